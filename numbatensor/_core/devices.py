@@ -1,0 +1,55 @@
+"""The name of the place where a tensor's memory lives."""
+
+import builtins
+import re
+
+_NAME = re.compile(r"(cpu|cuda)(?::(0|[1-9][0-9]*))?")
+
+
+class device:
+    """A device type, `cpu` or `cuda`, with an optional index: `device("cuda:1")`."""
+
+    __slots__ = ("_index", "_type")
+
+    def __init__(self, type: "str | int | device", index: int | None = None) -> None:
+        if not isinstance(type, str | int | device) or isinstance(type, bool):
+            raise TypeError(f"device(): expected a name such as 'cpu', got {type!r}")
+        name = f"cuda:{type}" if isinstance(type, int) else str(type)
+        name = name if index is None else f"{name}:{index}"
+        match = _NAME.fullmatch(name)
+        if match is None:
+            raise RuntimeError(f"device(): expected 'cpu', 'cuda' or 'cuda:N', got {name!r}")
+        self._type: str = match[1]
+        self._index = None if match[2] is None else int(match[2])
+
+    @property
+    def type(self) -> str:
+        """`"cpu"` or `"cuda"`."""
+        return self._type
+
+    @property
+    def index(self) -> int | None:
+        """Which device of its type, or None for the current one."""
+        return self._index
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, device) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __str__(self) -> str:
+        return self._type if self._index is None else f"{self._type}:{self._index}"
+
+    def __repr__(self) -> str:
+        index = "" if self._index is None else f", index={self._index}"
+        return f"device(type={self._type!r}{index})"
+
+    def __reduce__(self) -> tuple[builtins.type["device"], tuple[str]]:
+        return device, (str(self),)
+
+
+device.__module__ = "numbatensor"
+
+DeviceLike = str | int | device
+CPU = device("cpu")

@@ -1,0 +1,112 @@
+"""The element types, and the default floating-point type."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+
+class Category(IntEnum):
+    """Promotion never moves a value to a lower category."""
+
+    BOOL = 0
+    INTEGER = 1
+    FLOAT = 2
+    COMPLEX = 3
+
+
+class dtype:
+    """The type of a tensor's elements. There is one object per type, so `is` compares them."""
+
+    __slots__ = (
+        "_category",
+        "_classic_name",
+        "_name",
+        "_numpy",
+        "is_complex",
+        "is_floating_point",
+        "is_signed",
+        "itemsize",
+    )
+
+    def __init__(self, name: str, classic_name: str, category: Category, numpy: str) -> None:
+        self._name = name
+        self._classic_name = classic_name
+        self._category = category
+        self._numpy: np.dtype[Any] = np.dtype(numpy)
+        self.itemsize = self._numpy.itemsize
+        self.is_floating_point = category is Category.FLOAT
+        self.is_complex = category is Category.COMPLEX
+        self.is_signed = category >= Category.FLOAT or self._numpy.kind == "i"
+
+    def to_real(self) -> "dtype":
+        """The type of one component of a complex type; any other type is returned as it is."""
+        return {complex64: float32, complex128: float64}.get(self, self)
+
+    def to_complex(self) -> "dtype":
+        """The narrowest complex type that holds this floating-point type."""
+        if self._category < Category.FLOAT:
+            raise RuntimeError(f"to_complex(): {self} has no complex counterpart")
+        return complex128 if self in (float64, complex128) else complex64
+
+    def __repr__(self) -> str:
+        return f"torch.{self._name}"
+
+    def __reduce__(self) -> str:
+        return self._name
+
+
+# Pickles name the public module, so that they outlive any rearrangement of the private ones.
+dtype.__module__ = "numbatensor"
+
+bool_ = dtype("bool", "Bool", Category.BOOL, "bool")
+uint8 = dtype("uint8", "Byte", Category.INTEGER, "uint8")
+int8 = dtype("int8", "Char", Category.INTEGER, "int8")
+int16 = dtype("int16", "Short", Category.INTEGER, "int16")
+int32 = dtype("int32", "Int", Category.INTEGER, "int32")
+int64 = dtype("int64", "Long", Category.INTEGER, "int64")
+float16 = dtype("float16", "Half", Category.FLOAT, "float16")
+bfloat16 = dtype("bfloat16", "BFloat16", Category.FLOAT, "uint16")  # NumPy sees only its bits
+float32 = dtype("float32", "Float", Category.FLOAT, "float32")
+float64 = dtype("float64", "Double", Category.FLOAT, "float64")
+complex64 = dtype("complex64", "ComplexFloat", Category.COMPLEX, "complex64")
+complex128 = dtype("complex128", "ComplexDouble", Category.COMPLEX, "complex128")
+
+INTEGERS = (uint8, int8, int16, int32, int64)
+HALVES = (float16, bfloat16)
+FLOATS = (*HALVES, float32, float64)
+COMPLEXES = (complex64, complex128)
+ALL = (bool_, *INTEGERS, *FLOATS, *COMPLEXES)
+
+BY_NAME = {each._name: each for each in ALL}
+BY_NUMPY = {each._numpy: each for each in ALL if each is not bfloat16}
+_BY_BUILTIN: dict[type, dtype] = {bool: bool_, int: int64, float: float64, complex: complex128}
+
+_default = float32
+on_default_change: list[Callable[[], None]] = []
+"""Called after the default dtype changes, to empty the caches that depend on it."""
+
+
+def as_dtype(value: object, op: str) -> dtype:
+    """Check a `dtype` argument. As in PyTorch, `bool`, `int`, `float` and `complex` count."""
+    if isinstance(value, dtype):
+        return value
+    if isinstance(value, type) and value in _BY_BUILTIN:
+        return _BY_BUILTIN[value]
+    raise TypeError(f"{op}(): expected a dtype such as torch.float32, got {value!r}")
+
+
+def get_default_dtype() -> dtype:
+    """The dtype of new floating-point tensors: float32 unless it has been changed."""
+    return _default
+
+
+def set_default_dtype(d: dtype, /) -> None:
+    """Set the dtype of new floating-point tensors and of Python floats in promotion."""
+    global _default
+    if not isinstance(d, dtype) or not d.is_floating_point:
+        raise TypeError(f"set_default_dtype(): only floating-point types are supported, got {d!r}")
+    _default = d
+    for forget in on_default_change:
+        forget()

@@ -1,0 +1,97 @@
+"""PyTorch's CPU random numbers, made from the words of NumPy's Mersenne Twister."""
+
+import math
+import os
+import threading
+from typing import Any
+
+import numpy as np
+
+from .arguments import integer
+
+Array = np.ndarray[Any, Any]
+
+BLOCK = 16
+"""Normal numbers are made in blocks of this many: radii from the first half, angles the second."""
+_TWO_WORD_RANGE = 1 << 28
+
+
+class Generator:
+    """A stream of random numbers."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self.seed()
+
+    def manual_seed(self, seed: int) -> "Generator":
+        """Restart the stream. The same seed gives the same numbers as in PyTorch on the CPU."""
+        value = integer(seed, "manual_seed")
+        if not -(1 << 63) <= value < 1 << 64:
+            raise ValueError(f"manual_seed(): the seed {value} does not fit in 64 bits")
+        with self._lock:
+            self._seed = value % (1 << 64)
+            self._twister: Any = None  # importing numpy.random can wait until the first draw
+            self._spare_normal: float | None = None
+        return self
+
+    def seed(self) -> int:
+        """Restart the stream from a seed that the system chooses, and return that."""
+        return self.manual_seed(int.from_bytes(os.urandom(8))).initial_seed()
+
+    def initial_seed(self) -> int:
+        """The seed from which the stream started."""
+        return self._seed
+
+    def _words(self, count: int) -> Array:
+        if self._twister is None:
+            self._twister = np.random.RandomState(self._seed & 0xFFFFFFFF)
+        words: Array = self._twister.randint(0, 1 << 32, count, np.uint32)
+        return words
+
+    def _double_words(self, count: int) -> Array:
+        words = self._words(2 * count).astype(np.uint64)
+        return words[::2] << 32 | words[1::2]
+
+    def _uniform(self, count: int, double: bool) -> Array:
+        if double:
+            return (self._double_words(count) & (1 << 53) - 1) * 2.0**-53
+        return (self._words(count) & (1 << 24) - 1).astype(np.float32) * np.float32(2.0**-24)
+
+    def _below(self, count: int, span: int) -> Array:
+        """Integers from 0 up to `span`, as uint64."""
+        if span >= _TWO_WORD_RANGE:
+            return self._double_words(count) % np.uint64(span)
+        return (self._words(count) % np.uint32(span)).astype(np.uint64)
+
+    def _normal_blocks(self, count: int, double: bool) -> Array:
+        """Box-Muller, for a multiple of `BLOCK`."""
+        blocks = self._uniform(count, double).reshape(-1, 2, BLOCK // 2)
+        radius = np.sqrt(-2 * np.log(1 - blocks[:, 0]))
+        angle = math.tau * blocks[:, 1]
+        return np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1).ravel()
+
+    def _normal(self) -> float:
+        """Box-Muller makes two numbers, and the second is kept for the next call."""
+        spare, self._spare_normal = self._spare_normal, None
+        if spare is not None:
+            return spare
+        turn, depth = self._uniform(2, double=True)
+        radius = math.sqrt(-2 * math.log1p(-depth))
+        self._spare_normal = radius * math.sin(math.tau * turn)
+        return radius * math.cos(math.tau * turn)
+
+
+Generator.__module__ = "numbatensor"
+
+default_generator = Generator()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=default_generator._lock.acquire,
+        after_in_parent=default_generator._lock.release,
+        after_in_child=default_generator._lock.release,
+    )
+
+
+def manual_seed(seed: int) -> Generator:
+    """Seed the default generator. The numbers that follow are PyTorch's, as on its CPU."""
+    return default_generator.manual_seed(int(seed))

@@ -1,0 +1,107 @@
+"""Views that give the same elements, in the same order, another shape."""
+
+import math
+
+from .arguments import Ints, constant, wrap_dim
+from .layout import Layout, row_major, strided
+from .views import memoised
+
+
+def infer_shape(sizes: Ints, numel: int, op: str) -> Ints:
+    """Check that the sizes hold `numel` elements, working out the one that is -1."""
+    known, unknown = 1, -1
+    for dim, size in enumerate(sizes):
+        if type(size) is not int:
+            return infer_shape(tuple([constant(size, op) for size in sizes]), numel, op)
+        if size >= 0:
+            known *= size
+        elif size == -1 and unknown < 0:
+            unknown = dim
+        else:
+            raise RuntimeError(f"{op}(): invalid shape {list(sizes)}: only one size can be -1")
+    if unknown < 0:
+        if known == numel:
+            return sizes
+    elif known and numel % known == 0:
+        return sizes[:unknown] + (numel // known,) + sizes[unknown + 1 :]
+    elif not numel:
+        raise RuntimeError(
+            f"{op}(): cannot reshape tensor of 0 elements into shape {list(sizes)} "
+            "because the unspecified dimension size -1 can be any value and is ambiguous"
+        )
+    raise RuntimeError(f"{op}(): shape '{list(sizes)}' is invalid for input of size {numel}")
+
+
+def _restride(layout: Layout, shape: Ints) -> Layout | None:
+    """The layout seen in another shape, or None if no strides can express that.
+
+    The old dimensions fall into runs that are each evenly spaced in memory. A view exists when
+    every new dimension lies within one run.
+    """
+    if layout.is_standard:
+        return row_major(shape)
+    if not layout.numel:
+        return layout if shape == layout.shape else row_major(shape)
+    strides = [0] * len(shape)
+    new = len(shape) - 1
+    run, spacing = 1, layout.strides[-1]
+    for old in range(layout.ndim - 1, -1, -1):
+        run *= layout.shape[old]
+        if old and (layout.shape[old - 1] == 1 or layout.strides[old - 1] == run * spacing):
+            continue
+        covered = 1
+        while new >= 0 and (covered < run or shape[new] == 1):
+            strides[new] = covered * spacing
+            covered *= shape[new]
+            new -= 1
+        if covered != run:
+            return None
+        run, spacing = 1, layout.strides[old - 1]
+    return strided(shape, tuple(strides))
+
+
+@memoised
+def view(layout: Layout, *sizes: int) -> Layout:
+    shape = infer_shape(sizes, layout.numel, "view")
+    result = _restride(layout, shape)
+    if result is None:
+        raise RuntimeError(
+            "view size is not compatible with input tensor's size and stride: the input is not "
+            f"contiguous. It has shape {list(layout.shape)} and strides {list(layout.strides)}, "
+            f"and no strides show it as shape {list(shape)}. "
+            "Use .reshape(...), or call .contiguous() first."
+        )
+    return result
+
+
+@memoised
+def reshape(layout: Layout, *sizes: int) -> tuple[Layout, bool]:
+    """The result's layout, and whether it is a view. If not, it describes a contiguous copy."""
+    shape = infer_shape(sizes, layout.numel, "reshape")
+    result = _restride(layout, shape)
+    return (row_major(shape), False) if result is None else (result, True)
+
+
+@memoised
+def flatten(layout: Layout, start_dim: int, end_dim: int) -> tuple[Layout, bool] | None:
+    """As `reshape`; None when there is nothing to merge."""
+    start = wrap_dim(start_dim, layout.ndim, "flatten")
+    stop = wrap_dim(end_dim, layout.ndim, "flatten") + 1
+    if start >= stop:
+        raise RuntimeError(f"flatten(): start_dim {start_dim} cannot come after end_dim {end_dim}")
+    if layout.ndim and stop - start == 1:
+        return None
+    shape = layout.shape
+    return reshape(layout, *shape[:start], math.prod(shape[start:stop]), *shape[stop:])
+
+
+@memoised
+def unflatten(layout: Layout, dim: int, *sizes: int) -> Layout:
+    at = wrap_dim(dim, layout.ndim, "unflatten")
+    if not sizes or not layout.ndim:
+        raise RuntimeError(
+            f"unflatten(): cannot split a dimension of shape {list(layout.shape)} "
+            f"into sizes {list(sizes)}"
+        )
+    shape = layout.shape
+    return view(layout, *shape[:at], *infer_shape(sizes, shape[at], "unflatten"), *shape[at + 1 :])

@@ -1,0 +1,228 @@
+"""Views that reorder, stretch or select dimensions, as pure functions of a layout.
+
+Functions marked `@memoised` see each distinct call once, so their checks cost nothing afterwards.
+Where a view starts at another element, the shift comes back too, counted in elements.
+"""
+
+from functools import lru_cache
+
+from .arguments import Ints, constant, distinct_dims, existing_dim, wrap_dim
+from .layout import CACHE_SIZE, Layout, strided
+
+# Typed, because 1, 1.0 and True are equal keys and only the first is a valid argument.
+memoised = lru_cache(CACHE_SIZE, typed=True)
+
+
+def _take(layout: Layout, dims: list[int]) -> Layout:
+    shape, strides = layout.shape, layout.strides
+    return strided(tuple([shape[dim] for dim in dims]), tuple([strides[dim] for dim in dims]))
+
+
+@memoised
+def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
+    a, b = wrap_dim(dim0, layout.ndim, "transpose"), wrap_dim(dim1, layout.ndim, "transpose")
+    if a == b:
+        return layout
+    shape, strides = list(layout.shape), list(layout.strides)
+    shape[a], shape[b], strides[a], strides[b] = shape[b], shape[a], strides[b], strides[a]
+    return strided(tuple(shape), tuple(strides))
+
+
+@memoised
+def t(layout: Layout) -> Layout:
+    if layout.ndim > 2:
+        raise RuntimeError(
+            f"t() expects a tensor with <= 2 dimensions, but self is {layout.ndim}D; use transpose"
+        )
+    return strided(layout.shape[::-1], layout.strides[::-1])
+
+
+@memoised
+def reverse_dims(layout: Layout) -> Layout:
+    return strided(layout.shape[::-1], layout.strides[::-1])
+
+
+@memoised
+def matrix_transpose(layout: Layout) -> Layout:
+    if layout.ndim == 1:
+        raise RuntimeError("mT is only supported on matrices or batches of matrices, got 1-D")
+    return transpose(layout, -2, -1) if layout.ndim else layout
+
+
+@memoised
+def permute(layout: Layout, *dims: int) -> Layout:
+    if len(dims) != layout.ndim:
+        raise RuntimeError(
+            f"permute(): the order {list(dims)} must name each of the {layout.ndim} dimensions"
+        )
+    return _take(layout, distinct_dims(dims, layout.ndim, "permute"))
+
+
+@memoised
+def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
+    if len(source) != len(destination):
+        raise RuntimeError(
+            f"movedim(): source {list(source)} and destination {list(destination)} "
+            "must have the same number of dims"
+        )
+    for dim in source + destination:
+        wrap_dim(dim, layout.ndim, "movedim")  # a dim out of range is reported before a repeated one
+    moved = distinct_dims(source, layout.ndim, "movedim")
+    places = distinct_dims(destination, layout.ndim, "movedim")
+    order = [dim for dim in range(layout.ndim) if dim not in moved]
+    for place, dim in sorted(zip(places, moved)):
+        order.insert(place, dim)
+    return _take(layout, order) if layout.ndim else layout
+
+
+@memoised
+def unsqueeze(layout: Layout, dim: int) -> Layout:
+    shape, strides = layout.shape, layout.strides
+    at = wrap_dim(dim, layout.ndim + 1, "unsqueeze")
+    stride = shape[at] * strides[at] if at < layout.ndim else 1
+    return strided(shape[:at] + (1,) + shape[at:], strides[:at] + (stride,) + strides[at:])
+
+
+@memoised
+def squeeze(layout: Layout, *dims: int) -> Layout:
+    named = distinct_dims(dims, layout.ndim, "squeeze")
+    kept = [dim for dim, size in enumerate(layout.shape) if size != 1 or dim not in named]
+    return _take(layout, kept)
+
+
+@memoised
+def squeeze_all(layout: Layout) -> Layout:
+    return _take(layout, [dim for dim, size in enumerate(layout.shape) if size != 1])
+
+
+@memoised
+def expand(layout: Layout, *sizes: int) -> Layout:
+    shape = [constant(size, "expand") for size in sizes]
+    added = len(shape) - layout.ndim
+    if added < 0:
+        raise RuntimeError(
+            f"expand(): {shape} has fewer dimensions than the tensor's shape {list(layout.shape)}"
+        )
+    strides = [0] * len(shape)
+    stride_of_new = 1
+    for dim in range(len(shape) - 1, -1, -1):
+        old = layout.shape[dim - added] if dim >= added else 1
+        if shape[dim] == -1 and dim >= added:
+            shape[dim] = old
+        if shape[dim] < 0 or (old != 1 and old != shape[dim]):
+            raise RuntimeError(
+                f"expand(): The expanded size of the tensor ({shape[dim]}) must match the existing "
+                f"size ({old}) at non-singleton dimension {dim}, or be a size for a singleton one. "
+                f"Target sizes: {list(sizes)}. Tensor sizes: {list(layout.shape)}"
+            )
+        if old == shape[dim] and layout.ndim:
+            strides[dim] = layout.strides[dim - added] if dim >= added else stride_of_new
+        stride_of_new = shape[dim] * strides[dim]
+    return strided(tuple(shape), tuple(strides))
+
+
+@memoised
+def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
+    """The layout of any one slice across `dim`, with that dimension's size and stride."""
+    shape, strides = layout.shape, layout.strides
+    at = existing_dim(dim, layout.ndim, "select")
+    rest = strided(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
+    return rest, shape[at], strides[at]
+
+
+@lru_cache(CACHE_SIZE)
+def first_dim(layout: Layout) -> tuple[Layout, int, int]:
+    """`select(layout, 0)`, under a key that is quicker to look up."""
+    return strided(layout.shape[1:], layout.strides[1:]), layout.shape[0], layout.strides[0]
+
+
+def out_of_range(index: int, dim: int, size: int) -> IndexError:
+    return IndexError(f"index {index} is out of bounds for dimension {dim} with size {size}")
+
+
+@lru_cache(CACHE_SIZE)
+def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
+    """The layout with `size` elements along `dim`, `step` apart. The caller has checked these."""
+    shape, strides = layout.shape, layout.strides
+    if step != 1:
+        strides = strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :]
+    return strided(shape[:dim] + (size,) + shape[dim + 1 :], strides)
+
+
+def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, int]:
+    if not layout.ndim:
+        raise RuntimeError("narrow() cannot be applied to a 0-dim tensor")
+    if length < 0:
+        raise RuntimeError(f"narrow(): length must be non-negative, got {length}")
+    dim = wrap_dim(dim, layout.ndim, "narrow")
+    size = layout.shape[dim]
+    if not -size <= start <= size:
+        raise IndexError(
+            f"narrow(): start out of range (expected to be in range of [{-size}, {size}], "
+            f"but got {start})"
+        )
+    if start < 0:
+        start += size
+    if start + length > size:
+        raise RuntimeError(
+            f"narrow(): start ({start}) + length ({length}) exceeds dimension size ({size})"
+        )
+    return resized(layout, dim, length), start * layout.strides[dim]
+
+
+@memoised
+def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout, int]:
+    offset = constant(offset, "diagonal")
+    row, column = distinct_dims((dim1, dim2), layout.ndim, "diagonal")
+    shape, strides = layout.shape, layout.strides
+    down, right = max(-offset, 0), max(offset, 0)
+    length = max(min(shape[row] - down, shape[column] - right), 0)
+    rest = _take(layout, [dim for dim in range(layout.ndim) if dim not in (row, column)])
+    result = strided(rest.shape + (length,), rest.strides + (strides[row] + strides[column],))
+    return result, down * strides[row] + right * strides[column] if length else 0
+
+
+@memoised
+def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
+    dim = wrap_dim(dimension, layout.ndim, "unfold")
+    size, step = constant(size, "unfold"), constant(step, "unfold")
+    length = layout.shape[dim] if layout.ndim else 1
+    if not 0 <= size <= length or step <= 0:
+        raise RuntimeError(
+            f"unfold(): size must be from 0 to {length} and step positive, got {size} and {step}"
+        )
+    if not layout.ndim:
+        return strided((size,), (1,))
+    starts = resized(layout, dim, (length - size) // step + 1, step)
+    return strided(starts.shape + (size,), starts.strides + (layout.strides[dim],))
+
+
+def as_strided(shape: Ints, strides: Ints) -> Layout:
+    if len(shape) != len(strides):
+        raise RuntimeError(
+            f"as_strided(): mismatch in length of strides {list(strides)} and shape {list(shape)}"
+        )
+    if min(shape + strides, default=0) < 0:
+        raise RuntimeError(
+            f"as_strided(): sizes {list(shape)} and strides {list(strides)} must not be negative"
+        )
+    return strided(shape, strides)
+
+
+@memoised
+def reinterpret(layout: Layout, old_width: int, new_width: int) -> Layout:
+    """The same bytes as elements of another width: the last dimension takes up the change."""
+    if old_width == new_width:
+        return layout
+    if not layout.ndim or layout.strides[-1] != 1:
+        raise RuntimeError(
+            f"view(): changing the element size needs a last dimension of stride 1, got {layout}"
+        )
+    counts = layout.strides[:-1] + layout.shape[-1:]
+    if any(count * old_width % new_width for count in counts):
+        raise RuntimeError(
+            f"view(): the last size and the other strides of {layout} "
+            f"must be divisible by {new_width // old_width}"
+        )
+    counts = tuple([count * old_width // new_width for count in counts])
+    return strided(layout.shape[:-1] + counts[-1:], counts[:-1] + (1,))

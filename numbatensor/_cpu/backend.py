@@ -1,0 +1,100 @@
+"""The CPU's answers to `_plan/backend.py`."""
+
+import ctypes
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.arguments import Ints
+from .._core.devices import CPU
+from .._core.dtypes import dtype
+from .._core.layout import Layout
+from .._plan import table
+from .._plan.backend import Array, Launch, Storage
+from .._plan.planner import Pattern, Plan, plan
+from .._plan.rules import Signature
+from .._plan.table import Work
+from . import abi, memory, tiling, walks
+from .runtime import address, program
+
+_WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
+_WIDEN_FROM = 4096
+"""Fewer elements do not repay a second plan."""
+_ELEMENT = ctypes.c_char * 16
+
+
+class _Exporter:
+    """NumPy keeps this as an array's base, and it keeps the storage."""
+
+    def __init__(self, storage: Storage, interface: dict[str, Any]) -> None:
+        self.storage = storage
+        self.__array_interface__ = interface
+
+
+class CpuBackend:
+    device = CPU
+    inline_bytes = memory.INLINE_BYTES
+    allocate = staticmethod(memory.allocate)
+    prepare_gather = staticmethod(walks.gather)
+
+    def download(self, storage: Storage, address: int, layout: Layout, of: dtype) -> Array:
+        if not layout.numel:
+            return np.empty(layout.shape, of._numpy)
+        # The stride of a size-1 dimension can be any number, even one too large for NumPy.
+        strides = [stride * of.itemsize if abs(stride) < 1 << 58 else 0 for stride in layout.strides]
+        interface = {
+            "version": 3,
+            "data": (address, not storage.writable),
+            "shape": layout.shape,
+            "strides": tuple(strides),
+            "typestr": of._numpy.str,
+        }
+        return np.asarray(_Exporter(storage, interface))
+
+    def read(self, address: int, nbytes: int) -> Any:
+        return _ELEMENT.from_address(address)
+
+    def write(self, address: int, element: bytes) -> None:
+        _ELEMENT.from_address(address).raw = element
+
+    def prepare(self, work: Work, plan: Plan) -> Launch:
+        if plan.pattern is Pattern.FLAT:
+            return self.prepare_flat(work, tuple([strides[0] for strides in plan.strides]))
+        if walks.is_plain_copy(work) and math.prod(plan.shape) >= _WIDEN_FROM:
+            return _large_copy(work, plan)
+        return walks.blocks(work, plan)
+
+    def prepare_flat(self, work: Work, strides: Ints) -> Launch:
+        if strides == (1, 1) and walks.is_plain_copy(work):
+            return _contiguous_copy(work.stored[0].itemsize)
+        return walks.flat(work, strides)
+
+    def prepare_cat(self, width: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
+        body = (width, sum(pieces), len(pieces), *pieces, *steps)
+        return program(address("cat", "cat"), body, traffic=2 * width, scratch=abi.CAT_STAGE_BYTES)
+
+
+@cache
+def _contiguous_copy(width: int) -> Launch:
+    return program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width)
+
+
+def _large_copy(work: Work, copy: Plan) -> Launch:
+    width = wide = work.stored[0].itemsize
+    run = copy.shape[0]
+    if run * width in _WORDS and all(
+        strides[0] == 1 and not any(stride % run for stride in strides[1:])
+        for strides in copy.strides
+    ):
+        # A short run that stays together, such as an RGBA pixel, moves as one wider element.
+        wide, word = run * width, _WORDS[run * width]
+        work = Work(table.COPY, Signature(word, (word,)), (word, word))
+        copy = plan(copy.shape[1:], [tuple(s // run for s in each[1:]) for each in copy.strides])
+    return tiling.transposition(copy, wide, 2 * width) or walks.blocks(work, copy, 2 * width)
+
+
+BACKEND = CpuBackend()

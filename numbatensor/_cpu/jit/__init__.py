@@ -1,0 +1,1 @@
+"""From a kernel's name to its machine code: compiled by Numba once, then loaded from disk."""

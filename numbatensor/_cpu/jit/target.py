@@ -1,0 +1,42 @@
+"""The CPU that kernels are compiled for. Numba's own environment variables choose it."""
+
+import os
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+llvm.initialize_native_target()
+llvm.initialize_native_asmprinter()
+llvm.initialize_native_asmparser()
+
+
+@cache
+def cpu() -> tuple[str, str]:
+    """LLVM's name for the CPU, and its features."""
+    name = os.environ.get("NUMBA_CPU_NAME")
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else None)
+    if features is None:
+        try:
+            features = llvm.get_host_cpu_features().flatten()
+        except RuntimeError:  # LLVM cannot detect them on every platform
+            features = ""
+    return name or llvm.get_host_cpu_name(), features
+
+
+def machine() -> Any:
+    """A new target machine for code that is loaded into this process."""
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    name, features = cpu()
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(
+        cpu=name, features=features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+    )
+
+
+@cache
+def converts_float16() -> bool:
+    """Whether the CPU has instructions for float16. A CPU's name can imply them, so ask LLVM."""
+    probe = "define float @probe(half %x) { %y = fpext half %x to float\n ret float %y }"
+    assembly = machine().emit_assembly(llvm.parse_assembly(probe))
+    return "extendhf" not in assembly and "h2f" not in assembly

@@ -1,0 +1,68 @@
+"""The `cat` kernel.
+
+The output is seen as rows, one for each index before the joined dimension, and every input gives
+each row one piece. A thread owns a range of the output and fills it a band of rows at a time, so
+that the band stays in the cache while the inputs take their turns.
+"""
+
+from numba import njit
+
+from ..abi import (
+    CAT_INPUTS,
+    CAT_PIECES,
+    CAT_ROW_BYTES,
+    CAT_STAGE_BYTES,
+    CAT_WIDTH,
+    JOB_OPERANDS,
+    JOB_PROGRAM,
+    JOB_STREAM,
+)
+from .contiguous_copy import copy_rows, stream_bytes
+from .machine import KERNEL, Words, words
+
+_LONG_PIECE = 2048
+"""From this many bytes, the partial lines at a piece's ends do not matter to streaming."""
+_STAGED_BAND = 4096
+_WIDE_BAND_ROWS = 32
+
+
+@njit(**KERNEL)
+def cat(job: Words, start: int, stop: int, scratch: int) -> int:
+    """The task that writes elements `start` to `stop` of a concatenation."""
+    program, stream = words(job[JOB_PROGRAM]), job[JOB_STREAM]
+    row_bytes, inputs = program[CAT_ROW_BYTES], program[CAT_INPUTS]
+    long_pieces = row_bytes >= _LONG_PIECE * inputs
+    staged = stream and not long_pieces and row_bytes <= CAT_STAGE_BYTES
+    if long_pieces:
+        band = 1
+    elif staged:
+        band = max(_STAGED_BAND // row_bytes, 1)
+    else:
+        band = max(CAT_STAGE_BYTES // row_bytes, _WIDE_BAND_ROWS)
+
+    at, end = start * program[CAT_WIDTH], stop * program[CAT_WIDTH]
+    while at < end:
+        # Whole rows, or the part of one row that is ours.
+        row, left = divmod(at, row_bytes)
+        right = min(row_bytes, left + end - at)
+        rows = min(band, (end - at) // row_bytes) if right - left == row_bytes else 1
+        dst = scratch if staged else job[JOB_OPERANDS] + at
+
+        piece_start = 0
+        for k in range(inputs):
+            piece_end = piece_start + program[CAT_PIECES + k]
+            first = max(piece_start, left)
+            size = min(piece_end, right) - first
+            if size > 0:
+                step = program[CAT_PIECES + inputs + k]
+                src = job[JOB_OPERANDS + 1 + k] + row * step + first - piece_start
+                direct = stream if size >= _LONG_PIECE and not staged else 0
+                copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
+            if piece_end >= right:
+                break
+            piece_start = piece_end
+
+        if staged:
+            stream_bytes(job[JOB_OPERANDS] + at, scratch, rows * (right - left))
+        at += rows * (right - left)
+    return 0

@@ -1,0 +1,75 @@
+"""Strided gather: steps that collect elements by their strides, or by an index tensor."""
+
+from numba import njit
+
+from .contiguous_copy import copy_bytes, copy_rows, stream_bytes
+from .machine import KERNEL, Block, Constant, elements, words
+from .vectors import move, prefetch
+
+_SHORT = 8
+"""With fewer columns than this, the loop over rows goes innermost."""
+_ROWS_AHEAD = 8
+
+
+@njit(**KERNEL)
+def strided_gather(width: Constant, block: Block, rows: int, columns: int, stream: int) -> int:
+    """Copy a block between any two sets of strides."""
+    dst, dst_row, dst_column = block[0]
+    src, src_row, src_column = block[1]
+    if dst_column == width and src_column == width:
+        copy_rows(dst, dst_row, src, src_row, rows, columns * width, stream)
+    elif dst_column == width and src_column == 0 and columns >= _SHORT:
+        for row in range(rows):
+            out = elements(dst + row * dst_row, width)
+            value = elements(src + row * src_row, width)[0]
+            for column in range(columns):
+                out[column] = value
+    else:
+        if columns < min(rows, _SHORT):
+            rows, columns = columns, rows
+            dst_row, dst_column, src_row, src_column = dst_column, dst_row, src_column, src_row
+        for row in range(rows):
+            to, source = dst + row * dst_row, src + row * src_row
+            for column in range(columns):
+                move(to + column * dst_column, source + column * src_column, width)
+    return 0
+
+
+@njit(**KERNEL)
+def indexed_gather(
+    width: Constant, index_width: Constant, block: Block, rows: int, columns: int, stream: int
+) -> int:
+    """Like `strided_gather`, but an index gives the position along one dimension of the source.
+
+    The fourth operand holds that dimension's size and step. Indices are checked as they are used.
+    """
+    dst, dst_row, dst_column = block[0]
+    src, src_row, src_column = block[1]
+    indices, index_row, index_column = block[2]
+    size, step = words(block[3][0])[0], words(block[3][0])[1]
+
+    if index_column == 0 and dst_column == width and src_column == width:
+        for row in range(rows):
+            index = elements(indices + row * index_row, index_width)[0]
+            if not 0 <= index < size:
+                return 1
+            if row + _ROWS_AHEAD < rows:
+                later = row + _ROWS_AHEAD
+                ahead = elements(indices + later * index_row, index_width)[0] * step
+                prefetch(src + later * src_row + ahead)
+                prefetch(src + later * src_row + ahead + columns * width - 1)
+            to, source = dst + row * dst_row, src + row * src_row + index * step
+            if stream:
+                stream_bytes(to, source, columns * width)
+            else:
+                copy_bytes(to, source, columns * width)
+        return 0
+
+    for row in range(rows):
+        to, source, where = dst + row * dst_row, src + row * src_row, indices + row * index_row
+        for column in range(columns):
+            index = elements(where + column * index_column, index_width)[0]
+            if not 0 <= index < size:
+                return 1
+            move(to + column * dst_column, source + column * src_column + index * step, width)
+    return 0

@@ -1,0 +1,151 @@
+"""Tasks that walk their operands in blocks and run a list of steps on each block.
+
+An op's loop is compiled for contiguous rows of one dtype only. Where an operand is anything else
+(transposed, broadcast, of another dtype), earlier steps bring its block into a *stage*: a buffer
+that stays in the cache. So every op gets tiling, broadcasting and promotion from the same few
+kernels, and no layout costs a compilation.
+
+Windows 0 to `operands - 1` are the operands' current blocks, and the stages come after them.
+"""
+
+from numba import njit
+
+from ..abi import (
+    BLOCK_COLUMNS,
+    BLOCK_ROWS,
+    JOB_OPERANDS,
+    JOB_PROGRAM,
+    JOB_STREAM,
+    NDIM,
+    SHAPE,
+    STEP_HEAD,
+    STEP_KERNEL,
+    STEP_SOURCE,
+    STEP_WINDOWS,
+    STREAM_BY_STEP,
+    STREAM_FROM_STAGE,
+    STREAM_NEVER,
+    WALK_GEOMETRY,
+    WALK_OPERANDS,
+    WALK_STAGE_BYTES,
+    WALK_STAGES,
+    WALK_STEPS,
+    WALK_STREAMING,
+    WALK_WIDTHS,
+)
+from .contiguous_copy import stream_bytes
+from .machine import KERNEL, Block, Words, address_of, call, windows, words
+
+
+@njit(**KERNEL)
+def _run_steps(
+    program: Words, block: Block, kept: Words, rows: int, columns: int, streaming: int
+) -> int:
+    """Run the steps on one block. The stages of an operand marked in `kept` are up to date."""
+    count = program[WALK_OPERANDS] + program[WALK_STAGES]
+    out, arguments = block[0], windows(address_of(block, count))
+    if streaming == STREAM_FROM_STAGE:
+        block[0] = block[count - 1]
+
+    failed = 0
+    step = words(address_of(program, WALK_WIDTHS + count))
+    for remaining in range(program[WALK_STEPS], 0, -1):
+        if not kept[step[STEP_SOURCE]]:
+            one_run = True
+            for k in range(step[STEP_WINDOWS]):
+                window = arguments[k] = block[step[STEP_HEAD + k]]
+                one_run &= window[1] == window[2] * columns
+            height, length = (1, rows * columns) if one_run else (rows, columns)
+            stream = remaining == 1 and streaming == STREAM_BY_STEP
+            failed |= call(step[STEP_KERNEL], address_of(arguments, 0), height, length, stream)
+        step = words(address_of(step, STEP_HEAD + step[STEP_WINDOWS]))
+
+    if streaming == STREAM_FROM_STAGE:
+        stage, stage_row, width = block[0]
+        block[0] = out
+        if out[1] == stage_row == columns * width:
+            rows, columns = 1, rows * columns
+        for row in range(rows):
+            stream_bytes(out[0] + row * out[1], stage + row * stage_row, columns * width)
+    return failed
+
+
+@njit(**KERNEL)
+def _begin(job: Words, scratch: int, block_columns: int) -> tuple[Block, Words, int]:
+    """Lay out the scratch memory: stages, windows, a step's arguments, then the `kept` flags."""
+    program = words(job[JOB_PROGRAM])
+    operands, stages = program[WALK_OPERANDS], program[WALK_STAGES]
+    block = windows(scratch + stages * program[WALK_STAGE_BYTES])
+    kept = words(address_of(block, 2 * (operands + stages)))
+    for k in range(stages):
+        width = program[WALK_WIDTHS + operands + k]
+        block[operands + k] = scratch + k * program[WALK_STAGE_BYTES], block_columns * width, width
+
+    streaming = program[WALK_STREAMING] if job[JOB_STREAM] else STREAM_NEVER
+    for k in range(operands):
+        kept[k] = 0
+        if k and job[JOB_OPERANDS + k] == job[JOB_OPERANDS]:
+            streaming = STREAM_NEVER  # in place, the output's lines are in the cache anyway
+    return block, kept, streaming
+
+
+@njit(**KERNEL)
+def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
+    """The task for operands that are each contiguous or one value. Units are elements."""
+    program = words(job[JOB_PROGRAM])
+    geometry = words(address_of(program, program[WALK_GEOMETRY]))
+    length = geometry[BLOCK_COLUMNS]
+    block, kept, streaming = _begin(job, scratch, length)
+    if streaming != STREAM_FROM_STAGE and program[WALK_STEPS] == 1:
+        length = stop - start
+
+    failed = 0
+    while start < stop:
+        for k in range(program[WALK_OPERANDS]):
+            step = geometry[SHAPE + k] * program[WALK_WIDTHS + k]
+            block[k] = job[JOB_OPERANDS + k] + start * step, 0, step
+        failed |= _run_steps(program, block, kept, 1, min(length, stop - start), streaming)
+        for k in range(program[WALK_OPERANDS]):
+            kept[k] = geometry[SHAPE + k] == 0
+        start += length
+    return failed
+
+
+@njit(**KERNEL)
+def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
+    """The task for any strides. Units are blocks of the first two dimensions."""
+    program = words(job[JOB_PROGRAM])
+    geometry = words(address_of(program, program[WALK_GEOMETRY]))
+    operands, ndim = program[WALK_OPERANDS], geometry[NDIM]
+    block, kept, streaming = _begin(job, scratch, geometry[BLOCK_COLUMNS])
+
+    # The first element of the current block, advanced like an odometer.
+    position = words(address_of(kept, operands))
+    rest = start
+    for dim in range(ndim):
+        extent = geometry[dim] if dim <= BLOCK_ROWS else 1
+        blocks = (geometry[SHAPE + dim] + extent - 1) // extent
+        position[dim] = rest % blocks * extent
+        rest //= blocks
+
+    failed = rows = columns = 0
+    for _ in range(start, stop):
+        last_shape = rows, columns
+        columns = min(geometry[BLOCK_COLUMNS], geometry[SHAPE] - position[0])
+        rows = min(geometry[BLOCK_ROWS], geometry[SHAPE + 1] - position[1])
+        for k in range(operands):
+            strides = words(address_of(geometry, SHAPE + (k + 1) * ndim))
+            offset, width = 0, program[WALK_WIDTHS + k]
+            for dim in range(ndim):
+                offset += position[dim] * strides[dim]
+            address = job[JOB_OPERANDS + k] + offset * width
+            kept[k] = k > 0 and last_shape == (rows, columns) and address == block[k][0]
+            block[k] = address, strides[1] * width, strides[0] * width
+        failed |= _run_steps(program, block, kept, rows, columns, streaming)
+
+        for dim in range(ndim):
+            position[dim] += geometry[dim] if dim <= BLOCK_ROWS else 1
+            if position[dim] < geometry[SHAPE + dim]:
+                break
+            position[dim] = 0
+    return failed

@@ -1,0 +1,110 @@
+"""Programs for `kernels/transpose.py`: the two groups of dimensions, and the size of a tile."""
+
+import math
+from collections import Counter
+from itertools import islice, product
+from typing import NamedTuple
+
+from .._plan.backend import Launch
+from .._plan.planner import MAX_CHANNELS, Plan
+from . import abi
+from .runtime import address, program
+
+_LANE = 16
+_SMALLEST_BYTES = 32 << 10
+"""A smaller tensor does not repay the tables of offsets."""
+_LONGEST_RUN = 1024
+"""Longer runs keep the hardware's prefetcher going by themselves."""
+_TILES = {1: (256, 256), 2: (128, 256), 4: (128, 256), 8: (64, 128), 16: (32, 64)}
+"""Elements across and down, by width. Two tiles must fit in the second-level cache."""
+_RUN_TILE_BYTES = 1024, 2048
+_CACHE_WAY, _CACHE_WAYS = 4096, 8
+"""Addresses this far apart compete for one set of the first-level cache, which holds so many."""
+
+
+class _Dim(NamedTuple):
+    size: int
+    dst: int
+    src: int
+
+
+def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
+    """The tiled launch for a copy, or None if the copy is no transposition worth tiling."""
+    if math.prod(plan.shape) * width < _SMALLEST_BYTES:
+        return None
+    dims = [_Dim(n, dst * width, src * width) for n, dst, src in zip(plan.shape, *plan.strides)]
+    element = width
+    if dims[0].dst == dims[0].src == width:
+        element *= dims.pop(0).size
+    if element > _LONGEST_RUN:
+        return None
+    across, down = _group(dims, element)
+    if not across or not down:
+        return None
+
+    columns, rows = _count(across), _count(down)
+    line = -(-abi.LINE // element)
+    aligned = all(dim.dst % abi.LINE == 0 for dim in down)
+    if element == width:
+        grain, kernel = _LANE // width, address("transpose", "transpose_strip", width)
+        tile_across, tile_down = _TILES[width]
+        if rows < grain or min(rows, columns) <= MAX_CHANNELS:
+            return None
+    else:
+        grain, kernel = 1, address("transpose", "transpose_runs")
+        tile_across, tile_down = (min(size // element + 2, 128) for size in _RUN_TILE_BYTES)
+        aligned = aligned and element % abi.LINE == 0
+    if columns <= tile_across + tile_across // 2:
+        # One tile takes whole rows, and is as much longer as it is narrower.
+        tile_down *= max(min(tile_across // columns, 4), 1)
+        tile_across = columns
+    strip = min(line, rows - rows % grain)
+
+    body = [kernel, element, columns, rows, tile_across, tile_down, strip, grain, line, aligned]
+    body += [_crowded([(d.size, d.src) for d in across], tile_across) and element == width]
+    body += [_crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)]
+    body += _listed([(dim.size, dim.src) for dim in across], abi.GROUP_WORDS)
+    body += _listed([(dim.size, dim.dst) for dim in down], abi.GROUP_WORDS)
+    batch = sorted(dims, key=lambda dim: abs(dim.src))
+    body += _listed([(dim.size, dim.dst) for dim in batch])
+    body += _listed([(dim.size, dim.src) for dim in batch])
+
+    most = tile_across + 2 * line
+    scratch = most * (abi.LINE + strip * element + 24) + 8 * (tile_down + 2 * strip) + 4 * abi.LINE
+    tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
+    task = address("transpose", "transpose")
+    return program(task, body, traffic=traffic, units=tiles, scratch=scratch)
+
+
+def _count(dims: list[_Dim]) -> int:
+    return math.prod(dim.size for dim in dims)
+
+
+def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
+    """Take out of `dims` a chain that is contiguous in the output, and one that is in the input.
+
+    A dimension that could continue either chain goes to the shorter.
+    """
+    across: list[_Dim] = []
+    down: list[_Dim] = []
+    while len(across) + len(down) < abi.GROUP_WORDS // 2 - 1:
+        links = [(across, dim) for dim in dims if dim.dst == element * _count(across)]
+        links += [(down, dim) for dim in dims if dim.src == element * _count(down)]
+        if not links:
+            break
+        chain, dim = min(links, key=lambda link: _count(link[0]))
+        chain.append(dim)
+        dims.remove(dim)
+    return across, down
+
+
+def _crowded(group: list[tuple[int, int]], rows: int, ways: int = _CACHE_WAYS) -> bool:
+    """Whether more of a group's first rows fall in one cache set than it can hold."""
+    steps = [range(0, min(size, rows) * stride, stride) if stride else [0] for size, stride in group]
+    offsets = map(sum, islice(product(*reversed(steps)), rows))
+    return max(Counter(offset % _CACHE_WAY // abi.LINE for offset in offsets).values()) > ways
+
+
+def _listed(group: list[tuple[int, int]], length: int = 0) -> list[int]:
+    words = [len(group), *(word for dim in group for word in dim)]
+    return words + [0] * (length - len(words))

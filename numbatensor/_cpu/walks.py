@@ -1,0 +1,219 @@
+"""Programs for `kernels/walk.py`: the size of a block, and the steps that each block needs."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._core.arguments import Ints
+from .._core.dtypes import dtype
+from .._core.layout import CACHE_SIZE
+from .._plan import table
+from .._plan.backend import Launch
+from .._plan.planner import MAX_CHANNELS, Pattern, Plan
+from .._plan.table import Work
+from . import abi
+from .runtime import address, program
+
+_BLOCK_BYTES = 8 << 10
+"""Of the widest operand, so that a few stages fit in the first-level cache."""
+_TILE_BYTES = 32 << 10
+_TILE_COLUMNS = 128
+_SHORT_ROW = 32
+"""Rows of fewer elements are staged together, so that a vector loop has something to work on."""
+_LONG_ROW_BYTES = 256
+"""Shorter rows are staged together before they are streamed out."""
+_TINY = 512
+"""Up to this many elements only the general kernels run, so a new shape never compiles."""
+
+Mover = tuple[str, str, Ints]
+"""A step that moves a block: its kernel's module and name, and its constants after the width."""
+_GATHER: Mover = ("strided_gather", "strided_gather", ())
+_TRANSPOSE: Mover = ("transpose", "transpose_block", ())
+
+
+class _Routine(NamedTuple):
+    """The part of a walk that does not depend on sizes."""
+
+    operands: int
+    widths: Ints
+    steps: tuple[Ints, ...]
+
+
+def _loop(op: table.Op, result: dtype, *inputs: dtype) -> int:
+    if op is table.WHERE:
+        return address("where", "where", result.itemsize)
+    return address("elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)])
+
+
+@lru_cache(CACHE_SIZE)
+def _routine(work: Work, movers: tuple[Mover | None, ...]) -> _Routine:
+    """The steps for some work, where each operand that is not in rows already has a mover."""
+    widths = [of.itemsize for of in work.stored]
+    steps: list[Ints] = []
+
+    def stage(of: dtype) -> int:
+        widths.append(of.itemsize)
+        return len(widths) - 1
+
+    def add(kernel: int, source: int, *windows: int) -> int:
+        steps.append((kernel, source, len(windows), *windows))
+        return windows[0]
+
+    def moving(mover: Mover, of: dtype) -> int:
+        return address(mover[0], mover[1], of.itemsize, *mover[2])
+
+    out, (result, inputs) = work.stored[0], work.signature
+    if is_plain_copy(work):
+        add(moving(movers[1] or _GATHER, out), 0, 0, 1)
+        return _Routine(2, tuple(widths), tuple(steps))
+
+    windows = []
+    for k, (stored, wanted) in enumerate(zip(work.stored[1:], inputs), 1):
+        window = k
+        if mover := movers[k]:
+            window = add(moving(mover, stored), k, stage(stored), window)
+        if stored is not wanted:
+            window = add(_loop(table.COPY, wanted, stored), k, stage(wanted), window)
+        windows.append(window)
+
+    target = stage(out) if movers[0] else 0
+    if out is result:
+        add(_loop(work.op, result, *inputs), 0, target, *windows)
+    else:
+        computed = add(_loop(work.op, result, *inputs), 0, stage(result), *windows)
+        add(_loop(table.COPY, out, result), 0, target, computed)
+    if movers[0]:
+        add(moving(movers[0], out), 0, 0, target)
+    return _Routine(len(work.stored), tuple(widths), tuple(steps))
+
+
+def is_plain_copy(work: Work) -> bool:
+    return work.op is table.COPY and work.stored[0] is work.stored[1]
+
+
+def _program(
+    task: str, routine: _Routine, streaming: int, geometry: Ints, traffic: int, units: int = 0
+) -> Launch:
+    operands, widths, steps = routine
+    if streaming == abi.STREAM_FROM_STAGE:
+        widths += widths[:1]
+    stages = len(widths) - operands
+    stage_bytes = geometry[abi.BLOCK_COLUMNS] * geometry[abi.BLOCK_ROWS] * max(widths)
+    stage_bytes += -stage_bytes % abi.LINE
+    listing = sum(steps, widths)
+    head = operands, stages, stage_bytes, streaming, len(steps), abi.WALK_WIDTHS + len(listing)
+    bookkeeping = 8 * (7 * len(widths) + geometry[abi.NDIM])
+    return program(
+        address("walk", task),
+        head + listing + geometry,
+        traffic=traffic,
+        units=units,
+        scratch=stages * stage_bytes + bookkeeping,
+    )
+
+
+def _traffic(work: Work) -> int:
+    return sum([of.itemsize for of in work.stored])
+
+
+@lru_cache(CACHE_SIZE)
+def flat(work: Work, strides: Ints) -> Launch:
+    """A walk over any number of elements, where each operand's stride is 1 or 0."""
+    routine = _routine(work, tuple([None if stride else _GATHER for stride in strides]))
+    geometry = (_BLOCK_BYTES // max(routine.widths), 1, 1, *strides)
+    traffic = sum([of.itemsize * stride for of, stride in zip(work.stored, strides)])
+    return _program("walk_flat", routine, abi.STREAM_FROM_STAGE, geometry, traffic)
+
+
+def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
+    """A walk over a plan of any pattern."""
+    widest = max([of.itemsize for of in work.stored + work.signature.inputs])
+    plan, columns, rows = _blocked(plan, widest)
+    direct = is_plain_copy(work)
+    movers = [
+        _mover(plan, strides, of.itemsize, columns, rows, plan.strides[0] if direct else None)
+        for strides, of in zip(plan.strides, work.stored)
+    ]
+    out_column, out_row = plan.strides[0][:2]
+    movers[0] = movers[0] and _GATHER
+    row_bytes = columns * work.stored[0].itemsize
+    streaming = _streaming(out_column, out_row == columns, row_bytes, direct and not movers[1])
+    return _walk(_routine(work, tuple(movers)), plan, columns, rows, streaming, traffic or _traffic(work))
+
+
+def gather(width: int, index_width: int, plan: Plan) -> Launch:
+    """A walk whose one step reads the source through an index."""
+    whole_rows = [strides[0] for strides in plan.strides] == [1, 1, 0]
+    plan = plan._replace(pattern=Pattern.ROWS, strides=(*plan.strides, (0,) * len(plan.shape)))
+    plan, columns, rows = _blocked(plan, width, 4 * _BLOCK_BYTES if whole_rows else _BLOCK_BYTES)
+    step = (address("strided_gather", "indexed_gather", width, index_width), 0, 4, 0, 1, 2, 3)
+    out_column, out_row = plan.strides[0][:2]
+    streaming = _streaming(out_column, out_row == columns, columns * width, whole_rows)
+    traffic = 2 * width + (0 if whole_rows else index_width)
+    routine = _Routine(4, (width, width, index_width, 1), (step,))
+    return _walk(routine, plan, columns, rows, streaming, traffic)
+
+
+def _streaming(stride: int, gapless: bool, row_bytes: int, step_can: bool) -> int:
+    """How to write large output whose rows have this stride and size."""
+    if stride != 1 or (row_bytes < _LONG_ROW_BYTES and not gapless):
+        return abi.STREAM_NEVER
+    mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % _LONG_ROW_BYTES == 0
+    return abi.STREAM_BY_STEP if step_can and mostly_lines else abi.STREAM_FROM_STAGE
+
+
+def _walk(
+    routine: _Routine, plan: Plan, columns: int, rows: int, streaming: int, traffic: int
+) -> Launch:
+    shape = plan.shape
+    units = -(-shape[0] // columns) * -(-shape[1] // rows)
+    for size in shape[2:]:
+        units *= size
+    geometry = sum(plan.strides, (columns, rows, len(shape), *shape))
+    return _program("walk_blocks", routine, streaming, geometry, traffic, units)
+
+
+def _blocked(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> tuple[Plan, int, int]:
+    """The plan, perhaps reordered, and the columns and rows of a block."""
+    shape = plan.shape
+    if shape[0] * shape[1] < _SHORT_ROW and max(shape) > max(shape[:2]):
+        plan = _with_second(plan, shape.index(max(shape)))
+        shape = plan.shape
+    budget = block_bytes // width
+    if plan.pattern is Pattern.ROWS:
+        columns = min(shape[0], budget)
+    elif shape[1] <= MAX_CHANNELS:
+        budget = budget * shape[1]
+        columns = min(shape[0], budget // shape[1])
+    else:
+        budget = _TILE_BYTES // width
+        columns = min(shape[0], _TILE_COLUMNS)
+    rows = budget // columns
+    if rows > abi.LINE:
+        rows -= rows % abi.LINE
+    return plan, columns, min(shape[1], rows)
+
+
+def _with_second(plan: Plan, dim: int) -> Plan:
+    """Blocks too small to repay their overhead grow by taking a longer dimension as their rows."""
+
+    def moved(values: Ints) -> Ints:
+        return (values[0], values[dim], *values[1:dim], *values[dim + 1 :])
+
+    return Plan(Pattern.ROWS, moved(plan.shape), tuple(map(moved, plan.strides)))
+
+
+def _mover(
+    plan: Plan, strides: Ints, width: int, columns: int, rows: int, dst: Ints | None
+) -> Mover | None:
+    """The step that brings an operand's block into rows: of a stage, or with the strides `dst`."""
+    column, row = strides[:2]
+    if column == 1:
+        return _GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
+    dst_column, dst_row = (1, columns) if dst is None else dst[:2]
+    if row != 1 or column == 0 or dst_column != 1 or width > 8 or columns * rows <= _TINY:
+        return _GATHER
+    if column == rows == plan.shape[1] <= MAX_CHANNELS:
+        return "interleave", "deinterleave", (rows,)
+    if dst_row == columns == plan.shape[0] <= MAX_CHANNELS:
+        return "interleave", "interleave", (columns,)
+    return _TRANSPOSE

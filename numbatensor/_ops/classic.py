@@ -1,0 +1,92 @@
+"""The classic tensor types, such as `LongTensor`: constructors, and tests for `isinstance`."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from .._core import devices, dtypes
+from .._core.devices import DeviceLike
+from .._core.layout import Size
+from .._kinds import Kind, kind_named, kinds_on
+from .._tensor import Tensor, allocate, view_of
+from .data import as_tensor
+from .factories import new_layout
+
+
+def _construct(name: str, kind: Kind, args: tuple[Any, ...]) -> Tensor:
+    if len(args) != 1 or isinstance(args[0], int | np.integer):
+        return allocate(new_layout(name, args or (0,)), kind)
+    (data,) = args
+    if isinstance(data, Size):
+        return allocate(new_layout(name, data), kind)
+    if isinstance(data, Tensor):
+        if data._kind is not kind:
+            raise TypeError(f"{name}(): expected a {kind}, got a {data._kind}; use .type({name})")
+        return view_of(data, data._layout)
+    if not hasattr(data, "__len__"):
+        raise TypeError(f"{name}(): data must be a sequence (got {type(data).__name__})")
+    return as_tensor(data, kind.dtype, kind.backend.device)
+
+
+def new_tensor(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -> Tensor:
+    """`Tensor(...)`: sizes or data, in the default dtype; or a view of any other tensor."""
+    if len(args) == 1 and isinstance(args[0], Tensor):
+        result = view_of(args[0], args[0]._layout)
+    else:
+        result = _construct("Tensor", kinds_on(device)[dtypes.get_default_dtype()], args)
+    if cls is not Tensor:
+        result.__class__ = cls
+    return result
+
+
+class TensorType(type):
+    """The metaclass. Every tensor's real class is `Tensor`; these only make and recognise them."""
+
+    dtype: dtypes.dtype
+    is_cuda: bool
+
+    @property
+    def _type_name(cls) -> str:
+        return f"torch.{'cuda.' if cls.is_cuda else ''}{cls.__name__}"
+
+    def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
+        if device is not None and (devices.device(device).type == "cuda") != cls.is_cuda:
+            raise RuntimeError(f"{cls._type_name} cannot be made on the device '{device}'")
+        kind = kind_named(cls._type_name) if device is None else kinds_on(device)[cls.dtype]
+        return _construct(cls.__name__, kind, args)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor) and instance._kind.name == cls._type_name
+
+    def __repr__(cls) -> str:
+        return f"<class '{cls._type_name}'>"
+
+
+if TYPE_CHECKING:
+    _Base = Tensor
+else:
+    _Base = object
+
+
+class ClassicType(_Base, metaclass=TensorType):
+    dtype: ClassVar[dtypes.dtype]
+    is_cuda: ClassVar[bool] = False
+
+    def __init_subclass__(cls, dtype: dtypes.dtype, is_cuda: bool = False) -> None:
+        cls.dtype, cls.is_cuda = dtype, is_cuda
+        cls.__module__ = "numbatensor.cuda" if is_cuda else "numbatensor"
+        cls.__doc__ = (
+            f"Tensors of {dtype}: `{cls.__name__}(3, 5)` takes sizes, `{cls.__name__}([3, 5])` data."
+        )
+
+
+class FloatTensor(ClassicType, dtype=dtypes.float32): ...
+class DoubleTensor(ClassicType, dtype=dtypes.float64): ...
+class HalfTensor(ClassicType, dtype=dtypes.float16): ...
+class BFloat16Tensor(ClassicType, dtype=dtypes.bfloat16): ...
+class ByteTensor(ClassicType, dtype=dtypes.uint8): ...
+class CharTensor(ClassicType, dtype=dtypes.int8): ...
+class ShortTensor(ClassicType, dtype=dtypes.int16): ...
+class IntTensor(ClassicType, dtype=dtypes.int32): ...
+class LongTensor(ClassicType, dtype=dtypes.int64): ...
+class BoolTensor(ClassicType, dtype=dtypes.bool_): ...

@@ -1,0 +1,119 @@
+"""Copies and fills. A cast is a copy between two dtypes."""
+
+import warnings
+from functools import cache, lru_cache
+
+from .._core import dtypes, formats, views
+from .._core.formats import contiguous_format
+from .._core.formats import memory_format as MemoryFormat
+from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
+from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
+from .._kinds import Kind
+from .._plan.backend import Launch
+from .._tensor import Tensor, checked
+from .outputs import check_writable, produce
+from .recipes import Clash, clash, copy_work, prepare
+
+
+@cache
+def _flat_copy(to: Kind, source: Kind, stride: int) -> Launch:
+    if source.dtype.is_complex and not (to.dtype.is_complex or to.dtype is dtypes.bool_):
+        warnings.warn("Casting complex values to real discards the imaginary part", stacklevel=4)
+    return to.backend.prepare_flat(copy_work(to.dtype, source.dtype), (1, stride))
+
+
+@lru_cache(CACHE_SIZE)
+def _strided_copy(layout: Layout, kind: Kind, source: Layout, source_kind: Kind) -> Launch:
+    return prepare(kind.backend, copy_work(kind.dtype, source_kind.dtype), layout, [source])
+
+
+@lru_cache(CACHE_SIZE)
+def _copy_into(
+    layout: Layout, kind: Kind, source: Layout, source_kind: Kind
+) -> tuple[Launch, Clash]:
+    if source.shape != layout.shape:
+        views.expand(source, *layout.shape)  # raises unless it broadcasts
+    launch = _strided_copy.__wrapped__(layout, kind, source, source_kind)
+    return launch, clash(0, layout, kind, source, source_kind)
+
+
+def copied(source: Tensor, layout: Layout, kind: Kind) -> Tensor:
+    """A new tensor with the source's values, in a dense layout of the same shape."""
+    if layout is source._layout and layout.numel:
+        launch = _flat_copy(kind, source._kind, 1)
+    else:
+        launch = _strided_copy(layout, kind, source._layout, source._kind)
+    return produce(launch, layout, kind, source._address)
+
+
+def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
+    layout = checked(input, "clone")._layout
+    if memory_format is not None or not layout.is_contiguous:
+        layout = formats.like(layout, memory_format, "clone")
+    return copied(input, layout, input._kind)
+
+
+def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format) -> Tensor:
+    """The tensor itself if it is contiguous in this format, and otherwise a copy that is."""
+    layout = self._layout
+    if memory_format is contiguous_format:
+        return self if layout.is_contiguous else copied(self, row_major(layout.shape), self._kind)
+    if formats.has_format(layout, formats.check_format(memory_format, "contiguous")):
+        return self
+    return copied(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._kind)
+
+
+def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
+    """Overwrite the elements with those of `other`, broadcast and cast as needed."""
+    if not isinstance(other, Tensor):
+        return fill_(self, other)
+    layout, kind = self._layout, self._kind
+    if layout is other._layout and layout.is_standard and kind is other._kind:
+        apart = abs(self._address - other._address) >= layout.numel * kind.width
+        if apart and self._storage.writable:
+            _flat_copy(kind, kind, 1)(layout.numel, self._address, other._address)
+            return self
+    check_writable(self, "copy_")
+    launch, (_, above, below, in_step) = _copy_into(layout, kind, other._layout, other._kind)
+    distance = other._address - self._address
+    if above < distance < below and (distance or not in_step) and layout.numel:
+        return copy_(self, clone(other))
+    launch(layout.numel, self._address, other._address)
+    return self
+
+
+@lru_cache(CACHE_SIZE)
+def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
+    """An expanded dimension is written once, however long it is."""
+    shape = tuple([size if step else min(size, 1) for size, step in zip(layout.shape, layout.strides)])
+    distinct = strided(shape, layout.strides)
+    return _strided_copy.__wrapped__(distinct, kind, SCALAR, kind), distinct.numel
+
+
+def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
+    """Set every element to a number, or to the value of a 0-d tensor."""
+    layout, kind = checked(input, "fill_")._layout, input._kind
+    number = value if type(value) in NUMBER_TYPES else as_number(value)
+    if number is not None:
+        element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)
+    elif checked(value, "fill_", "value")._layout.ndim:
+        raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {value._layout}")  # type: ignore[union-attr]
+    else:
+        single = copied(checked(value, "fill_"), SCALAR, kind)
+        element = bytes(kind.backend.read(single._address, kind.width))[: kind.width]
+    if not input._storage.writable:
+        check_writable(input, "fill_")
+    if layout.numel == 1:
+        kind.backend.write(input._address, element)
+    elif layout.is_standard:
+        _flat_copy(kind, kind, 0)(layout.numel, input._address, element)
+    else:
+        launch, count = _strided_fill(layout, kind)
+        launch(count, input._address, element)
+    return input
+
+
+def zero_(input: Tensor) -> Tensor:
+    """Set every element to zero."""
+    return fill_(input, 0)

@@ -1,0 +1,129 @@
+"""New tensors from data: numbers, nested sequences, NumPy arrays and other tensors."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes, formats
+from .._core.devices import DeviceLike
+from .._core.dtypes import Category
+from .._core.dtypes import dtype as DType
+from .._core.layout import MAX_DIMS, MAX_INT64, row_major
+from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
+from .._core.promotion import number_dtype, promote_types
+from .._cpu.memory import INLINE_BYTES
+from .._plan.backend import Array
+from .._tensor import Tensor
+from .conversion import convert
+from .factories import new_kind
+from .host import from_numpy, holding, item, numpy_dtype
+
+
+def tensor(
+    data: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
+    return _from_data("tensor", data, dtype, device, requires_grad, copy=True)
+
+
+def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
+    """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
+    return _from_data("as_tensor", data, dtype, device, False, copy=False)
+
+
+def _from_data(
+    op: str, data: Any, dtype: DType | None, device: DeviceLike | None, grad: bool, copy: bool
+) -> Tensor:
+    if isinstance(data, np.ndarray):
+        source = from_numpy(data)
+        if copy and data.nbytes <= INLINE_BYTES:  # not worth loading a kernel for
+            source, copy = holding(data, formats.like(source._layout, None, op), source.dtype), False
+    elif isinstance(data, Tensor):
+        source, device = data, data.device if device is None else device
+    else:
+        asked = None if dtype is None else dtypes.as_dtype(dtype, op)
+        source, copy = _from_nested(op, data, asked), False
+    return convert(source, new_kind(op, dtype, device, grad, inferred=source.dtype), copy=copy)
+
+
+def _is_nested(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, list | tuple | Sequence) and not isinstance(value, str | bytes)
+
+
+def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
+    # The first element at each depth sets the shape. Listing it first bounds the work that follows.
+    sizes: list[int] = []
+    first = data
+    while _is_nested(first):
+        if len(sizes) == MAX_DIMS:
+            raise ValueError(f"{op}(): too many dimensions; does the {type(data).__name__} hold itself?")
+        sizes.append(len(first))
+        first = first[0] if len(first) else None
+    layout = row_major(tuple(sizes))
+
+    leaves: Sequence[Any] = [data]
+    for dim, size in enumerate(sizes):
+        for row in leaves:
+            if type(row) is not list and not _is_nested(row):
+                raise _Ragged(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
+            if len(row) != size:
+                raise _Ragged(f"{op}(): expected sequence of length {size} at dim {dim} (got {len(row)})")
+        leaves = list(chain.from_iterable(leaves))
+
+    types = set(map(type, leaves))
+    if types <= NUMBER_TYPES:
+        found = set(map(number_dtype, types))
+    else:
+        pairs = [_leaf(op, leaf) for leaf in leaves]
+        leaves, found = [value for value, _ in pairs], {of for _, of in pairs}
+    inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
+    array = _to_array(op, leaves, inferred, dtype or inferred)
+    return holding(array.reshape(layout.shape), layout, dtype or inferred)
+
+
+class _Ragged(ValueError, TypeError):
+    """PyTorch raises one or the other, depending on where the rows disagree."""
+
+
+def _leaf(op: str, leaf: Any) -> tuple[Any, DType]:
+    if isinstance(leaf, Tensor):
+        if leaf._layout.numel != 1:
+            raise ValueError(
+                f"{op}(): only one element tensors can be converted to Python scalars; use stack"
+            )
+        return item(leaf), leaf.dtype
+    if _is_nested(leaf):
+        raise _Ragged(f"{op}(): expected a number, got a {type(leaf).__name__}: the data is ragged")
+    if isinstance(leaf, np.generic | np.ndarray):
+        return leaf.item(), numpy_dtype(leaf.dtype)
+    value = as_number(leaf)
+    if value is None:
+        error = TypeError if isinstance(leaf, str | bytes) else RuntimeError
+        raise error(f"{op}(): Could not infer dtype of {type(leaf).__name__}")
+    return value, number_dtype(type(value))
+
+
+def _to_array(op: str, leaves: Sequence[Any], found: DType, wanted: DType) -> Array:
+    """The numbers in the widest array type of the wanted category, once they are known to fit."""
+    if wanted is dtypes.bool_:
+        return np.array(leaves, np.bool_)
+    if wanted.is_complex:
+        return np.array(leaves, np.complex128)
+    if found.is_complex:
+        raise TypeError(f"{op}(): complex data cannot be stored as {wanted}")
+    if wanted._category is Category.FLOAT:
+        return np.array(leaves, np.float64)
+    for value in leaves if found.is_floating_point or not leaves else (min(leaves), max(leaves)):
+        if type(value) is int and not -MAX_INT64 - 1 <= value <= MAX_INT64:
+            raise ValueError(f"{op}(): the integer {value} overflows 64 bits")
+        pack_checked(op, value, wanted)
+    return np.array(leaves, np.int64)

@@ -1,0 +1,158 @@
+"""Run a row of the op table on operands."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._core.broadcasting import broadcast_shape
+from .._core.layout import SCALAR
+from .._core.numbers import NUMBER_TYPES, Number, as_number
+from .._core.promotion import check_mixing
+from .._plan.backend import Array
+from .._plan.table import Op
+from .._tensor import Tensor, checked, host_array
+from . import recipes
+from .copying import clone, copied
+from .host import from_numpy
+from .outputs import check_writable, produce, write_out
+from .recipes import Typing, flat_recipe, recipe, recipe_into
+
+Operand = Tensor | Number | Array
+
+
+def as_operand(value: object) -> Tensor | Number | None:
+    """A tensor or a plain Python number, if `value` can stand for one."""
+    if isinstance(value, Tensor):
+        return value
+    return from_numpy(value) if isinstance(value, np.ndarray) else as_number(value)
+
+
+def _describe(operands: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """The operands as a recipe's key, and as a launch's arguments (numbers still unpacked)."""
+    described: list[Any] = []
+    values = []
+    for operand in operands:
+        if isinstance(operand, Tensor):
+            described += operand._kind, operand._layout
+            values.append(operand._address)
+        elif type(operand) in NUMBER_TYPES:
+            described += type(operand), None
+            values.append(operand)
+        else:
+            raise _Unusual
+    return described, values
+
+
+class _Unusual(Exception):
+    """An operand is neither a tensor nor a plain Python number."""
+
+
+def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
+    converted = [as_operand(operand) for operand in operands]
+    for operand, result in zip(operands, converted):
+        if result is None:
+            raise TypeError(
+                f"{op.name}(): expected a Tensor or a number, got {type(operand).__name__}"
+            )
+    return converted
+
+
+def _guard(typed: Typing, operands: Sequence[Any], values: list[Any], count: int) -> None:
+    op, (result, _), _ = typed.work
+    if typed.mixed:
+        check_mixing(op.name, *typed.mixed)
+    if op.divides and not result.is_floating_point and count:
+        divisor = operands[1]
+        if isinstance(divisor, Tensor):
+            if not divisor._layout.ndim:  # it may be wider, and wrap to zero
+                divisor = copied(divisor, SCALAR, divisor._kind.siblings[result])
+            nonzero = bool(host_array(divisor).all())
+        else:
+            nonzero = any(values[1])
+        if not nonzero:
+            raise RuntimeError(f"{op.name}(): ZeroDivisionError: integer division by zero")
+
+
+def apply(op: Op, *operands: Any) -> Tensor:
+    """`op` of the operands, as a new tensor."""
+    try:
+        described, values = _describe(operands)
+    except _Unusual:
+        return apply(op, *_usual(op, operands))
+    launch, layout, typed, _ = recipe(op, *described)
+    for position, pack in typed.packers:
+        values[position] = pack(values[position])
+    if typed.guarded:
+        _guard(typed, operands, values, layout.numel)
+    return produce(launch, layout, typed.kind, *values)
+
+
+def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
+    """As `apply`, with a short cut for the commonest call of all."""
+    if type(a) is Tensor and (layout := a._layout).is_standard:
+        if type(b) is Tensor:
+            if b._layout is layout and (flat := flat_recipe(op, a._kind, b._kind)):
+                return produce(flat[0], layout, flat[1], a._address, b._address)
+        elif type(b) in NUMBER_TYPES and (flat := flat_recipe(op, a._kind, type(b))):
+            return produce(flat[0], layout, flat[1], a._address, flat[2](b))
+    return apply(op, a, b)
+
+
+def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
+    """Write `op` of the operands to a tensor of the result's shape."""
+    try:
+        described, values = _describe(operands)
+    except _Unusual:
+        return apply_into(op, out, *_usual(op, operands))
+    found = recipe_into(op, out._kind, out._layout, *described)
+    if found is None:
+        shape = broadcast_shape([layout or SCALAR for layout in described[1::2]], op.name)
+        raise RuntimeError(
+            f"{op.name}(): output with shape {list(out._layout.shape)} doesn't match "
+            f"the broadcast shape {list(shape)}"
+        )
+    launch, layout, typed, clashes = found
+    check_writable(out, op.name)
+    for position, above, below, in_step in clashes:
+        distance = values[position] - out._address
+        if above < distance < below and (distance or not in_step) and layout.numel:
+            apart = clone(operands[position])
+            return apply_into(op, out, *operands[:position], apart, *operands[position + 1 :])
+    for position, pack in typed.packers:
+        values[position] = pack(values[position])
+    if typed.guarded:
+        _guard(typed, operands, values, layout.numel)
+    launch(layout.numel, out._address, *values)
+    return out
+
+
+def update(op: Op, a: Tensor, b: Any) -> Tensor:
+    """`apply_into(op, a, a, b)`, with the same short cut as `apply_binary`."""
+    layout, kind = a._layout, a._kind
+    if layout.is_standard and a._storage.writable:
+        if type(b) is Tensor:
+            apart = abs(a._address - b._address) >= layout.numel * kind.width
+            flat = flat_recipe(op, kind, b._kind) if apart and b._layout is layout else None
+            if flat and flat[1] is kind:
+                flat[0](layout.numel, a._address, a._address, b._address)
+                return a
+        elif type(b) in NUMBER_TYPES:
+            flat = flat_recipe(op, kind, type(b))
+            if flat and flat[1] is kind:
+                flat[0](layout.numel, a._address, a._address, flat[2](b))
+                return a
+    return apply_into(op, a, a, b)
+
+
+def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
+    """`op` of the operands, in the `out=` argument if there is one."""
+    if out is None:
+        return apply(op, *operands)
+    usual = _usual(op, operands)
+    described, _ = _describe(usual)
+    fits = recipe_into(op, checked(out, op.name, "out")._kind, out._layout, *described)
+    if fits or any(operand is out for operand in usual):
+        return apply_into(op, out, *usual)
+    layout = recipes.result_layout(op, described)
+    return write_out(out, layout, op.name, lambda target: apply_into(op, target, *usual))

@@ -1,0 +1,250 @@
+"""New tensors of a given size."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes, formats
+from .._core.arguments import integers, spread
+from .._core.devices import DeviceLike
+from .._core.dtypes import Category, as_dtype
+from .._core.dtypes import dtype as DType
+from .._core.formats import contiguous_format
+from .._core.formats import memory_format as MemoryFormat
+from .._core.layout import MAX_INT64, Layout, row_major
+from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
+from .._core.promotion import number_dtype
+from .._cpu import memory
+from .._kinds import HOST_KINDS, Kind, kinds_on
+from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
+from .copying import copy_
+from .host import item, store
+from .outputs import write_out
+
+Sizes = int | Sequence[int]
+CHUNK = 1 << 14
+"""Elements computed at a time, so that temporaries stay small."""
+
+
+def new_layout(op: str, sizes: Any, format: MemoryFormat | None = None) -> Layout:
+    shape = integers(sizes, op)
+    if shape and min(shape) < 0:
+        raise RuntimeError(
+            f"{op}(): Trying to create tensor with negative dimension {min(shape)}: {list(shape)}"
+        )
+    return formats.in_format(shape, format or contiguous_format, op)
+
+
+def new_kind(
+    op: str,
+    dtype: DType | None,
+    device: DeviceLike | None,
+    requires_grad: bool,
+    out: Tensor | None = None,
+    inferred: DType | None = None,
+) -> Kind:
+    """The kind that a factory's keywords ask for."""
+    refuse_grad(requires_grad, op)
+    if out is None:
+        of = inferred or dtypes.get_default_dtype() if dtype is None else as_dtype(dtype, op)
+        return kinds_on(device)[of]
+    if dtype is not None and as_dtype(dtype, op) is not checked(out, op, "out").dtype:
+        raise RuntimeError(f"{op}(): dtype {dtype} does not match that of out, {out.dtype}")
+    return checked(out, op, "out")._kind
+
+
+def deliver(op: str, result: Tensor, out: Tensor | None) -> Tensor:
+    """A finished result, copied to the `out=` argument if there is one."""
+    if out is None:
+        return result
+    return write_out(out, result._layout, op, lambda target: copy_(target, result))
+
+
+def number(op: str, value: Any) -> Number:
+    """A numeric argument; a tensor of one element counts."""
+    if type(value) in NUMBER_TYPES:
+        return value  # type: ignore[no-any-return]
+    plain = as_number(item(value) if isinstance(value, Tensor) and not value.ndim else value)
+    if plain is None:
+        raise TypeError(f"{op}(): expected a number, got {type(value).__name__}")
+    return plain
+
+
+def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
+    element = pack_checked(op, value, kind.dtype, layout.numel == 1)
+    nbytes = layout.numel * kind.width
+    if nbytes <= kind.inline_bytes:
+        storage = memory.InlineStorage(element * layout.numel)
+        return assemble(storage, storage.address, layout, kind)
+    if not any(element):
+        zeroed = memory.allocate(nbytes, zeroed=True)
+        return assemble(zeroed, zeroed.address, layout, kind)
+    result = allocate(layout, kind)
+    host_array(result)[...] = np.frombuffer(element, kind.dtype._numpy)[0]
+    return result
+
+
+def empty(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """A tensor whose elements are not initialised."""
+    layout = new_layout("empty", spread(sizes, size, "empty"), memory_format)
+    kind = new_kind("empty", dtype, device, requires_grad, out)
+    return allocate(layout, kind) if out is None else write_out(out, layout, "empty", id)
+
+
+def zeros(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A tensor of zeros."""
+    layout = new_layout("zeros", spread(sizes, size, "zeros"))
+    kind = new_kind("zeros", dtype, device, requires_grad, out)
+    return deliver("zeros", filled("zeros", layout, kind, 0), out)
+
+
+def ones(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A tensor of ones."""
+    layout = new_layout("ones", spread(sizes, size, "ones"))
+    kind = new_kind("ones", dtype, device, requires_grad, out)
+    return deliver("ones", filled("ones", layout, kind, 1), out)
+
+
+def full(
+    size: Sequence[int],
+    fill_value: Number | Tensor,
+    *,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A tensor of one value, whose type gives the dtype unless that is named."""
+    value = number("full", fill_value)
+    kind = new_kind("full", dtype, device, requires_grad, out, number_dtype(type(value)))
+    return deliver("full", filled("full", new_layout("full", size), kind, value), out)
+
+
+def like(
+    op: str,
+    input: Tensor,
+    dtype: DType | None,
+    device: DeviceLike | None,
+    requires_grad: bool,
+    format: MemoryFormat | None,
+) -> tuple[Layout, Kind]:
+    """The layout and kind of a `*_like` result."""
+    layout = formats.like(checked(input, op)._layout, format, op)
+    place = input.device if device is None and not input.is_cpu else device
+    return layout, new_kind(op, dtype, place, requires_grad, inferred=input.dtype)
+
+
+def empty_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
+    return allocate(*like("empty_like", input, dtype, device, requires_grad, memory_format))
+
+
+def full_like(
+    input: Tensor,
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """`full`, with the shape, dtype, device and order of dimensions of `input`."""
+    layout, kind = like("full_like", input, dtype, device, requires_grad, memory_format)
+    return filled("full_like", layout, kind, number("full_like", fill_value))
+
+
+def zeros_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
+    layout, kind = like("zeros_like", input, dtype, device, requires_grad, memory_format)
+    return filled("zeros_like", layout, kind, 0)
+
+
+def ones_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
+    layout, kind = like("ones_like", input, dtype, device, requires_grad, memory_format)
+    return filled("ones_like", layout, kind, 1)
+
+
+def arange(
+    start: Any = None,
+    end: Any = None,
+    step: Any = 1,
+    *,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
+    if start is None or end is None:
+        start, end = 0, end if start is None else start
+    start, end, step = bounds = [number("arange", value) for value in (start, end, step)]
+    whole = all(isinstance(value, int) for value in bounds)
+    kind = new_kind("arange", dtype, device, requires_grad, out, dtypes.int64 if whole else None)
+    of = kind.dtype
+    if of._category not in (Category.INTEGER, Category.FLOAT):
+        raise NotImplementedError(f"arange() is not implemented for {of}")
+    if not all(not isinstance(value, complex) and math.isfinite(value) for value in bounds):
+        raise RuntimeError(f"arange(): unsupported range: {start} -> {end} by {step}")
+    if not step or (end - start) * step < 0:
+        raise RuntimeError(f"arange(): a step of {step} does not lead from {start} to {end}")
+
+    if of is dtypes.int64:
+        if not int(step):
+            raise ValueError(f"arange(): step must be nonzero as an integer, got {step}")
+        start, end, step, whole = int(start), int(end), int(step), True
+    span = -((start - end) // step) if whole else (end - start) / step
+    if span > MAX_INT64 or (whole and max(abs(start), abs(step)) > MAX_INT64 + (start < 0)):
+        raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
+    start, step = (float(start), float(step)) if of.is_floating_point else (int(start), int(step))
+    result = allocate(row_major((math.ceil(span),)), HOST_KINDS[of])
+    target = host_array(result)
+    for first in range(0, len(target), CHUNK):
+        piece = target[first : first + CHUNK]
+        store(piece, of, np.arange(first, first + len(piece)) * step + start)
+    return deliver("arange", result, out)

@@ -1,0 +1,146 @@
+"""`gather` and `index_select`."""
+
+import struct
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._core import dtypes
+from .._core.arguments import Ints, integer, wrap_dim
+from .._core.layout import CACHE_SIZE, Layout, row_major
+from .._kinds import Kind
+from .._plan.backend import Launch
+from .._plan.planner import plan
+from .._tensor import Tensor, checked, host_array
+from .copying import copy_
+from .outputs import may_overlap, produce, write_out
+from .recipes import skip
+
+
+class Selection(NamedTuple):
+    """The result's shape, and the strides over it of the source and of the index."""
+
+    shape: Ints
+    source: Ints
+    index: Ints
+
+
+Selector = Callable[[Layout, int, Layout], Selection]
+
+
+def _gather(source: Layout, dim: int, index: Layout) -> Selection:
+    if not index.numel:
+        return Selection(index.shape, (), ())
+    shape = source.shape or (1,)
+    if len(shape) != max(index.ndim, 1):
+        raise RuntimeError(
+            "gather(): Index tensor must have the same number of dimensions as input tensor, "
+            f"got shapes {list(index.shape)} and {list(source.shape)}"
+        )
+    for other, size in enumerate(index.shape):
+        if size > shape[other] and other != dim:
+            raise RuntimeError(
+                f"gather(): Size does not match at dimension {other}: expected index "
+                f"{list(index.shape)} to be no larger than input {list(shape)} apart from {dim}"
+            )
+    strides = source.strides[:dim] + (0,) + source.strides[dim + 1 :]
+    return Selection(index.shape, strides[: index.ndim], index.strides)
+
+
+def _index_select(source: Layout, dim: int, index: Layout) -> Selection:
+    if index.ndim > 1:
+        raise IndexError(f"index_select(): Index is supposed to be a vector, got {index.shape}")
+    if not source.ndim:
+        if index.numel != 1:
+            raise RuntimeError(f"index_select(): a 0-d tensor takes 1 index, got {index.numel}")
+        return Selection((), (), ())
+    shape, strides, after = source.shape, source.strides, dim + 1
+    return Selection(
+        shape[:dim] + (index.numel,) + shape[after:],
+        strides[:dim] + (0,) + strides[after:],
+        (0,) * dim + (index.strides or (0,)) + (0,) * (source.ndim - after),
+    )
+
+
+@lru_cache(CACHE_SIZE)
+def _recipe(
+    select: Selector,
+    source: Layout,
+    kind: Kind,
+    dim: int,
+    index: Layout,
+    index_kind: Kind,
+    out: Layout | None,
+) -> tuple[Launch, Layout, bytes]:
+    op = select.__name__[1:]
+    dim = wrap_dim(dim, source.ndim, op)
+    selection = select(source, dim, index)
+    if index_kind.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
+        raise RuntimeError(f"{op}(): Expected dtype int32 or int64 for index, got {index_kind.dtype}")
+    layout = out or row_major(selection.shape)
+    if not layout.numel:
+        return skip, layout, b""
+    steps = plan(selection.shape, (layout.strides, selection.source, selection.index))
+    size = source.shape[dim] if source.ndim else 1
+    bounds = struct.pack("2q", size, source.strides[dim] * kind.width if size > 1 else 0)
+    return kind.backend.prepare_gather(kind.width, index_kind.width, steps), layout, bounds
+
+
+def _check_indices(op: str, source: Layout, dim: int, index: Tensor) -> None:
+    """The kernel checks as it goes; this says what was wrong, or checks before it may write."""
+    dim = wrap_dim(dim, source.ndim, op)
+    size = source.shape[dim] if source.ndim else 1
+    indices = host_array(index)
+    for value in (indices.min(), indices.max()) if indices.size else ():
+        if not 0 <= value < size:
+            raise _IndexOutOfRange(
+                f"{op}(): index {value} is out of bounds for dimension {dim} with size {size}"
+            )
+
+
+class _IndexOutOfRange(IndexError, RuntimeError):
+    """PyTorch raises one or the other, depending on the operation and even on the dimension."""
+
+
+def _take(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor | None) -> Tensor:
+    if type(input) is not Tensor or type(index) is not Tensor or type(dim) is not int:
+        op = select.__name__[1:]
+        input, dim, index = checked(input, op), integer(dim, op), checked(index, op, "index")
+    source, kind = input._layout, input._kind
+    launch, layout, bounds = _recipe(select, source, kind, dim, index._layout, index._kind, None)
+    if out is None:
+        result = produce(launch, layout, kind, input._address, index._address, bounds)
+        if result._address and layout.numel:
+            return result
+    op = select.__name__[1:]
+    _check_indices(op, source, dim, index)
+    if out is None:
+        if not result._address:
+            raise RuntimeError(f"{op}(): the index tensor changed during the call")
+        return result
+    if checked(out, op, "out")._kind is not kind:
+        raise RuntimeError(f"{op}(): expected out to be {kind}, got {out._kind}")
+
+    def write(target: Tensor) -> None:
+        if may_overlap(target, input) or may_overlap(target, index):
+            copy_(target, _take(select, input, dim, index, None))
+        else:
+            into = _recipe(select, source, kind, dim, index._layout, index._kind, target._layout)
+            into[0](layout.numel, target._address, input._address, index._address, bounds)
+
+    return write_out(out, layout, op, write)
+
+
+def gather(
+    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """For each element of `index`, the element of `input` at its place, but for `dim`.
+
+    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
+    """
+    return _take(_gather, input, dim, index, out)
+
+
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
+    return _take(_index_select, input, dim, index, out)

@@ -1,0 +1,145 @@
+"""Between tensors and the host's own values: NumPy arrays, lists and numbers."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.dtypes import dtype
+from .._core.layout import Layout, strided
+from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
+from .._core.overlap import extent
+from .._cpu.memory import BorrowedStorage
+from .._kinds import HOST_KINDS
+from .._plan.backend import Array
+from .._tensor import Tensor, allocate, assemble, host_array
+
+
+def numpy_dtype(of: np.dtype[Any]) -> dtype:
+    """Our dtype for NumPy's."""
+    if not of.isnative:
+        raise ValueError(
+            f"the array's byte order ({of.str}) is not the native one; "
+            "convert it with .astype(array.dtype.newbyteorder('='))"
+        )
+    if of not in dtypes.BY_NUMPY:
+        supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
+        raise TypeError(f"can't convert np.ndarray of type {of}; the supported types are {supported}")
+    return dtypes.BY_NUMPY[of]
+
+
+def from_numpy(ndarray: Array, /) -> Tensor:
+    """A tensor that shares the array's memory, with any strides. Read-only stays read-only."""
+    if not isinstance(ndarray, np.ndarray):
+        raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
+    kind = HOST_KINDS[numpy_dtype(ndarray.dtype)]
+    width = kind.width
+    if any([stride % width for stride in ndarray.strides]):
+        raise ValueError(
+            f"from_numpy(): the strides {ndarray.strides} are not multiples of the element size "
+            f"{width}; copy the array first"
+        )
+    layout = strided(ndarray.shape, tuple([stride // width for stride in ndarray.strides]))
+    address = ndarray.ctypes.data
+    low, high = extent(layout)
+    storage = BorrowedStorage(
+        address + low * width, (high - low) * width, ndarray.flags.writeable, ndarray
+    )
+    return assemble(storage, address, layout, kind)
+
+
+def numpy(self: Tensor, *, force: bool = False) -> Array:
+    """A NumPy array that shares the tensor's memory."""
+    if self._kind.dtype is dtypes.bfloat16:
+        raise TypeError("numpy(): NumPy has no bfloat16; call .float() first")
+    return host_array(self)
+
+
+def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
+    """`np.asarray(tensor)` shares the tensor's memory unless asked for a copy or another dtype."""
+    return np.array(numpy(self), dtype, copy=copy)
+
+
+def values(tensor: Tensor) -> Array:
+    """The elements as an array to read; bfloat16 is widened to float32."""
+    array = host_array(tensor)
+    if tensor._kind.dtype is dtypes.bfloat16:
+        return np.asarray(array.astype(np.uint32) << 16).view(np.float32)
+    return array
+
+
+def store(target: Array, of: dtype, source: Any) -> None:
+    """Convert values into the `host_array` of a tensor, rounding as the cast kernels do.
+
+    Factories fill their results this way, so that making a tensor never waits for a compiler.
+    """
+    with np.errstate(all="ignore"):
+        if of in dtypes.HALVES:
+            source = np.asarray(source).astype(np.float32, copy=False)
+        if of is dtypes.bfloat16:
+            rounded = round_to_bfloat16(source.view(np.uint32))
+            source = np.where(np.isnan(source), BFLOAT16_NAN, rounded)
+        np.copyto(target, source, casting="unsafe")
+
+
+def holding(source: Any, layout: Layout, of: dtype) -> Tensor:
+    """A new host tensor with these values."""
+    result = allocate(layout, HOST_KINDS[of])
+    store(host_array(result), of, source)
+    return result
+
+
+def item(self: Tensor) -> Any:
+    """The value of a tensor of one element, as a Python number."""
+    if self._layout.numel != 1:
+        raise RuntimeError(
+            f"item(): a Tensor with {self._layout.numel} elements cannot be converted to Scalar"
+        )
+    kind = self._kind
+    return UNPACKERS[kind.dtype](kind.backend.read(self._address, kind.width))
+
+
+def tolist(self: Tensor) -> Any:
+    """The values as nested lists of Python numbers."""
+    return values(self).tolist()
+
+
+def _only(tensor: Tensor) -> Any:
+    if tensor._layout.numel != 1:
+        raise ValueError(
+            f"only one element tensors can be converted to Python scalars, got {tensor.shape}"
+        )
+    return item(tensor)
+
+
+def _real(tensor: Tensor) -> Any:
+    number = _only(tensor)
+    if number.imag or math.isnan(number.imag):
+        raise RuntimeError(f"{number} cannot be converted to a real number")
+    return number.real
+
+
+def as_bool(self: Tensor) -> bool:
+    if self._layout.numel != 1:
+        how_many = "more than one value" if self._layout.numel else "no values"
+        raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
+    return bool(item(self))
+
+
+def as_int(self: Tensor) -> int:
+    return int(_real(self))
+
+
+def as_float(self: Tensor) -> float:
+    return float(_real(self))
+
+
+def as_complex(self: Tensor) -> complex:
+    return complex(_only(self))
+
+
+def as_index(self: Tensor) -> int:
+    if self._layout.numel != 1 or self._kind.dtype._category > dtypes.Category.INTEGER:
+        raise TypeError("only integer tensors of a single element can be converted to an index")
+    return int(item(self))

@@ -1,0 +1,141 @@
+"""`cat` and `stack`."""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
+
+from .._core import joining, views
+from .._core.arguments import integer
+from .._core.joining import Join
+from .._core.layout import CACHE_SIZE, Layout, strided
+from .._core.overlap import extent
+from .._core.promotion import can_cast, check_mixing, promote_types
+from .._kinds import Kind
+from .._plan.backend import Launch
+from .._tensor import Tensor, allocate, checked, view_of
+from .copying import copy_
+from .outputs import byte_range, may_overlap, produce, write_out
+from .recipes import skip
+
+_FEW = 32
+
+
+class _Recipe(NamedTuple):
+    join: Join
+    launch: Launch | None
+    """None if an input is not rows of runs. Each input is then copied into its own window."""
+
+
+def _recipe(op: str, dim: int, kind: Kind, *layouts: Layout) -> _Recipe:
+    join = joining.cat(layouts, dim) if op == "cat" else joining.stack(layouts, dim)
+    if not join.layout.numel:
+        return _Recipe(join, skip)
+    pieces, steps = {}, {}
+    for layout, part in join.parts.items():
+        rows = joining.rows(join, part)
+        if rows is None:
+            return _Recipe(join, None)
+        pieces[layout], steps[layout] = rows[0] * kind.width, rows[1] * kind.width
+    listed = [[sizes.get(layout, 0) for layout in layouts] for sizes in (pieces, steps)]
+    return _Recipe(join, kind.backend.prepare_cat(kind.width, *listed))
+
+
+# An entry grows with the number of inputs, so long lists get a cache of only a few.
+_recipe_of_few, _recipe_of_many = lru_cache(CACHE_SIZE)(_recipe), lru_cache(4)(_recipe)
+
+
+def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
+    try:
+        kind = (tensors if isinstance(tensors, list | tuple) else ())[0]._kind
+        if len(tensors) <= _FEW:
+            layouts, addresses, cached = [], [], _recipe_of_few
+            for tensor in tensors:
+                layouts.append(tensor._layout)
+                if tensor._kind is kind:
+                    addresses.append(tensor._address)
+        else:
+            layouts, cached = [tensor._layout for tensor in tensors], _recipe_of_many
+            addresses = [tensor._address for tensor in tensors if tensor._kind is kind]
+    except (AttributeError, IndexError):
+        raise _bad_list(op, tensors) from None
+    join, launch = cached(op, dim if type(dim) is int else integer(dim, op), kind, *layouts)
+    if len(addresses) < len(layouts):
+        kind, launch = _common_kind(op, tensors), None
+
+    if out is None:
+        if launch:
+            return produce(launch, join.layout, kind, *addresses)
+        return _copy_windows(join, tensors, allocate(join.layout, kind))
+
+    if not can_cast(kind.dtype, checked(out, op, "out").dtype):
+        raise TypeError(f"{op}(): input types can't be cast to the desired output type {out.dtype}")
+
+    def write(target: Tensor) -> None:
+        if _any_overlaps(target, tensors, join):
+            copy_(target, _join(op, tensors, dim, None))
+        elif launch and target._kind is kind and target._layout is join.layout:
+            launch(join.layout.numel, target._address, *addresses)
+        else:
+            _copy_windows(join, tensors, target)
+
+    return write_out(out, join.layout, op, write)
+
+
+def _bad_list(op: str, tensors: Any) -> Exception:
+    if not isinstance(tensors, list | tuple):
+        return TypeError(f"{op}(): expected a list of Tensors, not {type(tensors).__name__}")
+    for position, tensor in enumerate(tensors):
+        if not isinstance(tensor, Tensor):
+            found = type(tensor).__name__
+            return TypeError(f"{op}(): expected Tensor as element {position}, but got {found}")
+    error = ValueError if op == "cat" else RuntimeError
+    return error(f"{op}(): expected a non-empty list of Tensors")
+
+
+def _common_kind(op: str, tensors: Sequence[Tensor]) -> Kind:
+    present = list(dict.fromkeys([tensor._kind.dtype for tensor in tensors]))
+    check_mixing(op, *present[:2])
+    return tensors[0]._kind.siblings[reduce(promote_types, present)]
+
+
+def _any_overlaps(out: Tensor, tensors: Sequence[Tensor], join: Join) -> bool:
+    # Most inputs start too far away to matter, which is quick to see.
+    reach = 16 * max([high - low for low, high in map(extent, join.parts)], default=0)
+    low, high = byte_range(out)
+    low, high = low - reach, high + reach
+    return any([may_overlap(out, tensor) for tensor in tensors if low < tensor._address < high])
+
+
+def _copy_windows(join: Join, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
+    layout, dim = out._layout, join.dim
+    if not layout.numel:
+        return out
+    if layout.ndim > join.joined.ndim:  # a stack, whose every input takes one index
+        window, _, stride = views.select(layout, dim)
+        for index, tensor in enumerate(tensors):
+            copy_(view_of(out, window, index * stride), tensor)
+        return out
+    start = 0
+    for tensor in tensors:
+        if part := join.parts.get(tensor._layout):
+            window = strided(part.shape, layout.strides)
+            copy_(view_of(out, window, start * layout.strides[dim]), view_of(tensor, part))
+            start += part.shape[dim]
+    return out
+
+
+def cat(
+    tensors: Sequence[Tensor], dim: int = 0, *, axis: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """Join tensors along a dimension, in their common dtype. `axis` is another name for `dim`."""
+    return _join("cat", tensors, dim if axis is None else axis, out)
+
+
+def stack(
+    tensors: Sequence[Tensor], dim: int = 0, *, axis: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """Join tensors of one shape along a new dimension. `axis` is another name for `dim`."""
+    return _join("stack", tensors, dim if axis is None else axis, out)
+
+
+concat = concatenate = cat

@@ -1,0 +1,71 @@
+"""Where results go: into a new tensor, or into one that the caller gave."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from .._core.layout import Layout
+from .._core.overlap import extent, overlaps_itself
+from .._cpu.memory import InlineStorage
+from .._kinds import Kind
+from .._plan.backend import Launch
+from .._tensor import Tensor, allocate, blank, checked, view_of
+
+
+def produce(launch: Launch, layout: Layout, kind: Kind, *inputs: Any) -> Tensor:
+    """A new tensor, written by `launch`. Every small call ends here, so nothing is factored out."""
+    result = blank(Tensor)
+    count = layout.numel
+    nbytes = count * kind.width
+    if nbytes <= kind.inline_bytes:
+        result._storage = inline = InlineStorage(nbytes)
+        result._address = launch(count, inline, *inputs)
+    else:
+        result._storage = storage = kind.backend.allocate(nbytes)
+        result._address = launch(count, storage.address, *inputs)
+    result._layout = layout
+    result._kind = kind
+    return result
+
+
+def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
+    if not out._storage.writable:
+        raise RuntimeError(f"{op}(): the tensor's memory is read-only; clone() it to write")
+    if not (may_overlap or out._layout.is_contiguous) and overlaps_itself(out._layout):
+        raise RuntimeError(
+            f"{op}(): unsupported operation: more than one element of the written-to tensor refers "
+            f"to a single memory location ({out._layout}); clone() it before writing"
+        )
+
+
+def byte_range(tensor: Tensor) -> tuple[int, int]:
+    """The addresses from a tensor's lowest byte to just past its highest."""
+    low, high = extent(tensor._layout)
+    return tensor._address + low * tensor._kind.width, tensor._address + high * tensor._kind.width
+
+
+def may_overlap(a: Tensor, b: Tensor) -> bool:
+    (a_low, a_high), (b_low, b_high) = byte_range(a), byte_range(b)
+    return a_low < b_high and b_low < a_high
+
+
+def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:
+    """Have `write` fill an `out=` argument, resized if need be. If it raises, `out` is unchanged."""
+    old = checked(out, op, "out")._layout
+    if old.shape == layout.shape:
+        check_writable(out, op)
+        write(out)
+        return out
+    if old.numel:
+        warnings.warn(
+            f"{op}(): an output with one or more elements was resized from {list(old.shape)} to "
+            f"{list(layout.shape)}; pass one of the right shape, or an empty one",
+            stacklevel=3,
+        )
+    storage, kind = out._storage, out._kind
+    fits = 0 <= out._address - storage.address <= storage.nbytes - layout.numel * kind.width
+    target = view_of(out, layout) if fits else allocate(layout, kind)
+    check_writable(target, op)
+    write(target)
+    out._storage, out._address, out._layout = target._storage, target._address, layout
+    return out

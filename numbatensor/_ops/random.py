@@ -1,0 +1,158 @@
+"""Tensors of random numbers."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.arguments import integer, spread
+from .._core.devices import DeviceLike
+from .._core.dtypes import Category
+from .._core.dtypes import dtype as DType
+from .._core.generator import BLOCK, Generator, default_generator
+from .._core.layout import MAX_INT64, Layout, row_major
+from .._core.limits import finfo, iinfo
+from .._core.numbers import PACKERS, UNPACKERS
+from .._kinds import HOST_KINDS, Kind
+from .._plan.backend import Array
+from .._tensor import Tensor, allocate, assemble, host_array
+from .conversion import convert
+from .factories import CHUNK, Sizes, deliver, new_kind, new_layout
+from .host import store
+
+Draw = Callable[[Generator, Array, DType], None]
+"""Fills a flat array, the `host_array` of a real dtype."""
+
+
+def drawn(layout: Layout, kind: Kind, generator: Generator | None, draw: Draw) -> Tensor:
+    """A new tensor, filled in memory order. A complex number is two real ones."""
+    source = generator or default_generator
+    if not isinstance(source, Generator):
+        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
+    result = allocate(layout, HOST_KINDS[kind.dtype])
+    real = kind.dtype.to_real()
+    flat = row_major((layout.numel * kind.width // real.itemsize,))
+    with source._lock:
+        draw(source, host_array(assemble(result._storage, result._address, flat, HOST_KINDS[real])), real)
+    return convert(result, kind)
+
+
+def _in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
+    for first in range(0, len(target), CHUNK):
+        piece = target[first : first + CHUNK]
+        store(piece, of, make(len(piece)))
+
+
+def _require_float(op: str, kind: Kind) -> None:
+    if kind.dtype._category < Category.FLOAT:
+        raise NotImplementedError(f"{op}() is not implemented for {kind.dtype}; use randint")
+
+
+def _draw_uniform(source: Generator, target: Array, of: DType) -> None:
+    # What would round up to 1 in a narrow float wraps to 0.
+    rounds_up = 1 - finfo(of).eps / 4
+
+    def make(count: int) -> Array:
+        numbers = source._uniform(count, of is dtypes.float64)
+        return np.where(numbers < rounds_up, numbers, 0) if of in dtypes.HALVES else numbers
+
+    _in_chunks(target, of, make)
+
+
+def _draw_normal(source: Generator, target: Array, of: DType, deviation: float) -> None:
+    if len(target) < BLOCK:
+        store(target, of, np.array([source._normal() * deviation for _ in target]))
+        return
+    double, rest = of is dtypes.float64, len(target) % BLOCK
+
+    def make(count: int) -> Array:
+        return source._normal_blocks(count, double) * deviation
+
+    _in_chunks(target[: len(target) - rest], of, make)
+    if rest:
+        # PyTorch draws the last block afresh. For its wide floats, it has drawn the rest already.
+        source._uniform(0 if of in dtypes.HALVES else rest, double)
+        store(target[-BLOCK:], of, make(BLOCK))
+
+
+def rand(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """Numbers drawn evenly from 0 up to 1."""
+    layout = new_layout("rand", spread(sizes, size, "rand"))
+    kind = new_kind("rand", dtype, device, requires_grad, out)
+    _require_float("rand", kind)
+    return deliver("rand", drawn(layout, kind, generator, _draw_uniform), out)
+
+
+def randn(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """Numbers drawn from the normal distribution of mean 0 and variance 1."""
+    layout = new_layout("randn", spread(sizes, size, "randn"))
+    kind = new_kind("randn", dtype, device, requires_grad, out)
+    _require_float("randn", kind)
+    deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0
+    result = drawn(layout, kind, generator, lambda *args: _draw_normal(*args, deviation))
+    return deliver("randn", result, out)
+
+
+def randint(
+    *args: Any,
+    low: int | None = None,
+    high: int | None = None,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """`randint(low=0, high, size)`: integers drawn evenly from `low` up to `high`."""
+    given = [*args, *(each for each in (low, high, size) if each is not None)]
+    if len(given) not in (2, 3):
+        raise TypeError("randint(): expected (high, size) or (low, high, size)")
+    first, end = (integer(bound, "randint") for bound in (0, *given)[-3:-1])
+    layout = new_layout("randint", given[-1])
+    kind = new_kind("randint", dtype, device, requires_grad, out, dtypes.int64)
+    first, end = _representable(first, end, kind.dtype)
+
+    def draw(source: Generator, target: Array, of: DType) -> None:
+        _in_chunks(target, of, lambda count: source._below(count, end - first).view(np.int64) + first)
+
+    return deliver("randint", drawn(layout, kind, generator, draw), out)
+
+
+def _representable(first: int, end: int, of: DType) -> tuple[int, int]:
+    """The range, checked, and narrowed as in PyTorch where a float would round out of it."""
+    if of.is_complex:
+        raise NotImplementedError(f"randint() is not implemented for {of}")
+    limits = finfo(of) if of.is_floating_point else iinfo(of) if of is not dtypes.bool_ else None
+    lowest, highest = (limits.min, limits.max) if limits else (0, 1)
+    if first < max(lowest, -MAX_INT64 - 1) or end > min(highest + 1, MAX_INT64):
+        raise RuntimeError(f"randint(): the range {first} to {end - 1} is out of bounds for {of}")
+    if isinstance(limits, finfo):
+
+        def nearest(value: int, nudge: int) -> int:
+            spacing = int(limits.eps * 2 ** (abs(value).bit_length() - 1))
+            return int(UNPACKERS[of](PACKERS[of](value)).real) + nudge * spacing
+
+        first = nearest(first + 1, 1) if nearest(first + 1, 0) < first else first
+        end = nearest(end - 1, -1) if nearest(end - 1, 0) >= end else end
+    if first >= end:
+        raise RuntimeError(f"randint(): low must be less than high, got {first} and {end}")
+    return first, end

@@ -1,0 +1,213 @@
+"""Recipes: all that can be worked out about an elementwise call before seeing its data.
+
+An operand is described by its type (a kind, or a Python number's class) and its layout (None for a
+number). Flat recipes do not depend on layouts, so contiguous operands of a new shape cost nothing.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from .._core import dtypes
+from .._core.broadcasting import broadcast_shape, broadcast_strides
+from .._core.dtypes import Category, dtype
+from .._core.formats import elementwise_layout, like
+from .._core.layout import CACHE_SIZE, SCALAR, Layout
+from .._core.numbers import PACKERS, Packer, pack_checked
+from .._core.overlap import extent
+from .._core.promotion import Term, Weight, can_cast, number_dtype
+from .._kinds import HOST_KINDS, Kind
+from .._plan import rules, table
+from .._plan.backend import Backend, Launch
+from .._plan.planner import plan
+from .._plan.rules import Signature
+from .._plan.table import Op, Work
+
+OperandType = Kind | type
+
+
+class Typing(NamedTuple):
+    """What follows from the operands' types alone."""
+
+    work: Work
+    kind: Kind
+    """The output's."""
+    packers: tuple[tuple[int, Packer], ...]
+    """The position of each Python number, and how to turn it into bytes."""
+    mixed: tuple[dtype, ...]
+    """Two dtypes that strict mode would not combine, if there are any."""
+    guarded: bool
+    """Whether there is something to check on every call: mixed dtypes, or a divisor."""
+
+
+class Clash(NamedTuple):
+    """An input overlaps the output if its address minus the output's is between these."""
+
+    position: int
+    above: int
+    below: int
+    in_step: bool
+    """At the same address it is the very same elements, which is harmless."""
+
+
+class Recipe(NamedTuple):
+    launch: Launch
+    layout: Layout
+    typing: Typing
+    clashes: tuple[Clash, ...]
+
+
+def term(of: OperandType, zero_dim: bool) -> Term:
+    if isinstance(of, Kind):
+        return Term(of.dtype, Weight.ZERO_DIM if zero_dim else Weight.TENSOR)
+    return Term(number_dtype(of), Weight.NUMBER)
+
+
+@lru_cache(CACHE_SIZE)
+def typing(
+    op: Op, out: Kind | None, types: tuple[OperandType, ...], zero_dim: tuple[bool, ...]
+) -> Typing:
+    terms = list(map(term, types, zero_dim))
+    signature = op.rule(terms)
+    _check_dtypes(op, terms, signature, out)
+    kinds = [of for of in types if isinstance(of, Kind)]
+    kind = out or (kinds[0].siblings if kinds else HOST_KINDS)[signature.result]
+
+    stored = [of.dtype if isinstance(of, Kind) else to for of, to in zip(types, signature.inputs)]
+    packers = tuple(
+        (position, _packer(op, stored[position]))
+        for position, of in enumerate(types)
+        if not isinstance(of, Kind)
+    )
+    values = types[1:] if op.rule is rules.selection else types
+    present = tuple(dict.fromkeys(of.dtype for of in values if isinstance(of, Kind)))
+    mixed = present[:2] if len(present) > 1 else ()
+    divides = op.divides and signature.result._category is Category.INTEGER
+    work = Work(op, signature, (kind.dtype, *stored))
+    return Typing(work, kind, packers, mixed, bool(mixed) or divides)
+
+
+def _packer(op: Op, to: dtype) -> Packer:
+    if op.numbers_must_fit:
+        return partial(pack_checked, op.name, target=to, single_element=True)
+    return PACKERS[to]
+
+
+def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | None) -> None:
+    if op.refuses_masks and any(each.dtype is dtypes.bool_ for each in terms):
+        raise RuntimeError(
+            f"{op.name}(): bool operands are not supported; to invert a mask, use `mask == False`"
+        )
+    if signature.inputs[-1] not in op.dtypes:
+        raise NotImplementedError(f"{op.name}() is not implemented for {signature.inputs[-1]}")
+    if out is not None and not can_cast(signature.result, out.dtype):
+        raise RuntimeError(
+            f"{op.name}(): result type {signature.result._classic_name} can't be cast to the "
+            f"desired output type {out.dtype._classic_name}"
+        )
+    if out is not None and op in (table.WHERE, table.NEG) and out.dtype is not signature.result:
+        raise RuntimeError(f"{op.name}(): expected out to be {signature.result}, got {out.dtype}")
+
+
+@lru_cache(CACHE_SIZE)
+def flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
+    """For tensors that share one standard layout, and at most one number.
+
+    It gives the launch, the result's kind and the number's packer; None if the call is guarded.
+    """
+    typed = typing(op, None, types, (False,) * len(types))
+    if typed.guarded or len(typed.packers) > 1:
+        return None
+    strides = (1, *[int(isinstance(of, Kind)) for of in types])
+    launch = typed.kind.backend.prepare_flat(typed.work, strides)
+    return launch, typed.kind, typed.packers[0][1] if typed.packers else None
+
+
+def _typed(op: Op, out: Kind | None, described: Sequence[Any]) -> tuple[Typing, list[Layout]]:
+    layouts = [layout or SCALAR for layout in described[1::2]]
+    zero_dim = tuple([not layout.ndim for layout in layouts])
+    return typing(op, out, tuple(described[::2]), zero_dim), layouts
+
+
+def result_layout(op: Op, described: Sequence[Any]) -> Layout:
+    return _result_layout(*_typed(op, None, described))
+
+
+def _result_layout(typed: Typing, layouts: list[Layout]) -> Layout:
+    op, (_, wanted), stored = typed.work
+    if stored[1:] != wanted:
+        # PyTorch converts such operands first, and the result follows the strides of the copies.
+        layouts = [
+            layout if have is want else like(layout, None, op.name)
+            for layout, have, want in zip(layouts, stored[1:], wanted)
+        ]
+    if op.rule is rules.scaled:
+        layouts = layouts[:-1]
+    return elementwise_layout(broadcast_shape(layouts, op.name), layouts)
+
+
+@lru_cache(CACHE_SIZE)
+def recipe(op: Op, *described: Any) -> Recipe:
+    """For a new result. Each operand is described by two arguments: its type and its layout."""
+    typed, layouts = _typed(op, None, described)
+    layout = _result_layout(typed, layouts)
+    return Recipe(prepare(typed.kind.backend, typed.work, layout, layouts), layout, typed, ())
+
+
+@lru_cache(CACHE_SIZE)
+def recipe_into(op: Op, kind: Kind, layout: Layout, *described: Any) -> Recipe | None:
+    """For a given output; None if the result has another shape."""
+    typed, layouts = _typed(op, kind, described)
+    if broadcast_shape(layouts, op.name) != layout.shape:
+        return None
+    clashes = tuple(
+        clash(position, layout, kind, layouts[position], of)
+        for position, of in enumerate(described[::2])
+        if isinstance(of, Kind)
+    )
+    return Recipe(prepare(kind.backend, typed.work, layout, layouts), layout, typed, clashes)
+
+
+def clash(position: int, out: Layout, out_kind: Kind, layout: Layout, kind: Kind) -> Clash:
+    (out_low, out_high), (low, high) = extent(out), extent(layout)
+    return Clash(
+        position,
+        out_low * out_kind.width - high * kind.width,
+        out_high * out_kind.width - low * kind.width,
+        layout is out and kind.width == out_kind.width,
+    )
+
+
+def copy_work(to: dtype, source: dtype) -> Work:
+    return Work(table.COPY, Signature(to, (source,)), (to, source))
+
+
+def prepare(backend: Backend, work: Work, out: Layout, inputs: Sequence[Layout]) -> Launch:
+    """The launch for inputs that broadcast to the output. Contiguous ones need no plan."""
+    if not out.numel:
+        return skip
+    if out.is_contiguous:
+        steps = [1]
+        for each in inputs:
+            if each.is_contiguous and each.numel == out.numel and each.ndim:
+                steps.append(1)
+            elif each.numel == 1:
+                steps.append(0)
+            else:
+                break
+        else:
+            return backend.prepare_flat(work, tuple(steps))
+    shape = out.shape
+    strides = [each.strides if each is out else broadcast_strides(each, shape) for each in inputs]
+    return backend.prepare(work, plan(shape, [out.strides, *strides]))
+
+
+def skip(count: int, out: Any, *inputs: Any) -> int:
+    """The launch for an empty output."""
+    address: int = out if isinstance(out, int) else out.address
+    return address
+
+
+dtypes.on_default_change += [
+    cached.cache_clear for cached in (typing, flat_recipe, recipe, recipe_into)
+]

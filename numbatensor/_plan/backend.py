@@ -1,0 +1,67 @@
+"""What the engine asks of a device."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from .._core.arguments import Ints
+from .._core.devices import device
+from .._core.dtypes import dtype
+from .._core.layout import Layout
+from .planner import Plan
+from .table import Work
+
+Array = np.ndarray[Any, Any]
+
+Launch = Callable[..., int]
+"""`launch(count, out, *inputs)` runs prepared work over `count` output elements.
+
+An operand is the address of its first element; a scalar input is its bytes. The result is the
+output's address, or 0 if an index was out of range.
+"""
+
+
+class Storage(Protocol):
+    """A block of memory that tensors view. It lives as long as they refer to it."""
+
+    @property
+    def address(self) -> int: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def writable(self) -> bool: ...
+
+
+class Backend(Protocol):
+    device: device
+    inline_bytes: int
+    """A result up to this size is an `InlineStorage`, which a launch takes in place of an address."""
+
+    def allocate(self, nbytes: int) -> Storage:
+        """Uninitialised memory."""
+
+    def download(self, storage: Storage, address: int, layout: Layout, of: dtype) -> Array:
+        """A tensor's elements as a NumPy array; a view, if the memory is the host's."""
+
+    def read(self, address: int, nbytes: int) -> Any:
+        """A buffer that starts with the bytes of one element."""
+
+    def write(self, address: int, element: bytes) -> None:
+        """Store one element."""
+
+    def prepare(self, work: Work, plan: Plan) -> Launch:
+        """An elementwise op, copy or cast."""
+
+    def prepare_flat(self, work: Work, strides: Ints) -> Launch:
+        """The same without a plan, for any count: each operand's stride is 1 or 0."""
+
+    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
+        """An indexed gather, planned over the output, the source and the index.
+
+        A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
+        """
+
+    def prepare_cat(self, width: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
+        """A concatenation: each input gives `pieces[k]` bytes to every row of a contiguous output,
+        from rows that are `steps[k]` bytes apart."""

@@ -1,0 +1,82 @@
+"""Turn a shape and the strides of some operands into the simplest loop nest that visits them.
+
+1. Drop the dimensions of size 1.
+2. Order the rest by the output's strides, so that writes go forward through memory.
+3. Merge neighbours that are evenly spaced in every operand.
+4. Look for an input that runs fastest along another dimension than the output does. That dimension
+   goes second, so that a 2-D block of the first two is compact in both.
+
+A plan holds no addresses and no dtypes.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from .._core.arguments import Ints
+
+MAX_CHANNELS = 4
+"""A transposition with a side no longer than this is an interleaving, as between RGB and planes."""
+
+
+class Pattern(Enum):
+    FLAT = "one run, in which each operand is contiguous or one repeated value"
+    ROWS = "all operands run fastest along the first dimension"
+    TILES = "an input runs fastest along the second dimension"
+    INTERLEAVE = "like tiles, with only a few elements along one of the two"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Plan(NamedTuple):
+    """A loop nest of two or more dimensions, the innermost first; the output is operand 0."""
+
+    pattern: Pattern
+    shape: Ints
+    strides: tuple[Ints, ...]
+
+
+def plan(shape: Ints, strides: Sequence[Ints]) -> Plan:
+    """Plan a pass over a non-empty shape, given each operand's strides over it."""
+    # Each dimension is its size, and the stride of every operand along it.
+    dims = [dim for dim in zip(shape, zip(*strides)) if dim[0] != 1]
+    dims.sort(key=lambda dim: abs(dim[1][0]))
+    dims = _merged(dims)
+    pattern = Pattern.ROWS
+    if len(dims) < 2:
+        if not dims or (dims[0][1][0] == 1 and {0, 1}.issuperset(dims[0][1])):
+            pattern = Pattern.FLAT
+        dims += [(1, (1,) * len(strides))] * (2 - len(dims))
+    elif second := _contested(dims):
+        dims.insert(1, dims.pop(second))
+        few = min(dims[0][0], dims[1][0]) <= MAX_CHANNELS
+        pattern = Pattern.INTERLEAVE if few else Pattern.TILES
+    sizes, steps = zip(*dims)
+    return Plan(pattern, sizes, tuple(zip(*steps)))
+
+
+def _merged(dims: list[tuple[int, Ints]]) -> list[tuple[int, Ints]]:
+    merged = dims[:1]
+    for dim in dims[1:]:
+        size, steps = merged[-1]
+        for inner, outer in zip(steps, dim[1]):
+            if inner * size != outer:
+                merged.append(dim)
+                break
+        else:
+            merged[-1] = size * dim[0], steps
+    return merged
+
+
+def _contested(dims: list[tuple[int, Ints]]) -> int:
+    """The fastest dimension of the first input that disagrees with the output, or 0."""
+    for operand, smallest in enumerate(dims[0][1]):
+        if operand and abs(smallest) > 1:
+            fastest = 0
+            for position, (_, steps) in enumerate(dims):
+                if 0 < abs(steps[operand]) < abs(smallest):
+                    fastest, smallest = position, steps[operand]
+            if fastest:
+                return fastest
+    return 0

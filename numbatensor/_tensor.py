@@ -1,0 +1,125 @@
+"""The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
+
+from typing import TYPE_CHECKING, Any
+
+from ._core import devices, dtypes
+from ._core.layout import Layout, Size
+from ._kinds import Kind
+from ._plan.backend import Array, Storage
+
+if TYPE_CHECKING:
+    from ._methods import Methods
+else:
+    Methods = object
+
+
+class Tensor(Methods):
+    """An n-dimensional array with PyTorch's behaviour.
+
+    `Tensor(2, 3)` is uninitialised and `Tensor([2, 3])` holds data, both of the default dtype.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_address", "_kind", "_layout", "_storage")
+
+    _storage: Storage
+    _address: int
+    """Of the first element."""
+    _layout: Layout
+    _kind: Kind
+
+    @property
+    def shape(self) -> Size:
+        """The size of each dimension."""
+        return self._layout._size or self._layout.size()
+
+    @property
+    def dtype(self) -> dtypes.dtype:
+        """The type of the elements."""
+        return self._kind.dtype
+
+    @property
+    def device(self) -> devices.device:
+        """Where the memory is."""
+        return self._kind.backend.device
+
+    @property
+    def ndim(self) -> int:
+        """The number of dimensions."""
+        return self._layout.ndim
+
+    @property
+    def itemsize(self) -> int:
+        """The size of one element in bytes."""
+        return self._kind.width
+
+    @property
+    def nbytes(self) -> int:
+        """The number of elements times their size, whatever the strides."""
+        return self._layout.numel * self._kind.width
+
+    @property
+    def is_cuda(self) -> bool:
+        """Whether the memory is on a GPU."""
+        return self._kind.backend.device.type == "cuda"
+
+    @property
+    def is_cpu(self) -> bool:
+        """Whether the memory is the host's."""
+        return self._kind.backend.device.type == "cpu"
+
+    @property
+    def requires_grad(self) -> bool:
+        """Always False: there is no autograd."""
+        return False
+
+    @requires_grad.setter
+    def requires_grad(self, value: bool) -> None:
+        refuse_grad(value, "requires_grad")
+
+
+Tensor.__module__ = "numbatensor"
+
+blank = object.__new__
+"""`blank(Tensor)` skips the public constructor; the caller sets all four fields."""
+
+
+def assemble(storage: Storage, address: int, layout: Layout, kind: Kind) -> Tensor:
+    tensor = blank(Tensor)
+    tensor._storage = storage
+    tensor._address = address
+    tensor._layout = layout
+    tensor._kind = kind
+    return tensor
+
+
+def allocate(layout: Layout, kind: Kind) -> Tensor:
+    """An uninitialised tensor of a dense layout."""
+    storage = kind.backend.allocate(layout.numel * kind.width)
+    return assemble(storage, storage.address, layout, kind)
+
+
+def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
+    """Another window onto a tensor's storage, starting `shift` elements on."""
+    view = blank(Tensor)
+    view._storage = base._storage
+    view._kind = kind = base._kind
+    view._address = base._address + shift * kind.width if shift else base._address
+    view._layout = layout
+    return view
+
+
+def host_array(tensor: Tensor) -> Array:
+    """The elements as a NumPy array, bfloat16 as its bits. On the CPU it is a view."""
+    kind = tensor._kind
+    return kind.backend.download(tensor._storage, tensor._address, tensor._layout, kind.dtype)
+
+
+def checked(value: Any, op: str, argument: str = "input") -> Tensor:
+    if isinstance(value, Tensor):
+        return value
+    raise TypeError(f"{op}(): argument '{argument}' must be Tensor, not {type(value).__name__}")
+
+
+def refuse_grad(requires_grad: bool, op: str) -> None:
+    if requires_grad:
+        raise RuntimeError(f"{op}: numbatensor has no autograd, so requires_grad must be False")

@@ -1,0 +1,44 @@
+import random
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import numbatensor as nt
+from numbatensor._cpu import abi, runtime
+
+# No deadline: the first example of a test may have to compile a kernel.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seed", default="0", help="vary the seeded random tests")
+
+
+@pytest.fixture
+def rng(request):
+    """A generator seeded by the test's name."""
+    return random.Random(request.node.name + request.config.getoption("--seed", "0"))
+
+
+@pytest.fixture(params=["cached", "streamed"])
+def stores(request):
+    """Run twice: as usual, and with the streaming stores that only huge tensors would get."""
+    nt.ones(2).clone()  # loads the launcher, which sets the threshold
+    usual = runtime._pool[abi.POOL_STREAM_ABOVE]
+    if request.param == "streamed":
+        runtime._pool[abi.POOL_STREAM_ABOVE] = 0
+    yield
+    runtime._pool[abi.POOL_STREAM_ABOVE] = usual
+
+
+@pytest.fixture(autouse=True)
+def _restore_settings():
+    threads = nt.get_num_threads()
+    yield
+    nt.set_num_threads(threads)
+    nt.set_strict_dtypes(False)
+    if nt.get_default_dtype() is not nt.float32:
+        nt.set_default_dtype(nt.float32)
