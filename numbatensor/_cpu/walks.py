@@ -21,7 +21,7 @@ _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
 """Shorter rows are staged together before they are streamed out."""
-_TINY = 512
+_TINY = 1024
 """Up to this many elements only the general kernels run, so a new shape never compiles."""
 
 Mover = tuple[str, str, Ints]

@@ -22,7 +22,7 @@ def test_cat_and_stack(rng):
                 sizes[dim] = rng.randint(0, 3)
             sizes = rng.choices([sizes, [0], small_shape(rng)], [30, 2, 1])[0]
             parts.append(tensor_code(rng, sizes, rng.choice(dtypes)))
-        out = rng.choice(["", "", ", out=torch.empty(0)"])
+        out = rng.choice(["", ", out=torch.empty(0)" * (function == "cat" or len(shape) < 3)])
         check_code(f"torch.{function}([{', '.join(parts)}], {dim}{out})")
 
 

@@ -1,0 +1,56 @@
+"""Two threads for everyone, and a table of ratios at the end."""
+
+import importlib.util
+
+import pytest
+
+import numbatensor
+from numbatensor._bench import report
+from numbatensor._bench.case import NUMPY, OURS, TORCH
+
+THREADS = 2
+CONTENDERS = [OURS, NUMPY, *([TORCH] if importlib.util.find_spec(TORCH) else [])]
+
+_timings = {}
+_notes = []
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _same_threads():
+    numbatensor.set_num_threads(THREADS)
+    if TORCH in CONTENDERS:
+        importlib.import_module(TORCH).set_num_threads(THREADS)
+
+
+@pytest.fixture
+def measure(benchmark):
+    """Time a function with pytest-benchmark, and put its median in the closing table."""
+
+    def run(family, name, contender, function, calls=1, **how):
+        benchmark.group = f"{family}: {name}"
+        benchmark.extra_info.update(family=family, case=name, contender=contender, calls=calls)
+        result = benchmark.pedantic(function, **how)
+        if benchmark.stats:
+            _timings.setdefault((family, name), {})[contender] = benchmark.stats["median"] / calls
+        return result
+
+    return run
+
+
+@pytest.fixture
+def note():
+    """Add a line under the closing table, for a figure that is not a ratio of times."""
+    return _notes.append
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_benchmark_group_stats():
+    return []  # the ratios replace pytest-benchmark's hundreds of tables; its JSON has the rest
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter):
+    if _timings or _notes:
+        terminalreporter.section(f"numbatensor on {THREADS} threads")
+        for line in (*report.table(_timings), "", *_notes):
+            terminalreporter.line(line)

@@ -1,0 +1,103 @@
+"""The cost of one call on a tiny tensor: on a shape seen before, and on shapes never seen."""
+
+import importlib
+import itertools
+import random
+import sys
+
+import numpy as np
+import pytest
+
+from numbatensor._bench.case import NUMPY
+from numbatensor._cpu.jit import loader
+
+from .conftest import CONTENDERS
+
+VIEWS = {
+    "x.transpose(0, 1)": "x.swapaxes(0, 1)",
+    "x.t()": "x.T",
+    "x.permute(1, 0)": "x.transpose(1, 0)",
+    "x.view(-1)": "x.reshape(-1)",
+    "x.reshape(1, -1)": "x.reshape(1, -1)",
+    "x.flatten()": "x.ravel()",
+    "x.unsqueeze(0)": "x[None]",
+    "x.expand(3, -1, -1)": "np.broadcast_to(x, (3, *x.shape))",
+    "x.narrow(1, 1, 1)": "x[:, 1:2]",
+    "x.select(1, 1)": "x[:, 1]",
+    "x[1]": "x[1]",
+    "x[1:]": "x[1:]",
+    "x[:, 1]": "x[:, 1]",
+    "x[1:, :2]": "x[1:, :2]",
+    "x.chunk(2)[0]": "np.array_split(x, 2)[0]",
+}
+KERNELS = {
+    "x + y": "x + y",
+    "x * 2": "x * 2",
+    "x < y": "x < y",
+    "x + row": "x + row",
+    "z.add_(zero)": "np.add(z, zero, out=z)",
+    "z.copy_(x)": "np.copyto(z, x) or z",
+    "z.fill_(1)": "z.fill(1) or z",
+    "x.clone()": "x.copy()",
+    "x.double()": "x.astype(np.float64)",
+    "turned.contiguous()": "np.ascontiguousarray(turned)",
+    "torch.cat([x, y])": "np.concatenate([x, y])",
+    "torch.cat([x, y], 1)": "np.concatenate([x, y], 1)",
+    "torch.stack([x, y])": "np.stack([x, y])",
+    "torch.where(mask, x, y)": "np.where(mask, x, y)",
+    "x.index_select(0, picks)": "x.take(picks, 0)",
+    "x.gather(1, places)": "np.take_along_axis(x, places, 1)",
+}
+OPERANDS = "x, y, z, zero, row, turned, mask, picks, places"
+CALLS, ROUNDS = 100, 25
+
+
+def operands(shape):
+    numbers = np.random.default_rng(shape)
+    x, y = numbers.random((2, *shape), np.float32)
+    picks, places = np.array([1, 0]), numbers.integers(0, 2, shape)
+    return x, y, x.copy(), np.zeros_like(x), y[0], y.T, x > y, picks, places
+
+
+def fresh_shapes():
+    shapes = [(a, b) for a in range(2, 400) for b in range(2, 400) if a * b <= 1024]
+    random.Random(0).shuffle(shapes)
+    return shapes
+
+
+def forget_shapes():
+    """Empty numbatensor's bounded caches, so that an earlier benchmark's shapes are new again."""
+    for name, module in list(sys.modules.items()):
+        for member in vars(module).values() if name.startswith("numbatensor") else ():
+            if hasattr(member, "cache_info") and member.cache_info().maxsize:
+                member.cache_clear()
+
+
+@pytest.mark.parametrize("contender", CONTENDERS)
+@pytest.mark.parametrize("call", [*VIEWS, *KERNELS])
+@pytest.mark.parametrize("new", [False, True], ids=["same shape", "new shapes"])
+def test_call(measure, new, call, contender):
+    library = importlib.import_module(contender)
+    in_numpy = {**VIEWS, **KERNELS}[call]
+    wrap = np.asarray if contender == NUMPY else library.from_numpy
+    scope = {"np": np, "torch": library}
+    exec(
+        f"def run(batch):\n for {OPERANDS} in batch: result = "
+        f"{in_numpy if contender == NUMPY else call}\n return result",
+        scope,
+    )
+    shapes = iter(fresh_shapes()) if new else itertools.repeat((6, 10))
+    arrays = []
+
+    def batch():
+        arrays[:] = [operands(shape) for shape in itertools.islice(shapes, CALLS)]
+        return ([tuple(map(wrap, each)) for each in arrays],), {}
+
+    forget_shapes()
+    scope["run"](*batch()[0])
+    loaded = len(loader._addresses)
+    family = f"{'view' if call in VIEWS else 'tiny kernel'} calls{', new shapes' * new}"
+    result = measure(family, call, contender, scope["run"], CALLS, setup=batch, rounds=ROUNDS)
+    assert len(loader._addresses) == loaded, "a new shape needed a new kernel"
+    expected = eval(in_numpy, {"np": np, **dict(zip(OPERANDS.split(", "), operands(arrays[-1][0].shape)))})
+    np.testing.assert_array_equal(np.asarray(result), expected)

@@ -1,0 +1,53 @@
+"""Large tensors: every case, by every contender, beside a plain copy of as many bytes."""
+
+import time
+from functools import lru_cache
+
+import pytest
+
+from numbatensor._bench import movement
+from numbatensor._bench.case import COPY, NUMPY, OURS, TORCH, as_array, plain_copy
+
+from .conftest import CONTENDERS
+
+CASES = movement.CASES
+SECONDS = 0.25
+
+
+@lru_cache(1)
+def prepared(position):
+    """A case's inputs, the result to expect (a peer's, if any can do it) and that result's size."""
+    case = CASES[position]
+    peer = NUMPY if case.numpy else TORCH if TORCH in CONTENDERS else OURS
+    expected = case.call(peer, [make() for make in case.inputs])()
+    return [make() for make in case.inputs], as_array(expected), expected.nbytes
+
+
+def rounds_for(function):
+    """Warm up for long enough that the previous contender's threads have gone to sleep."""
+    function()
+    start, calls = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - start) < SECONDS / 5:
+        function()
+        calls += 1
+    return max(int(SECONDS * calls / elapsed), 3)
+
+
+@pytest.mark.parametrize(
+    ("position", "contender"),
+    [
+        pytest.param(position, contender, id=f"{case.family}: {case.name}: {contender}")
+        for position, case in enumerate(CASES)
+        for contender in (OURS, COPY, *CONTENDERS[1:])
+        if contender != NUMPY or case.numpy
+    ],
+)
+def test_kernel(measure, position, contender):
+    case = CASES[position]
+    arrays, expected, nbytes = prepared(position)
+    function = plain_copy(nbytes) if contender == COPY else case.call(contender, arrays)
+    result = measure(case.family, case.name, contender, function, rounds=rounds_for(function))
+    if contender == COPY:
+        assert result.numpy().all()
+    else:
+        case.check(result, expected)

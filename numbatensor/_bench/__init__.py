@@ -1,0 +1,1 @@
+"""Benchmark cases and their report, shared by `numbatensor bench` and `pytest benchmarks/`."""
