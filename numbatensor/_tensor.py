@@ -1,8 +1,9 @@
 """The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ._core import devices, dtypes
+from ._core import devices, dtypes, native
 from ._core.layout import Layout, Size
 from ._kinds import Kind
 from ._plan.backend import Array, Storage
@@ -79,12 +80,12 @@ class Tensor(Methods):
 
 Tensor.__module__ = "numbatensor"
 
-blank = object.__new__
-"""`blank(Tensor)` skips the public constructor; the caller sets all four fields."""
+blank: Callable[[], Tensor] = native.allocator(Tensor)
+"""A tensor with no fields yet; the caller sets all four."""
 
 
 def assemble(storage: Storage, address: int, layout: Layout, kind: Kind) -> Tensor:
-    tensor = blank(Tensor)
+    tensor = blank()
     tensor._storage = storage
     tensor._address = address
     tensor._layout = layout
@@ -100,7 +101,7 @@ def allocate(layout: Layout, kind: Kind) -> Tensor:
 
 def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
     """Another window onto a tensor's storage, starting `shift` elements on."""
-    view = blank(Tensor)
+    view = blank()
     view._storage = base._storage
     view._kind = kind = base._kind
     view._address = base._address + shift * kind.width if shift else base._address

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 Ints = tuple[int, ...]
+_SEQUENCES = tuple, list
 
 
 def integer(value: Any, op: str) -> int:
@@ -32,16 +33,19 @@ def constant(value: Any, op: str) -> int:
 
 def integers(values: Any, op: str) -> Ints:
     """A tuple or list of integers."""
-    if not isinstance(values, tuple | list):
+    if not isinstance(values, _SEQUENCES):
         raise TypeError(f"{op}(): expected a tuple of integers, got {type(values).__name__}")
-    return tuple([value if type(value) is int else integer(value, op) for value in values])
+    for value in values:
+        if type(value) is not int:
+            return tuple([integer(value, op) for value in values])
+    return tuple(values)
 
 
-def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> Sequence[Any]:
+def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> tuple[Any, ...]:
     """The sizes of a call that takes `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
     if keyword is None and args:
         first = args[0]
-        return first if len(args) == 1 and isinstance(first, tuple | list) else args
+        return tuple(first) if len(args) == 1 and isinstance(first, _SEQUENCES) else args
     if keyword is None or args:
         raise TypeError(f"{op}(): expected its sizes once, as integers or as one tuple")
     return integers(keyword, op)

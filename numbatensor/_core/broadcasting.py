@@ -10,7 +10,7 @@ def broadcast_shape(layouts: Sequence[Layout], op: str) -> Ints:
     """The shape to which all the layouts stretch."""
     shape = layouts[0].shape
     for layout in layouts:
-        if layout.shape != shape and layout.ndim:
+        if layout.ndim and layout.shape != shape[-layout.ndim :]:
             shape = _broadcast_pair(shape, layout.shape, op)
     return shape
 

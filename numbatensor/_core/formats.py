@@ -107,8 +107,11 @@ def _preserved(layout: Layout) -> Layout:
 def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
     """The layout of an elementwise result: it follows the inputs, the earlier ones first."""
     first = inputs[0]
-    if all(each.is_standard for each in inputs) and first.shape == shape:
-        return first
+    for each in inputs:
+        if not each.is_standard:
+            break
+    else:
+        return first if first.shape == shape else row_major(shape)
     if all(each.shape == shape for each in inputs):
         for format in (contiguous_format, channels_last):
             if all(has_format(each, format) for each in inputs):

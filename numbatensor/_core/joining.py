@@ -15,29 +15,27 @@ _LEGACY_EMPTY = (0,)
 class Join(NamedTuple):
     layout: Layout
     """Of the result."""
-    joined: Layout
-    """The same memory, in the shape where every input is a window along `dim`."""
     dim: int
     parts: dict[Layout, Layout]
-    """The layout that each distinct input has as such a window; none for the legacy empty."""
-    fastest_first: Sequence[int]
+    """Each distinct input's layout, as `rows` is to see it; none for the legacy empty."""
+    format: formats.memory_format
 
 
 def cat(layouts: Sequence[Layout], dim: int, op: str = "cat") -> Join:
-    distinct = dict.fromkeys(layouts)
-    parts = {each: each for each in distinct if each.shape != _LEGACY_EMPTY}
-    for each in parts:
+    parts, sizes = {}, dict.fromkeys(layouts, 0)
+    for each in sizes:
         if not each.ndim:
             raise RuntimeError(
                 f"{op}(): zero-dimensional tensor (at position {layouts.index(each)}) cannot be "
                 "concatenated; use stack"
             )
+        if each.shape != _LEGACY_EMPTY:
+            parts[each] = each
     if not parts:
-        return Join(row_major(_LEGACY_EMPTY), row_major(_LEGACY_EMPTY), 0, {}, (0,))
+        return Join(row_major(_LEGACY_EMPTY), 0, {}, formats.contiguous_format)
     first = next(iter(parts))
     dim = wrap_dim(dim, first.ndim, op)
     before, after = first.shape[:dim], first.shape[dim + 1 :]
-    sizes = dict.fromkeys(distinct, 0)
     for each in parts:
         if each.ndim != first.ndim or each.shape[:dim] != before or each.shape[dim + 1 :] != after:
             raise RuntimeError(
@@ -46,10 +44,9 @@ def cat(layouts: Sequence[Layout], dim: int, op: str = "cat") -> Join:
                 f"{layouts.index(each)} in the list."
             )
         sizes[each] = each.shape[dim]
-    format = _shared_format(distinct) if first.ndim > 3 else formats.contiguous_format
-    shape = (*before, sum(map(sizes.__getitem__, layouts)), *after)
-    layout = formats.in_format(shape, format, op)
-    return Join(layout, layout, dim, parts, format._order or range(first.ndim - 1, -1, -1))
+    format = _shared_format(sizes) if first.ndim > 3 else formats.contiguous_format
+    shape = before + (sum(map(sizes.__getitem__, layouts)),) + after
+    return Join(formats.in_format(shape, format, op), dim, parts, format)
 
 
 def _shared_format(layouts: Collection[Layout]) -> formats.memory_format:
@@ -67,24 +64,26 @@ def stack(layouts: Sequence[Layout], dim: int) -> Join:
                 f"stack expects each tensor to be equal size, but got {list(shape)} at entry 0 "
                 f"and {list(each.shape)} at entry {layouts.index(each)}"
             )
+    stacked = shape[:dim] + (len(layouts),) + shape[dim:]
+    if len(distinct) == 1 and layouts[0].is_standard:
+        return Join(row_major(stacked), dim, {layouts[0]: layouts[0]}, formats.contiguous_format)
     if dim < len(shape):
         join = cat(layouts, dim, "stack")
-        layout = reshaping.view(join.layout, *shape[:dim], len(layouts), *shape[dim:])
-        return Join(layout, *join[1:])
+        return Join(reshaping.view(join.layout, *stacked), *join[1:])
     parts = {each: views.unsqueeze(each, dim) for each in distinct}
     return cat(list(map(parts.__getitem__, layouts)), dim, "stack")._replace(parts=parts)
 
 
 def rows(join: Join, part: Layout) -> tuple[int, int] | None:
     """An input as evenly spaced rows, each one run: their length and spacing, if it is so."""
-    if part.is_contiguous and join.joined.is_contiguous:
+    if part.is_contiguous and join.format is formats.contiguous_format:
         length = math.prod(part.shape[join.dim :])
         return length, length
     if not part.numel:
         return 0, 0
     length, spacing, count = 1, 0, 1
     inner = True
-    for dim in join.fastest_first:
+    for dim in join.format._order or reversed(range(part.ndim)):
         size, stride = part.shape[dim], part.strides[dim]
         if size == 1:
             pass

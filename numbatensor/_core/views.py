@@ -28,7 +28,7 @@ def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
     return strided(tuple(shape), tuple(strides))
 
 
-@memoised
+@lru_cache(CACHE_SIZE)
 def t(layout: Layout) -> Layout:
     if layout.ndim > 2:
         raise RuntimeError(
@@ -37,12 +37,12 @@ def t(layout: Layout) -> Layout:
     return strided(layout.shape[::-1], layout.strides[::-1])
 
 
-@memoised
+@lru_cache(CACHE_SIZE)
 def reverse_dims(layout: Layout) -> Layout:
     return strided(layout.shape[::-1], layout.strides[::-1])
 
 
-@memoised
+@lru_cache(CACHE_SIZE)
 def matrix_transpose(layout: Layout) -> Layout:
     if layout.ndim == 1:
         raise RuntimeError("mT is only supported on matrices or batches of matrices, got 1-D")
@@ -90,7 +90,7 @@ def squeeze(layout: Layout, *dims: int) -> Layout:
     return _take(layout, kept)
 
 
-@memoised
+@lru_cache(CACHE_SIZE)
 def squeeze_all(layout: Layout) -> Layout:
     return _take(layout, [dim for dim, size in enumerate(layout.shape) if size != 1])
 
@@ -121,19 +121,13 @@ def expand(layout: Layout, *sizes: int) -> Layout:
     return strided(tuple(shape), tuple(strides))
 
 
-@memoised
+@lru_cache(CACHE_SIZE)
 def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
-    """The layout of any one slice across `dim`, with that dimension's size and stride."""
+    """The layout of any one slice across `dim`, a plain int, with its size and stride."""
     shape, strides = layout.shape, layout.strides
     at = existing_dim(dim, layout.ndim, "select")
     rest = strided(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
     return rest, shape[at], strides[at]
-
-
-@lru_cache(CACHE_SIZE)
-def first_dim(layout: Layout) -> tuple[Layout, int, int]:
-    """`select(layout, 0)`, under a key that is quicker to look up."""
-    return strided(layout.shape[1:], layout.strides[1:]), layout.shape[0], layout.strides[0]
 
 
 def out_of_range(index: int, dim: int, size: int) -> IndexError:

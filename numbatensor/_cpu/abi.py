@@ -19,12 +19,11 @@ JOB_STREAM = 2  # whether the data is too large for the cache, so that stores sh
 JOB_OPERANDS = 3  # their addresses follow, the output's first
 
 # The head of every program.
-TASK = 0
-GRAIN = 1  # threads get ranges that start at multiples of this many units
+UNITS = 0  # how many there are to share out; 0 if they are the output's elements
+TASK = 1
 TRAFFIC = 2  # bytes read and written per element of the output
 SCRATCH = 3
-UNITS = 4  # 0 if a unit is an element of the output
-BODY = 5
+BODY = 4
 
 # The body of a walk. Each operand's width and each stage's width follow, then the steps.
 WALK_OPERANDS = BODY
@@ -70,9 +69,10 @@ GROUP_WORDS = 24  # a count, then (size, stride) pairs; the last two groups take
 
 # The body of a concatenation. Each input's bytes per row follow, then each one's row step.
 CAT_WIDTH = BODY
-CAT_ROW_BYTES = BODY + 1
-CAT_INPUTS = BODY + 2
-CAT_PIECES = BODY + 3
+CAT_INTERLEAVE = BODY + 1  # a kernel for whole rows, if each piece is one word; or 0
+CAT_ROW_BYTES = BODY + 2
+CAT_INPUTS = BODY + 3
+CAT_PIECES = BODY + 4
 CAT_STAGE_BYTES = 16 << 10
 
 # The thread pool. Words that different threads write lie in different cache lines.

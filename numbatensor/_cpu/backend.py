@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import struct
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -15,15 +16,17 @@ from .._core.dtypes import dtype
 from .._core.layout import Layout
 from .._plan import table
 from .._plan.backend import Array, Launch, Storage
-from .._plan.planner import Pattern, Plan, plan
+from .._plan.planner import MAX_CHANNELS, Pattern, Plan, plan
 from .._plan.rules import Signature
 from .._plan.table import Work
 from . import abi, memory, tiling, walks
-from .runtime import address, program
+from .runtime import Program, address
 
 _WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
-_WIDEN_FROM = 4096
-"""Fewer elements do not repay a second plan."""
+_LARGE = 4096
+"""Fewer elements do not repay the search for a special kernel."""
+_ONE_WORD = {1}, {2}, {4}, {8}
+_SMALL_BLOCK, _MOST_OFFSETS = 128, 1024
 _ELEMENT = ctypes.c_char * 16
 
 
@@ -62,9 +65,11 @@ class CpuBackend:
         _ELEMENT.from_address(address).raw = element
 
     def prepare(self, work: Work, plan: Plan) -> Launch:
+        if plan.pattern is Pattern.TINY:
+            return walks.tiny(work, plan)
         if plan.pattern is Pattern.FLAT:
             return self.prepare_flat(work, tuple([strides[0] for strides in plan.strides]))
-        if walks.is_plain_copy(work) and math.prod(plan.shape) >= _WIDEN_FROM:
+        if walks.is_plain_copy(work) and math.prod(plan.shape) >= _LARGE:
             return _large_copy(work, plan)
         return walks.blocks(work, plan)
 
@@ -73,14 +78,24 @@ class CpuBackend:
             return _contiguous_copy(work.stored[0].itemsize)
         return walks.flat(work, strides)
 
-    def prepare_cat(self, width: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
-        body = (width, sum(pieces), len(pieces), *pieces, *steps)
-        return program(address("cat", "cat"), body, traffic=2 * width, scratch=abi.CAT_STAGE_BYTES)
+    def prepare_cat(
+        self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
+    ) -> Launch:
+        interleave = 0
+        if rows >= _LARGE and 1 < len(pieces) <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
+            interleave = address("interleave", "interleave_inputs", pieces[0], len(pieces))
+        return _cat(width, interleave).completed((sum(pieces), len(pieces), *pieces, *steps))
+
+
+@cache
+def _cat(width: int, interleave: int) -> Program:
+    task = address("cat", "cat")
+    return Program(task, (width, interleave), traffic=2 * width, scratch=abi.CAT_STAGE_BYTES)
 
 
 @cache
 def _contiguous_copy(width: int) -> Launch:
-    return program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width)
+    return Program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width).completed()
 
 
 def _large_copy(work: Work, copy: Plan) -> Launch:
@@ -94,7 +109,29 @@ def _large_copy(work: Work, copy: Plan) -> Launch:
         wide, word = run * width, _WORDS[run * width]
         work = Work(table.COPY, Signature(word, (word,)), (word, word))
         copy = plan(copy.shape[1:], [tuple(s // run for s in each[1:]) for each in copy.strides])
-    return tiling.transposition(copy, wide, 2 * width) or walks.blocks(work, copy, 2 * width)
+    traffic = 2 * width
+    return (
+        tiling.transposition(copy, wide, traffic)
+        or _by_table(copy, wide, traffic)
+        or walks.blocks(work, copy, traffic)
+    )
+
+
+def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
+    """Where all the inner dimensions are short, list their offsets once and gather by that list."""
+    if copy.shape[0] * copy.shape[1] > _SMALL_BLOCK or copy.strides[1][0] == 1:
+        return None
+    dims = sorted(zip(copy.shape, *copy.strides), key=lambda dim: abs(dim[1]))
+    offsets = np.zeros(1, np.int64)
+    while dims and dims[0][1] == len(offsets) and dims[0][2] >= 0 and len(offsets) * dims[0][0] <= _MOST_OFFSETS:
+        size, _, stride = dims.pop(0)
+        offsets = np.add.outer(np.arange(size) * stride, offsets).ravel()
+    if len(offsets) <= _SMALL_BLOCK or not dims:
+        return None
+    shape, dst, src = zip((len(offsets), 1, 0), *dims)
+    gather = walks.gather(width, 8, Plan(Pattern.ROWS, shape, (dst, src, (1,) + (0,) * len(dims))), traffic)
+    listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
+    return lambda count, out, source: gather(count, out, source, listed, bounds)
 
 
 BACKEND = CpuBackend()

@@ -7,6 +7,7 @@ longer used is kept for the next result of about its size.
 import ctypes
 import os
 import threading
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,9 @@ from .abi import LINE
 
 INLINE_BYTES = 16 << 10
 
-_MOST_BLOCKS = 64
+_MOST_BLOCKS = 32
+_address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
+_CAPACITY = itemgetter(0)
 _COARSEST_SIZE_STEP = 512 << 10
 
 
@@ -30,7 +33,7 @@ class InlineStorage(bytearray):
     @property
     def address(self) -> int:
         # An empty one has no buffer; any address of its own will do.
-        return ctypes.addressof(ctypes.c_char.from_buffer(self)) if self else id(self)
+        return _address_of(_first_byte(self)) if self else id(self)
 
     @property
     def nbytes(self) -> int:
@@ -84,9 +87,8 @@ class _Pool:
         if block.capacity <= self.limit and lock.acquire(False):
             try:
                 blocks.append(block)
-                total = sum([each.capacity for each in blocks])
-                while total > self.limit or len(blocks) > _MOST_BLOCKS:
-                    total -= blocks.pop(0).capacity
+                while sum(map(_CAPACITY, blocks)) > self.limit or len(blocks) > _MOST_BLOCKS:
+                    del blocks[0]
             finally:
                 lock.release()
 
@@ -146,6 +148,6 @@ def _new_block(nbytes: int, zeroed: bool) -> _Block:
         except (MemoryError, ValueError):
             empty_cache()
         else:
-            start = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))
+            start = _address_of(_first_byte(memory.data))
             return _Block(capacity, start + -start % LINE, memory)
     raise AllocationError(f"not enough memory: you tried to allocate {nbytes} bytes")

@@ -3,9 +3,10 @@
 import ctypes
 import os
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 
+from .._core import native
 from .._core.arguments import integer
 from .._plan.backend import Launch
 from . import abi, system
@@ -15,7 +16,7 @@ LAUNCH, SERVE = Kernel("launch", "launch"), Kernel("pool", "serve")
 
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
-_FAST_CALL = 0x80  # METH_FASTCALL
+_WORD = struct.Struct("q").pack
 
 
 def _default_threads() -> int:
@@ -25,14 +26,7 @@ def _default_threads() -> int:
     return min(system.usable_cores(), abi.MAX_THREADS)
 
 
-def _immortal_words(count: int) -> "ctypes.Array[ctypes.c_int64]":
-    """Zeroed words on a cache line, never freed: workers still read them while Python exits."""
-    calloc = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)
-    memory = calloc(("PyMem_RawCalloc", ctypes.pythonapi))(8 * count + abi.LINE, 1)
-    return (ctypes.c_int64 * count).from_address(memory + -memory % abi.LINE)
-
-
-_pool = _immortal_words(abi.POOL_WORKERS + abi.MAX_THREADS)
+_pool = native.immortal_words(abi.POOL_WORKERS + abi.MAX_THREADS)
 _pool[abi.POOL_THREADS] = _default_threads()
 
 
@@ -66,25 +60,26 @@ def address(module: str, function: str, *constants: int | str) -> int:
     return loader.address(Kernel(module, function, constants))
 
 
-_NAME = ctypes.create_string_buffer(b"launch")
-
-
 @cache
 def _launcher() -> Launch:
-    """`kernels.launch.launch` as a built-in function. A call through ctypes takes 5x as long."""
     _pool[abi.POOL_SERVE] = address(SERVE.module, SERVE.function)
     _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 4
-    definition = _immortal_words(4)  # a PyMethodDef
-    definition[:3] = ctypes.addressof(_NAME), address(LAUNCH.module, LAUNCH.function), _FAST_CALL
-    prototype = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
-    new_function = prototype(("PyCFunction_NewEx", ctypes.pythonapi))
-    launcher: Launch = new_function(ctypes.addressof(definition), ctypes.addressof(_pool), None)
-    return launcher
+    code = address(LAUNCH.module, LAUNCH.function)
+    return native.builtin(b"launch", code, native.FAST_CALL, ctypes.addressof(_pool))
 
 
-def program(
-    task: int, body: Iterable[int], *, traffic: int, units: int = 0, scratch: int = 0
-) -> Launch:
-    """A launch of the task at this address. Without `units`, threads share out elements."""
-    words = (task, 1 if units else abi.LINE, traffic, scratch, units, *body)
-    return partial(_launcher(), struct.pack(f"{len(words)}q", *words))
+class Program:
+    """A task and the start of its description. Shapes, which change more often, complete it."""
+
+    __slots__ = ("_launcher", "_start")
+
+    def __init__(
+        self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0
+    ) -> None:
+        self._launcher = _launcher()
+        self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
+
+    def completed(self, rest: Sequence[int] = (), units: int = 0) -> Launch:
+        """The launch. Its threads share out `units` of work, or else the output's elements."""
+        words = _WORD(units) + self._start + struct.pack(f"{len(rest)}q", *rest)
+        return partial(self._launcher, words)

@@ -8,18 +8,20 @@ from typing import NamedTuple
 from .._plan.backend import Launch
 from .._plan.planner import MAX_CHANNELS, Plan
 from . import abi
-from .runtime import address, program
+from .runtime import Program, address
 
 _LANE = 16
 _SMALLEST_BYTES = 32 << 10
 """A smaller tensor does not repay the tables of offsets."""
-_LONGEST_RUN = 1024
+_FEW_TILES_BYTES = 2 << 20
+"""A smaller tensor gets smaller tiles, so that every thread has some."""
+_LONGEST_RUN = 4096
 """Longer runs keep the hardware's prefetcher going by themselves."""
 _TILES = {1: (256, 256), 2: (128, 256), 4: (128, 256), 8: (64, 128), 16: (32, 64)}
 """Elements across and down, by width. Two tiles must fit in the second-level cache."""
-_RUN_TILE_BYTES = 1024, 2048
-_CACHE_WAY, _CACHE_WAYS = 4096, 8
-"""Addresses this far apart compete for one set of the first-level cache, which holds so many."""
+_RUN_TILE_BYTES = 2048
+_CACHE_WAY = 4096
+"""Addresses this far apart compete for one set of the first-level cache."""
 
 
 class _Dim(NamedTuple):
@@ -48,20 +50,24 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     if element == width:
         grain, kernel = _LANE // width, address("transpose", "transpose_strip", width)
         tile_across, tile_down = _TILES[width]
+        if aligned and width == 4:  # with no line read twice at its edge, a tile can be narrower
+            tile_across //= 2
         if rows < grain or min(rows, columns) <= MAX_CHANNELS:
             return None
     else:
         grain, kernel = 1, address("transpose", "transpose_runs")
-        tile_across, tile_down = (min(size // element + 2, 128) for size in _RUN_TILE_BYTES)
+        tile_across = tile_down = min(_RUN_TILE_BYTES // element + 2, 128)
         aligned = aligned and element % abi.LINE == 0
-    if columns <= tile_across + tile_across // 2:
+    if math.prod(plan.shape) * width < _FEW_TILES_BYTES and element == width:
+        tile_across, tile_down = max(tile_across // 2, 4 * line), tile_down // 4
+    if columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
-        tile_down *= max(min(tile_across // columns, 4), 1)
-        tile_across = columns
+        tile_down = min(tile_down * tile_across // columns, 4 * tile_down)
+        tile_across, tile_down = columns, tile_down + -tile_down % line
     strip = min(line, rows - rows % grain)
 
     body = [kernel, element, columns, rows, tile_across, tile_down, strip, grain, line, aligned]
-    body += [_crowded([(d.size, d.src) for d in across], tile_across) and element == width]
+    body += [_crowded([(d.size, d.src) for d in across], tile_across, ways=12) and element == width]
     body += [_crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)]
     body += _listed([(dim.size, dim.src) for dim in across], abi.GROUP_WORDS)
     body += _listed([(dim.size, dim.dst) for dim in down], abi.GROUP_WORDS)
@@ -73,7 +79,7 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     scratch = most * (abi.LINE + strip * element + 24) + 8 * (tile_down + 2 * strip) + 4 * abi.LINE
     tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
     task = address("transpose", "transpose")
-    return program(task, body, traffic=traffic, units=tiles, scratch=scratch)
+    return Program(task, body, traffic=traffic, scratch=scratch).completed(units=tiles)
 
 
 def _count(dims: list[_Dim]) -> int:
@@ -98,8 +104,8 @@ def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
     return across, down
 
 
-def _crowded(group: list[tuple[int, int]], rows: int, ways: int = _CACHE_WAYS) -> bool:
-    """Whether more of a group's first rows fall in one cache set than it can hold."""
+def _crowded(group: list[tuple[int, int]], rows: int, ways: int) -> bool:
+    """Whether more than `ways` of a group's first rows fall in one cache set."""
     steps = [range(0, min(size, rows) * stride, stride) if stride else [0] for size, stride in group]
     offsets = map(sum, islice(product(*reversed(steps)), rows))
     return max(Counter(offset % _CACHE_WAY // abi.LINE for offset in offsets).values()) > ways

@@ -1,17 +1,18 @@
 """Programs for `kernels/walk.py`: the size of a block, and the steps that each block needs."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
-from .._core.layout import CACHE_SIZE
+from .._core.layout import CACHE_SIZE, MAX_DIMS
 from .._plan import table
 from .._plan.backend import Launch
-from .._plan.planner import MAX_CHANNELS, Pattern, Plan
+from .._plan.planner import MAX_CHANNELS, TINY, Pattern, Plan
 from .._plan.table import Work
 from . import abi
-from .runtime import address, program
+from .runtime import Program, address
 
 _BLOCK_BYTES = 8 << 10
 """Of the widest operand, so that a few stages fit in the first-level cache."""
@@ -21,8 +22,6 @@ _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
 """Shorter rows are staged together before they are streamed out."""
-_TINY = 1024
-"""Up to this many elements only the general kernels run, so a new shape never compiles."""
 
 Mover = tuple[str, str, Ints]
 """A step that moves a block: its kernel's module and name, and its constants after the width."""
@@ -90,25 +89,25 @@ def is_plain_copy(work: Work) -> bool:
     return work.op is table.COPY and work.stored[0] is work.stored[1]
 
 
-def _program(
-    task: str, routine: _Routine, streaming: int, geometry: Ints, traffic: int, units: int = 0
-) -> Launch:
+@lru_cache(CACHE_SIZE)
+def _program(task: str, routine: _Routine, streaming: int, elements: int, traffic: int) -> Program:
+    """For blocks of up to so many elements. A geometry completes it."""
     operands, widths, steps = routine
     if streaming == abi.STREAM_FROM_STAGE:
         widths += widths[:1]
     stages = len(widths) - operands
-    stage_bytes = geometry[abi.BLOCK_COLUMNS] * geometry[abi.BLOCK_ROWS] * max(widths)
+    stage_bytes = elements * max(widths)
     stage_bytes += -stage_bytes % abi.LINE
     listing = sum(steps, widths)
     head = operands, stages, stage_bytes, streaming, len(steps), abi.WALK_WIDTHS + len(listing)
-    bookkeeping = 8 * (7 * len(widths) + geometry[abi.NDIM])
-    return program(
-        address("walk", task),
-        head + listing + geometry,
-        traffic=traffic,
-        units=units,
-        scratch=stages * stage_bytes + bookkeeping,
-    )
+    scratch = stages * stage_bytes + 8 * (7 * len(widths) + MAX_DIMS)
+    return Program(address("walk", task), head + listing, traffic=traffic, scratch=scratch)
+
+
+def _completed(program: Program, plan: Plan, columns: int, rows: int) -> Launch:
+    _, shape, strides = plan
+    blocks = -(-shape[0] // columns) * -(-shape[1] // rows) * math.prod(shape[2:])
+    return program.completed(sum(strides, (columns, rows, len(shape)) + shape), blocks)
 
 
 def _traffic(work: Work) -> int:
@@ -119,9 +118,22 @@ def _traffic(work: Work) -> int:
 def flat(work: Work, strides: Ints) -> Launch:
     """A walk over any number of elements, where each operand's stride is 1 or 0."""
     routine = _routine(work, tuple([None if stride else _GATHER for stride in strides]))
-    geometry = (_BLOCK_BYTES // max(routine.widths), 1, 1, *strides)
+    length = _BLOCK_BYTES // max(routine.widths)
     traffic = sum([of.itemsize * stride for of, stride in zip(work.stored, strides)])
-    return _program("walk_flat", routine, abi.STREAM_FROM_STAGE, geometry, traffic)
+    program = _program("walk_flat", routine, abi.STREAM_FROM_STAGE, length, traffic)
+    return program.completed((length, 1, 1, *strides))
+
+
+def tiny(work: Work, plan: Plan) -> Launch:
+    """A walk that needs only the general kernels, so that a new shape never compiles."""
+    program = _tiny_program(work, *[strides[0] == 1 for strides in plan.strides])
+    return _completed(program, plan, plan.shape[0], plan.shape[1])
+
+
+@lru_cache(CACHE_SIZE)
+def _tiny_program(work: Work, *in_rows: bool) -> Program:
+    routine = _routine(work, tuple([None if each else _GATHER for each in in_rows]))
+    return _program("walk_blocks", routine, abi.STREAM_NEVER, TINY, _traffic(work))
 
 
 def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
@@ -137,39 +149,38 @@ def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     movers[0] = movers[0] and _GATHER
     row_bytes = columns * work.stored[0].itemsize
     streaming = _streaming(out_column, out_row == columns, row_bytes, direct and not movers[1])
-    return _walk(_routine(work, tuple(movers)), plan, columns, rows, streaming, traffic or _traffic(work))
+    routine, traffic = _routine(work, tuple(movers)), traffic or _traffic(work)
+    program = _program("walk_blocks", routine, streaming, columns * rows, traffic)
+    return _completed(program, plan, columns, rows)
 
 
-def gather(width: int, index_width: int, plan: Plan) -> Launch:
+def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch:
     """A walk whose one step reads the source through an index."""
-    whole_rows = [strides[0] for strides in plan.strides] == [1, 1, 0]
-    plan = plan._replace(pattern=Pattern.ROWS, strides=(*plan.strides, (0,) * len(plan.shape)))
-    plan, columns, rows = _blocked(plan, width, 4 * _BLOCK_BYTES if whole_rows else _BLOCK_BYTES)
+    pattern, shape, (out, source, index) = plan
+    plan = Plan(Pattern.ROWS, shape, (out, source, index, (0,) * len(shape)))
+    if pattern is Pattern.TINY:
+        program = _gather_program(width, index_width, abi.STREAM_NEVER, 0, 2 * width)
+        return _completed(program, plan, shape[0], shape[1])
+    whole_rows = (out[0], source[0], index[0]) == (1, 1, 0)
+    plan, columns, rows = _blocked(plan, width, _BLOCK_BYTES * (4 if whole_rows else 2))
+    streaming = _streaming(out[0], plan.strides[0][1] == columns, columns * width, whole_rows)
+    traffic = traffic or 2 * width + (0 if whole_rows else index_width)
+    program = _gather_program(width, index_width, streaming, columns * rows, traffic)
+    return _completed(program, plan, columns, rows)
+
+
+@lru_cache(CACHE_SIZE)
+def _gather_program(width: int, index_width: int, *settings: int) -> Program:
     step = (address("strided_gather", "indexed_gather", width, index_width), 0, 4, 0, 1, 2, 3)
-    out_column, out_row = plan.strides[0][:2]
-    streaming = _streaming(out_column, out_row == columns, columns * width, whole_rows)
-    traffic = 2 * width + (0 if whole_rows else index_width)
-    routine = _Routine(4, (width, width, index_width, 1), (step,))
-    return _walk(routine, plan, columns, rows, streaming, traffic)
+    return _program("walk_blocks", _Routine(4, (width, width, index_width, 1), (step,)), *settings)
 
 
 def _streaming(stride: int, gapless: bool, row_bytes: int, step_can: bool) -> int:
     """How to write large output whose rows have this stride and size."""
     if stride != 1 or (row_bytes < _LONG_ROW_BYTES and not gapless):
         return abi.STREAM_NEVER
-    mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % _LONG_ROW_BYTES == 0
+    mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % abi.LINE == 0
     return abi.STREAM_BY_STEP if step_can and mostly_lines else abi.STREAM_FROM_STAGE
-
-
-def _walk(
-    routine: _Routine, plan: Plan, columns: int, rows: int, streaming: int, traffic: int
-) -> Launch:
-    shape = plan.shape
-    units = -(-shape[0] // columns) * -(-shape[1] // rows)
-    for size in shape[2:]:
-        units *= size
-    geometry = sum(plan.strides, (columns, rows, len(shape), *shape))
-    return _program("walk_blocks", routine, streaming, geometry, traffic, units)
 
 
 def _blocked(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> tuple[Plan, int, int]:
@@ -182,8 +193,7 @@ def _blocked(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> tuple[P
     if plan.pattern is Pattern.ROWS:
         columns = min(shape[0], budget)
     elif shape[1] <= MAX_CHANNELS:
-        budget = budget * shape[1]
-        columns = min(shape[0], budget // shape[1])
+        columns = min(shape[0], budget // shape[1] // abi.LINE * abi.LINE)
     else:
         budget = _TILE_BYTES // width
         columns = min(shape[0], _TILE_COLUMNS)
@@ -210,10 +220,10 @@ def _mover(
     if column == 1:
         return _GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
     dst_column, dst_row = (1, columns) if dst is None else dst[:2]
-    if row != 1 or column == 0 or dst_column != 1 or width > 8 or columns * rows <= _TINY:
+    if row != 1 or dst_column != 1 or width > 8 or math.prod(plan.shape) <= TINY:
         return _GATHER
-    if column == rows == plan.shape[1] <= MAX_CHANNELS:
+    if 1 < column == rows == plan.shape[1] <= MAX_CHANNELS:
         return "interleave", "deinterleave", (rows,)
-    if dst_row == columns == plan.shape[0] <= MAX_CHANNELS:
+    if 1 < dst_row == columns == plan.shape[0] <= MAX_CHANNELS:
         return "interleave", "interleave", (columns,)
-    return _TRANSPOSE
+    return _TRANSPOSE if column else _GATHER

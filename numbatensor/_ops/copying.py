@@ -93,7 +93,7 @@ def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Set every element to a number, or to the value of a 0-d tensor."""
-    layout, kind = checked(input, "fill_")._layout, input._kind
+    layout, kind = (input if type(input) is Tensor else checked(input, "fill_"))._layout, input._kind
     number = value if type(value) in NUMBER_TYPES else as_number(value)
     if number is not None:
         element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)

@@ -1,5 +1,6 @@
 """New tensors from data: numbers, nested sequences, NumPy arrays and other tensors."""
 
+from array import array
 from collections.abc import Sequence
 from functools import reduce
 from itertools import chain
@@ -54,9 +55,11 @@ def _from_data(
 
 
 def _is_nested(value: Any) -> bool:
+    if type(value) is list or type(value) in NUMBER_TYPES:
+        return type(value) is list
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    return isinstance(value, list | tuple | Sequence) and not isinstance(value, str | bytes)
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
 def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
@@ -86,8 +89,8 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
         pairs = [_leaf(op, leaf) for leaf in leaves]
         leaves, found = [value for value, _ in pairs], {of for _, of in pairs}
     inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
-    array = _to_array(op, leaves, inferred, dtype or inferred)
-    return holding(array.reshape(layout.shape), layout, dtype or inferred)
+    values = _to_array(op, leaves, inferred, dtype or inferred)
+    return holding(values.reshape(layout.shape), layout, dtype or inferred)
 
 
 class _Ragged(ValueError, TypeError):
@@ -121,6 +124,8 @@ def _to_array(op: str, leaves: Sequence[Any], found: DType, wanted: DType) -> Ar
     if found.is_complex:
         raise TypeError(f"{op}(): complex data cannot be stored as {wanted}")
     if wanted._category is Category.FLOAT:
+        if wanted is dtypes.float32:
+            return np.frombuffer(array("f", leaves), np.float32)  # it overflows without a warning
         return np.array(leaves, np.float64)
     for value in leaves if found.is_floating_point or not leaves else (min(leaves), max(leaves)):
         if type(value) is int and not -MAX_INT64 - 1 <= value <= MAX_INT64:

@@ -90,12 +90,19 @@ def apply(op: Op, *operands: Any) -> Tensor:
 
 def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
     """As `apply`, with a short cut for the commonest call of all."""
-    if type(a) is Tensor and (layout := a._layout).is_standard:
-        if type(b) is Tensor:
-            if b._layout is layout and (flat := flat_recipe(op, a._kind, b._kind)):
+    if type(a) is Tensor:
+        layout = a._layout
+        if type(b) is not Tensor:
+            plain = layout.is_standard and type(b) in NUMBER_TYPES
+            if plain and (flat := flat_recipe(op, a._kind, type(b))):
+                return produce(flat[0], layout, flat[1], a._address, flat[2](b))
+        elif b._layout is layout and layout.is_standard:
+            if flat := flat_recipe(op, a._kind, b._kind):
                 return produce(flat[0], layout, flat[1], a._address, b._address)
-        elif type(b) in NUMBER_TYPES and (flat := flat_recipe(op, a._kind, type(b))):
-            return produce(flat[0], layout, flat[1], a._address, flat[2](b))
+        else:
+            launch, layout, typed, _ = recipe(op, a._kind, layout, b._kind, b._layout)
+            if not typed.guarded:
+                return produce(launch, layout, typed.kind, a._address, b._address)
     return apply(op, a, b)
 
 

@@ -11,7 +11,6 @@ from .._core.arguments import integers, spread
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
-from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
@@ -34,7 +33,7 @@ def new_layout(op: str, sizes: Any, format: MemoryFormat | None = None) -> Layou
         raise RuntimeError(
             f"{op}(): Trying to create tensor with negative dimension {min(shape)}: {list(shape)}"
         )
-    return formats.in_format(shape, format or contiguous_format, op)
+    return row_major(shape) if format is None else formats.in_format(shape, format, op)
 
 
 def new_kind(
@@ -46,10 +45,11 @@ def new_kind(
     inferred: DType | None = None,
 ) -> Kind:
     """The kind that a factory's keywords ask for."""
-    refuse_grad(requires_grad, op)
+    if requires_grad:
+        refuse_grad(requires_grad, op)
     if out is None:
         of = inferred or dtypes.get_default_dtype() if dtype is None else as_dtype(dtype, op)
-        return kinds_on(device)[of]
+        return (HOST_KINDS if device is None else kinds_on(device))[of]
     if dtype is not None and as_dtype(dtype, op) is not checked(out, op, "out").dtype:
         raise RuntimeError(f"{op}(): dtype {dtype} does not match that of out, {out.dtype}")
     return checked(out, op, "out")._kind

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from .._core import dtypes
@@ -120,15 +120,16 @@ def _take(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor 
         return result
     if checked(out, op, "out")._kind is not kind:
         raise RuntimeError(f"{op}(): expected out to be {kind}, got {out._kind}")
+    return write_out(out, layout, op, partial(_take_into, select, input, dim, index))
 
-    def write(target: Tensor) -> None:
-        if may_overlap(target, input) or may_overlap(target, index):
-            copy_(target, _take(select, input, dim, index, None))
-        else:
-            into = _recipe(select, source, kind, dim, index._layout, index._kind, target._layout)
-            into[0](layout.numel, target._address, input._address, index._address, bounds)
 
-    return write_out(out, layout, op, write)
+def _take_into(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor) -> None:
+    if may_overlap(out, input) or may_overlap(out, index):
+        copy_(out, _take(select, input, dim, index, None))
+    else:
+        described = input._layout, input._kind, dim, index._layout, index._kind
+        launch, layout, bounds = _recipe(select, *described, out._layout)
+        launch(layout.numel, out._address, input._address, index._address, bounds)
 
 
 def gather(

@@ -10,7 +10,7 @@ from .._core.dtypes import dtype
 from .._core.layout import Layout, strided
 from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
 from .._core.overlap import extent
-from .._cpu.memory import BorrowedStorage
+from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage
 from .._kinds import HOST_KINDS
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
@@ -83,8 +83,11 @@ def store(target: Array, of: dtype, source: Any) -> None:
         np.copyto(target, source, casting="unsafe")
 
 
-def holding(source: Any, layout: Layout, of: dtype) -> Tensor:
+def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
     """A new host tensor with these values."""
+    if layout.is_contiguous and source.dtype == of._numpy and source.nbytes <= INLINE_BYTES:
+        storage = InlineStorage(source.tobytes())
+        return assemble(storage, storage.address, layout, HOST_KINDS[of])
     result = allocate(layout, HOST_KINDS[of])
     store(host_array(result), of, source)
     return result

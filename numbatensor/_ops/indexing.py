@@ -15,14 +15,27 @@ from .copying import copy_, fill_
 def getitem(self: Tensor, key: Any) -> Tensor:
     """A view, for integers, slices (of any step but 0), `None` and `...`."""
     layout = self._layout
-    if type(key) is int and layout.ndim:
-        rest, size, stride = views.first_dim(layout)
-        if -size <= key < size:
-            return view_of(self, rest, key % size * stride)
-    elif type(key) is slice and key.step is None and layout.ndim:
-        start, stop, _ = key.indices(layout.shape[0])
-        rest = views.resized(layout, 0, stop - start if stop > start else 0)
-        return view_of(self, rest, start * layout.strides[0])
+    # Most keys act on one dimension: `x[k]`, `x[:, k]` or `x[..., k]`.
+    item, dim = key, 0
+    if type(key) is tuple and len(key) == 2:
+        first = key[0]
+        if first is Ellipsis:
+            item, dim = key[1], layout.ndim - (key[1] is not None)
+        elif type(first) is slice and first.start is first.stop is first.step is None:
+            item, dim = key[1], 1
+    if item is None:
+        if dim <= layout.ndim:
+            return view_of(self, views.unsqueeze(layout, dim))
+    elif 0 <= dim < layout.ndim:
+        if type(item) is int:
+            rest, size, stride = views.select(layout, dim)
+            if -size <= item < size:
+                return view_of(self, rest, item % size * stride)
+        elif type(item) is slice and item.step is None:
+            start, stop, _ = item.indices(layout.shape[dim])
+            rest = views.resized(layout, dim, stop - start if stop > start else 0)
+            return view_of(self, rest, start * layout.strides[dim])
+
     items = key if isinstance(key, tuple) else (key,)
     try:
         layout, shift = subscript(layout, items)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._core import joining, views
 from .._core.arguments import integer
@@ -18,26 +18,23 @@ from .outputs import byte_range, may_overlap, produce, write_out
 from .recipes import skip
 
 _FEW = 32
+_LISTS = list, tuple
 
 
-class _Recipe(NamedTuple):
-    join: Join
-    launch: Launch | None
-    """None if an input is not rows of runs. Each input is then copied into its own window."""
-
-
-def _recipe(op: str, dim: int, kind: Kind, *layouts: Layout) -> _Recipe:
+def _recipe(op: str, dim: int, kind: Kind, *layouts: Layout) -> tuple[Join, Launch | None]:
+    """There is no launch if an input is not rows of runs; each is then copied to its own window."""
     join = joining.cat(layouts, dim) if op == "cat" else joining.stack(layouts, dim)
     if not join.layout.numel:
-        return _Recipe(join, skip)
-    pieces, steps = {}, {}
+        return join, skip
+    found = dict.fromkeys(layouts, (0, 0))
     for layout, part in join.parts.items():
         rows = joining.rows(join, part)
         if rows is None:
-            return _Recipe(join, None)
-        pieces[layout], steps[layout] = rows[0] * kind.width, rows[1] * kind.width
-    listed = [[sizes.get(layout, 0) for layout in layouts] for sizes in (pieces, steps)]
-    return _Recipe(join, kind.backend.prepare_cat(kind.width, *listed))
+            return join, None
+        found[layout] = rows[0] * kind.width, rows[1] * kind.width
+    pieces, steps = zip(*map(found.__getitem__, layouts))
+    count = join.layout.numel * kind.width // sum(pieces)
+    return join, kind.backend.prepare_cat(kind.width, count, pieces, steps)
 
 
 # An entry grows with the number of inputs, so long lists get a cache of only a few.
@@ -46,7 +43,7 @@ _recipe_of_few, _recipe_of_many = lru_cache(CACHE_SIZE)(_recipe), lru_cache(4)(_
 
 def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
     try:
-        kind = (tensors if isinstance(tensors, list | tuple) else ())[0]._kind
+        kind = (tensors if isinstance(tensors, _LISTS) else ())[0]._kind
         if len(tensors) <= _FEW:
             layouts, addresses, cached = [], [], _recipe_of_few
             for tensor in tensors:
@@ -55,28 +52,37 @@ def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
                     addresses.append(tensor._address)
         else:
             layouts, cached = [tensor._layout for tensor in tensors], _recipe_of_many
-            addresses = [tensor._address for tensor in tensors if tensor._kind is kind]
+            addresses = _addresses_of_kind(tensors, kind)
     except (AttributeError, IndexError):
         raise _bad_list(op, tensors) from None
     join, launch = cached(op, dim if type(dim) is int else integer(dim, op), kind, *layouts)
     if len(addresses) < len(layouts):
         kind, launch = _common_kind(op, tensors), None
 
-    if out is None:
-        if launch:
-            return produce(launch, join.layout, kind, *addresses)
-        return _copy_windows(join, tensors, allocate(join.layout, kind))
+    if out is not None:
+        return _join_into(op, join, launch, tensors, kind, out)
+    if launch:
+        return produce(launch, join.layout, kind, *addresses)
+    return _copy_windows(op, join, tensors, allocate(join.layout, kind))
 
+
+def _addresses_of_kind(tensors: Sequence[Tensor], kind: Kind) -> list[int]:
+    return [tensor._address for tensor in tensors if tensor._kind is kind]
+
+
+def _join_into(
+    op: str, join: Join, launch: Launch | None, tensors: Sequence[Tensor], kind: Kind, out: Tensor
+) -> Tensor:
     if not can_cast(kind.dtype, checked(out, op, "out").dtype):
         raise TypeError(f"{op}(): input types can't be cast to the desired output type {out.dtype}")
 
     def write(target: Tensor) -> None:
         if _any_overlaps(target, tensors, join):
-            copy_(target, _join(op, tensors, dim, None))
+            copy_(target, _join(op, tensors, join.dim, None))
         elif launch and target._kind is kind and target._layout is join.layout:
-            launch(join.layout.numel, target._address, *addresses)
+            launch(join.layout.numel, target._address, *[tensor._address for tensor in tensors])
         else:
-            _copy_windows(join, tensors, target)
+            _copy_windows(op, join, tensors, target)
 
     return write_out(out, join.layout, op, write)
 
@@ -106,20 +112,20 @@ def _any_overlaps(out: Tensor, tensors: Sequence[Tensor], join: Join) -> bool:
     return any([may_overlap(out, tensor) for tensor in tensors if low < tensor._address < high])
 
 
-def _copy_windows(join: Join, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
+def _copy_windows(op: str, join: Join, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
     layout, dim = out._layout, join.dim
     if not layout.numel:
         return out
-    if layout.ndim > join.joined.ndim:  # a stack, whose every input takes one index
+    if op == "stack":
         window, _, stride = views.select(layout, dim)
         for index, tensor in enumerate(tensors):
             copy_(view_of(out, window, index * stride), tensor)
         return out
     start = 0
     for tensor in tensors:
-        if part := join.parts.get(tensor._layout):
+        if (part := tensor._layout) in join.parts:
             window = strided(part.shape, layout.strides)
-            copy_(view_of(out, window, start * layout.strides[dim]), view_of(tensor, part))
+            copy_(view_of(out, window, start * layout.strides[dim]), tensor)
             start += part.shape[dim]
     return out
 

@@ -14,7 +14,7 @@ from .._tensor import Tensor, allocate, blank, checked, view_of
 
 def produce(launch: Launch, layout: Layout, kind: Kind, *inputs: Any) -> Tensor:
     """A new tensor, written by `launch`. Every small call ends here, so nothing is factored out."""
-    result = blank(Tensor)
+    result = blank()
     count = layout.numel
     nbytes = count * kind.width
     if nbytes <= kind.inline_bytes:

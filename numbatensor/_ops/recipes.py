@@ -5,7 +5,7 @@ number). Flat recipes do not depend on layouts, so contiguous operands of a new 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from .._core import dtypes
@@ -124,9 +124,11 @@ def flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
 
 
 def _typed(op: Op, out: Kind | None, described: Sequence[Any]) -> tuple[Typing, list[Layout]]:
-    layouts = [layout or SCALAR for layout in described[1::2]]
-    zero_dim = tuple([not layout.ndim for layout in layouts])
-    return typing(op, out, tuple(described[::2]), zero_dim), layouts
+    layouts, zero_dim = [], []
+    for layout in described[1::2]:
+        layouts.append(layout or SCALAR)
+        zero_dim.append(not (layout and layout.ndim))
+    return typing(op, out, tuple(described[::2]), tuple(zero_dim)), layouts
 
 
 def result_layout(op: Op, described: Sequence[Any]) -> Layout:
@@ -178,6 +180,7 @@ def clash(position: int, out: Layout, out_kind: Kind, layout: Layout, kind: Kind
     )
 
 
+@cache
 def copy_work(to: dtype, source: dtype) -> Work:
     return Work(table.COPY, Signature(to, (source,)), (to, source))
 
@@ -197,9 +200,10 @@ def prepare(backend: Backend, work: Work, out: Layout, inputs: Sequence[Layout])
                 break
         else:
             return backend.prepare_flat(work, tuple(steps))
-    shape = out.shape
-    strides = [each.strides if each is out else broadcast_strides(each, shape) for each in inputs]
-    return backend.prepare(work, plan(shape, [out.strides, *strides]))
+    shape, strides = out.shape, [out.strides]
+    for each in inputs:
+        strides.append(each.strides if each.shape == shape else broadcast_strides(each, shape))
+    return backend.prepare(work, plan(shape, strides))
 
 
 def skip(count: int, out: Any, *inputs: Any) -> int:

@@ -12,7 +12,9 @@ Tensors = tuple[Tensor, ...]
 
 def _along(input: Tensor, dim: int, op: str) -> tuple[int, int]:
     """The dimension, wrapped, and its size."""
-    layout = checked(input, op)._layout
+    layout = (input if type(input) is Tensor else checked(input, op))._layout
+    if type(dim) is int and 0 <= dim < layout.ndim:
+        return dim, layout.shape[dim]
     if not layout.ndim:
         raise RuntimeError(f"{op}() expects at least a 1-dimensional tensor")
     dim = wrap_dim(integer(dim, op), layout.ndim, op)
@@ -24,7 +26,9 @@ def _pieces(input: Tensor, dim: int, lengths: Sequence[int]) -> Tensors:
     stride = layout.strides[dim]
     pieces, start = [], 0
     for length in lengths:
-        pieces.append(view_of(input, views.resized(layout, dim, length), start * stride))
+        if length != layout.shape[dim]:
+            layout = views.resized(input._layout, dim, length)
+        pieces.append(view_of(input, layout, start * stride))
         start += length
     return tuple(pieces)
 
@@ -68,7 +72,7 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
 
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
-    count = _positive(chunks, "chunk")
+    count = chunks if type(chunks) is int and chunks > 0 else _positive(chunks, "chunk")
     dim, total = _along(input, dim, "chunk")
     return _pieces(input, dim, _even_lengths(total, -(-total // count)) if total else [0] * count)
 

@@ -17,14 +17,17 @@ Arguments = ParamSpec("Arguments")
 Sizes = int | Sequence[int]
 
 
-def _by(rule: Callable[..., Result], input: Tensor, *args: Any) -> Result:
-    """Apply a memoised rule. Only if it refuses are the arguments examined, and made constant."""
-    try:
-        return rule(input._layout, *args)
-    except (AttributeError, TypeError):
-        pass
+def _patiently(rule: Callable[..., Result], input: Tensor, *args: Any) -> Result:
+    """Apply a memoised rule to arguments that may be wrong, or may be tensors standing for ints.
+
+    The common views call their rule directly and come here only if it refuses: a Python call is a
+    quarter of their time.
+    """
     op = rule.__name__
     return rule(checked(input, op)._layout, *integers(args, op))
+
+
+_REFUSED = AttributeError, TypeError
 
 
 def in_place(
@@ -48,7 +51,11 @@ def detach(input: Tensor) -> Tensor:
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dimensions swapped."""
-    return view_of(input, _by(views.transpose, input, dim0, dim1))
+    try:
+        layout = views.transpose(input._layout, dim0, dim1)
+    except _REFUSED:
+        layout = _patiently(views.transpose, input, dim0, dim1)
+    return view_of(input, layout)
 
 
 def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
@@ -58,7 +65,7 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t(input: Tensor) -> Tensor:
     """The transposed view of a tensor of at most two dimensions."""
-    return view_of(input, _by(views.t, input))
+    return view_of(input, views.t((input if type(input) is Tensor else checked(input, "t"))._layout))
 
 
 def reversed_dims(self: Tensor) -> Tensor:
@@ -71,9 +78,15 @@ def matrix_transpose(self: Tensor) -> Tensor:
     return view_of(self, views.matrix_transpose(self._layout))
 
 
-def permute(input: Tensor, *order: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+def permute(input: Tensor, *order: Any, dims: Sequence[int] | None = None) -> Tensor:
     """A view whose k-th dimension is the tensor's `dims[k]`."""
-    return view_of(input, _by(views.permute, input, *spread(order, dims, "permute")))
+    if dims is not None or not order or type(order[0]) is not int:
+        order = spread(order, dims, "permute")
+    try:
+        layout = views.permute(input._layout, *order)
+    except _REFUSED:
+        layout = _patiently(views.permute, input, *order)
+    return view_of(input, layout)
 
 
 def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
@@ -87,20 +100,37 @@ def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
 
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
     """A view with a new dimension of size 1."""
-    return view_of(input, _by(views.unsqueeze, input, dim))
+    try:
+        layout = views.unsqueeze(input._layout, dim)
+    except _REFUSED:
+        layout = _patiently(views.unsqueeze, input, dim)
+    return view_of(input, layout)
 
 
-def squeeze(input: Tensor, *dims: Sizes, dim: Sizes | None = None) -> Tensor:
+def squeeze(input: Tensor, *dims: Any, dim: Sizes | None = None) -> Tensor:
     """A view without the dimensions of size 1: all of them, or those among the ones named."""
-    named_dims = dims if dim is None else (*dims, dim)
-    if not named_dims:
-        return view_of(input, _by(views.squeeze_all, input))
-    return view_of(input, _by(views.squeeze, input, *spread(named_dims, None, "squeeze")))
+    if dim is not None:
+        dims += (dim,)
+    if not dims:
+        return view_of(input, views.squeeze_all(checked(input, "squeeze")._layout))
+    if type(dims[0]) is not int:
+        dims = spread(dims, None, "squeeze")
+    try:
+        layout = views.squeeze(input._layout, *dims)
+    except _REFUSED:
+        layout = _patiently(views.squeeze, input, *dims)
+    return view_of(input, layout)
 
 
-def expand(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    return view_of(self, _by(views.expand, self, *spread(sizes, size, "expand")))
+    if size is not None or not sizes or type(sizes[0]) is not int:
+        sizes = spread(sizes, size, "expand")
+    try:
+        layout = views.expand(self._layout, *sizes)
+    except _REFUSED:
+        layout = _patiently(views.expand, self, *sizes)
+    return view_of(self, layout)
 
 
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
@@ -123,9 +153,9 @@ def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
 
 def select(input: Tensor, dim: int, index: int) -> Tensor:
     """The view at one index of a dimension, without that dimension."""
-    layout, size, stride = _by(views.select, input, dim)
-    if type(index) is not int:
-        index = integer(index, "select")
+    if type(input) is not Tensor or not type(dim) is type(index) is int:
+        input, (dim, index) = checked(input, "select"), integers((dim, index), "select")
+    layout, size, stride = views.select(input._layout, dim)
     if not -size <= index < size:
         raise views.out_of_range(index, dim, size)
     return view_of(input, layout, index % size * stride)
@@ -133,13 +163,13 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of the diagonal of two dimensions, which becomes the last dimension."""
-    layout, shift = _by(views.diagonal, input, offset, dim1, dim2)
+    layout, shift = _patiently(views.diagonal, input, offset, dim1, dim2)
     return view_of(input, layout, shift)
 
 
 def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
     """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
-    return view_of(self, _by(views.unfold, self, dimension, size, step))
+    return view_of(self, _patiently(views.unfold, self, dimension, size, step))
 
 
 def as_strided(
@@ -164,13 +194,19 @@ def as_strided(
 def view(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor: ...
 @overload
 def view(self: Tensor, dtype: DType) -> Tensor: ...
-def view(self: Tensor, *sizes: Any, size: Any = None, dtype: Any = None) -> Tensor:  # type: ignore[misc]
+def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
     """The same elements in another shape, or the same bytes as another dtype. It never copies."""
-    if dtype is not None:
-        sizes += (dtype,)
-    if len(sizes) == 1 and type(sizes[0]) is DType and size is None:
-        return _reinterpret(self, sizes[0])
-    return view_of(self, _by(reshaping.view, self, *spread(sizes, size, "view")))
+    if keywords or not sizes or type(sizes[0]) is not int:
+        if len(sizes) + len(keywords) == 1 and type(to := keywords.get("dtype", *sizes[:1])) is DType:
+            return _reinterpret(self, to)
+        sizes = spread(sizes, keywords.pop("size", None), "view")
+        if keywords:
+            raise TypeError(f"view(): unexpected arguments {keywords}")
+    try:
+        layout = reshaping.view(self._layout, *sizes)
+    except _REFUSED:
+        layout = _patiently(reshaping.view, self, *sizes)
+    return view_of(self, layout)
 
 
 def _reinterpret(tensor: Tensor, to: DType) -> Tensor:
@@ -193,9 +229,14 @@ def _copy_as(tensor: Tensor, layout: Layout) -> Tensor:
     return result
 
 
-def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
+def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> Tensor:
     """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
-    layout, is_view = _by(reshaping.reshape, input, *spread(sizes, shape, "reshape"))
+    if shape is not None or not sizes or type(sizes[0]) is not int:
+        sizes = spread(sizes, shape, "reshape")
+    try:
+        layout, is_view = reshaping.reshape(input._layout, *sizes)
+    except _REFUSED:
+        layout, is_view = _patiently(reshaping.reshape, input, *sizes)
     return view_of(input, layout) if is_view else _copy_as(input, layout)
 
 
@@ -206,7 +247,10 @@ def reshape_as(self: Tensor, other: Tensor) -> Tensor:
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """`reshape` that merges a range of dimensions, both ends included."""
-    merged = _by(reshaping.flatten, input, start_dim, end_dim)
+    try:
+        merged = reshaping.flatten(input._layout, start_dim, end_dim)
+    except _REFUSED:
+        merged = _patiently(reshaping.flatten, input, start_dim, end_dim)
     if merged is None:
         return input
     return view_of(input, merged[0]) if merged[1] else _copy_as(input, merged[0])
@@ -214,7 +258,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view with one dimension split into several."""
-    return view_of(input, _by(reshaping.unflatten, input, dim, *integers(sizes, "unflatten")))
+    return view_of(input, _patiently(reshaping.unflatten, input, dim, *integers(sizes, "unflatten")))
 
 
 def ravel(input: Tensor) -> Tensor:

@@ -62,6 +62,6 @@ class Backend(Protocol):
         A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
         """
 
-    def prepare_cat(self, width: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
+    def prepare_cat(self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
         """A concatenation: each input gives `pieces[k]` bytes to every row of a contiguous output,
         from rows that are `steps[k]` bytes apart."""

@@ -9,6 +9,7 @@
 A plan holds no addresses and no dtypes.
 """
 
+import math
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
@@ -17,9 +18,13 @@ from .._core.arguments import Ints
 
 MAX_CHANNELS = 4
 """A transposition with a side no longer than this is an interleaving, as between RGB and planes."""
+TINY = 1024
+"""Up to this many elements, planning would take longer than it can save."""
+_FEW_MATRICES = 8
 
 
 class Pattern(Enum):
+    TINY = "too few elements to matter: the dimensions as they came"
     FLAT = "one run, in which each operand is contiguous or one repeated value"
     ROWS = "all operands run fastest along the first dimension"
     TILES = "an input runs fastest along the second dimension"
@@ -39,6 +44,9 @@ class Plan(NamedTuple):
 
 def plan(shape: Ints, strides: Sequence[Ints]) -> Plan:
     """Plan a pass over a non-empty shape, given each operand's strides over it."""
+    if 1 < len(shape) <= 4 and math.prod(shape) <= min(TINY, _FEW_MATRICES * shape[-1] * shape[-2]):
+        return Plan(Pattern.TINY, shape[::-1], tuple([each[::-1] for each in strides]))
+
     # Each dimension is its size, and the stride of every operand along it.
     dims = [dim for dim in zip(shape, zip(*strides)) if dim[0] != 1]
     dims.sort(key=lambda dim: abs(dim[1][0]))

@@ -9,6 +9,7 @@ from numba import njit
 
 from ..abi import (
     CAT_INPUTS,
+    CAT_INTERLEAVE,
     CAT_PIECES,
     CAT_ROW_BYTES,
     CAT_STAGE_BYTES,
@@ -18,12 +19,34 @@ from ..abi import (
     JOB_STREAM,
 )
 from .contiguous_copy import copy_rows, stream_bytes
-from .machine import KERNEL, Words, words
+from .machine import KERNEL, Words, address_of, call, words
 
 _LONG_PIECE = 2048
 """From this many bytes, the partial lines at a piece's ends do not matter to streaming."""
 _STAGED_BAND = 4096
 _WIDE_BAND_ROWS = 32
+
+
+@njit(**KERNEL)
+def _copy_pieces(
+    job: Words, dst: int, row: int, rows: int, left: int, right: int, stream: bool
+) -> None:
+    """Fill bytes `left` to `right` of some rows, from each input that has a part in them."""
+    program = words(job[JOB_PROGRAM])
+    row_bytes, inputs = program[CAT_ROW_BYTES], program[CAT_INPUTS]
+    piece_start = 0
+    for k in range(inputs):
+        piece_end = piece_start + program[CAT_PIECES + k]
+        first = max(piece_start, left)
+        size = min(piece_end, right) - first
+        if size > 0:
+            step = program[CAT_PIECES + inputs + k]
+            src = job[JOB_OPERANDS + 1 + k] + row * step + first - piece_start
+            direct = int(stream and size >= _LONG_PIECE)
+            copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
+        if piece_end >= right:
+            break
+        piece_start = piece_end
 
 
 @njit(**KERNEL)
@@ -48,20 +71,10 @@ def cat(job: Words, start: int, stop: int, scratch: int) -> int:
         rows = min(band, (end - at) // row_bytes) if right - left == row_bytes else 1
         dst = scratch if staged else job[JOB_OPERANDS] + at
 
-        piece_start = 0
-        for k in range(inputs):
-            piece_end = piece_start + program[CAT_PIECES + k]
-            first = max(piece_start, left)
-            size = min(piece_end, right) - first
-            if size > 0:
-                step = program[CAT_PIECES + inputs + k]
-                src = job[JOB_OPERANDS + 1 + k] + row * step + first - piece_start
-                direct = stream if size >= _LONG_PIECE and not staged else 0
-                copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
-            if piece_end >= right:
-                break
-            piece_start = piece_end
-
+        if program[CAT_INTERLEAVE] and right - left == row_bytes:
+            call(program[CAT_INTERLEAVE], dst, address_of(job, JOB_OPERANDS + 1), row, rows)
+        else:
+            _copy_pieces(job, dst, row, rows, left, right, stream != 0 and not staged)
         if staged:
             stream_bytes(job[JOB_OPERANDS] + at, scratch, rows * (right - left))
         at += rows * (right - left)

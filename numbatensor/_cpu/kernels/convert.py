@@ -57,9 +57,7 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
         return builder.trunc(_narrow_bfloat16(builder, value), I16)
     if to is dtypes.float16:
         if converts_float16():
-            # The barrier keeps LLVM from merging a rounding to float32 into this one.
-            single = call_llvm(builder, "llvm.arithmetic.fence.f32", F32, value)
-            return builder.bitcast(builder.fptrunc(single, ir.HalfType()), I16)
+            return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
         return builder.trunc(_narrow_float16(builder, builder.bitcast(value, I32)), I16)
     return value
 

@@ -1,8 +1,11 @@
 """The loop builder: it wraps a scalar function in a step that LLVM vectorises."""
 
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable
@@ -12,7 +15,7 @@ from ..._core.dtypes import dtype
 from ..._plan import scalar
 from ..._plan.table import OPS, Scalar
 from .convert import decode, encode, stored_type, value_type
-from .machine import KERNEL, Block, Elements, call_llvm, load_element, store_element
+from .machine import I32, KERNEL, Block, call_llvm, load_element, store_element
 
 
 @type_callable(scalar.fused_multiply_add)
@@ -44,45 +47,68 @@ def table_loop(op: str, result: str, *inputs: str) -> Any:
 
 def build_loop(function: Scalar, operands: list[dtype]) -> Any:
     """The step that stores `function(*inputs)` in the output, for rows that are contiguous."""
-    pointers = types.Tuple([Elements(stored_type(each)) for each in operands])
     values = [value_type(each) for each in operands[1:]]
 
     @intrinsic
-    def row_starts(_: Any, block: Any, row: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            starts = []
-            for k, pointer in enumerate(pointers):
-                window = builder.load(cgutils.gep(builder, args[0], k))
-                address, step, _ = cgutils.unpack_tuple(builder, window)
-                start = builder.add(address, builder.mul(step, args[1]))
-                starts.append(builder.inttoptr(start, context.get_value_type(pointer)))
-            return context.make_tuple(builder, pointers, starts)
-
-        return pointers(block, types.int64), emit
-
-    @intrinsic
-    def compute(typing: Any, starts: Any, column: Any) -> Any:
+    def compute_row(typing: Any, block: Any, row: Any, columns: Any) -> Any:
         callee = typing.resolve_value_type(function)
         called = typing.resolve_function_type(callee, values, {})
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            out, *ins = cgutils.unpack_tuple(builder, args[0])
-            numbers = [
-                context.cast(builder, decode(builder, load_element(builder, at, args[1]), of), *to)
-                for at, of, to in zip(ins, operands[1:], zip(values, called.args))
-            ]
-            value = context.get_function(callee, called)(builder, numbers)
-            stored = encode(context, builder, value, called.return_type, operands[0])
-            store_element(builder, out, args[1], stored)
+            block, row, columns = args
+            out, *inputs = (
+                row_start(builder, block, k, row, context.get_data_type(stored_type(of)))
+                for k, of in enumerate(operands)
+            )
+            with vector_loop(builder, columns, [of.itemsize for of in operands]) as column:
+                numbers = [
+                    decode(builder, load_element(builder, start, column), of)
+                    for start, of in zip(inputs, operands[1:])
+                ]
+                numbers = [context.cast(builder, *each) for each in zip(numbers, values, called.args)]
+                value = context.get_function(callee, called)(builder, numbers)
+                stored = encode(context, builder, value, called.return_type, operands[0])
+                store_element(builder, out, column, stored)
 
-        return types.void(starts, types.int64), emit
+        return types.void(block, types.int64, types.int64), emit
 
     @njit(**KERNEL)
     def loop(block: Block, rows: int, columns: int, stream: int) -> int:
         for row in range(rows):
-            starts = row_starts(block, row)
-            for column in range(columns):
-                compute(starts, column)
+            compute_row(block, row, columns)
         return 0
 
     return loop
+
+
+def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) -> Any:
+    address, step, _ = cgutils.unpack_tuple(builder, builder.load(cgutils.gep(builder, block, operand)))
+    return builder.inttoptr(builder.add(address, builder.mul(step, row)), element.as_pointer())
+
+
+@contextmanager
+def vector_loop(builder: Any, count: Any, widths: list[int]) -> Iterator[Any]:
+    """Emit a loop over `count` elements, for operands of these widths, the output's first.
+
+    LLVM sizes its vectors by the widest operand, which leaves a narrow output with a slow partial
+    store for each. Asking for a full vector of output lets it pack several results at once.
+    """
+    with cgutils.for_range(builder, count) as loop:
+        yield loop.index
+        latch = builder.block
+    if widths[0] < max(widths) <= 8:
+        module = builder.module
+        lanes = min(32 // widths[0], 128 // max(widths))
+        hints = [("llvm.loop.vectorize.width", lanes), ("llvm.loop.interleave.count", 1)]
+        hints = [module.add_metadata([name, I32(value)]) for name, value in hints]
+        latch.terminator.set_metadata("llvm.loop", _LoopId(module, hints))
+
+
+class _LoopId(ir.MDValue):
+    """A loop's metadata must list itself first, which llvmlite's hashing cannot digest."""
+
+    def __init__(self, module: Any, hints: list[Any]) -> None:
+        super().__init__(module, hints, str(len(module.metadata)))
+        self.operands = (self, *hints)
+
+    __hash__ = object.__hash__

@@ -5,7 +5,7 @@ With the number of channels known at compile time, LLVM turns each loop into vec
 
 from numba import njit
 
-from .machine import KERNEL, Block, Constant, elements
+from .machine import KERNEL, Block, Constant, Words, elements
 
 
 @njit(**KERNEL)
@@ -31,4 +31,17 @@ def deinterleave(
     for pixel in range(columns):
         for channel in range(channels):
             elements(dst + channel * plane, width)[pixel] = pixels[pixel * channels + channel]
+    return 0
+
+
+@njit(**KERNEL)
+def interleave_inputs(
+    width: Constant, channels: Constant, dst: int, planes: Words, first: int, count: int
+) -> int:
+    """For `cat`, where each plane is a tensor of its own."""
+    out = elements(dst, width)
+    starts = planes[0], planes[1], planes[min(2, channels - 1)], planes[channels - 1]
+    for pixel in range(count):
+        for channel in range(channels):
+            out[pixel * channels + channel] = elements(starts[channel], width)[first + pixel]
     return 0

@@ -22,6 +22,8 @@ from .pool import hire, share
 
 _PART_TRAFFIC = 128 << 10
 """The least work worth handing to a thread, in bytes read and written."""
+_EXTRA_PART_TRAFFIC = 1 << 20
+"""More parts even out a slow thread, but move memory between the cores' caches."""
 _PARTS_PER_THREAD = 16
 
 
@@ -30,8 +32,8 @@ def _run_large(pool: Words, job: Words, traffic: int, scratch: int) -> int:
     """Run a job without the GIL: on the pool, or alone if another thread has the pool."""
     job[JOB_STREAM] = traffic > pool[POOL_STREAM_ABOVE]
     threads = pool[POOL_THREADS]
-    parts = min(traffic // _PART_TRAFFIC, threads * _PARTS_PER_THREAD)
-    parts -= parts % threads if parts > threads else 0
+    each = min(traffic // (threads * _EXTRA_PART_TRAFFIC) + 1, _PARTS_PER_THREAD)
+    parts = min(traffic // _PART_TRAFFIC, threads * each)
     shared = threads > 1 and not atomic_swap(pool, POOL_TAKEN, 1)
     if shared:
         hire(pool)

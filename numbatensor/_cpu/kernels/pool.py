@@ -9,7 +9,6 @@ job, in case another follows, and then sleep on a lock.
 from numba import njit
 
 from ..abi import (
-    GRAIN,
     JOB_PROGRAM,
     JOB_UNITS,
     LINE,
@@ -24,6 +23,7 @@ from ..abi import (
     POOL_UNCLAIMED,
     POOL_WORKERS,
     TASK,
+    UNITS,
 )
 from . import cpython
 from .machine import (
@@ -58,9 +58,10 @@ def _do_one_part(pool: Words, scratch: int, from_front: int) -> bool:
         # The job cannot end, or change, until this part is done.
         job, parts, part = words(pool[POOL_JOB]), pool[POOL_PARTS], first if from_front else end - 1
         program, units = words(job[JOB_PROGRAM]), job[JOB_UNITS]
-        grains = (units + program[GRAIN] - 1) // program[GRAIN]
-        start = part * grains // parts * program[GRAIN]
-        stop = min((part + 1) * grains // parts * program[GRAIN], units)
+        grain = 1 if program[UNITS] else LINE  # so that threads never share a cache line
+        grains = (units + grain - 1) // grain
+        start = part * grains // parts * grain
+        stop = min((part + 1) * grains // parts * grain, units)
         if start < stop and call(program[TASK], pool[POOL_JOB], start, stop, scratch):
             atomic_swap(pool, POOL_FAILED, 1)
         finish_streaming()

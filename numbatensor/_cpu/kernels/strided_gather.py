@@ -1,7 +1,8 @@
 """Strided gather: steps that collect elements by their strides, or by an index tensor."""
 
-from numba import njit
+from numba import njit, uint64
 
+from ..abi import LINE
 from .contiguous_copy import copy_bytes, copy_rows, stream_bytes
 from .machine import KERNEL, Block, Constant, elements, words
 from .vectors import move, prefetch
@@ -35,6 +36,11 @@ def strided_gather(width: Constant, block: Block, rows: int, columns: int, strea
     return 0
 
 
+@njit(forceinline=True, **KERNEL)
+def _outside(index: int, size: int) -> bool:
+    return uint64(index) >= uint64(size)  # a negative index is a huge unsigned one
+
+
 @njit(**KERNEL)
 def indexed_gather(
     width: Constant, index_width: Constant, block: Block, rows: int, columns: int, stream: int
@@ -51,7 +57,7 @@ def indexed_gather(
     if index_column == 0 and dst_column == width and src_column == width:
         for row in range(rows):
             index = elements(indices + row * index_row, index_width)[0]
-            if not 0 <= index < size:
+            if _outside(index, size):
                 return 1
             if row + _ROWS_AHEAD < rows:
                 later = row + _ROWS_AHEAD
@@ -65,11 +71,37 @@ def indexed_gather(
                 copy_bytes(to, source, columns * width)
         return 0
 
+    if columns < min(rows, _SHORT):
+        rows, columns = columns, rows
+        dst_row, dst_column, src_row, src_column = dst_column, dst_row, src_column, src_row
+        index_row, index_column = index_column, index_row
+    within_rows = dst_column == step == width and index_column == index_width and src_column == 0
     for row in range(rows):
         to, source, where = dst + row * dst_row, src + row * src_row, indices + row * index_row
-        for column in range(columns):
+        done = 0
+        if index_column == 0:
+            index = elements(where, index_width)[0]
+            if _outside(index, size):
+                return 1
+            for column in range(columns):
+                move(to + column * dst_column, source + index * step + column * src_column, width)
+            continue
+        if within_rows:
+            if src_row and size * width <= columns * LINE // 4:
+                # Random reads give the hardware's prefetcher nothing to go on.
+                for at in range(0, size * width, LINE):
+                    prefetch(source + src_row + at)
+            out, values = elements(to, width), elements(source, width)
+            picks = elements(where, index_width)
+            done = columns & -4
+            for k in range(0, done, 4):
+                a, b, c, d = picks[k], picks[k + 1], picks[k + 2], picks[k + 3]
+                if _outside(a, size) or _outside(b, size) or _outside(c, size) or _outside(d, size):
+                    return 1
+                out[k], out[k + 1], out[k + 2], out[k + 3] = values[a], values[b], values[c], values[d]
+        for column in range(done, columns):
             index = elements(where + column * index_column, index_width)[0]
-            if not 0 <= index < size:
+            if _outside(index, size):
                 return 1
             move(to + column * dst_column, source + column * src_column + index * step, width)
     return 0

@@ -40,7 +40,7 @@ from ..abi import (
 )
 from .contiguous_copy import copy_bytes, stream_bytes
 from .machine import KERNEL, Block, Constant, Words, address_of, call, words
-from .vectors import LANE, move, prefetch, transpose_lines, transpose_square
+from .vectors import LANE, move, prefetch, stream_line, transpose_lines, transpose_square
 
 # A strip: where it goes and comes from, and how far the prefetching of the next tile has got.
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)
@@ -89,16 +89,21 @@ def transpose_runs(strip: Words, down: int, across: int, stream: int) -> int:
     run, dst_rows, src_rows = strip[RUN], words(strip[DST_ROWS]), words(strip[SRC_ROWS])
     for j in range(down):
         dst, src = strip[DST] + dst_rows[j], strip[SRC] + j * run
-        owed = 0
-        for i in range(across):
-            if stream:
-                stream_bytes(dst + i * run, src + src_rows[i], run)
-            else:
+        if stream:
+            for i in range(across):
+                for at in range(0, run, LINE):
+                    stream_line(dst + i * run + at, src + src_rows[i] + at)
+                    if (i * run + at) & LINE:
+                        _prefetch_next_tile(strip, 2)
+            continue
+        if run == 3:  # an RGB pixel
+            for i in range(across):
+                move(dst + i * 3, src + src_rows[i], 2)
+                move(dst + i * 3 + 2, src + src_rows[i] + 2, 1)
+        else:
+            for i in range(across):
                 copy_bytes(dst + i * run, src + src_rows[i], run)
-            owed += run
-            if owed >= 2 * LINE:
-                _prefetch_next_tile(strip, owed // (2 * LINE) * 2)
-                owed %= 2 * LINE
+        _prefetch_next_tile(strip, across * run // LINE)
     return 0
 
 
