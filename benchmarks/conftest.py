@@ -1,15 +1,15 @@
 """Two threads for everyone, and a table of ratios at the end."""
 
-import importlib.util
+import importlib
 
 import pytest
 
 import numbatensor
-from numbatensor._bench import report
-from numbatensor._bench.case import NUMPY, OURS, TORCH
+from numbatensor._bench import quick, report
+from numbatensor._bench.case import TORCH
 
 THREADS = 2
-CONTENDERS = [OURS, NUMPY, *([TORCH] if importlib.util.find_spec(TORCH) else [])]
+CONTENDERS = quick.contenders()
 
 _timings = {}
 _notes = []

@@ -95,9 +95,11 @@ def test_call(measure, new, call, contender):
 
     forget_shapes()
     scope["run"](*batch()[0])
-    loaded = len(loader._addresses)
+    loaded = len(loader.loaded)
     family = f"{'view' if call in VIEWS else 'tiny kernel'} calls{', new shapes' * new}"
     result = measure(family, call, contender, scope["run"], CALLS, setup=batch, rounds=ROUNDS)
-    assert len(loader._addresses) == loaded, "a new shape needed a new kernel"
-    expected = eval(in_numpy, {"np": np, **dict(zip(OPERANDS.split(", "), operands(arrays[-1][0].shape)))})
+    assert len(loader.loaded) == loaded, "a new shape needed a new kernel"
+    expected = eval(
+        in_numpy, {"np": np, **dict(zip(OPERANDS.split(", "), operands(arrays[-1][0].shape)))}
+    )
     np.testing.assert_array_equal(np.asarray(result), expected)

@@ -1,17 +1,16 @@
 """Large tensors: every case, by every contender, beside a plain copy of as many bytes."""
 
-import time
 from functools import lru_cache
 
 import pytest
 
 from numbatensor._bench import movement
 from numbatensor._bench.case import COPY, NUMPY, OURS, TORCH, as_array, plain_copy
+from numbatensor._bench.quick import rounds_for
 
 from .conftest import CONTENDERS
 
 CASES = movement.CASES
-SECONDS = 0.25
 
 
 @lru_cache(1)
@@ -21,16 +20,6 @@ def prepared(position):
     peer = NUMPY if case.numpy else TORCH if TORCH in CONTENDERS else OURS
     expected = case.call(peer, [make() for make in case.inputs])()
     return [make() for make in case.inputs], as_array(expected), expected.nbytes
-
-
-def rounds_for(function):
-    """Warm up for long enough that the previous contender's threads have gone to sleep."""
-    function()
-    start, calls = time.perf_counter(), 0
-    while (elapsed := time.perf_counter() - start) < SECONDS / 5:
-        function()
-        calls += 1
-    return max(int(SECONDS * calls / elapsed), 3)
 
 
 @pytest.mark.parametrize(

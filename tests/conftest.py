@@ -8,7 +8,11 @@ from numbatensor._cpu import abi, runtime
 
 # No deadline: the first example of a test may have to compile a kernel.
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -55,7 +55,9 @@ def strided(rng, shape, dtype, broadcast=False):
         step = rng.choice([1, 1, 1, 2, -1]) if gaps else 1
         spare = rng.choice([0, 0, 1, 3]) if gaps else 0
         sizes.append(size * abs(step) + spare)
-        key.append(slice(spare, None, step) if step > 0 else slice(None, spare - 1 if spare else None, -1))
+        key.append(
+            slice(spare, None, step) if step > 0 else slice(None, spare - 1 if spare else None, -1)
+        )
     base = guarded(rng, sizes, dtype)
     return base[(*key, ...)].transpose(np.argsort(order)), base
 

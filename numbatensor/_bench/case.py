@@ -85,7 +85,9 @@ def data(*shape: int, dtype: Any = "float32", below: int | None = None, seed: in
     def make() -> Array:
         array, numbers = _aligned(shape, dtype), np.random.default_rng(seed)
         if below is not None or array.dtype.kind in "biu":
-            array[...] = numbers.integers(0, below or (2 if dtype == "bool" else 127), shape, np.int32)
+            array[...] = numbers.integers(
+                0, below or (2 if dtype == "bool" else 127), shape, np.int32
+            )
         else:
             array[...] = numbers.random(shape, np.float32) * 4 + 0.25
         return array

@@ -174,7 +174,11 @@ def _cast(source: str, target: str, size: int) -> Case:
     return Case(
         "cast",
         f"{source} to {target}, {size}",
-        [data(size, dtype="int16", below=0x4200) if source == "bfloat16" else data(size, dtype=source)],
+        [
+            data(size, dtype="int16", below=0x4200)
+            if source == "bfloat16"
+            else data(size, dtype=source)
+        ],
         lambda torch, x: x.to(getattr(torch, target)),
         (lambda x: x.astype(target)) if numpy_can else None,
         views_as="bfloat16" if source == "bfloat16" else None,
@@ -187,10 +191,22 @@ def _casts() -> Iterator[Case]:
         for other in ("uint8", "float16", "bfloat16", "float64"):
             yield _cast(other, "float32", size)
             yield _cast("float32", other, size)
-    for pair in [("int64", "float32"), ("float32", "int64"), ("int64", "int32"), ("bool", "float32")]:
+    for pair in [
+        ("int64", "float32"),
+        ("float32", "int64"),
+        ("int64", "int32"),
+        ("bool", "float32"),
+    ]:
         yield _cast(*pair, 2_000_003)
     yield _cast("float32", "complex64", 2_000_003)
     yield _cast("float16", "float32", 1 << 26)
 
 
-CASES = [*(_into(*row) for row in _HPTT), *_permutations(), *_joins(), *_selections(), *_gathers(), *_casts()]
+CASES = [
+    *(_into(*row) for row in _HPTT),
+    *_permutations(),
+    *_joins(),
+    *_selections(),
+    *_gathers(),
+    *_casts(),
+]

@@ -9,9 +9,9 @@ NO_ARGUMENTS, FAST_CALL = 0x4, 0x80  # CPython's METH_NOARGS and METH_FASTCALL
 _calloc = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
     ("PyMem_RawCalloc", ctypes.pythonapi)
 )
-_new_function = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)(
-    ("PyCFunction_NewEx", ctypes.pythonapi)
-)
+_new_function = ctypes.PYFUNCTYPE(
+    ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
+)(("PyCFunction_NewEx", ctypes.pythonapi))
 
 
 def immortal_words(count: int) -> "ctypes.Array[ctypes.c_int64]":
@@ -25,7 +25,7 @@ def builtin(name: bytes, address: int, convention: int, first: object) -> Callab
     definition = immortal_words(8)  # a PyMethodDef, and room for its name
     text = ctypes.addressof(definition) + 32
     ctypes.memmove(text, name, min(len(name), 31))
-    definition[:3] = text, address, convention
+    definition[:3] = [text, address, convention]
     function: Callable[..., Any] = _new_function(ctypes.addressof(definition), first, None)
     return function
 

@@ -108,7 +108,9 @@ def pack_checked(op: str, value: Any, target: dtype, single_element: bool = Fals
     if target is dtypes.bool_:
         return PACKERS[target](value)
     low, high = _RANGES[target]
-    if (type(value) is int or (type(value) is float and target.is_floating_point)) and low <= value <= high:
+    if (
+        type(value) is int or (type(value) is float and target.is_floating_point)
+    ) and low <= value <= high:
         return PACKERS[target](value)
     if target._category is Category.INTEGER:
         low = low if target.is_signed or type(value) is int else 0

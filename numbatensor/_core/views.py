@@ -66,7 +66,9 @@ def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
             "must have the same number of dims"
         )
     for dim in source + destination:
-        wrap_dim(dim, layout.ndim, "movedim")  # a dim out of range is reported before a repeated one
+        wrap_dim(
+            dim, layout.ndim, "movedim"
+        )  # a dim out of range is reported before a repeated one
     moved = distinct_dims(source, layout.ndim, "movedim")
     places = distinct_dims(destination, layout.ndim, "movedim")
     order = [dim for dim in range(layout.ndim) if dim not in moved]

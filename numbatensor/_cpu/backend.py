@@ -48,7 +48,9 @@ class CpuBackend:
         if not layout.numel:
             return np.empty(layout.shape, of._numpy)
         # The stride of a size-1 dimension can be any number, even one too large for NumPy.
-        strides = [stride * of.itemsize if abs(stride) < 1 << 58 else 0 for stride in layout.strides]
+        strides = [
+            stride * of.itemsize if abs(stride) < 1 << 58 else 0 for stride in layout.strides
+        ]
         interface = {
             "version": 3,
             "data": (address, not storage.writable),
@@ -123,13 +125,20 @@ def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
         return None
     dims = sorted(zip(copy.shape, *copy.strides), key=lambda dim: abs(dim[1]))
     offsets = np.zeros(1, np.int64)
-    while dims and dims[0][1] == len(offsets) and dims[0][2] >= 0 and len(offsets) * dims[0][0] <= _MOST_OFFSETS:
+    while (
+        dims
+        and dims[0][1] == len(offsets)
+        and dims[0][2] >= 0
+        and len(offsets) * dims[0][0] <= _MOST_OFFSETS
+    ):
         size, _, stride = dims.pop(0)
         offsets = np.add.outer(np.arange(size) * stride, offsets).ravel()
     if len(offsets) <= _SMALL_BLOCK or not dims:
         return None
     shape, dst, src = zip((len(offsets), 1, 0), *dims)
-    gather = walks.gather(width, 8, Plan(Pattern.ROWS, shape, (dst, src, (1,) + (0,) * len(dims))), traffic)
+    gather = walks.gather(
+        width, 8, Plan(Pattern.ROWS, shape, (dst, src, (1,) + (0,) * len(dims))), traffic
+    )
     listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
     return lambda count, out, source: gather(count, out, source, listed, bounds)
 

@@ -10,6 +10,7 @@ from .._core import native
 from .._core.arguments import integer
 from .._plan.backend import Launch
 from . import abi, system
+from .jit import guard, sources  # noqa: F401 (`sources` notes the files as they are at import)
 from .jit.kernel import Kernel
 
 LAUNCH, SERVE = Kernel("launch", "launch"), Kernel("pool", "serve")
@@ -55,9 +56,10 @@ def set_num_threads(count: int, /) -> None:
 @cache
 def address(module: str, function: str, *constants: int | str) -> int:
     """The address of a kernel's machine code."""
-    from .jit import loader  # LLVM takes 0.1 s to import, and views never need it
+    with guard.undisturbed():
+        from .jit import loader  # LLVM takes 0.1 s to import, and views never need it
 
-    return loader.address(Kernel(module, function, constants))
+        return loader.address(Kernel(module, function, constants))
 
 
 @cache
@@ -73,9 +75,7 @@ class Program:
 
     __slots__ = ("_launcher", "_start")
 
-    def __init__(
-        self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0
-    ) -> None:
+    def __init__(self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0) -> None:
         self._launcher = _launcher()
         self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
 

@@ -106,7 +106,9 @@ def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
 
 def _crowded(group: list[tuple[int, int]], rows: int, ways: int) -> bool:
     """Whether more than `ways` of a group's first rows fall in one cache set."""
-    steps = [range(0, min(size, rows) * stride, stride) if stride else [0] for size, stride in group]
+    steps = [
+        range(0, min(size, rows) * stride, stride) if stride else [0] for size, stride in group
+    ]
     offsets = map(sum, islice(product(*reversed(steps)), rows))
     return max(Counter(offset % _CACHE_WAY // abi.LINE for offset in offsets).values()) > ways
 

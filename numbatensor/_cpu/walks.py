@@ -12,6 +12,7 @@ from .._plan.backend import Launch
 from .._plan.planner import MAX_CHANNELS, TINY, Pattern, Plan
 from .._plan.table import Work
 from . import abi
+from .jit.kernel import Kernel
 from .runtime import Program, address
 
 _BLOCK_BYTES = 8 << 10
@@ -37,10 +38,15 @@ class _Routine(NamedTuple):
     steps: tuple[Ints, ...]
 
 
-def _loop(op: table.Op, result: dtype, *inputs: dtype) -> int:
+def loop_kernel(op: table.Op, result: dtype, *inputs: dtype) -> Kernel:
     if op is table.WHERE:
-        return address("where", "where", result.itemsize)
-    return address("elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)])
+        return Kernel("where", "where", (result.itemsize,))
+    return Kernel("elementwise", "table_loop", (op.name, *[of._name for of in (result, *inputs)]))
+
+
+def _loop(op: table.Op, result: dtype, *inputs: dtype) -> int:
+    module, function, constants = loop_kernel(op, result, *inputs)
+    return address(module, function, *constants)
 
 
 @lru_cache(CACHE_SIZE)

@@ -95,7 +95,11 @@ def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
 def _division(input: Operand, other: Operand, mode: Rounding) -> tuple[table.Op, Operand, Operand]:
     if mode not in _DIVISIONS:
         raise RuntimeError(f"div(): rounding_mode must be None, 'trunc' or 'floor', got {mode!r}")
-    if mode == "trunc" and getattr(other, "ndim", 0) and result_type(input, other) in dtypes.HALVES:
+    if (
+        mode == "trunc"
+        and getattr(other, "shape", None)
+        and result_type(input, other) in dtypes.HALVES
+    ):
         # PyTorch rounds the quotient to 16 bits before it truncates.
         return table.TRUNC_DIVIDE, apply(table.DIV, input, other), 1
     return _DIVISIONS[mode], input, other
@@ -118,7 +122,7 @@ def div_(self: Tensor, other: Operand, *, rounding_mode: Rounding = None) -> Ten
 def reflected_div(self: Tensor, other: Any) -> Tensor:
     """`other / self`, rounded as in PyTorch, which multiplies by the reciprocal."""
     if as_operand(other) is None:
-        return NotImplemented  # type: ignore[no-any-return]
+        return NotImplemented
     return mul(apply(table.DIV, 1, self), other)
 
 

@@ -75,18 +75,34 @@ class ClassicType(_Base, metaclass=TensorType):
     def __init_subclass__(cls, dtype: dtypes.dtype, is_cuda: bool = False) -> None:
         cls.dtype, cls.is_cuda = dtype, is_cuda
         cls.__module__ = "numbatensor.cuda" if is_cuda else "numbatensor"
-        cls.__doc__ = (
-            f"Tensors of {dtype}: `{cls.__name__}(3, 5)` takes sizes, `{cls.__name__}([3, 5])` data."
-        )
+        cls.__doc__ = f"Tensors of {dtype}. It takes sizes as `(3, 5)`, and data as `([3, 5])`."
 
 
 class FloatTensor(ClassicType, dtype=dtypes.float32): ...
+
+
 class DoubleTensor(ClassicType, dtype=dtypes.float64): ...
+
+
 class HalfTensor(ClassicType, dtype=dtypes.float16): ...
+
+
 class BFloat16Tensor(ClassicType, dtype=dtypes.bfloat16): ...
+
+
 class ByteTensor(ClassicType, dtype=dtypes.uint8): ...
+
+
 class CharTensor(ClassicType, dtype=dtypes.int8): ...
+
+
 class ShortTensor(ClassicType, dtype=dtypes.int16): ...
+
+
 class IntTensor(ClassicType, dtype=dtypes.int32): ...
+
+
 class LongTensor(ClassicType, dtype=dtypes.int64): ...
+
+
 class BoolTensor(ClassicType, dtype=dtypes.bool_): ...

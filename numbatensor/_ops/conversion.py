@@ -1,4 +1,4 @@
-"""Change a tensor's dtype, device or memory format. Where nothing changes, it is returned itself."""
+"""Change a tensor's dtype, device or memory format. If nothing changes, it comes back itself."""
 
 from collections.abc import Callable
 from typing import Any, overload
@@ -22,7 +22,9 @@ def convert(
     if memory_format is None or memory_format is formats.preserve_format:
         if kind is tensor._kind and not copy:
             return tensor
-        return copied(tensor, layout if layout.is_contiguous else formats.like(layout, None, ""), kind)
+        return copied(
+            tensor, layout if layout.is_contiguous else formats.like(layout, None, ""), kind
+        )
     if kind is tensor._kind and not copy and memory_format is formats.suggested_format(layout):
         return tensor
     return copied(tensor, formats.in_format(layout.shape, memory_format, "to"), kind)
@@ -42,10 +44,10 @@ def to(
     The forms are `to(dtype)`, `to(device, dtype)` and `to(other)`. `non_blocking` and `copy` may
     follow by position.
     """
-    if len(args) == 1 and type(args[0]) is DType and device is dtype is None:
+    if len(args) == 1 and type(args[0]) is DType and device is None and dtype is None:
         return convert(self, self._kind.siblings[args[0]], memory_format, copy)
     rest = list(args)
-    if rest and isinstance(rest[0], Tensor) and device is dtype is None:
+    if rest and isinstance(rest[0], Tensor) and device is None and dtype is None:
         device, dtype = rest[0].device, rest.pop(0).dtype
     else:
         if rest and device is None and (rest[0] is None or type(rest[0]) in (str, int, Device)):

@@ -86,14 +86,19 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
 @lru_cache(CACHE_SIZE)
 def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
     """An expanded dimension is written once, however long it is."""
-    shape = tuple([size if step else min(size, 1) for size, step in zip(layout.shape, layout.strides)])
+    shape = tuple(
+        [size if step else min(size, 1) for size, step in zip(layout.shape, layout.strides)]
+    )
     distinct = strided(shape, layout.strides)
     return _strided_copy.__wrapped__(distinct, kind, SCALAR, kind), distinct.numel
 
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Set every element to a number, or to the value of a 0-d tensor."""
-    layout, kind = (input if type(input) is Tensor else checked(input, "fill_"))._layout, input._kind
+    layout, kind = (
+        (input if type(input) is Tensor else checked(input, "fill_"))._layout,
+        input._kind,
+    )
     number = value if type(value) in NUMBER_TYPES else as_number(value)
     if number is not None:
         element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)

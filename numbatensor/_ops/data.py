@@ -45,7 +45,10 @@ def _from_data(
     if isinstance(data, np.ndarray):
         source = from_numpy(data)
         if copy and data.nbytes <= INLINE_BYTES:  # not worth loading a kernel for
-            source, copy = holding(data, formats.like(source._layout, None, op), source.dtype), False
+            source, copy = (
+                holding(data, formats.like(source._layout, None, op), source.dtype),
+                False,
+            )
     elif isinstance(data, Tensor):
         source, device = data, data.device if device is None else device
     else:
@@ -68,7 +71,9 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
     first = data
     while _is_nested(first):
         if len(sizes) == MAX_DIMS:
-            raise ValueError(f"{op}(): too many dimensions; does the {type(data).__name__} hold itself?")
+            raise ValueError(
+                f"{op}(): too many dimensions; does the {type(data).__name__} hold itself?"
+            )
         sizes.append(len(first))
         first = first[0] if len(first) else None
     layout = row_major(tuple(sizes))
@@ -79,7 +84,9 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
             if type(row) is not list and not _is_nested(row):
                 raise _Ragged(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
             if len(row) != size:
-                raise _Ragged(f"{op}(): expected sequence of length {size} at dim {dim} (got {len(row)})")
+                raise _Ragged(
+                    f"{op}(): expected sequence of length {size} at dim {dim} (got {len(row)})"
+                )
         leaves = list(chain.from_iterable(leaves))
 
     types = set(map(type, leaves))

@@ -1,7 +1,7 @@
 """The forms of an op, derived from its row in the table."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar, cast, overload
+from typing import Any, Protocol, TypeVar, overload
 
 from .._core.numbers import NUMBER_TYPES
 from .._plan.table import Op
@@ -51,7 +51,7 @@ def unary(op: Op) -> Unary:
             return produce(flat[0], layout, flat[1], input._address)
         return apply_out(op, out, input)
 
-    return cast(Unary, named(function, op.name, op.summary))
+    return named(function, op.name, op.summary)
 
 
 def unary_in_place(op: Op) -> Callable[[Tensor], Tensor]:
@@ -65,7 +65,7 @@ def binary(op: Op) -> Binary:
     def function(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
         return apply_binary(op, input, other) if out is None else apply_out(op, out, input, other)
 
-    return cast(Binary, named(function, op.name, op.summary))
+    return named(function, op.name, op.summary)
 
 
 def binary_in_place(op: Op) -> Callable[[Tensor, Operand], Tensor]:

@@ -65,7 +65,7 @@ def deliver(op: str, result: Tensor, out: Tensor | None) -> Tensor:
 def number(op: str, value: Any) -> Number:
     """A numeric argument; a tensor of one element counts."""
     if type(value) in NUMBER_TYPES:
-        return value  # type: ignore[no-any-return]
+        return value
     plain = as_number(item(value) if isinstance(value, Tensor) and not value.ndim else value)
     if plain is None:
         raise TypeError(f"{op}(): expected a number, got {type(value).__name__}")

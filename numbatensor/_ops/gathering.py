@@ -22,7 +22,7 @@ class Selection(NamedTuple):
 
     shape: Ints
     source: Ints
-    index: Ints
+    indices: Ints
 
 
 Selector = Callable[[Layout, int, Layout], Selection]
@@ -76,11 +76,13 @@ def _recipe(
     dim = wrap_dim(dim, source.ndim, op)
     selection = select(source, dim, index)
     if index_kind.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
-        raise RuntimeError(f"{op}(): Expected dtype int32 or int64 for index, got {index_kind.dtype}")
+        raise RuntimeError(
+            f"{op}(): Expected dtype int32 or int64 for index, got {index_kind.dtype}"
+        )
     layout = out or row_major(selection.shape)
     if not layout.numel:
         return skip, layout, b""
-    steps = plan(selection.shape, (layout.strides, selection.source, selection.index))
+    steps = plan(selection.shape, (layout.strides, selection.source, selection.indices))
     size = source.shape[dim] if source.ndim else 1
     bounds = struct.pack("2q", size, source.strides[dim] * kind.width if size > 1 else 0)
     return kind.backend.prepare_gather(kind.width, index_kind.width, steps), layout, bounds

@@ -25,7 +25,9 @@ def numpy_dtype(of: np.dtype[Any]) -> dtype:
         )
     if of not in dtypes.BY_NUMPY:
         supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
-        raise TypeError(f"can't convert np.ndarray of type {of}; the supported types are {supported}")
+        raise TypeError(
+            f"can't convert np.ndarray of type {of}; the supported types are {supported}"
+        )
     return dtypes.BY_NUMPY[of]
 
 
@@ -35,7 +37,7 @@ def from_numpy(ndarray: Array, /) -> Tensor:
         raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
     kind = HOST_KINDS[numpy_dtype(ndarray.dtype)]
     width = kind.width
-    if any([stride % width for stride in ndarray.strides]):
+    if any(stride % width for stride in ndarray.strides):
         raise ValueError(
             f"from_numpy(): the strides {ndarray.strides} are not multiples of the element size "
             f"{width}; copy the array first"

@@ -109,7 +109,7 @@ def _any_overlaps(out: Tensor, tensors: Sequence[Tensor], join: Join) -> bool:
     reach = 16 * max([high - low for low, high in map(extent, join.parts)], default=0)
     low, high = byte_range(out)
     low, high = low - reach, high + reach
-    return any([may_overlap(out, tensor) for tensor in tensors if low < tensor._address < high])
+    return any(may_overlap(out, tensor) for tensor in tensors if low < tensor._address < high)
 
 
 def _copy_windows(op: str, join: Join, tensors: Sequence[Tensor], out: Tensor) -> Tensor:

@@ -50,7 +50,7 @@ def may_overlap(a: Tensor, b: Tensor) -> bool:
 
 
 def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:
-    """Have `write` fill an `out=` argument, resized if need be. If it raises, `out` is unchanged."""
+    """Have `write` fill an `out=` argument, resized if need be. An error leaves `out` as it was."""
     old = checked(out, op, "out")._layout
     if old.shape == layout.shape:
         check_writable(out, op)

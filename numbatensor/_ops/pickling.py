@@ -10,13 +10,16 @@ from .._core import dtypes, formats
 from .._core.layout import row_major, strided
 from .._cpu.memory import BorrowedStorage
 from .._kinds import HOST_KINDS, kinds_on
-from .._tensor import Tensor, allocate, assemble, host_array, view_of
+from .._tensor import Tensor, allocate, assemble, host_array
+from .classic import new_tensor
 from .conversion import convert, cpu
 from .copying import clone
 
 
 def _bytes_of(tensor: Tensor, address: int, nbytes: int) -> Tensor:
-    return assemble(tensor._storage, address, row_major((nbytes,)), tensor._kind.siblings[dtypes.uint8])
+    return assemble(
+        tensor._storage, address, row_major((nbytes,)), tensor._kind.siblings[dtypes.uint8]
+    )
 
 
 def reduce(self: Tensor, protocol: Any) -> tuple[Any, ...]:
@@ -39,7 +42,11 @@ def _rebuild_tensor_v1(
     """
     layout, kind = strided(tuple(shape), tuple(strides)), HOST_KINDS[dtypes.BY_NAME[dtype]]
     raw = np.frombuffer(data, np.uint8)
-    if min(shape, default=0) < 0 or not formats.is_dense(layout) or len(raw) != layout.numel * kind.width:
+    if (
+        min(shape, default=0) < 0
+        or not formats.is_dense(layout)
+        or len(raw) != layout.numel * kind.width
+    ):
         raise ValueError(f"a pickled tensor is damaged: {len(raw)} bytes for {dtype} in {layout}")
     if raw.flags.writeable and len(raw):
         storage = BorrowedStorage(raw.ctypes.data, len(raw), True, raw)
@@ -47,14 +54,14 @@ def _rebuild_tensor_v1(
     else:
         tensor = allocate(layout, kind)
         host_array(_bytes_of(tensor, tensor._address, len(raw)))[:] = raw
-    return cls.__new__(cls, convert(tensor, kinds_on(device)[kind.dtype]))
+    return new_tensor(cls, convert(tensor, kinds_on(device)[kind.dtype]))
 
 
 _rebuild_tensor_v1.__module__ = "numbatensor"
 
 
 def shallow_copy(self: Tensor) -> Tensor:
-    result = Tensor.__new__(type(self), view_of(self, self._layout))
+    result = new_tensor(type(self), self)
     vars(result).update(vars(self))
     return result
 

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from .._core import dtypes
 from .._core.layout import strided
 from .._core.promotion import number_dtype

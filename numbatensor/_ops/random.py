@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,11 @@ def drawn(layout: Layout, kind: Kind, generator: Generator | None, draw: Draw) -
     real = kind.dtype.to_real()
     flat = row_major((layout.numel * kind.width // real.itemsize,))
     with source._lock:
-        draw(source, host_array(assemble(result._storage, result._address, flat, HOST_KINDS[real])), real)
+        draw(
+            source,
+            host_array(assemble(result._storage, result._address, flat, HOST_KINDS[real])),
+            real,
+        )
     return convert(result, kind)
 
 
@@ -107,7 +112,7 @@ def randn(
     kind = new_kind("randn", dtype, device, requires_grad, out)
     _require_float("randn", kind)
     deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0
-    result = drawn(layout, kind, generator, lambda *args: _draw_normal(*args, deviation))
+    result = drawn(layout, kind, generator, partial(_draw_normal, deviation=deviation))
     return deliver("randn", result, out)
 
 
@@ -132,7 +137,9 @@ def randint(
     first, end = _representable(first, end, kind.dtype)
 
     def draw(source: Generator, target: Array, of: DType) -> None:
-        _in_chunks(target, of, lambda count: source._below(count, end - first).view(np.int64) + first)
+        _in_chunks(
+            target, of, lambda count: source._below(count, end - first).view(np.int64) + first
+        )
 
     return deliver("randint", drawn(layout, kind, generator, draw), out)
 

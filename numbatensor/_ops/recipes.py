@@ -109,8 +109,7 @@ def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | N
         raise RuntimeError(f"{op.name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
-@lru_cache(CACHE_SIZE)
-def flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
+def _flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
     """For tensors that share one standard layout, and at most one number.
 
     It gives the launch, the result's kind and the number's packer; None if the call is guarded.
@@ -121,6 +120,9 @@ def flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
     strides = (1, *[int(isinstance(of, Kind)) for of in types])
     launch = typed.kind.backend.prepare_flat(typed.work, strides)
     return launch, typed.kind, typed.packers[0][1] if typed.packers else None
+
+
+flat_recipe: Any = lru_cache(CACHE_SIZE)(_flat_recipe)  # mypy denies that classes are hashable
 
 
 def _typed(op: Op, out: Kind | None, described: Sequence[Any]) -> tuple[Typing, list[Layout]]:

@@ -65,7 +65,9 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t(input: Tensor) -> Tensor:
     """The transposed view of a tensor of at most two dimensions."""
-    return view_of(input, views.t((input if type(input) is Tensor else checked(input, "t"))._layout))
+    return view_of(
+        input, views.t((input if type(input) is Tensor else checked(input, "t"))._layout)
+    )
 
 
 def reversed_dims(self: Tensor) -> Tensor:
@@ -197,7 +199,10 @@ def view(self: Tensor, dtype: DType) -> Tensor: ...
 def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
     """The same elements in another shape, or the same bytes as another dtype. It never copies."""
     if keywords or not sizes or type(sizes[0]) is not int:
-        if len(sizes) + len(keywords) == 1 and type(to := keywords.get("dtype", *sizes[:1])) is DType:
+        if (
+            len(sizes) + len(keywords) == 1
+            and type(to := keywords.get("dtype", *sizes[:1])) is DType
+        ):
             return _reinterpret(self, to)
         sizes = spread(sizes, keywords.pop("size", None), "view")
         if keywords:
@@ -211,7 +216,10 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
 
 def _reinterpret(tensor: Tensor, to: DType) -> Tensor:
     layout = views.reinterpret(tensor._layout, tensor._kind.width, to.itemsize)
-    if to.itemsize > tensor._kind.width and (tensor._address - tensor._storage.address) % to.itemsize:
+    if (
+        to.itemsize > tensor._kind.width
+        and (tensor._address - tensor._storage.address) % to.itemsize
+    ):
         raise RuntimeError(
             f"view(): the storage offset must be a whole number of {to} elements; clone() it first"
         )
@@ -258,7 +266,9 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view with one dimension split into several."""
-    return view_of(input, _patiently(reshaping.unflatten, input, dim, *integers(sizes, "unflatten")))
+    return view_of(
+        input, _patiently(reshaping.unflatten, input, dim, *integers(sizes, "unflatten"))
+    )
 
 
 def ravel(input: Tensor) -> Tensor:

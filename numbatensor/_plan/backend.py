@@ -36,7 +36,7 @@ class Storage(Protocol):
 class Backend(Protocol):
     device: device
     inline_bytes: int
-    """A result up to this size is an `InlineStorage`, which a launch takes in place of an address."""
+    """A result up to this size is an `InlineStorage`, which a launch takes for an address."""
 
     def allocate(self, nbytes: int) -> Storage:
         """Uninitialised memory."""
@@ -62,6 +62,8 @@ class Backend(Protocol):
         A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
         """
 
-    def prepare_cat(self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
+    def prepare_cat(
+        self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
+    ) -> Launch:
         """A concatenation: each input gives `pieces[k]` bytes to every row of a contiguous output,
         from rows that are `steps[k]` bytes apart."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from .._core import dtypes
 from .._core.dtypes import Category, dtype
+from .._core.promotion import Term, Weight
 from . import rules, scalar
 from .rules import Rule, Signature
 
@@ -44,6 +45,9 @@ class Op:
     divides: bool = False
     """A zero on the right is an error for integers."""
 
+    common: bool = True
+    """Whether the default warm-up compiles it."""
+
     def __post_init__(self) -> None:
         OPS[self.name] = self
 
@@ -51,6 +55,13 @@ class Op:
         if computed_in._category <= Category.INTEGER:
             return self.for_integers or self.function
         return (self.for_complex if computed_in.is_complex else None) or self.function
+
+    def signatures(self, of: dtype) -> list[Signature]:
+        """Those that tensors of a dtype lead to, by themselves or with a number on the right."""
+        tensors = [Term(of, Weight.TENSOR)] * self.arity
+        calls = [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]
+        found = dict.fromkeys(map(self.rule, calls))
+        return [signature for signature in found if signature.inputs[-1] in self.dtypes]
 
     def __repr__(self) -> str:
         return self.name

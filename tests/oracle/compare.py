@@ -43,7 +43,9 @@ def assert_alike(ours, theirs, rtol=0, strides=True):
             np.testing.assert_array_equal(actual, expected)
             if expected.dtype.kind == "f":
                 zeros = expected == 0
-                np.testing.assert_array_equal(np.signbit(actual[zeros]), np.signbit(expected[zeros]))
+                np.testing.assert_array_equal(
+                    np.signbit(actual[zeros]), np.signbit(expected[zeros])
+                )
     elif isinstance(theirs, tuple | list) and not isinstance(theirs, torch.Size):
         assert len(ours) == len(theirs)
         for mine, other in zip(ours, theirs):

@@ -90,6 +90,8 @@ torch.ones(1).expand(2**40, 2**40); torch.set_default_dtype(torch.long); torch.s
 """
 
 
-@pytest.mark.parametrize("call", [call for line in CALLS.split("\n") for call in line.split("; ") if call])
+@pytest.mark.parametrize(
+    "call", [call for line in CALLS.split("\n") for call in line.split("; ") if call]
+)
 def test_call(call):
     check_code(f"(lambda {', '.join(NAMES)}: {call})({', '.join(NAMES.values())})")

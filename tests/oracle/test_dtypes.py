@@ -42,7 +42,9 @@ def test_rounding_to_and_from_16_bits(half):
     check(lambda lib: lib.from_numpy(patterns).view(getattr(lib, half)).float())
     numbers = np.random.default_rng(0)
     singles = numbers.integers(0, 1 << 32, 1 << 20, np.uint32).view(np.float32)
-    near_ties = 1 + numbers.integers(0, 4096, 10_000) / 2048 + numbers.choice([-1e-12, 1e-12], 10_000)
+    near_ties = (
+        1 + numbers.integers(0, 4096, 10_000) / 2048 + numbers.choice([-1e-12, 1e-12], 10_000)
+    )
     integers = numbers.integers(-(1 << 62), 1 << 62, 10_000) >> numbers.integers(0, 62, 10_000)
     for array in (singles, near_ties, integers):
         check(lambda lib, array=array: lib.from_numpy(array).to(getattr(lib, half)))
@@ -55,12 +57,17 @@ def test_promotion():
         if not (".float16" in a + b and ("complex" in a + b or "j" in a + b)):  # no complex32 here
             check_code(f"torch.result_type({a}, {b})")
     for a, b in itertools.product(DTYPES, repeat=2):
-        check_code(f"torch.promote_types(torch.{a}, torch.{b}), torch.can_cast(torch.{a}, torch.{b})")
+        check_code(
+            f"torch.promote_types(torch.{a}, torch.{b}), torch.can_cast(torch.{a}, torch.{b})"
+        )
 
 
 OPS = {
     **{op: lambda lib, a, b, op=op: getattr(lib, op)(a, b) for op in ["add", "sub", "mul", "div"]},
-    **{op: lambda lib, a, b, op=op: getattr(lib, op)(a, b) for op in ["eq", "ne", "lt", "le", "gt", "ge"]},
+    **{
+        op: lambda lib, a, b, op=op: getattr(lib, op)(a, b)
+        for op in ["eq", "ne", "lt", "le", "gt", "ge"]
+    },
     "neg": lambda lib, a, b: -a,
     "rsub": lambda lib, a, b: b - a,
     "rdiv": lambda lib, a, b: b / a,

@@ -42,8 +42,18 @@ def test_where(rng):
 def test_strides_of_arithmetic(rng):
     for _ in range(3000):
         shape = small_shape(rng)
-        a, b = (tensor_code(rng, squashed(rng, shape), rng.choice(["float32"] * 3 + ["int64"])) for _ in "ab")
-        forms = [f"{a} + {b}", f"{a} < {b}", f"{a} * 2", f"3 - {a}", f"-{a}", f"{a}.clone().mul_({b})"]
+        a, b = (
+            tensor_code(rng, squashed(rng, shape), rng.choice(["float32"] * 3 + ["int64"]))
+            for _ in "ab"
+        )
+        forms = [
+            f"{a} + {b}",
+            f"{a} < {b}",
+            f"{a} * 2",
+            f"3 - {a}",
+            f"-{a}",
+            f"{a}.clone().mul_({b})",
+        ]
         check_code(rng.choice([*forms, f"torch.add({a}, {b}, out=torch.empty(0))"]))
 
 
@@ -75,6 +85,8 @@ def test_assignment(rng):
 
 def test_like_factories(rng):
     for _ in range(600):
-        format = rng.choice(["preserve_format", "preserve_format", "contiguous_format", "channels_last"])
+        format = rng.choice(
+            ["preserve_format", "preserve_format", "contiguous_format", "channels_last"]
+        )
         code = tensor_code(rng, small_shape(rng))
         check_code(f"torch.ones_like({code}, memory_format=torch.{format})")

@@ -25,7 +25,11 @@ def random_view(rng, shape):
     ndim = len(shape)
 
     def dim():
-        return rng.randint(-ndim - 1, ndim) if rng.random() < 0.1 or not ndim else rng.randrange(-ndim, ndim)
+        return (
+            rng.randint(-ndim - 1, ndim)
+            if rng.random() < 0.1 or not ndim
+            else rng.randrange(-ndim, ndim)
+        )
 
     def small():
         return rng.choice([-5, -2, -1, 0, 0, 1, 1, 1, 2, 2, 3, 5])
@@ -98,7 +102,9 @@ def test_is_contiguous_in_every_format(rng):
 def test_as_strided(rng):
     for _ in range(1500):
         ndim = rng.randint(0, 3)
-        sizes, strides = ([rng.randint(-1 if rng.random() < 0.1 else 0, 4) for _ in range(ndim)] for _ in "ab")
+        sizes, strides = (
+            [rng.randint(-1 if rng.random() < 0.1 else 0, 4) for _ in range(ndim)] for _ in "ab"
+        )
         offset = rng.choice([None, rng.randint(-1, 14)])
         if not (0 in sizes and -1 in sizes):  # PyTorch makes a tensor of negative size
             check_code(f"torch.arange(14)[2:].as_strided({sizes}, {strides}, {offset})")
@@ -108,4 +114,6 @@ def test_view_as_another_dtype(rng):
     names = ["uint8", "int16", "int32", "int64"]
     for _ in range(1000):
         code = tensor_code(rng, small_shape(rng), rng.choice(names), 100)
-        check_code(f"{code}{rng.choice(['', '[..., 1:]', '[..., 2:]'])}.view(torch.{rng.choice(names)})")
+        check_code(
+            f"{code}{rng.choice(['', '[..., 1:]', '[..., 2:]'])}.view(torch.{rng.choice(names)})"
+        )

@@ -9,48 +9,54 @@ import hashlib
 import importlib.util
 import os
 import platform
+import re
 import stat
 import sys
 import tempfile
-import warnings
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import llvmlite
 
-from . import target
+from ..._version import __version__
+from . import sources, target
 
-_PACKAGE = Path(__file__).parents[2]
-_SOURCES = ("_core", "_plan", "_cpu")
 _SETTINGS = ("NUMBA_OPT", "NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_ENABLE_AVX")
 _DIGEST_BYTES = 32
+_OWN_FOLDER = re.compile(r"kernels-[0-9a-f]{24}")
+_OWN_FILE = re.compile(r"kernel\..+\.(o|tmp)")
 
 
 def root() -> Path:
     """`NUMBATENSOR_CACHE_DIR`, or the platform's place for a user's caches."""
     if chosen := os.environ.get("NUMBATENSOR_CACHE_DIR"):
-        return Path(chosen).expanduser().absolute()
-    home = Path(os.path.expanduser("~"))
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "numbatensor"
-    if sys.platform == "darwin":
-        return home / "Library/Caches/numbatensor"
-    return Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache") / "numbatensor"
+        return Path(os.path.abspath(os.path.expanduser(chosen)))
+    variable, usual = {
+        "win32": ("LOCALAPPDATA", "~/AppData/Local"),
+        "darwin": ("XDG_CACHE_HOME", "~/Library/Caches"),
+    }.get(sys.platform, ("XDG_CACHE_HOME", "~/.cache"))
+    return Path(os.environ.get(variable) or os.path.expanduser(usual), "numbatensor")
 
 
 @cache
 def fingerprint() -> str:
     """A hash of the kernels' sources, the compilers' versions and settings, and the CPU."""
-    files = [path for part in _SOURCES for path in sorted((_PACKAGE / part).rglob("*.py"))]
+    files = list(map(Path, sources.paths()))
     if (numba := importlib.util.find_spec("numba")) and numba.origin:
         files += Path(numba.origin).parent.glob("_version.py")  # cheaper than an import
     settings = [os.environ.get(name) for name in _SETTINGS]
-    facts = sys.platform, platform.machine(), llvmlite.__version__, target.cpu(), settings
-    digest = hashlib.sha256(repr(facts).encode())
+    facts = __version__, llvmlite.__version__, sys.platform, platform.machine(), target.cpu()
+    digest = hashlib.sha256(repr((facts, settings)).encode())
     for path in files:
         digest.update(path.read_bytes())
+    _check_sources()
     return digest.hexdigest()[:24]
+
+
+def _check_sources() -> None:
+    if not sources.unchanged():
+        raise OSError("numbatensor's files have changed since this process imported it")
 
 
 def folder() -> Path:
@@ -81,29 +87,33 @@ def read(name: str) -> bytes | None:
     return code if checksum == _checksum(name, code) else None
 
 
-_warned = False
+def _prepare() -> None:
+    if not root().is_absolute():
+        raise OSError("this user has no home folder")
+    for directory in (root(), folder()):
+        directory.mkdir(0o755, parents=True, exist_ok=True)
+        _check_private(directory.stat(), directory)
 
 
 def write(name: str, code: bytes) -> None:
-    global _warned
+    """It raises OSError if the cache cannot be written."""
+    _check_sources()
+    _prepare()
+    _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+
+
+def write_problem() -> str | None:
+    """Why nothing can be written to the cache, if that is so."""
     try:
-        for directory in (root(), folder()):
-            directory.mkdir(0o755, parents=True, exist_ok=True)
-            _check_private(directory.stat(), directory)
-        _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+        _prepare()
+        tempfile.TemporaryFile(dir=folder()).close()
     except OSError as error:
-        if not _warned:
-            _warned = True
-            warnings.warn(
-                f"numbatensor cannot cache its kernels ({error}), so each process compiles them "
-                "again; set NUMBATENSOR_CACHE_DIR to a folder that only you can write",
-                RuntimeWarning,
-                stacklevel=1,
-            )
+        return f"the cache cannot be written ({error})"
+    return None
 
 
 def _replace(path: Path, contents: bytes) -> None:
-    handle, temporary = tempfile.mkstemp(".tmp", dir=path.parent)
+    handle, temporary = tempfile.mkstemp(".tmp", "kernel.", dir=path.parent)
     try:
         with open(handle, "wb") as file:
             file.write(contents)
@@ -113,3 +123,27 @@ def _replace(path: Path, contents: bytes) -> None:
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def _own_folders() -> list[Path]:
+    folders = root().glob("kernels-*")
+    return [
+        p for p in folders if _OWN_FOLDER.fullmatch(p.name) and p.is_dir() and not p.is_symlink()
+    ]
+
+
+def own_files() -> list[Path]:
+    """The entries for every version and CPU, and what killed writers left behind."""
+    files = (path for directory in _own_folders() for path in directory.iterdir())
+    return [path for path in files if _OWN_FILE.fullmatch(path.name) and path.is_file()]
+
+
+def clear() -> int:
+    """Remove the cache's own files and nothing else, and count them."""
+    files = own_files()
+    for path in files:
+        path.unlink(missing_ok=True)
+    for directory in _own_folders():
+        with suppress(OSError):  # something else is in it
+            directory.rmdir()
+    return len(files)

@@ -41,6 +41,10 @@ def compile_kernel(kernel: Kernel) -> bytes:
     passes = llvm.create_new_module_pass_manager()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(code, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    # A call into Numba's runtime would abort a process that loads this from the cache.
+    needed = [f.name for f in code.functions if f.name.startswith(("numba_", "NRT_"))]
+    if needed:
+        raise RuntimeError(f"{kernel.symbol} raises or allocates, which a kernel cannot: {needed}")
     object_code: bytes = machine.emit_object(code)
     return object_code
 

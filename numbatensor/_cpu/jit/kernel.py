@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+JOURNAL = "_NUMBATENSOR_JOURNAL"
+"""`warmup --run` names a file in this variable, where each process lists the kernels it loads."""
+
 
 class Kernel(NamedTuple):
     """A function in `kernels/`, with the values of its compile-time constants.

@@ -1,9 +1,9 @@
-"""Load kernels into the process, compiling those that the cache lacks."""
+"""Load kernels into the process, compiling those that the cache lacks. Callers hold `guard`."""
 
 import ctypes
 import os
-import sys
-import threading
+import warnings
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,48 +11,57 @@ import llvmlite.binding as llvm
 
 from . import cache as disk
 from . import target
-from .kernel import Kernel
+from .kernel import JOURNAL, Kernel
 
-_addresses: dict[Kernel, int] = {}
-_lock = threading.RLock()
-
-# A child forked in mid-compilation would inherit LLVM's and Numba's locks, held for ever.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-    )
+loaded: dict[Kernel, int] = {}
 
 
 @cache
 def _engine() -> Any:
-    system = ctypes.windll.kernel32 if sys.platform == "win32" else ctypes.CDLL(None)  # type: ignore[attr-defined]
-    yield_core = system["SwitchToThread" if sys.platform == "win32" else "sched_yield"]
-    llvm.add_symbol("numbatensor_yield", ctypes.cast(yield_core, ctypes.c_void_p).value)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine())
     # Never freed: workers are still running its code when Python exits.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
     return engine
 
 
+_warned = False
+
+
+def _warn_once(error: OSError) -> None:
+    global _warned
+    if not _warned:
+        _warned = True
+        warnings.warn(
+            f"numbatensor cannot cache its kernels ({error}), so each process compiles them "
+            "again; set NUMBATENSOR_CACHE_DIR to a folder that only you can write",
+            RuntimeWarning,
+            stacklevel=1,
+        )
+
+
 def object_code(kernel: Kernel) -> bytes:
     """A kernel's code from the cache, or else compiled and cached."""
-    code = disk.read(kernel.symbol)
+    code, outcome = disk.read(kernel.symbol), "cached"
     if code is None:
         from .compiler import compile_kernel
 
-        code = compile_kernel(kernel)
-        disk.write(kernel.symbol, code)
+        code, outcome = compile_kernel(kernel), "compiled"
+        try:
+            disk.write(kernel.symbol, code)
+        except OSError as error:
+            outcome = "failed"
+            _warn_once(error)
+    if path := os.environ.get(JOURNAL):
+        with suppress(OSError), open(path, "a") as journal:
+            journal.write(f"{kernel.symbol} {outcome}\n")
     return code
 
 
 def address(kernel: Kernel) -> int:
     """The address of a kernel's code in this process."""
-    if kernel not in _addresses:
-        with _lock:
-            engine = _engine()
-            # It can be there already, if Ctrl-C cut an earlier call short.
-            if not engine.get_function_address(kernel.symbol):
-                engine.add_object_file(llvm.ObjectFileRef.from_data(object_code(kernel)))
-            engine.finalize_object()
-            _addresses[kernel] = engine.get_function_address(kernel.symbol)
-    return _addresses[kernel]
+    if kernel not in loaded:
+        engine = _engine()
+        engine.add_object_file(llvm.ObjectFileRef.from_data(object_code(kernel)))
+        engine.finalize_object()
+        loaded[kernel] = engine.get_function_address(kernel.symbol)
+    return loaded[kernel]

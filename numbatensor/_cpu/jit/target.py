@@ -1,6 +1,9 @@
 """The CPU that kernels are compiled for. Numba's own environment variables choose it."""
 
+import ctypes
 import os
+import re
+import sys
 from functools import cache
 from typing import Any
 
@@ -9,6 +12,12 @@ import llvmlite.binding as llvm
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 llvm.initialize_native_asmparser()
+
+if sys.platform == "win32":
+    _yield_core = ctypes.windll.kernel32.SwitchToThread
+else:
+    _yield_core = ctypes.CDLL(None).sched_yield
+llvm.add_symbol("yield_core", ctypes.cast(_yield_core, ctypes.c_void_p).value)
 
 
 @cache
@@ -40,3 +49,23 @@ def converts_float16() -> bool:
     probe = "define float @probe(half %x) { %y = fpext half %x to float\n ret float %y }"
     assembly = machine().emit_assembly(llvm.parse_assembly(probe))
     return "extendhf" not in assembly and "h2f" not in assembly
+
+
+def vector_features() -> list[str]:
+    """The instruction sets that matter to the kernels' speed, as far as LLVM uses them."""
+    probe = """define <16 x float> @probe(<16 x i32> %a, <16 x float> %b) {
+        %sum = add <16 x i32> %a, %a
+        %bits = bitcast <16 x i32> %sum to <16 x float>
+        %product = fmul contract <16 x float> %bits, %b
+        %result = fadd contract <16 x float> %product, %b
+        ret <16 x float> %result }"""
+    assembly = machine().emit_assembly(llvm.parse_assembly(probe))
+    signs = {
+        "sse2": "paddd",
+        "avx2": "vpaddd.*[yz]mm",
+        "avx512": "zmm",
+        "neon": r"\.4s",
+        "fma": "fmadd|fmla",
+    }
+    found = [name for name, sign in signs.items() if re.search(sign, assembly)]
+    return found + ["float16"] * converts_float16()

@@ -19,7 +19,7 @@ free = ExternalFunction("PyMem_RawFree", void(int64))
 new_lock = ExternalFunction("PyThread_allocate_lock", int64())
 lock = ExternalFunction("PyThread_acquire_lock", int32(int64, int32))
 unlock = ExternalFunction("PyThread_release_lock", void(int64))
-yield_core = ExternalFunction("numbatensor_yield", int32())
+yield_core = ExternalFunction("yield_core", int32())
 
 BUFFER_WORDS = 10
 """The size of a `Py_buffer`, whose first word is the address."""

@@ -65,7 +65,9 @@ def build_loop(function: Scalar, operands: list[dtype]) -> Any:
                     decode(builder, load_element(builder, start, column), of)
                     for start, of in zip(inputs, operands[1:])
                 ]
-                numbers = [context.cast(builder, *each) for each in zip(numbers, values, called.args)]
+                numbers = [
+                    context.cast(builder, *each) for each in zip(numbers, values, called.args)
+                ]
                 value = context.get_function(callee, called)(builder, numbers)
                 stored = encode(context, builder, value, called.return_type, operands[0])
                 store_element(builder, out, column, stored)
@@ -82,7 +84,9 @@ def build_loop(function: Scalar, operands: list[dtype]) -> Any:
 
 
 def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) -> Any:
-    address, step, _ = cgutils.unpack_tuple(builder, builder.load(cgutils.gep(builder, block, operand)))
+    address, step, _ = cgutils.unpack_tuple(
+        builder, builder.load(cgutils.gep(builder, block, operand))
+    )
     return builder.inttoptr(builder.add(address, builder.mul(step, row)), element.as_pointer())
 
 

@@ -98,7 +98,12 @@ def indexed_gather(
                 a, b, c, d = picks[k], picks[k + 1], picks[k + 2], picks[k + 3]
                 if _outside(a, size) or _outside(b, size) or _outside(c, size) or _outside(d, size):
                     return 1
-                out[k], out[k + 1], out[k + 2], out[k + 3] = values[a], values[b], values[c], values[d]
+                out[k], out[k + 1], out[k + 2], out[k + 3] = (
+                    values[a],
+                    values[b],
+                    values[c],
+                    values[d],
+                )
         for column in range(done, columns):
             index = elements(where + column * index_column, index_width)[0]
             if _outside(index, size):

@@ -90,9 +90,7 @@ def _transposed(builder: Any, width: int, lanes: int, row: Callable[[int], Any])
 
 
 @intrinsic(prefer_literal=True)
-def transpose_square(
-    _: Any, width: Any, dst: Any, dst_pitch: Any, src: Any, src_pitch: Any
-) -> Any:
+def transpose_square(_: Any, width: Any, dst: Any, dst_pitch: Any, src: Any, src_pitch: Any) -> Any:
     """Transpose a square of `LANE` bytes a side."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:

@@ -1,0 +1,78 @@
+"""The `numbatensor` command."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+
+from .._core import dtypes
+from .._version import __version__
+from .._warmup import op_names
+from . import commands
+
+_EXIT_CODES = (
+    "exit status: 0 on success, 1 if the work failed, 2 for bad arguments, 130 after Ctrl-C"
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="numbatensor",
+        description="Prepare, inspect and measure numbatensor on this machine.",
+        epilog=_EXIT_CODES,
+    )
+    parser.add_argument("--version", action="version", version=f"numbatensor {__version__}")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    chooser = parser.add_subparsers(required=True, metavar="command")
+
+    def command(
+        parent: "argparse._SubParsersAction[argparse.ArgumentParser]",
+        name: str,
+        run: commands.Command,
+    ) -> argparse.ArgumentParser:
+        summary = (run.__doc__ or "").partition("\n")[0]
+        sub = parent.add_parser(name, help=summary, description=run.__doc__, epilog=_EXIT_CODES)
+        sub.add_argument(
+            "--json",
+            action="store_true",
+            default=argparse.SUPPRESS,
+            help="print the result as JSON",
+        )
+        sub.set_defaults(command=run, parser=sub)
+        return sub
+
+    warmup = command(chooser, "warmup", commands.warmup)
+    names = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    warmup.add_argument("--ops", **names, help=f"only these, of: {', '.join(op_names())}")  # type: ignore[arg-type]
+    warmup.add_argument("--dtypes", **names, help=f"only these, of: {', '.join(dtypes.BY_NAME)}")  # type: ignore[arg-type]
+    warmup.add_argument("--device", choices=("cpu", "cuda"), help="the device (default: cpu)")
+    warmup.add_argument("--all", action="store_true", help="every op, for every dtype")
+    warmup.add_argument(
+        "--check", action="store_true", help="compile nothing; fail if any is missing"
+    )
+    warmup.add_argument(
+        "--run",
+        nargs=argparse.REMAINDER,
+        help="SCRIPT [ARGS], last on the line: run it, and cache exactly what it uses",
+    )
+    command(chooser, "info", commands.info)
+    cache = chooser.add_parser("cache", help="Manage the kernel cache.")
+    command(cache.add_subparsers(required=True, metavar="action"), "clear", commands.clear_cache)
+    command(chooser, "bench", commands.bench)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        outcome = args.command(args)
+    except KeyboardInterrupt:
+        return 130
+    except ValueError as error:
+        args.parser.error(str(error))
+    except (OSError, RuntimeError) as error:
+        outcome = commands.Outcome({"error": str(error)}, "", ok=False)
+        print(f"numbatensor: {error}", file=sys.stderr)
+    if args.json or outcome.text:
+        print(json.dumps(outcome.data, indent=2) if args.json else outcome.text)
+    return 0 if outcome.ok else 1

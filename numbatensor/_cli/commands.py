@@ -1,0 +1,116 @@
+"""What each command does. Their docstrings are the help."""
+
+import platform
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import asdict
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import _warmup
+from .._bench import quick, report
+from .._cpu.jit import cache, target
+from .._cpu.runtime import get_num_threads
+from .._version import __version__
+from .script import warm_by_running
+
+_BAR_WIDTH = 30
+_MOST_LISTED = 10
+
+
+class Outcome(NamedTuple):
+    data: dict[str, Any]
+    text: str
+    ok: bool = True
+
+
+Command = Callable[[Namespace], Outcome]
+
+
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, ".")
+        end = "\n" if done == total else ""
+        print(f"\r[{bar}] {done}/{total}", end=end, file=sys.stderr, flush=True)
+
+
+def warmup(args: Namespace) -> Outcome:
+    """Compile kernels into the disk cache, so that programs start at full speed.
+
+    By default: all that copy, cast, cat, gather and where can need, and the core arithmetic and
+    comparisons for the usual dtypes.
+    """
+    status = 0
+    if args.run is None:
+        ops, dtypes = (names and ",".join(names) for names in (args.ops, args.dtypes))
+        result = _warmup.warmup(
+            ops,
+            dtypes,
+            args.device or "cpu",
+            all=args.all,
+            check=args.check,
+            progress=_show_progress,
+        )
+    elif args.ops or args.dtypes or args.device or args.all or args.check:
+        raise ValueError("--run caches what the script uses, and takes no other selection")
+    elif not args.run or not Path(args.run[0]).exists():
+        raise ValueError(f"--run needs a Python script that exists, got {args.run[:1]}")
+    else:
+        result, status = warm_by_running(args.run, sys.stderr if args.json else None)
+
+    lines = [f"missing: {name}" for name in result.missing]
+    lines += [f"failed: {name}: {why}" for name, why in result.failed.items()]
+    if len(lines) > _MOST_LISTED:
+        lines[_MOST_LISTED:] = [f"... and {len(lines) - _MOST_LISTED} more"]
+    if status:
+        lines.append(f"the script ended with status {status}")
+    ok = result.ok and not status
+    data = {**asdict(result), "ok": ok, "cache": str(cache.root())}
+    return Outcome(data, "\n".join([*lines, f"{result} ({cache.root()})"]), ok)
+
+
+def info(args: Namespace) -> Outcome:
+    """Show versions, the CPU features and threads in use, the state of CUDA and the cache."""
+    versions = {"numbatensor": __version__, "python": platform.python_version()}
+    versions |= {name: metadata.version(name) for name in ("numba", "llvmlite", "numpy")}
+    cpu, features = target.cpu()[0], target.vector_features()
+    cuda = {"available": False, "state": "not available: numbatensor has no CUDA backend"}
+    files = cache.own_files()
+    size = sum(path.stat().st_size for path in files)
+    usable = sum(path.parent == cache.folder() for path in files)
+    data = {
+        "versions": versions,
+        "cpu": {"name": cpu, "features": features},
+        "threads": get_num_threads(),
+        "cuda": cuda,
+        "cache": {"path": str(cache.root()), "bytes": size, "files": len(files), "current": usable},
+    }
+    rows = {
+        **versions,
+        "cpu": f"{cpu} ({', '.join(features) or 'no vector extensions'})",
+        "threads": get_num_threads(),
+        "cuda": cuda["state"],
+        "cache": f"{cache.root()}: {size / 2**20:.1f} MiB, {usable} kernels for this build and CPU",
+    }
+    return Outcome(data, "\n".join(f"{name:<13}{value}" for name, value in rows.items()))
+
+
+def clear_cache(args: Namespace) -> Outcome:
+    """Remove the cached kernels, of every version and CPU. Other files in the folder stay."""
+    count = cache.clear()
+    return Outcome(
+        {"removed": count, "cache": str(cache.root())}, f"removed {count} files from {cache.root()}"
+    )
+
+
+def bench(args: Namespace) -> Outcome:
+    """Compare with NumPy, and with PyTorch if it is installed, in about half a minute."""
+    timings = quick.run(_show_progress)
+    cases = [
+        {"family": family, "case": name, "seconds": seconds, "speedups": report.speedups(seconds)}
+        for (family, name), seconds in timings.items()
+    ]
+    text = "\n".join([f"numbatensor on {get_num_threads()} threads", *report.table(timings)])
+    return Outcome({"threads": get_num_threads(), "cases": cases}, text)

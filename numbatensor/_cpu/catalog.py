@@ -1,0 +1,56 @@
+"""Which kernels an op can need. The list derives from the op table."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from .._core.dtypes import dtype
+from .._plan import table
+from .._plan.planner import MAX_CHANNELS
+from .._plan.table import Op
+from .jit.kernel import Kernel
+from .runtime import LAUNCH, SERVE
+from .walks import loop_kernel
+
+
+def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
+    """All that the named ops can need on these dtypes, whatever the shapes; slow ones first."""
+    widths = sorted({each.itemsize for each in dtypes})
+    yield from (LAUNCH, SERVE, Kernel("walk", "walk_flat"), Kernel("walk", "walk_blocks"))
+    yield from _copying(widths)  # any op may have to copy or stage an operand
+    if "cat" in ops:
+        yield Kernel("cat", "cat")
+        for constants in product((1, 2, 4, 8), range(2, MAX_CHANNELS + 1)):
+            yield Kernel("interleave", "interleave_inputs", constants)
+    if "gather" in ops:
+        for constants in product(widths, (4, 8)):
+            yield Kernel("strided_gather", "indexed_gather", constants)
+    if "cast" in ops:
+        yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)
+    for op in table.OPS.values():
+        if op.name in ops and op is not table.COPY:
+            yield from _loops(op, dtypes)
+
+
+def _copying(widths: list[int]) -> Iterator[Kernel]:
+    yield Kernel("transpose", "transpose")
+    yield Kernel("transpose", "transpose_runs")
+    yield Kernel("contiguous_copy", "contiguous_copy")
+    for width in (1, 2, 4, 8, 16):
+        if width >= widths[0]:  # short runs move as one wider element
+            yield Kernel("strided_gather", "strided_gather", (width,))
+            yield Kernel("strided_gather", "indexed_gather", (width, 8))
+            yield Kernel("transpose", "transpose_strip", (width,))
+        if 8 >= width >= widths[0]:
+            yield Kernel("transpose", "transpose_block", (width,))
+            for name, channels in product(
+                ("interleave", "deinterleave"), range(2, MAX_CHANNELS + 1)
+            ):
+                yield Kernel("interleave", name, (width, channels))
+
+
+def _loops(op: Op, dtypes: Collection[dtype]) -> Iterator[Kernel]:
+    for of in dtypes:
+        for result, inputs in op.signatures(of):
+            yield loop_kernel(op, result, *inputs)
+            if of not in inputs:  # as when integers are divided
+                yield loop_kernel(table.COPY, inputs[-1], of)

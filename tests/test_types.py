@@ -1,0 +1,209 @@
+"""Tensor types, conversions, promotion and strict mode."""
+
+import math
+import threading
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import numbatensor as nt
+
+from .support import DTYPES, run_python
+
+CLASSIC = {
+    "Float": nt.float32,
+    "Double": nt.float64,
+    "Half": nt.float16,
+    "BFloat16": nt.bfloat16,
+    "Byte": nt.uint8,
+    "Char": nt.int8,
+    "Short": nt.int16,
+    "Int": nt.int32,
+    "Long": nt.int64,
+    "Bool": nt.bool,
+}
+
+
+@pytest.mark.parametrize(("name", "dtype"), CLASSIC.items())
+def test_classic_type(name, dtype):
+    cls = getattr(nt, f"{name}Tensor")
+    assert cls(3, 5).shape == (3, 5)
+    x = cls([0, 1])
+    assert (x.tolist(), x.dtype, x.type()) == ([0, 1], dtype, f"torch.{name}Tensor")
+    assert [other for other in CLASSIC if isinstance(x, getattr(nt, f"{other}Tensor"))] == [name]
+    for target in (cls, dtype, x.type()):
+        assert x.type(target, non_blocking=True) is x
+        assert nt.tensor([0.0, 1.0]).type(target).dtype is dtype
+    assert x.to(dtype) is x.type_as(x) is x.to(x) is x.cpu() is x
+    assert x.to(dtype, copy=True).data_ptr() != x.data_ptr()
+
+
+def test_default_dtype():
+    assert nt.Tensor(2, 3).dtype is nt.rand(1).dtype is nt.randn(1).dtype is nt.float32
+    counts = nt.arange(3)
+    assert (counts * 0.5).dtype is (counts / counts).dtype is nt.float32
+    nt.set_default_tensor_type(nt.DoubleTensor)
+    assert (counts * 0.5).dtype is (counts / counts).dtype is nt.Tensor(1).dtype is nt.float64
+    assert repr(nt.ones(1).float()) == "tensor([1.], dtype=torch.float32)"
+
+
+@pytest.mark.filterwarnings("ignore:Casting complex")
+@pytest.mark.parametrize("source", DTYPES)
+def test_every_cast(source):
+    numbers = [0, 1, 1, 0] if source == "bool" else [0, 1, 100, 27]
+    x = nt.tensor(numbers * 25, dtype=getattr(nt, source))
+    for target in DTYPES:
+        expected = [bool(n) for n in numbers] if target == "bool" else numbers
+        assert x.to(getattr(nt, target)).tolist() == expected * 25, target
+
+
+def check_sixteen_bit_floats():
+    """Every pattern widens exactly, and every tie and its two neighbours round the right way."""
+    bits = np.arange(1 << 16).astype(np.uint16)
+    exact = {
+        nt.float16: bits.view(np.float16).astype(np.float32),
+        nt.bfloat16: (bits.astype(np.uint32) << 16).view(np.float32),
+    }
+    for dtype, values in exact.items():
+        wide = nt.from_numpy(bits.view(np.int16)).view(dtype).float()
+        assert_array_equal(wide.numpy(), values)
+        assert_array_equal(np.signbit(wide.numpy()), np.signbit(values))
+        assert_array_equal(wide.to(dtype).float().numpy(), values)
+
+        finite = np.isfinite(values[: 1 << 15]).sum()
+        low = values[:finite].astype(np.float64)
+        gaps = np.diff(low, append=2 * low[-1] - low[-2])
+        ties, codes = (low + gaps / 2).astype(np.float32), np.arange(finite)
+        for sign, sign_bit in ((1, 0), (-1, 0x8000)):
+            for numbers, expected in (
+                (np.nextafter(ties, np.float32(0)), codes),
+                (ties, codes + codes % 2),
+                (np.nextafter(ties, np.float32(np.inf)), codes + 1),
+            ):
+                rounded = nt.from_numpy(sign * numbers).to(dtype).view(nt.int16).numpy()
+                assert_array_equal(rounded.view(np.uint16), expected + sign_bit)
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_sixteen_bit_floats():
+    check_sixteen_bit_floats()
+
+
+def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
+    code = "from tests.test_types import *; check_sixteen_bit_floats()"
+    run_python(code, NUMBA_CPU_NAME="generic")
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype", "expected"),
+    [
+        (2.0**-25, nt.float16, 0),
+        (2.0**-25 * (1 + 2.0**-23), nt.float16, 2.0**-24),
+        (65519.0, nt.float16, 65504),
+        (65520.0, nt.float16, math.inf),
+        (1 + 2.0**-11 + 2.0**-40, nt.float16, 1),  # float32 comes between, and makes it a tie
+        (1 + 2.0**-8, nt.bfloat16, 1),
+        (1 + 3 * 2.0**-8, nt.bfloat16, 1.015625),
+    ],
+)
+def test_kernels_factories_and_numbers_round_alike(value, dtype, expected):
+    assert nt.full((40,), value, dtype=nt.float64).to(dtype).tolist() == [expected] * 40
+    assert nt.tensor([value], dtype=dtype).item() == expected
+    assert (nt.zeros(1, dtype=dtype) + value).item() == expected
+
+
+def test_floats_that_an_integer_cannot_hold():
+    x = nt.tensor([-3.7, 260.0, math.nan, math.inf, -1e30] * 9)
+    assert x.byte().tolist() == [253, 4, 0, 0, 0] * 9
+    assert x.int().tolist() == [-3, 260, *[-(2**31)] * 3] * 9
+    assert x.long().tolist() == [-3, 260, *[-(2**63)] * 3] * 9
+
+
+def test_any_nonzero_byte_is_true():
+    mask = nt.tensor([0, 2, 255], dtype=nt.uint8).view(nt.bool)
+    assert mask.int().tolist() == nt.where(mask, 1, 0).tolist() == [0, 1, 1]
+
+
+def test_a_cast_keeps_permuted_strides():
+    assert nt.zeros(2, 3, 4, dtype=nt.uint8).permute(2, 0, 1).float().stride() == (1, 12, 4)
+
+
+def test_promotion():
+    longs, halves = nt.tensor([3]), nt.tensor([2.0]).half()
+    assert (longs * halves).dtype is nt.float16
+    assert (longs / longs).dtype is nt.float32
+    assert (longs.byte() + longs.char()).dtype is nt.int16
+    assert (halves + nt.tensor(1.0, dtype=nt.float64)).dtype is nt.float16
+    assert nt.result_type(halves, 1j) is nt.complex64
+
+
+def test_division():
+    a = nt.tensor([7, -7, -(2**63)])
+    assert a.div(nt.tensor([2, 2, -1]), rounding_mode="floor").tolist() == [3, -4, -(2**63)]
+    assert a.div(nt.tensor([2, 2, -1]), rounding_mode="trunc").tolist() == [3, -3, -(2**63)]
+    for zero in (0, nt.tensor([1, 0, 1])):
+        with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+            a.div_(zero, rounding_mode="floor")
+    assert a.tolist() == [7, -7, -(2**63)]
+
+
+MIXED = [
+    lambda a, b: a + b,
+    lambda a, b: b.clone().mul_(a),
+    lambda a, b: a[:1] < b,
+    lambda a, b: nt.add(a, b, alpha=2),
+    lambda a, b: nt.cat([a, b]),
+    lambda a, b: nt.where(a > 0, a, b),
+]
+
+
+@pytest.mark.parametrize("combine", MIXED)
+def test_strict_mode_names_both_dtypes_and_the_cast(combine):
+    a, b = nt.tensor([1, 2]), nt.tensor([1.0, 2.0])
+    combine(a, b)
+    message = r"torch.int64 and torch.float32|torch.float32 and torch.int64"
+    with nt.strict_dtypes(), pytest.raises(RuntimeError, match=message) as caught:
+        combine(a, b)
+    assert ".to(torch.float32)" in str(caught.value)
+    combine(a, b)
+
+
+def test_strict_mode_exempts_numbers_masks_indices_and_conversions():
+    nt.set_strict_dtypes(True)
+    x, index = nt.tensor([1.0, 2.0]), nt.tensor([1, 0])
+    assert nt.where(x > 1, x * 2, 0).gather(0, index).tolist() == [4, 0]
+    assert (x + index.float()).copy_(index).tolist() == [1, 0]
+    with nt.strict_dtypes(False):
+        assert (x + index).tolist() == [2, 2]
+
+
+def test_a_strict_block_leaves_other_threads_alone():
+    results = []
+    thread = threading.Thread(target=lambda: results.append(nt.ones(1) + nt.arange(1)))
+    with nt.strict_dtypes():
+        thread.start()
+        thread.join()
+    assert results[0].tolist() == [1]
+
+
+def test_strict_mode_from_the_environment():
+    code = """
+        import numbatensor as nt, pytest
+        with pytest.raises(RuntimeError, match="strict"):
+            nt.ones(1) + nt.arange(1)
+    """
+    run_python(code, NUMBATENSOR_STRICT_DTYPES=1)
+
+
+def test_random_numbers_are_pytorchs():
+    nt.manual_seed(3)
+    assert repr(nt.rand(3)) == "tensor([0.0043, 0.1056, 0.2858])"
+    nt.manual_seed(3)
+    assert repr(nt.randn(3)) == "tensor([0.8033, 0.1748, 0.0890])"
+    nt.manual_seed(3)
+    assert repr(nt.randn(20)[-3:]) == "tensor([0.2052, 0.3384, 1.3528])"
+    assert nt.randint(2**28, (2,), generator=nt.Generator().manual_seed(3)).tolist() == [
+        35325592,
+        117892739,
+    ]
