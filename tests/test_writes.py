@@ -107,7 +107,7 @@ REFUSED = [
     (RuntimeError, "must match", lambda x: nt.cat([x[:1], x[1:, :2]], out=x)),
     (TypeError, "element 1", lambda x: nt.cat([x, None])),
     (IndexError, "index 2 is out", lambda x: nt.index_select(-x, 0, nt.tensor([1, 2]), out=x)),
-    (RuntimeError, "index 3 is out", lambda x: nt.gather(-x, 1, x.long(), out=x)),
+    (RuntimeError, "index 5 is out", lambda x: nt.gather(-x, 1, x.long(), out=x)),
     (RuntimeError, "index 0 is out", lambda x: x[:0].gather(0, nt.zeros(1, 1).long())),
     (ValueError, "hold itself", lambda x: nt.tensor(holding_itself())),
     (ValueError, "expected sequence of length 1", lambda x: nt.tensor([[1], [1, 2]])),
