@@ -3,13 +3,13 @@
 import importlib
 import itertools
 import random
-import sys
 
 import numpy as np
 import pytest
 
 from numbatensor._bench.case import NUMPY
 from numbatensor._cpu.jit import loader
+from tests.support import forget_shapes
 
 from .conftest import CONTENDERS
 
@@ -63,14 +63,6 @@ def fresh_shapes():
     shapes = [(a, b) for a in range(2, 400) for b in range(2, 400) if a * b <= 1024]
     random.Random(0).shuffle(shapes)
     return shapes
-
-
-def forget_shapes():
-    """Empty numbatensor's bounded caches, so that an earlier benchmark's shapes are new again."""
-    for name, module in list(sys.modules.items()):
-        for member in vars(module).values() if name.startswith("numbatensor") else ():
-            if hasattr(member, "cache_info") and member.cache_info().maxsize:
-                member.cache_clear()
 
 
 @pytest.mark.parametrize("contender", CONTENDERS)

@@ -1,6 +1,9 @@
 """PyTorch's tensors, compiled by Numba, without PyTorch: `import numbatensor as torch`."""
 
-from . import _methods  # noqa: F401 (it gives Tensor its methods)
+from . import (
+    _methods,  # noqa: F401 (it gives Tensor its methods)
+    cuda,
+)
 from ._core.devices import device
 from ._core.dtypes import (
     bfloat16,
@@ -149,6 +152,7 @@ __all__ = [
     "concat",
     "concatenate",
     "contiguous_format",
+    "cuda",
     "detach",
     "detach_",
     "device",

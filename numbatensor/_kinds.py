@@ -1,12 +1,14 @@
 """A kind is a dtype on a device: what PyTorch calls a tensor type, such as `torch.LongTensor`."""
 
-from functools import cache
+from collections.abc import Iterable
 
 from ._core import dtypes
 from ._core.devices import DeviceLike, device
 from ._core.dtypes import dtype
-from ._cpu.backend import BACKEND as HOST
+from ._cpu.backend import CpuBackend
 from ._plan.backend import Backend
+
+HOST: Backend = CpuBackend()
 
 
 class Kind:
@@ -30,11 +32,15 @@ class Kind:
         return self.name
 
 
-@cache
+_KINDS: dict[Backend, dict[dtype, Kind]] = {}
+
+
 def _kinds_of(backend: Backend) -> dict[dtype, Kind]:
-    kinds: dict[dtype, Kind] = {}
-    kinds.update({of: Kind(of, backend, kinds) for of in dtypes.ALL})
-    return kinds
+    if backend not in _KINDS:
+        kinds: dict[dtype, Kind] = {}
+        kinds.update({of: Kind(of, backend, kinds) for of in dtypes.ALL})
+        _KINDS.setdefault(backend, kinds)  # of two threads, the first wins
+    return _KINDS[backend]
 
 
 HOST_KINDS = _kinds_of(HOST)
@@ -44,7 +50,18 @@ def kinds_on(place: DeviceLike | None) -> dict[dtype, Kind]:
     """The kinds of a device, by dtype."""
     if place is None or device(place).type == "cpu":
         return HOST_KINDS
-    raise RuntimeError(f"the device '{device(place)}' is not available: numbatensor has only 'cpu'")
+    from ._cuda.backend import backend
+
+    return _kinds_of(backend(device(place).index))
+
+
+def same_device(op: str, kinds: Iterable[Kind]) -> None:
+    places = list(dict.fromkeys([kind.backend.device for kind in kinds]))
+    if len(places) > 1:
+        raise RuntimeError(
+            f"{op}(): Expected all tensors to be on the same device, but found at least two "
+            f"devices, {places[0]} and {places[1]}! Move one with .to(device)"
+        )
 
 
 def kind_named(name: str) -> Kind:

@@ -10,6 +10,7 @@ from ._ops import (
     classic,
     conversion,
     copying,
+    cuda_interface,
     derive,
     gathering,
     host,
@@ -48,6 +49,7 @@ class Methods:
     # To the host's own values
     __array__ = host.as_array
     __array_priority__ = 1000  # so that `array + tensor` comes to us
+    __cuda_array_interface__ = property(cuda_interface.export)
     __bool__ = host.as_bool
     __complex__ = host.as_complex
     __float__ = host.as_float
@@ -65,6 +67,7 @@ class Methods:
     cfloat = conversion.caster("cfloat", dtypes.complex64)
     char = conversion.caster("char", dtypes.int8)
     cpu = conversion.cpu
+    cuda = conversion.cuda
     double = conversion.caster("double", dtypes.float64)
     float = conversion.caster("float", dtypes.float32)
     half = conversion.caster("half", dtypes.float16)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ._core import devices, dtypes, native
 from ._core.layout import Layout, Size
-from ._kinds import Kind
+from ._kinds import HOST, Kind
 from ._plan.backend import Array, Storage
 
 if TYPE_CHECKING:
@@ -109,10 +111,35 @@ def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
     return view
 
 
+def array_interface(tensor: Tensor) -> dict[str, Any]:
+    """The tensor's memory as NumPy's array interface describes it, bfloat16 as its bits."""
+    layout, kind = tensor._layout, tensor._kind
+    # The stride of a size-1 dimension can be any number, even one too large for 64 bits.
+    strides = [stride * kind.width if abs(stride) < 1 << 58 else 0 for stride in layout.strides]
+    return {
+        "version": 3,
+        "data": (tensor._address if layout.numel else 0, not tensor._storage.writable),
+        "shape": layout.shape,
+        "strides": tuple(strides),
+        "typestr": kind.dtype._numpy.str,
+    }
+
+
+class _Exporter:
+    """NumPy keeps this as an array's base, and it keeps the storage."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.storage = tensor._storage
+        self.__array_interface__ = array_interface(tensor)
+
+
 def host_array(tensor: Tensor) -> Array:
-    """The elements as a NumPy array, bfloat16 as its bits. On the CPU it is a view."""
-    kind = tensor._kind
-    return kind.backend.download(tensor._storage, tensor._address, tensor._layout, kind.dtype)
+    """A NumPy view of a CPU tensor, bfloat16 as its bits."""
+    if tensor._kind.backend is not HOST:
+        raise TypeError(f"can't convert a {tensor.device} tensor to NumPy; call .cpu() first")
+    if not tensor._layout.numel:
+        return np.empty(tensor._layout.shape, tensor.dtype._numpy)
+    return np.asarray(_Exporter(tensor))
 
 
 def checked(value: Any, op: str, argument: str = "input") -> Tensor:

@@ -8,16 +8,18 @@ from typing import Any
 
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike
+from ._core.devices import device as _device
 from ._core.dtypes import dtype
 from ._cpu import catalog
 from ._cpu.jit import guard
-from ._kinds import kinds_on
+from ._cpu.jit.kernel import Kernel
 from ._plan import table
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 
 Progress = Callable[[int, int], None]
+Group = tuple[list[str], list[dtype]]
 
 
 @dataclass
@@ -63,7 +65,7 @@ def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
     return names
 
 
-def _selection(ops: Any, dtypes: Any, everything: bool) -> list[tuple[list[str], list[dtype]]]:
+def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     """Groups of op names, each with its dtypes."""
     if ops is not None:
         names = _chosen("op", ops, op_names())
@@ -79,6 +81,23 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[tuple[list[str],
         ),
     ]
     return [(group, [_dtypes.BY_NAME[name] for name in of]) for group, of in groups if group]
+
+
+def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
+    """The kernels by their names in the cache, and the module and arguments of their compiler."""
+    if place.type == "cpu":
+        kernels = [kernel for group in groups for kernel in catalog.kernels(*group)]
+        return {kernel.symbol: kernel for kernel in kernels}, [f"{__package__}._cpu.jit.worker"]
+
+    from ._cuda import backend, loader, toolkit
+    from ._cuda import catalog as cuda_catalog
+
+    driver = backend.backend(place.index).driver
+    kernels = [kernel for group in groups for kernel in cuda_catalog.kernels(*group)]
+    named = (
+        {} if toolkit.simulated() else {loader.cache_name(each, driver): each for each in kernels}
+    )
+    return named, [f"{__package__}._cuda.worker", str(driver.index)]
 
 
 def warmup(
@@ -99,26 +118,27 @@ def warmup(
     """
     start, report = time.perf_counter(), WarmupReport()
     groups = _selection(ops, dtypes, all)
-    kinds_on(device)
     with guard.undisturbed():
-        from ._cpu.jit import cache, parallel
+        from ._cpu.jit import cache
+        from ._cpu.jit.parallel import compile_all
+    needed, worker = _needed(groups, _device(device))
     pending = []
-    for kernel in dict.fromkeys(kernel for group in groups for kernel in catalog.kernels(*group)):
-        if cache.read(kernel.symbol) is None:
-            pending.append(kernel)
+    for name in needed:
+        if cache.read(name) is None:
+            pending.append(name)
         else:
-            report.cached.append(kernel.symbol)
+            report.cached.append(name)
     if check:
-        report.missing = [kernel.symbol for kernel in pending]
+        report.missing = pending
     elif pending and (problem := cache.write_problem()):
-        report.failed = {kernel.symbol: problem for kernel in pending}
+        report.failed = dict.fromkeys(pending, problem)
     elif pending:
-        with closing(parallel.compile_all(pending)) as results:
-            for count, (symbol, problem) in enumerate(results, 1):
+        with closing(compile_all({name: needed[name] for name in pending}, worker)) as results:
+            for count, (name, problem) in enumerate(results, 1):
                 if problem:
-                    report.failed[symbol] = problem
+                    report.failed[name] = problem
                 else:
-                    report.compiled.append(symbol)
+                    report.compiled.append(name)
                 if progress:
                     progress(count, len(pending))
     report.seconds = time.perf_counter() - start

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 import numbatensor as nt
 from numbatensor._cpu import abi, runtime
 
+from .devices import Device
+
 # No deadline: the first example of a test may have to compile a kernel.
 settings.register_profile(
     "seeded",
@@ -19,6 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="vary the seeded random tests")
+    parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
 
 
 @pytest.fixture
@@ -28,13 +31,13 @@ def rng(request):
 
 
 @pytest.fixture(params=["cached", "streamed"])
-def stores(request):
-    """Run twice: as usual, and with the streaming stores that only huge tensors would get."""
+def on(request):
+    """The device under test: the CPU as usual, then with the streaming stores of huge tensors."""
     nt.ones(2).clone()  # loads the launcher, which sets the threshold
     usual = runtime._pool[abi.POOL_STREAM_ABOVE]
     if request.param == "streamed":
         runtime._pool[abi.POOL_STREAM_ABOVE] = 0
-    yield
+    yield Device()
     runtime._pool[abi.POOL_STREAM_ABOVE] = usual
 
 

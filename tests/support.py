@@ -23,7 +23,7 @@ _mprotect = ctypes.CDLL(None).mprotect
 _mprotect.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
 
-def guarded_bytes(rng, count):
+def guarded_bytes(rng, count, alignment=1):
     """Bytes that touch an inaccessible page at one end: an access past it kills the process."""
     pages = -(-count // mmap.PAGESIZE) * mmap.PAGESIZE
     memory = np.frombuffer(mmap.mmap(-1, pages + 2 * mmap.PAGESIZE), np.uint8)
@@ -31,19 +31,20 @@ def guarded_bytes(rng, count):
         assert _mprotect(memory.ctypes.data + guard, mmap.PAGESIZE, 0) == 0
     inside = memory[mmap.PAGESIZE : mmap.PAGESIZE + pages]
     start = rng.choice([0, pages - count, pages - count, min(rng.randrange(64), pages - count)])
-    return inside[start : start + count]
+    return inside[start - start % alignment :][:count]
 
 
-def guarded(rng, shape, dtype):
+def guarded(rng, shape, dtype, unaligned=False):
     """A contiguous array of small random numbers, perhaps unaligned."""
-    array = guarded_bytes(rng, math.prod(shape) * np.dtype(dtype).itemsize).view(dtype)
+    width = np.dtype(dtype).itemsize
+    array = guarded_bytes(rng, math.prod(shape) * width, 1 if unaligned else width).view(dtype)
     numbers = np.random.default_rng(rng.getrandbits(32))
     high = 2 if dtype is np.bool_ else 120 if array.itemsize == 1 else 2000
     array[:] = numbers.integers(0, high, len(array), np.int16)
     return array.reshape(shape)
 
 
-def strided(rng, shape, dtype, broadcast=False):
+def strided(rng, shape, dtype, broadcast=False, unaligned=False):
     """An array of this shape with random strides, and the contiguous array that it is a view of."""
     order = list(range(len(shape)))
     if rng.random() < 0.6:
@@ -58,7 +59,7 @@ def strided(rng, shape, dtype, broadcast=False):
         key.append(
             slice(spare, None, step) if step > 0 else slice(None, spare - 1 if spare else None, -1)
         )
-    base = guarded(rng, sizes, dtype)
+    base = guarded(rng, sizes, dtype, unaligned)
     return base[(*key, ...)].transpose(np.argsort(order)), base
 
 
@@ -76,16 +77,19 @@ def random_shape(rng, numel, ndim=None):
     return tuple(shape)
 
 
-def random_numel(rng):
-    """Tiny, small, or large enough for tiles and threads."""
-    return rng.choice([rng.randint(1, 60), rng.randint(60, 9000), rng.randint(140_000, 300_000)])
-
-
 def twin(view, base):
     """A copy of `base` and the same view of it, for NumPy to work on."""
     copy = base.copy()
     offset = view.ctypes.data - base.ctypes.data
     return np.ndarray(view.shape, view.dtype, copy, offset, view.strides), copy
+
+
+def forget_shapes():
+    """Empty numbatensor's bounded caches, so that every shape is new again."""
+    for name, module in list(sys.modules.items()):
+        for member in vars(module).values() if name.startswith("numbatensor") else ():
+            if hasattr(member, "cache_info") and member.cache_info().maxsize:
+                member.cache_clear()
 
 
 def start_python(code, *args, **environment):

@@ -11,10 +11,10 @@ from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
 LAYERS = [
-    *("_version", "_core", "_plan", "_cpu", "_kinds", "_tensor", "_ops", "_methods"),
-    *("_warmup", "_bench", "_cli", "__init__", "__main__"),
+    *("_version", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_ops", "_methods"),
+    *("cuda", "_warmup", "_bench", "_cli", "__init__", "__main__"),
 ]
-MAY_IMPORT_NUMBA = ("_cpu/kernels/", "_cpu/jit/compiler.py")
+MAY_IMPORT_NUMBA = ("_cpu/kernels/", "_cpu/jit/compiler.py", "_cuda/kernels/", "_cuda/toolkit.py")
 
 
 def imports(path):

@@ -9,7 +9,7 @@ import pytest
 
 import numbatensor as nt
 
-from .support import run_python
+from .support import guarded, run_python
 
 
 def work(seed=0):
@@ -185,3 +185,13 @@ def test_the_default_is_the_cores_that_the_process_may_use():
         print(numbatensor.get_num_threads())
     """
     assert run_python(code, OMP_NUM_THREADS="", NUMBATENSOR_NUM_THREADS="") == "1\n"
+
+
+@pytest.mark.parametrize("threads", [1, 3, 8])
+def test_any_number_of_threads(rng, threads):
+    nt.set_num_threads(threads)
+    assert nt.get_num_threads() == threads
+    a = guarded(rng, (701, 1003), np.int32)
+    np.testing.assert_array_equal(nt.from_numpy(a).t().contiguous().numpy(), a.T)
+    np.testing.assert_array_equal((nt.from_numpy(a) + 1).numpy(), a + 1)
+    np.testing.assert_array_equal(nt.cat([nt.from_numpy(a)] * 3, 1).numpy(), np.hstack([a] * 3))

@@ -1,15 +1,12 @@
 """Tensor types, conversions, promotion and strict mode."""
 
-import math
 import threading
 
-import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 
-from .support import DTYPES, run_python
+from .support import run_python
 
 CLASSIC = {
     "Float": nt.float32,
@@ -48,83 +45,6 @@ def test_default_dtype():
     assert repr(nt.ones(1).float()) == "tensor([1.], dtype=torch.float32)"
 
 
-@pytest.mark.filterwarnings("ignore:Casting complex")
-@pytest.mark.parametrize("source", DTYPES)
-def test_every_cast(source):
-    numbers = [0, 1, 1, 0] if source == "bool" else [0, 1, 100, 27]
-    x = nt.tensor(numbers * 25, dtype=getattr(nt, source))
-    for target in DTYPES:
-        expected = [bool(n) for n in numbers] if target == "bool" else numbers
-        assert x.to(getattr(nt, target)).tolist() == expected * 25, target
-
-
-def check_sixteen_bit_floats():
-    """Every pattern widens exactly, and every tie and its two neighbours round the right way."""
-    bits = np.arange(1 << 16).astype(np.uint16)
-    exact = {
-        nt.float16: bits.view(np.float16).astype(np.float32),
-        nt.bfloat16: (bits.astype(np.uint32) << 16).view(np.float32),
-    }
-    for dtype, values in exact.items():
-        wide = nt.from_numpy(bits.view(np.int16)).view(dtype).float()
-        assert_array_equal(wide.numpy(), values)
-        assert_array_equal(np.signbit(wide.numpy()), np.signbit(values))
-        assert_array_equal(wide.to(dtype).float().numpy(), values)
-
-        finite = np.isfinite(values[: 1 << 15]).sum()
-        low = values[:finite].astype(np.float64)
-        gaps = np.diff(low, append=2 * low[-1] - low[-2])
-        ties, codes = (low + gaps / 2).astype(np.float32), np.arange(finite)
-        for sign, sign_bit in ((1, 0), (-1, 0x8000)):
-            for numbers, expected in (
-                (np.nextafter(ties, np.float32(0)), codes),
-                (ties, codes + codes % 2),
-                (np.nextafter(ties, np.float32(np.inf)), codes + 1),
-            ):
-                rounded = nt.from_numpy(sign * numbers).to(dtype).view(nt.int16).numpy()
-                assert_array_equal(rounded.view(np.uint16), expected + sign_bit)
-
-
-@pytest.mark.filterwarnings("ignore:invalid value")
-def test_sixteen_bit_floats():
-    check_sixteen_bit_floats()
-
-
-def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
-    code = "from tests.test_types import *; check_sixteen_bit_floats()"
-    run_python(code, NUMBA_CPU_NAME="generic")
-
-
-@pytest.mark.parametrize(
-    ("value", "dtype", "expected"),
-    [
-        (2.0**-25, nt.float16, 0),
-        (2.0**-25 * (1 + 2.0**-23), nt.float16, 2.0**-24),
-        (65519.0, nt.float16, 65504),
-        (65520.0, nt.float16, math.inf),
-        (1 + 2.0**-11 + 2.0**-40, nt.float16, 1),  # float32 comes between, and makes it a tie
-        (1 + 2.0**-8, nt.bfloat16, 1),
-        (1 + 3 * 2.0**-8, nt.bfloat16, 1.015625),
-    ],
-)
-def test_kernels_factories_and_numbers_round_alike(value, dtype, expected):
-    assert nt.full((40,), value, dtype=nt.float64).to(dtype).tolist() == [expected] * 40
-    assert nt.tensor([value], dtype=dtype).item() == expected
-    assert (nt.zeros(1, dtype=dtype) + value).item() == expected
-
-
-def test_floats_that_an_integer_cannot_hold():
-    x = nt.tensor([-3.7, 260.0, math.nan, math.inf, -1e30] * 9)
-    assert x.byte().tolist() == [253, 4, 0, 0, 0] * 9
-    assert x.int().tolist() == [-3, 260, *[-(2**31)] * 3] * 9
-    assert x.long().tolist() == [-3, 260, *[-(2**63)] * 3] * 9
-
-
-def test_any_nonzero_byte_is_true():
-    mask = nt.tensor([0, 2, 255], dtype=nt.uint8).view(nt.bool)
-    assert mask.int().tolist() == nt.where(mask, 1, 0).tolist() == [0, 1, 1]
-
-
 def test_a_cast_keeps_permuted_strides():
     assert nt.zeros(2, 3, 4, dtype=nt.uint8).permute(2, 0, 1).float().stride() == (1, 12, 4)
 
@@ -136,16 +56,6 @@ def test_promotion():
     assert (longs.byte() + longs.char()).dtype is nt.int16
     assert (halves + nt.tensor(1.0, dtype=nt.float64)).dtype is nt.float16
     assert nt.result_type(halves, 1j) is nt.complex64
-
-
-def test_division():
-    a = nt.tensor([7, -7, -(2**63)])
-    assert a.div(nt.tensor([2, 2, -1]), rounding_mode="floor").tolist() == [3, -4, -(2**63)]
-    assert a.div(nt.tensor([2, 2, -1]), rounding_mode="trunc").tolist() == [3, -3, -(2**63)]
-    for zero in (0, nt.tensor([1, 0, 1])):
-        with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-            a.div_(zero, rounding_mode="floor")
-    assert a.tolist() == [7, -7, -(2**63)]
 
 
 MIXED = [
@@ -207,3 +117,10 @@ def test_random_numbers_are_pytorchs():
         35325592,
         117892739,
     ]
+
+
+def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
+    code = (
+        "from tests import devices, test_values as t; t.check_sixteen_bit_floats(devices.Device())"
+    )
+    run_python(code, NUMBA_CPU_NAME="generic")

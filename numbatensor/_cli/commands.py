@@ -13,6 +13,7 @@ from .. import _warmup
 from .._bench import quick, report
 from .._cpu.jit import cache, target
 from .._cpu.runtime import get_num_threads
+from .._cuda import toolkit
 from .._version import __version__
 from .script import warm_by_running
 
@@ -76,7 +77,7 @@ def info(args: Namespace) -> Outcome:
     versions = {"numbatensor": __version__, "python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in ("numba", "llvmlite", "numpy")}
     cpu, features = target.cpu()[0], target.vector_features()
-    cuda = {"available": False, "state": "not available: numbatensor has no CUDA backend"}
+    cuda = {"available": not toolkit.problem(), "state": toolkit.state()}
     files = cache.own_files()
     size = sum(path.stat().st_size for path in files)
     usable = sum(path.parent == cache.folder() for path in files)

@@ -121,3 +121,8 @@ def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False)
 
 
 SCALAR = row_major(())
+
+
+def check_bytes(nbytes: int) -> None:
+    if nbytes > MAX_INT64:
+        raise RuntimeError(f"Storage size calculation overflowed: {nbytes} is over 2^63-1 bytes")

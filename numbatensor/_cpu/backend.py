@@ -12,13 +12,9 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.devices import CPU
-from .._core.dtypes import dtype
-from .._core.layout import Layout
-from .._plan import table
-from .._plan.backend import Array, Launch, Storage
+from .._plan.backend import Array, Backend, Launch, Storage
 from .._plan.planner import MAX_CHANNELS, Pattern, Plan, plan
-from .._plan.rules import Signature
-from .._plan.table import Work
+from .._plan.table import Work, copy_work
 from . import abi, memory, tiling, walks
 from .runtime import Program, address
 
@@ -30,35 +26,24 @@ _SMALL_BLOCK, _MOST_OFFSETS = 128, 1024
 _ELEMENT = ctypes.c_char * 16
 
 
-class _Exporter:
-    """NumPy keeps this as an array's base, and it keeps the storage."""
-
-    def __init__(self, storage: Storage, interface: dict[str, Any]) -> None:
-        self.storage = storage
-        self.__array_interface__ = interface
-
-
 class CpuBackend:
     device = CPU
     inline_bytes = memory.INLINE_BYTES
     allocate = staticmethod(memory.allocate)
     prepare_gather = staticmethod(walks.gather)
 
-    def download(self, storage: Storage, address: int, layout: Layout, of: dtype) -> Array:
-        if not layout.numel:
-            return np.empty(layout.shape, of._numpy)
-        # The stride of a size-1 dimension can be any number, even one too large for NumPy.
-        strides = [
-            stride * of.itemsize if abs(stride) < 1 << 58 else 0 for stride in layout.strides
-        ]
-        interface = {
-            "version": 3,
-            "data": (address, not storage.writable),
-            "shape": layout.shape,
-            "strides": tuple(strides),
-            "typestr": of._numpy.str,
-        }
-        return np.asarray(_Exporter(storage, interface))
+    def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
+        source.download(dst, src, nbytes)
+
+    def download(self, dst: int, src: int, nbytes: int) -> None:
+        ctypes.memmove(dst, src, nbytes)
+
+    def count_true(self, mask: int, count: int) -> int:
+        return int(np.count_nonzero(_mask(mask, count)))
+
+    def find_true(self, mask: int, count: int) -> Storage:
+        found = np.flatnonzero(_mask(mask, count))
+        return memory.BorrowedStorage(found.ctypes.data, found.nbytes, True, found)
 
     def read(self, address: int, nbytes: int) -> Any:
         return _ELEMENT.from_address(address)
@@ -71,12 +56,12 @@ class CpuBackend:
             return walks.tiny(work, plan)
         if plan.pattern is Pattern.FLAT:
             return self.prepare_flat(work, tuple([strides[0] for strides in plan.strides]))
-        if walks.is_plain_copy(work) and math.prod(plan.shape) >= _LARGE:
+        if work.is_plain_copy and math.prod(plan.shape) >= _LARGE:
             return _large_copy(work, plan)
         return walks.blocks(work, plan)
 
     def prepare_flat(self, work: Work, strides: Ints) -> Launch:
-        if strides == (1, 1) and walks.is_plain_copy(work):
+        if strides == (1, 1) and work.is_plain_copy:
             return _contiguous_copy(work.stored[0].itemsize)
         return walks.flat(work, strides)
 
@@ -87,6 +72,10 @@ class CpuBackend:
         if rows >= _LARGE and 1 < len(pieces) <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
             interleave = address("interleave", "interleave_inputs", pieces[0], len(pieces))
         return _cat(width, interleave).completed((sum(pieces), len(pieces), *pieces, *steps))
+
+
+def _mask(address: int, count: int) -> Array:
+    return np.ctypeslib.as_array((ctypes.c_bool * count).from_address(address))
 
 
 @cache
@@ -109,7 +98,7 @@ def _large_copy(work: Work, copy: Plan) -> Launch:
     ):
         # A short run that stays together, such as an RGBA pixel, moves as one wider element.
         wide, word = run * width, _WORDS[run * width]
-        work = Work(table.COPY, Signature(word, (word,)), (word, word))
+        work = copy_work(word, word)
         copy = plan(copy.shape[1:], [tuple(s // run for s in each[1:]) for each in copy.strides])
     traffic = 2 * width
     return (
@@ -141,6 +130,3 @@ def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
     )
     listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
     return lambda count, out, source: gather(count, out, source, listed, bounds)
-
-
-BACKEND = CpuBackend()

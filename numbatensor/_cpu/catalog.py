@@ -50,7 +50,8 @@ def _copying(widths: list[int]) -> Iterator[Kernel]:
 
 def _loops(op: Op, dtypes: Collection[dtype]) -> Iterator[Kernel]:
     for of in dtypes:
-        for result, inputs in op.signatures(of):
+        for _, (result, inputs), stored in op.works(of):
             yield loop_kernel(op, result, *inputs)
-            if of not in inputs:  # as when integers are divided
-                yield loop_kernel(table.COPY, inputs[-1], of)
+            for have, want in zip(stored[1:], inputs):
+                if have is not want:  # as when integers are divided
+                    yield loop_kernel(table.COPY, want, have)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core.layout import MAX_INT64
+from .._core.layout import check_bytes
 from .._plan.backend import Array, Storage
 from .abi import LINE
 
@@ -137,8 +137,7 @@ def allocate(nbytes: int, zeroed: bool = False) -> Storage:
 
 
 def _new_block(nbytes: int, zeroed: bool) -> _Block:
-    if nbytes > MAX_INT64:
-        raise RuntimeError(f"Storage size calculation overflowed: {nbytes} is over 2^63-1 bytes")
+    check_bytes(nbytes)
     # Some slack lets a tensor that grows a little, call by call, find a block to reuse.
     capacity = nbytes + -nbytes % min(1 << (nbytes.bit_length() - 4), _COARSEST_SIZE_STEP)
     for _ in range(2):

@@ -67,7 +67,7 @@ def _routine(work: Work, movers: tuple[Mover | None, ...]) -> _Routine:
         return address(mover[0], mover[1], of.itemsize, *mover[2])
 
     out, (result, inputs) = work.stored[0], work.signature
-    if is_plain_copy(work):
+    if work.is_plain_copy:
         add(moving(movers[1] or _GATHER, out), 0, 0, 1)
         return _Routine(2, tuple(widths), tuple(steps))
 
@@ -89,10 +89,6 @@ def _routine(work: Work, movers: tuple[Mover | None, ...]) -> _Routine:
     if movers[0]:
         add(moving(movers[0], out), 0, 0, target)
     return _Routine(len(work.stored), tuple(widths), tuple(steps))
-
-
-def is_plain_copy(work: Work) -> bool:
-    return work.op is table.COPY and work.stored[0] is work.stored[1]
 
 
 @lru_cache(CACHE_SIZE)
@@ -146,7 +142,7 @@ def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     """A walk over a plan of any pattern."""
     widest = max([of.itemsize for of in work.stored + work.signature.inputs])
     plan, columns, rows = _blocked(plan, widest)
-    direct = is_plain_copy(work)
+    direct = work.is_plain_copy
     movers = [
         _mover(plan, strides, of.itemsize, columns, rows, plan.strides[0] if direct else None)
         for strides, of in zip(plan.strides, work.stored)

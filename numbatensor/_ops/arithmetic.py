@@ -2,17 +2,15 @@
 
 from typing import Any, Literal, overload
 
-import numpy as np
-
 from .._core import dtypes
 from .._core.dtypes import Category, dtype
 from .._core.numbers import Number, as_number, pack_checked
 from .._core.promotion import common_dtype
 from .._plan import table
-from .._tensor import Tensor, checked, host_array
+from .._tensor import Tensor, checked
 from .derive import binary, unary, unary_in_place
 from .engine import Operand, apply, apply_binary, apply_into, apply_out, as_operand, update
-from .host import from_numpy
+from .masks import all_nonzero, flat_nonzero
 from .outputs import produce
 from .recipes import flat_recipe, term
 
@@ -129,7 +127,7 @@ def reflected_div(self: Tensor, other: Any) -> Tensor:
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
     same_shape = checked(input, "equal").shape == checked(other, "equal", "other").shape
-    return same_shape and bool(host_array(eq(input, other)).all())
+    return same_shape and all_nonzero(eq(input, other))
 
 
 @overload
@@ -145,8 +143,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     """
     layout = checked(condition, "where", "condition")._layout
     if input is None and other is None and out is None:
-        mask = np.atleast_1d(host_array(ne(condition, 0)))
-        return tuple(map(from_numpy, mask.nonzero()))
+        return _unravel(flat_nonzero(condition), layout.shape)
     mask_kind = condition._kind
     if mask_kind.dtype is not dtypes.bool_ and mask_kind.dtype is not dtypes.uint8:
         raise RuntimeError(
@@ -162,6 +159,15 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     ):
         return produce(flat[0], layout, flat[1], condition._address, input._address, other._address)
     return apply_out(table.WHERE, out, condition, input, other)
+
+
+def _unravel(flat: Tensor, shape: tuple[int, ...]) -> tuple[Tensor, ...]:
+    indices = []
+    for size in shape[:0:-1]:
+        outer = div(flat, size, rounding_mode="floor")
+        indices.append(sub(flat, outer, alpha=size))
+        flat = outer
+    return (flat, *reversed(indices))
 
 
 def where_method(self: Tensor, condition: Tensor, other: Operand) -> Tensor:

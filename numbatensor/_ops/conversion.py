@@ -89,6 +89,8 @@ def type_(
     if dtype is None:
         return self._kind.name
     kind = self._kind.siblings[dtype] if isinstance(dtype, DType) else kind_of_type(dtype, "type")
+    if kind.name == self._kind.siblings[kind.dtype].name:  # a type names no GPU in particular
+        kind = self._kind.siblings[kind.dtype]
     return convert(self, kind, memory_format)
 
 
@@ -102,6 +104,20 @@ def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     return convert(self, HOST_KINDS[self._kind.dtype], memory_format)
 
 
+def cuda(
+    self: Tensor,
+    device: DeviceLike | None = None,
+    non_blocking: bool = False,
+    *,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """The tensor in the memory of a GPU: the current one, unless another is named."""
+    place = Device("cuda" if device is None else device)
+    if place.type != "cuda":
+        raise RuntimeError(f"cuda(): expected a cuda device, got '{place}'")
+    return convert(self, kinds_on(place)[self._kind.dtype], memory_format)
+
+
 def caster(name: str, target: DType) -> Callable[..., Tensor]:
     """A method such as `float()`."""
 
@@ -113,4 +129,9 @@ def caster(name: str, target: DType) -> Callable[..., Tensor]:
 
 def set_default_tensor_type(t: type | str, /) -> None:
     """Set the default dtype by a tensor type, such as `DoubleTensor`."""
-    dtypes.set_default_dtype(kind_of_type(t, "set_default_tensor_type").dtype)
+    kind = kind_of_type(t, "set_default_tensor_type")
+    if kind is not HOST_KINDS[kind.dtype]:
+        raise NotImplementedError(
+            "set_default_tensor_type(): the default device is always the CPU; pass device="
+        )
+    dtypes.set_default_dtype(kind.dtype)

@@ -8,11 +8,12 @@ from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
-from .._kinds import Kind
+from .._kinds import HOST, HOST_KINDS, Kind
 from .._plan.backend import Launch
-from .._tensor import Tensor, checked
+from .._plan.table import copy_work
+from .._tensor import Tensor, allocate, checked
 from .outputs import check_writable, produce
-from .recipes import Clash, clash, copy_work, prepare
+from .recipes import Clash, clash, prepare
 
 
 @cache
@@ -39,11 +40,31 @@ def _copy_into(
 
 def copied(source: Tensor, layout: Layout, kind: Kind) -> Tensor:
     """A new tensor with the source's values, in a dense layout of the same shape."""
+    if kind.backend is not source._kind.backend:
+        return _transfer(allocate(layout, kind), source)
     if layout is source._layout and layout.numel:
         launch = _flat_copy(kind, source._kind, 1)
     else:
         launch = _strided_copy(layout, kind, source._layout, source._kind)
     return produce(launch, layout, kind, source._address)
+
+
+def _transfer(out: Tensor, source: Tensor) -> Tensor:
+    """Copy between devices. Only dense bytes travel, in the narrower dtype."""
+    layout, kind = source._layout, source._kind
+    if layout.shape == out._layout.shape and formats.is_dense(out._layout):
+        layout = out._layout
+    else:
+        views.expand(layout, *out._layout.shape)  # raises unless it broadcasts
+        layout = formats.like(layout, None, "to")
+    of = out.dtype if out._kind.width <= kind.width else kind.dtype
+    if layout is not source._layout or of is not kind.dtype:
+        source = copied(source, layout, kind.siblings[of])
+    direct = layout is out._layout and of is out.dtype
+    arrived = out if direct else allocate(layout, out._kind.siblings[of])
+    if layout.numel:
+        out._kind.backend.receive(arrived._address, kind.backend, source._address, source.nbytes)
+    return out if direct else copy_(out, arrived)
 
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -75,6 +96,8 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
             _flat_copy(kind, kind, 1)(layout.numel, self._address, other._address)
             return self
     check_writable(self, "copy_")
+    if kind.backend is not other._kind.backend:
+        return _transfer(self, other)
     launch, (_, above, below, in_step) = _copy_into(layout, kind, other._layout, other._kind)
     distance = other._address - self._address
     if above < distance < below and (distance or not in_step) and layout.numel:
@@ -86,10 +109,10 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
 @lru_cache(CACHE_SIZE)
 def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
     """An expanded dimension is written once, however long it is."""
-    shape = tuple(
-        [size if step else min(size, 1) for size, step in zip(layout.shape, layout.strides)]
+    dims = zip(layout.shape, layout.strides)
+    distinct = strided(
+        tuple([size if step else min(size, 1) for size, step in dims]), layout.strides
     )
-    distinct = strided(shape, layout.strides)
     return _strided_copy.__wrapped__(distinct, kind, SCALAR, kind), distinct.numel
 
 
@@ -99,16 +122,12 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
         (input if type(input) is Tensor else checked(input, "fill_"))._layout,
         input._kind,
     )
-    number = value if type(value) in NUMBER_TYPES else as_number(value)
-    if number is not None:
-        element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)
-    elif checked(value, "fill_", "value")._layout.ndim:
-        raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {value._layout}")  # type: ignore[union-attr]
-    else:
-        single = copied(checked(value, "fill_"), SCALAR, kind)
-        element = bytes(kind.backend.read(single._address, kind.width))[: kind.width]
     if not input._storage.writable:
         check_writable(input, "fill_")
+    number = value if type(value) in NUMBER_TYPES else as_number(value)
+    if number is None:
+        return _fill_from(input, checked(value, "fill_", "value"))
+    element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)
     if layout.numel == 1:
         kind.backend.write(input._address, element)
     elif layout.is_standard:
@@ -117,6 +136,22 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
         launch, count = _strided_fill(layout, kind)
         launch(count, input._address, element)
     return input
+
+
+def _fill_from(input: Tensor, value: Tensor) -> Tensor:
+    if value._layout.ndim:
+        raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {value.shape}")
+    element = copied(value, SCALAR, input._kind)
+    launch, count = _strided_fill(input._layout, input._kind)
+    launch(count, input._address, element._address)
+    return input
+
+
+def on_host(tensor: Tensor) -> Tensor:
+    """The tensor, or a copy of it in host memory."""
+    if tensor._kind.backend is HOST:
+        return tensor
+    return copied(tensor, formats.like(tensor._layout, None, "cpu"), HOST_KINDS[tensor.dtype])
 
 
 def zero_(input: Tensor) -> Tensor:

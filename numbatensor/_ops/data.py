@@ -19,6 +19,7 @@ from .._cpu.memory import INLINE_BYTES
 from .._plan.backend import Array
 from .._tensor import Tensor
 from .conversion import convert
+from .cuda_interface import adopt
 from .factories import new_kind
 from .host import from_numpy, holding, item, numpy_dtype
 
@@ -49,8 +50,9 @@ def _from_data(
                 holding(data, formats.like(source._layout, None, op), source.dtype),
                 False,
             )
-    elif isinstance(data, Tensor):
-        source, device = data, data.device if device is None else device
+    elif isinstance(data, Tensor) or hasattr(data, "__cuda_array_interface__"):
+        source = data if isinstance(data, Tensor) else adopt(data)
+        device = source.device if device is None else device
     else:
         asked = None if dtype is None else dtypes.as_dtype(dtype, op)
         source, copy = _from_nested(op, data, asked), False

@@ -11,10 +11,11 @@ from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._plan.backend import Array
 from .._plan.table import Op
-from .._tensor import Tensor, checked, host_array
+from .._tensor import Tensor, checked
 from . import recipes
 from .copying import clone, copied
 from .host import from_numpy
+from .masks import all_nonzero
 from .outputs import check_writable, produce, write_out
 from .recipes import Typing, flat_recipe, recipe, recipe_into
 
@@ -67,7 +68,7 @@ def _guard(typed: Typing, operands: Sequence[Any], values: list[Any], count: int
         if isinstance(divisor, Tensor):
             if not divisor._layout.ndim:  # it may be wider, and wrap to zero
                 divisor = copied(divisor, SCALAR, divisor._kind.siblings[result])
-            nonzero = bool(host_array(divisor).all())
+            nonzero = all_nonzero(divisor)
         else:
             nonzero = any(values[1])
         if not nonzero:
@@ -101,7 +102,7 @@ def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
                 return produce(flat[0], layout, flat[1], a._address, b._address)
         else:
             launch, layout, typed, _ = recipe(op, a._kind, layout, b._kind, b._layout)
-            if not typed.guarded:
+            if not (typed.guarded or typed.packers):
                 return produce(launch, layout, typed.kind, a._address, b._address)
     return apply(op, a, b)
 

@@ -16,9 +16,9 @@ from .._core.layout import MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory
-from .._kinds import HOST_KINDS, Kind, kinds_on
+from .._kinds import HOST, HOST_KINDS, Kind, kinds_on
 from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
-from .copying import copy_
+from .copying import copied, copy_, fill_
 from .host import item, store
 from .outputs import write_out
 
@@ -78,6 +78,8 @@ def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
     if nbytes <= kind.inline_bytes:
         storage = memory.InlineStorage(element * layout.numel)
         return assemble(storage, storage.address, layout, kind)
+    if kind.backend is not HOST:
+        return fill_(allocate(layout, kind), value)
     if not any(element):
         zeroed = memory.allocate(nbytes, zeroed=True)
         return assemble(zeroed, zeroed.address, layout, kind)
@@ -242,9 +244,23 @@ def arange(
     if span > MAX_INT64 or (whole and max(abs(start), abs(step)) > MAX_INT64 + (start < 0)):
         raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
     start, step = (float(start), float(step)) if of.is_floating_point else (int(start), int(step))
-    result = allocate(row_major((math.ceil(span),)), HOST_KINDS[of])
+    make = _range_on_host if kind.backend is HOST else _range_on_device
+    return deliver("arange", make(math.ceil(span), start, step, kind), out)
+
+
+def _range_on_host(count: int, start: float, step: float, kind: Kind) -> Tensor:
+    result = allocate(row_major((count,)), kind)
     target = host_array(result)
-    for first in range(0, len(target), CHUNK):
+    for first in range(0, count, CHUNK):
         piece = target[first : first + CHUNK]
-        store(piece, of, np.arange(first, first + len(piece)) * step + start)
-    return deliver("arange", result, out)
+        store(piece, kind.dtype, np.arange(first, first + len(piece)) * step + start)
+    return result
+
+
+def _range_on_device(count: int, start: float, step: float, kind: Kind) -> Tensor:
+    """Only a short range is uploaded: a table of sums makes the long one from it."""
+    side = math.isqrt(count) + 1
+    wide = dtypes.float64 if kind.dtype.is_floating_point else dtypes.int64
+    low = _range_on_host(side, 0, 1, HOST_KINDS[wide]).to(kind.backend.device)
+    counted = (low[:, None] * side + low).view(-1)[:count].mul_(step).add_(start)
+    return copied(counted, row_major((count,)), kind)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from .._core import dtypes
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout, row_major
-from .._kinds import Kind
+from .._kinds import Kind, same_device
 from .._plan.backend import Launch
 from .._plan.planner import plan
-from .._tensor import Tensor, checked, host_array
+from .._tensor import Tensor, checked
 from .copying import copy_
+from .host import values
 from .outputs import may_overlap, produce, write_out
 from .recipes import skip
 
@@ -74,6 +75,8 @@ def _recipe(
 ) -> tuple[Launch, Layout, bytes]:
     op = select.__name__[1:]
     dim = wrap_dim(dim, source.ndim, op)
+    if kind.backend is not index_kind.backend:
+        same_device(op, (kind, index_kind))
     selection = select(source, dim, index)
     if index_kind.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
         raise RuntimeError(
@@ -92,7 +95,7 @@ def _check_indices(op: str, source: Layout, dim: int, index: Tensor) -> None:
     """The kernel checks as it goes; this says what was wrong, or checks before it may write."""
     dim = wrap_dim(dim, source.ndim, op)
     size = source.shape[dim] if source.ndim else 1
-    indices = host_array(index)
+    indices = values(index)
     for value in (indices.min(), indices.max()) if indices.size else ():
         if not 0 <= value < size:
             raise _IndexOutOfRange(
@@ -115,7 +118,8 @@ def _take(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor 
         if result._address and layout.numel:
             return result
     op = select.__name__[1:]
-    _check_indices(op, source, dim, index)
+    if out is None or index.is_cpu:
+        _check_indices(op, source, dim, index)
     if out is None:
         if not result._address:
             raise RuntimeError(f"{op}(): the index tensor changed during the call")
@@ -126,7 +130,8 @@ def _take(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor 
 
 
 def _take_into(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor) -> None:
-    if may_overlap(out, input) or may_overlap(out, index):
+    # A GPU's indices are checked only by the kernel, which must not write to `out` before it knows.
+    if out.is_cuda or may_overlap(out, input) or may_overlap(out, index):
         copy_(out, _take(select, input, dim, index, None))
     else:
         described = input._layout, input._kind, dim, index._layout, index._kind

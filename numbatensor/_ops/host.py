@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
+from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import Layout, strided
 from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
 from .._core.overlap import extent
 from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage
-from .._kinds import HOST_KINDS
+from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
+from .copying import on_host
 
 
 def numpy_dtype(of: np.dtype[Any]) -> dtype:
@@ -35,27 +37,31 @@ def from_numpy(ndarray: Array, /) -> Tensor:
     """A tensor that shares the array's memory, with any strides. Read-only stays read-only."""
     if not isinstance(ndarray, np.ndarray):
         raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
-    kind = HOST_KINDS[numpy_dtype(ndarray.dtype)]
+    kind, writable = HOST_KINDS[numpy_dtype(ndarray.dtype)], ndarray.flags.writeable
+    return borrowed(ndarray, ndarray.ctypes.data, ndarray.shape, ndarray.strides, kind, writable)
+
+
+def borrowed(
+    owner: object, address: int, shape: Ints, steps: Ints, kind: Kind, writable: bool
+) -> Tensor:
+    """A tensor on memory that `owner` keeps alive. `steps` are its strides in bytes."""
     width = kind.width
-    if any(stride % width for stride in ndarray.strides):
+    if any(step % width for step in steps):
         raise ValueError(
-            f"from_numpy(): the strides {ndarray.strides} are not multiples of the element size "
-            f"{width}; copy the array first"
+            f"the array's strides {steps} are not multiples of the element size {width}; "
+            "copy it first"
         )
-    layout = strided(ndarray.shape, tuple([stride // width for stride in ndarray.strides]))
-    address = ndarray.ctypes.data
+    layout = strided(shape, tuple([step // width for step in steps]))
     low, high = extent(layout)
-    storage = BorrowedStorage(
-        address + low * width, (high - low) * width, ndarray.flags.writeable, ndarray
-    )
+    storage = BorrowedStorage(address + low * width, (high - low) * width, writable, owner)
     return assemble(storage, address, layout, kind)
 
 
 def numpy(self: Tensor, *, force: bool = False) -> Array:
-    """A NumPy array that shares the tensor's memory."""
+    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied."""
     if self._kind.dtype is dtypes.bfloat16:
         raise TypeError("numpy(): NumPy has no bfloat16; call .float() first")
-    return host_array(self)
+    return host_array(on_host(self) if force else self)
 
 
 def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -65,7 +71,7 @@ def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array
 
 def values(tensor: Tensor) -> Array:
     """The elements as an array to read; bfloat16 is widened to float32."""
-    array = host_array(tensor)
+    array = host_array(on_host(tensor))
     if tensor._kind.dtype is dtypes.bfloat16:
         return np.asarray(array.astype(np.uint32) << 16).view(np.float32)
     return array

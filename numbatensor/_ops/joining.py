@@ -10,7 +10,7 @@ from .._core.joining import Join
 from .._core.layout import CACHE_SIZE, Layout, strided
 from .._core.overlap import extent
 from .._core.promotion import can_cast, check_mixing, promote_types
-from .._kinds import Kind
+from .._kinds import Kind, same_device
 from .._plan.backend import Launch
 from .._tensor import Tensor, allocate, checked, view_of
 from .copying import copy_
@@ -75,6 +75,7 @@ def _join_into(
 ) -> Tensor:
     if not can_cast(kind.dtype, checked(out, op, "out").dtype):
         raise TypeError(f"{op}(): input types can't be cast to the desired output type {out.dtype}")
+    same_device(op, (kind, out._kind))
 
     def write(target: Tensor) -> None:
         if _any_overlaps(target, tensors, join):
@@ -99,6 +100,7 @@ def _bad_list(op: str, tensors: Any) -> Exception:
 
 
 def _common_kind(op: str, tensors: Sequence[Tensor]) -> Kind:
+    same_device(op, [tensor._kind for tensor in tensors])
     present = list(dict.fromkeys([tensor._kind.dtype for tensor in tensors]))
     check_mixing(op, *present[:2])
     return tensors[0]._kind.siblings[reduce(promote_types, present)]

@@ -4,8 +4,9 @@ An operand is described by its type (a kind, or a Python number's class) and its
 number). Flat recipes do not depend on layouts, so contiguous operands of a new shape cost nothing.
 """
 
+import ctypes
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from .._core import dtypes
@@ -16,7 +17,7 @@ from .._core.layout import CACHE_SIZE, SCALAR, Layout
 from .._core.numbers import PACKERS, Packer, pack_checked
 from .._core.overlap import extent
 from .._core.promotion import Term, Weight, can_cast, number_dtype
-from .._kinds import HOST_KINDS, Kind
+from .._kinds import HOST, HOST_KINDS, Kind, same_device
 from .._plan import rules, table
 from .._plan.backend import Backend, Launch
 from .._plan.planner import plan
@@ -33,7 +34,7 @@ class Typing(NamedTuple):
     kind: Kind
     """The output's."""
     packers: tuple[tuple[int, Packer], ...]
-    """The position of each Python number, and how to turn it into bytes."""
+    """The position of each scalar that is not on the device, and how to turn it into bytes."""
     mixed: tuple[dtype, ...]
     """Two dtypes that strict mode would not combine, if there are any."""
     guarded: bool
@@ -70,14 +71,23 @@ def typing(
     terms = list(map(term, types, zero_dim))
     signature = op.rule(terms)
     _check_dtypes(op, terms, signature, out)
-    kinds = [of for of in types if isinstance(of, Kind)]
-    kind = out or (kinds[0].siblings if kinds else HOST_KINDS)[signature.result]
+    # A 0-d CPU tensor goes with any device, as a number does.
+    placed = [
+        of
+        for of, is_zero_dim in zip((out, *types), (False, *zero_dim))
+        if isinstance(of, Kind) and not (is_zero_dim and of.backend is HOST)
+    ]
+    same_device(op.name, placed)
+    kind = out or (placed[0].siblings if placed else HOST_KINDS)[signature.result]
 
     stored = [of.dtype if isinstance(of, Kind) else to for of, to in zip(types, signature.inputs)]
     packers = tuple(
-        (position, _packer(op, stored[position]))
+        (
+            position,
+            partial(_host_element, of) if isinstance(of, Kind) else _packer(op, stored[position]),
+        )
         for position, of in enumerate(types)
-        if not isinstance(of, Kind)
+        if not isinstance(of, Kind) or of.backend is not kind.backend
     )
     values = types[1:] if op.rule is rules.selection else types
     present = tuple(dict.fromkeys(of.dtype for of in values if isinstance(of, Kind)))
@@ -85,6 +95,10 @@ def typing(
     divides = op.divides and signature.result._category is Category.INTEGER
     work = Work(op, signature, (kind.dtype, *stored))
     return Typing(work, kind, packers, mixed, bool(mixed) or divides)
+
+
+def _host_element(kind: Kind, address: int) -> bytes:
+    return ctypes.string_at(address, kind.width)
 
 
 def _packer(op: Op, to: dtype) -> Packer:
@@ -167,7 +181,7 @@ def recipe_into(op: Op, kind: Kind, layout: Layout, *described: Any) -> Recipe |
     clashes = tuple(
         clash(position, layout, kind, layouts[position], of)
         for position, of in enumerate(described[::2])
-        if isinstance(of, Kind)
+        if isinstance(of, Kind) and of.backend is kind.backend
     )
     return Recipe(prepare(kind.backend, typed.work, layout, layouts), layout, typed, clashes)
 
@@ -180,11 +194,6 @@ def clash(position: int, out: Layout, out_kind: Kind, layout: Layout, kind: Kind
         out_high * out_kind.width - low * kind.width,
         layout is out and kind.width == out_kind.width,
     )
-
-
-@cache
-def copy_work(to: dtype, source: dtype) -> Work:
-    return Work(table.COPY, Signature(to, (source,)), (to, source))
 
 
 def prepare(backend: Backend, work: Work, out: Layout, inputs: Sequence[Layout]) -> Launch:

@@ -216,10 +216,9 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
 
 def _reinterpret(tensor: Tensor, to: DType) -> Tensor:
     layout = views.reinterpret(tensor._layout, tensor._kind.width, to.itemsize)
-    if (
-        to.itemsize > tensor._kind.width
-        and (tensor._address - tensor._storage.address) % to.itemsize
-    ):
+    # A GPU also needs the address itself aligned, which borrowed memory may not be.
+    offsets = tensor._address - tensor._storage.address, tensor._address * tensor.is_cuda
+    if to.itemsize > tensor._kind.width and any(offset % to.itemsize for offset in offsets):
         raise RuntimeError(
             f"view(): the storage offset must be a whole number of {to} elements; clone() it first"
         )

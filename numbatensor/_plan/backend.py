@@ -7,8 +7,6 @@ import numpy as np
 
 from .._core.arguments import Ints
 from .._core.devices import device
-from .._core.dtypes import dtype
-from .._core.layout import Layout
 from .planner import Plan
 from .table import Work
 
@@ -41,8 +39,11 @@ class Backend(Protocol):
     def allocate(self, nbytes: int) -> Storage:
         """Uninitialised memory."""
 
-    def download(self, storage: Storage, address: int, layout: Layout, of: dtype) -> Array:
-        """A tensor's elements as a NumPy array; a view, if the memory is the host's."""
+    def receive(self, dst: int, source: "Backend", src: int, nbytes: int) -> None:
+        """Copy bytes here from another device."""
+
+    def download(self, dst: int, src: int, nbytes: int) -> None:
+        """Copy bytes from here to the host."""
 
     def read(self, address: int, nbytes: int) -> Any:
         """A buffer that starts with the bytes of one element."""
@@ -67,3 +68,9 @@ class Backend(Protocol):
     ) -> Launch:
         """A concatenation: each input gives `pieces[k]` bytes to every row of a contiguous output,
         from rows that are `steps[k]` bytes apart."""
+
+    def count_true(self, mask: int, count: int) -> int:
+        """How many of a contiguous mask's elements are true. It has at least one element."""
+
+    def find_true(self, mask: int, count: int) -> Storage:
+        """Their positions, as int64."""

@@ -42,9 +42,10 @@ class Plan(NamedTuple):
     strides: tuple[Ints, ...]
 
 
-def plan(shape: Ints, strides: Sequence[Ints]) -> Plan:
+def plan(shape: Ints, strides: Sequence[Ints], thorough: bool = False) -> Plan:
     """Plan a pass over a non-empty shape, given each operand's strides over it."""
-    if 1 < len(shape) <= 4 and math.prod(shape) <= min(TINY, _FEW_MATRICES * shape[-1] * shape[-2]):
+    few_dims = 1 < len(shape) <= 4 and not thorough
+    if few_dims and math.prod(shape) <= min(TINY, _FEW_MATRICES * shape[-1] * shape[-2]):
         return Plan(Pattern.TINY, shape[::-1], tuple([each[::-1] for each in strides]))
 
     # Each dimension is its size, and the stride of every operand along it.

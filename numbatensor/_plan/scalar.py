@@ -8,18 +8,40 @@ from typing import Any
 
 import numpy as np
 
+# The compilers replace these five by the device's own, which keep a float's type. Neither `math`
+# nor NumPy offers that on both devices.
 
-def fused_multiply_add(a: Any, b: Any, c: Any) -> Any:
-    """A backend replaces this, for floats, by the instruction that rounds only once."""
+
+def fma(a: Any, b: Any, c: Any) -> Any:
     return a * b + c
+
+
+def floor(a: Any) -> Any:
+    return np.floor(a)
+
+
+def trunc(a: Any) -> Any:
+    return np.trunc(a)
+
+
+def fmod(a: Any, b: Any) -> Any:
+    return np.fmod(a, b)
+
+
+def copysign(a: Any, b: Any) -> Any:
+    return np.copysign(a, b)
 
 
 def identity(a: Any) -> Any:
     return a
 
 
+def select(condition: Any, a: Any, b: Any) -> Any:
+    return a if condition else b
+
+
 def add_scaled(a: Any, b: Any, alpha: Any) -> Any:
-    return fused_multiply_add(b, alpha, a)
+    return fma(b, alpha, a)
 
 
 def divide_complex(a: Any, b: Any) -> Any:
@@ -36,7 +58,7 @@ def divide_complex(a: Any, b: Any) -> Any:
 
 
 def trunc_divide(a: Any, b: Any) -> Any:
-    return np.trunc(a / b)
+    return trunc(a / b)
 
 
 def floor_divide(a: Any, b: Any) -> Any:
@@ -44,13 +66,13 @@ def floor_divide(a: Any, b: Any) -> Any:
     if b == 0:
         return a / b
     one = type(a)(1)
-    remainder = np.fmod(a, b)
+    remainder = fmod(a, b)
     quotient = (a - remainder) / b
     if remainder != 0 and (b < 0) != (remainder < 0):
         quotient -= one
     if quotient == 0:
-        return np.copysign(quotient, a / b)
-    whole = np.floor(quotient)
+        return copysign(quotient, a / b)
+    whole = floor(quotient)
     return whole + one if quotient - whole > 0.5 else whole
 
 

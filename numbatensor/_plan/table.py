@@ -3,8 +3,9 @@ in-place form and kernels are derived from it.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from .._core import dtypes
@@ -29,8 +30,8 @@ class Op:
 
     name: str
     arity: int
-    function: Scalar | None
-    """What it does to one element; None for an op whose kernel is written out by hand."""
+    function: Scalar
+    """What it does to one element."""
     rule: Rule
     dtypes: tuple[dtype, ...]
     """The dtypes it can compute in."""
@@ -51,17 +52,21 @@ class Op:
     def __post_init__(self) -> None:
         OPS[self.name] = self
 
-    def function_for(self, computed_in: dtype) -> Scalar | None:
+    def function_for(self, computed_in: dtype) -> Scalar:
         if computed_in._category <= Category.INTEGER:
             return self.for_integers or self.function
         return (self.for_complex if computed_in.is_complex else None) or self.function
 
-    def signatures(self, of: dtype) -> list[Signature]:
-        """Those that tensors of a dtype lead to, by themselves or with a number on the right."""
+    def works(self, of: dtype) -> Iterator["Work"]:
+        """What tensors of a dtype lead to, by themselves or with a number on the right."""
         tensors = [Term(of, Weight.TENSOR)] * self.arity
-        calls = [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]
-        found = dict.fromkeys(map(self.rule, calls))
-        return [signature for signature in found if signature.inputs[-1] in self.dtypes]
+        for terms in [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]:
+            result, inputs = signature = self.rule(terms)
+            stored = [of if term.weight else to for term, to in zip(terms, inputs)]
+            if self.rule is rules.selection:
+                stored[0] = dtypes.bool_
+            if inputs[-1] in self.dtypes:
+                yield Work(self, signature, (result, *stored))
 
     def __repr__(self) -> str:
         return self.name
@@ -75,13 +80,22 @@ class Work(NamedTuple):
     stored: tuple[dtype, ...]
     """The dtypes in memory: the output's, then each input's."""
 
+    @property
+    def is_plain_copy(self) -> bool:
+        return self.op is COPY and self.stored[0] is self.stored[1]
+
+
+@cache
+def copy_work(to: dtype, source: dtype) -> Work:
+    return Work(COPY, Signature(to, (source,)), (to, source))
+
 
 _multiplied, _divided = rules.keeping_factor(rules.common), rules.keeping_factor(rules.floating)
 
 # fmt: off
 COPY = Op("copy", 1, scalar.identity, rules.common, ANY, "The input, in the output's dtype.")
-WHERE = Op("where", 3, None, rules.selection, ANY, "`input` where `condition` holds, else `other`.",
-           numbers_must_fit=True)
+WHERE = Op("where", 3, scalar.select, rules.selection, ANY,
+           "`input` where `condition` holds, else `other`.", numbers_must_fit=True)
 
 NEG = Op("neg", 1, operator.neg, rules.common, NUMBERS, "`-input`.", refuses_masks=True)
 ADD = Op("add", 2, operator.add, rules.common, ANY, "`input + other`.")

@@ -13,6 +13,7 @@ import re
 import stat
 import sys
 import tempfile
+import warnings
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ import llvmlite
 
 from ..._version import __version__
 from . import sources, target
+from .kernel import JOURNAL
 
 _SETTINGS = ("NUMBA_OPT", "NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_ENABLE_AVX")
 _DIGEST_BYTES = 32
@@ -100,6 +102,34 @@ def write(name: str, code: bytes) -> None:
     _check_sources()
     _prepare()
     _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+
+
+_warned = False
+
+
+def keep(name: str, code: bytes) -> None:
+    """`write`, but a failure is only a warning, and only the first."""
+    global _warned
+    try:
+        write(name, code)
+        note(name, "compiled")
+    except OSError as error:
+        note(name, "failed")
+        if not _warned:
+            _warned = True
+            warnings.warn(
+                f"numbatensor cannot cache its kernels ({error}), so each process compiles them "
+                "again; set NUMBATENSOR_CACHE_DIR to a folder that only you can write",
+                RuntimeWarning,
+                stacklevel=1,
+            )
+
+
+def note(name: str, outcome: str) -> None:
+    """Tell `warmup --run`, if this process is its script, what became of a kernel."""
+    if path := os.environ.get(JOURNAL):
+        with suppress(OSError), open(path, "a") as journal:
+            journal.write(f"{name} {outcome}\n")
 
 
 def write_problem() -> str | None:

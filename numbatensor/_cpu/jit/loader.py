@@ -1,9 +1,6 @@
 """Load kernels into the process, compiling those that the cache lacks. Callers hold `guard`."""
 
 import ctypes
-import os
-import warnings
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,7 +8,7 @@ import llvmlite.binding as llvm
 
 from . import cache as disk
 from . import target
-from .kernel import JOURNAL, Kernel
+from .kernel import Kernel
 
 loaded: dict[Kernel, int] = {}
 
@@ -24,36 +21,16 @@ def _engine() -> Any:
     return engine
 
 
-_warned = False
-
-
-def _warn_once(error: OSError) -> None:
-    global _warned
-    if not _warned:
-        _warned = True
-        warnings.warn(
-            f"numbatensor cannot cache its kernels ({error}), so each process compiles them "
-            "again; set NUMBATENSOR_CACHE_DIR to a folder that only you can write",
-            RuntimeWarning,
-            stacklevel=1,
-        )
-
-
 def object_code(kernel: Kernel) -> bytes:
     """A kernel's code from the cache, or else compiled and cached."""
-    code, outcome = disk.read(kernel.symbol), "cached"
+    code = disk.read(kernel.symbol)
     if code is None:
         from .compiler import compile_kernel
 
-        code, outcome = compile_kernel(kernel), "compiled"
-        try:
-            disk.write(kernel.symbol, code)
-        except OSError as error:
-            outcome = "failed"
-            _warn_once(error)
-    if path := os.environ.get(JOURNAL):
-        with suppress(OSError), open(path, "a") as journal:
-            journal.write(f"{kernel.symbol} {outcome}\n")
+        code = compile_kernel(kernel)
+        disk.keep(kernel.symbol, code)
+    else:
+        disk.note(kernel.symbol, "cached")
     return code
 
 

@@ -1,6 +1,7 @@
 """Conversions between an element as it is stored and the number that a scalar function sees.
 
-Numba has no 16-bit floats, so they are stored as words and computed as float32.
+Numba has no 16-bit floats, so they are stored as words and computed as float32. The CUDA kernels
+use these too, so both devices round alike.
 """
 
 from typing import Any
@@ -12,7 +13,7 @@ from ..._core import dtypes
 from ..._core.dtypes import Category, dtype
 from ..._core.numbers import BFLOAT16_NAN
 from ..jit.target import converts_float16
-from .machine import I32, call_llvm
+from .machine import I32
 
 I16, F32 = ir.IntType(16), ir.FloatType()
 
@@ -29,6 +30,10 @@ def _name(of: dtype, for_halves: str) -> str:
     return for_halves if of in dtypes.HALVES else of._name
 
 
+def on_gpu(builder: Any) -> bool:
+    return builder.module.triple.startswith("nvptx")
+
+
 def decode(builder: Any, stored: Any, of: dtype) -> Any:
     """Emit the conversion from `stored_type(of)` to `value_type(of)`."""
     if of is dtypes.bool_:
@@ -36,6 +41,10 @@ def decode(builder: Any, stored: Any, of: dtype) -> Any:
     if of is dtypes.bfloat16:
         return builder.bitcast(builder.shl(builder.zext(stored, I32), I32(16)), F32)
     if of is dtypes.float16:
+        if on_gpu(builder):
+            return builder.asm(
+                ir.FunctionType(F32, [I16]), "cvt.f32.f16 $0, $1;", "=f,h", [stored], False
+            )
         if converts_float16():
             return builder.fpext(builder.bitcast(stored, ir.HalfType()), F32)
         return _widen_float16(builder, builder.zext(stored, I32))
@@ -56,6 +65,10 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
     if to is dtypes.bfloat16:
         return builder.trunc(_narrow_bfloat16(builder, value), I16)
     if to is dtypes.float16:
+        if on_gpu(builder):
+            return builder.asm(
+                ir.FunctionType(I16, [F32]), "cvt.rn.f16.f32 $0, $1;", "=h,f", [value], False
+            )
         if converts_float16():
             return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
         return builder.trunc(_narrow_float16(builder, builder.bitcast(value, I32)), I16)
@@ -65,8 +78,11 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
 def _truncate(builder: Any, value: Any, to: Any) -> tuple[Any, Any]:
     """Toward zero. NaN and all that does not fit give the most negative integer, on any CPU."""
     integer, limit = ir.IntType(to.bitwidth), 1 << (to.bitwidth - 1)
-    magnitude = call_llvm(builder, f"llvm.fabs.{value.type.intrinsic_name}", value.type, value)
-    fits = builder.fcmp_ordered("<", magnitude, value.type(limit))
+    bound = value.type(float(limit))
+    fits = builder.and_(
+        builder.fcmp_ordered("<", value, bound),
+        builder.fcmp_ordered(">", value, value.type(-float(limit))),
+    )
     return builder.select(fits, builder.fptosi(value, integer), integer(-limit)), to
 
 

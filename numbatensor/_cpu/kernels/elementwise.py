@@ -1,6 +1,5 @@
 """The loop builder: it wraps a scalar function in a step that LLVM vectorises."""
 
-import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,40 +7,20 @@ from typing import Any
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, register_jitable, type_callable
+from numba.extending import intrinsic
 
 from ..._core import dtypes
 from ..._core.dtypes import dtype
-from ..._plan import scalar
 from ..._plan.table import OPS, Scalar
+from . import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
 from .convert import decode, encode, stored_type, value_type
-from .machine import I32, KERNEL, Block, call_llvm, load_element, store_element
-
-
-@type_callable(scalar.fused_multiply_add)
-def _type_fused_multiply_add(context: Any) -> Any:
-    return lambda a, b, c: context.unify_types(a, b, c)
-
-
-@lower_builtin(scalar.fused_multiply_add, types.Any, types.Any, types.Any)
-def _fused_multiply_add(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    result = signature.return_type
-    if not isinstance(result, types.Float):
-        return context.compile_internal(builder, scalar.fused_multiply_add, signature, args)
-    args = [context.cast(builder, *arg, result) for arg in zip(args, signature.args)]
-    return call_llvm(builder, f"llvm.fma.{args[0].type.intrinsic_name}", args[0].type, *args)
-
-
-for _, _function in inspect.getmembers(scalar, inspect.isfunction):
-    if _function is not scalar.fused_multiply_add:
-        register_jitable(forceinline=True, **KERNEL)(_function)
+from .machine import I32, KERNEL, Block, load_element, store_element
 
 
 def table_loop(op: str, result: str, *inputs: str) -> Any:
     """The step for a row of the op table, given the names of its signature's dtypes."""
     operands = [dtypes.BY_NAME[name] for name in (result, *inputs)]
     function = OPS[op].function_for(operands[1])
-    assert function is not None
     return build_loop(function, operands)
 
 

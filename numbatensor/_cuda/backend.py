@@ -1,0 +1,214 @@
+"""A CUDA device's answers to `_plan/backend.py`."""
+
+import ctypes
+import math
+import struct
+import threading
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Any
+
+from .._core.arguments import Ints
+from .._core.devices import device
+from .._cpu.jit.kernel import Kernel
+from .._plan.backend import Backend, Launch, Storage
+from .._plan.planner import Pattern, Plan, plan
+from .._plan.table import Work
+from . import launches, loader, toolkit
+from .driver import Driver, SimulatedDriver
+from .launches import FLAT, NARROW, PER_THREAD, WIDE
+from .memory import Allocator
+
+_KEPT_CONSTANTS = 256
+
+
+class CudaBackend:
+    inline_bytes = -1
+
+    def __init__(self, driver: Driver) -> None:
+        self.device = device("cuda", driver.index)
+        self.driver = driver
+        self.allocator = Allocator(driver)
+        # A scalar is an operand in device memory like any other, and needs no kernel of its own.
+        self.constant = lru_cache(_KEPT_CONSTANTS)(self._sent)
+
+    def allocate(self, nbytes: int) -> Storage:
+        return self.allocator.allocate(nbytes)
+
+    def _sent(self, data: bytes) -> Storage:
+        storage = self.allocate(len(data))
+        self.driver.send(storage.address, data)
+        return storage
+
+    def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
+        if isinstance(source, CudaBackend):
+            self.driver.copy_from(source.driver, dst, src, nbytes)
+        else:
+            self.driver.upload(dst, src, nbytes)
+
+    def download(self, dst: int, src: int, nbytes: int) -> None:
+        self.driver.download(dst, src, nbytes)
+
+    def read(self, address: int, nbytes: int) -> Any:
+        buffer = (ctypes.c_char * nbytes)()
+        self.driver.download(ctypes.addressof(buffer), address, nbytes)
+        return buffer
+
+    def write(self, address: int, element: bytes) -> None:
+        self.driver.send(address, element)
+
+    def _run(self, kernel: Kernel, threads: int, *args: Any) -> None:
+        blocks = -(-threads // self.driver.threads)
+        self.driver.launch(loader.launchable(kernel, self.driver), blocks, *args)
+
+    def _addresses(self, operands: Sequence[int | bytes]) -> tuple[list[int], list[Storage]]:
+        """Each operand's address, and the constants to hold on to until the launch is made."""
+        held = {each: self.constant(each) for each in operands if isinstance(each, bytes)}
+        addresses = [held[each].address if isinstance(each, bytes) else each for each in operands]
+        return addresses, list(held.values())
+
+    def prepare_flat(self, work: Work, strides: Ints) -> Launch:
+        if work.is_plain_copy and strides == (1, 1):
+            return lambda count, dst, src: self._copy(dst, src, count * work.stored[0].itemsize)
+        kernel = launches.map_kernel(work, FLAT)
+        steps = [stride * of.itemsize for stride, of in zip(strides, work.stored)]
+
+        def launch(count: int, *operands: int | bytes) -> int:
+            addresses, _held = self._addresses(operands)
+            self._run(
+                kernel, -(-count // PER_THREAD), count, (count,), tuple(zip(addresses, steps))
+            )
+            return addresses[0]
+
+        return launch
+
+    def _copy(self, dst: int, src: int, nbytes: int) -> int:
+        word = launches.widest_word(dst - src)
+        kernel = Kernel("contiguous_copy", "contiguous_copy", (word,))
+        self._run(kernel, -(-nbytes // word), dst, src, nbytes)
+        return dst
+
+    def prepare(self, work: Work, plan: Plan) -> Launch:
+        plan = _merged(plan)
+        if plan.pattern is Pattern.FLAT:
+            return self.prepare_flat(work, tuple(strides[0] for strides in plan.strides))
+        if launches.is_transposition(work, plan):
+            return self._transposition(plan, work.stored[0].itemsize)
+        sweep = launches.sweep(plan.shape, plan.strides, [of.itemsize for of in work.stored])
+        kernel, count = launches.map_kernel(work, sweep.indexing), math.prod(sweep.shape)
+
+        def launch(_: int, *operands: int | bytes) -> int:
+            addresses, _held = self._addresses(operands)
+            for each in sweep.launches(addresses):
+                self._run(kernel, -(-count // PER_THREAD), count, sweep.shape, each)
+            return addresses[0]
+
+        return launch
+
+    def _transposition(self, plan: Plan, width: int) -> Launch:
+        side, (columns, rows, *batch) = launches.tile_side(width), plan.shape
+        shape = (-(-columns // side), -(-rows // side), *batch)
+        strides = [(each[0] * side, each[1] * side, *each[2:]) for each in plan.strides]
+        sweep = launches.sweep(shape, strides, (width, width))
+        tiles, threads = math.prod(sweep.shape), self.driver.threads
+        kernel = Kernel("transpose", "transpose", (width, threads, sweep.indexing))
+        matrix = columns, rows, plan.strides[0][1] * width, plan.strides[1][0] * width
+
+        def launch(_: int, dst: int, src: int) -> int:
+            for each in sweep.launches((dst, src)):
+                self._run(kernel, tiles * threads, tiles, sweep.shape, each, matrix)
+            return dst
+
+        return launch
+
+    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
+        plan = _merged(plan)
+        sweep = launches.sweep(plan.shape, plan.strides, (width, width, index_width))
+        kernel = Kernel("strided_gather", "indexed_gather", (width, index_width, sweep.indexing))
+        count = math.prod(sweep.shape)
+
+        def launch(_: int, dst: int, src: int, index: int, bounds: bytes) -> int:
+            size, step = struct.unpack("2q", bounds)
+            if not size:
+                return 0
+            failed = self._sent(b"\0")
+            limits = (failed.address, size, step) + (0,) * (launches.RANK - 2)
+            for each in sweep.launches((dst, src, index)):
+                self._run(kernel, -(-count // PER_THREAD), count, sweep.shape, (*each, limits))
+            # This waits for the kernel, as it must to raise the error in the call that caused it.
+            return 0 if self.read(failed.address, 1).raw != b"\0" else dst
+
+        return launch
+
+    def prepare_cat(
+        self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
+    ) -> Launch:
+        starts = list(accumulate(pieces, initial=0))
+        filled = [k for k, piece in enumerate(pieces) if piece]
+        aligned_to = launches.widest_word(*pieces, *(steps if rows > 1 else ()))
+
+        def launch(_: int, dst: int, *inputs: int) -> int:
+            word = launches.widest_word(aligned_to, dst, *[inputs[k] for k in filled])
+            entries = [value for k in filled for value in (starts[k] // word, inputs[k], steps[k])]
+            table = self._sent(struct.pack(f"{len(entries)}q", *entries))
+            row = starts[-1] // word
+            count = rows * row
+            kernel = Kernel("cat", "cat", (word, NARROW if count < launches.NARROW_BELOW else WIDE))
+            self._run(kernel, -(-count // PER_THREAD), dst, count, row, table.address, len(filled))
+            return dst
+
+        return launch
+
+    def _tally(self, mask: int, count: int) -> tuple[int, list[int]]:
+        """Cut a mask into stretches: their length, and the true elements before each and in all."""
+        length = max(count >> 14, 256)
+        stretches = -(-count // length)
+        counts = self.allocate(8 * stretches)
+        self._run(Kernel("masks", "count_true"), stretches, counts.address, mask, count, length)
+        found = struct.unpack(f"{stretches}q", self.read(counts.address, 8 * stretches))
+        return length, list(accumulate(found, initial=0))
+
+    def count_true(self, mask: int, count: int) -> int:
+        return self._tally(mask, count)[1][-1]
+
+    def find_true(self, mask: int, count: int) -> Storage:
+        length, before = self._tally(mask, count)
+        starts, found = (
+            self._sent(struct.pack(f"{len(before)}q", *before)),
+            self.allocate(8 * before[-1]),
+        )
+        arguments = found.address, starts.address, mask, count, length
+        self._run(Kernel("masks", "list_true"), len(before) - 1, *arguments)
+        return found
+
+
+def _merged(given: Plan) -> Plan:
+    """A launch costs more than planning does, however few the elements."""
+    return (
+        plan(given.shape, given.strides, thorough=True) if given.pattern is Pattern.TINY else given
+    )
+
+
+_creating = threading.Lock()
+
+
+def backend(index: int | None) -> CudaBackend:
+    """The backend of a device, or of the current one."""
+    index = toolkit.current_device() if index is None else index
+    with _creating:  # kinds are compared by identity, so there must be only one
+        return _backend(index)
+
+
+@cache
+def _backend(index: int) -> CudaBackend:
+    toolkit.require()
+    if not 0 <= index < toolkit.device_count():
+        raise RuntimeError(
+            f"invalid device ordinal {index}: there are {toolkit.device_count()} GPUs"
+        )
+    created.append(CudaBackend((SimulatedDriver if toolkit.simulated() else Driver)(index)))
+    return created[-1]
+
+
+created: list[CudaBackend] = []

@@ -1,0 +1,37 @@
+"""Which CUDA kernels an op can need on tensors under 2 GiB. The list derives from the op table."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from .._core.dtypes import dtype
+from .._cpu.jit.kernel import Kernel
+from .._plan import table
+from .._plan.table import Work, copy_work
+from .driver import Driver
+from .launches import FLAT, NARROW, map_kernel
+
+_WORDS = (1, 2, 4, 8, 16)
+
+
+def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
+    widths = sorted({each.itemsize for each in dtypes})
+    yield from (Kernel("contiguous_copy", "contiguous_copy", (word,)) for word in _WORDS)
+    yield from (
+        Kernel("transpose", "transpose", (width, Driver.threads, NARROW)) for width in widths
+    )
+    if "cat" in ops:
+        yield from (Kernel("cat", "cat", (word, NARROW)) for word in _WORDS)
+    if "gather" in ops:
+        for constants in product(widths, (4, 8), [NARROW]):
+            yield Kernel("strided_gather", "indexed_gather", constants)
+    if "where" in ops:
+        yield from (Kernel("masks", "count_true"), Kernel("masks", "list_true"))
+    for work, indexing in product(_works(ops, dtypes), (FLAT, NARROW)):
+        yield map_kernel(work, indexing)
+
+
+def _works(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Work]:
+    yield from (copy_work(a, b) for a, b in product(dtypes, dtypes) if a is b or "cast" in ops)
+    for op, of in product(table.OPS.values(), dtypes):
+        if op.name in ops and op is not table.COPY:
+            yield from op.works(of)

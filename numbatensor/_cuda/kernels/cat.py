@@ -1,0 +1,34 @@
+"""The `cat` kernel: one launch, however many inputs there are."""
+
+from typing import Any
+
+from .access import cuda, device, load
+from .indexing import Int, indexing, sweeping
+
+_ENTRY = 24
+"""Bytes for each input in the table: the column where it starts, its address, and its row step."""
+
+
+def cat(word: int, mode: str) -> Any:
+    """Threads share out the output's words, and each looks up which input its word is from."""
+    split = indexing(mode).split
+
+    @device
+    def fetch(index: Any, dst: Any, row_words: Any, table: Any, inputs: Any) -> Any:
+        row, column = split(index, row_words)
+        entry, left = table, inputs
+        while left > 1:
+            half = left >> 1
+            if load(entry + half * _ENTRY, 8) <= column:
+                entry += half * _ENTRY
+            left -= half
+        start, src, step = load(entry, 8), load(entry + 8, 8), load(entry + 16, 8)
+        return dst + index * word, load(src + row * step + (column - start) * word, word)
+
+    sweep = sweeping(fetch, word)
+
+    @cuda.jit
+    def cat(dst: Int, count: Int, row_words: Int, table: Int, inputs: Int) -> None:
+        sweep(cuda.grid(1), cuda.gridsize(1), count, (dst, row_words, table, inputs))
+
+    return cat

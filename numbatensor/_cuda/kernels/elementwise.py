@@ -1,0 +1,63 @@
+"""The kernel for a row of the op table, with its operands' casts."""
+
+from typing import Any
+
+from ..._core import dtypes
+from ..._cpu.kernels import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
+from ..._plan.scalar import identity
+from ..._plan.table import OPS
+from .access import cast, cuda, device, load
+from .indexing import Int, indexing, sweeping
+
+
+def _casting(stored: str, computed: str) -> Any:
+    """A load or store converts by itself, so only a value of another dtype needs a cast."""
+    if stored == computed:
+        return identity
+
+    @device
+    def convert(value: Any) -> Any:
+        return cast(value, computed)
+
+    return convert
+
+
+def _reading(address: Any, operand: int, stored: str, wanted: str, earlier: Any) -> Any:
+    """A function that gives the earlier inputs' values and then this one's."""
+    convert = _casting(stored, wanted)
+
+    @device
+    def read(operands: Any, position: Any) -> Any:
+        value = load(address(operands[operand], position), stored)
+        return earlier(operands, position) + (convert(value),)
+
+    return read
+
+
+@device
+def _no_inputs(operands: Any, position: Any) -> Any:
+    return ()
+
+
+def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
+    """The last two list dtype names, the output's first: as the op sees them, and as stored."""
+    (result, *inputs), (out, *stored) = signature.split("-"), in_memory.split("-")
+    function = OPS[op].function_for(dtypes.BY_NAME[inputs[-1]])
+    _, _, unravel, address = indexing(mode)
+    Shape, Operands = indexing(mode).parameters(1 + len(inputs))
+    read, convert = _no_inputs, _casting(out, result)
+    for operand, dtypes_of_input in enumerate(zip(stored, inputs), 1):
+        read = _reading(address, operand, *dtypes_of_input, read)
+
+    @device
+    def compute(index: Any, shape: Any, operands: Any) -> Any:
+        position = unravel(index, shape)
+        return address(operands[0], position), convert(function(*read(operands, position)))
+
+    sweep = sweeping(compute, out)
+
+    @cuda.jit
+    def table_op(count: Int, shape: Shape, operands: Operands) -> None:
+        sweep(cuda.grid(1), cuda.gridsize(1), count, (shape, operands))
+
+    return table_op

@@ -1,0 +1,84 @@
+"""Turn plans into kernels and their arguments."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from .._core.arguments import Ints
+from .._core.dtypes import dtype
+from .._cpu.jit.kernel import Kernel
+from .._plan import table
+from .._plan.planner import Pattern, Plan
+from .._plan.table import Work
+
+FLAT, NARROW, WIDE = "flat", "narrow", "wide"
+"""How a kernel finds its elements: in one dimension, or in several with 32 or 64-bit arithmetic."""
+RANK = 6
+"""Shapes are padded to this, so that rank never recompiles. More dimensions take more launches."""
+PER_THREAD = 4
+"""Elements that a thread loads before it stores any, to keep enough loads in flight."""
+NARROW_BELOW = 1 << 31
+
+
+def tile_side(width: int) -> int:
+    return 64 if width <= 4 else 32
+
+
+class Sweep(NamedTuple):
+    """A loop nest as kernels take it: innermost first, padded, with strides in bytes."""
+
+    indexing: str
+    shape: Ints
+    strides: tuple[Ints, ...]
+    outer_shape: Ints
+    outer_strides: tuple[Ints, ...]
+
+    def launches(self, addresses: Sequence[int]) -> Iterator[tuple[Ints, ...]]:
+        """For each launch, every operand as its address and then its strides."""
+        for position in product(*map(range, self.outer_shape)):
+            yield tuple(
+                (address + sum(map(math.prod, zip(position, outer))), *inner)
+                for address, inner, outer in zip(addresses, self.strides, self.outer_strides)
+            )
+
+
+def sweep(shape: Ints, strides: Sequence[Ints], widths: Sequence[int]) -> Sweep:
+    padding = (1,) * (RANK - len(shape))
+    shape += padding
+    steps = [
+        tuple(stride * width if size > 1 else 0 for size, stride in zip(shape, each + padding))
+        for each, width in zip(strides, widths)
+    ]
+    reach = max(
+        sum((size - 1) * abs(step) for size, step in zip(shape[:RANK], each)) for each in steps
+    )
+    indexing = NARROW if max(reach, math.prod(shape[:RANK])) < NARROW_BELOW else WIDE
+    inner, outer = zip(*[(each[:RANK], each[RANK:]) for each in steps])
+    return Sweep(indexing, shape[:RANK], inner, shape[RANK:], outer)
+
+
+def is_transposition(work: Work, plan: Plan) -> bool:
+    """Few channels are better off without tiles: the cache serves their short strides."""
+    tiles = plan.pattern is Pattern.TILES and work.is_plain_copy
+    return tiles and plan.strides[0][0] == plan.strides[1][1] == 1
+
+
+def map_kernel(work: Work, indexing: str) -> Kernel:
+    op, (result, inputs), stored = work
+    if work.is_plain_copy:
+        return Kernel("strided_gather", "strided_gather", (result.itemsize, indexing))
+    if op is table.WHERE and stored == (result, *inputs):
+        return Kernel("where", "where", (result.itemsize, indexing))
+    return Kernel(
+        "elementwise", "table_op", (op.name, indexing, _names(result, *inputs), _names(*stored))
+    )
+
+
+def _names(*dtypes: dtype) -> str:
+    return "-".join(each._name for each in dtypes)
+
+
+def widest_word(*sizes: int) -> int:
+    """The most bytes, up to 16, that one access can move if all these must be multiples of it."""
+    return math.gcd(16, *sizes)

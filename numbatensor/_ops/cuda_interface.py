@@ -1,0 +1,45 @@
+"""`__cuda_array_interface__`, both ways: to and from other libraries without a copy."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.arguments import integers
+from .._core.layout import row_major
+from .._cuda import toolkit
+from .._cuda.driver import LEGACY_STREAM, device_of
+from .._kinds import kinds_on
+from .._tensor import Tensor, array_interface
+from .host import borrowed, numpy_dtype
+
+_BFLOAT16 = "<V2"
+"""The interface has no name for it; PyTorch uses this one."""
+
+
+def export(self: Tensor) -> dict[str, Any]:
+    """The description by which Numba, CuPy and PyTorch use a CUDA tensor's memory."""
+    if not self.is_cuda:
+        raise AttributeError("only a CUDA tensor has __cuda_array_interface__; call .cuda() first")
+    described = array_interface(self) | {"stream": LEGACY_STREAM}
+    if self._layout.is_contiguous:
+        described["strides"] = None
+    return described | {"typestr": _BFLOAT16} if self.dtype is dtypes.bfloat16 else described
+
+
+def adopt(owner: Any) -> Tensor:
+    """A tensor that shares another library's device memory."""
+    toolkit.require()
+    described = owner.__cuda_array_interface__
+    if described.get("mask") is not None:
+        raise NotImplementedError("masked CUDA arrays are not supported")
+    typestr, (address, read_only) = described["typestr"], described["data"]
+    of = dtypes.bfloat16 if typestr[1:] == _BFLOAT16[1:] else numpy_dtype(np.dtype(typestr))
+    shape = integers(described["shape"], "as_tensor")
+    steps = described.get("strides") or [each * of.itemsize for each in row_major(shape).strides]
+    if address % of.itemsize or len(steps) != len(shape) or min(shape, default=0) < 0:
+        raise ValueError(f"as_tensor(): the CUDA array is misaligned or malformed: {described}")
+    kind = kinds_on(device_of(address))[of]
+    if described.get("stream") not in (None, LEGACY_STREAM):
+        kind.backend.driver.wait_for(described["stream"])  # type: ignore[attr-defined]
+    return borrowed(owner, address, shape, integers(steps, "as_tensor"), kind, not read_only)

@@ -1,0 +1,106 @@
+"""CUDA devices and their tensor types, as in `torch.cuda`."""
+
+import typing as _typing
+
+from ._core import dtypes as _dtypes
+from ._core.devices import DeviceLike as _DeviceLike
+from ._core.devices import device as _device
+from ._cuda import toolkit as _toolkit
+from ._cuda.memory import OutOfMemoryError
+from ._ops.classic import ClassicType as _ClassicType
+
+if _typing.TYPE_CHECKING:
+    from ._cuda.backend import CudaBackend
+
+__all__ = [
+    "BFloat16Tensor",
+    "BoolTensor",
+    "ByteTensor",
+    "CharTensor",
+    "DoubleTensor",
+    "FloatTensor",
+    "HalfTensor",
+    "IntTensor",
+    "LongTensor",
+    "OutOfMemoryError",
+    "ShortTensor",
+    "current_device",
+    "device_count",
+    "empty_cache",
+    "is_available",
+    "memory_allocated",
+    "synchronize",
+]
+
+
+def is_available() -> bool:
+    """Whether there is a device to use. `numbatensor info` says why not."""
+    return _toolkit.problem() is None
+
+
+def device_count() -> int:
+    """The number of devices; 0 if CUDA is not available."""
+    return _toolkit.device_count()
+
+
+def current_device() -> int:
+    """The device that `"cuda"` means: 0, unless another was made current in this thread."""
+    return _toolkit.current_device()
+
+
+def _backend(device: _DeviceLike | None) -> "CudaBackend":
+    from ._cuda.backend import backend
+
+    place = _device("cuda" if device is None else device)
+    if place.type != "cuda":
+        raise ValueError(f"expected a cuda device, got '{place}'")
+    return backend(place.index)
+
+
+def synchronize(device: _DeviceLike | None = None) -> None:
+    """Wait until a device has done all the work it was given."""
+    _backend(device).driver.synchronize()
+
+
+def memory_allocated(device: _DeviceLike | None = None) -> int:
+    """The bytes that tensors hold on a device, with their rounding and the kept scalars."""
+    return _backend(device).allocator.in_use if is_available() else 0
+
+
+def empty_cache() -> None:
+    """Give the memory that no tensor uses back to the driver, on every device."""
+    from ._cuda.backend import created
+
+    for each in created:
+        each.constant.cache_clear()
+        each.allocator.release()
+
+
+class FloatTensor(_ClassicType, dtype=_dtypes.float32, is_cuda=True): ...
+
+
+class DoubleTensor(_ClassicType, dtype=_dtypes.float64, is_cuda=True): ...
+
+
+class HalfTensor(_ClassicType, dtype=_dtypes.float16, is_cuda=True): ...
+
+
+class BFloat16Tensor(_ClassicType, dtype=_dtypes.bfloat16, is_cuda=True): ...
+
+
+class ByteTensor(_ClassicType, dtype=_dtypes.uint8, is_cuda=True): ...
+
+
+class CharTensor(_ClassicType, dtype=_dtypes.int8, is_cuda=True): ...
+
+
+class ShortTensor(_ClassicType, dtype=_dtypes.int16, is_cuda=True): ...
+
+
+class IntTensor(_ClassicType, dtype=_dtypes.int32, is_cuda=True): ...
+
+
+class LongTensor(_ClassicType, dtype=_dtypes.int64, is_cuda=True): ...
+
+
+class BoolTensor(_ClassicType, dtype=_dtypes.bool_, is_cuda=True): ...

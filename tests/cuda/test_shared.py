@@ -1,0 +1,4 @@
+"""The CPU's tests, with this folder's `on`."""
+
+from ..test_kernels import *  # noqa: F403
+from ..test_values import *  # noqa: F403

@@ -1,0 +1,77 @@
+"""Every kind of kernel compiles to PTX, and assembles without spills."""
+
+import re
+import subprocess
+from importlib import metadata
+
+import pytest
+
+from numbatensor import _warmup
+from numbatensor._core import dtypes
+from numbatensor._cpu.jit.kernel import Kernel
+from numbatensor._cuda import catalog, loader, toolkit
+from numbatensor._cuda.launches import NARROW, WIDE
+
+from ..support import run_python
+
+PTXAS = next(file.locate() for file in metadata.files("nvidia-cuda-nvcc") if file.name == "ptxas")
+EVERY_KERNEL = list(dict.fromkeys(catalog.kernels(_warmup.op_names(), dtypes.ALL)))
+
+
+def widened(kernel):
+    return kernel._replace(constants=tuple(WIDE if c == NARROW else c for c in kernel.constants))
+
+
+def pytest_generate_tests(metafunc):
+    """All hand-written kernels, and every 11th of the op table's; all with `--every-kernel`."""
+    if "kernel" in metafunc.fixturenames:
+        step = 1 if metafunc.config.getoption("--every-kernel") else 11
+        kernels = [each for each in EVERY_KERNEL if each.function != "table_op"]
+        kernels += [each for each in EVERY_KERNEL if each.function == "table_op"][::step]
+        kernels = dict.fromkeys(kernels + list(map(widened, kernels[:: step // 2 + 1])))
+        metafunc.parametrize("kernel", kernels, ids=lambda kernel: kernel.symbol)
+
+
+def ptx_of(kernel):
+    function, signature = loader.build(kernel)
+    return toolkit.load().compile_ptx(function.py_func, signature, cc=(8, 0))[0]
+
+
+def test_it_assembles_without_spills(kernel, tmp_path):
+    source = tmp_path / "kernel.ptx"
+    source.write_text(ptx_of(kernel))
+    for architecture in ("sm_80", "sm_90"):
+        command = [PTXAS, "-v", "-arch", architecture, source, "-o", tmp_path / "kernel.cubin"]
+        log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        assert set(re.findall(r"(\d+) bytes (?:spill stores|spill loads|stack frame)", log)) == {
+            "0"
+        }, log
+        assert int(re.search(r"Used (\d+) registers", log)[1]) * 256 <= 65536
+        assert int((re.search(r"(\d+) bytes smem", log) or [0, 0])[1]) <= 48 << 10
+
+
+def test_the_copy_moves_sixteen_bytes_at_once():
+    ptx = ptx_of(Kernel("contiguous_copy", "contiguous_copy", (16,)))
+    assert "ld.global.v2.f64" in ptx
+    assert "st.global.v2.f64" in ptx
+
+
+@pytest.mark.parametrize(("indexing", "divisions"), [(NARROW, False), (WIDE, True)])
+def test_only_wide_indexing_divides_in_64_bits(indexing, divisions):
+    ptx = ptx_of(Kernel("strided_gather", "strided_gather", (4, indexing)))
+    assert bool(re.search(r"(div|rem)\.[su]64", ptx)) == divisions
+
+
+def test_it_compiles_with_a_numpy_that_has_no_row_stack():
+    """NumPy 2.5 removed the name, and numba-cuda 0.30 looks it up on its first compilation."""
+    code = """
+        import types, numpy
+        vars(numpy).pop("row_stack", None)
+        from numbatensor._cuda import loader, toolkit
+        cuda = toolkit.load()
+        from numba.cuda import dispatcher
+        dispatcher.get_current_device = lambda: types.SimpleNamespace(compute_capability=(8, 0))
+        function, signature = loader.build(loader.Kernel("where", "where", (4, "flat")))
+        print(cuda.compile_ptx(function.py_func, signature, cc=(8, 0))[0])
+    """
+    assert ".entry" in run_python(code)
