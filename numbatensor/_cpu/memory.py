@@ -6,7 +6,6 @@ longer used is kept for the next result of about its size.
 
 import ctypes
 import os
-import threading
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -49,48 +48,38 @@ class BorrowedStorage(NamedTuple):
     owner: object
 
 
-class _Block(NamedTuple):
-    capacity: int
-    address: int
-    memory: Array
+_Block = tuple[int, int, Array]
+"""Its capacity, its address, and the array that owns the memory."""
 
 
 class _Pool:
-    """Free blocks, oldest first.
+    """Free blocks by address, oldest first.
 
-    Finalisers can run at any point of any thread, so nothing waits for the lock: whoever cannot
-    have it does without the pool.
+    Finalisers can run at any point of any thread, so there is no lock. Each step is one atomic
+    operation on the dict, and a block belongs to whoever pops it.
     """
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self.clear()
-
-    def clear(self) -> None:
-        self.blocks: list[_Block] = []
-        self.lock = threading.Lock()
+        self.blocks: dict[int, _Block] = {}
 
     def take(self, nbytes: int) -> _Block | None:
-        lock, blocks = self.lock, self.blocks
-        if not lock.acquire(False):
-            return None
-        try:
-            for position in range(len(blocks) - 1, -1, -1):
-                if nbytes <= blocks[position].capacity <= nbytes + nbytes // 4:
-                    return blocks.pop(position)
-            return None
-        finally:
-            lock.release()
+        most = nbytes + (nbytes >> 2)
+        for block in [*self.blocks.values()][::-1]:
+            # The snapshot keeps a block alive, so no other block can have its address.
+            if nbytes <= block[0] <= most and self.blocks.pop(block[1], None):
+                return block
+        return None
 
     def give(self, block: _Block) -> None:
-        lock, blocks = self.lock, self.blocks
-        if block.capacity <= self.limit and lock.acquire(False):
-            try:
-                blocks.append(block)
-                while sum(map(_CAPACITY, blocks)) > self.limit or len(blocks) > _MOST_BLOCKS:
-                    del blocks[0]
-            finally:
-                lock.release()
+        blocks = self.blocks
+        if block[0] > self.limit:
+            return
+        blocks[block[1]] = block
+        while len(kept := [*blocks.values()]) > 1 and (
+            len(kept) > _MOST_BLOCKS or sum(map(_CAPACITY, kept)) > self.limit
+        ):
+            blocks.pop(kept[0][1], None)
 
 
 def _pool_limit() -> int:
@@ -101,13 +90,11 @@ def _pool_limit() -> int:
 
 
 _pool = _Pool(_pool_limit())
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.clear)
 
 
 def empty_cache() -> None:
     """Give the memory that is kept for future results back to the system."""
-    _pool.clear()
+    _pool.blocks.clear()
 
 
 class PooledStorage:
@@ -116,10 +103,9 @@ class PooledStorage:
     __slots__ = ("_block", "address", "nbytes")
     writable = True
 
-    def __init__(self, block: _Block, nbytes: int) -> None:
-        self._block = block
-        self.address = block.address
-        self.nbytes = nbytes
+    _block: _Block
+    address: int
+    nbytes: int
 
     def __del__(self, give: Any = _pool.give) -> None:  # bound early: it also runs at exit
         give(self._block)
@@ -132,8 +118,10 @@ class AllocationError(MemoryError, RuntimeError):
 def allocate(nbytes: int, zeroed: bool = False) -> Storage:
     if nbytes <= INLINE_BYTES:
         return InlineStorage(nbytes)
-    block = None if zeroed else _pool.take(nbytes)
-    return PooledStorage(block or _new_block(nbytes, zeroed), nbytes)
+    block = (None if zeroed else _pool.take(nbytes)) or _new_block(nbytes, zeroed)
+    storage = PooledStorage()
+    storage._block, storage.address, storage.nbytes = block, block[1], nbytes
+    return storage
 
 
 def _new_block(nbytes: int, zeroed: bool) -> _Block:
@@ -148,5 +136,5 @@ def _new_block(nbytes: int, zeroed: bool) -> _Block:
             empty_cache()
         else:
             start = _address_of(_first_byte(memory.data))
-            return _Block(capacity, start + -start % LINE, memory)
+            return capacity, start + -start % LINE, memory
     raise AllocationError(f"not enough memory: you tried to allocate {nbytes} bytes")

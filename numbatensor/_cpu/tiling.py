@@ -17,7 +17,7 @@ _FEW_TILES_BYTES = 2 << 20
 """A smaller tensor gets smaller tiles, so that every thread has some."""
 _LONGEST_RUN = 4096
 """Longer runs keep the hardware's prefetcher going by themselves."""
-_TILES = {1: (256, 256), 2: (128, 256), 4: (128, 256), 8: (64, 128), 16: (32, 64)}
+_TILES = {1: (256, 256), 2: (128, 128), 4: (128, 128), 8: (64, 128), 16: (32, 64)}
 """Elements across and down, by width. Two tiles must fit in the second-level cache."""
 _RUN_TILE_BYTES = 2048
 _CACHE_WAY = 4096
@@ -59,7 +59,7 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
         tile_across = tile_down = min(_RUN_TILE_BYTES // element + 2, 128)
         aligned = aligned and element % abi.LINE == 0
     if math.prod(plan.shape) * width < _FEW_TILES_BYTES and element == width:
-        tile_across, tile_down = max(tile_across // 2, 4 * line), tile_down // 4
+        tile_across, tile_down = max(tile_across // 2, 4 * line), max(tile_down // 2, line)
     if columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
         tile_down = min(tile_down * tile_across // columns, 4 * tile_down)

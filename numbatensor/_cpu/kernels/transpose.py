@@ -161,8 +161,12 @@ def _locate(job: Words, tile: int, src_rows: Words) -> tuple[int, int, int, int,
     size, line = program[ELEMENT_BYTES], program[LINE_ELEMENTS]
     tiles_down = (program[DOWN] + program[TILE_DOWN] - 1) // program[TILE_DOWN]
     tiles_across = (program[ACROSS] + program[TILE_ACROSS] - 1) // program[TILE_ACROSS]
-    rest, j = tile // tiles_down, tile % tiles_down * program[TILE_DOWN]
-    matrix, column = rest // tiles_across, rest % tiles_across
+    matrix, place = tile // (tiles_down * tiles_across), tile % (tiles_down * tiles_across)
+    if stream:  # memory rewards reading along the input's rows
+        column, row = place // tiles_down, place % tiles_down
+    else:  # caches reward a thread for having whole rows of the output to itself
+        row, column = place // tiles_across, place % tiles_across
+    j = row * program[TILE_DOWN]
     down = max(min(program[TILE_DOWN], program[DOWN] - j), program[STRIP_DOWN])
     j = min(j, program[DOWN] - down)
 
