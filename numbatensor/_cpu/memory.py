@@ -67,7 +67,7 @@ class _Pool:
         most = nbytes + (nbytes >> 2)
         for block in [*self.blocks.values()][::-1]:
             # The snapshot keeps a block alive, so no other block can have its address.
-            if nbytes <= block[0] <= most and self.blocks.pop(block[1], None):
+            if nbytes <= block[0] <= most and self.blocks.pop(block[1], None) is not None:
                 return block
         return None
 

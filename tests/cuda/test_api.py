@@ -11,7 +11,8 @@ import numbatensor as nt
 from numbatensor._cuda import backend, launches, toolkit
 from numbatensor._cuda.driver import Driver
 
-from ..support import WIDTHS, finish, guarded, start_python
+from ..support import ROOT, WIDTHS, finish, guarded, start_python
+from ..test_docs import check_examples
 from ..test_types import CLASSIC
 
 
@@ -243,3 +244,7 @@ def test_the_command_line():
     assert ("simulated" in out) == toolkit.simulated()
     assert nt.warmup("where", "float32", "cuda").ok
     assert nt.warmup("where", "float32", "cuda", check=True).ok
+
+
+def test_the_manuals_examples():
+    check_examples(ROOT / "docs/gpu.md")

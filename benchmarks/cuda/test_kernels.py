@@ -1,0 +1,99 @@
+"""CUDA kernels, timed with device events, beside PyTorch, CuPy and a device-to-device copy.
+
+Every contender reads the same device memory, through `__cuda_array_interface__`. In the simulator
+the cases shrink and only their results are checked.
+"""
+
+import importlib.util
+import math
+
+import numpy as np
+import pytest
+
+import numbatensor as nt
+from numbatensor._bench.case import COPY, OURS, TORCH
+from numbatensor._cuda import toolkit
+
+CUPY = "cupy"
+cuda = toolkit.require()
+
+
+def peers():
+    found = [] if toolkit.simulated() else filter(importlib.util.find_spec, (TORCH, CUPY))
+    return [
+        name for name in found if name == CUPY or importlib.import_module(name).cuda.is_available()
+    ]
+
+
+def permuted(*order):
+    return lambda lib, x, _: x.permute(order).contiguous(), lambda xp, x, _: x.transpose(
+        order
+    ).copy()
+
+
+def joined(dim):
+    return lambda lib, x, _: lib.cat([x, x], dim), lambda xp, x, _: xp.concatenate([x, x], dim)
+
+
+SELECTED = (lambda lib, x, mask: lib.where(mask, x, x[0]),) * 2
+
+# Family, shape, dtype, the work in PyTorch's terms and in NumPy's. Each input is 64 MiB or more.
+CASES = [
+    ("transpose", (8192, 8192), "float32", *permuted(1, 0)),
+    ("transpose", (8191, 8193), "float16", *permuted(1, 0)),
+    ("transpose", (16384, 8192), "uint8", *permuted(1, 0)),
+    ("transpose", (64, 256, 56, 56), "float32", *permuted(0, 2, 3, 1)),
+    ("transpose", (256, 224, 224, 3), "float32", *permuted(0, 3, 1, 2)),
+    ("transpose", (384, 355, 384), "float32", *permuted(2, 1, 0)),
+    ("cat", (4096, 4096), "float32", *joined(0)),
+    ("cat", (4096, 4096), "float32", *joined(1)),
+    ("cat", (1 << 20, 33), "float16", *joined(1)),
+    ("where", (8192, 8192), "float32", *SELECTED),
+    ("where", (8192, 8192), "float16", *SELECTED),
+]
+
+
+def device_seconds(function):
+    """The best of several runs of back-to-back calls, so that launches overlap the kernels."""
+    calls, runs = 20, []
+    for _ in range(5):
+        start, end = cuda.event(), cuda.event()
+        start.record()
+        for _ in range(calls):
+            function()
+        end.record()
+        end.synchronize()
+        runs.append(start.elapsed_time(end) / 1e3 / calls)
+    return min(runs)
+
+
+@pytest.mark.parametrize(("family", "shape", "dtype", "in_torch", "in_numpy"), CASES)
+def test_kernel(note, family, shape, dtype, in_torch, in_numpy):
+    if toolkit.simulated():
+        shape = tuple(min(size, 5) for size in shape)
+    numbers = np.random.default_rng(0)
+    arrays = numbers.integers(0, 200, shape).astype(dtype), numbers.random(shape) < 0.5
+    tensors = [nt.from_numpy(array).cuda() for array in arrays]
+    expected = in_numpy(np, *arrays)
+
+    calls = {OURS: lambda: in_torch(nt, *tensors)}
+    for name in peers():
+        library = importlib.import_module(name)
+        work = in_torch if name == TORCH else in_numpy
+        views = [
+            (library.as_tensor if name == TORCH else library.asarray)(tensor) for tensor in tensors
+        ]
+        calls[name] = lambda work=work, library=library, views=views: work(library, *views)
+    for call in calls.values():
+        assert np.array_equal(nt.as_tensor(call()).cpu().numpy(), expected)
+    if toolkit.simulated():
+        return
+
+    # The driver's own copy, of as many bytes as the work reads and writes.
+    nbytes = expected.nbytes + (math.prod(shape) // 2 if family == "where" else 0)
+    source, target = (cuda.device_array(nbytes, np.uint8) for _ in "ab")
+    calls[COPY] = lambda: target.copy_to_device(source, stream=cuda.legacy_default_stream())
+    seconds = {name: device_seconds(call) for name, call in calls.items()}
+    ours = seconds.pop(OURS)
+    ratios = ", ".join(f"{name} {time / ours:.2f}" for name, time in seconds.items())
+    note(f"{toolkit.state()}: {family} {shape} {dtype}: {ours * 1e3:.3f} ms; {ratios}")
