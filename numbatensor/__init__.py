@@ -26,8 +26,10 @@ from ._core.formats import (
     channels_last,
     channels_last_3d,
     contiguous_format,
+    layout,
     memory_format,
     preserve_format,
+    strided,
 )
 from ._core.generator import Generator, manual_seed
 from ._core.layout import Size
@@ -191,6 +193,7 @@ __all__ = [
     "is_complex",
     "is_floating_point",
     "is_tensor",
+    "layout",
     "le",
     "long",
     "lt",
@@ -226,6 +229,7 @@ __all__ = [
     "squeeze",
     "stack",
     "strict_dtypes",
+    "strided",
     "sub",
     "swapaxes",
     "swapdims",

@@ -19,8 +19,10 @@ from ._ops import (
     pickling,
     printing,
     splitting,
+    ufuncs,
     views,
 )
+from ._ops.engine import update
 from ._plan import table
 from ._tensor import Tensor
 
@@ -48,7 +50,7 @@ class Methods:
 
     # To the host's own values
     __array__ = host.as_array
-    __array_priority__ = 1000  # so that `array + tensor` comes to us
+    __array_ufunc__ = ufuncs.array_ufunc
     __cuda_array_interface__ = property(cuda_interface.export)
     __bool__ = host.as_bool
     __complex__ = host.as_complex
@@ -81,6 +83,7 @@ class Methods:
     # Views
     __getitem__ = indexing.getitem
     __iter__ = splitting.iterate
+    data = property(views.detach)
     T = property(views.reversed_dims)
     mT = property(views.matrix_transpose)
     as_strided = views.as_strided
@@ -120,6 +123,7 @@ class Methods:
     view_as = views.view_as
 
     # Moving data
+    __reversed__ = indexing.reverse
     __setitem__ = indexing.setitem
     clone = copying.clone
     contiguous = copying.contiguous
@@ -131,24 +135,30 @@ class Methods:
     zero_ = copying.zero_
 
     # Arithmetic
+    __pos__ = arithmetic.positive
     neg = __neg__ = arithmetic.neg
     neg_ = arithmetic.neg_
     add = arithmetic.add
-    add_ = __iadd__ = arithmetic.add_
+    add_ = arithmetic.add_
+    __iadd__ = derive.operator(table.ADD, update)
     __add__ = __radd__ = derive.operator(table.ADD)
     sub = arithmetic.sub
-    sub_ = __isub__ = arithmetic.sub_
+    sub_ = arithmetic.sub_
+    __isub__ = derive.operator(table.SUB, update)
     __sub__ = derive.operator(table.SUB)
     __rsub__ = derive.reflected(table.SUB)
     mul = arithmetic.mul
-    mul_ = __imul__ = derive.binary_in_place(table.MUL)
+    mul_ = derive.binary_in_place(table.MUL)
+    __imul__ = derive.operator(table.MUL, update)
     __mul__ = __rmul__ = derive.operator(table.MUL)
     div = arithmetic.div
-    div_ = __itruediv__ = arithmetic.div_
+    div_ = arithmetic.div_
+    __itruediv__ = derive.operator(table.DIV, update)
     __truediv__ = derive.operator(table.DIV)
     __rtruediv__ = arithmetic.reflected_div
 
     # Comparisons
+    __contains__ = arithmetic.contains
     equal = arithmetic.equal
     eq = arithmetic.eq
     eq_ = derive.binary_in_place(table.EQ)

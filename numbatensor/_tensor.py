@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._core import devices, dtypes, native
+from ._core import devices, dtypes, formats, native
 from ._core.layout import Layout, Size
 from ._kinds import HOST, Kind
 from ._plan.backend import Array, Storage
@@ -78,6 +78,20 @@ class Tensor(Methods):
     @requires_grad.setter
     def requires_grad(self, value: bool) -> None:
         refuse_grad(value, "requires_grad")
+
+    def requires_grad_(self, requires_grad: bool = True) -> "Tensor":
+        """It accepts only False: there is no autograd."""
+        refuse_grad(requires_grad, "requires_grad_")
+        return self
+
+    @property
+    def grad(self) -> None:
+        """Always None: there is no autograd."""
+
+    @property
+    def layout(self) -> formats.layout:
+        """Always `strided`: there are no sparse tensors."""
+        return formats.strided
 
 
 Tensor.__module__ = "numbatensor"

@@ -124,3 +124,8 @@ def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
         "from tests import devices, test_values as t; t.check_sixteen_bit_floats(devices.Device())"
     )
     run_python(code, NUMBA_CPU_NAME="generic")
+
+
+def test_strict_mode_never_advises_converting_the_destination():
+    with nt.strict_dtypes(), pytest.raises(RuntimeError, match=r"int64 with .to\(torch.int32\)"):
+        nt.arange(2).int().add_(nt.arange(2))

@@ -96,7 +96,7 @@ def test_odd_but_valid_views():
     assert nt.tensor([10, 20, 30]).narrow(0, 2, 1).item() == 30
     assert nt.zeros(0, 5).view(-1, 2).shape == (0, 2)
     assert nt.ones(1).expand(2**31, 2**31)[5:, -1].fill_(2)[-1].item() == 2
-    assert nt.arange(6).view(2, 3)[:: 2**62].clone().tolist() == [[0, 1, 2]]
+    assert nt.arange(6).view(2, 3)[:: 2**70, ::2].add(1).tolist() == [[1, 3]]
 
 
 def test_a_tensor_that_stands_for_an_int_is_read_on_every_call():
@@ -142,3 +142,19 @@ def test_making_and_viewing_tensors_imports_no_compiler(tmp_path):
         print({"numba", "llvmlite", "torch"} & set(sys.modules))
     """
     assert run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path) == "set()\n"
+
+
+def test_an_array_updated_by_a_tensor_stays_that_array():
+    array = original = np.ones(2)
+    array += nt.tensor([1.0, 2.0])
+    assert array is original
+    assert array.tolist() == [2, 3]
+    assert (array * nt.tensor([2.0, 2.0])).tolist() == [4, 6]
+
+
+def test_a_subclass_can_be_made_and_used():
+    class Tagged(nt.Tensor):
+        __slots__ = ("tag",)
+
+    x = Tagged([1.0, 2.0])
+    assert (type(x), (x + x)[1].item(), nt.cat([x, x.t()]).shape) == (Tagged, 4, (4,))

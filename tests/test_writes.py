@@ -86,7 +86,7 @@ REFUSED = [
     (RuntimeError, "expanded size", lambda x: nt.ones(2).expand(-3, 2)),
     (RuntimeError, "mismatch in length", lambda x: x.as_strided((2, 2), (1,))),
     (RuntimeError, "out of bounds", lambda x: x.as_strided((2, 2), (5, 1))),
-    (RuntimeError, "out of bounds", lambda x: x.as_strided((2,), (2**64,))),
+    (RuntimeError, "out of bounds", lambda x: x.as_strided((2,), (2**63 - 1,))),
     (RuntimeError, "ambiguous", lambda x: nt.zeros(0, 5).view(-1, 0)),
     (RuntimeError, "invalid for input of size 6", lambda x: x.view(2**63 + 3, 2)),
     (RuntimeError, "at most 64 dimensions", lambda x: x[(None,) * 63]),

@@ -79,3 +79,10 @@ def distinct_dims(dims: Sequence[Any], ndim: int, op: str) -> list[int]:
             raise RuntimeError(f"{op}(): duplicate dims are not allowed, got {list(dims)}")
         wrapped.append(position)
     return wrapped
+
+
+def dim_or_axis(dim: Any, axis: Any, default: Any, op: str) -> Any:
+    """PyTorch also takes NumPy's name for a dimension. The caller has seen that `axis` is given."""
+    if dim is not default:
+        raise TypeError(f"{op}() got both dim and axis")
+    return axis

@@ -8,14 +8,11 @@ from .broadcasting import broadcast_strides
 from .layout import CACHE_SIZE, Layout, ordered, row_major
 
 
-class memory_format:
-    """An order of the dimensions in memory."""
+class _Constant:
+    __slots__ = ("_name",)
 
-    __slots__ = ("_name", "_order")
-
-    def __init__(self, name: str, fastest_first: Ints = ()) -> None:
+    def __init__(self, name: str) -> None:
         self._name = name
-        self._order = fastest_first
 
     def __repr__(self) -> str:
         return f"torch.{self._name}"
@@ -24,8 +21,21 @@ class memory_format:
         return self._name
 
 
-memory_format.__module__ = "numbatensor"
+class layout(_Constant):
+    """PyTorch's name for dense or sparse storage. The only one here is `strided`."""
 
+
+class memory_format(_Constant):
+    """An order of the dimensions in memory."""
+
+    def __init__(self, name: str, fastest_first: Ints = ()) -> None:
+        super().__init__(name)
+        self._order = fastest_first
+
+
+layout.__module__ = memory_format.__module__ = "numbatensor"
+
+strided = layout("strided")
 contiguous_format = memory_format("contiguous_format")
 preserve_format = memory_format("preserve_format")
 channels_last = memory_format("channels_last", (1, 3, 2, 0))

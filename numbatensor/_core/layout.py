@@ -78,6 +78,8 @@ class Layout:
             raise RuntimeError(f"a tensor can have at most {MAX_DIMS} dimensions, got {ndim}")
         if (numel or max(shape)) > MAX_INT64:
             raise RuntimeError(f"the shape {list(shape)} overflows: the limit is 2^63-1 elements")
+        if not (standard and numel) and (max(strides) > MAX_INT64 or min(strides) < -MAX_INT64):
+            raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
         self.shape = shape
         self.strides = strides
         self.ndim = ndim

@@ -103,7 +103,7 @@ _RANGES: dict[dtype, tuple[float, float]] = {
 def pack_checked(op: str, value: Any, target: dtype, single_element: bool = False) -> bytes:
     """Convert a number of any category, refusing one that `target` cannot hold.
 
-    For a single element, PyTorch lets the 16-bit floats overflow to infinity.
+    Where it makes a single element first, PyTorch lets the 16-bit floats overflow to infinity.
     """
     if target is dtypes.bool_:
         return PACKERS[target](value)

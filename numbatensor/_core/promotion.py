@@ -86,11 +86,11 @@ def strict_dtypes(enabled: bool = True) -> Iterator[None]:
         _strict_here.reset(token)
 
 
-def check_mixing(op: str, first: dtype, second: dtype) -> None:
-    """Raise if strict dtypes are on: the caller is about to combine these two different dtypes."""
+def check_mixing(op: str, first: dtype, second: dtype, target: dtype | None = None) -> None:
+    """Raise if strict dtypes are on: these two dtypes are about to meet, perhaps in `target`."""
     here = _strict_here.get()
     if _strict_by_default if here is None else here:
-        common = promote_types(first, second)
+        common = target or promote_types(first, second)
         which = " and ".join(str(each) for each in (first, second) if each is not common)
         raise RuntimeError(
             f"{op}(): strict dtypes are on, and the operands are {first} and {second}; "

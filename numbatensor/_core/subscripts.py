@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .layout import Layout, strided
+from .layout import MAX_INT64, Layout, strided
 from .views import out_of_range
 
 
@@ -39,7 +39,8 @@ def subscript(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
                 strides.append(stride)
             else:
                 shape.append(len(range(start, stop, step)))
-                strides.append(stride * step)
+                # A step such as sys.maxsize takes one element, whose stride does not matter.
+                strides.append(stride * step if abs(stride * step) <= MAX_INT64 else stride)
             if start > 0:
                 shift += start * stride
         else:

@@ -1,6 +1,7 @@
 """The one place that imports `numba.cuda`, and knows whether it can be used."""
 
 import importlib.util
+import warnings
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,8 @@ from .._cpu.jit import guard
 @cache
 def load() -> Any:
     """The `numba.cuda` module, whether or not there is a device."""
-    with guard.undisturbed():
+    with guard.undisturbed(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # numba-cuda's, of no use to our users
         # numba-cuda 0.30 cannot compile without this name, which NumPy 2.5 removed.
         vars(np).setdefault("row_stack", np.vstack)
         from numba import cuda

@@ -9,7 +9,7 @@ from .._core.promotion import common_dtype
 from .._plan import table
 from .._tensor import Tensor, checked
 from .derive import binary, unary, unary_in_place
-from .engine import Operand, apply, apply_binary, apply_into, apply_out, as_operand, update
+from .engine import Operand, apply, apply_binary, apply_out, as_operand, update
 from .masks import all_nonzero, flat_nonzero
 from .outputs import produce
 from .recipes import flat_recipe, term
@@ -20,6 +20,8 @@ eq, ne = binary(table.EQ), binary(table.NE)
 lt, le = binary(table.LT), binary(table.LE)
 gt, ge = binary(table.GT), binary(table.GE)
 
+_ONE = 1
+"""The default `alpha`: the short cut tests for this very object, which is quick."""
 _DIVISIONS = {None: table.DIV, "trunc": table.TRUNC_DIVIDE, "floor": table.FLOOR_DIVIDE}
 Rounding = Literal["trunc", "floor"] | None
 
@@ -56,65 +58,83 @@ def _factor(op: table.Op, input: Operand, other: Operand, alpha: Any) -> Number:
     return factor
 
 
-def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+def _sum(op: table.Op, input: Operand, other: Operand, alpha: Any, out: Tensor | None) -> Tensor:
+    """`add` or `sub` with any `alpha` and `out`."""
+    if type(alpha) is int and alpha == 1:
+        return apply_out(op, out, input, other)
+    return apply_out(table.ADD_SCALED, out, input, other, _factor(op, input, other, alpha))
+
+
+def add(
+    input: Operand, other: Operand, *, alpha: Number = _ONE, out: Tensor | None = None
+) -> Tensor:
     """`input + alpha * other`."""
-    if type(alpha) is not int or alpha != 1:
-        factor = _factor(table.ADD, input, other, alpha)
-        return apply_out(table.ADD_SCALED, out, input, other, factor)
-    if out is None:
+    if alpha is _ONE and out is None:
         return apply_binary(table.ADD, input, other)
-    return apply_out(table.ADD, out, input, other)
+    return _sum(table.ADD, input, other, alpha, out)
 
 
-def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+def sub(
+    input: Operand, other: Operand, *, alpha: Number = _ONE, out: Tensor | None = None
+) -> Tensor:
     """`input - alpha * other`."""
-    if type(alpha) is not int or alpha != 1:
-        factor = _factor(table.SUB, input, other, alpha)
-        return apply_out(table.ADD_SCALED, out, input, other, factor)
-    if out is None:
+    if alpha is _ONE and out is None:
         return apply_binary(table.SUB, input, other)
-    return apply_out(table.SUB, out, input, other)
+    return _sum(table.SUB, input, other, alpha, out)
 
 
-def add_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+def add_(self: Tensor, other: Operand, *, alpha: Number = _ONE) -> Tensor:
     """`add`, in place."""
-    if type(alpha) is int and alpha == 1:
-        return update(table.ADD, self, other)
-    return apply_into(table.ADD_SCALED, self, self, other, _factor(table.ADD, self, other, alpha))
+    return (
+        update(table.ADD, self, other)
+        if alpha is _ONE
+        else _sum(table.ADD, self, other, alpha, self)
+    )
 
 
-def sub_(self: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+def sub_(self: Tensor, other: Operand, *, alpha: Number = _ONE) -> Tensor:
     """`sub`, in place."""
-    if type(alpha) is int and alpha == 1:
-        return update(table.SUB, self, other)
-    return apply_into(table.ADD_SCALED, self, self, other, _factor(table.SUB, self, other, alpha))
-
-
-def _division(input: Operand, other: Operand, mode: Rounding) -> tuple[table.Op, Operand, Operand]:
-    if mode not in _DIVISIONS:
-        raise RuntimeError(f"div(): rounding_mode must be None, 'trunc' or 'floor', got {mode!r}")
-    if (
-        mode == "trunc"
-        and getattr(other, "shape", None)
-        and result_type(input, other) in dtypes.HALVES
-    ):
-        # PyTorch rounds the quotient to 16 bits before it truncates.
-        return table.TRUNC_DIVIDE, apply(table.DIV, input, other), 1
-    return _DIVISIONS[mode], input, other
+    return (
+        update(table.SUB, self, other)
+        if alpha is _ONE
+        else _sum(table.SUB, self, other, alpha, self)
+    )
 
 
 def div(
     input: Operand, other: Operand, *, rounding_mode: Rounding = None, out: Tensor | None = None
 ) -> Tensor:
     """`input / other`: a true quotient, or one rounded toward zero or down."""
-    op, a, b = _division(input, other, rounding_mode)
-    return apply_binary(op, a, b) if out is None else apply_out(op, out, a, b)
+    if rounding_mode not in _DIVISIONS:
+        raise RuntimeError(
+            f"div(): rounding_mode must be None, 'trunc' or 'floor', got {rounding_mode!r}"
+        )
+    op = _DIVISIONS[rounding_mode]
+    by_tensor = isinstance(other, Tensor) and other._layout.ndim > 0
+    if rounding_mode == "trunc" and by_tensor and result_type(input, other) in dtypes.HALVES:
+        # PyTorch rounds this quotient to 16 bits before it truncates.
+        quotient = apply_out(table.DIV, out, input, other)
+        return update(op, quotient, 1)
+    return apply_binary(op, input, other) if out is None else apply_out(op, out, input, other)
 
 
 def div_(self: Tensor, other: Operand, *, rounding_mode: Rounding = None) -> Tensor:
     """`div`, in place."""
-    op, a, b = _division(self, other, rounding_mode)
-    return update(op, self, b) if a is self else apply_into(op, self, a, b)
+    if rounding_mode is None:
+        return update(table.DIV, self, other)
+    return div(self, other, rounding_mode=rounding_mode, out=self)
+
+
+def positive(self: Tensor) -> Tensor:
+    if self.dtype is dtypes.bool_:
+        raise RuntimeError("the `+` operator is not supported on a bool tensor")
+    return self
+
+
+def contains(self: Tensor, element: Operand) -> bool:
+    if as_operand(element) is None:
+        raise RuntimeError(f"`in` expects a Tensor or a number, got {type(element).__name__}")
+    return not all_nonzero(ne(self, element))
 
 
 def reflected_div(self: Tensor, other: Any) -> Tensor:

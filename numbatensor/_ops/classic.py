@@ -34,9 +34,12 @@ def new_tensor(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) 
         result = view_of(args[0], args[0]._layout)
     else:
         result = _construct("Tensor", kinds_on(device)[dtypes.get_default_dtype()], args)
-    if cls is not Tensor:
-        result.__class__ = cls
-    return result
+    if cls is Tensor:
+        return result
+    own = object.__new__(cls)
+    own._storage, own._address = result._storage, result._address
+    own._layout, own._kind = result._layout, result._kind
+    return own
 
 
 class TensorType(type):

@@ -7,25 +7,31 @@ from .._core import dtypes, formats, views
 from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
-from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
+from .._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_checked
 from .._kinds import HOST, HOST_KINDS, Kind
 from .._plan.backend import Launch
-from .._plan.table import copy_work
+from .._plan.table import Work, copy_work
 from .._tensor import Tensor, allocate, checked
 from .outputs import check_writable, produce
 from .recipes import Clash, clash, prepare
 
 
 @cache
-def _flat_copy(to: Kind, source: Kind, stride: int) -> Launch:
+def _work(to: Kind, source: Kind) -> Work:
     if source.dtype.is_complex and not (to.dtype.is_complex or to.dtype is dtypes.bool_):
-        warnings.warn("Casting complex values to real discards the imaginary part", stacklevel=4)
-    return to.backend.prepare_flat(copy_work(to.dtype, source.dtype), (1, stride))
+        # Being cached, this warns only once, as PyTorch does.
+        warnings.warn("Casting complex values to real discards the imaginary part", stacklevel=1)
+    return copy_work(to.dtype, source.dtype)
+
+
+@cache
+def _flat_copy(to: Kind, source: Kind, stride: int) -> Launch:
+    return to.backend.prepare_flat(_work(to, source), (1, stride))
 
 
 @lru_cache(CACHE_SIZE)
 def _strided_copy(layout: Layout, kind: Kind, source: Layout, source_kind: Kind) -> Launch:
-    return prepare(kind.backend, copy_work(kind.dtype, source_kind.dtype), layout, [source])
+    return prepare(kind.backend, _work(kind, source_kind), layout, [source])
 
 
 @lru_cache(CACHE_SIZE)
@@ -88,7 +94,7 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format)
 def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast as needed."""
     if not isinstance(other, Tensor):
-        return fill_(self, other)
+        return _copy_number(self, other)
     layout, kind = self._layout, self._kind
     if layout is other._layout and layout.is_standard and kind is other._kind:
         apart = abs(self._address - other._address) >= layout.numel * kind.width
@@ -106,6 +112,15 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
     return self
 
 
+def _copy_number(out: Tensor, value: object) -> Tensor:
+    """Unlike `fill_`, this casts: a number that does not fit wraps, or becomes infinite."""
+    number = as_number(value)
+    if number is None:
+        raise TypeError(f"copy_(): expected a Tensor or a number, got {type(value).__name__}")
+    source = allocate(SCALAR, HOST_KINDS[dtypes.as_dtype(type(number), "copy_")])
+    return _fill_from(out, fill_with(source, PACKERS[source.dtype](number)))
+
+
 @lru_cache(CACHE_SIZE)
 def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
     """An expanded dimension is written once, however long it is."""
@@ -118,29 +133,34 @@ def _strided_fill(layout: Layout, kind: Kind) -> tuple[Launch, int]:
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Set every element to a number, or to the value of a 0-d tensor."""
-    layout, kind = (
-        (input if type(input) is Tensor else checked(input, "fill_"))._layout,
-        input._kind,
-    )
-    if not input._storage.writable:
-        check_writable(input, "fill_")
+    if type(input) is not Tensor:
+        checked(input, "fill_")
     number = value if type(value) in NUMBER_TYPES else as_number(value)
     if number is None:
         return _fill_from(input, checked(value, "fill_", "value"))
-    element = pack_checked("fill_", number, kind.dtype, layout.numel == 1)
+    return fill_with(
+        input, pack_checked("fill_", number, input._kind.dtype, input._layout.numel == 1)
+    )
+
+
+def fill_with(out: Tensor, element: bytes) -> Tensor:
+    layout, kind = out._layout, out._kind
+    if not out._storage.writable:
+        check_writable(out, "fill_")
     if layout.numel == 1:
-        kind.backend.write(input._address, element)
+        kind.backend.write(out._address, element)
     elif layout.is_standard:
-        _flat_copy(kind, kind, 0)(layout.numel, input._address, element)
+        _flat_copy(kind, kind, 0)(layout.numel, out._address, element)
     else:
         launch, count = _strided_fill(layout, kind)
-        launch(count, input._address, element)
-    return input
+        launch(count, out._address, element)
+    return out
 
 
 def _fill_from(input: Tensor, value: Tensor) -> Tensor:
     if value._layout.ndim:
         raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {value.shape}")
+    check_writable(input, "fill_", may_overlap=True)
     element = copied(value, SCALAR, input._kind)
     launch, count = _strided_fill(input._layout, input._kind)
     launch(count, input._address, element._address)

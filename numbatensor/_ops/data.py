@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 from functools import reduce
 from itertools import chain
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from .._plan.backend import Array
 from .._tensor import Tensor
 from .conversion import convert
 from .cuda_interface import adopt
-from .factories import new_kind
+from .factories import Options, new_kind
 from .host import from_numpy, holding, item, numpy_dtype
 
 
@@ -29,22 +29,22 @@ def tensor(
     *,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
-    return _from_data("tensor", data, dtype, device, requires_grad, copy=True)
+    return _from_data("tensor", data, dtype, device, options, copy=True)
 
 
 def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
     """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
-    return _from_data("as_tensor", data, dtype, device, False, copy=False)
+    return _from_data("as_tensor", data, dtype, device, {}, copy=False)
 
 
 def _from_data(
-    op: str, data: Any, dtype: DType | None, device: DeviceLike | None, grad: bool, copy: bool
+    op: str, data: Any, dtype: DType | None, device: DeviceLike | None, options: Options, copy: bool
 ) -> Tensor:
     if isinstance(data, np.ndarray):
-        source = from_numpy(data)
+        source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
         if copy and data.nbytes <= INLINE_BYTES:  # not worth loading a kernel for
             source, copy = (
                 holding(data, formats.like(source._layout, None, op), source.dtype),
@@ -56,7 +56,7 @@ def _from_data(
     else:
         asked = None if dtype is None else dtypes.as_dtype(dtype, op)
         source, copy = _from_nested(op, data, asked), False
-    return convert(source, new_kind(op, dtype, device, grad, inferred=source.dtype), copy=copy)
+    return convert(source, new_kind(op, dtype, device, options, inferred=source.dtype), copy=copy)
 
 
 def _is_nested(value: Any) -> bool:
@@ -95,7 +95,7 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
     if types <= NUMBER_TYPES:
         found = set(map(number_dtype, types))
     else:
-        pairs = [_leaf(op, leaf) for leaf in leaves]
+        pairs = [_leaf(op, leaf, dtype) for leaf in leaves]
         leaves, found = [value for value, _ in pairs], {of for _, of in pairs}
     inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
     values = _to_array(op, leaves, inferred, dtype or inferred)
@@ -106,7 +106,7 @@ class _Ragged(ValueError, TypeError):
     """PyTorch raises one or the other, depending on where the rows disagree."""
 
 
-def _leaf(op: str, leaf: Any) -> tuple[Any, DType]:
+def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
     if isinstance(leaf, Tensor):
         if leaf._layout.numel != 1:
             raise ValueError(
@@ -118,6 +118,8 @@ def _leaf(op: str, leaf: Any) -> tuple[Any, DType]:
     if isinstance(leaf, np.generic | np.ndarray):
         return leaf.item(), numpy_dtype(leaf.dtype)
     value = as_number(leaf)
+    if value is None and wanted is not None and hasattr(leaf, "__float__"):  # such as a Fraction
+        value = float(leaf)
     if value is None:
         error = TypeError if isinstance(leaf, str | bytes) else RuntimeError
         raise error(f"{op}(): Could not infer dtype of {type(leaf).__name__}")

@@ -75,12 +75,14 @@ def binary_in_place(op: Op) -> Callable[[Tensor, Operand], Tensor]:
     return named(method, f"{op.name}_", f"`{op.name}`, in place.")
 
 
-def operator(op: Op) -> Callable[[Tensor, Any], Tensor]:
-    """Such as `__add__`. It leaves an operand that it does not know to that operand's methods."""
+def operator(
+    op: Op, run: Callable[[Op, Tensor, Any], Tensor] = apply_binary
+) -> Callable[[Tensor, Any], Tensor]:
+    """Such as `__add__`, or with `update` `__iadd__`. An unknown operand gets its own turn."""
 
     def method(self: Tensor, other: Any) -> Any:
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None:
-            return apply_binary(op, self, other)
+            return run(op, self, other)
         return NotImplemented
 
     return named(method, op.name, op.summary)

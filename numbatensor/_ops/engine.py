@@ -54,7 +54,7 @@ def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
     for operand, result in zip(operands, converted):
         if result is None:
             raise TypeError(
-                f"{op.name}(): expected a Tensor or a number, got {type(operand).__name__}"
+                f"{op.public_name}(): expected a Tensor or a number, got {type(operand).__name__}"
             )
     return converted
 
@@ -62,7 +62,7 @@ def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
 def _guard(typed: Typing, operands: Sequence[Any], values: list[Any], count: int) -> None:
     op, (result, _), _ = typed.work
     if typed.mixed:
-        check_mixing(op.name, *typed.mixed)
+        check_mixing(op.public_name, *typed.mixed)
     if op.divides and not result.is_floating_point and count:
         divisor = operands[1]
         if isinstance(divisor, Tensor):
@@ -72,7 +72,7 @@ def _guard(typed: Typing, operands: Sequence[Any], values: list[Any], count: int
         else:
             nonzero = any(values[1])
         if not nonzero:
-            raise RuntimeError(f"{op.name}(): ZeroDivisionError: integer division by zero")
+            raise RuntimeError(f"{op.public_name}(): ZeroDivisionError: integer division by zero")
 
 
 def apply(op: Op, *operands: Any) -> Tensor:
@@ -115,13 +115,13 @@ def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
         return apply_into(op, out, *_usual(op, operands))
     found = recipe_into(op, out._kind, out._layout, *described)
     if found is None:
-        shape = broadcast_shape([layout or SCALAR for layout in described[1::2]], op.name)
+        shape = broadcast_shape([layout or SCALAR for layout in described[1::2]], op.public_name)
         raise RuntimeError(
-            f"{op.name}(): output with shape {list(out._layout.shape)} doesn't match "
+            f"{op.public_name}(): output with shape {list(out._layout.shape)} doesn't match "
             f"the broadcast shape {list(shape)}"
         )
     launch, layout, typed, clashes = found
-    check_writable(out, op.name)
+    check_writable(out, op.public_name)
     for position, above, below, in_step in clashes:
         distance = values[position] - out._address
         if above < distance < below and (distance or not in_step) and layout.numel:
@@ -159,8 +159,8 @@ def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
         return apply(op, *operands)
     usual = _usual(op, operands)
     described, _ = _describe(usual)
-    fits = recipe_into(op, checked(out, op.name, "out")._kind, out._layout, *described)
+    fits = recipe_into(op, checked(out, op.public_name, "out")._kind, out._layout, *described)
     if fits or any(operand is out for operand in usual):
         return apply_into(op, out, *usual)
     layout = recipes.result_layout(op, described)
-    return write_out(out, layout, op.name, lambda target: apply_into(op, target, *usual))
+    return write_out(out, layout, op.public_name, lambda target: apply_into(op, target, *usual))

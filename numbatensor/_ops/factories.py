@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -27,6 +27,22 @@ CHUNK = 1 << 14
 """Elements computed at a time, so that temporaries stay small."""
 
 
+class Options(TypedDict, total=False):
+    """Keywords that PyTorch's factories take, and that have only one possible value here."""
+
+    requires_grad: bool
+    pin_memory: bool
+    layout: formats.layout | None
+
+
+def _check_options(op: str, options: Options) -> None:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"{op}() got an unexpected keyword argument {min(unknown)!r}")
+    refuse_grad(options.get("requires_grad", False), op)
+    if options.get("pin_memory") or options.get("layout") not in (None, formats.strided):
+        raise NotImplementedError(f"{op}(): pinned memory and other layouts are not supported")
+
+
 def new_layout(op: str, sizes: Any, format: MemoryFormat | None = None) -> Layout:
     shape = integers(sizes, op)
     if shape and min(shape) < 0:
@@ -40,13 +56,13 @@ def new_kind(
     op: str,
     dtype: DType | None,
     device: DeviceLike | None,
-    requires_grad: bool,
+    options: Options,
     out: Tensor | None = None,
     inferred: DType | None = None,
 ) -> Kind:
     """The kind that a factory's keywords ask for."""
-    if requires_grad:
-        refuse_grad(requires_grad, op)
+    if options:
+        _check_options(op, options)
     if out is None:
         of = inferred or dtypes.get_default_dtype() if dtype is None else as_dtype(dtype, op)
         return (HOST_KINDS if device is None else kinds_on(device))[of]
@@ -94,12 +110,12 @@ def empty(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
     memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
     """A tensor whose elements are not initialised."""
     layout = new_layout("empty", spread(sizes, size, "empty"), memory_format)
-    kind = new_kind("empty", dtype, device, requires_grad, out)
+    kind = new_kind("empty", dtype, device, options, out)
     return allocate(layout, kind) if out is None else write_out(out, layout, "empty", id)
 
 
@@ -109,11 +125,11 @@ def zeros(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """A tensor of zeros."""
     layout = new_layout("zeros", spread(sizes, size, "zeros"))
-    kind = new_kind("zeros", dtype, device, requires_grad, out)
+    kind = new_kind("zeros", dtype, device, options, out)
     return deliver("zeros", filled("zeros", layout, kind, 0), out)
 
 
@@ -123,11 +139,11 @@ def ones(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """A tensor of ones."""
     layout = new_layout("ones", spread(sizes, size, "ones"))
-    kind = new_kind("ones", dtype, device, requires_grad, out)
+    kind = new_kind("ones", dtype, device, options, out)
     return deliver("ones", filled("ones", layout, kind, 1), out)
 
 
@@ -138,11 +154,11 @@ def full(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """A tensor of one value, whose type gives the dtype unless that is named."""
     value = number("full", fill_value)
-    kind = new_kind("full", dtype, device, requires_grad, out, number_dtype(type(value)))
+    kind = new_kind("full", dtype, device, options, out, number_dtype(type(value)))
     return deliver("full", filled("full", new_layout("full", size), kind, value), out)
 
 
@@ -151,13 +167,13 @@ def like(
     input: Tensor,
     dtype: DType | None,
     device: DeviceLike | None,
-    requires_grad: bool,
+    options: Options,
     format: MemoryFormat | None,
 ) -> tuple[Layout, Kind]:
     """The layout and kind of a `*_like` result."""
     layout = formats.like(checked(input, op)._layout, format, op)
     place = input.device if device is None and not input.is_cpu else device
-    return layout, new_kind(op, dtype, place, requires_grad, inferred=input.dtype)
+    return layout, new_kind(op, dtype, place, options, inferred=input.dtype)
 
 
 def empty_like(
@@ -165,11 +181,11 @@ def empty_like(
     *,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
     memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
     """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
-    return allocate(*like("empty_like", input, dtype, device, requires_grad, memory_format))
+    return allocate(*like("empty_like", input, dtype, device, options, memory_format))
 
 
 def full_like(
@@ -178,11 +194,11 @@ def full_like(
     *,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
     memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
     """`full`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("full_like", input, dtype, device, requires_grad, memory_format)
+    layout, kind = like("full_like", input, dtype, device, options, memory_format)
     return filled("full_like", layout, kind, number("full_like", fill_value))
 
 
@@ -191,11 +207,11 @@ def zeros_like(
     *,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
     memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
     """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("zeros_like", input, dtype, device, requires_grad, memory_format)
+    layout, kind = like("zeros_like", input, dtype, device, options, memory_format)
     return filled("zeros_like", layout, kind, 0)
 
 
@@ -204,11 +220,11 @@ def ones_like(
     *,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
     memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
     """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("ones_like", input, dtype, device, requires_grad, memory_format)
+    layout, kind = like("ones_like", input, dtype, device, options, memory_format)
     return filled("ones_like", layout, kind, 1)
 
 
@@ -220,20 +236,20 @@ def arange(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
     if start is None or end is None:
         start, end = 0, end if start is None else start
     start, end, step = bounds = [number("arange", value) for value in (start, end, step)]
     whole = all(isinstance(value, int) for value in bounds)
-    kind = new_kind("arange", dtype, device, requires_grad, out, dtypes.int64 if whole else None)
+    kind = new_kind("arange", dtype, device, options, out, dtypes.int64 if whole else None)
     of = kind.dtype
     if of._category not in (Category.INTEGER, Category.FLOAT):
         raise NotImplementedError(f"arange() is not implemented for {of}")
     if not all(not isinstance(value, complex) and math.isfinite(value) for value in bounds):
         raise RuntimeError(f"arange(): unsupported range: {start} -> {end} by {step}")
-    if not step or (end - start) * step < 0:
+    if not step or (end != start and (end > start) != (step > 0)):
         raise RuntimeError(f"arange(): a step of {step} does not lead from {start} to {end}")
 
     if of is dtypes.int64:
@@ -245,7 +261,10 @@ def arange(
         raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
     start, step = (float(start), float(step)) if of.is_floating_point else (int(start), int(step))
     make = _range_on_host if kind.backend is HOST else _range_on_device
-    return deliver("arange", make(math.ceil(span), start, step, kind), out)
+    result = make(math.ceil(span), start, step, kind)
+    if out is not None and out._layout.numel == len(result):  # it keeps its shape, as in PyTorch
+        result._layout = row_major(out._layout.shape)
+    return deliver("arange", result, out)
 
 
 def _range_on_host(count: int, start: float, step: float, kind: Kind) -> Tensor:

@@ -1,7 +1,6 @@
 """`gather` and `index_select`."""
 
 import struct
-from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -24,9 +23,6 @@ class Selection(NamedTuple):
     shape: Ints
     source: Ints
     indices: Ints
-
-
-Selector = Callable[[Layout, int, Layout], Selection]
 
 
 def _gather(source: Layout, dim: int, index: Layout) -> Selection:
@@ -65,7 +61,7 @@ def _index_select(source: Layout, dim: int, index: Layout) -> Selection:
 
 @lru_cache(CACHE_SIZE)
 def _recipe(
-    select: Selector,
+    op: str,
     source: Layout,
     kind: Kind,
     dim: int,
@@ -73,11 +69,10 @@ def _recipe(
     index_kind: Kind,
     out: Layout | None,
 ) -> tuple[Launch, Layout, bytes]:
-    op = select.__name__[1:]
     dim = wrap_dim(dim, source.ndim, op)
     if kind.backend is not index_kind.backend:
         same_device(op, (kind, index_kind))
-    selection = select(source, dim, index)
+    selection = (_gather if op == "gather" else _index_select)(source, dim, index)
     if index_kind.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
         raise RuntimeError(
             f"{op}(): Expected dtype int32 or int64 for index, got {index_kind.dtype}"
@@ -107,35 +102,33 @@ class _IndexOutOfRange(IndexError, RuntimeError):
     """PyTorch raises one or the other, depending on the operation and even on the dimension."""
 
 
-def _take(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor | None) -> Tensor:
+def _take(op: str, input: Tensor, dim: int, index: Tensor, out: Tensor | None) -> Tensor:
     if type(input) is not Tensor or type(index) is not Tensor or type(dim) is not int:
-        op = select.__name__[1:]
         input, dim, index = checked(input, op), integer(dim, op), checked(index, op, "index")
     source, kind = input._layout, input._kind
-    launch, layout, bounds = _recipe(select, source, kind, dim, index._layout, index._kind, None)
-    if out is None:
-        result = produce(launch, layout, kind, input._address, index._address, bounds)
-        if result._address and layout.numel:
-            return result
-    op = select.__name__[1:]
-    if out is None or index.is_cpu:
+    launch, layout, bounds = _recipe(op, source, kind, dim, index._layout, index._kind, None)
+    if out is not None:
+        if checked(out, op, "out")._kind is not kind:
+            raise RuntimeError(f"{op}(): expected out to be {kind}, got {out._kind}")
+        return write_out(out, layout, op, partial(_take_into, op, input, dim, index))
+
+    result = produce(launch, layout, kind, input._address, index._address, bounds)
+    failed = not result._address  # which is how a launch reports a bad index
+    if failed or not layout.numel:
         _check_indices(op, source, dim, index)
-    if out is None:
-        if not result._address:
-            raise RuntimeError(f"{op}(): the index tensor changed during the call")
-        return result
-    if checked(out, op, "out")._kind is not kind:
-        raise RuntimeError(f"{op}(): expected out to be {kind}, got {out._kind}")
-    return write_out(out, layout, op, partial(_take_into, select, input, dim, index))
+    if failed:
+        raise RuntimeError(f"{op}(): the index tensor changed during the call")
+    return result
 
 
-def _take_into(select: Selector, input: Tensor, dim: int, index: Tensor, out: Tensor) -> None:
+def _take_into(op: str, input: Tensor, dim: int, index: Tensor, out: Tensor) -> None:
     # A GPU's indices are checked only by the kernel, which must not write to `out` before it knows.
     if out.is_cuda or may_overlap(out, input) or may_overlap(out, index):
-        copy_(out, _take(select, input, dim, index, None))
+        copy_(out, _take(op, input, dim, index, None))
     else:
+        _check_indices(op, input._layout, dim, index)
         described = input._layout, input._kind, dim, index._layout, index._kind
-        launch, layout, bounds = _recipe(select, *described, out._layout)
+        launch, layout, bounds = _recipe(op, *described, out._layout)
         launch(layout.numel, out._address, input._address, index._address, bounds)
 
 
@@ -146,9 +139,9 @@ def gather(
 
     In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
     """
-    return _take(_gather, input, dim, index, out)
+    return _take("gather", input, dim, index, out)
 
 
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The slices of `input` along `dim` at the positions in a 1-d `index`."""
-    return _take(_index_select, input, dim, index, out)
+    return _take("index_select", input, dim, index, out)

@@ -6,10 +6,10 @@ import numpy as np
 
 from .._core import dtypes, views
 from .._core.layout import strided
-from .._core.numbers import as_number
+from .._core.numbers import as_number, pack_checked
 from .._core.subscripts import NotBasic, subscript
 from .._tensor import Tensor, view_of
-from .copying import copy_, fill_
+from .copying import clone, copy_, fill_, fill_with
 
 
 def getitem(self: Tensor, key: Any) -> Tensor:
@@ -68,7 +68,7 @@ def setitem(self: Tensor, key: Any, value: Any) -> None:
         number = as_number(value)
         if number is None:
             raise TypeError(f"can't assign a {type(value).__name__} to a {self._kind.name}")
-        fill_(target, number)
+        fill_with(target, pack_checked("setitem", number, target._kind.dtype, single_element=True))
     elif value._layout.ndim:
         copy_(target, without_leading_ones(value, target._layout.ndim))
     else:
@@ -82,3 +82,8 @@ def without_leading_ones(value: Tensor, ndim: int) -> Tensor:
     if extra <= 0 or layout.shape[:extra] != (1,) * extra:
         return value
     return view_of(value, strided(layout.shape[extra:], layout.strides[extra:]))
+
+
+def reverse(self: Tensor) -> Tensor:
+    """`reversed(x)`: a copy with the first dimension in reverse order."""
+    return clone(getitem(self, slice(None, None, -1))) if self._layout.ndim else self

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from .._core import joining, views
-from .._core.arguments import integer
+from .._core.arguments import dim_or_axis, integer
 from .._core.joining import Join
 from .._core.layout import CACHE_SIZE, Layout, strided
 from .._core.overlap import extent
@@ -136,14 +136,14 @@ def cat(
     tensors: Sequence[Tensor], dim: int = 0, *, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """Join tensors along a dimension, in their common dtype. `axis` is another name for `dim`."""
-    return _join("cat", tensors, dim if axis is None else axis, out)
+    return _join("cat", tensors, dim if axis is None else dim_or_axis(dim, axis, 0, "cat"), out)
 
 
 def stack(
     tensors: Sequence[Tensor], dim: int = 0, *, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """Join tensors of one shape along a new dimension. `axis` is another name for `dim`."""
-    return _join("stack", tensors, dim if axis is None else axis, out)
+    return _join("stack", tensors, dim if axis is None else dim_or_axis(dim, axis, 0, "stack"), out)
 
 
 concat = concatenate = cat

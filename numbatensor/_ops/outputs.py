@@ -6,7 +6,7 @@ from typing import Any
 
 from .._core.layout import Layout
 from .._core.overlap import extent, overlaps_itself
-from .._cpu.memory import InlineStorage
+from .._cpu.memory import BorrowedStorage, InlineStorage
 from .._kinds import Kind
 from .._plan.backend import Launch
 from .._tensor import Tensor, allocate, blank, checked, view_of
@@ -64,6 +64,8 @@ def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], ob
         )
     storage, kind = out._storage, out._kind
     fits = 0 <= out._address - storage.address <= storage.nbytes - layout.numel * kind.width
+    if not fits and old.numel and isinstance(storage, BorrowedStorage):
+        raise RuntimeError(f"{op}(): `out` is too small, and its memory is not resizable")
     target = view_of(out, layout) if fits else allocate(layout, kind)
     check_writable(target, op)
     write(target)

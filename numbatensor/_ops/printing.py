@@ -68,8 +68,9 @@ def _edges(tensor: Tensor) -> tuple[Array, list[bool]]:
     cut = [layout.numel > options.threshold and size > 2 * keep for size in layout.shape]
     shape, strides = [], []
     for size, stride, is_cut in zip(layout.shape, layout.strides, cut):
-        shape += [2, keep] if is_cut else [size]
-        strides += [(size - keep) * stride, stride] if is_cut else [stride]
+        if size > 1:  # leaving the others out makes room for the dimensions that a cut adds
+            shape += [2, keep] if is_cut else [size]
+            strides += [(size - keep) * stride, stride] if is_cut else [stride]
     shown = values(view_of(tensor, strided(tuple(shape), tuple(strides))))
     return shown.reshape([2 * keep if c else size for size, c in zip(layout.shape, cut)]), cut
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from .._core import dtypes
+from .._core import dtypes, formats
 from .._core.arguments import integer, spread
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category
@@ -20,15 +20,19 @@ from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .conversion import convert
-from .factories import CHUNK, Sizes, deliver, new_kind, new_layout
+from .factories import CHUNK, Options, Sizes, deliver, new_kind, new_layout
 from .host import store
 
 Draw = Callable[[Generator, Array, DType], None]
 """Fills a flat array, the `host_array` of a real dtype."""
 
 
-def drawn(layout: Layout, kind: Kind, generator: Generator | None, draw: Draw) -> Tensor:
-    """A new tensor, filled in memory order. A complex number is two real ones."""
+def drawn(
+    op: str, layout: Layout, kind: Kind, generator: Generator | None, out: Tensor | None, draw: Draw
+) -> Tensor:
+    """A new tensor or `out`, filled in memory order. A complex number is two real ones."""
+    if out is not None and out._layout.shape == layout.shape:
+        layout = formats.like(out._layout, None, op)
     source = generator or default_generator
     if not isinstance(source, Generator):
         raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
@@ -41,7 +45,7 @@ def drawn(layout: Layout, kind: Kind, generator: Generator | None, draw: Draw) -
             host_array(assemble(result._storage, result._address, flat, HOST_KINDS[real])),
             real,
         )
-    return convert(result, kind)
+    return deliver(op, convert(result, kind), out)
 
 
 def _in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
@@ -89,13 +93,13 @@ def rand(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
     layout = new_layout("rand", spread(sizes, size, "rand"))
-    kind = new_kind("rand", dtype, device, requires_grad, out)
+    kind = new_kind("rand", dtype, device, options, out)
     _require_float("rand", kind)
-    return deliver("rand", drawn(layout, kind, generator, _draw_uniform), out)
+    return drawn("rand", layout, kind, generator, out, _draw_uniform)
 
 
 def randn(
@@ -105,15 +109,14 @@ def randn(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = new_layout("randn", spread(sizes, size, "randn"))
-    kind = new_kind("randn", dtype, device, requires_grad, out)
+    kind = new_kind("randn", dtype, device, options, out)
     _require_float("randn", kind)
     deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0
-    result = drawn(layout, kind, generator, partial(_draw_normal, deviation=deviation))
-    return deliver("randn", result, out)
+    return drawn("randn", layout, kind, generator, out, partial(_draw_normal, deviation=deviation))
 
 
 def randint(
@@ -125,15 +128,19 @@ def randint(
     out: Tensor | None = None,
     dtype: DType | None = None,
     device: DeviceLike | None = None,
-    requires_grad: bool = False,
+    **options: Unpack[Options],
 ) -> Tensor:
     """`randint(low=0, high, size)`: integers drawn evenly from `low` up to `high`."""
-    given = [*args, *(each for each in (low, high, size) if each is not None)]
-    if len(given) not in (2, 3):
+    named = {"low": low, "high": high, "size": size}
+    unnamed = [name for name, value in named.items() if value is None]
+    if low is None and len(args) == len(unnamed) - 1:
+        args = (0, *args)
+    if len(args) != len(unnamed):
         raise TypeError("randint(): expected (high, size) or (low, high, size)")
-    first, end = (integer(bound, "randint") for bound in (0, *given)[-3:-1])
-    layout = new_layout("randint", given[-1])
-    kind = new_kind("randint", dtype, device, requires_grad, out, dtypes.int64)
+    named.update(zip(unnamed, args))
+    first, end = integer(named["low"], "randint"), integer(named["high"], "randint")
+    layout = new_layout("randint", named["size"])
+    kind = new_kind("randint", dtype, device, options, out, dtypes.int64)
     first, end = _representable(first, end, kind.dtype)
 
     def draw(source: Generator, target: Array, of: DType) -> None:
@@ -141,7 +148,7 @@ def randint(
             target, of, lambda count: source._below(count, end - first).view(np.int64) + first
         )
 
-    return deliver("randint", drawn(layout, kind, generator, draw), out)
+    return drawn("randint", layout, kind, generator, out, draw)
 
 
 def _representable(first: int, end: int, of: DType) -> tuple[int, int]:

@@ -36,7 +36,7 @@ class Typing(NamedTuple):
     packers: tuple[tuple[int, Packer], ...]
     """The position of each scalar that is not on the device, and how to turn it into bytes."""
     mixed: tuple[dtype, ...]
-    """Two dtypes that strict mode would not combine, if there are any."""
+    """Two dtypes that strict mode would not combine, if any; then the output's if it is one."""
     guarded: bool
     """Whether there is something to check on every call: mixed dtypes, or a divisor."""
 
@@ -77,7 +77,7 @@ def typing(
         for of, is_zero_dim in zip((out, *types), (False, *zero_dim))
         if isinstance(of, Kind) and not (is_zero_dim and of.backend is HOST)
     ]
-    same_device(op.name, placed)
+    same_device(op.public_name, placed)
     kind = out or (placed[0].siblings if placed else HOST_KINDS)[signature.result]
 
     stored = [of.dtype if isinstance(of, Kind) else to for of, to in zip(types, signature.inputs)]
@@ -92,6 +92,8 @@ def typing(
     values = types[1:] if op.rule is rules.selection else types
     present = tuple(dict.fromkeys(of.dtype for of in values if isinstance(of, Kind)))
     mixed = present[:2] if len(present) > 1 else ()
+    if mixed and out and out.dtype in mixed:
+        mixed += (out.dtype,)
     divides = op.divides and signature.result._category is Category.INTEGER
     work = Work(op, signature, (kind.dtype, *stored))
     return Typing(work, kind, packers, mixed, bool(mixed) or divides)
@@ -103,24 +105,25 @@ def _host_element(kind: Kind, address: int) -> bytes:
 
 def _packer(op: Op, to: dtype) -> Packer:
     if op.numbers_must_fit:
-        return partial(pack_checked, op.name, target=to, single_element=True)
+        return partial(pack_checked, op.public_name, target=to, single_element=True)
     return PACKERS[to]
 
 
 def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | None) -> None:
+    name = op.public_name
     if op.refuses_masks and any(each.dtype is dtypes.bool_ for each in terms):
         raise RuntimeError(
-            f"{op.name}(): bool operands are not supported; to invert a mask, use `mask == False`"
+            f"{name}(): bool operands are not supported; invert with `mask == False`"
         )
     if signature.inputs[-1] not in op.dtypes:
-        raise NotImplementedError(f"{op.name}() is not implemented for {signature.inputs[-1]}")
+        raise NotImplementedError(f"{name}() is not implemented for {signature.inputs[-1]}")
     if out is not None and not can_cast(signature.result, out.dtype):
         raise RuntimeError(
-            f"{op.name}(): result type {signature.result._classic_name} can't be cast to the "
+            f"{name}(): result type {signature.result._classic_name} can't be cast to the "
             f"desired output type {out.dtype._classic_name}"
         )
     if out is not None and op in (table.WHERE, table.NEG) and out.dtype is not signature.result:
-        raise RuntimeError(f"{op.name}(): expected out to be {signature.result}, got {out.dtype}")
+        raise RuntimeError(f"{name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
 def _flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
@@ -156,12 +159,12 @@ def _result_layout(typed: Typing, layouts: list[Layout]) -> Layout:
     if stored[1:] != wanted:
         # PyTorch converts such operands first, and the result follows the strides of the copies.
         layouts = [
-            layout if have is want else like(layout, None, op.name)
+            layout if have is want else like(layout, None, op.public_name)
             for layout, have, want in zip(layouts, stored[1:], wanted)
         ]
     if op.rule is rules.scaled:
         layouts = layouts[:-1]
-    return elementwise_layout(broadcast_shape(layouts, op.name), layouts)
+    return elementwise_layout(broadcast_shape(layouts, op.public_name), layouts)
 
 
 @lru_cache(CACHE_SIZE)
@@ -176,7 +179,7 @@ def recipe(op: Op, *described: Any) -> Recipe:
 def recipe_into(op: Op, kind: Kind, layout: Layout, *described: Any) -> Recipe | None:
     """For a given output; None if the result has another shape."""
     typed, layouts = _typed(op, kind, described)
-    if broadcast_shape(layouts, op.name) != layout.shape:
+    if broadcast_shape(layouts, op.public_name) != layout.shape:
         return None
     clashes = tuple(
         clash(position, layout, kind, layouts[position], of)

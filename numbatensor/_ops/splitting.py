@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from .._core import dtypes, views
-from .._core.arguments import integer, integers, wrap_dim
+from .._core.arguments import dim_or_axis, integer, integers, wrap_dim
 from .._tensor import Tensor, checked, view_of
 from .host import tolist
 
@@ -70,10 +70,10 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
     return _pieces(input, dim, lengths)
 
 
-def chunk(input: Tensor, chunks: int, dim: int = 0) -> Tensors:
+def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
     count = chunks if type(chunks) is int and chunks > 0 else _positive(chunks, "chunk")
-    dim, total = _along(input, dim, "chunk")
+    dim, total = _along(input, dim if axis is None else dim_or_axis(dim, axis, 0, "chunk"), "chunk")
     return _pieces(input, dim, _even_lengths(total, -(-total // count)) if total else [0] * count)
 
 
@@ -118,8 +118,9 @@ def tensor_split(
     return tuple(pieces)
 
 
-def unbind(input: Tensor, dim: int = 0) -> Tensors:
+def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """The view at every index of a dimension."""
+    dim = dim if axis is None else dim_or_axis(dim, axis, 0, "unbind")
     layout, size, stride = views.select(checked(input, "unbind")._layout, integer(dim, "unbind"))
     return tuple([view_of(input, layout, index * stride) for index in range(size)])
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar, overload
 
 from .._core import reshaping, views
-from .._core.arguments import integer, integers, spread
+from .._core.arguments import dim_or_axis, integer, integers, spread
 from .._core.dtypes import dtype as DType
 from .._core.layout import Layout, row_major
 from .._core.overlap import extent
@@ -100,8 +100,10 @@ def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
     return view_of(input, views.movedim(checked(input, "movedim")._layout, moved, places))
 
 
-def unsqueeze(input: Tensor, dim: int) -> Tensor:
+def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """A view with a new dimension of size 1."""
+    if axis is not None:
+        dim = dim_or_axis(dim, axis, None, "unsqueeze")
     try:
         layout = views.unsqueeze(input._layout, dim)
     except _REFUSED:
@@ -109,8 +111,12 @@ def unsqueeze(input: Tensor, dim: int) -> Tensor:
     return view_of(input, layout)
 
 
-def squeeze(input: Tensor, *dims: Any, dim: Sizes | None = None) -> Tensor:
+def squeeze(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
     """A view without the dimensions of size 1: all of them, or those among the ones named."""
+    if axis is not None:
+        dim = dim_or_axis(dim, axis, None, "squeeze")
     if dim is not None:
         dims += (dim,)
     if not dims:

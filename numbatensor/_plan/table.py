@@ -46,11 +46,17 @@ class Op:
     divides: bool = False
     """A zero on the right is an error for integers."""
 
+    called: str = ""
+    """The public function that errors name, if it is not the row's own name."""
     common: bool = True
     """Whether the default warm-up compiles it."""
 
     def __post_init__(self) -> None:
         OPS[self.name] = self
+
+    @property
+    def public_name(self) -> str:
+        return self.called or self.name
 
     def function_for(self, computed_in: dtype) -> Scalar:
         if computed_in._category <= Category.INTEGER:
@@ -103,13 +109,14 @@ SUB = Op("sub", 2, operator.sub, rules.common, NUMBERS, "`input - other`.", refu
 MUL = Op("mul", 2, operator.mul, _multiplied, ANY, "`input * other`.")
 DIV = Op("div", 2, operator.truediv, _divided, ANY, "`input / other`.",
          for_complex=scalar.divide_complex)
-ADD_SCALED = Op("add_scaled", 3, scalar.add_scaled, rules.scaled, ANY, "`input + alpha * other`.")
+ADD_SCALED = Op("add_scaled", 3, scalar.add_scaled, rules.scaled, ANY, "`input + alpha * other`.",
+                called="add")
 TRUNC_DIVIDE = Op("trunc_divide", 2, scalar.trunc_divide, _multiplied, REAL_NUMBERS,
                   "`input / other`, rounded toward zero.",
-                  for_integers=scalar.trunc_divide_integers, divides=True)
+                  for_integers=scalar.trunc_divide_integers, divides=True, called="div")
 FLOOR_DIVIDE = Op("floor_divide", 2, scalar.floor_divide, _multiplied, REAL_NUMBERS,
                   "`input / other`, rounded down.",
-                  for_integers=scalar.floor_divide_integers, divides=True)
+                  for_integers=scalar.floor_divide_integers, divides=True, called="div")
 
 EQ = Op("eq", 2, operator.eq, rules.predicate, ANY, "`input == other`.")
 NE = Op("ne", 2, operator.ne, rules.predicate, ANY, "`input != other`.")

@@ -86,6 +86,14 @@ f.expand_as(m.T); torch.broadcast_to(f, (3, 2)); f.expand(size=(2, 2)); f.expand
 m.t_(); m.transpose_(0, 1); m.unsqueeze_(1).squeeze_(); m.as_strided_((2,), (2,), 1); m[None].squeeze(dim=0)
 m.split([1, 2], 1); m.split(split_size=2, dim=1); torch.split(m, 1); m.tensor_split(i, 1); m.unbind(1)
 m.tensor_split(i[1], dim=1); m.tensor_split(f); m.chunk(2, 1); m.moveaxis(0, 1); m.split_with_sizes([3])
+2. in m; 9 in m; f[0] in m; 'a' in m; +f is f; +b; reversed(m); m.data; m.grad; m.layout; m.requires_grad_(False)
+(h.__setitem__(slice(None), -1e9), h); (h.__setitem__(..., 65519.), h); u.copy_(300); h.copy_(1e9); i.copy_(2.7); f.copy_('a')
+torch.tensor(np.ma.array([1, 2], mask=[0, 1])); np.sqrt(2) * h; np.float64(2) / f; np.float32(1) < f; np.exp(f); np.squeeze(m[None], 0)
+m.unsqueeze(axis=1).squeeze(axis=1); m.chunk(2, axis=1); m.unbind(axis=1); torch.cat([m, m], 1, axis=0); m.unsqueeze()
+torch.zeros(2, pin_memory=False, layout=torch.strided); torch.ones_like(f, requires_grad=False); torch.ones(1, dype=1)
+torch.arange(4, out=torch.empty(2, 2)); torch.manual_seed(1) and torch.rand(2, 3, out=torch.empty(3, 2).t())
+torch.ones(9, out=torch.from_numpy(np.ones(4))); torch.empty(0, 2**62, 2**62); torch.arange(0, 1e-200, -1e-200)
+repr(torch.zeros([1] * 62 + [40, 40])); torch.randint(1, size=(3,)); torch.randint(2, high=3, size=(3,)); torch.randint(2)
 torch.ones(1).expand(2**40, 2**40); torch.set_default_dtype(torch.long); torch.set_num_threads(0)
 """
 
