@@ -29,6 +29,7 @@ __all__ = [
     "empty_cache",
     "is_available",
     "memory_allocated",
+    "set_device",
     "synchronize",
 ]
 
@@ -57,14 +58,20 @@ def _backend(device: _DeviceLike | None) -> "CudaBackend":
     return backend(place.index)
 
 
+def set_device(device: _DeviceLike) -> None:
+    """Make a device the current one in this thread."""
+    driver = _backend(device).driver
+    driver.cuda.select_device(driver.index)
+
+
 def synchronize(device: _DeviceLike | None = None) -> None:
     """Wait until a device has done all the work it was given."""
     _backend(device).driver.synchronize()
 
 
 def memory_allocated(device: _DeviceLike | None = None) -> int:
-    """The bytes that tensors hold on a device, with their rounding and the kept scalars."""
-    return _backend(device).allocator.in_use if is_available() else 0
+    """The bytes that tensors hold on a device, each rounded up to its block's size."""
+    return _backend(device).held_by_tensors() if is_available() else 0
 
 
 def empty_cache() -> None:

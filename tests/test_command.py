@@ -114,6 +114,7 @@ def test_warmup_fails_where_it_cannot_write(tmp_path):
         (["warmup", "--dtypes", "float"], "choose from bool, uint8"),
         (["warmup", "--run", "no-such-script.py"], "exists"),
         (["warmup", "--check", "--run", __file__], "no other selection"),
+        (["warmup", "--device", "gpu"], "choose from cpu, cuda"),
         (["cache"], "required"),
     ],
 )
@@ -139,3 +140,8 @@ def test_bench(monkeypatch, capsys):
     assert main(["bench", "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["cases"]
     assert row["speedups"]["NumPy"] == row["seconds"]["numpy"] / row["seconds"]["numbatensor"]
+
+
+def test_info_says_when_the_cache_is_not_trusted(tmp_path):
+    tmp_path.chmod(0o775)
+    assert "other users can write" in command("info", NUMBATENSOR_CACHE_DIR=tmp_path)[0]

@@ -73,6 +73,26 @@ def test_fork_and_ctrl_c_during_compilation(tmp_path):
     assert run(code, NUMBATENSOR_CACHE_DIR=tmp_path) == "0\n[1.0, 1.0]"
 
 
+def test_fork_while_the_users_own_numba_code_compiles():
+    code = """
+        import numba
+        def compile_forever():
+            while True:
+                numba.njit(lambda x: x + 1)(1)
+        numba.njit(lambda x: x)(1)
+        threading.Thread(target=compile_forever, daemon=True).start()
+        for _ in range(10):
+            time.sleep(0.03)
+            if (child := os.fork()) == 0:
+                signal.alarm(120)
+                os._exit(nt.ones(2).clone().tolist() != [1, 1])
+            assert os.waitpid(child, 0)[1] == 0
+        print("done", flush=True)
+        os._exit(0)
+    """
+    assert run(code) == "done"
+
+
 def test_multiprocessing_keeps_its_freedom():
     code = """
         import multiprocessing

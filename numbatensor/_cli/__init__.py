@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     names = {"nargs": "+", "action": "extend", "metavar": "NAME"}
     warmup.add_argument("--ops", **names, help=f"only these, of: {', '.join(op_names())}")  # type: ignore[arg-type]
     warmup.add_argument("--dtypes", **names, help=f"only these, of: {', '.join(dtypes.BY_NAME)}")  # type: ignore[arg-type]
-    warmup.add_argument("--device", choices=("cpu", "cuda"), help="the device (default: cpu)")
+    warmup.add_argument("--device", help="cpu (the default), cuda or cuda:N")
     warmup.add_argument("--all", action="store_true", help="every op, for every dtype")
     warmup.add_argument(
         "--check", action="store_true", help="compile nothing; fail if any is missing"
@@ -69,6 +69,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except ValueError as error:
+        if args.json:
+            print(json.dumps({"error": str(error)}))
         args.parser.error(str(error))
     except (OSError, RuntimeError) as error:
         outcome = commands.Outcome({"error": str(error)}, "", ok=False)

@@ -1,6 +1,7 @@
 """What each command does. Their docstrings are the help."""
 
 import platform
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -44,6 +45,8 @@ def warmup(args: Namespace) -> Outcome:
     comparisons for the usual dtypes.
     """
     status = 0
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", args.device or "cpu"):
+        raise ValueError(f"unknown device {args.device!r}; choose from cpu, cuda, cuda:N")
     if args.run is None:
         ops, dtypes = (names and ",".join(names) for names in (args.ops, args.dtypes))
         result = _warmup.warmup(
@@ -81,12 +84,19 @@ def info(args: Namespace) -> Outcome:
     files = cache.own_files()
     size = sum(path.stat().st_size for path in files)
     usable = sum(path.parent == cache.folder() for path in files)
+    problem = cache.trust_problem()
     data = {
         "versions": versions,
         "cpu": {"name": cpu, "features": features},
         "threads": get_num_threads(),
         "cuda": cuda,
-        "cache": {"path": str(cache.root()), "bytes": size, "files": len(files), "current": usable},
+        "cache": {
+            "path": str(cache.root()),
+            "bytes": size,
+            "files": len(files),
+            "current": usable,
+            "problem": problem,
+        },
     }
     rows = {
         **versions,
@@ -95,6 +105,7 @@ def info(args: Namespace) -> Outcome:
         "cuda": cuda["state"],
         "cache": f"{cache.root()}: {size / 2**20:.1f} MiB, {usable} kernels for this build and CPU",
     }
+    rows |= {"cache unused": problem} if problem else {}
     return Outcome(data, "\n".join(f"{name:<13}{value}" for name, value in rows.items()))
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from . import devices
 from .arguments import integer
+from .devices import DeviceLike
 
 Array = np.ndarray[Any, Any]
 
@@ -17,9 +19,10 @@ _TWO_WORD_RANGE = 1 << 28
 
 
 class Generator:
-    """A stream of random numbers."""
+    """A stream of random numbers. It is the CPU's stream, whatever the device."""
 
-    def __init__(self) -> None:
+    def __init__(self, device: DeviceLike = "cpu") -> None:
+        self.device = devices.device(device)
         self._lock = threading.RLock()
         self.seed()
 

@@ -18,7 +18,7 @@ from .._plan.table import Work
 from . import launches, loader, toolkit
 from .driver import Driver, SimulatedDriver
 from .launches import FLAT, NARROW, PER_THREAD, WIDE
-from .memory import Allocator
+from .memory import SMALLEST, Allocator
 
 _KEPT_CONSTANTS = 256
 
@@ -35,6 +35,9 @@ class CudaBackend:
 
     def allocate(self, nbytes: int) -> Storage:
         return self.allocator.allocate(nbytes)
+
+    def held_by_tensors(self) -> int:
+        return self.allocator.in_use() - self.constant.cache_info().currsize * SMALLEST
 
     def _sent(self, data: bytes) -> Storage:
         storage = self.allocate(len(data))

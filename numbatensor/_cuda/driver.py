@@ -29,6 +29,13 @@ class Driver:
     def __init__(self, index: int) -> None:
         self.cuda = toolkit.require()
         self.index = index
+        if toolkit.device_count() > 1:
+            # Numba's first visit to a device displaces the thread's current one.
+            before = self.cuda.gpus.current
+            with self.current():
+                pass
+            if before is not None and self.cuda.gpus.current is not before:
+                self.cuda.select_device(before.id)
 
     def current(self) -> AbstractContextManager[Any]:
         """Within the block, Numba works on this device."""
@@ -47,8 +54,8 @@ class Driver:
 
     def release(self) -> None:
         """Numba frees memory in batches; have it free now what nothing refers to."""
-        with self.current():
-            self.cuda.current_context().deallocations.clear()
+        manager = self.cuda.current_context().memory_manager
+        getattr(manager, "deallocations", []).clear()  # an external manager has no such queue
 
     def _device_bytes(self, address: int, nbytes: int) -> Any:
         described = {"version": 3, "data": (address, False), "shape": (nbytes,), "typestr": "|u1"}

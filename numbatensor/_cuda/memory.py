@@ -5,14 +5,12 @@ any new ones in the stream.
 """
 
 import gc
-import threading
-from collections import defaultdict
-from typing import NamedTuple
+from contextlib import suppress
 
 from .._core.layout import check_bytes
 from .driver import Driver
 
-_SMALLEST, _COARSEST_STEP = 512, 2 << 20
+SMALLEST, _COARSEST_STEP = 512, 2 << 20
 
 
 class OutOfMemoryError(MemoryError, RuntimeError):
@@ -22,64 +20,68 @@ class OutOfMemoryError(MemoryError, RuntimeError):
 OutOfMemoryError.__module__ = "numbatensor.cuda"
 
 
-class _Block(NamedTuple):
-    capacity: int
-    address: int
-    owner: object
-
-
 class DeviceStorage:
-    __slots__ = ("_allocator", "_block", "address", "nbytes")
+    __slots__ = ("_free_list", "address", "nbytes")
     writable = True
 
-    def __init__(self, allocator: "Allocator", block: _Block, nbytes: int) -> None:
-        self._allocator = allocator
-        self._block = block
-        self.address = block.address
+    def __init__(self, address: int, nbytes: int, free_list: list[int]) -> None:
+        self.address = address
         self.nbytes = nbytes
+        self._free_list = free_list
 
     def __del__(self) -> None:
-        self._allocator.give(self._block)
+        self._free_list.append(self.address)
 
 
 class Allocator:
+    """It takes no lock, since a finaliser may run while Numba holds one of its own.
+
+    Each step is one atomic operation on a list or dict, and a block belongs to whoever pops it.
+    """
+
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._free: defaultdict[int, list[_Block]] = defaultdict(list)
-        self._lock = threading.RLock()  # a finaliser can run while its own thread holds this
-        self.in_use = 0
+        self._free: dict[int, list[int]] = {}
+        """Addresses, by capacity."""
+        self._blocks: dict[int, tuple[int, object]] = {}
+        """The capacity and the owner of every block, free or not. If a storage held its owner, a
+        collected reference cycle would have Numba free the memory as it came back to us."""
 
     def allocate(self, nbytes: int) -> DeviceStorage:
         check_bytes(nbytes)
-        step = min(max(1 << nbytes.bit_length() >> 4, _SMALLEST), _COARSEST_STEP)
-        capacity = max(nbytes + -nbytes % step, _SMALLEST)
-        with self._lock:
-            free = self._free.get(capacity)
-            block = free.pop() if free else self._new_block(capacity)
-            self.in_use += capacity
-        return DeviceStorage(self, block, nbytes)
-
-    def _new_block(self, capacity: int) -> _Block:
+        step = min(max(1 << nbytes.bit_length() >> 4, SMALLEST), _COARSEST_STEP)
+        capacity = max(nbytes + -nbytes % step, SMALLEST)
+        free = self._free.setdefault(capacity, [])
         try:
-            return _Block(capacity, *self._driver.allocate(capacity))
+            address = free.pop()
+        except IndexError:
+            address, owner = self._new_block(capacity)
+            self._blocks[address] = capacity, owner
+        return DeviceStorage(address, nbytes, free)
+
+    def _new_block(self, capacity: int) -> tuple[int, object]:
+        try:
+            return self._driver.allocate(capacity)
         except MemoryError:
             gc.collect()  # tensors in reference cycles hold blocks too
             self.release()
         try:
-            return _Block(capacity, *self._driver.allocate(capacity))
+            return self._driver.allocate(capacity)
         except MemoryError:
             raise OutOfMemoryError(
                 f"CUDA out of memory: tried to allocate {capacity} bytes "
-                f"on cuda:{self._driver.index}, where tensors hold {self.in_use}"
+                f"on cuda:{self._driver.index}, where tensors hold {self.in_use()}"
             ) from None
 
-    def give(self, block: _Block) -> None:
-        with self._lock:
-            self.in_use -= block.capacity
-            self._free[block.capacity].append(block)
+    def in_use(self) -> int:
+        held = sum(capacity for capacity, _ in [*self._blocks.values()])
+        return held - sum(capacity * len(free) for capacity, free in [*self._free.items()])
 
     def release(self) -> None:
         """Give every cached block back to the driver."""
-        with self._lock:
-            self._free = defaultdict(list)
+        with self._driver.current():
+            for free in [*self._free.values()]:
+                with suppress(IndexError):
+                    while True:
+                        del self._blocks[free.pop()]
             self._driver.release()

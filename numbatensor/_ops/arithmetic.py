@@ -6,6 +6,7 @@ from .._core import dtypes
 from .._core.dtypes import Category, dtype
 from .._core.numbers import Number, as_number, pack_checked
 from .._core.promotion import common_dtype
+from .._kinds import same_device
 from .._plan import table
 from .._tensor import Tensor, checked
 from .derive import binary, unary, unary_in_place
@@ -146,8 +147,8 @@ def reflected_div(self: Tensor, other: Any) -> Tensor:
 
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
-    same_shape = checked(input, "equal").shape == checked(other, "equal", "other").shape
-    return same_shape and all_nonzero(eq(input, other))
+    same_device("equal", (checked(input, "equal")._kind, checked(other, "equal", "other")._kind))
+    return input.shape == other.shape and all_nonzero(eq(input, other))
 
 
 @overload

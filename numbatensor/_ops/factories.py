@@ -16,7 +16,7 @@ from .._core.layout import MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory
-from .._kinds import HOST, HOST_KINDS, Kind, kinds_on
+from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
 from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
 from .copying import copied, copy_, fill_
 from .host import item, store
@@ -68,7 +68,9 @@ def new_kind(
         return (HOST_KINDS if device is None else kinds_on(device))[of]
     if dtype is not None and as_dtype(dtype, op) is not checked(out, op, "out").dtype:
         raise RuntimeError(f"{op}(): dtype {dtype} does not match that of out, {out.dtype}")
-    return checked(out, op, "out")._kind
+    kind = checked(out, op, "out")._kind
+    same_device(op, (kind, kind if device is None else kinds_on(device)[kind.dtype]))
+    return kind
 
 
 def deliver(op: str, result: Tensor, out: Tensor | None) -> Tensor:

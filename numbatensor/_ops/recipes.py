@@ -129,8 +129,10 @@ def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | N
 def _flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
     """For tensors that share one standard layout, and at most one number.
 
-    It gives the launch, the result's kind and the number's packer; None if the call is guarded.
+    It gives the launch, the result's kind and the number's packer; None if the call needs checks.
     """
+    if len({of.backend for of in types if isinstance(of, Kind)}) > 1:
+        return None  # allowed or not, depending on whether they are 0-d
     typed = typing(op, None, types, (False,) * len(types))
     if typed.guarded or len(typed.packers) > 1:
         return None

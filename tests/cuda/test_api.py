@@ -1,7 +1,9 @@
 """CUDA tensor types, transfers, errors and the allocator."""
 
 import copy
+import gc
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -83,6 +85,7 @@ def test_mixing_devices(call):
 def test_a_zero_dim_cpu_tensor_goes_with_any_device():
     x = nt.arange(2, device="cuda")
     assert (nt.tensor(2.5) * x).tolist() == [0, 2.5]
+    assert (x[1] + nt.tensor(2)).item() == nt.where(x[1] > 0, nt.tensor(3), x[0]).item() == 3
     assert x.add_(nt.tensor(3)).fill_(x[1]).tolist() == [4, 4]
 
 
@@ -205,12 +208,33 @@ def test_pickle_and_deep_copy():
 
 def test_blocks_are_reused_and_counted():
     before = nt.cuda.memory_allocated()
-    x = nt.empty(1 << 18, device="cuda")
+    x = nt.empty(128, device="cuda")
     address = x.data_ptr()
-    assert nt.cuda.memory_allocated() == before + (1 << 20)
+    assert nt.cuda.memory_allocated() == before + 512
+    x.add_(0.123)  # the scalar stays on the device, but is no tensor
     del x
     assert nt.cuda.memory_allocated() == before
-    assert nt.empty(1 << 18, device="cuda").data_ptr() == address
+    assert nt.empty(128, device="cuda").data_ptr() == address
+
+
+def test_memory_from_a_collected_cycle_is_still_allocated(monkeypatch):
+    driver, freed = backend.backend(0).driver, []
+    allocate = driver.allocate
+
+    def watched(nbytes):
+        address, owner = allocate(nbytes)
+        weakref.finalize(owner, freed.append, address)  # as Numba does
+        return address, owner
+
+    monkeypatch.setattr(driver, "allocate", watched)
+    cycle = [nt.empty(77_777, device="cuda")]
+    cycle.append(cycle)
+    address = cycle[0].data_ptr()
+    del cycle
+    gc.collect()
+    assert freed == []
+    nt.cuda.empty_cache()
+    assert freed == [address]
 
 
 def test_cached_blocks_are_released_before_memory_runs_out(monkeypatch):
@@ -238,6 +262,7 @@ def test_python_threads():
 
 
 def test_the_command_line():
+    nt.cuda.set_device(0)
     nt.cuda.synchronize()
     assert (nt.cuda.is_available(), nt.cuda.current_device()) == (True, 0)
     out, _ = finish(start_python("", "-m", "numbatensor", "info"))

@@ -132,6 +132,17 @@ def note(name: str, outcome: str) -> None:
             journal.write(f"{name} {outcome}\n")
 
 
+def trust_problem() -> str | None:
+    """Why the cache will not even be read, if that is so."""
+    try:
+        _check_private(root().stat(), root())
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return str(error)
+    return None if root().is_dir() else f"{root()} is not a folder"
+
+
 def write_problem() -> str | None:
     """Why nothing can be written to the cache, if that is so."""
     try:

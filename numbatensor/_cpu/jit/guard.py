@@ -2,16 +2,35 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 _lock = threading.RLock()
+_held_for_fork: list[Any] = []
 
-# A child forked in mid-compilation would inherit the compilers' locks, held for ever.
+
+def _before_fork() -> None:
+    """A child forked in mid-compilation, ours or the user's, would inherit LLVM's lock for ever."""
+    _lock.acquire()
+    _held_for_fork.append(_lock)
+    if numba_lock := getattr(
+        sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None
+    ):
+        numba_lock.acquire()
+        _held_for_fork.append(numba_lock)
+
+
+def _after_fork() -> None:
+    for lock in [_held_for_fork.pop() for _ in range(len(_held_for_fork))]:
+        lock.release()
+
+
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
     )
 
 
