@@ -9,6 +9,8 @@ step, in bytes. Tasks and steps return 0, or 1 if they met an index out of range
 
 LINE = 64
 """Bytes in a cache line."""
+LANE = 16
+"""Shuffles within this many bytes are the cheap ones on every CPU."""
 MAX_SCRATCH = 512 << 10
 """Bytes of scratch memory that a task may ask for."""
 
@@ -48,8 +50,9 @@ STEP_HEAD = 3
 # A walk's geometry. The shape follows, then each operand's strides in elements.
 BLOCK_COLUMNS = 0
 BLOCK_ROWS = 1
-NDIM = 2
-SHAPE = 3
+ROW_DIM = 2  # the dimension of a block's rows; its columns are dimension 0
+NDIM = 3
+SHAPE = 4
 
 # The body of a transposition. Four groups of dimensions follow; see `kernels/transpose.py`.
 STRIP_KERNEL = BODY
@@ -73,7 +76,7 @@ CAT_INTERLEAVE = BODY + 1  # a kernel for whole rows, if each piece is one word;
 CAT_ROW_BYTES = BODY + 2
 CAT_INPUTS = BODY + 3
 CAT_PIECES = BODY + 4
-CAT_STAGE_BYTES = 16 << 10
+CAT_STAGE_BYTES = 112 << 10
 
 # The thread pool. Words that different threads write lie in different cache lines.
 POOL_THREADS = 0  # the caller included

@@ -30,7 +30,6 @@ class CpuBackend:
     device = CPU
     inline_bytes = memory.INLINE_BYTES
     allocate = staticmethod(memory.allocate)
-    prepare_gather = staticmethod(walks.gather)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
         source.download(dst, src, nbytes)
@@ -65,6 +64,12 @@ class CpuBackend:
             return _contiguous_copy(work.stored[0].itemsize)
         return walks.flat(work, strides)
 
+    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
+        if plan.pattern is Pattern.TINY or math.prod(plan.shape) < _LARGE:
+            return walks.gather(width, index_width, plan)
+        plan, wide = _widened(plan, width)
+        return walks.gather(wide, index_width, plan, 2 * width if wide != width else 0)
+
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
     ) -> Launch:
@@ -89,17 +94,21 @@ def _contiguous_copy(width: int) -> Launch:
     return Program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width).completed()
 
 
+def _widened(given: Plan, width: int) -> tuple[Plan, int]:
+    """A short run that stays together, such as an RGBA pixel, moves as one wider element."""
+    run, (dst, src, *index) = given.shape[0], given.strides
+    whole = all(each[0] == 1 and not any(step % run for step in each[1:]) for each in (dst, src))
+    if run * width not in _WORDS or not whole or any(each[0] for each in index):
+        return given, width
+    strides = [tuple([step // run for step in each[1:]]) for each in (dst, src)]
+    return plan(given.shape[1:], strides + [each[1:] for each in index], thorough=True), run * width
+
+
 def _large_copy(work: Work, copy: Plan) -> Launch:
-    width = wide = work.stored[0].itemsize
-    run = copy.shape[0]
-    if run * width in _WORDS and all(
-        strides[0] == 1 and not any(stride % run for stride in strides[1:])
-        for strides in copy.strides
-    ):
-        # A short run that stays together, such as an RGBA pixel, moves as one wider element.
-        wide, word = run * width, _WORDS[run * width]
-        work = copy_work(word, word)
-        copy = plan(copy.shape[1:], [tuple(s // run for s in each[1:]) for each in copy.strides])
+    width = work.stored[0].itemsize
+    copy, wide = _widened(copy, width)
+    if wide != width:
+        work = copy_work(_WORDS[wide], _WORDS[wide])
     traffic = 2 * width
     return (
         tiling.transposition(copy, wide, traffic)

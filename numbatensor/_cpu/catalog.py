@@ -22,7 +22,9 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         for constants in product((1, 2, 4, 8), range(2, MAX_CHANNELS + 1)):
             yield Kernel("interleave", "interleave_inputs", constants)
     if "gather" in ops:
-        for constants in product(widths, (4, 8)):
+        for constants in product(
+            [width for width in (1, 2, 4, 8, 16) if width >= widths[0]], (4, 8)
+        ):
             yield Kernel("strided_gather", "indexed_gather", constants)
     if "cast" in ops:
         yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)

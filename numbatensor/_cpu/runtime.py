@@ -65,7 +65,7 @@ def address(module: str, function: str, *constants: int | str) -> int:
 @cache
 def _launcher() -> Launch:
     _pool[abi.POOL_SERVE] = address(SERVE.module, SERVE.function)
-    _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 4
+    _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 2
     code = address(LAUNCH.module, LAUNCH.function)
     return native.builtin(b"launch", code, native.FAST_CALL, ctypes.addressof(_pool))
 

@@ -10,13 +10,14 @@ from .._plan.planner import MAX_CHANNELS, Plan
 from . import abi
 from .runtime import Program, address
 
-_LANE = 16
 _SMALLEST_BYTES = 32 << 10
 """A smaller tensor does not repay the tables of offsets."""
 _FEW_TILES_BYTES = 2 << 20
 """A smaller tensor gets smaller tiles, so that every thread has some."""
 _LONGEST_RUN = 4096
 """Longer runs keep the hardware's prefetcher going by themselves."""
+_SHORT_RUN, _CACHED_BYTES = 64, 12 << 20
+"""While the tensor fits in the cache, only runs shorter than this gain from tiles."""
 _TILES = {1: (256, 256), 2: (128, 128), 4: (128, 128), 8: (64, 128), 16: (32, 64)}
 """Elements across and down, by width. Two tiles must fit in the second-level cache."""
 _RUN_TILE_BYTES = 2048
@@ -32,13 +33,14 @@ class _Dim(NamedTuple):
 
 def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     """The tiled launch for a copy, or None if the copy is no transposition worth tiling."""
-    if math.prod(plan.shape) * width < _SMALLEST_BYTES:
+    nbytes = math.prod(plan.shape) * width
+    if nbytes < _SMALLEST_BYTES:
         return None
     dims = [_Dim(n, dst * width, src * width) for n, dst, src in zip(plan.shape, *plan.strides)]
     element = width
     if dims[0].dst == dims[0].src == width:
         element *= dims.pop(0).size
-    if element > _LONGEST_RUN:
+    if element > _LONGEST_RUN or (element >= _SHORT_RUN and nbytes < _CACHED_BYTES):
         return None
     across, down = _group(dims, element)
     if not across or not down:
@@ -48,18 +50,20 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     line = -(-abi.LINE // element)
     aligned = all(dim.dst % abi.LINE == 0 for dim in down)
     if element == width:
-        grain, kernel = _LANE // width, address("transpose", "transpose_strip", width)
+        grain, kernel = abi.LANE // width, address("transpose", "transpose_strip", width)
         tile_across, tile_down = _TILES[width]
         if aligned and width == 4:  # with no line read twice at its edge, a tile can be narrower
             tile_across //= 2
-        if rows < grain or min(rows, columns) <= MAX_CHANNELS:
+        if rows < max(grain, 2 * MAX_CHANNELS) or columns < max(line // 2, 2 * MAX_CHANNELS):
             return None
     else:
         grain, kernel = 1, address("transpose", "transpose_runs")
         tile_across = tile_down = min(_RUN_TILE_BYTES // element + 2, 128)
         aligned = aligned and element % abi.LINE == 0
-    if math.prod(plan.shape) * width < _FEW_TILES_BYTES and element == width:
+    if nbytes < _FEW_TILES_BYTES and element == width:
         tile_across, tile_down = max(tile_across // 2, 4 * line), max(tile_down // 2, line)
+    if element == width:  # few rows down leave room for more across
+        tile_across *= max(min(tile_down // rows, 4), 1)
     if columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
         tile_down = min(tile_down * tile_across // columns, 4 * tile_down)

@@ -19,6 +19,7 @@ _BLOCK_BYTES = 8 << 10
 """Of the widest operand, so that a few stages fit in the first-level cache."""
 _TILE_BYTES = 32 << 10
 _TILE_COLUMNS = 128
+_SMALL_BLOCK = 256
 _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
@@ -28,6 +29,12 @@ Mover = tuple[str, str, Ints]
 """A step that moves a block: its kernel's module and name, and its constants after the width."""
 _GATHER: Mover = ("strided_gather", "strided_gather", ())
 _TRANSPOSE: Mover = ("transpose", "transpose_block", ())
+
+
+class _Block(NamedTuple):
+    columns: int
+    rows: int
+    row_dim: int
 
 
 class _Routine(NamedTuple):
@@ -102,14 +109,15 @@ def _program(task: str, routine: _Routine, streaming: int, elements: int, traffi
     stage_bytes += -stage_bytes % abi.LINE
     listing = sum(steps, widths)
     head = operands, stages, stage_bytes, streaming, len(steps), abi.WALK_WIDTHS + len(listing)
-    scratch = stages * stage_bytes + 8 * (7 * len(widths) + MAX_DIMS)
+    scratch = stages * stage_bytes + 8 * (7 * len(widths) + 2 * MAX_DIMS)
     return Program(address("walk", task), head + listing, traffic=traffic, scratch=scratch)
 
 
-def _completed(program: Program, plan: Plan, columns: int, rows: int) -> Launch:
+def _completed(program: Program, plan: Plan, columns: int, rows: int, row_dim: int = 1) -> Launch:
     _, shape, strides = plan
-    blocks = -(-shape[0] // columns) * -(-shape[1] // rows) * math.prod(shape[2:])
-    return program.completed(sum(strides, (columns, rows, len(shape)) + shape), blocks)
+    others = math.prod(shape[1:]) // shape[row_dim]
+    blocks = -(-shape[0] // columns) * -(-shape[row_dim] // rows) * others
+    return program.completed(sum(strides, (columns, rows, row_dim, len(shape)) + shape), blocks)
 
 
 def _traffic(work: Work) -> int:
@@ -123,7 +131,7 @@ def flat(work: Work, strides: Ints) -> Launch:
     length = _BLOCK_BYTES // max(routine.widths)
     traffic = sum([of.itemsize * stride for of, stride in zip(work.stored, strides)])
     program = _program("walk_flat", routine, abi.STREAM_FROM_STAGE, length, traffic)
-    return program.completed((length, 1, 1, *strides))
+    return program.completed((length, 1, 0, 1, *strides))
 
 
 def tiny(work: Work, plan: Plan) -> Launch:
@@ -140,20 +148,18 @@ def _tiny_program(work: Work, *in_rows: bool) -> Program:
 
 def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     """A walk over a plan of any pattern."""
-    widest = max([of.itemsize for of in work.stored + work.signature.inputs])
-    plan, columns, rows = _blocked(plan, widest)
+    block = _block(plan, max([of.itemsize for of in work.stored + work.signature.inputs]))
     direct = work.is_plain_copy
     movers = [
-        _mover(plan, strides, of.itemsize, columns, rows, plan.strides[0] if direct else None)
+        _mover(plan, block, strides, of.itemsize, plan.strides[0] if direct else None)
         for strides, of in zip(plan.strides, work.stored)
     ]
-    out_column, out_row = plan.strides[0][:2]
     movers[0] = movers[0] and _GATHER
-    row_bytes = columns * work.stored[0].itemsize
-    streaming = _streaming(out_column, out_row == columns, row_bytes, direct and not movers[1])
+    in_runs = direct and plan.strides[1][0] == 1
+    streaming = _streaming(plan.strides[0], block, work.stored[0].itemsize, in_runs)
     routine, traffic = _routine(work, tuple(movers)), traffic or _traffic(work)
-    program = _program("walk_blocks", routine, streaming, columns * rows, traffic)
-    return _completed(program, plan, columns, rows)
+    program = _program("walk_blocks", routine, streaming, block.columns * block.rows, traffic)
+    return _completed(program, plan, *block)
 
 
 def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch:
@@ -163,12 +169,12 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
     if pattern is Pattern.TINY:
         program = _gather_program(width, index_width, abi.STREAM_NEVER, 0, 2 * width)
         return _completed(program, plan, shape[0], shape[1])
-    whole_rows = (out[0], source[0], index[0]) == (1, 1, 0)
-    plan, columns, rows = _blocked(plan, width, _BLOCK_BYTES * (4 if whole_rows else 2))
-    streaming = _streaming(out[0], plan.strides[0][1] == columns, columns * width, whole_rows)
-    traffic = traffic or 2 * width + (0 if whole_rows else index_width)
-    program = _gather_program(width, index_width, streaming, columns * rows, traffic)
-    return _completed(program, plan, columns, rows)
+    in_runs = (out[0], source[0], index[0]) == (1, 1, 0)
+    block = _block(plan, width, _BLOCK_BYTES * (4 if in_runs else 2))
+    streaming = _streaming(out, block, width, in_runs)
+    traffic = traffic or 2 * width + (0 if in_runs else index_width)
+    program = _gather_program(width, index_width, streaming, block.columns * block.rows, traffic)
+    return _completed(program, plan, *block)
 
 
 @lru_cache(CACHE_SIZE)
@@ -177,55 +183,46 @@ def _gather_program(width: int, index_width: int, *settings: int) -> Program:
     return _program("walk_blocks", _Routine(4, (width, width, index_width, 1), (step,)), *settings)
 
 
-def _streaming(stride: int, gapless: bool, row_bytes: int, step_can: bool) -> int:
-    """How to write large output whose rows have this stride and size."""
-    if stride != 1 or (row_bytes < _LONG_ROW_BYTES and not gapless):
+def _streaming(out: Ints, block: _Block, width: int, step_can: bool) -> int:
+    """How to write a large output that has these strides."""
+    row_bytes = block.columns * width
+    if out[0] != 1 or (row_bytes < _LONG_ROW_BYTES and out[block.row_dim] != block.columns):
         return abi.STREAM_NEVER
     mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % abi.LINE == 0
     return abi.STREAM_BY_STEP if step_can and mostly_lines else abi.STREAM_FROM_STAGE
 
 
-def _blocked(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> tuple[Plan, int, int]:
-    """The plan, perhaps reordered, and the columns and rows of a block."""
-    shape = plan.shape
-    if shape[0] * shape[1] < _SHORT_ROW and max(shape) > max(shape[:2]):
-        plan = _with_second(plan, shape.index(max(shape)))
-        shape = plan.shape
-    budget = block_bytes // width
+def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> _Block:
+    shape, budget = plan.shape, block_bytes // width
+    if shape[0] * shape[1] < _SMALL_BLOCK:
+        # It would not repay its overhead: take the first longer dimension for its rows.
+        row_dim = max(
+            range(1, len(shape)), key=lambda dim: min(shape[0] * shape[dim], _SMALL_BLOCK)
+        )
+        if shape[row_dim] >= 2 * shape[1]:
+            return _Block(shape[0], min(shape[row_dim], 4 * _SMALL_BLOCK // shape[0], 128), row_dim)
     if plan.pattern is Pattern.ROWS:
         columns = min(shape[0], budget)
-    elif shape[1] <= MAX_CHANNELS:
-        columns = min(shape[0], budget // shape[1] // abi.LINE * abi.LINE)
     else:
-        budget = _TILE_BYTES // width
-        columns = min(shape[0], _TILE_COLUMNS)
+        budget = budget if shape[1] <= MAX_CHANNELS else _TILE_BYTES // width
+        columns = min(shape[0], max(budget // shape[1] // abi.LINE * abi.LINE, _TILE_COLUMNS))
     rows = budget // columns
     if rows > abi.LINE:
         rows -= rows % abi.LINE
-    return plan, columns, min(shape[1], rows)
+    return _Block(columns, min(shape[1], rows), 1)
 
 
-def _with_second(plan: Plan, dim: int) -> Plan:
-    """Blocks too small to repay their overhead grow by taking a longer dimension as their rows."""
-
-    def moved(values: Ints) -> Ints:
-        return (values[0], values[dim], *values[1:dim], *values[dim + 1 :])
-
-    return Plan(Pattern.ROWS, moved(plan.shape), tuple(map(moved, plan.strides)))
-
-
-def _mover(
-    plan: Plan, strides: Ints, width: int, columns: int, rows: int, dst: Ints | None
-) -> Mover | None:
+def _mover(plan: Plan, block: _Block, strides: Ints, width: int, dst: Ints | None) -> Mover | None:
     """The step that brings an operand's block into rows: of a stage, or with the strides `dst`."""
-    column, row = strides[:2]
+    columns, rows, row_dim = block
+    column, row = strides[0], strides[row_dim]
     if column == 1:
         return _GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
-    dst_column, dst_row = (1, columns) if dst is None else dst[:2]
+    dst_column, dst_row = (1, columns) if dst is None else (dst[0], dst[row_dim])
     if row != 1 or dst_column != 1 or width > 8 or math.prod(plan.shape) <= TINY:
         return _GATHER
-    if 1 < column == rows == plan.shape[1] <= MAX_CHANNELS:
+    if 1 < column == rows == plan.shape[row_dim] <= MAX_CHANNELS:
         return "interleave", "deinterleave", (rows,)
     if 1 < dst_row == columns == plan.shape[0] <= MAX_CHANNELS:
         return "interleave", "interleave", (columns,)
-    return _TRANSPOSE if column else _GATHER
+    return _TRANSPOSE if column and min(rows, columns) * width >= abi.LANE else _GATHER

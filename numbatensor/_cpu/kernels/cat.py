@@ -23,8 +23,9 @@ from .machine import KERNEL, Words, address_of, call, words
 
 _LONG_PIECE = 2048
 """From this many bytes, the partial lines at a piece's ends do not matter to streaming."""
-_STAGED_BAND = 4096
-_WIDE_BAND_ROWS = 32
+_BAND, _STAGED_BAND = 16 << 10, 4 << 10
+_FEWEST_ROWS = 16
+"""In a band of short pieces, so that a turn reads whole lines of its input."""
 
 
 @njit(**KERNEL)
@@ -55,13 +56,13 @@ def cat(job: Words, start: int, stop: int, scratch: int) -> int:
     program, stream = words(job[JOB_PROGRAM]), job[JOB_STREAM]
     row_bytes, inputs = program[CAT_ROW_BYTES], program[CAT_INPUTS]
     long_pieces = row_bytes >= _LONG_PIECE * inputs
-    staged = stream and not long_pieces and row_bytes <= CAT_STAGE_BYTES
+    staged = stream and not long_pieces and _FEWEST_ROWS * row_bytes <= CAT_STAGE_BYTES
     if long_pieces:
         band = 1
     elif staged:
-        band = max(_STAGED_BAND // row_bytes, 1)
+        band = max(_STAGED_BAND // row_bytes, _FEWEST_ROWS)
     else:
-        band = max(CAT_STAGE_BYTES // row_bytes, _WIDE_BAND_ROWS)
+        band = max(_BAND // row_bytes, 2 * _FEWEST_ROWS)
 
     at, end = start * program[CAT_WIDTH], stop * program[CAT_WIDTH]
     while at < end:

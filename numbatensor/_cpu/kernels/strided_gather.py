@@ -59,7 +59,7 @@ def indexed_gather(
             index = elements(indices + row * index_row, index_width)[0]
             if _outside(index, size):
                 return 1
-            if row + _ROWS_AHEAD < rows:
+            if columns * width >= LINE and row + _ROWS_AHEAD < rows:
                 later = row + _ROWS_AHEAD
                 ahead = elements(indices + later * index_row, index_width)[0] * step
                 prefetch(src + later * src_row + ahead)
@@ -71,11 +71,12 @@ def indexed_gather(
                 copy_bytes(to, source, columns * width)
         return 0
 
-    if columns < min(rows, _SHORT):
+    if columns < min(rows, _SHORT) and index_row == 0:
         rows, columns = columns, rows
         dst_row, dst_column, src_row, src_column = dst_column, dst_row, src_column, src_row
         index_row, index_column = index_column, index_row
     within_rows = dst_column == step == width and index_column == index_width and src_column == 0
+    prefetching = src_row != 0 and 4 * LINE <= size * width <= columns * LINE // 4
     for row in range(rows):
         to, source, where = dst + row * dst_row, src + row * src_row, indices + row * index_row
         done = 0
@@ -87,7 +88,7 @@ def indexed_gather(
                 move(to + column * dst_column, source + index * step + column * src_column, width)
             continue
         if within_rows:
-            if src_row and size * width <= columns * LINE // 4:
+            if prefetching:
                 # Random reads give the hardware's prefetcher nothing to go on.
                 for at in range(0, size * width, LINE):
                     prefetch(source + src_row + at)

@@ -28,6 +28,7 @@ from ..abi import (
     JOB_OPERANDS,
     JOB_PROGRAM,
     JOB_STREAM,
+    LANE,
     LINE,
     LINE_ELEMENTS,
     PACK_INPUT,
@@ -40,7 +41,7 @@ from ..abi import (
 )
 from .contiguous_copy import copy_bytes, stream_bytes
 from .machine import KERNEL, Block, Constant, Words, address_of, call, words
-from .vectors import LANE, move, prefetch, stream_line, transpose_lines, transpose_square
+from .vectors import move, prefetch, stream_line, transpose_lines, transpose_square
 
 # A strip: where it goes and comes from, and how far the prefetching of the next tile has got.
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)

@@ -7,11 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from ..abi import LINE
+from ..abi import LANE, LINE
 from .machine import I32, I64, call_llvm
-
-LANE = 16
-"""Shuffles within this many bytes are the cheap ones on every CPU."""
 
 
 def _bytes_type(size: int) -> Any:

@@ -17,6 +17,7 @@ from ..abi import (
     JOB_PROGRAM,
     JOB_STREAM,
     NDIM,
+    ROW_DIM,
     SHAPE,
     STEP_HEAD,
     STEP_KERNEL,
@@ -96,7 +97,9 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
     geometry = words(address_of(program, program[WALK_GEOMETRY]))
     length = geometry[BLOCK_COLUMNS]
     block, kept, streaming = _begin(job, scratch, length)
-    if streaming != STREAM_FROM_STAGE and program[WALK_STEPS] == 1:
+    if streaming == STREAM_FROM_STAGE:
+        length //= 2  # shorter turns keep memory busy reading and writing at once
+    elif program[WALK_STEPS] == 1:
         length = stop - start
 
     failed = 0
@@ -113,26 +116,30 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
 
 @njit(**KERNEL)
 def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
-    """The task for any strides. Units are blocks of the first two dimensions."""
+    """The task for any strides. Units are blocks."""
     program = words(job[JOB_PROGRAM])
     geometry = words(address_of(program, program[WALK_GEOMETRY]))
-    operands, ndim = program[WALK_OPERANDS], geometry[NDIM]
+    operands, ndim, row_dim = program[WALK_OPERANDS], geometry[NDIM], geometry[ROW_DIM]
     block, kept, streaming = _begin(job, scratch, geometry[BLOCK_COLUMNS])
 
     # The first element of the current block, advanced like an odometer.
-    position = words(address_of(kept, operands))
+    position, extent = words(address_of(kept, operands)), words(address_of(kept, operands + ndim))
     rest = start
     for dim in range(ndim):
-        extent = geometry[dim] if dim <= BLOCK_ROWS else 1
-        blocks = (geometry[SHAPE + dim] + extent - 1) // extent
-        position[dim] = rest % blocks * extent
-        rest //= blocks
+        extent[dim] = (
+            geometry[BLOCK_ROWS] if dim == row_dim else 1 if dim else geometry[BLOCK_COLUMNS]
+        )
+        position[dim] = 0
+        if rest:
+            blocks = (geometry[SHAPE + dim] + extent[dim] - 1) // extent[dim]
+            position[dim] = rest % blocks * extent[dim]
+            rest //= blocks
 
     failed = rows = columns = 0
     for _ in range(start, stop):
         last_shape = rows, columns
-        columns = min(geometry[BLOCK_COLUMNS], geometry[SHAPE] - position[0])
-        rows = min(geometry[BLOCK_ROWS], geometry[SHAPE + 1] - position[1])
+        columns = min(extent[0], geometry[SHAPE] - position[0])
+        rows = min(extent[row_dim], geometry[SHAPE + row_dim] - position[row_dim])
         for k in range(operands):
             strides = words(address_of(geometry, SHAPE + (k + 1) * ndim))
             offset, width = 0, program[WALK_WIDTHS + k]
@@ -140,11 +147,11 @@ def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
                 offset += position[dim] * strides[dim]
             address = job[JOB_OPERANDS + k] + offset * width
             kept[k] = k > 0 and last_shape == (rows, columns) and address == block[k][0]
-            block[k] = address, strides[1] * width, strides[0] * width
+            block[k] = address, strides[row_dim] * width, strides[0] * width
         failed |= _run_steps(program, block, kept, rows, columns, streaming)
 
         for dim in range(ndim):
-            position[dim] += geometry[dim] if dim <= BLOCK_ROWS else 1
+            position[dim] += extent[dim]
             if position[dim] < geometry[SHAPE + dim]:
                 break
             position[dim] = 0
