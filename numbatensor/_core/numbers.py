@@ -100,18 +100,32 @@ _RANGES: dict[dtype, tuple[float, float]] = {
 }
 
 
+def _ordinary(target: dtype) -> tuple[float, float, dict[type, Packer]]:
+    """A range in which no rounding or overflow needs care, and the quickest packers for it."""
+    if code := {dtypes.float32: "f", dtypes.float64: "d"}.get(target):
+        return -(1 << 53), 1 << 53, dict.fromkeys((int, float), struct.Struct(code).pack)
+    low, high = _RANGES.get(target, (0, 1))
+    return (
+        low,
+        high,
+        dict.fromkeys((int, float) if target in dtypes.HALVES else (int,), PACKERS[target]),
+    )
+
+
+_ORDINARY = {each: _ordinary(each) for each in dtypes.ALL}
+
+
 def pack_checked(op: str, value: Any, target: dtype, single_element: bool = False) -> bytes:
     """Convert a number of any category, refusing one that `target` cannot hold.
 
     Where it makes a single element first, PyTorch lets the 16-bit floats overflow to infinity.
     """
+    low, high, pack_directly = _ORDINARY[target]
+    if type(value) in pack_directly and low <= value <= high:
+        return pack_directly[type(value)](value)
     if target is dtypes.bool_:
         return PACKERS[target](value)
     low, high = _RANGES[target]
-    if (
-        type(value) is int or (type(value) is float and target.is_floating_point)
-    ) and low <= value <= high:
-        return PACKERS[target](value)
     if target._category is Category.INTEGER:
         low = low if target.is_signed or type(value) is int else 0
         fits = low <= value.real <= high and not value.imag

@@ -83,7 +83,8 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     scratch = most * (abi.LINE + strip * element + 24) + 8 * (tile_down + 2 * strip) + 4 * abi.LINE
     tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
     task = address("transpose", "transpose")
-    return Program(task, body, traffic=traffic, scratch=scratch).completed(units=tiles)
+    # Scattered writes cost about double, so threads and streaming pay from half the usual size.
+    return Program(task, body, traffic=2 * traffic, scratch=scratch).completed(units=tiles)
 
 
 def _count(dims: list[_Dim]) -> int:

@@ -170,7 +170,7 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
         program = _gather_program(width, index_width, abi.STREAM_NEVER, 0, 2 * width)
         return _completed(program, plan, shape[0], shape[1])
     in_runs = (out[0], source[0], index[0]) == (1, 1, 0)
-    block = _block(plan, width, _BLOCK_BYTES * (4 if in_runs else 2))
+    block = _block(plan, width, _BLOCK_BYTES * 4 if in_runs else _BLOCK_BYTES * width // 4)
     streaming = _streaming(out, block, width, in_runs)
     traffic = traffic or 2 * width + (0 if in_runs else index_width)
     program = _gather_program(width, index_width, streaming, block.columns * block.rows, traffic)
@@ -194,7 +194,7 @@ def _streaming(out: Ints, block: _Block, width: int, step_can: bool) -> int:
 
 def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> _Block:
     shape, budget = plan.shape, block_bytes // width
-    if shape[0] * shape[1] < _SMALL_BLOCK:
+    if shape[0] * shape[1] < (_SMALL_BLOCK if plan.pattern is Pattern.ROWS else _SMALL_BLOCK // 4):
         # It would not repay its overhead: take the first longer dimension for its rows.
         row_dim = max(
             range(1, len(shape)), key=lambda dim: min(shape[0] * shape[dim], _SMALL_BLOCK)

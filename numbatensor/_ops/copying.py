@@ -38,7 +38,7 @@ def _strided_copy(layout: Layout, kind: Kind, source: Layout, source_kind: Kind)
 def _copy_into(
     layout: Layout, kind: Kind, source: Layout, source_kind: Kind
 ) -> tuple[Launch, Clash]:
-    if source.shape != layout.shape:
+    if source.shape != layout.shape[layout.ndim - source.ndim :] or source.ndim > layout.ndim:
         views.expand(source, *layout.shape)  # raises unless it broadcasts
     launch = _strided_copy.__wrapped__(layout, kind, source, source_kind)
     return launch, clash(0, layout, kind, source, source_kind)

@@ -8,7 +8,7 @@ from .._core.arguments import dim_or_axis, integer, integers, spread
 from .._core.dtypes import dtype as DType
 from .._core.layout import Layout, row_major
 from .._core.overlap import extent
-from .._tensor import Tensor, assemble, checked, view_of
+from .._tensor import Tensor, assemble, blank, checked, view_of
 from .copying import contiguous, copied
 from .derive import named
 
@@ -217,7 +217,10 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
         layout = reshaping.view(self._layout, *sizes)
     except _REFUSED:
         layout = _patiently(reshaping.view, self, *sizes)
-    return view_of(self, layout)
+    result = blank()  # `view_of`, spelled out for the commonest view of all
+    result._storage, result._kind = self._storage, self._kind
+    result._address, result._layout = self._address, layout
+    return result
 
 
 def _reinterpret(tensor: Tensor, to: DType) -> Tensor:

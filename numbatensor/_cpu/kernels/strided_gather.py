@@ -10,6 +10,8 @@ from .vectors import move, prefetch
 _SHORT = 8
 """With fewer columns than this, the loop over rows goes innermost."""
 _ROWS_AHEAD = 8
+_NEAR_BYTES = 512 << 10
+"""A smaller source is soon in the cache, and needs no prefetching."""
 
 
 @njit(**KERNEL)
@@ -42,6 +44,51 @@ def _outside(index: int, size: int) -> bool:
 
 
 @njit(**KERNEL)
+def _gather_runs(index_width: Constant, block: Block, rows: int, run: int, stream: int) -> int:
+    """Each index picks a whole row of the block, which is `run` contiguous bytes."""
+    (dst, dst_row, _), (src, src_row, _), (indices, index_row, _) = block[0], block[1], block[2]
+    size, step = words(block[3][0])[0], words(block[3][0])[1]
+    prefetching = run >= LINE and size * abs(step) > _NEAR_BYTES
+    for row in range(rows):
+        index = elements(indices + row * index_row, index_width)[0]
+        if _outside(index, size):
+            return 1
+        if prefetching and row + _ROWS_AHEAD < rows:
+            later = row + _ROWS_AHEAD
+            ahead = elements(indices + later * index_row, index_width)[0] * step
+            prefetch(src + later * src_row + ahead)
+            prefetch(src + later * src_row + ahead + run - 1)
+        if stream:
+            stream_bytes(dst + row * dst_row, src + row * src_row + index * step, run)
+        else:
+            copy_bytes(dst + row * dst_row, src + row * src_row + index * step, run)
+    return 0
+
+
+@njit(**KERNEL)
+def _gather_within_rows(
+    width: Constant, index_width: Constant, block: Block, rows: int, columns: int
+) -> int:
+    """Indices pick elements from their own row of the source. There are at least four columns."""
+    (dst, dst_row, _), (src, src_row, _), (indices, index_row, _) = block[0], block[1], block[2]
+    size = words(block[3][0])[0]
+    # Random reads give the hardware's prefetcher nothing to go on.
+    prefetching = src_row != 0 and 4 * LINE <= size * width <= columns * LINE // 4
+    for row in range(rows):
+        for at in range(0, size * width if prefetching else 0, LINE):
+            prefetch(src + (row + 1) * src_row + at)
+        out, values = elements(dst + row * dst_row, width), elements(src + row * src_row, width)
+        picks = elements(indices + row * index_row, index_width)
+        for k in range(0, columns, 4):
+            k = min(k, columns - 4)
+            a, b, c, d = picks[k], picks[k + 1], picks[k + 2], picks[k + 3]
+            if _outside(a, size) or _outside(b, size) or _outside(c, size) or _outside(d, size):
+                return 1
+            out[k], out[k + 1], out[k + 2], out[k + 3] = values[a], values[b], values[c], values[d]
+    return 0
+
+
+@njit(**KERNEL)
 def indexed_gather(
     width: Constant, index_width: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
@@ -53,61 +100,32 @@ def indexed_gather(
     src, src_row, src_column = block[1]
     indices, index_row, index_column = block[2]
     size, step = words(block[3][0])[0], words(block[3][0])[1]
+    if index_column == 0 and dst_column == src_column == width:
+        return _gather_runs(index_width, block, rows, columns * width, stream)
+    if (
+        columns >= 4
+        and dst_column == step == width
+        and index_column == index_width
+        and not src_column
+    ):
+        return _gather_within_rows(width, index_width, block, rows, columns)
 
-    if index_column == 0 and dst_column == width and src_column == width:
-        for row in range(rows):
-            index = elements(indices + row * index_row, index_width)[0]
-            if _outside(index, size):
-                return 1
-            if columns * width >= LINE and row + _ROWS_AHEAD < rows:
-                later = row + _ROWS_AHEAD
-                ahead = elements(indices + later * index_row, index_width)[0] * step
-                prefetch(src + later * src_row + ahead)
-                prefetch(src + later * src_row + ahead + columns * width - 1)
-            to, source = dst + row * dst_row, src + row * src_row + index * step
-            if stream:
-                stream_bytes(to, source, columns * width)
-            else:
-                copy_bytes(to, source, columns * width)
-        return 0
-
-    if columns < min(rows, _SHORT) and index_row == 0:
+    if columns < min(rows, _SHORT):
         rows, columns = columns, rows
         dst_row, dst_column, src_row, src_column = dst_column, dst_row, src_column, src_row
         index_row, index_column = index_column, index_row
-    within_rows = dst_column == step == width and index_column == index_width and src_column == 0
-    prefetching = src_row != 0 and 4 * LINE <= size * width <= columns * LINE // 4
     for row in range(rows):
         to, source, where = dst + row * dst_row, src + row * src_row, indices + row * index_row
-        done = 0
         if index_column == 0:
             index = elements(where, index_width)[0]
             if _outside(index, size):
                 return 1
             for column in range(columns):
-                move(to + column * dst_column, source + index * step + column * src_column, width)
-            continue
-        if within_rows:
-            if prefetching:
-                # Random reads give the hardware's prefetcher nothing to go on.
-                for at in range(0, size * width, LINE):
-                    prefetch(source + src_row + at)
-            out, values = elements(to, width), elements(source, width)
-            picks = elements(where, index_width)
-            done = columns & -4
-            for k in range(0, done, 4):
-                a, b, c, d = picks[k], picks[k + 1], picks[k + 2], picks[k + 3]
-                if _outside(a, size) or _outside(b, size) or _outside(c, size) or _outside(d, size):
+                move(to + column * dst_column, source + column * src_column + index * step, width)
+        else:
+            for column in range(columns):
+                index = elements(where + column * index_column, index_width)[0]
+                if _outside(index, size):
                     return 1
-                out[k], out[k + 1], out[k + 2], out[k + 3] = (
-                    values[a],
-                    values[b],
-                    values[c],
-                    values[d],
-                )
-        for column in range(done, columns):
-            index = elements(where + column * index_column, index_width)[0]
-            if _outside(index, size):
-                return 1
-            move(to + column * dst_column, source + column * src_column + index * step, width)
+                move(to + column * dst_column, source + column * src_column + index * step, width)
     return 0
