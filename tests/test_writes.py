@@ -34,6 +34,13 @@ def test_overlap_between_dtypes_and_between_arrays():
     assert wide[::2].tolist() == list(range(2500))
 
 
+def test_a_wider_source_that_reaches_into_the_destination():
+    longs = nt.zeros(5000, dtype=nt.int64)
+    floats = longs.view(nt.float32)[5000:].fill_(1)
+    expected = floats + longs.clone()
+    assert nt.equal(floats.add_(longs), expected)
+
+
 def test_a_destination_that_overlaps_itself():
     base = nt.tensor([4.0, 4.0, 4.0, 4.0])
     for view in (base[:1].expand(3), base.unfold(0, 2, 1), base.as_strided((2, 2), (1, 1))):

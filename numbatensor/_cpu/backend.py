@@ -2,27 +2,23 @@
 
 import ctypes
 import math
-import struct
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.devices import CPU
 from .._plan.backend import Array, Backend, Launch, Storage
-from .._plan.planner import MAX_CHANNELS, Pattern, Plan, plan
-from .._plan.table import Work, copy_work
-from . import abi, memory, tiling, walks
+from .._plan.planner import MAX_CHANNELS, Pattern, Plan
+from .._plan.table import Work
+from . import abi, copies, memory, walks
 from .runtime import Program, address
 
-_WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
 _LARGE = 4096
 """Fewer elements do not repay the search for a special kernel."""
 _ONE_WORD = {1}, {2}, {4}, {8}
-_SMALL_BLOCK, _MOST_OFFSETS = 128, 1024
 _ELEMENT = ctypes.c_char * 16
 
 
@@ -56,7 +52,7 @@ class CpuBackend:
         if plan.pattern is Pattern.FLAT:
             return self.prepare_flat(work, tuple([strides[0] for strides in plan.strides]))
         if work.is_plain_copy and math.prod(plan.shape) >= _LARGE:
-            return _large_copy(work, plan)
+            return copies.strided(work, plan)
         return walks.blocks(work, plan)
 
     def prepare_flat(self, work: Work, strides: Ints) -> Launch:
@@ -67,8 +63,7 @@ class CpuBackend:
     def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
         if plan.pattern is Pattern.TINY or math.prod(plan.shape) < _LARGE:
             return walks.gather(width, index_width, plan)
-        plan, wide = _widened(plan, width)
-        return walks.gather(wide, index_width, plan, 2 * width if wide != width else 0)
+        return copies.indexed(width, index_width, plan)
 
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
@@ -92,50 +87,3 @@ def _cat(width: int, interleave: int) -> Program:
 @cache
 def _contiguous_copy(width: int) -> Launch:
     return Program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width).completed()
-
-
-def _widened(given: Plan, width: int) -> tuple[Plan, int]:
-    """A short run that stays together, such as an RGBA pixel, moves as one wider element."""
-    run, (dst, src, *index) = given.shape[0], given.strides
-    whole = all(each[0] == 1 and not any(step % run for step in each[1:]) for each in (dst, src))
-    if run * width not in _WORDS or not whole or any(each[0] for each in index):
-        return given, width
-    strides = [tuple([step // run for step in each[1:]]) for each in (dst, src)]
-    return plan(given.shape[1:], strides + [each[1:] for each in index], thorough=True), run * width
-
-
-def _large_copy(work: Work, copy: Plan) -> Launch:
-    width = work.stored[0].itemsize
-    copy, wide = _widened(copy, width)
-    if wide != width:
-        work = copy_work(_WORDS[wide], _WORDS[wide])
-    traffic = 2 * width
-    return (
-        tiling.transposition(copy, wide, traffic)
-        or _by_table(copy, wide, traffic)
-        or walks.blocks(work, copy, traffic)
-    )
-
-
-def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
-    """Where all the inner dimensions are short, list their offsets once and gather by that list."""
-    if copy.shape[0] * copy.shape[1] > _SMALL_BLOCK or copy.strides[1][0] == 1:
-        return None
-    dims = sorted(zip(copy.shape, *copy.strides), key=lambda dim: abs(dim[1]))
-    offsets = np.zeros(1, np.int64)
-    while (
-        dims
-        and dims[0][1] == len(offsets)
-        and dims[0][2] >= 0
-        and len(offsets) * dims[0][0] <= _MOST_OFFSETS
-    ):
-        size, _, stride = dims.pop(0)
-        offsets = np.add.outer(np.arange(size) * stride, offsets).ravel()
-    if len(offsets) <= _SMALL_BLOCK or not dims:
-        return None
-    shape, dst, src = zip((len(offsets), 1, 0), *dims)
-    gather = walks.gather(
-        width, 8, Plan(Pattern.ROWS, shape, (dst, src, (1,) + (0,) * len(dims))), traffic
-    )
-    listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
-    return lambda count, out, source: gather(count, out, source, listed, bounds)

@@ -76,6 +76,7 @@ class Program:
     __slots__ = ("_launcher", "_start")
 
     def __init__(self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0) -> None:
+        assert scratch <= abi.MAX_SCRATCH, "more scratch memory than a worker has"
         self._launcher = _launcher()
         self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
 

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import islice, product
 from typing import NamedTuple
 
+from .._core.arguments import Ints
 from .._plan.backend import Launch
 from .._plan.planner import MAX_CHANNELS, Plan
 from . import abi
@@ -51,19 +52,14 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     aligned = all(dim.dst % abi.LINE == 0 for dim in down)
     if element == width:
         grain, kernel = abi.LANE // width, address("transpose", "transpose_strip", width)
-        tile_across, tile_down = _TILES[width]
-        if aligned and width == 4:  # with no line read twice at its edge, a tile can be narrower
-            tile_across //= 2
         if rows < max(grain, 2 * MAX_CHANNELS) or columns < max(line // 2, 2 * MAX_CHANNELS):
             return None
+        tile = _tile_of_numbers(width, rows, nbytes, aligned)
     else:
         grain, kernel = 1, address("transpose", "transpose_runs")
-        tile_across = tile_down = min(_RUN_TILE_BYTES // element + 2, 128)
         aligned = aligned and element % abi.LINE == 0
-    if nbytes < _FEW_TILES_BYTES and element == width:
-        tile_across, tile_down = max(tile_across // 2, 4 * line), max(tile_down // 2, line)
-    if element == width:  # few rows down leave room for more across
-        tile_across *= max(min(tile_down // rows, 4), 1)
+        tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
+    tile_across, tile_down = tile
     if columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
         tile_down = min(tile_down * tile_across // columns, 4 * tile_down)
@@ -85,6 +81,15 @@ def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
     task = address("transpose", "transpose")
     # Scattered writes cost about double, so threads and streaming pay from half the usual size.
     return Program(task, body, traffic=2 * traffic, scratch=scratch).completed(units=tiles)
+
+
+def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:
+    (across, down), line = _TILES[width], abi.LINE // width
+    if aligned and width == 4:  # with no line read twice at its edge, a tile can be narrower
+        across //= 2
+    if nbytes < _FEW_TILES_BYTES:
+        across, down = max(across // 2, 4 * line), max(down // 2, line)
+    return across * max(min(down // rows, 4), 1), down  # few rows leave room for more across
 
 
 def _count(dims: list[_Dim]) -> int:

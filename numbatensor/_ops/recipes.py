@@ -82,10 +82,7 @@ def typing(
 
     stored = [of.dtype if isinstance(of, Kind) else to for of, to in zip(types, signature.inputs)]
     packers = tuple(
-        (
-            position,
-            partial(_host_element, of) if isinstance(of, Kind) else _packer(op, stored[position]),
-        )
+        (position, _packer(op, of, stored[position]))
         for position, of in enumerate(types)
         if not isinstance(of, Kind) or of.backend is not kind.backend
     )
@@ -99,11 +96,9 @@ def typing(
     return Typing(work, kind, packers, mixed, bool(mixed) or divides)
 
 
-def _host_element(kind: Kind, address: int) -> bytes:
-    return ctypes.string_at(address, kind.width)
-
-
-def _packer(op: Op, to: dtype) -> Packer:
+def _packer(op: Op, of: OperandType, to: dtype) -> Packer:
+    if isinstance(of, Kind):
+        return partial(ctypes.string_at, size=of.width)
     if op.numbers_must_fit:
         return partial(pack_checked, op.public_name, target=to, single_element=True)
     return PACKERS[to]

@@ -43,9 +43,11 @@ from .contiguous_copy import copy_bytes, stream_bytes
 from .machine import KERNEL, Block, Constant, Words, address_of, call, words
 from .vectors import move, prefetch, stream_line, transpose_lines, transpose_square
 
-# A strip: where it goes and comes from, and how far the prefetching of the next tile has got.
+# A strip: where it goes and comes from; how far the prefetching of the next tile has got; and, when
+# it is staged, a row's bytes, how many of them the previous tile wrote, and whether a tile follows.
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)
 NEXT, NEXT_ROWS, NEXT_ROWS_END, NEXT_BYTES, NEXT_AT = range(5, 10)
+ROW_BYTES, SKIP, CUT_END = range(10, 13)
 STRIP_WORDS = 16
 
 
@@ -194,9 +196,9 @@ def _locate(job: Words, tile: int, src_rows: Words) -> tuple[int, int, int, int,
 
 
 @njit(**KERNEL)
-def _flush(strip: Words, dst: int, rows: Words, down: int, tile: Words, stream: int) -> None:
-    """Copy a staged strip out. `tile` says how many bytes of a row to skip, and where to cut."""
-    row_bytes, skip, cut_end = tile[0], tile[1], tile[2]
+def _flush(strip: Words, dst: int, rows: Words, down: int, stream: int) -> None:
+    """Copy a staged strip out. Rows that are neighbours in the output go as one run."""
+    row_bytes, skip, cut_end = strip[ROW_BYTES], strip[SKIP], strip[CUT_END]
     j = 0
     while j < down:
         to, stage, size = dst + rows[j], strip[DST] + j * row_bytes, row_bytes
@@ -218,7 +220,8 @@ def transpose(job: Words, first_tile: int, last_tile: int, scratch: int) -> int:
     size, line, strip_down = program[ELEMENT_BYTES], program[LINE_ELEMENTS], program[STRIP_DOWN]
     most = program[TILE_ACROSS] + 2 * line
 
-    strip, cuts = words(scratch), words(scratch + 8 * (STRIP_WORDS - 4))
+    # Scratch memory: the strip, two buffers, then the tables of offsets.
+    strip = words(scratch)
     packed = scratch + 8 * STRIP_WORDS
     stage = packed + most * LINE
     src_rows = words(stage + (most * strip_down * size + LINE & -LINE))
@@ -246,8 +249,8 @@ def transpose(job: Words, first_tile: int, last_tile: int, scratch: int) -> int:
         staged = across < line or (stream != 0 and (program[STAGE_OUTPUT] != 0 or not whole_lines))
         for k in range(strip_down):
             stage_rows[k] = k * across * size
-        cuts[0], cuts[1] = across * size, (start - i) * size
-        cuts[2] = stop < program[ACROSS]
+        strip[ROW_BYTES], strip[SKIP] = across * size, (start - i) * size
+        strip[CUT_END] = stop < program[ACROSS]
 
         for j in range(0, down, strip_down):
             rows = min(strip_down, down - j + (j - down) % program[STRIP_GRAIN])
@@ -260,7 +263,7 @@ def transpose(job: Words, first_tile: int, last_tile: int, scratch: int) -> int:
             if staged:
                 strip[DST], strip[DST_ROWS] = stage, address_of(stage_rows, 0)
                 call(program[STRIP_KERNEL], scratch, rows, across, 0)
-                _flush(strip, dst, words(address_of(dst_rows, j)), rows, cuts, stream)
+                _flush(strip, dst, words(address_of(dst_rows, j)), rows, stream)
             else:
                 strip[DST], strip[DST_ROWS] = dst, address_of(dst_rows, j)
                 call(program[STRIP_KERNEL], scratch, rows, across, stream)
