@@ -9,7 +9,7 @@ import pytest
 
 import numbatensor as nt
 
-from .support import guarded, run_python
+from .support import finish, guarded, run_python, start_python
 
 
 def work(seed=0):
@@ -27,6 +27,8 @@ def work(seed=0):
 def run(code, **environment):
     """Run code in a new process that has `work`, `nt` and the usual modules, on two threads."""
     prelude = "import os, signal, sys, threading, time; from tests.test_processes import nt, work"
+    # A background job inherits an ignored Ctrl-C.
+    prelude += "; signal.signal(signal.SIGINT, signal.default_int_handler)"
     lines = "\n".join(line.removeprefix(" " * 8) for line in code.splitlines())
     return run_python(f"{prelude}\n{lines}", NUMBATENSOR_NUM_THREADS=2, **environment).strip()
 
@@ -174,13 +176,23 @@ def test_ctrl_c_among_kernels_leaves_the_library_usable():
         for _ in range(30):
             try:
                 threading.Timer(0.005, os.kill, [os.getpid(), signal.SIGINT]).start()
-                for _ in range(2000):
+                for _ in range(20_000):
                     x.t().contiguous()
             except KeyboardInterrupt:
-                assert work()
-        print("done")
+                print(work())
     """
-    assert run(code) == "done"
+    assert set(run(code).split()) == {"True"}
+
+
+def test_exit_is_silent_with_tensors_alive_and_workers_spinning():
+    code = """
+        import sys, numbatensor as nt
+        nt.empty(1 << 20)
+        sys.kept = [nt.ones(500, 500).t().contiguous() for _ in range(3)]
+        sys.excepthook = lambda *_: None  # it keeps this module's globals until the very end
+        x = sys.kept[0] + 1
+    """
+    assert finish(start_python(code)) == ("", "")
 
 
 def test_running_out_of_memory_is_an_exception():

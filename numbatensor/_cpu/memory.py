@@ -4,6 +4,7 @@ Touching fresh pages costs several times more than copying into them, so a large
 longer used is kept for the next result of about its size.
 """
 
+import atexit
 import ctypes
 import os
 from operator import itemgetter
@@ -90,6 +91,7 @@ def _pool_limit() -> int:
 
 
 _pool = _Pool(_pool_limit())
+atexit.register(setattr, _pool, "limit", -1)  # finalisers still run once this module is torn down
 
 
 def empty_cache() -> None:
