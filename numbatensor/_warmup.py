@@ -51,14 +51,9 @@ def op_names() -> list[str]:
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
-    items = (
-        given.split(",")
-        if isinstance(given, str)
-        else [given]
-        if isinstance(given, dtype)
-        else given
-    )
-    names = [str(item).strip().removeprefix("torch.") for item in items]
+    if isinstance(given, str | dtype):
+        given = str(given).split(",")
+    names = [str(item).strip().removeprefix("torch.") for item in given]
     for name in names or [""]:
         if name not in valid:
             raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(valid)}")

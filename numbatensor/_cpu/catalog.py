@@ -14,7 +14,9 @@ from .walks import loop_kernel
 
 def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
     """All that the named ops can need on these dtypes, whatever the shapes; slow ones first."""
-    widths = sorted({each.itemsize for each in dtypes})
+    # Short runs move as one wider element, so a dtype can need every width above its own.
+    narrowest = min(each.itemsize for each in dtypes)
+    widths = [width for width in (1, 2, 4, 8, 16) if width >= narrowest]
     yield from (LAUNCH, SERVE, Kernel("walk", "walk_flat"), Kernel("walk", "walk_blocks"))
     yield from _copying(widths)  # any op may have to copy or stage an operand
     if "cat" in ops:
@@ -22,9 +24,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         for constants in product((1, 2, 4, 8), range(2, MAX_CHANNELS + 1)):
             yield Kernel("interleave", "interleave_inputs", constants)
     if "gather" in ops:
-        for constants in product(
-            [width for width in (1, 2, 4, 8, 16) if width >= widths[0]], (4, 8)
-        ):
+        for constants in product(widths, (4, 8)):
             yield Kernel("strided_gather", "indexed_gather", constants)
     if "cast" in ops:
         yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)
@@ -37,12 +37,11 @@ def _copying(widths: list[int]) -> Iterator[Kernel]:
     yield Kernel("transpose", "transpose")
     yield Kernel("transpose", "transpose_runs")
     yield Kernel("contiguous_copy", "contiguous_copy")
-    for width in (1, 2, 4, 8, 16):
-        if width >= widths[0]:  # short runs move as one wider element
-            yield Kernel("strided_gather", "strided_gather", (width,))
-            yield Kernel("strided_gather", "indexed_gather", (width, 8))
-            yield Kernel("transpose", "transpose_strip", (width,))
-        if 8 >= width >= widths[0]:
+    for width in widths:
+        yield Kernel("strided_gather", "strided_gather", (width,))
+        yield Kernel("strided_gather", "indexed_gather", (width, 8))
+        yield Kernel("transpose", "transpose_strip", (width,))
+        if width <= 8:
             yield Kernel("transpose", "transpose_block", (width,))
             for name, channels in product(
                 ("interleave", "deinterleave"), range(2, MAX_CHANNELS + 1)

@@ -57,5 +57,5 @@ def launchable(kernel: Kernel, driver: Driver) -> Any:
             function._cache = _DiskCache(cache_name(kernel, driver))
             with driver.current():
                 function.compile(signature)
-            function.disable_compile()  # and launches no longer look at their arguments' types
+            function.disable_compile()  # the cache entry is for this one signature
         return function

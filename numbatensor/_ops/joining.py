@@ -67,6 +67,7 @@ def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
 
 
 def _addresses_of_kind(tensors: Sequence[Tensor], kind: Kind) -> list[int]:
+    """Inside `_join`, this comprehension would make `kind` a closure cell on every small call."""
     return [tensor._address for tensor in tensors if tensor._kind is kind]
 
 
