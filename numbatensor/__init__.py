@@ -20,6 +20,9 @@ from ._core.dtypes import (
     int64,
     set_default_dtype,
     uint8,
+    uint16,
+    uint32,
+    uint64,
 )
 from ._core.dtypes import bool_ as bool
 from ._core.formats import (
@@ -238,6 +241,9 @@ __all__ = [
     "tensor_split",
     "transpose",
     "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
     "unbind",
     "unflatten",
     "unsqueeze",

@@ -66,6 +66,9 @@ int8 = dtype("int8", "Char", Category.INTEGER, "int8")
 int16 = dtype("int16", "Short", Category.INTEGER, "int16")
 int32 = dtype("int32", "Int", Category.INTEGER, "int32")
 int64 = dtype("int64", "Long", Category.INTEGER, "int64")
+uint16 = dtype("uint16", "UInt16", Category.INTEGER, "uint16")
+uint32 = dtype("uint32", "UInt32", Category.INTEGER, "uint32")
+uint64 = dtype("uint64", "UInt64", Category.INTEGER, "uint64")
 float16 = dtype("float16", "Half", Category.FLOAT, "float16")
 bfloat16 = dtype("bfloat16", "BFloat16", Category.FLOAT, "uint16")  # NumPy sees only its bits
 float32 = dtype("float32", "Float", Category.FLOAT, "float32")
@@ -74,10 +77,12 @@ complex64 = dtype("complex64", "ComplexFloat", Category.COMPLEX, "complex64")
 complex128 = dtype("complex128", "ComplexDouble", Category.COMPLEX, "complex128")
 
 INTEGERS = (uint8, int8, int16, int32, int64)
+WIDE_UNSIGNED = (uint16, uint32, uint64)
+"""As in PyTorch, they move, cast and compare, and do not mix with other integers."""
 HALVES = (float16, bfloat16)
 FLOATS = (*HALVES, float32, float64)
 COMPLEXES = (complex64, complex128)
-ALL = (bool_, *INTEGERS, *FLOATS, *COMPLEXES)
+ALL = (bool_, *INTEGERS, *WIDE_UNSIGNED, *FLOATS, *COMPLEXES)
 
 BY_NAME = {each._name: each for each in ALL}
 BY_NUMPY = {each._numpy: each for each in ALL if each is not bfloat16}

@@ -50,7 +50,7 @@ class iinfo(_Limits):
 
     def __init__(self, type: dtype) -> None:
         integer = as_dtype(type, "iinfo")
-        if integer not in dtypes.INTEGERS:
+        if integer._category is not dtypes.Category.INTEGER:
             raise TypeError(f"iinfo(): {integer} is not an integer type; floats have finfo")
         self.dtype = integer._name
         self.bits = integer.itemsize * 8

@@ -14,6 +14,7 @@ from .limits import finfo, iinfo
 Number = bool | int | float | complex
 NUMBER_TYPES = frozenset((bool, int, float, complex))
 Packer = Callable[[Any], bytes]
+_INTEGERS = dtypes.INTEGERS + dtypes.WIDE_UNSIGNED
 
 
 def as_number(value: object) -> Number | None:
@@ -83,7 +84,7 @@ def _pack_bfloat16(value: float) -> bytes:
 
 PACKERS: dict[dtype, Packer] = {
     dtypes.bool_: lambda value: b"\1" if value else b"\0",
-    **{each: _integer_packer(each) for each in dtypes.INTEGERS},
+    **{each: _integer_packer(each) for each in _INTEGERS},
     dtypes.float16: _pack_half,
     dtypes.bfloat16: _pack_bfloat16,
     dtypes.float32: _pack_single,
@@ -95,7 +96,7 @@ PACKERS: dict[dtype, Packer] = {
 
 # PyTorch lets a negative integer wrap around into an unsigned type.
 _RANGES: dict[dtype, tuple[float, float]] = {
-    **{each: (iinfo(each).min or -iinfo(each).max, iinfo(each).max) for each in dtypes.INTEGERS},
+    **{each: (iinfo(each).min or -iinfo(each).max, iinfo(each).max) for each in _INTEGERS},
     **{each: (finfo(each).min, finfo(each).max) for each in dtypes.FLOATS + dtypes.COMPLEXES},
 }
 
@@ -158,6 +159,9 @@ UNPACKERS: dict[dtype, Callable[[Any], Number]] = {
     dtypes.int16: _unpacker("h"),
     dtypes.int32: _unpacker("i"),
     dtypes.int64: _unpacker("q"),
+    dtypes.uint16: _unpacker("H"),
+    dtypes.uint32: _unpacker("I"),
+    dtypes.uint64: _unpacker("Q"),
     dtypes.float16: _unpacker("e"),
     dtypes.bfloat16: lambda raw: _SINGLE.unpack(b"\0\0" + raw[:2])[0],
     dtypes.float32: _unpacker("f"),

@@ -40,6 +40,11 @@ def promote_types(type1: dtype, type2: dtype) -> dtype:
     """The smallest dtype that is no narrower and of no lower category than either."""
     pair = as_dtype(type1, "promote_types"), as_dtype(type2, "promote_types")
     low, high = sorted(pair, key=lambda each: (each._category, each.itemsize))
+    if low is not high and not high.is_floating_point and {low, high} & {*dtypes.WIDE_UNSIGNED}:
+        raise RuntimeError(
+            f"Promotion for uint16, uint32 and uint64 is not supported, got {low} and {high}; "
+            "convert one with .to(dtype)"
+        )
     if high.is_complex and low is dtypes.float64:
         return dtypes.complex128
     if low is not high and low._category is high._category and low.itemsize == high.itemsize:

@@ -138,8 +138,11 @@ def _to_array(op: str, leaves: Sequence[Any], found: DType, wanted: DType) -> Ar
         if wanted is dtypes.float32:
             return np.frombuffer(array("f", leaves), np.float32)  # it overflows without a warning
         return np.array(leaves, np.float64)
+    highest = 2 * MAX_INT64 + 1 if wanted is dtypes.uint64 else MAX_INT64
     for value in leaves if found.is_floating_point or not leaves else (min(leaves), max(leaves)):
-        if type(value) is int and not -MAX_INT64 - 1 <= value <= MAX_INT64:
+        if type(value) is int and not -MAX_INT64 - 1 <= value <= highest:
             raise ValueError(f"{op}(): the integer {value} overflows 64 bits")
         pack_checked(op, value, wanted)
+    if wanted is dtypes.uint64:
+        return np.array([int(value) & highest for value in leaves], np.uint64)
     return np.array(leaves, np.int64)

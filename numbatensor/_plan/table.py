@@ -17,7 +17,7 @@ from .rules import Rule, Signature
 Scalar = Callable[..., Any]
 
 ANY = dtypes.ALL
-REAL = (dtypes.bool_, *dtypes.INTEGERS, *dtypes.FLOATS)
+REAL = (dtypes.bool_, *dtypes.INTEGERS, *dtypes.WIDE_UNSIGNED, *dtypes.FLOATS)
 NUMBERS = (*dtypes.INTEGERS, *dtypes.FLOATS, *dtypes.COMPLEXES)
 REAL_NUMBERS = (*dtypes.INTEGERS, *dtypes.FLOATS)
 

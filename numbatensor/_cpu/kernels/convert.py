@@ -60,7 +60,7 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
     if isinstance(source, types.Boolean):
         value, source = builder.zext(value, I32), types.int32
     if isinstance(source, types.Float) and to._category is Category.INTEGER:
-        value, source = _truncate(builder, value, types.int64 if to.itemsize == 8 else types.int32)
+        value, source = _truncate(builder, value, to)
     value = context.cast(builder, value, source, value_type(to))
     if to is dtypes.bfloat16:
         return builder.trunc(_narrow_bfloat16(builder, value), I16)
@@ -75,15 +75,19 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
     return value
 
 
-def _truncate(builder: Any, value: Any, to: Any) -> tuple[Any, Any]:
+def _truncate(builder: Any, value: Any, to: dtype) -> tuple[Any, Any]:
     """Toward zero. NaN and all that does not fit give the most negative integer, on any CPU."""
-    integer, limit = ir.IntType(to.bitwidth), 1 << (to.bitwidth - 1)
-    bound = value.type(float(limit))
-    fits = builder.and_(
-        builder.fcmp_ordered("<", value, bound),
-        builder.fcmp_ordered(">", value, value.type(-float(limit))),
-    )
-    return builder.select(fits, builder.fptosi(value, integer), integer(-limit)), to
+    signed = types.int64 if to.itemsize == 8 or to is dtypes.uint32 else types.int32
+    integer, limit = ir.IntType(signed.bitwidth), 1 << (signed.bitwidth - 1)
+
+    def between(low: int, high: int) -> Any:
+        above = builder.fcmp_ordered(">", value, value.type(float(low)))
+        return builder.and_(above, builder.fcmp_ordered("<", value, value.type(float(high))))
+
+    whole = builder.select(between(-limit, limit), builder.fptosi(value, integer), integer(-limit))
+    if to is dtypes.uint64:
+        whole = builder.select(between(limit, 2 * limit), builder.fptoui(value, integer), whole)
+    return whole, signed
 
 
 def _round_off(builder: Any, bits: Any, count: int) -> Any:

@@ -43,8 +43,9 @@ def _as_bytes(value: Any, to: dtypes.dtype) -> bytes:
     if not to.is_complex and to is not dtypes.bool_:
         number = number.real
     if isinstance(number, float) and to._category is Category.INTEGER:
-        limit = 1 << (63 if to.itemsize == 8 else 31)
-        number = math.trunc(number) if abs(number) < limit else -limit
+        limit = 1 << (63 if to.itemsize == 8 or to is dtypes.uint32 else 31)
+        fits = -limit < number < (2 * limit if to is dtypes.uint64 else limit)
+        number = math.trunc(number) if fits else -limit
     return PACKERS[to](number)
 
 
