@@ -1,5 +1,7 @@
 """The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +10,13 @@ import numpy as np
 from ._core import devices, dtypes, formats, native
 from ._core.layout import Layout, Size
 from ._kinds import HOST, Kind
+from ._missing import MissingMethods
 from ._plan.backend import Array, Storage
 
 if TYPE_CHECKING:
     from ._methods import Methods
 else:
-    Methods = object
+    Methods = MissingMethods
 
 
 class Tensor(Methods):
@@ -154,6 +157,19 @@ def host_array(tensor: Tensor) -> Array:
     if not tensor._layout.numel:
         return np.empty(tensor._layout.shape, tensor.dtype._numpy)
     return np.asarray(_Exporter(tensor))
+
+
+address_space = memoryview((ctypes.c_char * (sys.maxsize - 1)).from_address(1))
+"""All of host memory from address 1, for reading by address at the cost of no foreign call."""
+
+
+def transient_array(tensor: Tensor) -> Array:
+    """`host_array` in a sixth of the time, for use within one call: it keeps nothing alive."""
+    layout, kind = tensor._layout, tensor._kind
+    if layout.is_contiguous:
+        return np.ndarray(layout.shape, kind.dtype._numpy, address_space, tensor._address - 1)
+    steps = [stride * kind.width * (size > 1) for size, stride in zip(layout.shape, layout.strides)]
+    return np.ndarray(layout.shape, kind.dtype._numpy, address_space, tensor._address - 1, steps)
 
 
 def checked(value: Any, op: str, argument: str = "input") -> Tensor:

@@ -13,7 +13,8 @@ from ._core.dtypes import dtype
 from ._cpu import catalog
 from ._cpu.jit import guard
 from ._cpu.jit.kernel import Kernel
-from ._plan import table
+from ._plan import table  # noqa: F401
+from ._plan.op import OPS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
@@ -47,7 +48,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *table.OPS})
+    return sorted({*MOVEMENT, *OPS})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
@@ -65,7 +66,7 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     if ops is not None:
         names = _chosen("op", ops, op_names())
     else:
-        names = [*MOVEMENT, *(op.name for op in table.OPS.values() if op.common or everything)]
+        names = [*MOVEMENT, *(op.name for op in OPS.values() if op.common or everything)]
     chosen = None if dtypes is None else _chosen("dtype", dtypes, list(_dtypes.BY_NAME))
     every = chosen or list(_dtypes.BY_NAME)
     groups = [

@@ -11,7 +11,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._bench import movement
 from numbatensor._cli import main
-from numbatensor._plan import table
+from numbatensor._plan.op import OPS
 
 from .support import ROOT, finish, run_python, start_python
 
@@ -67,7 +67,7 @@ def test_every_cached_kernel_loads_without_numba(warm):
 def test_the_list_follows_the_op_table():
     everything = nt.warmup(all=True, check=True)
     names = " ".join(everything.cached + everything.missing)
-    assert all(f".{name}." in names for name in table.OPS)
+    assert all(f".{name}." in names for name in OPS)
     narrow = nt.warmup("add", nt.int16, check=True)
     loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
     assert loops == ["kernel.table_loop.add.int16.int16.int16"]

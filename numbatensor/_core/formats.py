@@ -128,7 +128,12 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
                 return in_format(shape, format, "")
         if all(each.strides == first.strides for each in inputs) and is_dense(first):
             return first
-    order = _memory_order(shape, [broadcast_strides(each, shape) for each in inputs])
+    return following(shape, [broadcast_strides(each, shape) for each in inputs])
+
+
+def following(shape: Ints, operands: Sequence[Ints]) -> Layout:
+    """The gapless layout whose dimensions lie in the order that these strides have."""
+    order = _memory_order(shape, operands)
     return row_major(shape) if order == sorted(order, reverse=True) else ordered(shape, order)
 
 

@@ -60,6 +60,8 @@ def subscript(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
 def _consumed(key: tuple[Any, ...]) -> int:
     count = 0
     for item in key:
-        if item is not None and item is not Ellipsis:
+        if type(item) is int or type(item) is slice:
             count += 1
+        elif item is not None and item is not Ellipsis:
+            raise NotBasic
     return count

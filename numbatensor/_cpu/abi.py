@@ -54,6 +54,22 @@ ROW_DIM = 2  # the dimension of a block's rows; its columns are dimension 0
 NDIM = 3
 SHAPE = 4
 
+# A walk along lines has these words before its geometry.
+LINES_DEPTH = -5  # how many dimensions run along a line; they come first
+LINES_COLUMN_DIM = -4
+LINES_BLOCKS = -3  # along one line
+LINES_PARTS = -2  # into which they are cut, for several threads
+LINES_STATE_BYTES = -1  # for the lines of one block
+
+# Its first stage is the lines' state, and the address of its second is a sum of these phases.
+PHASE_FIRST = 1
+PHASE_LAST = 2
+PHASE_MERGE = 4  # join the states of all the parts, in place of reading a block
+STATE_BYTES = 32  # at most, for one line
+
+# A mask is counted in stretches of this many elements.
+MASK_STRETCH = 1 << 14
+
 # The body of a transposition. Four groups of dimensions follow; see `kernels/transpose.py`.
 STRIP_KERNEL = BODY
 ELEMENT_BYTES = BODY + 1

@@ -2,18 +2,18 @@
 
 import ctypes
 import math
+import struct
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from .._core.arguments import Ints
 from .._core.devices import CPU
-from .._plan.backend import Array, Backend, Launch, Storage
+from .._core.dtypes import dtype
+from .._plan.backend import Backend, Launch
+from .._plan.op import Work
 from .._plan.planner import MAX_CHANNELS, Pattern, Plan
-from .._plan.table import Work
-from . import abi, copies, memory, walks
+from . import abi, copies, lines, masks, memory, walks
 from .runtime import Program, address
 
 _LARGE = 4096
@@ -26,19 +26,16 @@ class CpuBackend:
     device = CPU
     inline_bytes = memory.INLINE_BYTES
     allocate = staticmethod(memory.allocate)
+    count_true = staticmethod(masks.count_true)
+    select_true = staticmethod(masks.select_true)
+    prepare_fold = staticmethod(lines.fold)
+    prepare_scatter = staticmethod(lines.scatter)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
         source.download(dst, src, nbytes)
 
     def download(self, dst: int, src: int, nbytes: int) -> None:
         ctypes.memmove(dst, src, nbytes)
-
-    def count_true(self, mask: int, count: int) -> int:
-        return int(np.count_nonzero(_mask(mask, count)))
-
-    def find_true(self, mask: int, count: int) -> Storage:
-        found = np.flatnonzero(_mask(mask, count))
-        return memory.BorrowedStorage(found.ctypes.data, found.nbytes, True, found)
 
     def read(self, address: int, nbytes: int) -> Any:
         return _ELEMENT.from_address(address)
@@ -65,6 +62,11 @@ class CpuBackend:
             return walks.gather(width, index_width, plan)
         return copies.indexed(width, index_width, plan)
 
+    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
+        launch = walks.resample(of, plan, taps)
+        settings = struct.pack("3q", taps, step * of.itemsize, shift)
+        return lambda *operands: launch(*operands, settings)
+
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
     ) -> Launch:
@@ -72,10 +74,6 @@ class CpuBackend:
         if rows >= _LARGE and 1 < len(pieces) <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
             interleave = address("interleave", "interleave_inputs", pieces[0], len(pieces))
         return _cat(width, interleave).completed((sum(pieces), len(pieces), *pieces, *steps))
-
-
-def _mask(address: int, count: int) -> Array:
-    return np.ctypeslib.as_array((ctypes.c_bool * count).from_address(address))
 
 
 @cache

@@ -5,11 +5,11 @@ from itertools import product
 
 from .._core.dtypes import dtype
 from .._plan import table
+from .._plan.op import OPS, Op
 from .._plan.planner import MAX_CHANNELS
-from .._plan.table import Op
 from .jit.kernel import Kernel
+from .routines import loop_kernel
 from .runtime import LAUNCH, SERVE
-from .walks import loop_kernel
 
 
 def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
@@ -28,7 +28,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
             yield Kernel("strided_gather", "indexed_gather", constants)
     if "cast" in ops:
         yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)
-    for op in table.OPS.values():
+    for op in OPS.values():
         if op.name in ops and op is not table.COPY:
             yield from _loops(op, dtypes)
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from .._core import dtypes
 from .._plan.backend import Launch
+from .._plan.op import Work
 from .._plan.planner import Pattern, Plan, plan
-from .._plan.table import Work, copy_work
+from .._plan.table import copy_work
 from . import tiling, walks
 
 _WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, MAX_DIMS
-from .._plan import table
 from .._plan.backend import Launch
+from .._plan.op import Work
 from .._plan.planner import MAX_CHANNELS, TINY, Pattern, Plan
-from .._plan.table import Work
 from . import abi
-from .jit.kernel import Kernel
+from .routines import GATHER, TRANSPOSE, Mover, Routine, elementwise
 from .runtime import Program, address
 
 _BLOCK_BYTES = 8 << 10
@@ -20,86 +19,24 @@ _BLOCK_BYTES = 8 << 10
 _TILE_BYTES = 32 << 10
 _TILE_COLUMNS = 128
 _SMALL_BLOCK = 256
+FIXED_TAPS = 2, 4
+"""Those of bilinear and bicubic resampling."""
 _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
 """Shorter rows are staged together before they are streamed out."""
 
-Mover = tuple[str, str, Ints]
-"""A step that moves a block: its kernel's module and name, and its constants after the width."""
-_GATHER: Mover = ("strided_gather", "strided_gather", ())
-_TRANSPOSE: Mover = ("transpose", "transpose_block", ())
 
-
-class _Block(NamedTuple):
+class Block(NamedTuple):
     columns: int
     rows: int
     row_dim: int
 
 
-class _Routine(NamedTuple):
-    """The part of a walk that does not depend on sizes."""
-
-    operands: int
-    widths: Ints
-    steps: tuple[Ints, ...]
-
-
-def loop_kernel(op: table.Op, result: dtype, *inputs: dtype) -> Kernel:
-    if op is table.WHERE:
-        return Kernel("where", "where", (result.itemsize,))
-    return Kernel("elementwise", "table_loop", (op.name, *[of._name for of in (result, *inputs)]))
-
-
-def _loop(op: table.Op, result: dtype, *inputs: dtype) -> int:
-    module, function, constants = loop_kernel(op, result, *inputs)
-    return address(module, function, *constants)
-
-
 @lru_cache(CACHE_SIZE)
-def _routine(work: Work, movers: tuple[Mover | None, ...]) -> _Routine:
-    """The steps for some work, where each operand that is not in rows already has a mover."""
-    widths = [of.itemsize for of in work.stored]
-    steps: list[Ints] = []
-
-    def stage(of: dtype) -> int:
-        widths.append(of.itemsize)
-        return len(widths) - 1
-
-    def add(kernel: int, source: int, *windows: int) -> int:
-        steps.append((kernel, source, len(windows), *windows))
-        return windows[0]
-
-    def moving(mover: Mover, of: dtype) -> int:
-        return address(mover[0], mover[1], of.itemsize, *mover[2])
-
-    out, (result, inputs) = work.stored[0], work.signature
-    if work.is_plain_copy:
-        add(moving(movers[1] or _GATHER, out), 0, 0, 1)
-        return _Routine(2, tuple(widths), tuple(steps))
-
-    windows = []
-    for k, (stored, wanted) in enumerate(zip(work.stored[1:], inputs), 1):
-        window = k
-        if mover := movers[k]:
-            window = add(moving(mover, stored), k, stage(stored), window)
-        if stored is not wanted:
-            window = add(_loop(table.COPY, wanted, stored), k, stage(wanted), window)
-        windows.append(window)
-
-    target = stage(out) if movers[0] else 0
-    if out is result:
-        add(_loop(work.op, result, *inputs), 0, target, *windows)
-    else:
-        computed = add(_loop(work.op, result, *inputs), 0, stage(result), *windows)
-        add(_loop(table.COPY, out, result), 0, target, computed)
-    if movers[0]:
-        add(moving(movers[0], out), 0, 0, target)
-    return _Routine(len(work.stored), tuple(widths), tuple(steps))
-
-
-@lru_cache(CACHE_SIZE)
-def _program(task: str, routine: _Routine, streaming: int, elements: int, traffic: int) -> Program:
+def walk_program(
+    task: str, routine: Routine, streaming: int, elements: int, traffic: int
+) -> Program:
     """For blocks of up to so many elements. A geometry completes it."""
     operands, widths, steps = routine
     if streaming == abi.STREAM_FROM_STAGE:
@@ -127,10 +64,10 @@ def _traffic(work: Work) -> int:
 @lru_cache(CACHE_SIZE)
 def flat(work: Work, strides: Ints) -> Launch:
     """A walk over any number of elements, where each operand's stride is 1 or 0."""
-    routine = _routine(work, tuple([None if stride else _GATHER for stride in strides]))
+    routine = elementwise(work, tuple([None if stride else GATHER for stride in strides]))
     length = _BLOCK_BYTES // max(routine.widths)
     traffic = sum([of.itemsize * stride for of, stride in zip(work.stored, strides)])
-    program = _program("walk_flat", routine, abi.STREAM_FROM_STAGE, length, traffic)
+    program = walk_program("walk_flat", routine, abi.STREAM_FROM_STAGE, length, traffic)
     return program.completed((length, 1, 0, 1, *strides))
 
 
@@ -142,8 +79,8 @@ def tiny(work: Work, plan: Plan) -> Launch:
 
 @lru_cache(CACHE_SIZE)
 def _tiny_program(work: Work, *in_rows: bool) -> Program:
-    routine = _routine(work, tuple([None if each else _GATHER for each in in_rows]))
-    return _program("walk_blocks", routine, abi.STREAM_NEVER, TINY, _traffic(work))
+    routine = elementwise(work, tuple([None if each else GATHER for each in in_rows]))
+    return walk_program("walk_blocks", routine, abi.STREAM_NEVER, TINY, _traffic(work))
 
 
 def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
@@ -151,14 +88,14 @@ def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     block = _block(plan, max([of.itemsize for of in work.stored + work.signature.inputs]))
     direct = work.is_plain_copy
     movers = [
-        _mover(plan, block, strides, of.itemsize, plan.strides[0] if direct else None)
+        mover(plan, block, strides, of.itemsize, plan.strides[0] if direct else None)
         for strides, of in zip(plan.strides, work.stored)
     ]
-    movers[0] = movers[0] and _GATHER
+    movers[0] = movers[0] and GATHER
     in_runs = direct and plan.strides[1][0] == 1
     streaming = _streaming(plan.strides[0], block, work.stored[0].itemsize, in_runs)
-    routine, traffic = _routine(work, tuple(movers)), traffic or _traffic(work)
-    program = _program("walk_blocks", routine, streaming, block.columns * block.rows, traffic)
+    routine, traffic = elementwise(work, tuple(movers)), traffic or _traffic(work)
+    program = walk_program("walk_blocks", routine, streaming, block.columns * block.rows, traffic)
     return _completed(program, plan, *block)
 
 
@@ -180,10 +117,24 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
 @lru_cache(CACHE_SIZE)
 def _gather_program(width: int, index_width: int, *settings: int) -> Program:
     step = (address("strided_gather", "indexed_gather", width, index_width), 0, 4, 0, 1, 2, 3)
-    return _program("walk_blocks", _Routine(4, (width, width, index_width, 1), (step,)), *settings)
+    return walk_program(
+        "walk_blocks", Routine(4, (width, width, index_width, 1), (step,)), *settings
+    )
 
 
-def _streaming(out: Ints, block: _Block, width: int, step_can: bool) -> int:
+def resample(of: dtype, plan: Plan, taps: int) -> Launch:
+    """A walk whose one step blends neighbours in the source, by a table of words."""
+    _, shape, (out, source, entries) = plan
+    plan = Plan(Pattern.ROWS, shape, (out, source, entries, (0,) * len(shape)))
+    kernel = address("resample", "resample", of._name, taps if taps in FIXED_TAPS else 0)
+    routine = Routine(4, (of.itemsize, of.itemsize, 8, 1), ((kernel, 0, 4, 0, 1, 2, 3),))
+    block = _block(plan, of.itemsize)
+    traffic = 4 * (taps + 1)  # it is bound by arithmetic, however narrow its elements
+    program = walk_program("walk_blocks", routine, abi.STREAM_NEVER, 0, traffic)
+    return _completed(program, plan, *block)
+
+
+def _streaming(out: Ints, block: Block, width: int, step_can: bool) -> int:
     """How to write a large output that has these strides."""
     row_bytes = block.columns * width
     if out[0] != 1 or (row_bytes < _LONG_ROW_BYTES and out[block.row_dim] != block.columns):
@@ -192,7 +143,7 @@ def _streaming(out: Ints, block: _Block, width: int, step_can: bool) -> int:
     return abi.STREAM_BY_STEP if step_can and mostly_lines else abi.STREAM_FROM_STAGE
 
 
-def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> _Block:
+def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> Block:
     shape, budget = plan.shape, block_bytes // width
     if shape[0] * shape[1] < (_SMALL_BLOCK if plan.pattern is Pattern.ROWS else _SMALL_BLOCK // 4):
         # It would not repay its overhead: take the first longer dimension for its rows.
@@ -200,7 +151,7 @@ def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> _Block:
             range(1, len(shape)), key=lambda dim: min(shape[0] * shape[dim], _SMALL_BLOCK)
         )
         if shape[row_dim] >= 2 * shape[1]:
-            return _Block(shape[0], min(shape[row_dim], 4 * _SMALL_BLOCK // shape[0], 128), row_dim)
+            return Block(shape[0], min(shape[row_dim], 4 * _SMALL_BLOCK // shape[0], 128), row_dim)
     if plan.pattern is Pattern.ROWS:
         columns = min(shape[0], budget)
     else:
@@ -209,20 +160,20 @@ def _block(plan: Plan, width: int, block_bytes: int = _BLOCK_BYTES) -> _Block:
     rows = budget // columns
     if rows > abi.LINE:
         rows -= rows % abi.LINE
-    return _Block(columns, min(shape[1], rows), 1)
+    return Block(columns, min(shape[1], rows), 1)
 
 
-def _mover(plan: Plan, block: _Block, strides: Ints, width: int, dst: Ints | None) -> Mover | None:
+def mover(plan: Plan, block: Block, strides: Ints, width: int, dst: Ints | None) -> Mover | None:
     """The step that brings an operand's block into rows: of a stage, or with the strides `dst`."""
     columns, rows, row_dim = block
     column, row = strides[0], strides[row_dim]
     if column == 1:
-        return _GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
+        return GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
     dst_column, dst_row = (1, columns) if dst is None else (dst[0], dst[row_dim])
     if row != 1 or dst_column != 1 or width > 8 or math.prod(plan.shape) <= TINY:
-        return _GATHER
+        return GATHER
     if 1 < column == rows == plan.shape[row_dim] <= MAX_CHANNELS:
         return "interleave", "deinterleave", (rows,)
     if 1 < dst_row == columns == plan.shape[0] <= MAX_CHANNELS:
         return "interleave", "interleave", (columns,)
-    return _TRANSPOSE if column and min(rows, columns) * width >= abi.LANE else _GATHER
+    return TRANSPOSE if column and min(rows, columns) * width >= abi.LANE else GATHER

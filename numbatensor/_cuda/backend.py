@@ -11,10 +11,13 @@ from typing import Any
 
 from .._core.arguments import Ints
 from .._core.devices import device
+from .._core.dtypes import dtype
+from .._cpu.abi import STATE_BYTES
 from .._cpu.jit.kernel import Kernel
 from .._plan.backend import Backend, Launch, Storage
-from .._plan.planner import Pattern, Plan, plan
-from .._plan.table import Work
+from .._plan.folds import FoldWork, Form
+from .._plan.op import Op, Work
+from .._plan.planner import Lines, Pattern, Plan, plan
 from . import launches, loader, toolkit
 from .driver import Driver, SimulatedDriver
 from .launches import FLAT, NARROW, PER_THREAD, WIDE
@@ -99,12 +102,15 @@ class CudaBackend:
         if launches.is_transposition(work, plan):
             return self._transposition(plan, work.stored[0].itemsize)
         sweep = launches.sweep(plan.shape, plan.strides, [of.itemsize for of in work.stored])
-        kernel, count = launches.map_kernel(work, sweep.indexing), math.prod(sweep.shape)
+        return self._sweeping(launches.map_kernel(work, sweep.indexing), sweep)
+
+    def _sweeping(self, kernel: Kernel, sweep: launches.Sweep, *settings: int) -> Launch:
+        count = math.prod(sweep.shape)
 
         def launch(_: int, *operands: int | bytes) -> int:
             addresses, _held = self._addresses(operands)
             for each in sweep.launches(addresses):
-                self._run(kernel, -(-count // PER_THREAD), count, sweep.shape, each)
+                self._run(kernel, -(-count // PER_THREAD), count, sweep.shape, each, *settings)
             return addresses[0]
 
         return launch
@@ -175,15 +181,56 @@ class CudaBackend:
     def count_true(self, mask: int, count: int) -> int:
         return self._tally(mask, count)[1][-1]
 
-    def find_true(self, mask: int, count: int) -> Storage:
+    def select_true(self, mask: int, count: int, source: int, width: int) -> tuple[Storage, int]:
         length, before = self._tally(mask, count)
-        starts, found = (
-            self._sent(struct.pack(f"{len(before)}q", *before)),
-            self.allocate(8 * before[-1]),
+        starts = self._sent(struct.pack(f"{len(before)}q", *before))
+        found = self.allocate((width or 8) * before[-1])
+        arguments = found.address, starts.address, mask, count, length, source
+        self._run(Kernel("masks", "select_true", (width,)), len(before) - 1, *arguments)
+        return found, before[-1]
+
+    def prepare_fold(self, work: FoldWork, plan: Lines) -> Launch | None:
+        if work.fold.form is Form.NORMALISE:
+            return None
+        if plan.depth > launches.RANK:
+            raise NotImplementedError(
+                f"{work.fold}(): on CUDA, at most {launches.RANK} dimensions with gaps between "
+                "them can be reduced at once; call .contiguous() first"
+            )
+        sweep = launches.sweep(plan.shape, plan.strides, work.widths)
+        kernel, length = (
+            launches.fold_kernel(work, sweep.indexing),
+            math.prod(plan.shape[: plan.depth]),
         )
-        arguments = found.address, starts.address, mask, count, length
-        self._run(Kernel("masks", "list_true"), len(before) - 1, *arguments)
-        return found
+        lines, neighbours = (
+            math.prod(sweep.shape) // length,
+            int(plan.speeds[0] == min(plan.speeds)),
+        )
+        shares = [1] if work.fold.form is Form.SCAN else launches.shares(lines, length)
+
+        def launch(_: int, *operands: int | bytes) -> int:
+            addresses, _held = self._addresses(operands)
+            states = [self.allocate(lines * parts * STATE_BYTES) for parts in shares[:-1]]
+            chain = [0, *[each.address for each in states], 0]
+            for each in sweep.launches(addresses):
+                for items, parts, source, target in zip(
+                    [length, *shares], shares, chain, chain[1:]
+                ):
+                    this = lines, length, items, parts, neighbours, source, target
+                    self._run(kernel, lines * parts, sweep.shape, each, this)
+            return addresses[0]
+
+        return launch
+
+    def prepare_scatter(self, op: Op, of: dtype, plan: Lines, size: int, step: int) -> Launch:
+        sweep = launches.sweep(plan.shape, plan.strides, (of.itemsize, of.itemsize, 8))
+        kernel = launches.scatter_kernel(op, of, sweep.indexing)
+        return self._sweeping(kernel, sweep, step * of.itemsize)
+
+    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
+        sweep = launches.sweep(plan.shape, plan.strides, (of.itemsize, of.itemsize, 8))
+        kernel = Kernel("resample", "resample", (of._name, sweep.indexing))
+        return self._sweeping(kernel, sweep, taps, step * of.itemsize, shift)
 
 
 def _merged(given: Plan) -> Plan:

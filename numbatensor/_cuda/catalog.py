@@ -6,7 +6,8 @@ from itertools import product
 from .._core.dtypes import dtype
 from .._cpu.jit.kernel import Kernel
 from .._plan import table
-from .._plan.table import Work, copy_work
+from .._plan.op import OPS, Work
+from .._plan.table import copy_work
 from .driver import Driver
 from .launches import FLAT, NARROW, map_kernel
 
@@ -32,6 +33,6 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
 
 def _works(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Work]:
     yield from (copy_work(a, b) for a, b in product(dtypes, dtypes) if a is b or "cast" in ops)
-    for op, of in product(table.OPS.values(), dtypes):
+    for op, of in product(OPS.values(), dtypes):
         if op.name in ops and op is not table.COPY:
             yield from op.works(of)

@@ -9,8 +9,9 @@ from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._cpu.jit.kernel import Kernel
 from .._plan import table
+from .._plan.folds import FoldWork, Form
+from .._plan.op import Op, Work
 from .._plan.planner import Pattern, Plan
-from .._plan.table import Work
 
 FLAT, NARROW, WIDE = "flat", "narrow", "wide"
 """How a kernel finds its elements: in one dimension, or in several with 32 or 64-bit arithmetic."""
@@ -19,6 +20,7 @@ RANK = 6
 PER_THREAD = 4
 """Elements that a thread loads before it stores any, to keep enough loads in flight."""
 NARROW_BELOW = 1 << 31
+_ENOUGH_THREADS, _FEWEST_ITEMS, _MERGED_AT_ONCE = 1 << 18, 16, 64
 
 
 def tile_side(width: int) -> int:
@@ -73,6 +75,27 @@ def map_kernel(work: Work, indexing: str) -> Kernel:
     return Kernel(
         "elementwise", "table_op", (op.name, indexing, _names(result, *inputs), _names(*stored))
     )
+
+
+def fold_kernel(work: FoldWork, indexing: str) -> Kernel:
+    fold, (op, (result, inputs), (_, *stored)), out = work
+    dtypes = _names(result, *inputs), _names(out, *stored)
+    function = "scan" if fold.form is Form.SCAN else "reduce"
+    return Kernel("folds", function, (fold.name, op.name, indexing, *dtypes))
+
+
+def shares(lines: int, length: int) -> list[int]:
+    """How many threads share a line, in each pass of a reduction. The last pass has one."""
+    passes = [max(min(_ENOUGH_THREADS // lines, length // _FEWEST_ITEMS), 1)]
+    while passes[-1] > 1:
+        passes.append(-(-passes[-1] // _MERGED_AT_ONCE))
+    return passes
+
+
+def scatter_kernel(op: Op, of: dtype, indexing: str) -> Kernel:
+    if op is table.COPY:
+        return Kernel("scatter", "scatter", (of.itemsize, indexing))
+    return Kernel("scatter", "scatter_with", (op.name, of._name, indexing))
 
 
 def _names(*dtypes: dtype) -> str:

@@ -4,18 +4,24 @@ from typing import Any, Literal, overload
 
 from .._core import dtypes
 from .._core.dtypes import Category, dtype
-from .._core.numbers import Number, as_number, pack_checked
+from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.promotion import common_dtype
 from .._kinds import same_device
 from .._plan import table
+from .._plan.op import Op
 from .._tensor import Tensor, checked
-from .derive import binary, unary, unary_in_place
+from .derive import binary
 from .engine import Operand, apply, apply_binary, apply_out, as_operand, update
+from .factories import number
 from .masks import all_nonzero, flat_nonzero
 from .outputs import produce
 from .recipes import flat_recipe, term
 
-neg, neg_ = unary(table.NEG), unary_in_place(table.NEG)
+__all__ = [
+    *("add", "div", "eq", "equal", "ge", "gt", "le", "lt", "mul", "ne", "result_type", "sub"),
+    "where",
+]
+
 mul = binary(table.MUL)
 eq, ne = binary(table.EQ), binary(table.NE)
 lt, le = binary(table.LT), binary(table.LE)
@@ -41,25 +47,23 @@ def result_type(tensor: Operand, other: Operand) -> dtype:
     return common_dtype(terms)
 
 
-def _factor(op: table.Op, input: Operand, other: Operand, alpha: Any) -> Number:
+def _factor(op: Op, input: Operand, other: Operand, alpha: Any) -> Number:
     """Check `alpha`, and give the factor of `other` in a sum."""
     result = result_type(input, other)
     if op is table.SUB and dtypes.bool_ in (result_type(input, input), result_type(other, other)):
         raise RuntimeError("sub(): bool operands are not supported")
-    number = as_number(alpha.item() if isinstance(alpha, Tensor) else alpha)
-    if number is None:
-        raise TypeError(f"{op.name}(): alpha must be a number, got {type(alpha).__name__}")
-    category = term(type(number), False).dtype._category
+    alpha = number(op.name, alpha)
+    category = term(type(alpha), False).dtype._category
     if category > max(result._category, Category.INTEGER) or (
         category is Category.BOOL and result is not dtypes.bool_
     ):
-        raise RuntimeError(f"{op.name}(): alpha={number!r} does not suit a result of {result}")
-    factor = -number if op is table.SUB else number
+        raise RuntimeError(f"{op.name}(): alpha={alpha!r} does not suit a result of {result}")
+    factor = -alpha if op is table.SUB else alpha
     pack_checked(op.name, factor, result)
     return factor
 
 
-def _sum(op: table.Op, input: Operand, other: Operand, alpha: Any, out: Tensor | None) -> Tensor:
+def _sum(op: Op, input: Operand, other: Operand, alpha: Any, out: Tensor | None) -> Tensor:
     """`add` or `sub` with any `alpha` and `out`."""
     if type(alpha) is int and alpha == 1:
         return apply_out(op, out, input, other)
@@ -164,7 +168,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     """
     layout = checked(condition, "where", "condition")._layout
     if input is None and other is None and out is None:
-        return _unravel(flat_nonzero(condition), layout.shape)
+        return unravel(flat_nonzero(condition), layout.shape)
     mask_kind = condition._kind
     if mask_kind.dtype is not dtypes.bool_ and mask_kind.dtype is not dtypes.uint8:
         raise RuntimeError(
@@ -182,13 +186,22 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     return apply_out(table.WHERE, out, condition, input, other)
 
 
-def _unravel(flat: Tensor, shape: tuple[int, ...]) -> tuple[Tensor, ...]:
+def unravel(flat: Tensor, shape: tuple[int, ...]) -> tuple[Tensor, ...]:
+    """Positions in a flattened tensor, as an index for each dimension."""
     indices = []
     for size in shape[:0:-1]:
-        outer = div(flat, size, rounding_mode="floor")
+        outer = apply(table.QUOTIENT, flat, size or 1)
         indices.append(sub(flat, outer, alpha=size))
         flat = outer
     return (flat, *reversed(indices))
+
+
+def scaled(op: str, tensor: Tensor, factor: Number) -> Tensor:
+    """`factor * tensor`, in the tensor's dtype; for 1, the tensor itself."""
+    if type(factor) is int and factor == 1:
+        return tensor
+    of = tensor.dtype
+    return mul(tensor, UNPACKERS[of](pack_checked(op, number(op, factor), of)))
 
 
 def where_method(self: Tensor, condition: Tensor, other: Operand) -> Tensor:

@@ -12,6 +12,13 @@ from .._tensor import Tensor, allocate, view_of
 from .data import as_tensor
 from .factories import new_layout
 
+# fmt: off
+__all__ = [
+    "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
+    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor",
+]
+# fmt: on
+
 
 def _construct(name: str, kind: Kind, args: tuple[Any, ...]) -> Tensor:
     if len(args) != 1 or isinstance(args[0], int | np.integer):

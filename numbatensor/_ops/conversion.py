@@ -14,6 +14,8 @@ from .._tensor import Tensor, checked
 from .copying import copied
 from .derive import named
 
+__all__ = ["set_default_tensor_type"]
+
 
 def convert(
     tensor: Tensor, kind: Kind, memory_format: MemoryFormat | None = None, copy: bool = False
@@ -28,6 +30,10 @@ def convert(
     if kind is tensor._kind and not copy and memory_format is formats.suggested_format(layout):
         return tensor
     return copied(tensor, formats.in_format(layout.shape, memory_format, "to"), kind)
+
+
+def cast(tensor: Tensor, to: DType) -> Tensor:
+    return tensor if tensor._kind.dtype is to else convert(tensor, tensor._kind.siblings[to])
 
 
 def to(

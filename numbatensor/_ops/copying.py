@@ -10,10 +10,13 @@ from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
 from .._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_checked
 from .._kinds import HOST, HOST_KINDS, Kind
 from .._plan.backend import Launch
-from .._plan.table import Work, copy_work
+from .._plan.op import Work
+from .._plan.table import copy_work
 from .._tensor import Tensor, allocate, checked
 from .outputs import check_writable, produce
 from .recipes import Clash, clash, prepare
+
+__all__ = ["clone", "fill_", "zero_"]
 
 
 @cache

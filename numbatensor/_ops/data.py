@@ -23,6 +23,8 @@ from .cuda_interface import adopt
 from .factories import Options, new_kind
 from .host import from_numpy, holding, item, numpy_dtype
 
+__all__ = ["as_tensor", "tensor"]
+
 
 def tensor(
     data: Any,

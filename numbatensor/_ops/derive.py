@@ -1,15 +1,26 @@
 """The forms of an op, derived from its row in the table."""
 
+import inspect
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar, overload
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
 
 from .._core.numbers import NUMBER_TYPES
-from .._plan.table import Op
+from .._plan.op import Op
 from .._tensor import Tensor, checked
-from .engine import Operand, apply, apply_binary, apply_into, apply_out, as_operand, update
+from .engine import (
+    Operand,
+    apply,
+    apply_binary,
+    apply_out,
+    apply_unary,
+    as_operand,
+    update,
+    update_unary,
+)
 from .outputs import produce
 from .recipes import flat_recipe
 
+Arguments = ParamSpec("Arguments")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -46,33 +57,46 @@ def named(function: Function, name: str, doc: str) -> Function:
 
 def unary(op: Op) -> Unary:
     def function(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-        layout = (input if type(input) is Tensor else checked(input, op.name))._layout
-        if out is None and layout.is_standard and (flat := flat_recipe(op, input._kind)):
-            return produce(flat[0], layout, flat[1], input._address)
-        return apply_out(op, out, input)
+        if type(input) is not Tensor:
+            checked(input, op.name)
+        return apply_unary(op, input) if out is None else apply_out(op, out, input)
 
     return named(function, op.name, op.summary)
 
 
 def unary_in_place(op: Op) -> Callable[[Tensor], Tensor]:
     def function(input: Tensor) -> Tensor:
-        return apply_into(op, checked(input, op.name), input)
+        return update_unary(op, input if type(input) is Tensor else checked(input, op.name))
 
     return named(function, f"{op.name}_", f"`{op.name}`, in place.")
 
 
-def binary(op: Op) -> Binary:
+def binary(op: Op, name: str = "") -> Binary:
     def function(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
         return apply_binary(op, input, other) if out is None else apply_out(op, out, input, other)
 
-    return named(function, op.name, op.summary)
+    return named(function, name or op.name, op.summary)
 
 
-def binary_in_place(op: Op) -> Callable[[Tensor, Operand], Tensor]:
+def binary_in_place(op: Op, name: str = "") -> Callable[[Tensor, Operand], Tensor]:
     def method(self: Tensor, other: Operand) -> Tensor:
         return update(op, self, other)
 
-    return named(method, f"{op.name}_", f"`{op.name}`, in place.")
+    return named(method, f"{name or op.name}_", f"`{name or op.name}`, in place.")
+
+
+def in_place(
+    function: Callable[Concatenate[Tensor, Arguments], Tensor],
+) -> Callable[Concatenate[Tensor, Arguments], Tensor]:
+    """The form of a function that has `out=` which writes to its first argument."""
+
+    def method(input: Tensor, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Tensor:
+        return function(input, *args, out=input, **kwargs)  # type: ignore[arg-type]
+
+    signature = inspect.signature(function)
+    kept = [each for each in signature.parameters.values() if each.name != "out"]
+    method.__signature__ = signature.replace(parameters=kept)  # type: ignore[attr-defined]
+    return named(method, f"{function.__name__}_", f"`{function.__name__}`, in place.")
 
 
 def operator(

@@ -10,7 +10,7 @@ from .._core.layout import SCALAR
 from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._plan.backend import Array
-from .._plan.table import Op
+from .._plan.op import Op
 from .._tensor import Tensor, checked
 from . import recipes
 from .copying import clone, copied
@@ -89,6 +89,14 @@ def apply(op: Op, *operands: Any) -> Tensor:
     return produce(launch, layout, typed.kind, *values)
 
 
+def apply_unary(op: Op, a: Tensor) -> Tensor:
+    """As `apply`, with a short cut for a contiguous tensor."""
+    layout = a._layout
+    if layout.is_standard and (flat := flat_recipe(op, a._kind)):
+        return produce(flat[0], layout, flat[1], a._address)
+    return apply(op, a)
+
+
 def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
     """As `apply`, with a short cut for the commonest call of all."""
     if type(a) is Tensor:
@@ -133,6 +141,16 @@ def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
         _guard(typed, operands, values, layout.numel)
     launch(layout.numel, out._address, *values)
     return out
+
+
+def update_unary(op: Op, a: Tensor) -> Tensor:
+    """`apply_into(op, a, a)`, with the same short cut as `apply_unary`."""
+    if a._layout.is_standard and a._storage.writable:
+        flat = flat_recipe(op, a._kind)
+        if flat and flat[1] is a._kind:
+            flat[0](a._layout.numel, a._address, a._address)
+            return a
+    return apply_into(op, a, a)
 
 
 def update(op: Op, a: Tensor, b: Any) -> Tensor:

@@ -18,9 +18,17 @@ from .._core.promotion import number_dtype
 from .._cpu import memory
 from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
 from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
-from .copying import copied, copy_, fill_
+from .copying import copied, fill_
 from .host import item, store
 from .outputs import write_out
+from .results import deliver
+
+# fmt: off
+__all__ = [
+    "arange", "empty", "empty_like", "full", "full_like", "ones", "ones_like", "zeros",
+    "zeros_like",
+]
+# fmt: on
 
 Sizes = int | Sequence[int]
 CHUNK = 1 << 14
@@ -71,13 +79,6 @@ def new_kind(
     kind = checked(out, op, "out")._kind
     same_device(op, (kind, kind if device is None else kinds_on(device)[kind.dtype]))
     return kind
-
-
-def deliver(op: str, result: Tensor, out: Tensor | None) -> Tensor:
-    """A finished result, copied to the `out=` argument if there is one."""
-    if out is None:
-        return result
-    return write_out(out, result._layout, op, lambda target: copy_(target, result))
 
 
 def number(op: str, value: Any) -> Number:

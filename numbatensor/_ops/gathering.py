@@ -12,9 +12,11 @@ from .._plan.backend import Launch
 from .._plan.planner import plan
 from .._tensor import Tensor, checked
 from .copying import copy_
-from .host import values
+from .indices import check_range
 from .outputs import may_overlap, produce, write_out
 from .recipes import skip
+
+__all__ = ["gather", "index_select"]
 
 
 class Selection(NamedTuple):
@@ -90,16 +92,7 @@ def _check_indices(op: str, source: Layout, dim: int, index: Tensor) -> None:
     """The kernel checks as it goes; this says what was wrong, or checks before it may write."""
     dim = wrap_dim(dim, source.ndim, op)
     size = source.shape[dim] if source.ndim else 1
-    indices = values(index)
-    for value in (indices.min(), indices.max()) if indices.size else ():
-        if not 0 <= value < size:
-            raise _IndexOutOfRange(
-                f"{op}(): index {value} is out of bounds for dimension {dim} with size {size}"
-            )
-
-
-class _IndexOutOfRange(IndexError, RuntimeError):
-    """PyTorch raises one or the other, depending on the operation and even on the dimension."""
+    check_range(op, index, dim, size, negatives=False)
 
 
 def _take(op: str, input: Tensor, dim: int, index: Tensor, out: Tensor | None) -> Tensor:

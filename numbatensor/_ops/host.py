@@ -17,6 +17,8 @@ from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .copying import on_host
 
+__all__ = ["from_numpy"]
+
 
 def numpy_dtype(of: np.dtype[Any]) -> dtype:
     """Our dtype for NumPy's."""

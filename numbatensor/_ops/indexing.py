@@ -1,19 +1,27 @@
 """`x[key]` and `x[key] = value`."""
 
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from .._core import dtypes, views
 from .._core.layout import strided
-from .._core.numbers import as_number, pack_checked
+from .._core.numbers import UNPACKERS, as_number, pack_checked
 from .._core.subscripts import NotBasic, subscript
 from .._tensor import Tensor, view_of
+from . import picking
+from .conversion import cast
 from .copying import clone, copy_, fill_, fill_with
+from .data import as_tensor
+
+_ALL = slice(None)
+_BASIC = frozenset((int, slice, type(None), type(...)))
 
 
 def getitem(self: Tensor, key: Any) -> Tensor:
-    """A view, for integers, slices (of any step but 0), `None` and `...`."""
+    """A view for integers, slices, `None` and `...`; a copy with masks and index tensors."""
     layout = self._layout
     # Most keys act on one dimension: `x[k]`, `x[:, k]` or `x[..., k]`.
     item, dim = key, 0
@@ -40,35 +48,99 @@ def getitem(self: Tensor, key: Any) -> Tensor:
     try:
         layout, shift = subscript(layout, items)
     except NotBasic:
-        layout, shift = subscript(layout, tuple(map(_basic, items)))
+        view, picks = _parsed(self, key)
+        return picking.read(view, picks) if picks else view
     return view_of(self, layout, shift)
 
 
-def _basic(item: Any) -> Any:
-    if item is None or item is Ellipsis or type(item) is slice:
+_LONGEST_TUPLE = 32
+
+
+def _items(key: Any) -> tuple[Any, ...]:
+    """As in PyTorch, a short list that holds more than numbers stands for a tuple."""
+    if isinstance(key, tuple):
+        return key
+    nested = Tensor, Sequence, np.ndarray, slice, type(None), type(...)
+    if isinstance(key, list) and len(key) < _LONGEST_TUPLE:
+        if any(isinstance(item, nested) for item in key):
+            warnings.warn(
+                "indexing with a non-tuple sequence is deprecated; use a tuple", stacklevel=4
+            )
+            return tuple(key)
+    return (key,)
+
+
+def _plain(item: Any) -> Any:
+    """An int, a slice, None, `...`, a bool or a tensor with dimensions."""
+    if item is None or item is Ellipsis or type(item) in (slice, int, bool):
         return item
-    if isinstance(item, int | np.integer) and not isinstance(item, bool):
-        return int(item)
-    if isinstance(item, Tensor) and not item.ndim and item.dtype in dtypes.INTEGERS[1:]:
-        return int(item)
-    if isinstance(item, Tensor | np.ndarray | list | tuple | range | bool | np.bool_):
-        raise NotImplementedError(
-            "indexing by masks, lists and tensors is not supported; use index_select or where"
+    if isinstance(item, int | np.integer | np.bool_):
+        return bool(item) if isinstance(item, np.bool_) else int(item)
+    if isinstance(item, Sequence | np.ndarray) and not isinstance(item, str | bytes):
+        item = as_tensor(item)
+        item = item if item.dtype in picking.MASKS else cast(item, dtypes.int64)
+    if not isinstance(item, Tensor):
+        raise IndexError(
+            "only integers, slices (`:`), ellipsis (`...`), None, and integer or bool tensors and "
+            f"sequences are valid indices (got {type(item).__name__})"
         )
-    raise IndexError(
-        "only integers, slices (`:`), ellipsis (`...`) and None are valid indices "
-        f"(got {type(item).__name__})"
-    )
+    if item._layout.ndim or item.dtype._category > dtypes.Category.INTEGER:
+        return item
+    return bool(item) if item.dtype in picking.MASKS else int(item)
+
+
+def _width(item: Any) -> int:
+    """How many dimensions of the tensor an item applies to."""
+    if isinstance(item, Tensor):
+        return item._layout.ndim if item._kind.dtype in picking.MASKS else 1
+    return int(type(item) is int or type(item) is slice)
+
+
+def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
+    """The view that the key's basic items give, and what its other items pick from that."""
+    items = list(map(_plain, _items(key)))
+    spare = tensor._layout.ndim - sum(map(_width, items))
+    if spare < 0:
+        raise IndexError(f"too many indices for tensor of dimension {tensor.ndim}")
+    basic: list[Any] = []
+    picks, dim = [], 0
+    for item in items:
+        if type(item) is bool:
+            picks.append((dim, as_tensor([0] if item else [], dtypes.int64)))
+            found = [None]
+        elif isinstance(item, Tensor):
+            picks.append((dim, item))
+            found = [_ALL] * _width(item)
+        elif item is Ellipsis:
+            found, spare = [_ALL] * spare, 0
+        else:
+            found = [item]
+        basic += found
+        dim += len(found) if type(item) is not int else 0
+    return view_of(tensor, *subscript(tensor._layout, tuple(basic))), picks
+
+
+def _is_basic(key: Any) -> bool:
+    for item in key if type(key) is tuple else (key,):
+        if type(item) not in _BASIC:
+            return False
+    return True
 
 
 def setitem(self: Tensor, key: Any, value: Any) -> None:
     """Write a number, or a tensor that broadcasts, to `self[key]`."""
-    target = getitem(self, key)
+    target, picks = (getitem(self, key), None) if _is_basic(key) else _parsed(self, key)
     if not isinstance(value, Tensor):
         number = as_number(value)
         if number is None:
             raise TypeError(f"can't assign a {type(value).__name__} to a {self._kind.name}")
-        fill_with(target, pack_checked("setitem", number, target._kind.dtype, single_element=True))
+        element = pack_checked("setitem", number, target._kind.dtype, single_element=True)
+        if picks:
+            picking.write(target, picks, UNPACKERS[target._kind.dtype](element))
+        else:
+            fill_with(target, element)
+    elif picks:
+        picking.write(target, picks, without_leading_ones(value, 0))
     elif value._layout.ndim:
         copy_(target, without_leading_ones(value, target._layout.ndim))
     else:
@@ -77,11 +149,10 @@ def setitem(self: Tensor, key: Any, value: Any) -> None:
 
 def without_leading_ones(value: Tensor, ndim: int) -> Tensor:
     """An assigned value may have more dimensions than its target, if they have size 1."""
-    layout = value._layout
-    extra = layout.ndim - ndim
-    if extra <= 0 or layout.shape[:extra] != (1,) * extra:
-        return value
-    return view_of(value, strided(layout.shape[extra:], layout.strides[extra:]))
+    layout, extra = value._layout, 0
+    while extra < layout.ndim - ndim and layout.shape[extra] == 1:
+        extra += 1
+    return view_of(value, strided(layout.shape[extra:], layout.strides[extra:])) if extra else value
 
 
 def reverse(self: Tensor) -> Tensor:

@@ -9,6 +9,8 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size
 from .._tensor import Tensor, checked
 
+__all__ = ["is_complex", "is_floating_point", "is_tensor", "numel"]
+
 
 def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
     """Whether `obj` is a Tensor."""

@@ -17,6 +17,8 @@ from .copying import copy_
 from .outputs import byte_range, may_overlap, produce, write_out
 from .recipes import skip
 
+__all__ = ["cat", "concat", "concatenate", "stack"]
+
 _FEW = 32
 _LISTS = list, tuple
 

@@ -2,8 +2,9 @@
 
 from .._core import dtypes
 from .._core.layout import row_major
+from .._kinds import Kind
 from .._tensor import Tensor, allocate, assemble
-from .copying import copied
+from .copying import contiguous, copied
 
 
 def _as_mask(tensor: Tensor) -> Tensor:
@@ -17,10 +18,19 @@ def all_nonzero(tensor: Tensor) -> bool:
     return not count or mask._kind.backend.count_true(mask._address, count) == count
 
 
-def flat_nonzero(tensor: Tensor) -> Tensor:
-    """The positions of the elements that are not zero, as if the tensor were flattened."""
-    mask, kind = _as_mask(tensor), tensor._kind.siblings[dtypes.int64]
+def _selected(mask: Tensor, kind: Kind, source: int, width: int) -> Tensor:
     if not mask._layout.numel:
         return allocate(row_major((0,)), kind)
-    found = kind.backend.find_true(mask._address, mask._layout.numel)
-    return assemble(found, found.address, row_major((found.nbytes // kind.width,)), kind)
+    found, count = kind.backend.select_true(mask._address, mask._layout.numel, source, width)
+    return assemble(found, found.address, row_major((count,)), kind)
+
+
+def flat_nonzero(tensor: Tensor) -> Tensor:
+    """The positions of the elements that are not zero, as if the tensor were flattened."""
+    return _selected(_as_mask(tensor), tensor._kind.siblings[dtypes.int64], 0, 0)
+
+
+def picked(source: Tensor, mask: Tensor) -> Tensor:
+    """The elements at which a mask of the same shape is true."""
+    source = contiguous(source)
+    return _selected(_as_mask(mask), source._kind, source._address, source._kind.width)

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._core import dtypes
+from .._core.arguments import integer
 from .._core.layout import strided
 from .._core.promotion import number_dtype
 from .._plan.backend import Array
 from .._tensor import Tensor, view_of
 from .host import item, values
+
+__all__ = ["set_printoptions"]
 
 
 @dataclass
@@ -23,6 +26,38 @@ class Options:
 
 
 options = Options()
+_PROFILES = {
+    "default": Options(),
+    "short": Options(precision=2, edgeitems=2),
+    "full": Options(threshold=math.inf),
+}
+
+
+def set_printoptions(
+    precision: int | None = None,
+    threshold: float | None = None,
+    edgeitems: int | None = None,
+    linewidth: int | None = None,
+    profile: str | None = None,
+    sci_mode: bool | None = None,
+) -> None:
+    """Change how tensors print. A profile, `default`, `short` or `full`, sets all the rest."""
+    if profile is not None and profile not in _PROFILES:
+        raise ValueError(f"set_printoptions(): choose a profile from {', '.join(_PROFILES)}")
+    changes = dict(vars(_PROFILES[profile])) if profile else {}
+    for name, value in (
+        ("precision", precision),
+        ("edgeitems", edgeitems),
+        ("linewidth", linewidth),
+    ):
+        if value is not None:
+            changes[name] = integer(value, "set_printoptions")
+            if changes[name] < 0:
+                raise ValueError(f"set_printoptions(): {name} must not be negative, got {value}")
+    if threshold is not None:
+        changes["threshold"] = float(threshold)
+    vars(options).update(changes, sci_mode=sci_mode)
+
 
 Style = tuple[Callable[[Any], str], int]
 """How to write one number, and how wide the result is."""

@@ -20,11 +20,20 @@ from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .conversion import convert
-from .factories import CHUNK, Options, Sizes, deliver, new_kind, new_layout
+from .factories import CHUNK, Options, Sizes, new_kind, new_layout
 from .host import store
+from .results import deliver
+
+__all__ = ["rand", "randint", "randn"]
 
 Draw = Callable[[Generator, Array, DType], None]
 """Fills a flat array, the `host_array` of a real dtype."""
+
+
+def source_of(generator: Generator | None) -> Generator:
+    if generator is not None and not isinstance(generator, Generator):
+        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
+    return generator or default_generator
 
 
 def drawn(
@@ -33,9 +42,7 @@ def drawn(
     """A new tensor or `out`, filled in memory order. A complex number is two real ones."""
     if out is not None and out._layout.shape == layout.shape:
         layout = formats.like(out._layout, None, op)
-    source = generator or default_generator
-    if not isinstance(source, Generator):
-        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
+    source = source_of(generator)
     result = allocate(layout, HOST_KINDS[kind.dtype])
     real = kind.dtype.to_real()
     flat = row_major((layout.numel * kind.width // real.itemsize,))
@@ -48,38 +55,52 @@ def drawn(
     return deliver(op, convert(result, kind), out)
 
 
-def _in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
+def in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
     for first in range(0, len(target), CHUNK):
         piece = target[first : first + CHUNK]
         store(piece, of, make(len(piece)))
 
 
-def _require_float(op: str, kind: Kind) -> None:
+def require_float(op: str, kind: Kind) -> None:
     if kind.dtype._category < Category.FLOAT:
         raise NotImplementedError(f"{op}() is not implemented for {kind.dtype}; use randint")
 
 
-def _draw_uniform(source: Generator, target: Array, of: DType) -> None:
-    # What would round up to 1 in a narrow float wraps to 0.
-    rounds_up = 1 - finfo(of).eps / 4
+def draw_uniform(
+    source: Generator, target: Array, of: DType, low: float = 0, high: float = 1
+) -> None:
+    real = np.float64 if of is dtypes.float64 else np.float32
+    start, span = real(low), real(high) - real(low)
+    ends = np.empty(2, target.dtype)
+    store(ends, of, np.array([low, high]))
 
     def make(count: int) -> Array:
         numbers = source._uniform(count, of is dtypes.float64)
-        return np.where(numbers < rounds_up, numbers, 0) if of in dtypes.HALVES else numbers
+        return numbers if (low, high) == (0, 1) else numbers.astype(float) * span + start
 
-    _in_chunks(target, of, make)
+    in_chunks(target, of, make)
+    for first in range(0, len(target), CHUNK):  # what was rounded up to the end wraps to the start
+        piece = target[first : first + CHUNK]
+        piece[piece == ends[1]] = ends[0]
 
 
-def _draw_normal(source: Generator, target: Array, of: DType, deviation: float) -> None:
-    if len(target) < BLOCK:
-        store(target, of, np.array([source._normal() * deviation for _ in target]))
+def draw_normal(
+    source: Generator,
+    target: Array,
+    of: DType,
+    deviation: float,
+    mean: float = 0,
+    blocks: bool = True,
+) -> None:
+    if len(target) < BLOCK or not blocks:
+        store(target, of, np.array([source._normal() * deviation + mean for _ in target]))
         return
     double, rest = of is dtypes.float64, len(target) % BLOCK
 
     def make(count: int) -> Array:
-        return source._normal_blocks(count, double) * deviation
+        return source._normal_blocks(count, double) * deviation + mean
 
-    _in_chunks(target[: len(target) - rest], of, make)
+    in_chunks(target[: len(target) - rest], of, make)
     if rest:
         # PyTorch draws the last block afresh. For its wide floats, it has drawn the rest already.
         source._uniform(0 if of in dtypes.HALVES else rest, double)
@@ -98,8 +119,8 @@ def rand(
     """Numbers drawn evenly from 0 up to 1."""
     layout = new_layout("rand", spread(sizes, size, "rand"))
     kind = new_kind("rand", dtype, device, options, out)
-    _require_float("rand", kind)
-    return drawn("rand", layout, kind, generator, out, _draw_uniform)
+    require_float("rand", kind)
+    return drawn("rand", layout, kind, generator, out, draw_uniform)
 
 
 def randn(
@@ -114,9 +135,9 @@ def randn(
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = new_layout("randn", spread(sizes, size, "randn"))
     kind = new_kind("randn", dtype, device, options, out)
-    _require_float("randn", kind)
+    require_float("randn", kind)
     deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0
-    return drawn("randn", layout, kind, generator, out, partial(_draw_normal, deviation=deviation))
+    return drawn("randn", layout, kind, generator, out, partial(draw_normal, deviation=deviation))
 
 
 def randint(
@@ -141,14 +162,18 @@ def randint(
     first, end = integer(named["low"], "randint"), integer(named["high"], "randint")
     layout = new_layout("randint", named["size"])
     kind = new_kind("randint", dtype, device, options, out, dtypes.int64)
-    first, end = _representable(first, end, kind.dtype)
+    return drawn("randint", layout, kind, generator, out, draw_integers(first, end, kind.dtype))
+
+
+def draw_integers(first: int, end: int, of: DType) -> Draw:
+    first, end = _representable(first, end, of)
 
     def draw(source: Generator, target: Array, of: DType) -> None:
-        _in_chunks(
+        in_chunks(
             target, of, lambda count: source._below(count, end - first).view(np.int64) + first
         )
 
-    return drawn("randint", layout, kind, generator, out, draw)
+    return draw
 
 
 def _representable(first: int, end: int, of: DType) -> tuple[int, int]:

@@ -18,11 +18,11 @@ from .._core.numbers import PACKERS, Packer, pack_checked
 from .._core.overlap import extent
 from .._core.promotion import Term, Weight, can_cast, number_dtype
 from .._kinds import HOST, HOST_KINDS, Kind, same_device
-from .._plan import rules, table
+from .._plan import rules
 from .._plan.backend import Backend, Launch
+from .._plan.op import Op, Work
 from .._plan.planner import plan
 from .._plan.rules import Signature
-from .._plan.table import Op, Work
 
 OperandType = Kind | type
 
@@ -58,6 +58,10 @@ class Recipe(NamedTuple):
     clashes: tuple[Clash, ...]
 
 
+class UnsupportedDtype(NotImplementedError, TypeError):
+    """PyTorch raises one or the other, depending on the operation."""
+
+
 def term(of: OperandType, zero_dim: bool) -> Term:
     if isinstance(of, Kind):
         return Term(of.dtype, Weight.ZERO_DIM if zero_dim else Weight.TENSOR)
@@ -86,7 +90,7 @@ def typing(
         for position, of in enumerate(types)
         if not isinstance(of, Kind) or of.backend is not kind.backend
     )
-    values = types[1:] if op.rule is rules.selection else types
+    values = types[1:] if op.rule is rules.selection else () if op.is_step else types
     present = tuple(dict.fromkeys(of.dtype for of in values if isinstance(of, Kind)))
     mixed = present[:2] if len(present) > 1 else ()
     if mixed and out and out.dtype in mixed:
@@ -107,17 +111,15 @@ def _packer(op: Op, of: OperandType, to: dtype) -> Packer:
 def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | None) -> None:
     name = op.public_name
     if op.refuses_masks and any(each.dtype is dtypes.bool_ for each in terms):
-        raise RuntimeError(
-            f"{name}(): bool operands are not supported; invert with `mask == False`"
-        )
+        raise RuntimeError(f"{name}(): bool operands are not supported; invert with `~mask`")
     if signature.inputs[-1] not in op.dtypes:
-        raise NotImplementedError(f"{name}() is not implemented for {signature.inputs[-1]}")
+        raise UnsupportedDtype(f"{name}() is not implemented for {signature.inputs[-1]}")
     if out is not None and not can_cast(signature.result, out.dtype):
         raise RuntimeError(
             f"{name}(): result type {signature.result._classic_name} can't be cast to the "
             f"desired output type {out.dtype._classic_name}"
         )
-    if out is not None and op in (table.WHERE, table.NEG) and out.dtype is not signature.result:
+    if out is not None and op.exact_out and out.dtype is not signature.result:
         raise RuntimeError(f"{name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
@@ -159,7 +161,7 @@ def _result_layout(typed: Typing, layouts: list[Layout]) -> Layout:
             layout if have is want else like(layout, None, op.public_name)
             for layout, have, want in zip(layouts, stored[1:], wanted)
         ]
-    if op.rule is rules.scaled:
+    if op.rule in (rules.scaled, rules.finely_scaled):
         layouts = layouts[:-1]
     return elementwise_layout(broadcast_shape(layouts, op.public_name), layouts)
 

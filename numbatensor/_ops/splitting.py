@@ -7,6 +7,8 @@ from .._core.arguments import dim_or_axis, integer, integers, wrap_dim
 from .._tensor import Tensor, checked, view_of
 from .host import tolist
 
+__all__ = ["chunk", "split", "split_with_sizes", "tensor_split", "unbind"]
+
 Tensors = tuple[Tensor, ...]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core import dtypes
 from .._tensor import Tensor
-from . import arithmetic
+from . import arithmetic, binary
 from .engine import as_operand
 from .host import from_numpy, numpy
 
@@ -17,6 +17,14 @@ _OPERATORS: dict[np.ufunc, Callable[..., Tensor]] = {
     np.subtract: arithmetic.sub,
     np.multiply: arithmetic.mul,
     np.divide: lambda a, b: a / b if isinstance(a, Tensor) else arithmetic.reflected_div(b, a),
+    np.floor_divide: binary.floor_divide,
+    np.remainder: binary.remainder,
+    np.power: binary.pow,
+    np.bitwise_and: binary.bitwise_and,
+    np.bitwise_or: binary.bitwise_or,
+    np.bitwise_xor: binary.bitwise_xor,
+    np.left_shift: binary.bitwise_left_shift,
+    np.right_shift: binary.bitwise_right_shift,
     np.equal: arithmetic.eq,
     np.not_equal: arithmetic.ne,
     np.less: arithmetic.lt,

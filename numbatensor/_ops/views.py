@@ -12,6 +12,14 @@ from .._tensor import Tensor, assemble, blank, checked, view_of
 from .copying import contiguous, copied
 from .derive import named
 
+# fmt: off
+__all__ = [
+    "as_strided", "as_strided_", "broadcast_to", "detach", "detach_", "diagonal", "flatten",
+    "moveaxis", "movedim", "narrow", "permute", "ravel", "reshape", "select", "squeeze", "swapaxes",
+    "swapdims", "t", "transpose", "unflatten", "unsqueeze",
+]
+# fmt: on
+
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 Sizes = int | Sequence[int]

@@ -7,8 +7,10 @@ import numpy as np
 
 from .._core.arguments import Ints
 from .._core.devices import device
-from .planner import Plan
-from .table import Work
+from .._core.dtypes import dtype
+from .folds import FoldWork
+from .op import Op, Work
+from .planner import Lines, Plan
 
 Array = np.ndarray[Any, Any]
 
@@ -72,5 +74,25 @@ class Backend(Protocol):
     def count_true(self, mask: int, count: int) -> int:
         """How many of a contiguous mask's elements are true. It has at least one element."""
 
-    def find_true(self, mask: int, count: int) -> Storage:
-        """Their positions, as int64."""
+    def select_true(self, mask: int, count: int, source: int, width: int) -> tuple[Storage, int]:
+        """The elements of a contiguous source at those places, and how many there are.
+
+        With a width of 0 there is no source, and they are the places themselves, as int64.
+        """
+
+    def prepare_fold(self, work: FoldWork, plan: Lines) -> Launch | None:
+        """A reduction, scan or softmax. A device may have no kernel for the last, and give None."""
+
+    def prepare_scatter(self, op: Op, of: dtype, plan: Lines, size: int, step: int) -> Launch:
+        """The reverse of a gather, planned over the target, the source and int64 indices.
+
+        Each index counts `step` elements, and is known to be below `size`. The target's element
+        becomes `op` of itself and the source's, or with `COPY` just the source's.
+        """
+
+    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
+        """Weighted sums of neighbours, planned over the output, the source and a table.
+
+        An entry of the table is the int64 index of the first of `taps` elements, which lie `step`
+        apart, and then their weights. Those of uint8 are int32, with `shift` fractional bits.
+        """

@@ -10,7 +10,7 @@ A plan holds no addresses and no dtypes.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -63,6 +63,37 @@ def plan(shape: Ints, strides: Sequence[Ints], thorough: bool = False) -> Plan:
         pattern = Pattern.INTERLEAVE if few else Pattern.TILES
     sizes, steps = zip(*dims)
     return Plan(pattern, sizes, tuple(zip(*steps)))
+
+
+class Lines(NamedTuple):
+    """A loop nest whose first `depth` dimensions run along a line, and the rest from line to line.
+
+    There is at least one of each. `speeds` ranks them: the lowest is the fastest through memory.
+    """
+
+    shape: Ints
+    strides: tuple[Ints, ...]
+    depth: int
+    speeds: Ints
+
+
+def lines(shape: Ints, along: Collection[int], strides: Sequence[Ints], lead: Ints) -> Lines:
+    """Plan a pass along some dimensions, in the order that suits the strides `lead`."""
+    groups: tuple[list[tuple[int, Ints]], ...] = [], []
+    for dim, steps in enumerate(zip(lead, *strides)):
+        if shape[dim] != 1:
+            groups[dim not in along].append((shape[dim], steps))
+    inner, outer = (
+        _merged(sorted(group, key=_speed)) or [(1, (0,) * (len(strides) + 1))] for group in groups
+    )
+    sizes, steps_by_dim = zip(*inner, *outer)
+    return Lines(
+        sizes, tuple(zip(*steps_by_dim))[1:], len(inner), tuple(map(_speed, inner + outer))
+    )
+
+
+def _speed(dim: tuple[int, Ints]) -> int:
+    return abs(dim[1][0]) or 1 << 63
 
 
 def _merged(dims: list[tuple[int, Ints]]) -> list[tuple[int, Ints]]:

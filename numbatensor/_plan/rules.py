@@ -63,3 +63,78 @@ def keeping_factor(rule: Rule) -> Rule:
         return signature
 
     return apply
+
+
+def first(terms: Sequence[Term]) -> Signature:
+    """Everything takes the first operand's dtype."""
+    return Signature(terms[0].dtype, (terms[0].dtype,) * len(terms))
+
+
+def counting(terms: Sequence[Term]) -> Signature:
+    """As `common`, but bools become int64."""
+    return common(terms) if common_dtype(terms) is not dtypes.bool_ else _all(dtypes.int64, terms)
+
+
+def logical(terms: Sequence[Term]) -> Signature:
+    """All that matters of an operand is whether it is zero."""
+    return _all(dtypes.bool_, terms)
+
+
+def magnitude(terms: Sequence[Term]) -> Signature:
+    """As `common`, with a real result."""
+    result, inputs = common(terms)
+    return Signature(result.to_real(), inputs)
+
+
+def floating_magnitude(terms: Sequence[Term]) -> Signature:
+    """As `floating`, with a real result."""
+    result, inputs = floating(terms)
+    return Signature(result.to_real(), inputs)
+
+
+def fine(terms: Sequence[Term]) -> Signature:
+    """As `common`, and no coarser than float32."""
+    return _all(at_least_single(common_dtype(terms)), terms)
+
+
+def fine_magnitude(terms: Sequence[Term]) -> Signature:
+    """As `fine`, with a real result."""
+    result, inputs = fine(terms)
+    return Signature(result.to_real(), inputs)
+
+
+def pairing(terms: Sequence[Term]) -> Signature:
+    """Two floats make a complex number."""
+    result, inputs = common(terms)
+    return Signature(result.to_complex() if result.is_floating_point else result, inputs)
+
+
+def finely_scaled(terms: Sequence[Term]) -> Signature:
+    """As `scaled`, but beside 16-bit floats the factor keeps float32's precision."""
+    result, inputs = scaled(terms)
+    return Signature(result, (*inputs[:-1], at_least_single(result)))
+
+
+def tolerant(terms: Sequence[Term]) -> Signature:
+    """Two operands are compared as floats, by the settings that follow."""
+    compared, _ = floating(terms[:2])
+    settings = (at_least_single(compared),) * (len(terms) - 2)
+    return Signature(dtypes.bool_, (compared, compared, *settings))
+
+
+def wide_integer(terms: Sequence[Term]) -> Signature:
+    return _all(dtypes.int64, terms)
+
+
+def keying(terms: Sequence[Term]) -> Signature:
+    """An int32, then int64s."""
+    return Signature(dtypes.int64, (dtypes.int32, *[dtypes.int64] * (len(terms) - 1)))
+
+
+def at_least_single(of: dtype) -> dtype:
+    """The dtype in which the 16-bit floats are computed; any other as it is."""
+    return dtypes.float32 if of in dtypes.HALVES else of
+
+
+def _all(of: dtype, terms: Sequence[Term]) -> Signature:
+    return Signature(of, (of,) * len(terms))

@@ -3,7 +3,10 @@
 import os
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-_FOLDERS = ("_core", "_plan", "_cpu", "_cpu/jit", "_cpu/kernels", "_cuda", "_cuda/kernels")
+_FOLDERS = (
+    *("_core", "_plan", "_plan/scalar"),
+    *("_cpu", "_cpu/jit", "_cpu/kernels", "_cuda", "_cuda/kernels"),
+)
 
 
 def _listing() -> list[tuple[str, int, int]]:

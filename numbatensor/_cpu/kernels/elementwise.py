@@ -1,4 +1,4 @@
-"""The loop builder: it wraps a scalar function in a step that LLVM vectorises."""
+"""The loop builder: it wraps a graph of scalar functions in a step that LLVM vectorises."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,57 +9,91 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..._core import dtypes
-from ..._core.dtypes import dtype
-from ..._plan.table import OPS, Scalar
-from . import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
-from .convert import decode, encode, stored_type, value_type
+from ..._plan import table  # noqa: F401 (it fills the op table)
+from ..._plan.graph import Graph, single
+from .convert import decode, stored_type
 from .machine import I32, KERNEL, Block, load_element, store_element
+from .scalars import emit_graph
+
+_STRETCH = 1024
+"""Elements for which a shortcut is taken or not. They stay in the cache from its test to its use."""
 
 
 def table_loop(op: str, result: str, *inputs: str) -> Any:
     """The step for a row of the op table, given the names of its signature's dtypes."""
-    operands = [dtypes.BY_NAME[name] for name in (result, *inputs)]
-    function = OPS[op].function_for(operands[1])
-    return build_loop(function, operands)
+    return build_loop(single(op, result, *inputs))
 
 
-def build_loop(function: Scalar, operands: list[dtype]) -> Any:
-    """The step that stores `function(*inputs)` in the output, for rows that are contiguous."""
-    values = [value_type(each) for each in operands[1:]]
+def build_loop(graph: Graph) -> Any:
+    """The step that stores a graph's result in the output, for rows that are contiguous."""
+    compute = _stretch(graph, shortcuts=False, storing=True)
+    if not any(op.shortcut_for(signature) for op, signature, _ in graph.nodes):
 
-    @intrinsic
-    def compute_row(typing: Any, block: Any, row: Any, columns: Any) -> Any:
-        callee = typing.resolve_value_type(function)
-        called = typing.resolve_function_type(callee, values, {})
+        @njit(**KERNEL)
+        def loop(block: Block, rows: int, columns: int, stream: int) -> int:
+            for row in range(rows):
+                compute(block, row, 0, columns)
+            return 0
 
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            block, row, columns = args
-            out, *inputs = (
-                row_start(builder, block, k, row, context.get_data_type(stored_type(of)))
-                for k, of in enumerate(operands)
-            )
-            with vector_loop(builder, columns, [of.itemsize for of in operands]) as column:
-                numbers = [
-                    decode(builder, load_element(builder, start, column), of)
-                    for start, of in zip(inputs, operands[1:])
-                ]
-                numbers = [
-                    context.cast(builder, *each) for each in zip(numbers, values, called.args)
-                ]
-                value = context.get_function(callee, called)(builder, numbers)
-                stored = encode(context, builder, value, called.return_type, operands[0])
-                store_element(builder, out, column, stored)
+        return loop
 
-        return types.void(block, types.int64, types.int64), emit
+    shortcuts_apply = _stretch(graph, shortcuts=True, storing=False)
+    compute_quickly = _stretch(graph, shortcuts=True, storing=True)
 
     @njit(**KERNEL)
-    def loop(block: Block, rows: int, columns: int, stream: int) -> int:
+    def loop_with_shortcuts(block: Block, rows: int, columns: int, stream: int) -> int:
         for row in range(rows):
-            compute_row(block, row, columns)
+            for start in range(0, columns, _STRETCH):
+                count = min(_STRETCH, columns - start)
+                if shortcuts_apply(block, row, start, count):
+                    compute_quickly(block, row, start, count)
+                else:
+                    compute(block, row, start, count)
         return 0
 
-    return loop
+    return loop_with_shortcuts
+
+
+def _stretch(graph: Graph, shortcuts: bool, storing: bool) -> Any:
+    """A loop over part of a row. It stores the results, or says whether the shortcuts apply."""
+    operands = [graph.result, *graph.inputs]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block, row, start, count = args
+        elements = [context.get_data_type(stored_type(of)) for of in operands]
+        out, *inputs = (
+            builder.gep(row_start(builder, block, k, row, element), [start])
+            for k, element in enumerate(elements)
+        )
+        misses = cgutils.alloca_once_value(builder, I32(0))
+        with vector_loop(builder, count, _lanes(graph) if storing else 0) as column:
+            values = [
+                decode(builder, load_element(builder, first, column), of)
+                for first, of in zip(inputs, graph.inputs)
+            ]
+            stored, applies = emit_graph(context, builder, graph, values, shortcuts)
+            if storing:
+                store_element(builder, out, column, stored)
+            else:
+                missed = builder.sext(builder.not_(applies), I32)
+                builder.store(builder.or_(builder.load(misses), missed), misses)
+        return builder.icmp_unsigned("==", builder.load(misses), I32(0))
+
+    @intrinsic
+    def stretch(_: Any, block: Any, row: Any, start: Any, count: Any) -> Any:
+        return types.boolean(block, *[types.int64] * 3), emit
+
+    return stretch
+
+
+def _lanes(graph: Graph) -> int:
+    """How many elements a turn of the loop should take; 0 leaves that to LLVM.
+
+    LLVM sizes its vectors by the widest operand, which leaves a narrow output with a slow partial
+    store for each. Asking for a full vector of output lets it pack several results at once.
+    """
+    out, widest = graph.result.itemsize, max(of.itemsize for of in graph.inputs)
+    return min(32 // out, 128 // widest) if out < widest <= 8 else 0
 
 
 def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) -> Any:
@@ -70,18 +104,13 @@ def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) ->
 
 
 @contextmanager
-def vector_loop(builder: Any, count: Any, widths: list[int]) -> Iterator[Any]:
-    """Emit a loop over `count` elements, for operands of these widths, the output's first.
-
-    LLVM sizes its vectors by the widest operand, which leaves a narrow output with a slow partial
-    store for each. Asking for a full vector of output lets it pack several results at once.
-    """
+def vector_loop(builder: Any, count: Any, lanes: int) -> Iterator[Any]:
+    """Emit a loop over `count` elements."""
     with cgutils.for_range(builder, count) as loop:
         yield loop.index
         latch = builder.block
-    if widths[0] < max(widths) <= 8:
+    if lanes:
         module = builder.module
-        lanes = min(32 // widths[0], 128 // max(widths))
         hints = [("llvm.loop.vectorize.width", lanes), ("llvm.loop.interleave.count", 1)]
         hints = [module.add_metadata([name, I32(value)]) for name, value in hints]
         latch.terminator.set_metadata("llvm.loop", _LoopId(module, hints))

@@ -1,45 +1,65 @@
-"""Let Numba compile the op table's scalar functions, for the CPU and for CUDA."""
+"""Let Numba compile the scalar functions, and graphs of them, for the CPU and for CUDA."""
 
 import inspect
+from collections.abc import Sequence
 from typing import Any
 
 from numba import types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.core import cgutils
+from numba.extending import register_jitable
 
-from ..._plan import scalar
-from .convert import on_gpu
-from .machine import call_llvm
+from ..._plan.graph import Graph
+from ..._plan.scalar import arithmetic, complexes, exponential, parts, trigonometric
+from ..._plan.scalar.primitives import Scalar
+from . import primitives  # noqa: F401 (it comes last: the modules above make some primitives)
+from .convert import decode, encode, value_type
 
-_PRIMITIVES = scalar.fma, scalar.floor, scalar.trunc, scalar.fmod, scalar.copysign
+inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
 
-
-def _implement(primitive: Any) -> None:
-    """For floats, by LLVM's or libdevice's function of the same name."""
-    name = primitive.__name__
-
-    @intrinsic
-    def native(_: Any, args: Any) -> Any:
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            operands = [builder.extract_value(values[0], k) for k in range(len(args))]
-            kind = operands[0].type
-            if on_gpu(builder):
-                suffix = "f" * (args[0] == types.float32)
-                return call_llvm(builder, f"__nv_{name}{suffix}", kind, *operands)
-            if name == "fmod":
-                return builder.frem(*operands)
-            return call_llvm(builder, f"llvm.{name}.{kind.intrinsic_name}", kind, *operands)
-
-        return args[0](args), emit
-
-    @overload(primitive, strict=False)
-    def compiled(*args: Any) -> Any:
-        if isinstance(args[0], types.Float):
-            return lambda *args: native(args)
-        return (lambda *args: args[0] * args[1] + args[2]) if primitive is scalar.fma else None
+for _module in (arithmetic, complexes, exponential, parts, trigonometric):
+    for _, _function in inspect.getmembers(_module, inspect.isfunction):
+        if _function.__module__ == _module.__name__:
+            inlined(_function)
 
 
-for _, _function in inspect.getmembers(scalar, inspect.isfunction):
-    if _function in _PRIMITIVES:
-        _implement(_function)
-    else:
-        register_jitable(forceinline=True, error_model="numpy")(_function)
+def _call(
+    context: Any, builder: Any, function: Scalar, values: Sequence[Any], of: Sequence[Any]
+) -> tuple[Any, Any]:
+    """Emit a call, and give its result with that result's Numba type."""
+    callee = context.typing_context.resolve_value_type(function)
+    called = context.typing_context.resolve_function_type(callee, tuple(of), {})
+    args = [context.cast(builder, *each) for each in zip(values, of, called.args)]
+    compiled = context.get_function(callee, called)
+    result = compiled(builder, args)
+    context.add_linking_libs(getattr(compiled, "libs", ()))
+    return result, called.return_type
+
+
+def emit_graph(
+    context: Any, builder: Any, graph: Graph, inputs: Sequence[Any], shortcuts: bool = False
+) -> tuple[Any, Any]:
+    """Emit one element: the result as it is stored, and whether the shortcuts, if taken, apply.
+
+    Every node's result is rounded to its dtype, so a graph gives what its ops give one by one.
+    """
+    values, dtypes, applies = list(inputs), list(graph.inputs), cgutils.true_bit
+    for op, signature, args in graph.nodes:
+        operands = [
+            values[arg]
+            if dtypes[arg] is to
+            else decode(
+                builder, encode(context, builder, values[arg], value_type(dtypes[arg]), to), to
+            )
+            for arg, to in zip(args, signature.inputs)
+        ]
+        of, function = list(map(value_type, signature.inputs)), op.function_for(signature)
+        if shortcuts and (shortcut := op.shortcut_for(signature)):
+            here = context.cast(
+                builder, *_call(context, builder, shortcut.applies, operands, of), types.boolean
+            )
+            applies, function = builder.and_(applies, here), shortcut.function
+        result = _call(context, builder, function, operands, of)
+        stored = encode(context, builder, *result, signature.result)
+        values.append(decode(builder, stored, signature.result))
+        dtypes.append(signature.result)
+    return stored, applies

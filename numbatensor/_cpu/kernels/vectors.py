@@ -12,7 +12,7 @@ from .machine import I32, I64, call_llvm
 
 
 def _bytes_type(size: int) -> Any:
-    return ir.VectorType(ir.IntType(8 * min(size, 8)), max(size // 8, 1))
+    return ir.VectorType(ir.IntType(8 * min(size or 1, 8)), max(size // 8, 1))
 
 
 def _load(builder: Any, address: Any, vector: Any) -> Any:
@@ -129,3 +129,20 @@ def transpose_lines(
                         builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
 
     return types.void(width, lines, *[types.int64] * 5), emit
+
+
+@intrinsic
+def true_bits(_: Any, mask: Any) -> Any:
+    """A bit for each of the 64 bytes at an address: whether it is not zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 64)
+        found = builder.icmp_unsigned("!=", _load(builder, args[0], vector), vector(None))
+        return builder.bitcast(found, I64)
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])

@@ -16,7 +16,15 @@ from ..abi import (
     JOB_OPERANDS,
     JOB_PROGRAM,
     JOB_STREAM,
+    LINES_BLOCKS,
+    LINES_COLUMN_DIM,
+    LINES_DEPTH,
+    LINES_PARTS,
+    LINES_STATE_BYTES,
     NDIM,
+    PHASE_FIRST,
+    PHASE_LAST,
+    PHASE_MERGE,
     ROW_DIM,
     SHAPE,
     STEP_HEAD,
@@ -35,7 +43,7 @@ from ..abi import (
     WALK_WIDTHS,
 )
 from .contiguous_copy import stream_bytes
-from .machine import KERNEL, Block, Words, address_of, call, windows, words
+from .machine import KERNEL, Block, Words, address_of, atomic_add, call, windows, words
 
 
 @njit(**KERNEL)
@@ -114,45 +122,100 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
     return failed
 
 
+@njit(forceinline=True, **KERNEL)
+def _seek(geometry: Words, column_dim: int, position: Words, number: int) -> None:
+    """Set the odometer to a block's first element. Each dimension's step follows its positions."""
+    ndim = geometry[NDIM]
+    for dim in range(ndim):
+        extent = geometry[BLOCK_ROWS] if dim == geometry[ROW_DIM] else 1
+        extent = geometry[BLOCK_COLUMNS] if dim == column_dim else extent
+        position[dim], position[ndim + dim] = 0, extent
+        if number:
+            blocks = (geometry[SHAPE + dim] + extent - 1) // extent
+            position[dim] = number % blocks * extent
+            number //= blocks
+
+
+@njit(forceinline=True, **KERNEL)
+def _advance(geometry: Words, position: Words) -> None:
+    for dim in range(geometry[NDIM]):
+        position[dim] += position[geometry[NDIM] + dim]
+        if position[dim] < geometry[SHAPE + dim]:
+            break
+        position[dim] = 0
+
+
+@njit(forceinline=True, **KERNEL)
+def _place(
+    job: Words, column_dim: int, position: Words, block: Block, kept: Words, last: tuple[int, int]
+) -> tuple[int, int]:
+    """Put the operands' windows on the current block, and give its shape. `last` was the last's."""
+    program = words(job[JOB_PROGRAM])
+    geometry = words(address_of(program, program[WALK_GEOMETRY]))
+    ndim, row_dim = geometry[NDIM], geometry[ROW_DIM]
+    columns = min(geometry[BLOCK_COLUMNS], geometry[SHAPE + column_dim] - position[column_dim])
+    rows = min(geometry[BLOCK_ROWS], geometry[SHAPE + row_dim] - position[row_dim])
+    for k in range(program[WALK_OPERANDS]):
+        strides = words(address_of(geometry, SHAPE + (k + 1) * ndim))
+        offset, width = 0, program[WALK_WIDTHS + k]
+        for dim in range(ndim):
+            offset += position[dim] * strides[dim]
+        address = job[JOB_OPERANDS + k] + offset * width
+        kept[k] = k > 0 and last == (rows, columns) and address == block[k][0]
+        block[k] = address, strides[row_dim] * width, strides[column_dim] * width
+    return rows, columns
+
+
 @njit(**KERNEL)
 def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
     """The task for any strides. Units are blocks."""
     program = words(job[JOB_PROGRAM])
     geometry = words(address_of(program, program[WALK_GEOMETRY]))
-    operands, ndim, row_dim = program[WALK_OPERANDS], geometry[NDIM], geometry[ROW_DIM]
     block, kept, streaming = _begin(job, scratch, geometry[BLOCK_COLUMNS])
-
-    # The first element of the current block, advanced like an odometer.
-    position, extent = words(address_of(kept, operands)), words(address_of(kept, operands + ndim))
-    rest = start
-    for dim in range(ndim):
-        extent[dim] = (
-            geometry[BLOCK_ROWS] if dim == row_dim else 1 if dim else geometry[BLOCK_COLUMNS]
-        )
-        position[dim] = 0
-        if rest:
-            blocks = (geometry[SHAPE + dim] + extent[dim] - 1) // extent[dim]
-            position[dim] = rest % blocks * extent[dim]
-            rest //= blocks
-
+    position = words(address_of(kept, program[WALK_OPERANDS]))
+    _seek(geometry, 0, position, start)
     failed = rows = columns = 0
     for _ in range(start, stop):
-        last_shape = rows, columns
-        columns = min(extent[0], geometry[SHAPE] - position[0])
-        rows = min(extent[row_dim], geometry[SHAPE + row_dim] - position[row_dim])
-        for k in range(operands):
-            strides = words(address_of(geometry, SHAPE + (k + 1) * ndim))
-            offset, width = 0, program[WALK_WIDTHS + k]
-            for dim in range(ndim):
-                offset += position[dim] * strides[dim]
-            address = job[JOB_OPERANDS + k] + offset * width
-            kept[k] = k > 0 and last_shape == (rows, columns) and address == block[k][0]
-            block[k] = address, strides[row_dim] * width, strides[0] * width
+        rows, columns = _place(job, 0, position, block, kept, (rows, columns))
         failed |= _run_steps(program, block, kept, rows, columns, streaming)
+        _advance(geometry, position)
+    return failed
 
-        for dim in range(ndim):
-            position[dim] += extent[dim]
-            if position[dim] < geometry[SHAPE + dim]:
-                break
-            position[dim] = 0
+
+@njit(**KERNEL)
+def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
+    """The task for folds and scatters. A unit is all the blocks along some lines, or a part of them.
+
+    Parts keep their states in two more operands: slots, and counters of the parts that are done.
+    Whichever thread finishes last merges them, always in the same order.
+    """
+    program = words(job[JOB_PROGRAM])
+    geometry = words(address_of(program, program[WALK_GEOMETRY]))
+    operands, column_dim = program[WALK_OPERANDS], geometry[LINES_COLUMN_DIM]
+    blocks, parts, slot = geometry[LINES_BLOCKS], geometry[LINES_PARTS], geometry[LINES_STATE_BYTES]
+    block, kept, _ = _begin(job, scratch + slot, geometry[BLOCK_COLUMNS])
+    position = words(address_of(kept, operands))
+    # Whether the state changes from row to row, and from column to column.
+    down = int(geometry[ROW_DIM] >= geometry[LINES_DEPTH])
+    across = int(column_dim >= geometry[LINES_DEPTH])
+    _seek(geometry, column_dim, position, start // parts * blocks + start % parts * blocks // parts)
+    failed = rows = columns = 0
+    for unit in range(start, stop):
+        state, count = scratch, blocks
+        if parts > 1:
+            state, part = job[JOB_OPERANDS + operands] + unit * slot, unit % parts
+            count = (part + 1) * blocks // parts - part * blocks // parts
+        block[operands] = state, down, across
+        for k in range(count):
+            rows, columns = _place(job, column_dim, position, block, kept, (rows, columns))
+            phase = PHASE_FIRST * (k == 0) + PHASE_LAST * (k + 1 == count and parts == 1)
+            block[operands + 1] = phase, 0, 0
+            failed |= _run_steps(program, block, kept, rows, columns, STREAM_NEVER)
+            _advance(geometry, position)
+        if parts > 1:
+            done = atomic_add(words(job[JOB_OPERANDS + operands + 1]), unit // parts, 1) + 1
+            if done == parts:
+                block[operands] = state - unit % parts * slot, down, across
+                block[operands + 1] = PHASE_MERGE + PHASE_LAST, parts, slot
+                _run_steps(program, block, kept, rows, columns, STREAM_NEVER)
     return failed

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..._core import dtypes
 from ..._cpu.kernels import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
-from ..._plan.scalar import identity
-from ..._plan.table import OPS
+from ..._plan import table  # noqa: F401 (it fills the op table)
+from ..._plan.graph import single
+from ..._plan.scalar.arithmetic import identity
 from .access import cast, cuda, device, load
 from .indexing import Int, indexing, sweeping
 
@@ -39,20 +39,34 @@ def _no_inputs(operands: Any, position: Any) -> Any:
     return ()
 
 
-def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
-    """The last two list dtype names, the output's first: as the op sees them, and as stored."""
-    (result, *inputs), (out, *stored) = signature.split("-"), in_memory.split("-")
-    function = OPS[op].function_for(dtypes.BY_NAME[inputs[-1]])
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(1 + len(inputs))
-    read, convert = _no_inputs, _casting(out, result)
+def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
+    """`evaluate(operands, position)`: the op's result there, not yet rounded to its dtype.
+
+    The last two list dtype names, the output's first: as the op sees them, and as stored.
+    """
+    (result, *inputs), (_, *stored) = signature.split("-"), in_memory.split("-")
+    (node,) = single(op, result, *inputs).nodes
+    function, read = node.op.function_for(node.signature), _no_inputs
     for operand, dtypes_of_input in enumerate(zip(stored, inputs), 1):
-        read = _reading(address, operand, *dtypes_of_input, read)
+        read = _reading(indexing(mode).address, operand, *dtypes_of_input, read)
+
+    @device
+    def evaluate(operands: Any, position: Any) -> Any:
+        return function(*read(operands, position))
+
+    return evaluate
+
+
+def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
+    evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
+    _, _, unravel, address = indexing(mode)
+    Shape, Operands = indexing(mode).parameters(1 + len(stored))
+    convert = _casting(out, signature.split("-")[0])
 
     @device
     def compute(index: Any, shape: Any, operands: Any) -> Any:
         position = unravel(index, shape)
-        return address(operands[0], position), convert(function(*read(operands, position)))
+        return address(operands[0], position), convert(evaluate(operands, position))
 
     sweep = sweeping(compute, out)
 

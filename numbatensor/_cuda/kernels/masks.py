@@ -1,8 +1,8 @@
-"""Count and list a mask's true elements. Each thread takes a stretch of `length` elements."""
+"""Count and pick a mask's true elements. Each thread takes a stretch of `length` elements."""
 
 from typing import Any
 
-from .access import cuda, load, store
+from .access import cuda, device, load, store
 from .indexing import Int
 
 
@@ -18,14 +18,20 @@ def count_true() -> Any:
     return count_true
 
 
-def list_true() -> Any:
+def select_true(width: int) -> Any:
+    """Pick the source's elements of this width; or, if it is 0, their positions."""
+    size = width or 8
+    pick = device(lambda source, at: load(source + at * size, size) if width else at)
+
     @cuda.jit
-    def list_true(found: Int, starts: Int, mask: Int, count: Int, length: Int) -> None:
+    def select_true(
+        found: Int, starts: Int, mask: Int, count: Int, length: Int, source: Int
+    ) -> None:
         for stretch in range(cuda.grid(1), (count + length - 1) // length, cuda.gridsize(1)):
             place, end = load(starts + 8 * stretch, 8), load(starts + 8 * stretch + 8, 8)
             for at in range(stretch * length, min((stretch + 1) * length, count)):
                 if load(mask + at, 1) and place < end:
-                    store(found + 8 * place, 8, at)
+                    store(found + size * place, size, pick(source, at))
                     place += 1
 
-    return list_true
+    return select_true

@@ -1,0 +1,234 @@
+"""Steps that reduce and scan. A walk along lines gives them blocks whose rows are contiguous.
+
+A line runs *along* a row, or else *across* the rows, so that each column has its own. Either way the
+inner loop is over columns, and vectorises. Each line has a state in scratch memory: the values lie
+in one array, and the extras, if the fold has them, in a second.
+
+Four elements are combined in their own precision, and only then join the wider state. That is as
+accurate as pairwise summation, at a quarter of the conversions.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from ..._core import dtypes
+from ..._core.dtypes import dtype
+from ..._core.layout import MAX_INT64
+from ..._plan.folds import FOLDS, Fold, Form
+from ..._plan.rules import at_least_single
+from ..._plan.scalar.arithmetic import is_finite
+from ..abi import PHASE_FIRST, PHASE_LAST, PHASE_MERGE
+from .convert import value_type
+from .machine import KERNEL, Block
+from .scalars import inlined
+from .typed import reader, writer
+
+OUT, SOURCE, STATE, PHASE, SETTINGS = range(5)
+"""A step's windows. To locate, the last is an output for the values, and the indices follow."""
+
+_SEARCH = 256
+"""Elements that are searched at once for a known value."""
+
+
+class _States(NamedTuple):
+    """Functions on `count` states at an address."""
+
+    begin: Any
+    """`begin(block, count)` starts or merges them, as the phase demands."""
+    get: Any
+    """`get(address, count, k)` gives a value and an extra."""
+    absorb: Any
+    """`absorb(address, count, k, value, extra)`."""
+
+
+def _states(fold: Fold, of: dtype) -> _States:
+    state, join, combine = fold.state(of), fold.paired(of), fold.combine
+    extra = dtypes.int64 if fold.form is Form.LOCATE else state
+    width, paired = max(state.itemsize, 8), join is not None
+    identity = state._numpy.type(fold.identity(of))
+    no_extra = extra._numpy.type(MAX_INT64 if fold.form is Form.LOCATE else 0)
+    read_value, write_value = reader(state, rewritten=True), writer(state)
+    read_extra, write_extra = reader(extra, rewritten=True), writer(extra)
+    join = join or inlined(lambda value, extra, other, _: (combine(value, other), extra))
+
+    @inlined
+    def get(at: int, count: int, k: int) -> Any:
+        return read_value(at, k), read_extra(at + count * width, k) if paired else no_extra
+
+    @inlined
+    def absorb(at: int, count: int, k: int, other: Any, other_extra: Any) -> None:
+        value, extra = get(at, count, k)
+        value, extra = join(value, extra, other, other_extra)
+        write_value(at, k, value)
+        if paired:
+            write_extra(at + count * width, k, extra)
+
+    @inlined
+    def begin(block: Block, count: int) -> None:
+        at, (phase, parts, slot) = block[STATE][0], block[PHASE]
+        if phase & PHASE_FIRST:
+            for k in range(count):
+                write_value(at, k, identity)
+                if paired:
+                    write_extra(at + count * width, k, no_extra)
+        for part in range(1, parts):
+            for k in range(count):
+                value, extra = get(at + part * slot, count, k)
+                absorb(at, count, k, value, extra)
+
+    return _States(begin, get, absorb)
+
+
+def _fours(fold: Fold, of: dtype) -> tuple[Any, Any]:
+    """`four(address, step, index)` combines four elements `step` bytes apart, and
+    `whole(address, count)` a contiguous run. Both give the state's type."""
+    read, combine, wide = reader(of), fold.combine, value_type(fold.state(of))
+    identity = fold.state(of)._numpy.type(fold.identity(of))
+    near, width = wide, of.itemsize
+    if of.is_floating_point or of.is_complex:
+        near = value_type(at_least_single(of))
+    elif width <= 2 and fold is FOLDS["sum"]:
+        near = value_type(dtypes.int32)
+
+    @inlined
+    def four(at: int, step: int, k: int) -> Any:
+        first = combine(near(read(at, k)), read(at + step, k))
+        return wide(combine(first, combine(near(read(at + 2 * step, k)), read(at + 3 * step, k))))
+
+    @inlined
+    def whole(at: int, count: int) -> Any:
+        total, quarter = identity, count >> 5 << 3
+        for k in range(quarter):
+            total = combine(total, four(at, quarter * width, k))
+        for k in range(4 * quarter, count):
+            total = combine(total, read(at, k))
+        return total
+
+    return four, whole
+
+
+@inlined
+def _lines_in(block: Block, rows: int, columns: int) -> int:
+    _, down, across = block[STATE]
+    return columns if across else rows if down else 1
+
+
+def reduce(name: str, element: str, result: str) -> Any:
+    """The step that reduces each line to one value."""
+    fold, of, to = FOLDS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
+    (begin, get, absorb), (four, whole) = _states(fold, of), _fours(fold, of)
+    read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(fold.state(of))
+    conclude, setting = fold.conclusion(of), reader(dtypes.float64)
+    zero, compensated = fold.state(of)._numpy.type(0), fold.paired(of) is not None
+
+    @inlined
+    def total(state: int, count: int, k: int) -> Any:
+        value, lost = get(state, count, k)
+        return wide(value + lost) if compensated and is_finite(lost) else value
+
+    @njit(**KERNEL)
+    def reduce(block: Block, rows: int, columns: int, stream: int) -> int:
+        (src, src_row, _), (state, down, across) = block[SOURCE], block[STATE]
+        phase, count = block[PHASE][0], _lines_in(block, rows, columns)
+        begin(block, count)
+        rows = 0 if phase & PHASE_MERGE else rows
+        if across:
+            for row in range(0, rows - 3, 4):
+                for k in range(columns):
+                    absorb(state, count, k, four(src + row * src_row, src_row, k), zero)
+            for row in range(rows & -4, rows):
+                for k in range(columns):
+                    absorb(state, count, k, wide(read(src + row * src_row, k)), zero)
+        else:
+            for row in range(rows):
+                absorb(state, count, row * down, whole(src + row * src_row, columns), zero)
+        if phase & PHASE_LAST:
+            out, step = block[OUT][0], block[OUT][2] if across else block[OUT][1]
+            divisor, root = setting(block[SETTINGS][0], 0), setting(block[SETTINGS][0], 1)
+            if step == width:
+                for k in range(count):
+                    write(out, k, conclude(total(state, count, k), divisor, root))
+            else:
+                for k in range(count):
+                    write(out + k * step, 0, conclude(total(state, count, k), divisor, root))
+        return 0
+
+    return reduce
+
+
+def locate(name: str, element: str, result: str) -> Any:
+    """The step that finds each line's extreme value, and the first index at which it lies."""
+    fold, of = FOLDS[name], dtypes.BY_NAME[element]
+    (begin, get, absorb), (_, whole), join = _states(fold, of), _fours(fold, of), fold.paired(of)
+    read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
+    wide, width, smaller = value_type(fold.state(of)), of.itemsize, FOLDS["amin"].combine
+
+    @inlined
+    def find(at: int, count: int, value: Any) -> int:
+        for start in range(0, count, _SEARCH):
+            found = np.int32(_SEARCH)
+            for k in range(min(_SEARCH, count - start)):
+                here = wide(read(at + start * width, k))
+                match = (here == value) | (here != here)
+                found = smaller(found, np.int32(k) if match else np.int32(_SEARCH))
+            if found < _SEARCH:
+                return start + found
+        return 0  # another thread has changed the row
+
+    @njit(**KERNEL)
+    def locate(block: Block, rows: int, columns: int, stream: int) -> int:
+        (src, src_row, _), (state, down, across) = block[SOURCE], block[STATE]
+        phase, count = block[PHASE][0], _lines_in(block, rows, columns)
+        index, index_row, index_column = block[SETTINGS + 1]
+        begin(block, count)
+        for row in range(0 if phase & PHASE_MERGE else rows):
+            at, first = src + row * src_row, index + row * index_row
+            if across:
+                for k in range(columns):
+                    absorb(state, count, k, wide(read(at, k)), first)
+            else:
+                # The extreme value is quick to find. Its place matters only if it can win.
+                extreme, (best, place) = whole(at, columns), get(state, count, row * down)
+                if join(best, place, extreme, first)[1] != place:
+                    k = find(at, columns, extreme)
+                    absorb(state, count, row * down, wide(read(at, k)), first + k * index_column)
+        if phase & PHASE_LAST:
+            indices, values = block[OUT], block[SETTINGS]
+            for k in range(count):
+                best, place = get(state, count, k)
+                write_index(indices[0] + k * (indices[2] if across else indices[1]), 0, place)
+                write_value(values[0] + k * (values[2] if across else values[1]), 0, best)
+        return 0
+
+    return locate
+
+
+def scan(name: str, element: str, result: str) -> Any:
+    """The step that stores each line's running value."""
+    fold, of = FOLDS[name], dtypes.BY_NAME[element]
+    (begin, get, absorb), combine = _states(fold, of), fold.combine
+    read, write, wide = reader(of), writer(dtypes.BY_NAME[result]), value_type(fold.state(of))
+    keep, zero = writer(fold.state(of)), fold.state(of)._numpy.type(0)
+
+    @njit(**KERNEL)
+    def scan(block: Block, rows: int, columns: int, stream: int) -> int:
+        (dst, dst_row, _), (src, src_row, _) = block[OUT], block[SOURCE]
+        (state, down, across), count = block[STATE], _lines_in(block, rows, columns)
+        begin(block, count)
+        for row in range(rows):
+            out, at = dst + row * dst_row, src + row * src_row
+            if across:
+                for k in range(columns):
+                    absorb(state, count, k, wide(read(at, k)), zero)
+                    write(out, k, get(state, count, k)[0])
+            else:
+                total = get(state, count, row * down)[0]
+                for k in range(columns):
+                    total = combine(total, read(at, k))
+                    write(out, k, total)
+                keep(state, row * down, total)
+        return 0
+
+    return scan

@@ -1,0 +1,49 @@
+"""Read and write the elements of a dtype by address and index, as the numbers they stand for."""
+
+from functools import cache
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+
+from ..._core.dtypes import dtype
+from .convert import decode, encode, stored_type, value_type
+from .machine import load_element, store_element
+
+
+def _pointer(context: Any, builder: Any, address: Any, of: dtype) -> Any:
+    return builder.inttoptr(address, context.get_data_type(stored_type(of)).as_pointer())
+
+
+@cache
+def reader(of: dtype, rewritten: bool = False) -> Any:
+    """`read(address, index)`. Unless `rewritten`, it must not meet what this kernel writes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = _pointer(context, builder, args[0], of)
+        if rewritten:
+            stored = builder.load(builder.gep(pointer, [args[1]], inbounds=True), align=1)
+        else:
+            stored = load_element(builder, pointer, args[1])
+        return decode(builder, stored, of)
+
+    @intrinsic
+    def read(_: Any, address: Any, index: Any) -> Any:
+        return value_type(of)(types.int64, types.int64), emit
+
+    return read
+
+
+@cache
+def writer(of: dtype) -> Any:
+    """`write(address, index, value)`, which casts the value."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        stored = encode(context, builder, args[2], signature.args[2], of)
+        store_element(builder, _pointer(context, builder, args[0], of), args[1], stored)
+
+    @intrinsic
+    def write(_: Any, address: Any, index: Any, value: Any) -> Any:
+        return types.void(types.int64, types.int64, types.unliteral(value)), emit
+
+    return write

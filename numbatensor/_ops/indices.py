@@ -1,0 +1,62 @@
+"""Check the values of index tensors, and count negative ones from the end."""
+
+import struct
+from functools import lru_cache
+from typing import Any
+
+from .._core import dtypes
+from .._core.layout import CACHE_SIZE, Layout, strided
+from .._kinds import HOST, Kind
+from .._plan import folds, table
+from .._plan.folds import FoldWork
+from .._tensor import Tensor, address_space
+from .engine import apply
+from .folding import PLAIN, plan_reduction
+from .host import item, values
+from .outputs import produce
+
+_FEW = 48
+"""Python reads this many indices in less time than a launch takes."""
+_UNPACK = [struct.Struct(f"{count}Q").unpack_from for count in range(_FEW + 1)]
+
+
+class IndexOutOfRange(IndexError, RuntimeError):
+    """PyTorch raises one or the other, depending on the operation and even on the dimension."""
+
+
+@lru_cache(CACHE_SIZE)
+def _highest(layout: Layout, kind: Kind) -> Any:
+    """Seen as unsigned, a negative index is a huge one."""
+    distinct = tuple([size if stride else 1 for size, stride in zip(layout.shape, layout.strides)])
+    work = FoldWork(folds.MAX, table.copy_work(dtypes.uint64, dtypes.uint64), dtypes.uint64)
+    return plan_reduction("amax", work, kind, None, False, strided(distinct, layout.strides))[:3]
+
+
+def all_below(index: Tensor, size: int) -> bool:
+    """Whether every element of an int64 tensor is from 0 up to `size`."""
+    layout = index._layout
+    if not layout.numel:
+        return True
+    if layout.numel <= _FEW and layout.is_contiguous and index._kind.backend is HOST:
+        return max(_UNPACK[layout.numel](address_space, index._address - 1)) < size
+    return item(produce(*_highest(layout, index._kind), index._address, PLAIN)) < size
+
+
+def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:
+    """Raise for an index out of range, naming it. It is slow, and for when there seems to be one."""
+    indices = values(index)
+    for value in (indices.min(), indices.max()) if indices.size else ():
+        if not -size * negatives <= value < size:
+            raise IndexOutOfRange(
+                f"{op}(): index {value} is out of bounds for dimension {dim} with size {size}"
+            )
+
+
+def wrapped(op: str, index: Tensor, dim: int, size: int) -> Tensor:
+    """Int64 indices that are all in range, and none negative."""
+    if all_below(index, size):
+        return index
+    result = apply(table.ADD_OFFSET, 0, index, size, 1)
+    if not all_below(result, size):
+        check_range(op, index, dim, size, negatives=True)
+    return result

@@ -1,0 +1,124 @@
+"""Select, fill and find by a mask."""
+
+from functools import lru_cache
+from typing import Any
+
+from .._core import dtypes, views
+from .._core.broadcasting import broadcast_shape
+from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
+from .._core.numbers import Number, pack_checked
+from .._kinds import Kind, same_device
+from .._plan import table
+from .._plan.backend import Launch
+from .._plan.op import Work
+from .._plan.rules import Signature
+from .._tensor import Tensor, allocate, checked
+from .arithmetic import unravel
+from .copying import clone, copied, copy_
+from .factories import number
+from .joining import stack
+from .masks import flat_nonzero, picked
+from .outputs import check_writable, may_overlap, produce
+from .recipes import prepare
+from .results import deliver, same_dtype
+from .scattering import index_copy_
+
+__all__ = ["argwhere", "masked_fill", "masked_scatter", "masked_select", "nonzero"]
+
+
+def _check_mask(op: str, kind: Kind, mask: Kind) -> None:
+    if mask.dtype is not dtypes.bool_:
+        raise RuntimeError(f"{op}(): the mask must be bool, got {mask.dtype}; use `mask != 0`")
+    if mask.backend is not kind.backend:
+        same_device(op, (kind, mask))
+
+
+@lru_cache(CACHE_SIZE)
+def _filling(
+    layout: Layout, kind: Kind, mask: Layout, mask_kind: Kind, in_place: bool
+) -> tuple[Launch, Layout]:
+    _check_mask("masked_fill", kind, mask_kind)
+    if in_place:
+        views.expand(mask, *layout.shape)  # raises unless it broadcasts
+    out = layout if in_place else row_major(broadcast_shape((layout, mask), "masked_fill"))
+    inputs = dtypes.bool_, kind.dtype, kind.dtype
+    work = Work(table.WHERE, Signature(kind.dtype, inputs), (kind.dtype, *inputs))
+    return prepare(kind.backend, work, out, (mask, SCALAR, layout)), out
+
+
+def _element(value: Tensor | Number, kind: Kind) -> bytes:
+    if isinstance(value, Tensor) and value.ndim:
+        raise RuntimeError(f"masked_fill() only supports a 0-d value tensor, got {value.shape}")
+    return pack_checked("masked_fill", number("masked_fill", value), kind.dtype)
+
+
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value wherever the mask, which broadcasts, is true."""
+    if type(input) is not Tensor or type(mask) is not Tensor:
+        input, mask = checked(input, "masked_fill"), checked(mask, "masked_fill", "mask")
+    kind = input._kind
+    launch, layout = _filling(input._layout, kind, mask._layout, mask._kind, False)
+    return produce(launch, layout, kind, mask._address, _element(value, kind), input._address)
+
+
+def masked_fill_(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """`masked_fill`, in place."""
+    mask, kind = checked(mask, "masked_fill_", "mask"), input._kind
+    mask = clone(mask) if may_overlap(input, mask) else mask
+    launch, layout = _filling(input._layout, kind, mask._layout, mask._kind, True)
+    element = _element(value, kind)
+    check_writable(input, "masked_fill_")
+    launch(layout.numel, input._address, mask._address, element, input._address)
+    return input
+
+
+def _stretched(op: str, input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    _check_mask(op, checked(input, op)._kind, checked(mask, op, "mask")._kind)
+    if input._layout.shape == mask._layout.shape:
+        return input, mask
+    shape = broadcast_shape((input._layout, mask._layout), op)
+    return input.expand(shape), mask.expand(shape)
+
+
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements where the mask is true, as a vector. The two broadcast together."""
+    return deliver("masked_select", picked(*_stretched("masked_select", input, mask)), out)
+
+
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """A copy with the source's elements, in order, wherever the mask is true."""
+    same_dtype("masked_scatter", input, source)
+    input, mask = _stretched("masked_scatter", input, mask)
+    places = flat_nonzero(mask)
+    if source.numel() < len(places):
+        raise RuntimeError(
+            f"masked_scatter(): the mask has {len(places)} true elements, "
+            f"and the source only {source.numel()}"
+        )
+    result = copied(input, row_major(input._layout.shape), input._kind)
+    index_copy_(result.view(-1), 0, places, source.reshape(-1)[: len(places)])
+    return result
+
+
+def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """`masked_scatter`, in place."""
+    stretched = checked(mask, "masked_scatter_", "mask").expand(input.shape)
+    return copy_(input, masked_scatter(input, stretched, source))
+
+
+def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
+    """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
+    shape, flat = checked(input, "nonzero")._layout.shape, flat_nonzero(input)
+    if as_tuple:
+        if out is not None:
+            raise TypeError("nonzero(): as_tuple=True does not take out")
+        return unravel(flat, shape)
+    if not shape:
+        return deliver("nonzero", allocate(row_major((len(flat), 0)), flat._kind), out)
+    columns = flat.view(-1, 1) if len(shape) == 1 else stack(unravel(flat, shape), 1)
+    return deliver("nonzero", columns, out)
+
+
+def argwhere(input: Tensor) -> Tensor:
+    """The indices of the elements that are not zero, a row for each."""
+    return nonzero(input)

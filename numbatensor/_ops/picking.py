@@ -1,0 +1,285 @@
+"""Advanced indexing: read and write the elements that index tensors and masks pick.
+
+Every case comes down to one index along one dimension. Masks become their true positions, and
+several indices become one that counts elements through memory.
+"""
+
+import struct
+import warnings
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .._core import dtypes, formats
+from .._core.arguments import Ints, integer, wrap_dim
+from .._core.broadcasting import broadcast_shape, broadcast_strides
+from .._core.layout import CACHE_SIZE, Layout, row_major, strided
+from .._core.overlap import extent
+from .._kinds import HOST, Kind, same_device
+from .._plan import table
+from .._plan.backend import Launch
+from .._plan.planner import plan
+from .._tensor import Tensor, checked, view_of
+from .arithmetic import unravel
+from .conversion import convert
+from .copying import clone
+from .engine import apply
+from .gathering import gather
+from .indices import IndexOutOfRange, all_below, check_range, wrapped
+from .masking import masked_fill_
+from .masks import flat_nonzero, picked
+from .outputs import check_writable, produce
+from .recipes import skip
+from .results import deliver
+from .scattering import by_slice, put
+
+__all__ = ["index_put", "index_put_", "take", "take_along_dim"]
+
+Picks = list[tuple[int, Tensor]]
+"""Index tensors or masks, each with the first dimension that it applies to."""
+MASKS = dtypes.bool_, dtypes.uint8
+
+
+def _as_indices(source: Tensor, picks: Picks) -> tuple[Ints, list[Tensor]]:
+    """The indexed dimensions, and an int64 tensor on the source's device for each."""
+    dims: list[int] = []
+    indices: list[Tensor] = []
+    kind = source._kind.siblings[dtypes.int64]
+    for dim, pick in picks:
+        if pick._kind is kind:
+            found: Sequence[Tensor] = (pick,)
+        else:
+            if pick._kind.backend is not HOST:
+                same_device("index", (kind, pick._kind))
+            if pick.dtype in MASKS:
+                _check_mask(source, dim, pick)
+                found = unravel(convert(flat_nonzero(pick), kind), pick._layout.shape)
+            elif pick.dtype in (dtypes.int32, dtypes.int64):
+                found = (convert(pick, kind),)
+            else:
+                raise IndexError(
+                    f"tensors used as indices must be long, int, byte or bool, got {pick.dtype}"
+                )
+        dims += range(dim, dim + len(found))
+        indices += found
+    return tuple(dims), indices
+
+
+def _check_mask(source: Tensor, dim: int, mask: Tensor) -> None:
+    if mask.dtype is dtypes.uint8:
+        warnings.warn("indexing with dtype torch.uint8 is deprecated; use torch.bool", stacklevel=5)
+    if mask._layout.shape != source._layout.shape[dim : dim + mask._layout.ndim]:
+        raise IndexError(
+            f"The shape of the mask {list(mask.shape)} does not match the shape of the indexed "
+            f"tensor {list(source.shape)} from dimension {dim}"
+        )
+
+
+class _Geometry(NamedTuple):
+    """The dimensions that are not indexed lie before and after those of the indices."""
+
+    before: Layout
+    picked: Ints
+    after: Layout
+    size: int
+    step: int
+    shift: int
+    """The one index is below `size`, and counts `step` elements from `shift` on."""
+
+    @property
+    def shape(self) -> Ints:
+        return self.before.shape + self.picked + self.after.shape
+
+
+@lru_cache(CACHE_SIZE)
+def _geometry(source: Layout, dims: Ints, *indices: Layout) -> _Geometry:
+    try:
+        picked = broadcast_shape(indices, "index")
+    except RuntimeError:
+        shapes = ", ".join(str(list(each.shape)) for each in indices)
+        raise IndexError(
+            f"shape mismatch: indexing tensors could not be broadcast together with shapes {shapes}"
+        ) from None
+
+    def only(chosen: Sequence[int]) -> Layout:
+        shape, strides = source.shape, source.strides
+        return strided(tuple([shape[k] for k in chosen]), tuple([strides[k] for k in chosen]))
+
+    rest = [dim for dim in range(source.ndim) if dim not in dims]
+    place = dims[0] if dims[-1] - dims[0] < len(dims) else 0  # apart, they go to the front
+    before, after = only(rest[:place]), only(rest[place:])
+    if len(dims) == 1:
+        return _Geometry(before, picked, after, source.shape[dims[0]], source.strides[dims[0]], 0)
+    low, high = extent(only(dims))
+    return _Geometry(before, picked, after, high - low, 1, low)
+
+
+def _offsets(source: Layout, dims: Ints, indices: list[Tensor], shift: int) -> Tensor:
+    """Several indices as one, which is negative where any is out of range."""
+    offsets: Any = -shift
+    for dim, index in zip(dims, indices):
+        offsets = apply(table.ADD_OFFSET, offsets, index, source.shape[dim], source.strides[dim])
+    return offsets
+
+
+def _refuse(source: Layout, dims: Ints, indices: list[Tensor]) -> Exception:
+    for dim, index in zip(dims, indices):
+        check_range("index", index, dim, source.shape[dim], negatives=True)
+    return IndexOutOfRange("index(): an index tensor changed during the call")
+
+
+@lru_cache(CACHE_SIZE)
+def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, Layout, bytes]:
+    before, picked, after, size, step, _ = geometry
+    shape = geometry.shape
+    source = before.strides + (0,) * len(picked) + after.strides
+    places = (0,) * before.ndim + broadcast_strides(index, picked) + (0,) * after.ndim
+    layout = formats.following(shape, (source, places))
+    if not layout.numel:
+        return skip, layout, b""
+    launch = kind.backend.prepare_gather(
+        kind.width, 8, plan(shape, (layout.strides, source, places))
+    )
+    return launch, layout, struct.pack("2q", size, step * kind.width if size > 1 else 0)
+
+
+def read(source: Tensor, picks: Picks) -> Tensor:
+    layout, kind = source._layout, source._kind
+    if len(picks) == 1 and _covers(source, picks[0][1]):
+        return picked(source, picks[0][1])
+    dims, indices = _as_indices(source, picks)
+    geometry = _geometry(layout, dims, *[index._layout for index in indices])
+    index = indices[0] if len(dims) == 1 else _offsets(layout, dims, indices, geometry.shift)
+    launch, result_layout, bounds = _reading(geometry, kind, index._layout)
+    start = source._address + geometry.shift * kind.width
+    result = produce(launch, result_layout, kind, start, index._address, bounds)
+    if result._address and (result_layout.numel or geometry.size or 0 in geometry.picked):
+        return result
+    if len(dims) > 1 or not geometry.size:
+        raise _refuse(layout, dims, indices)
+    return read(source, [(dims[0], _from_the_start(index, dims[0], geometry.size))])
+
+
+def _from_the_start(index: Tensor, dim: int, size: int) -> Tensor:
+    """The kernel refused the index: negative values, which are rare, get a second try."""
+    result = wrapped("index", index, dim, size)
+    return clone(result) if result is index else result
+
+
+def _covers(source: Tensor, pick: Tensor) -> bool:
+    mask_kind = source._kind.siblings[dtypes.bool_]
+    return pick._kind is mask_kind and pick._layout.shape == source._layout.shape
+
+
+def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) -> Tensor:
+    """`value` is a number, or a tensor that broadcasts to what `read` would give."""
+    layout, kind = target._layout, target._kind
+    single = not isinstance(value, Tensor) or value._layout.numel == 1
+    if (
+        single
+        and not accumulate
+        and len(picks) == 1
+        and picks[0][1]._kind is kind.siblings[dtypes.bool_]
+    ):
+        dim, mask = picks[0]
+        _check_mask(target, dim, mask)
+        stretched = mask[(..., *[None] * (layout.ndim - dim - mask.ndim))]
+        return masked_fill_(
+            target, stretched, value.reshape(()) if isinstance(value, Tensor) else value
+        )
+    check_writable(target, "index_put")
+    dims, indices = _as_indices(target, picks)
+    geometry = before, picked, after, size, step, shift = _geometry(
+        layout, dims, *[index._layout for index in indices]
+    )
+    if isinstance(value, Tensor):
+        value = _as_slices(value, geometry, kind)
+    if len(dims) == 1:
+        index = wrapped("index", indices[0], dims[0], size)
+    elif not all_below(index := _offsets(layout, dims, indices, shift), size):
+        raise _refuse(layout, dims, indices)
+    shape, strides = (*before.shape, size, *after.shape), (*before.strides, step, *after.strides)
+    slices, combine = (
+        view_of(target, strided(shape, strides), shift),
+        table.ADD if accumulate else table.COPY,
+    )
+    put("index_put", by_slice, combine, slices, before.ndim, index.reshape(-1), value, vetted=True)
+    return target
+
+
+def _as_slices(value: Tensor, geometry: _Geometry, kind: Kind) -> Tensor:
+    """The value, broadcast, with the indices' dimensions made one."""
+    shape, first = geometry.shape, geometry.before.ndim
+    if value.dtype is not kind.dtype:
+        raise RuntimeError(
+            f"Index put requires the source and destination dtypes match, got {kind.dtype} for the "
+            f"destination and {value.dtype} for the source"
+        )
+    try:
+        stretched = (value if value.ndim else convert(value, kind)).expand(shape)
+    except RuntimeError:
+        raise RuntimeError(
+            f"shape mismatch: value tensor of shape {list(value.shape)} cannot be broadcast to "
+            f"indexing result of shape {list(shape)}"
+        ) from None
+    count = row_major(geometry.picked).numel
+    return stretched.reshape((*shape[:first], count, *geometry.after.shape))
+
+
+def index_put_(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """`input[indices] = values`, or with `accumulate` a `+=` in which repeated indices all count."""
+    if not isinstance(indices, tuple | list):
+        raise TypeError(
+            f"index_put(): indices must be a tuple of Tensors, got {type(indices).__name__}"
+        )
+    picks, dim = [], 0
+    for index in indices:
+        if index is not None:
+            picks.append((dim, checked(index, "index_put", "indices")))
+        dim += index.ndim if index is not None and index.dtype in MASKS else 1
+    if dim > checked(input, "index_put").ndim:
+        raise IndexError(f"too many indices for tensor of dimension {input.ndim} (got {dim})")
+    if not picks:
+        raise RuntimeError("index_put(): at least one index must be provided")
+    return write(input, picks, checked(values, "index_put", "values"), accumulate)
+
+
+def index_put(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """`index_put_` on a copy."""
+    return index_put_(clone(input), indices, values, accumulate)
+
+
+def _int64(op: str, input: Tensor, index: Tensor) -> None:
+    same_device(op, (checked(input, op)._kind, checked(index, op, "index")._kind))
+    if index.dtype is not dtypes.int64:
+        raise RuntimeError(f"{op}(): Expected a long tensor for index, but got {index.dtype}")
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at these positions of the flattened tensor, in the shape of `index`."""
+    _int64("take", input, index)
+    return deliver("take", read(input.reshape(-1), [(0, index.contiguous())]), out)
+
+
+def take_along_dim(
+    input: Tensor, indices: Tensor, dim: int | None = None, *, out: Tensor | None = None
+) -> Tensor:
+    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
+    op = "take_along_dim"
+    _int64(op, input, indices)
+    if dim is None:
+        input, indices, dim = input.reshape(-1), indices.reshape(-1), 0
+    if input.ndim != indices.ndim:
+        raise RuntimeError(f"{op}(): input and indices must have the same number of dimensions")
+    dim = wrap_dim(integer(dim, op), input.ndim, op)
+    if not input.ndim:
+        return gather(input, dim, indices, out=out)
+    others = [row_major((*x.shape[:dim], 1, *x.shape[dim + 1 :])) for x in (input, indices)]
+    shape = broadcast_shape(others, op)
+    sizes = (*shape[:dim], -1, *shape[dim + 1 :])
+    places = wrapped(op, indices, dim, input.shape[dim])
+    return gather(input.expand(sizes), dim, places.expand(sizes), out=out)

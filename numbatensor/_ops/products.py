@@ -1,0 +1,184 @@
+"""Matrix products. NumPy's BLAS computes them, on the tensors' own memory."""
+
+import contextvars
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.broadcasting import broadcast_shape
+from .._core.layout import CACHE_SIZE, Layout, row_major
+from .._core.numbers import Number
+from .._core.reshaping import reshape
+from .._kinds import HOST, Kind
+from .._tensor import Tensor, allocate, checked, transient_array, view_of
+from .arithmetic import mul, scaled
+from .conversion import cast
+from .copying import contiguous
+from .derive import in_place
+from .recipes import UnsupportedDtype
+from .results import deliver, host_only, require_host, same_dtype
+
+__all__ = ["addmm", "bmm", "dot", "matmul", "mm", "mv", "outer"]
+
+with np.errstate(all="ignore"):
+    quietly = contextvars.copy_context().copy
+    """`quietly().run(f, ...)` keeps NumPy from warning of overflow, faster than `errstate`."""
+
+
+class _Product(NamedTuple):
+    layout: Layout
+    rows: Layout | None
+    """The left operand as one matrix, if its batch shares one right operand."""
+    copy_left: bool
+    copy_right: bool
+
+
+def _suits_blas(layout: Layout) -> bool:
+    """Whether each matrix is rows or columns of consecutive elements."""
+    sizes, strides = (1, *layout.shape)[-2:], (1, *layout.strides)[-2:]
+    if 1 in sizes:
+        return all(stride > 0 or size == 1 for size, stride in zip(sizes, strides))
+    return (strides[1] == 1 and strides[0] >= sizes[1]) or (
+        strides[0] == 1 and strides[1] >= sizes[0]
+    )
+
+
+@lru_cache(CACHE_SIZE)
+def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
+    if not (a.ndim and b.ndim):
+        raise RuntimeError(
+            f"{op}(): both arguments need to be at least 1D, got {a.ndim}D and {b.ndim}D"
+        )
+    if a.shape[-1] != b.shape[-min(b.ndim, 2)]:
+        raise RuntimeError(
+            f"{op}(): mat1 and mat2 shapes cannot be multiplied "
+            f"({'x'.join(map(str, a.shape))} and {'x'.join(map(str, b.shape))})"
+        )
+    if kind.dtype is dtypes.bool_ or kind.dtype in dtypes.WIDE_UNSIGNED:
+        raise UnsupportedDtype(f"{op}() is not implemented for {kind.dtype}")
+    batch = broadcast_shape([row_major(a.shape[:-2]), row_major(b.shape[:-2])], op)
+    layout = row_major(batch + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ()))
+    if a.ndim > 2 and b.ndim <= 2 and a.numel:
+        rows, is_view = reshape(a, -1, a.shape[-1])
+        direct = is_view and _suits_blas(rows)
+        return _Product(
+            layout, rows if direct else row_major(rows.shape), not direct, not _suits_blas(b)
+        )
+    return _Product(layout, None, not _suits_blas(a), not _suits_blas(b))
+
+
+def multiply(op: str, a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
+    if (
+        type(a) is not Tensor
+        or type(b) is not Tensor
+        or a._kind is not b._kind
+        or a._kind.backend is not HOST
+    ):
+        require_host(op, a, b)
+        same_dtype(op, a, b)
+    kind = a._kind
+    if kind.dtype in dtypes.HALVES:
+        wide = multiply(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
+        return deliver(op, cast(wide, kind.dtype), out)
+    layout, rows, copy_left, copy_right = _product(op, a._layout, b._layout, kind)
+    a, b = contiguous(a) if copy_left else a, contiguous(b) if copy_right else b
+    result = allocate(layout, kind)
+    left, target = transient_array(view_of(a, rows) if rows else a), transient_array(result)
+    if rows:
+        target = target.reshape(rows.shape[:1] + b._layout.shape[1:])
+    quietly().run(np.matmul, left, transient_array(b), target)
+    return result if out is None else deliver(op, result, out)
+
+
+def _of_ranks(op: str, a: Tensor, b: Tensor, *ranks: int) -> None:
+    if (checked(a, op)._layout.ndim, checked(b, op)._layout.ndim) != ranks:
+        raise RuntimeError(
+            f"{op}(): expected tensors of {ranks[0]} and {ranks[1]} dimensions, "
+            f"got shapes {list(a.shape)} and {list(b.shape)}"
+        )
+
+
+@host_only
+def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
+    return multiply("matmul", input, other, out)
+
+
+def matmul_operator(self: Tensor, other: Tensor) -> Tensor:
+    return multiply("matmul", self, other) if isinstance(other, Tensor) else NotImplemented
+
+
+def reflected_matmul(self: Tensor, other: Tensor) -> Tensor:
+    return multiply("matmul", other, self) if isinstance(other, Tensor) else NotImplemented
+
+
+@host_only
+def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of two matrices."""
+    _of_ranks("mm", input, mat2, 2, 2)
+    return multiply("mm", input, mat2, out)
+
+
+@host_only
+def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The products of two batches of matrices, of one length."""
+    _of_ranks("bmm", input, mat2, 3, 3)
+    if len(input) != len(mat2):
+        raise RuntimeError(f"bmm(): the batches have {len(input)} and {len(mat2)} matrices")
+    return multiply("bmm", input, mat2, out)
+
+
+@host_only
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
+    _of_ranks("mv", input, vec, 2, 1)
+    return multiply("mv", input, vec, out)
+
+
+@host_only
+def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inner product of two vectors, with no conjugation."""
+    _of_ranks("dot", input, tensor, 1, 1)
+    return multiply("dot", input, tensor, out)
+
+
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of every product of an element of one vector and one of the other."""
+    _of_ranks("outer", input, vec2, 1, 1)
+    return mul(input[:, None], vec2, out=out)
+
+
+def affine(
+    op: str, a: Tensor, b: Tensor, bias: Tensor, alpha: Number = 1, beta: Number = 1
+) -> Tensor:
+    """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
+    same_dtype(op, a, b, bias)
+    of = a._kind.dtype
+    if of in dtypes.HALVES:
+        wide = [cast(each, dtypes.float32) for each in (a, b, bias)]
+        return cast(affine(op, wide[0], wide[1], wide[2], alpha, beta), of)
+    result = scaled(op, multiply(op, a, b), alpha)
+    if beta == 0:  # the bias is then not read, so its NaNs do not spread
+        bias.expand(result.shape)
+        return result
+    return result.add_(scaled(op, bias, beta))
+
+
+@host_only
+def addmm(
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: Number = 1,
+    alpha: Number = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * (mat1 @ mat2)`."""
+    _of_ranks("addmm", mat1, mat2, 2, 2)
+    return deliver("addmm", affine("addmm", mat1, mat2, input, alpha, beta), out)
+
+
+addmm_ = host_only(in_place(addmm))

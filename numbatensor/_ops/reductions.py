@@ -1,0 +1,317 @@
+"""Sums, products, extremes and tests over dimensions."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypedDict, Unpack, overload
+
+from .._core import dtypes
+from .._core.arguments import integer
+from .._core.dtypes import Category, as_dtype
+from .._core.dtypes import dtype as DType
+from .._core.layout import CACHE_SIZE, Layout
+from .._kinds import Kind
+from .._plan import folds, table
+from .._plan.folds import Fold, FoldWork
+from .._tensor import Tensor, allocate, checked
+from .binary import maximum, minimum
+from .conversion import cast
+from .copying import clone
+from .folding import PLAIN, Dims, as_dims, plan_reduction, reading, settings
+from .outputs import produce
+from .recipes import UnsupportedDtype
+from .results import Max, Min, Selected, deliver, deliver_both
+
+# fmt: off
+__all__ = [
+    "all", "amax", "amin", "any", "argmax", "argmin", "count_nonzero", "max", "mean", "min", "prod",
+    "sum",
+]
+# fmt: on
+
+
+class NumpyNames(TypedDict, total=False):
+    """PyTorch takes these for `dim` and `keepdim` too."""
+
+    axis: Dims
+    keepdims: bool
+
+
+def renamed(op: str, dim: Any, keepdim: bool, names: NumpyNames) -> tuple[Any, bool]:
+    if unknown := names.keys() - NumpyNames.__optional_keys__:
+        raise TypeError(f"{op}() got an unexpected keyword argument {sorted(unknown)[0]!r}")
+    if ("axis" in names and dim is not None) or ("keepdims" in names and keepdim):
+        raise TypeError(f"{op}() got an argument by two names")
+    return names.get("axis", dim), names.get("keepdims", keepdim)
+
+
+def accumulator(of: DType) -> DType:
+    """The dtype of a sum or a product."""
+    return dtypes.int64 if of._category <= Category.INTEGER else of
+
+
+def _inexact(of: DType) -> DType:
+    if of._category <= Category.INTEGER:
+        raise RuntimeError(f"mean(): the dtype must be floating or complex, got {of}; use .float()")
+    return of
+
+
+def _ordered(of: DType) -> DType:
+    if of.is_complex:
+        raise UnsupportedDtype(f"complex numbers have no order, so {of} has no extreme")
+    return of
+
+
+def _truth(of: DType) -> DType:
+    return of if of is dtypes.uint8 else dtypes.bool_
+
+
+class _Reducer(NamedTuple):
+    name: str
+    fold: Fold
+    result: Callable[[DType], DType]
+    """From the input's dtype."""
+    of_masks: bool = False
+    """Whether all that matters of an element is whether it is zero."""
+
+    __hash__ = object.__hash__
+
+
+_SUM, _PROD = _Reducer("sum", folds.SUM, accumulator), _Reducer("prod", folds.PROD, accumulator)
+_MEAN, _COUNT = (
+    _Reducer("mean", folds.SUM, _inexact),
+    _Reducer("count_nonzero", folds.SUM, lambda _: dtypes.int64, True),
+)
+_AMAX, _AMIN = _Reducer("amax", folds.MAX, _ordered), _Reducer("amin", folds.MIN, _ordered)
+_ANY, _ALL = _Reducer("any", folds.MAX, _truth, True), _Reducer("all", folds.MIN, _truth, True)
+
+
+@lru_cache(CACHE_SIZE)
+def _recipe(how: _Reducer, layout: Layout, kind: Kind, dim: Any, keepdim: bool, asked: Any) -> Any:
+    of = kind.dtype
+    to = how.result(of) if asked is None else as_dtype(asked, how.name)
+    feed = table.copy_work(dtypes.bool_, of) if how.of_masks else reading(of, to)
+    if how is _MEAN:
+        _inexact(to)
+    work = FoldWork(how.fold, feed, to)
+    launch, layout, kind, length = plan_reduction(how.name, work, kind, dim, keepdim, layout)
+    return launch, layout, kind, settings(length, 0) if how is _MEAN else PLAIN
+
+
+def _reduce(
+    how: _Reducer,
+    input: Tensor,
+    dim: Any,
+    keepdim: bool,
+    dtype: DType | None,
+    out: Tensor | None,
+    names: NumpyNames,
+) -> Tensor:
+    if names:
+        dim, keepdim = renamed(how.name, dim, keepdim, names)
+    if type(input) is not Tensor or not (dim is None or type(dim) is int):
+        input, dim = checked(input, how.name), as_dims(dim, how.name)
+    if type(keepdim) is not bool:
+        raise TypeError(f"{how.name}(): keepdim must be a bool, got {keepdim!r}")
+    if out is not None and dtype is None and how in (_SUM, _PROD, _MEAN):
+        dtype = checked(out, how.name, "out").dtype
+    launch, layout, kind, extra = _recipe(how, input._layout, input._kind, dim, keepdim, dtype)
+    result = produce(launch, layout, kind, input._address, extra)
+    return result if out is None else deliver(how.name, result, out, casting=how.of_masks)
+
+
+def sum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The sum over some dimensions, or all. Integers and bools give int64."""
+    return _reduce(_SUM, input, dim, keepdim, dtype, out, names)
+
+
+def mean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The mean over some dimensions, or all."""
+    return _reduce(_MEAN, input, dim, keepdim, dtype, out, names)
+
+
+def prod(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The product over a dimension, or all. Integers and bools give int64."""
+    return _reduce(_PROD, input, dim, keepdim, dtype, out, names)
+
+
+def amax(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The largest value over some dimensions, or all; NaN if there is one."""
+    return _reduce(_AMAX, input, dim, keepdim, None, out, names)
+
+
+def amin(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The smallest value over some dimensions, or all; NaN if there is one."""
+    return _reduce(_AMIN, input, dim, keepdim, None, out, names)
+
+
+def _test(how: _Reducer, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
+    if isinstance(dim, tuple | list) and not dim:  # unlike the others, these then reduce nothing
+        mask = clone(cast(checked(input, how.name), dtypes.bool_))
+        return deliver(how.name, cast(mask, _truth(input.dtype)), out, casting=True)
+    return _reduce(how, input, dim, keepdim, None, out, names)
+
+
+def any(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """Whether any element is not zero, over some dimensions or all."""
+    return _test(_ANY, input, dim, keepdim, out, names)
+
+
+def all(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """Whether no element is zero, over some dimensions or all."""
+    return _test(_ALL, input, dim, keepdim, out, names)
+
+
+def count_nonzero(input: Tensor, dim: Dims = None, **names: Unpack[NumpyNames]) -> Tensor:
+    """How many elements are not zero, over some dimensions or all."""
+    return _reduce(_COUNT, input, dim, False, None, None, names)
+
+
+@lru_cache(CACHE_SIZE)
+def _locating(fold: Fold, layout: Layout, kind: Kind, dim: int | None, keepdim: bool) -> Any:
+    work = FoldWork(fold, table.copy_work(_ordered(kind.dtype), kind.dtype), dtypes.int64)
+    return plan_reduction(fold.name, work, kind, dim, keepdim, layout)
+
+
+def _locate(
+    fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: NumpyNames
+) -> tuple[Tensor, Tensor]:
+    if names:
+        dim, keepdim = renamed(fold.name, dim, keepdim, names)
+    if type(input) is not Tensor or not (dim is None or type(dim) is int):
+        input, dim = checked(input, fold.name), dim if dim is None else integer(dim, fold.name)
+    launch, layout, kind, _ = _locating(fold, input._layout, input._kind, dim, bool(keepdim))
+    values = allocate(layout, input._kind)
+    return values, produce(launch, layout, kind, input._address, values._address, 0)
+
+
+def _place(fold: Fold, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
+    indices = _locate(fold, input, dim, keepdim, names)[1]
+    if input._kind.dtype is dtypes.bool_:
+        raise UnsupportedDtype(f"{fold}() does not support bool input; convert it with .byte()")
+    return indices if out is None else deliver(fold.name, indices, out)
+
+
+def argmax(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The first index of the largest value along a dimension, or in the flattened tensor."""
+    return _place(folds.ARGMAX, input, dim, keepdim, out, names)
+
+
+def argmin(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Tensor | None = None,
+    **names: Unpack[NumpyNames],
+) -> Tensor:
+    """The first index of the smallest value along a dimension, or in the flattened tensor."""
+    return _place(folds.ARGMIN, input, dim, keepdim, out, names)
+
+
+@overload
+def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def max(
+    input: Tensor,
+    dim: Any = None,
+    keepdim: bool = False,
+    *,
+    other: Any = None,
+    out: Any = None,
+    **names: Any,
+) -> Any:  # type: ignore[misc]
+    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
+    if isinstance(dim, Tensor) or other is not None:
+        return maximum(input, dim if other is None else other, out=out)
+    if dim is None and names.get("axis") is None:
+        return _reduce(_AMAX, input, None, keepdim, None, out, names)  # type: ignore[arg-type]
+    return deliver_both(Max(*_locate(folds.ARGMAX, input, dim, keepdim, names)), out)  # type: ignore[arg-type]
+
+
+@overload
+def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def min(
+    input: Tensor,
+    dim: Any = None,
+    keepdim: bool = False,
+    *,
+    other: Any = None,
+    out: Any = None,
+    **names: Any,
+) -> Any:  # type: ignore[misc]
+    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
+    if isinstance(dim, Tensor) or other is not None:
+        return minimum(input, dim if other is None else other, out=out)
+    if dim is None and names.get("axis") is None:
+        return _reduce(_AMIN, input, None, keepdim, None, out, names)  # type: ignore[arg-type]
+    return deliver_both(Min(*_locate(folds.ARGMIN, input, dim, keepdim, names)), out)  # type: ignore[arg-type]

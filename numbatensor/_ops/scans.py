@@ -1,0 +1,102 @@
+"""Work along one dimension that keeps the shape: running sums and products, and softmax."""
+
+from typing import Any
+
+from .._core.arguments import dim_or_axis, integer
+from .._core.dtypes import as_dtype
+from .._core.dtypes import dtype as DType
+from .._plan import folds, table
+from .._plan.folds import Fold
+from .._tensor import Tensor, checked
+from . import reductions, unary
+from .conversion import cast
+from .copying import contiguous
+from .derive import in_place
+from .engine import apply
+from .folding import line_recipe
+from .outputs import produce
+from .recipes import UnsupportedDtype
+from .results import deliver
+
+__all__ = ["cumprod", "cumsum", "log_softmax", "softmax"]
+
+
+def _along(fold: Fold, input: Tensor, dim: Any, axis: Any, dtype: Any, out: Any) -> Tensor:
+    if type(input) is not Tensor or type(dim) is not int or axis is not None:
+        dim = dim if axis is None else dim_or_axis(dim, axis, None, fold.name)
+        input, dim = checked(input, fold.name), integer(dim, fold.name)
+    to = input._kind.dtype
+    if dtype is not None:
+        to = as_dtype(dtype, fold.name)
+    elif not fold.selects:
+        to = reductions.accumulator(to) if out is None else checked(out, fold.name, "out").dtype
+    if fold.selects and not to.is_floating_point:
+        raise UnsupportedDtype(f"{fold}() is not implemented for {to}; convert it with .float()")
+    launch, layout, kind = line_recipe(fold, input._layout, input._kind, dim, to)
+    if launch is None:
+        result = _softmax_in_passes(fold, contiguous(cast(input, to)), dim)
+    else:
+        result = produce(launch, layout, kind, input._address)
+    return result if out is None else deliver(fold.name, result, out)
+
+
+def _softmax_in_passes(fold: Fold, input: Tensor, dim: int) -> Tensor:
+    """On a GPU, and for lines too long to stay in the cache."""
+    highest = reductions.amax(input, dim, True)
+    shares = apply(table.EXP_OF_DIFFERENCE, input, highest)
+    totals = reductions.sum(shares, dim, True)
+    if fold is folds.SOFTMAX:
+        return cast(shares.div_(totals), input.dtype)
+    shifted = shares.copy_(input).sub_(cast(highest, shares.dtype))
+    return cast(shifted.sub_(unary.log(totals)), input.dtype)
+
+
+def cumsum(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The running sum along a dimension. Integers and bools give int64."""
+    return _along(folds.CUMSUM, input, dim, axis, dtype, out)
+
+
+def cumprod(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The running product along a dimension. Integers and bools give int64."""
+    return _along(folds.CUMPROD, input, dim, axis, dtype, out)
+
+
+def softmax(
+    input: Tensor,
+    dim: int | None = None,
+    dtype: DType | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along a dimension."""
+    return _along(folds.SOFTMAX, input, dim, axis, dtype, out)
+
+
+def log_softmax(
+    input: Tensor,
+    dim: int | None = None,
+    dtype: DType | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The logarithm of `softmax`, without its underflow."""
+    return _along(folds.LOG_SOFTMAX, input, dim, axis, dtype, out)
+
+
+cumsum_, cumprod_ = in_place(cumsum), in_place(cumprod)

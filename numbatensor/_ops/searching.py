@@ -1,0 +1,114 @@
+"""Look values up and count them."""
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.arguments import integer
+from .._core.layout import row_major
+from .._core.numbers import Number
+from .._plan import folds, table
+from .._tensor import Tensor, allocate, checked, host_array
+from . import reductions
+from .arithmetic import result_type
+from .conversion import cast
+from .data import as_tensor
+from .factories import number, zeros
+from .folding import reduce_op
+from .gathering import gather
+from .host import from_numpy, values
+from .recipes import UnsupportedDtype
+from .results import deliver, host_only
+from .scattering import by_slice, put
+from .sorting import ordered
+
+__all__ = ["bincount", "isin", "searchsorted"]
+
+_FEW = 16
+"""With no more to look for, comparing with each is quicker than sorting."""
+
+
+def _in_common(op: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
+    place = checked(a if isinstance(a, Tensor) else b, op).device
+    of = result_type(a, b)
+    return [
+        cast(x, of) if isinstance(x, Tensor) else as_tensor(number(op, x), of, place)
+        for x in (a, b)
+    ]
+
+
+@host_only
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    out: Tensor | None = None,
+    sorter: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
+    op = "searchsorted"
+    if side not in (None, "left", "right") or (right and side == "left"):
+        raise RuntimeError(f"{op}(): side must be 'left' or 'right', and agree with `right`")
+    rows, sought = _in_common(op, checked(sorted_sequence, op, "sorted_sequence"), input)
+    ordered(op, rows)
+    ordered(op, sought)
+    if rows.ndim != 1 and (
+        not rows.ndim or not sought.ndim or rows.shape[:-1] != sought.shape[:-1]
+    ):
+        raise RuntimeError(
+            f"{op}(): the sequence must be a vector, or match the input in all but the last "
+            f"dimension; got shapes {list(rows.shape)} and {list(sought.shape)}"
+        )
+    if sorter is not None:
+        if checked(sorter, op, "sorter").shape != rows.shape or sorter.dtype is not dtypes.int64:
+            raise RuntimeError(f"{op}(): sorter must be int64, of the shape {list(rows.shape)}")
+        rows = gather(rows, -1, sorter)
+    kind = rows._kind.siblings[dtypes.int32 if out_int32 else dtypes.int64]
+    result = allocate(row_major(sought._layout.shape), kind)
+    sequences, wanted, places = values(rows), values(sought), host_array(result)
+    for row in np.ndindex(rows._layout.shape[:-1]):
+        places[row] = sequences[row].searchsorted(
+            wanted[row], "right" if right or side == "right" else "left"
+        )
+    return deliver(op, result, out)
+
+
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    given, tests = _in_common("isin", elements, test_elements)
+    if given.dtype is dtypes.bool_ or given.dtype.is_complex:
+        raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
+    if given.is_cpu and tests.is_cpu and tests.numel() > _FEW:
+        result = from_numpy(np.asarray(np.isin(values(given), values(tests))))
+    else:
+        pairs = given[..., None], tests.reshape(-1)
+        result = reduce_op("any", folds.MAX, table.EQ, pairs, dtypes.bool_, -1, False)
+    return deliver("isin", ~result if invert else result, out)
+
+
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
+    """How often each integer from 0 occurs in a vector, or the sum of its weights."""
+    op, least = "bincount", integer(minlength, "bincount")
+    if checked(input, op).dtype not in dtypes.INTEGERS:
+        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}")
+    if input.ndim != 1 or least < 0 or (input.numel() and reductions.amin(input) < 0):
+        raise RuntimeError(f"{op}() takes a vector of integers and a minlength, none negative")
+    if not input.numel():
+        return zeros(least, dtype=dtypes.int64, device=input.device)
+    of, source = dtypes.int64, 1
+    if weights is not None:
+        of = dtypes.float32 if checked(weights, op).dtype is dtypes.float32 else dtypes.float64
+    size = max(int(reductions.amax(input)) + 1, least)
+    counts, index = zeros(size, dtype=of, device=input.device), cast(input, dtypes.int64)
+    return put(
+        op, by_slice, table.ADD, counts, 0, index, source if weights is None else cast(weights, of)
+    )

@@ -1,0 +1,183 @@
+"""Sorting and searching, by NumPy.
+
+Its vectorised sort has no stable form that gives indices. So a value of up to 32 bits is packed with
+its position into one int64, and those keys are sorted: that is stable, and many times faster.
+"""
+
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+
+from .._core import dtypes, formats
+from .._core.arguments import dim_or_axis, existing_dim, integer, wrap_dim
+from .._core.layout import SCALAR, row_major
+from .._kinds import HOST_KINDS
+from .._plan import table
+from .._plan.backend import Array
+from .._tensor import Tensor, allocate, checked, transient_array
+from . import reductions
+from .conversion import cast
+from .copying import copied
+from .engine import apply_into
+from .factories import arange, full
+from .gathering import gather
+from .host import holding, values
+from .recipes import UnsupportedDtype
+from .results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
+
+__all__ = ["argsort", "median", "sort", "topk", "unique"]
+
+_FEW = 512
+"""Fewer elements do not repay the packing."""
+_INT64 = HOST_KINDS[dtypes.int64]
+
+
+def ordered(op: str, input: Tensor) -> None:
+    require_host(op, input)
+    if input._kind.dtype.is_complex:
+        raise UnsupportedDtype(f"{op}(): complex numbers have no order")
+
+
+def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None = None) -> Tensor:
+    """The first `count` indices of the stable order along a dimension. NaN is the largest value."""
+    ordered(op, input)
+    layout, of = input._layout, input._kind.dtype
+    dim = wrap_dim(integer(dim, op), layout.ndim, op)
+    if not layout.ndim:
+        return full((), 0)
+    last = dim == layout.ndim - 1
+    lines, length = input if last else input.movedim(dim, -1), layout.shape[dim]
+    if layout.numel < _FEW or of.itemsize > 4 or of is dtypes.uint32 or length >> 32:
+        order = _stable_order(values(lines), descending)[..., :count]
+        indices = holding(order, row_major(order.shape), dtypes.int64)
+    else:
+        keys, op_of_keys = allocate(row_major(lines._layout.shape), _INT64), table.SORT_KEY
+        if of.is_floating_point:
+            lines, op_of_keys = cast(lines, dtypes.float32).view(dtypes.int32), table.FLOAT_SORT_KEY
+        array = transient_array(apply_into(op_of_keys, keys, lines, arange(length), -descending))
+        if count is not None and 0 < count < length:
+            array.partition(count - 1)
+        array[..., :count].sort()
+        indices = keys[..., :count] & 0xFFFFFFFF
+    return indices if last else indices.movedim(-1, dim)
+
+
+def _stable_order(lines: Array, descending: bool) -> Array:
+    if descending:
+        return (lines.shape[-1] - 1) - lines[..., ::-1].argsort(kind="stable")[..., ::-1]
+    return lines.argsort(kind="stable")
+
+
+def _like(input: Tensor, result: Tensor) -> Tensor:
+    """A sort's results have the input's strides, if those leave no gaps."""
+    layout = input._layout if formats.is_dense(input._layout) else row_major(input._layout.shape)
+    return result if result._layout is layout else copied(result, layout, result._kind)
+
+
+@host_only
+def argsort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+) -> Tensor:
+    """The indices that sort along a dimension. Equal values always keep their order."""
+    dim = dim if axis is None else dim_or_axis(dim, axis, -1, "argsort")
+    return _like(input, _order("argsort", input, dim, bool(descending)))
+
+
+@host_only
+def sort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The values in order along a dimension, and their indices. It is always stable."""
+    dim = dim if axis is None else dim_or_axis(dim, axis, -1, "sort")
+    indices = _order("sort", input, dim, bool(descending))
+    return deliver_both(Sort(_like(input, gather(input, dim, indices)), _like(input, indices)), out)
+
+
+@host_only
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
+    dim = integer(dim if axis is None else dim_or_axis(dim, axis, -1, "topk"), "topk")
+    length = (checked(input, "topk").shape or (1,))[wrap_dim(dim, input.ndim, "topk")]
+    if not 0 <= integer(k, "topk") <= length:
+        raise RuntimeError(f"topk(): k must be from 0 to {length}, got {k}")
+    indices = _order("topk", input, dim, bool(largest), int(k)).contiguous()
+    return deliver_both(Topk(gather(input, dim, indices), indices), out)
+
+
+@overload
+def median(input: Tensor) -> Tensor: ...
+@overload
+def median(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+@host_only
+def median(input: Tensor, dim: Any = None, keepdim: bool = False, *, out: Any = None) -> Any:
+    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
+    ordered("median", input)
+    if dim is None:
+        if keepdim or out is not None:
+            raise TypeError("median(): keepdim and out need the argument dim")
+        return _median_of_all(input)
+    highest, place = reductions.max(input, integer(dim, "median"), True)
+    middle = (input.shape[dim] - 1) // 2 if input.ndim else 0
+    order = _order("median", input, dim, False, middle + 1)
+    indices = place.where(highest != highest, order.narrow(dim, middle, 1) if input.ndim else order)
+    found = gather(input, dim, indices.contiguous()), indices.contiguous()
+    return deliver_both(Median(*[x if keepdim else x.squeeze(dim) for x in found]), out)
+
+
+def _median_of_all(input: Tensor) -> Tensor:
+    flat = values(input).flatten()
+    if not len(flat) or (input.dtype.is_floating_point and np.isnan(flat).any()):
+        return cast(full((), np.nan), input.dtype)
+    flat.partition((len(flat) - 1) // 2)
+    return holding(np.array(flat[(len(flat) - 1) // 2]), SCALAR, input.dtype)
+
+
+@host_only
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """The distinct values or slices, always in order. Every NaN is distinct.
+
+    If asked, it also gives where each element went, and how many there were of each.
+    """
+    ordered("unique", input)
+    if dim is not None:
+        dim = existing_dim(integer(dim, "unique"), input.ndim, "unique")
+        if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
+            raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
+    arrays: Any = np.unique(
+        values(input), False, bool(return_inverse), bool(return_counts), dim, equal_nan=False
+    )  # type: ignore[call-overload]
+    distinct, *extras = arrays if isinstance(arrays, tuple) else (arrays,)
+    result = holding(distinct, row_major(distinct.shape), input.dtype)
+    if return_inverse:
+        extras[0] = extras[0].reshape(tuple(input.shape) if dim is None else -1)
+    tallies = [holding(each, row_major(each.shape), dtypes.int64) for each in extras]
+    return (result, *tallies) if extras else result

@@ -1,0 +1,110 @@
+"""The fold table: work along lines of a tensor. Reductions, scans and softmax are its rows."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from .._core import dtypes
+from .._core.dtypes import Category, dtype
+from .._core.limits import iinfo
+from .._core.numbers import Number
+from .op import Work
+from .rules import at_least_single
+from .scalar import parts, primitives
+from .scalar.primitives import Scalar
+
+FOLDS: dict[str, "Fold"] = {}
+
+
+class Form(Enum):
+    """What comes of a line. Each is the name of a kernel."""
+
+    REDUCE = "reduce"
+    """One value. After the inputs comes an operand of two float64: a divisor, and whether to take
+    the square root."""
+    LOCATE = "locate"
+    """One index. After the inputs come an output for the value there, and an operand at address 0
+    whose strides count indices."""
+    SCAN = "scan"
+    """The running value at each element."""
+    NORMALISE = "normalise"
+    """Each element, scaled by the whole line."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fold:
+    name: str
+    form: Form
+    combine: Scalar
+    """How two values become one."""
+
+    def __post_init__(self) -> None:
+        FOLDS[self.name] = self
+
+    @property
+    def selects(self) -> bool:
+        return self.combine in (primitives.larger, primitives.smaller)
+
+    def state(self, of: dtype) -> dtype:
+        """The dtype in which elements accumulate."""
+        if self.selects:
+            return dtypes.uint8 if of is dtypes.bool_ else at_least_single(of)
+        if of._category <= Category.INTEGER:
+            return dtypes.int64
+        return dtypes.complex128 if of.is_complex else dtypes.float64
+
+    def identity(self, of: dtype) -> Number:
+        if not self.selects:
+            return int(self.combine is primitives.times)
+        low, high = -math.inf, math.inf
+        if of is dtypes.bool_:
+            low, high = 0, 1
+        elif not of.is_floating_point:
+            low, high = iinfo(of).min, iinfo(of).max
+        return low if self.combine is primitives.larger else high
+
+    def paired(self, of: dtype) -> Scalar | None:
+        """How two states join, if each has an extra: an index, or a sum's rounding error."""
+        if self.form is Form.LOCATE:
+            return parts.keep_largest if self.combine is primitives.larger else parts.keep_smallest
+        nothing_wider = of in (dtypes.float64, dtypes.complex128)
+        return parts.add_compensated if self is SUM and nothing_wider else None
+
+    def conclusion(self, of: dtype) -> Scalar:
+        if self is not SUM or of._category <= Category.INTEGER:
+            return parts.conclude_exact
+        return parts.conclude_complex if of.is_complex else parts.conclude
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class FoldWork(NamedTuple):
+    """A fold over the results of some elementwise work, which are never stored."""
+
+    fold: Fold
+    feed: Work
+    out: dtype
+
+    @property
+    def element(self) -> dtype:
+        return self.feed.signature.result
+
+    @property
+    def widths(self) -> list[int]:
+        """Of every operand."""
+        after = {Form.REDUCE: [8], Form.LOCATE: [self.element.itemsize, 1]}.get(self.fold.form, [])
+        return [of.itemsize for of in (self.out, *self.feed.stored[1:])] + after
+
+
+SUM = Fold("sum", Form.REDUCE, primitives.plus)
+PROD = Fold("prod", Form.REDUCE, primitives.times)
+MAX = Fold("amax", Form.REDUCE, primitives.larger)
+MIN = Fold("amin", Form.REDUCE, primitives.smaller)
+ARGMAX = Fold("argmax", Form.LOCATE, primitives.larger)
+ARGMIN = Fold("argmin", Form.LOCATE, primitives.smaller)
+CUMSUM = Fold("cumsum", Form.SCAN, primitives.plus)
+CUMPROD = Fold("cumprod", Form.SCAN, primitives.times)
+SOFTMAX = Fold("softmax", Form.NORMALISE, primitives.larger)
+LOG_SOFTMAX = Fold("log_softmax", Form.NORMALISE, primitives.larger)

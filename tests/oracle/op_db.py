@@ -1,0 +1,122 @@
+"""Run PyTorch's own samples (`op_db`) on both libraries, and say where they disagree."""
+
+import functools
+import warnings
+
+import torch
+from torch.testing._internal.common_methods_invocations import op_db
+
+import numbatensor as nt
+
+DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64")
+UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty")
+OTHER_INTERPOLATIONS = ("linear", "trilinear", "area")
+METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
+ONLY_METHODS = ("bfloat16", "bool", "cdouble", "cfloat", "double", "float", "half", "int", "long", "short")
+
+
+def label(op):
+    return ".".join(filter(None, (op.name, op.variant_test_name)))
+
+
+def resolve(library, op):
+    """The op as one library has it, or None."""
+    method = METHODS.get(label(op), op.name)
+    if method in ("T", "mT"):
+        return lambda tensor: getattr(tensor, method)
+    if method == op.name and method not in ONLY_METHODS:
+        try:
+            return functools.reduce(getattr, op.name.split("."), library)
+        except AttributeError:
+            pass
+    return getattr(library.Tensor, method, None)
+
+
+OPS = [
+    op
+    for op in op_db
+    if callable(resolve(nt, op))
+    and not (op.name.endswith("interpolate") and op.variant_test_name in OTHER_INTERPOLATIONS)
+]
+
+
+def translated(value):
+    """An argument as numbatensor's. A tensor gets its own copy of the whole storage."""
+    if isinstance(value, torch.Tensor):
+        value = value.resolve_conj().resolve_neg()
+        raw = torch.empty(0, dtype=torch.uint8).set_(value.untyped_storage())
+        storage = nt.empty(len(raw) // value.itemsize, dtype=translated(value.dtype))
+        if len(raw):
+            storage.view(nt.uint8).numpy()[:] = raw.numpy()
+        return storage.as_strided(value.shape, value.stride(), value.storage_offset())
+    if isinstance(value, torch.dtype | torch.memory_format | torch.layout):
+        name = str(value).removeprefix("torch.")
+        return getattr(nt, {"complex32": "complex64"}.get(name, name))
+    if isinstance(value, torch.device):
+        return str(value)
+    if isinstance(value, dict):
+        return {key: translated(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return (list if isinstance(value, list) else tuple)(map(translated, value))
+    return value
+
+
+def as_torch(value):
+    if isinstance(value, nt.Tensor):
+        return torch.from_dlpack(value)
+    return tuple(map(as_torch, value)) if isinstance(value, tuple | list) else value
+
+
+def outcome(library, op, args, kwargs):
+    library.manual_seed(42)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return resolve(library, op)(*args, **kwargs)
+        except Exception as error:
+            return error
+
+
+def is_other_interpolation(op, sample):
+    return op.name.endswith("interpolate") and sample.input.ndim != 4
+
+
+def disagreement(op, sample):
+    """None if the two give the same result, or the same kind of error."""
+    args, kwargs = (sample.input, *sample.args), sample.kwargs
+    try:
+        mine = translated(args), translated(kwargs)
+    except (AttributeError, RuntimeError, NotImplementedError) as error:
+        return f"its arguments do not exist here: {error}"
+    ours, theirs = outcome(nt, op, *mine), outcome(torch, op, args, kwargs)
+    if isinstance(theirs, Exception) or isinstance(ours, Exception):
+        same = isinstance(theirs, Exception) and isinstance(ours, type(theirs))
+        return None if same else f"got {ours!r:.200}, expected {theirs!r:.200}"
+    ours = as_torch(ours)
+    if op.name in UNINITIALISED:
+        ours, theirs = ours.zero_(), theirs.zero_()
+    if op.name == "topk":  # which of several equal values it takes is not specified
+        dim = (*sample.args, -1)[1] if "dim" not in kwargs else kwargs["dim"]
+        ours, theirs = ((x[0], sample.input.gather(dim, x[1])) for x in (ours, theirs))
+    try:
+        torch.testing.assert_close(ours, theirs, equal_nan=True)
+    except (AssertionError, TypeError) as error:
+        return " ".join(str(error).split())
+    return None
+
+
+def samples(op, dtype):
+    """Each sample that PyTorch has for a dtype, as it is and with gaps between its elements."""
+    dtype = getattr(torch, dtype)
+    if dtype in op.supported_dtypes("cpu"):
+        torch.manual_seed(0)
+        for sample in op.sample_inputs("cpu", dtype):
+            if not is_other_interpolation(op, sample):
+                yield sample
+                if not op.name.startswith("as_strided"):
+                    yield sample.noncontiguous()
+
+
+def error_samples(op):
+    torch.manual_seed(0)
+    return [each.sample_input for each in op.error_inputs("cpu")] if op.error_inputs_func else []
