@@ -1,0 +1,1 @@
+"""Sharing tensors with other libraries in the same process."""

@@ -1,0 +1,83 @@
+"""DLPack with PyTorch and JAX, both ways."""
+
+import jax
+import jax.numpy as jnp
+import pytest
+import torch
+
+import numbatensor as nt
+
+from ..files import EVERY_DTYPE, described, matrix, views
+from ..support import finish, start_python
+from ..test_dlpack import watched
+
+
+@pytest.mark.parametrize("name", EVERY_DTYPE)
+@pytest.mark.parametrize(("giver", "taker"), [(nt, torch), (torch, nt)])
+def test_pytorch(giver, taker, name):
+    for view in views(matrix(giver, name)):
+        for source in (view, giver.to_dlpack(view)):
+            found = taker.from_dlpack(source)
+            assert described(found) == described(view)
+            if view.numel() > 2:
+                assert (found.data_ptr(), found.stride()) == (view.data_ptr(), view.stride())
+
+
+@pytest.mark.parametrize(("giver", "taker"), [(nt, torch), (torch, nt)])
+def test_writes_are_shared_unless_a_copy_is_asked_for(giver, taker):
+    x = giver.zeros(2)
+    taker.from_dlpack(x, device="cpu", copy=False)[0] = 1
+    taker.from_dlpack(x, copy=True)[1] = 2
+    assert x.tolist() == [1, 0]
+
+
+def test_a_reversed_view_does_not_abort_pytorch():
+    x = nt.arange(6).view(2, 3)
+    for view in (x[::-1], x[:, ::-1], x[:1][::-1], x[::-1, ::-1][:1, :1], x[:0, ::-1]):
+        assert torch.from_dlpack(view).clone().tolist() == view.tolist()
+        assert torch.from_dlpack(nt.to_dlpack(view)).clone().tolist() == view.tolist()
+
+
+def test_a_dtype_that_we_lack():
+    with pytest.raises(BufferError, match="no dtype"):
+        nt.from_dlpack(torch.zeros(2, dtype=torch.float8_e5m2))
+
+
+def test_pytorch_keeps_our_memory_until_it_is_done():
+    x, memory = watched()
+    theirs = torch.from_dlpack(x)[1:]
+    del x
+    assert (memory() is not None, theirs.tolist()) == (True, [1, 2, 3])
+    del theirs
+    assert memory() is None
+
+
+@pytest.mark.parametrize("name", EVERY_DTYPE)
+def test_jax(name):
+    x = matrix(nt, name)
+    with jax.enable_x64():
+        for view in (x, x.t(), x[1], x[1, 2], x[::-1], x[:0]):
+            array = jnp.from_dlpack(view)
+            assert (array.dtype.name, array.tolist()) == (name, view.tolist())
+            assert described(nt.from_dlpack(array)) == described(view)
+
+
+def test_jax_arrays_are_shared_and_stay_immutable():
+    array = jnp.arange(100, dtype=jnp.bfloat16)
+    x = nt.from_dlpack(array)
+    assert x.data_ptr() == array.unsafe_buffer_pointer()
+    with pytest.raises(RuntimeError, match="read-only"):
+        x.zero_()
+    assert jnp.from_dlpack(x).tolist() == list(range(100))
+
+
+def test_exit_with_memory_lent_in_every_direction():
+    code = """
+        import sys, jax.numpy as jnp, torch, numbatensor as nt
+        x = nt.empty(1 << 20, dtype=nt.bfloat16)
+        sys.kept = [torch.from_dlpack(x), jnp.from_dlpack(x) + 1, jnp.from_dlpack(x)]
+        sys.kept += [nt.from_dlpack(each) for each in sys.kept]
+        print("done")
+    """
+    out, err = finish(start_python(code))
+    assert (out, "Exception" in err) == ("done\n", False)
