@@ -1,0 +1,1 @@
+"""Tensors in files: safetensors, and the zip checkpoints of PyTorch."""
