@@ -1,0 +1,53 @@
+"""Between tensors and the chunks of a Dask array, which are NumPy arrays."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._ops.conversion import cpu
+from .._ops.host import from_numpy
+from .._ops.views import view
+from .._tensor import Tensor, host_array
+
+
+def chunk_dtype(of: dtypes.dtype) -> np.dtype[Any]:
+    if of is not dtypes.bfloat16:
+        return of._numpy
+    try:
+        import ml_dtypes
+    except ImportError:
+        raise TypeError(
+            "map_blocks(): NumPy has no bfloat16; install ml_dtypes, or call .float()"
+        ) from None
+    return np.dtype(ml_dtypes.bfloat16)
+
+
+def _as_tensor(value: Any) -> Any:
+    if not isinstance(value, np.ndarray | np.number | np.bool_):
+        return value
+    if isinstance(value, np.ma.MaskedArray):
+        raise TypeError("map_blocks(): a tensor has no mask; use dask.array.ma.filled first")
+    chunk = np.asarray(value).view()
+    chunk.flags.writeable = False  # other tasks, and retries of this one, read the same chunk
+    if chunk.dtype.name == "bfloat16":
+        return view(from_numpy(chunk.view(np.uint16)), dtypes.bfloat16)
+    return from_numpy(chunk)
+
+
+class OnChunks:
+    """A function of tensors, as a function of chunks. It pickles if the function does."""
+
+    def __init__(self, function: Callable[..., Tensor]) -> None:
+        # Dask looks in the signature for `block_info` and `block_id`, and names tasks by the name.
+        self.__wrapped__ = function
+        self.__name__ = getattr(function, "__name__", type(function).__name__)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        result = self.__wrapped__(*map(_as_tensor, arguments), **keywords)
+        if not isinstance(result, Tensor):
+            raise TypeError(
+                f"map_blocks(): {self.__name__} must return a Tensor, got {type(result).__name__}"
+            )
+        return host_array(cpu(result)).view(chunk_dtype(result.dtype))
