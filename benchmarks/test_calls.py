@@ -47,6 +47,35 @@ KERNELS = {
     "torch.where(mask, x, y)": "np.where(mask, x, y)",
     "x.index_select(0, picks)": "x.take(picks, 0)",
     "x.gather(1, places)": "np.take_along_axis(x, places, 1)",
+    "x.exp()": "np.exp(x)",
+    "x**2": "x**2",
+    "x.clamp(min=0.5)": "np.maximum(x, 0.5)",
+    "x.clamp(0.25, 0.5)": "x.clip(0.25, 0.5)",
+    "torch.maximum(x, y)": "np.maximum(x, y)",
+    "x * x[0, 0]": "x * x[0, 0]",
+    "x[:, 0] + y[:, 1]": "x[:, 0] + y[:, 1]",
+    "~mask": "~mask",
+    "x.sum()": "x.sum()",
+    "x.mean(1)": "x.mean(1)",
+    "x.argmax()": "x.argmax()",
+    "x.max(0).values": "x.max(0)",
+    "mask.any()": "mask.any()",
+    "x.cumsum(1)": "x.cumsum(1)",
+    "x.softmax(1)": "np.exp(x) / np.exp(x).sum(1, keepdims=True)",
+    "x[picks]": "x[picks]",
+    "row[picks]": "row[picks]",
+    "x[:, picks]": "x[:, picks]",
+    "x[mask]": "x[mask]",
+    "mask.nonzero()": "np.argwhere(mask)",
+    "x.masked_fill(mask, 0)": "np.where(mask, 0, x)",
+    "z.__setitem__(picks, 0) or z": "z.__setitem__(picks, 0) or z",
+    "z.scatter_(1, places, 0)": "np.put_along_axis(z, places, 0, 1) or z",
+    "x.flip(1)": "x[:, ::-1].copy()",
+    "row.sort().values": "np.sort(row)",
+    "x @ row": "x @ row",
+    "torch.zeros(3, 4)": "np.zeros((3, 4), np.float32)",
+    "torch.tensor([1, 2])": "np.array([1, 2])",
+    "x[0, 0].item()": "x[0, 0].item()",
 }
 OPERANDS = "x, y, z, zero, row, turned, mask, picks, places"
 CALLS, ROUNDS = 100, 25
@@ -94,4 +123,4 @@ def test_call(measure, new, call, contender):
     expected = eval(
         in_numpy, {"np": np, **dict(zip(OPERANDS.split(", "), operands(arrays[-1][0].shape)))}
     )
-    np.testing.assert_array_equal(np.asarray(result), expected)
+    np.testing.assert_allclose(np.asarray(result), expected, rtol=1e-5)

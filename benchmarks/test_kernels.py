@@ -4,20 +4,18 @@ from functools import lru_cache
 
 import pytest
 
-from numbatensor._bench import movement
+from numbatensor._bench import CASES
 from numbatensor._bench.case import COPY, NUMPY, OURS, TORCH, as_array, plain_copy
 from numbatensor._bench.quick import rounds_for
 
 from .conftest import CONTENDERS
-
-CASES = movement.CASES
 
 
 @lru_cache(1)
 def prepared(position):
     """A case's inputs, the result to expect (a peer's, if any can do it) and that result's size."""
     case = CASES[position]
-    peer = NUMPY if case.numpy else TORCH if TORCH in CONTENDERS else OURS
+    peer = TORCH if TORCH in CONTENDERS else NUMPY if case.numpy else OURS
     expected = case.call(peer, [make() for make in case.inputs])()
     return [make() for make in case.inputs], as_array(expected), expected.nbytes
 
@@ -28,7 +26,7 @@ def prepared(position):
         pytest.param(position, contender, id=f"{case.family}: {case.name}: {contender}")
         for position, case in enumerate(CASES)
         for contender in (OURS, COPY, *CONTENDERS[1:])
-        if contender != NUMPY or case.numpy
+        if (contender != NUMPY or case.numpy) and (contender != COPY or case.moves)
     ],
 )
 def test_kernel(measure, position, contender):

@@ -42,6 +42,8 @@ from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
 from ._cpu.memory import empty_cache
 from ._cpu.runtime import get_num_threads, set_num_threads
+from ._files.api import load, save
+from ._interop.dlpack import from_dlpack, to_dlpack
 from ._ops.arithmetic import *
 from ._ops.binary import *
 from ._ops.classic import *
@@ -83,6 +85,10 @@ half, float, double = float16, float32, float64
 short, int, long = int16, int32, int64
 cfloat, cdouble = complex64, complex128
 
-if not _missing.TYPE_CHECKING:
+if _missing.TYPE_CHECKING:
+    from . import dask as dask
+    from . import safetensors as safetensors
+else:
     __all__ = sorted(name for name in dir() if not name.startswith("_"))
-    __getattr__ = _missing.in_module(__name__)
+    # These two are not in `__all__`, where they would hide the packages of the same names.
+    __getattr__ = _missing.in_module(__name__, on_first_use=("dask", "safetensors"))

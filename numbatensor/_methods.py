@@ -5,6 +5,7 @@ see `Methods` as the base class of Tensor.
 """
 
 from ._core import dtypes
+from ._interop import dlpack
 from ._ops import (
     arithmetic,
     binary,
@@ -68,6 +69,8 @@ class Methods:
     __array__ = host.as_array
     __array_ufunc__ = ufuncs.array_ufunc
     __cuda_array_interface__ = property(cuda_interface.export)
+    __dlpack__ = dlpack.export
+    __dlpack_device__ = dlpack.export_device
     __bool__ = host.as_bool
     __complex__ = host.as_complex
     __float__ = host.as_float

@@ -1,5 +1,6 @@
 """What a name that PyTorch has, and numbatensor does not, raises."""
 
+import importlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING as TYPE_CHECKING
 from typing import Any, NoReturn
@@ -15,10 +16,12 @@ def _error(owner: str, name: str) -> AttributeError:
     return AttributeError(text)
 
 
-def in_module(module: str) -> Callable[[str], NoReturn]:
+def in_module(module: str, on_first_use: tuple[str, ...] = ()) -> Callable[[str], Any]:
     """A module's `__getattr__`. Type checkers must not see it, or they would accept any name."""
 
-    def __getattr__(name: str) -> NoReturn:
+    def __getattr__(name: str) -> Any:
+        if name in on_first_use:
+            return importlib.import_module(f"{module}.{name}")
         raise _error(f"module {module!r}", name)
 
     return __getattr__

@@ -1,7 +1,5 @@
 """The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
 
-import ctypes
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +7,7 @@ import numpy as np
 
 from ._core import devices, dtypes, formats, native
 from ._core.layout import Layout, Size
+from ._cpu.memory import address_space
 from ._kinds import HOST, Kind
 from ._missing import MissingMethods
 from ._plan.backend import Array, Storage
@@ -157,10 +156,6 @@ def host_array(tensor: Tensor) -> Array:
     if not tensor._layout.numel:
         return np.empty(tensor._layout.shape, tensor.dtype._numpy)
     return np.asarray(_Exporter(tensor))
-
-
-address_space = memoryview((ctypes.c_char * (sys.maxsize - 1)).from_address(1))
-"""All of host memory from address 1, for reading by address at the cost of no foreign call."""
 
 
 def transient_array(tensor: Tensor) -> Array:

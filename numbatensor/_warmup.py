@@ -13,11 +13,12 @@ from ._core.dtypes import dtype
 from ._cpu import catalog
 from ._cpu.jit import guard
 from ._cpu.jit.kernel import Kernel
-from ._plan import table  # noqa: F401
+from ._plan.folds import FOLDS
 from ._plan.op import OPS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
+_COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")
 
 Progress = Callable[[int, int], None]
 Group = tuple[list[str], list[dtype]]
@@ -48,7 +49,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *OPS})
+    return sorted({*MOVEMENT, *OPS, *FOLDS, "interpolate", "scatter"})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
@@ -63,20 +64,18 @@ def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
 
 def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     """Groups of op names, each with its dtypes."""
-    if ops is not None:
-        names = _chosen("op", ops, op_names())
-    else:
-        names = [*MOVEMENT, *(op.name for op in OPS.values() if op.common or everything)]
+    names = op_names() if ops is None else _chosen("op", ops, op_names())
     chosen = None if dtypes is None else _chosen("dtype", dtypes, list(_dtypes.BY_NAME))
-    every = chosen or list(_dtypes.BY_NAME)
-    groups = [
-        ([name for name in names if name in MOVEMENT], every),
-        (
-            [name for name in names if name not in MOVEMENT],
-            every if chosen or everything else _USUAL,
-        ),
-    ]
-    return [(group, [_dtypes.BY_NAME[name] for name in of]) for group, of in groups if group]
+    groups: dict[Sequence[str], list[str]] = {}
+    for name in names:
+        if chosen or everything or name in MOVEMENT:
+            of: Sequence[str] = tuple(chosen or _dtypes.BY_NAME)
+        elif ops is not None or (name in OPS and OPS[name].common):
+            of = _USUAL
+        else:
+            of = _ALSO_EXACT if name in _COUNTING else ("float32",)
+        groups.setdefault(of, []).append(name)
+    return [(group, [_dtypes.BY_NAME[name] for name in of]) for of, group in groups.items()]
 
 
 def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
@@ -107,9 +106,9 @@ def warmup(
 ) -> WarmupReport:
     """Compile kernels into the disk cache, so that no later process waits for them.
 
-    By default: all that copy, cast, cat, gather and where can need, and the core arithmetic and
-    comparisons for the usual dtypes. `ops` and `dtypes` narrow or widen that, and `all` takes every
-    op and dtype. `check` compiles nothing and reports what is missing. `progress` is called with
+    By default: all that copy, cast, cat, gather and where can need, the core arithmetic for the
+    usual dtypes, and every other op for float32. `ops` and `dtypes` narrow or widen that, and `all`
+    takes every dtype. `check` compiles nothing and reports what is missing. `progress` is called with
     the number of kernels compiled so far and the number to compile.
     """
     start, report = time.perf_counter(), WarmupReport()

@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="vary the seeded random tests")
+    parser.addoption("--every-dtype", action="store_true", help="run all of PyTorch's samples")
     parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
 
 

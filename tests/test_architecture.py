@@ -11,8 +11,9 @@ from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
 LAYERS = [
-    *("_version", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_ops", "_methods"),
-    *("cuda", "_warmup", "_bench", "_cli", "__init__", "__main__"),
+    *("_version", "_missing", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_ops"),
+    *("_files", "_interop", "_methods", "cuda", "fft", "nn", "return_types", "safetensors"),
+    *("testing", "_warmup", "dask", "_bench", "_cli", "__init__", "__main__"),
 ]
 MAY_IMPORT_NUMBA = ("_cpu/kernels/", "_cpu/jit/compiler.py", "_cuda/kernels/", "_cuda/toolkit.py")
 
@@ -46,7 +47,15 @@ def test_imports_go_one_way(name):
 
 
 def test_public_names_are_listed_and_documented():
-    assert sorted(name for name in vars(nt) if not name.startswith("_")) == sorted(nt.__all__)
+    public = {name for name in vars(nt) if not name.startswith("_")} - {"dask", "safetensors"}
+    assert sorted(public) == sorted(nt.__all__)
     members = [(nt, name) for name in nt.__all__]
     members += [(nt.Tensor, name) for name in vars(nt.Tensor) if not name.startswith("_")]
     assert [name for owner, name in members if not inspect.getdoc(getattr(owner, name))] == []
+
+
+def test_a_missing_name_says_that_it_is_not_implemented():
+    for owner, name in ((nt, "svd"), (nt.nn.functional, "conv2d"), (nt.ones(1), "backward")):
+        with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
+            getattr(owner, name)
+    assert "backward" not in dir(nt.ones(1))

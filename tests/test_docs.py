@@ -8,7 +8,10 @@ import pytest
 from .support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_EXAMPLES = [page for page in PAGES if "```pycon" in page.read_text() and page.name != "gpu.md"]
+NEED_EXTRAS = ("dask.md", "gpu.md")
+WITH_EXAMPLES = [
+    page for page in PAGES if "```pycon" in page.read_text() and page.name not in NEED_EXTRAS
+]
 
 
 def check_examples(page):

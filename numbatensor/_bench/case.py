@@ -28,6 +28,8 @@ class Case:
     views_as: str | None = None
     """A dtype that NumPy lacks, as which the int16 inputs are to be seen."""
     tolerance: float = 0
+    moves: bool = True
+    """Whether it only moves data, so that a plain copy is a yardstick."""
     quick: bool = False
     """Whether `numbatensor bench` runs it too."""
 
@@ -93,6 +95,23 @@ def data(*shape: int, dtype: Any = "float32", below: int | None = None, seed: in
         return array
 
     return make
+
+
+def words(*shape: int, seed: int = 0) -> Input:
+    """The bits of the bfloat16 values that `data` would give as float32."""
+    floats = data(*shape, seed=seed)
+
+    def make() -> Array:
+        array = _aligned(shape, np.int16)
+        array[...] = floats().view(np.int32) >> 16
+        return array
+
+    return make
+
+
+def chances(*shape: int, true: float) -> Input:
+    """A random mask."""
+    return lambda: np.random.default_rng(2).random(shape, np.float32) < true
 
 
 def several(count: int, *shape: int, dtype: Any = "float32") -> Input:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._cpu.runtime import get_num_threads
-from . import movement
+from . import CASES
 from .case import COPY, NUMPY, OURS, TORCH, plain_copy
 from .report import Timings
 
@@ -42,14 +42,15 @@ def _median_seconds(function: Callable[[], Any]) -> float:
 def run(progress: Callable[[int, int], None]) -> Timings:
     if TORCH in contenders():
         importlib.import_module(TORCH).set_num_threads(get_num_threads())
-    cases = [case for case in movement.CASES if case.quick]
+    cases = [case for case in CASES if case.quick]
     timings = {}
     for done, case in enumerate(cases, 1):
         arrays = [make() for make in case.inputs]
         calls = {contender: case.call(contender, arrays) for contender in contenders()}
         expected = calls[NUMPY]()
         case.check(calls[OURS](), expected)
-        calls[COPY] = plain_copy(expected.nbytes)
+        if case.moves:
+            calls[COPY] = plain_copy(expected.nbytes)
         timings[case.family, case.name] = {
             who: _median_seconds(call) for who, call in calls.items()
         }

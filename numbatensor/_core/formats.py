@@ -122,6 +122,8 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
             break
     else:
         return first if first.shape == shape else row_major(shape)
+    if len(shape) == 1 or (len(shape) == 2 and _in_rows(shape, inputs)):
+        return row_major(shape)
     if all(each.shape == shape for each in inputs):
         for format in (contiguous_format, channels_last):
             if all(has_format(each, format) for each in inputs):
@@ -129,6 +131,14 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
         if all(each.strides == first.strides for each in inputs) and is_dense(first):
             return first
     return following(shape, [broadcast_strides(each, shape) for each in inputs])
+
+
+def _in_rows(shape: Ints, inputs: Sequence[Layout]) -> bool:
+    """A quick test that no input would turn a matrix's layout."""
+    for each in inputs:
+        if each.ndim == 2 and not each.strides[0] > each.strides[1] > 0:
+            return False
+    return shape[0] > 0 and shape[1] > 1
 
 
 def following(shape: Ints, operands: Sequence[Ints]) -> Layout:

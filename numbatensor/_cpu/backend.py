@@ -28,6 +28,7 @@ class CpuBackend:
     allocate = staticmethod(memory.allocate)
     count_true = staticmethod(masks.count_true)
     select_true = staticmethod(masks.select_true)
+    prepare_flat_gather = staticmethod(walks.flat_gather)
     prepare_fold = staticmethod(lines.fold)
     prepare_scatter = staticmethod(lines.scatter)
 

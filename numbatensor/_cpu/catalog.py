@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from .._core.dtypes import dtype
+from .._core.dtypes import dtype, uint8, uint64
 from .._plan import table
+from .._plan.folds import FOLDS, MAX
 from .._plan.op import OPS, Op
 from .._plan.planner import MAX_CHANNELS
 from .jit.kernel import Kernel
-from .routines import loop_kernel
+from .routines import fold_kernel, loop_kernel, scatter_kernel
 from .runtime import LAUNCH, SERVE
+from .walks import FIXED_TAPS
 
 
 def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
@@ -18,6 +20,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     narrowest = min(each.itemsize for each in dtypes)
     widths = [width for width in (1, 2, 4, 8, 16) if width >= narrowest]
     yield from (LAUNCH, SERVE, Kernel("walk", "walk_flat"), Kernel("walk", "walk_blocks"))
+    yield Kernel("masks", "count_true")
     yield from _copying(widths)  # any op may have to copy or stage an operand
     if "cat" in ops:
         yield Kernel("cat", "cat")
@@ -26,6 +29,20 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     if "gather" in ops:
         for constants in product(widths, (4, 8)):
             yield Kernel("strided_gather", "indexed_gather", constants)
+    if {"scatter", *FOLDS} & {*ops}:
+        yield Kernel("walk", "walk_lines")
+    for fold, of in product(FOLDS.values(), dtypes):
+        yield from map(fold_kernel, fold.works(of) if fold.name in ops else ())
+    if "scatter" in ops:
+        yield from map(fold_kernel, MAX.works(uint64))  # it checks the indices
+        yield from (scatter_kernel(op, of) for op in (table.COPY, table.ADD) for of in dtypes)
+        yield Kernel("shuffle", "shuffle")
+    if "interpolate" in ops:
+        for of, taps in product(dtypes, (0, *FIXED_TAPS)):
+            if of.is_floating_point or of is uint8:
+                yield Kernel("resample", "resample", (of._name, taps))
+    if "where" in ops:
+        yield from (Kernel("masks", "select_true", (width,)) for width in (0, *widths))
     if "cast" in ops:
         yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)
     for op in OPS.values():

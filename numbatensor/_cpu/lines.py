@@ -18,9 +18,10 @@ from .runtime import Program, address, get_num_threads
 
 _SHORT_LINE, _FEW_LINES = 32, 16
 """A fastest dimension shorter than this, along lines or across them, is no use to a vector loop."""
-_STAGED_BYTES, _DIRECT_BYTES = 16 << 10, 32 << 10
+_STAGED_BYTES, _DIRECT_BYTES = 16 << 10, 64 << 10
 _MOST_LINES = 2048
 """In one block, so that their states stay in the first-level cache."""
+_TINY_STATE = TINY * abi.STATE_BYTES
 _WHOLE_LINES_BYTES = 256 << 10
 _ENOUGH_UNITS, _PART_BYTES, _PART_LENGTH = 64, 128 << 10, 128
 """With fewer units, long lines are cut into parts: of so many bytes and elements at least."""
@@ -50,8 +51,8 @@ def _block(work: FoldWork, plan: Lines) -> _Block | None:
     width, across = max(work.element.itemsize, 4), column_dim >= plan.depth
     columns, rows = plan.shape[column_dim], plan.shape[row_dim]
     in_rows = all(strides[column_dim] == 1 for strides in plan.strides[1 : len(work.feed.stored)])
-    direct = in_rows and work.feed.is_plain_copy and work.element.itemsize == width
-    budget = (_DIRECT_BYTES if direct and width == 4 else _STAGED_BYTES) // width
+    direct = in_rows and work.feed.is_plain_copy and work.fold.form is not Form.NORMALISE
+    budget = (_DIRECT_BYTES if direct else _STAGED_BYTES) // width
     if work.fold.form is Form.NORMALISE:
         if not across:
             return _Block(column_dim, row_dim, columns, min(rows, budget // columns or 1))
@@ -61,7 +62,7 @@ def _block(work: FoldWork, plan: Lines) -> _Block | None:
     if across:
         most = _MOST_LINES if direct else max(budget // min(rows, 8), 1)
         columns = min(columns, most, _MOST_LINES)
-        return _Block(column_dim, row_dim, columns, min(rows, max(budget // columns & -4, 8)))
+        return _Block(column_dim, row_dim, columns, min(rows, max(budget // columns & -8, 8)))
     columns = min(columns, budget if in_rows else max(budget // rows & -64, 128))
     return _Block(column_dim, row_dim, columns, min(rows, budget // columns, _MOST_LINES))
 
@@ -83,6 +84,8 @@ def _movers(work: FoldWork, plan: Lines, block: _Block) -> Movers:
 
 
 def fold(work: FoldWork, plan: Lines) -> Launch | None:
+    if math.prod(plan.shape) <= TINY and plan.depth == 1:
+        return _tiny(work, plan)
     block = _block(work, plan)
     if block is None:
         return None
@@ -97,6 +100,25 @@ def fold(work: FoldWork, plan: Lines) -> Launch | None:
     if form in (Form.REDUCE, Form.LOCATE):
         return _launch(routine, plan, block, stage_bytes, traffic * length, splittable=True)
     return _launch(routine, plan, block, stage_bytes, 8 * traffic, splittable=False)
+
+
+def _tiny(work: FoldWork, plan: Lines) -> Launch:
+    """A block is the first two dimensions, whole, and needs only the general kernels."""
+    shape, strides, _, speeds = plan
+    column_dim = int(speeds[1] < speeds[0])
+    program = _tiny_program(work, *[each[column_dim] == 1 for each in strides])
+    geometry = 1, column_dim, 1, 1, _TINY_STATE, shape[column_dim], shape[1 - column_dim]
+    words = sum(strides, (*geometry, 1 - column_dim, len(shape), *shape))
+    return program.completed(words, math.prod(shape[2:]))
+
+
+@lru_cache(CACHE_SIZE)
+def _tiny_program(work: FoldWork, *in_rows: bool) -> Program:
+    movers = [None if each else GATHER for each in in_rows[: len(work.feed.stored)]]
+    if work.fold.form in (Form.REDUCE, Form.LOCATE):
+        movers[0] = None
+    routine = routines.folding(work, tuple(movers))
+    return _start(routine, TINY * max(routine.widths[routine.operands :]), _TINY_STATE, 0)
 
 
 @lru_cache(CACHE_SIZE)
@@ -157,9 +179,12 @@ def scatter(op: Op, of: dtype, plan: Lines, size: int, step: int) -> Launch:
     ranges = 1 if math.prod(shape) <= TINY else ranges
     cuts = [k * size // ranges for k in range(ranges + 1)]
     limits = b"".join(
-        [struct.pack("3q", step * width, low, high - low) for low, high in pairwise(cuts)]
+        [
+            struct.pack("4q", step * width, low, high - low, ranges == 1)
+            for low, high in pairwise(cuts)
+        ]
     )
-    strides = [(*each, 0) for each in plan.strides] + [(0,) * len(shape) + (3,)]
+    strides = [(*each, 0) for each in plan.strides] + [(0,) * len(shape) + (4,)]
     plan = plan._replace(shape=(*shape, ranges), strides=tuple(strides))
     block = _Block(column_dim, row_dim, columns, rows)
     launch = _launch(routines.scattering(op, of), plan, block, 0, 2 * width + 8, splittable=False)

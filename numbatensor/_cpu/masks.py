@@ -25,9 +25,11 @@ def count_true(mask: int, count: int) -> int:
     return _tally(mask, count)[1]
 
 
-def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage, int]:
+def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage, int, int]:
     counts, found = _tally(mask, count)
     result = memory.allocate(found * (width or 8))
-    if not _task("select_true", 8, width)(count, result.address, mask, count, counts, source):
+    out = result if found and type(result) is memory.InlineStorage else result.address
+    start = _task("select_true", 8, width)(count, out, mask, count, counts, source)
+    if not start:
         raise RuntimeError("the mask changed while it was being read")
-    return result, found
+    return result, start, found

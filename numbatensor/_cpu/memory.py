@@ -7,6 +7,7 @@ longer used is kept for the next result of about its size.
 import atexit
 import ctypes
 import os
+import sys
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -22,6 +23,10 @@ _MOST_BLOCKS = 32
 _address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
 _CAPACITY = itemgetter(0)
 _COARSEST_SIZE_STEP = 512 << 10
+
+
+address_space = memoryview((ctypes.c_char * (sys.maxsize - 1)).from_address(1))
+"""All of host memory from address 1, for reading by address at the cost of no foreign call."""
 
 
 class InlineStorage(bytearray):

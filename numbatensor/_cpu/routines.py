@@ -19,6 +19,8 @@ Mover = tuple[str, str, Ints]
 Movers = tuple[Mover | None, ...]
 """For each operand that is not in rows already."""
 GATHER: Mover = ("strided_gather", "strided_gather", ())
+REPEAT: Mover = ("strided_gather", "strided_gather", (0,))
+"""The same kernel, for an operand that has one value in each row, and long rows."""
 TRANSPOSE: Mover = ("transpose", "transpose_block", ())
 
 
@@ -61,7 +63,7 @@ class _Builder:
         return windows[0]
 
     def move(self, mover: Mover, source: int, target: int, window: int) -> int:
-        module, function, constants = mover
+        module, function, constants = GATHER if mover is REPEAT else mover
         kernel = Kernel(module, function, (self.widths[window], *constants))
         return self.add(kernel, source, target, window)
 
@@ -75,6 +77,8 @@ class _Builder:
         windows = []
         for k, (stored, wanted) in enumerate(zip(work.stored[1:], work.signature.inputs), 1):
             mover = movers[k]
+            if mover is REPEAT and k == 2 and work.op.may_repeat_right and stored is wanted:
+                mover = None
             window = self.move(mover, k, self.stage(stored.itemsize), k) if mover else k
             windows.append(self.cast(window, stored, wanted, k))
         return windows

@@ -1,7 +1,7 @@
 """Programs for `kernels/walk.py`: the size of a block, and the steps that each block needs."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .._core.arguments import Ints
@@ -11,7 +11,7 @@ from .._plan.backend import Launch
 from .._plan.op import Work
 from .._plan.planner import MAX_CHANNELS, TINY, Pattern, Plan
 from . import abi
-from .routines import GATHER, TRANSPOSE, Mover, Routine, elementwise
+from .routines import GATHER, REPEAT, TRANSPOSE, Mover, Routine, elementwise
 from .runtime import Program, address
 
 _BLOCK_BYTES = 8 << 10
@@ -64,17 +64,21 @@ def _traffic(work: Work) -> int:
 @lru_cache(CACHE_SIZE)
 def flat(work: Work, strides: Ints) -> Launch:
     """A walk over any number of elements, where each operand's stride is 1 or 0."""
-    routine = elementwise(work, tuple([None if stride else GATHER for stride in strides]))
+    routine = elementwise(work, tuple([None if stride else REPEAT for stride in strides]))
     length = _BLOCK_BYTES // max(routine.widths)
     traffic = sum([of.itemsize * stride for of, stride in zip(work.stored, strides)])
     program = walk_program("walk_flat", routine, abi.STREAM_FROM_STAGE, length, traffic)
-    return program.completed((length, 1, 0, 1, *strides))
+    repeats = all(source and not strides[source] for _, source, *_ in routine.steps[:-1])
+    return program.completed((length, 1 + repeats, 0, 1, *strides))
 
 
 def tiny(work: Work, plan: Plan) -> Launch:
     """A walk that needs only the general kernels, so that a new shape never compiles."""
-    program = _tiny_program(work, *[strides[0] == 1 for strides in plan.strides])
-    return _completed(program, plan, plan.shape[0], plan.shape[1])
+    _, shape, strides = plan
+    program, columns = _tiny_program(work, *[each[0] == 1 for each in strides]), shape[0]
+    if len(shape) == 2 and columns * shape[1] <= TINY:
+        return program.completed(sum(strides, (*shape, 1, 2, *shape)), 1)
+    return _completed(program, plan, columns, min(shape[1], TINY // columns))
 
 
 @lru_cache(CACHE_SIZE)
@@ -114,12 +118,19 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
     return _completed(program, plan, *block)
 
 
+@cache
+def flat_gather(width: int) -> Launch:
+    """A gather from a vector, by any number of contiguous int64 indices."""
+    program = _gather_program(width, 8, abi.STREAM_NEVER, 0, 2 * width + 8, task="walk_flat")
+    return program.completed((1, 1, 0, 1, 1, 0, 1, 0))
+
+
 @lru_cache(CACHE_SIZE)
-def _gather_program(width: int, index_width: int, *settings: int) -> Program:
+def _gather_program(
+    width: int, index_width: int, *settings: int, task: str = "walk_blocks"
+) -> Program:
     step = (address("strided_gather", "indexed_gather", width, index_width), 0, 4, 0, 1, 2, 3)
-    return walk_program(
-        "walk_blocks", Routine(4, (width, width, index_width, 1), (step,)), *settings
-    )
+    return walk_program(task, Routine(4, (width, width, index_width, 1), (step,)), *settings)
 
 
 def resample(of: dtype, plan: Plan, taps: int) -> Launch:
@@ -169,6 +180,8 @@ def mover(plan: Plan, block: Block, strides: Ints, width: int, dst: Ints | None)
     column, row = strides[0], strides[row_dim]
     if column == 1:
         return GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
+    if column == 0 and columns >= _SHORT_ROW:
+        return REPEAT
     dst_column, dst_row = (1, columns) if dst is None else (dst[0], dst[row_dim])
     if row != 1 or dst_column != 1 or width > 8 or math.prod(plan.shape) <= TINY:
         return GATHER

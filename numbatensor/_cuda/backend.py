@@ -150,6 +150,13 @@ class CudaBackend:
 
         return launch
 
+    def prepare_flat_gather(self, width: int) -> Launch:
+        def launch(count: int, *operands: Any) -> int:
+            steps = Plan(Pattern.ROWS, (count, 1), ((1, 0), (0, 0), (1, 0)))
+            return self.prepare_gather(width, 8, steps)(count, *operands)
+
+        return launch
+
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
     ) -> Launch:
@@ -181,13 +188,15 @@ class CudaBackend:
     def count_true(self, mask: int, count: int) -> int:
         return self._tally(mask, count)[1][-1]
 
-    def select_true(self, mask: int, count: int, source: int, width: int) -> tuple[Storage, int]:
+    def select_true(
+        self, mask: int, count: int, source: int, width: int
+    ) -> tuple[Storage, int, int]:
         length, before = self._tally(mask, count)
         starts = self._sent(struct.pack(f"{len(before)}q", *before))
         found = self.allocate((width or 8) * before[-1])
         arguments = found.address, starts.address, mask, count, length, source
         self._run(Kernel("masks", "select_true", (width,)), len(before) - 1, *arguments)
-        return found, before[-1]
+        return found, found.address, before[-1]
 
     def prepare_fold(self, work: FoldWork, plan: Lines) -> Launch | None:
         if work.fold.form is Form.NORMALISE:

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from .._core.dtypes import dtype
+from .._core.dtypes import dtype, uint8
 from .._cpu.jit.kernel import Kernel
 from .._plan import table
+from .._plan.folds import FOLDS, Form
 from .._plan.op import OPS, Work
 from .._plan.table import copy_work
 from .driver import Driver
-from .launches import FLAT, NARROW, map_kernel
+from .launches import FLAT, NARROW, fold_kernel, map_kernel, scatter_kernel
 
 _WORDS = (1, 2, 4, 8, 16)
 
@@ -26,7 +27,16 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         for constants in product(widths, (4, 8), [NARROW]):
             yield Kernel("strided_gather", "indexed_gather", constants)
     if "where" in ops:
-        yield from (Kernel("masks", "count_true"), Kernel("masks", "list_true"))
+        yield Kernel("masks", "count_true")
+        yield from (Kernel("masks", "select_true", (width,)) for width in (0, *widths))
+    for fold, of in product(FOLDS.values(), dtypes):
+        if fold.name in ops and fold.form is not Form.NORMALISE:
+            yield from (fold_kernel(work, NARROW) for work in fold.works(of))
+    for of in dtypes:
+        if "scatter" in ops:
+            yield from (scatter_kernel(op, of, NARROW) for op in (table.COPY, table.ADD))
+        if "interpolate" in ops and (of.is_floating_point or of is uint8):
+            yield Kernel("resample", "resample", (of._name, NARROW))
     for work, indexing in product(_works(ops, dtypes), (FLAT, NARROW)):
         yield map_kernel(work, indexing)
 

@@ -13,7 +13,7 @@ from .._tensor import Tensor, checked
 from .derive import binary
 from .engine import Operand, apply, apply_binary, apply_out, as_operand, update
 from .factories import number
-from .masks import all_nonzero, flat_nonzero
+from .masks import all_nonzero
 from .outputs import produce
 from .recipes import flat_recipe, term
 
@@ -168,7 +168,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     """
     layout = checked(condition, "where", "condition")._layout
     if input is None and other is None and out is None:
-        return unravel(flat_nonzero(condition), layout.shape)
+        return condition.nonzero(as_tuple=True)
     mask_kind = condition._kind
     if mask_kind.dtype is not dtypes.bool_ and mask_kind.dtype is not dtypes.uint8:
         raise RuntimeError(
@@ -184,16 +184,6 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
     ):
         return produce(flat[0], layout, flat[1], condition._address, input._address, other._address)
     return apply_out(table.WHERE, out, condition, input, other)
-
-
-def unravel(flat: Tensor, shape: tuple[int, ...]) -> tuple[Tensor, ...]:
-    """Positions in a flattened tensor, as an index for each dimension."""
-    indices = []
-    for size in shape[:0:-1]:
-        outer = apply(table.QUOTIENT, flat, size or 1)
-        indices.append(sub(flat, outer, alpha=size))
-        flat = outer
-    return (flat, *reversed(indices))
 
 
 def scaled(op: str, tensor: Tensor, factor: Number) -> Tensor:

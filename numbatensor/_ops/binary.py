@@ -1,17 +1,26 @@
 """Elementwise functions of two tensors and more, beyond the four of arithmetic."""
 
+import builtins
 from typing import Any
 
 from .._core import dtypes
-from .._core.numbers import NUMBER_TYPES, Number
+from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._plan import table
 from .._plan.op import Op
 from .._tensor import Tensor, checked
 from .arithmetic import result_type
 from .conversion import cast
 from .copying import clone
-from .derive import binary, binary_in_place, in_place
-from .engine import Operand, apply, apply_binary, apply_out, apply_unary, as_operand
+from .derive import binary, binary_in_place, in_place, require_tensors
+from .engine import (
+    Operand,
+    apply,
+    apply_binary,
+    apply_out,
+    apply_unary,
+    apply_with_numbers,
+    as_operand,
+)
 from .factories import number
 from .masks import all_nonzero
 from .results import deliver, same_dtype
@@ -26,23 +35,34 @@ __all__ = [
 ]
 # fmt: on
 
-true_divide, true_divide_ = (
-    binary(table.DIV, "true_divide"),
-    binary_in_place(table.DIV, "true_divide"),
-)
-floor_divide, floor_divide_ = binary(table.FLOOR_DIVIDE), binary_in_place(table.FLOOR_DIVIDE)
-remainder, remainder_ = binary(table.REMAINDER), binary_in_place(table.REMAINDER)
-fmod, fmod_ = binary(table.FMOD), binary_in_place(table.FMOD)
-atan2, atan2_ = binary(table.ATAN2), binary_in_place(table.ATAN2)
-hypot, hypot_ = binary(table.HYPOT), binary_in_place(table.HYPOT)
-maximum, minimum = binary(table.MAXIMUM), binary(table.MINIMUM)
-logical_and, logical_and_ = binary(table.LOGICAL_AND), binary_in_place(table.LOGICAL_AND)
-logical_or, logical_or_ = binary(table.LOGICAL_OR), binary_in_place(table.LOGICAL_OR)
-logical_xor, logical_xor_ = binary(table.LOGICAL_XOR), binary_in_place(table.LOGICAL_XOR)
-bitwise_and, bitwise_and_ = binary(table.BITWISE_AND), binary_in_place(table.BITWISE_AND)
-bitwise_or, bitwise_or_ = binary(table.BITWISE_OR), binary_in_place(table.BITWISE_OR)
-bitwise_xor, bitwise_xor_ = binary(table.BITWISE_XOR), binary_in_place(table.BITWISE_XOR)
-bitwise_left_shift, bitwise_right_shift = binary(table.LEFT_SHIFT), binary(table.RIGHT_SHIFT)
+true_divide = binary(table.DIV, "true_divide")
+true_divide_ = binary_in_place(table.DIV, "true_divide")
+floor_divide = binary(table.FLOOR_DIVIDE)
+floor_divide_ = binary_in_place(table.FLOOR_DIVIDE)
+remainder = binary(table.REMAINDER, numbers="one")
+remainder_ = binary_in_place(table.REMAINDER)
+fmod = binary(table.FMOD, numbers="right")
+fmod_ = binary_in_place(table.FMOD)
+atan2 = binary(table.ATAN2, numbers="none")
+atan2_ = binary_in_place(table.ATAN2)
+hypot = binary(table.HYPOT, numbers="none")
+hypot_ = binary_in_place(table.HYPOT)
+maximum = binary(table.MAXIMUM, numbers="none")
+minimum = binary(table.MINIMUM, numbers="none")
+logical_and = binary(table.LOGICAL_AND, numbers="none")
+logical_and_ = binary_in_place(table.LOGICAL_AND)
+logical_or = binary(table.LOGICAL_OR, numbers="none")
+logical_or_ = binary_in_place(table.LOGICAL_OR)
+logical_xor = binary(table.LOGICAL_XOR, numbers="none")
+logical_xor_ = binary_in_place(table.LOGICAL_XOR)
+bitwise_and = binary(table.BITWISE_AND, numbers="one")
+bitwise_and_ = binary_in_place(table.BITWISE_AND)
+bitwise_or = binary(table.BITWISE_OR, numbers="one")
+bitwise_or_ = binary_in_place(table.BITWISE_OR)
+bitwise_xor = binary(table.BITWISE_XOR, numbers="one")
+bitwise_xor_ = binary_in_place(table.BITWISE_XOR)
+bitwise_left_shift = binary(table.LEFT_SHIFT, numbers="one")
+bitwise_right_shift = binary(table.RIGHT_SHIFT, numbers="one")
 bitwise_left_shift_ = binary_in_place(table.LEFT_SHIFT)
 bitwise_right_shift_ = binary_in_place(table.RIGHT_SHIFT)
 
@@ -57,15 +77,16 @@ _POWERS: dict[Number, Op] = {
 
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input ** exponent`."""
-    if isinstance(exponent, Tensor) or not isinstance(input, Tensor):
+    plain = exponent if type(exponent) in NUMBER_TYPES else as_number(exponent)
+    if plain is None or not isinstance(input, Tensor):
+        require_tensors("pow", "one", input, exponent)
         return apply_out(table.POW, out, input, exponent)
-    if type(exponent) not in NUMBER_TYPES:
-        if hasattr(exponent, "__len__"):
-            return apply_out(table.POW, out, input, exponent)
-        exponent = number("pow", exponent)
-    assert not hasattr(exponent, "__len__")
+    return _fixed_power(input, plain, out)  # type: ignore[arg-type]
+
+
+def _fixed_power(input: Tensor, exponent: Number, out: Tensor | None) -> Tensor:
     of = input._kind.dtype
-    if not of.is_floating_point or isinstance(exponent, _COMPLEX):
+    if not of.is_floating_point or isinstance(exponent, builtins.complex):
         of = result_type(input, exponent)
         if of._category <= dtypes.Category.INTEGER and exponent.real < 0:
             raise RuntimeError("pow(): Integers to negative integer powers are not allowed")
@@ -96,7 +117,10 @@ def clamp(
             raise RuntimeError("clamp(): At least one of 'min' or 'max' must not be None")
         op, limit = (table.MAXIMUM, min) if max is None else (table.MINIMUM, max)
         return apply_binary(op, input, limit) if out is None else apply_out(op, out, input, limit)
-    return apply_out(table.CLAMP, out, input, min, max)
+    plain = type(min) in NUMBER_TYPES and type(max) in NUMBER_TYPES and min == min and max == max
+    if plain and out is None:
+        return apply_with_numbers(table.CLAMP_BETWEEN, input, min, max)  # type: ignore[arg-type]
+    return apply_out(table.CLAMP_BETWEEN if plain else table.CLAMP, out, input, min, max)
 
 
 def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
@@ -158,9 +182,6 @@ def allclose(
 ) -> bool:
     """Whether `isclose` holds everywhere."""
     return all_nonzero(isclose(input, other, rtol, atol, equal_nan))
-
-
-_COMPLEX = type(1j)
 
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import chain
 from typing import Any, Unpack
@@ -15,15 +16,19 @@ from .._core.dtypes import dtype as DType
 from .._core.layout import MAX_DIMS, MAX_INT64, row_major
 from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from .._core.promotion import number_dtype, promote_types
-from .._cpu.memory import INLINE_BYTES
+from .._cpu.memory import INLINE_BYTES, InlineStorage
+from .._kinds import HOST_KINDS
 from .._plan.backend import Array
-from .._tensor import Tensor
+from .._tensor import Tensor, assemble
 from .conversion import convert
 from .cuda_interface import adopt
 from .factories import Options, new_kind
 from .host import from_numpy, holding, item, numpy_dtype
 
 __all__ = ["as_tensor", "tensor"]
+
+_SHORT_LIST = INLINE_BYTES // 8
+_CODES: dict[DType | None, str] = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
 
 
 def tensor(
@@ -69,7 +74,22 @@ def _is_nested(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
+def _from_short(numbers: list[Any], dtype: DType | None) -> Tensor | None:
+    """A flat list of ints, or of floats, in the dtype that it would take anyway."""
+    types = set(map(type, numbers))
+    of = number_dtype(types.pop()) if types in ({int}, {float}) else None
+    if of in _CODES and dtype in (None, of):
+        with suppress(OverflowError):
+            storage, layout = InlineStorage(array(_CODES[of], numbers)), row_major((len(numbers),))
+            return assemble(storage, storage.address, layout, HOST_KINDS[of])
+    return None
+
+
 def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
+    if type(data) is list and len(data) <= _SHORT_LIST:
+        short = _from_short(data, dtype)
+        if short is not None:
+            return short
     # The first element at each depth sets the shape. Listing it first bounds the work that follows.
     sizes: list[int] = []
     first = data

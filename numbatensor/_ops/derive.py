@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, overload
 
-from .._core.numbers import NUMBER_TYPES
+from .._core.numbers import NUMBER_TYPES, as_number
 from .._plan.op import Op
 from .._tensor import Tensor, checked
 from .engine import (
@@ -71,11 +71,24 @@ def unary_in_place(op: Op) -> Callable[[Tensor], Tensor]:
     return named(function, f"{op.name}_", f"`{op.name}`, in place.")
 
 
-def binary(op: Op, name: str = "") -> Binary:
+def binary(
+    op: Op, name: str = "", numbers: Literal["any", "one", "right", "none"] = "any"
+) -> Binary:
+    """`numbers` says which of the operands may be Python numbers."""
+
     def function(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+        if type(input) is not Tensor or (numbers == "none" and type(other) is not Tensor):
+            require_tensors(op.name, numbers, input, other)
         return apply_binary(op, input, other) if out is None else apply_out(op, out, input, other)
 
     return named(function, name or op.name, op.summary)
+
+
+def require_tensors(op: str, numbers: str, input: Any, other: Any) -> None:
+    if numbers in ("right", "none") or (numbers == "one" and as_number(other) is not None):
+        checked(as_operand(input), op)
+    if numbers == "none":
+        checked(as_operand(other), op, "other")
 
 
 def binary_in_place(op: Op, name: str = "") -> Callable[[Tensor, Operand], Tensor]:

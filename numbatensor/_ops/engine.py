@@ -108,11 +108,24 @@ def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
         elif b._layout is layout and layout.is_standard:
             if flat := flat_recipe(op, a._kind, b._kind):
                 return produce(flat[0], layout, flat[1], a._address, b._address)
+        elif not b._layout.ndim and layout.is_standard and layout.ndim:
+            if flat := flat_recipe(op, a._kind, b._kind, zero_dim=1):
+                return produce(flat[0], layout, flat[1], a._address, b._address)
+        elif not layout.ndim and b._layout.is_standard and b._layout.ndim:
+            if flat := flat_recipe(op, a._kind, b._kind, zero_dim=0):
+                return produce(flat[0], b._layout, flat[1], a._address, b._address)
         else:
             launch, layout, typed, _ = recipe(op, a._kind, layout, b._kind, b._layout)
             if not (typed.guarded or typed.packers):
                 return produce(launch, layout, typed.kind, a._address, b._address)
     return apply(op, a, b)
+
+
+def apply_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
+    """As `apply`, with a short cut for a contiguous tensor and two plain numbers."""
+    if a._layout.is_standard and (flat := flat_recipe(op, a._kind, type(b), type(c))):
+        return produce(flat[0], a._layout, flat[1], a._address, flat[2](b), flat[3](c))
+    return apply(op, a, b, c)
 
 
 def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
 from .._core import dtypes, formats
-from .._core.arguments import integers, spread
+from .._core.arguments import constant, integers, spread
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.formats import memory_format as MemoryFormat
-from .._core.layout import MAX_INT64, Layout, row_major
+from .._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory
@@ -51,13 +52,28 @@ def _check_options(op: str, options: Options) -> None:
         raise NotImplementedError(f"{op}(): pinned memory and other layouts are not supported")
 
 
-def new_layout(op: str, sizes: Any, format: MemoryFormat | None = None) -> Layout:
+def new_layout(op: str, sizes: Any) -> Layout:
     shape = integers(sizes, op)
     if shape and min(shape) < 0:
         raise RuntimeError(
             f"{op}(): Trying to create tensor with negative dimension {min(shape)}: {list(shape)}"
         )
-    return row_major(shape) if format is None else formats.in_format(shape, format, op)
+    return row_major(shape)
+
+
+@lru_cache(CACHE_SIZE, typed=True)
+def _layout_of_ints(op: str, *sizes: int) -> Layout:
+    return new_layout(op, [constant(size, op) for size in sizes])
+
+
+def sized(op: str, sizes: tuple[Any, ...], size: Sequence[int] | None) -> Layout:
+    """The layout for a call that takes `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
+    if size is not None or not sizes or type(sizes[0]) is not int:
+        sizes = spread(sizes, size, op)
+    try:
+        return _layout_of_ints(op, *sizes)
+    except TypeError:  # a tensor may stand for an int
+        return new_layout(op, sizes)
 
 
 def new_kind(
@@ -117,7 +133,9 @@ def empty(
     **options: Unpack[Options],
 ) -> Tensor:
     """A tensor whose elements are not initialised."""
-    layout = new_layout("empty", spread(sizes, size, "empty"), memory_format)
+    layout = sized("empty", sizes, size)
+    if memory_format is not None:
+        layout = formats.in_format(layout.shape, memory_format, "empty")
     kind = new_kind("empty", dtype, device, options, out)
     return allocate(layout, kind) if out is None else write_out(out, layout, "empty", id)
 
@@ -131,8 +149,10 @@ def zeros(
     **options: Unpack[Options],
 ) -> Tensor:
     """A tensor of zeros."""
-    layout = new_layout("zeros", spread(sizes, size, "zeros"))
+    layout = sized("zeros", sizes, size)
     kind = new_kind("zeros", dtype, device, options, out)
+    if out is None and layout.numel * kind.width <= kind.inline_bytes:
+        return allocate(layout, kind)  # an inline storage starts as zeros
     return deliver("zeros", filled("zeros", layout, kind, 0), out)
 
 
@@ -145,7 +165,7 @@ def ones(
     **options: Unpack[Options],
 ) -> Tensor:
     """A tensor of ones."""
-    layout = new_layout("ones", spread(sizes, size, "ones"))
+    layout = sized("ones", sizes, size)
     kind = new_kind("ones", dtype, device, options, out)
     return deliver("ones", filled("ones", layout, kind, 1), out)
 

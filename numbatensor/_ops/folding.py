@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._core import dtypes
-from .._core.arguments import Ints, distinct_dims, integer, integers
+from .._core.arguments import Ints, distinct_dims, integer, integers, wrap_dim
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
@@ -16,7 +16,7 @@ from .._plan import table
 from .._plan.backend import Launch
 from .._plan.folds import Fold, FoldWork, Form
 from .._plan.op import Op, Work
-from .._plan.planner import lines
+from .._plan.planner import contiguous_lines, lines
 from .._tensor import Tensor
 from .outputs import produce
 from .recipes import prepare, skip, typing
@@ -65,6 +65,8 @@ def plan_reduction(
     op: str, work: FoldWork, kind: Kind, dim: int | Ints | None, keepdim: bool, *inputs: Layout
 ) -> Reduction:
     """`kind` is any kind of the right device."""
+    if len(inputs) == 1 and inputs[0].is_standard and inputs[0].ndim and type(dim) is not tuple:
+        return _of_contiguous(op, work, kind.siblings[work.out], dim, keepdim, inputs[0])
     shape, fold, kind = broadcast_shape(inputs, op), work.fold, kind.siblings[work.out]
     along = chosen_dims(dim, len(shape), op)
     kept = [each for each in range(len(shape)) if each not in along]
@@ -85,6 +87,25 @@ def plan_reduction(
     launch = kind.backend.prepare_fold(work, lines(shape, along, [out, *strides, *after], lead))
     assert launch is not None
     return Reduction(launch, layout, kind, length)
+
+
+def _of_contiguous(
+    op: str, work: FoldWork, kind: Kind, dim: Any, keepdim: bool, source: Layout
+) -> Reduction:
+    """The commonest case, in a third of the time: it matters where shapes keep changing."""
+    shape = source.shape
+    if dim is None:
+        length, inner, kept = source.numel, 1, (1,) * source.ndim * keepdim
+    else:
+        dim = wrap_dim(dim, source.ndim, op)
+        length, inner = shape[dim], source.strides[dim]
+        kept = shape[:dim] + (1,) * keepdim + shape[dim + 1 :]
+    out, read = (0, 1, inner), (inner, 1, length * inner)
+    after = (out, (1, 0, 0)) if work.fold.form is Form.LOCATE else ((0, 0, 0),)
+    plan = contiguous_lines(source.numel // (length * inner), length, inner, (out, read, *after))
+    launch = kind.backend.prepare_fold(work, plan)
+    assert launch is not None
+    return Reduction(launch, row_major(kept), kind, length)
 
 
 def _of_nothing(work: FoldWork, layout: Layout, kind: Kind) -> Launch:

@@ -1,6 +1,7 @@
 """Between tensors and the host's own values: NumPy arrays, lists and numbers."""
 
 import math
+import struct
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,23 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
-from .._core.layout import Layout, strided
+from .._core.layout import Layout, row_major, strided
 from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
 from .._core.overlap import extent
-from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage
+from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage, address_space
 from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .copying import on_host
 
 __all__ = ["from_numpy"]
+
+
+_READERS = {
+    HOST_KINDS[of]: struct.Struct(of._numpy.char).unpack_from
+    for of in dtypes.ALL
+    if of is not dtypes.bfloat16 and not of.is_complex
+}
 
 
 def numpy_dtype(of: np.dtype[Any]) -> dtype:
@@ -103,6 +111,12 @@ def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
     return result
 
 
+def round_to(of: dtype, numbers: Any) -> Array:
+    """The nearest values of a floating-point dtype, as float64."""
+    array = np.asarray(numbers, np.float64)
+    return values(holding(array, row_major(array.shape), of)).astype(np.float64)
+
+
 def item(self: Tensor) -> Any:
     """The value of a tensor of one element, as a Python number."""
     if self._layout.numel != 1:
@@ -110,6 +124,8 @@ def item(self: Tensor) -> Any:
             f"item(): a Tensor with {self._layout.numel} elements cannot be converted to Scalar"
         )
     kind = self._kind
+    if read := _READERS.get(kind):
+        return read(address_space, self._address - 1)[0]
     return UNPACKERS[kind.dtype](kind.backend.read(self._address, kind.width))
 
 
@@ -153,6 +169,6 @@ def as_complex(self: Tensor) -> complex:
 
 
 def as_index(self: Tensor) -> int:
-    if self._layout.numel != 1 or self._kind.dtype._category > dtypes.Category.INTEGER:
+    if self._layout.numel != 1 or self._kind.dtype.is_floating_point or self._kind.dtype.is_complex:
         raise TypeError("only integer tensors of a single element can be converted to an index")
     return int(item(self))

@@ -11,10 +11,12 @@ from .._core.layout import strided
 from .._core.numbers import UNPACKERS, as_number, pack_checked
 from .._core.subscripts import NotBasic, subscript
 from .._tensor import Tensor, view_of
-from . import picking
+from . import host, picking
 from .conversion import cast
 from .copying import clone, copy_, fill_, fill_with
 from .data import as_tensor
+from .masks import flat_nonzero, picked
+from .views import select
 
 _ALL = slice(None)
 _BASIC = frozenset((int, slice, type(None), type(...)))
@@ -43,6 +45,16 @@ def getitem(self: Tensor, key: Any) -> Tensor:
             start, stop, _ = item.indices(layout.shape[dim])
             rest = views.resized(layout, dim, stop - start if stop > start else 0)
             return view_of(self, rest, start * layout.strides[dim])
+        elif type(item) is Tensor and item._kind.backend is self._kind.backend:
+            of, rank = item._kind.dtype, item._layout.ndim
+            if of is dtypes.int64:
+                return (
+                    picking.along(self, dim, item) if rank else select(self, dim, host.item(item))
+                )
+            if of is dtypes.bool_ and item is key and item._layout.shape == layout.shape:
+                return picked(self, item)
+            if of is dtypes.bool_ and rank == 1 and item._layout.numel == layout.shape[dim]:
+                return picking.along(self, dim, flat_nonzero(item))
 
     items = key if isinstance(key, tuple) else (key,)
     try:
@@ -61,12 +73,10 @@ def _items(key: Any) -> tuple[Any, ...]:
     if isinstance(key, tuple):
         return key
     nested = Tensor, Sequence, np.ndarray, slice, type(None), type(...)
-    if isinstance(key, list) and len(key) < _LONGEST_TUPLE:
-        if any(isinstance(item, nested) for item in key):
-            warnings.warn(
-                "indexing with a non-tuple sequence is deprecated; use a tuple", stacklevel=4
-            )
-            return tuple(key)
+    short = isinstance(key, list) and len(key) < _LONGEST_TUPLE
+    if short and any(isinstance(item, nested) for item in key):
+        warnings.warn("indexing with a non-tuple sequence is deprecated; use a tuple", stacklevel=4)
+        return tuple(key)
     return (key,)
 
 
@@ -121,20 +131,20 @@ def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
 
 
 def _is_basic(key: Any) -> bool:
-    for item in key if type(key) is tuple else (key,):
-        if type(item) not in _BASIC:
-            return False
-    return True
+    return _BASIC.issuperset(map(type, key)) if type(key) is tuple else type(key) in _BASIC
 
 
 def setitem(self: Tensor, key: Any, value: Any) -> None:
     """Write a number, or a tensor that broadcasts, to `self[key]`."""
-    target, picks = (getitem(self, key), None) if _is_basic(key) else _parsed(self, key)
+    if type(key) is Tensor and 0 < key._layout.ndim and self._layout.ndim:
+        target, picks = self, [(0, key)]
+    else:
+        target, picks = (getitem(self, key), []) if _is_basic(key) else _parsed(self, key)
     if not isinstance(value, Tensor):
         number = as_number(value)
         if number is None:
             raise TypeError(f"can't assign a {type(value).__name__} to a {self._kind.name}")
-        element = pack_checked("setitem", number, target._kind.dtype, single_element=True)
+        element = pack_checked("setitem", number, target._kind.dtype, True)
         if picks:
             picking.write(target, picks, UNPACKERS[target._kind.dtype](element))
         else:

@@ -6,10 +6,11 @@ from typing import Any
 
 from .._core import dtypes
 from .._core.layout import CACHE_SIZE, Layout, strided
+from .._cpu.memory import address_space
 from .._kinds import HOST, Kind
 from .._plan import folds, table
 from .._plan.folds import FoldWork
-from .._tensor import Tensor, address_space
+from .._tensor import Tensor
 from .engine import apply
 from .folding import PLAIN, plan_reduction
 from .host import item, values

@@ -23,7 +23,7 @@ from .._tensor import Tensor, allocate, checked
 from .conversion import cast, convert
 from .copying import copied
 from .factories import number
-from .host import from_numpy
+from .host import from_numpy, round_to
 from .outputs import produce
 from .recipes import UnsupportedDtype
 
@@ -94,6 +94,8 @@ def _table(axis: _Axis, of: dtype) -> tuple[Array, int, int]:
     real = np.float64 if of in (dtypes.uint8, dtypes.float64) else np.float32
     if _REACH[axis.mode]:
         sources, weights = (_averaged if axis.antialias else _sampled)(axis, real)
+        if of in dtypes.HALVES and axis.mode == "bicubic":
+            weights = round_to(of, weights)
     else:
         sources, weights = _nearest(axis)
     # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
@@ -110,9 +112,9 @@ def _table(axis: _Axis, of: dtype) -> tuple[Array, int, int]:
 
 @lru_cache(_KEPT_TABLES)
 def _pass(
-    source: Layout, kind: Kind, dim: int, axis: _Axis, order: formats.memory_format
+    source: Layout, kind: Kind, dim: int, axis: _Axis, order: formats.memory_format, of: dtype
 ) -> tuple[Launch, Layout, Tensor]:
-    entries, taps, shift = _table(axis, kind.dtype)
+    entries, taps, shift = _table(axis, of)
     shape = (*source.shape[:dim], axis.new, *source.shape[dim + 1 :])
     layout = formats.in_format(shape, order, "interpolate")
     still = tuple([0 if k == dim else stride for k, stride in enumerate(source.strides)])
@@ -134,7 +136,7 @@ def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
         passes.reverse()
     result = cast(input, at_least_single(of)) if len(passes) > 1 and _REACH[width.mode] else input
     for dim, axis in passes:
-        launch, layout, entries = _pass(result._layout, result._kind, dim, axis, order)
+        launch, layout, entries = _pass(result._layout, result._kind, dim, axis, order, of)
         result = produce(launch, layout, result._kind, result._address, entries._address)
     if result is input:
         return copied(input, formats.in_format(shape, order, "interpolate"), input._kind)
@@ -142,8 +144,8 @@ def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
 
 
 def _leaves_alone(axis: _Axis, of: dtype) -> bool:
-    exact = axis.factor in (None, 1) or axis.antialias or of is dtypes.uint8
-    return axis.old == axis.new and (exact or axis.mode in ("nearest", "bilinear"))
+    exact = axis.factor in (None, 1) or axis.antialias or (of is dtypes.uint8 and _REACH[axis.mode])
+    return axis.old == axis.new and bool(exact or axis.mode in ("nearest", "bilinear"))
 
 
 def _pair(name: str, value: Any) -> Sequence[Any]:

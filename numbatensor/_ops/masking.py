@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from .._core import dtypes, views
+from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
 from .._core.numbers import Number, pack_checked
@@ -12,11 +13,11 @@ from .._plan import table
 from .._plan.backend import Launch
 from .._plan.op import Work
 from .._plan.rules import Signature
-from .._tensor import Tensor, allocate, checked
-from .arithmetic import unravel
+from .._tensor import Tensor, allocate, checked, view_of
 from .copying import clone, copied, copy_
+from .data import tensor
+from .engine import apply
 from .factories import number
-from .joining import stack
 from .masks import flat_nonzero, picked
 from .outputs import check_writable, may_overlap, produce
 from .recipes import prepare
@@ -106,17 +107,29 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     return copy_(input, masked_scatter(input, stretched, source))
 
 
+@lru_cache(CACHE_SIZE)
+def _radices(shape: Ints, kind: Kind) -> tuple[Tensor, Tensor]:
+    """The strides and the sizes by which to take a flat position apart."""
+    place = kind.backend.device
+    return tensor(row_major(shape).strides, device=place), tensor(shape, device=place)
+
+
+def coordinates(flat: Tensor, shape: Ints) -> Tensor:
+    """For each position in a flattened tensor, a row of its indices."""
+    if not (shape and flat._layout.numel):
+        return allocate(row_major((flat._layout.numel, len(shape))), flat._kind)
+    column = view_of(flat, row_major((flat._layout.numel, 1)))
+    return column if len(shape) == 1 else apply(table.DIGIT, column, *_radices(shape, flat._kind))
+
+
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
     shape, flat = checked(input, "nonzero")._layout.shape, flat_nonzero(input)
-    if as_tuple:
-        if out is not None:
-            raise TypeError("nonzero(): as_tuple=True does not take out")
-        return unravel(flat, shape)
-    if not shape:
-        return deliver("nonzero", allocate(row_major((len(flat), 0)), flat._kind), out)
-    columns = flat.view(-1, 1) if len(shape) == 1 else stack(unravel(flat, shape), 1)
-    return deliver("nonzero", columns, out)
+    if not as_tuple:
+        return deliver("nonzero", coordinates(flat, shape), out)
+    if out is not None:
+        raise TypeError("nonzero(): as_tuple=True does not take out")
+    return coordinates(flat, shape).unbind(1) if len(shape) > 1 else (flat,)
 
 
 def argwhere(input: Tensor) -> Tensor:

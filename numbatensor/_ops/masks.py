@@ -21,8 +21,10 @@ def all_nonzero(tensor: Tensor) -> bool:
 def _selected(mask: Tensor, kind: Kind, source: int, width: int) -> Tensor:
     if not mask._layout.numel:
         return allocate(row_major((0,)), kind)
-    found, count = kind.backend.select_true(mask._address, mask._layout.numel, source, width)
-    return assemble(found, found.address, row_major((count,)), kind)
+    found, address, count = kind.backend.select_true(
+        mask._address, mask._layout.numel, source, width
+    )
+    return assemble(found, address, row_major((count,)), kind)
 
 
 def flat_nonzero(tensor: Tensor) -> Tensor:
@@ -31,6 +33,7 @@ def flat_nonzero(tensor: Tensor) -> Tensor:
 
 
 def picked(source: Tensor, mask: Tensor) -> Tensor:
-    """The elements at which a mask of the same shape is true."""
-    source = contiguous(source)
-    return _selected(_as_mask(mask), source._kind, source._address, source._kind.width)
+    """The elements at which a bool mask of the same shape is true."""
+    if not (source._layout.is_contiguous and mask._layout.is_contiguous):
+        source, mask = contiguous(source), contiguous(mask)
+    return _selected(mask, source._kind, source._address, source._kind.width)

@@ -45,6 +45,9 @@ def byte_range(tensor: Tensor) -> tuple[int, int]:
 
 
 def may_overlap(a: Tensor, b: Tensor) -> bool:
+    if a._layout.is_contiguous and b._layout.is_contiguous:
+        distance = b._address - a._address
+        return -b._layout.numel * b._kind.width < distance < a._layout.numel * a._kind.width
     (a_low, a_high), (b_low, b_high) = byte_range(a), byte_range(b)
     return a_low < b_high and b_low < a_high
 

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._core import dtypes, views
-from .._core.arguments import integer, integers, spread
+from .._core.arguments import integer, integers
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
@@ -19,8 +19,8 @@ from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble
 from .conversion import convert
 from .data import tensor
-from .factories import Options, Sizes, filled, new_kind, new_layout, number
-from .host import borrowed, holding
+from .factories import Options, Sizes, filled, new_kind, new_layout, number, sized
+from .host import borrowed, holding, round_to
 from .results import deliver
 
 __all__ = ["empty_strided", "eye", "frombuffer", "hann_window", "linspace", "logspace"]
@@ -43,15 +43,21 @@ def _spaced(op: str, ends: Sequence[Any], steps: Any, *how: Any) -> tuple[Array,
     of = kind.dtype
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{op}(): cannot make {count} steps of {of} from {start} to {end}")
-    if op == "linspace" or of._category is not Category.INTEGER:
+    if op == "linspace" or (count > 1 and of._category is not Category.INTEGER):
         start, end = (UNPACKERS[of](pack_checked(op, each, of)) for each in (start, end))
+    elif count > 1:
+        start, end = int(start.real), int(end.real)
+
+    def rounded(numbers: Any) -> Any:
+        """PyTorch's `linspace` rounds every step to the dtype, even a 16-bit one."""
+        return round_to(of, numbers) if op == "linspace" and of.is_floating_point else numbers
+
     places = np.arange(count)
     with np.errstate(all="ignore"):
-        step = np.array(end - start) / max(count - 1, 1)
-        if op == "linspace" and of is dtypes.float32:
-            step = float((np.float32(end) - np.float32(start)) / np.float32(max(count - 1, 1)))
-        rising = start + step * places
-        return np.where(places < max(count // 2, 1), rising, end - step * places[::-1]), kind
+        step = rounded(rounded(end - start) / rounded(max(count - 1, 1)))
+        ways = step * rounded(places)
+        ways = rounded(ways) if of in dtypes.HALVES else ways  # the others' product is fused
+        return np.where(places < max(count // 2, 1), start + ways, end - ways[::-1]), kind
 
 
 def linspace(
@@ -172,7 +178,7 @@ def new_empty(
     **options: Unpack[Options],
 ) -> Tensor:
     """`empty`, with this tensor's dtype and device."""
-    layout = new_layout("new_empty", spread(sizes, size, "new_empty"))
+    layout = sized("new_empty", sizes, size)
     kind = _kind_after("new_empty", self, dtype, device, options)
     return allocate(layout, kind)
 
@@ -186,7 +192,7 @@ def new_zeros(
     **options: Unpack[Options],
 ) -> Tensor:
     """`zeros`, with this tensor's dtype and device."""
-    layout = new_layout("new_zeros", spread(sizes, size, "new_zeros"))
+    layout = sized("new_zeros", sizes, size)
     kind = _kind_after("new_zeros", self, dtype, device, options)
     return filled("new_zeros", layout, kind, 0)
 
@@ -200,7 +206,7 @@ def new_ones(
     **options: Unpack[Options],
 ) -> Tensor:
     """`ones`, with this tensor's dtype and device."""
-    layout = new_layout("new_ones", spread(sizes, size, "new_ones"))
+    layout = sized("new_ones", sizes, size)
     kind = _kind_after("new_ones", self, dtype, device, options)
     return filled("new_ones", layout, kind, 1)
 

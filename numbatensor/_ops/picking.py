@@ -20,14 +20,13 @@ from .._plan import table
 from .._plan.backend import Launch
 from .._plan.planner import plan
 from .._tensor import Tensor, checked, view_of
-from .arithmetic import unravel
 from .conversion import convert
 from .copying import clone
 from .engine import apply
 from .gathering import gather
 from .indices import IndexOutOfRange, all_below, check_range, wrapped
-from .masking import masked_fill_
-from .masks import flat_nonzero, picked
+from .masking import coordinates, masked_fill_
+from .masks import flat_nonzero
 from .outputs import check_writable, produce
 from .recipes import skip
 from .results import deliver
@@ -53,7 +52,7 @@ def _as_indices(source: Tensor, picks: Picks) -> tuple[Ints, list[Tensor]]:
                 same_device("index", (kind, pick._kind))
             if pick.dtype in MASKS:
                 _check_mask(source, dim, pick)
-                found = unravel(convert(flat_nonzero(pick), kind), pick._layout.shape)
+                found = coordinates(convert(flat_nonzero(pick), kind), pick._layout.shape).unbind(1)
             elif pick.dtype in (dtypes.int32, dtypes.int64):
                 found = (convert(pick, kind),)
             else:
@@ -128,6 +127,9 @@ def _refuse(source: Layout, dims: Ints, indices: list[Tensor]) -> Exception:
     return IndexOutOfRange("index(): an index tensor changed during the call")
 
 
+_bounds = struct.Struct("2q").pack
+
+
 @lru_cache(CACHE_SIZE)
 def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, Layout, bytes]:
     before, picked, after, size, step, _ = geometry
@@ -140,24 +142,49 @@ def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, La
     launch = kind.backend.prepare_gather(
         kind.width, 8, plan(shape, (layout.strides, source, places))
     )
-    return launch, layout, struct.pack("2q", size, step * kind.width if size > 1 else 0)
+    return launch, layout, _bounds(size, step * kind.width if size > 1 else 0)
+
+
+@lru_cache(4 * CACHE_SIZE)
+def _along(source: Layout, kind: Kind, dim: int, index: Layout) -> tuple[Launch, Layout, bytes]:
+    if source.is_standard and index.is_standard and index.ndim == 1:
+        shape, strides, after = source.shape, source.strides, dim + 1
+        layout = row_major(shape[:dim] + index.shape + shape[after:])
+        places = (0,) * dim + (1,) + (0,) * (source.ndim - after)
+        steps = plan(layout.shape, (layout.strides, strides[:dim] + (0,) + strides[after:], places))
+        launch = kind.backend.prepare_gather(kind.width, 8, steps)
+        return launch, layout, _bounds(shape[dim], strides[dim] * kind.width)
+    return _reading(_geometry(source, (dim,), index), kind, index)
+
+
+def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
+    """`read` for one int64 index on the source's device."""
+    layout, kind = source._layout, source._kind
+    size = layout.shape[dim]
+    if layout.ndim == 1 and size > 1 and index._layout.is_standard:
+        launch, result_layout = kind.backend.prepare_flat_gather(kind.width), index._layout
+        bounds = _bounds(size, layout.strides[0] * kind.width)
+    else:
+        launch, result_layout, bounds = _along(layout, kind, dim, index._layout)
+    result = produce(launch, result_layout, kind, source._address, index._address, bounds)
+    if result._address and (size or not index._layout.numel):
+        return result
+    return along(source, dim, _from_the_start(index, dim, size))
 
 
 def read(source: Tensor, picks: Picks) -> Tensor:
     layout, kind = source._layout, source._kind
-    if len(picks) == 1 and _covers(source, picks[0][1]):
-        return picked(source, picks[0][1])
     dims, indices = _as_indices(source, picks)
+    if len(dims) == 1:
+        return along(source, dims[0], indices[0])
     geometry = _geometry(layout, dims, *[index._layout for index in indices])
-    index = indices[0] if len(dims) == 1 else _offsets(layout, dims, indices, geometry.shift)
+    index = _offsets(layout, dims, indices, geometry.shift)
     launch, result_layout, bounds = _reading(geometry, kind, index._layout)
     start = source._address + geometry.shift * kind.width
     result = produce(launch, result_layout, kind, start, index._address, bounds)
-    if result._address and (result_layout.numel or geometry.size or 0 in geometry.picked):
-        return result
-    if len(dims) > 1 or not geometry.size:
+    if not result._address or (index._layout.numel and not geometry.size):
         raise _refuse(layout, dims, indices)
-    return read(source, [(dims[0], _from_the_start(index, dims[0], geometry.size))])
+    return result
 
 
 def _from_the_start(index: Tensor, dim: int, size: int) -> Tensor:
@@ -166,43 +193,35 @@ def _from_the_start(index: Tensor, dim: int, size: int) -> Tensor:
     return clone(result) if result is index else result
 
 
-def _covers(source: Tensor, pick: Tensor) -> bool:
-    mask_kind = source._kind.siblings[dtypes.bool_]
-    return pick._kind is mask_kind and pick._layout.shape == source._layout.shape
-
-
 def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) -> Tensor:
     """`value` is a number, or a tensor that broadcasts to what `read` would give."""
     layout, kind = target._layout, target._kind
-    single = not isinstance(value, Tensor) or value._layout.numel == 1
-    if (
-        single
-        and not accumulate
-        and len(picks) == 1
-        and picks[0][1]._kind is kind.siblings[dtypes.bool_]
-    ):
-        dim, mask = picks[0]
-        _check_mask(target, dim, mask)
-        stretched = mask[(..., *[None] * (layout.ndim - dim - mask.ndim))]
-        return masked_fill_(
-            target, stretched, value.reshape(()) if isinstance(value, Tensor) else value
-        )
+    combine, is_number = table.ADD if accumulate else table.COPY, not isinstance(value, Tensor)
+    if len(picks) == 1:
+        dim, pick = picks[0]
+        of = pick._kind.dtype if pick._kind.backend is kind.backend else None
+        if of is dtypes.bool_ and not accumulate and (is_number or value._layout.numel == 1):
+            _check_mask(target, dim, pick)
+            mask = pick[(..., *[None] * (layout.ndim - dim - pick._layout.ndim))]
+            return masked_fill_(target, mask, value if is_number else value.reshape(()))
+        if of is dtypes.int64 and is_number and pick._layout.ndim == 1 and layout.is_standard:
+            index = wrapped("index", pick, dim, layout.shape[dim])
+            return put("index_put", by_slice, combine, target, dim, index, value, vetted=True)
     check_writable(target, "index_put")
     dims, indices = _as_indices(target, picks)
-    geometry = before, picked, after, size, step, shift = _geometry(
+    geometry = before, _, after, size, step, shift = _geometry(
         layout, dims, *[index._layout for index in indices]
     )
     if isinstance(value, Tensor):
         value = _as_slices(value, geometry, kind)
+    if 0 in geometry.shape and (size or 0 in geometry.picked):
+        return target
     if len(dims) == 1:
         index = wrapped("index", indices[0], dims[0], size)
     elif not all_below(index := _offsets(layout, dims, indices, shift), size):
         raise _refuse(layout, dims, indices)
     shape, strides = (*before.shape, size, *after.shape), (*before.strides, step, *after.strides)
-    slices, combine = (
-        view_of(target, strided(shape, strides), shift),
-        table.ADD if accumulate else table.COPY,
-    )
+    slices = view_of(target, strided(shape, strides), shift)
     put("index_put", by_slice, combine, slices, before.ndim, index.reshape(-1), value, vetted=True)
     return target
 

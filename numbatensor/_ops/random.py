@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._core import dtypes, formats
-from .._core.arguments import integer, spread
+from .._core.arguments import integer
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category
 from .._core.dtypes import dtype as DType
@@ -20,7 +20,7 @@ from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .conversion import convert
-from .factories import CHUNK, Options, Sizes, new_kind, new_layout
+from .factories import CHUNK, Options, Sizes, new_kind, new_layout, sized
 from .host import store
 from .results import deliver
 
@@ -117,7 +117,7 @@ def rand(
     **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
-    layout = new_layout("rand", spread(sizes, size, "rand"))
+    layout = sized("rand", sizes, size)
     kind = new_kind("rand", dtype, device, options, out)
     require_float("rand", kind)
     return drawn("rand", layout, kind, generator, out, draw_uniform)
@@ -133,7 +133,7 @@ def randn(
     **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
-    layout = new_layout("randn", spread(sizes, size, "randn"))
+    layout = sized("randn", sizes, size)
     kind = new_kind("randn", dtype, device, options, out)
     require_float("randn", kind)
     deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0

@@ -104,7 +104,7 @@ def _packer(op: Op, of: OperandType, to: dtype) -> Packer:
     if isinstance(of, Kind):
         return partial(ctypes.string_at, size=of.width)
     if op.numbers_must_fit:
-        return partial(pack_checked, op.public_name, target=to, single_element=True)
+        return lambda value: pack_checked(op.public_name, value, to, True)
     return PACKERS[to]
 
 
@@ -123,19 +123,19 @@ def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: Kind | N
         raise RuntimeError(f"{name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
-def _flat_recipe(op: Op, *types: OperandType) -> tuple[Launch, Kind, Any] | None:
-    """For tensors that share one standard layout, and at most one number.
+def _flat_recipe(op: Op, *types: OperandType, zero_dim: int = -1) -> tuple[Any, ...] | None:
+    """For numbers, and tensors of one standard layout; but the operand at `zero_dim` is 0-d.
 
-    It gives the launch, the result's kind and the number's packer; None if the call needs checks.
+    It gives the launch, the result's kind and each number's packer; None if the call needs checks.
     """
     if len({of.backend for of in types if isinstance(of, Kind)}) > 1:
         return None  # allowed or not, depending on whether they are 0-d
-    typed = typing(op, None, types, (False,) * len(types))
-    if typed.guarded or len(typed.packers) > 1:
+    typed = typing(op, None, types, tuple([k == zero_dim for k in range(len(types))]))
+    if typed.guarded:
         return None
-    strides = (1, *[int(isinstance(of, Kind)) for of in types])
+    strides = (1, *[int(isinstance(of, Kind) and k != zero_dim) for k, of in enumerate(types)])
     launch = typed.kind.backend.prepare_flat(typed.work, strides)
-    return launch, typed.kind, typed.packers[0][1] if typed.packers else None
+    return launch, typed.kind, *[pack for _, pack in typed.packers]
 
 
 flat_recipe: Any = lru_cache(CACHE_SIZE)(_flat_recipe)  # mypy denies that classes are hashable
@@ -166,7 +166,7 @@ def _result_layout(typed: Typing, layouts: list[Layout]) -> Layout:
     return elementwise_layout(broadcast_shape(layouts, op.public_name), layouts)
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(4 * CACHE_SIZE)  # a loop over shrinking tensors makes dozens a turn
 def recipe(op: Op, *described: Any) -> Recipe:
     """For a new result. Each operand is described by two arguments: its type and its layout."""
     typed, layouts = _typed(op, None, described)

@@ -16,7 +16,7 @@ from .._tensor import Tensor, allocate, checked
 from .binary import maximum, minimum
 from .conversion import cast
 from .copying import clone
-from .folding import PLAIN, Dims, as_dims, plan_reduction, reading, settings
+from .folding import PLAIN, Dims, Reduction, as_dims, plan_reduction, reading, settings
 from .outputs import produce
 from .recipes import UnsupportedDtype
 from .results import Max, Min, Selected, deliver, deliver_both
@@ -224,22 +224,27 @@ def _locating(fold: Fold, layout: Layout, kind: Kind, dim: int | None, keepdim: 
     return plan_reduction(fold.name, work, kind, dim, keepdim, layout)
 
 
-def _locate(
-    fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: NumpyNames
-) -> tuple[Tensor, Tensor]:
+def _locator(fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any) -> Reduction:
     if names:
         dim, keepdim = renamed(fold.name, dim, keepdim, names)
     if type(input) is not Tensor or not (dim is None or type(dim) is int):
         input, dim = checked(input, fold.name), dim if dim is None else integer(dim, fold.name)
-    launch, layout, kind, _ = _locating(fold, input._layout, input._kind, dim, bool(keepdim))
+    return _locating(fold, input._layout, input._kind, dim, bool(keepdim))
+
+
+def _locate(fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any) -> tuple[Tensor, ...]:
+    launch, layout, kind, _ = _locator(fold, input, dim, keepdim, names)
     values = allocate(layout, input._kind)
     return values, produce(launch, layout, kind, input._address, values._address, 0)
 
 
 def _place(fold: Fold, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
-    indices = _locate(fold, input, dim, keepdim, names)[1]
+    launch, layout, kind, _ = _locator(fold, input, dim, keepdim, names)
     if input._kind.dtype is dtypes.bool_:
         raise UnsupportedDtype(f"{fold}() does not support bool input; convert it with .byte()")
+    values = kind.backend.allocate(layout.numel * input._kind.width)
+    unwanted = values if 0 < layout.numel * 8 <= kind.inline_bytes else values.address
+    indices = produce(launch, layout, kind, input._address, unwanted, 0)
     return indices if out is None else deliver(fold.name, indices, out)
 
 
@@ -289,7 +294,7 @@ def max(
         return maximum(input, dim if other is None else other, out=out)
     if dim is None and names.get("axis") is None:
         return _reduce(_AMAX, input, None, keepdim, None, out, names)  # type: ignore[arg-type]
-    return deliver_both(Max(*_locate(folds.ARGMAX, input, dim, keepdim, names)), out)  # type: ignore[arg-type]
+    return deliver_both(Max(*_locate(folds.ARGMAX, input, dim, keepdim, names)), out)
 
 
 @overload
@@ -314,4 +319,4 @@ def min(
         return minimum(input, dim if other is None else other, out=out)
     if dim is None and names.get("axis") is None:
         return _reduce(_AMIN, input, None, keepdim, None, out, names)  # type: ignore[arg-type]
-    return deliver_both(Min(*_locate(folds.ARGMIN, input, dim, keepdim, names)), out)  # type: ignore[arg-type]
+    return deliver_both(Min(*_locate(folds.ARGMIN, input, dim, keepdim, names)), out)

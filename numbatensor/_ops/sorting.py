@@ -49,7 +49,7 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
     last = dim == layout.ndim - 1
     lines, length = input if last else input.movedim(dim, -1), layout.shape[dim]
     if layout.numel < _FEW or of.itemsize > 4 or of is dtypes.uint32 or length >> 32:
-        order = _stable_order(values(lines), descending)[..., :count]
+        order = _stable_order(readable(lines), descending)[..., :count]
         indices = holding(order, row_major(order.shape), dtypes.int64)
     else:
         keys, op_of_keys = allocate(row_major(lines._layout.shape), _INT64), table.SORT_KEY
@@ -63,6 +63,10 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
     return indices if last else indices.movedim(-1, dim)
 
 
+def readable(tensor: Tensor) -> Array:
+    return values(tensor) if tensor._kind.dtype is dtypes.bfloat16 else transient_array(tensor)
+
+
 def _stable_order(lines: Array, descending: bool) -> Array:
     if descending:
         return (lines.shape[-1] - 1) - lines[..., ::-1].argsort(kind="stable")[..., ::-1]
@@ -71,6 +75,8 @@ def _stable_order(lines: Array, descending: bool) -> Array:
 
 def _like(input: Tensor, result: Tensor) -> Tensor:
     """A sort's results have the input's strides, if those leave no gaps."""
+    if input._layout is result._layout:
+        return result
     layout = input._layout if formats.is_dense(input._layout) else row_major(input._layout.shape)
     return result if result._layout is layout else copied(result, layout, result._kind)
 

@@ -65,6 +65,9 @@ class Backend(Protocol):
         A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
         """
 
+    def prepare_flat_gather(self, width: int) -> Launch:
+        """The same without a plan: from a vector, by any number of contiguous int64 indices."""
+
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
     ) -> Launch:
@@ -74,8 +77,10 @@ class Backend(Protocol):
     def count_true(self, mask: int, count: int) -> int:
         """How many of a contiguous mask's elements are true. It has at least one element."""
 
-    def select_true(self, mask: int, count: int, source: int, width: int) -> tuple[Storage, int]:
-        """The elements of a contiguous source at those places, and how many there are.
+    def select_true(
+        self, mask: int, count: int, source: int, width: int
+    ) -> tuple[Storage, int, int]:
+        """The elements of a contiguous source at those places, their address and their number.
 
         With a width of 0 there is no source, and they are the places themselves, as int64.
         """

@@ -1,6 +1,7 @@
 """The fold table: work along lines of a tensor. Reductions, scans and softmax are its rows."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from .op import Work
 from .rules import at_least_single
 from .scalar import parts, primitives
 from .scalar.primitives import Scalar
+from .table import SQUARED_DISTANCE, SQUARED_SIZE, copy_work
 
 FOLDS: dict[str, "Fold"] = {}
 
@@ -75,6 +77,19 @@ class Fold:
         if self is not SUM or of._category <= Category.INTEGER:
             return parts.conclude_exact
         return parts.conclude_complex if of.is_complex else parts.conclude
+
+    def works(self, of: dtype) -> Iterator["FoldWork"]:
+        """What a tensor of a dtype leads to."""
+        if self.selects and (
+            of.is_complex or (self.form is Form.NORMALISE and not of.is_floating_point)
+        ):
+            return
+        counts = self.form is Form.LOCATE or (not self.selects and of._category <= Category.INTEGER)
+        yield FoldWork(self, copy_work(of, of), dtypes.int64 if counts else of)
+        if self is SUM and of.is_floating_point:  # for a variance, and for a norm
+            yield FoldWork(self, copy_work(of, of), dtypes.float64)
+            for feed in (*SQUARED_SIZE.works(of), *SQUARED_DISTANCE.works(dtypes.float64)):
+                yield FoldWork(self, feed, of)
 
     def __repr__(self) -> str:
         return self.name

@@ -15,7 +15,7 @@ OPS: dict[str, "Op"] = {}
 
 
 class Shortcut(NamedTuple):
-    """A form of a float function that vectorises. Where it applies, it gives the same bits."""
+    """A form of a function that vectorises. Where it applies, it gives the same bits."""
 
     applies: Scalar
     function: Scalar
@@ -39,6 +39,7 @@ class Op:
     for_complex: Scalar | None = None
     shortcut: Shortcut | None = None
     """For `for_doubles` if there is one, and otherwise for `function`."""
+    integer_shortcut: Shortcut | None = None
     refuses_masks: bool = False
     """A bool operand is an error, even where promotion would turn it into a number."""
     numbers_must_fit: bool = False
@@ -47,6 +48,10 @@ class Op:
     """A zero on the right is an error for integers."""
     exact_out: bool = False
     """`out=` must have the result's dtype, where other ops cast to it."""
+    calls: bool = False
+    """Some form of it calls a library or loops, which LLVM must not be told to vectorise."""
+    is_long: bool = False
+    """It is a long chain of steps, so that a loop should take several vectors at once."""
     is_step: bool = False
     """It is part of a larger operation, whose operands may differ in dtype even in strict mode."""
     called: str = ""
@@ -61,6 +66,11 @@ class Op:
     def public_name(self) -> str:
         return self.called or self.name
 
+    @property
+    def may_repeat_right(self) -> bool:
+        """Whether its CPU loop takes a right operand that is one value for a whole row."""
+        return self.arity == 2 and not (self.is_long or self.shortcut)
+
     def function_for(self, signature: Signature) -> Scalar:
         of = signature.inputs[-1]
         if of._category <= Category.INTEGER:
@@ -70,12 +80,16 @@ class Op:
         return (self.for_doubles if of is dtypes.float64 else None) or self.function
 
     def shortcut_for(self, signature: Signature) -> Shortcut | None:
+        if signature.inputs[-1]._category <= Category.INTEGER:
+            return self.integer_shortcut
         is_float = signature.inputs[-1].is_floating_point
         main = self.function_for(signature) is (self.for_doubles or self.function)
         return self.shortcut if is_float and main else None
 
     def works(self, of: dtype) -> Iterator["Work"]:
         """What tensors of a dtype lead to, by themselves or with a number on the right."""
+        if of in dtypes.WIDE_UNSIGNED and self.rule not in (rules.predicate, rules.selection):
+            return
         tensors = [Term(of, Weight.TENSOR)] * self.arity
         for terms in [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]:
             result, inputs = signature = self.rule(terms)

@@ -44,10 +44,10 @@ class Plan(NamedTuple):
 
 def plan(shape: Ints, strides: Sequence[Ints], thorough: bool = False) -> Plan:
     """Plan a pass over a non-empty shape, given each operand's strides over it."""
-    few_dims = 1 < len(shape) <= 4 and not thorough
-    if few_dims and math.prod(shape) <= min(TINY, _FEW_MATRICES * shape[-1] * shape[-2]):
+    if not thorough and _is_tiny(shape):
+        if len(shape) == 1:
+            return Plan(Pattern.TINY, (*shape, 1), tuple([(*each, 0) for each in strides]))
         return Plan(Pattern.TINY, shape[::-1], tuple([each[::-1] for each in strides]))
-
     # Each dimension is its size, and the stride of every operand along it.
     dims = [dim for dim in zip(shape, zip(*strides)) if dim[0] != 1]
     dims.sort(key=lambda dim: abs(dim[1][0]))
@@ -63,6 +63,16 @@ def plan(shape: Ints, strides: Sequence[Ints], thorough: bool = False) -> Plan:
         pattern = Pattern.INTERLEAVE if few else Pattern.TILES
     sizes, steps = zip(*dims)
     return Plan(pattern, sizes, tuple(zip(*steps)))
+
+
+def _is_tiny(shape: Ints) -> bool:
+    if (
+        len(shape) == 2 and shape[1] <= MAX_CHANNELS
+    ):  # lists of points or boxes, which keep changing
+        return shape[0] <= TINY
+    if len(shape) <= 2:
+        return len(shape) > 0 and math.prod(shape) <= TINY
+    return len(shape) <= 4 and math.prod(shape) <= min(TINY, _FEW_MATRICES * shape[-1] * shape[-2])
 
 
 class Lines(NamedTuple):
@@ -90,6 +100,13 @@ def lines(shape: Ints, along: Collection[int], strides: Sequence[Ints], lead: In
     return Lines(
         sizes, tuple(zip(*steps_by_dim))[1:], len(inner), tuple(map(_speed, inner + outer))
     )
+
+
+def contiguous_lines(outer: int, length: int, inner: int, strides: tuple[Ints, ...]) -> Lines:
+    """The plan for one dimension of a contiguous tensor, with strides along, inside and outside."""
+    if inner == 1:
+        return Lines((length, outer), tuple([each[::2] for each in strides]), 1, (1, length + 1))
+    return Lines((length, inner, outer), strides, 1, (inner, 1, length * inner + 1))
 
 
 def _speed(dim: tuple[int, Ints]) -> int:

@@ -28,7 +28,7 @@ def _analytic(
     """A function of one real or complex number, for which integers become floats."""
     shortcut = Shortcut(trigonometric.is_moderate, quick) if quick else None
     return Op(name, 1, real, floating, INEXACT if complex else FLOATS, summary,
-              for_complex=complex, shortcut=shortcut)  # fmt: skip
+              for_complex=complex, shortcut=shortcut, is_long=True)  # fmt: skip
 
 
 def _rounding(name: str, function: Scalar, how: str) -> Op:
@@ -38,6 +38,10 @@ def _rounding(name: str, function: Scalar, how: str) -> Op:
 
 def _of_remainder(quick: Scalar) -> Shortcut:
     return Shortcut(arithmetic.has_small_quotient, quick)
+
+
+def _of_small(quick: Scalar) -> Shortcut:
+    return Shortcut(arithmetic.are_small, quick)
 
 
 _multiplied, _divided = rules.keeping_factor(common), rules.keeping_factor(floating)
@@ -60,19 +64,22 @@ ADD_SCALED = Op("add_scaled", 3, arithmetic.add_scaled, rules.scaled, ANY, calle
                 common=True)
 TRUNC_DIVIDE = Op("trunc_divide", 2, arithmetic.trunc_divide, _multiplied, REAL_NUMBERS,
                   for_integers=arithmetic.trunc_divide_integers, divides=True, called="div",
-                  common=True)
+                  integer_shortcut=_of_small(arithmetic.quick_trunc_divide_integers), common=True)
 FLOOR_DIVIDE = Op("floor_divide", 2, arithmetic.floor_divide, _multiplied, REAL_NUMBERS,
                   "`input / other`, rounded down.", for_integers=arithmetic.floor_divide_integers,
-                  shortcut=_of_remainder(arithmetic.quick_floor_divide), divides=True, common=True)
+                  shortcut=_of_remainder(arithmetic.quick_floor_divide), divides=True, common=True,
+                  integer_shortcut=_of_small(arithmetic.quick_floor_divide_integers))
 REMAINDER = Op("remainder", 2, arithmetic.remainder, common, REAL_NUMBERS,
                "`input % other`, with the sign of `other`.", divides=True,
                for_integers=arithmetic.remainder_of_integers,
-               shortcut=_of_remainder(arithmetic.quick_remainder))
+               shortcut=_of_remainder(arithmetic.quick_remainder),
+               integer_shortcut=_of_small(arithmetic.quick_remainder_of_integers))
 FMOD = Op("fmod", 2, arithmetic.fmod, common, REAL_NUMBERS,
           "The remainder of `input / other`, with the sign of `input`.", divides=True,
           for_integers=arithmetic.fmod_of_integers, shortcut=_of_remainder(arithmetic.quick_fmod))
 POW = Op("pow", 2, exponential.power, common, NUMBERS, for_integers=arithmetic.power_of_integers,
-         for_doubles=primitives.library_pow, for_complex=complexes.power)
+         for_doubles=primitives.library_pow, for_complex=complexes.power, calls=True,
+         is_long=True)
 SQUARE = Op("square", 1, arithmetic.square, rules.counting, NUMBERS, "`input * input`.")
 CUBE = Op("cube", 1, arithmetic.cube, common, NUMBERS, called="pow")
 ABS = Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.", common=True)
@@ -99,7 +106,9 @@ MAXIMUM = Op("maximum", 2, arithmetic.maximum, common, REAL,
              "The larger of each pair, or NaN if either is.", numbers_must_fit=True, common=True)
 MINIMUM = Op("minimum", 2, arithmetic.minimum, common, REAL,
              "The smaller of each pair, or NaN if either is.", numbers_must_fit=True, common=True)
-CLAMP = Op("clamp", 3, arithmetic.clamp, common, REAL, numbers_must_fit=True, common=True)
+CLAMP = Op("clamp", 3, arithmetic.clamp, common, REAL, numbers_must_fit=True)
+CLAMP_BETWEEN = Op("clamp_between", 3, arithmetic.clamp_between, common, REAL, called="clamp",
+                   numbers_must_fit=True, common=True)
 RELU = Op("relu", 1, arithmetic.relu, common, REAL_NUMBERS, "`input`, or 0 where that is negative.")
 NAN_TO_NUM = Op("nan_to_num", 4, arithmetic.nan_to_num, rules.first, INEXACT,
                 for_complex=complexes.nan_to_num)
@@ -112,7 +121,8 @@ LE = Op("le", 2, operator.le, predicate, REAL, "`input <= other`.", common=True)
 GT = Op("gt", 2, operator.gt, predicate, REAL, "`input > other`.", common=True)
 GE = Op("ge", 2, operator.ge, predicate, REAL, "`input >= other`.", common=True)
 ISNAN = Op("isnan", 1, arithmetic.is_nan, predicate, ANY, "Whether each element is NaN.")
-ISINF = Op("isinf", 1, arithmetic.is_inf, predicate, ANY, "Whether each element is infinite.")
+ISINF = Op("isinf", 1, arithmetic.is_inf, predicate, ANY, "Whether each element is infinite.",
+           for_integers=arithmetic.is_nan)
 ISFINITE = Op("isfinite", 1, arithmetic.is_finite, predicate, ANY,
               "Whether each element is neither infinite nor NaN.")
 ISCLOSE = Op("isclose", 5, arithmetic.is_close, rules.tolerant, INEXACT)
@@ -158,10 +168,11 @@ TANH = _analytic("tanh", exponential.tanh, complexes.tanh, "The hyperbolic tange
 SIGMOID = _analytic("sigmoid", exponential.sigmoid, complexes.sigmoid, "`1 / (1 + exp(-input))`.")
 ERF = _analytic("erf", exponential.erf, None, "The error function.")
 ATAN2 = Op("atan2", 2, trigonometric.atan2, floating, FLOATS,
-           "The angle of the point at x = `other` and y = `input`.")
-GELU = Op("gelu", 1, exponential.gelu, common, FLOATS)
-GELU_BY_TANH = Op("gelu_by_tanh", 1, exponential.gelu_by_tanh, common, FLOATS, called="gelu")
-SILU = Op("silu", 1, exponential.silu, common, INEXACT, for_complex=complexes.silu)
+           "The angle of the point at x = `other` and y = `input`.", is_long=True)
+GELU = Op("gelu", 1, exponential.gelu, common, FLOATS, is_long=True)
+GELU_BY_TANH = Op("gelu_by_tanh", 1, exponential.gelu_by_tanh, common, FLOATS, called="gelu",
+                  is_long=True)
+SILU = Op("silu", 1, exponential.silu, common, INEXACT, for_complex=complexes.silu, is_long=True)
 
 # Complex numbers
 ANGLE = Op("angle", 1, trigonometric.angle, rules.floating_magnitude, INEXACT,
@@ -176,11 +187,12 @@ SQUARED_SIZE = _step("squared_size", 1, parts.squared_size, rules.fine_magnitude
 SQUARED_DISTANCE = _step("squared_distance", 2, parts.squared_distance, rules.fine_magnitude,
                          INEXACT)
 EXP_OF_DIFFERENCE = _step("exp_of_difference", 2, parts.exp_of_difference, rules.fine, INEXACT,
-                          for_complex=complexes.exp_of_difference)
+                          for_complex=complexes.exp_of_difference, is_long=True)
 STANDARDISE = _step("standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm")
 ADD_OFFSET = _step("add_offset", 4, parts.add_offset, rules.wide_integer, (dtypes.int64,),
                    common=True)
-QUOTIENT = _step("quotient", 2, parts.quotient, rules.wide_integer, (dtypes.int64,), common=True)
+DIGIT = _step("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), common=True,
+              integer_shortcut=Shortcut(parts.has_small_digit, parts.small_digit))
 SORT_KEY = _step("sort_key", 3, parts.sort_key, rules.keying, (dtypes.int64,))
 FLOAT_SORT_KEY = _step("float_sort_key", 3, parts.float_sort_key, rules.keying, (dtypes.int64,))
 # fmt: on

@@ -12,6 +12,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._cuda import backend, launches, toolkit
 from numbatensor._cuda.driver import Driver
+from numbatensor._ops.results import HOST_ONLY
 
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples
@@ -273,3 +274,55 @@ def test_the_command_line():
 
 def test_the_manuals_examples():
     check_examples(ROOT / "docs/gpu.md")
+
+
+def test_an_op_without_a_kernel_names_the_remedy():
+    x = nt.ones(2, 2, device="cuda")
+    arguments = {
+        **dict.fromkeys(("matmul", "mm", "linear", "searchsorted"), (x, x)),
+        **dict.fromkeys(("addmm", "addmm_"), (x, x, x)),
+        **dict.fromkeys(("topk", "stft"), (x, 1)),
+        "bmm": (x[None], x[None]),
+        "mv": (x, x[0]),
+        "dot": (x[0], x[0]),
+        "einsum": ("ij,jk", x, x),
+    }
+    for function in HOST_ONLY:
+        with pytest.raises(NotImplementedError, match=r"\.cpu\(\)"):
+            function(*arguments.get(function.__name__, (x,)))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x.flip(0).roll(1, 1).rot90().tril().repeat(1, 2)",
+        "x.repeat_interleave(x[:, 0].long() % 3, 0)",
+        "x[0].diag() + x.new_ones(4) + nt.eye(4, device=x.device)",
+        "x.logsumexp(0) * x.norm(3, 0) + x.cumprod(0)[1]",
+        "x.clamp(2, 7).lerp(x, 0.5).addcmul_(x, x, value=2).round(decimals=1)",
+        "x.masked_scatter(x > 4, -x).take_along_dim(x.argmin(1, True), 1)",
+        "x.long().view(-1).bincount(x.view(-1)) + nt.isin(x, x[1]).view(-1)",
+        "(x.long() << 2 ^ 5) % 3 | (x // 2).long()",
+        "nt.polar(x, x).log().abs()",
+        "F.layer_norm(F.gelu(x), (4,), x[0], x[1]) + F.normalize(F.silu(x))",
+        "F.pad(F.pad(x, (1, 2), 'reflect'), (0, 1, 1, 0), value=3)",
+        "F.embedding(x.long() % 3, x) * F.one_hot(x.long() % 4)",
+        "F.pixel_shuffle(F.pixel_unshuffle(x[None, :2], 2), 2)",
+        "F.interpolate(x[None, None].byte(), (5, 3), mode='bicubic', antialias=True)",
+        "(nt.manual_seed(0), x.uniform_().bernoulli() + nt.randn_like(x))[1]",
+    ],
+)
+def test_compositions_give_what_they_give_on_the_cpu(on, code):
+    results = [
+        eval(
+            code,
+            {
+                "nt": nt,
+                "F": nt.nn.functional,
+                "x": nt.arange(1.0, 13, device=place).view(3, 4) - 1e-3,
+            },
+        )
+        for place in ("cuda", "cpu")
+    ]
+    assert results[0].is_cuda
+    nt.testing.assert_close(results[0].cpu(), results[1], rtol=1e-5, atol=1e-5)

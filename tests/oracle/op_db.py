@@ -12,7 +12,18 @@ DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64
 UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty")
 OTHER_INTERPOLATIONS = ("linear", "trilinear", "area")
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
-ONLY_METHODS = ("bfloat16", "bool", "cdouble", "cfloat", "double", "float", "half", "int", "long", "short")
+ONLY_METHODS = (
+    "bfloat16",
+    "bool",
+    "cdouble",
+    "cfloat",
+    "double",
+    "float",
+    "half",
+    "int",
+    "long",
+    "short",
+)
 
 
 def label(op):
@@ -81,7 +92,7 @@ def is_other_interpolation(op, sample):
     return op.name.endswith("interpolate") and sample.input.ndim != 4
 
 
-def disagreement(op, sample):
+def disagreement(op, sample, tolerance=None):
     """None if the two give the same result, or the same kind of error."""
     args, kwargs = (sample.input, *sample.args), sample.kwargs
     try:
@@ -99,7 +110,7 @@ def disagreement(op, sample):
         dim = (*sample.args, -1)[1] if "dim" not in kwargs else kwargs["dim"]
         ours, theirs = ((x[0], sample.input.gather(dim, x[1])) for x in (ours, theirs))
     try:
-        torch.testing.assert_close(ours, theirs, equal_nan=True)
+        torch.testing.assert_close(ours, theirs, rtol=tolerance, atol=tolerance, equal_nan=True)
     except (AssertionError, TypeError) as error:
         return " ".join(str(error).split())
     return None

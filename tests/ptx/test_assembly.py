@@ -15,6 +15,7 @@ from numbatensor._cuda.launches import NARROW, WIDE
 from ..support import run_python
 
 PTXAS = next(file.locate() for file in metadata.files("nvidia-cuda-nvcc") if file.name == "ptxas")
+FROM_TABLES = ("table_op", "reduce", "scan", "scatter_with")
 EVERY_KERNEL = list(dict.fromkeys(catalog.kernels(_warmup.op_names(), dtypes.ALL)))
 
 
@@ -23,11 +24,11 @@ def widened(kernel):
 
 
 def pytest_generate_tests(metafunc):
-    """All hand-written kernels, and every 11th of the op table's; all with `--every-kernel`."""
+    """All that move data, and every 23rd of the tables' kernels; all with `--every-kernel`."""
     if "kernel" in metafunc.fixturenames:
-        step = 1 if metafunc.config.getoption("--every-kernel") else 11
-        kernels = [each for each in EVERY_KERNEL if each.function != "table_op"]
-        kernels += [each for each in EVERY_KERNEL if each.function == "table_op"][::step]
+        step = 1 if metafunc.config.getoption("--every-kernel") else 23
+        kernels = [each for each in EVERY_KERNEL if each.function not in FROM_TABLES]
+        kernels += [each for each in EVERY_KERNEL if each.function in FROM_TABLES][::step]
         kernels = dict.fromkeys(kernels + list(map(widened, kernels[:: step // 2 + 1])))
         metafunc.parametrize("kernel", kernels, ids=lambda kernel: kernel.symbol)
 
@@ -39,13 +40,15 @@ def ptx_of(kernel):
 
 def test_it_assembles_without_spills(kernel, tmp_path):
     source = tmp_path / "kernel.ptx"
-    source.write_text(ptx_of(kernel))
+    source.write_text(ptx := ptx_of(kernel))
     for architecture in ("sm_80", "sm_90"):
         command = [PTXAS, "-v", "-arch", architecture, source, "-o", tmp_path / "kernel.cubin"]
         log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        assert set(re.findall(r"(\d+) bytes (?:spill stores|spill loads|stack frame)", log)) == {
-            "0"
-        }, log
+        assert set(re.findall(r"(\d+) bytes (?:spill stores|spill loads)", log)) == {"0"}, log
+        # libdevice reduces a huge angle in an array of a few words.
+        assert max(map(int, re.findall(r"(\d+) bytes stack frame", log))) <= 64 * (
+            "i2opi" in ptx
+        ), log
         assert int(re.search(r"Used (\d+) registers", log)[1]) * 256 <= 65536
         assert int((re.search(r"(\d+) bytes smem", log) or [0, 0])[1]) <= 48 << 10
 

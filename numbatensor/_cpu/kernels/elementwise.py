@@ -1,99 +1,108 @@
 """The loop builder: it wraps a graph of scalar functions in a step that LLVM vectorises."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ..._core.arguments import Ints
 from ..._plan import table  # noqa: F401 (it fills the op table)
 from ..._plan.graph import Graph, single
 from .convert import decode, stored_type
-from .machine import I32, KERNEL, Block, load_element, store_element
+from .loops import vector_loop
+from .machine import I32, I64, KERNEL, Block, load_element, store_element
 from .scalars import emit_graph
 
 _STRETCH = 1024
-"""Elements for which a shortcut is taken or not. They stay in the cache from its test to its use."""
+"""Elements for which a shortcut is taken or not. They stay in the cache in between."""
 
 
 def table_loop(op: str, result: str, *inputs: str) -> Any:
     """The step for a row of the op table, given the names of its signature's dtypes."""
-    return build_loop(single(op, result, *inputs))
-
-
-def build_loop(graph: Graph) -> Any:
-    """The step that stores a graph's result in the output, for rows that are contiguous."""
-    compute = _stretch(graph, shortcuts=False, storing=True)
-    if not any(op.shortcut_for(signature) for op, signature, _ in graph.nodes):
-
-        @njit(**KERNEL)
-        def loop(block: Block, rows: int, columns: int, stream: int) -> int:
-            for row in range(rows):
-                compute(block, row, 0, columns)
-            return 0
-
-        return loop
-
-    shortcuts_apply = _stretch(graph, shortcuts=True, storing=False)
-    compute_quickly = _stretch(graph, shortcuts=True, storing=True)
+    graph = single(op, result, *inputs)
+    compute = _row(graph, ())
+    # A number on the right is so common that it gets a loop which keeps it in a register.
+    repeating = _row(graph, (1,)) if graph.nodes[0].op.may_repeat_right else None
 
     @njit(**KERNEL)
-    def loop_with_shortcuts(block: Block, rows: int, columns: int, stream: int) -> int:
+    def loop(block: Block, rows: int, columns: int, stream: int) -> int:
         for row in range(rows):
-            for start in range(0, columns, _STRETCH):
-                count = min(_STRETCH, columns - start)
-                if shortcuts_apply(block, row, start, count):
-                    compute_quickly(block, row, start, count)
-                else:
-                    compute(block, row, start, count)
+            compute(block, row, columns)
         return 0
 
-    return loop_with_shortcuts
-
-
-def _stretch(graph: Graph, shortcuts: bool, storing: bool) -> Any:
-    """A loop over part of a row. It stores the results, or says whether the shortcuts apply."""
-    operands = [graph.result, *graph.inputs]
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block, row, start, count = args
-        elements = [context.get_data_type(stored_type(of)) for of in operands]
-        out, *inputs = (
-            builder.gep(row_start(builder, block, k, row, element), [start])
-            for k, element in enumerate(elements)
-        )
-        misses = cgutils.alloca_once_value(builder, I32(0))
-        with vector_loop(builder, count, _lanes(graph) if storing else 0) as column:
-            values = [
-                decode(builder, load_element(builder, first, column), of)
-                for first, of in zip(inputs, graph.inputs)
-            ]
-            stored, applies = emit_graph(context, builder, graph, values, shortcuts)
-            if storing:
-                store_element(builder, out, column, stored)
+    @njit(**KERNEL)
+    def either_loop(block: Block, rows: int, columns: int, stream: int) -> int:
+        for row in range(rows):
+            if block[2][2]:
+                compute(block, row, columns)
             else:
-                missed = builder.sext(builder.not_(applies), I32)
+                repeating(block, row, columns)
+        return 0
+
+    return either_loop if repeating else loop
+
+
+def _row(graph: Graph, repeated: Ints) -> Any:
+    """`compute(block, row, columns)` stores a graph's result, for operands whose rows are
+    contiguous. Each of the inputs `repeated` has just one value in a row."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        block, row, columns = args
+        elements = [context.get_data_type(stored_type(of)) for of in (graph.result, *graph.inputs)]
+        out, *inputs = (row_start(builder, block, k, row, of) for k, of in enumerate(elements))
+        constants = {k: load_element(builder, inputs[k], I64(0)) for k in repeated}
+
+        def element(column: Any, shortcuts: bool) -> tuple[Any, Any]:
+            values = [
+                decode(builder, constants.get(k) or load_element(builder, start, column), of)
+                for k, (start, of) in enumerate(zip(inputs, graph.inputs))
+            ]
+            return emit_graph(context, builder, graph, values, shortcuts)
+
+        def store_all(start: Any, count: Any, shortcuts: bool) -> None:
+            with vector_loop(builder, count, *_hints(graph, shortcuts)) as k:
+                column = builder.add(start, k)
+                store_element(builder, out, column, element(column, shortcuts)[0])
+
+        if not any(op.shortcut_for(signature) for op, signature, _ in graph.nodes):
+            return store_all(I64(0), columns, False)
+        with cgutils.for_range_slice(builder, I64(0), columns, I64(_STRETCH)) as (start, _):
+            left = builder.sub(columns, start)
+            count = builder.select(
+                builder.icmp_signed("<", left, I64(_STRETCH)), left, I64(_STRETCH)
+            )
+            misses = cgutils.alloca_once_value(builder, I32(0))
+            with vector_loop(builder, count, 0, 0) as k:
+                missed = builder.sext(builder.not_(element(builder.add(start, k), True)[1]), I32)
                 builder.store(builder.or_(builder.load(misses), missed), misses)
-        return builder.icmp_unsigned("==", builder.load(misses), I32(0))
+            with builder.if_else(cgutils.is_null(builder, builder.load(misses))) as branches:
+                for branch, shortcuts in zip(branches, (True, False)):
+                    with branch:
+                        store_all(start, count, shortcuts)
 
     @intrinsic
-    def stretch(_: Any, block: Any, row: Any, start: Any, count: Any) -> Any:
-        return types.boolean(block, *[types.int64] * 3), emit
+    def compute(_: Any, block: Any, row: Any, columns: Any) -> Any:
+        return types.void(block, types.int64, types.int64), emit
 
-    return stretch
+    return compute
 
 
-def _lanes(graph: Graph) -> int:
-    """How many elements a turn of the loop should take; 0 leaves that to LLVM.
+def _hints(graph: Graph, shortcuts: bool) -> tuple[int, int]:
+    """The lanes of a vector, and the vectors in a turn of the loop.
 
     LLVM sizes its vectors by the widest operand, which leaves a narrow output with a slow partial
-    store for each. Asking for a full vector of output lets it pack several results at once.
+    store for each: a full vector of output packs several results at once. And it takes one vector
+    a turn through a long function, which then mostly waits for its own results.
     """
+    for op, signature, _ in graph.nodes:
+        is_complex = any(of.is_complex for of in (signature.result, *signature.inputs))
+        if op.calls or is_complex or (op.shortcut_for(signature) and not shortcuts):
+            return 0, 0
     out, widest = graph.result.itemsize, max(of.itemsize for of in graph.inputs)
-    return min(32 // out, 128 // widest) if out < widest <= 8 else 0
+    if out < widest:
+        return min(32 // out, 128 // widest), 1
+    return 0, 4 if any(op.is_long for op, _, _ in graph.nodes) else 0
 
 
 def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) -> Any:
@@ -101,26 +110,3 @@ def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) ->
         builder, builder.load(cgutils.gep(builder, block, operand))
     )
     return builder.inttoptr(builder.add(address, builder.mul(step, row)), element.as_pointer())
-
-
-@contextmanager
-def vector_loop(builder: Any, count: Any, lanes: int) -> Iterator[Any]:
-    """Emit a loop over `count` elements."""
-    with cgutils.for_range(builder, count) as loop:
-        yield loop.index
-        latch = builder.block
-    if lanes:
-        module = builder.module
-        hints = [("llvm.loop.vectorize.width", lanes), ("llvm.loop.interleave.count", 1)]
-        hints = [module.add_metadata([name, I32(value)]) for name, value in hints]
-        latch.terminator.set_metadata("llvm.loop", _LoopId(module, hints))
-
-
-class _LoopId(ir.MDValue):
-    """A loop's metadata must list itself first, which llvmlite's hashing cannot digest."""
-
-    def __init__(self, module: Any, hints: list[Any]) -> None:
-        super().__init__(module, hints, str(len(module.metadata)))
-        self.operands = (self, *hints)
-
-    __hash__ = object.__hash__

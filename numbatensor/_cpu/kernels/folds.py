@@ -1,35 +1,37 @@
 """Steps that reduce and scan. A walk along lines gives them blocks whose rows are contiguous.
 
-A line runs *along* a row, or else *across* the rows, so that each column has its own. Either way the
-inner loop is over columns, and vectorises. Each line has a state in scratch memory: the values lie
-in one array, and the extras, if the fold has them, in a second.
+A line runs *along* a row, or else *across* the rows, so that each column has its own. Either way
+the inner loop is over columns, and vectorises. Each line has a state in scratch memory: the values
+lie in one array, and the extras, if the fold has them, in a second.
 
-Four elements are combined in their own precision, and only then join the wider state. That is as
-accurate as pairwise summation, at a quarter of the conversions.
+A few elements are combined in their own precision, and only then join the wider state. That is as
+accurate as pairwise summation, and spares most of the conversions.
 """
 
 from typing import Any, NamedTuple
 
-import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ..._core import dtypes
 from ..._core.dtypes import dtype
 from ..._core.layout import MAX_INT64
-from ..._plan.folds import FOLDS, Fold, Form
+from ..._plan.folds import FOLDS, SUM, Fold, Form
 from ..._plan.rules import at_least_single
 from ..._plan.scalar.arithmetic import is_finite
-from ..abi import PHASE_FIRST, PHASE_LAST, PHASE_MERGE
+from ..._plan.scalar.primitives import larger, larger_number, plus, smaller_number
+from ..abi import LINE, PHASE_FIRST, PHASE_LAST, PHASE_MERGE
 from .convert import value_type
+from .loops import for_each
 from .machine import KERNEL, Block
 from .scalars import inlined
-from .typed import reader, writer
+from .typed import matcher, reader, writer
 
 OUT, SOURCE, STATE, PHASE, SETTINGS = range(5)
 """A step's windows. To locate, the last is an output for the values, and the indices follow."""
 
-_SEARCH = 256
-"""Elements that are searched at once for a known value."""
+_CHUNK = 512
+"""Elements of a row that are summed in their own precision: 16 in each of 32 lanes."""
 
 
 class _States(NamedTuple):
@@ -51,7 +53,7 @@ def _states(fold: Fold, of: dtype) -> _States:
     no_extra = extra._numpy.type(MAX_INT64 if fold.form is Form.LOCATE else 0)
     read_value, write_value = reader(state, rewritten=True), writer(state)
     read_extra, write_extra = reader(extra, rewritten=True), writer(extra)
-    join = join or inlined(lambda value, extra, other, _: (combine(value, other), extra))
+    join = join or inlined(lambda value, extra, other, _: (combine(other, value), extra))
 
     @inlined
     def get(at: int, count: int, k: int) -> Any:
@@ -81,32 +83,52 @@ def _states(fold: Fold, of: dtype) -> _States:
     return _States(begin, get, absorb)
 
 
-def _fours(fold: Fold, of: dtype) -> tuple[Any, Any]:
-    """`four(address, step, index)` combines four elements `step` bytes apart, and
-    `whole(address, count)` a contiguous run. Both give the state's type."""
-    read, combine, wide = reader(of), fold.combine, value_type(fold.state(of))
-    identity = fold.state(of)._numpy.type(fold.identity(of))
-    near, width = wide, of.itemsize
+def _near(fold: Fold, of: dtype) -> Any:
+    """The Numba type in which a few elements are combined."""
     if of.is_floating_point or of.is_complex:
-        near = value_type(at_least_single(of))
-    elif width <= 2 and fold is FOLDS["sum"]:
-        near = value_type(dtypes.int32)
+        return value_type(at_least_single(of))
+    return value_type(dtypes.int32 if of.itemsize <= 2 and fold is SUM else fold.state(of))
 
-    @inlined
-    def four(at: int, step: int, k: int) -> Any:
-        first = combine(near(read(at, k)), read(at + step, k))
-        return wide(combine(first, combine(near(read(at + 2 * step, k)), read(at + 3 * step, k))))
+
+def _whole(fold: Fold, of: dtype) -> Any:
+    """`whole(address, count)` combines a contiguous run, in the state's type."""
+    read, combine, near, width = reader(of), fold.combine, _near(fold, of), of.itemsize
+    identity = fold.state(of)._numpy.type(fold.identity(of))
+    chunk = _CHUNK if of.is_floating_point and fold is SUM else 4 * _CHUNK
+
+    checked = fold.selects and of.is_floating_point
+    unchecked = larger_number if combine is larger else smaller_number
 
     @inlined
     def whole(at: int, count: int) -> Any:
-        total, quarter = identity, count >> 5 << 3
-        for k in range(quarter):
-            total = combine(total, four(at, quarter * width, k))
-        for k in range(4 * quarter, count):
-            total = combine(total, read(at, k))
+        total = identity
+        for start in range(0, count, chunk):
+            part, first = near(identity), at + start * width
+            for k in range(min(chunk, count - start)):
+                part = combine(part, read(first, k))
+            total = combine(total, part)
         return total
 
-    return four, whole
+    @inlined
+    def whole_unless_nan(at: int, count: int) -> Any:
+        """Minding NaN triples the work. A sum shows whether that is needed, on an idle unit."""
+        extreme, total = identity, near(0)
+        for k in range(count):
+            extreme, total = unchecked(extreme, read(at, k)), plus(total, read(at, k))
+        return extreme if total == total else whole(at, count)
+
+    return whole_unless_nan if checked else whole
+
+
+def _lanes(of: dtype) -> int:
+    """LLVM would size its vectors by the wide state, and load half vectors of the elements."""
+    return 0 if of.is_complex or of.itemsize == 8 else 8
+
+
+@inlined
+def holds(element: Any, extreme: Any) -> Any:
+    """Whether an element is the extreme of those that include it. If any is NaN, that is."""
+    return (element == extreme) | (element != element)
 
 
 @inlined
@@ -118,10 +140,23 @@ def _lines_in(block: Block, rows: int, columns: int) -> int:
 def reduce(name: str, element: str, result: str) -> Any:
     """The step that reduces each line to one value."""
     fold, of, to = FOLDS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    (begin, get, absorb), (four, whole) = _states(fold, of), _fours(fold, of)
+    (begin, get, absorb), whole, near = _states(fold, of), _whole(fold, of), _near(fold, of)
     read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(fold.state(of))
-    conclude, setting = fold.conclusion(of), reader(dtypes.float64)
+    combine, conclude, setting = fold.combine, fold.conclusion(of), reader(dtypes.float64)
     zero, compensated = fold.state(of)._numpy.type(0), fold.paired(of) is not None
+
+    @inlined
+    def four(k: int, at: int, step: int) -> Any:
+        first = combine(near(read(at, k)), read(at + step, k))
+        return combine(first, combine(near(read(at + 2 * step, k)), read(at + 3 * step, k)))
+
+    @inlined
+    def take_eight(k: int, state: int, count: int, at: int, step: int) -> None:
+        absorb(
+            state, count, k, wide(combine(four(k, at, step), four(k, at + 4 * step, step))), zero
+        )
+
+    eight_rows = for_each(take_eight, _lanes(of))
 
     @inlined
     def total(state: int, count: int, k: int) -> Any:
@@ -135,10 +170,9 @@ def reduce(name: str, element: str, result: str) -> Any:
         begin(block, count)
         rows = 0 if phase & PHASE_MERGE else rows
         if across:
-            for row in range(0, rows - 3, 4):
-                for k in range(columns):
-                    absorb(state, count, k, four(src + row * src_row, src_row, k), zero)
-            for row in range(rows & -4, rows):
+            for row in range(0, rows - 7, 8):
+                eight_rows(columns, (state, count, src + row * src_row, src_row))
+            for row in range(rows & -8, rows):
                 for k in range(columns):
                     absorb(state, count, k, wide(read(src + row * src_row, k)), zero)
         else:
@@ -161,21 +195,37 @@ def reduce(name: str, element: str, result: str) -> Any:
 def locate(name: str, element: str, result: str) -> Any:
     """The step that finds each line's extreme value, and the first index at which it lies."""
     fold, of = FOLDS[name], dtypes.BY_NAME[element]
-    (begin, get, absorb), (_, whole), join = _states(fold, of), _fours(fold, of), fold.paired(of)
+    (begin, get, absorb), whole, join = _states(fold, of), _whole(fold, of), fold.paired(of)
     read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
-    wide, width, smaller = value_type(fold.state(of)), of.itemsize, FOLDS["amin"].combine
+    wide, matches, is_float = value_type(fold.state(of)), matcher(of), of.is_floating_point
+    span, combine = LINE // of.itemsize, fold.combine
 
     @inlined
     def find(at: int, count: int, value: Any) -> int:
-        for start in range(0, count, _SEARCH):
-            found = np.int32(_SEARCH)
-            for k in range(min(_SEARCH, count - start)):
-                here = wide(read(at + start * width, k))
-                match = (here == value) | (here != here)
-                found = smaller(found, np.int32(k) if match else np.int32(_SEARCH))
-            if found < _SEARCH:
-                return start + found
+        if count >= span and value == value and (value != 0 or not is_float):
+            for start in range(0, count, span):  # no other bits stand for this value
+                start = min(start, count - span)
+                found = matches(at, start, value)
+                if found:
+                    return start + trailing_zeros(found)
+        for k in range(count):
+            if holds(wide(read(at, k)), value):
+                return k
         return 0  # another thread has changed the row
+
+    @inlined
+    def take_four(
+        k: int, state: int, count: int, at: int, step: int, last: int, index: int, by: int
+    ) -> None:
+        """Rows past the last stand for it again, which changes nothing."""
+        a, b = wide(read(at, k)), wide(read(at + min(1, last) * step, k))
+        c, d = wide(read(at + min(2, last) * step, k)), wide(read(at + min(3, last) * step, k))
+        best = combine(combine(a, b), combine(c, d))
+        early, late = index if holds(a, best) else index + by, 2 * by if holds(c, best) else 3 * by
+        place = early if holds(a, best) | holds(b, best) else index + late
+        absorb(state, count, k, best, place)
+
+    four_rows = for_each(take_four, _lanes(of))
 
     @njit(**KERNEL)
     def locate(block: Block, rows: int, columns: int, stream: int) -> int:
@@ -183,11 +233,10 @@ def locate(name: str, element: str, result: str) -> Any:
         phase, count = block[PHASE][0], _lines_in(block, rows, columns)
         index, index_row, index_column = block[SETTINGS + 1]
         begin(block, count)
-        for row in range(0 if phase & PHASE_MERGE else rows):
+        for row in range(0, 0 if phase & PHASE_MERGE else rows, 4 if across else 1):
             at, first = src + row * src_row, index + row * index_row
             if across:
-                for k in range(columns):
-                    absorb(state, count, k, wide(read(at, k)), first)
+                four_rows(columns, (state, count, at, src_row, rows - 1 - row, first, index_row))
             else:
                 # The extreme value is quick to find. Its place matters only if it can win.
                 extreme, (best, place) = whole(at, columns), get(state, count, row * down)

@@ -18,6 +18,12 @@ from .machine import call_llvm
 Emitter = Callable[..., Any]
 """`emit(context, builder, type, *values)`, where `type` is the first operand's."""
 
+_FREE = ("reassoc",)
+_LIBERTIES = {
+    **dict.fromkeys(("maximum", "minimum"), ("nsz",)),
+    **dict.fromkeys(("maxnum", "minnum"), ("nsz", "nnan")),
+}
+
 
 def _primitive(function: Scalar, result: Callable[[Any], Any] = lambda of: of) -> Any:
     """The operands all take the first one's type, from which `result` gives the result's."""
@@ -46,7 +52,9 @@ def _native(builder: Any, name: str, *values: Any) -> Any:
         return builder.frem(*values)
     if name == "hypot":
         return call_llvm(builder, name + suffix, kind, *values)
-    return call_llvm(builder, f"llvm.{name}.{kind.intrinsic_name}", kind, *values)
+    result = call_llvm(builder, f"llvm.{name}.{kind.intrinsic_name}", kind, *values)
+    result.fastmath.update(_LIBERTIES.get(name, ()))
+    return result
 
 
 def _from_library(function: Scalar, name: str) -> None:
@@ -165,9 +173,6 @@ def _times(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
     return builder.mul(a, b) if isinstance(of, types.Integer) else builder.fmul(a, b, flags=_FREE)
 
 
-_FREE = ("reassoc",)
-
-
 def _extreme(function: Scalar, comparison: str, name: str) -> None:
     @_primitive(function)
     def emit(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
@@ -180,9 +185,7 @@ def _extreme(function: Scalar, comparison: str, name: str) -> None:
                 builder.fcmp_unordered("!=", a, a),
             )
             return builder.select(builder.or_(ahead, is_nan), a, b)
-        result = _native(builder, name, a, b)
-        result.fastmath.add("nsz")
-        return result
+        return _native(builder, name, a, b)
 
 
 _extreme(primitives.larger, ">", "maximum")

@@ -22,7 +22,7 @@ for _module in (arithmetic, complexes, exponential, parts, trigonometric):
             inlined(_function)
 
 
-def _call(
+def emit_call(
     context: Any, builder: Any, function: Scalar, values: Sequence[Any], of: Sequence[Any]
 ) -> tuple[Any, Any]:
     """Emit a call, and give its result with that result's Numba type."""
@@ -55,10 +55,10 @@ def emit_graph(
         of, function = list(map(value_type, signature.inputs)), op.function_for(signature)
         if shortcuts and (shortcut := op.shortcut_for(signature)):
             here = context.cast(
-                builder, *_call(context, builder, shortcut.applies, operands, of), types.boolean
+                builder, *emit_call(context, builder, shortcut.applies, operands, of), types.boolean
             )
             applies, function = builder.and_(applies, here), shortcut.function
-        result = _call(context, builder, function, operands, of)
+        result = emit_call(context, builder, function, operands, of)
         stored = encode(context, builder, *result, signature.result)
         values.append(decode(builder, stored, signature.result))
         dtypes.append(signature.result)

@@ -68,6 +68,11 @@ def _scattering(put: Any, put_run: Any, width: int) -> Any:
                 index = elements(at, 8)[0]
                 if uint64(index - low) < span:
                     put_run(to + index * step, source, columns)
+            elif limits[3]:  # the range is all there is
+                for column in range(columns):
+                    index = elements(at + column * index_column, 8)[0]
+                    if uint64(index) < span:
+                        put(to + column * dst_column + index * step, source + column * src_column)
             else:
                 for column in range(columns):
                     index = elements(at + column * index_column, 8)[0]

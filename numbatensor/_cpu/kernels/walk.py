@@ -105,20 +105,26 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
     geometry = words(address_of(program, program[WALK_GEOMETRY]))
     length = geometry[BLOCK_COLUMNS]
     block, kept, streaming = _begin(job, scratch, length)
+    # If all the other steps only repeat one value, a short stage of it serves as row after row.
+    in_rows = geometry[BLOCK_ROWS] > 1 and streaming == STREAM_NEVER
     if streaming == STREAM_FROM_STAGE:
         length //= 2  # shorter turns keep memory busy reading and writing at once
     elif program[WALK_STEPS] == 1:
         length = stop - start
-
-    failed = 0
+    elif in_rows:
+        length //= 4
+        for k in range(program[WALK_OPERANDS], program[WALK_OPERANDS] + program[WALK_STAGES]):
+            block[k] = block[k][0], 0, block[k][2]
+    failed, rows = 0, 1
     while start < stop:
         for k in range(program[WALK_OPERANDS]):
             step = geometry[SHAPE + k] * program[WALK_WIDTHS + k]
-            block[k] = job[JOB_OPERANDS + k] + start * step, 0, step
-        failed |= _run_steps(program, block, kept, 1, min(length, stop - start), streaming)
+            block[k] = job[JOB_OPERANDS + k] + start * step, length * step, step
+        failed |= _run_steps(program, block, kept, rows, min(length, stop - start), streaming)
         for k in range(program[WALK_OPERANDS]):
             kept[k] = geometry[SHAPE + k] == 0
-        start += length
+        start += rows * length
+        rows = max((stop - start) // length, 1) if in_rows else 1
     return failed
 
 
@@ -184,7 +190,7 @@ def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
 
 @njit(**KERNEL)
 def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
-    """The task for folds and scatters. A unit is all the blocks along some lines, or a part of them.
+    """The task for folds and scatters. A unit is the blocks along some lines, or a part of them.
 
     Parts keep their states in two more operands: slots, and counters of the parts that are done.
     Whichever thread finishes last merges them, always in the same order.

@@ -110,15 +110,23 @@ def round_to_multiple(a: Any, step: Any) -> Any:
 
 
 def maximum(a: Any, b: Any) -> Any:
-    return b if (a < b) | (b != b) else a
+    larger = b if a < b else a  # one instruction, which already passes on a NaN in `a`
+    return b if b != b else larger
 
 
 def minimum(a: Any, b: Any) -> Any:
-    return b if (b < a) | (b != b) else a
+    smaller = b if b < a else a
+    return b if b != b else smaller
 
 
 def clamp(a: Any, low: Any, high: Any) -> Any:
     return minimum(maximum(a, low), high)
+
+
+def clamp_between(a: Any, low: Any, high: Any) -> Any:
+    """For limits that are not NaN."""
+    raised = low if a < low else a
+    return high if high < raised else raised
 
 
 def relu(a: Any) -> Any:
@@ -215,3 +223,20 @@ def remainder_of_integers(a: Any, b: Any) -> Any:
 
 def fmod_of_integers(a: Any, b: Any) -> Any:
     return a - trunc_divide_integers(a, b) * b
+
+
+def are_small(a: Any, b: Any) -> Any:
+    """Whether two integers fit in 31 bits. Their float64 quotient then rounds to the right side."""
+    return (-(1 << 30) <= a) & (a < 1 << 30) & (-(1 << 30) <= b) & (b < 1 << 30)
+
+
+def quick_trunc_divide_integers(a: Any, b: Any) -> Any:
+    return np.int32(np.float64(np.int32(a)) / np.float64(np.int32(b)))
+
+
+def quick_floor_divide_integers(a: Any, b: Any) -> Any:
+    return np.int32(floor(np.float64(np.int32(a)) / np.float64(np.int32(b))))
+
+
+def quick_remainder_of_integers(a: Any, b: Any) -> Any:
+    return np.int32(a - quick_floor_divide_integers(a, b) * b)

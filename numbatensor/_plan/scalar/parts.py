@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from . import exponential
+from . import arithmetic, exponential
 from .primitives import fma, larger, shift_right, smaller, sqrt
 
 OUT_OF_RANGE = -(1 << 62)
@@ -44,9 +44,18 @@ def add_offset(offset: Any, index: Any, size: Any, stride: Any) -> Any:
     return offset + index * stride if inside else np.int64(OUT_OF_RANGE)
 
 
-def quotient(position: Any, size: Any) -> Any:
-    """`//` for a position in memory. That is below 2^52, where a float64's quotient is exact."""
-    return np.int64(np.float64(position) / np.float64(size))
+def digit(position: Any, stride: Any, size: Any) -> Any:
+    """One index of the element at a position in a contiguous tensor."""
+    return np.uint64(position) // np.uint64(stride) % np.uint64(size)
+
+
+def has_small_digit(position: Any, stride: Any, size: Any) -> Any:
+    return (position | stride | size) < 1 << 30
+
+
+def small_digit(position: Any, stride: Any, size: Any) -> Any:
+    quotient = arithmetic.quick_trunc_divide_integers(position, stride)
+    return np.int32(quotient - arithmetic.quick_trunc_divide_integers(quotient, size) * size)
 
 
 def sort_key(bits: Any, position: Any, flip: Any) -> Any:

@@ -114,3 +114,7 @@ def larger(a: Any, b: Any) -> Any:
 
 def smaller(a: Any, b: Any) -> Any:
     return np.minimum(a, b)
+
+
+larger_number, smaller_number = _like(np.fmax, "maxnum"), _like(np.fmin, "minnum")
+"""`larger` and `smaller` for floats, on the CPU. If either is NaN, the result means nothing."""

@@ -1,0 +1,185 @@
+"""The names and their forms, and what PyTorch's own samples leave out."""
+
+import itertools
+import pickle
+
+import pytest
+import torch
+
+import numbatensor as nt
+from numbatensor import _missing
+
+from .compare import check_code
+
+UNARY = """abs sign sqrt rsqrt square reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin
+    acos atan sinh cosh tanh sigmoid erf relu floor ceil round trunc frac isnan isinf isfinite
+    nan_to_num logical_not bitwise_not angle""".split()
+BINARY = """true_divide floor_divide remainder fmod pow atan2 hypot maximum minimum logical_and
+    logical_or logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift
+    bitwise_right_shift isclose""".split()
+SPECIAL = "[0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, 1e-40, 1e30, torch.inf, -torch.inf, torch.nan]"
+INTEGERS = "[0, 1, -1, 2, -7, 63, 64, 2**63 - 1, -(2**63) + 1]"
+
+
+def test_every_function_has_the_forms_that_pytorch_gives_it():
+    for name in nt.__all__:
+        if callable(getattr(torch, name, None)) and not isinstance(getattr(torch, name), type):
+            forms = [
+                (torch, nt, f"{name}_"),
+                *[(torch.Tensor, nt.Tensor, name + end) for end in ("", "_")],
+            ]
+            for theirs, ours, form in forms:
+                assert hasattr(ours, form) or not hasattr(theirs, form), f"{ours.__name__}.{form}"
+
+
+def test_the_missing_methods_are_just_those_of_pytorch_that_are_not_here():
+    theirs = {name for name in dir(torch.Tensor) if not name.startswith("_")}
+    assert theirs - set(vars(nt.Tensor)) == _missing.METHODS
+
+
+@pytest.mark.parametrize("name", UNARY)
+def test_special_values_of_one_operand(name):
+    for dtype, rtol in (("float32", 1e-6), ("float64", 1e-14), ("bfloat16", 1e-2)):
+        check_code(f"torch.{name}(torch.tensor({SPECIAL}, dtype=torch.{dtype}))", rtol=rtol)
+        check_code(
+            f"torch.{name}(torch.tensor([0.0, -0.0], dtype=torch.{dtype})).reciprocal().sign()"
+        )
+    check_code(f"torch.{name}(torch.tensor({INTEGERS} + [-(2**63)]))", rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", BINARY)
+def test_special_values_of_two_operands(name):
+    for dtype, rtol in (("float32", 1e-6), ("float64", 1e-14)):
+        # PyTorch's vectorised remainders overflow where its scalar ones are right: hence the gaps.
+        x = f"torch.tensor({SPECIAL}, dtype=torch.{dtype}).repeat_interleave(2)[::2]"
+        check_code(f"torch.{name}({x}[:, None], {x})", rtol=rtol, strides=False)
+    x = f"torch.tensor({INTEGERS})"
+    check_code(f"torch.{name}({x}[:, None], {x}[1:])", rtol=1e-6)
+
+
+@pytest.mark.parametrize("operator", ["//", "%", "**", "&", "|", "^", "<<", ">>"])
+def test_operators(operator):
+    for x, y in itertools.product(
+        ["x", "x.float()", "x.byte()", "x > 2", "3", "1.5", "x[0]"], repeat=2
+    ):
+        if "x" in x + y and not (operator == "**" and ">" in y):
+            for form in (f"({x}) {operator} ({y})",):
+                check_code(f"(lambda x: {form})(torch.arange(1, 5))", rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "name",
+    "sum mean prod amax amin max min argmax argmin var std cumsum softmax log_softmax logsumexp norm median sort any all".split(),
+)
+def test_special_values_along_a_dimension(name):
+    rows = "[[1, torch.nan, 3, torch.nan], [-torch.inf] * 4, [torch.inf, 1, -torch.inf, 1], [0.0, -0.0, 0.0, 0.0], [2, 5, 5, 2]]"
+    for dim in (0, 1):
+        check_code(f"torch.{name}(torch.tensor({rows}), dim={dim})", rtol=1e-6, strides=False)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "torch.rand_like(torch.empty(3, 4).t())",
+        "torch.randn_like(torch.empty(5, 4))",
+        "torch.randn_like(torch.empty(5, 4).t())",
+        "torch.randint_like(torch.empty(5), 3, 9)",
+        "torch.randperm(50)",
+        "torch.randperm(5, dtype=torch.float16)",
+        "torch.empty(40).uniform_(-2, 3)",
+        "torch.empty(4, 6).double()[:, ::2].uniform_(to=3)",
+        "torch.empty(40).normal_(1, 3)",
+        "torch.empty(5, 8)[:, ::2].normal_(1, 3)",
+        "torch.normal(2, 3, (4, 5))",
+        "torch.normal(torch.arange(20.0), torch.full((20,), 0.5))",
+        "torch.bernoulli(torch.linspace(0, 1, 30))",
+        "torch.empty(30).bernoulli_(0.3)",
+        "torch.multinomial(torch.arange(20.0).view(2, 10), 4)",
+        "torch.multinomial(torch.arange(20.0), 1)",
+        "torch.multinomial(torch.arange(20.0).view(2, 10), 30, True)",
+        "torch.rand(3, generator=torch.Generator().manual_seed(3))",
+    ],
+)
+def test_the_same_seed_gives_the_same_numbers(call):
+    check_code(f"(torch.manual_seed(7), {call}, torch.rand(2))[1:]", rtol=2e-6)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "uint8", "bfloat16", "float64"])
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact", "bilinear", "bicubic"])
+def test_interpolation(rng, mode, dtype):
+    for _ in range(60):
+        shape = [rng.randint(1, 2), rng.choice([1, 3, 5]), rng.randint(1, 40), rng.randint(1, 40)]
+        format = rng.choice(["contiguous_format", "channels_last"])
+        image = f"torch.randint(256, {shape}).to(torch.{dtype}, memory_format=torch.{format})"
+        how = rng.choice(
+            [
+                f"size={[rng.randint(2, 70), rng.randint(2, 70)]}",
+                f"scale_factor={rng.choice([0.5, 0.7, 2, 1.3, 3])}",
+            ]
+        )
+        if mode.startswith("bi"):
+            how += f", align_corners={rng.random() < 0.3}, antialias={rng.random() < 0.5 and dtype != 'bfloat16'}"
+        call = f"torch.nn.functional.interpolate({image}, mode={mode!r}, {how})"
+        rtol = {"float32": 2e-5, "uint8": 0, "bfloat16": 2e-2, "float64": 1e-12}[dtype]
+        check_code(f"(torch.manual_seed(0), {call} / 256)[1]", rtol=rtol, strides=False)
+
+
+X = "torch.arange(6.0).view(2, 3)"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"repr({X}.max(1))",
+        f"repr({X}.sort(descending=True))",
+        f"{X}.topk(2).values",
+        f"{X}.sum(axis=0, keepdims=True)",
+        f"{X}.max(axis=1)",
+        f"torch.max({X}, 1, out=(torch.empty(0), torch.empty(0).long()))",
+        f"torch.sum({X}, 0, out=torch.empty(3).double())",
+        f"torch.exp({X}.long(), out=torch.empty(2, 3).long())",
+        f"{X}.long().exp_()",
+        f"{X}.long().clamp(0.5, 2)",
+        f"{X}.byte().clamp(max=300)",
+        f"{X}.clamp_(min=torch.tensor([1.0, 2, 3]), max=torch.tensor(4.0))",
+        f"{X}.t().sort(0)",
+        f"{X}.t().masked_fill({X}.t() > 2, -torch.inf)",
+        f"{X}.half().masked_fill({X} > 2, -1e9)",
+        f"{X}.t().flip(0)",
+        f"{X}.t().roll(1, 0)",
+        f"{X}.t().cumsum(0)",
+        f"{X}.t().softmax(0)",
+        f"{X}.t().tril()",
+        f"{X}.long() @ {X}.long().T",
+        f"{X} @ {X}.double().T",
+        f"torch.einsum('ij->ji', {X})",
+        f"torch.einsum({X}, [0, 1], {X}, [2, 1], [0, 2])",
+        "torch.tensor([3, 65535], dtype=torch.uint16).to(torch.uint64) == 3",
+        "torch.tensor([2**64 - 1, 5], dtype=torch.uint64).double()",
+        "torch.tensor([3], dtype=torch.uint32) * torch.tensor([1.5])",
+        "torch.promote_types(torch.uint16, torch.int32)",
+        "torch.iinfo(torch.uint64).max",
+        "torch.frombuffer(bytearray(range(10)), dtype=torch.int16, offset=2, count=3).clone()",
+        "torch.frombuffer(bytearray(3), dtype=torch.int16)",
+        "torch.hann_window(9), torch.hann_window(8, False), torch.hann_window(1), torch.hann_window(0)",
+        f"{X}.new_tensor([1, 2]), {X}.long().new_full((2,), 2.5), {X}.new_zeros(2, 1)",
+        "torch.ones(3000, 2, dtype=torch.float16).sum(0)",
+        "torch.ones(300, dtype=torch.uint8).sum()",
+        "torch.repeat_interleave(torch.tensor([1, 0, 2]))",
+        "torch.arange(3000.0).remainder(7).sort(descending=True, stable=True)",
+        "torch.arange(3000).remainder(7).view(30, 100).byte().sort(dim=0, stable=True)",
+        "(-torch.arange(3000.0)).sin().topk(5, largest=False).indices",
+        "torch.arange(3000.0).remainder(7).view(3, -1).median(1)",
+        "torch.isin(torch.arange(50), torch.arange(0, 100, 3), invert=True)",
+        "torch.tensor([1.0, torch.nan, 1, torch.nan]).unique(return_counts=True)",
+        f"(abs(-{X}), ~{X}.long(), 2.0 in {X}, f'{{{X}[1, 1]:.2f}}', [0, 1][{X}.long()[0, 1]])",
+    ],
+)
+def test_forms(code):
+    check_code(code, rtol=1e-6)
+
+
+def test_results_with_two_parts_pickle():
+    result = pickle.loads(pickle.dumps(nt.tensor([[1, 3, 2]]).max(1)))
+    assert isinstance(result, nt.return_types.max)
+    assert result.indices.tolist() == [1]

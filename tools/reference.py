@@ -1,0 +1,68 @@
+"""Write `docs/reference.md` from the code: every public name, its signature and its devices."""
+
+import inspect
+from pathlib import Path
+
+import numbatensor
+from numbatensor._ops.results import HOST_ONLY
+
+TARGET = Path(__file__).parents[1] / "docs/reference.md"
+MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")
+HEAD = """# API reference
+
+`tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's, but
+for the [differences](differences.md). A name that is not here raises AttributeError. An op that is
+marked CPU raises NotImplementedError for a CUDA tensor, or makes or takes only host memory.
+"""
+HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "from_dlpack", "to_dlpack", "map_blocks"}
+
+
+def signature(member):
+    try:
+        found = inspect.signature(member)
+    except (TypeError, ValueError):
+        return ""
+    plain = [
+        each.replace(annotation=each.empty)
+        for each in found.parameters.values()
+        if each.name not in ("self", "cls") and not each.name.startswith("_")
+    ]
+    return str(found.replace(parameters=plain, return_annotation=found.empty))
+
+
+def row(name, member, *cells):
+    summary = " ".join(inspect.getdoc(member).split("\n\n")[0].split())
+    on_host = name in HOST_MEMORY or (inspect.isfunction(member) and member in HOST_ONLY)
+    call = f"`{name}{signature(member)}`"
+    cells = [call, *cells, "CPU" if on_host else "both", summary]
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def table(title, rows, *columns):
+    columns = ["name", *columns, "devices", "summary"]
+    return [f"\n## {title}\n", f"| {' | '.join(columns)} |", "| --- " * len(columns) + "|", *rows]
+
+
+def page():
+    names = {name: getattr(numbatensor, name) for name in numbatensor.__all__}
+    methods = {name: each for name, each in vars(numbatensor.Tensor).items() if name[0] != "_"}
+    constants = [n for n, each in names.items() if not (callable(each) or inspect.ismodule(each))]
+    functions, covered = [], set()
+    for name, member in names.items():
+        if callable(member) and not (name.endswith("_") and name[:-1] in names):
+            forms = [f"{name}_"] * (f"{name}_" in names)
+            forms += [f"x.{each}" for each in (name, f"{name}_") if each in methods]
+            covered |= {name, f"{name}_"}
+            functions.append(row(name, member, " ".join(f"`{form}`" for form in forms)))
+    lines = [HEAD, "## Constants\n", " ".join(f"`{name}`" for name in constants)]
+    lines += table("Functions and classes", functions, "other forms")
+    rest = sorted(methods.keys() - covered)
+    lines += table("Other members of Tensor", [row(name, methods[name]) for name in rest])
+    for path in MODULES:
+        module = __import__(f"numbatensor.{path}", fromlist=["__all__"])
+        lines += table(f"`{path}`", [row(name, getattr(module, name)) for name in module.__all__])
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    TARGET.write_text(page())
