@@ -1,11 +1,12 @@
 """PyTorch's tensors, compiled by Numba, without PyTorch: `import numbatensor as torch`.
 
-The public names are those imported here; a module of `_ops` lists its own in `__all__`.
+The public names are those imported here; a module that is imported whole lists its own in `__all__`.
 """
 
 from math import inf, nan, pi
 
 from . import _methods, _missing, cuda, fft, nn, return_types, testing
+from ._compile import Explanation, compile, explain
 from ._core.devices import device
 from ._core.dtypes import (
     bfloat16,
@@ -42,19 +43,20 @@ from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
 from ._cpu.memory import empty_cache
 from ._cpu.runtime import get_num_threads, set_num_threads
+from ._engine.copying import *
+from ._engine.host import *
 from ._files.api import load, save
 from ._interop.dlpack import from_dlpack, to_dlpack
+from ._interop.user_ops import elementwise
 from ._ops.arithmetic import *
 from ._ops.binary import *
 from ._ops.classic import *
 from ._ops.conversion import *
-from ._ops.copying import *
 from ._ops.data import *
 from ._ops.einsum import *
 from ._ops.factories import *
 from ._ops.fourier import *
 from ._ops.gathering import *
-from ._ops.host import *
 from ._ops.inspection import *
 from ._ops.joining import *
 from ._ops.masking import *

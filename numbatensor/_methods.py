@@ -5,18 +5,17 @@ see `Methods` as the base class of Tensor.
 """
 
 from ._core import dtypes
-from ._interop import dlpack
+from ._engine import copying, derive, host
+from ._engine.elementwise import update
+from ._interop import dlpack, hooks
 from ._ops import (
     arithmetic,
     binary,
     classic,
     conversion,
-    copying,
     cuda_interface,
-    derive,
     fourier,
     gathering,
-    host,
     indexing,
     inspection,
     masking,
@@ -39,7 +38,6 @@ from ._ops import (
     unary,
     views,
 )
-from ._ops.engine import update
 from ._plan import table
 from ._tensor import Tensor
 
@@ -71,6 +69,7 @@ class Methods:
     __cuda_array_interface__ = property(cuda_interface.export)
     __dlpack__ = dlpack.export
     __dlpack_device__ = dlpack.export_device
+    _numba_type_ = property(hooks.numba_type)
     __bool__ = host.as_bool
     __complex__ = host.as_complex
     __float__ = host.as_float
@@ -378,3 +377,4 @@ class Methods:
 for _name, _member in vars(Methods).items():
     if _name not in ("__dict__", "__doc__", "__module__", "__weakref__"):
         setattr(Tensor, _name, _member)
+hooks.await_einops()

@@ -7,6 +7,7 @@ import numpy as np
 
 from ._core import devices, dtypes, formats, native
 from ._core.layout import Layout, Size
+from ._core.overlap import extent
 from ._cpu.memory import address_space
 from ._kinds import HOST, Kind
 from ._missing import MissingMethods
@@ -31,6 +32,11 @@ class Tensor(Methods):
     """Of the first element."""
     _layout: Layout
     _kind: Kind
+
+    @staticmethod
+    def _defer_view(base: "Tensor", layout: Layout, shift: int) -> "Tensor | None":
+        """The view of a tensor that `compile` has not computed yet; None for any other."""
+        return None
 
     @property
     def shape(self) -> Size:
@@ -98,6 +104,10 @@ class Tensor(Methods):
 
 Tensor.__module__ = "numbatensor"
 
+recorders: dict[int, Any] = {}
+"""For each thread that is inside a compiled function, its recorder, or None until it needs one.
+Every op tests whether this is empty, which is all that `compile` costs other code."""
+
 blank: Callable[[], Tensor] = native.allocator(Tensor)
 """A tensor with no fields yet; the caller sets all four."""
 
@@ -119,6 +129,8 @@ def allocate(layout: Layout, kind: Kind) -> Tensor:
 
 def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
     """Another window onto a tensor's storage, starting `shift` elements on."""
+    if recorders and (pending := base._defer_view(base, layout, shift)) is not None:
+        return pending
     view = blank()
     view._storage = base._storage
     view._kind = kind = base._kind
@@ -176,3 +188,17 @@ def checked(value: Any, op: str, argument: str = "input") -> Tensor:
 def refuse_grad(requires_grad: bool, op: str) -> None:
     if requires_grad:
         raise RuntimeError(f"{op}: numbatensor has no autograd, so requires_grad must be False")
+
+
+def byte_range(tensor: Tensor) -> tuple[int, int]:
+    """The addresses from a tensor's lowest byte to just past its highest."""
+    low, high = extent(tensor._layout)
+    return tensor._address + low * tensor._kind.width, tensor._address + high * tensor._kind.width
+
+
+def may_overlap(a: Tensor, b: Tensor) -> bool:
+    if a._layout.is_contiguous and b._layout.is_contiguous:
+        distance = b._address - a._address
+        return -b._layout.numel * b._kind.width < distance < a._layout.numel * a._kind.width
+    (a_low, a_high), (b_low, b_high) = byte_range(a), byte_range(b)
+    return a_low < b_high and b_low < a_high

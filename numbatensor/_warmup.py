@@ -14,7 +14,7 @@ from ._cpu import catalog
 from ._cpu.jit import guard
 from ._cpu.jit.kernel import Kernel
 from ._plan.folds import FOLDS
-from ._plan.op import OPS
+from ._plan.table import ROWS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
@@ -49,7 +49,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *OPS, *FOLDS, "interpolate", "scatter"})
+    return sorted({*MOVEMENT, *ROWS, *FOLDS, "interpolate", "scatter"})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
@@ -70,7 +70,7 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     for name in names:
         if chosen or everything or name in MOVEMENT:
             of: Sequence[str] = tuple(chosen or _dtypes.BY_NAME)
-        elif ops is not None or (name in OPS and OPS[name].common):
+        elif ops is not None or (name in ROWS and ROWS[name].common):
             of = _USUAL
         else:
             of = _ALSO_EXACT if name in _COUNTING else ("float32",)

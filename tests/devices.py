@@ -3,7 +3,7 @@
 from numpy.lib.array_utils import byte_bounds
 
 import numbatensor as nt
-from numbatensor._ops.host import borrowed
+from numbatensor._engine.host import borrowed
 
 
 class Device:

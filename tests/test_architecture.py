@@ -11,11 +11,38 @@ from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
 LAYERS = [
-    *("_version", "_missing", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_ops"),
-    *("_files", "_interop", "_methods", "cuda", "fft", "nn", "return_types", "safetensors"),
+    *(
+        "_version",
+        "_missing",
+        "_core",
+        "_plan",
+        "_cpu",
+        "_cuda",
+        "_kinds",
+        "_tensor",
+        "_engine",
+        "_ops",
+    ),
+    *(
+        "_files",
+        "_interop",
+        "_compile",
+        "_methods",
+        "cuda",
+        "fft",
+        "nn",
+        "return_types",
+        "safetensors",
+    ),
     *("testing", "_warmup", "dask", "_bench", "_cli", "__init__", "__main__"),
 ]
-MAY_IMPORT_NUMBA = ("_cpu/kernels/", "_cpu/jit/compiler.py", "_cuda/kernels/", "_cuda/toolkit.py")
+MAY_IMPORT_NUMBA = (
+    "_cpu/kernels/",
+    "_cpu/jit/compiler.py",
+    "_cuda/kernels/",
+    "_cuda/toolkit.py",
+    "_interop/numba_arrays.py",
+)
 
 
 def imports(path):

@@ -11,7 +11,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._bench import movement
 from numbatensor._cli import main
-from numbatensor._plan.op import OPS
+from numbatensor._plan.table import ROWS
 
 from .support import ROOT, finish, run_python, start_python
 
@@ -67,7 +67,7 @@ def test_every_cached_kernel_loads_without_numba(warm):
 def test_the_list_follows_the_op_table():
     everything = nt.warmup(all=True, check=True)
     names = " ".join(everything.cached + everything.missing)
-    assert all(f".{name}." in names for name in OPS)
+    assert all(f".{name}." in names for name in ROWS)
     narrow = nt.warmup("add", nt.int16, check=True)
     loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
     assert loops == ["kernel.table_loop.add.int16.int16.int16"]
@@ -110,7 +110,7 @@ def test_warmup_fails_where_it_cannot_write(tmp_path):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["warmup", "--ops", "addd"], "choose from add, "),
+        (["warmup", "--ops", "addd"], "choose from abs, "),
         (["warmup", "--dtypes", "float"], "choose from bool, uint8"),
         (["warmup", "--run", "no-such-script.py"], "exists"),
         (["warmup", "--check", "--run", __file__], "no other selection"),
@@ -135,7 +135,7 @@ def test_info():
 
 def test_bench(monkeypatch, capsys):
     case = next(case for case in movement.CASES if case.quick)
-    monkeypatch.setattr(movement, "CASES", [case])
+    monkeypatch.setattr("numbatensor._bench.quick.CASES", [case])
     monkeypatch.setattr("numbatensor._bench.quick.contenders", lambda: ["numbatensor", "numpy"])
     assert main(["bench", "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["cases"]

@@ -67,8 +67,8 @@ def test_caches_stop_growing():
         gc.collect()
         return len(gc.get_objects())
 
-    full = objects_after(range(1, 4000))
-    assert objects_after(range(4000, 6000)) < full + 2000
+    full = objects_after(range(1, 10_000))
+    assert objects_after(range(10_000, 13_000)) < full + 2000
 
 
 def test_the_pool_is_bounded_and_can_be_emptied():

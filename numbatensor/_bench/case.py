@@ -14,6 +14,7 @@ Input = Callable[[], Any]
 """Makes an array, or a list of arrays."""
 
 OURS, NUMPY, TORCH, COPY = "numbatensor", "numpy", "torch", "copy"
+EAGER, TORCH_COMPILE, JAX_JIT = "eager", "torch.compile", "jax.jit"
 
 
 @dataclass(frozen=True)

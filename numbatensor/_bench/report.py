@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Mapping
 from statistics import geometric_mean
 
-from .case import COPY, NUMPY, OURS, TORCH
+from .case import COPY, EAGER, JAX_JIT, NUMPY, OURS, TORCH, TORCH_COMPILE
 
 Timings = Mapping[tuple[str, str], Mapping[str, float]]
 """Seconds by contender, for each family and case."""
 
-_COLUMNS = {"NumPy": (NUMPY,), "PyTorch": (TORCH,), "faster": (NUMPY, TORCH), "copy": (COPY,)}
+COLUMNS = {
+    "NumPy": (NUMPY,),
+    "PyTorch": (TORCH,),
+    "faster": (NUMPY, TORCH),
+    "copy": (COPY,),
+    "eager": (EAGER,),
+    "torch.compile": (TORCH_COMPILE,),
+    "jax.jit": (JAX_JIT,),
+    "faster JIT": (TORCH_COMPILE, JAX_JIT),
+}
 _NAME_WIDTH = 52
 
 
@@ -16,7 +25,7 @@ def speedups(seconds: Mapping[str, float]) -> dict[str, float]:
     """How many times faster we were than each peer that ran, and than the faster of the two."""
     return {
         column: min(seconds[peer] for peer in peers if peer in seconds) / seconds[OURS]
-        for column, peers in _COLUMNS.items()
+        for column, peers in COLUMNS.items()
         if any(peer in seconds for peer in peers)
     }
 
@@ -28,24 +37,35 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e9:.3g} ns"
 
 
-def _row(name: str, time: str, ratios: Mapping[str, float]) -> str:
-    cells = "".join(f"{ratios[c]:9.2f}" if c in ratios else f"{'-':>9}" for c in _COLUMNS)
-    return f"  {name:<{_NAME_WIDTH}}{time:>10}{cells}"
-
-
-def table(timings: Timings) -> Iterator[str]:
-    yield "A ratio is the other's time over numbatensor's: above 1, numbatensor is faster."
+def by_family(timings: Timings) -> dict[str, dict[str, Mapping[str, float]]]:
     families: dict[str, dict[str, Mapping[str, float]]] = {}
     for (family, name), seconds in timings.items():
         if OURS in seconds:
             families.setdefault(family, {})[name] = seconds
-    for family, cases in families.items():
+    return families
+
+
+def ratios_by_column(cases: Mapping[str, Mapping[str, float]]) -> dict[str, list[float]]:
+    rows = [speedups(seconds) for seconds in cases.values()]
+    return {
+        name: found for name in COLUMNS if (found := [row[name] for row in rows if name in row])
+    }
+
+
+def table(timings: Timings) -> Iterator[str]:
+    yield "A ratio is the other's time over numbatensor's: above 1, numbatensor is faster."
+    for family, cases in by_family(timings).items():
+        columns = ratios_by_column(cases)
+        rows = [
+            (name, duration(seconds[OURS]), speedups(seconds)) for name, seconds in cases.items()
+        ]
+        if len(cases) > 1:
+            for name, summarise in (("geometric mean", geometric_mean), ("worst", min)):
+                rows.append((name, "", {key: summarise(found) for key, found in columns.items()}))
         yield ""
-        yield f"{family:<{_NAME_WIDTH + 2}}{'time':>10}" + "".join(f"{c:>9}" for c in _COLUMNS)
-        rows = [speedups(seconds) for seconds in cases.values()]
-        for (name, seconds), ratios in zip(cases.items(), rows):
-            yield _row(name, duration(seconds[OURS]), ratios)
-        if len(rows) > 1:
-            columns = {c: found for c in _COLUMNS if (found := [r[c] for r in rows if c in r])}
-            yield _row("geometric mean", "", {c: geometric_mean(v) for c, v in columns.items()})
-            yield _row("worst", "", {c: min(v) for c, v in columns.items()})
+        yield f"{family:<{_NAME_WIDTH + 2}}{'time':>10}" + "".join(f"  {c:>7}" for c in columns)
+        for name, time, ratios in rows:
+            cells = [
+                (f"{ratios[c]:.2f}" if c in ratios else "-").rjust(max(len(c), 7)) for c in columns
+            ]
+            yield f"  {name:<{_NAME_WIDTH}}{time:>10}  " + "  ".join(cells)

@@ -6,8 +6,9 @@ from itertools import product
 from .._core.dtypes import dtype, uint8, uint64
 from .._plan import table
 from .._plan.folds import FOLDS, MAX
-from .._plan.op import OPS, Op
+from .._plan.op import Op
 from .._plan.planner import MAX_CHANNELS
+from .._plan.table import ROWS
 from .jit.kernel import Kernel
 from .routines import fold_kernel, loop_kernel, scatter_kernel
 from .runtime import LAUNCH, SERVE
@@ -45,7 +46,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         yield from (Kernel("masks", "select_true", (width,)) for width in (0, *widths))
     if "cast" in ops:
         yield from (loop_kernel(table.COPY, a, b) for a, b in product(dtypes, dtypes) if a is not b)
-    for op in OPS.values():
+    for op in ROWS.values():
         if op.name in ops and op is not table.COPY:
             yield from _loops(op, dtypes)
 

@@ -50,12 +50,15 @@ def _block(work: FoldWork, plan: Lines) -> _Block | None:
     column_dim, row_dim = _orientation(plan)
     width, across = max(work.element.itemsize, 4), column_dim >= plan.depth
     columns, rows = plan.shape[column_dim], plan.shape[row_dim]
-    in_rows = all(strides[column_dim] == 1 for strides in plan.strides[1 : len(work.feed.stored)])
-    direct = in_rows and work.feed.is_plain_copy and work.fold.form is not Form.NORMALISE
+    steps = {strides[column_dim] for strides in plan.strides[1 : len(work.feed.stored)]}
+    in_rows = steps <= {0, 1}
+    direct = steps == {1} and work.feed.is_plain_copy and work.fold.form is not Form.NORMALISE
     budget = (_DIRECT_BYTES if direct else _STAGED_BYTES) // width
     if work.fold.form is Form.NORMALISE:
         if not across:
-            return _Block(column_dim, row_dim, columns, min(rows, budget // columns or 1))
+            return _Block(
+                column_dim, row_dim, columns, min(rows, budget // columns or 1, _MOST_LINES)
+            )
         wide = max(min(_WHOLE_LINES_BYTES // 2 // width // rows, budget // 8) & -16, 16)
         few = rows * 16 * width > _WHOLE_LINES_BYTES // 2  # too long to stay in the cache
         return None if few else _Block(column_dim, row_dim, min(columns, wide), rows)
@@ -140,7 +143,7 @@ def _launch(
     counts[row_dim] = -(-counts[row_dim] // rows)
     blocks, groups = math.prod(counts[:depth]), math.prod(counts[depth:])
     lines = columns if column_dim >= depth else rows if row_dim >= depth else 1
-    slot, parts = _whole_lines(max(lines, 8) * abi.STATE_BYTES), 1
+    slot, parts = _whole_lines(max(min(lines, _MOST_LINES), 8) * abi.STATE_BYTES), 1
     if splittable and blocks > 1 and groups < _ENOUGH_UNITS:
         length = math.prod(plan.shape[:depth])
         most = min(traffic * lines // _PART_BYTES, length // _PART_LENGTH, blocks)

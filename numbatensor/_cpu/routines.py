@@ -79,6 +79,8 @@ class _Builder:
             mover = movers[k]
             if mover is REPEAT and k == 2 and work.op.may_repeat_right and stored is wanted:
                 mover = None
+            elif work.op.graph and k - 1 in work.op.graph.numbers:
+                mover = None
             window = self.move(mover, k, self.stage(stored.itemsize), k) if mover else k
             windows.append(self.cast(window, stored, wanted, k))
         return windows

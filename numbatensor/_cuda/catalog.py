@@ -7,8 +7,8 @@ from .._core.dtypes import dtype, uint8
 from .._cpu.jit.kernel import Kernel
 from .._plan import table
 from .._plan.folds import FOLDS, Form
-from .._plan.op import OPS, Work
-from .._plan.table import copy_work
+from .._plan.op import Work
+from .._plan.table import ROWS, copy_work
 from .driver import Driver
 from .launches import FLAT, NARROW, fold_kernel, map_kernel, scatter_kernel
 
@@ -43,6 +43,6 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
 
 def _works(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Work]:
     yield from (copy_work(a, b) for a, b in product(dtypes, dtypes) if a is b or "cast" in ops)
-    for op, of in product(OPS.values(), dtypes):
+    for op, of in product(ROWS.values(), dtypes):
         if op.name in ops and op is not table.COPY:
             yield from op.works(of)

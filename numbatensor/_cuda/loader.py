@@ -54,7 +54,8 @@ def launchable(kernel: Kernel, driver: Driver) -> Any:
     with guard.undisturbed():
         function, signature = build(kernel)
         if not toolkit.simulated():
-            function._cache = _DiskCache(cache_name(kernel, driver))
+            if kernel.cacheable:
+                function._cache = _DiskCache(cache_name(kernel, driver))
             with driver.current():
                 function.compile(signature)
             function.disable_compile()  # the cache entry is for this one signature

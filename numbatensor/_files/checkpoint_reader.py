@@ -9,8 +9,8 @@ from .._core import dtypes
 from .._core.layout import row_major, strided
 from .._core.overlap import extent
 from .._kinds import HOST_KINDS
-from .._ops.arithmetic import neg
 from .._ops.conversion import convert
+from .._ops.unary import neg
 from .._tensor import Tensor, assemble, host_array
 from . import allowed
 from .allowed import expect

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
+from .._engine.copying import contiguous
 from .._ops.conversion import cpu
-from .._ops.copying import contiguous
 from .._ops.views import narrow, select
 from .._tensor import Tensor
 from .raw import host_bytes

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
+from .._engine.host import from_numpy
 from .._ops.conversion import cpu
-from .._ops.host import from_numpy
 from .._ops.views import view
 from .._tensor import Tensor, host_array
 

@@ -15,9 +15,9 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
+from .._engine.host import borrowed
 from .._kinds import HOST_KINDS, kinds_on
 from .._ops.conversion import convert
-from .._ops.host import borrowed
 from .._tensor import Tensor, checked, host_array, view_of
 
 _VERSION = (1, 0)

@@ -1,1 +1,1 @@
-"""The public functions. Those whose first argument is a tensor are also its methods."""
+"""The public functions, written once for both devices. Each module lists its own in `__all__`."""

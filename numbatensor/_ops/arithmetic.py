@@ -6,16 +6,16 @@ from .._core import dtypes
 from .._core.dtypes import Category, dtype
 from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.promotion import common_dtype
+from .._engine.derive import binary
+from .._engine.elementwise import Operand, apply, apply_binary, apply_out, as_operand, update
+from .._engine.masks import all_nonzero
+from .._engine.outputs import produce
+from .._engine.recipes import flat_recipe, term
 from .._kinds import same_device
 from .._plan import table
 from .._plan.op import Op
-from .._tensor import Tensor, checked
-from .derive import binary
-from .engine import Operand, apply, apply_binary, apply_out, as_operand, update
+from .._tensor import Tensor, checked, recorders
 from .factories import number
-from .masks import all_nonzero
-from .outputs import produce
-from .recipes import flat_recipe, term
 
 __all__ = [
     *("add", "div", "eq", "equal", "ge", "gt", "le", "lt", "mul", "ne", "result_type", "sub"),
@@ -177,6 +177,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
         )
     if (
         out is None
+        and not recorders
         and type(input) is type(other) is Tensor
         and layout is input._layout is other._layout
         and layout.is_standard

@@ -5,14 +5,9 @@ from typing import Any
 
 from .._core import dtypes
 from .._core.numbers import NUMBER_TYPES, Number, as_number
-from .._plan import table
-from .._plan.op import Op
-from .._tensor import Tensor, checked
-from .arithmetic import result_type
-from .conversion import cast
-from .copying import clone
-from .derive import binary, binary_in_place, in_place, require_tensors
-from .engine import (
+from .._engine.copying import clone
+from .._engine.derive import binary, binary_in_place, in_place, require_tensors
+from .._engine.elementwise import (
     Operand,
     apply,
     apply_binary,
@@ -21,9 +16,14 @@ from .engine import (
     apply_with_numbers,
     as_operand,
 )
+from .._engine.masks import all_nonzero
+from .._engine.results import deliver, same_dtype
+from .._plan import table
+from .._plan.op import Op
+from .._tensor import Tensor, checked
+from .arithmetic import result_type
+from .conversion import cast
 from .factories import number
-from .masks import all_nonzero
-from .results import deliver, same_dtype
 
 # fmt: off
 __all__ = [

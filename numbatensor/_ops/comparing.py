@@ -7,9 +7,9 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.numbers import NUMBER_TYPES
+from .._engine.host import values
 from .._tensor import Tensor
 from .data import as_tensor
-from .host import values
 
 _TOLERANCES = {
     dtypes.float16: (1e-3, 1e-5),

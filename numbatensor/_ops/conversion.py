@@ -9,10 +9,10 @@ from .._core.devices import device as Device
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.formats import memory_format as MemoryFormat
+from .._engine.copying import copied
+from .._engine.derive import named
 from .._kinds import HOST_KINDS, Kind, kind_named, kinds_on
 from .._tensor import Tensor, checked
-from .copying import copied
-from .derive import named
 
 __all__ = ["set_default_tensor_type"]
 

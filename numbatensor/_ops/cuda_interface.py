@@ -9,9 +9,10 @@ from .._core.arguments import integers
 from .._core.layout import row_major
 from .._cuda import toolkit
 from .._cuda.driver import LEGACY_STREAM, device_of
+from .._engine.host import borrowed, numpy_dtype
+from .._engine.recording import before_write
 from .._kinds import kinds_on
 from .._tensor import Tensor, array_interface
-from .host import borrowed, numpy_dtype
 
 _BFLOAT16 = "<V2"
 """The interface has no name for it; PyTorch uses this one."""
@@ -21,6 +22,7 @@ def export(self: Tensor) -> dict[str, Any]:
     """The description by which Numba, CuPy and PyTorch use a CUDA tensor's memory."""
     if not self.is_cuda:
         raise AttributeError("only a CUDA tensor has __cuda_array_interface__; call .cuda() first")
+    before_write(self)  # the caller may write there
     described = array_interface(self) | {"stream": LEGACY_STREAM}
     if self._layout.is_contiguous:
         described["strides"] = None

@@ -17,18 +17,18 @@ from .._core.layout import MAX_DIMS, MAX_INT64, row_major
 from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from .._core.promotion import number_dtype, promote_types
 from .._cpu.memory import INLINE_BYTES, InlineStorage
+from .._engine.host import from_numpy, holding, item, numpy_dtype
 from .._kinds import HOST_KINDS
 from .._plan.backend import Array
 from .._tensor import Tensor, assemble
 from .conversion import convert
 from .cuda_interface import adopt
 from .factories import Options, new_kind
-from .host import from_numpy, holding, item, numpy_dtype
 
 __all__ = ["as_tensor", "tensor"]
 
 _SHORT_LIST = INLINE_BYTES // 8
-_CODES: dict[DType | None, str] = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
+_CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
 
 
 def tensor(
@@ -52,7 +52,9 @@ def _from_data(
 ) -> Tensor:
     if isinstance(data, np.ndarray):
         source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
-        if copy and data.nbytes <= INLINE_BYTES:  # not worth loading a kernel for
+        if (
+            copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16
+        ):  # not worth loading a kernel for
             source, copy = (
                 holding(data, formats.like(source._layout, None, op), source.dtype),
                 False,
@@ -78,7 +80,7 @@ def _from_short(numbers: list[Any], dtype: DType | None) -> Tensor | None:
     """A flat list of ints, or of floats, in the dtype that it would take anyway."""
     types = set(map(type, numbers))
     of = number_dtype(types.pop()) if types in ({int}, {float}) else None
-    if of in _CODES and dtype in (None, of):
+    if of is not None and of in _CODES and dtype in (None, of):
         with suppress(OverflowError):
             storage, layout = InlineStorage(array(_CODES[of], numbers)), row_major((len(numbers),))
             return assemble(storage, storage.address, layout, HOST_KINDS[of])

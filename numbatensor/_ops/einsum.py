@@ -10,10 +10,10 @@ from typing import Any
 
 from .._core.arguments import Ints, integer
 from .._core.layout import CACHE_SIZE
+from .._engine.results import host_only, require_host
 from .._tensor import Tensor, checked
 from . import reductions
 from .products import multiply
-from .results import host_only, require_host
 
 __all__ = ["einsum"]
 

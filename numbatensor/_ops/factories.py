@@ -17,12 +17,12 @@ from .._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory
+from .._engine.copying import copied, fill_
+from .._engine.host import item, store
+from .._engine.outputs import write_out
+from .._engine.results import deliver
 from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
 from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
-from .copying import copied, fill_
-from .host import item, store
-from .outputs import write_out
-from .results import deliver
 
 # fmt: off
 __all__ = [

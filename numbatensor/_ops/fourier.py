@@ -8,11 +8,11 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import existing_dim, integer
 from .._core.layout import row_major
+from .._engine.results import deliver, host_only, require_host
 from .._tensor import Tensor, allocate, transient_array
 from .conversion import cast
 from .padding import pad
 from .products import quietly
-from .results import deliver, host_only, require_host
 from .shaping import view_as_real
 
 __all__ = ["stft"]
@@ -42,14 +42,8 @@ def _transform(op: str, input: Tensor, n: Any, dim: int, norm: Any, out: Tensor 
     if not source.numel():
         lines.zero_()
     else:
-        arguments = (
-            transient_array(source.movedim(dim, -1)),
-            points,
-            -1,
-            norm,
-            transient_array(lines),
-        )
-        quietly().run(getattr(np.fft, op), *arguments)
+        given, target = transient_array(source.movedim(dim, -1)), transient_array(lines)
+        quietly().run(getattr(np.fft, op), given, points, -1, norm, target)
     return deliver(op, lines.movedim(-1, dim), out, casting=True)
 
 

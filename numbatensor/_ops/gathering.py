@@ -7,14 +7,14 @@ from typing import NamedTuple
 from .._core import dtypes
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout, row_major
+from .._engine.copying import copy_
+from .._engine.indices import check_range
+from .._engine.outputs import produce, write_out
+from .._engine.recipes import skip
 from .._kinds import Kind, same_device
 from .._plan.backend import Launch
 from .._plan.planner import plan
-from .._tensor import Tensor, checked
-from .copying import copy_
-from .indices import check_range
-from .outputs import may_overlap, produce, write_out
-from .recipes import skip
+from .._tensor import Tensor, checked, may_overlap
 
 __all__ = ["gather", "index_select"]
 

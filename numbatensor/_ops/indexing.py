@@ -10,12 +10,13 @@ from .._core import dtypes, views
 from .._core.layout import strided
 from .._core.numbers import UNPACKERS, as_number, pack_checked
 from .._core.subscripts import NotBasic, subscript
+from .._engine import host
+from .._engine.copying import clone, copy_, fill_, fill_with
+from .._engine.masks import flat_nonzero, picked
 from .._tensor import Tensor, view_of
-from . import host, picking
+from . import picking
 from .conversion import cast
-from .copying import clone, copy_, fill_, fill_with
 from .data import as_tensor
-from .masks import flat_nonzero, picked
 from .views import select
 
 _ALL = slice(None)
@@ -113,6 +114,7 @@ def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
     if spare < 0:
         raise IndexError(f"too many indices for tensor of dimension {tensor.ndim}")
     basic: list[Any] = []
+    found: list[Any]
     picks, dim = [], 0
     for item in items:
         if type(item) is bool:

@@ -7,7 +7,8 @@ from .._core.arguments import Ints, existing_dim, integer
 from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size
-from .._tensor import Tensor, checked
+from .._engine.recording import before_write
+from .._tensor import Tensor, checked, recorders
 
 __all__ = ["is_complex", "is_floating_point", "is_tensor", "numel"]
 
@@ -73,6 +74,8 @@ def storage_offset(self: Tensor) -> int:
 
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
+    if recorders:
+        before_write(self)  # the caller may write there
     return self._address if self._layout.numel else 0
 
 

@@ -15,17 +15,17 @@ from .._core import dtypes, formats
 from .._core.arguments import integers
 from .._core.dtypes import dtype
 from .._core.layout import Layout
+from .._engine.copying import copied
+from .._engine.host import from_numpy, round_to
+from .._engine.outputs import produce
+from .._engine.recipes import UnsupportedDtype
 from .._kinds import Kind
 from .._plan.backend import Array, Launch
 from .._plan.planner import plan
 from .._plan.rules import at_least_single
 from .._tensor import Tensor, allocate, checked
 from .conversion import cast, convert
-from .copying import copied
 from .factories import number
-from .host import from_numpy, round_to
-from .outputs import produce
-from .recipes import UnsupportedDtype
 
 _REACH = {"nearest": 0, "nearest-exact": 0, "bilinear": 1, "bicubic": 2}
 """How many pixels a mode's filter extends to each side."""

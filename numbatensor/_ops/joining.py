@@ -10,16 +10,18 @@ from .._core.joining import Join
 from .._core.layout import CACHE_SIZE, Layout, strided
 from .._core.overlap import extent
 from .._core.promotion import can_cast, check_mixing, promote_types
+from .._engine import recording
+from .._engine.copying import copy_
+from .._engine.outputs import produce, write_out
+from .._engine.recipes import skip
 from .._kinds import Kind, same_device
 from .._plan.backend import Launch
-from .._tensor import Tensor, allocate, checked, view_of
-from .copying import copy_
-from .outputs import byte_range, may_overlap, produce, write_out
-from .recipes import skip
+from .._plan.planner import TINY
+from .._tensor import Tensor, allocate, byte_range, checked, may_overlap, recorders, view_of
 
 __all__ = ["cat", "concat", "concatenate", "stack"]
 
-_FEW = 32
+_FEW, _FEW_PIECES = 32, 8
 _LISTS = list, tuple
 
 
@@ -44,6 +46,8 @@ _recipe_of_few, _recipe_of_many = lru_cache(CACHE_SIZE)(_recipe), lru_cache(4)(_
 
 
 def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
+    if recorders and out is None and (pending := _deferred(op, tensors, dim)) is not None:
+        return pending
     try:
         kind = (tensors if isinstance(tensors, _LISTS) else ())[0]._kind
         if len(tensors) <= _FEW:
@@ -66,6 +70,25 @@ def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
     if launch:
         return produce(launch, join.layout, kind, *addresses)
     return _copy_windows(op, join, tensors, allocate(join.layout, kind))
+
+
+def _deferred(op: str, tensors: Any, dim: Any) -> Tensor | None:
+    """Inside a compiled function, a few pieces wait to be computed straight into their places."""
+    few = isinstance(tensors, _LISTS) and 0 < len(tensors) <= _FEW_PIECES
+    if not (few and all(isinstance(each, Tensor) for each in tensors) and recording.wants(tensors)):
+        return None
+    layouts, dim = [tensor._layout for tensor in tensors], integer(dim, op)
+    join = joining.cat(layouts, dim) if op == "cat" else joining.stack(layouts, dim)
+    if join.layout.numel <= TINY:
+        return None
+    kind = tensors[0]._kind
+    kind = kind if all(each._kind is kind for each in tensors) else _common_kind(op, tensors)
+    pieces = [
+        (tensor, layout if op == "cat" else views.unsqueeze(layout, join.dim))
+        for tensor, layout in zip(tensors, layouts)
+        if layout.numel
+    ]
+    return recording.defer_join(op, pieces, join.layout, kind, join.dim)
 
 
 def _addresses_of_kind(tensors: Sequence[Tensor], kind: Kind) -> list[int]:

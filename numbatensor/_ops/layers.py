@@ -8,18 +8,18 @@ from typing import Any
 from .._core import dtypes, formats
 from .._core.arguments import integer, integers
 from .._core.dtypes import dtype as DType
+from .._engine.elementwise import apply, apply_unary, update_unary
+from .._engine.folding import Dims, reduce_op, settings
+from .._engine.results import host_only
 from .._plan import folds, table
 from .._plan.rules import at_least_single
 from .._tensor import Tensor, allocate, checked
 from . import reductions, scans, statistics, unary
 from .arithmetic import div
 from .conversion import cast
-from .engine import apply, apply_unary, update_unary
 from .factories import zeros
-from .folding import Dims, reduce_op, settings
 from .gathering import index_select
 from .products import affine, multiply
-from .results import host_only
 from .scattering import index_copy_, scatter_
 
 

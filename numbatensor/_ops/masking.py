@@ -8,20 +8,22 @@ from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
 from .._core.numbers import Number, pack_checked
+from .._engine import recording
+from .._engine.copying import clone, copied, copy_
+from .._engine.elementwise import apply
+from .._engine.masks import flat_nonzero, picked
+from .._engine.outputs import check_writable, produce
+from .._engine.recipes import prepare
+from .._engine.results import deliver, same_dtype
 from .._kinds import Kind, same_device
 from .._plan import table
 from .._plan.backend import Launch
 from .._plan.op import Work
+from .._plan.planner import TINY
 from .._plan.rules import Signature
-from .._tensor import Tensor, allocate, checked, view_of
-from .copying import clone, copied, copy_
+from .._tensor import Tensor, allocate, checked, may_overlap, recorders, view_of
 from .data import tensor
-from .engine import apply
 from .factories import number
-from .masks import flat_nonzero, picked
-from .outputs import check_writable, may_overlap, produce
-from .recipes import prepare
-from .results import deliver, same_dtype
 from .scattering import index_copy_
 
 __all__ = ["argwhere", "masked_fill", "masked_scatter", "masked_select", "nonzero"]
@@ -42,9 +44,11 @@ def _filling(
     if in_place:
         views.expand(mask, *layout.shape)  # raises unless it broadcasts
     out = layout if in_place else row_major(broadcast_shape((layout, mask), "masked_fill"))
-    inputs = dtypes.bool_, kind.dtype, kind.dtype
-    work = Work(table.WHERE, Signature(kind.dtype, inputs), (kind.dtype, *inputs))
-    return prepare(kind.backend, work, out, (mask, SCALAR, layout)), out
+    return prepare(kind.backend, _choosing(kind.dtype), out, (mask, SCALAR, layout)), out
+
+
+def _choosing(of: dtypes.dtype) -> Work:
+    return Work(table.WHERE, Signature(of, (dtypes.bool_, of, of)), (of, dtypes.bool_, of, of))
 
 
 def _element(value: Tensor | Number, kind: Kind) -> bytes:
@@ -59,6 +63,9 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
         input, mask = checked(input, "masked_fill"), checked(mask, "masked_fill", "mask")
     kind = input._kind
     launch, layout = _filling(input._layout, kind, mask._layout, mask._kind, False)
+    if recorders and layout.numel > TINY and recording.wants((input, mask)):
+        operands = mask, _element(value, kind), input
+        return recording.defer("masked_fill", _choosing(kind.dtype), operands, layout, kind)
     return produce(launch, layout, kind, mask._address, _element(value, kind), input._address)
 
 

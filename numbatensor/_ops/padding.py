@@ -7,8 +7,8 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.arguments import integers
 from .._core.numbers import Number, pack_checked
+from .._engine.copying import clone, copy_, fill_with
 from .._tensor import Tensor, allocate, checked
-from .copying import clone, copy_, fill_with
 from .data import as_tensor
 from .factories import number
 from .gathering import index_select

@@ -14,14 +14,14 @@ from .._core.dtypes import dtype as DType
 from .._core.layout import row_major
 from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.overlap import extent
+from .._engine.host import borrowed, holding, round_to
+from .._engine.results import deliver
 from .._kinds import Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble
 from .conversion import convert
 from .data import tensor
 from .factories import Options, Sizes, filled, new_kind, new_layout, number, sized
-from .host import borrowed, holding, round_to
-from .results import deliver
 
 __all__ = ["empty_strided", "eye", "frombuffer", "hann_window", "linspace", "logspace"]
 
@@ -33,13 +33,22 @@ def _holding(op: str, numbers: Array, kind: Kind, out: Tensor | None) -> Tensor:
     return deliver(op, convert(result, kind), out)
 
 
-def _spaced(op: str, ends: Sequence[Any], steps: Any, *how: Any) -> tuple[Array, Kind]:
+def _spaced(
+    op: str, ends: Sequence[Any], steps: Any, dtype: Any, device: Any, options: Options, out: Any
+) -> tuple[Array, Kind]:
     """Each half is counted from its own end, so that both ends are exact."""
     if any(isinstance(each, Tensor) and each.ndim for each in ends):
         raise RuntimeError(f"{op}() only supports 0-dimensional start and end tensors")
     (start, end), count = [number(op, each) for each in ends], integer(steps, op)
     is_complex = isinstance(start + end, complex)
-    kind = new_kind(op, *how, dtypes.get_default_dtype().to_complex() if is_complex else None)
+    kind = new_kind(
+        op,
+        dtype,
+        device,
+        options,
+        out,
+        dtypes.get_default_dtype().to_complex() if is_complex else None,
+    )
     of = kind.dtype
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{op}(): cannot make {count} steps of {of} from {start} to {end}")
@@ -124,7 +133,7 @@ def hann_window(
         raise RuntimeError(
             f"{op}(): expected a length and a float dtype, got {length} and {kind.dtype}"
         )
-    real = np.float64 if kind.dtype is dtypes.float64 else np.float32
+    real: Any = np.float64 if kind.dtype is dtypes.float64 else np.float32
     angles = np.arange(length, dtype=real) * real(math.tau / max(length - (not periodic), 1))
     window = 0.5 - 0.5 * np.cos(angles, dtype=np.float64).astype(real)
     return _holding(op, window if length != 1 else np.ones(1), kind, None)

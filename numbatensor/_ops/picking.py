@@ -15,21 +15,21 @@ from .._core.arguments import Ints, integer, wrap_dim
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
 from .._core.overlap import extent
+from .._engine.copying import clone
+from .._engine.elementwise import apply
+from .._engine.indices import IndexOutOfRange, all_below, check_range, wrapped
+from .._engine.masks import flat_nonzero
+from .._engine.outputs import check_writable, produce
+from .._engine.recipes import skip
+from .._engine.results import deliver
 from .._kinds import HOST, Kind, same_device
 from .._plan import table
 from .._plan.backend import Launch
 from .._plan.planner import plan
 from .._tensor import Tensor, checked, view_of
 from .conversion import convert
-from .copying import clone
-from .engine import apply
 from .gathering import gather
-from .indices import IndexOutOfRange, all_below, check_range, wrapped
 from .masking import coordinates, masked_fill_
-from .masks import flat_nonzero
-from .outputs import check_writable, produce
-from .recipes import skip
-from .results import deliver
 from .scattering import by_slice, put
 
 __all__ = ["index_put", "index_put_", "take", "take_along_dim"]

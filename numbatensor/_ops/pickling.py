@@ -9,11 +9,11 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.layout import row_major, strided
 from .._cpu.memory import BorrowedStorage
+from .._engine.copying import clone
 from .._kinds import HOST_KINDS, kinds_on
 from .._tensor import Tensor, allocate, assemble, host_array
 from .classic import new_tensor
 from .conversion import convert, cpu
-from .copying import clone
 
 
 def _bytes_of(tensor: Tensor, address: int, nbytes: int) -> Tensor:

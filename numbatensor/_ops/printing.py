@@ -9,9 +9,9 @@ from .._core import dtypes
 from .._core.arguments import integer
 from .._core.layout import strided
 from .._core.promotion import number_dtype
+from .._engine.host import item, values
 from .._plan.backend import Array
 from .._tensor import Tensor, view_of
-from .host import item, values
 
 __all__ = ["set_printoptions"]
 

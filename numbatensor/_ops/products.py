@@ -11,14 +11,14 @@ from .._core.broadcasting import broadcast_shape
 from .._core.layout import CACHE_SIZE, Layout, row_major
 from .._core.numbers import Number
 from .._core.reshaping import reshape
+from .._engine.copying import contiguous
+from .._engine.derive import in_place
+from .._engine.recipes import UnsupportedDtype
+from .._engine.results import deliver, host_only, require_host, same_dtype
 from .._kinds import HOST, Kind
 from .._tensor import Tensor, allocate, checked, transient_array, view_of
 from .arithmetic import mul, scaled
 from .conversion import cast
-from .copying import contiguous
-from .derive import in_place
-from .recipes import UnsupportedDtype
-from .results import deliver, host_only, require_host, same_dtype
 
 __all__ = ["addmm", "bmm", "dot", "matmul", "mm", "mv", "outer"]
 

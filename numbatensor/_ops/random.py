@@ -16,13 +16,13 @@ from .._core.generator import BLOCK, Generator, default_generator
 from .._core.layout import MAX_INT64, Layout, row_major
 from .._core.limits import finfo, iinfo
 from .._core.numbers import PACKERS, UNPACKERS
+from .._engine.host import store
+from .._engine.results import deliver
 from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array
 from .conversion import convert
 from .factories import CHUNK, Options, Sizes, new_kind, new_layout, sized
-from .host import store
-from .results import deliver
 
 __all__ = ["rand", "randint", "randn"]
 

@@ -10,16 +10,16 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.arguments import Ints, distinct_dims, existing_dim, integer, integers, spread
 from .._core.layout import row_major, strided
+from .._engine.copying import clone, copied, copy_
+from .._engine.derive import in_place
+from .._engine.host import from_numpy, values
+from .._engine.results import deliver
 from .._tensor import Tensor, allocate, checked, view_of
 from .conversion import convert
-from .copying import clone, copied, copy_
-from .derive import in_place
 from .factories import arange, zeros
 from .gathering import index_select
-from .host import from_numpy, values
 from .joining import cat
 from .masking import masked_fill
-from .results import deliver
 from .shaping import atleast_1d, atleast_2d, atleast_3d
 
 # fmt: off

@@ -1,25 +1,35 @@
 """Sums, products, extremes and tests over dimensions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, TypedDict, Unpack, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from .._core import dtypes
 from .._core.arguments import integer
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.layout import CACHE_SIZE, Layout
+from .._engine.copying import clone
+from .._engine.folding import (
+    PLAIN,
+    Dims,
+    Reduction,
+    as_dims,
+    closing,
+    plan_reduction,
+    reading,
+    settings,
+)
+from .._engine.outputs import produce
+from .._engine.recipes import UnsupportedDtype
+from .._engine.results import Max, Min, Selected, deliver, deliver_both
 from .._kinds import Kind
 from .._plan import folds, table
 from .._plan.folds import Fold, FoldWork
-from .._tensor import Tensor, allocate, checked
+from .._tensor import Tensor, allocate, checked, recorders
 from .binary import maximum, minimum
 from .conversion import cast
-from .copying import clone
-from .folding import PLAIN, Dims, Reduction, as_dims, plan_reduction, reading, settings
-from .outputs import produce
-from .recipes import UnsupportedDtype
-from .results import Max, Min, Selected, deliver, deliver_both
 
 # fmt: off
 __all__ = [
@@ -65,15 +75,14 @@ def _truth(of: DType) -> DType:
     return of if of is dtypes.uint8 else dtypes.bool_
 
 
-class _Reducer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Reducer:
     name: str
     fold: Fold
     result: Callable[[DType], DType]
     """From the input's dtype."""
     of_masks: bool = False
     """Whether all that matters of an element is whether it is zero."""
-
-    __hash__ = object.__hash__
 
 
 _SUM, _PROD = _Reducer("sum", folds.SUM, accumulator), _Reducer("prod", folds.PROD, accumulator)
@@ -85,16 +94,15 @@ _AMAX, _AMIN = _Reducer("amax", folds.MAX, _ordered), _Reducer("amin", folds.MIN
 _ANY, _ALL = _Reducer("any", folds.MAX, _truth, True), _Reducer("all", folds.MIN, _truth, True)
 
 
-@lru_cache(CACHE_SIZE)
-def _recipe(how: _Reducer, layout: Layout, kind: Kind, dim: Any, keepdim: bool, asked: Any) -> Any:
-    of = kind.dtype
+def _work(how: _Reducer, of: DType, asked: Any) -> FoldWork:
     to = how.result(of) if asked is None else as_dtype(asked, how.name)
     feed = table.copy_work(dtypes.bool_, of) if how.of_masks else reading(of, to)
-    if how is _MEAN:
-        _inexact(to)
-    work = FoldWork(how.fold, feed, to)
-    launch, layout, kind, length = plan_reduction(how.name, work, kind, dim, keepdim, layout)
-    return launch, layout, kind, settings(length, 0) if how is _MEAN else PLAIN
+    return FoldWork(how.fold, feed, _inexact(to) if how is _MEAN else to)
+
+
+@lru_cache(CACHE_SIZE)
+def _recipe(how: _Reducer, layout: Layout, kind: Kind, dim: Any, keepdim: bool, asked: Any) -> Any:
+    return plan_reduction(how.name, _work(how, kind.dtype, asked), kind, dim, keepdim, layout)
 
 
 def _reduce(
@@ -114,8 +122,16 @@ def _reduce(
         raise TypeError(f"{how.name}(): keepdim must be a bool, got {keepdim!r}")
     if out is not None and dtype is None and how in (_SUM, _PROD, _MEAN):
         dtype = checked(out, how.name, "out").dtype
-    launch, layout, kind, extra = _recipe(how, input._layout, input._kind, dim, keepdim, dtype)
-    result = produce(launch, layout, kind, input._address, extra)
+    if recorders and (
+        closed := closing(how.name, _work(how, input.dtype, dtype), input, dim, keepdim)
+    ):
+        (launch, layout, kind, length), operands = closed
+    else:
+        launch, layout, kind, length = _recipe(how, input._layout, input._kind, dim, keepdim, dtype)
+        operands = [input._address]
+    result = produce(
+        launch, layout, kind, *operands, settings(length, 0) if how is _MEAN else PLAIN
+    )
     return result if out is None else deliver(how.name, result, out, casting=how.of_masks)
 
 
@@ -218,33 +234,43 @@ def count_nonzero(input: Tensor, dim: Dims = None, **names: Unpack[NumpyNames]) 
     return _reduce(_COUNT, input, dim, False, None, None, names)
 
 
+def _search(fold: Fold, of: DType) -> FoldWork:
+    return FoldWork(fold, table.copy_work(_ordered(of), of), dtypes.int64)
+
+
 @lru_cache(CACHE_SIZE)
-def _locating(fold: Fold, layout: Layout, kind: Kind, dim: int | None, keepdim: bool) -> Any:
-    work = FoldWork(fold, table.copy_work(_ordered(kind.dtype), kind.dtype), dtypes.int64)
-    return plan_reduction(fold.name, work, kind, dim, keepdim, layout)
+def _locating(fold: Fold, layout: Layout, kind: Kind, dim: int | None, keepdim: bool) -> Reduction:
+    return plan_reduction(fold.name, _search(fold, kind.dtype), kind, dim, keepdim, layout)
 
 
-def _locator(fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any) -> Reduction:
+def _locator(
+    fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any
+) -> tuple[Reduction, Any]:
+    """The reduction, and its inputs."""
     if names:
         dim, keepdim = renamed(fold.name, dim, keepdim, names)
     if type(input) is not Tensor or not (dim is None or type(dim) is int):
         input, dim = checked(input, fold.name), dim if dim is None else integer(dim, fold.name)
-    return _locating(fold, input._layout, input._kind, dim, bool(keepdim))
+    if recorders and (
+        closed := closing(fold.name, _search(fold, input.dtype), input, dim, bool(keepdim))
+    ):
+        return closed
+    return _locating(fold, input._layout, input._kind, dim, bool(keepdim)), (input._address,)
 
 
 def _locate(fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any) -> tuple[Tensor, ...]:
-    launch, layout, kind, _ = _locator(fold, input, dim, keepdim, names)
+    (launch, layout, kind, _), operands = _locator(fold, input, dim, keepdim, names)
     values = allocate(layout, input._kind)
-    return values, produce(launch, layout, kind, input._address, values._address, 0)
+    return values, produce(launch, layout, kind, *operands, values._address, 0)
 
 
 def _place(fold: Fold, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
-    launch, layout, kind, _ = _locator(fold, input, dim, keepdim, names)
+    (launch, layout, kind, _), operands = _locator(fold, input, dim, keepdim, names)
     if input._kind.dtype is dtypes.bool_:
         raise UnsupportedDtype(f"{fold}() does not support bool input; convert it with .byte()")
     values = kind.backend.allocate(layout.numel * input._kind.width)
     unwanted = values if 0 < layout.numel * 8 <= kind.inline_bytes else values.address
-    indices = produce(launch, layout, kind, input._address, unwanted, 0)
+    indices = produce(launch, layout, kind, *operands, unwanted, 0)
     return indices if out is None else deliver(fold.name, indices, out)
 
 
@@ -275,7 +301,7 @@ def argmin(
 @overload
 def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 @overload
-def max(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
 @overload
 def max(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
@@ -288,7 +314,7 @@ def max(
     other: Any = None,
     out: Any = None,
     **names: Any,
-) -> Any:  # type: ignore[misc]
+) -> Any:
     """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
     if isinstance(dim, Tensor) or other is not None:
         return maximum(input, dim if other is None else other, out=out)
@@ -300,7 +326,7 @@ def max(
 @overload
 def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 @overload
-def min(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
 @overload
 def min(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
@@ -313,7 +339,7 @@ def min(
     other: Any = None,
     out: Any = None,
     **names: Any,
-) -> Any:  # type: ignore[misc]
+) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
     if isinstance(dim, Tensor) or other is not None:
         return minimum(input, dim if other is None else other, out=out)

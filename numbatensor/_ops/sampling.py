@@ -16,15 +16,16 @@ from .._core.generator import Generator
 from .._core.layout import Layout, row_major
 from .._core.limits import finfo
 from .._cpu.shuffling import shuffled
+from .._engine.copying import copied, copy_
+from .._engine.host import from_numpy, store, values
+from .._engine.outputs import check_writable
+from .._engine.results import deliver
 from .._kinds import Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, checked
 from . import reductions, sorting
 from .conversion import cast, convert, cpu
-from .copying import copied, copy_
 from .factories import Options, like, new_kind, new_layout, number
-from .host import from_numpy, store, values
-from .outputs import check_writable
 from .random import (
     draw_integers,
     draw_normal,
@@ -34,7 +35,6 @@ from .random import (
     require_float,
     source_of,
 )
-from .results import deliver
 
 # fmt: off
 __all__ = [

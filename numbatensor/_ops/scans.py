@@ -5,18 +5,18 @@ from typing import Any
 from .._core.arguments import dim_or_axis, integer
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
+from .._engine.copying import contiguous
+from .._engine.derive import in_place
+from .._engine.elementwise import apply
+from .._engine.folding import line_recipe
+from .._engine.outputs import produce
+from .._engine.recipes import UnsupportedDtype
+from .._engine.results import deliver
 from .._plan import folds, table
 from .._plan.folds import Fold
 from .._tensor import Tensor, checked
 from . import reductions, unary
 from .conversion import cast
-from .copying import contiguous
-from .derive import in_place
-from .engine import apply
-from .folding import line_recipe
-from .outputs import produce
-from .recipes import UnsupportedDtype
-from .results import deliver
 
 __all__ = ["cumprod", "cumsum", "log_softmax", "softmax"]
 

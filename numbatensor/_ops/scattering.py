@@ -9,20 +9,20 @@ from .._core import dtypes
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout
 from .._core.numbers import Number, pack_checked
+from .._engine.copying import clone
+from .._engine.indices import all_below, check_range, wrapped
+from .._engine.outputs import check_writable
+from .._engine.recipes import skip
+from .._engine.results import deliver
 from .._kinds import Kind, same_device
 from .._plan import table
 from .._plan.backend import Launch
 from .._plan.op import Op
 from .._plan.planner import lines
-from .._tensor import Tensor, checked
+from .._tensor import Tensor, checked, may_overlap
 from .arithmetic import scaled
 from .conversion import cast
-from .copying import clone
 from .factories import number
-from .indices import all_below, check_range, wrapped
-from .outputs import check_writable, may_overlap
-from .recipes import skip
-from .results import deliver
 
 __all__ = ["index_add", "index_copy", "index_fill", "scatter", "scatter_add"]
 

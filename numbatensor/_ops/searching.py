@@ -6,6 +6,10 @@ from .._core import dtypes
 from .._core.arguments import integer
 from .._core.layout import row_major
 from .._core.numbers import Number
+from .._engine.folding import reduce_op
+from .._engine.host import from_numpy, values
+from .._engine.recipes import UnsupportedDtype
+from .._engine.results import deliver, host_only
 from .._plan import folds, table
 from .._tensor import Tensor, allocate, checked, host_array
 from . import reductions
@@ -13,11 +17,7 @@ from .arithmetic import result_type
 from .conversion import cast
 from .data import as_tensor
 from .factories import number, zeros
-from .folding import reduce_op
 from .gathering import gather
-from .host import from_numpy, values
-from .recipes import UnsupportedDtype
-from .results import deliver, host_only
 from .scattering import by_slice, put
 from .sorting import ordered
 

@@ -7,9 +7,9 @@ from .._core import dtypes
 from .._core.arguments import integer, integers
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import SCALAR, Size, row_major, strided
+from .._engine.results import same_dtype
 from .._kinds import same_device
 from .._tensor import Tensor, assemble, checked
-from .results import same_dtype
 from .splitting import Tensors, tensor_split
 from .views import expand
 
@@ -40,7 +40,9 @@ def _as_matrix(tensor: Tensor) -> Tensor:
 @overload
 def atleast_1d(tensor: Tensor, /) -> Tensor: ...
 @overload
-def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> Tensors: ...
+def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_1d(*tensors: Any) -> Any:
     """Each tensor, with a 0-d one seen as a vector."""
     return _each("atleast_1d", tensors, lambda each: each if each.ndim else each[None])
@@ -49,7 +51,9 @@ def atleast_1d(*tensors: Any) -> Any:
 @overload
 def atleast_2d(tensor: Tensor, /) -> Tensor: ...
 @overload
-def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> Tensors: ...
+def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_2d(*tensors: Any) -> Any:
     """Each tensor, with a vector seen as one row."""
     return _each("atleast_2d", tensors, _as_matrix)
@@ -58,7 +62,9 @@ def atleast_2d(*tensors: Any) -> Any:
 @overload
 def atleast_3d(tensor: Tensor, /) -> Tensor: ...
 @overload
-def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> Tensors: ...
+def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_3d(*tensors: Any) -> Any:
     """Each tensor, with a matrix given a last dimension of size 1."""
     return _each("atleast_3d", tensors, lambda x: x if x.ndim > 2 else _as_matrix(x)[..., None])

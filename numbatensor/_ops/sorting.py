@@ -12,19 +12,19 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.arguments import dim_or_axis, existing_dim, integer, wrap_dim
 from .._core.layout import SCALAR, row_major
+from .._engine.copying import copied
+from .._engine.elementwise import apply_into
+from .._engine.host import holding, values
+from .._engine.recipes import UnsupportedDtype
+from .._engine.results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
 from .._kinds import HOST_KINDS
 from .._plan import table
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, checked, transient_array
 from . import reductions
 from .conversion import cast
-from .copying import copied
-from .engine import apply_into
 from .factories import arange, full
 from .gathering import gather
-from .host import holding, values
-from .recipes import UnsupportedDtype
-from .results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
 
 __all__ = ["argsort", "median", "sort", "topk", "unique"]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from .._core import dtypes, views
 from .._core.arguments import dim_or_axis, integer, integers, wrap_dim
+from .._engine.host import tolist
 from .._tensor import Tensor, checked, view_of
-from .host import tolist
 
 __all__ = ["chunk", "split", "split_with_sizes", "tensor_split", "unbind"]
 

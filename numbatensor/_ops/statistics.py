@@ -10,6 +10,9 @@ from .._core import dtypes
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import promote_types
+from .._engine.folding import Dims, as_dims, chosen_dims, reduce_op, settings
+from .._engine.host import from_numpy, values
+from .._engine.results import deliver, require_host
 from .._plan import folds, table
 from .._plan.rules import at_least_single
 from .._tensor import Tensor, checked
@@ -17,10 +20,7 @@ from . import binary, reductions, unary
 from .arithmetic import where
 from .conversion import cast
 from .factories import full_like, number
-from .folding import Dims, as_dims, chosen_dims, reduce_op, settings
-from .host import from_numpy, values
 from .reductions import NumpyNames, renamed
-from .results import deliver, require_host
 from .shaping import real
 
 __all__ = ["logsumexp", "norm", "std", "var"]

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
+from .._engine.elementwise import as_operand
+from .._engine.host import from_numpy, numpy
 from .._tensor import Tensor
-from . import arithmetic, binary
-from .engine import as_operand
-from .host import from_numpy, numpy
+from . import arithmetic, binary, products
 
 # These follow PyTorch's promotion, so that `np.sqrt(2) * tensor` keeps the tensor's dtype.
 _OPERATORS: dict[np.ufunc, Callable[..., Tensor]] = {
@@ -25,6 +25,7 @@ _OPERATORS: dict[np.ufunc, Callable[..., Tensor]] = {
     np.bitwise_xor: binary.bitwise_xor,
     np.left_shift: binary.bitwise_left_shift,
     np.right_shift: binary.bitwise_right_shift,
+    np.matmul: lambda a, b: products.matmul(as_operand(a), as_operand(b)),  # type: ignore[arg-type]
     np.equal: arithmetic.eq,
     np.not_equal: arithmetic.ne,
     np.less: arithmetic.lt,

@@ -3,13 +3,13 @@
 from .._core import dtypes
 from .._core.arguments import integer
 from .._core.limits import finfo
+from .._engine.copying import clone
+from .._engine.derive import in_place, unary, unary_in_place
+from .._engine.elementwise import apply, apply_out
+from .._engine.results import deliver
 from .._plan import table
 from .._tensor import Tensor, checked
-from .copying import clone
-from .derive import in_place, unary, unary_in_place
-from .engine import apply, apply_out
 from .factories import number
-from .results import deliver
 
 # fmt: off
 __all__ = [

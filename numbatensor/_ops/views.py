@@ -8,9 +8,9 @@ from .._core.arguments import dim_or_axis, integer, integers, spread
 from .._core.dtypes import dtype as DType
 from .._core.layout import Layout, row_major
 from .._core.overlap import extent
-from .._tensor import Tensor, assemble, blank, checked, view_of
-from .copying import contiguous, copied
-from .derive import named
+from .._engine.copying import contiguous, copied
+from .._engine.derive import named
+from .._tensor import Tensor, assemble, blank, checked, recorders, view_of
 
 # fmt: off
 __all__ = [
@@ -225,6 +225,8 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
         layout = reshaping.view(self._layout, *sizes)
     except _REFUSED:
         layout = _patiently(reshaping.view, self, *sizes)
+    if recorders:
+        return view_of(self, layout)
     result = blank()  # `view_of`, spelled out for the commonest view of all
     result._storage, result._kind = self._storage, self._kind
     result._address, result._layout = self._address, layout

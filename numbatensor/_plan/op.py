@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._core import dtypes
 from .._core.dtypes import Category, dtype
@@ -11,7 +11,11 @@ from . import rules
 from .rules import Rule, Signature
 from .scalar.primitives import Scalar
 
+if TYPE_CHECKING:
+    from .graph import Graph
+
 OPS: dict[str, "Op"] = {}
+"""By name: the table's rows, and the fused and users' ops that this process has made."""
 
 
 class Shortcut(NamedTuple):
@@ -52,6 +56,10 @@ class Op:
     """Some form of it calls a library or loops, which LLVM must not be told to vectorise."""
     is_long: bool = False
     """It is a long chain of steps, so that a loop should take several vectors at once."""
+    graph: "Graph | None" = None
+    """For a fused op, the rows that it is made of."""
+    cacheable: bool = True
+    """Whether its name stands for the same code in every process."""
     is_step: bool = False
     """It is part of a larger operation, whose operands may differ in dtype even in strict mode."""
     called: str = ""
@@ -69,7 +77,7 @@ class Op:
     @property
     def may_repeat_right(self) -> bool:
         """Whether its CPU loop takes a right operand that is one value for a whole row."""
-        return self.arity == 2 and not (self.is_long or self.shortcut)
+        return self.arity == 2 and not (self.is_long or self.shortcut or self.graph)
 
     def function_for(self, signature: Signature) -> Scalar:
         of = signature.inputs[-1]

@@ -8,7 +8,7 @@ from functools import cache, partial
 from .._core import dtypes
 from .._core.dtypes import dtype
 from . import rules
-from .op import Op, Shortcut, Work
+from .op import OPS, Op, Shortcut, Work
 from .rules import Signature, common, floating, logical, predicate
 from .scalar import arithmetic, complexes, exponential, parts, primitives, trigonometric
 from .scalar.primitives import Scalar
@@ -196,6 +196,8 @@ DIGIT = _step("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), comm
 SORT_KEY = _step("sort_key", 3, parts.sort_key, rules.keying, (dtypes.int64,))
 FLOAT_SORT_KEY = _step("float_sort_key", 3, parts.float_sort_key, rules.keying, (dtypes.int64,))
 # fmt: on
+
+ROWS = dict(OPS)
 
 
 @cache

@@ -12,7 +12,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._cuda import backend, launches, toolkit
 from numbatensor._cuda.driver import Driver
-from numbatensor._ops.results import HOST_ONLY
+from numbatensor._engine.results import HOST_ONLY
 
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples

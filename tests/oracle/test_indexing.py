@@ -1,5 +1,6 @@
 """Random keys of every kind, to read and to write."""
 
+import numpy as np
 import pytest
 
 from .compare import check, check_code, small_shape, tensor_code
@@ -68,7 +69,7 @@ def test_writing(rng):
         code = f"x = {target}\nkey = {key}\n{statement}"
 
         def run(library, code=code):
-            scope = {"torch": library, "np": __import__("numpy")}
+            scope = {"torch": library, "np": np}
             exec(code, scope)
             return scope["x"]
 

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+from collections.abc import Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -9,7 +10,9 @@ import numba
 from llvmlite import ir
 from numba.extending import is_jitted
 
-from ..kernels.machine import I64, NUMBA_TYPES
+from ..._core.dtypes import Category, dtype
+from ..kernels.convert import value_type
+from ..kernels.machine import I64, KERNEL, NUMBA_TYPES
 from . import target
 from .kernel import Kernel
 
@@ -42,11 +45,33 @@ def compile_kernel(kernel: Kernel) -> bytes:
     passes.add_global_dead_code_eliminate_pass()
     passes.run(code, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     # A call into Numba's runtime would abort a process that loads this from the cache.
-    needed = [f.name for f in code.functions if f.name.startswith(("numba_", "NRT_"))]
-    if needed:
+    if kernel.cacheable and (needed := _runtime_calls(code)):
         raise RuntimeError(f"{kernel.symbol} raises or allocates, which a kernel cannot: {needed}")
     object_code: bytes = machine.emit_object(code)
     return object_code
+
+
+def _runtime_calls(code: Any) -> list[str]:
+    return [each.name for each in code.functions if each.name.startswith(("numba_", "NRT_"))]
+
+
+def examine(function: Any, inputs: Sequence[dtype]) -> tuple[Category, bool]:
+    """The category of what a user's scalar function returns, and whether it needs Numba to run."""
+    signature = tuple(map(value_type, inputs))
+    try:
+        compiled = numba.njit(function, **KERNEL)
+        compiled.compile(signature)
+    except numba.core.errors.NumbaError as error:
+        reason = "\n".join(str(error).strip().splitlines()[:12])
+        raise TypeError(f"Numba cannot compile it for {list(inputs)}: {reason}") from None
+    result = compiled.overloads[signature].signature.return_type
+    kinds = numba.types.Boolean, numba.types.Integer, numba.types.Float, numba.types.Complex
+    for category, kind in zip(Category, kinds):
+        if isinstance(result, kind):
+            return category, bool(
+                _runtime_calls(llvm.parse_assembly(compiled.inspect_llvm(signature)))
+            )
+    raise TypeError(f"it must return one number, and returns {result}")
 
 
 def _entry(compiled: Any, symbol: str, constants: tuple[Any, ...], code: Any) -> Any:

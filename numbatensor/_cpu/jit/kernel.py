@@ -1,6 +1,11 @@
 """The name of one compiled kernel."""
 
+import zlib
 from typing import NamedTuple
+
+from ..._plan.op import OPS
+
+_LONGEST = 160
 
 JOURNAL = "_NUMBATENSOR_JOURNAL"
 """`warmup --run` names a file in this variable, where each process lists the kernels it loads."""
@@ -18,4 +23,11 @@ class Kernel(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        return ".".join(map(str, ("kernel", self.function, *self.constants)))
+        name = ".".join(map(str, ("kernel", self.function, *self.constants)))
+        if len(name) > _LONGEST:  # it also names a file
+            return f"{name[: _LONGEST - 9]}.{zlib.crc32(name.encode()):08x}"
+        return name
+
+    @property
+    def cacheable(self) -> bool:
+        return all(OPS[each].cacheable for each in self.constants if each in OPS)  # type: ignore[index]

@@ -23,12 +23,13 @@ def _engine() -> Any:
 
 def object_code(kernel: Kernel) -> bytes:
     """A kernel's code from the cache, or else compiled and cached."""
-    code = disk.read(kernel.symbol)
+    code = disk.read(kernel.symbol) if kernel.cacheable else None
     if code is None:
         from .compiler import compile_kernel
 
         code = compile_kernel(kernel)
-        disk.keep(kernel.symbol, code)
+        if kernel.cacheable:
+            disk.keep(kernel.symbol, code)
     else:
         disk.note(kernel.symbol, "cached")
     return code

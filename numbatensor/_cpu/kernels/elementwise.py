@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 from ..._core.arguments import Ints
 from ..._plan import table  # noqa: F401 (it fills the op table)
 from ..._plan.graph import Graph, single
+from ..._plan.op import OPS
 from .convert import decode, stored_type
 from .loops import vector_loop
 from .machine import I32, I64, KERNEL, Block, load_element, store_element
@@ -21,9 +22,9 @@ _STRETCH = 1024
 def table_loop(op: str, result: str, *inputs: str) -> Any:
     """The step for a row of the op table, given the names of its signature's dtypes."""
     graph = single(op, result, *inputs)
-    compute = _row(graph, ())
+    compute = _row(graph, graph.numbers)
     # A number on the right is so common that it gets a loop which keeps it in a register.
-    repeating = _row(graph, (1,)) if graph.nodes[0].op.may_repeat_right else None
+    repeating = _row(graph, (1,))
 
     @njit(**KERNEL)
     def loop(block: Block, rows: int, columns: int, stream: int) -> int:
@@ -40,7 +41,7 @@ def table_loop(op: str, result: str, *inputs: str) -> Any:
                 repeating(block, row, columns)
         return 0
 
-    return either_loop if repeating else loop
+    return either_loop if OPS[op].may_repeat_right else loop
 
 
 def _row(graph: Graph, repeated: Ints) -> Any:
@@ -99,10 +100,12 @@ def _hints(graph: Graph, shortcuts: bool) -> tuple[int, int]:
         is_complex = any(of.is_complex for of in (signature.result, *signature.inputs))
         if op.calls or is_complex or (op.shortcut_for(signature) and not shortcuts):
             return 0, 0
-    out, widest = graph.result.itemsize, max(of.itemsize for of in graph.inputs)
+    seen = [of for _, signature, _ in graph.nodes for of in signature.inputs] + list(graph.inputs)
+    out, widest = graph.result.itemsize, max(of.itemsize for of in seen)
     if out < widest:
         return min(32 // out, 128 // widest), 1
-    return 0, 4 if any(op.is_long for op, _, _ in graph.nodes) else 0
+    long = sum(op.is_long for op, _, _ in graph.nodes)
+    return 0, max(4 // long, 1) if long else 0
 
 
 def row_start(builder: Any, block: Any, operand: int, row: Any, element: Any) -> Any:

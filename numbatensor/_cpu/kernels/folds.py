@@ -196,6 +196,7 @@ def locate(name: str, element: str, result: str) -> Any:
     """The step that finds each line's extreme value, and the first index at which it lies."""
     fold, of = FOLDS[name], dtypes.BY_NAME[element]
     (begin, get, absorb), whole, join = _states(fold, of), _whole(fold, of), fold.paired(of)
+    assert join is not None
     read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
     wide, matches, is_float = value_type(fold.state(of)), matcher(of), of.is_floating_point
     span, combine = LINE // of.itemsize, fold.combine

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from numba import types
@@ -22,10 +23,20 @@ for _module in (arithmetic, complexes, exponential, parts, trigonometric):
             inlined(_function)
 
 
+@cache
+def compilable(function: Scalar) -> Scalar:
+    """Any op's function: that of a user is made known to Numba on its first use."""
+    is_ours = (function.__module__ or "").startswith(
+        (__name__.split(".")[0] + ".", "_operator", "builtins")
+    )
+    return function if is_ours else inlined(function)
+
+
 def emit_call(
     context: Any, builder: Any, function: Scalar, values: Sequence[Any], of: Sequence[Any]
 ) -> tuple[Any, Any]:
     """Emit a call, and give its result with that result's Numba type."""
+    context.refresh()  # a user's function may have been registered since this compilation began
     callee = context.typing_context.resolve_value_type(function)
     called = context.typing_context.resolve_function_type(callee, tuple(of), {})
     args = [context.cast(builder, *each) for each in zip(values, of, called.args)]
@@ -52,7 +63,10 @@ def emit_graph(
             )
             for arg, to in zip(args, signature.inputs)
         ]
-        of, function = list(map(value_type, signature.inputs)), op.function_for(signature)
+        of, function = (
+            list(map(value_type, signature.inputs)),
+            compilable(op.function_for(signature)),
+        )
         if shortcuts and (shortcut := op.shortcut_for(signature)):
             here = context.cast(
                 builder, *emit_call(context, builder, shortcut.applies, operands, of), types.boolean

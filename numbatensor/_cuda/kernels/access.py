@@ -15,6 +15,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from ..._core import dtypes
 from ..._core.dtypes import Category
 from ..._core.numbers import PACKERS, UNPACKERS
+from ..._cpu.kernels import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
 from ..._cpu.kernels.convert import decode, encode, on_gpu, stored_type, value_type
 from ..._cpu.kernels.machine import I32, WORDS
 from .. import toolkit

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..._cpu.kernels import scalars  # noqa: F401 (it lets Numba compile the scalar functions)
+from ..._cpu.kernels.scalars import compilable
 from ..._plan import table  # noqa: F401 (it fills the op table)
-from ..._plan.graph import single
+from ..._plan.graph import Node, single
 from ..._plan.scalar.arithmetic import identity
 from .access import cast, cuda, device, load
 from .indexing import Int, indexing, sweeping
@@ -39,20 +39,47 @@ def _no_inputs(operands: Any, position: Any) -> Any:
     return ()
 
 
+def _picking(arg: int, convert: Any, earlier: Any) -> Any:
+    @device
+    def pick(values: Any) -> Any:
+        return earlier(values) + (convert(values[arg]),)
+
+    return pick
+
+
+def _computing(node: Node, dtypes: list[str], earlier: Any) -> Any:
+    """A function that gives the earlier values of a graph and then this node's."""
+    function, result = compilable(node.op.function_for(node.signature)), node.signature.result._name
+    arguments = device(lambda values: ())
+    for arg, wanted in zip(node.args, node.signature.inputs):
+        arguments = _picking(arg, _casting(dtypes[arg], wanted._name), arguments)
+
+    @device
+    def compute(operands: Any, position: Any) -> Any:
+        values = earlier(operands, position)
+        return values + (cast(function(*arguments(values)), result),)
+
+    return compute
+
+
 def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
-    """`evaluate(operands, position)`: the op's result there, not yet rounded to its dtype.
+    """`evaluate(operands, position)`: the op's result there.
 
     The last two list dtype names, the output's first: as the op sees them, and as stored.
     """
     (result, *inputs), (_, *stored) = signature.split("-"), in_memory.split("-")
-    (node,) = single(op, result, *inputs).nodes
-    function, read = node.op.function_for(node.signature), _no_inputs
+    graph, read = single(op, result, *inputs), _no_inputs
     for operand, dtypes_of_input in enumerate(zip(stored, inputs), 1):
         read = _reading(indexing(mode).address, operand, *dtypes_of_input, read)
 
+    dtypes = list(inputs)
+    for node in graph.nodes:
+        read = _computing(node, dtypes, read)
+        dtypes.append(node.signature.result._name)
+
     @device
     def evaluate(operands: Any, position: Any) -> Any:
-        return function(*read(operands, position))
+        return read(operands, position)[-1]
 
     return evaluate
 
@@ -61,12 +88,11 @@ def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
     evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
     _, _, unravel, address = indexing(mode)
     Shape, Operands = indexing(mode).parameters(1 + len(stored))
-    convert = _casting(out, signature.split("-")[0])
 
     @device
     def compute(index: Any, shape: Any, operands: Any) -> Any:
         position = unravel(index, shape)
-        return address(operands[0], position), convert(evaluate(operands, position))
+        return address(operands[0], position), evaluate(operands, position)
 
     sweep = sweeping(compute, out)
 

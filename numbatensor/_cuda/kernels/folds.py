@@ -71,7 +71,7 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
                     other, other_extra = load(at, wide), load(at + _EXTRA, extra_kind)
                 else:
                     position = unravel(line * length + item, shape)
-                    other = cast(cast(evaluate(operands, position), element), wide)
+                    other = cast(evaluate(operands, position), wide)
                     other_extra = extra_at(operands, position)
                 value, extra = join(value, extra, other, other_extra)
                 item += parts
@@ -101,7 +101,7 @@ def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
             total = identity
             for item in range(length):
                 position = unravel(line * length + item, shape)
-                total = combine(total, cast(cast(evaluate(operands, position), element), wide))
+                total = combine(total, cast(evaluate(operands, position), wide))
                 store(address(operands[0], position), out, total)
             line += cuda.gridsize(1)
 

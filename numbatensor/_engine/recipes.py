@@ -149,8 +149,11 @@ def _typed(op: Op, out: Kind | None, described: Sequence[Any]) -> tuple[Typing, 
     return typing(op, out, tuple(described[::2]), tuple(zero_dim)), layouts
 
 
-def result_layout(op: Op, described: Sequence[Any]) -> Layout:
-    return _result_layout(*_typed(op, None, described))
+@lru_cache(CACHE_SIZE)
+def outline(op: Op, out: Kind | None, *described: Any) -> tuple[Typing, Layout]:
+    """The part of a recipe that needs no kernel."""
+    typed, layouts = _typed(op, out, described)
+    return typed, _result_layout(typed, layouts)
 
 
 def _result_layout(typed: Typing, layouts: list[Layout]) -> Layout:
@@ -226,5 +229,5 @@ def skip(count: int, out: Any, *inputs: Any) -> int:
 
 
 dtypes.on_default_change += [
-    cached.cache_clear for cached in (typing, flat_recipe, recipe, recipe_into)
+    cached.cache_clear for cached in (typing, flat_recipe, outline, recipe, recipe_into)
 ]

@@ -11,8 +11,10 @@ from .._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_check
 from .._kinds import HOST, HOST_KINDS, Kind
 from .._plan.backend import Launch
 from .._plan.op import Work
+from .._plan.planner import TINY
 from .._plan.table import copy_work
-from .._tensor import Tensor, allocate, checked
+from .._tensor import Tensor, allocate, checked, recorders
+from . import recording
 from .outputs import check_writable, produce
 from .recipes import Clash, clash, prepare
 
@@ -51,6 +53,9 @@ def copied(source: Tensor, layout: Layout, kind: Kind) -> Tensor:
     """A new tensor with the source's values, in a dense layout of the same shape."""
     if kind.backend is not source._kind.backend:
         return _transfer(allocate(layout, kind), source)
+    if recorders and layout.numel > TINY and recording.wants((source,)):
+        name = "copy" if kind is source._kind else "cast"
+        return recording.defer(name, _work(kind, source._kind), (source,), layout, kind)
     if layout is source._layout and layout.numel:
         launch = _flat_copy(kind, source._kind, 1)
     else:
@@ -99,7 +104,7 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
     if not isinstance(other, Tensor):
         return _copy_number(self, other)
     layout, kind = self._layout, self._kind
-    if layout is other._layout and layout.is_standard and kind is other._kind:
+    if layout is other._layout and layout.is_standard and kind is other._kind and not recorders:
         apart = abs(self._address - other._address) >= layout.numel * kind.width
         if apart and self._storage.writable:
             _flat_copy(kind, kind, 1)(layout.numel, self._address, other._address)
@@ -148,8 +153,8 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
 
 def fill_with(out: Tensor, element: bytes) -> Tensor:
     layout, kind = out._layout, out._kind
-    if not out._storage.writable:
-        check_writable(out, "fill_")
+    if recorders or not out._storage.writable:
+        check_writable(out, "fill_", may_overlap=True)
     if layout.numel == 1:
         kind.backend.write(out._address, element)
     elif layout.is_standard:

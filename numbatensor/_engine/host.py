@@ -15,8 +15,9 @@ from .._core.overlap import extent
 from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage, address_space
 from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, host_array
+from .._tensor import Tensor, allocate, assemble, host_array, recorders
 from .copying import on_host
+from .recording import before_write
 
 __all__ = ["from_numpy"]
 
@@ -35,6 +36,8 @@ def numpy_dtype(of: np.dtype[Any]) -> dtype:
             f"the array's byte order ({of.str}) is not the native one; "
             "convert it with .astype(array.dtype.newbyteorder('='))"
         )
+    if of.name == "bfloat16" and of.itemsize == 2:  # that of the package ml_dtypes
+        return dtypes.bfloat16
     if of not in dtypes.BY_NUMPY:
         supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
         raise TypeError(
@@ -68,10 +71,22 @@ def borrowed(
 
 
 def numpy(self: Tensor, *, force: bool = False) -> Array:
-    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied."""
-    if self._kind.dtype is dtypes.bfloat16:
-        raise TypeError("numpy(): NumPy has no bfloat16; call .float() first")
-    return host_array(on_host(self) if force else self)
+    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied.
+
+    For bfloat16 it needs the package ml_dtypes.
+    """
+    if recorders:
+        before_write(self)  # the caller may write through the array
+    array = host_array(on_host(self) if force else self)
+    if self._kind.dtype is not dtypes.bfloat16:
+        return array
+    try:
+        import ml_dtypes
+    except ImportError:
+        raise TypeError(
+            "numpy(): NumPy has no bfloat16; call .float(), or install ml_dtypes"
+        ) from None
+    return array.view(ml_dtypes.bfloat16)
 
 
 def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:

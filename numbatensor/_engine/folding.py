@@ -17,9 +17,12 @@ from .._plan.backend import Launch
 from .._plan.folds import Fold, FoldWork, Form
 from .._plan.op import Op, Work
 from .._plan.planner import contiguous_lines, lines
-from .._tensor import Tensor
+from .._tensor import Tensor, recorders
+from . import recording
+from .elementwise import apply
 from .outputs import produce
 from .recipes import prepare, skip, typing
+from .recorder import Pending
 
 Dims = int | tuple[int, ...] | list[int] | None
 settings = struct.Struct("2d").pack
@@ -83,7 +86,7 @@ def plan_reduction(
         return Reduction(_of_nothing(work, layout, kind), layout, kind, 0)
     out, strides = _counting(shape, kept), [broadcast_strides(each, shape) for each in inputs]
     after = [out, _counting(shape, along)] if fold.form is Form.LOCATE else [(0,) * len(shape)]
-    lead = max(zip(inputs, strides), key=lambda each: each[0].numel)[1]
+    lead = min(strides, key=lambda each: each.count(0))
     launch = kind.backend.prepare_fold(work, lines(shape, along, [out, *strides, *after], lead))
     assert launch is not None
     return Reduction(launch, layout, kind, length)
@@ -134,6 +137,20 @@ def _fed(op: str, fold: Fold, feed: Op, to: dtype, dim: Any, keepdim: bool, *des
     return plan_reduction(op, FoldWork(fold, work, to), kinds[0], dim, keepdim, *layouts)
 
 
+def closing(
+    op: str, work: FoldWork, input: Tensor, dim: int | Ints | None, keepdim: bool
+) -> tuple[Reduction, list[int | bytes]] | None:
+    """A reduction whose feed is the chain of a pending tensor, and that chain's operands."""
+    loop = recording.as_one_loop(op, input, work.element)
+    if loop is None:
+        return None
+    described = work._replace(feed=loop.work), input._kind, dim, keepdim, *loop.layouts
+    return _planned(op, *described), loop.operands
+
+
+_planned = lru_cache(CACHE_SIZE)(plan_reduction)
+
+
 def reduce_op(
     op: str,
     fold: Fold,
@@ -145,6 +162,17 @@ def reduce_op(
     how: bytes = PLAIN,
 ) -> Tensor:
     """Reduce the results of an elementwise op without storing them."""
+    if recorders and any(type(each) is Pending for each in operands):
+        elements = apply(feed, *operands)
+        if closed := closing(
+            op,
+            FoldWork(fold, table.copy_work(elements.dtype, elements.dtype), to),
+            elements,
+            as_dims(dim, op),
+            keepdim,
+        ):
+            (launch, layout, kind, _), addresses = closed
+            return produce(launch, layout, kind, *addresses, how)
     described = [each for tensor in operands for each in (tensor._kind, tensor._layout)]
     launch, layout, kind, _ = _fed(op, fold, feed, to, as_dims(dim, op), keepdim, *described)
     return produce(launch, layout, kind, *[tensor._address for tensor in operands], how)

@@ -6,8 +6,8 @@ from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, over
 
 from .._core.numbers import NUMBER_TYPES, as_number
 from .._plan.op import Op
-from .._tensor import Tensor, checked
-from .engine import (
+from .._tensor import Tensor, checked, recorders
+from .elementwise import (
     Operand,
     apply,
     apply_binary,
@@ -130,7 +130,11 @@ def reflected(op: Op) -> Callable[[Tensor, Any], Tensor]:
 
     def method(self: Tensor, other: Any) -> Any:
         if type(other) in NUMBER_TYPES:
-            if self._layout.is_standard and (flat := flat_recipe(op, type(other), self._kind)):
+            if (
+                self._layout.is_standard
+                and not recorders
+                and (flat := flat_recipe(op, type(other), self._kind))
+            ):
                 return produce(flat[0], self._layout, flat[1], flat[2](other), self._address)
         elif as_operand(other) is None:
             return NotImplemented

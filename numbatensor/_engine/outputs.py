@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from .._core.layout import Layout
-from .._core.overlap import extent, overlaps_itself
+from .._core.overlap import overlaps_itself
 from .._cpu.memory import BorrowedStorage, InlineStorage
 from .._kinds import Kind
 from .._plan.backend import Launch
-from .._tensor import Tensor, allocate, blank, checked, view_of
+from .._tensor import Tensor, allocate, blank, checked, recorders, view_of
+from .recording import before_write
 
 
 def produce(launch: Launch, layout: Layout, kind: Kind, *inputs: Any) -> Tensor:
@@ -29,6 +30,8 @@ def produce(launch: Launch, layout: Layout, kind: Kind, *inputs: Any) -> Tensor:
 
 
 def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
+    if recorders:
+        before_write(out)
     if not out._storage.writable:
         raise RuntimeError(f"{op}(): the tensor's memory is read-only; clone() it to write")
     if not (may_overlap or out._layout.is_contiguous) and overlaps_itself(out._layout):
@@ -36,20 +39,6 @@ def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
             f"{op}(): unsupported operation: more than one element of the written-to tensor refers "
             f"to a single memory location ({out._layout}); clone() it before writing"
         )
-
-
-def byte_range(tensor: Tensor) -> tuple[int, int]:
-    """The addresses from a tensor's lowest byte to just past its highest."""
-    low, high = extent(tensor._layout)
-    return tensor._address + low * tensor._kind.width, tensor._address + high * tensor._kind.width
-
-
-def may_overlap(a: Tensor, b: Tensor) -> bool:
-    if a._layout.is_contiguous and b._layout.is_contiguous:
-        distance = b._address - a._address
-        return -b._layout.numel * b._kind.width < distance < a._layout.numel * a._kind.width
-    (a_low, a_high), (b_low, b_high) = byte_range(a), byte_range(b)
-    return a_low < b_high and b_low < a_high
 
 
 def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:

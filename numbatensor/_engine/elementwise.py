@@ -11,13 +11,14 @@ from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._plan.backend import Array
 from .._plan.op import Op
-from .._tensor import Tensor, checked
-from . import recipes
+from .._plan.planner import TINY
+from .._tensor import Tensor, checked, recorders
+from . import recording
 from .copying import clone, copied
 from .host import from_numpy
 from .masks import all_nonzero
 from .outputs import check_writable, produce, write_out
-from .recipes import Typing, flat_recipe, recipe, recipe_into
+from .recipes import Typing, flat_recipe, outline, recipe, recipe_into
 
 Operand = Tensor | Number | Array
 
@@ -75,8 +76,32 @@ def _guard(typed: Typing, operands: Sequence[Any], values: list[Any], count: int
             raise RuntimeError(f"{op.public_name}(): ZeroDivisionError: integer division by zero")
 
 
+def _deferred(op: Op, operands: Sequence[Any], out: Tensor | None = None) -> Tensor | None:
+    """Inside a compiled function, the result as a pending tensor, if it is worth waiting for.
+
+    Every check is made now, so that errors come where they would have come anyway.
+    """
+    if not recording.wants(operands, out):
+        return None
+    described: list[Any] = []
+    usual = _usual(op, operands)
+    for each in usual:
+        described += (each._kind, each._layout) if isinstance(each, Tensor) else (type(each), None)
+    typed, layout = outline(op, None if out is None else out._kind, *described)
+    if layout.numel <= TINY or (out is not None and layout.shape != out._layout.shape):
+        return None
+    for position, pack in typed.packers:
+        operand = usual[position]
+        usual[position] = pack(operand._address if isinstance(operand, Tensor) else operand)
+    if typed.guarded:
+        _guard(typed, operands, usual, layout.numel)
+    return recording.defer(op.public_name, typed.work, usual, layout, typed.kind, out)
+
+
 def apply(op: Op, *operands: Any) -> Tensor:
     """`op` of the operands, as a new tensor."""
+    if recorders and (pending := _deferred(op, operands)) is not None:
+        return pending
     try:
         described, values = _describe(operands)
     except _Unusual:
@@ -91,6 +116,8 @@ def apply(op: Op, *operands: Any) -> Tensor:
 
 def apply_unary(op: Op, a: Tensor) -> Tensor:
     """As `apply`, with a short cut for a contiguous tensor."""
+    if recorders and (pending := _deferred(op, (a,))) is not None:
+        return pending
     layout = a._layout
     if layout.is_standard and (flat := flat_recipe(op, a._kind)):
         return produce(flat[0], layout, flat[1], a._address)
@@ -99,6 +126,8 @@ def apply_unary(op: Op, a: Tensor) -> Tensor:
 
 def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
     """As `apply`, with a short cut for the commonest call of all."""
+    if recorders and (pending := _deferred(op, (a, b))) is not None:
+        return pending
     if type(a) is Tensor:
         layout = a._layout
         if type(b) is not Tensor:
@@ -123,6 +152,8 @@ def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
 
 def apply_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
     """As `apply`, with a short cut for a contiguous tensor and two plain numbers."""
+    if recorders and (pending := _deferred(op, (a, b, c))) is not None:
+        return pending
     if a._layout.is_standard and (flat := flat_recipe(op, a._kind, type(b), type(c))):
         return produce(flat[0], a._layout, flat[1], a._address, flat[2](b), flat[3](c))
     return apply(op, a, b, c)
@@ -130,6 +161,8 @@ def apply_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
 
 def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
     """Write `op` of the operands to a tensor of the result's shape."""
+    if recorders and _deferred(op, operands, out) is not None:
+        return out
     try:
         described, values = _describe(operands)
     except _Unusual:
@@ -158,7 +191,7 @@ def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
 
 def update_unary(op: Op, a: Tensor) -> Tensor:
     """`apply_into(op, a, a)`, with the same short cut as `apply_unary`."""
-    if a._layout.is_standard and a._storage.writable:
+    if a._layout.is_standard and not recorders and a._storage.writable:
         flat = flat_recipe(op, a._kind)
         if flat and flat[1] is a._kind:
             flat[0](a._layout.numel, a._address, a._address)
@@ -169,7 +202,7 @@ def update_unary(op: Op, a: Tensor) -> Tensor:
 def update(op: Op, a: Tensor, b: Any) -> Tensor:
     """`apply_into(op, a, a, b)`, with the same short cut as `apply_binary`."""
     layout, kind = a._layout, a._kind
-    if layout.is_standard and a._storage.writable:
+    if layout.is_standard and not recorders and a._storage.writable:
         if type(b) is Tensor:
             apart = abs(a._address - b._address) >= layout.numel * kind.width
             flat = flat_recipe(op, kind, b._kind) if apart and b._layout is layout else None
@@ -188,10 +221,12 @@ def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
     """`op` of the operands, in the `out=` argument if there is one."""
     if out is None:
         return apply(op, *operands)
+    if recorders and isinstance(out, Tensor) and _deferred(op, operands, out) is not None:
+        return out
     usual = _usual(op, operands)
     described, _ = _describe(usual)
     fits = recipe_into(op, checked(out, op.public_name, "out")._kind, out._layout, *described)
     if fits or any(operand is out for operand in usual):
         return apply_into(op, out, *usual)
-    layout = recipes.result_layout(op, described)
+    layout = outline(op, None, *described)[1]
     return write_out(out, layout, op.public_name, lambda target: apply_into(op, target, *usual))

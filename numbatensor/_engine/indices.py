@@ -11,7 +11,7 @@ from .._kinds import HOST, Kind
 from .._plan import folds, table
 from .._plan.folds import FoldWork
 from .._tensor import Tensor
-from .engine import apply
+from .elementwise import apply
 from .folding import PLAIN, plan_reduction
 from .host import item, values
 from .outputs import produce

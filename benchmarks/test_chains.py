@@ -1,0 +1,89 @@
+"""`compile` beside eager code and, where they are installed, `torch.compile` and `jax.jit`."""
+
+import importlib
+import importlib.util
+import shutil
+from functools import lru_cache, partial
+
+import numpy as np
+import pytest
+
+import numbatensor as nt
+from numbatensor._bench.case import EAGER, JAX_JIT, OURS, TORCH, TORCH_COMPILE
+from numbatensor._bench.chains import CHAINS
+from numbatensor._bench.quick import rounds_for
+from tests.support import run_python
+
+from .conftest import CONTENDERS
+
+RIVALS = [OURS, EAGER]
+RIVALS += [TORCH, TORCH_COMPILE][: (TORCH in CONTENDERS) * (1 + bool(shutil.which("c++")))]
+RIVALS += [JAX_JIT] * bool(importlib.util.find_spec("jax"))
+
+
+@lru_cache(1)
+def prepared(position):
+    arrays = [make() for make in CHAINS[position].inputs]
+    return arrays, CHAINS[position].torch(nt, *map(nt.from_numpy, arrays)).numpy()
+
+
+def call(chain, rival, arrays):
+    if rival == JAX_JIT:
+        jax = importlib.import_module("jax")
+        function, given = jax.jit(partial(chain.jax, jax)), list(map(jax.numpy.asarray, arrays))
+        return lambda: function(*given).block_until_ready()
+    library = importlib.import_module(TORCH if rival in (TORCH, TORCH_COMPILE) else OURS)
+    function = partial(chain.torch, library)
+    if rival in (OURS, TORCH_COMPILE):
+        function = library.compile(function)
+    return partial(function, *map(library.from_numpy, arrays))
+
+
+@pytest.mark.filterwarnings("ignore")  # those of PyTorch's compiler
+@pytest.mark.parametrize("rival", RIVALS)
+@pytest.mark.parametrize("position", range(len(CHAINS)), ids=[chain.name for chain in CHAINS])
+def test_chain(measure, position, rival):
+    chain, (arrays, expected) = CHAINS[position], prepared(position)
+    function = call(chain, rival, arrays)
+    result = np.asarray(
+        measure("compile", chain.name, rival, function, rounds=rounds_for(function))
+    )
+    tolerance = 0 if rival == EAGER else chain.tolerance
+    assert result.dtype == expected.dtype
+    np.testing.assert_allclose(result, expected, min(tolerance, 1e-2), tolerance)
+
+
+@pytest.mark.parametrize("rival", [OURS, EAGER])
+@pytest.mark.parametrize("code", ["x + 1", "((x.T.float() / 255 - 0.5) / 0.2).contiguous()"])
+def test_tiny_chain(measure, code, rival):
+    eager, x = eval(f"lambda x: {code}"), nt.rand(6, 10)
+    function = nt.compile(eager) if rival == OURS else eager
+    run = lambda: [function(x) for _ in range(100)][-1]  # noqa: E731
+    assert nt.equal(measure("compile, tiny", code, rival, run, 100, rounds=50), eager(x))
+
+
+def test_cold_chains(note, tmp_path):
+    """The first call in a new process, where only the kernels that move data are warm."""
+    code = """
+        import sys, time, numbatensor as nt
+        from numbatensor._bench.chains import CHAINS
+        chain = CHAINS[int(sys.argv[1])]
+        tensors = [nt.from_numpy(make()) for make in chain.inputs]
+        start = time.perf_counter()
+        nt.compile(chain.torch)(nt, *tensors)
+        print(time.perf_counter() - start)
+    """
+    run_python(
+        "",
+        "-m",
+        "numbatensor",
+        "warmup",
+        "--ops",
+        "copy,sum",
+        "--dtypes",
+        "uint8,float32",
+        NUMBATENSOR_CACHE_DIR=tmp_path,
+    )
+    for position, chain in enumerate(CHAINS):
+        seconds = float(run_python(code, position, NUMBATENSOR_CACHE_DIR=tmp_path))
+        note(f"cold chain, with Numba's import: {chain.name}: {seconds:.2f} s")

@@ -1,0 +1,98 @@
+"""Chains for `compile`, of 4 to 200 MiB. Each is written once for PyTorch's API and once for JAX."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from .case import Input, chances, data
+
+
+class Chain(NamedTuple):
+    name: str
+    inputs: Sequence[Input]
+    torch: Callable[..., Any]
+    """It takes the library, then the inputs as its tensors."""
+    jax: Callable[..., Any]
+    """It takes the module `jax`, then the inputs as its arrays."""
+    tolerance: float = 1e-4
+
+
+def _normalise(torch: Any, image: Any, mean: Any, std: Any) -> Any:
+    return ((image.permute(0, 3, 1, 2).float() / 255 - mean) / std).contiguous()
+
+
+def _denormalise(torch: Any, batch: Any, mean: Any, std: Any) -> Any:
+    pixels = ((batch * std + mean) * 16).clamp(0, 255).round()
+    return pixels.permute(0, 2, 3, 1).to(torch.uint8).contiguous()
+
+
+def _denormalise_in_jax(jax: Any, batch: Any, mean: Any, std: Any) -> Any:
+    return ((batch * std + mean) * 16).clip(0, 255).round().transpose(0, 2, 3, 1).astype("uint8")
+
+
+def _decode_boxes(library: Any, deltas: Any, anchors: Any) -> Any:
+    centres = anchors[..., :2] + deltas[..., :2] * 0.1 * anchors[..., 2:]
+    halves = anchors[..., 2:] * library.exp(deltas[..., 2:] * 0.2) / 2
+    return library.concatenate([centres - halves, centres + halves], -1)
+
+
+def _rotate(library: Any, x: Any, cos: Any, sin: Any) -> Any:
+    half = x.shape[-1] // 2
+    return x * cos + library.concatenate([-x[..., half:], x[..., :half]], -1) * sin
+
+
+def _dequantise(torch: Any, weights: Any, scales: Any, zeros: Any) -> Any:
+    return ((weights.float() - zeros) * scales).half()
+
+
+def _either(name: str, inputs: Sequence[Input], function: Callable[..., Any]) -> Chain:
+    return Chain(name, inputs, function, lambda jax, *arrays: function(jax.numpy, *arrays))
+
+
+_CHANNELS = data(3, 1, 1), data(3, 1, 1, seed=1)
+
+CHAINS = [
+    Chain(
+        "normalise 32x224x224x3 uint8",
+        [data(32, 224, 224, 3, dtype="uint8"), *_CHANNELS],
+        _normalise,
+        lambda jax, image, mean, std: (image.transpose(0, 3, 1, 2) / 255 - mean) / std,
+    ),
+    Chain(
+        "denormalise 32x3x224x224",
+        [data(32, 3, 224, 224), *_CHANNELS],
+        _denormalise,
+        _denormalise_in_jax,
+        1,
+    ),
+    _either("decode 32x25200x4 boxes", [data(32, 25200, 4), data(25200, 4, seed=1)], _decode_boxes),
+    _either(
+        "rotary embedding 4x32x1024x128",
+        [data(4, 32, 1024, 128), data(1024, 128, seed=1), data(1024, 128, seed=2)],
+        _rotate,
+    ),
+    _either(
+        "masked scaling 8x12x512x512",
+        [data(8, 12, 512, 512), chances(8, 1, 512, 512, true=0.5)],
+        lambda library, scores, mask: library.where(mask, scores / 8, -1e9),
+    ),
+    Chain(
+        "gated activation 2048x8192",
+        [data(2048, 8192)],
+        lambda torch, x: torch.nn.functional.silu(x[:, :4096]) * x[:, 4096:],
+        lambda jax, x: jax.nn.silu(x[:, :4096]) * x[:, 4096:],
+    ),
+    Chain(
+        "dequantise 4096x4096 int8",
+        [data(4096, 4096, dtype="int8"), data(4096, 1), data(4096, 1, seed=1)],
+        _dequantise,
+        lambda jax, weights, scales, zeros: ((weights - zeros) * scales).astype("float16"),
+        2e-3,
+    ),
+    _either("(a + a.T) / 2, 1024x1024", [data(1024, 1024)], lambda _, a: (a + a.T) / 2),
+    _either("a + a.T, 7000x7000", [data(7000, 7000)], lambda _, a: a + a.T),
+    _either(
+        "squared error by row 4096x4096",
+        [data(4096, 4096), data(4096, 4096, seed=1)],
+        lambda _, a, b: ((a - b) ** 2).mean(1),
+    ),
+]

@@ -1,0 +1,128 @@
+"""`compile` and `explain`. The work is in `_engine/recording.py`, which they switch on."""
+
+import functools
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import get_ident
+from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
+
+from ._engine import recording
+from ._engine.lowering import Loop
+from ._engine.recorder import Recorder
+from ._engine.values import Value
+from ._plan.planner import TINY
+from ._tensor import recorders
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+@overload
+def compile(
+    model: Callable[Arguments, Result], *, disable: bool = False
+) -> Callable[Arguments, Result]: ...
+@overload
+def compile(
+    *, disable: bool = False
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]: ...
+def compile(model: Any = None, *, disable: bool = False) -> Any:
+    """Make a function run its chains of views, casts and arithmetic in one pass over memory.
+
+    The function itself runs on every call, and means what it meant. Its ops wait until their
+    values are needed, and then run as one kernel.
+    """
+    if model is None:
+        return functools.partial(compile, disable=disable)
+    if not callable(model):
+        raise TypeError(f"compile(): expected a function, got {type(model).__name__}")
+    if disable:
+        return model
+
+    @functools.wraps(model, updated=())
+    def compiled(*args: Any, **kwargs: Any) -> Any:
+        thread = get_ident()
+        if thread in recorders:
+            return model(*args, **kwargs)
+        try:
+            recorders[thread] = None
+            return model(*args, **kwargs)
+        finally:
+            if recorders.get(thread):
+                recording.finish()
+            else:
+                recorders.pop(thread, None)
+
+    return compiled
+
+
+class Kernel(NamedTuple):
+    """One pass over memory."""
+
+    ops: tuple[str, ...]
+    shape: tuple[int, ...]
+    bytes_read: int
+    bytes_written: int
+    reason: str
+    """Why the chain ended here."""
+
+
+@dataclass
+class Explanation:
+    """What `compile` made of one call: its `kernels` in order, and the call's `result`."""
+
+    kernels: list[Kernel] = field(default_factory=list)
+    result: Any = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        lines = []
+        for number, (ops, shape, read, written, reason) in enumerate(self.kernels, 1):
+            lines.append(f"kernel {number}: {', '.join(ops)}")
+            lines.append(f"  over {list(shape)}: reads {read:,} bytes, writes {written:,}")
+            lines.append(f"  ends because {reason}")
+        return "\n".join(lines) or f"nothing to fuse: ops on up to {TINY} elements run as they come"
+
+    def _note(self, value: Value | None, loops: list[Loop], reason: str) -> None:
+        read = sum(
+            math.prod([size for size, stride in zip(layout.shape, layout.strides) if stride])
+            * of.itemsize
+            for loop in loops
+            for layout, operand, of in zip(loop.layouts, loop.operands, loop.work.stored[1:])
+            if not isinstance(operand, bytes)
+        )
+        ops = tuple(
+            loops[0].names
+            if len(loops) == 1 or not value
+            else [v.name for v in value.chain()][::-1]
+        )
+        shape = value.layout.shape if value else loops[0].box.shape
+        written = value.layout.numel * value.kind.width if value else 0
+        self.kernels.append(
+            Kernel(ops, shape, read, written, reason or f"`{_asker()}` needs its values")
+        )
+
+
+def _asker() -> str:
+    """The function of this package that the user's code is in."""
+    frame: Any = sys._getframe()
+    while frame.f_back.f_globals.get("__name__", "").startswith(f"{__package__}."):
+        frame = frame.f_back
+    name: str = frame.f_code.co_name
+    return name.removeprefix("as_").removesuffix("_operator")
+
+
+def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation:
+    """Call a function as `compile` would, and show which ops went into which kernel, and why."""
+    if get_ident() in recorders:
+        raise RuntimeError("explain() cannot be called inside a compiled function")
+    explanation = Explanation()
+    recorders[get_ident()] = Recorder(explanation._note)
+    try:
+        explanation.result = model(*args, **kwargs)
+    finally:
+        recording.finish()
+    return explanation
+
+
+Explanation.__module__ = "numbatensor"
