@@ -49,7 +49,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *ROWS, *FOLDS, "interpolate", "scatter"})
+    return sorted({*MOVEMENT, *ROWS, *FOLDS, "interpolate", "matmul", "scatter"})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:

@@ -42,6 +42,10 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         for of, taps in product(dtypes, (0, *FIXED_TAPS)):
             if of.is_floating_point or of is uint8:
                 yield Kernel("resample", "resample", (of._name, taps))
+    if "matmul" in ops:
+        for of, name in product(dtypes, ("by_columns", "by_rows")):
+            if of.is_floating_point:
+                yield Kernel("products", name, (of._name,))
     if "where" in ops:
         yield from (Kernel("masks", "select_true", (width,)) for width in (0, *widths))
     if "cast" in ops:

@@ -50,7 +50,7 @@ def walk_program(
     return Program(address("walk", task), head + listing, traffic=traffic, scratch=scratch)
 
 
-def _completed(program: Program, plan: Plan, columns: int, rows: int, row_dim: int = 1) -> Launch:
+def completed(program: Program, plan: Plan, columns: int, rows: int, row_dim: int = 1) -> Launch:
     _, shape, strides = plan
     others = math.prod(shape[1:]) // shape[row_dim]
     blocks = -(-shape[0] // columns) * -(-shape[row_dim] // rows) * others
@@ -78,7 +78,7 @@ def tiny(work: Work, plan: Plan) -> Launch:
     program, columns = _tiny_program(work, *[each[0] == 1 for each in strides]), shape[0]
     if len(shape) == 2 and columns * shape[1] <= TINY:
         return program.completed(sum(strides, (*shape, 1, 2, *shape)), 1)
-    return _completed(program, plan, columns, min(shape[1], TINY // columns))
+    return completed(program, plan, columns, min(shape[1], TINY // columns))
 
 
 @lru_cache(CACHE_SIZE)
@@ -100,7 +100,7 @@ def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     streaming = _streaming(plan.strides[0], block, work.stored[0].itemsize, in_runs)
     routine, traffic = elementwise(work, tuple(movers)), traffic or _traffic(work)
     program = walk_program("walk_blocks", routine, streaming, block.columns * block.rows, traffic)
-    return _completed(program, plan, *block)
+    return completed(program, plan, *block)
 
 
 def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch:
@@ -109,13 +109,13 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
     plan = Plan(Pattern.ROWS, shape, (out, source, index, (0,) * len(shape)))
     if pattern is Pattern.TINY:
         program = _gather_program(width, index_width, abi.STREAM_NEVER, 0, 2 * width)
-        return _completed(program, plan, shape[0], shape[1])
+        return completed(program, plan, shape[0], shape[1])
     in_runs = (out[0], source[0], index[0]) == (1, 1, 0)
     block = _block(plan, width, _BLOCK_BYTES * 4 if in_runs else _BLOCK_BYTES * width // 4)
     streaming = _streaming(out, block, width, in_runs)
     traffic = traffic or 2 * width + (0 if in_runs else index_width)
     program = _gather_program(width, index_width, streaming, block.columns * block.rows, traffic)
-    return _completed(program, plan, *block)
+    return completed(program, plan, *block)
 
 
 @cache
@@ -142,7 +142,7 @@ def resample(of: dtype, plan: Plan, taps: int) -> Launch:
     block = _block(plan, of.itemsize)
     traffic = 4 * (taps + 1)  # it is bound by arithmetic, however narrow its elements
     program = walk_program("walk_blocks", routine, abi.STREAM_NEVER, 0, traffic)
-    return _completed(program, plan, *block)
+    return completed(program, plan, *block)
 
 
 def _streaming(out: Ints, block: Block, width: int, step_can: bool) -> int:

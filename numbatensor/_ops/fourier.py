@@ -8,14 +8,29 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import existing_dim, integer
 from .._core.layout import row_major
+from .._cpu.threads import over_rows
 from .._engine.results import deliver, host_only, require_host
-from .._tensor import Tensor, allocate, transient_array
+from .._plan.backend import Array
+from .._tensor import Tensor, allocate, host_array
 from .conversion import cast
 from .padding import pad
 from .products import quietly
 from .shaping import view_as_real
 
 __all__ = ["stft"]
+
+
+def _by_numpy(op: str, points: int, norm: Any, given: Array, target: Array) -> None:
+    """Where it scales by 1, `np.fft` takes float32 through float64, at a third of the speed.
+
+    The ufuncs behind it do not, but they are private, so a release of NumPy may lack them.
+    """
+    name = f"rfft_n_{'odd' if points % 2 else 'even'}" if op == "rfft" else op
+    ufunc = getattr(getattr(np.fft, "_pocketfft_umath", None), name, None)
+    if ufunc and (norm or "backward") == ("forward" if op.startswith("i") else "backward"):
+        ufunc(given, target.real.dtype.type(1), out=target)
+    else:
+        getattr(np.fft, op)(given, points, -1, norm, target)
 
 
 def _transform(op: str, input: Tensor, n: Any, dim: int, norm: Any, out: Tensor | None) -> Tensor:
@@ -42,8 +57,8 @@ def _transform(op: str, input: Tensor, n: Any, dim: int, norm: Any, out: Tensor 
     if not source.numel():
         lines.zero_()
     else:
-        given, target = transient_array(source.movedim(dim, -1)), transient_array(lines)
-        quietly().run(getattr(np.fft, op), given, points, -1, norm, target)
+        given, target = host_array(source.movedim(dim, -1)), host_array(lines)
+        over_rows(lambda *rows: quietly().run(_by_numpy, op, points, norm, *rows), given, target)
     return deliver(op, lines.movedim(-1, dim), out, casting=True)
 
 

@@ -1,4 +1,4 @@
-"""Matrix products. NumPy's BLAS computes them, on the tensors' own memory."""
+"""Matrix products, on the tensors' own memory: by NumPy's BLAS, unless they are thin or tiny."""
 
 import contextvars
 from functools import lru_cache
@@ -7,15 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from .._core import dtypes
-from .._core.broadcasting import broadcast_shape
+from .._core.arguments import Ints
+from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import CACHE_SIZE, Layout, row_major
 from .._core.numbers import Number
 from .._core.reshaping import reshape
-from .._engine.copying import contiguous
+from .._core.views import unsqueeze
+from .._cpu.products import thin
+from .._engine.copying import clone, contiguous
 from .._engine.derive import in_place
+from .._engine.outputs import produce
 from .._engine.recipes import UnsupportedDtype
 from .._engine.results import deliver, host_only, require_host, same_dtype
 from .._kinds import HOST, Kind
+from .._plan.backend import Launch
+from .._plan.rules import at_least_single
 from .._tensor import Tensor, allocate, checked, transient_array, view_of
 from .arithmetic import mul, scaled
 from .conversion import cast
@@ -29,10 +35,13 @@ with np.errstate(all="ignore"):
 
 class _Product(NamedTuple):
     layout: Layout
-    rows: Layout | None
+    kind: Kind
+    launch: Launch | None
+    """If there is none, NumPy computes it, and the rest says how."""
+    rows: Layout | None = None
     """The left operand as one matrix, if its batch shares one right operand."""
-    copy_left: bool
-    copy_right: bool
+    copy_left: bool = False
+    copy_right: bool = False
 
 
 def _suits_blas(layout: Layout) -> bool:
@@ -60,36 +69,63 @@ def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
         raise UnsupportedDtype(f"{op}() is not implemented for {kind.dtype}")
     batch = broadcast_shape([row_major(a.shape[:-2]), row_major(b.shape[:-2])], op)
     layout = row_major(batch + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ()))
+    rows, is_view, fine = None, True, kind.siblings[at_least_single(kind.dtype)]
     if a.ndim > 2 and b.ndim <= 2 and a.numel:
         rows, is_view = reshape(a, -1, a.shape[-1])
-        direct = is_view and _suits_blas(rows)
-        return _Product(
-            layout, rows if direct else row_major(rows.shape), not direct, not _suits_blas(b)
-        )
-    return _Product(layout, None, not _suits_blas(a), not _suits_blas(b))
+    if kind.dtype.is_floating_point and layout.numel and a.numel and is_view:
+        if launch := _thin(kind, () if rows else batch, rows or a, b):
+            return _Product(layout, fine, launch)
+    direct = is_view and _suits_blas(rows or a)
+    if rows and not direct:
+        rows = row_major(rows.shape)
+    return _Product(layout, fine, None, rows, not direct, not _suits_blas(b))
+
+
+def _thin(kind: Kind, batch: Ints, a: Layout, b: Layout) -> Launch | None:
+    a, b = a if a.ndim > 1 else unsqueeze(a, 0), b if b.ndim > 1 else unsqueeze(b, 1)
+    (rows, length), columns = a.shape[-2:], b.shape[-1]
+    *left, down, along = broadcast_strides(a, (*batch, rows, length))
+    *right, step, across = broadcast_strides(b, (*batch, length, columns))
+    out = *row_major((*batch, rows, columns)).strides, 0
+    shape = *batch, rows, columns, length
+    return thin(kind.dtype, shape, out, (*left, down, 0, along), (*right, 0, across, step))
 
 
 def multiply(op: str, a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
-    if (
-        type(a) is not Tensor
-        or type(b) is not Tensor
-        or a._kind is not b._kind
-        or a._kind.backend is not HOST
-    ):
+    result = _unrounded(op, a, b)
+    result = result if result._kind is a._kind else cast(result, a._kind.dtype)
+    return result if out is None else deliver(op, result, out)
+
+
+def _unrounded(op: str, a: Tensor, b: Tensor) -> Tensor:
+    """The product, which for the 16-bit floats is float32."""
+    plain = type(a) is type(b) is Tensor and a._kind is b._kind
+    if not plain or a._kind.backend is not HOST:
         require_host(op, a, b)
         same_dtype(op, a, b)
-    kind = a._kind
-    if kind.dtype in dtypes.HALVES:
-        wide = multiply(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
-        return deliver(op, cast(wide, kind.dtype), out)
-    layout, rows, copy_left, copy_right = _product(op, a._layout, b._layout, kind)
+    product = _product(op, a._layout, b._layout, a._kind)
+    if product.launch:
+        return produce(product.launch, product.layout, product.kind, a._address, b._address)
+    if product.kind is not a._kind:
+        return _unrounded(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
+    return _by_numpy(product, a, b)
+
+
+def _by_numpy(product: _Product, a: Tensor, b: Tensor) -> Tensor:
+    layout, kind, _, rows, copy_left, copy_right = product
     a, b = contiguous(a) if copy_left else a, contiguous(b) if copy_right else b
     result = allocate(layout, kind)
-    left, target = transient_array(view_of(a, rows) if rows else a), transient_array(result)
+    left, right = _aligned(view_of(a, rows) if rows else a), _aligned(b)
+    target = transient_array(result)
     if rows:
         target = target.reshape(rows.shape[:1] + b._layout.shape[1:])
-    quietly().run(np.matmul, left, transient_array(b), target)
-    return result if out is None else deliver(op, result, out)
+    quietly().run(np.matmul, transient_array(left), transient_array(right), target)
+    return result
+
+
+def _aligned(tensor: Tensor) -> Tensor:
+    """Weights in a mapped file can start at any byte. NumPy would copy them ten times slower."""
+    return clone(tensor) if tensor._address % tensor._kind.dtype._numpy.alignment else tensor
 
 
 def _of_ranks(op: str, a: Tensor, b: Tensor, *ranks: int) -> None:
@@ -155,15 +191,12 @@ def affine(
 ) -> Tensor:
     """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
     same_dtype(op, a, b, bias)
-    of = a._kind.dtype
-    if of in dtypes.HALVES:
-        wide = [cast(each, dtypes.float32) for each in (a, b, bias)]
-        return cast(affine(op, wide[0], wide[1], wide[2], alpha, beta), of)
-    result = scaled(op, multiply(op, a, b), alpha)
+    result = scaled(op, _unrounded(op, a, b), alpha)
     if beta == 0:  # the bias is then not read, so its NaNs do not spread
         bias.expand(result.shape)
-        return result
-    return result.add_(scaled(op, bias, beta))
+    else:
+        result.add_(scaled(op, cast(bias, result._kind.dtype), beta))
+    return cast(result, a._kind.dtype)
 
 
 @host_only

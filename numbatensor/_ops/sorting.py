@@ -5,6 +5,7 @@ its position into one int64, and those keys are sorted: that is stable, and many
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, overload
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.arguments import dim_or_axis, existing_dim, integer, wrap_dim
 from .._core.layout import SCALAR, row_major
+from .._cpu.threads import over_rows
 from .._engine.copying import copied
 from .._engine.elementwise import apply_into
 from .._engine.host import holding, values
@@ -20,7 +22,7 @@ from .._engine.results import Median, Selected, Sort, Topk, deliver_both, host_o
 from .._kinds import HOST_KINDS
 from .._plan import table
 from .._plan.backend import Array
-from .._tensor import Tensor, allocate, checked, transient_array
+from .._tensor import Tensor, allocate, checked, host_array, transient_array
 from . import reductions
 from .conversion import cast
 from .factories import arange, full
@@ -55,12 +57,16 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
         keys, op_of_keys = allocate(row_major(lines._layout.shape), _INT64), table.SORT_KEY
         if of.is_floating_point:
             lines, op_of_keys = cast(lines, dtypes.float32).view(dtypes.int32), table.FLOAT_SORT_KEY
-        array = transient_array(apply_into(op_of_keys, keys, lines, arange(length), -descending))
-        if count is not None and 0 < count < length:
-            array.partition(count - 1)
-        array[..., :count].sort()
+        array = host_array(apply_into(op_of_keys, keys, lines, arange(length), -descending))
+        over_rows(partial(_sort_first, count), array)
         indices = keys[..., :count] & 0xFFFFFFFF
     return indices if last else indices.movedim(-1, dim)
+
+
+def _sort_first(count: int | None, keys: Array) -> None:
+    if count is not None and 0 < count < keys.shape[-1]:
+        keys.partition(count - 1)
+    keys[..., :count].sort()
 
 
 def readable(tensor: Tensor) -> Array:

@@ -82,7 +82,8 @@ POW = Op("pow", 2, exponential.power, common, NUMBERS, for_integers=arithmetic.p
          is_long=True)
 SQUARE = Op("square", 1, arithmetic.square, rules.counting, NUMBERS, "`input * input`.")
 CUBE = Op("cube", 1, arithmetic.cube, common, NUMBERS, called="pow")
-ABS = Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.", common=True)
+ABS = Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.",
+         for_complex=complexes.magnitude, common=True)
 SIGN = Op("sign", 1, arithmetic.sign, common, REAL, "-1, 0 or 1; NaN gives 0.", exact_out=True)
 ADDCMUL = Op("addcmul", 4, arithmetic.add_product, rules.finely_scaled, NUMBERS)
 ADDCDIV = Op("addcdiv", 4, arithmetic.add_quotient, rules.finely_scaled, INEXACT,

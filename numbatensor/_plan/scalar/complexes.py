@@ -26,6 +26,12 @@ def conjugate(a: Any) -> Any:
     return complex(a.real, -a.imag)
 
 
+def magnitude(a: Any) -> Any:
+    if isinstance(a, np.complex64):
+        return arithmetic.hypot(a.real, a.imag)
+    return arithmetic.hypot_double(a.real, a.imag)
+
+
 def angle(a: Any) -> Any:
     return trigonometric.atan2(a.imag, a.real)
 
