@@ -1,6 +1,6 @@
 """PyTorch's tensors, compiled by Numba, without PyTorch: `import numbatensor as torch`.
 
-The public names are those imported here; a module that is imported whole lists its own in `__all__`.
+The public names are those imported here. A module that is imported whole lists them in `__all__`.
 """
 
 from math import inf, nan, pi
@@ -53,6 +53,7 @@ from ._ops.binary import *
 from ._ops.classic import *
 from ._ops.conversion import *
 from ._ops.data import *
+from ._ops.drawing import *
 from ._ops.einsum import *
 from ._ops.factories import *
 from ._ops.fourier import *

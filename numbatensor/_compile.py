@@ -12,8 +12,7 @@ from ._engine import recording
 from ._engine.lowering import Loop
 from ._engine.recorder import Recorder
 from ._engine.values import Value
-from ._plan.planner import TINY
-from ._tensor import recorders
+from ._tensor import Tensor, recorders
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -74,6 +73,8 @@ class Explanation:
 
     kernels: list[Kernel] = field(default_factory=list)
     result: Any = field(default=None, repr=False)
+    enlarged: bool = False
+    """The arguments are too small to fuse, so the kernels are those that larger ones would get."""
 
     def __str__(self) -> str:
         lines = []
@@ -81,21 +82,21 @@ class Explanation:
             lines.append(f"kernel {number}: {', '.join(ops)}")
             lines.append(f"  over {list(shape)}: reads {read:,} bytes, writes {written:,}")
             lines.append(f"  ends because {reason}")
-        return "\n".join(lines) or f"nothing to fuse: ops on up to {TINY} elements run as they come"
+        if lines and self.enlarged:
+            lines.append("This is for larger tensors. On these, compile runs each op as it comes.")
+        return "\n".join(lines) or "nothing to fuse: each op ran as it came"
 
     def _note(self, value: Value | None, loops: list[Loop], reason: str) -> None:
         read = sum(
             math.prod([size for size, stride in zip(layout.shape, layout.strides) if stride])
             * of.itemsize
             for loop in loops
-            for layout, operand, of in zip(loop.layouts, loop.operands, loop.work.stored[1:])
-            if not isinstance(operand, bytes)
+            for layout, of in zip(loop.layouts, loop.work.stored[1:])
+            if any(layout.strides)
         )
-        ops = tuple(
-            loops[0].names
-            if len(loops) == 1 or not value
-            else [v.name for v in value.chain()][::-1]
-        )
+        ops = tuple(loops[0].names)
+        if value and len(loops) > 1:
+            ops = tuple([each.name for each in reversed(value.chain())])
         shape = value.layout.shape if value else loops[0].box.shape
         written = value.layout.numel * value.kind.width if value else 0
         self.kernels.append(
@@ -116,8 +117,10 @@ def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation
     """Call a function as `compile` would, and show which ops went into which kernel, and why."""
     if get_ident() in recorders:
         raise RuntimeError("explain() cannot be called inside a compiled function")
-    explanation = Explanation()
-    recorders[get_ident()] = Recorder(explanation._note)
+    tensors = [each for each in (*args, *kwargs.values()) if isinstance(each, Tensor)]
+    small = [each._layout.numel < each._kind.backend.fuse_from for each in tensors]
+    explanation = Explanation(enlarged=bool(small) and all(small))
+    recorders[get_ident()] = Recorder(explanation._note, any_size=explanation.enlarged)
     try:
         explanation.result = model(*args, **kwargs)
     finally:

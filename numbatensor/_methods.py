@@ -14,6 +14,7 @@ from ._ops import (
     classic,
     conversion,
     cuda_interface,
+    drawing,
     fourier,
     gathering,
     indexing,
@@ -55,6 +56,7 @@ class Methods:
     data_ptr = inspection.data_ptr
     dim = ndimension = inspection.dim
     element_size = inspection.element_size
+    layout_info = drawing.layout_info
     is_complex = inspection.is_complex
     is_contiguous = inspection.is_contiguous
     is_floating_point = inspection.is_floating_point

@@ -108,8 +108,8 @@ def warmup(
 
     By default: all that copy, cast, cat, gather and where can need, the core arithmetic for the
     usual dtypes, and every other op for float32. `ops` and `dtypes` narrow or widen that, and `all`
-    takes every dtype. `check` compiles nothing and reports what is missing. `progress` is called with
-    the number of kernels compiled so far and the number to compile.
+    takes every dtype. `check` compiles nothing and reports what is missing. `progress` is called
+    with the number of kernels compiled so far and the number to compile.
     """
     start, report = time.perf_counter(), WarmupReport()
     groups = _selection(ops, dtypes, all)

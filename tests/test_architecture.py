@@ -10,32 +10,13 @@ import numbatensor as nt
 from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
+# fmt: off
 LAYERS = [
-    *(
-        "_version",
-        "_missing",
-        "_core",
-        "_plan",
-        "_cpu",
-        "_cuda",
-        "_kinds",
-        "_tensor",
-        "_engine",
-        "_ops",
-    ),
-    *(
-        "_files",
-        "_interop",
-        "_compile",
-        "_methods",
-        "cuda",
-        "fft",
-        "nn",
-        "return_types",
-        "safetensors",
-    ),
-    *("testing", "_warmup", "dask", "_bench", "_cli", "__init__", "__main__"),
+    "_version", "_missing", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_engine",
+    "_ops", "_files", "_interop", "_compile", "_methods", "cuda", "fft", "nn", "return_types",
+    "safetensors", "testing", "_warmup", "dask", "_bench", "_cli", "__init__", "__main__",
 ]
+# fmt: on
 MAY_IMPORT_NUMBA = (
     "_cpu/kernels/",
     "_cpu/jit/compiler.py",

@@ -12,11 +12,19 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
+from numbatensor._cpu.backend import CpuBackend
 from numbatensor._cpu.jit import loader
+from numbatensor._cuda.backend import CudaBackend
 from numbatensor._tensor import recorders
 
 from .devices import Device
 from .support import run_python
+
+
+@pytest.fixture(autouse=True)
+def fusing_small_tensors(monkeypatch):
+    for backend in (CpuBackend, CudaBackend):
+        monkeypatch.setattr(backend, "fuse_from", 24)
 
 
 @nt.elementwise
@@ -90,15 +98,16 @@ def observed(tensors):
     storages = [id(each._storage) for each in tensors]
     return [
         (
-            type(x), x.dtype, x.shape, x.stride(), x.storage_offset(), storages.index(id(x._storage)),
-            x.nan_to_num(7.0).cpu().numpy().tobytes(),
+            type(x), x.dtype, x.shape, x.stride(), x.storage_offset(),
+            storages.index(id(x._storage)), x.nan_to_num(7.0).cpu().numpy().tobytes(),
         )
         for x in tensors
     ]  # fmt: skip
 
 
 def test_random_programs(rng, on):
-    shapes = [(6, 14, 14), (36, 36), (4, 8, 3, 12), (1100,)]
+    shapes = [(6, 4, 4), (12, 12), (4, 2, 3, 6), (100,)]
+    shapes += [(6, 14, 14), (36, 36), (4, 8, 3, 12)] * (on.large > 1000)
     for _ in range(round(120 * on.effort**2)):
         seed, shape = rng.getrandbits(32), rng.choice(shapes)
         arrays = np.random.default_rng(seed).integers(0, 60, (2, *shape)).astype(np.float32)
@@ -159,6 +168,33 @@ def test_explain_says_why_a_chain_was_cut(function, reason):
     explanation, expected = nt.explain(function, nt.ones(40, 40)), function(nt.ones(40, 40))
     assert re.search(reason, str(explanation))
     nt.testing.assert_close(explanation.result, expected, rtol=0, atol=0)
+
+
+def test_small_tensors_run_eagerly_and_are_explained_as_if_large(monkeypatch):
+    monkeypatch.undo()
+    seen = []
+    function = nt.compile(lambda x: seen.append(type(x + 1) is nt.Tensor) or (x + 1) * 2)
+    small, large = (nt.explain(function, nt.ones(size)) for size in (3, 1 << 16))
+    assert [(each.enlarged, each.kernels[0].ops) for each in (small, large)] == [
+        (True, ("add", "mul")),
+        (False, ("add", "mul")),
+    ]
+    assert function(nt.ones(5000)).tolist() == [4] * 5000
+    assert seen == [False, False, True]
+
+
+def test_pieces_take_turns_on_bands():
+    def function(x, y):
+        return nt.cat([x[..., :2] + y[:, 2:], x[..., 2:] * y[:, :2]], -1)
+
+    x, y = nt.rand(37, 5000, 4), nt.rand(5000, 4)
+    assert nt.equal(nt.compile(function)(x, y), function(x, y))
+
+
+def test_a_cached_chain_tells_one_tensor_from_two():
+    function = nt.compile(lambda a, b: (a + 1) * b - 1)
+    x, y = nt.full((50,), 2), nt.full((50,), 5)
+    assert [function(*pair)[0].item() for pair in ((x, x), (x, y), (y, x))] == [5, 14, 11]
 
 
 def test_new_sizes_and_numbers_compile_nothing():
@@ -261,7 +297,7 @@ def test_fused_and_users_kernels_come_from_the_cache(tmp_path):
     script.write_text(
         "import sys, numbatensor as nt\n"
         "cube = nt.elementwise(lambda a: a * a * a)\n"
-        "result = nt.compile(lambda x: cube(x + 1) - 5)(nt.ones(3000))\n"
+        "result = nt.compile(lambda x: cube(x + 1) - 5)(nt.ones(300_000))\n"
         "print(result[0].item(), 'numba' in sys.modules)"
     )
     run_python("", "-m", "numbatensor", "warmup", "--run", script)

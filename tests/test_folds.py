@@ -82,9 +82,16 @@ def test_halves_accumulate_in_float32(on):
     assert on.tensor(np.ones((count, 2), np.float16)).sum(0).tolist() == [count, count]
 
 
+def test_a_sum_asked_for_in_float64_has_its_precision(on):
+    array = np.random.default_rng(0).random((40, 30), np.float32)
+    for dim in (0, 1, None):
+        total = on.tensor(array).sum(dim, dtype=nt.float64)
+        assert_allclose(total.cpu(), array.sum(dim, np.float64), 1e-14)
+
+
 def test_a_small_spread_around_a_large_mean(on):
     array = (10_000 + np.arange(100) / 1024).astype(np.float32)
-    assert_allclose(on.tensor(array).std().item(), array.astype(np.float64).std(ddof=1), 1e-4)
+    assert_allclose(on.tensor(array).std().item(), array.astype(np.float64).std(ddof=1), 1e-6)
 
 
 def test_sums_do_not_depend_on_the_number_of_threads(on):

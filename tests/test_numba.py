@@ -54,7 +54,8 @@ def test_what_numba_cannot_take_or_write_is_refused():
 
 @pytest.mark.parametrize("modules", ["numba, numbatensor", "numbatensor, numba"])
 def test_either_may_be_imported_first(modules):
-    code = f"import {modules}\nprint(numba.njit(lambda x: x[1, 0])(numbatensor.arange(6).view(2, 3).T))"
+    call = "numba.njit(lambda x: x[1, 0])(numbatensor.arange(6).view(2, 3).T)"
+    code = f"import {modules}\nprint({call})"
     assert run_python(code) == "1\n"
 
 

@@ -10,8 +10,8 @@ TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")
 HEAD = """# API reference
 
-`tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's, but
-for the [differences](differences.md). A name that is not here raises AttributeError. An op that is
+`tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,
+but for the [differences](differences.md). A name that is not here raises AttributeError. An op
 marked CPU raises NotImplementedError for a CUDA tensor, or makes or takes only host memory.
 """
 HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "from_dlpack", "to_dlpack", "map_blocks"}

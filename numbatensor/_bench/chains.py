@@ -1,4 +1,4 @@
-"""Chains for `compile`, of 4 to 200 MiB. Each is written once for PyTorch's API and once for JAX."""
+"""Chains for `compile`, of 4 to 200 MiB. Each is written for PyTorch's API and for JAX."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

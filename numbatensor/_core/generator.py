@@ -47,8 +47,9 @@ class Generator:
 
     def _words(self, count: int) -> Array:
         if self._twister is None:
-            self._twister = np.random.RandomState(self._seed & 0xFFFFFFFF)
-        words: Array = self._twister.randint(0, 1 << 32, count, np.uint32)
+            self._twister = np.random.MT19937(0)
+            self._twister.state = np.random.RandomState(self._seed & 0xFFFFFFFF).get_state(False)
+        words: Array = self._twister.random_raw(count).astype(np.uint32)
         return words
 
     def _double_words(self, count: int) -> Array:

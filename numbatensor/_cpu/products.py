@@ -52,7 +52,9 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     block = min(wide, most), min(few, _MOST_VECTORS)
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
     launch = walks.completed(_program(of, by_columns, length * of.itemsize // 2), plan, *block)
-    settings = struct.pack("3q", length, *[each[-1] * of.itemsize * (length > 1) for each in (vectors, matrix)])
+    settings = struct.pack(
+        "3q", length, *[each[-1] * of.itemsize * (length > 1) for each in (vectors, matrix)]
+    )
     if swapped:
         return lambda count, result, a, b: launch(count, result, b, a, settings)
     return lambda count, result, a, b: launch(count, result, a, b, settings)

@@ -74,12 +74,11 @@ class _Builder:
 
     def inputs(self, work: Work, movers: Movers) -> list[int]:
         """Bring each input into rows, in the dtype that the op wants."""
-        windows = []
+        windows, numbers = [], work.op.graph.numbers if work.op.graph else ()
         for k, (stored, wanted) in enumerate(zip(work.stored[1:], work.signature.inputs), 1):
             mover = movers[k]
-            if mover is REPEAT and k == 2 and work.op.may_repeat_right and stored is wanted:
-                mover = None
-            elif work.op.graph and k - 1 in work.op.graph.numbers:
+            in_register = mover is REPEAT and k == 2 and work.op.may_repeat_right
+            if (in_register and stored is wanted) or k - 1 in numbers:
                 mover = None
             window = self.move(mover, k, self.stage(stored.itemsize), k) if mover else k
             windows.append(self.cast(window, stored, wanted, k))

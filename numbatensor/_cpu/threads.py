@@ -26,7 +26,10 @@ def over_rows(function: Callable[..., object], *arrays: Array) -> None:
     if threads < 2:
         function(*arrays)
         return
-    count, lead = min(arrays[0].size // _PART, 8 * threads, size), (slice(None),) * batch.index(size)
+    count, lead = (
+        min(arrays[0].size // _PART, 8 * threads, size),
+        (slice(None),) * batch.index(size),
+    )
     cuts = [k * size // count for k in range(count + 1)]
     parts = iter([(*lead, slice(*ends)) for ends in pairwise(cuts)])  # a step of it is atomic
     errors: list[BaseException] = []

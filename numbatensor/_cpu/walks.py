@@ -138,10 +138,12 @@ def resample(of: dtype, plan: Plan, taps: int) -> Launch:
     _, shape, (out, source, entries) = plan
     plan = Plan(Pattern.ROWS, shape, (out, source, entries, (0,) * len(shape)))
     kernel = address("resample", "resample", of._name, taps if taps in FIXED_TAPS else 0)
-    routine = Routine(4, (of.itemsize, of.itemsize, 8, 1), ((kernel, 0, 4, 0, 1, 2, 3),))
-    block = _block(plan, of.itemsize)
+    widths = of.itemsize, of.itemsize, 8, 1, 8  # the stage holds a row of totals
+    routine = Routine(4, widths, ((kernel, 0, 5, 0, 1, 2, 3, 4),))
+    block = _block(plan, max(of.itemsize, 4))
     traffic = 4 * (taps + 1)  # it is bound by arithmetic, however narrow its elements
-    program = walk_program("walk_blocks", routine, abi.STREAM_NEVER, 0, traffic)
+    streaming = _streaming(out, block, of.itemsize, False)
+    program = walk_program("walk_blocks", routine, streaming, block.columns * block.rows, traffic)
     return completed(program, plan, *block)
 
 

@@ -28,6 +28,7 @@ _KEPT_CONSTANTS = 256
 
 class CudaBackend:
     inline_bytes = -1
+    fuse_from = 1 << 10
 
     def __init__(self, driver: Driver) -> None:
         self.device = device("cuda", driver.index)

@@ -11,7 +11,6 @@ from .._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_check
 from .._kinds import HOST, HOST_KINDS, Kind
 from .._plan.backend import Launch
 from .._plan.op import Work
-from .._plan.planner import TINY
 from .._plan.table import copy_work
 from .._tensor import Tensor, allocate, checked, recorders
 from . import recording
@@ -53,7 +52,7 @@ def copied(source: Tensor, layout: Layout, kind: Kind) -> Tensor:
     """A new tensor with the source's values, in a dense layout of the same shape."""
     if kind.backend is not source._kind.backend:
         return _transfer(allocate(layout, kind), source)
-    if recorders and layout.numel > TINY and recording.wants((source,)):
+    if recorders and recording.wants(layout.numel, kind):
         name = "copy" if kind is source._kind else "cast"
         return recording.defer(name, _work(kind, source._kind), (source,), layout, kind)
     if layout is source._layout and layout.numel:

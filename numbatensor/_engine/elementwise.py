@@ -11,14 +11,13 @@ from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._plan.backend import Array
 from .._plan.op import Op
-from .._plan.planner import TINY
 from .._tensor import Tensor, checked, recorders
 from . import recording
 from .copying import clone, copied
 from .host import from_numpy
 from .masks import all_nonzero
 from .outputs import check_writable, produce, write_out
-from .recipes import Typing, flat_recipe, outline, recipe, recipe_into
+from .recipes import Typing, beside_zero_dim, flat_recipe, outline, recipe, recipe_into
 
 Operand = Tensor | Number | Array
 
@@ -51,9 +50,12 @@ class _Unusual(Exception):
 
 
 def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
-    converted = [as_operand(operand) for operand in operands]
-    for operand, result in zip(operands, converted):
-        if result is None:
+    converted = list(operands)
+    for position, operand in enumerate(operands):
+        if isinstance(operand, Tensor) or type(operand) in NUMBER_TYPES:
+            continue
+        converted[position] = as_operand(operand)
+        if converted[position] is None:
             raise TypeError(
                 f"{op.public_name}(): expected a Tensor or a number, got {type(operand).__name__}"
             )
@@ -81,14 +83,16 @@ def _deferred(op: Op, operands: Sequence[Any], out: Tensor | None = None) -> Ten
 
     Every check is made now, so that errors come where they would have come anyway.
     """
-    if not recording.wants(operands, out):
+    if not (recording.may_want(operands) if out is None else recording.may_replace(out)):
         return None
     described: list[Any] = []
     usual = _usual(op, operands)
     for each in usual:
         described += (each._kind, each._layout) if isinstance(each, Tensor) else (type(each), None)
     typed, layout = outline(op, None if out is None else out._kind, *described)
-    if layout.numel <= TINY or (out is not None and layout.shape != out._layout.shape):
+    if not (
+        recording.wants(layout.numel, typed.kind) if out is None else layout.shape == out.shape
+    ):
         return None
     for position, pack in typed.packers:
         operand = usual[position]
@@ -138,10 +142,10 @@ def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
             if flat := flat_recipe(op, a._kind, b._kind):
                 return produce(flat[0], layout, flat[1], a._address, b._address)
         elif not b._layout.ndim and layout.is_standard and layout.ndim:
-            if flat := flat_recipe(op, a._kind, b._kind, zero_dim=1):
+            if flat := beside_zero_dim(op, a._kind, b._kind, 1):
                 return produce(flat[0], layout, flat[1], a._address, b._address)
         elif not layout.ndim and b._layout.is_standard and b._layout.ndim:
-            if flat := flat_recipe(op, a._kind, b._kind, zero_dim=0):
+            if flat := beside_zero_dim(op, a._kind, b._kind, 0):
                 return produce(flat[0], b._layout, flat[1], a._address, b._address)
         else:
             launch, layout, typed, _ = recipe(op, a._kind, layout, b._kind, b._layout)

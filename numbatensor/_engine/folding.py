@@ -141,11 +141,12 @@ def closing(
     op: str, work: FoldWork, input: Tensor, dim: int | Ints | None, keepdim: bool
 ) -> tuple[Reduction, list[int | bytes]] | None:
     """A reduction whose feed is the chain of a pending tensor, and that chain's operands."""
-    loop = recording.as_one_loop(op, input, work.element)
-    if loop is None:
+    found = recording.as_one_loop(op, input, work.element)
+    if found is None:
         return None
+    loop, operands = found
     described = work._replace(feed=loop.work), input._kind, dim, keepdim, *loop.layouts
-    return _planned(op, *described), loop.operands
+    return _planned(op, *described), operands
 
 
 _planned = lru_cache(CACHE_SIZE)(plan_reduction)

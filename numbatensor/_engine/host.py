@@ -2,6 +2,7 @@
 
 import math
 import struct
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,13 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
-from .._core.layout import Layout, row_major, strided
+from .._core.layout import CACHE_SIZE, Layout, row_major, strided
 from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
 from .._core.overlap import extent
 from .._cpu.memory import INLINE_BYTES, BorrowedStorage, InlineStorage, address_space
 from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, host_array, recorders
+from .._tensor import Tensor, allocate, assemble, host_array, recorders, transient_array
 from .copying import on_host
 from .recording import before_write
 
@@ -27,10 +28,14 @@ _READERS = {
     for of in dtypes.ALL
     if of is not dtypes.bfloat16 and not of.is_complex
 }
+_data_field = struct.Struct("P").unpack_from
+"""In NumPy's C interface, an array starts with its address. `ctypes.data` is ten times slower."""
 
 
 def numpy_dtype(of: np.dtype[Any]) -> dtype:
     """Our dtype for NumPy's."""
+    if of in dtypes.BY_NUMPY:
+        return dtypes.BY_NUMPY[of]
     if not of.isnative:
         raise ValueError(
             f"the array's byte order ({of.str}) is not the native one; "
@@ -38,12 +43,8 @@ def numpy_dtype(of: np.dtype[Any]) -> dtype:
         )
     if of.name == "bfloat16" and of.itemsize == 2:  # that of the package ml_dtypes
         return dtypes.bfloat16
-    if of not in dtypes.BY_NUMPY:
-        supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
-        raise TypeError(
-            f"can't convert np.ndarray of type {of}; the supported types are {supported}"
-        )
-    return dtypes.BY_NUMPY[of]
+    supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
+    raise TypeError(f"can't convert np.ndarray of type {of}; the supported types are {supported}")
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -51,14 +52,22 @@ def from_numpy(ndarray: Array, /) -> Tensor:
     if not isinstance(ndarray, np.ndarray):
         raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
     kind, writable = HOST_KINDS[numpy_dtype(ndarray.dtype)], ndarray.flags.writeable
-    return borrowed(ndarray, ndarray.ctypes.data, ndarray.shape, ndarray.strides, kind, writable)
+    (address,) = _data_field(address_space, id(ndarray) + object.__basicsize__ - 1)
+    return borrowed(ndarray, address, ndarray.shape, ndarray.strides, kind, writable)
 
 
 def borrowed(
     owner: object, address: int, shape: Ints, steps: Ints, kind: Kind, writable: bool
 ) -> Tensor:
     """A tensor on memory that `owner` keeps alive. `steps` are its strides in bytes."""
-    width = kind.width
+    layout, first, nbytes = _from_steps(shape, steps, kind.width)
+    storage = BorrowedStorage(address + first, nbytes, writable, owner)
+    return assemble(storage, address, layout, kind)
+
+
+@lru_cache(CACHE_SIZE)
+def _from_steps(shape: Ints, steps: Ints, width: int) -> tuple[Layout, int, int]:
+    """The layout, and where its bytes start and how far they reach."""
     if any(step % width for step in steps):
         raise ValueError(
             f"the array's strides {steps} are not multiples of the element size {width}; "
@@ -66,8 +75,7 @@ def borrowed(
         )
     layout = strided(shape, tuple([step // width for step in steps]))
     low, high = extent(layout)
-    storage = BorrowedStorage(address + low * width, (high - low) * width, writable, owner)
-    return assemble(storage, address, layout, kind)
+    return layout, low * width, (high - low) * width
 
 
 def numpy(self: Tensor, *, force: bool = False) -> Array:
@@ -102,11 +110,19 @@ def values(tensor: Tensor) -> Array:
     return array
 
 
+def readable(tensor: Tensor) -> Array:
+    """`values` for use within one call, which is quicker."""
+    direct = tensor._kind in _READERS and tensor._layout.numel
+    return transient_array(tensor) if direct else values(tensor)
+
+
 def store(target: Array, of: dtype, source: Any) -> None:
     """Convert values into the `host_array` of a tensor, rounding as the cast kernels do.
 
     Factories fill their results this way, so that making a tensor never waits for a compiler.
     """
+    if of is not dtypes.bfloat16 and getattr(source, "dtype", None) is target.dtype:
+        return np.copyto(target, source)
     with np.errstate(all="ignore"):
         if of in dtypes.HALVES:
             source = np.asarray(source).astype(np.float32, copy=False)
@@ -146,7 +162,7 @@ def item(self: Tensor) -> Any:
 
 def tolist(self: Tensor) -> Any:
     """The values as nested lists of Python numbers."""
-    return values(self).tolist()
+    return readable(self).tolist()
 
 
 def _only(tensor: Tensor) -> Any:

@@ -44,7 +44,7 @@ def all_below(index: Tensor, size: int) -> bool:
 
 
 def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:
-    """Raise for an index out of range, naming it. It is slow, and for when there seems to be one."""
+    """Raise for an index out of range, naming it. It is slow: call it on suspicion."""
     indices = values(index)
     for value in (indices.min(), indices.max()) if indices.size else ():
         if not -size * negatives <= value < size:

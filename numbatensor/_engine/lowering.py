@@ -1,16 +1,18 @@
 """Turn a chain of values into loops that read only what is in memory.
 
-A loop runs over a *box*: a shape, with strides into the memory of the chain's result. Walking up the
+A loop runs over a *box*: a shape, with strides into the memory of the chain's result. Up the
 chain, each view is composed with those strides, until they are strides into stored tensors. Two
 things can stand in the way, and both are met by changing the box and starting again:
 
 - One of its dimensions runs through several of a value's, as after `flatten`. It is factored.
 - It spans several pieces of a `cat`. It is cut in two, and each half gets its own loop.
 
-What neither can mend, the caller must store first.
+What neither can mend, the caller must store first. It all works on a chain's outline, which has no
+addresses, so a chain that comes again is found in a cache.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._core.arguments import Ints
@@ -21,11 +23,38 @@ from .._plan import table
 from .._plan.graph import Graph, Node, fused
 from .._plan.op import Work
 from .._plan.rules import Signature
-from .._tensor import Tensor
-from .values import Argument, Value, Window
+from .values import Operands, Outline
 
 MOST_COST, MOST_TENSORS, MOST_LOOPS = 40, 8, 16
 """Of one kernel's ops and of its inputs, and of the loops for one value."""
+
+
+KEPT_CHAINS = 256
+TOO_LONG = "the chain is too long for one kernel"
+_TANGLED = "a view of it runs unevenly across its dimensions"
+
+
+class Link(NamedTuple):
+    """An argument: a view of the step at `source` or, if that is negative, of operand `~source`."""
+
+    source: int
+    layout: Layout
+    """None for a number."""
+    shift: int
+    of: dtype
+    """None unless it is in memory."""
+
+
+class Step(NamedTuple):
+    """A `Value` in an outline. The first step is the result."""
+
+    name: str
+    work: Work | None
+    layout: Layout
+    of: dtype
+    dim: int
+    cost: int
+    links: list[Link]
 
 
 class Place(NamedTuple):
@@ -58,16 +87,21 @@ class Loop(NamedTuple):
     box: Box
     work: Work
     layouts: list[Layout]
-    operands: list[int | bytes]
+    reads: list[tuple[int, int]]
+    """For each input: one of the chain's operands, and how many bytes past it to start."""
     names: list[str]
     """Of the ops that went into it."""
 
 
-class MustStore(Exception):
-    """The chain has to be cut at a value."""
+def bound(reads: list[tuple[int, int]], operands: Operands) -> Operands:
+    return [operands[k] + offset if offset else operands[k] for k, offset in reads]  # type: ignore[operator]
 
-    def __init__(self, value: Value, reason: str) -> None:
-        self.value, self.reason = value, reason
+
+class MustStore(Exception):
+    """The chain has to be cut at a step."""
+
+    def __init__(self, step: int, reason: str) -> None:
+        self.step, self.reason = step, reason
 
 
 class _Again(Exception):
@@ -101,8 +135,8 @@ class _Indices(NamedTuple):
         )
 
 
-def _indices(value: Value, box: Box, place: Place) -> _Indices:
-    sizes, strides = value.layout.shape, value.layout.strides
+def _indices(number: int, layout: Layout, box: Box, place: Place) -> _Indices:
+    sizes, strides = layout.shape, layout.strides
     slowest_first = sorted(
         [d for d in range(len(sizes)) if sizes[d] > 1], key=lambda d: -strides[d]
     )
@@ -115,12 +149,12 @@ def _indices(value: Value, box: Box, place: Place) -> _Indices:
             moves.append((0, 0))
             continue
         if not stride:
-            raise MustStore(value, "it is broadcast, and would be computed many times over")
+            raise MustStore(number, "it is broadcast, and would be computed many times over")
         dim = next(dim for dim in slowest_first if strides[dim] <= abs(stride))
         step, left_over = divmod(stride, strides[dim])
         inner, uneven = divmod(sizes[dim], abs(step))
         if left_over:
-            raise MustStore(value, _TANGLED)
+            raise MustStore(number, _TANGLED)
         if size > inner > 1 and not (uneven or size % inner):
             raise _Again(box.factored(position, inner))
         moves.append((dim, step))
@@ -128,70 +162,61 @@ def _indices(value: Value, box: Box, place: Place) -> _Indices:
     for dim in slowest_first:
         low, high = found.reach(box.shape, dim)
         if low < 0 or high >= sizes[dim]:
-            raise MustStore(value, _TANGLED)
+            raise MustStore(number, _TANGLED)
     return found
-
-
-_TANGLED = "a view of it runs unevenly across its dimensions"
 
 
 class _Builder:
     """One box's graph. Inputs are numbered from 0 up, and nodes for now from -1 down."""
 
-    def __init__(self, box: Box) -> None:
-        self.box = box
-        self.inputs: list[tuple[dtype, Ints, int | bytes]] = []
+    def __init__(self, steps: list[Step], box: Box) -> None:
+        self.steps, self.box = steps, box
+        self.inputs: list[tuple[dtype, Ints, tuple[int, int]]] = []
         self.nodes: list[Node] = []
         self.names: list[str] = []
         self.cost = 0
-        self.known: dict[tuple[Value, Place], int] = {}
+        self.known: dict[tuple[int, Place], int] = {}
 
-    def argument(self, arg: Argument, of: dtype, over: Ints, indices: _Indices) -> int:
-        if isinstance(arg, bytes):
-            self.inputs.append((of, (0,) * len(self.box.shape), arg))
-            return len(self.inputs) - 1
-        if isinstance(arg, Tensor):
-            return self.tensor(arg, indices.place(broadcast_strides(arg._layout, over), 0))
-        return self.value(arg.value, indices.place(broadcast_strides(arg.layout, over), arg.shift))
+    def argument(self, link: Link, wanted: dtype, over: Ints, indices: _Indices) -> int:
+        source, layout, shift, of = link
+        if layout is None:
+            return self.input(wanted, Place((0,) * len(self.box.shape), 0), ~source)
+        place = indices.place(broadcast_strides(layout, over), shift)
+        return self.value(source, place) if source >= 0 else self.input(of, place, ~source)
 
-    def tensor(self, tensor: Tensor, place: Place) -> int:
-        entry = tensor.dtype, place.strides, tensor._address + place.shift * tensor._kind.width
+    def input(self, of: dtype, place: Place, operand: int) -> int:
+        entry = of, place.strides, (operand, place.shift * of.itemsize)
         if entry not in self.inputs:
             self.inputs.append(entry)
         return self.inputs.index(entry)
 
-    def value(self, value: Value, place: Place) -> int:
-        if value.stored is not None:
-            return self.tensor(value.stored, place)
-        if (value, place) not in self.known:
-            indices, work = _indices(value, self.box, place), value.work
+    def value(self, number: int, place: Place) -> int:
+        if (number, place) not in self.known:
+            step = self.steps[number]
+            indices, work = _indices(number, step.layout, self.box, place), step.work
             if work is None:
-                found = self.piece(value, indices)
+                found = self.piece(step, indices)
             else:
-                self.cost += value.cost
+                self.cost += step.cost
                 if self.cost > 2 * MOST_COST:  # views of one value each need their own copy of it
-                    raise MustStore(value, TOO_LONG)
-                shape, stored = value.layout.shape, work.stored[1:]
-                args = [self.argument(*each, shape, indices) for each in zip(value.args, stored)]
-                found = (
-                    args[0]
-                    if work.op is table.COPY
-                    else self.node(Node(work.op, work.signature, tuple(args)))
-                )
-            self.known[value, place] = self.cast(found, value.kind.dtype)
-            self.names.append(value.name)
-        return self.known[value, place]
+                    raise MustStore(number, TOO_LONG)
+                shape, stored = step.layout.shape, work.stored[1:]
+                args = [self.argument(*each, shape, indices) for each in zip(step.links, stored)]
+                found = args[0]
+                if work.op is not table.COPY:
+                    found = self.node(Node(work.op, work.signature, tuple(args)))
+            self.known[number, place] = self.cast(found, step.of)
+            self.names.append(step.name)
+        return self.known[number, place]
 
-    def piece(self, value: Value, indices: _Indices) -> int:
-        dim, start = value.dim, 0
+    def piece(self, joined: Step, indices: _Indices) -> int:
+        dim, start = joined.dim, 0
         low, high = indices.reach(self.box.shape, dim)
-        for arg in value.args:
-            assert not isinstance(arg, bytes)
-            shape = (arg.layout if isinstance(arg, Window) else arg._layout).shape
-            end = start + shape[dim]
+        for link in joined.links:
+            end = start + link.layout.shape[dim]
             if high < end:
                 indices.starts[dim] -= start
-                return self.argument(arg, value.kind.dtype, shape, indices)
+                return self.argument(link, joined.of, link.layout.shape, indices)
             if low < end:
                 break
             start = end
@@ -204,7 +229,7 @@ class _Builder:
             self.box.cut(position, before if indices.moves[position][1] > 0 else size - before)
         )
 
-    def dtype(self, number: int) -> dtype:
+    def dtype_of(self, number: int) -> dtype:
         return self.inputs[number][0] if number >= 0 else self.nodes[-1 - number].signature.result
 
     def node(self, node: Node) -> int:
@@ -212,11 +237,11 @@ class _Builder:
         return -len(self.nodes)
 
     def cast(self, number: int, to: dtype) -> int:
-        of = self.dtype(number)
+        of = self.dtype_of(number)
         return number if of is to else self.node(Node(table.COPY, Signature(to, (of,)), (number,)))
 
     def loop(self, result: int) -> Loop:
-        inputs, strides, operands = zip(*self.inputs)
+        inputs, strides, reads = zip(*self.inputs)
         if result >= 0:
             work = table.copy_work(inputs[0], inputs[0])
         else:
@@ -227,34 +252,35 @@ class _Builder:
             numbers = tuple([k for k, each in enumerate(strides) if not any(each)])
             work = fused(Graph(inputs, tuple(nodes), numbers))
         layouts = [strided(self.box.shape, each) for each in strides]
-        return Loop(self.box, work, layouts, list(operands), self.names)
+        return Loop(self.box, work, layouts, list(reads), self.names)
 
 
-TOO_LONG = "the chain is too long for one kernel"
-
-
-def loops(result: Window, to: dtype) -> list[Loop]:
-    """The loops that together give a view of a value, cast to a dtype."""
-    value, layout, shift = result
+@lru_cache(KEPT_CHAINS)
+def loops(outline: Outline, layout: Layout, shift: int, to: dtype) -> list[Loop]:
+    """The loops that together give a view of a chain's result, cast to a dtype."""
+    steps = [Step._make([*each[:6], list(map(Link._make, each[6:]))]) for each in outline]
     todo, done = [Box(layout.shape, Place(layout.strides, shift))], []
     while todo:
-        builder = _Builder(todo.pop(0))
+        builder = _Builder(steps, todo.pop(0))
         try:
-            found = builder.cast(builder.value(value, builder.box.place), to)
+            found = builder.cast(builder.value(0, builder.box.place), to)
         except _Again as again:
             todo += again.boxes
         else:
             done.append(builder.loop(found))
         tensors = sum([any(strides) for _, strides, _ in builder.inputs])
-        if tensors > MOST_TENSORS or len(todo) + len(done) > MOST_LOOPS:
-            _cut_somewhere(value, "the chain has too many inputs or pieces for one kernel")
+        # One op by itself always fits.
+        if len(steps) > 1 and (tensors > MOST_TENSORS or len(todo) + len(done) > MOST_LOOPS):
+            middle = min(
+                range(1, len(steps)), key=lambda k: abs(2 * len(_needs(steps, k)) - len(steps))
+            )
+            raise MustStore(middle, "the chain has too many inputs or pieces for one kernel")
     return done
 
 
-def _cut_somewhere(value: Value, reason: str) -> None:
-    """Store the value that comes nearest to halving the chain. One op by itself always fits."""
-    chain = value.chain()
-    if len(chain) > 1:
-        raise MustStore(
-            min(chain[1:], key=lambda each: abs(2 * len(each.chain()) - len(chain))), reason
-        )
+def _needs(steps: list[Step], number: int) -> list[int]:
+    """A step and those that it waits for."""
+    found = [number]
+    for each in found:
+        found += {link.source for link in steps[each].links if link.source >= 0} - {*found}
+    return found

@@ -104,7 +104,8 @@ def _packer(op: Op, of: OperandType, to: dtype) -> Packer:
     if isinstance(of, Kind):
         return partial(ctypes.string_at, size=of.width)
     if op.numbers_must_fit:
-        return lambda value: pack_checked(op.public_name, value, to, True)
+        name = op.public_name
+        return lambda value: pack_checked(name, value, to, True)
     return PACKERS[to]
 
 
@@ -139,6 +140,12 @@ def _flat_recipe(op: Op, *types: OperandType, zero_dim: int = -1) -> tuple[Any, 
 
 
 flat_recipe: Any = lru_cache(CACHE_SIZE)(_flat_recipe)  # mypy denies that classes are hashable
+
+
+@lru_cache(CACHE_SIZE)
+def beside_zero_dim(op: Op, a: Kind, b: Kind, position: int) -> tuple[Any, ...] | None:
+    """`flat_recipe` with no keyword, which would cost a tenth of the call."""
+    return _flat_recipe(op, a, b, zero_dim=position)
 
 
 def _typed(op: Op, out: Kind | None, described: Sequence[Any]) -> tuple[Typing, list[Layout]]:
@@ -229,5 +236,6 @@ def skip(count: int, out: Any, *inputs: Any) -> int:
 
 
 dtypes.on_default_change += [
-    cached.cache_clear for cached in (typing, flat_recipe, outline, recipe, recipe_into)
+    cached.cache_clear
+    for cached in (typing, flat_recipe, beside_zero_dim, outline, recipe, recipe_into)
 ]

@@ -4,26 +4,20 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
-from .._core.layout import CACHE_SIZE, Layout, strided
+from .._core.dtypes import dtype
+from .._core.layout import Layout
 from .._core.native import allocator
-from .._core.views import resized
-from .._kinds import HOST, Kind
-from .._plan.backend import Launch
-from .._plan.op import Work
 from .._tensor import Tensor, allocate, view_of
-from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, loops
-from .recipes import prepare
-from .values import Argument, Value, Window
+from .banding import launches
+from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
+from .values import Argument, Operands, Outline, Value, Window
 
 lock = threading.RLock()
 """Any thread can come to need a pending tensor, or write to what one is to be made from."""
 
 _MOST_WAITING = 64
-_BAND_BYTES = 1 << 20
-"""The loops for the pieces of one result take turns on this much of it, which stays in the cache."""
 
 Witness = Callable[[Value | None, list[Loop], str], None]
 """It is told of each value that is computed (None for the feed of a reduction), and why."""
@@ -83,21 +77,16 @@ Pending.__module__ = "numbatensor"
 _blank = allocator(Pending)
 
 
-@lru_cache(CACHE_SIZE)
-def _launch(work: Work, kind: Kind, out: Layout, *inputs: Layout) -> Launch:
-    return prepare(kind.backend, work, out, inputs)
-
-
 class Recorder:
     """Its methods are called with `lock` held."""
 
-    def __init__(self, witness: Witness | None = None) -> None:
-        self.witness = witness
+    def __init__(self, witness: Witness | None = None, any_size: bool = False) -> None:
+        self.witness, self.any_size = witness, any_size
         self._tensors: list[weakref.ref[Any]] = []
 
     def waiting(self) -> list[Pending]:
         """The pending tensors that the program still holds, oldest first."""
-        alive = [tensor for each in self._tensors if type(tensor := each()) is Pending]
+        alive: list[Any] = [tensor for each in self._tensors if type(tensor := each()) is Pending]
         self._tensors = list(map(weakref.ref, alive))
         return alive
 
@@ -111,7 +100,7 @@ class Recorder:
         self._tensors.append(weakref.ref(tensor))
         return tensor
 
-    def argument(self, tensor: Tensor, layout: Layout | None = None) -> Argument:
+    def argument(self, tensor: Any, layout: Layout | None = None) -> Argument:
         """What a tensor holds now, whatever is done to it later."""
         if type(tensor) is Pending and tensor._memory.recorder is self:
             return Window(tensor._memory.value, layout or tensor._layout, tensor._shift)
@@ -119,56 +108,43 @@ class Recorder:
 
     def add(self, value: Value, out: Tensor | None = None) -> Tensor:
         """A tensor for the value; or `out`, which is the whole of some pending memory."""
-        while sum([each.cost for each in value.chain()]) > MOST_COST:
-            waits_for = [arg.value for arg in value.args if isinstance(arg, Window)]
-            self.compute(
-                max(waits_for, key=lambda each: len(each.chain()) * (each.stored is None)), TOO_LONG
-            )
+        while value.most_cost > MOST_COST:
+            value.most_cost = sum([each.cost for each in value.chain()])
+            if value.most_cost > MOST_COST:
+                waits_for = [arg.value for arg in value.args if isinstance(arg, Window)]
+                longest = max(waits_for, key=lambda each: len(each.chain()) * (each.stored is None))
+                self.compute(longest, TOO_LONG)
         if isinstance(out, Pending):
             out._memory.value = value
             return out
         return self.pending(Memory(self, value), value.layout, 0)
 
-    def lowered(self, window: Window, to: Any) -> list[Loop]:
-        """The loops for a view of a value, once whatever must be stored first has been."""
-        while True:
+    def lowered(self, window: Window, to: dtype) -> tuple[list[Loop], Outline, Operands]:
+        """The loops for a view of a value, once whatever must be stored first has been.
+
+        There are none if that is the value itself.
+        """
+        value, layout, shift = window
+        while value.stored is None:
+            chain, outline, operands = value.outline()
             try:
-                return loops(window, to)
+                return loops(outline, layout, shift, to), outline, operands
             except MustStore as cut:
-                self.compute(cut.value, cut.reason)
+                step, reason = cut.step, cut.reason
+            self.compute(chain[step], reason)
+        return [], (), []
 
     def compute(self, value: Value, reason: str) -> Tensor:
         if value.stored is None:
-            found = self.lowered(Window(value, value.layout, 0), value.kind.dtype)
-            result = allocate(value.layout, value.kind)
-            _run(found, result)
+            layout, kind = value.layout, value.kind
+            found, outline, operands = self.lowered(Window(value, layout, 0), kind.dtype)
+            result = allocate(layout, kind)
+            for launch, count, start, reads in launches(outline, layout, kind):
+                launch(count, result._address + start, *bound(reads, operands))
             if self.witness:
                 self.witness(value, found, reason)
             value.stored, value.args = result, ()
         return value.stored
-
-
-def _run(found: list[Loop], result: Tensor) -> None:
-    kind, layout = result._kind, result._layout
-    dim = max(range(layout.ndim), key=lambda k: layout.strides[k] * (layout.shape[k] > 1))
-    size, stride = layout.shape[dim], layout.strides[dim]
-    band = size
-    whole = all(len(box.shape) == layout.ndim and box.shape[dim] == size for box, *_ in found)
-    if len(found) > 1 and whole and kind.backend is HOST:
-        band = max(_BAND_BYTES // (stride * kind.width), 1)
-    for start in range(0, size, band):
-        for (shape, (strides, shift)), work, layouts, operands, _ in found:
-            out = strided(shape, strides)
-            if band < size:
-                out, *layouts = (
-                    resized(each, dim, min(band, size - start)) for each in (out, *layouts)
-                )
-                operands = [
-                    at if isinstance(at, bytes) else at + start * each.strides[dim] * of.itemsize
-                    for at, each, of in zip(operands, layouts, work.stored[1:])
-                ]
-            address = result._address + (shift + start * stride) * kind.width
-            _launch(work, kind, out, *layouts)(out.numel, address, *operands)
 
 
 if hasattr(os, "register_at_fork"):

@@ -2,35 +2,45 @@
 
 from collections.abc import Sequence
 from threading import get_ident
+from typing import Any
 
 from .._core.dtypes import dtype
 from .._core.layout import Layout, check_bytes
 from .._kinds import Kind
 from .._plan.op import Work
-from .._plan.planner import TINY
 from .._tensor import Tensor, may_overlap, recorders
-from .lowering import Loop
+from .lowering import Loop, bound
 from .recorder import Pending, Recorder, lock, settled
-from .values import Value, Window
+from .values import Operands, Value, Window
 
 
-def wants(operands: Sequence[object], out: Tensor | None = None) -> bool:
-    """Whether this thread is recording, and the result may be large enough to gain by waiting.
+def wants(count: int, kind: Kind) -> bool:
+    """Whether this thread is recording, and a result of so many elements gains by waiting."""
+    if count >= kind.backend.fuse_from:
+        return get_ident() in recorders
+    recorder = recorders.get(get_ident())
+    return recorder is not None and recorder.any_size and count > 1
 
-    A write can wait only if it replaces the whole of a value that is itself waiting.
-    """
-    if out is not None:
-        with lock:
-            if type(out) is not Pending or out._memory.recorder is not recorders.get(get_ident()):
-                return False
-            value = out._memory.value
-            return value.stored is None and out._layout is value.layout
+
+def may_want(operands: Sequence[object]) -> bool:
+    """`wants`, for the most that the operands could broadcast to. That is quick to find."""
     most, last = 1, None
     for operand in operands:
-        if isinstance(operand, Tensor) and operand._layout is not last:
-            last = operand._layout
-            most *= last.numel
-    return most > TINY and get_ident() in recorders
+        if isinstance(operand, Tensor) and (last is None or operand._layout is not last._layout):
+            last = operand
+            most *= operand._layout.numel
+    return last is not None and wants(most, last._kind)
+
+
+def may_replace(out: Any) -> bool:
+    """A write can wait only if it replaces the whole of a value that is itself waiting."""
+    if type(out) is not Pending:
+        return False
+    with lock:
+        if type(out) is not Pending or out._memory.recorder is not recorders.get(get_ident()):
+            return False
+        value = out._memory.value
+        return value.stored is None and out._layout is value.layout
 
 
 def _own_recorder() -> Recorder:
@@ -64,23 +74,22 @@ def defer_join(
         return recorder.add(Value(name, None, args, layout, kind, dim))
 
 
-def as_one_loop(name: str, tensor: Tensor, to: dtype) -> Loop | None:
+def as_one_loop(name: str, tensor: Any, to: dtype) -> tuple[Loop, Operands] | None:
     """The loop that gives a pending tensor's elements, for a reduction to take as its feed."""
+    if type(tensor) is not Pending or not tensor._layout.numel:
+        return None
     with lock:
         if type(tensor) is not Pending or tensor._memory.recorder is not recorders.get(get_ident()):
             return None
-        recorder, value = tensor._memory.recorder, tensor._memory.value
-        if value.stored is not None or not tensor._layout.numel:
-            return None
-        found = recorder.lowered(Window(value, tensor._layout, tensor._shift), to)
-        if value.stored is not None or len(found) > 1 or found[0].box.shape != tensor._layout.shape:
+        recorder, value = _own_recorder(), tensor._memory.value
+        found, _, operands = recorder.lowered(Window(value, tensor._layout, tensor._shift), to)
+        if len(found) != 1 or found[0].box.shape != tensor._layout.shape:
             settled(tensor, f"`{name}` cannot take it in pieces")
             return None
+        (loop,) = found
         if recorder.witness:
-            recorder.witness(
-                None, [found[0]._replace(names=[*found[0].names, name])], "a reduction ends it"
-            )
-        return found[0]
+            recorder.witness(None, [loop._replace(names=[*loop.names, name])], "it is a reduction")
+        return loop, bound(loop.reads, operands)
 
 
 def before_write(target: Tensor) -> None:

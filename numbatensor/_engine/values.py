@@ -1,12 +1,14 @@
 """Values that have been asked for and not yet computed. Together they form a graph."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._core.layout import Layout
 from .._kinds import Kind
 from .._plan.op import Work
 from .._tensor import Tensor
+
+_LONG_OP_COST = 4
 
 
 class Window(NamedTuple):
@@ -20,11 +22,15 @@ class Window(NamedTuple):
 Argument = Window | Tensor | bytes
 """Bytes are a number. A tensor is the value's own view, which nothing else can reshape."""
 
+Outline = tuple[tuple[Any, ...], ...]
+"""A chain without its addresses and numbers: the fields of a `lowering.Step` for each value."""
+Operands = list[int | bytes]
+
 
 class Value:
     """An elementwise op of its arguments or, if it has no work, their concatenation along `dim`."""
 
-    __slots__ = ("args", "cost", "dim", "kind", "layout", "name", "stored", "work")
+    __slots__ = ("args", "cost", "dim", "kind", "layout", "most_cost", "name", "stored", "work")
 
     def __init__(
         self,
@@ -38,17 +44,43 @@ class Value:
         self.name, self.work, self.args, self.dim = name, work, args, dim
         self.layout, self.kind = layout, kind
         self.stored: Tensor | None = None
-        self.cost = _LONG if work and work.op.is_long else 1
+        self.cost = _LONG_OP_COST if work and work.op.is_long else 1
         """Roughly its share of the time to compile."""
+        self.most_cost = self.cost
+        """A bound on its whole chain's, which counts a shared value for each use."""
+        for arg in args:
+            if type(arg) is Window and arg.value.stored is None:
+                self.most_cost += arg.value.most_cost
 
     def chain(self) -> list["Value"]:
         """This value and those that it waits for, each once, nearest first."""
-        found = [self]
-        for value in found:
+        return self.outline()[0]
+
+    def outline(self) -> tuple[list["Value"], Outline, Operands]:
+        """The chain, its outline, and the addresses and numbers that the outline leaves out."""
+        chain, steps = [self], []
+        operands: Operands = []
+        for value in chain:
+            links: list[tuple[Any, ...]] = []
             for arg in value.args:
-                if isinstance(arg, Window) and arg.value.stored is None and arg.value not in found:
-                    found.append(arg.value)
-        return found
+                if isinstance(arg, bytes):
+                    links.append((~len(operands), None, 0, None))
+                    operands.append(arg)
+                    continue
+                source, layout, shift = arg if isinstance(arg, Window) else (arg, arg._layout, 0)
+                if isinstance(source, Value):
+                    if source.stored is None:
+                        if source not in chain:
+                            chain.append(source)
+                        links.append((chain.index(source), layout, shift, None))
+                        continue
+                    source = source.stored
+                if source._address not in operands:
+                    operands.append(source._address)
+                links.append((~operands.index(source._address), layout, shift, source._kind.dtype))
+            of = value.kind.dtype
+            steps.append((value.name, value.work, value.layout, of, value.dim, value.cost, *links))
+        return chain, tuple(steps), operands
 
     def reads(self) -> Iterator[Tensor]:
         """The memory that the chain will read."""
@@ -57,6 +89,3 @@ class Value:
                 source = arg.value.stored if isinstance(arg, Window) else arg
                 if isinstance(source, Tensor):
                     yield source
-
-
-_LONG = 4

@@ -25,7 +25,7 @@ def _teach_einops() -> None:
 
 
 class _EinopsWatcher:
-    """einops looks for backends among the subclasses of its own, so ours must exist once it does."""
+    """einops looks for backends among the subclasses of its own, so ours must exist with it."""
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name == _EINOPS_BACKENDS else None

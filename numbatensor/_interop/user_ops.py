@@ -156,7 +156,7 @@ def elementwise(function: Any = None, /, *, dtype: DType | None = None) -> Any:
         given = [each for each in map(as_operand, operands) if each is not None]
         if not len(given) == len(operands) == arity:
             raise TypeError(f"{scalar.__name__}() takes {arity} tensors or numbers")
-        types = [
+        types: list[Any] = [
             (x._kind, not x.ndim) if isinstance(x, Tensor) else (type(x), False) for x in given
         ]
         return apply_out(op_for(*types), out, *given)

@@ -18,7 +18,7 @@ from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory
 from .._engine.copying import copied, fill_
-from .._engine.host import item, store
+from .._engine.host import holding, item, store
 from .._engine.outputs import write_out
 from .._engine.results import deliver
 from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
@@ -264,6 +264,11 @@ def arange(
     """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
     if start is None or end is None:
         start, end = 0, end if start is None else start
+    plain = out is None and dtype is None and device is None and not options
+    whole = type(start) is type(end) is type(step) is int
+    if plain and whole and 0 <= start < end <= CHUNK and 0 < step <= CHUNK:
+        counted = np.arange(start, end, step)
+        return holding(counted, row_major(counted.shape), dtypes.int64)
     start, end, step = bounds = [number("arange", value) for value in (start, end, step)]
     whole = all(isinstance(value, int) for value in bounds)
     kind = new_kind("arange", dtype, device, options, out, dtypes.int64 if whole else None)

@@ -17,7 +17,6 @@ from .._tensor import Tensor, view_of
 from . import picking
 from .conversion import cast
 from .data import as_tensor
-from .views import select
 
 _ALL = slice(None)
 _BASIC = frozenset((int, slice, type(None), type(...)))
@@ -49,9 +48,11 @@ def getitem(self: Tensor, key: Any) -> Tensor:
         elif type(item) is Tensor and item._kind.backend is self._kind.backend:
             of, rank = item._kind.dtype, item._layout.ndim
             if of is dtypes.int64:
-                return (
-                    picking.along(self, dim, item) if rank else select(self, dim, host.item(item))
-                )
+                if rank:
+                    return picking.along(self, dim, item)
+                (rest, size, stride), place = views.select(layout, dim), host.item(item)
+                if -size <= place < size:
+                    return view_of(self, rest, place % size * stride)
             if of is dtypes.bool_ and item is key and item._layout.shape == layout.shape:
                 return picked(self, item)
             if of is dtypes.bool_ and rank == 1 and item._layout.numel == layout.shape[dim]:
@@ -138,7 +139,7 @@ def _is_basic(key: Any) -> bool:
 
 def setitem(self: Tensor, key: Any, value: Any) -> None:
     """Write a number, or a tensor that broadcasts, to `self[key]`."""
-    if type(key) is Tensor and 0 < key._layout.ndim and self._layout.ndim:
+    if type(key) is Tensor and key._layout.ndim > 0 and self._layout.ndim:
         target, picks = self, [(0, key)]
     else:
         target, picks = (getitem(self, key), []) if _is_basic(key) else _parsed(self, key)

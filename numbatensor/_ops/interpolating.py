@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core import dtypes, formats
-from .._core.arguments import integers
+from .._core.arguments import Ints, integers
 from .._core.dtypes import dtype
-from .._core.layout import Layout
+from .._core.layout import Layout, ordered
 from .._engine.copying import copied
 from .._engine.host import from_numpy, round_to
 from .._engine.outputs import produce
@@ -30,6 +30,7 @@ from .factories import number
 _REACH = {"nearest": 0, "nearest-exact": 0, "bilinear": 1, "bicubic": 2}
 """How many pixels a mode's filter extends to each side."""
 _KEPT_TABLES = 64
+_VECTOR = 16
 
 
 class _Axis(NamedTuple):
@@ -112,11 +113,11 @@ def _table(axis: _Axis, of: dtype) -> tuple[Array, int, int]:
 
 @lru_cache(_KEPT_TABLES)
 def _pass(
-    source: Layout, kind: Kind, dim: int, axis: _Axis, order: formats.memory_format, of: dtype
+    source: Layout, kind: Kind, dim: int, axis: _Axis, order: Ints, of: dtype
 ) -> tuple[Launch, Layout, Tensor]:
     entries, taps, shift = _table(axis, of)
     shape = (*source.shape[:dim], axis.new, *source.shape[dim + 1 :])
-    layout = formats.in_format(shape, order, "interpolate")
+    layout = ordered(shape, order)
     still = tuple([0 if k == dim else stride for k, stride in enumerate(source.strides)])
     along = tuple([entries.shape[1] if k == dim else 0 for k in range(4)])
     steps = plan(shape, (layout.strides, still, along), thorough=True)
@@ -125,10 +126,11 @@ def _pass(
 
 
 def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
-    order, of = formats.suggested_format(input._layout), input.dtype
-    shape = (*input.shape[:2], height.new, width.new)
+    format, of = formats.suggested_format(input._layout), input.dtype
+    final = formats.in_format((*input.shape[:2], height.new, width.new), format, "interpolate")
     if not input.numel():
-        return allocate(formats.in_format(shape, order, "interpolate"), input._kind)
+        return allocate(final, input._kind)
+    usual = (1, 3, 2, 0) if format is formats.channels_last else (3, 2, 1, 0)
     passes = [(dim, axis) for dim, axis in ((3, width), (2, height)) if not _leaves_alone(axis, of)]
     # Rows blend in vectors and columns do not, so the width goes where there are fewer rows.
     # Bytes are rounded after each pass, which fixes the order.
@@ -136,11 +138,23 @@ def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
         passes.reverse()
     result = cast(input, at_least_single(of)) if len(passes) > 1 and _REACH[width.mode] else input
     for dim, axis in passes:
+        turned = dim == 3 and _gains_by_turning(result, axis)
+        order = (2, *[each for each in usual if each != 2]) if turned else usual
+        if turned:
+            result = copied(result, ordered(result._layout.shape, order), result._kind)
         launch, layout, entries = _pass(result._layout, result._kind, dim, axis, order, of)
         result = produce(launch, layout, result._kind, result._address, entries._address)
-    if result is input:
-        return copied(input, formats.in_format(shape, order, "interpolate"), input._kind)
-    return cast(result, of)
+        if turned:
+            result = copied(result, ordered(layout.shape, usual), result._kind)
+    return copied(input, final, input._kind) if result is input else cast(result, of)
+
+
+def _gains_by_turning(images: Tensor, axis: _Axis) -> bool:
+    """Two transpositions make the columns rows. That pays for bytes, and for antialiasing."""
+    _, channels, height, _ = images._layout.shape
+    in_vectors = channels >= _VECTOR and images._layout.strides[1] == 1
+    costly = axis.antialias or images.dtype is dtypes.uint8
+    return costly and images.is_cpu and height >= _VECTOR and not in_vectors
 
 
 def _leaves_alone(axis: _Axis, of: dtype) -> bool:

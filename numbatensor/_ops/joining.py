@@ -16,7 +16,6 @@ from .._engine.outputs import produce, write_out
 from .._engine.recipes import skip
 from .._kinds import Kind, same_device
 from .._plan.backend import Launch
-from .._plan.planner import TINY
 from .._tensor import Tensor, allocate, byte_range, checked, may_overlap, recorders, view_of
 
 __all__ = ["cat", "concat", "concatenate", "stack"]
@@ -75,12 +74,12 @@ def _join(op: str, tensors: Any, dim: Any, out: Tensor | None) -> Tensor:
 def _deferred(op: str, tensors: Any, dim: Any) -> Tensor | None:
     """Inside a compiled function, a few pieces wait to be computed straight into their places."""
     few = isinstance(tensors, _LISTS) and 0 < len(tensors) <= _FEW_PIECES
-    if not (few and all(isinstance(each, Tensor) for each in tensors) and recording.wants(tensors)):
+    if not (few and all(isinstance(each, Tensor) for each in tensors)):
+        return None
+    if not recording.wants(sum([each._layout.numel for each in tensors]), tensors[0]._kind):
         return None
     layouts, dim = [tensor._layout for tensor in tensors], integer(dim, op)
     join = joining.cat(layouts, dim) if op == "cat" else joining.stack(layouts, dim)
-    if join.layout.numel <= TINY:
-        return None
     kind = tensors[0]._kind
     kind = kind if all(each._kind is kind for each in tensors) else _common_kind(op, tensors)
     pieces = [

@@ -10,16 +10,14 @@ from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
 from .._core.numbers import Number, pack_checked
 from .._engine import recording
 from .._engine.copying import clone, copied, copy_
-from .._engine.elementwise import apply
 from .._engine.masks import flat_nonzero, picked
 from .._engine.outputs import check_writable, produce
-from .._engine.recipes import prepare
+from .._engine.recipes import prepare, recipe
 from .._engine.results import deliver, same_dtype
 from .._kinds import Kind, same_device
 from .._plan import table
 from .._plan.backend import Launch
 from .._plan.op import Work
-from .._plan.planner import TINY
 from .._plan.rules import Signature
 from .._tensor import Tensor, allocate, checked, may_overlap, recorders, view_of
 from .data import tensor
@@ -63,7 +61,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
         input, mask = checked(input, "masked_fill"), checked(mask, "masked_fill", "mask")
     kind = input._kind
     launch, layout = _filling(input._layout, kind, mask._layout, mask._kind, False)
-    if recorders and layout.numel > TINY and recording.wants((input, mask)):
+    if recorders and recording.wants(layout.numel, kind):
         operands = mask, _element(value, kind), input
         return recording.defer("masked_fill", _choosing(kind.dtype), operands, layout, kind)
     return produce(launch, layout, kind, mask._address, _element(value, kind), input._address)
@@ -125,8 +123,12 @@ def coordinates(flat: Tensor, shape: Ints) -> Tensor:
     """For each position in a flattened tensor, a row of its indices."""
     if not (shape and flat._layout.numel):
         return allocate(row_major((flat._layout.numel, len(shape))), flat._kind)
-    column = view_of(flat, row_major((flat._layout.numel, 1)))
-    return column if len(shape) == 1 else apply(table.DIGIT, column, *_radices(shape, flat._kind))
+    column, kind = row_major((flat._layout.numel, 1)), flat._kind
+    if len(shape) == 1:
+        return view_of(flat, column)
+    steps, sizes = _radices(shape, kind)
+    launch, layout, *_ = recipe(table.DIGIT, kind, column, kind, steps._layout, kind, sizes._layout)
+    return produce(launch, layout, kind, flat._address, steps._address, sizes._address)
 
 
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:

@@ -21,7 +21,7 @@ Margins = list[tuple[int, int, int]]
 def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | None = None
 ) -> Tensor:
-    """Add to both ends of the last dimensions, last first: constant, reflect, replicate or circular."""
+    """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
     amounts, ndim = integers(pad, "pad"), checked(input, "pad").ndim
     if len(amounts) % 2 or len(amounts) > 2 * ndim:
         raise RuntimeError(f"pad(): expected a pair for each of up to {ndim} dimensions, got {pad}")

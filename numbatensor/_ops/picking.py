@@ -248,7 +248,7 @@ def _as_slices(value: Tensor, geometry: _Geometry, kind: Kind) -> Tensor:
 def index_put_(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
-    """`input[indices] = values`, or with `accumulate` a `+=` in which repeated indices all count."""
+    """`input[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
     if not isinstance(indices, tuple | list):
         raise TypeError(
             f"index_put(): indices must be a tuple of Tensors, got {type(indices).__name__}"

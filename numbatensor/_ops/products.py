@@ -72,9 +72,9 @@ def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
     rows, is_view, fine = None, True, kind.siblings[at_least_single(kind.dtype)]
     if a.ndim > 2 and b.ndim <= 2 and a.numel:
         rows, is_view = reshape(a, -1, a.shape[-1])
-    if kind.dtype.is_floating_point and layout.numel and a.numel and is_view:
-        if launch := _thin(kind, () if rows else batch, rows or a, b):
-            return _Product(layout, fine, launch)
+    may_be_thin = kind.dtype.is_floating_point and layout.numel and a.numel and is_view
+    if may_be_thin and (launch := _thin(kind, () if rows else batch, rows or a, b)):
+        return _Product(layout, fine, launch)
     direct = is_view and _suits_blas(rows or a)
     if rows and not direct:
         rows = row_major(rows.shape)

@@ -20,14 +20,14 @@ from .._engine.host import store
 from .._engine.results import deliver
 from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, host_array
+from .._tensor import Tensor, allocate, assemble, transient_array
 from .conversion import convert
 from .factories import CHUNK, Options, Sizes, new_kind, new_layout, sized
 
 __all__ = ["rand", "randint", "randn"]
 
 Draw = Callable[[Generator, Array, DType], None]
-"""Fills a flat array, the `host_array` of a real dtype."""
+"""Fills a flat array, that of a tensor of a real dtype."""
 
 
 def source_of(generator: Generator | None) -> Generator:
@@ -46,12 +46,9 @@ def drawn(
     result = allocate(layout, HOST_KINDS[kind.dtype])
     real = kind.dtype.to_real()
     flat = row_major((layout.numel * kind.width // real.itemsize,))
+    reals = assemble(result._storage, result._address, flat, HOST_KINDS[real])
     with source._lock:
-        draw(
-            source,
-            host_array(assemble(result._storage, result._address, flat, HOST_KINDS[real])),
-            real,
-        )
+        draw(source, transient_array(reals), real)
     return deliver(op, convert(result, kind), out)
 
 
@@ -69,6 +66,8 @@ def require_float(op: str, kind: Kind) -> None:
 def draw_uniform(
     source: Generator, target: Array, of: DType, low: float = 0, high: float = 1
 ) -> None:
+    if (low, high) == (0, 1) and of not in dtypes.HALVES:  # nothing is rounded
+        return in_chunks(target, of, lambda count: source._uniform(count, of is dtypes.float64))
     real = np.float64 if of is dtypes.float64 else np.float32
     start, span = real(low), real(high) - real(low)
     ends = np.empty(2, target.dtype)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from .._core import dtypes, formats
 from .._core.arguments import Ints, distinct_dims, existing_dim, integer, integers, spread
+from .._core.devices import device
 from .._core.layout import row_major, strided
 from .._engine.copying import clone, copied, copy_
 from .._engine.derive import in_place
@@ -30,6 +32,7 @@ __all__ = [
 # fmt: on
 
 Sizes = int | Sequence[int]
+_SMALL_MASK = 1 << 14
 _ROLLED_AT_ONCE = 3
 """Dimensions. Each doubles the number of blocks to copy."""
 
@@ -178,7 +181,7 @@ def repeat_interleave(
     *,
     output_size: int | None = None,
 ) -> Tensor:
-    """Repeat each slice along a dimension, or each element. With counts alone, it repeats indices."""
+    """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
     op = "repeat_interleave"
     if repeats is None:
         input, repeats = (
@@ -224,9 +227,18 @@ def _counts(repeats: int | Tensor, size: int) -> Any:
 def _triangle(op: str, input: Tensor, diagonal: int, out: Tensor | None) -> Tensor:
     rows, columns = _with_dims(op, input, 2).shape[-2:]
     first = min(max(integer(diagonal, op), -rows), columns)
-    edge = arange(first, first + rows, device=input.device)[:, None]
-    across = arange(columns, device=input.device)
-    return deliver(op, masked_fill(input, across > edge if op == "tril" else across < edge, 0), out)
+    unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
+    mask = unwanted(op, rows, columns, first, input.device)
+    return deliver(op, masked_fill(input, mask, 0), out)
+
+
+def _outside(op: str, rows: int, columns: int, first: int, place: device) -> Tensor:
+    edge = arange(first, first + rows, device=place)[:, None]
+    across = arange(columns, device=place)
+    return across > edge if op == "tril" else across < edge
+
+
+_outside_of_small = lru_cache(32)(_outside)
 
 
 def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:

@@ -83,7 +83,7 @@ def randint_like(
     memory_format: MemoryFormat | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """`randint_like(input, low=0, high)`: `randint`, with the shape, dtype and device of `input`."""
+    """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     op = "randint_like"
     layout, kind = like(op, input, dtype, device, options, memory_format)
     first, end = (0, low) if high is None else (low or 0, high)
@@ -176,7 +176,7 @@ def normal(
 
 
 def _tosses(op: str, layout: Layout, kind: Kind, p: Any, generator: Generator | None) -> Tensor:
-    """As in PyTorch, a number or a float64 is compared with a float64, and all else with a float32."""
+    """As in PyTorch, a number or a float64 meets a float64 draw, and all else a float32."""
     if isinstance(p, Tensor):
         require_float(op, p._kind)
         double, chances = p.dtype is dtypes.float64, _in_memory_order(p, layout)

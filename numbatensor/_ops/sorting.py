@@ -1,7 +1,7 @@
 """Sorting and searching, by NumPy.
 
-Its vectorised sort has no stable form that gives indices. So a value of up to 32 bits is packed with
-its position into one int64, and those keys are sorted: that is stable, and many times faster.
+Its vectorised sort has no stable form that gives indices. So a value of up to 32 bits is packed
+with its position into one int64, and those keys are sorted: that is stable, and many times faster.
 """
 
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ from .._core.layout import SCALAR, row_major
 from .._cpu.threads import over_rows
 from .._engine.copying import copied
 from .._engine.elementwise import apply_into
-from .._engine.host import holding, values
+from .._engine.host import holding, readable, values
 from .._engine.recipes import UnsupportedDtype
 from .._engine.results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
 from .._kinds import HOST_KINDS
 from .._plan import table
 from .._plan.backend import Array
-from .._tensor import Tensor, allocate, checked, host_array, transient_array
+from .._tensor import Tensor, allocate, checked, host_array
 from . import reductions
 from .conversion import cast
 from .factories import arange, full
@@ -67,10 +67,6 @@ def _sort_first(count: int | None, keys: Array) -> None:
     if count is not None and 0 < count < keys.shape[-1]:
         keys.partition(count - 1)
     keys[..., :count].sort()
-
-
-def readable(tensor: Tensor) -> Array:
-    return values(tensor) if tensor._kind.dtype is dtypes.bfloat16 else transient_array(tensor)
 
 
 def _stable_order(lines: Array, descending: bool) -> Array:

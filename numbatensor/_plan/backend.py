@@ -37,6 +37,8 @@ class Backend(Protocol):
     device: device
     inline_bytes: int
     """A result up to this size is an `InlineStorage`, which a launch takes for an address."""
+    fuse_from: int
+    """`compile` runs an op on fewer elements at once, since recording it would cost more."""
 
     def allocate(self, nbytes: int) -> Storage:
         """Uninitialised memory."""

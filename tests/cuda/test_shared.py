@@ -1,6 +1,7 @@
 """The CPU's tests, with this folder's `on`."""
 
 from ..test_compile import (  # noqa: F401
+    fusing_small_tensors,
     test_a_chain_is_one_kernel,
     test_pieces_and_a_closing_reduction_are_fused,
     test_random_programs,

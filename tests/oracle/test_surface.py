@@ -11,12 +11,23 @@ from numbatensor import _missing
 
 from .compare import check_code
 
-UNARY = """abs sign sqrt rsqrt square reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin
-    acos atan sinh cosh tanh sigmoid erf relu floor ceil round trunc frac isnan isinf isfinite
-    nan_to_num logical_not bitwise_not angle""".split()
-BINARY = """true_divide floor_divide remainder fmod pow atan2 hypot maximum minimum logical_and
-    logical_or logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift
-    bitwise_right_shift isclose""".split()
+# fmt: off
+UNARY = [
+    "abs", "sign", "sqrt", "rsqrt", "square", "reciprocal", "exp", "exp2", "expm1", "log", "log2",
+    "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
+    "sigmoid", "erf", "relu", "floor", "ceil", "round", "trunc", "frac", "isnan", "isinf",
+    "isfinite", "nan_to_num", "logical_not", "bitwise_not", "angle",
+]
+BINARY = [
+    "true_divide", "floor_divide", "remainder", "fmod", "pow", "atan2", "hypot", "maximum",
+    "minimum", "logical_and", "logical_or", "logical_xor", "bitwise_and", "bitwise_or",
+    "bitwise_xor", "bitwise_left_shift", "bitwise_right_shift", "isclose",
+]
+ALONG = [
+    "sum", "mean", "prod", "amax", "amin", "max", "min", "argmax", "argmin", "var", "std", "cumsum",
+    "softmax", "log_softmax", "logsumexp", "norm", "median", "sort", "any", "all",
+]
+# fmt: on
 SPECIAL = "[0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, 1e-40, 1e30, torch.inf, -torch.inf, torch.nan]"
 INTEGERS = "[0, 1, -1, 2, -7, 63, 64, 2**63 - 1, -(2**63) + 1]"
 
@@ -63,14 +74,10 @@ def test_operators(operator):
         ["x", "x.float()", "x.byte()", "x > 2", "3", "1.5", "x[0]"], repeat=2
     ):
         if "x" in x + y and not (operator == "**" and ">" in y):
-            for form in (f"({x}) {operator} ({y})",):
-                check_code(f"(lambda x: {form})(torch.arange(1, 5))", rtol=1e-6)
+            check_code(f"(lambda x: ({x}) {operator} ({y}))(torch.arange(1, 5))", rtol=1e-6)
 
 
-@pytest.mark.parametrize(
-    "name",
-    "sum mean prod amax amin max min argmax argmin var std cumsum softmax log_softmax logsumexp norm median sort any all".split(),
-)
+@pytest.mark.parametrize("name", ALONG)
 def test_special_values_along_a_dimension(name):
     rows = "[[1, torch.nan, 3, torch.nan], [-torch.inf] * 4, [torch.inf, 1, -torch.inf, 1], [0.0, -0.0, 0.0, 0.0], [2, 5, 5, 2]]"
     for dim in (0, 1):

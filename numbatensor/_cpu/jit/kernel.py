@@ -30,4 +30,4 @@ class Kernel(NamedTuple):
 
     @property
     def cacheable(self) -> bool:
-        return all(OPS[each].cacheable for each in self.constants if each in OPS)  # type: ignore[index]
+        return all(OPS[each].cacheable for each in self.constants if each in OPS)

@@ -83,16 +83,16 @@ def _states(fold: Fold, of: dtype) -> _States:
     return _States(begin, get, absorb)
 
 
-def _near(fold: Fold, of: dtype) -> Any:
-    """The Numba type in which a few elements are combined."""
+def _near(fold: Fold, of: dtype, to: dtype) -> Any:
+    """The Numba type in which a few elements are combined: no coarser than they or the result."""
     if of.is_floating_point or of.is_complex:
-        return value_type(at_least_single(of))
+        return value_type(to if to is dtypes.float64 and not of.is_complex else at_least_single(of))
     return value_type(dtypes.int32 if of.itemsize <= 2 and fold is SUM else fold.state(of))
 
 
-def _whole(fold: Fold, of: dtype) -> Any:
+def _whole(fold: Fold, of: dtype, to: dtype) -> Any:
     """`whole(address, count)` combines a contiguous run, in the state's type."""
-    read, combine, near, width = reader(of), fold.combine, _near(fold, of), of.itemsize
+    read, combine, near, width = reader(of), fold.combine, _near(fold, of, to), of.itemsize
     identity = fold.state(of)._numpy.type(fold.identity(of))
     chunk = _CHUNK if of.is_floating_point and fold is SUM else 4 * _CHUNK
 
@@ -140,7 +140,8 @@ def _lines_in(block: Block, rows: int, columns: int) -> int:
 def reduce(name: str, element: str, result: str) -> Any:
     """The step that reduces each line to one value."""
     fold, of, to = FOLDS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    (begin, get, absorb), whole, near = _states(fold, of), _whole(fold, of), _near(fold, of)
+    (begin, get, absorb), whole = _states(fold, of), _whole(fold, of, to)
+    near = _near(fold, of, to)
     read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(fold.state(of))
     combine, conclude, setting = fold.combine, fold.conclusion(of), reader(dtypes.float64)
     zero, compensated = fold.state(of)._numpy.type(0), fold.paired(of) is not None
@@ -195,7 +196,7 @@ def reduce(name: str, element: str, result: str) -> Any:
 def locate(name: str, element: str, result: str) -> Any:
     """The step that finds each line's extreme value, and the first index at which it lies."""
     fold, of = FOLDS[name], dtypes.BY_NAME[element]
-    (begin, get, absorb), whole, join = _states(fold, of), _whole(fold, of), fold.paired(of)
+    (begin, get, absorb), whole, join = _states(fold, of), _whole(fold, of, of), fold.paired(of)
     assert join is not None
     read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
     wide, matches, is_float = value_type(fold.state(of)), matcher(of), of.is_floating_point

@@ -27,6 +27,13 @@ def strided_gather(width: Constant, block: Block, rows: int, columns: int, strea
             value = elements(src + row * src_row, width)[0]
             for column in range(columns):
                 out[column] = value
+    elif dst_column == width and src_column in (-width, 2 * width) and columns >= 2 * _SHORT:
+        for row in range(rows):  # known at compile time, these two strides become shuffles
+            out, values = elements(dst + row * dst_row, width), elements(src + row * src_row, width)
+            for column in range(columns if src_column < 0 else 0):
+                out[column] = values[-column]
+            for column in range(0 if src_column < 0 else columns):
+                out[column] = values[2 * column]
     else:
         if columns < min(rows, _SHORT):
             rows, columns = columns, rows

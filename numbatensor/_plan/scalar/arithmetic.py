@@ -227,7 +227,7 @@ def fmod_of_integers(a: Any, b: Any) -> Any:
 
 def are_small(a: Any, b: Any) -> Any:
     """Whether two integers fit in 31 bits. Their float64 quotient then rounds to the right side."""
-    return (-(1 << 30) <= a) & (a < 1 << 30) & (-(1 << 30) <= b) & (b < 1 << 30)
+    return (a >= -(1 << 30)) & (a < 1 << 30) & (b >= -(1 << 30)) & (b < 1 << 30)
 
 
 def quick_trunc_divide_integers(a: Any, b: Any) -> Any:

@@ -1,0 +1,57 @@
+"""The launches that compute a chain.
+
+Where its pieces interleave in the result, their loops take turns on a band of it, which stays in
+the cache with the inputs that they share.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._core.layout import Layout, strided
+from .._core.views import resized
+from .._cpu.runtime import get_num_threads
+from .._kinds import HOST, Kind
+from .._plan.backend import Launch
+from .lowering import KEPT_CHAINS, loops
+from .recipes import prepare
+from .values import Outline
+
+_BAND_BYTES = 512 << 10
+"""For each thread."""
+_MOST_BANDS = 256
+
+
+class Call(NamedTuple):
+    launch: Launch
+    numel: int
+    start: int
+    """In bytes, from the result's."""
+    reads: list[tuple[int, int]]
+
+
+@lru_cache(KEPT_CHAINS)
+def launches(outline: Outline, layout: Layout, kind: Kind) -> list[Call]:
+    found = loops(outline, layout, 0, kind.dtype)
+    dim = max(range(layout.ndim), key=lambda k: layout.strides[k] * (layout.shape[k] > 1))
+    size, stride = layout.shape[dim], layout.strides[dim]
+    band = size
+    whole = all(len(box.shape) == layout.ndim and box.shape[dim] == size for box, *_ in found)
+    if len(found) > 1 and whole and kind.backend is HOST:
+        band = max(_BAND_BYTES * get_num_threads() // (stride * kind.width), size // _MOST_BANDS, 1)
+    calls, prepared = [], {}
+    for start in range(0, size, band):
+        for (shape, (strides, shift)), work, layouts, reads, _ in found:
+            out = strided(shape, strides)
+            if band < size:
+                length = min(band, size - start)
+                out, *layouts = (resized(each, dim, length) for each in (out, *layouts))
+                reads = [
+                    (operand, offset + start * each.strides[dim] * of.itemsize)
+                    for (operand, offset), each, of in zip(reads, layouts, work.stored[1:])
+                ]
+            if (key := (work, out, *layouts)) not in prepared:
+                prepared[key] = prepare(kind.backend, work, out, layouts)
+            calls.append(
+                Call(prepared[key], out.numel, (shift + start * stride) * kind.width, reads)
+            )
+    return calls
