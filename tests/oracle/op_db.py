@@ -1,6 +1,7 @@
 """Run PyTorch's own samples (`op_db`) on both libraries, and say where they disagree."""
 
 import functools
+import re
 import warnings
 
 import torch
@@ -12,18 +13,7 @@ DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64
 UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty")
 OTHER_INTERPOLATIONS = ("linear", "trilinear", "area")
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
-ONLY_METHODS = (
-    "bfloat16",
-    "bool",
-    "cdouble",
-    "cfloat",
-    "double",
-    "float",
-    "half",
-    "int",
-    "long",
-    "short",
-)
+ONLY_METHODS = re.compile("bfloat16|bool|c?double|c?float|half|int|long|short")
 
 
 def label(op):
@@ -35,7 +25,7 @@ def resolve(library, op):
     method = METHODS.get(label(op), op.name)
     if method in ("T", "mT"):
         return lambda tensor: getattr(tensor, method)
-    if method == op.name and method not in ONLY_METHODS:
+    if method == op.name and not ONLY_METHODS.fullmatch(method):
         try:
             return functools.reduce(getattr, op.name.split("."), library)
         except AttributeError:
@@ -92,8 +82,11 @@ def is_other_interpolation(op, sample):
     return op.name.endswith("interpolate") and sample.input.ndim != 4
 
 
-def disagreement(op, sample, tolerance=None):
-    """None if the two give the same result, or the same kind of error."""
+def disagreement(op, sample, lenient=False):
+    """None if the two give the same result, or the same kind of error.
+
+    A lenient comparison allows 3%, and equal values to be sorted in any order.
+    """
     args, kwargs = (sample.input, *sample.args), sample.kwargs
     try:
         mine = translated(args), translated(kwargs)
@@ -109,6 +102,11 @@ def disagreement(op, sample, tolerance=None):
     if op.name == "topk":  # which of several equal values it takes is not specified
         dim = (*sample.args, -1)[1] if "dim" not in kwargs else kwargs["dim"]
         ours, theirs = ((x[0], sample.input.gather(dim, x[1])) for x in (ours, theirs))
+    if lenient and op.name in ("sort", "argsort"):
+        dim = kwargs.get("dim", (*sample.args, -1)[0])
+        orders = (x[1] if op.name == "sort" else x for x in (ours, theirs))
+        ours, theirs = (sample.input.gather(dim, order) for order in orders)
+    tolerance = 0.03 if lenient else None
     try:
         torch.testing.assert_close(ours, theirs, rtol=tolerance, atol=tolerance, equal_nan=True)
     except (AssertionError, TypeError) as error:

@@ -43,7 +43,7 @@ torch.tensor(np.ones((2, 3)).T); torch.tensor([[], []]); torch.tensor([True, 2, 
 torch.tensor(np.float16(2)); torch.tensor(np.arange(4), dtype=torch.bfloat16); torch.as_tensor(f) is f
 torch.tensor([2**62 + 1, 0.5], dtype=torch.long); torch.as_tensor(np.arange(3), dtype=torch.half)
 torch.from_numpy([1]); torch.from_numpy(np.array(['a'])); torch.from_numpy(np.ones(2, '>f4'))
-torch.from_numpy(np.zeros(3, 'i1,f4')['f1']); torch.from_numpy(np.ones((4, 3))[::2].T); f.bfloat16().numpy()
+torch.from_numpy(np.zeros(3, 'i1,f4')['f1']); torch.from_numpy(np.ones((4, 3))[::2].T); f.bfloat16().float().numpy().tolist()
 torch.empty(-1); torch.empty(2**40, 2**40); torch.empty(2**50); torch.empty(2.); torch.empty()
 torch.empty(True); torch.zeros(()); torch.zeros(size=(2, 0, 3)); torch.ones([2], dtype=bool)
 torch.ones(i[1], np.int64(2)); torch.zeros(2, out=i); torch.zeros(3, out=torch.empty(0)); torch.ones(5000)

@@ -1,4 +1,4 @@
-"""PyTorch's own samples and error inputs. Every disagreement must be listed here, with its reason."""
+"""PyTorch's own samples and error inputs. Each disagreement is listed here, with its reason."""
 
 import re
 import zlib
@@ -27,7 +27,7 @@ EXCEPTIONS = [
     ("amax|amin", "errors", "at most 64 dimensions", "a tensor of 65 dimensions cannot be made"),
     ("narrow", "errors", "0-dim integral", "`start` is checked as any other integer is"),
     ("complex|view_as_complex", "float16", "complex32", "there is no complex32"),
-    ("sort|argsort", "bool", "not equal", "the order of equal values, which PyTorch leaves open"),
+    ("sort|argsort", ".*", "not equal", "the order of equal values, which PyTorch leaves open"),
     ("matmul|__rmatmul__", "float32|complex64", "not close", "another BLAS sums in another order"),
     (
         "add|sub|log_softmax|nn.functional.linear",
@@ -70,6 +70,6 @@ def test_samples(request, tally, op):
                 and re.search(text, found)
             ]
             assert not found or reasons, f"{name}, {dtype}, {sample.summary()}: {found}"
-            # What is put down to rounding must still be near.
-            assert not found or "not close" not in found or not op_db.disagreement(op, sample, 0.03)
+            if found and re.search("not close|not equal", found):
+                assert not op_db.disagreement(op, sample, lenient=True), "it is not even near"
             tally[reasons[0] if found else "agree"] += 1
