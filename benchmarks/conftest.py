@@ -1,6 +1,9 @@
 """Two threads for everyone, and a table of ratios at the end."""
 
 import importlib
+import importlib.metadata
+import importlib.util
+from itertools import chain
 
 import pytest
 
@@ -12,7 +15,8 @@ THREADS = 2
 CONTENDERS = quick.contenders()
 
 _timings = {}
-_notes = []
+_notes = {}
+_PACKAGES = "numbatensor", "numba", "numpy", "torch", "jax"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,8 +43,18 @@ def measure(benchmark):
 
 @pytest.fixture
 def note():
-    """Add a line under the closing table, for a figure that is not a ratio of times."""
-    return _notes.append
+    """`note(topic, line)` adds a figure that is not a ratio of times."""
+    return lambda topic, line: _notes.setdefault(topic, []).append(line)
+
+
+def pytest_benchmark_update_json(output_json):
+    """What `tools/performance.py` needs besides the timings."""
+    output_json["notes"] = _notes
+    output_json["versions"] = {
+        name: importlib.metadata.version(name)
+        for name in _PACKAGES
+        if importlib.util.find_spec(name)
+    }
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -52,5 +66,5 @@ def pytest_benchmark_group_stats():
 def pytest_terminal_summary(terminalreporter):
     if _timings or _notes:
         terminalreporter.section(f"numbatensor on {THREADS} threads")
-        for line in (*report.table(_timings), "", *_notes):
+        for line in (*report.table(_timings), "", *chain(*_notes.values())):
             terminalreporter.line(line)

@@ -54,12 +54,21 @@ def test_chain(measure, position, rival):
 
 
 @pytest.mark.parametrize("rival", [OURS, EAGER])
+@pytest.mark.parametrize("side", [8, 64, 256])
 @pytest.mark.parametrize("code", ["x + 1", "((x.T.float() / 255 - 0.5) / 0.2).contiguous()"])
-def test_tiny_chain(measure, code, rival):
-    eager, x = eval(f"lambda x: {code}"), nt.rand(6, 10)
+def test_tiny_chain(measure, code, side, rival):
+    eager, x = eval(f"lambda x: {code}"), nt.rand(side, side)
     function = nt.compile(eager) if rival == OURS else eager
-    run = lambda: [function(x) for _ in range(100)][-1]  # noqa: E731
-    assert nt.equal(measure("compile, tiny", code, rival, run, 100, rounds=50), eager(x))
+
+    def run():
+        for _ in range(99):
+            function(x)
+        return function(x)
+
+    result = measure(
+        "compile, tiny", f"{code}, {side}x{side}", rival, run, 100, rounds=50, warmup_rounds=2
+    )
+    assert nt.equal(result, eager(x))
 
 
 def test_cold_chains(note, tmp_path):
@@ -73,17 +82,10 @@ def test_cold_chains(note, tmp_path):
         nt.compile(chain.torch)(nt, *tensors)
         print(time.perf_counter() - start)
     """
-    run_python(
-        "",
-        "-m",
-        "numbatensor",
-        "warmup",
-        "--ops",
-        "copy,sum",
-        "--dtypes",
-        "uint8,float32",
-        NUMBATENSOR_CACHE_DIR=tmp_path,
-    )
-    for position, chain in enumerate(CHAINS):
-        seconds = float(run_python(code, position, NUMBATENSOR_CACHE_DIR=tmp_path))
-        note(f"cold chain, with Numba's import: {chain.name}: {seconds:.2f} s")
+    warmup = "-m numbatensor warmup --ops copy,sum --dtypes uint8,float32"
+    run_python("", *warmup.split(), NUMBATENSOR_CACHE_DIR=tmp_path)
+    seconds = [
+        float(run_python(code, k, NUMBATENSOR_CACHE_DIR=tmp_path)) for k in range(len(CHAINS))
+    ]
+    span = f"{min(seconds):.2f} to {max(seconds):.2f} s"
+    note("start-up", f"the first call of each chain, with Numba's import and compiling: {span}")

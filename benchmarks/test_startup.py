@@ -53,7 +53,10 @@ assert address{kernel}
 print(ready - start, time.perf_counter() - ready)
 """
     first, own = map(float, python("-c", code, NUMBATENSOR_CACHE_DIR=str(tmp_path)).split())
-    note(f"cold {kernel[1]}: {own:.2f} s, after {first:.1f} s for Numba, the launcher and a copy")
+    note(
+        "start-up",
+        f"cold {kernel[1]}: {own:.2f} s, after {first:.1f} s for Numba, the launcher and a copy",
+    )
 
 
 @linux_only
@@ -66,7 +69,7 @@ def test_new_process_to_first_result(measure, note, contender):
     how = {"args": ("-c", code), "rounds": 7, "warmup_rounds": 1}
     value, peak = measure("start-up", "import to first result", contender, python, **how).split()
     assert value == "1.0"
-    note(f"peak memory of a new process: {contender} {peak} MiB")
+    note("start-up", f"peak memory of a new process: {contender} {peak} MiB")
 
 
 @pytest.mark.parametrize("mebibytes", [1, 8, 128])
@@ -92,7 +95,10 @@ def test_copy_beside_a_busy_process(benchmark, note, mebibytes):
             nt.set_num_threads(THREADS)
     assert nt.equal(out, source)
     ratio = sum(seconds[THREADS]) / sum(seconds[1])
-    note(f"one core busy, {mebibytes} MiB copy: {THREADS} threads take {ratio:.2f} of one's time")
+    note(
+        "long runs",
+        f"one core busy, {mebibytes} MiB copy: {THREADS} threads take {ratio:.2f} of one's time",
+    )
 
 
 @linux_only
@@ -106,4 +112,5 @@ for step in range(1, 200_001):
     if step % 50_000 == 0:
         print({PEAK_MIB})
 """
-    note(f"peak MiB after each quarter of a million calls: {', '.join(python('-c', code).split())}")
+    peaks = ", ".join(python("-c", code).split())
+    note("long runs", f"peak MiB after each quarter of a million calls on changing shapes: {peaks}")

@@ -27,9 +27,8 @@ def inputs(folder, layers=12, width=1024):
                 shape = [width, width]
                 shape[dim] = (4 * width if name in ("w1", "w2") else width) // SHARDS
                 start = layer * SHARDS + number
-                shard[f"{layer}.{name}"] = (
-                    values[start : start + shape[0] * shape[1]].view(shape).clone()
-                )
+                piece = values[start : start + shape[0] * shape[1]]
+                shard[f"{layer}.{name}"] = piece.view(shape).clone()
         torch.save(shard, path)
     return paths, layers, Path(folder)
 
@@ -41,12 +40,12 @@ def in_halves(weight):
 
 def run(paths, layers, folder):
     targets = [folder / f"layer.{layer}.safetensors" for layer in range(layers)]
+    shards = [torch.load(path, mmap=True, weights_only=True) for path in paths]
     for layer, target in enumerate(tqdm(targets, "layers", disable=None)):
-        # Mapped anew each time, so that the pages of earlier layers leave memory.
-        shards = [torch.load(path, mmap=True, weights_only=True) for path in paths]
         weights = {}
         for name, dim in JOINED_ALONG.items():
-            weight = torch.cat([shard[f"{layer}.{name}"] for shard in shards], dim)
+            # A tensor that is dropped takes its pages out of memory.
+            weight = torch.cat([shard.pop(f"{layer}.{name}") for shard in shards], dim)
             weights[name] = (in_halves(weight) if name in ("wq", "wk") else weight).half()
         save_file(weights, target)
     return targets

@@ -44,9 +44,8 @@ def run(output):
     rows, scores, labels = rows[confident], scores[confident], labels[confident]
     centres, sizes = rows[:, :2], rows[:, 2:4]
     boxes = torch.cat([centres - sizes / 2, centres + sizes / 2], 1)
-    kept = suppress(
-        boxes + labels[:, None] * 4096, scores
-    )  # classes apart, so that they never meet
+    apart = boxes + labels[:, None] * 4096  # so that boxes of different classes never meet
+    kept = suppress(apart, scores)
     return torch.cat([boxes[kept], scores[kept, None], labels[kept, None].float()], 1)
 
 

@@ -1,4 +1,4 @@
-"""`compile` and `explain`. The work is in `_engine/recording.py`, which they switch on."""
+"""`compile` and `explain`. The work is in `_engine/fusion`, which they switch on."""
 
 import functools
 import math
@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from threading import get_ident
 from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
 
-from ._engine import recording
-from ._engine.lowering import Loop
-from ._engine.recorder import Recorder
-from ._engine.values import Value
+from ._engine.fusion import recording
+from ._engine.fusion.lowering import Loop
+from ._engine.fusion.recorder import Recorder
+from ._engine.fusion.values import Value
 from ._tensor import Tensor, recorders
 
 Arguments = ParamSpec("Arguments")

@@ -96,4 +96,4 @@ def test_kernel(note, family, shape, dtype, in_torch, in_numpy):
     seconds = {name: device_seconds(call) for name, call in calls.items()}
     ours = seconds.pop(OURS)
     ratios = ", ".join(f"{name} {time / ours:.2f}" for name, time in seconds.items())
-    note(f"{toolkit.state()}: {family} {shape} {dtype}: {ours * 1e3:.3f} ms; {ratios}")
+    note("cuda", f"{toolkit.state()}: {family} {shape} {dtype}: {ours * 1e3:.3f} ms; {ratios}")

@@ -14,6 +14,7 @@ from .case import Case, Input, chances, data, label, words
 
 SMALL, MEDIUM, LARGE, HUGE = (256, 256), (1000, 1000), (4096, 4096), (8192, 8192)
 IMAGE = 1080, 1920, 3
+_FRAMES, _INTERPOLATE = (4, 3, 720, 1280), "torch.nn.functional.interpolate"
 _TOLERANCES = {"float16": 4e-3, "bfloat16": 3e-2, "float32": 2e-4, "float64": 1e-10}
 
 
@@ -93,25 +94,10 @@ def _transcendentals() -> Iterator[Case]:
 
     for shape in (SMALL, LARGE):
         yield from (case(name, f"np.{name}(x)", shape) for name in ("exp", "log", "tanh"))
-    for name in (
-        "exp",
-        "expm1",
-        "log",
-        "log10",
-        "log1p",
-        "sin",
-        "cos",
-        "tan",
-        "cosh",
-        "tanh",
-        "sqrt",
-    ):
+    for name in ("exp", "expm1", "log", "log10", "log1p", "sin", "cos", "tan", "cosh", "tanh"):
         yield case(name, f"np.{name}(x)")
-    yield from (
-        case("atan", "np.arctan(x)"),
-        case("erf", None),
-        case("sigmoid", "1 / (1 + np.exp(-x))"),
-    )
+    yield from (case("sqrt", "np.sqrt(x)"), case("atan", "np.arctan(x)"), case("erf", None))
+    yield case("sigmoid", "1 / (1 + np.exp(-x))")
     for dtype in ("float16", "bfloat16", "float64"):
         yield from (case(name, f"np.{name}(x)", MEDIUM, dtype) for name in ("exp", "log", "sin"))
     yield _case("transcendentals", "x**1.7", "", MEDIUM)
@@ -195,6 +181,36 @@ def _masks() -> Iterator[Case]:
     yield _case("masks", "x[y]", "", (1 << 18, 6), "float32", chances(1 << 18, true=0.5))
 
 
+def _numerics() -> Iterator[Case]:
+    def case(
+        torch: str, numpy: str | None, shape: Ints, *others: Input, of: str = "float32"
+    ) -> Case:
+        return _case("matmul, sort, FFT", torch, numpy, shape, of, *others)
+
+    yield case("x @ y", "", MEDIUM, data(*MEDIUM, seed=1))
+    yield case("x @ y", "", (1, 4096), data(*LARGE, seed=1))
+    yield case("x @ y.T", "", (4, 4096), data(*LARGE, seed=1))
+    yield case("x @ y.T", None, (1, 4096), words(*LARGE, seed=1), of="bfloat16")
+    yield case("x @ y.mT", "", (96, 128, 64), data(96, 128, 64, seed=1))
+    yield case("x.sort().values", "np.sort(x)", MEDIUM)
+    yield case("x.argsort(stable=True)", "x.argsort(stable=True)", (1 << 20,))
+    yield case("x.topk(50).values", None, (32, 50257))
+    yield replace(case("torch.fft.rfft(x)", "np.fft.rfft(x)", (3000, 400)), tolerance=1e-2)
+
+
+def _resizes() -> Iterator[Case]:
+    def case(how: str, dtype: str = "float32", images: str = "x", shape: Ints = _FRAMES) -> Case:
+        found = _case("interpolate", f"{_INTERPOLATE}({images}, {how})", None, shape, dtype)
+        return replace(found, name=found.name.removeprefix("torch.nn.functional."))
+
+    yield case("(360, 640)")
+    yield case("(360, 640), mode='bilinear'")
+    yield case("(360, 640), mode='bicubic'")
+    yield case("(224, 224), mode='bicubic', antialias=True")
+    for how in ("mode='bilinear'", "mode='bicubic', antialias=True"):
+        yield case(f"(224, 224), {how}", "uint8", "x.permute(0, 3, 1, 2)", (4, 720, 1280, 3))
+
+
 CASES = [
     *_arithmetic(),
     *_transcendentals(),
@@ -203,4 +219,6 @@ CASES = [
     *_softmaxes(),
     *_indexing(),
     *_masks(),
+    *_numerics(),
+    *_resizes(),
 ]

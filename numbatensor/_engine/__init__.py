@@ -1,1 +1,1 @@
-"""How a call becomes a launch: recipes, outputs, copies, and the recording behind `compile`."""
+"""How a call becomes a launch: recipes, outputs, copies and folds."""

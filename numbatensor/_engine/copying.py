@@ -13,7 +13,7 @@ from .._plan.backend import Launch
 from .._plan.op import Work
 from .._plan.table import copy_work
 from .._tensor import Tensor, allocate, checked, recorders
-from . import recording
+from .fusion import recording
 from .outputs import check_writable, produce
 from .recipes import Clash, clash, prepare
 

@@ -12,8 +12,8 @@ from .._core.promotion import check_mixing
 from .._plan.backend import Array
 from .._plan.op import Op
 from .._tensor import Tensor, checked, recorders
-from . import recording
 from .copying import clone, copied
+from .fusion import recording
 from .host import from_numpy
 from .masks import all_nonzero
 from .outputs import check_writable, produce, write_out

@@ -18,11 +18,11 @@ from .._plan.folds import Fold, FoldWork, Form
 from .._plan.op import Op, Work
 from .._plan.planner import contiguous_lines, lines
 from .._tensor import Tensor, recorders
-from . import recording
 from .elementwise import apply
+from .fusion import recording
+from .fusion.recorder import Pending
 from .outputs import produce
 from .recipes import prepare, skip, typing
-from .recorder import Pending
 
 Dims = int | tuple[int, ...] | list[int] | None
 settings = struct.Struct("2d").pack

@@ -18,7 +18,7 @@ from .._kinds import HOST_KINDS, Kind
 from .._plan.backend import Array
 from .._tensor import Tensor, allocate, assemble, host_array, recorders, transient_array
 from .copying import on_host
-from .recording import before_write
+from .fusion.recording import before_write
 
 __all__ = ["from_numpy"]
 

@@ -10,7 +10,7 @@ from .._cpu.memory import BorrowedStorage, InlineStorage
 from .._kinds import Kind
 from .._plan.backend import Launch
 from .._tensor import Tensor, allocate, blank, checked, recorders, view_of
-from .recording import before_write
+from .fusion.recording import before_write
 
 
 def produce(launch: Launch, layout: Layout, kind: Kind, *inputs: Any) -> Tensor:

@@ -9,8 +9,8 @@ from .._core.arguments import integers
 from .._core.layout import row_major
 from .._cuda import toolkit
 from .._cuda.driver import LEGACY_STREAM, device_of
+from .._engine.fusion.recording import before_write
 from .._engine.host import borrowed, numpy_dtype
-from .._engine.recording import before_write
 from .._kinds import kinds_on
 from .._tensor import Tensor, array_interface
 

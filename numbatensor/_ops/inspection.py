@@ -7,7 +7,7 @@ from .._core.arguments import Ints, existing_dim, integer
 from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size
-from .._engine.recording import before_write
+from .._engine.fusion.recording import before_write
 from .._tensor import Tensor, checked, recorders
 
 __all__ = ["is_complex", "is_floating_point", "is_tensor", "numel"]

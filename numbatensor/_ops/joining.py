@@ -10,8 +10,8 @@ from .._core.joining import Join
 from .._core.layout import CACHE_SIZE, Layout, strided
 from .._core.overlap import extent
 from .._core.promotion import can_cast, check_mixing, promote_types
-from .._engine import recording
 from .._engine.copying import copy_
+from .._engine.fusion import recording
 from .._engine.outputs import produce, write_out
 from .._engine.recipes import skip
 from .._kinds import Kind, same_device

@@ -8,8 +8,8 @@ from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
 from .._core.numbers import Number, pack_checked
-from .._engine import recording
 from .._engine.copying import clone, copied, copy_
+from .._engine.fusion import recording
 from .._engine.masks import flat_nonzero, picked
 from .._engine.outputs import check_writable, produce
 from .._engine.recipes import prepare, recipe

@@ -44,9 +44,8 @@ def tally(request):
     """With every dtype, at least 99.5% of the samples must agree."""
     counts = Counter()
     yield counts
-    reporter = request.config.pluginmanager.get_plugin("terminalreporter")
-    for outcome, count in counts.most_common():
-        reporter.line(f"{count:7} {outcome}")
+    with request.config.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
+        print("", *[f"{count:7} {outcome}" for outcome, count in counts.most_common()], sep="\n")
     if request.config.getoption("--every-dtype") and not request.config.getoption("-k"):
         assert counts["agree"] >= 0.995 * counts.total()
 

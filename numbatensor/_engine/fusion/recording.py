@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from threading import get_ident
 from typing import Any
 
-from .._core.dtypes import dtype
-from .._core.layout import Layout, check_bytes
-from .._kinds import Kind
-from .._plan.op import Work
-from .._tensor import Tensor, may_overlap, recorders
+from ..._core.dtypes import dtype
+from ..._core.layout import Layout, check_bytes
+from ..._kinds import Kind
+from ..._plan.op import Work
+from ..._tensor import Tensor, may_overlap, recorders
 from .lowering import Loop, bound
 from .recorder import Pending, Recorder, lock, settled
 from .values import Operands, Value, Window

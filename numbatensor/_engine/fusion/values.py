@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .._core.layout import Layout
-from .._kinds import Kind
-from .._plan.op import Work
-from .._tensor import Tensor
+from ..._core.layout import Layout
+from ..._kinds import Kind
+from ..._plan.op import Work
+from ..._tensor import Tensor
 
 _LONG_OP_COST = 4
 

@@ -6,10 +6,10 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from .._core.dtypes import dtype
-from .._core.layout import Layout
-from .._core.native import allocator
-from .._tensor import Tensor, allocate, view_of
+from ..._core.dtypes import dtype
+from ..._core.layout import Layout
+from ..._core.native import allocator
+from ..._tensor import Tensor, allocate, view_of
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
 from .values import Argument, Operands, Outline, Value, Window

@@ -15,14 +15,14 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._core.arguments import Ints
-from .._core.broadcasting import broadcast_strides
-from .._core.dtypes import dtype
-from .._core.layout import Layout, strided
-from .._plan import table
-from .._plan.graph import Graph, Node, fused
-from .._plan.op import Work
-from .._plan.rules import Signature
+from ..._core.arguments import Ints
+from ..._core.broadcasting import broadcast_strides
+from ..._core.dtypes import dtype
+from ..._core.layout import Layout, strided
+from ..._plan import table
+from ..._plan.graph import Graph, Node, fused
+from ..._plan.op import Work
+from ..._plan.rules import Signature
 from .values import Operands, Outline
 
 MOST_COST, MOST_TENSORS, MOST_LOOPS = 40, 8, 16

@@ -7,13 +7,13 @@ the cache with the inputs that they share.
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._core.layout import Layout, strided
-from .._core.views import resized
-from .._cpu.runtime import get_num_threads
-from .._kinds import HOST, Kind
-from .._plan.backend import Launch
+from ..._core.layout import Layout, strided
+from ..._core.views import resized
+from ..._cpu.runtime import get_num_threads
+from ..._kinds import HOST, Kind
+from ..._plan.backend import Launch
+from ..recipes import prepare
 from .lowering import KEPT_CHAINS, loops
-from .recipes import prepare
 from .values import Outline
 
 _BAND_BYTES = 512 << 10

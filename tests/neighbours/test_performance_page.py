@@ -1,0 +1,44 @@
+"""The performance page's generator, on a made-up run."""
+
+import shutil
+
+from tools import performance
+
+from ..support import ROOT
+
+
+def made_up_run():
+    others = "compile, tiny", "compiling", "start-up"
+    calls = [name + performance.NEW_SHAPES for name in performance.CALLS]
+    seconds = {"numbatensor": {"a": 1, "b|c": 4}, "torch": {"a": 8, "b|c": 2}}
+    seconds["numpy"] = dict.fromkeys(("a", "b|c"), 6)
+    benchmarks = [
+        {
+            "extra_info": {"family": family, "case": case, "contender": who, "calls": 10},
+            "stats": {"median": median},
+        }
+        for family in (*performance.HEADLINES, *others, *calls)
+        for who, medians in seconds.items()
+        for case, median in medians.items()
+        if case == "a" or family not in others
+    ]
+    cpu = {"brand_raw": "A CPU", "count": 2, "flags": ["avx2"]}
+    return {
+        "benchmarks": benchmarks,
+        "machine_info": {"cpu": cpu, "system": "Linux", "python_version": "3.11"},
+        "versions": {"numba": "1"},
+        "notes": {topic: ["a note"] for topic in ("start-up", "long runs", "scaling")},
+    }
+
+
+def test_every_section_is_rewritten_and_the_prose_stays(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for name in performance.PAGES:
+        shutil.copy(ROOT / name, tmp_path / name)
+    performance.write(made_up_run(), made_up_run(), tmp_path)
+    readme, page = ((tmp_path / name).read_text() for name in performance.PAGES)
+    assert "| transposition | 2.0x | 3.0x |" in readme
+    assert "| arithmetic: `b\\|c` | 400 ms | torch | 0.50 |" in page
+    assert "A CPU, 2 cores, at most AVX2" in page
+    assert page.count("\n## ") == (ROOT / performance.PAGES[1]).read_text().count("\n## ")
+    assert (tmp_path / performance.CHART).read_bytes().startswith(b"\x89PNG")
