@@ -3,15 +3,16 @@
 import functools
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import get_ident
 from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
 
+from ._core.arguments import Ints
 from ._engine.fusion import recording
 from ._engine.fusion.lowering import Loop
 from ._engine.fusion.recorder import Recorder
-from ._engine.fusion.values import Value
+from ._plan.op import Op
 from ._tensor import Tensor, recorders
 
 Arguments = ParamSpec("Arguments")
@@ -30,7 +31,8 @@ def compile(model: Any = None, *, disable: bool = False) -> Any:
     """Make a function run its chains of views, casts and arithmetic in one pass over memory.
 
     The function itself runs on every call, and means what it meant. Its ops wait until their
-    values are needed, and then run as one kernel.
+    values are needed, and then run as one kernel. So an input's memory must not be written from
+    outside the library in mid-call, as through a NumPy array that was made before.
     """
     if model is None:
         return functools.partial(compile, disable=disable)
@@ -86,7 +88,9 @@ class Explanation:
             lines.append("This is for larger tensors. On these, compile runs each op as it comes.")
         return "\n".join(lines) or "nothing to fuse: each op ran as it came"
 
-    def _note(self, value: Value | None, loops: list[Loop], reason: str) -> None:
+    def _note(
+        self, ops: Sequence[str], shape: Ints, loops: list[Loop], written: int, reason: str
+    ) -> None:
         read = sum(
             math.prod([size for size, stride in zip(layout.shape, layout.strides) if stride])
             * of.itemsize
@@ -94,14 +98,8 @@ class Explanation:
             for layout, of in zip(loop.layouts, loop.work.stored[1:])
             if any(layout.strides)
         )
-        ops = tuple(loops[0].names)
-        if value and len(loops) > 1:
-            ops = tuple([each.name for each in reversed(value.chain())])
-        shape = value.layout.shape if value else loops[0].box.shape
-        written = value.layout.numel * value.kind.width if value else 0
-        self.kernels.append(
-            Kernel(ops, shape, read, written, reason or f"`{_asker()}` needs its values")
-        )
+        reason = reason or f"`{_asker()}` needs its values"
+        self.kernels.append(Kernel(tuple(ops), shape, read, written, reason))
 
 
 def _asker() -> str:
@@ -109,7 +107,8 @@ def _asker() -> str:
     frame: Any = sys._getframe()
     while frame.f_back.f_globals.get("__name__", "").startswith(f"{__package__}."):
         frame = frame.f_back
-    name: str = frame.f_code.co_name
+    derived = frame.f_locals.get("op")
+    name: str = derived.public_name if isinstance(derived, Op) else frame.f_code.co_name
     return name.removeprefix("as_").removesuffix("_operator")
 
 

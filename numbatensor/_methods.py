@@ -102,6 +102,7 @@ class Methods:
 
     # Views
     __getitem__ = indexing.getitem
+    __delitem__ = indexing.delitem
     __iter__ = splitting.iterate
     data = property(views.detach)
     T = property(views.reversed_dims)

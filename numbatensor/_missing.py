@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING as TYPE_CHECKING
 from typing import Any, NoReturn
 
 
-def _error(owner: str, name: str) -> AttributeError:
+def error(owner: str, name: str) -> AttributeError:
     text = f"{owner} has no attribute {name!r}"
     if not name.startswith("_"):
         text += (
@@ -22,7 +22,7 @@ def in_module(module: str, on_first_use: tuple[str, ...] = ()) -> Callable[[str]
     def __getattr__(name: str) -> Any:
         if name in on_first_use:
             return importlib.import_module(f"{module}.{name}")
-        raise _error(f"module {module!r}", name)
+        raise error(f"module {module!r}", name)
 
     return __getattr__
 
@@ -32,7 +32,7 @@ class _Missing:
         self.name = name
 
     def __get__(self, instance: object, owner: Any) -> NoReturn:
-        raise _error("'Tensor' object", self.name)
+        raise error("'Tensor' object", self.name)
 
 
 class MissingMethods:

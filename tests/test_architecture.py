@@ -63,7 +63,8 @@ def test_public_names_are_listed_and_documented():
 
 
 def test_a_missing_name_says_that_it_is_not_implemented():
-    for owner, name in ((nt, "svd"), (nt.nn.functional, "conv2d"), (nt.ones(1), "backward")):
+    owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
+    for owner, name in zip(owners, ("svd", "conv2d", "backward", "get_state")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
     assert "backward" not in dir(nt.ones(1))

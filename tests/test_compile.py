@@ -7,6 +7,7 @@ import re
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -65,7 +66,16 @@ STATEMENTS = {
         *("nt.cat([a, b], d)", "nt.stack([a, b, a], d)", "nt.cat(a.chunk(2, d)[::-1], d)"),
     ],
     3: [
-        *("a.add_(b)", "a.mul_(2)", "a.clamp_(max=30)", "a.copy_(b)", "a[0].zero_()", "a.t_()"),
+        *(
+            "a.add_(b)",
+            "a.mul_(2)",
+            "a.clamp_(max=30)",
+            "a.copy_(b)",
+            "b.copy_(a)",
+            "a.remainder_(a[:1])",
+            "a[0].zero_()",
+            "a.t_()",
+        ),
         *("a.masked_fill_(b > 5, 2)", "nt.add(a, 1, out=b)", "a.__setitem__([0], 4) or a"),
         *("a.amax(d)", "a.long().sum(d, True)", "a.argmax(d)", "a if a.amax() > 40 else b"),
         *("a.cumsum(d)", "a[a > 3]", "a + a.transpose(0, d)", "a.long() // b.long()", "a.view(-1)"),
@@ -157,6 +167,7 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
     ("function", "reason"),
     [
         (lambda x: (x + 1).cumsum(0), "`cumsum` needs its values"),
+        (lambda x: x.long() // (x.long() + 1), "`floor_divide` needs its values"),
         (lambda x: (x + 1).expand(3, -1, -1) * 2, "broadcast"),
         (lambda x: (x + 1).diagonal(1).repeat(50), "broadcast|unevenly"),
         (lambda x: [x + 1, x.zero_()], "about to be written to"),
@@ -237,14 +248,48 @@ def test_tensors_that_escape_are_whole(capsys):
     assert capsys.readouterr().out == "tensor([8., 8., 8.,  ..., 8., 8., 8.])\n"
 
 
-def test_a_write_through_numpy_is_seen_coming():
+@pytest.mark.parametrize("share", [np.asarray, np.from_dlpack])
+def test_a_write_through_numpy_is_seen_coming(share):
     @nt.compile
     def function(x):
         y = x + 1
-        x.numpy()[:] = 5
+        share(x)[:] = 5
         return y, x + 1
 
     assert [each[0].item() for each in function(nt.ones(2000))] == [2, 6]
+
+
+@pytest.mark.parametrize("take", [nt.tensor, partial(nt.from_dlpack, copy=True)])
+def test_a_copy_of_a_buffer_is_taken_at_once(take):
+    def function(buffer):
+        return nt.stack([buffer.fill(k) or take(buffer) for k in range(3)])
+
+    assert nt.compile(function)(np.empty(9000))[:, 0].tolist() == [0, 1, 2]
+
+
+def test_a_write_whose_own_check_computes_its_target():
+    @nt.compile
+    def function(x):
+        y = x + 2
+        first = y[0]
+        y %= first
+        return first
+
+    assert function(nt.arange(100)).item() == 0
+
+
+def test_a_pending_tensor_passes_for_a_plain_one():
+    twin, built = nt.compile(lambda x: (copy.copy(x * 2), type(x * 2)([1.0])))(nt.ones(50))
+    assert [(type(x), x[0].item()) for x in (twin, built)] == [(nt.Tensor, 2), (nt.Tensor, 1)]
+
+
+def test_a_chain_runs_straight_into_its_destination():
+    x, out = nt.arange(64.0).view(8, 8), nt.zeros(8, 16, dtype=nt.int32)
+    (kernel,) = nt.explain(lambda: out[:, ::2].copy_(x.T * 2 + 0.5)).kernels
+    assert (kernel.ops, kernel.bytes_written) == (("mul", "add", "copy_"), 256)
+    assert nt.equal(out[:, ::2], x.T * 2)
+    nt.compile(lambda: x.copy_(x.T * 2))()
+    assert nt.equal(out[:, ::2], x)
 
 
 def test_closures_settings_and_nested_calls():

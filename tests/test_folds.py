@@ -59,6 +59,15 @@ def test_scans_and_softmax(rng, on):
         assert_allclose(tensor.log_softmax(dim).cpu(), logarithms, 1e-5, 2e-4)
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_softmax_on_lines_of_every_length(dtype):
+    """Each length takes its own share of the scratch memory, until it takes several passes."""
+    for length in np.geomspace(500, 70_000, 40).astype(int):
+        x = nt.from_numpy(np.zeros((length, 20), dtype))
+        for lines, dim in ((x, 0), (x[:, :4], 0), (x[::-1, 0], 0), (x.view(-1, length)[:2], 1)):
+            assert_allclose(lines.softmax(dim).amin(), 1 / length, 1e-2)
+
+
 def test_reductions_of_an_op(rng, on):
     for _ in on.rounds(30):
         array, tensor = operand(rng, on, np.float32)

@@ -1,5 +1,6 @@
 """Tensors in users' Numba functions, and users' scalar functions as ops."""
 
+import cmath
 import gc
 import math
 
@@ -106,3 +107,18 @@ def test_what_cannot_be_an_op_is_refused():
         nt.elementwise(lambda a: open(a))(nt.ones(1))  # noqa: SIM115
     with pytest.raises(TypeError, match="takes 1 tensors"):
         nt.elementwise(lambda a: a)(nt.ones(1), 2)
+
+
+def test_functions_that_print_alike_get_their_own_kernels():
+    def op_of(root):
+        return nt.elementwise(lambda x: root(x))
+
+    x = nt.tensor([4.0])
+    assert [op_of(root)(x).dtype for root in (math.sqrt, cmath.sqrt)] == [nt.float32, nt.complex64]
+
+
+def test_an_op_of_eight_operands_that_each_need_a_transposition_and_a_cast():
+    total = nt.elementwise(lambda a, b, c, d, e, f, g, h: a + b + c + d + e + f + g + h)
+    operands = [nt.full((300, 300), k, dtype=nt.int32).T for k in range(7)]
+    result = total(*operands, nt.ones(300, 300).T, out=nt.empty(300, 300).double())
+    assert result.unique().tolist() == [22]

@@ -78,3 +78,9 @@ def test_an_error_in_any_share_of_the_rows_is_raised():
     nt.set_num_threads(4)
     with pytest.raises(MemoryError):
         threads.over_rows(fail_on_the_last, array)
+
+
+def test_float16_is_put_in_order():
+    for seed in range(5):
+        x = nt.from_numpy(np.random.RandomState(seed).randint(-4, 5, 20_000).astype(np.float16))
+        assert (x.unique().tolist(), x.median().item()) == ([*range(-4, 5)], 0)

@@ -1,5 +1,6 @@
 """PyTorch's CPU random numbers, made from the words of NumPy's Mersenne Twister."""
 
+import copy
 import math
 import os
 import threading
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _missing
 from . import devices
 from .arguments import integer
 from .devices import DeviceLike
@@ -44,6 +46,18 @@ class Generator:
     def initial_seed(self) -> int:
         """The seed from which the stream started."""
         return self._seed
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Generator":
+        twin = Generator(self.device)
+        with self._lock:
+            twin._seed, twin._spare_normal = self._seed, self._spare_normal
+            twin._twister = copy.deepcopy(self._twister)
+        return twin
+
+    if not _missing.TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            raise _missing.error("'Generator' object", name)
 
     def _words(self, count: int) -> Array:
         if self._twister is None:

@@ -48,7 +48,8 @@ def _orientation(plan: Lines, across_too: bool = True) -> tuple[int, int]:
 
 def _block(work: FoldWork, plan: Lines) -> _Block | None:
     column_dim, row_dim = _orientation(plan)
-    width, across = max(work.element.itemsize, 4), column_dim >= plan.depth
+    width = max(work.element.itemsize, 4, *[of.itemsize for of in work.feed.stored])
+    across = column_dim >= plan.depth
     columns, rows = plan.shape[column_dim], plan.shape[row_dim]
     steps = {strides[column_dim] for strides in plan.strides[1 : len(work.feed.stored)]}
     in_rows = steps <= {0, 1}
@@ -130,7 +131,7 @@ def _start(routine: Routine, stage_bytes: int, state_bytes: int, traffic: int) -
     stages, listing = len(widths) - operands, sum(steps, widths)
     geometry = abi.WALK_WIDTHS + len(listing) - abi.LINES_DEPTH
     head = operands, stages, stage_bytes, abi.STREAM_NEVER, len(steps), geometry
-    scratch = state_bytes + stages * stage_bytes + 8 * (7 * len(widths) + 2 * MAX_DIMS + 4)
+    scratch = state_bytes + (stages - 2) * stage_bytes + 8 * (7 * len(widths) + 2 * MAX_DIMS + 4)
     return Program(address("walk", "walk_lines"), head + listing, traffic=traffic, scratch=scratch)
 
 

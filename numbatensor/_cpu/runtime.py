@@ -76,7 +76,8 @@ class Program:
     __slots__ = ("_launcher", "_start")
 
     def __init__(self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0) -> None:
-        assert scratch <= abi.MAX_SCRATCH, "more scratch memory than a worker has"
+        if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
+            raise AssertionError("more scratch memory than a worker has")
         self._launcher = _launcher()
         self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
 

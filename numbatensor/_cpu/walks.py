@@ -18,6 +18,8 @@ _BLOCK_BYTES = 8 << 10
 """Of the widest operand, so that a few stages fit in the first-level cache."""
 _TILE_BYTES = 32 << 10
 _TILE_COLUMNS = 128
+_FEW_OPERANDS = 6
+"""With more, blocks are halved, so that two stages for each still fit in the scratch memory."""
 _SMALL_BLOCK = 256
 FIXED_TAPS = 2, 4
 """Those of bilinear and bicubic resampling."""
@@ -89,7 +91,8 @@ def _tiny_program(work: Work, *in_rows: bool) -> Program:
 
 def blocks(work: Work, plan: Plan, traffic: int = 0) -> Launch:
     """A walk over a plan of any pattern."""
-    block = _block(plan, max([of.itemsize for of in work.stored + work.signature.inputs]))
+    width = max([of.itemsize for of in work.stored + work.signature.inputs])
+    block = _block(plan, width if len(work.stored) <= _FEW_OPERANDS else 2 * width)
     direct = work.is_plain_copy
     movers = [
         mover(plan, block, strides, of.itemsize, plan.strides[0] if direct else None)

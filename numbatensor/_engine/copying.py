@@ -111,12 +111,31 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
     check_writable(self, "copy_")
     if kind.backend is not other._kind.backend:
         return _transfer(self, other)
+    if recorders and _computed_into(self, other):
+        return self
     launch, (_, above, below, in_step) = _copy_into(layout, kind, other._layout, other._kind)
     distance = other._address - self._address
     if above < distance < below and (distance or not in_step) and layout.numel:
         return copy_(self, clone(other))
     launch(layout.numel, self._address, other._address)
     return self
+
+
+def _computed_into(out: Tensor, source: Tensor) -> bool:
+    """Run a pending source straight into `out`. If it read that, it would no longer be pending."""
+    layout, kind = out._layout, out._kind
+    if source._layout.shape != layout.shape or source._kind.dtype.is_complex:
+        return False
+    found = recording.as_one_loop("copy_", source, kind.dtype, out.nbytes)
+    if found is not None:
+        loop, operands = found
+        _fused_copy(loop.work, kind, layout, *loop.layouts)(layout.numel, out._address, *operands)
+    return found is not None
+
+
+@lru_cache(CACHE_SIZE)
+def _fused_copy(work: Work, kind: Kind, out: Layout, *inputs: Layout) -> Launch:
+    return prepare(kind.backend, work, out, inputs)
 
 
 def _copy_number(out: Tensor, value: object) -> Tensor:

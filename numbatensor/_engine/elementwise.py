@@ -99,7 +99,9 @@ def _deferred(op: Op, operands: Sequence[Any], out: Tensor | None = None) -> Ten
         usual[position] = pack(operand._address if isinstance(operand, Tensor) else operand)
     if typed.guarded:
         _guard(typed, operands, usual, layout.numel)
-    return recording.defer(op.public_name, typed.work, usual, layout, typed.kind, out)
+    if out is None:
+        return recording.defer(op.public_name, typed.work, usual, layout, typed.kind)
+    return out if recording.replace(op.public_name, typed.work, usual, out) else None
 
 
 def apply(op: Op, *operands: Any) -> Tensor:

@@ -15,10 +15,12 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
+from .._engine.fusion.recorder import settled
+from .._engine.fusion.recording import before_write
 from .._engine.host import borrowed
 from .._kinds import HOST_KINDS, kinds_on
 from .._ops.conversion import convert
-from .._tensor import Tensor, checked, host_array, view_of
+from .._tensor import Tensor, checked, host_array, recorders, view_of
 
 _VERSION = (1, 0)
 _CPU, _CUDA = 1, 2
@@ -101,6 +103,8 @@ def export(
         )
     if stream not in (None, -1):
         raise ValueError(f"__dlpack__(): stream must be None for host memory, got {stream!r}")
+    if recorders:
+        before_write(self)  # the consumer may write there
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
     obstacle = _obstacle_to_sharing(self, versioned)
     if obstacle and copy is False:
@@ -160,7 +164,7 @@ def from_dlpack(
         raise ValueError(
             f"from_dlpack(): copy=False, but moving from {tensor.device} to {device} needs a copy"
         )
-    return convert(tensor, kind, copy=bool(copy) and not copied)
+    return settled(convert(tensor, kind, copy=bool(copy) and not copied))  # a copy cannot wait
 
 
 def _request(producer: Any, device: DeviceLike | None, copy: bool | None) -> object:

@@ -1,9 +1,13 @@
 """`@elementwise`: a user's scalar function as a row of the op table."""
 
+import builtins
+import cmath
 import dis
 import functools
 import hashlib
 import inspect
+import math
+import operator
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -47,18 +51,20 @@ def _frozen(function: FunctionType) -> tuple[FunctionType, list[Any]]:
     return copy, [*cells, *[each for name in sorted(scope) for each in (name, scope[name])]]
 
 
-def _is_stable(value: Any) -> bool:
-    """Whether its `repr` says all that matters about it."""
+def _identity(value: Any) -> str | None:
+    """A text that stands for just this value in every process, if there is one."""
     if isinstance(value, tuple):
-        return all(map(_is_stable, value))
+        parts = list(map(_identity, value))
+        return None if None in parts else repr((getattr(value, "_fields", ()), parts))
+    if type(value) in (bool, int, float, complex, str) or isinstance(value, np.number):
+        return repr(value)
+    name = getattr(value, "__name__", "")
     if isinstance(value, ModuleType):
-        return value.__name__ in _STABLE_MODULES
-    is_library = inspect.isbuiltin(value) or isinstance(value, np.ufunc)
-    return (
-        is_library
-        or type(value) in (bool, int, float, complex, str)
-        or isinstance(value, np.number)
-    )
+        return name if name in _STABLE_MODULES else None
+    for module in (math, cmath, operator, np, builtins):
+        if value is not None and vars(module).get(name) is value:
+            return f"{module.__name__}.{name}"
+    return None
 
 
 class _UserOp:
@@ -67,7 +73,8 @@ class _UserOp:
     def __init__(self, function: FunctionType, result: DType | None) -> None:
         self.name, self.result = function.__name__, result
         self.function, used = _frozen(function)
-        self.stable = all(map(_is_stable, used))
+        known = _identity(tuple(used))
+        self.stable = known is not None
         codes = [
             (
                 code.co_code,
@@ -77,7 +84,7 @@ class _UserOp:
             )
             for code in _codes(function.__code__)
         ]
-        facts = repr((codes, used, result, self.name)) if self.stable else uuid.uuid4().hex
+        facts = repr((codes, known, result, self.name)) if self.stable else uuid.uuid4().hex
         self.digest = hashlib.sha256(facts.encode()).hexdigest()[:24]
         self.examined = functools.cache(self._examine)
         self.op = functools.cache(self._op)

@@ -17,10 +17,11 @@ from .._core.layout import MAX_DIMS, MAX_INT64, row_major
 from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from .._core.promotion import number_dtype, promote_types
 from .._cpu.memory import INLINE_BYTES, InlineStorage
+from .._engine.fusion.recorder import settled
 from .._engine.host import from_numpy, holding, item, numpy_dtype
 from .._kinds import HOST_KINDS
 from .._plan.backend import Array
-from .._tensor import Tensor, assemble
+from .._tensor import Tensor, assemble, recorders
 from .conversion import convert
 from .cuda_interface import adopt
 from .factories import Options, new_kind
@@ -52,20 +53,18 @@ def _from_data(
 ) -> Tensor:
     if isinstance(data, np.ndarray):
         source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
-        if (
-            copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16
-        ):  # not worth loading a kernel for
-            source, copy = (
-                holding(data, formats.like(source._layout, None, op), source.dtype),
-                False,
-            )
+        if copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16:
+            layout = formats.like(source._layout, None, op)
+            source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
     elif isinstance(data, Tensor) or hasattr(data, "__cuda_array_interface__"):
         source = data if isinstance(data, Tensor) else adopt(data)
         device = source.device if device is None else device
     else:
         asked = None if dtype is None else dtypes.as_dtype(dtype, op)
         source, copy = _from_nested(op, data, asked), False
-    return convert(source, new_kind(op, dtype, device, options, inferred=source.dtype), copy=copy)
+    result = convert(source, new_kind(op, dtype, device, options, inferred=source.dtype), copy=copy)
+    # Under `compile`, a copy of another library's buffer cannot wait: that may soon be refilled.
+    return settled(result) if recorders and not isinstance(data, Tensor) else result
 
 
 def _is_nested(value: Any) -> bool:

@@ -160,6 +160,10 @@ def setitem(self: Tensor, key: Any, value: Any) -> None:
         fill_(target, value)
 
 
+def delitem(self: Tensor, key: Any) -> None:
+    raise TypeError("Tensor does not support deleting items")
+
+
 def without_leading_ones(value: Tensor, ndim: int) -> Tensor:
     """An assigned value may have more dimensions than its target, if they have size 1."""
     layout, extra = value._layout, 0

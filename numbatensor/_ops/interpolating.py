@@ -59,8 +59,6 @@ def _filter(distance: Array, mode: str, sharpness: float) -> Array:
 def _nearest(axis: _Axis) -> tuple[Array, Array]:
     places = np.arange(axis.new, dtype=np.float32) + np.float32(axis.mode == "nearest-exact") / 2
     sources = (places * axis.scale(np.float32)).astype(np.int64)
-    if axis.mode == "nearest" and axis.new in (axis.old, 2 * axis.old):
-        sources = np.arange(axis.new) * axis.old // axis.new
     return sources[:, None], np.ones((axis.new, 1))
 
 
@@ -159,7 +157,7 @@ def _gains_by_turning(images: Tensor, axis: _Axis) -> bool:
 
 def _leaves_alone(axis: _Axis, of: dtype) -> bool:
     exact = axis.factor in (None, 1) or axis.antialias or (of is dtypes.uint8 and _REACH[axis.mode])
-    return axis.old == axis.new and bool(exact or axis.mode in ("nearest", "bilinear"))
+    return axis.old == axis.new and bool(exact or axis.mode == "bilinear")
 
 
 def _pair(name: str, value: Any) -> Sequence[Any]:
@@ -194,6 +192,8 @@ def interpolate(
     old, factors = input._layout.shape[2:], [None, None]
     if size is None:
         given = [float(number(op, each).real) for each in _pair("scale_factor", scale_factor)]
+        if not all(map(math.isfinite, given)):
+            raise RuntimeError(f"{op}(): scale_factor must be finite, got {scale_factor}")
         size = [math.floor(length * factor) for length, factor in zip(old, given)]
         factors = factors if recompute_scale_factor else given  # type: ignore[assignment]
     new = integers(_pair("size", size), op)
@@ -201,5 +201,9 @@ def interpolate(
         raise RuntimeError(
             f"{op}(): sizes must be greater than 0, got {input.shape} to {list(new)}"
         )
+    by_pixels = input.shape[1] > 3 and input.is_contiguous(memory_format=formats.channels_last)
+    if mode == "nearest" and (by_pixels or sum(new) <= 128):
+        # PyTorch has another kernel for these, which ignores a factor that comes to 1 or 2.
+        factors = [None if b in (a, 2 * a) else each for a, b, each in zip(old, new, factors)]
     how = mode, bool(align_corners), bool(antialias)
     return _resampled(input, *[_Axis(*each, *how) for each in zip(old, new, factors)])

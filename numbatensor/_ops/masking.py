@@ -6,7 +6,7 @@ from typing import Any
 from .._core import dtypes, views
 from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape
-from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
+from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
 from .._core.numbers import Number, pack_checked
 from .._engine.copying import clone, copied, copy_
 from .._engine.fusion import recording
@@ -113,22 +113,23 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 
 @lru_cache(CACHE_SIZE)
-def _radices(shape: Ints, kind: Kind) -> tuple[Tensor, Tensor]:
-    """The strides and the sizes by which to take a flat position apart."""
-    place = kind.backend.device
-    return tensor(row_major(shape).strides, device=place), tensor(shape, device=place)
+def _radices(shape: Ints, kind: Kind) -> list[Tensor]:
+    """The strides and the sizes by which to take a flat position apart, as columns."""
+    columns = row_major(shape).strides, shape
+    return [tensor(each, device=kind.backend.device).view(-1, 1) for each in columns]
 
 
 def coordinates(flat: Tensor, shape: Ints) -> Tensor:
-    """For each position in a flattened tensor, a row of its indices."""
-    if not (shape and flat._layout.numel):
-        return allocate(row_major((flat._layout.numel, len(shape))), flat._kind)
-    column, kind = row_major((flat._layout.numel, 1)), flat._kind
+    """For each position in a flattened tensor, a row of its indices. Columns are contiguous."""
+    count, kind = flat._layout.numel, flat._kind
+    rows = strided((count, len(shape)), (1, count))
+    if not rows.numel:
+        return allocate(rows, kind)
     if len(shape) == 1:
-        return view_of(flat, column)
+        return view_of(flat, rows)
     steps, sizes = _radices(shape, kind)
-    launch, layout, *_ = recipe(table.DIGIT, kind, column, kind, steps._layout, kind, sizes._layout)
-    return produce(launch, layout, kind, flat._address, steps._address, sizes._address)
+    launch = recipe(table.DIGIT, kind, flat._layout, kind, steps._layout, kind, sizes._layout)[0]
+    return produce(launch, rows, kind, flat._address, steps._address, sizes._address)
 
 
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:

@@ -6,6 +6,7 @@ import numpy as np
 
 from .._core import dtypes, formats
 from .._core.arguments import integers
+from .._core.formats import contiguous_format
 from .._core.numbers import Number, pack_checked
 from .._engine.copying import clone, copy_, fill_with
 from .._tensor import Tensor, allocate, checked
@@ -40,7 +41,8 @@ def pad(
     result = input
     for margin in reversed(margins):
         result = _from_itself(result, mode, *margin)
-    return clone(input) if result is input else result
+    order = formats.suggested_format(input._layout) if mode != "circular" else contiguous_format
+    return clone(input) if result is input else result.contiguous(memory_format=order)
 
 
 def _with_constant(input: Tensor, margins: Margins, value: Number) -> Tensor:

@@ -191,8 +191,10 @@ def affine(
 ) -> Tensor:
     """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
     same_dtype(op, a, b, bias)
-    result = scaled(op, _unrounded(op, a, b), alpha)
-    if beta == 0:  # the bias is then not read, so its NaNs do not spread
+    # What has a factor of 0 is not read, so its NaNs do not spread.
+    result = _unrounded(op, a, b)
+    result = result.zero_() if alpha == 0 else scaled(op, result, alpha)
+    if beta == 0:
         bias.expand(result.shape)
     else:
         result.add_(scaled(op, cast(bias, result._kind.dtype), beta))

@@ -19,7 +19,7 @@ from .data import as_tensor
 from .factories import number, zeros
 from .gathering import gather
 from .scattering import by_slice, put
-from .sorting import ordered
+from .sorting import ordered, sortable
 
 __all__ = ["bincount", "isin", "searchsorted"]
 
@@ -88,7 +88,7 @@ def isin(
     if given.dtype is dtypes.bool_ or given.dtype.is_complex:
         raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
     if given.is_cpu and tests.is_cpu and tests.numel() > _FEW:
-        result = from_numpy(np.asarray(np.isin(values(given), values(tests))))
+        result = from_numpy(np.asarray(np.isin(sortable(given), sortable(tests))))
     else:
         pairs = given[..., None], tests.reshape(-1)
         result = reduce_op("any", folds.MAX, table.EQ, pairs, dtypes.bool_, -1, False)

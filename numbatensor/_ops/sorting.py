@@ -22,6 +22,7 @@ from .._engine.results import Median, Selected, Sort, Topk, deliver_both, host_o
 from .._kinds import HOST_KINDS
 from .._plan import table
 from .._plan.backend import Array
+from .._plan.rules import at_least_single
 from .._tensor import Tensor, allocate, checked, host_array
 from . import reductions
 from .conversion import cast
@@ -67,6 +68,11 @@ def _sort_first(count: int | None, keys: Array) -> None:
     if count is not None and 0 < count < keys.shape[-1]:
         keys.partition(count - 1)
     keys[..., :count].sort()
+
+
+def sortable(tensor: Tensor) -> Array:
+    """With AVX-512, NumPy 2.4 can leave float16 unsorted, so that is widened."""
+    return values(cast(tensor, at_least_single(tensor.dtype)))
 
 
 def _stable_order(lines: Array, descending: bool) -> Array:
@@ -156,7 +162,7 @@ def median(input: Tensor, dim: Any = None, keepdim: bool = False, *, out: Any = 
 
 
 def _median_of_all(input: Tensor) -> Tensor:
-    flat = values(input).flatten()
+    flat = sortable(input).flatten()
     if not len(flat) or (input.dtype.is_floating_point and np.isnan(flat).any()):
         return cast(full((), np.nan), input.dtype)
     flat.partition((len(flat) - 1) // 2)
@@ -181,7 +187,7 @@ def unique(
         if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
             raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
     arrays: Any = np.unique(
-        values(input), False, bool(return_inverse), bool(return_counts), dim, equal_nan=False
+        sortable(input), False, bool(return_inverse), bool(return_counts), dim, equal_nan=False
     )  # type: ignore[call-overload]
     distinct, *extras = arrays if isinstance(arrays, tuple) else (arrays,)
     result = holding(distinct, row_major(distinct.shape), input.dtype)

@@ -17,6 +17,7 @@ from .._ops.layers import (
     softmax,
 )
 from .._ops.padding import pad
+from .._ops.unary import relu_
 
 __all__ = [
     "embedding",
@@ -31,6 +32,7 @@ __all__ = [
     "pixel_shuffle",
     "pixel_unshuffle",
     "relu",
+    "relu_",
     "silu",
     "softmax",
 ]

@@ -28,7 +28,7 @@ EXCEPTIONS = [
     ("narrow", "errors", "0-dim integral", "`start` is checked as any other integer is"),
     ("complex|view_as_complex", "float16", "complex32", "there is no complex32"),
     ("sort|argsort", ".*", "not equal", "the order of equal values, which PyTorch leaves open"),
-    ("matmul|__rmatmul__", "float32|complex64", "not close", "another BLAS sums in another order"),
+    ("matmul|__rmatmul__", "float32|complex64", "not close", "sums in another order"),
     (
         "add|sub|log_softmax|nn.functional.linear",
         "b?float16",

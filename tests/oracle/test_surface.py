@@ -1,5 +1,6 @@
 """The names and their forms, and what PyTorch's own samples leave out."""
 
+import copy
 import itertools
 import pickle
 
@@ -131,6 +132,19 @@ def test_interpolation(rng, mode, dtype):
         check_code(f"(torch.manual_seed(0), {call} / 256)[1]", rtol=rtol, strides=False)
 
 
+@pytest.mark.parametrize("factor", [1.004, 2.005])
+@pytest.mark.parametrize("shape", [(1, 1, 2, 40), (1, 1, 2, 190), (1, 4, 2, 190)], ids=str)
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact"])
+def test_a_factor_that_rounds_to_a_whole_one(mode, shape, factor):
+    for format in ("contiguous_format", "channels_last"):
+        image = (
+            f"torch.arange(190.0)[:{shape[3]}].expand({shape}).clone(memory_format=torch.{format})"
+        )
+        check_code(
+            f"torch.nn.functional.interpolate({image}, None, {factor}, {mode!r})", strides=False
+        )
+
+
 X = "torch.arange(6.0).view(2, 3)"
 
 
@@ -152,6 +166,13 @@ X = "torch.arange(6.0).view(2, 3)"
         f"{X}.t().sort(0)",
         f"{X}.t().masked_fill({X}.t() > 2, -torch.inf)",
         f"{X}.half().masked_fill({X} > 2, -1e9)",
+        f"{X}.nonzero(), {X}[0].nonzero(), ({X} > 9).nonzero(), {X}[1, 1].nonzero()",
+        f"{X}.nonzero(as_tuple=True)[1].stride(), {X}.argwhere()",
+        f"torch.addmm({X}[:, :2], {X} / 0, {X}.T, alpha=0)",
+        f"torch.nn.functional.relu_({X} - 2)",
+        f"torch.nn.functional.pad({X}.repeat(2, 4, 1, 1).permute(0, 3, 1, 2), [1] * 4, 'reflect')",
+        f"torch.nn.functional.interpolate({X}[None, None], scale_factor=torch.inf)",
+        f"{X}.__delitem__(0)",
         f"{X}.t().flip(0)",
         f"{X}.t().roll(1, 0)",
         f"{X}.t().cumsum(0)",
@@ -190,3 +211,10 @@ def test_results_with_two_parts_pickle():
     result = pickle.loads(pickle.dumps(nt.tensor([[1, 3, 2]]).max(1)))
     assert isinstance(result, nt.return_types.max)
     assert result.indices.tolist() == [1]
+
+
+def test_a_copied_generator_goes_on_alike():
+    source = nt.Generator().manual_seed(1)
+    nt.randn(3, generator=source)
+    twin = copy.deepcopy(source)
+    assert nt.equal(nt.randn(5, generator=source), nt.randn(5, generator=twin))

@@ -199,7 +199,9 @@ def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
     geometry = words(address_of(program, program[WALK_GEOMETRY]))
     operands, column_dim = program[WALK_OPERANDS], geometry[LINES_COLUMN_DIM]
     blocks, parts, slot = geometry[LINES_BLOCKS], geometry[LINES_PARTS], geometry[LINES_STATE_BYTES]
-    block, kept, _ = _begin(job, scratch + slot, geometry[BLOCK_COLUMNS])
+    # The state and the phase count as the first two stages, but need no room of that size.
+    stages = scratch + slot - 2 * program[WALK_STAGE_BYTES]
+    block, kept, _ = _begin(job, stages, geometry[BLOCK_COLUMNS])
     position = words(address_of(kept, operands))
     # Whether the state changes from row to row, and from column to column.
     down = int(geometry[ROW_DIM] >= geometry[LINES_DEPTH])

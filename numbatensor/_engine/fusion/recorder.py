@@ -3,9 +3,10 @@
 import os
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..._core.arguments import Ints
 from ..._core.dtypes import dtype
 from ..._core.layout import Layout
 from ..._core.native import allocator
@@ -19,8 +20,8 @@ lock = threading.RLock()
 
 _MOST_WAITING = 64
 
-Witness = Callable[[Value | None, list[Loop], str], None]
-"""It is told of each value that is computed (None for the feed of a reduction), and why."""
+Witness = Callable[[Sequence[str], Ints, list[Loop], int, str], None]
+"""It is told of each kernel: its ops, shape and loops, the bytes that it writes, and why it ran."""
 
 
 class Memory:
@@ -40,6 +41,10 @@ class Pending(Tensor):
     _memory: Memory = vars(Tensor)["_storage"]
     _shift: int = vars(Tensor)["_address"]
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        """For `type(x)(...)`."""
+        return Tensor(*args, **kwargs)
+
     @staticmethod
     def _defer_view(base: Any, layout: Layout, shift: int) -> Tensor | None:
         with lock:
@@ -54,24 +59,27 @@ def settled(tensor: Any, reason: str = "") -> Tensor:
         if type(tensor) is Pending:
             memory, shift = tensor._memory, tensor._shift
             stored = memory.recorder.compute(memory.value, reason)
-            tensor._memory, tensor._shift = (
-                stored._storage,
-                stored._address + shift * stored._kind.width,
-            )
+            tensor._memory = stored._storage  # type: ignore[assignment]
+            tensor._shift = stored._address + shift * stored._kind.width
             tensor.__class__ = Tensor
     return tensor
 
 
-def _settling(name: str) -> Any:
+def _settling_field(name: str) -> Any:
     return property(
         lambda self: getattr(settled(self), name),
         lambda self, value: setattr(settled(self), name, value),
     )
 
 
-# These either need the memory or show the class.
-for _name in ("_address", "_storage", "__repr__", "__reduce_ex__", "__copy__", "__deepcopy__"):
-    setattr(Pending, _name, _settling(_name))
+def _settling_method(name: str) -> Any:
+    return lambda self, *args: getattr(settled(self), name)(*args)
+
+
+for _name in ("_address", "_storage"):
+    setattr(Pending, _name, _settling_field(_name))
+for _name in ("__repr__", "__reduce_ex__", "__copy__", "__deepcopy__"):  # they show the class
+    setattr(Pending, _name, _settling_method(_name))
 Pending.__name__ = Pending.__qualname__ = "Tensor"
 Pending.__module__ = "numbatensor"
 _blank = allocator(Pending)
@@ -142,7 +150,9 @@ class Recorder:
             for launch, count, start, reads in launches(outline, layout, kind):
                 launch(count, result._address + start, *bound(reads, operands))
             if self.witness:
-                self.witness(value, found, reason)
+                names = [each.name for each in reversed(value.chain())]
+                names = found[0].names if len(found) == 1 else names
+                self.witness(names, layout.shape, found, result.nbytes, reason)
             value.stored, value.args = result, ()
         return value.stored
 

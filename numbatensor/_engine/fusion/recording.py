@@ -61,8 +61,15 @@ def defer(
     with lock:
         recorder = _own_recorder()
         args = [each if isinstance(each, bytes) else recorder.argument(each) for each in operands]
-        value = Value(name, work, args, layout if out is None else out._layout, kind)
-        return recorder.add(value, out)
+        return recorder.add(Value(name, work, args, layout, kind), out)
+
+
+def replace(name: str, work: Work, operands: Sequence[Tensor | bytes], out: Tensor) -> bool:
+    """Defer a write, unless `out` has been computed since `may_replace` was asked."""
+    with lock:
+        if possible := may_replace(out):
+            defer(name, work, operands, out._layout, out._kind, out)
+        return possible
 
 
 def defer_join(
@@ -74,8 +81,10 @@ def defer_join(
         return recorder.add(Value(name, None, args, layout, kind, dim))
 
 
-def as_one_loop(name: str, tensor: Any, to: dtype) -> tuple[Loop, Operands] | None:
-    """The loop that gives a pending tensor's elements, for a reduction to take as its feed."""
+def as_one_loop(
+    name: str, tensor: Any, to: dtype, written: int = 0
+) -> tuple[Loop, Operands] | None:
+    """The loop that gives a pending tensor's elements, for a reduction or a copy to run."""
     if type(tensor) is not Pending or not tensor._layout.numel:
         return None
     with lock:
@@ -88,7 +97,8 @@ def as_one_loop(name: str, tensor: Any, to: dtype) -> tuple[Loop, Operands] | No
             return None
         (loop,) = found
         if recorder.witness:
-            recorder.witness(None, [loop._replace(names=[*loop.names, name])], "it is a reduction")
+            names = *loop.names, name
+            recorder.witness(names, loop.box.shape, found, written, f"`{name}` takes its values")
         return loop, bound(loop.reads, operands)
 
 
