@@ -49,6 +49,8 @@ def note():
 
 def pytest_benchmark_update_json(output_json):
     """What `tools/performance.py` needs besides the timings."""
+    for benchmark in output_json["benchmarks"]:
+        benchmark["stats"].pop("data", None)  # every round's time would take 300 MB
     output_json["notes"] = _notes
     output_json["versions"] = {
         name: importlib.metadata.version(name)

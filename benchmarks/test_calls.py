@@ -65,6 +65,7 @@ KERNELS = {
     "x[picks]": "x[picks]",
     "row[picks]": "row[picks]",
     "x[:, picks]": "x[:, picks]",
+    "x[picks, picks]": "x[picks, picks]",
     "x[mask]": "x[mask]",
     "mask.nonzero()": "np.argwhere(mask)",
     "x.masked_fill(mask, 0)": "np.where(mask, 0, x)",

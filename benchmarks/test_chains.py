@@ -54,7 +54,7 @@ def test_chain(measure, position, rival):
 
 
 @pytest.mark.parametrize("rival", [OURS, EAGER])
-@pytest.mark.parametrize("side", [8, 64, 256])
+@pytest.mark.parametrize("side", [8, 64, 256, 512])
 @pytest.mark.parametrize("code", ["x + 1", "((x.T.float() / 255 - 0.5) / 0.2).contiguous()"])
 def test_tiny_chain(measure, code, side, rival):
     eager, x = eval(f"lambda x: {code}"), nt.rand(side, side)

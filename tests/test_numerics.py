@@ -1,6 +1,5 @@
 """Matrix products, Fourier transforms and sorts of large batches, against NumPy."""
 
-import _thread
 import math
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import numbatensor as nt
 from numbatensor._cpu import threads
 
-from .support import strided
+from .support import run_python, strided
 
 
 def small_integers(rng, shape, dtype):
@@ -56,16 +55,43 @@ def test_transforms(monkeypatch, private, name, norm):
         assert_allclose(found, expected, atol=2e-6 * abs(expected).max())
 
 
-def test_rows_are_sorted_on_several_threads_or_on_one(monkeypatch):
+def test_rows_are_sorted_on_several_threads_or_on_one():
     array = np.random.default_rng(0).integers(0, 50, (301, 2000)).astype(np.float32)
     nt.set_num_threads(3)
 
-    def refuse(*args):
-        raise RuntimeError("can't start new thread")
-
-    for start in (_thread.start_new_thread, refuse):
-        monkeypatch.setattr(threads, "start_new_thread", start)
+    for _ in range(2):
         assert_array_equal(nt.from_numpy(array).argsort(), array.argsort(kind="stable"))
+        threads._helpers().shutdown()  # as when Python exits
+    threads._helpers.cache_clear()
+
+
+@pytest.mark.parametrize("scale", [1, 1 << 40])
+@pytest.mark.parametrize("dtype", [np.int64, np.float64])
+def test_wide_values_are_sorted_stably(dtype, scale):
+    array = (np.random.default_rng(0).integers(-40, 40, (3, 900)) * scale).astype(dtype)
+    if dtype is np.float64:
+        array[0, ::7], array[1, ::5] = np.nan, -0.0
+    x = nt.from_numpy(array)
+    assert_array_equal(x.argsort(), array.argsort(kind="stable"))
+    backward = np.where(np.isnan(array), -np.inf, -array).argsort(kind="stable")
+    assert_array_equal(x.T.argsort(0, descending=True).T, backward)
+    assert_array_equal(x.topk(200).indices, backward[:, :200])
+    expected = np.unique(array[1:], return_inverse=True, return_counts=True)
+    for found, wanted in zip(x[1:].unique(True, True, True), expected, strict=True):
+        assert_array_equal(found, wanted, strict=True)
+
+
+def test_rows_are_shared_after_a_fork():
+    code = """
+        import os, numbatensor as nt
+        nt.set_num_threads(2)
+        x = nt.rand(300, 2000)
+        order = x.argsort()
+        if not os.fork():
+            os._exit(7 * nt.equal(x.argsort(), order))
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert run_python(code) == "7\n"
 
 
 def test_an_error_in_any_share_of_the_rows_is_raised():

@@ -187,7 +187,9 @@ def draw(families, path):
         axes.axvline(1, color="black", linewidth=0.8)
         axes.set(xscale="log", title=f"Speed relative to {peer}", ylim=(len(rows) - 0.4, -0.6))
         axes.xaxis.set_major_formatter("{x:g}x")
-        axes.set_yticks(range(len(rows)), list(rows))
+        axes.set_yticks(
+            range(len(rows)), [name.replace("hptt", "HPTT transpositions") for name in rows]
+        )
         axes.tick_params(axis="y", length=0)
         axes.spines[["top", "right", "left"]].set_visible(False)
         axes.grid(axis="x", color="0.9")

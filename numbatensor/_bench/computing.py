@@ -14,7 +14,7 @@ from .case import Case, Input, chances, data, label, words
 
 SMALL, MEDIUM, LARGE, HUGE = (256, 256), (1000, 1000), (4096, 4096), (8192, 8192)
 IMAGE = 1080, 1920, 3
-_FRAMES, _INTERPOLATE = (4, 3, 720, 1280), "torch.nn.functional.interpolate"
+_FRAMES, _FUNCTIONAL = (4, 3, 720, 1280), "torch.nn.functional."
 _TOLERANCES = {"float16": 4e-3, "bfloat16": 3e-2, "float32": 2e-4, "float64": 1e-10}
 
 
@@ -194,14 +194,17 @@ def _numerics() -> Iterator[Case]:
     yield case("x @ y.mT", "", (96, 128, 64), data(96, 128, 64, seed=1))
     yield case("x.sort().values", "np.sort(x)", MEDIUM)
     yield case("x.argsort(stable=True)", "x.argsort(stable=True)", (1 << 20,))
+    yield case("x.argsort(stable=True)", "x.argsort(stable=True)", (1 << 20,), of="int64")
     yield case("x.topk(50).values", None, (32, 50257))
     yield replace(case("torch.fft.rfft(x)", "np.fft.rfft(x)", (3000, 400)), tolerance=1e-2)
 
 
 def _resizes() -> Iterator[Case]:
     def case(how: str, dtype: str = "float32", images: str = "x", shape: Ints = _FRAMES) -> Case:
-        found = _case("interpolate", f"{_INTERPOLATE}({images}, {how})", None, shape, dtype)
-        return replace(found, name=found.name.removeprefix("torch.nn.functional."))
+        found = _case(
+            "interpolate", f"{_FUNCTIONAL}interpolate({images}, {how})", None, shape, dtype
+        )
+        return replace(found, name=found.name.removeprefix(_FUNCTIONAL))
 
     yield case("(360, 640)")
     yield case("(360, 640), mode='bilinear'")
@@ -209,6 +212,28 @@ def _resizes() -> Iterator[Case]:
     yield case("(224, 224), mode='bicubic', antialias=True")
     for how in ("mode='bilinear'", "mode='bicubic', antialias=True"):
         yield case(f"(224, 224), {how}", "uint8", "x.permute(0, 3, 1, 2)", (4, 720, 1280, 3))
+
+
+def _compositions() -> Iterator[Case]:
+    def case(torch: str, numpy: str | None, shape: Ints, dtype: str = "float32") -> Case:
+        found = _case("compositions", torch.replace("F.", _FUNCTIONAL), numpy, shape, dtype)
+        return replace(found, name=f"{torch}, {label(shape, dtype)}")
+
+    images = 8, 3, 224, 224
+    yield case("F.layer_norm(x, (768,))", None, (8, 512, 768))
+    yield case("F.normalize(x, dim=-1)", None, (8, 512, 768))
+    yield case("F.pad(x, (4, 4, 4, 4))", None, images)
+    yield case("F.pad(x, (4, 4, 4, 4), 'reflect')", None, images)
+    yield case("F.one_hot(x, 128)", None, (20_000,), "int64")
+    yield case("x.flip(3)", "x[..., ::-1].copy()", images)
+    yield case("x.roll(5, 1)", "np.roll(x, 5, 1)", MEDIUM)
+    yield case("x.repeat(2, 2)", "np.tile(x, (2, 2))", MEDIUM)
+    yield case("x.tril()", "np.tril(x)", MEDIUM)
+    yield case("x.cumsum(1)", "", MEDIUM)
+    yield case("x.unique()", "np.unique(x)", (1 << 18,), "int64")
+    yield case("torch.arange(x.numel())", "np.arange(x.size)", MEDIUM)
+    yield case("torch.linspace(0, 1, x.numel())", None, MEDIUM)
+    yield case("torch.randn(x.shape, generator=torch.manual_seed(0))", None, MEDIUM)
 
 
 CASES = [
@@ -221,4 +246,5 @@ CASES = [
     *_masks(),
     *_numerics(),
     *_resizes(),
+    *_compositions(),
 ]

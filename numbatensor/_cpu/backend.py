@@ -25,7 +25,7 @@ _ELEMENT = ctypes.c_char * 16
 class CpuBackend:
     device = CPU
     inline_bytes = memory.INLINE_BYTES
-    fuse_from = 1 << 16
+    fuse_from = 1 << 17
     allocate = staticmethod(memory.allocate)
     count_true = staticmethod(masks.count_true)
     select_true = staticmethod(masks.select_true)

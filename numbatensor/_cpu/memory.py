@@ -122,10 +122,20 @@ class AllocationError(MemoryError, RuntimeError):
     """Python code expects a MemoryError, and PyTorch code a RuntimeError."""
 
 
-def allocate(nbytes: int, zeroed: bool = False) -> Storage:
+def allocate(nbytes: int) -> Storage:
     if nbytes <= INLINE_BYTES:
         return InlineStorage(nbytes)
-    block = (None if zeroed else _pool.take(nbytes)) or _new_block(nbytes, zeroed)
+    return _pooled(_pool.take(nbytes) or _new_block(nbytes, False), nbytes)
+
+
+def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
+    """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
+    fresh zeros, and True."""
+    block = _pool.take(nbytes)
+    return _pooled(block or _new_block(nbytes, True), nbytes), block is None
+
+
+def _pooled(block: _Block, nbytes: int) -> Storage:
     storage = PooledStorage()
     storage._block, storage.address, storage.nbytes = block, block[1], nbytes
     return storage

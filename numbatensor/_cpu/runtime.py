@@ -70,6 +70,11 @@ def _launcher() -> Launch:
     return native.builtin(b"launch", code, native.FAST_CALL, ctypes.addressof(_pool))
 
 
+def has_started() -> bool:
+    """Whether this process has run a kernel."""
+    return bool(_pool[abi.POOL_SERVE])
+
+
 class Program:
     """A task and the start of its description. Shapes, which change more often, complete it."""
 

@@ -21,8 +21,8 @@ _TILE_COLUMNS = 128
 _FEW_OPERANDS = 6
 """With more, blocks are halved, so that two stages for each still fit in the scratch memory."""
 _SMALL_BLOCK = 256
-FIXED_TAPS = 2, 4
-"""Those of bilinear and bicubic resampling."""
+FIXED_TAPS = 1, 2, 4
+"""Those of nearest, bilinear and bicubic resampling."""
 _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
@@ -114,7 +114,9 @@ def gather(width: int, index_width: int, plan: Plan, traffic: int = 0) -> Launch
         program = _gather_program(width, index_width, abi.STREAM_NEVER, 0, 2 * width)
         return completed(program, plan, shape[0], shape[1])
     in_runs = (out[0], source[0], index[0]) == (1, 1, 0)
-    block = _block(plan, width, _BLOCK_BYTES * 4 if in_runs else _BLOCK_BYTES * width // 4)
+    # Short turns on a long row keep memory busy with the indices and the output at once.
+    share = 16 if in_runs else 1 if shape[0] * width >= _BLOCK_BYTES // 2 else width
+    block = _block(plan, width, _BLOCK_BYTES * share // 4)
     streaming = _streaming(out, block, width, in_runs)
     traffic = traffic or 2 * width + (0 if in_runs else index_width)
     program = _gather_program(width, index_width, streaming, block.columns * block.rows, traffic)

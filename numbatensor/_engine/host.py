@@ -119,7 +119,7 @@ def readable(tensor: Tensor) -> Array:
 def store(target: Array, of: dtype, source: Any) -> None:
     """Convert values into the `host_array` of a tensor, rounding as the cast kernels do.
 
-    Factories fill their results this way, so that making a tensor never waits for a compiler.
+    Factories fill their results this way, so that making a tensor does not load the compiler.
     """
     if of is not dtypes.bfloat16 and getattr(source, "dtype", None) is target.dtype:
         return np.copyto(target, source)

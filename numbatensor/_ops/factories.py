@@ -16,8 +16,8 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
-from .._cpu import memory
-from .._engine.copying import copied, fill_
+from .._cpu import memory, runtime
+from .._engine.copying import copied, fill_with
 from .._engine.host import holding, item, store
 from .._engine.outputs import write_out
 from .._engine.results import deliver
@@ -34,6 +34,7 @@ __all__ = [
 Sizes = int | Sequence[int]
 CHUNK = 1 << 14
 """Elements computed at a time, so that temporaries stay small."""
+_LARGE_BYTES = 256 << 10
 
 
 class Options(TypedDict, total=False):
@@ -113,12 +114,16 @@ def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
     if nbytes <= kind.inline_bytes:
         storage = memory.InlineStorage(element * layout.numel)
         return assemble(storage, storage.address, layout, kind)
-    if kind.backend is not HOST:
-        return fill_(allocate(layout, kind), value)
-    if not any(element):
-        zeroed = memory.allocate(nbytes, zeroed=True)
-        return assemble(zeroed, zeroed.address, layout, kind)
-    result = allocate(layout, kind)
+    if kind.backend is HOST and not any(element):
+        block, is_zeroed = memory.reused_or_zeroed(nbytes)
+        result = assemble(block, block.address, layout, kind)
+        if is_zeroed:
+            return result
+    else:
+        result = allocate(layout, kind)
+    # NumPy has one thread, but a program that only makes and views tensors never loads a compiler.
+    if kind.backend is not HOST or (nbytes >= _LARGE_BYTES and runtime.has_started()):
+        return fill_with(result, element)
     host_array(result)[...] = np.frombuffer(element, kind.dtype._numpy)[0]
     return result
 
@@ -298,9 +303,11 @@ def arange(
 def _range_on_host(count: int, start: float, step: float, kind: Kind) -> Tensor:
     result = allocate(row_major((count,)), kind)
     target = host_array(result)
+    counted = np.arange(min(count, CHUNK), dtype=type(step))
     for first in range(0, count, CHUNK):
         piece = target[first : first + CHUNK]
-        store(piece, kind.dtype, np.arange(first, first + len(piece)) * step + start)
+        numbers = counted[: len(piece)] + first
+        store(piece, kind.dtype, numbers if (start, step) == (0, 1) else numbers * step + start)
     return result
 
 

@@ -59,12 +59,22 @@ def getitem(self: Tensor, key: Any) -> Tensor:
                 return picking.along(self, dim, flat_nonzero(item))
 
     items = key if isinstance(key, tuple) else (key,)
+    if items and type(items[0]) is Tensor and _are_indices(items, layout.ndim):
+        return picking.read(self, list(enumerate(items)))
     try:
         layout, shift = subscript(layout, items)
     except NotBasic:
         view, picks = _parsed(self, key)
         return picking.read(view, picks) if picks else view
     return view_of(self, layout, shift)
+
+
+def _are_indices(items: tuple[Any, ...], ndim: int) -> bool:
+    """Whether a key is as plain as `x[rows, columns]`, and needs no parsing."""
+    for item in items:
+        if not (type(item) is Tensor and item._kind.dtype is dtypes.int64 and item._layout.ndim):
+            return False
+    return len(items) <= ndim
 
 
 _LONGEST_TUPLE = 32

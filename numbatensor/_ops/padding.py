@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from .._core import dtypes, formats
+from .._core import formats
 from .._core.arguments import integers
 from .._core.formats import contiguous_format
 from .._core.numbers import Number, pack_checked
 from .._engine.copying import clone, copy_, fill_with
 from .._tensor import Tensor, allocate, checked
-from .data import as_tensor
 from .factories import number
-from .gathering import index_select
-from .joining import cat
 
 Margins = list[tuple[int, int, int]]
 """A dimension, and what to add before and after it. A negative amount cuts."""
@@ -38,19 +33,14 @@ def pad(
         )
     if value:
         raise RuntimeError(f"pad(): the mode {mode!r} takes no value")
-    result = input
-    for margin in reversed(margins):
-        result = _from_itself(result, mode, *margin)
-    order = formats.suggested_format(input._layout) if mode != "circular" else contiguous_format
-    return clone(input) if result is input else result.contiguous(memory_format=order)
+    return _from_itself(input, margins, mode)
 
 
 def _with_constant(input: Tensor, margins: Margins, value: Number) -> Tensor:
     shape, order = list(input.shape), formats.suggested_format(input._layout)
     for dim, before, after in margins:
         shape[dim] += before + after
-        start = max(-before, 0)
-        input = input.narrow(dim, start, input.shape[dim] - start + min(after, 0))
+    input = _cut(input, margins)
     if all(before <= 0 >= after for _, before, after in margins):
         return clone(input)
     element = pack_checked("pad", value, input.dtype)
@@ -65,24 +55,45 @@ def _with_constant(input: Tensor, margins: Margins, value: Number) -> Tensor:
     return result
 
 
-def _from_itself(input: Tensor, mode: str, dim: int, before: int, after: int) -> Tensor:
-    size = input.shape[dim]
-    most = {"reflect": size - 1, "circular": size}.get(mode, max(before, after))
-    if max(before, after) > most or not size or size + before + after < (mode != "circular"):
-        raise RuntimeError(
-            f"pad(): ({before}, {after}) is too much to {mode} in dimension {dim} of {input.shape}"
-        )
-    if not (before or after):
-        return input
-    low, high = (min(max(end, 0), size) for end in (-before, size + after))
-    pieces = [input.narrow(dim, low, high - low)]
-    for side, places in enumerate(
-        (np.arange(-before, min(0, size + after)), np.arange(max(size, -before), size + after))
-    ):
-        if mode == "reflect":
-            places = size - 1 - abs(size - 1 - abs(places))
-        elif mode == "circular":
-            places = low + (places - low) % max(high - low, 1)
-        index = as_tensor(places.clip(0, size - 1), dtypes.int64, input.device)
-        pieces.insert(2 * side, index_select(input, dim, index))
-    return cat(pieces, dim)
+def _from_itself(input: Tensor, margins: Margins, mode: str) -> Tensor:
+    for dim, before, after in margins:
+        size = input.shape[dim]
+        most = {"reflect": size - 1, "circular": size}.get(mode, max(before, after))
+        if max(before, after) > most or not size or size + before + after < (mode != "circular"):
+            raise RuntimeError(
+                f"pad(): ({before}, {after}) is too much to {mode} in dimension {dim} of "
+                f"{input.shape}"
+            )
+    if mode == "circular":  # it alone cuts first
+        input, margins = _cut(input, margins), _growing(margins)
+    shape, order = list(input.shape), formats.suggested_format(input._layout)
+    order = contiguous_format if mode == "circular" else order
+    for dim, before, after in _growing(margins):
+        shape[dim] += before + after
+    result = allocate(formats.in_format(tuple(shape), order, "pad"), input._kind)
+    inward = [(dim, -before, -after) for dim, before, after in _growing(margins)]
+    copy_(_cut(result, inward), input)
+    for done, (dim, before, after) in enumerate(_growing(margins), 1):
+        lines, size = _cut(result, inward[done:]).movedim(dim, 0), input.shape[dim]
+        middle = lines[before : before + size]
+        if mode == "replicate":
+            ends = middle[:1], middle[-1:]
+        elif mode == "reflect":
+            ends = middle[1 : before + 1][::-1], middle[::-1][1 : after + 1]
+        else:
+            ends = middle[max(size - before, 0) :], middle[:after]
+        copy_(lines[:before], ends[0])
+        copy_(lines[before + size :], ends[1])
+    return _cut(result, margins).contiguous(memory_format=order)
+
+
+def _growing(margins: Margins) -> Margins:
+    return [(dim, max(before, 0), max(after, 0)) for dim, before, after in margins]
+
+
+def _cut(input: Tensor, margins: Margins) -> Tensor:
+    """The view that the negative amounts leave."""
+    for dim, before, after in margins:
+        start = max(-before, 0)
+        input = input.narrow(dim, start, input.shape[dim] - start + min(after, 0))
+    return input

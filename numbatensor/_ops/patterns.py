@@ -61,12 +61,13 @@ def _spaced(
         """PyTorch's `linspace` rounds every step to the dtype, even a 16-bit one."""
         return round_to(of, numbers) if op == "linspace" and of.is_floating_point else numbers
 
-    places = np.arange(count)
+    first = min(max(count // 2, 1), count)
+    places = np.arange(max(first, count - first), dtype=float)
     with np.errstate(all="ignore"):
         step = rounded(rounded(end - start) / rounded(max(count - 1, 1)))
-        ways = step * rounded(places)
+        ways = step * (rounded(places) if of in dtypes.HALVES or count >> 24 else places)
         ways = rounded(ways) if of in dtypes.HALVES else ways  # the others' product is fused
-        return np.where(places < max(count // 2, 1), start + ways, end - ways[::-1]), kind
+        return np.concatenate([start + ways[:first], end - ways[: count - first][::-1]]), kind
 
 
 def linspace(

@@ -202,7 +202,8 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
         of = pick._kind.dtype if pick._kind.backend is kind.backend else None
         if of is dtypes.bool_ and not accumulate and (is_number or value._layout.numel == 1):
             _check_mask(target, dim, pick)
-            mask = pick[(..., *[None] * (layout.ndim - dim - pick._layout.ndim))]
+            trailing = layout.ndim - dim - pick._layout.ndim
+            mask = pick[(..., *[None] * trailing)] if trailing else pick
             return masked_fill_(target, mask, value if is_number else value.reshape(()))
         if of is dtypes.int64 and is_number and pick._layout.ndim == 1 and layout.is_standard:
             index = wrapped("index", pick, dim, layout.shape[dim])

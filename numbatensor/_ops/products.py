@@ -183,7 +183,7 @@ def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
     _of_ranks("outer", input, vec2, 1, 1)
-    return mul(input[:, None], vec2, out=out)
+    return mul(vec2, input[:, None], out=out)  # a repeated operand is cheaper on the right
 
 
 def affine(

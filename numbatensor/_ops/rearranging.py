@@ -11,7 +11,7 @@ import numpy as np
 from .._core import dtypes, formats
 from .._core.arguments import Ints, distinct_dims, existing_dim, integer, integers, spread
 from .._core.devices import device
-from .._core.layout import row_major, strided
+from .._core.layout import CACHE_SIZE, Layout, row_major, strided
 from .._engine.copying import clone, copied, copy_
 from .._engine.derive import in_place
 from .._engine.host import from_numpy, values
@@ -73,14 +73,20 @@ def _as_ints(value: Any, op: str) -> Ints:
 
 def flip(input: Tensor, *flipped: Any, dims: Sequence[int] | None = None) -> Tensor:
     """A copy with the order reversed along some dimensions."""
-    layout = checked(input, "flip")._layout
+    chosen = integers(spread(flipped, dims, "flip"), "flip")
+    backward, shift, result = _flipping(checked(input, "flip")._layout, chosen)
+    return copied(view_of(input, backward, shift), result, input._kind)
+
+
+@lru_cache(CACHE_SIZE)
+def _flipping(layout: Layout, dims: Ints) -> tuple[Layout, int, Layout]:
+    """The reversed view with its shift, and the layout of its copy."""
     strides, shift = list(layout.strides), 0
-    for dim in distinct_dims(integers(spread(flipped, dims, "flip"), "flip"), layout.ndim, "flip"):
+    for dim in distinct_dims(dims, layout.ndim, "flip"):
         if layout.ndim and layout.numel:
             shift += (layout.shape[dim] - 1) * strides[dim]
             strides[dim] *= -1
-    backward = view_of(input, strided(layout.shape, tuple(strides)), shift)
-    return copied(backward, formats.like(layout, None, "flip"), input._kind)
+    return strided(layout.shape, tuple(strides)), shift, formats.like(layout, None, "flip")
 
 
 def _with_dims(op: str, input: Tensor, fewest: int) -> Tensor:

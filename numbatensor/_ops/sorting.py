@@ -4,7 +4,7 @@ Its vectorised sort has no stable form that gives indices. So a value of up to 3
 with its position into one int64, and those keys are sorted: that is stable, and many times faster.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, overload
 
@@ -51,17 +51,33 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
         return full((), 0)
     last = dim == layout.ndim - 1
     lines, length = input if last else input.movedim(dim, -1), layout.shape[dim]
-    if layout.numel < _FEW or of.itemsize > 4 or of is dtypes.uint32 or length >> 32:
+    if layout.numel < _FEW or length >> 31:
         order = _stable_order(readable(lines), descending)[..., :count]
         indices = holding(order, row_major(order.shape), dtypes.int64)
     else:
-        keys, op_of_keys = allocate(row_major(lines._layout.shape), _INT64), table.SORT_KEY
-        if of.is_floating_point:
-            lines, op_of_keys = cast(lines, dtypes.float32).view(dtypes.int32), table.FLOAT_SORT_KEY
-        array = host_array(apply_into(op_of_keys, keys, lines, arange(length), -descending))
-        over_rows(partial(_sort_first, count), array)
+        keys = allocate(row_major(lines._layout.shape), _INT64)
+        if of is dtypes.int64 and -(1 << 31) <= int(lines.amin()) <= int(lines.amax()) < 1 << 31:
+            of = dtypes.int32
+        if of.itemsize > 4 or of is dtypes.uint32:
+            over_rows(partial(_rank, descending), values(lines), host_array(keys))
+        else:
+            packing = table.FLOAT_SORT_KEY if of.is_floating_point else table.SORT_KEY
+            bits = cast(lines, dtypes.float32).view(dtypes.int32) if of.is_floating_point else lines
+            apply_into(packing, keys, bits, arange(length), -descending)
+        over_rows(partial(_sort_first, count), host_array(keys))
         indices = keys[..., :count] & 0xFFFFFFFF
     return indices if last else indices.movedim(-1, dim)
+
+
+def _rank(descending: bool, lines: Array, keys: Array) -> None:
+    """Keys for wide values: an unstable sort ranks them, and the ranks stand in for them."""
+    order = lines.argsort()
+    run = np.take_along_axis(lines, order, -1)
+    earlier = run[..., :-1]
+    keys[..., 0] = 0
+    np.cumsum((run[..., 1:] != earlier) & (earlier == earlier), -1, out=keys[..., 1:])
+    keys *= -(1 << 32) if descending else 1 << 32
+    keys |= order
 
 
 def _sort_first(count: int | None, keys: Array) -> None:
@@ -186,12 +202,29 @@ def unique(
         dim = existing_dim(integer(dim, "unique"), input.ndim, "unique")
         if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
             raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
-    arrays: Any = np.unique(
-        sortable(input), False, bool(return_inverse), bool(return_counts), dim, equal_nan=False
-    )  # type: ignore[call-overload]
-    distinct, *extras = arrays if isinstance(arrays, tuple) else (arrays,)
+    if dim is None:
+        distinct, *extras = _distinct(input, bool(return_inverse), bool(return_counts))
+    else:
+        wanted: Any = {"return_inverse": bool(return_inverse), "return_counts": bool(return_counts)}
+        arrays = np.unique(sortable(input), axis=dim, equal_nan=False, **wanted)
+        distinct, *extras = arrays if isinstance(arrays, tuple) else (arrays,)
+        extras = [each.reshape(-1) for each in extras]
     result = holding(distinct, row_major(distinct.shape), input.dtype)
-    if return_inverse:
-        extras[0] = extras[0].reshape(tuple(input.shape) if dim is None else -1)
     tallies = [holding(each, row_major(each.shape), dtypes.int64) for each in extras]
     return (result, *tallies) if extras else result
+
+
+def _distinct(input: Tensor, inverse: bool, counts: bool) -> Iterator[Array]:
+    """`np.unique` hashes, or sorts stably. Either takes several times as long."""
+    flat = sortable(input).reshape(-1)
+    order = values(_order("unique", input.reshape(-1), 0, False)) if inverse else None
+    run = np.sort(flat) if order is None else flat[order]
+    is_first = np.ones(len(run), bool)
+    np.not_equal(run[1:], run[:-1], out=is_first[1:])
+    yield run[is_first]
+    if order is not None:
+        places = np.empty_like(order)
+        places[order] = is_first.cumsum() - 1
+        yield places.reshape(input._layout.shape)
+    if counts:
+        yield np.diff(np.flatnonzero(is_first), append=len(run))

@@ -218,3 +218,27 @@ def test_a_copied_generator_goes_on_alike():
     nt.randn(3, generator=source)
     twin = copy.deepcopy(source)
     assert nt.equal(nt.randn(5, generator=source), nt.randn(5, generator=twin))
+
+
+@pytest.mark.parametrize("mode", ["constant", "reflect", "replicate", "circular"])
+def test_padding_and_cutting(rng, mode):
+    for _ in range(150):
+        amounts = [rng.randint(-2, 3) for _ in range(rng.choice([4, 6]))]
+        image = "torch.arange(840.0).view(2, 7, 6, 10)"
+        check_code(f"torch.nn.functional.pad({image}, {amounts}, {mode!r})", strides=False)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "torch.arange(100_003)",
+        "torch.arange(2**61, -(2**61), -(2**45) - 1)",
+        "torch.arange(5, 900_000, 3, dtype=torch.int32)",
+        "torch.arange(-7, 9000, 0.0625)",
+        "torch.arange(300_000, dtype=torch.bfloat16)[::4096]",
+        "[torch.ones(size).sum().item() + torch.zeros(size).sum() for size in (9000, 10**6) * 2]",
+        "torch.full((700, 700), -2.5, dtype=torch.complex64)",
+    ],
+)
+def test_large_factories(code):
+    check_code(code)
