@@ -41,8 +41,8 @@ def _show_progress(done: int, total: int) -> None:
 def warmup(args: Namespace) -> Outcome:
     """Compile kernels into the disk cache, so that programs start at full speed.
 
-    By default: all that copy, cast, cat, gather and where can need, and the core arithmetic and
-    comparisons for the usual dtypes.
+    By default: all that copy, cast, cat, gather and where can need, the core arithmetic for the
+    usual dtypes, and every other op for float32.
     """
     status = 0
     if not re.fullmatch(r"cpu|cuda(:\d+)?", args.device or "cpu"):

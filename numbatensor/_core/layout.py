@@ -97,7 +97,8 @@ class Layout:
         return f"Layout(shape={self.shape}, strides={self.strides})"
 
 
-strided = lru_cache(CACHE_SIZE)(Layout)
+# Whatever is cached under a layout is lost with it, and a loop over shrinking tensors makes many.
+strided = lru_cache(4 * CACHE_SIZE)(Layout)
 """The layout with this shape and these strides: tuples of plain ints, already validated."""
 
 

@@ -136,7 +136,7 @@ def out_of_range(index: int, dim: int, size: int) -> IndexError:
     return IndexError(f"index {index} is out of bounds for dimension {dim} with size {size}")
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(2 * CACHE_SIZE)
 def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     """The layout with `size` elements along `dim`, `step` apart. The caller has checked these."""
     shape, strides = layout.shape, layout.strides

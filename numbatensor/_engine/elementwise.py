@@ -227,6 +227,8 @@ def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
     """`op` of the operands, in the `out=` argument if there is one."""
     if out is None:
         return apply(op, *operands)
+    if out is operands[0] and type(out) is Tensor:
+        return update(op, *operands) if len(operands) == 2 else apply_into(op, out, *operands)
     if recorders and isinstance(out, Tensor) and _deferred(op, operands, out) is not None:
         return out
     usual = _usual(op, operands)

@@ -188,7 +188,8 @@ def as_bool(self: Tensor) -> bool:
 
 
 def as_int(self: Tensor) -> int:
-    return int(_real(self))
+    plain = self._layout.numel == 1 and self._kind in _READERS
+    return int(item(self) if plain else _real(self))
 
 
 def as_float(self: Tensor) -> float:

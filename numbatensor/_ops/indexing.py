@@ -59,22 +59,15 @@ def getitem(self: Tensor, key: Any) -> Tensor:
                 return picking.along(self, dim, flat_nonzero(item))
 
     items = key if isinstance(key, tuple) else (key,)
-    if items and type(items[0]) is Tensor and _are_indices(items, layout.ndim):
-        return picking.read(self, list(enumerate(items)))
-    try:
-        layout, shift = subscript(layout, items)
-    except NotBasic:
-        view, picks = _parsed(self, key)
-        return picking.read(view, picks) if picks else view
-    return view_of(self, layout, shift)
-
-
-def _are_indices(items: tuple[Any, ...], ndim: int) -> bool:
-    """Whether a key is as plain as `x[rows, columns]`, and needs no parsing."""
-    for item in items:
-        if not (type(item) is Tensor and item._kind.dtype is dtypes.int64 and item._layout.ndim):
-            return False
-    return len(items) <= ndim
+    if items and type(items[0]) is not Tensor:
+        try:
+            layout, shift = subscript(layout, items)
+        except NotBasic:
+            pass
+        else:
+            return view_of(self, layout, shift)
+    view, picks = _parsed(self, key)
+    return picking.read(view, picks) if picks else view
 
 
 _LONGEST_TUPLE = 32
@@ -87,7 +80,7 @@ def _items(key: Any) -> tuple[Any, ...]:
     nested = Tensor, Sequence, np.ndarray, slice, type(None), type(...)
     short = isinstance(key, list) and len(key) < _LONGEST_TUPLE
     if short and any(isinstance(item, nested) for item in key):
-        warnings.warn("indexing with a non-tuple sequence is deprecated; use a tuple", stacklevel=4)
+        warnings.warn("indexing with a non-tuple sequence is deprecated; use a tuple", stacklevel=5)
         return tuple(key)
     return (key,)
 
@@ -120,6 +113,22 @@ def _width(item: Any) -> int:
 
 def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
     """The view that the key's basic items give, and what its other items pick from that."""
+    basic, picks, dim = [], [], 0
+    for item in key if type(key) is tuple else (key,):
+        if type(item) is Tensor and item._kind.dtype is dtypes.int64:
+            if item._layout.ndim:
+                picks.append((dim, item))
+            item = _ALL if item._layout.ndim else host.item(item)
+        elif not (type(item) is int or type(item) is slice or item is None):
+            return _parsed_fully(tensor, key)
+        basic.append(item)
+        dim += type(item) is not int
+    layout, shift = subscript(tensor._layout, tuple(basic))
+    return view_of(tensor, layout, shift), picks
+
+
+def _parsed_fully(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
+    """The same for keys that also have masks, sequences or `...`."""
     items = list(map(_plain, _items(key)))
     spare = tensor._layout.ndim - sum(map(_width, items))
     if spare < 0:

@@ -145,7 +145,7 @@ def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, La
     return launch, layout, _bounds(size, step * kind.width if size > 1 else 0)
 
 
-@lru_cache(4 * CACHE_SIZE)
+@lru_cache(CACHE_SIZE)
 def _along(source: Layout, kind: Kind, dim: int, index: Layout) -> tuple[Launch, Layout, bytes]:
     if source.is_standard and index.is_standard and index.ndim == 1:
         shape, strides, after = source.shape, source.strides, dim + 1
@@ -174,6 +174,8 @@ def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
 
 def read(source: Tensor, picks: Picks) -> Tensor:
     layout, kind = source._layout, source._kind
+    if len(picks) == 1 and picks[0][1]._kind is kind.siblings[dtypes.int64]:
+        return along(source, *picks[0])
     dims, indices = _as_indices(source, picks)
     if len(dims) == 1:
         return along(source, dims[0], indices[0])
