@@ -226,6 +226,7 @@ def _compositions() -> Iterator[Case]:
     yield case("F.pad(x, (4, 4, 4, 4), 'reflect')", None, images)
     yield case("F.one_hot(x, 128)", None, (20_000,), "int64")
     yield case("x.flip(3)", "x[..., ::-1].copy()", images)
+    yield case("x.flip(1)", "x[:, ::-1].copy()", IMAGE, "uint8")
     yield case("x.roll(5, 1)", "np.roll(x, 5, 1)", MEDIUM)
     yield case("x.repeat(2, 2)", "np.tile(x, (2, 2))", MEDIUM)
     yield case("x.tril()", "np.tril(x)", MEDIUM)
