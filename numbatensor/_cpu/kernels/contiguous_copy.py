@@ -64,10 +64,6 @@ def copy_rows(
     elif size == 2:
         for row in range(rows):
             move(dst + row * dst_step, src + row * src_step, 2)
-    elif size == 3:  # an RGB pixel
-        for row in range(rows):
-            move(dst + row * dst_step, src + row * src_step, 2)
-            move(dst + row * dst_step + 2, src + row * src_step + 2, 1)
     elif size == 4:
         for row in range(rows):
             move(dst + row * dst_step, src + row * src_step, 4)
