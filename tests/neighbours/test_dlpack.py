@@ -72,10 +72,12 @@ def test_jax_arrays_are_shared_and_stay_immutable():
 
 
 def test_exit_with_memory_lent_in_every_direction():
+    # JAX computes nothing from borrowed memory here: its worker would release that memory during
+    # exit, which can abort the process whoever the lender is.
     code = """
         import sys, jax.numpy as jnp, torch, numbatensor as nt
         x = nt.empty(1 << 20, dtype=nt.bfloat16)
-        sys.kept = [torch.from_dlpack(x), jnp.from_dlpack(x) + 1, jnp.from_dlpack(x)]
+        sys.kept = [torch.from_dlpack(x), jnp.from_dlpack(x), jnp.ones(8).block_until_ready()]
         sys.kept += [nt.from_dlpack(each) for each in sys.kept]
         print("done")
     """
