@@ -64,7 +64,8 @@ def test_caches_stop_growing():
         for size in sizes:
             x = nt.ones(size, 2)
             nt.cat([x.t().contiguous().view(-1, 2) + x[0], x[1:]])
-        gc.collect()
+        for _ in range(4):  # each pass stops tracking one more level of nested tuples
+            gc.collect()
         return len(gc.get_objects())
 
     full = objects_after(range(1, 10_000))
