@@ -68,6 +68,18 @@ def test_interleaving(on, rng, dtype, channels):
             same(out, source, source)
 
 
+@every_width
+def test_mirroring(on, rng, dtype):
+    for pixels in (1, 17, on.large // 32, on.large // 2 + 1):
+        source = guarded(rng, (2, pixels, 3), dtype)[:, ::-1]
+        out = guarded(rng, source.shape, dtype)
+        on.tensor(out).copy_(on.tensor(source))
+        on.write_back()
+        same(out, source, source)
+        staged = nt.where(on.tensor(np.ones(out.shape, bool)), on.tensor(source), 0)
+        same(staged.cpu().numpy(), source, source)
+
+
 def test_contiguous_copy_of_every_small_size(on, rng):
     for size in range(min(on.large, 200)):
         source, out = guarded(rng, (size,), np.uint8), guarded(rng, (size,), np.uint8)

@@ -12,7 +12,7 @@ from .._plan.table import ROWS
 from .jit.kernel import Kernel
 from .routines import fold_kernel, loop_kernel, scatter_kernel
 from .runtime import LAUNCH, SERVE
-from .walks import FIXED_TAPS
+from .walks import FIXED_TAPS, RGB
 
 
 def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]:
@@ -65,6 +65,7 @@ def _copying(widths: list[int]) -> Iterator[Kernel]:
         yield Kernel("transpose", "transpose_strip", (width,))
         if width <= 8:
             yield Kernel("transpose", "transpose_block", (width,))
+            yield Kernel("interleave", "mirror", (width, RGB))
             for name, channels in product(
                 ("interleave", "deinterleave"), range(2, MAX_CHANNELS + 1)
             ):

@@ -23,6 +23,8 @@ _FEW_OPERANDS = 6
 _SMALL_BLOCK = 256
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
+RGB = 3
+"""A pixel of this many channels cannot move as one wider element."""
 _SHORT_ROW = 32
 """Rows of fewer elements are staged together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
@@ -185,12 +187,15 @@ def mover(plan: Plan, block: Block, strides: Ints, width: int, dst: Ints | None)
     """The step that brings an operand's block into rows: of a stage, or with the strides `dst`."""
     columns, rows, row_dim = block
     column, row = strides[0], strides[row_dim]
+    dst_column, dst_row = (1, columns) if dst is None else (dst[0], dst[row_dim])
+    shuffles = dst_column == 1 and width <= 8 and math.prod(plan.shape) > TINY
+    if shuffles and column == 1 and -row == dst_row == plan.shape[0] == RGB:
+        return "interleave", "mirror", (RGB,)
     if column == 1:
         return GATHER if columns < _SHORT_ROW and rows > 1 and row != columns else None
     if column == 0 and columns >= _SHORT_ROW:
         return REPEAT
-    dst_column, dst_row = (1, columns) if dst is None else (dst[0], dst[row_dim])
-    if row != 1 or dst_column != 1 or width > 8 or math.prod(plan.shape) <= TINY:
+    if row != 1 or not shuffles:
         return GATHER
     if 1 < column == rows == plan.shape[row_dim] <= MAX_CHANNELS:
         return "interleave", "deinterleave", (rows,)

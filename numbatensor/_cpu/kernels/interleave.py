@@ -1,4 +1,5 @@
-"""Steps that move between a few planes and their interleaving, as from CHW to HWC and back.
+"""Steps that move between a few planes and their interleaving, as from CHW to HWC and back,
+or that mirror a row of pixels.
 
 With the number of channels known at compile time, LLVM turns each loop into vector shuffles.
 """
@@ -31,6 +32,19 @@ def deinterleave(
     for pixel in range(columns):
         for channel in range(channels):
             elements(dst + channel * plane, width)[pixel] = pixels[pixel * channels + channel]
+    return 0
+
+
+@njit(**KERNEL)
+def mirror(
+    width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
+) -> int:
+    """Each row of the block is a pixel, and the source's run backward."""
+    out = elements(block[0][0], width)
+    pixels = elements(block[1][0], width)
+    for pixel in range(rows):
+        for channel in range(channels):
+            out[pixel * channels + channel] = pixels[channel - pixel * channels]
     return 0
 
 
