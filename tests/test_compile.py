@@ -50,6 +50,8 @@ STATEMENTS = {
             "a.clone()",
             "a.abs()",
             "a % 5",
+            "a.roll(1, d)",
+            "nt.nn.functional.pad(a, (1, -1))",
             "a * nt.rand(a.shape, device=a.device)",
         ),
     ],

@@ -3,20 +3,29 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
 from typing import Any
 
 import numpy as np
 
 from .._core import dtypes, formats
-from .._core.arguments import Ints, distinct_dims, existing_dim, integer, integers, spread
+from .._core.arguments import (
+    Ints,
+    dim_or_axis,
+    distinct_dims,
+    existing_dim,
+    integer,
+    integers,
+    spread,
+)
 from .._core.devices import device
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
 from .._engine.copying import clone, copied, copy_
 from .._engine.derive import in_place
 from .._engine.host import from_numpy, values
+from .._engine.piecing import Piecing, Run, pieced, plan_pieces
 from .._engine.results import deliver
-from .._tensor import Tensor, allocate, checked, view_of
+from .._kinds import Kind
+from .._tensor import Tensor, checked, view_of
 from .conversion import convert
 from .factories import arange, zeros
 from .gathering import index_select
@@ -126,30 +135,26 @@ def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
         return roll(checked(input, "roll").reshape(-1), steps, 0).view(input.shape)
     if len(steps) != len(axes) or not steps:
         raise RuntimeError(f"roll(): shifts {list(steps)} and dims {list(axes)} must align")
-    if not checked(input, "roll").numel():
+    if not checked(input, "roll")._layout.numel:
         return clone(input)
-    totals: dict[int, int] = {}
-    for step, axis in zip(steps, axes):
-        dim = existing_dim(axis, input.ndim, "roll")
-        totals[dim] = (totals.get(dim, 0) + step) % input.shape[dim]
-    moves = list(totals.items())
-    for first in range(0, len(moves), _ROLLED_AT_ONCE):
-        input = _rolled(input, moves[first : first + _ROLLED_AT_ONCE])
+    for first in range(0, len(axes), _ROLLED_AT_ONCE):
+        some = slice(first, first + _ROLLED_AT_ONCE)
+        input = pieced(input, _rolling(input._layout, input._kind, steps[some], axes[some]))
     return input
 
 
-def _rolled(input: Tensor, moves: list[tuple[int, int]]) -> Tensor:
-    layout = input._layout
-    order = formats.suggested_format(layout)
-    result = allocate(formats.in_format(layout.shape, order, "roll"), input._kind)
-    for wrapping in product((False, True), repeat=len(moves)):
-        source, target = input, result
-        for (dim, step), wraps in zip(moves, wrapping):
-            rest = layout.shape[dim] - step
-            source = source.narrow(dim, rest, step) if wraps else source.narrow(dim, 0, rest)
-            target = target.narrow(dim, 0, step) if wraps else target.narrow(dim, step, rest)
-        copy_(target, source)
-    return result
+@lru_cache(CACHE_SIZE)
+def _rolling(layout: Layout, kind: Kind, steps: Ints, axes: Ints) -> Piecing:
+    totals: dict[int, int] = {}
+    for step, axis in zip(steps, axes):
+        dim = existing_dim(axis, layout.ndim, "roll")
+        totals[dim] = (totals.get(dim, 0) + step) % layout.shape[dim]
+    runs = {}
+    for dim, step in totals.items():
+        rest = layout.shape[dim] - step
+        runs[dim] = Run(step, rest), Run(rest, 0)
+    result = formats.in_format(layout.shape, formats.suggested_format(layout), "roll")
+    return plan_pieces(layout, kind, result, runs)
 
 
 def _spread_out(input: Tensor, shape: Ints, strides: Ints, merged: Ints) -> Tensor:
@@ -185,10 +190,12 @@ def repeat_interleave(
     repeats: int | Tensor | None = None,
     dim: int | None = None,
     *,
+    axis: int | None = None,
     output_size: int | None = None,
 ) -> Tensor:
     """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
     op = "repeat_interleave"
+    dim = dim if axis is None else dim_or_axis(dim, axis, None, op)
     if repeats is None:
         input, repeats = (
             arange(checked(input, op).numel(), dtype=input.dtype, device=input.device),
