@@ -88,15 +88,16 @@ class Generator:
         angle = math.tau * blocks[:, 1]
         return np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1).ravel()
 
-    def _normal(self) -> float:
-        """Box-Muller makes two numbers, and the second is kept for the next call."""
-        spare, self._spare_normal = self._spare_normal, None
-        if spare is not None:
-            return spare
-        turn, depth = self._uniform(2, double=True)
-        radius = math.sqrt(-2 * math.log1p(-depth))
-        self._spare_normal = radius * math.sin(math.tau * turn)
-        return radius * math.cos(math.tau * turn)
+    def _normals(self, count: int) -> list[float]:
+        """Box-Muller makes numbers in pairs, and one that is left is kept for the next call."""
+        numbers = [] if self._spare_normal is None else [self._spare_normal]
+        pairs = (count - len(numbers) + 1) // 2
+        uniform = self._uniform(2 * pairs, double=True).tolist()
+        for turn, depth in zip(uniform[::2], uniform[1::2]):
+            radius = math.sqrt(-2 * math.log1p(-depth))
+            numbers += radius * math.cos(math.tau * turn), radius * math.sin(math.tau * turn)
+        self._spare_normal = numbers.pop() if len(numbers) > count else None
+        return numbers
 
 
 Generator.__module__ = "numbatensor"

@@ -138,7 +138,8 @@ def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
         storage = InlineStorage(source.tobytes())
         return assemble(storage, storage.address, layout, HOST_KINDS[of])
     result = allocate(layout, HOST_KINDS[of])
-    store(host_array(result), of, source)
+    if layout.numel:
+        store(transient_array(result), of, source)
     return result
 
 

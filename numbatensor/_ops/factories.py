@@ -18,11 +18,14 @@ from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
 from .._cpu import memory, runtime
 from .._engine.copying import copied, fill_with
+from .._engine.elementwise import apply_into
 from .._engine.host import holding, item, store
 from .._engine.outputs import write_out
 from .._engine.results import deliver
 from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
-from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad
+from .._plan import table
+from .._plan.backend import Array
+from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad, transient_array
 
 # fmt: off
 __all__ = [
@@ -35,6 +38,9 @@ Sizes = int | Sequence[int]
 CHUNK = 1 << 14
 """Elements computed at a time, so that temporaries stay small."""
 _LARGE_BYTES = 256 << 10
+_LONG_RANGE, _RANGE_ROW = 1 << 18, 1024
+_EXACT_INTEGERS = 1 << 53
+"""Below this, int64 and float64 count alike."""
 
 
 class Options(TypedDict, total=False):
@@ -108,6 +114,11 @@ def number(op: str, value: Any) -> Number:
     return plain
 
 
+def _by_kernel(kind: Kind, is_large: bool) -> bool:
+    """NumPy has one thread, but a program that only makes and views tensors loads no compiler."""
+    return kind.backend is not HOST or (is_large and runtime.has_started())
+
+
 def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
     element = pack_checked(op, value, kind.dtype, layout.numel == 1)
     nbytes = layout.numel * kind.width
@@ -121,8 +132,7 @@ def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
             return result
     else:
         result = allocate(layout, kind)
-    # NumPy has one thread, but a program that only makes and views tensors never loads a compiler.
-    if kind.backend is not HOST or (nbytes >= _LARGE_BYTES and runtime.has_started()):
+    if _by_kernel(kind, nbytes >= _LARGE_BYTES):
         return fill_with(result, element)
     host_array(result)[...] = np.frombuffer(element, kind.dtype._numpy)[0]
     return result
@@ -293,28 +303,46 @@ def arange(
     if span > MAX_INT64 or (whole and max(abs(start), abs(step)) > MAX_INT64 + (start < 0)):
         raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
     start, step = (float(start), float(step)) if of.is_floating_point else (int(start), int(step))
-    make = _range_on_host if kind.backend is HOST else _range_on_device
-    result = make(math.ceil(span), start, step, kind)
+    result = _range(math.ceil(span), start, step, kind)
     if out is not None and out._layout.numel == len(result):  # it keeps its shape, as in PyTorch
         result._layout = row_major(out._layout.shape)
     return deliver("arange", result, out)
 
 
-def _range_on_host(count: int, start: float, step: float, kind: Kind) -> Tensor:
-    result = allocate(row_major((count,)), kind)
-    target = host_array(result)
+def _range(count: int, start: float, step: float, kind: Kind) -> Tensor:
+    if _by_kernel(kind, count >= _LONG_RANGE):
+        if start % 1 == step % 1 == 0 and abs(start) + count * abs(step) < _EXACT_INTEGERS:
+            return _range_by_sums(count, int(start), int(step), kind)
+        if kind.backend is not HOST:
+            wide = kind.siblings[dtypes.float64 if kind.dtype.is_floating_point else dtypes.int64]
+            counted = _range_by_sums(count, 0, 1, wide).mul_(step).add_(start)
+            return copied(counted, row_major((count,)), kind)
+    return _range_by_numpy(count, start, step, kind)
+
+
+def _range_by_numpy(count: int, start: float, step: float, kind: Kind) -> Tensor:
     counted = np.arange(min(count, CHUNK), dtype=type(step))
+
+    def stretch(places: Array) -> Array:
+        return places if (start, step) == (0, 1) else places * step + start
+
+    if count <= CHUNK:
+        return holding(stretch(counted), row_major((count,)), kind.dtype)
+    result = allocate(row_major((count,)), kind)
+    target = transient_array(result)
     for first in range(0, count, CHUNK):
         piece = target[first : first + CHUNK]
-        numbers = counted[: len(piece)] + first
-        store(piece, kind.dtype, numbers if (start, step) == (0, 1) else numbers * step + start)
+        store(piece, kind.dtype, stretch(counted[: len(piece)] + first))
     return result
 
 
-def _range_on_device(count: int, start: float, step: float, kind: Kind) -> Tensor:
-    """Only a short range is uploaded: a table of sums makes the long one from it."""
-    side = math.isqrt(count) + 1
-    wide = dtypes.float64 if kind.dtype.is_floating_point else dtypes.int64
-    low = _range_on_host(side, 0, 1, HOST_KINDS[wide]).to(kind.backend.device)
-    counted = (low[:, None] * side + low).view(-1)[:count].mul_(step).add_(start)
-    return copied(counted, row_major((count,)), kind)
+def _range_by_sums(count: int, start: int, step: int, kind: Kind) -> Tensor:
+    """A table of the sums of two short ranges, which are all that a GPU needs to be sent."""
+    result, (rows, rest) = allocate(row_major((count,)), kind), divmod(count, _RANGE_ROW)
+    firsts, row = (
+        _range_by_numpy(*each, HOST_KINDS[dtypes.int64]).to(kind.backend.device)
+        for each in ((rows + 1, start, step * _RANGE_ROW), (_RANGE_ROW, 0, step))
+    )
+    apply_into(table.ADD, result[: count - rest].view(rows, _RANGE_ROW), firsts[:rows, None], row)
+    apply_into(table.ADD, result[count - rest :], firsts[rows:], row[:rest])
+    return result

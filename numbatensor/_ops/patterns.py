@@ -59,7 +59,9 @@ def _spaced(
 
     def rounded(numbers: Any) -> Any:
         """PyTorch's `linspace` rounds every step to the dtype, even a 16-bit one."""
-        return round_to(of, numbers) if op == "linspace" and of.is_floating_point else numbers
+        if op != "linspace" or not of.is_floating_point:
+            return numbers
+        return round_to(of, numbers) if of in dtypes.HALVES else np.float64(of._numpy.type(numbers))
 
     first = min(max(count // 2, 1), count)
     places = np.arange(max(first, count - first), dtype=float)

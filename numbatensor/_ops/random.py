@@ -92,7 +92,7 @@ def draw_normal(
     blocks: bool = True,
 ) -> None:
     if len(target) < BLOCK or not blocks:
-        store(target, of, np.array([source._normal() * deviation + mean for _ in target]))
+        store(target, of, np.array(source._normals(len(target))) * deviation + mean)
         return
     double, rest = of is dtypes.float64, len(target) % BLOCK
 

@@ -303,6 +303,7 @@ def test_an_op_without_a_kernel_names_the_remedy():
         "x.masked_scatter(x > 4, -x).take_along_dim(x.argmin(1, True), 1)",
         "x.long().view(-1).bincount(x.view(-1)) + nt.isin(x, x[1]).view(-1)",
         "(x.long() << 2 ^ 5) % 3 | (x // 2).long()",
+        "nt.arange(2500, -7, -1, device=x.device) + nt.arange(0.5, 2507, device=x.device)",
         "nt.polar(x, x).log().abs()",
         "F.layer_norm(F.gelu(x), (4,), x[0], x[1]) + F.normalize(F.silu(x))",
         "F.pad(F.pad(x, (1, 2), 'reflect'), (0, 1, 1, 0), value=3)",
