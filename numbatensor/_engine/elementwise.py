@@ -223,6 +223,16 @@ def update(op: Op, a: Tensor, b: Any) -> Tensor:
     return apply_into(op, a, a, b)
 
 
+def update_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
+    """`apply_into(op, a, a, b, c)`, with the same short cut as `apply_with_numbers`."""
+    if a._layout.is_standard and not recorders and a._storage.writable:
+        flat = flat_recipe(op, a._kind, type(b), type(c))
+        if flat and flat[1] is a._kind:
+            flat[0](a._layout.numel, a._address, a._address, flat[2](b), flat[3](c))
+            return a
+    return apply_into(op, a, a, b, c)
+
+
 def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
     """`op` of the operands, in the `out=` argument if there is one."""
     if out is None:

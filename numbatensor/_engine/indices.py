@@ -38,9 +38,13 @@ def all_below(index: Tensor, size: int) -> bool:
     layout = index._layout
     if not layout.numel:
         return True
-    if layout.numel <= _FEW and layout.is_contiguous and index._kind.backend is HOST:
+    if index._kind.backend is not HOST:
+        return item(produce(*_highest(layout, index._kind), index._address, PLAIN)) < size
+    if layout.numel <= _FEW and layout.is_contiguous:
         return max(_UNPACK[layout.numel](address_space, index._address - 1)) < size
-    return item(produce(*_highest(layout, index._kind), index._address, PLAIN)) < size
+    highest = bytearray(8)
+    _highest(layout, index._kind)[0](1, highest, index._address, PLAIN)
+    return _UNPACK[1](highest)[0] < size
 
 
 def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:

@@ -15,6 +15,8 @@ from .._engine.elementwise import (
     apply_unary,
     apply_with_numbers,
     as_operand,
+    update,
+    update_with_numbers,
 )
 from .._engine.masks import all_nonzero
 from .._engine.results import deliver, same_dtype
@@ -118,9 +120,17 @@ def clamp(
         op, limit = (table.MAXIMUM, min) if max is None else (table.MINIMUM, max)
         return apply_binary(op, input, limit) if out is None else apply_out(op, out, input, limit)
     plain = type(min) in NUMBER_TYPES and type(max) in NUMBER_TYPES and min == min and max == max
-    if plain and out is None:
-        return apply_with_numbers(table.CLAMP_BETWEEN, input, min, max)  # type: ignore[arg-type]
+    if plain and (out is None or out is input):
+        run = apply_with_numbers if out is None else update_with_numbers
+        return run(table.CLAMP_BETWEEN, input, min, max)  # type: ignore[arg-type]
     return apply_out(table.CLAMP_BETWEEN if plain else table.CLAMP, out, input, min, max)
+
+
+def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """`clamp`, in place."""
+    if type(input) is Tensor and max is None and min is not None:  # the usual call, kept short
+        return update(table.MAXIMUM, input, min)
+    return clamp(input, min, max, out=input)
 
 
 def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
@@ -196,8 +206,7 @@ def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
     return apply_out(table.POLAR, out, abs, angle)
 
 
-clip = clamp
-clip_ = clamp_ = in_place(clamp)
+clip, clip_ = clamp, clamp_
 clamp_min_, clamp_max_ = in_place(clamp_min), in_place(clamp_max)
 pow_, lerp_, addcmul_, addcdiv_ = (
     in_place(pow),

@@ -33,6 +33,8 @@ def getitem(self: Tensor, key: Any) -> Tensor:
             item, dim = key[1], layout.ndim - (key[1] is not None)
         elif type(first) is slice and first.start is first.stop is first.step is None:
             item, dim = key[1], 1
+        elif type(first) is Tensor and _is_pair(self, first, key[1]):
+            return picking.across(self, (0, 1), key, first._layout, key[1]._layout)
     if item is None:
         if dim <= layout.ndim:
             return view_of(self, views.unsqueeze(layout, dim))
@@ -68,6 +70,16 @@ def getitem(self: Tensor, key: Any) -> Tensor:
             return view_of(self, layout, shift)
     view, picks = _parsed(self, key)
     return picking.read(view, picks) if picks else view
+
+
+def _is_pair(tensor: Tensor, rows: Tensor, columns: Any) -> bool:
+    """Whether a key is `[rows, columns]`, with indices that need no parsing or converting."""
+    return (
+        type(columns) is Tensor
+        and rows._kind is columns._kind is tensor._kind.siblings[dtypes.int64]
+        and rows._layout.ndim > 0 < columns._layout.ndim
+        and tensor._layout.ndim > 1
+    )
 
 
 _LONGEST_TUPLE = 32
@@ -160,6 +172,8 @@ def setitem(self: Tensor, key: Any, value: Any) -> None:
     """Write a number, or a tensor that broadcasts, to `self[key]`."""
     if type(key) is Tensor and key._layout.ndim > 0 and self._layout.ndim:
         target, picks = self, [(0, key)]
+    elif type(key) is tuple and len(key) == 2 and type(key[0]) is Tensor and _is_pair(self, *key):
+        target, picks = self, [(0, key[0]), (1, key[1])]
     else:
         target, picks = (getitem(self, key), []) if _is_basic(key) else _parsed(self, key)
     if not isinstance(value, Tensor):

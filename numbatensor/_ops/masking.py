@@ -8,23 +8,29 @@ from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
 from .._core.numbers import Number, pack_checked
+from .._cpu.memory import InlineStorage
 from .._engine.copying import clone, copied, copy_
 from .._engine.fusion import recording
+from .._engine.host import readable
 from .._engine.masks import flat_nonzero, picked
 from .._engine.outputs import check_writable, produce
 from .._engine.recipes import prepare, recipe
 from .._engine.results import deliver, same_dtype
-from .._kinds import Kind, same_device
+from .._kinds import HOST, HOST_KINDS, Kind, same_device
 from .._plan import table
 from .._plan.backend import Launch
 from .._plan.op import Work
 from .._plan.rules import Signature
-from .._tensor import Tensor, allocate, checked, may_overlap, recorders, view_of
+from .._tensor import Tensor, allocate, assemble, checked, may_overlap, recorders, view_of
 from .data import tensor
 from .factories import number
 from .scattering import index_copy_
 
 __all__ = ["argwhere", "masked_fill", "masked_scatter", "masked_select", "nonzero"]
+
+_INT64 = HOST_KINDS[dtypes.int64]
+_FEW = 256
+"""NumPy finds the indices of this many elements in less time than three launches take."""
 
 
 def _check_mask(op: str, kind: Kind, mask: Kind) -> None:
@@ -119,10 +125,15 @@ def _radices(shape: Ints, kind: Kind) -> list[Tensor]:
     return [tensor(each, device=kind.backend.device).view(-1, 1) for each in columns]
 
 
+@lru_cache(CACHE_SIZE)
+def _rows(count: int, ndim: int) -> Layout:
+    return strided((count, ndim), (1, count))
+
+
 def coordinates(flat: Tensor, shape: Ints) -> Tensor:
     """For each position in a flattened tensor, a row of its indices. Columns are contiguous."""
     count, kind = flat._layout.numel, flat._kind
-    rows = strided((count, len(shape)), (1, count))
+    rows = _rows(count, len(shape))
     if not rows.numel:
         return allocate(rows, kind)
     if len(shape) == 1:
@@ -132,14 +143,25 @@ def coordinates(flat: Tensor, shape: Ints) -> Tensor:
     return produce(launch, rows, kind, flat._address, steps._address, sizes._address)
 
 
+def _few_coordinates(input: Tensor) -> Tensor:
+    storage = InlineStorage()
+    for column in readable(input).nonzero():
+        storage += column.tobytes()
+    return assemble(storage, storage.address, _rows(len(column), input._layout.ndim), _INT64)
+
+
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
-    shape, flat = checked(input, "nonzero")._layout.shape, flat_nonzero(input)
-    if not as_tuple:
-        return deliver("nonzero", coordinates(flat, shape), out)
-    if out is not None:
+    layout = checked(input, "nonzero")._layout
+    if as_tuple and out is not None:
         raise TypeError("nonzero(): as_tuple=True does not take out")
-    return coordinates(flat, shape).unbind(1) if len(shape) > 1 else (flat,)
+    if as_tuple and layout.ndim < 2:
+        return (flat_nonzero(input),)
+    if layout.ndim > 1 and layout.numel <= _FEW and input._kind.backend is HOST:
+        found = _few_coordinates(input)
+    else:
+        found = coordinates(flat_nonzero(input), layout.shape)
+    return found.unbind(1) if as_tuple else deliver("nonzero", found, out)
 
 
 def argwhere(input: Tensor) -> Tensor:

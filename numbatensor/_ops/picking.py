@@ -4,6 +4,7 @@ Every case comes down to one index along one dimension. Masks become their true 
 several indices become one that counts elements through memory.
 """
 
+import math
 import struct
 import warnings
 from collections.abc import Sequence
@@ -11,16 +12,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._core import dtypes, formats
-from .._core.arguments import Ints, integer, wrap_dim
+from .._core.arguments import Ints, dim_or_axis, integer, wrap_dim
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
+from .._core.numbers import PACKERS
 from .._core.overlap import extent
 from .._engine.copying import clone
-from .._engine.elementwise import apply
 from .._engine.indices import IndexOutOfRange, all_below, check_range, wrapped
 from .._engine.masks import flat_nonzero
 from .._engine.outputs import check_writable, produce
-from .._engine.recipes import skip
+from .._engine.recipes import recipe, skip
 from .._engine.results import deliver
 from .._kinds import HOST, Kind, same_device
 from .._plan import table
@@ -113,15 +114,37 @@ def _geometry(source: Layout, dims: Ints, *indices: Layout) -> _Geometry:
     return _Geometry(before, picked, after, high - low, 1, low)
 
 
-def _offsets(source: Layout, dims: Ints, indices: list[Tensor], shift: int) -> Tensor:
-    """Several indices as one, which is negative where any is out of range."""
-    offsets: Any = -shift
+_Term = tuple[Launch, Layout, bytes, bytes]
+"""What adds one index to the offsets so far, the layout of the sum, and a size and a stride."""
+
+
+@lru_cache(CACHE_SIZE)
+def _terms(source: Layout, kind: Kind, dims: Ints, *indices: Layout) -> tuple[bytes, list[_Term]]:
+    """The offset to start from, and a term for each index."""
+    shift, pack = _geometry(source, dims, *indices).shift, PACKERS[dtypes.int64]
+    of, number = kind.siblings[dtypes.int64], (int, None)
+    so_far: tuple[Any, Any] = number
+    terms = []
     for dim, index in zip(dims, indices):
-        offsets = apply(table.ADD_OFFSET, offsets, index, source.shape[dim], source.strides[dim])
+        launch, layout, _, _ = recipe(table.ADD_OFFSET, *so_far, of, index, *number, *number)
+        terms.append((launch, layout, pack(source.shape[dim]), pack(source.strides[dim])))
+        so_far = of, layout
+    return pack(-shift), terms
+
+
+def _offsets(start: Any, terms: list[_Term], indices: Sequence[Tensor]) -> Tensor:
+    """Several indices as one, which is negative where any is out of range."""
+    so_far = None
+    for (launch, layout, size, stride), index in zip(terms, indices):
+        if layout is so_far:
+            launch(layout.numel, start, start, index._address, size, stride)
+        else:
+            offsets = produce(launch, layout, index._kind, start, index._address, size, stride)
+            start, so_far = offsets._address, layout
     return offsets
 
 
-def _refuse(source: Layout, dims: Ints, indices: list[Tensor]) -> Exception:
+def _refuse(source: Layout, dims: Ints, indices: Sequence[Tensor]) -> Exception:
     for dim, index in zip(dims, indices):
         check_range("index", index, dim, source.shape[dim], negatives=True)
     return IndexOutOfRange("index(): an index tensor changed during the call")
@@ -173,19 +196,29 @@ def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
 
 
 def read(source: Tensor, picks: Picks) -> Tensor:
-    layout, kind = source._layout, source._kind
-    if len(picks) == 1 and picks[0][1]._kind is kind.siblings[dtypes.int64]:
+    if len(picks) == 1 and picks[0][1]._kind is source._kind.siblings[dtypes.int64]:
         return along(source, *picks[0])
     dims, indices = _as_indices(source, picks)
     if len(dims) == 1:
         return along(source, dims[0], indices[0])
-    geometry = _geometry(layout, dims, *[index._layout for index in indices])
-    index = _offsets(layout, dims, indices, geometry.shift)
-    launch, result_layout, bounds = _reading(geometry, kind, index._layout)
-    start = source._address + geometry.shift * kind.width
-    result = produce(launch, result_layout, kind, start, index._address, bounds)
-    if not result._address or (index._layout.numel and not geometry.size):
-        raise _refuse(layout, dims, indices)
+    return across(source, dims, indices, *[index._layout for index in indices])
+
+
+@lru_cache(CACHE_SIZE)
+def _across(source: Layout, kind: Kind, dims: Ints, *indices: Layout) -> tuple[Any, ...]:
+    geometry = _geometry(source, dims, *indices)
+    start, terms = _terms(source, kind, dims, *indices)
+    return start, terms, geometry.shift, geometry.size, *_reading(geometry, kind, terms[-1][1])
+
+
+def across(source: Tensor, dims: Ints, indices: Sequence[Tensor], *layouts: Layout) -> Tensor:
+    """`read` for several int64 indices on the source's device, given their layouts."""
+    given, kind = source._layout, source._kind
+    start, terms, shift, size, launch, layout, bounds = _across(given, kind, dims, *layouts)
+    index, first = _offsets(start, terms, indices), source._address + shift * kind.width
+    result = produce(launch, layout, kind, first, index._address, bounds)
+    if not result._address or (index._layout.numel and not size):
+        raise _refuse(given, dims, indices)
     return result
 
 
@@ -207,26 +240,39 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
             trailing = layout.ndim - dim - pick._layout.ndim
             mask = pick[(..., *[None] * trailing)] if trailing else pick
             return masked_fill_(target, mask, value if is_number else value.reshape(()))
-        if of is dtypes.int64 and is_number and pick._layout.ndim == 1 and layout.is_standard:
-            index = wrapped("index", pick, dim, layout.shape[dim])
-            return put("index_put", by_slice, combine, target, dim, index, value, vetted=True)
+        if of is dtypes.int64 and pick._layout.ndim == 1 and layout.is_standard:
+            shape = layout.shape
+            if is_number or (
+                value._kind is kind
+                and value._layout.shape == shape[:dim] + pick._layout.shape + shape[dim + 1 :]
+            ):
+                index = wrapped("index", pick, dim, shape[dim])
+                return put("index_put", by_slice, combine, target, dim, index, value, vetted=True)
     check_writable(target, "index_put")
     dims, indices = _as_indices(target, picks)
-    geometry = before, _, after, size, step, shift = _geometry(
-        layout, dims, *[index._layout for index in indices]
-    )
+    layouts = [index._layout for index in indices]
+    geometry = _, _, _, size, _, shift = _geometry(layout, dims, *layouts)
+    slices, dim, count = _as_vector(geometry)
     if isinstance(value, Tensor):
         value = _as_slices(value, geometry, kind)
-    if 0 in geometry.shape and (size or 0 in geometry.picked):
+    if not count or (size and not slices.numel):
         return target
     if len(dims) == 1:
         index = wrapped("index", indices[0], dims[0], size)
-    elif not all_below(index := _offsets(layout, dims, indices, shift), size):
+    elif not all_below(index := _offsets(*_terms(layout, kind, dims, *layouts), indices), size):
         raise _refuse(layout, dims, indices)
-    shape, strides = (*before.shape, size, *after.shape), (*before.strides, step, *after.strides)
-    slices = view_of(target, strided(shape, strides), shift)
-    put("index_put", by_slice, combine, slices, before.ndim, index.reshape(-1), value, vetted=True)
+    index = index if index._layout.ndim == 1 else index.reshape(-1)
+    vector = view_of(target, slices, shift)
+    put("index_put", by_slice, combine, vector, dim, index, value, vetted=True)
     return target
+
+
+@lru_cache(CACHE_SIZE)
+def _as_vector(geometry: _Geometry) -> tuple[Layout, int, int]:
+    """The target with one indexed dimension, which that is, and how many indices there are."""
+    before, picked, after, size, step, _ = geometry
+    shape, strides = (*before.shape, size, *after.shape), (*before.strides, step, *after.strides)
+    return strided(shape, strides), before.ndim, math.prod(picked)
 
 
 def _as_slices(value: Tensor, geometry: _Geometry, kind: Kind) -> Tensor:
@@ -288,10 +334,16 @@ def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 
 def take_along_dim(
-    input: Tensor, indices: Tensor, dim: int | None = None, *, out: Tensor | None = None
+    input: Tensor,
+    indices: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
 ) -> Tensor:
     """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
     op = "take_along_dim"
+    dim = dim if axis is None else dim_or_axis(dim, axis, None, op)
     _int64(op, input, indices)
     if dim is None:
         input, indices, dim = input.reshape(-1), indices.reshape(-1), 0

@@ -162,9 +162,12 @@ def median(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
 @host_only
-def median(input: Tensor, dim: Any = None, keepdim: bool = False, *, out: Any = None) -> Any:
+def median(
+    input: Tensor, dim: Any = None, keepdim: bool = False, *, out: Any = None, **names: Any
+) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
     ordered("median", input)
+    dim, keepdim = reductions.renamed("median", dim, keepdim, names)  # type: ignore[arg-type]
     if dim is None:
         if keepdim or out is not None:
             raise TypeError("median(): keepdim and out need the argument dim")

@@ -10,7 +10,7 @@ import torch
 import numbatensor as nt
 from numbatensor import _missing
 
-from .compare import check_code
+from .compare import check_code, tensor_code
 
 # fmt: off
 UNARY = [
@@ -156,6 +156,13 @@ X = "torch.arange(6.0).view(2, 3)"
         f"{X}.topk(2).values",
         f"{X}.sum(axis=0, keepdims=True)",
         f"{X}.max(axis=1)",
+        f"{X}.median(axis=1, keepdims=True)",
+        f"{X}.median(1, axis=1)",
+        f"{X}.repeat_interleave(2, axis=1)",
+        f"{X}.take_along_dim({X}.argsort(descending=True), axis=1)",
+        f"{X}.clamp_(min=2), {X}.clamp_(1, 3), {X}.t().clamp_(1, 3), {X}.clamp_(max=2)",
+        f"{X}.long().clamp_(0.5, 3)",
+        f"{X}.long().clamp_(min=0.5)",
         f"torch.max({X}, 1, out=(torch.empty(0), torch.empty(0).long()))",
         f"torch.sum({X}, 0, out=torch.empty(3).double())",
         f"torch.exp({X}.long(), out=torch.empty(2, 3).long())",
@@ -207,6 +214,14 @@ def test_forms(code):
     check_code(code, rtol=1e-6)
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int64", "bfloat16", "complex64"])
+@pytest.mark.parametrize("shape", [(0, 3), (1, 1), (3, 4, 5), (16, 16), (17, 16)])
+def test_nonzero_of_few_and_many(rng, dtype, shape):
+    for high in (1, 2):
+        x = tensor_code(rng, shape, dtype, high)
+        check_code(f"{x}.nonzero(), {x}.nonzero(as_tuple=True)", strides=False)
+
+
 def test_results_with_two_parts_pickle():
     result = pickle.loads(pickle.dumps(nt.tensor([[1, 3, 2]]).max(1)))
     assert isinstance(result, nt.return_types.max)
@@ -228,10 +243,25 @@ def test_padding_and_cutting(rng, mode):
         check_code(f"torch.nn.functional.pad({image}, {amounts}, {mode!r})", strides=False)
 
 
+@pytest.mark.parametrize("mode", ["constant", "reflect", "replicate", "circular"])
+def test_every_padding_of_a_short_line(mode):
+    for size, before, after in itertools.product((1, 2, 4), range(-5, 6), range(-5, 6)):
+        code = f"torch.nn.functional.pad(torch.arange({size}.0)[None], {before, after}, {mode!r})"
+        if mode == "circular" and size + min(before, after) <= 0 < max(before, after):
+            with pytest.raises(RuntimeError):  # PyTorch may give uninitialised memory
+                eval(code, {"torch": nt})
+        else:
+            check_code(code, strides=False)
+
+
 @pytest.mark.parametrize(
     "code",
     [
         "torch.arange(100_003)",
+        "torch.arange(2**18)",
+        "torch.arange(900_001, -7, -3, dtype=torch.int32)",
+        "torch.arange(-5.0, 300_000.0)",
+        "torch.arange(2**60, 2**60 + 300_000)",
         "torch.arange(2**61, -(2**61), -(2**45) - 1)",
         "torch.arange(5, 900_000, 3, dtype=torch.int32)",
         "torch.arange(-7, 9000, 0.0625)",
@@ -241,4 +271,5 @@ def test_padding_and_cutting(rng, mode):
     ],
 )
 def test_large_factories(code):
+    nt.ones(2).neg()  # factories use kernels only once some kernel has run
     check_code(code)
