@@ -81,6 +81,20 @@ def test_wide_values_are_sorted_stably(dtype, scale):
         assert_array_equal(found, wanted, strict=True)
 
 
+@pytest.mark.parametrize("largest", [True, False])
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "uint32", "int64", "bfloat16", "float32"])
+def test_topk_of_long_lines_is_the_start_of_a_stable_sort(dtype, largest):
+    numbers = np.random.default_rng(0)
+    for shape, dim in (((1_100_001,), 0), ((3, 12_800), -1), ((2, 1031, 20), 1)):
+        for spread, nan in ((3, False), (10**6, False), (10**6, True)):
+            x = nt.from_numpy(numbers.integers(-spread, spread, shape)).to(getattr(nt, dtype))
+            if nan and x.is_floating_point():
+                x.view(-1)[::41] = np.nan
+            order = x.argsort(dim, descending=largest)
+            for k in (1, 7, 100):
+                assert nt.equal(x.topk(k, dim, largest).indices, order.narrow(dim, 0, k))
+
+
 def test_rows_are_shared_after_a_fork():
     code = """
         import os, numbatensor as nt

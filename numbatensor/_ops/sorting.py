@@ -28,11 +28,14 @@ from . import reductions
 from .conversion import cast
 from .factories import arange, full
 from .gathering import gather
+from .joining import cat
 
 __all__ = ["argsort", "median", "sort", "topk", "unique"]
 
 _FEW = 512
 """Fewer elements do not repay the packing."""
+_MANY, _GROUP = 1 << 15, 32
+"""From so many elements, `topk` looks at groups of this size first."""
 _INT64 = HOST_KINDS[dtypes.int64]
 
 
@@ -135,6 +138,27 @@ def sort(
     return deliver_both(Sort(_like(input, gather(input, dim, indices)), _like(input, indices)), out)
 
 
+def _leaders(input: Tensor, dim: int, largest: bool, count: int) -> Tensor:
+    """As `_order`, but a long line is cut into groups first. Its best `count` values lie in the
+    `count` groups with the best extremes, or in the few that are left over: only those are sorted.
+    """
+    ordered("topk", input)
+    length = input._layout.shape[dim] if input._layout.numel >= _MANY else 0
+    if not 0 < count * _GROUP * 4 <= length or input.dtype in dtypes.WIDE_UNSIGNED:
+        return _order("topk", input, dim, largest, count)
+    lines, grouped = input.movedim(dim, -1), length - length % _GROUP
+    groups = lines[..., :grouped].unflatten(-1, (-1, _GROUP))
+    extremes = groups.amax(-1) if largest else groups.amin(-1)
+    if not largest and (extremes != extremes).any():  # a NaN hides its group's smallest value
+        return _order("topk", input, dim, largest, count)
+    # Back in their own order, so that equal values keep theirs.
+    best = sort(_leaders(extremes, -1, largest, count)).values
+    left_over = arange(grouped, length).expand(*lines.shape[:-1], -1)
+    places = cat([(best[..., None] * _GROUP + arange(_GROUP)).flatten(-2), left_over], -1)
+    order = _order("topk", gather(lines, -1, places), -1, largest, count)
+    return gather(places, -1, order).movedim(-1, dim)
+
+
 @host_only
 def topk(
     input: Tensor,
@@ -151,7 +175,7 @@ def topk(
     length = (checked(input, "topk").shape or (1,))[wrap_dim(dim, input.ndim, "topk")]
     if not 0 <= integer(k, "topk") <= length:
         raise RuntimeError(f"topk(): k must be from 0 to {length}, got {k}")
-    indices = _order("topk", input, dim, bool(largest), int(k)).contiguous()
+    indices = _leaders(input, dim, bool(largest), int(k)).contiguous()
     return deliver_both(Topk(gather(input, dim, indices), indices), out)
 
 
