@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import numbatensor as nt
-from numbatensor._bench import movement
+from numbatensor._bench import movement, report
 from numbatensor._cli import main
 from numbatensor._plan.table import ROWS
 
@@ -131,6 +131,10 @@ def test_info():
     assert (rows["numbatensor"], rows["threads"]) == (nt.__version__, "3")
     assert rows["cpu"].startswith("generic")
     assert "avx2" not in rows["cpu"]
+
+
+def test_a_duration_is_rounded_before_its_unit_is_chosen():
+    assert [*map(report.duration, (999.7e-9, 999e-9, 0.9997))] == ["1 us", "999 ns", "1 s"]
 
 
 def test_bench(monkeypatch, capsys):

@@ -31,6 +31,7 @@ def speedups(seconds: Mapping[str, float]) -> dict[str, float]:
 
 
 def duration(seconds: float) -> str:
+    seconds = float(f"{seconds:.3g}")  # first, so that 999.7 ns is given in the next unit
     for unit, scale in (("s", 1), ("ms", 1e3), ("us", 1e6)):
         if seconds * scale >= 1:
             return f"{seconds * scale:.3g} {unit}"
