@@ -120,8 +120,9 @@ def machine(run):
         "AVX-512" if "avx512f" in cpu["flags"] else "AVX2" if "avx2" in cpu["flags"] else "no AVX"
     )
     versions = ", ".join(f"{name} {version}" for name, version in run["versions"].items())
+    model = f" (family {cpu['family']}, model {cpu['model']})" if "family" in cpu else ""
     return (
-        f"- Hardware: {cpu['brand_raw']}, {cpu['count']} cores, at most {vectors}; "
+        f"- Hardware: {cpu['brand_raw']}{model}, {cpu['count']} cores, at most {vectors}; "
         f"{info['system']}.\n- Software: Python {info['python_version']}, {versions}."
     )
 
