@@ -41,6 +41,10 @@ class Driver:
         """Within the block, Numba works on this device."""
         return self.cuda.gpus[self.index] if toolkit.device_count() > 1 else nullcontext()
 
+    def building(self) -> AbstractContextManager[Any]:
+        """Within the block, a kernel's function may be made."""
+        return nullcontext()
+
     def allocate(self, nbytes: int) -> tuple[int, object]:
         """An address, and the object that keeps it valid. It raises MemoryError."""
         try:
@@ -107,6 +111,10 @@ class SimulatedDriver(Driver):
     threads = 4
     fewest_blocks, most_blocks = 1, 2
     _one_kernel = threading.RLock()
+
+    def building(self) -> AbstractContextManager[Any]:
+        """While a kernel runs, the simulator replaces the name `cuda` in that kernel's module."""
+        return self._one_kernel
 
     def allocate(self, nbytes: int) -> tuple[int, object]:
         memory = np.empty(nbytes + 256, np.uint8)

@@ -51,7 +51,7 @@ class _DiskCache:
 
 @cache
 def launchable(kernel: Kernel, driver: Driver) -> Any:
-    with guard.undisturbed():
+    with driver.building(), guard.undisturbed():
         function, signature = build(kernel)
         if not toolkit.simulated():
             if kernel.cacheable:

@@ -311,7 +311,7 @@ def arange(
 
 def _range(count: int, start: float, step: float, kind: Kind) -> Tensor:
     if _by_kernel(kind, count >= _LONG_RANGE):
-        if start % 1 == step % 1 == 0 and abs(start) + count * abs(step) < _EXACT_INTEGERS:
+        if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
             return _range_by_sums(count, int(start), int(step), kind)
         if kind.backend is not HOST:
             wide = kind.siblings[dtypes.float64 if kind.dtype.is_floating_point else dtypes.int64]

@@ -254,12 +254,28 @@ def test_cached_blocks_are_released_before_memory_runs_out(monkeypatch):
         nt.empty(1 << 30, device="cuda")
 
 
+def test_an_empty_range_with_a_huge_step():
+    assert nt.arange(0, 0, 2**62, device="cuda").tolist() == []
+
+
 def test_python_threads():
     def work(seed):
         return (nt.arange(9, device="cuda") * seed).tolist() == [k * seed for k in range(9)]
 
     with ThreadPoolExecutor(4) as threads:
         assert all(threads.map(work, range(12)))
+
+
+def test_threads_build_kernels_while_others_launch():
+    code = """
+        from concurrent.futures import ThreadPoolExecutor
+        import numbatensor as nt
+        x = nt.arange(60, device="cuda")
+        ops = "add sub mul maximum minimum bitwise_and bitwise_or bitwise_xor eq lt gt ne".split()
+        agrees = lambda op: getattr(x, op)(x).tolist() == getattr(x.cpu(), op)(x.cpu()).tolist()
+        print(all(ThreadPoolExecutor(4).map(agrees, ops)))
+    """
+    assert finish(start_python(code))[0] == "True\n"
 
 
 def test_the_command_line():
