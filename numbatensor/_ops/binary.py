@@ -128,8 +128,9 @@ def clamp(
 
 def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """`clamp`, in place."""
-    if type(input) is Tensor and max is None and min is not None:  # the usual call, kept short
-        return update(table.MAXIMUM, input, min)
+    if type(input) is Tensor and (min is None) is not (max is None):  # one limit: a short cut
+        op, limit = (table.MAXIMUM, min) if max is None else (table.MINIMUM, max)
+        return update(op, input, limit)
     return clamp(input, min, max, out=input)
 
 

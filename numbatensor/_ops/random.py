@@ -92,7 +92,7 @@ def draw_normal(
     blocks: bool = True,
 ) -> None:
     if len(target) < BLOCK or not blocks:
-        store(target, of, np.array(source._normals(len(target))) * deviation + mean)
+        in_chunks(target, of, lambda count: np.array(source._normals(count)) * deviation + mean)
         return
     double, rest = of is dtypes.float64, len(target) % BLOCK
 
