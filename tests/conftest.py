@@ -1,4 +1,5 @@
 import random
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +24,12 @@ def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="vary the seeded random tests")
     parser.addoption("--every-dtype", action="store_true", help="run all of PyTorch's samples")
     parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("only_on"):
+        if sys.platform not in mark.args:
+            pytest.skip(f"only on {' and '.join(mark.args)}")
 
 
 @pytest.fixture

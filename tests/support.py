@@ -19,8 +19,14 @@ DTYPES = [
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
 ]
 
-_mprotect = ctypes.CDLL(None).mprotect
-_mprotect.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+
+def _forbid_page(address):
+    page = ctypes.c_void_p(address), ctypes.c_size_t(mmap.PAGESIZE)
+    if sys.platform == "win32":
+        no_access, before = 1, ctypes.c_uint32()
+        assert ctypes.windll.kernel32.VirtualProtect(*page, no_access, ctypes.byref(before))
+    else:
+        assert ctypes.CDLL(None).mprotect(*page, 0) == 0
 
 
 def guarded_bytes(rng, count, alignment=1):
@@ -28,7 +34,7 @@ def guarded_bytes(rng, count, alignment=1):
     pages = -(-count // mmap.PAGESIZE) * mmap.PAGESIZE
     memory = np.frombuffer(mmap.mmap(-1, pages + 2 * mmap.PAGESIZE), np.uint8)
     for guard in (0, mmap.PAGESIZE + pages):
-        assert _mprotect(memory.ctypes.data + guard, mmap.PAGESIZE, 0) == 0
+        _forbid_page(memory.ctypes.data + guard)
     inside = memory[mmap.PAGESIZE : mmap.PAGESIZE + pages]
     start = rng.choice([0, pages - count, pages - count, min(rng.randrange(64), pages - count)])
     return inside[start - start % alignment :][:count]

@@ -55,14 +55,18 @@ def test_transforms(monkeypatch, private, name, norm):
         assert_allclose(found, expected, atol=2e-6 * abs(expected).max())
 
 
-def test_rows_are_sorted_on_several_threads_or_on_one():
+@pytest.mark.portable
+@pytest.mark.parametrize("can_start", [True, False])
+def test_rows_are_sorted_on_several_threads_or_on_one(monkeypatch, can_start):
+    def refuse(*args):
+        raise RuntimeError("can't create new thread at interpreter shutdown")
+
+    if not can_start:
+        monkeypatch.setattr(threads, "_helpers", [])
+        monkeypatch.setattr(threads, "start_new_thread", refuse)
     array = np.random.default_rng(0).integers(0, 50, (301, 2000)).astype(np.float32)
     nt.set_num_threads(3)
-
-    for _ in range(2):
-        assert_array_equal(nt.from_numpy(array).argsort(), array.argsort(kind="stable"))
-        threads._helpers().shutdown()  # as when Python exits
-    threads._helpers.cache_clear()
+    assert_array_equal(nt.from_numpy(array).argsort(), array.argsort(kind="stable"))
 
 
 @pytest.mark.parametrize("scale", [1, 1 << 40])

@@ -1,6 +1,6 @@
 """Tensor types, conversions, promotion and strict mode."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -89,12 +89,10 @@ def test_strict_mode_exempts_numbers_masks_indices_and_conversions():
 
 
 def test_a_strict_block_leaves_other_threads_alone():
-    results = []
-    thread = threading.Thread(target=lambda: results.append(nt.ones(1) + nt.arange(1)))
-    with nt.strict_dtypes():
-        thread.start()
-        thread.join()
-    assert results[0].tolist() == [1]
+    with ThreadPoolExecutor(1) as other:
+        other.submit(int)  # on free-threaded Python, a new thread inherits its starter's context
+        with nt.strict_dtypes():
+            assert other.submit(nt.add, nt.ones(1), nt.arange(1)).result().tolist() == [1]
 
 
 def test_strict_mode_from_the_environment():

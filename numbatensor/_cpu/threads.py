@@ -1,34 +1,89 @@
 """Share out work that NumPy does on one thread, such as transforming or sorting many rows.
 
 As in the kernels' pool, the caller works too and never waits for a thread to wake, so a busy core
-costs little.
+costs little. The threads, locks and queues are those written in C: a Ctrl-C inside `threading` or
+`concurrent.futures` can leave a lock held for ever.
 """
 
 import os
+from _thread import LockType, allocate_lock, start_new_thread
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from queue import SimpleQueue
 
 from .._plan.backend import Array
-from .abi import MAX_THREADS
 from .runtime import get_num_threads
+
+Task = Callable[[], object]
 
 _PART = 1 << 16
 """Elements in a part. A thread repays its waking with two."""
 
-
-@cache
-def _helpers() -> Any:
-    from concurrent.futures import ThreadPoolExecutor  # it takes 10 ms to import
-
-    return ThreadPoolExecutor(MAX_THREADS, "numbatensor")
+_requests: SimpleQueue[Task]
+_helpers: list[int]
 
 
+def _forget_helpers() -> None:
+    global _requests, _helpers
+    _requests, _helpers = SimpleQueue(), []
+
+
+_forget_helpers()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_helpers.cache_clear)
+    os.register_at_fork(after_in_child=_forget_helpers)
+
+
+def _serve() -> None:
+    while True:
+        _requests.get()()
+
+
+def share(tasks: Iterable[Task], threads: int) -> None:
+    """Run each task once, the first on this thread. None is running when this returns or raises."""
+    todo = deque(tasks)  # its `popleft` is atomic without the GIL; an iterator's step is not
+    first = todo.popleft()
+    working = [allocate_lock() for _ in range(threads - 1)]
+    errors: list[BaseException] = []
+
+    def work() -> None:
+        while True:
+            try:
+                task = todo.popleft()
+            except IndexError:
+                return
+            task()
+
+    def assist(lock: LockType) -> None:
+        with lock:
+            try:
+                work()
+            except BaseException as error:
+                errors.append(error)
+                todo.clear()
+
+    def wait() -> None:
+        todo.clear()  # a helper that wakes late finds nothing, and holds no memory
+        for lock in working:
+            with lock:
+                pass
+
+    with suppress(RuntimeError):  # Python is exiting, or the system has no thread to spare
+        while len(_helpers) < len(working):
+            _helpers.append(start_new_thread(_serve, ()))
+    try:
+        for lock in working[: len(_helpers)]:
+            _requests.put(partial(assist, lock))
+        first()
+        work()
+        wait()
+    except BaseException:  # not `finally`: the wait itself may be what Ctrl-C cut short
+        wait()
+        raise
+    if errors:
+        raise errors.pop()
 
 
 def over_rows(function: Callable[..., object], *arrays: Array) -> None:
@@ -41,21 +96,5 @@ def over_rows(function: Callable[..., object], *arrays: Array) -> None:
         return
     count, lead = min(most, 8 * threads, size), (slice(None),) * batch.index(size)
     cuts = pairwise([k * size // count for k in range(count + 1)])
-    # A step of this is atomic. Once it ends, a thread that wakes late holds no memory.
-    parts = iter([[each[(*lead, slice(*ends))] for each in arrays] for ends in cuts])
-
-    def work() -> None:
-        try:
-            for part in parts:
-                function(*part)
-        finally:
-            deque(parts, 0)  # after an error, nothing is left for the others
-
-    shares = []
-    with suppress(RuntimeError):  # Python is exiting, or the system has no thread to spare
-        for _ in range(threads - 1):
-            shares.append(_helpers().submit(work))
-    work()
-    for share in shares:
-        if not share.cancel():
-            share.result()
+    keys = [(*lead, slice(*ends)) for ends in cuts]
+    share([partial(function, *[each[key] for each in arrays]) for key in keys], threads)

@@ -85,7 +85,7 @@ def serve(worker: Words) -> int:
 
 @njit(**KERNEL)
 def hire(pool: Words) -> None:
-    """Start the workers that are missing, as far as the system allows. It needs the GIL."""
+    """Start the workers that are missing, as far as the system allows. One thread at a time."""
     while pool[POOL_HIRED] < pool[POOL_THREADS] - 1:
         memory = cpython.allocate(2 * LINE + MAX_SCRATCH)
         lock = cpython.new_lock() if memory else 0
