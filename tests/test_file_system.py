@@ -1,7 +1,11 @@
 """What saving and loading do to the disk and to memory, in both formats."""
 
+import errno
 import os
+import signal
 import stat
+import sys
+import tempfile
 import threading
 import tracemalloc
 import zipfile
@@ -14,10 +18,12 @@ import numbatensor as nt
 from numbatensor._files import zip_writer
 
 from .files import loaded
-from .support import run_python
+from .support import finish, run_python, start_python
 
 MIB = 1 << 20
 load_mapped = partial(nt.load, mmap=True)
+pytestmark = pytest.mark.portable
+on_linux, on_unix = pytest.mark.only_on("linux"), pytest.mark.only_on("linux", "darwin")
 
 
 @pytest.fixture(params=["save", "safetensors.save_file"])
@@ -41,6 +47,7 @@ def resident_mib(path):
     return sum(int(each.split("Rss:")[1].split()[0]) for each in after) / 1024 if after else None
 
 
+@on_linux
 def test_only_the_tensors_in_use_take_memory(save, path):
     save({name: nt.ones(32 * MIB, dtype=nt.uint8) for name in "abc"}, path)
     tensors = load_mapped(path)
@@ -64,6 +71,7 @@ def test_writes_reach_neither_the_file_nor_are_lost_with_a_neighbour(save, path)
     assert path.read_bytes() == before
 
 
+@on_linux
 def test_a_mapping_holds_no_file_descriptor(save, path):
     save({"a": nt.ones(1)}, path)
     before = len(os.listdir("/proc/self/fd"))
@@ -72,6 +80,7 @@ def test_a_mapping_holds_no_file_descriptor(save, path):
     assert kept[-1]["a"].item() == 1
 
 
+@on_unix
 def test_saving_over_a_file_that_is_mapped(save, path):
     save({"a": nt.arange(9000), "b": nt.arange(9000)}, path)
     old = load_mapped(path)
@@ -79,7 +88,126 @@ def test_saving_over_a_file_that_is_mapped(save, path):
     assert old["b"].tolist() == load_mapped(path)["a"].tolist()[::-1] == list(range(9000))
 
 
-def test_a_full_disk_leaves_the_old_file_whole(saver, path):
+@pytest.mark.only_on("win32")
+def test_a_mapped_file_is_replaced_only_once_its_tensors_are_dropped(save, path):
+    save({"a": nt.arange(9000)}, path)
+    mapped = load_mapped(path)
+    copies = {"b": mapped["a"].clone()}
+    with pytest.raises(OSError, match="clone and drop them first"):
+        save(copies, path)
+    del mapped
+    save(copies, path)
+    assert nt.load(path)["b"].tolist() == list(range(9000))
+
+
+def test_saving_over_a_file(save, path):
+    for name in "ab":
+        save({name: nt.arange(3)}, path)
+    assert (list(nt.load(path)), list(path.parent.iterdir())) == (["b"], [path])
+
+
+def test_dropping_mapped_tensors_runs_no_python_code(save, path):
+    save({name: nt.ones(9000) for name in "ab"}, path)
+    tensors, events = load_mapped(path), []
+    sys.setprofile(lambda frame, event, _: events.append((event, frame.f_code.co_name)))
+    del tensors
+    sys.setprofile(None)
+    assert [name for event, name in events if event == "call"] == []
+
+
+@on_unix
+def test_no_ctrl_c_is_lost_among_mapped_loads(save, path):
+    code = """
+        import random, signal, sys, numbatensor as nt
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        random.seed(0)
+        nt.load(sys.argv[1], mmap=True)
+        lost = 0
+        for _ in range(1000):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-3))
+                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                    nt.load(sys.argv[1], mmap=True)
+                for _ in range(100):
+                    nt.load(sys.argv[1], mmap=True)
+                lost += 1
+            except KeyboardInterrupt:
+                pass
+        print(lost)
+    """
+    save({name: nt.ones(9000) for name in "ab"}, path)
+    assert run_python(code, path) == "0\n"
+
+
+@on_unix
+@pytest.mark.parametrize("make", [tempfile.TemporaryFile, tempfile.NamedTemporaryFile])
+@pytest.mark.parametrize("old", [b"", b"old" * 9000], ids=["empty", "full"])
+def test_a_descriptor_is_written_to(save, tmp_path, make, old):
+    with make(dir=tmp_path) as file:
+        os.pwrite(file.fileno(), old, 0)
+        before = list(tmp_path.iterdir())
+        save({"a": nt.arange(3)}, f"/dev/fd/{file.fileno()}")
+        file.seek(0)
+        assert loaded(file.read())["a"].tolist() == [0, 1, 2]
+        assert list(tmp_path.iterdir()) == before
+
+
+@on_linux
+def test_a_link_to_a_descriptor_is_not_overwritten_while_it_is_mapped(save, path):
+    with tempfile.TemporaryFile(dir=path.parent) as file:
+        path.symlink_to(f"/dev/fd/{file.fileno()}")
+        save({"a": nt.arange(9000)}, path)
+        mapped = load_mapped(path)
+        with pytest.raises(OSError, match="clone and drop them first"):
+            save({}, path)
+        assert mapped.pop("a").tolist() == list(range(9000))
+        save({}, path)
+        assert loaded(file.read()) == {}
+
+
+@on_unix
+def test_an_empty_file_that_is_held_open_is_written_to(save, tmp_path):
+    with tempfile.NamedTemporaryFile(dir=tmp_path) as file:
+        save({"a": nt.arange(3)}, file.name)
+        assert loaded(file.read())["a"].tolist() == [0, 1, 2]
+
+
+@on_linux
+@pytest.mark.parametrize("old", [{}, {"weights": b"old"}], ids=["new", "replacing"])
+def test_a_killed_save_leaves_no_draft(saver, path, old):
+    code = f"""
+        import resource, signal, sys, numbatensor as nt
+        nt.{saver}(dict(a=nt.empty(1 << 20)), "/dev/null")
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+        nt.{saver}(dict(a=nt.empty(1 << 20)), sys.argv[1])
+    """
+    if old:
+        path.write_bytes(old[path.name])
+    finish(start_python(code, path), -signal.SIGXFSZ)
+    assert {each.name: each.read_bytes() for each in path.parent.iterdir()} == old
+
+
+@on_unix
+@pytest.mark.parametrize("missing", ["hard links", "unnamed files"])
+def test_saving_on_a_plainer_file_system(save, path, monkeypatch, missing):
+    def refuse(*args, **kwargs):
+        raise OSError(errno.EPERM, "no hard links")
+
+    monkeypatch.setattr(os, "link", refuse)
+    if missing == "unnamed files":
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    path.write_bytes(b"old")
+    path.chmod(0o640)
+    save({"a": nt.arange(9000)}, path)
+    assert nt.load(path)["a"].tolist() == list(range(9000))
+    assert (stat.S_IMODE(path.stat().st_mode), list(path.parent.iterdir())) == (0o640, [path])
+
+
+@on_unix
+@pytest.mark.parametrize("old", [b"", b"old"])
+def test_a_full_disk_leaves_the_old_file_whole(saver, path, old):
     code = f"""
         import resource, sys, numbatensor as nt
         large = nt.empty(1 << 20)
@@ -89,11 +217,12 @@ def test_a_full_disk_leaves_the_old_file_whole(saver, path):
         except OSError as error:
             print(error.filename)
     """
-    path.write_bytes(b"old")
+    path.write_bytes(old)
     assert run_python(code, path).strip() == str(path)
-    assert (path.read_bytes(), list(path.parent.iterdir())) == (b"old", [path])
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (old, [path])
 
 
+@on_unix
 def test_links_and_permissions_are_kept(save, path):
     link, ordinary = path.with_name("link"), path.with_name("ordinary")
     link.symlink_to(path.name)
@@ -109,7 +238,7 @@ def test_links_and_permissions_are_kept(save, path):
 def test_a_write_protected_file_is_not_replaced(save, path, monkeypatch):
     path.write_bytes(b"old")
     path.chmod(0o444)
-    if os.geteuid() == 0:  # who may write anything
+    if os.access(path, os.W_OK):  # root may write anything
         monkeypatch.setattr(os, "access", lambda *_: False)
     with pytest.raises(PermissionError):
         save({}, path)
@@ -117,10 +246,11 @@ def test_a_write_protected_file_is_not_replaced(save, path, monkeypatch):
 
 
 def test_a_missing_folder_is_named(save, path):
-    with pytest.raises(FileNotFoundError, match="weights/inner"):
+    with pytest.raises(FileNotFoundError, match=r"weights\W+inner"):
         save({}, path / "inner")
 
 
+@on_unix
 def test_a_pipe_is_written_to_and_not_replaced(save, path):
     os.mkfifo(path)
     writer = threading.Thread(target=save, args=({"a": nt.arange(3)}, path))
@@ -142,6 +272,7 @@ def test_saving_gathers_a_piece_at_a_time(save, path):
         tracemalloc.stop()
 
 
+@on_unix
 def test_saving_and_dropping_while_python_exits(saver, path):
     code = f"""
         import atexit, sys, numbatensor as nt
@@ -180,6 +311,7 @@ def save_past_4_gib(save, path):
         save(tensors, SparseFile(file))
 
 
+@on_unix
 def test_a_file_past_4_gib(save, path):
     save_past_4_gib(save, path)
     found = load_mapped(path)

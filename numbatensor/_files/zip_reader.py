@@ -24,13 +24,19 @@ def _explained() -> Iterator[None]:
         raise BadFile(f"its zip archive is truncated or damaged ({e}); fetch it again") from None
 
 
+class _Archive(zipfile.ZipFile):
+    """It owns no file, and its finaliser is a C function: Python would swallow a Ctrl-C there."""
+
+    __del__ = staticmethod(int)  # type: ignore[assignment]
+
+
 class ZipReader:
     """Members go by their names inside the one folder that holds the pickle."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         with _explained():
-            self._zip = zipfile.ZipFile(source.file)
+            self._zip = _Archive(source.file)
         members = sorted(self._zip.infolist(), key=lambda member: member.header_offset)
         pickles = [each.filename for each in members if each.filename.endswith("/data.pkl")]
         if not pickles:

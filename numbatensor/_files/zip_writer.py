@@ -5,10 +5,12 @@ the writing instead of before it.
 """
 
 import struct
-import threading
 import zlib
 from collections.abc import Iterable
+from functools import partial
 
+from .._cpu.runtime import get_num_threads
+from .._cpu.threads import share
 from .sink import Write
 
 _ALIGNMENT = 64
@@ -71,17 +73,5 @@ class ZipWriter:
         self._crc = zlib.crc32(piece, self._crc)
 
     def _put_summed(self, piece: bytes | memoryview) -> None:
-        helper = self._sum_aside(piece) if len(piece) >= _THREAD_FROM else None
-        self._put(piece)
-        if helper is None:
-            self._sum(piece)
-        else:
-            helper.join()
-
-    def _sum_aside(self, piece: bytes | memoryview) -> threading.Thread | None:
-        helper = threading.Thread(target=self._sum, args=(piece,))
-        try:
-            helper.start()
-        except RuntimeError:  # as when a program saves while Python exits
-            return None
-        return helper
+        threads = min(2, get_num_threads()) if len(piece) >= _THREAD_FROM else 1
+        share([partial(self._put, piece), partial(self._sum, piece)], threads)

@@ -1,0 +1,122 @@
+"""Open a path for saving, so that a save that fails or is killed loses and leaves nothing."""
+
+import errno
+import os
+import re
+import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from .mapping import is_mapped
+
+_OWN_DESCRIPTORS = "/proc/self/fd"
+_NAMED = os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+@contextmanager
+def opened(path: str) -> Iterator[IO[bytes]]:
+    """A file with contents is replaced. Anything else is written in place: it may be held open."""
+    try:
+        old = os.stat(path)
+    except FileNotFoundError:
+        old = None
+    if old is None or (stat.S_ISREG(old.st_mode) and old.st_size and not _is_descriptor(path)):
+        writing = _replacing(path, old)
+    else:
+        writing = _overwriting(path, old)
+    try:
+        with writing as file:
+            yield file
+    except OSError as error:
+        if not error.errno:
+            raise
+        raise OSError(error.errno, error.strerror, path) from None
+
+
+def _is_descriptor(path: str) -> bool:
+    """As `/dev/fd/3` is, and a link to one, such as `/dev/stdout`."""
+    folder = os.path.realpath(os.path.dirname(path))
+    if re.fullmatch("/dev/fd|/proc/.+/fd", folder):
+        return True
+    return os.path.islink(path) and _is_descriptor(os.path.join(folder, os.readlink(path)))
+
+
+def _refuse_if_mapped(file: os.stat_result) -> None:
+    if is_mapped(file):
+        raise OSError(errno.EBUSY, "tensors are mapped from this file; clone and drop them first")
+
+
+@contextmanager
+def _overwriting(path: str, old: os.stat_result) -> Iterator[IO[bytes]]:
+    if old.st_size:
+        _refuse_if_mapped(old)  # reading those tensors would then kill the process
+    file = open(path, "wb")  # noqa: SIM115 (a file that will not open must be left as it is)
+    try:
+        with file:
+            yield file
+    except BaseException:
+        with suppress(OSError):  # a pipe or a device
+            os.truncate(path, 0)
+        raise
+
+
+@contextmanager
+def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
+    """A new file that is renamed over the old one, so that mappings of the old one stay valid."""
+    if old and not os.access(path, os.W_OK):  # a rename would not ask
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    if old and sys.platform == "win32":
+        _refuse_if_mapped(old)  # as Windows would, but only at the end and with no reason
+    target = os.path.realpath(path)
+    folder = os.path.dirname(target)
+    draft = os.path.join(folder, f".numbatensor-{os.urandom(8).hex()}.tmp")
+    try:
+        unnamed = _unnamed_file(folder, old)
+        with unnamed or _new_file(draft, _NAMED, old) as file:
+            yield file
+            if unnamed:
+                _give_name(unnamed, draft, old)
+        os.replace(draft, target)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise
+
+
+def _new_file(path: str, flags: int, old: os.stat_result | None) -> IO[bytes]:
+    descriptor = os.open(path, os.O_RDWR | flags, 0o600 if old else 0o666)
+    if old:
+        _inherit_access(descriptor, old)
+    return open(descriptor, "r+b")
+
+
+def _unnamed_file(folder: str, old: os.stat_result | None) -> IO[bytes] | None:
+    """A file that vanishes with this process unless it is linked, if the file system has those."""
+    if hasattr(os, "O_TMPFILE") and os.path.isdir(_OWN_DESCRIPTORS):
+        with suppress(OSError):
+            return _new_file(folder, os.O_TMPFILE, old)
+    return None
+
+
+def _give_name(file: IO[bytes], path: str, old: os.stat_result | None) -> None:
+    file.flush()
+    try:
+        # Older Pythons follow the link only when given some `src_dir_fd`.
+        os.link(f"{_OWN_DESCRIPTORS}/{file.fileno()}", path, src_dir_fd=file.fileno())
+    except OSError:  # a sandbox may forbid hard links
+        file.seek(0)
+        with _new_file(path, _NAMED, old) as copy:
+            shutil.copyfileobj(file, copy)
+
+
+def _inherit_access(descriptor: int, old: os.stat_result) -> None:
+    """As far as this user and this file system allow. On Windows, the folder decides."""
+    if sys.platform != "win32":
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.fchown(descriptor, owner, group)
+        with suppress(OSError):
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
