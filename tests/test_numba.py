@@ -10,6 +10,7 @@ import pytest
 
 import numbatensor as nt
 
+from .files import EVERY_DTYPE
 from .support import run_python, strided
 
 
@@ -51,6 +52,14 @@ def test_what_numba_cannot_take_or_write_is_refused():
         doubled_in_place(nt.ones(2, dtype=nt.bfloat16))
     with pytest.raises(numba.TypingError, match="readonly"):
         doubled_in_place(nt.frombuffer(bytes(8), dtype=nt.float32))
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("name", EVERY_DTYPE)
+def test_a_library_may_ask_any_tensor_for_a_protocol(name):
+    x = nt.empty(2, dtype=getattr(nt, name))
+    found = {each for each in dir(x) if each.startswith("_") and hasattr(x, each)}
+    assert ("_numba_type_" in found) == (name not in ("float16", "bfloat16"))
 
 
 @pytest.mark.parametrize("modules", ["numba, numbatensor", "numbatensor, numba"])

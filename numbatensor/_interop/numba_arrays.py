@@ -6,7 +6,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils
-from numba.extending import NativeValue, lower_cast, models, register_model, unbox
+from numba.extending import NativeValue, lower_cast, models, register_model, typeof_impl, unbox
 
 from .._core import dtypes
 from .._core.views import reverse_dims
@@ -57,10 +57,8 @@ def _unbox(kind: TensorArray, tensor: Any, c: Any) -> Any:
 
 @cache
 def _array_type(of: dtypes.dtype, ndim: int, order: str, readonly: bool, aligned: bool) -> Any:
-    if of in dtypes.HALVES:
-        raise TypeError(
-            f"Numba has no {of}: pass tensor.float(), or its bits as tensor.view(torch.uint16)"
-        )
+    if of in dtypes.HALVES:  # not a TypeError, which would escape from `hasattr`
+        raise AttributeError(f"Numba has no {of}")
     return TensorArray(numba.from_dtype(of._numpy), ndim, order, readonly, aligned=aligned)
 
 
@@ -69,3 +67,13 @@ def type_of(tensor: Tensor) -> Any:
     order = "C" if layout.is_contiguous else "F" if reverse_dims(layout).is_contiguous else "A"
     aligned = tensor._address % of._numpy.alignment == 0
     return _array_type(of, layout.ndim, order, not tensor._storage.writable, aligned)
+
+
+@typeof_impl.register(Tensor)
+def _type_or_refusal(tensor: Tensor, context: Any) -> Any:
+    """Numba comes here when `_numba_type_` gave it nothing."""
+    if tensor.is_cpu and (of := tensor.dtype) in dtypes.HALVES:
+        raise TypeError(
+            f"Numba has no {of}: pass tensor.float(), or its bits as tensor.view(torch.uint16)"
+        )
+    return type_of(tensor) if tensor.is_cpu else None
