@@ -101,7 +101,11 @@ def write(name: str, code: bytes) -> None:
     """It raises OSError if the cache cannot be written."""
     _check_sources()
     _prepare()
-    _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+    try:
+        _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+    except PermissionError:  # on Windows, also if another process wrote it and is reading it
+        if read(name) is None:
+            raise
 
 
 _warned = False

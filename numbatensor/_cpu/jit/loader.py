@@ -7,7 +7,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from . import cache as disk
-from . import target
+from . import symbols, target
 from .kernel import Kernel
 
 loaded: dict[Kernel, int] = {}
@@ -38,8 +38,9 @@ def object_code(kernel: Kernel) -> bytes:
 def address(kernel: Kernel) -> int:
     """The address of a kernel's code in this process."""
     if kernel not in loaded:
-        engine = _engine()
-        engine.add_object_file(llvm.ObjectFileRef.from_data(object_code(kernel)))
+        engine, code = _engine(), object_code(kernel)
+        symbols.require(symbols.undefined(code))
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         loaded[kernel] = engine.get_function_address(kernel.symbol)
     return loaded[kernel]

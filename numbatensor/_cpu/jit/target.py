@@ -1,9 +1,7 @@
 """The CPU that kernels are compiled for. Numba's own environment variables choose it."""
 
-import ctypes
 import os
 import re
-import sys
 from functools import cache
 from typing import Any
 
@@ -12,12 +10,6 @@ import llvmlite.binding as llvm
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 llvm.initialize_native_asmparser()
-
-if sys.platform == "win32":
-    _yield_core = ctypes.windll.kernel32.SwitchToThread
-else:
-    _yield_core = ctypes.CDLL(None).sched_yield
-llvm.add_symbol("yield_core", ctypes.cast(_yield_core, ctypes.c_void_p).value)
 
 
 @cache
@@ -30,6 +22,9 @@ def cpu() -> tuple[str, str]:
             features = llvm.get_host_cpu_features().flatten()
         except RuntimeError:  # LLVM cannot detect them on every platform
             features = ""
+    if os.environ.get("NUMBA_ENABLE_AVX") == "0" and llvm.get_process_triple().startswith("x86"):
+        # Last, it also takes away all that builds on AVX. Numba's own list leaves FMA, and so AVX.
+        features = f"{features},-avx".lstrip(",")
     return name or llvm.get_host_cpu_name(), features
 
 

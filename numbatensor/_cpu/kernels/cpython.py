@@ -2,6 +2,8 @@
 
 from numba.types import ExternalFunction, int32, int64, void
 
+from ..jit import symbols  # noqa: F401 (it defines `yield_core`)
+
 is_index = ExternalFunction("PyIndex_Check", int32(int64))
 as_integer = ExternalFunction("PyLong_AsLongLong", int64(int64))
 new_integer = ExternalFunction("PyLong_FromLongLong", int64(int64))

@@ -12,12 +12,14 @@ from numba.extending import lower_builtin, overload, type_callable
 
 from ..._plan.scalar import primitives
 from ..._plan.scalar.primitives import Scalar
+from ..jit import symbols
 from .convert import on_gpu
 from .machine import call_llvm
 
 Emitter = Callable[..., Any]
 """`emit(context, builder, type, *values)`, where `type` is the first operand's."""
 
+_CALLED = ("cos", "fmod", "hypot", "pow", "sin")
 _FREE = ("reassoc",)
 _LIBERTIES = {
     **dict.fromkeys(("maximum", "minimum"), ("nsz",)),
@@ -48,6 +50,8 @@ def _native(builder: Any, name: str, *values: Any) -> Any:
     suffix = "f" * isinstance(kind, ir.FloatType)
     if on_gpu(builder):
         return call_llvm(builder, f"__nv_{name}{suffix}", kind, *values)
+    if name in _CALLED:
+        symbols.require([name + suffix])  # Numba links its own copy before the loader can look
     if name == "fmod":
         return builder.frem(*values)
     if name == "hypot":
