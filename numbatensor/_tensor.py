@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._core import devices, dtypes, formats, native
+from ._core.arguments import type_name
 from ._core.layout import Layout, Size
 from ._core.overlap import extent
 from ._cpu.memory import address_space
@@ -182,7 +183,7 @@ def transient_array(tensor: Tensor) -> Array:
 def checked(value: Any, op: str, argument: str = "input") -> Tensor:
     if isinstance(value, Tensor):
         return value
-    raise TypeError(f"{op}(): argument '{argument}' must be Tensor, not {type(value).__name__}")
+    raise TypeError(f"{op}(): argument '{argument}' must be Tensor, not {type_name(value)}")
 
 
 def refuse_grad(requires_grad: bool, op: str) -> None:

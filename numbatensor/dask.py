@@ -46,6 +46,9 @@ def map_blocks(
         )
     if isinstance(dtype, _dtype):
         dtype = _chunks.chunk_dtype(dtype)
+    if dtype is None and kwargs.get("meta") is None and any(isinstance(x, _Tensor) for x in args):
+        tiny = [_chunks.StandIn(x) if isinstance(x, _Tensor) else x for x in args]
+        dtype = map_blocks(fn, array, *tiny, **kwargs).dtype
     return _array.map_blocks(_chunks.OnChunks(fn), array, *args, dtype=dtype, **kwargs)
 
 

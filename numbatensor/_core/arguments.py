@@ -10,6 +10,17 @@ Ints = tuple[int, ...]
 _SEQUENCES = tuple, list
 
 
+def type_name(value: Any) -> str:
+    """For an error. Another library's tensor gets its full name, which tells it from ours."""
+    of = type(value)
+    if hasattr(of, "__dlpack__") and of.__module__.partition(".")[0] not in (
+        "numbatensor",
+        "numpy",
+    ):
+        return f"{of.__module__}.{of.__name__} (convert it with numbatensor.as_tensor)"
+    return of.__name__
+
+
 def integer(value: Any, op: str) -> int:
     """An integer argument: an int, a NumPy integer or a one-element integer tensor, not a bool."""
     if type(value) is int:

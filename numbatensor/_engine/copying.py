@@ -4,6 +4,7 @@ import warnings
 from functools import cache, lru_cache
 
 from .._core import dtypes, formats, views
+from .._core.arguments import type_name
 from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
@@ -142,7 +143,7 @@ def _copy_number(out: Tensor, value: object) -> Tensor:
     """Unlike `fill_`, this casts: a number that does not fit wraps, or becomes infinite."""
     number = as_number(value)
     if number is None:
-        raise TypeError(f"copy_(): expected a Tensor or a number, got {type(value).__name__}")
+        raise TypeError(f"copy_(): expected a Tensor or a number, got {type_name(value)}")
     source = allocate(SCALAR, HOST_KINDS[dtypes.as_dtype(type(number), "copy_")])
     return _fill_from(out, fill_with(source, PACKERS[source.dtype](number)))
 

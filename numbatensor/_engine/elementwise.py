@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._core.arguments import type_name
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import SCALAR
 from .._core.numbers import NUMBER_TYPES, Number, as_number
@@ -57,7 +58,7 @@ def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
         converted[position] = as_operand(operand)
         if converted[position] is None:
             raise TypeError(
-                f"{op.public_name}(): expected a Tensor or a number, got {type(operand).__name__}"
+                f"{op.public_name}(): expected a Tensor or a number, got {type_name(operand)}"
             )
     return converted
 

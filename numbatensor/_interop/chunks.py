@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
+from .._core.arguments import type_name
 from .._engine.host import from_numpy
 from .._ops.conversion import cpu
 from .._ops.views import view
@@ -24,7 +25,16 @@ def chunk_dtype(of: dtypes.dtype) -> np.dtype[Any]:
     return np.dtype(ml_dtypes.bfloat16)
 
 
+class StandIn:
+    """One element like a tensor's, hidden from Dask, which would take it for a NumPy array."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.tensor = tensor.new_zeros((1,) * tensor.ndim)
+
+
 def _as_tensor(value: Any) -> Any:
+    if isinstance(value, StandIn):
+        return value.tensor
     if not isinstance(value, np.ndarray | np.number | np.bool_):
         return value
     if isinstance(value, np.ma.MaskedArray):
@@ -48,6 +58,6 @@ class OnChunks:
         result = self.__wrapped__(*map(_as_tensor, arguments), **keywords)
         if not isinstance(result, Tensor):
             raise TypeError(
-                f"map_blocks(): {self.__name__} must return a Tensor, got {type(result).__name__}"
+                f"map_blocks(): {self.__name__} must return a Tensor, got {type_name(result)}"
             )
         return host_array(cpu(result)).view(chunk_dtype(result.dtype))

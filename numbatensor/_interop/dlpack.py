@@ -20,6 +20,7 @@ from .._engine.fusion.recording import before_write
 from .._engine.host import borrowed
 from .._kinds import HOST_KINDS, kinds_on
 from .._ops.conversion import convert
+from .._ops.data import IMPORTERS
 from .._tensor import Tensor, checked, host_array, recorders, view_of
 
 _VERSION = (1, 0)
@@ -165,6 +166,9 @@ def from_dlpack(
             f"from_dlpack(): copy=False, but moving from {tensor.device} to {device} needs a copy"
         )
     return settled(convert(tensor, kind, copy=bool(copy) and not copied))  # a copy cannot wait
+
+
+IMPORTERS["__dlpack__"] = from_dlpack
 
 
 def _request(producer: Any, device: DeviceLike | None, copy: bool | None) -> object:

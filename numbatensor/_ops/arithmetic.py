@@ -3,6 +3,7 @@
 from typing import Any, Literal, overload
 
 from .._core import dtypes
+from .._core.arguments import type_name
 from .._core.dtypes import Category, dtype
 from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.promotion import common_dtype
@@ -43,7 +44,7 @@ def result_type(tensor: Operand, other: Operand) -> dtype:
         elif operand is not None:
             terms.append(term(type(operand), False))
         else:
-            raise TypeError(f"expected a Tensor or a number, got {type(value).__name__}")
+            raise TypeError(f"expected a Tensor or a number, got {type_name(value)}")
     return common_dtype(terms)
 
 
@@ -138,7 +139,7 @@ def positive(self: Tensor) -> Tensor:
 
 def contains(self: Tensor, element: Operand) -> bool:
     if as_operand(element) is None:
-        raise RuntimeError(f"`in` expects a Tensor or a number, got {type(element).__name__}")
+        raise RuntimeError(f"`in` expects a Tensor or a number, got {type_name(element)}")
     return not all_nonzero(ne(self, element))
 
 

@@ -1,7 +1,7 @@
 """New tensors from data: numbers, nested sequences, NumPy arrays and other tensors."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain
@@ -10,10 +10,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._core import dtypes, formats
+from .._core.arguments import type_name
 from .._core.devices import DeviceLike
 from .._core.dtypes import Category
 from .._core.dtypes import dtype as DType
-from .._core.layout import MAX_DIMS, MAX_INT64, row_major
+from .._core.layout import MAX_DIMS, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from .._core.promotion import number_dtype, promote_types
 from .._cpu.memory import INLINE_BYTES, InlineStorage
@@ -21,8 +22,8 @@ from .._engine.fusion.recorder import settled
 from .._engine.host import from_numpy, holding, item, numpy_dtype
 from .._kinds import HOST_KINDS
 from .._plan.backend import Array
-from .._tensor import Tensor, assemble, recorders
-from .conversion import convert
+from .._tensor import Tensor, allocate, assemble, host_array, recorders
+from .conversion import cast, convert
 from .cuda_interface import adopt
 from .factories import Options, new_kind
 
@@ -30,6 +31,9 @@ __all__ = ["as_tensor", "tensor"]
 
 _SHORT_LIST = INLINE_BYTES // 8
 _CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
+
+IMPORTERS: dict[str, Callable[[Any], Tensor]] = {"__cuda_array_interface__": adopt}
+"""What shares another library's array, by the attribute that marks it. DLPack adds itself."""
 
 
 def tensor(
@@ -56,15 +60,23 @@ def _from_data(
         if copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16:
             layout = formats.like(source._layout, None, op)
             source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
-    elif isinstance(data, Tensor) or hasattr(data, "__cuda_array_interface__"):
-        source = data if isinstance(data, Tensor) else adopt(data)
-        device = source.device if device is None else device
+    elif type(data) is not list and (shared := _shared(data)) is not None:
+        source, device = shared, shared.device if device is None else device
     else:
         asked = None if dtype is None else dtypes.as_dtype(dtype, op)
         source, copy = _from_nested(op, data, asked), False
     result = convert(source, new_kind(op, dtype, device, options, inferred=source.dtype), copy=copy)
     # Under `compile`, a copy of another library's buffer cannot wait: that may soon be refilled.
     return settled(result) if recorders and not isinstance(data, Tensor) else result
+
+
+def _shared(data: Any) -> Tensor | None:
+    if isinstance(data, Tensor):
+        return data
+    for attribute, importer in IMPORTERS.items():
+        if hasattr(data, attribute):
+            return importer(data)
+    return None
 
 
 def _is_nested(value: Any) -> bool:
@@ -105,6 +117,8 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
 
     leaves: Sequence[Any] = [data]
     for dim, size in enumerate(sizes):
+        if isinstance(leaves[0], np.ndarray) and _are_blocks(leaves, layout.shape[dim:]):
+            return _from_blocks(op, leaves, layout, dtype)
         for row in leaves:
             if type(row) is not list and not _is_nested(row):
                 raise _Ragged(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
@@ -123,6 +137,30 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
     inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
     values = _to_array(op, leaves, inferred, dtype or inferred)
     return holding(values.reshape(layout.shape), layout, dtype or inferred)
+
+
+def _are_blocks(rows: Sequence[Any], shape: tuple[int, ...]) -> bool:
+    """Whether all are arrays of numbers, of this shape."""
+    return all(isinstance(row, np.ndarray) and row.shape == shape for row in rows) and all(
+        of.kind in "biufc" or of.name == "bfloat16" for of in {row.dtype for row in rows}
+    )
+
+
+def _from_blocks(op: str, blocks: Sequence[Array], layout: Layout, dtype: DType | None) -> Tensor:
+    """Arrays are copied whole. They are refused where their numbers, one by one, would be."""
+    found = {numpy_dtype(of.newbyteorder("=")) for of in {block.dtype for block in blocks}}
+    inferred = reduce(promote_types, found)
+    wanted = dtype or inferred
+    narrows = wanted._category is Category.INTEGER and wanted is not inferred and layout.numel
+    with np.errstate(all="ignore"):
+        ends = [end.item() for x in blocks for end in (x.min(), x.max())] if narrows else []
+        _to_array(op, ends, inferred, wanted)
+        rounds = wanted in dtypes.HALVES and not wanted is inferred is dtypes.float16
+        result = allocate(layout, HOST_KINDS[dtypes.float32 if rounds else wanted])
+        if layout.numel:
+            target = host_array(result).reshape(-1, *blocks[0].shape[1:])
+            np.concatenate(blocks, out=target, casting="unsafe")
+    return cast(result, wanted)
 
 
 class _Ragged(ValueError, TypeError):
@@ -145,7 +183,7 @@ def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
         value = float(leaf)
     if value is None:
         error = TypeError if isinstance(leaf, str | bytes) else RuntimeError
-        raise error(f"{op}(): Could not infer dtype of {type(leaf).__name__}")
+        raise error(f"{op}(): Could not infer dtype of {type_name(leaf)}")
     return value, number_dtype(type(value))
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from .._core import joining, views
-from .._core.arguments import dim_or_axis, integer
+from .._core.arguments import dim_or_axis, integer, type_name
 from .._core.joining import Join
 from .._core.layout import CACHE_SIZE, Layout, strided
 from .._core.overlap import extent
@@ -118,7 +118,7 @@ def _bad_list(op: str, tensors: Any) -> Exception:
         return TypeError(f"{op}(): expected a list of Tensors, not {type(tensors).__name__}")
     for position, tensor in enumerate(tensors):
         if not isinstance(tensor, Tensor):
-            found = type(tensor).__name__
+            found = type_name(tensor)
             return TypeError(f"{op}(): expected Tensor as element {position}, but got {found}")
     error = ValueError if op == "cat" else RuntimeError
     return error(f"{op}(): expected a non-empty list of Tensors")

@@ -48,8 +48,13 @@ def array_ufunc(self: Tensor, ufunc: np.ufunc, method: str, *inputs: Any, **keyw
         return _OPERATORS[ufunc](*inputs)
     arguments = {name: _as_arrays(value) for name, value in keywords.items()}
     result = getattr(ufunc, method)(*_as_arrays(inputs), **arguments)
-    if out := keywords.get("out"):
-        return out[0] if len(out) == 1 else out
+    results = result if isinstance(result, tuple) else (result,)
+    outs = keywords.get("out") or [None] * len(results)
+    results = tuple([_as_tensor(new) if out is None else out for new, out in zip(results, outs)])
+    return results if isinstance(result, tuple) else results[0]
+
+
+def _as_tensor(result: Any) -> Any:
     if isinstance(result, np.ndarray) and result.dtype in dtypes.BY_NUMPY:
         return from_numpy(result)
     return result

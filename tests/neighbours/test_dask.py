@@ -38,6 +38,13 @@ def test_dask_arguments_pass_through():
     assert result.compute().tolist() == (DATA[0] * 4 + 1 + np.arange(8) // 4).tolist()
 
 
+def test_a_tensor_argument_needs_no_dtype():
+    weights = nt.eye(4, dtype=nt.float64) * 2
+    result = nt.dask.map_blocks(lambda x, w: x.double() @ w, CHUNKED, weights)
+    assert result.dtype == np.float64
+    assert np.array_equal(result.compute(), DATA * 2)
+
+
 def test_different_functions_get_different_keys():
     first, second = (nt.dask.map_blocks(lambda x, n=n: x + n, CHUNKED) for n in (1, 2))
     assert (second - first).compute().min() == 1

@@ -83,3 +83,19 @@ def test_exit_with_memory_lent_in_every_direction():
     """
     out, err = finish(start_python(code))
     assert (out, "Exception" in err) == ("done\n", False)
+
+
+def test_as_tensor_shares_a_pytorch_tensor_and_tensor_copies_it():
+    theirs = torch.zeros(2, 3, dtype=torch.bfloat16).T
+    shared, copies = nt.as_tensor(theirs), [nt.tensor(theirs), nt.as_tensor(theirs, nt.int8)]
+    theirs += 1
+    assert (shared.dtype, shared.stride(), shared.sum().item()) == (nt.bfloat16, (1, 3), 6)
+    assert [each.tolist() for each in copies] == [[[0, 0]] * 3] * 2
+
+
+@pytest.mark.parametrize(
+    "call", [nt.sum, nt.exp, nt.ones(2).add, nt.ones(2).copy_, lambda x: nt.cat([nt.ones(2), x])]
+)
+def test_an_op_names_a_pytorch_tensor_and_the_remedy(call):
+    with pytest.raises(TypeError, match=r"torch\.Tensor \(convert it with numbatensor\.as_tensor"):
+        call(torch.ones(2))
