@@ -8,6 +8,7 @@ from .._plan import table
 from .._plan.folds import FOLDS, MAX
 from .._plan.op import Op
 from .._plan.planner import MAX_CHANNELS
+from .._plan.rules import at_least_single
 from .._plan.table import ROWS
 from .jit.kernel import Kernel
 from .routines import fold_kernel, loop_kernel, scatter_kernel
@@ -30,6 +31,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     if "gather" in ops:
         for constants in product(widths, (4, 8)):
             yield Kernel("strided_gather", "indexed_gather", constants)
+        yield from (Kernel("search", "search", (of._name,)) for of in dtypes if not of.is_complex)
     if {"scatter", *FOLDS} & {*ops}:
         yield Kernel("walk", "walk_lines")
     for fold, of in product(FOLDS.values(), dtypes):
@@ -37,6 +39,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     if "scatter" in ops:
         yield from map(fold_kernel, MAX.works(uint64))  # it checks the indices
         yield from (scatter_kernel(op, of) for op in (table.COPY, table.ADD) for of in dtypes)
+        yield from (scatter_kernel(table.ADD, at_least_single(of)) for of in dtypes)
         yield Kernel("shuffle", "shuffle")
     if "interpolate" in ops:
         for of, taps in product(dtypes, (0, *FIXED_TAPS)):

@@ -8,6 +8,7 @@ from .._cpu.jit.kernel import Kernel
 from .._plan import table
 from .._plan.folds import FOLDS, Form
 from .._plan.op import Work
+from .._plan.rules import at_least_single
 from .._plan.table import ROWS, copy_work
 from .driver import Driver
 from .launches import FLAT, NARROW, fold_kernel, map_kernel, scatter_kernel
@@ -35,6 +36,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     for of in dtypes:
         if "scatter" in ops:
             yield from (scatter_kernel(op, of, NARROW) for op in (table.COPY, table.ADD))
+            yield scatter_kernel(table.ADD, at_least_single(of), NARROW)
         if "interpolate" in ops and (of.is_floating_point or of is uint8):
             yield Kernel("resample", "resample", (of._name, NARROW))
     for work, indexing in product(_works(ops, dtypes), (FLAT, NARROW)):

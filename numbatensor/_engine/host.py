@@ -24,10 +24,11 @@ __all__ = ["from_numpy"]
 
 
 _READERS = {
-    HOST_KINDS[of]: struct.Struct(of._numpy.char).unpack_from
+    HOST_KINDS[of]: struct.Struct("=?" if of is dtypes.bool_ else of._numpy.char).unpack_from
     for of in dtypes.ALL
     if of is not dtypes.bfloat16 and not of.is_complex
 }
+"""The native "?" is undefined for a byte other than 0 or 1."""
 _data_field = struct.Struct("P").unpack_from
 """In NumPy's C interface, an array starts with its address. `ctypes.data` is ten times slower."""
 
@@ -103,15 +104,15 @@ def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array
 
 
 def values(tensor: Tensor) -> Array:
-    """The elements as an array to read; bfloat16 is widened to float32."""
+    """The elements as an array to read; bfloat16 is widened to float32, and True is always 1."""
     array = host_array(on_host(tensor))
     if tensor._kind.dtype is dtypes.bfloat16:
         return np.asarray(array.astype(np.uint32) << 16).view(np.float32)
-    return array
+    return np.asarray(array.view(np.uint8) != 0) if tensor._kind.dtype is dtypes.bool_ else array
 
 
 def readable(tensor: Tensor) -> Array:
-    """`values` for use within one call, which is quicker."""
+    """`values` for use within one call, which is quicker. True stays whatever byte it is."""
     direct = tensor._kind in _READERS and tensor._layout.numel
     return transient_array(tensor) if direct else values(tensor)
 

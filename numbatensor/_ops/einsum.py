@@ -1,4 +1,4 @@
-"""`einsum`, as views, sums and matrix products of its operands, from left to right."""
+"""`einsum`, as views, sums and matrix products of its operands, two at a time."""
 
 import math
 import re
@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from .._core import dtypes
 from .._core.arguments import Ints, integer
 from .._core.layout import CACHE_SIZE
 from .._engine.results import host_only, require_host
 from .._tensor import Tensor, checked
 from . import reductions
+from .conversion import cast
 from .products import multiply
 
 __all__ = ["einsum"]
@@ -91,6 +95,19 @@ def _contracted(a: Tensor, b: Tensor, done: Sequence[int]) -> Tensor:
     return product.permute([order.index(dim) for dim in range(a.ndim)])
 
 
+@lru_cache(CACHE_SIZE)
+def _path(kept: int, *shapes: Ints) -> list[Ints]:
+    """Which aligned operands to contract in each step, by NumPy. A result joins their end."""
+    arguments: list[Any] = []
+    for shape in shapes:
+        dims = [dim for dim, size in enumerate(shape) if size != 1]
+        arguments += np.broadcast_to(False, [shape[dim] or 2 for dim in dims]), dims
+    output = [dim for dim in range(kept) if any(shape[dim] != 1 for shape in shapes)]
+    # With its default limit on memory, NumPy gives up on any step that is larger than an operand.
+    search = "optimal" if len(shapes) <= 4 else "greedy", 1 << 62
+    return np.einsum_path(*arguments, output, optimize=search)[0][1:]
+
+
 def _from_sublists(args: Sequence[Any]) -> tuple[str, Sequence[Any]]:
     def term(sublist: Any) -> str:
         if any(each is not ... and not 0 <= integer(each, "einsum") < 52 for each in sublist):
@@ -122,10 +139,27 @@ def einsum(*args: Any) -> Tensor:
         if len(set(sizes) - {1}) > 1:
             raise RuntimeError(f"einsum(): the sizes {sizes} of {label!r} do not broadcast")
     summed = range(len(output), len(order))
-    result, *others = aligned
-    if not others:
-        result = _summed(result, summed)
-    for k, other in enumerate(others, 1):
-        done = [dim for dim in summed if all(later.shape[dim] == 1 for later in others[k:])]
-        result = _contracted(result, other, done)
-    return result[(..., *[0] * len(summed))]
+    if len(aligned) == 1:
+        return _summed(aligned[0], summed)[(..., *[0] * len(summed))]
+    of, path = aligned[0].dtype, [tuple(range(len(aligned)))]
+    alike = all(each.dtype is of for each in aligned)  # else promotion depends on the order
+    if alike and len(aligned) > 2 and len(order) <= len(_LETTERS):
+        path = _path(len(output), *[each._layout.shape for each in aligned])
+    # Unless one product does it all, partial sums would be kept in 16 bits.
+    if (
+        widened := alike
+        and of in dtypes.HALVES
+        and (
+            len(aligned) > 2
+            or any(aligned[0].shape[dim] != aligned[1].shape[dim] for dim in summed)
+        )
+    ):
+        aligned = [cast(each, dtypes.float32) for each in aligned]
+    for step in path:
+        result, *others = [aligned[k] for k in sorted(step)]
+        aligned = [each for k, each in enumerate(aligned) if k not in step]
+        for k, other in enumerate(others, 1):
+            done = [dim for dim in summed if all(x.shape[dim] == 1 for x in others[k:] + aligned)]
+            result = _contracted(result, other, done)
+        aligned.append(result)
+    return (cast(result, of) if widened else result)[(..., *[0] * len(summed))]

@@ -22,6 +22,7 @@ from .._engine.outputs import check_writable
 from .._engine.results import deliver
 from .._kinds import Kind
 from .._plan.backend import Array
+from .._plan.rules import at_least_single
 from .._tensor import Tensor, checked
 from . import reductions, sorting
 from .conversion import cast, convert, cpu
@@ -35,6 +36,7 @@ from .random import (
     require_float,
     source_of,
 )
+from .searching import searchsorted
 
 # fmt: off
 __all__ = [
@@ -262,23 +264,30 @@ def multinomial(
         )
     if count < 1 or (count > input.shape[-1] and not replacement):
         raise RuntimeError(f"{op}(): cannot draw {count} of {input.shape[-1]} without replacement")
-    host = cpu(input)
-    weights = np.atleast_2d(values(host))
-    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any(1).all()):
+    # Past 2^24 weights, a running sum stalls in float32 as well.
+    of = dtypes.float64 if input.shape[-1] > 1 << 24 else at_least_single(input.dtype)
+    weights = cast(cpu(input), of)
+    if input.ndim == 2 and not len(input):
+        return deliver(op, input.new_empty((0, count), dtype=dtypes.int64), out)
+    if not input.numel() or not 0 <= weights.amin().item() <= weights.amax().item() < math.inf:
         raise RuntimeError(f"{op}(): weights must be finite, not negative, and not all zero")
+    possible, needed = weights != 0, 1 if replacement else count
+    if (fewest := possible.sum(-1).amin().item()) < needed:
+        raise RuntimeError(f"{op}(): each row needs {needed} weights above zero, got {fewest}")
+    largest = weights.amax(-1, True)
+    if not 1e-20 < largest.amin().item() <= largest.amax().item() < 1e20:
+        weights = weights / largest  # or their sums and quotients would leave the range
     if replacement and count > 1:
-        sums = weights.cumsum(1)
-        with source._lock:
-            picks = [(row / row[-1]).searchsorted(source._uniform(count, True)) for row in sums]
-        result = from_numpy(np.array(picks, np.int64).reshape(*input.shape[:-1], count))
+        sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
+        draws = drawn(op, shape, weights._kind.siblings[dtypes.float64], source, None, draw_uniform)
+        result = searchsorted(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
         def waits(source: Generator, target: Array, of: DType) -> None:
             in_chunks(target, of, lambda count: -np.log1p(-source._uniform(count, True)))
 
-        race = host / drawn(
-            op, formats.like(host._layout, None, op), host._kind, source, None, waits
-        )
+        layout = formats.like(weights._layout, None, op)
+        race = (weights / drawn(op, layout, weights._kind, source, None, waits)).where(possible, -1)
         result = (
             reductions.argmax(race, -1, True) if count == 1 else sorting.topk(race, count).indices
         )

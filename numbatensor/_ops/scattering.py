@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .._core import dtypes
+from .._core import dtypes, formats
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout
-from .._core.numbers import Number, pack_checked
-from .._engine.copying import clone
+from .._core.numbers import UNPACKERS, Number, pack_checked
+from .._engine.copying import clone, copy_
 from .._engine.indices import all_below, check_range, wrapped
 from .._engine.outputs import check_writable
 from .._engine.recipes import skip
@@ -21,8 +21,10 @@ from .._plan.op import Op
 from .._plan.planner import lines
 from .._tensor import Tensor, checked, may_overlap
 from .arithmetic import scaled
-from .conversion import cast
+from .conversion import cast, convert, cpu
 from .factories import number
+from .gathering import index_select
+from .sorting import unique
 
 __all__ = ["index_add", "index_copy", "index_fill", "scatter", "scatter_add"]
 
@@ -78,18 +80,20 @@ def _recipe(
     dim: int,
     index: Layout,
     source: Layout | None,
-) -> tuple[Launch, int, int]:
-    """The launch, the number of elements that it writes, and the indexed dimension's size."""
+) -> tuple[Launch, int, int, bool]:
+    """The launch, the number of elements that it writes, the indexed dimension's size, and whether
+    it could accumulate in 16 bits."""
     dim = wrap_dim(dim, target.ndim, op)
     sizes, steps = target.shape or (1,), target.strides or (1,)
     shape, source_strides, index_strides = geometry(op, sizes, dim, index, source)
     count = math.prod(shape)
     if not count:
-        return skip, 0, sizes[dim]
+        return skip, 0, sizes[dim], False
     strides = (*steps[:dim], 0, *steps[dim + 1 :]), source_strides, index_strides
     plan = lines(shape, (dim,), strides, steps)
     launch = kind.backend.prepare_scatter(combine, kind.dtype, plan, sizes[dim], steps[dim])
-    return launch, count, sizes[dim]
+    narrow = combine is not table.COPY and kind.dtype in dtypes.HALVES and shape[dim] > 1
+    return launch, count, sizes[dim], narrow
 
 
 def put(
@@ -118,11 +122,31 @@ def put(
     else:
         layout, values = None, pack_checked(op, number(op, source), kind.dtype)
     described = target._layout, kind, dim, index._layout, layout
-    launch, count, size = _recipe(op, geometry, combine, *described)
+    launch, count, size, narrow = _recipe(op, geometry, combine, *described)
     if not (vetted or all_below(index, size)):
         check_range(op, index, dim, size, negatives=False)
-    launch(count, target._address, values, index._address)
+    if narrow:
+        wide = cast(source, dtypes.float32) if layout else UNPACKERS[kind.dtype](values)
+        _put_in_float32(
+            op, geometry, combine, target if target.ndim else target[None], dim, index, wide
+        )
+    else:
+        launch(count, target._address, values, index._address)
     return target
+
+
+def _put_in_float32(
+    op: str, geometry: Geometry, combine: Op, target: Tensor, dim: int, index: Tensor, source: Any
+) -> None:
+    """Accumulate in a wider copy and round once. Of a large target, only the slices named."""
+    if target.shape[dim] <= index.numel() and formats.is_dense(target._layout):
+        wide = cast(target, dtypes.float32)
+        copy_(target, put(op, geometry, combine, wide, dim, index, source, vetted=True))
+        return
+    named, index = (convert(each, index._kind) for each in unique(cpu(index), return_inverse=True))
+    wide = cast(index_select(target, dim, named), dtypes.float32)
+    put(op, geometry, combine, wide, dim, index, source, vetted=True)
+    put(op, by_slice, table.COPY, target, dim, named, cast(wide, target.dtype), vetted=True)
 
 
 def _as_int64(op: str, index: Tensor, kind: Kind) -> Tensor:

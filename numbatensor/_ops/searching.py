@@ -6,12 +6,14 @@ from .._core import dtypes
 from .._core.arguments import integer
 from .._core.layout import row_major
 from .._core.numbers import Number
+from .._cpu.searching import searcher
+from .._engine.copying import contiguous
 from .._engine.folding import reduce_op
-from .._engine.host import from_numpy, values
+from .._engine.host import from_numpy
 from .._engine.recipes import UnsupportedDtype
 from .._engine.results import deliver, host_only
 from .._plan import folds, table
-from .._tensor import Tensor, allocate, checked, host_array
+from .._tensor import Tensor, allocate, checked
 from . import reductions
 from .arithmetic import result_type
 from .conversion import cast
@@ -65,14 +67,13 @@ def searchsorted(
         if checked(sorter, op, "sorter").shape != rows.shape or sorter.dtype is not dtypes.int64:
             raise RuntimeError(f"{op}(): sorter must be int64, of the shape {list(rows.shape)}")
         rows = gather(rows, -1, sorter)
-    kind = rows._kind.siblings[dtypes.int32 if out_int32 else dtypes.int64]
-    result = allocate(row_major(sought._layout.shape), kind)
-    sequences, wanted, places = values(rows), values(sought), host_array(result)
-    for row in np.ndindex(rows._layout.shape[:-1]):
-        places[row] = sequences[row].searchsorted(
-            wanted[row], "right" if right or side == "right" else "left"
-        )
-    return deliver(op, result, out)
+    rows, sought = contiguous(rows), contiguous(sought)
+    result = allocate(row_major(sought._layout.shape), rows._kind.siblings[dtypes.int64])
+    if count := sought._layout.numel:
+        addresses = result._address, rows._address, sought._address
+        sizes = rows.shape[-1], count if rows.ndim == 1 else sought.shape[-1]
+        searcher(rows.dtype)(count, *addresses, *sizes, int(bool(right) or side == "right"))
+    return deliver(op, cast(result, dtypes.int32) if out_int32 else result, out)
 
 
 def isin(

@@ -55,7 +55,8 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
     last = dim == layout.ndim - 1
     lines, length = input if last else input.movedim(dim, -1), layout.shape[dim]
     if layout.numel < _FEW or length >> 31:
-        order = _stable_order(readable(lines), descending)[..., :count]
+        array = values(lines) if of is dtypes.bool_ else readable(lines)
+        order = _stable_order(array, descending)[..., :count]
         indices = holding(order, row_major(order.shape), dtypes.int64)
     else:
         keys = allocate(row_major(lines._layout.shape), _INT64)
@@ -229,29 +230,42 @@ def unique(
         dim = existing_dim(integer(dim, "unique"), input.ndim, "unique")
         if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
             raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
-    if dim is None:
-        distinct, *extras = _distinct(input, bool(return_inverse), bool(return_counts))
-    else:
-        wanted: Any = {"return_inverse": bool(return_inverse), "return_counts": bool(return_counts)}
-        arrays = np.unique(sortable(input), axis=dim, equal_nan=False, **wanted)
-        distinct, *extras = arrays if isinstance(arrays, tuple) else (arrays,)
-        extras = [each.reshape(-1) for each in extras]
+    distinct, *extras = _distinct(input, dim, bool(return_inverse), bool(return_counts))
     result = holding(distinct, row_major(distinct.shape), input.dtype)
     tallies = [holding(each, row_major(each.shape), dtypes.int64) for each in extras]
     return (result, *tallies) if extras else result
 
 
-def _distinct(input: Tensor, inverse: bool, counts: bool) -> Iterator[Array]:
-    """`np.unique` hashes, or sorts stably. Either takes several times as long."""
-    flat = sortable(input).reshape(-1)
-    order = values(_order("unique", input.reshape(-1), 0, False)) if inverse else None
-    run = np.sort(flat) if order is None else flat[order]
-    is_first = np.ones(len(run), bool)
-    np.not_equal(run[1:], run[:-1], out=is_first[1:])
-    yield run[is_first]
-    if order is not None:
+def _order_of_rows(rows: Array) -> Array:
+    """Lexicographic and stable. Each row becomes one string of bytes that sorts as it does."""
+    top = 8 * rows.itemsize - 1
+    if rows.dtype.kind == "f":
+        keys = np.add(rows, 0, order="C")  # -0.0 becomes 0.0
+        keys[keys != keys] = np.nan  # of one sign
+        keys = keys.view(f"i{rows.itemsize}")
+        keys ^= keys >> top | -1 << top
+    else:
+        keys = rows ^ -1 << top if rows.dtype.kind == "i" else rows
+    strings = keys.astype(keys.dtype.newbyteorder(">"), order="C").view(f"V{rows[0].nbytes}")
+    return strings[:, 0].argsort(kind="stable")
+
+
+def _distinct(input: Tensor, dim: int | None, inverse: bool, counts: bool) -> Iterator[Array]:
+    """`np.unique` hashes, sorts stably, or makes a field of each column. All take far longer."""
+    if dim is None:
+        flat = sortable(input).reshape(-1)
+        order = values(_order("unique", input.reshape(-1), 0, False)) if inverse else None
+        run = np.sort(flat) if order is None else flat[order]
+    else:
+        slices = sortable(input.movedim(dim, 0).contiguous())
+        order = _order_of_rows(slices.reshape(len(slices), -1)) if len(slices) else np.arange(0)
+        run = slices[order]
+    is_first, differs = np.ones(len(run), bool), run[1:] != run[:-1]
+    is_first[1:] = differs if run.ndim == 1 else differs.any(tuple(range(1, run.ndim)))
+    yield np.moveaxis(run[is_first], 0, dim) if dim else run[is_first]
+    if inverse and order is not None:
         places = np.empty_like(order)
         places[order] = is_first.cumsum() - 1
-        yield places.reshape(input._layout.shape)
+        yield places.reshape(input._layout.shape) if dim is None else places
     if counts:
         yield np.diff(np.flatnonzero(is_first), append=len(run))

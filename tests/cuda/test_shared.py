@@ -1,5 +1,6 @@
 """The CPU's tests, with this folder's `on`."""
 
+from ..test_accumulation import *  # noqa: F403
 from ..test_compile import (  # noqa: F401
     fusing_small_tensors,
     test_a_chain_is_one_kernel,

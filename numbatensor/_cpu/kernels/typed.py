@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from ..._core.dtypes import dtype
+from ..._core.dtypes import bool_, dtype
 from ..abi import LINE
 from .convert import decode, encode, stored_type, value_type
 from .machine import I32, I64, load_element, store_element
@@ -54,7 +54,7 @@ def writer(of: dtype) -> Any:
 @cache
 def matcher(of: dtype) -> Any:
     """`matches(address, index, value)`: a bit for each element of the cache line's worth from that
-    index, which is set if the element has the value's very bits."""
+    index, which is set if the element has the value's very bits, or as a bool its truth."""
     word = ir.IntType(8 * of.itemsize)
     vector = ir.VectorType(word, LINE // of.itemsize)
 
@@ -64,6 +64,8 @@ def matcher(of: dtype) -> Any:
         everywhere = builder.shuffle_vector(first, first, ir.VectorType(I32, vector.count)(None))
         start = builder.gep(_pointer(context, builder, args[0], of), [args[1]])
         loaded = builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
+        if of is bool_:
+            loaded = builder.zext(builder.icmp_unsigned("!=", loaded, vector(None)), vector)
         found = builder.bitcast(
             builder.icmp_unsigned("==", loaded, everywhere), ir.IntType(vector.count)
         )
