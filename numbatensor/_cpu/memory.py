@@ -1,15 +1,17 @@
 """Host memory: the three kinds of storage, and a bounded pool of large blocks.
 
 Touching fresh pages costs several times more than copying into them, so a large block that is no
-longer used is kept for the next result of about its size.
+longer used is kept for the next result of about its size. Freeing runs no Python code,
+because Python discards a Ctrl-C that lands in a finaliser.
 """
 
-import atexit
 import ctypes
 import os
 import sys
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +21,8 @@ from .abi import LINE
 
 INLINE_BYTES = 16 << 10
 
-_MOST_BLOCKS = 32
+_PLACES = 32
 _address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
-_CAPACITY = itemgetter(0)
 _COARSEST_SIZE_STEP = 512 << 10
 
 
@@ -54,40 +55,6 @@ class BorrowedStorage(NamedTuple):
     owner: object
 
 
-_Block = tuple[int, int, Array]
-"""Its capacity, its address, and the array that owns the memory."""
-
-
-class _Pool:
-    """Free blocks by address, oldest first.
-
-    Finalisers can run at any point of any thread, so there is no lock. Each step is one atomic
-    operation on the dict, and a block belongs to whoever pops it.
-    """
-
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-        self.blocks: dict[int, _Block] = {}
-
-    def take(self, nbytes: int) -> _Block | None:
-        most = nbytes + (nbytes >> 2)
-        for block in [*self.blocks.values()][::-1]:
-            # The snapshot keeps a block alive, so no other block can have its address.
-            if nbytes <= block[0] <= most and self.blocks.pop(block[1], None) is not None:
-                return block
-        return None
-
-    def give(self, block: _Block) -> None:
-        blocks = self.blocks
-        if block[0] > self.limit:
-            return
-        blocks[block[1]] = block
-        while len(kept := [*blocks.values()]) > 1 and (
-            len(kept) > _MOST_BLOCKS or sum(map(_CAPACITY, kept)) > self.limit
-        ):
-            blocks.pop(kept[0][1], None)
-
-
 def _pool_limit() -> int:
     setting = os.environ.get("NUMBATENSOR_POOL_MIB") or "512"
     if not setting.isdecimal():
@@ -95,27 +62,58 @@ def _pool_limit() -> int:
     return int(setting) << 20
 
 
-_pool = _Pool(_pool_limit())
-atexit.register(setattr, _pool, "limit", -1)  # finalisers still run once this module is torn down
+_LIMIT = _pool_limit()
+
+
+class _Block:
+    __slots__ = ("address", "capacity", "memory", "places")
+
+    def __init__(self, memory: Array) -> None:
+        start = _address_of(_first_byte(memory.data))
+        self.memory, self.address = memory, start + -start % LINE
+        self.capacity = len(memory) - LINE
+        self.places = -(-self.capacity * _PLACES // _LIMIT) if self.capacity <= _LIMIT else 0
+
+
+_pool: deque[_Block | None] = deque(maxlen=_PLACES)
+"""Free blocks, oldest first. Each takes places in proportion to its size, the first with itself
+and the rest with None, so the deque keeps the limit by itself. A block belongs to whoever removes
+it, so there is no lock."""
 
 
 def empty_cache() -> None:
     """Give the memory that is kept for future results back to the system."""
-    _pool.blocks.clear()
+    _pool.clear()
+
+
+def _take(nbytes: int) -> _Block | None:
+    most = nbytes + (nbytes >> 2)
+    for block in reversed(_pool.copy()):
+        if block is not None and nbytes <= block.capacity <= most:
+            try:
+                _pool.remove(block)
+            except ValueError:  # another thread was quicker
+                continue
+            try:
+                for _ in range(1, block.places):
+                    _pool.remove(None)
+            except ValueError:  # they have been pushed out since
+                pass
+            return block
+    return None
 
 
 class PooledStorage:
     """A large storage, aligned to a cache line. Its block returns to the pool with it."""
 
-    __slots__ = ("_block", "address", "nbytes")
+    __slots__ = ("__del__", "_block", "address", "nbytes")
     writable = True
+    __del__: Callable[[], None]
 
-    _block: _Block
-    address: int
-    nbytes: int
-
-    def __del__(self, give: Any = _pool.give) -> None:  # bound early: it also runs at exit
-        give(self._block)
+    def __init__(self, block: _Block, nbytes: int) -> None:
+        self._block, self.address, self.nbytes = block, block.address, nbytes
+        places = [block] + [None] * (block.places - 1) if block.places else []
+        self.__del__ = partial(_pool.extend, places)
 
 
 class AllocationError(MemoryError, RuntimeError):
@@ -125,20 +123,14 @@ class AllocationError(MemoryError, RuntimeError):
 def allocate(nbytes: int) -> Storage:
     if nbytes <= INLINE_BYTES:
         return InlineStorage(nbytes)
-    return _pooled(_pool.take(nbytes) or _new_block(nbytes, False), nbytes)
+    return PooledStorage(_take(nbytes) or _new_block(nbytes, False), nbytes)
 
 
 def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
     """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
     fresh zeros, and True."""
-    block = _pool.take(nbytes)
-    return _pooled(block or _new_block(nbytes, True), nbytes), block is None
-
-
-def _pooled(block: _Block, nbytes: int) -> Storage:
-    storage = PooledStorage()
-    storage._block, storage.address, storage.nbytes = block, block[1], nbytes
-    return storage
+    block = _take(nbytes)
+    return PooledStorage(block or _new_block(nbytes, True), nbytes), block is None
 
 
 def _new_block(nbytes: int, zeroed: bool) -> _Block:
@@ -148,10 +140,7 @@ def _new_block(nbytes: int, zeroed: bool) -> _Block:
     for _ in range(2):
         try:
             # NumPy asks the system for huge pages, and its zeros are lazy.
-            memory = (np.zeros if zeroed else np.empty)(capacity + LINE, np.uint8)
+            return _Block((np.zeros if zeroed else np.empty)(capacity + LINE, np.uint8))
         except (MemoryError, ValueError):
             empty_cache()
-        else:
-            start = _address_of(_first_byte(memory.data))
-            return capacity, start + -start % LINE, memory
     raise AllocationError(f"not enough memory: you tried to allocate {nbytes} bytes")
