@@ -1,6 +1,7 @@
 """PyTorch's CPU random numbers, made from the words of NumPy's Mersenne Twister."""
 
 import copy
+import itertools
 import math
 import os
 import threading
@@ -19,13 +20,21 @@ BLOCK = 16
 """Normal numbers are made in blocks of this many: radii from the first half, angles the second."""
 _TWO_WORD_RANGE = 1 << 28
 
+# A fork must wait for every draw. So generators share a fixed set of locks, which it takes.
+_LOCKS = [threading.RLock() for _ in range(64)]
+_made = itertools.count()
+for _lock in _LOCKS if hasattr(os, "register_at_fork") else ():
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
 
 class Generator:
     """A stream of random numbers. It is the CPU's stream, whatever the device."""
 
     def __init__(self, device: DeviceLike = "cpu") -> None:
         self.device = devices.device(device)
-        self._lock = threading.RLock()
+        self._lock = _LOCKS[next(_made) % len(_LOCKS)]
         self.seed()
 
     def manual_seed(self, seed: int) -> "Generator":
@@ -61,8 +70,9 @@ class Generator:
 
     def _words(self, count: int) -> Array:
         if self._twister is None:
-            self._twister = np.random.MT19937(0)
-            self._twister.state = np.random.RandomState(self._seed & 0xFFFFFFFF).get_state(False)
+            twister: Any = np.random.MT19937(0)
+            twister.state = np.random.RandomState(self._seed & 0xFFFFFFFF).get_state(False)
+            self._twister = twister  # only now, in case of an interrupt
         words: Array = self._twister.random_raw(count).astype(np.uint32)
         return words
 
@@ -103,12 +113,6 @@ class Generator:
 Generator.__module__ = "numbatensor"
 
 default_generator = Generator()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=default_generator._lock.acquire,
-        after_in_parent=default_generator._lock.release,
-        after_in_child=default_generator._lock.release,
-    )
 
 
 def manual_seed(seed: int) -> Generator:
