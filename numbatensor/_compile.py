@@ -9,7 +9,6 @@ from threading import get_ident
 from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
 
 from ._core.arguments import Ints
-from ._engine.fusion import recording
 from ._engine.fusion.lowering import Loop
 from ._engine.fusion.recorder import Recorder
 from ._plan.op import Op
@@ -43,19 +42,26 @@ def compile(model: Any = None, *, disable: bool = False) -> Any:
 
     @functools.wraps(model, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:
-        thread = get_ident()
-        if thread in recorders:
-            return model(*args, **kwargs)
-        try:
-            recorders[thread] = None
-            return model(*args, **kwargs)
-        finally:
-            if recorders.get(thread):
-                recording.finish()
-            else:
-                recorders.pop(thread, None)
+        return _recorded(None, model, args, kwargs)
 
     return compiled
+
+
+def _recorded(recorder: Recorder | None, model: Any, args: Any, kwargs: Any) -> Any:
+    thread = get_ident()
+    if thread in recorders:
+        return model(*args, **kwargs)
+    # Python delivers a signal only at a call or a loop, so none can part these two statements
+    # from their `try`.
+    recorders[thread] = recorder
+    try:
+        try:
+            return model(*args, **kwargs)
+        finally:
+            if recorder := recorders[thread]:
+                recorder.finish()
+    finally:
+        del recorders[thread]
 
 
 class Kernel(NamedTuple):
@@ -119,11 +125,8 @@ def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation
     tensors = [each for each in (*args, *kwargs.values()) if isinstance(each, Tensor)]
     small = [each._layout.numel < each._kind.backend.fuse_from for each in tensors]
     explanation = Explanation(enlarged=bool(small) and all(small))
-    recorders[get_ident()] = Recorder(explanation._note, any_size=explanation.enlarged)
-    try:
-        explanation.result = model(*args, **kwargs)
-    finally:
-        recording.finish()
+    recorder = Recorder(explanation._note, any_size=explanation.enlarged)
+    explanation.result = _recorded(recorder, model, args, kwargs)
     return explanation
 
 

@@ -294,6 +294,21 @@ def test_a_chain_runs_straight_into_its_destination():
     assert nt.equal(out[:, ::2], x)
 
 
+@pytest.mark.parametrize("test", [lambda x: x.max() < 0, lambda x: (x - 1).abs().max() < 0])
+@pytest.mark.parametrize("step", [nt.tanh, nt.neg])
+def test_a_loop_that_tests_its_state_computes_each_round_once(step, test):
+    def function(x):
+        for _ in range(30):
+            x = step(x * 0.9).abs()
+            if test(x):
+                break
+        return x
+
+    explanation = nt.explain(function, nt.ones(2000))
+    assert nt.equal(explanation.result, function(nt.ones(2000)))
+    assert sum(kernel.ops.count("mul") for kernel in explanation.kernels) <= 36
+
+
 def test_closures_settings_and_nested_calls():
     inner = nt.compile(lambda x: x / step)
 

@@ -10,13 +10,10 @@ from ..._core.arguments import Ints
 from ..._core.dtypes import dtype
 from ..._core.layout import Layout
 from ..._core.native import allocator
-from ..._tensor import Tensor, allocate, view_of
+from ..._tensor import Tensor, allocate, recorders, view_of
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
-from .values import Argument, Operands, Outline, Value, Window
-
-lock = threading.RLock()
-"""Any thread can come to need a pending tensor, or write to what one is to be made from."""
+from .values import LONG_OP_COST, Argument, Operands, Outline, Value, Window
 
 _MOST_WAITING = 64
 
@@ -47,21 +44,33 @@ class Pending(Tensor):
 
     @staticmethod
     def _defer_view(base: Any, layout: Layout, shift: int) -> Tensor | None:
-        with lock:
-            if type(base) is Pending:
-                return base._memory.recorder.pending(base._memory, layout, base._shift + shift)
+        if memory := memory_of(base):
+            with memory.recorder.lock:
+                if type(base) is Pending:
+                    return memory.recorder.pending(memory, layout, base._shift + shift)
         return None
+
+
+_storage_slot = vars(Tensor)["_storage"].__get__
+
+
+def memory_of(tensor: Tensor) -> Memory | None:
+    """A pending tensor's memory, read in one step: another thread may be settling it."""
+    held = _storage_slot(tensor)
+    return held if type(held) is Memory else None
 
 
 def settled(tensor: Any, reason: str = "") -> Tensor:
     """The same tensor, with its memory."""
-    with lock:
-        if type(tensor) is Pending:
-            memory, shift = tensor._memory, tensor._shift
-            stored = memory.recorder.compute(memory.value, reason)
-            tensor._memory = stored._storage  # type: ignore[assignment]
-            tensor._shift = stored._address + shift * stored._kind.width
-            tensor.__class__ = Tensor
+    if memory := memory_of(tensor):
+        with memory.recorder.lock:
+            if type(tensor) is Pending:
+                stored = memory.recorder.compute(memory.value, reason)
+                tensor._shift = stored._address + tensor._shift * stored._kind.width
+                tensor._memory = stored._storage  # type: ignore[assignment]
+                tensor.__class__ = Tensor
+    elif type(tensor) is Pending:  # another thread has only this left to do
+        tensor.__class__ = Tensor
     return tensor
 
 
@@ -86,32 +95,51 @@ _blank = allocator(Pending)
 
 
 class Recorder:
-    """Its methods are called with `lock` held."""
+    """Any thread can come to need a pending tensor, so whatever changes the record holds `lock`."""
 
     def __init__(self, witness: Witness | None = None, any_size: bool = False) -> None:
         self.witness, self.any_size = witness, any_size
+        self.thread, self.lock = threading.get_ident(), threading.RLock()
         self._tensors: list[weakref.ref[Any]] = []
+        self.reuses = False
+        """The program has come back to values that were computed without being stored."""
 
     def waiting(self) -> list[Pending]:
         """The pending tensors that the program still holds, oldest first."""
-        alive: list[Any] = [tensor for each in self._tensors if type(tensor := each()) is Pending]
-        self._tensors = list(map(weakref.ref, alive))
-        return alive
+        return [tensor for each in self._tensors if type(tensor := each()) is Pending]
+
+    def finish(self) -> None:
+        """Compute all that the program can still reach, and as much as fits if memory runs out."""
+        failure = None
+        for tensor in self.waiting():
+            try:
+                settled(tensor, "it outlives the call")
+            except MemoryError as error:
+                failure = error
+        if failure:
+            raise failure
 
     def pending(self, memory: Memory, layout: Layout, shift: int) -> Tensor:
         if len(self._tensors) >= 2 * _MOST_WAITING:
             for oldest in self.waiting()[:-_MOST_WAITING]:
                 settled(oldest, "too many other tensors were waiting")
+            self._tensors = list(map(weakref.ref, self.waiting()))
         tensor = _blank()
         tensor._memory, tensor._shift = memory, shift
         tensor._layout, tensor._kind = layout, memory.value.kind
         self._tensors.append(weakref.ref(tensor))
         return tensor
 
-    def argument(self, tensor: Any, layout: Layout | None = None) -> Argument:
-        """What a tensor holds now, whatever is done to it later."""
-        if type(tensor) is Pending and tensor._memory.recorder is self:
-            return Window(tensor._memory.value, layout or tensor._layout, tensor._shift)
+    def argument(self, tensor: Tensor, layout: Layout | None = None) -> Argument:
+        """What a tensor holds now, whatever is done to it later.
+
+        Call it without the lock, since it may need another recorder's.
+        """
+        memory = memory_of(tensor)
+        if memory and memory.recorder is self:
+            with self.lock:
+                if isinstance(tensor, Pending):
+                    return Window(memory.value, layout or tensor._layout, tensor._shift)
         return view_of(settled(tensor), layout or tensor._layout)
 
     def add(self, value: Value, out: Tensor | None = None) -> Tensor:
@@ -132,15 +160,33 @@ class Recorder:
 
         There are none if that is the value itself.
         """
+        if recorders.get(self.thread) is not self and window.value.stored is None:
+            raise RuntimeError(
+                "this tensor has no values: the compiled call that made it was cut short by an "
+                "error, an interrupt or a fork, and its inputs may have changed; call it again"
+            )
         value, layout, shift = window
+        self._store_reused(value)
         while value.stored is None:
             chain, outline, operands = value.outline()
             try:
-                return loops(outline, layout, shift, to), outline, operands
+                found = loops(outline, layout, shift, to)
             except MustStore as cut:
                 step, reason = cut.step, cut.reason
+            else:
+                for each in chain:
+                    each.has_run = True
+                return found, outline, operands
             self.compute(chain[step], reason)
         return [], (), []
+
+    def _store_reused(self, value: Value) -> None:
+        """A loop that tests its state every round must not compute it from the start each time."""
+        chain = value.chain()
+        self.reuses |= sum([each.cost for each in chain if each.has_run]) >= LONG_OP_COST
+        for tensor in self.waiting() if self.reuses else ():
+            if (memory := memory_of(tensor)) and memory.value in chain[1:]:
+                self.compute(memory.value, "the function comes back to its earlier values")
 
     def compute(self, value: Value, reason: str) -> Tensor:
         if value.stored is None:
@@ -157,7 +203,14 @@ class Recorder:
         return value.stored
 
 
+def _forget_other_threads() -> None:
+    """They do not exist in a forked child, where a new thread may get one's identifier."""
+    for thread, recorder in [*recorders.items()]:
+        if recorder:
+            recorder.lock = threading.RLock()
+        if thread != threading.get_ident():
+            del recorders[thread]
+
+
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
-    )
+    os.register_at_fork(after_in_child=_forget_other_threads)

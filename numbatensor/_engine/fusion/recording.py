@@ -10,7 +10,7 @@ from ..._kinds import Kind
 from ..._plan.op import Work
 from ..._tensor import Tensor, may_overlap, recorders
 from .lowering import Loop, bound
-from .recorder import Pending, Recorder, lock, settled
+from .recorder import Memory, Pending, Recorder, memory_of, settled
 from .values import Operands, Value, Window
 
 
@@ -32,15 +32,16 @@ def may_want(operands: Sequence[object]) -> bool:
     return last is not None and wants(most, last._kind)
 
 
+def _own_memory(tensor: Any) -> Memory | None:
+    """That of a tensor which is pending in this thread's call."""
+    memory = memory_of(tensor) if type(tensor) is Pending else None
+    return memory if memory and memory.recorder is recorders.get(get_ident()) else None
+
+
 def may_replace(out: Any) -> bool:
     """A write can wait only if it replaces the whole of a value that is itself waiting."""
-    if type(out) is not Pending:
-        return False
-    with lock:
-        if type(out) is not Pending or out._memory.recorder is not recorders.get(get_ident()):
-            return False
-        value = out._memory.value
-        return value.stored is None and out._layout is value.layout
+    memory = _own_memory(out)
+    return memory is not None and memory.value.stored is None and out._layout is memory.value.layout
 
 
 def _own_recorder() -> Recorder:
@@ -49,35 +50,38 @@ def _own_recorder() -> Recorder:
     return recorder
 
 
-def defer(
-    name: str,
-    work: Work,
-    operands: Sequence[Tensor | bytes],
-    layout: Layout,
-    kind: Kind,
-    out: Tensor | None = None,
-) -> Tensor:
+def _value(
+    name: str, work: Work, operands: Sequence[Tensor | bytes], layout: Layout, kind: Kind
+) -> Value:
     check_bytes(layout.numel * kind.width)
-    with lock:
-        recorder = _own_recorder()
-        args = [each if isinstance(each, bytes) else recorder.argument(each) for each in operands]
-        return recorder.add(Value(name, work, args, layout, kind), out)
+    argument = _own_recorder().argument
+    args = [each if isinstance(each, bytes) else argument(each) for each in operands]
+    return Value(name, work, args, layout, kind)
+
+
+def defer(
+    name: str, work: Work, operands: Sequence[Tensor | bytes], layout: Layout, kind: Kind
+) -> Tensor:
+    recorder, value = _own_recorder(), _value(name, work, operands, layout, kind)
+    with recorder.lock:
+        return recorder.add(value)
 
 
 def replace(name: str, work: Work, operands: Sequence[Tensor | bytes], out: Tensor) -> bool:
     """Defer a write, unless `out` has been computed since `may_replace` was asked."""
-    with lock:
+    recorder, value = _own_recorder(), _value(name, work, operands, out._layout, out._kind)
+    with recorder.lock:
         if possible := may_replace(out):
-            defer(name, work, operands, out._layout, out._kind, out)
+            recorder.add(value, out)
         return possible
 
 
 def defer_join(
     name: str, pieces: Sequence[tuple[Tensor, Layout]], layout: Layout, kind: Kind, dim: int
 ) -> Tensor:
-    with lock:
-        recorder = _own_recorder()
-        args = [recorder.argument(*piece) for piece in pieces]
+    recorder = _own_recorder()
+    args = [recorder.argument(*piece) for piece in pieces]
+    with recorder.lock:
         return recorder.add(Value(name, None, args, layout, kind, dim))
 
 
@@ -85,13 +89,21 @@ def as_one_loop(
     name: str, tensor: Any, to: dtype, written: int = 0
 ) -> tuple[Loop, Operands] | None:
     """The loop that gives a pending tensor's elements, for a reduction or a copy to run."""
-    if type(tensor) is not Pending or not tensor._layout.numel:
+    memory = _own_memory(tensor)
+    if memory is None or not tensor._layout.numel:
         return None
-    with lock:
-        if type(tensor) is not Pending or tensor._memory.recorder is not recorders.get(get_ident()):
+    recorder = memory.recorder
+    with recorder.lock:
+        if type(tensor) is not Pending:
             return None
-        recorder, value = _own_recorder(), tensor._memory.value
-        found, _, operands = recorder.lowered(Window(value, tensor._layout, tensor._shift), to)
+        # The program may want the values again, and storing is cheap beside computing these twice.
+        slow = [each.work.op for each in memory.value.chain() if each.work and each.work.op.is_long]
+        if not written and (recorder.reuses or len(slow) > 1 or any(op.calls for op in slow)):
+            settled(tensor, "computing it again would cost more than storing it")
+            return None
+        found, _, operands = recorder.lowered(
+            Window(memory.value, tensor._layout, tensor._shift), to
+        )
         if len(found) != 1 or found[0].box.shape != tensor._layout.shape:
             settled(tensor, f"`{name}` cannot take it in pieces")
             return None
@@ -103,21 +115,13 @@ def as_one_loop(
 
 
 def before_write(target: Tensor) -> None:
-    """Compute whatever was to be made from this memory as it is now."""
-    with lock:
-        settled(target, "it is written to, or its memory is handed out")
-        for recorder in [*recorders.values()]:
-            for tensor in recorder.waiting() if recorder else ():
-                value = tensor._memory.value if type(tensor) is Pending else None
-                if value and any(may_overlap(target, each) for each in value.reads()):
-                    settled(tensor, "one of its inputs is about to be written to")
+    """Compute whatever was to be made from this memory as it is now.
 
-
-def finish() -> None:
-    """End this thread's recording. Nothing that the program can still reach stays pending."""
-    try:
-        with lock:
-            for tensor in recorders[get_ident()].waiting():
-                settled(tensor, "it outlives the call")
-    finally:
-        del recorders[get_ident()]
+    The search takes no lock, so a write waits only for the kernels that read its target.
+    """
+    settled(target, "it is written to, or its memory is handed out")
+    for recorder in recorders.copy().values():
+        for tensor in recorder.waiting() if recorder else ():
+            memory = memory_of(tensor)
+            if memory and any(may_overlap(target, each) for each in memory.value.reads()):
+                settled(tensor, "one of its inputs is about to be written to")

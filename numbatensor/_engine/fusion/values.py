@@ -8,7 +8,7 @@ from ..._kinds import Kind
 from ..._plan.op import Work
 from ..._tensor import Tensor
 
-_LONG_OP_COST = 4
+LONG_OP_COST = 4
 
 
 class Window(NamedTuple):
@@ -30,8 +30,6 @@ Operands = list[int | bytes]
 class Value:
     """An elementwise op of its arguments or, if it has no work, their concatenation along `dim`."""
 
-    __slots__ = ("args", "cost", "dim", "kind", "layout", "most_cost", "name", "stored", "work")
-
     def __init__(
         self,
         name: str,
@@ -44,7 +42,9 @@ class Value:
         self.name, self.work, self.args, self.dim = name, work, args, dim
         self.layout, self.kind = layout, kind
         self.stored: Tensor | None = None
-        self.cost = _LONG_OP_COST if work and work.op.is_long else 1
+        self.has_run = False
+        """Whether some kernel has computed it, perhaps only on the way to another."""
+        self.cost = LONG_OP_COST if work and work.op.is_long else 1
         """Roughly its share of the time to compile."""
         self.most_cost = self.cost
         """A bound on its whole chain's, which counts a shared value for each use."""
