@@ -60,8 +60,7 @@ def _backend(device: _DeviceLike | None) -> "CudaBackend":
 
 def set_device(device: _DeviceLike) -> None:
     """Make a device the current one in this thread."""
-    driver = _backend(device).driver
-    driver.cuda.select_device(driver.index)
+    _backend(device).driver.make_current()
 
 
 def synchronize(device: _DeviceLike | None = None) -> None:
@@ -78,9 +77,10 @@ def empty_cache() -> None:
     """Give the memory that no tensor uses back to the driver, on every device."""
     from ._cuda.backend import created
 
-    for each in created:
-        each.constant.cache_clear()
-        each.allocator.release()
+    if created and is_available():  # a forked child inherits its parent's
+        for each in created.copy().values():
+            each.constant.cache_clear()
+            each.allocator.release()
 
 
 class FloatTensor(_ClassicType, dtype=_dtypes.float32, is_cuda=True): ...

@@ -95,19 +95,15 @@ def test_mistakes():
     for source in (capsule, [1, 2]):
         with pytest.raises(RuntimeError, match="not been consumed"):
             nt.from_dlpack(source)
-    with pytest.raises(BufferError, match="__cuda_array_interface__"):
-        x.__dlpack__(dl_device=(2, 0))
+    with pytest.raises(BufferError, match="the CPU or CUDA"):
+        x.__dlpack__(dl_device=(10, 0))
     with pytest.raises(ValueError, match="stream"):
         x.__dlpack__(stream=5)
 
 
 @pytest.mark.parametrize(
     ("field", "number", "phrase"),
-    [
-        ("device_type", 2, "__cuda_array_interface__"),
-        ("lanes", 4, "no dtype"),
-        ("major", 2, "only"),
-    ],
+    [("device_type", 10, "only host and CUDA"), ("lanes", 4, "no dtype"), ("major", 2, "only")],
 )
 def test_a_capsule_that_is_refused_is_still_released(field, number, phrase):
     x, memory = watched()

@@ -16,6 +16,8 @@ ASKING = """
     for ask in x.cuda, nt.cuda.FloatTensor, nt.cuda.synchronize, lambda: nt.ones(1, device="cuda"):
         with pytest.raises(RuntimeError, match="CUDA is not available") as caught:
             ask()
+    with pytest.raises(BufferError, match="CUDA is not available"):
+        x.__dlpack__(dl_device=(2, 0))
     print(caught.value)
 """
 

@@ -3,9 +3,8 @@
 import ctypes
 import math
 import struct
-import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -250,25 +249,21 @@ def _merged(given: Plan) -> Plan:
     )
 
 
-_creating = threading.Lock()
+created: dict[int, CudaBackend] = {}
 
 
 def backend(index: int | None) -> CudaBackend:
     """The backend of a device, or of the current one."""
-    index = toolkit.current_device() if index is None else index
-    with _creating:  # kinds are compared by identity, so there must be only one
-        return _backend(index)
-
-
-@cache
-def _backend(index: int) -> CudaBackend:
     toolkit.require()
-    if not 0 <= index < toolkit.device_count():
-        raise RuntimeError(
-            f"invalid device ordinal {index}: there are {toolkit.device_count()} GPUs"
-        )
-    created.append(CudaBackend((SimulatedDriver if toolkit.simulated() else Driver)(index)))
-    return created[-1]
-
-
-created: list[CudaBackend] = []
+    index = toolkit.current_device() if index is None else index
+    if index not in created:
+        if not 0 <= index < toolkit.device_count():
+            raise RuntimeError(
+                f"invalid device ordinal {index}: there are {toolkit.device_count()} GPUs"
+            )
+        if reason := toolkit.device_problem(index):
+            raise toolkit.Unavailable(f"{reason}; choose another GPU with cuda.set_device")
+        driver = (SimulatedDriver if toolkit.simulated() else Driver)(index)
+        # Kinds are compared by identity, so of two threads the first wins.
+        created.setdefault(index, CudaBackend(driver))
+    return created[index]

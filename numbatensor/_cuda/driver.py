@@ -1,23 +1,26 @@
 """One device's memory, transfers and launches, by address: on a GPU or in the simulator.
 
-Everything runs on the legacy default stream, so it happens in the order it was asked for.
+Everything runs on the legacy default stream, so it happens in the order it was asked for. Numba
+compiles and launches. The rest goes straight to the driver, because Numba's arrays and events have
+finalisers, and Python discards a Ctrl-C that lands in one.
 """
 
 import ctypes
+import os
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from . import toolkit
+from .toolkit import check
 
 LEGACY_STREAM = 1
-"""Its number in `__cuda_array_interface__`."""
+"""Its number in the driver, in DLPack and in `__cuda_array_interface__`."""
 
-
-def _host_bytes(address: int, nbytes: int) -> Any:
-    return np.ctypeslib.as_array((ctypes.c_uint8 * nbytes).from_address(address))
+_Result = TypeVar("_Result")
 
 
 class Driver:
@@ -27,82 +30,89 @@ class Driver:
     """Numba warns of a smaller grid, and idle blocks cost nothing. Kernels loop past the most."""
 
     def __init__(self, index: int) -> None:
-        self.cuda = toolkit.require()
         self.index = index
-        if toolkit.device_count() > 1:
-            # Numba's first visit to a device displaces the thread's current one.
-            before = self.cuda.gpus.current
-            with self.current():
-                pass
-            if before is not None and self.cuda.gpus.current is not before:
-                self.cuda.select_device(before.id)
+        self._api = toolkit.api()
+        self._context = check(self._api.cuDevicePrimaryCtxRetain(index))
 
-    def current(self) -> AbstractContextManager[Any]:
-        """Within the block, Numba works on this device."""
-        return self.cuda.gpus[self.index] if toolkit.device_count() > 1 else nullcontext()
+    def make_current(self) -> None:
+        """Replace the thread's context. Numba's `select_device` would push one more each time."""
+        check(self._api.cuCtxSetCurrent(self._context))
+
+    def within(self, function: Callable[..., _Result], *args: Any) -> _Result:
+        """Call a function with this device current. Ctrl-C could skip a context manager's exit."""
+        toolkit.require()  # a forked child inherits tensors
+        before = check(self._api.cuCtxGetCurrent())
+        if int(before) == int(self._context):
+            return function(*args)
+        try:
+            self.make_current()
+            return function(*args)
+        finally:
+            self._api.cuCtxSetCurrent(before)
+
+    def _call(self, function: Callable[..., Any], *args: Any) -> Any:
+        return check(self.within(function, *args))
 
     def building(self) -> AbstractContextManager[Any]:
         """Within the block, a kernel's function may be made."""
         return nullcontext()
 
-    def allocate(self, nbytes: int) -> tuple[int, object]:
-        """An address, and the object that keeps it valid. It raises MemoryError."""
-        try:
-            with self.current():
-                array = self.cuda.device_array(nbytes, np.uint8)
-        except Exception as error:
-            if "OUT_OF_MEMORY" in str(error):
-                raise MemoryError(str(error)) from None
-            raise
-        return array.__cuda_array_interface__["data"][0], array
+    def allocate(self, nbytes: int) -> int:
+        """The address of new memory. It raises MemoryError."""
+        returned = self.within(self._api.cuMemAlloc, nbytes)
+        if returned[0].name == "CUDA_ERROR_OUT_OF_MEMORY":
+            raise MemoryError
+        return int(check(returned))
 
-    def release(self) -> None:
-        """Numba frees memory in batches; have it free now what nothing refers to."""
-        manager = self.cuda.current_context().memory_manager
-        getattr(manager, "deallocations", []).clear()  # an external manager has no such queue
-
-    def _device_bytes(self, address: int, nbytes: int) -> Any:
-        described = {"version": 3, "data": (address, False), "shape": (nbytes,), "typestr": "|u1"}
-        with self.current():
-            return self.cuda.from_cuda_array_interface(described)
+    def free(self, address: int) -> None:
+        """The driver first waits for the kernels that may use the memory."""
+        self._call(self._api.cuMemFree, address)
 
     def upload(self, dst: int, src: int, nbytes: int) -> None:
-        with self.current():
-            self._device_bytes(dst, nbytes).copy_to_device(_host_bytes(src, nbytes))
+        self._call(self._api.cuMemcpyHtoD, dst, src, nbytes)
 
     def send(self, dst: int, data: bytes) -> None:
         """Upload a few bytes without waiting for the device: the driver takes its own copy."""
-        with self.current():
-            host, stream = (
-                np.frombuffer(bytearray(data), np.uint8),
-                self.cuda.legacy_default_stream(),
-            )
-            self._device_bytes(dst, len(data)).copy_to_device(host, stream=stream)
+        self._call(self._api.cuMemcpyHtoDAsync, dst, data, len(data), LEGACY_STREAM)
 
     def download(self, dst: int, src: int, nbytes: int) -> None:
-        with self.current():
-            self._device_bytes(src, nbytes).copy_to_host(_host_bytes(dst, nbytes))
+        self._call(self._api.cuMemcpyDtoH, dst, src, nbytes)
 
     def copy_from(self, other: "Driver", dst: int, src: int, nbytes: int) -> None:
         """Copy from another device. Each has its own stream, so both wait."""
         other.synchronize()
-        source = other._device_bytes(src, nbytes)
-        with self.current():
-            self._device_bytes(dst, nbytes).copy_to_device(source)
+        self._call(self._api.cuMemcpyPeer, dst, self._context, src, other._context, nbytes)
         self.synchronize()
 
     def launch(self, kernel: Any, blocks: int, *args: Any) -> None:
-        with self.current():
-            kernel[min(max(blocks, self.fewest_blocks), self.most_blocks), self.threads](*args)
+        blocks = min(max(blocks, self.fewest_blocks), self.most_blocks)
+        self.within(lambda: kernel[blocks, self.threads](*args))
 
     def synchronize(self) -> None:
-        with self.current():
-            self.cuda.synchronize()
+        self._call(self._api.cuCtxSynchronize)
 
     def wait_for(self, stream: int) -> None:
         """Wait for another library's stream."""
-        with self.current():
-            self.cuda.external_stream(stream).synchronize()
+        self._call(self._api.cuStreamSynchronize, stream)
+
+    def precede(self, stream: int) -> None:
+        """Make another library's stream wait for our work so far. The host does not wait."""
+        api = self._api
+        event = self._call(api.cuEventCreate, api.CUevent_flags.CU_EVENT_DISABLE_TIMING)
+        try:
+            self._call(api.cuEventRecord, event, LEGACY_STREAM)
+            self._call(api.cuStreamWaitEvent, stream, event, 0)
+        finally:
+            api.cuEventDestroy(event)  # the driver keeps it for as long as it is waited for
+
+
+_one_kernel = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_one_kernel.acquire,
+        after_in_parent=_one_kernel.release,
+        after_in_child=_one_kernel.release,
+    )
 
 
 class SimulatedDriver(Driver):
@@ -110,18 +120,26 @@ class SimulatedDriver(Driver):
 
     threads = 4
     fewest_blocks, most_blocks = 1, 2
-    _one_kernel = threading.RLock()
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+        self._memory: dict[int, object] = {}
+
+    def within(self, function: Callable[..., _Result], *args: Any) -> _Result:
+        return function(*args)
 
     def building(self) -> AbstractContextManager[Any]:
         """While a kernel runs, the simulator replaces the name `cuda` in that kernel's module."""
-        return self._one_kernel
+        return _one_kernel
 
-    def allocate(self, nbytes: int) -> tuple[int, object]:
+    def allocate(self, nbytes: int) -> int:
         memory = np.empty(nbytes + 256, np.uint8)
-        return memory.ctypes.data + -memory.ctypes.data % 256, memory
+        address = memory.ctypes.data + -memory.ctypes.data % 256
+        self._memory[address] = memory
+        return address
 
-    def release(self) -> None:
-        pass
+    def free(self, address: int) -> None:
+        del self._memory[address]
 
     def upload(self, dst: int, src: int, nbytes: int) -> None:
         ctypes.memmove(dst, src, nbytes)
@@ -132,18 +150,10 @@ class SimulatedDriver(Driver):
     download = upload
 
     def launch(self, kernel: Any, blocks: int, *args: Any) -> None:
-        with self._one_kernel:
+        with _one_kernel:
             super().launch(kernel, blocks, *args)
 
+    def _nothing(self, stream: int = 0) -> None:
+        """There is one device, and its work is done when a launch returns."""
 
-def device_of(address: int) -> int:
-    """The device that another library's memory is on."""
-    if toolkit.device_count() == 1 or not address:
-        return toolkit.current_device()
-    from cuda.bindings import driver
-
-    ordinal = driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
-    status, index = driver.cuPointerGetAttribute(ordinal, address)
-    if status != driver.CUresult.CUDA_SUCCESS:
-        raise ValueError(f"the address {address:#x} is not CUDA memory ({status.name})")
-    return int(index)
+    make_current = synchronize = wait_for = precede = _nothing

@@ -24,9 +24,9 @@ def build(kernel: Kernel) -> tuple[Any, tuple[Any, ...]]:
 
 
 def cache_name(kernel: Kernel, driver: Driver) -> str:
-    with driver.current():
-        major, minor = driver.cuda.get_current_device().compute_capability
-    toolkit_version = "-".join(map(str, driver.cuda.runtime.get_version()))
+    cuda = toolkit.require()
+    major, minor = driver.within(cuda.get_current_device).compute_capability
+    toolkit_version = "-".join(map(str, cuda.runtime.get_version()))
     return f"{kernel.symbol}.sm_{major}{minor}.{metadata.version('numba-cuda')}.{toolkit_version}"
 
 
@@ -56,7 +56,6 @@ def launchable(kernel: Kernel, driver: Driver) -> Any:
         if not toolkit.simulated():
             if kernel.cacheable:
                 function._cache = _DiskCache(cache_name(kernel, driver))
-            with driver.current():
-                function.compile(signature)
+            driver.within(function.compile, signature)
             function.disable_compile()  # the cache entry is for this one signature
         return function

@@ -5,7 +5,9 @@ any new ones in the stream.
 """
 
 import gc
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from .._core.layout import check_bytes
 from .driver import Driver
@@ -21,31 +23,31 @@ OutOfMemoryError.__module__ = "numbatensor.cuda"
 
 
 class DeviceStorage:
-    __slots__ = ("_free_list", "address", "nbytes")
+    """Its finaliser is a built-in, because Python discards a Ctrl-C that lands in a Python one."""
+
+    __slots__ = ("__del__", "address", "nbytes")
     writable = True
+    __del__: Callable[[], None]
 
     def __init__(self, address: int, nbytes: int, free_list: list[int]) -> None:
+        self.__del__ = partial(free_list.append, address)
         self.address = address
         self.nbytes = nbytes
-        self._free_list = free_list
-
-    def __del__(self) -> None:
-        self._free_list.append(self.address)
 
 
 class Allocator:
-    """It takes no lock, since a finaliser may run while Numba holds one of its own.
+    """It takes no lock, since a block can come back at any point of any thread.
 
-    Each step is one atomic operation on a list or dict, and a block belongs to whoever pops it.
+    Each step is one operation on a list or dict, which is atomic even without the GIL, and a block
+    belongs to whoever pops it.
     """
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._free: dict[int, list[int]] = {}
         """Addresses, by capacity."""
-        self._blocks: dict[int, tuple[int, object]] = {}
-        """The capacity and the owner of every block, free or not. If a storage held its owner, a
-        collected reference cycle would have Numba free the memory as it came back to us."""
+        self._capacities: dict[int, int] = {}
+        """Of every block, free or not, by address."""
 
     def allocate(self, nbytes: int) -> DeviceStorage:
         check_bytes(nbytes)
@@ -55,11 +57,11 @@ class Allocator:
         try:
             address = free.pop()
         except IndexError:
-            address, owner = self._new_block(capacity)
-            self._blocks[address] = capacity, owner
+            address = self._new_block(capacity)
+            self._capacities[address] = capacity
         return DeviceStorage(address, nbytes, free)
 
-    def _new_block(self, capacity: int) -> tuple[int, object]:
+    def _new_block(self, capacity: int) -> int:
         try:
             return self._driver.allocate(capacity)
         except MemoryError:
@@ -74,14 +76,14 @@ class Allocator:
             ) from None
 
     def in_use(self) -> int:
-        held = sum(capacity for capacity, _ in [*self._blocks.values()])
-        return held - sum(capacity * len(free) for capacity, free in [*self._free.items()])
+        cached = sum(capacity * len(free) for capacity, free in self._free.copy().items())
+        return sum(self._capacities.copy().values()) - cached
 
     def release(self) -> None:
         """Give every cached block back to the driver."""
-        with self._driver.current():
-            for free in [*self._free.values()]:
-                with suppress(IndexError):
-                    while True:
-                        del self._blocks[free.pop()]
-            self._driver.release()
+        for free in self._free.copy().values():
+            with suppress(IndexError):
+                while True:
+                    address = free.pop()
+                    del self._capacities[address]
+                    self._driver.free(address)

@@ -1,12 +1,14 @@
-"""DLPack, both ways, for host memory.
+"""DLPack, both ways, for host and CUDA memory.
 
 A capsule's deleter can run on any thread, during shutdown, or while an exception is pending. A
 ctypes callback survives none of these reliably, so NumPy makes and consumes every capsule, and its
-C deleters own the lifetimes. NumPy lacks bfloat16: that crosses it as uint16, and the capsule is
-relabelled on the far side.
+C deleters own the lifetimes. NumPy never reads the elements, so what it does not know crosses it in
+disguise: bfloat16 as uint16, and CUDA memory as the host's. The capsule is relabelled beyond it.
 """
 
 import ctypes
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,17 +17,22 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
+from .._cuda import toolkit
+from .._cuda.driver import LEGACY_STREAM
 from .._engine.fusion.recorder import settled
 from .._engine.fusion.recording import before_write
 from .._engine.host import borrowed
-from .._kinds import HOST_KINDS, kinds_on
+from .._kinds import HOST_KINDS, Kind, kinds_on
 from .._ops.conversion import convert
+from .._ops.cuda_interface import driver_of
 from .._ops.data import IMPORTERS
-from .._tensor import Tensor, checked, host_array, recorders, view_of
+from .._tensor import Tensor, array_interface, checked, host_array, recorders, view_of
 
 _VERSION = (1, 0)
 _CPU, _CUDA = 1, 2
 _HOST_DEVICES = (_CPU, 3, 11)  # with the pinned memory of CUDA and of ROCm
+_CUDA_DEVICES = (_CUDA, 13)  # with managed memory
+_NO_WAIT = -1
 _READ_ONLY, _IS_COPIED = 1, 2
 _UINT, _BFLOAT = 1, 4
 _CODES = {"i": 0, "u": _UINT, "f": 2, "c": 5, "b": 6}
@@ -34,7 +41,7 @@ _DTYPES[_BFLOAT, 16, 1] = dtypes.bfloat16
 
 
 class _Description(ctypes.Structure):
-    """The start of a `DLTensor`, which is also the start of a legacy `DLManagedTensor`."""
+    """A `DLTensor`, which is also the start of a legacy `DLManagedTensor`."""
 
     _fields_ = (
         ("data", ctypes.c_void_p),
@@ -44,6 +51,9 @@ class _Description(ctypes.Structure):
         ("code", ctypes.c_uint8),
         ("bits", ctypes.c_uint8),
         ("lanes", ctypes.c_uint16),
+        ("shape", ctypes.c_void_p),
+        ("strides", ctypes.c_void_p),
+        ("byte_offset", ctypes.c_uint64),
     )
 
 
@@ -95,44 +105,98 @@ def export(
     dl_device: tuple[int, int] | None = None,
     copy: bool | None = None,
 ) -> Any:
-    """A DLPack capsule. It shares the memory, unless that would be unsafe for a consumer."""
-    if tuple(dl_device or export_device(self)) != (_CPU, 0):
-        raise BufferError(
-            f"__dlpack__(): only host memory is exported, and this needs the device "
-            f"{dl_device or self.device}; call .cpu(), or share a CUDA tensor through "
-            "__cuda_array_interface__"
-        )
-    if stream not in (None, -1):
-        raise ValueError(f"__dlpack__(): stream must be None for host memory, got {stream!r}")
+    """A DLPack capsule. It shares the memory, unless that would be unsafe for a consumer.
+
+    On CUDA, the consumer's `stream` is made to wait for the work that computes the tensor. None
+    and 1 are the legacy default stream, 2 is the thread's own, and -1 asks for no wait.
+    """
+    device_type, device_id = dl_device or export_device(self)
+    on_cuda = device_type == _CUDA
+    if not on_cuda and (device_type, device_id) != (_CPU, 0):
+        raise BufferError(f"__dlpack__(): dl_device must be the CPU or CUDA, got {dl_device}")
+    kind = _kinds_at(device_type, device_id, "__dlpack__")[self.dtype]
+    _check_stream(stream, on_cuda)
     if recorders:
         before_write(self)  # the consumer may write there
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
-    obstacle = _obstacle_to_sharing(self, versioned)
+    obstacle = _obstacle_to_sharing(self, kind, versioned)
     if obstacle and copy is False:
         raise BufferError(f"__dlpack__(): copy=False, but {obstacle}; pass copy=None")
+    if on_cuda and kind is self._kind and not copy and _runs_backwards(self):
+        # Numba takes a kernel's arguments this way, and its writes to a copy would be lost.
+        raise BufferError(f"__dlpack__(): {obstacle}; call .contiguous(), or pass copy=True")
     copying = bool(copy or obstacle)
-    tensor = convert(self, HOST_KINDS[self.dtype], copy=copying)
+    tensor = settled(convert(self, kind, copy=copying))
     layout = tensor._layout
     if min(layout.strides, default=0) < 0:  # only where it is never stepped along
         tensor = view_of(tensor, strided(layout.shape, tuple(map(abs, layout.strides))))
 
-    capsule = host_array(tensor).__dlpack__(max_version=_VERSION if versioned else None)
-    if copying or self.dtype is dtypes.bfloat16:
+    capsule = _disguised(tensor).__dlpack__(max_version=_VERSION if versioned else None)
+    if copying or on_cuda or self.dtype is dtypes.bfloat16:
         description, header = _inside(capsule)
         if self.dtype is dtypes.bfloat16:
             description.code = _BFLOAT
         if copying and header is not None:
             header.flags |= _IS_COPIED
+        if on_cuda:
+            description.device_type, description.device_id = device_type, device_id
+            description.data = tensor._address if layout.numel else None
+    if on_cuda and stream not in (None, _NO_WAIT, LEGACY_STREAM):
+        driver_of(kind).precede(stream)
     return capsule
 
 
-def _obstacle_to_sharing(tensor: Tensor, versioned: bool) -> str | None:
+def _kinds_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, Kind]:
+    if device_type in _HOST_DEVICES:
+        return HOST_KINDS
+    if device_type not in _CUDA_DEVICES:
+        raise BufferError(
+            f"{op}(): only host and CUDA memory is shared, got DLPack device type "
+            f"{int(device_type)}; ask for the device 'cpu'"
+        )
+    if reason := toolkit.problem():
+        raise BufferError(f"{op}(): CUDA is not available: {reason}")
+    return kinds_on(f"cuda:{device_id}")
+
+
+def _check_stream(stream: object, on_cuda: bool) -> None:
+    if stream is None:
+        return
+    if not isinstance(stream, int):
+        raise TypeError(f"__dlpack__(): stream must be an int or None, got {stream!r}")
+    if not on_cuda and stream != _NO_WAIT:
+        raise ValueError(
+            f"__dlpack__(): stream must be None for host memory, got {stream}; "
+            "for a CUDA kernel, call .cuda() first"
+        )
+    if stream != _NO_WAIT and not 0 < stream < 1 << 64:  # 0 could mean either default stream
+        raise ValueError(
+            f"__dlpack__(): stream must be a stream's handle, 1 for the legacy default stream, "
+            f"2 for the per-thread one, or -1 for no wait; got {stream}"
+        )
+
+
+def _disguised(tensor: Tensor) -> Any:
+    """A NumPy array on the tensor's memory. For a CUDA tensor it must not even be printed."""
+    if not tensor.is_cuda:
+        return host_array(tensor)
+    if not tensor._layout.numel:
+        return np.empty(tensor._layout.shape, tensor.dtype._numpy)
+    described = array_interface(tensor)
+    return np.asarray(SimpleNamespace(storage=tensor._storage, __array_interface__=described))
+
+
+def _runs_backwards(tensor: Tensor) -> bool:
+    return tensor._layout.numel > 0 and extent(tensor._layout)[0] < 0
+
+
+def _obstacle_to_sharing(tensor: Tensor, kind: Kind, versioned: bool) -> str | None:
     layout = tensor._layout
-    if tensor.is_cuda:
+    if kind is not tensor._kind:
         return f"the tensor is on {tensor.device}"
     if not layout.numel:
         return None
-    if extent(layout)[0] < 0:
+    if _runs_backwards(tensor):
         return f"the strides {layout.strides} are negative, which can abort a consumer"
     if tensor._address % tensor.dtype._numpy.alignment:
         return "the elements are not aligned"
@@ -173,22 +237,21 @@ IMPORTERS["__dlpack__"] = from_dlpack
 
 def _request(producer: Any, device: DeviceLike | None, copy: bool | None) -> object:
     options: dict[str, Any] = {"copy": False} if copy is False else {}
-    device_type, _ = producer.__dlpack_device__()
-    if device_type not in _HOST_DEVICES:
-        if device is None or kinds_on(device) is not HOST_KINDS:
-            raise _not_on_host(device_type)
-        options["dl_device"] = _CPU, 0
+    device_type, device_id = producer.__dlpack_device__()
+    if device_type in _HOST_DEVICES:
+        return _ask(producer.__dlpack__, options)
+    if device is not None and kinds_on(device) is HOST_KINDS:
+        return _ask(producer.__dlpack__, options | {"dl_device": (_CPU, 0)})
+    # Each device has a default stream of its own, so the producer must be asked on the right one.
+    driver = driver_of(_kinds_at(device_type, device_id, "from_dlpack")[dtypes.uint8])
+    return driver.within(_ask, partial(producer.__dlpack__, stream=LEGACY_STREAM), options)
+
+
+def _ask(method: Any, options: dict[str, Any]) -> object:
     try:
-        return producer.__dlpack__(max_version=_VERSION, **options)
+        return method(max_version=_VERSION, **options)
     except TypeError:  # a producer from before DLPack 1.0 takes none of these
-        return producer.__dlpack__()
-
-
-def _not_on_host(device_type: int) -> BufferError:
-    return BufferError(
-        f"from_dlpack(): only host memory is shared, got DLPack device type {int(device_type)}; "
-        "pass device='cpu', or give a CUDA array to as_tensor, which uses __cuda_array_interface__"
-    )
+        return method()
 
 
 class _Offer:
@@ -204,8 +267,8 @@ class _Offer:
 def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
     """The capsule's tensor, and whether that is a writable copy which nothing else uses."""
     description, header = _inside(capsule)
-    if description.device_type not in _HOST_DEVICES:
-        raise _not_on_host(description.device_type)
+    device_type, device_id = description.device_type, description.device_id
+    kinds = _kinds_at(device_type, device_id, "from_dlpack")
     code, bits, lanes = description.code, description.bits, description.lanes
     of = _DTYPES.get((code, bits, lanes))
     if of is None:
@@ -214,13 +277,20 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
             f"{lanes} lanes; cast the array first"
         )
     flags = header.flags if header is not None else 0 if legacy_is_writable else _READ_ONLY
-    description.code = _UINT if code == _BFLOAT else code
+    address = (description.data or 0) + description.byte_offset
+    if kinds is not HOST_KINDS and address % of.itemsize:
+        raise BufferError(
+            f"from_dlpack(): a GPU cannot read {of} at the misaligned address {address:#x}; "
+            "copy the array first"
+        )
     try:
+        description.code, description.device_type = _UINT if code == _BFLOAT else code, _CPU
         array = np.from_dlpack(_Offer(capsule))
     finally:
-        description.code = code
+        description.code, description.device_type = code, device_type
     writable = not flags & _READ_ONLY
+    # The array's base is what calls the deleter. The array itself may be unsafe to print.
     tensor = borrowed(
-        array, array.ctypes.data, array.shape, array.strides, HOST_KINDS[of], writable
+        array.base, array.ctypes.data, array.shape, array.strides, kinds[of], writable
     )
     return tensor, writable and bool(flags & _IS_COPIED)

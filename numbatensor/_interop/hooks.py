@@ -14,7 +14,7 @@ _EINOPS_BACKENDS = "einops._backends"
 def numba_type(self: Tensor) -> Any:
     """Numba asks an argument of a class that it does not know for this attribute."""
     if not self.is_cpu:
-        raise AttributeError("a CUDA tensor enters a kernel by __cuda_array_interface__")
+        raise AttributeError("a CUDA tensor enters a kernel by DLPack")
     from .numba_arrays import type_of
 
     return type_of(self)

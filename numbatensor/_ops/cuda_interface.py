@@ -8,20 +8,26 @@ from .._core import dtypes
 from .._core.arguments import integers
 from .._core.layout import row_major
 from .._cuda import toolkit
-from .._cuda.driver import LEGACY_STREAM, device_of
+from .._cuda.driver import LEGACY_STREAM, Driver
 from .._engine.fusion.recording import before_write
 from .._engine.host import borrowed, numpy_dtype
-from .._kinds import kinds_on
+from .._kinds import Kind, kinds_on
 from .._tensor import Tensor, array_interface
 
 _BFLOAT16 = "<V2"
 """The interface has no name for it; PyTorch uses this one."""
 
 
+def driver_of(kind: Kind) -> Driver:
+    """The driver of a CUDA kind."""
+    return kind.backend.driver  # type: ignore[attr-defined]
+
+
 def export(self: Tensor) -> dict[str, Any]:
     """The description by which Numba, CuPy and PyTorch use a CUDA tensor's memory."""
     if not self.is_cuda:
         raise AttributeError("only a CUDA tensor has __cuda_array_interface__; call .cuda() first")
+    toolkit.require()  # a forked child inherits tensors
     before_write(self)  # the caller may write there
     described = array_interface(self) | {"stream": LEGACY_STREAM}
     if self._layout.is_contiguous:
@@ -41,7 +47,7 @@ def adopt(owner: Any) -> Tensor:
     steps = described.get("strides") or [each * of.itemsize for each in row_major(shape).strides]
     if address % of.itemsize or len(steps) != len(shape) or min(shape, default=0) < 0:
         raise ValueError(f"as_tensor(): the CUDA array is misaligned or malformed: {described}")
-    kind = kinds_on(device_of(address))[of]
+    kind = kinds_on(toolkit.device_of(address))[of]
     if described.get("stream") not in (None, LEGACY_STREAM):
-        kind.backend.driver.wait_for(described["stream"])  # type: ignore[attr-defined]
+        driver_of(kind).wait_for(described["stream"])
     return borrowed(owner, address, shape, integers(steps, "as_tensor"), kind, not read_only)

@@ -3,7 +3,7 @@
 import copy
 import gc
 import pickle
-import weakref
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -186,7 +186,7 @@ def test_the_array_interface_both_ways():
         nt.as_tensor(locked)
 
 
-@pytest.mark.skipif(toolkit.simulated(), reason="the simulator lacks the array interface")
+@pytest.mark.skipif(toolkit.simulated(), reason="the simulator takes only arrays of its own")
 def test_a_tensor_passes_into_a_users_kernel():
     cuda = toolkit.load()
 
@@ -219,15 +219,10 @@ def test_blocks_are_reused_and_counted():
 
 
 def test_memory_from_a_collected_cycle_is_still_allocated(monkeypatch):
+    nt.cuda.empty_cache()
     driver, freed = backend.backend(0).driver, []
-    allocate = driver.allocate
-
-    def watched(nbytes):
-        address, owner = allocate(nbytes)
-        weakref.finalize(owner, freed.append, address)  # as Numba does
-        return address, owner
-
-    monkeypatch.setattr(driver, "allocate", watched)
+    free = driver.free
+    monkeypatch.setattr(driver, "free", lambda address: (freed.append(address), free(address)))
     cycle = [nt.empty(77_777, device="cuda")]
     cycle.append(cycle)
     address = cycle[0].data_ptr()
@@ -235,7 +230,23 @@ def test_memory_from_a_collected_cycle_is_still_allocated(monkeypatch):
     gc.collect()
     assert freed == []
     nt.cuda.empty_cache()
-    assert freed == [address]
+    assert freed.count(address) == 1
+
+
+@pytest.mark.parametrize(
+    "user", [nt.detach, nt.to_dlpack, lambda x: nt.from_dlpack(nt.to_dlpack(x))]
+)
+def test_freeing_runs_no_python_code(user):
+    """Python would discard a Ctrl-C that landed there."""
+    gc.collect()
+    before, events = nt.cuda.memory_allocated(), []
+    held = user(nt.empty(1000, device="cuda"))
+    assert nt.cuda.memory_allocated() > before
+    sys.setprofile(lambda frame, event, _: events.append(event))
+    del held
+    sys.setprofile(None)
+    assert "call" not in events
+    assert nt.cuda.memory_allocated() == before
 
 
 def test_cached_blocks_are_released_before_memory_runs_out(monkeypatch):

@@ -1,7 +1,4 @@
-"""Files and DLPack, where a tensor is on a GPU."""
-
-import numpy as np
-import pytest
+"""Files, where a tensor is on a GPU."""
 
 import numbatensor as nt
 
@@ -23,13 +20,3 @@ def test_safetensors(tmp_path):
     nt.safetensors.save_file({"a": nt.arange(4).view(2, 2).cuda().t()}, tmp_path / "a")
     found = nt.safetensors.load_file(tmp_path / "a", device=0)["a"]
     assert (found.is_cuda, found.tolist()) == (True, [[0, 2], [1, 3]])
-
-
-def test_dlpack_points_to_the_cuda_array_interface():
-    x = nt.from_dlpack(np.arange(3), device="cuda")
-    assert x.__dlpack_device__() == (2, 0)
-    with pytest.raises(BufferError, match="__cuda_array_interface__"):
-        np.from_dlpack(x)
-    assert np.from_dlpack(x, device="cpu").tolist() == [0, 1, 2]
-    with pytest.raises(ValueError, match="needs a copy"):
-        nt.from_dlpack(np.arange(3), device="cuda", copy=False)
