@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from numbatensor._bench.case import NUMPY
-from numbatensor._cpu.jit import loader
+from numbatensor._jit import loader
 from tests.support import forget_shapes
 
 from .conftest import CONTENDERS

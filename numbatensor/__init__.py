@@ -6,7 +6,8 @@ The public names are those imported here. A module that is imported whole lists 
 from math import inf, nan, pi
 
 from . import _methods, _missing, cuda, fft, nn, return_types, testing
-from ._compile import Explanation, compile, explain
+from ._backends.cpu.runtime.launcher import get_num_threads, set_num_threads
+from ._backends.cpu.runtime.memory import empty_cache
 from ._core.devices import device
 from ._core.dtypes import (
     bfloat16,
@@ -41,11 +42,9 @@ from ._core.generator import Generator, manual_seed
 from ._core.layout import Size
 from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
-from ._cpu.memory import empty_cache
-from ._cpu.runtime import get_num_threads, set_num_threads
-from ._engine.copying import *
-from ._engine.host import *
-from ._files.api import load, save
+from ._dispatch.copying import *
+from ._dispatch.host import *
+from ._fusion.compile import Explanation, compile, explain
 from ._interop.dlpack import from_dlpack, to_dlpack
 from ._interop.user_ops import elementwise
 from ._ops.arithmetic import *
@@ -80,7 +79,8 @@ from ._ops.splitting import *
 from ._ops.statistics import *
 from ._ops.unary import *
 from ._ops.views import *
-from ._tensor import Tensor
+from ._serialization.api import load, save
+from ._tensor.tensor import Tensor
 from ._version import __version__ as __version__
 from ._warmup import WarmupReport, warmup
 

@@ -5,8 +5,8 @@ see `Methods` as the base class of Tensor.
 """
 
 from ._core import dtypes
-from ._engine import copying, derive, host
-from ._engine.elementwise import update
+from ._dispatch import copying, derive, host
+from ._dispatch.elementwise import update
 from ._interop import dlpack, hooks
 from ._ops import (
     arithmetic,
@@ -39,8 +39,8 @@ from ._ops import (
     unary,
     views,
 )
-from ._plan import table
-from ._tensor import Tensor
+from ._scalar import table
+from ._tensor.tensor import Tensor
 
 
 class Methods:

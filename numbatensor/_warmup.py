@@ -6,15 +6,15 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from ._backends.cpu import catalog
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
-from ._cpu import catalog
-from ._cpu.jit import guard
-from ._cpu.jit.kernel import Kernel
-from ._plan.folds import FOLDS
-from ._plan.table import ROWS
+from ._jit import guard
+from ._jit.kernel import Kernel
+from ._scalar.reductions import REDUCTIONS
+from ._scalar.table import ROWS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
@@ -49,7 +49,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *ROWS, *FOLDS, "interpolate", "matmul", "scatter"})
+    return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, "interpolate", "matmul", "scatter"})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
@@ -82,17 +82,18 @@ def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], lis
     """The kernels by their names in the cache, and the module and arguments of their compiler."""
     if place.type == "cpu":
         kernels = [kernel for group in groups for kernel in catalog.kernels(*group)]
-        return {kernel.symbol: kernel for kernel in kernels}, [f"{__package__}._cpu.jit.worker"]
+        return {kernel.symbol: kernel for kernel in kernels}, [f"{__package__}._jit.worker"]
 
-    from ._cuda import backend, loader, toolkit
-    from ._cuda import catalog as cuda_catalog
+    from ._backends.cuda import backend
+    from ._backends.cuda import catalog as cuda_catalog
+    from ._backends.cuda.runtime import loader, toolkit
 
     driver = backend.backend(place.index).driver
     kernels = [kernel for group in groups for kernel in cuda_catalog.kernels(*group)]
     named = (
         {} if toolkit.simulated() else {loader.cache_name(each, driver): each for each in kernels}
     )
-    return named, [f"{__package__}._cuda.worker", str(driver.index)]
+    return named, [f"{__package__}._backends.cuda.runtime.worker", str(driver.index)]
 
 
 def warmup(
@@ -114,8 +115,8 @@ def warmup(
     start, report = time.perf_counter(), WarmupReport()
     groups = _selection(ops, dtypes, all)
     with guard.undisturbed():
-        from ._cpu.jit import cache
-        from ._cpu.jit.parallel import compile_all
+        from ._jit import cache
+        from ._jit.parallel import compile_all
     needed, worker = _needed(groups, _device(device))
     pending = []
     for name in needed:

@@ -2,15 +2,15 @@
 
 import typing as _typing
 
+from ._backends.cuda.runtime import toolkit as _toolkit
+from ._backends.cuda.runtime.memory import OutOfMemoryError
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike as _DeviceLike
 from ._core.devices import device as _device
-from ._cuda import toolkit as _toolkit
-from ._cuda.memory import OutOfMemoryError
 from ._ops.classic import ClassicType as _ClassicType
 
 if _typing.TYPE_CHECKING:
-    from ._cuda.backend import CudaBackend
+    from ._backends.cuda.backend import CudaBackend
 
 __all__ = [
     "BFloat16Tensor",
@@ -50,7 +50,7 @@ def current_device() -> int:
 
 
 def _backend(device: _DeviceLike | None) -> "CudaBackend":
-    from ._cuda.backend import backend
+    from ._backends.cuda.backend import backend
 
     place = _device("cuda" if device is None else device)
     if place.type != "cuda":
@@ -75,7 +75,7 @@ def memory_allocated(device: _DeviceLike | None = None) -> int:
 
 def empty_cache() -> None:
     """Give the memory that no tensor uses back to the driver, on every device."""
-    from ._cuda.backend import created
+    from ._backends.cuda.backend import created
 
     if created and is_available():  # a forked child inherits its parent's
         for each in created.copy().values():

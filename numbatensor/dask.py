@@ -7,7 +7,7 @@ from collections import abc as _abc
 from ._core.devices import DeviceLike as _DeviceLike
 from ._core.dtypes import dtype as _dtype
 from ._interop import chunks as _chunks
-from ._tensor import Tensor as _Tensor
+from ._tensor.tensor import Tensor as _Tensor
 from ._warmup import warmup as _warmup
 
 try:

@@ -5,12 +5,12 @@ import typing as _typing
 from collections.abc import Mapping as _Mapping
 
 from ._core.devices import DeviceLike as _DeviceLike
-from ._files import loading as _loading
-from ._files import safetensors as _format
-from ._files.api import FileLike as _FileLike
-from ._files.limits import BadFile as _BadFile
-from ._files.source import opened as _opened
-from ._tensor import Tensor as _Tensor
+from ._serialization import loading as _loading
+from ._serialization import safetensors as _format
+from ._serialization.api import FileLike as _FileLike
+from ._serialization.limits import BadFile as _BadFile
+from ._serialization.source import opened as _opened
+from ._tensor.tensor import Tensor as _Tensor
 
 __all__ = ["load", "load_file", "load_metadata", "save", "save_file"]
 

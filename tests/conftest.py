@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import numbatensor as nt
-from numbatensor._cpu import abi, runtime
+from numbatensor._backends.cpu import abi
+from numbatensor._backends.cpu.runtime import launcher as runtime
 
 from .devices import Device
 

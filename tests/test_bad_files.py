@@ -11,8 +11,8 @@ from collections import OrderedDict
 import pytest
 
 import numbatensor as nt
-from numbatensor._files import unpickler
-from numbatensor._files.limits import BadFile
+from numbatensor._serialization import unpickler
+from numbatensor._serialization.limits import BadFile
 
 from .files import (
     loaded,

@@ -56,7 +56,10 @@ def test_damaged_files_are_replaced(filled):
 
 def test_a_kill_in_mid_write(tmp_path):
     dying = "import os; os.chmod = lambda *_: os.kill(os.getpid(), 9); exec(%r)"
-    code = dying % "from numbatensor._cpu import runtime; runtime.address('where', 'where', 4)"
+    code = (
+        dying
+        % "from numbatensor._backends.cpu.runtime import launcher as runtime; runtime.address('where', 'where', 4)"
+    )
     finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), -signal.SIGKILL)
     assert [path.suffix for path in tmp_path.glob("*/*")] == [".tmp"]
     assert [use(tmp_path), use(tmp_path)] == ["compiled", "loaded"]
@@ -111,7 +114,7 @@ def own_copy(tmp_path):
 def test_an_edit_to_a_callee_is_noticed(tmp_path, own_copy):
     cache = tmp_path / "cache"
     assert [use(cache), use(cache, **own_copy)] == ["compiled", "loaded"]
-    with open(tmp_path / "numbatensor/_cpu/kernels/machine.py", "a") as file:
+    with open(tmp_path / "numbatensor/_jit/codegen/machine.py", "a") as file:
         file.write("# edited\n")
     assert use(cache, **own_copy) == "compiled"
 

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._cpu.backend import CpuBackend
-from numbatensor._cpu.jit import loader
-from numbatensor._cuda.backend import CudaBackend
-from numbatensor._tensor import recorders
+from numbatensor._backends.cpu.backend import CpuBackend
+from numbatensor._backends.cuda.backend import CudaBackend
+from numbatensor._jit import loader
+from numbatensor._tensor.tensor import recorders
 
 from .devices import Device
 from .support import run_python

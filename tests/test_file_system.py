@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import numbatensor as nt
-from numbatensor._files import zip_writer
+from numbatensor._serialization import zip_writer
 
 from .files import loaded
 from .support import finish, run_python, start_python

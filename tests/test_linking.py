@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._cpu.jit import symbols, target
+from numbatensor._jit import symbols, target
 
 from .support import finish, run_python, start_python
 

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
-from numbatensor._cpu import threads
+from numbatensor._backends.cpu.runtime import threads
 
 from .support import run_python, strided
 

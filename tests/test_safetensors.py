@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._files import sink
+from numbatensor._serialization import sink
 
 from .files import SAFETENSORS_DTYPES, described, matrix, saved, views, with_header
 from .support import ROOT, WIDTHS, random_shape, run_python, strided
@@ -81,7 +81,7 @@ def test_what_cannot_be_saved(tensors, metadata, error, phrase, tmp_path):
 def test_it_is_imported_on_first_use():
     code = """
         import sys, numbatensor
-        print([name for name in ("dask", "numbatensor._files.source") if name in sys.modules])
+        print([name for name in ("dask", "numbatensor._serialization.source") if name in sys.modules])
         print(numbatensor.safetensors.load(numbatensor.safetensors.save({})))
         print([name for name in ("numba", "safetensors", "torch") if name in sys.modules])
     """

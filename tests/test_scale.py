@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 import numbatensor as nt
-from numbatensor._cpu.jit import loader
+from numbatensor._jit import loader
 
 from .support import run_python
 

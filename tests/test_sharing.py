@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._cpu.threads import share
+from numbatensor._backends.cpu.runtime.threads import share
 
 from .support import run_python
 

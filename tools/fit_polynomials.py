@@ -1,4 +1,4 @@
-"""Write `numbatensor/_plan/scalar/fits.py`: the polynomials inside the transcendental functions.
+"""Write `numbatensor/_scalar/library/fits.py`: the polynomials inside the transcendental functions.
 
 Each is a weighted least-squares fit on Chebyshev nodes, which is within a bit of the minimax one.
 Coefficients are rounded one at a time, lowest first, and the rest refitted to make up for it.
@@ -13,7 +13,7 @@ import numpy as np
 
 mp.mp.dps = 80
 NODES = 80
-TARGET = Path(__file__).parents[1] / "numbatensor/_plan/scalar/fits.py"
+TARGET = Path(__file__).parents[1] / "numbatensor/_scalar/library/fits.py"
 
 
 def odd(function):

@@ -4,7 +4,7 @@ import inspect
 from pathlib import Path
 
 import numbatensor
-from numbatensor._engine.results import HOST_ONLY
+from numbatensor._dispatch.results import HOST_ONLY
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")

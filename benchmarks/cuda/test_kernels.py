@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
+from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._bench.case import COPY, OURS, TORCH
-from numbatensor._cuda import toolkit
 
 CUPY = "cupy"
 cuda = toolkit.require()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._plan.backend import Array
+from .._backends.interface import Array
 
 Input = Callable[[], Any]
 """Makes an array, or a list of arrays."""

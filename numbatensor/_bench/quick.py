@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .._cpu.runtime import get_num_threads
+from .._backends.cpu.runtime.launcher import get_num_threads
 from . import CASES
 from .case import COPY, NUMPY, OURS, TORCH, plain_copy
 from .report import Timings

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import _warmup
+from .._backends.cpu.runtime.launcher import get_num_threads
+from .._backends.cuda.runtime import toolkit
 from .._bench import quick, report
-from .._cpu.jit import cache, target
-from .._cpu.runtime import get_num_threads
-from .._cuda import toolkit
+from .._jit import cache, target
 from .._version import __version__
 from .script import warm_by_running
 

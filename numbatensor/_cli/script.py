@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .._cpu.jit.kernel import JOURNAL
+from .._jit.kernel import JOURNAL
 from .._warmup import WarmupReport
 
 

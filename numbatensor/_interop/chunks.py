@@ -7,10 +7,10 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.arguments import type_name
-from .._engine.host import from_numpy
+from .._dispatch.host import from_numpy
 from .._ops.conversion import cpu
 from .._ops.views import view
-from .._tensor import Tensor, host_array
+from .._tensor.tensor import Tensor, host_array
 
 
 def chunk_dtype(of: dtypes.dtype) -> np.dtype[Any]:

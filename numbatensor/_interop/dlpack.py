@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
+from .._backends.cuda.runtime import toolkit
+from .._backends.cuda.runtime.driver import LEGACY_STREAM
 from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
-from .._cuda import toolkit
-from .._cuda.driver import LEGACY_STREAM
-from .._engine.fusion.recorder import settled
-from .._engine.fusion.recording import before_write
-from .._engine.host import borrowed
-from .._kinds import HOST_KINDS, Kind, kinds_on
+from .._dispatch.host import borrowed
+from .._fusion.recorder import settled
+from .._fusion.recording import before_write
 from .._ops.conversion import convert
 from .._ops.cuda_interface import driver_of
 from .._ops.data import IMPORTERS
-from .._tensor import Tensor, array_interface, checked, host_array, recorders, view_of
+from .._tensor.tensor import Tensor, array_interface, check_tensor, host_array, recorders, view_of
+from .._tensor.types import HOST_TYPES, TensorType, types_on
 
 _VERSION = (1, 0)
 _CPU, _CUDA = 1, 2
@@ -114,19 +114,19 @@ def export(
     on_cuda = device_type == _CUDA
     if not on_cuda and (device_type, device_id) != (_CPU, 0):
         raise BufferError(f"__dlpack__(): dl_device must be the CPU or CUDA, got {dl_device}")
-    kind = _kinds_at(device_type, device_id, "__dlpack__")[self.dtype]
+    ttype = _kinds_at(device_type, device_id, "__dlpack__")[self.dtype]
     _check_stream(stream, on_cuda)
     if recorders:
         before_write(self)  # the consumer may write there
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
-    obstacle = _obstacle_to_sharing(self, kind, versioned)
+    obstacle = _obstacle_to_sharing(self, ttype, versioned)
     if obstacle and copy is False:
         raise BufferError(f"__dlpack__(): copy=False, but {obstacle}; pass copy=None")
-    if on_cuda and kind is self._kind and not copy and _runs_backwards(self):
+    if on_cuda and ttype is self._type and not copy and _runs_backwards(self):
         # Numba takes a kernel's arguments this way, and its writes to a copy would be lost.
         raise BufferError(f"__dlpack__(): {obstacle}; call .contiguous(), or pass copy=True")
     copying = bool(copy or obstacle)
-    tensor = settled(convert(self, kind, copy=copying))
+    tensor = settled(convert(self, ttype, copy=copying))
     layout = tensor._layout
     if min(layout.strides, default=0) < 0:  # only where it is never stepped along
         tensor = view_of(tensor, strided(layout.shape, tuple(map(abs, layout.strides))))
@@ -142,13 +142,13 @@ def export(
             description.device_type, description.device_id = device_type, device_id
             description.data = tensor._address if layout.numel else None
     if on_cuda and stream not in (None, _NO_WAIT, LEGACY_STREAM):
-        driver_of(kind).precede(stream)
+        driver_of(ttype).precede(stream)
     return capsule
 
 
-def _kinds_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, Kind]:
+def _kinds_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, TensorType]:
     if device_type in _HOST_DEVICES:
-        return HOST_KINDS
+        return HOST_TYPES
     if device_type not in _CUDA_DEVICES:
         raise BufferError(
             f"{op}(): only host and CUDA memory is shared, got DLPack device type "
@@ -156,7 +156,7 @@ def _kinds_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, K
         )
     if reason := toolkit.problem():
         raise BufferError(f"{op}(): CUDA is not available: {reason}")
-    return kinds_on(f"cuda:{device_id}")
+    return types_on(f"cuda:{device_id}")
 
 
 def _check_stream(stream: object, on_cuda: bool) -> None:
@@ -190,9 +190,9 @@ def _runs_backwards(tensor: Tensor) -> bool:
     return tensor._layout.numel > 0 and extent(tensor._layout)[0] < 0
 
 
-def _obstacle_to_sharing(tensor: Tensor, kind: Kind, versioned: bool) -> str | None:
+def _obstacle_to_sharing(tensor: Tensor, ttype: TensorType, versioned: bool) -> str | None:
     layout = tensor._layout
-    if kind is not tensor._kind:
+    if ttype is not tensor._type:
         return f"the tensor is on {tensor.device}"
     if not layout.numel:
         return None
@@ -207,7 +207,7 @@ def _obstacle_to_sharing(tensor: Tensor, kind: Kind, versioned: bool) -> str | N
 
 def to_dlpack(tensor: Tensor, /) -> Any:
     """A legacy DLPack capsule, to be consumed once. Most consumers take the tensor itself."""
-    return export(checked(tensor, "to_dlpack", "tensor"))
+    return export(check_tensor(tensor, "to_dlpack", "tensor"))
 
 
 def from_dlpack(
@@ -224,12 +224,12 @@ def from_dlpack(
         tensor, copied = _consume(_request(ext_tensor, device, copy), legacy_is_writable=False)
     else:
         tensor, copied = _consume(ext_tensor, legacy_is_writable=True)
-    kind = tensor._kind if device is None else kinds_on(device)[tensor.dtype]
-    if copy is False and kind is not tensor._kind:
+    ttype = tensor._type if device is None else types_on(device)[tensor.dtype]
+    if copy is False and ttype is not tensor._type:
         raise ValueError(
             f"from_dlpack(): copy=False, but moving from {tensor.device} to {device} needs a copy"
         )
-    return settled(convert(tensor, kind, copy=bool(copy) and not copied))  # a copy cannot wait
+    return settled(convert(tensor, ttype, copy=bool(copy) and not copied))  # a copy cannot wait
 
 
 IMPORTERS["__dlpack__"] = from_dlpack
@@ -240,7 +240,7 @@ def _request(producer: Any, device: DeviceLike | None, copy: bool | None) -> obj
     device_type, device_id = producer.__dlpack_device__()
     if device_type in _HOST_DEVICES:
         return _ask(producer.__dlpack__, options)
-    if device is not None and kinds_on(device) is HOST_KINDS:
+    if device is not None and types_on(device) is HOST_TYPES:
         return _ask(producer.__dlpack__, options | {"dl_device": (_CPU, 0)})
     # Each device has a default stream of its own, so the producer must be asked on the right one.
     driver = driver_of(_kinds_at(device_type, device_id, "from_dlpack")[dtypes.uint8])
@@ -268,7 +268,7 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
     """The capsule's tensor, and whether that is a writable copy which nothing else uses."""
     description, header = _inside(capsule)
     device_type, device_id = description.device_type, description.device_id
-    kinds = _kinds_at(device_type, device_id, "from_dlpack")
+    ttypes = _kinds_at(device_type, device_id, "from_dlpack")
     code, bits, lanes = description.code, description.bits, description.lanes
     of = _DTYPES.get((code, bits, lanes))
     if of is None:
@@ -278,7 +278,7 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
         )
     flags = header.flags if header is not None else 0 if legacy_is_writable else _READ_ONLY
     address = (description.data or 0) + description.byte_offset
-    if kinds is not HOST_KINDS and address % of.itemsize:
+    if ttypes is not HOST_TYPES and address % of.itemsize:
         raise BufferError(
             f"from_dlpack(): a GPU cannot read {of} at the misaligned address {address:#x}; "
             "copy the array first"
@@ -291,6 +291,6 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
     writable = not flags & _READ_ONLY
     # The array's base is what calls the deleter. The array itself may be unsafe to print.
     tensor = borrowed(
-        array.base, array.ctypes.data, array.shape, array.strides, kinds[of], writable
+        array.base, array.ctypes.data, array.shape, array.strides, ttypes[of], writable
     )
     return tensor, writable and bool(flags & _IS_COPIED)

@@ -5,13 +5,13 @@ from typing import Any
 
 from einops._backends import AbstractBackend
 
+from .._backends.interface import Array
 from .._core.arguments import Ints
-from .._engine.host import from_numpy
+from .._dispatch.host import from_numpy
 from .._ops.einsum import einsum
 from .._ops.factories import arange
 from .._ops.joining import cat, stack
-from .._plan.backend import Array
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 
 
 class NumbatensorBackend(AbstractBackend):

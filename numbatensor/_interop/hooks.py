@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 
 _EINOPS_BACKENDS = "einops._backends"
 

@@ -10,7 +10,7 @@ from numba.extending import NativeValue, lower_cast, models, register_model, typ
 
 from .._core import dtypes
 from .._core.views import reverse_dims
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 
 
 class TensorArray(types.Array):
@@ -42,13 +42,13 @@ def _cast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> A
 
 
 @unbox(TensorArray)
-def _unbox(kind: TensorArray, tensor: Any, c: Any) -> Any:
+def _unbox(ttype: TensorArray, tensor: Any, c: Any) -> Any:
     """By way of a NumPy view, which the compiled code keeps alive for as long as it needs."""
     array = c.pyapi.call_method(tensor, "numpy")
-    value = cgutils.alloca_once(c.builder, c.context.get_value_type(kind), zfill=True)
+    value = cgutils.alloca_once(c.builder, c.context.get_value_type(ttype), zfill=True)
     failed = cgutils.alloca_once_value(c.builder, cgutils.true_bit)
     with c.builder.if_then(cgutils.is_not_null(c.builder, array)):
-        unboxed = c.unbox(kind.plain, array)
+        unboxed = c.unbox(ttype.plain, array)
         c.pyapi.decref(array)
         c.builder.store(unboxed.value, value)
         c.builder.store(unboxed.is_error, failed)
@@ -63,7 +63,7 @@ def _array_type(of: dtypes.dtype, ndim: int, order: str, readonly: bool, aligned
 
 
 def type_of(tensor: Tensor) -> Any:
-    layout, of = tensor._layout, tensor._kind.dtype
+    layout, of = tensor._layout, tensor._type.dtype
     order = "C" if layout.is_contiguous else "F" if reverse_dims(layout).is_contiguous else "A"
     aligned = tensor._address % of._numpy.alignment == 0
     return _array_type(of, layout.ndim, order, not tensor._storage.writable, aligned)

@@ -19,12 +19,12 @@ from .._core import dtypes
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import Term, common_dtype, number_dtype
-from .._cpu.jit import guard
-from .._engine.elementwise import Operand, apply_out, as_operand
-from .._engine.recipes import term
-from .._plan.op import Op
-from .._plan.rules import Signature
-from .._tensor import Tensor
+from .._dispatch.elementwise import Operand, apply_out, as_operand
+from .._dispatch.recipes import term
+from .._jit import guard
+from .._scalar.op import Op
+from .._scalar.rules import Signature
+from .._tensor.tensor import Tensor
 
 _STABLE_MODULES = ("math", "cmath", "operator", "numpy", "numba")
 _PYTHON_TYPES = dict(zip(Category, (bool, int, float, complex)))
@@ -92,12 +92,12 @@ class _UserOp:
     def _examine(self, of: DType) -> tuple[Category, bool]:
         """The result's category, and whether the code can be cached."""
         with guard.undisturbed():
-            from .._cpu.jit import cache as disk
+            from .._jit import cache as disk
 
             entry = f"kernel.user_{self.digest}.{of._name}"
             if self.stable and (known := disk.read(entry)):
                 return Category(known[0]), True
-            from .._cpu.jit.compiler import examine
+            from .._jit.compiler import examine
 
             try:
                 category, needs_numba = examine(
@@ -164,7 +164,7 @@ def elementwise(function: Any = None, /, *, dtype: DType | None = None) -> Any:
         if not len(given) == len(operands) == arity:
             raise TypeError(f"{scalar.__name__}() takes {arity} tensors or numbers")
         types: list[Any] = [
-            (x._kind, not x.ndim) if isinstance(x, Tensor) else (type(x), False) for x in given
+            (x._type, not x.ndim) if isinstance(x, Tensor) else (type(x), False) for x in given
         ]
         return apply_out(op_for(*types), out, *given)
 

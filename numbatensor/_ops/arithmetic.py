@@ -7,15 +7,15 @@ from .._core.arguments import type_name
 from .._core.dtypes import Category, dtype
 from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.promotion import common_dtype
-from .._engine.derive import binary
-from .._engine.elementwise import Operand, apply, apply_binary, apply_out, as_operand, update
-from .._engine.masks import all_nonzero
-from .._engine.outputs import produce
-from .._engine.recipes import flat_recipe, term
-from .._kinds import same_device
-from .._plan import table
-from .._plan.op import Op
-from .._tensor import Tensor, checked, recorders
+from .._dispatch.derive import binary
+from .._dispatch.elementwise import Operand, apply, apply_binary, apply_out, as_operand, update
+from .._dispatch.masks import all_nonzero
+from .._dispatch.outputs import produce
+from .._dispatch.recipes import flat_recipe, term
+from .._scalar import table
+from .._scalar.op import Op
+from .._tensor.tensor import Tensor, check_tensor, recorders
+from .._tensor.types import same_device
 from .factories import number
 
 __all__ = [
@@ -40,7 +40,7 @@ def result_type(tensor: Operand, other: Operand) -> dtype:
     for value in (tensor, other):
         operand = as_operand(value)
         if isinstance(operand, Tensor):
-            terms.append(term(operand._kind, not operand._layout.ndim))
+            terms.append(term(operand._type, not operand._layout.ndim))
         elif operand is not None:
             terms.append(term(type(operand), False))
         else:
@@ -152,7 +152,9 @@ def reflected_div(self: Tensor, other: Any) -> Tensor:
 
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
-    same_device("equal", (checked(input, "equal")._kind, checked(other, "equal", "other")._kind))
+    same_device(
+        "equal", (check_tensor(input, "equal")._type, check_tensor(other, "equal", "other")._type)
+    )
     return input.shape == other.shape and all_nonzero(eq(input, other))
 
 
@@ -167,13 +169,13 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
 
     With the condition alone: the indices of its true elements, one tensor for each dimension.
     """
-    layout = checked(condition, "where", "condition")._layout
+    layout = check_tensor(condition, "where", "condition")._layout
     if input is None and other is None and out is None:
         return condition.nonzero(as_tuple=True)
-    mask_kind = condition._kind
-    if mask_kind.dtype is not dtypes.bool_ and mask_kind.dtype is not dtypes.uint8:
+    mask_type = condition._type
+    if mask_type.dtype is not dtypes.bool_ and mask_type.dtype is not dtypes.uint8:
         raise RuntimeError(
-            f"where expected condition to be a boolean tensor, but got {mask_kind.dtype}; "
+            f"where expected condition to be a boolean tensor, but got {mask_type.dtype}; "
             "use `condition != 0`"
         )
     if (
@@ -182,7 +184,7 @@ def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any =
         and type(input) is type(other) is Tensor
         and layout is input._layout is other._layout
         and layout.is_standard
-        and (flat := flat_recipe(table.WHERE, mask_kind, input._kind, other._kind))
+        and (flat := flat_recipe(table.WHERE, mask_type, input._type, other._type))
     ):
         return produce(flat[0], layout, flat[1], condition._address, input._address, other._address)
     return apply_out(table.WHERE, out, condition, input, other)

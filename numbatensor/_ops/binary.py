@@ -5,9 +5,9 @@ from typing import Any
 
 from .._core import dtypes
 from .._core.numbers import NUMBER_TYPES, Number, as_number
-from .._engine.copying import clone
-from .._engine.derive import binary, binary_in_place, in_place, require_tensors
-from .._engine.elementwise import (
+from .._dispatch.copying import clone
+from .._dispatch.derive import binary, binary_in_place, in_place, require_tensors
+from .._dispatch.elementwise import (
     Operand,
     apply,
     apply_binary,
@@ -18,11 +18,11 @@ from .._engine.elementwise import (
     update,
     update_with_numbers,
 )
-from .._engine.masks import all_nonzero
-from .._engine.results import deliver, same_dtype
-from .._plan import table
-from .._plan.op import Op
-from .._tensor import Tensor, checked
+from .._dispatch.masks import all_nonzero
+from .._dispatch.results import copy_to_out, same_dtype
+from .._scalar import table
+from .._scalar.op import Op
+from .._tensor.tensor import Tensor, check_tensor
 from .arithmetic import result_type
 from .conversion import cast
 from .factories import number
@@ -87,13 +87,13 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
 
 
 def _fixed_power(input: Tensor, exponent: Number, out: Tensor | None) -> Tensor:
-    of = input._kind.dtype
+    of = input._type.dtype
     if not of.is_floating_point or isinstance(exponent, builtins.complex):
         of = result_type(input, exponent)
         if of._category <= dtypes.Category.INTEGER and exponent.real < 0:
             raise RuntimeError("pow(): Integers to negative integer powers are not allowed")
         if of is dtypes.bool_:
-            return deliver("pow", clone(input) if exponent else input | True, out)
+            return copy_to_out("pow", clone(input) if exponent else input | True, out)
     if (op := _POWERS.get(exponent)) is None:
         return apply_out(table.POW, out, input, exponent)
     base = cast(input, of)
@@ -113,7 +113,7 @@ def clamp(
 ) -> Tensor:
     """`input`, held between two limits, of which one may be missing. `max` has the last word."""
     if type(input) is not Tensor:
-        checked(input, "clamp")
+        check_tensor(input, "clamp")
     if max is None or min is None:
         if min is max:
             raise RuntimeError("clamp(): At least one of 'min' or 'max' must not be None")
@@ -168,7 +168,7 @@ def addcdiv(
 
 
 def _add_combined(op: Op, out: Tensor | None, value: Number, *tensors: Tensor) -> Tensor:
-    highest = max(checked(each, op.name).dtype._category for each in tensors)
+    highest = max(check_tensor(each, op.name).dtype._category for each in tensors)
     factor = number(op.name, value)
     if factor.imag and highest < dtypes.Category.COMPLEX:
         raise RuntimeError(f"{op.name}(): value={factor!r} does not suit real tensors")

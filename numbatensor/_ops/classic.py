@@ -7,8 +7,8 @@ import numpy as np
 from .._core import devices, dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import Size
-from .._kinds import Kind, kind_named, kinds_on
-from .._tensor import Tensor, allocate, view_of
+from .._tensor.tensor import Tensor, allocate, view_of
+from .._tensor.types import TensorType, type_named, types_on
 from .data import as_tensor
 from .factories import new_layout
 
@@ -20,19 +20,19 @@ __all__ = [
 # fmt: on
 
 
-def _construct(name: str, kind: Kind, args: tuple[Any, ...]) -> Tensor:
+def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
     if len(args) != 1 or isinstance(args[0], int | np.integer):
-        return allocate(new_layout(name, args or (0,)), kind)
+        return allocate(new_layout(name, args or (0,)), ttype)
     (data,) = args
     if isinstance(data, Size):
-        return allocate(new_layout(name, data), kind)
+        return allocate(new_layout(name, data), ttype)
     if isinstance(data, Tensor):
-        if data._kind is not kind:
-            raise TypeError(f"{name}(): expected a {kind}, got a {data._kind}; use .type({name})")
+        if data._type is not ttype:
+            raise TypeError(f"{name}(): expected a {ttype}, got a {data._type}; use .type({name})")
         return view_of(data, data._layout)
     if not hasattr(data, "__len__"):
         raise TypeError(f"{name}(): data must be a sequence (got {type(data).__name__})")
-    return as_tensor(data, kind.dtype, kind.backend.device)
+    return as_tensor(data, ttype.dtype, ttype.backend.device)
 
 
 def new_tensor(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -> Tensor:
@@ -40,16 +40,16 @@ def new_tensor(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) 
     if len(args) == 1 and isinstance(args[0], Tensor):
         result = view_of(args[0], args[0]._layout)
     else:
-        result = _construct("Tensor", kinds_on(device)[dtypes.get_default_dtype()], args)
+        result = _construct("Tensor", types_on(device)[dtypes.get_default_dtype()], args)
     if cls is Tensor:
         return result
     own = object.__new__(cls)
     own._storage, own._address = result._storage, result._address
-    own._layout, own._kind = result._layout, result._kind
+    own._layout, own._type = result._layout, result._type
     return own
 
 
-class TensorType(type):
+class _ClassicMeta(type):
     """The metaclass. Every tensor's real class is `Tensor`; these only make and recognise them."""
 
     dtype: dtypes.dtype
@@ -62,11 +62,11 @@ class TensorType(type):
     def __call__(cls, *args: Any, device: DeviceLike | None = None) -> Tensor:
         if device is not None and (devices.device(device).type == "cuda") != cls.is_cuda:
             raise RuntimeError(f"{cls._type_name} cannot be made on the device '{device}'")
-        kind = kind_named(cls._type_name) if device is None else kinds_on(device)[cls.dtype]
-        return _construct(cls.__name__, kind, args)
+        ttype = type_named(cls._type_name) if device is None else types_on(device)[cls.dtype]
+        return _construct(cls.__name__, ttype, args)
 
     def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, Tensor) and instance._kind.name == cls._type_name
+        return isinstance(instance, Tensor) and instance._type.name == cls._type_name
 
     def __repr__(cls) -> str:
         return f"<class '{cls._type_name}'>"
@@ -78,7 +78,7 @@ else:
     _Base = object
 
 
-class ClassicType(_Base, metaclass=TensorType):
+class ClassicType(_Base, metaclass=_ClassicMeta):
     dtype: ClassVar[dtypes.dtype]
     is_cuda: ClassVar[bool] = False
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.numbers import NUMBER_TYPES
-from .._engine.host import values
-from .._tensor import Tensor
+from .._dispatch.host import values
+from .._tensor.tensor import Tensor
 from .data import as_tensor
 
 _TOLERANCES = {

@@ -4,23 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from .._backends.cuda.runtime import toolkit
+from .._backends.cuda.runtime.driver import LEGACY_STREAM, Driver
 from .._core import dtypes
 from .._core.arguments import integers
 from .._core.layout import row_major
-from .._cuda import toolkit
-from .._cuda.driver import LEGACY_STREAM, Driver
-from .._engine.fusion.recording import before_write
-from .._engine.host import borrowed, numpy_dtype
-from .._kinds import Kind, kinds_on
-from .._tensor import Tensor, array_interface
+from .._dispatch.host import borrowed, numpy_dtype
+from .._fusion.recording import before_write
+from .._tensor.tensor import Tensor, array_interface
+from .._tensor.types import TensorType, types_on
 
 _BFLOAT16 = "<V2"
 """The interface has no name for it; PyTorch uses this one."""
 
 
-def driver_of(kind: Kind) -> Driver:
+def driver_of(ttype: TensorType) -> Driver:
     """The driver of a CUDA kind."""
-    return kind.backend.driver  # type: ignore[attr-defined]
+    return ttype.backend.driver  # type: ignore[attr-defined]
 
 
 def export(self: Tensor) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def adopt(owner: Any) -> Tensor:
     steps = described.get("strides") or [each * of.itemsize for each in row_major(shape).strides]
     if address % of.itemsize or len(steps) != len(shape) or min(shape, default=0) < 0:
         raise ValueError(f"as_tensor(): the CUDA array is misaligned or malformed: {described}")
-    kind = kinds_on(toolkit.device_of(address))[of]
+    ttype = types_on(toolkit.device_of(address))[of]
     if described.get("stream") not in (None, LEGACY_STREAM):
-        driver_of(kind).wait_for(described["stream"])
-    return borrowed(owner, address, shape, integers(steps, "as_tensor"), kind, not read_only)
+        driver_of(ttype).wait_for(described["stream"])
+    return borrowed(owner, address, shape, integers(steps, "as_tensor"), ttype, not read_only)

@@ -9,6 +9,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from .._backends.cpu.runtime.memory import INLINE_BYTES, InlineStorage
+from .._backends.interface import Array
 from .._core import dtypes, formats
 from .._core.arguments import type_name
 from .._core.devices import DeviceLike
@@ -17,15 +19,13 @@ from .._core.dtypes import dtype as DType
 from .._core.layout import MAX_DIMS, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from .._core.promotion import number_dtype, promote_types
-from .._cpu.memory import INLINE_BYTES, InlineStorage
-from .._engine.fusion.recorder import settled
-from .._engine.host import from_numpy, holding, item, numpy_dtype
-from .._kinds import HOST_KINDS
-from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, host_array, recorders
+from .._dispatch.host import from_numpy, holding, item, numpy_dtype
+from .._fusion.recorder import settled
+from .._tensor.tensor import Tensor, allocate, assemble, host_array, recorders
+from .._tensor.types import HOST_TYPES
 from .conversion import cast, convert
 from .cuda_interface import adopt
-from .factories import Options, new_kind
+from .factories import Options, new_type
 
 __all__ = ["as_tensor", "tensor"]
 
@@ -65,7 +65,7 @@ def _from_data(
     else:
         asked = None if dtype is None else dtypes.as_dtype(dtype, op)
         source, copy = _from_nested(op, data, asked), False
-    result = convert(source, new_kind(op, dtype, device, options, inferred=source.dtype), copy=copy)
+    result = convert(source, new_type(op, dtype, device, options, inferred=source.dtype), copy=copy)
     # Under `compile`, a copy of another library's buffer cannot wait: that may soon be refilled.
     return settled(result) if recorders and not isinstance(data, Tensor) else result
 
@@ -94,7 +94,7 @@ def _from_short(numbers: list[Any], dtype: DType | None) -> Tensor | None:
     if of is not None and of in _CODES and dtype in (None, of):
         with suppress(OverflowError):
             storage, layout = InlineStorage(array(_CODES[of], numbers)), row_major((len(numbers),))
-            return assemble(storage, storage.address, layout, HOST_KINDS[of])
+            return assemble(storage, storage.address, layout, HOST_TYPES[of])
     return None
 
 
@@ -156,7 +156,7 @@ def _from_blocks(op: str, blocks: Sequence[Array], layout: Layout, dtype: DType 
         ends = [end.item() for x in blocks for end in (x.min(), x.max())] if narrows else []
         _to_array(op, ends, inferred, wanted)
         rounds = wanted in dtypes.HALVES and not wanted is inferred is dtypes.float16
-        result = allocate(layout, HOST_KINDS[dtypes.float32 if rounds else wanted])
+        result = allocate(layout, HOST_TYPES[dtypes.float32 if rounds else wanted])
         if layout.numel:
             target = host_array(result).reshape(-1, *blocks[0].shape[1:])
             np.concatenate(blocks, out=target, casting="unsafe")

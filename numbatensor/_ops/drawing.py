@@ -10,7 +10,7 @@ from .._core import formats
 from .._core.arguments import Ints
 from .._core.layout import strided
 from .._core.overlap import extent
-from .._tensor import Tensor
+from .._tensor.tensor import Tensor
 from .inspection import storage_offset
 
 __all__ = ["LayoutInfo"]
@@ -86,7 +86,7 @@ LayoutInfo.__module__ = "numbatensor"
 
 def layout_info(self: Tensor) -> LayoutInfo:
     """The shape, strides, offset and contiguity, and where a small tensor's elements lie."""
-    layout, size = self._layout, self._storage.nbytes // self._kind.width
+    layout, size = self._layout, self._storage.nbytes // self._type.width
     return LayoutInfo(
         layout.shape, layout.strides, storage_offset(self), layout.is_contiguous, size
     )

@@ -13,8 +13,8 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import Ints, integer
 from .._core.layout import CACHE_SIZE
-from .._engine.results import host_only, require_host
-from .._tensor import Tensor, checked
+from .._dispatch.results import host_only, require_host
+from .._tensor.tensor import Tensor, check_tensor
 from . import reductions
 from .conversion import cast
 from .products import multiply
@@ -129,7 +129,9 @@ def einsum(*args: Any) -> Tensor:
     if len(operands) == 1 and isinstance(operands[0], tuple | list):
         operands = operands[0]
     require_host("einsum", *operands)
-    inputs, output = _parsed(equation, tuple([checked(each, "einsum").ndim for each in operands]))
+    inputs, output = _parsed(
+        equation, tuple([check_tensor(each, "einsum").ndim for each in operands])
+    )
     order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
     aligned = []
     for tensor, labels in map(_without_repeats, operands, inputs):

@@ -7,6 +7,9 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
+from .._backends.cpu.runtime import launcher as runtime
+from .._backends.cpu.runtime import memory
+from .._backends.interface import Array
 from .._core import dtypes, formats
 from .._core.arguments import constant, integers, spread
 from .._core.devices import DeviceLike
@@ -16,16 +19,22 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, Number, as_number, pack_checked
 from .._core.promotion import number_dtype
-from .._cpu import memory, runtime
-from .._engine.copying import copied, fill_with
-from .._engine.elementwise import apply_into
-from .._engine.host import holding, item, store
-from .._engine.outputs import write_out
-from .._engine.results import deliver
-from .._kinds import HOST, HOST_KINDS, Kind, kinds_on, same_device
-from .._plan import table
-from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, checked, host_array, refuse_grad, transient_array
+from .._dispatch.copying import copied, fill_with
+from .._dispatch.elementwise import apply_into
+from .._dispatch.host import holding, item, store
+from .._dispatch.outputs import write_out
+from .._dispatch.results import copy_to_out
+from .._scalar import table
+from .._tensor.tensor import (
+    Tensor,
+    allocate,
+    assemble,
+    check_tensor,
+    host_array,
+    refuse_grad,
+    transient_array,
+)
+from .._tensor.types import HOST, HOST_TYPES, TensorType, same_device, types_on
 
 # fmt: off
 __all__ = [
@@ -83,25 +92,25 @@ def sized(op: str, sizes: tuple[Any, ...], size: Sequence[int] | None) -> Layout
         return new_layout(op, sizes)
 
 
-def new_kind(
+def new_type(
     op: str,
     dtype: DType | None,
     device: DeviceLike | None,
     options: Options,
     out: Tensor | None = None,
     inferred: DType | None = None,
-) -> Kind:
+) -> TensorType:
     """The kind that a factory's keywords ask for."""
     if options:
         _check_options(op, options)
     if out is None:
         of = inferred or dtypes.get_default_dtype() if dtype is None else as_dtype(dtype, op)
-        return (HOST_KINDS if device is None else kinds_on(device))[of]
-    if dtype is not None and as_dtype(dtype, op) is not checked(out, op, "out").dtype:
+        return (HOST_TYPES if device is None else types_on(device))[of]
+    if dtype is not None and as_dtype(dtype, op) is not check_tensor(out, op, "out").dtype:
         raise RuntimeError(f"{op}(): dtype {dtype} does not match that of out, {out.dtype}")
-    kind = checked(out, op, "out")._kind
-    same_device(op, (kind, kind if device is None else kinds_on(device)[kind.dtype]))
-    return kind
+    ttype = check_tensor(out, op, "out")._type
+    same_device(op, (ttype, ttype if device is None else types_on(device)[ttype.dtype]))
+    return ttype
 
 
 def number(op: str, value: Any) -> Number:
@@ -114,27 +123,27 @@ def number(op: str, value: Any) -> Number:
     return plain
 
 
-def _by_kernel(kind: Kind, is_large: bool) -> bool:
+def _by_kernel(ttype: TensorType, is_large: bool) -> bool:
     """NumPy has one thread, but a program that only makes and views tensors loads no compiler."""
-    return kind.backend is not HOST or (is_large and runtime.has_started())
+    return ttype.backend is not HOST or (is_large and runtime.has_started())
 
 
-def filled(op: str, layout: Layout, kind: Kind, value: Number) -> Tensor:
-    element = pack_checked(op, value, kind.dtype, layout.numel == 1)
-    nbytes = layout.numel * kind.width
-    if nbytes <= kind.inline_bytes:
+def filled(op: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
+    element = pack_checked(op, value, ttype.dtype, layout.numel == 1)
+    nbytes = layout.numel * ttype.width
+    if nbytes <= ttype.inline_bytes:
         storage = memory.InlineStorage(element * layout.numel)
-        return assemble(storage, storage.address, layout, kind)
-    if kind.backend is HOST and not any(element):
+        return assemble(storage, storage.address, layout, ttype)
+    if ttype.backend is HOST and not any(element):
         block, is_zeroed = memory.reused_or_zeroed(nbytes)
-        result = assemble(block, block.address, layout, kind)
+        result = assemble(block, block.address, layout, ttype)
         if is_zeroed:
             return result
     else:
-        result = allocate(layout, kind)
-    if _by_kernel(kind, nbytes >= _LARGE_BYTES):
+        result = allocate(layout, ttype)
+    if _by_kernel(ttype, nbytes >= _LARGE_BYTES):
         return fill_with(result, element)
-    host_array(result)[...] = np.frombuffer(element, kind.dtype._numpy)[0]
+    host_array(result)[...] = np.frombuffer(element, ttype.dtype._numpy)[0]
     return result
 
 
@@ -151,8 +160,8 @@ def empty(
     layout = sized("empty", sizes, size)
     if memory_format is not None:
         layout = formats.in_format(layout.shape, memory_format, "empty")
-    kind = new_kind("empty", dtype, device, options, out)
-    return allocate(layout, kind) if out is None else write_out(out, layout, "empty", id)
+    ttype = new_type("empty", dtype, device, options, out)
+    return allocate(layout, ttype) if out is None else write_out(out, layout, "empty", id)
 
 
 def zeros(
@@ -165,10 +174,10 @@ def zeros(
 ) -> Tensor:
     """A tensor of zeros."""
     layout = sized("zeros", sizes, size)
-    kind = new_kind("zeros", dtype, device, options, out)
-    if out is None and layout.numel * kind.width <= kind.inline_bytes:
-        return allocate(layout, kind)  # an inline storage starts as zeros
-    return deliver("zeros", filled("zeros", layout, kind, 0), out)
+    ttype = new_type("zeros", dtype, device, options, out)
+    if out is None and layout.numel * ttype.width <= ttype.inline_bytes:
+        return allocate(layout, ttype)  # an inline storage starts as zeros
+    return copy_to_out("zeros", filled("zeros", layout, ttype, 0), out)
 
 
 def ones(
@@ -181,8 +190,8 @@ def ones(
 ) -> Tensor:
     """A tensor of ones."""
     layout = sized("ones", sizes, size)
-    kind = new_kind("ones", dtype, device, options, out)
-    return deliver("ones", filled("ones", layout, kind, 1), out)
+    ttype = new_type("ones", dtype, device, options, out)
+    return copy_to_out("ones", filled("ones", layout, ttype, 1), out)
 
 
 def full(
@@ -196,8 +205,8 @@ def full(
 ) -> Tensor:
     """A tensor of one value, whose type gives the dtype unless that is named."""
     value = number("full", fill_value)
-    kind = new_kind("full", dtype, device, options, out, number_dtype(type(value)))
-    return deliver("full", filled("full", new_layout("full", size), kind, value), out)
+    ttype = new_type("full", dtype, device, options, out, number_dtype(type(value)))
+    return copy_to_out("full", filled("full", new_layout("full", size), ttype, value), out)
 
 
 def like(
@@ -207,11 +216,11 @@ def like(
     device: DeviceLike | None,
     options: Options,
     format: MemoryFormat | None,
-) -> tuple[Layout, Kind]:
+) -> tuple[Layout, TensorType]:
     """The layout and kind of a `*_like` result."""
-    layout = formats.like(checked(input, op)._layout, format, op)
+    layout = formats.like(check_tensor(input, op)._layout, format, op)
     place = input.device if device is None and not input.is_cpu else device
-    return layout, new_kind(op, dtype, place, options, inferred=input.dtype)
+    return layout, new_type(op, dtype, place, options, inferred=input.dtype)
 
 
 def empty_like(
@@ -236,8 +245,8 @@ def full_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`full`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("full_like", input, dtype, device, options, memory_format)
-    return filled("full_like", layout, kind, number("full_like", fill_value))
+    layout, ttype = like("full_like", input, dtype, device, options, memory_format)
+    return filled("full_like", layout, ttype, number("full_like", fill_value))
 
 
 def zeros_like(
@@ -249,8 +258,8 @@ def zeros_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("zeros_like", input, dtype, device, options, memory_format)
-    return filled("zeros_like", layout, kind, 0)
+    layout, ttype = like("zeros_like", input, dtype, device, options, memory_format)
+    return filled("zeros_like", layout, ttype, 0)
 
 
 def ones_like(
@@ -262,8 +271,8 @@ def ones_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("ones_like", input, dtype, device, options, memory_format)
-    return filled("ones_like", layout, kind, 1)
+    layout, ttype = like("ones_like", input, dtype, device, options, memory_format)
+    return filled("ones_like", layout, ttype, 1)
 
 
 def arange(
@@ -286,8 +295,8 @@ def arange(
         return holding(counted, row_major(counted.shape), dtypes.int64)
     start, end, step = bounds = [number("arange", value) for value in (start, end, step)]
     whole = all(isinstance(value, int) for value in bounds)
-    kind = new_kind("arange", dtype, device, options, out, dtypes.int64 if whole else None)
-    of = kind.dtype
+    ttype = new_type("arange", dtype, device, options, out, dtypes.int64 if whole else None)
+    of = ttype.dtype
     if of._category not in (Category.INTEGER, Category.FLOAT):
         raise NotImplementedError(f"arange() is not implemented for {of}")
     if not all(not isinstance(value, complex) and math.isfinite(value) for value in bounds):
@@ -303,44 +312,44 @@ def arange(
     if span > MAX_INT64 or (whole and max(abs(start), abs(step)) > MAX_INT64 + (start < 0)):
         raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
     start, step = (float(start), float(step)) if of.is_floating_point else (int(start), int(step))
-    result = _range(math.ceil(span), start, step, kind)
+    result = _range(math.ceil(span), start, step, ttype)
     if out is not None and out._layout.numel == len(result):  # it keeps its shape, as in PyTorch
         result._layout = row_major(out._layout.shape)
-    return deliver("arange", result, out)
+    return copy_to_out("arange", result, out)
 
 
-def _range(count: int, start: float, step: float, kind: Kind) -> Tensor:
-    if _by_kernel(kind, count >= _LONG_RANGE):
+def _range(count: int, start: float, step: float, ttype: TensorType) -> Tensor:
+    if _by_kernel(ttype, count >= _LONG_RANGE):
         if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
-            return _range_by_sums(count, int(start), int(step), kind)
-        if kind.backend is not HOST:
-            wide = kind.siblings[dtypes.float64 if kind.dtype.is_floating_point else dtypes.int64]
+            return _range_by_sums(count, int(start), int(step), ttype)
+        if ttype.backend is not HOST:
+            wide = ttype.siblings[dtypes.float64 if ttype.dtype.is_floating_point else dtypes.int64]
             counted = _range_by_sums(count, 0, 1, wide).mul_(step).add_(start)
-            return copied(counted, row_major((count,)), kind)
-    return _range_by_numpy(count, start, step, kind)
+            return copied(counted, row_major((count,)), ttype)
+    return _range_by_numpy(count, start, step, ttype)
 
 
-def _range_by_numpy(count: int, start: float, step: float, kind: Kind) -> Tensor:
+def _range_by_numpy(count: int, start: float, step: float, ttype: TensorType) -> Tensor:
     counted = np.arange(min(count, CHUNK), dtype=type(step))
 
     def stretch(places: Array) -> Array:
         return places if (start, step) == (0, 1) else places * step + start
 
     if count <= CHUNK:
-        return holding(stretch(counted), row_major((count,)), kind.dtype)
-    result = allocate(row_major((count,)), kind)
+        return holding(stretch(counted), row_major((count,)), ttype.dtype)
+    result = allocate(row_major((count,)), ttype)
     target = transient_array(result)
     for first in range(0, count, CHUNK):
         piece = target[first : first + CHUNK]
-        store(piece, kind.dtype, stretch(counted[: len(piece)] + first))
+        store(piece, ttype.dtype, stretch(counted[: len(piece)] + first))
     return result
 
 
-def _range_by_sums(count: int, start: int, step: int, kind: Kind) -> Tensor:
+def _range_by_sums(count: int, start: int, step: int, ttype: TensorType) -> Tensor:
     """A table of the sums of two short ranges, which are all that a GPU needs to be sent."""
-    result, (rows, rest) = allocate(row_major((count,)), kind), divmod(count, _RANGE_ROW)
+    result, (rows, rest) = allocate(row_major((count,)), ttype), divmod(count, _RANGE_ROW)
     firsts, row = (
-        _range_by_numpy(*each, HOST_KINDS[dtypes.int64]).to(kind.backend.device)
+        _range_by_numpy(*each, HOST_TYPES[dtypes.int64]).to(ttype.backend.device)
         for each in ((rows + 1, start, step * _RANGE_ROW), (_RANGE_ROW, 0, step))
     )
     apply_into(table.ADD, result[: count - rest].view(rows, _RANGE_ROW), firsts[:rows, None], row)

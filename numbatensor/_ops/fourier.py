@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from .._backends.cpu.runtime.threads import over_rows
+from .._backends.interface import Array
 from .._core import dtypes
 from .._core.arguments import existing_dim, integer
 from .._core.layout import row_major
-from .._cpu.threads import over_rows
-from .._engine.results import deliver, host_only, require_host
-from .._plan.backend import Array
-from .._tensor import Tensor, allocate, host_array
+from .._dispatch.results import copy_to_out, host_only, require_host
+from .._tensor.tensor import Tensor, allocate, host_array
 from .conversion import cast
 from .padding import pad
 from .products import quietly
@@ -52,14 +52,14 @@ def _transform(op: str, input: Tensor, n: Any, dim: int, norm: Any, out: Tensor 
     # As in PyTorch, the transformed dimension is the fastest.
     shape.append(shape.pop(dim))
     lines = allocate(
-        row_major(tuple(shape)), input._kind.siblings[of.to_real() if op == "irfft" else of]
+        row_major(tuple(shape)), input._type.siblings[of.to_real() if op == "irfft" else of]
     )
     if not source.numel():
         lines.zero_()
     else:
         given, target = host_array(source.movedim(dim, -1)), host_array(lines)
         over_rows(lambda *rows: quietly().run(_by_numpy, op, points, norm, *rows), given, target)
-    return deliver(op, lines.movedim(-1, dim), out, casting=True)
+    return copy_to_out(op, lines.movedim(-1, dim), out, casting=True)
 
 
 @host_only

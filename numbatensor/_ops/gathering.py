@@ -4,17 +4,17 @@ import struct
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from .._backends.interface import Launch
 from .._core import dtypes
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout, row_major
-from .._engine.copying import copy_
-from .._engine.indices import check_range
-from .._engine.outputs import produce, write_out
-from .._engine.recipes import skip
-from .._kinds import Kind, same_device
-from .._plan.backend import Launch
-from .._plan.planner import plan
-from .._tensor import Tensor, checked, may_overlap
+from .._dispatch.copying import copy_
+from .._dispatch.indices import check_range
+from .._dispatch.outputs import produce, write_out
+from .._dispatch.recipes import skip
+from .._planner.nest import plan
+from .._tensor.tensor import Tensor, check_tensor, may_overlap
+from .._tensor.types import TensorType, same_device
 
 __all__ = ["gather", "index_select"]
 
@@ -65,27 +65,27 @@ def _index_select(source: Layout, dim: int, index: Layout) -> Selection:
 def _recipe(
     op: str,
     source: Layout,
-    kind: Kind,
+    ttype: TensorType,
     dim: int,
     index: Layout,
-    index_kind: Kind,
+    index_type: TensorType,
     out: Layout | None,
 ) -> tuple[Launch, Layout, bytes]:
     dim = wrap_dim(dim, source.ndim, op)
-    if kind.backend is not index_kind.backend:
-        same_device(op, (kind, index_kind))
+    if ttype.backend is not index_type.backend:
+        same_device(op, (ttype, index_type))
     selection = (_gather if op == "gather" else _index_select)(source, dim, index)
-    if index_kind.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
+    if index_type.dtype not in (dtypes.int64, dtypes.int32) and (index.numel or op != "gather"):
         raise RuntimeError(
-            f"{op}(): Expected dtype int32 or int64 for index, got {index_kind.dtype}"
+            f"{op}(): Expected dtype int32 or int64 for index, got {index_type.dtype}"
         )
     layout = out or row_major(selection.shape)
     if not layout.numel:
         return skip, layout, b""
     steps = plan(selection.shape, (layout.strides, selection.source, selection.indices))
     size = source.shape[dim] if source.ndim else 1
-    bounds = struct.pack("2q", size, source.strides[dim] * kind.width if size > 1 else 0)
-    return kind.backend.prepare_gather(kind.width, index_kind.width, steps), layout, bounds
+    bounds = struct.pack("2q", size, source.strides[dim] * ttype.width if size > 1 else 0)
+    return ttype.backend.prepare_gather(ttype.width, index_type.width, steps), layout, bounds
 
 
 def _check_indices(op: str, source: Layout, dim: int, index: Tensor) -> None:
@@ -97,15 +97,19 @@ def _check_indices(op: str, source: Layout, dim: int, index: Tensor) -> None:
 
 def _take(op: str, input: Tensor, dim: int, index: Tensor, out: Tensor | None) -> Tensor:
     if type(input) is not Tensor or type(index) is not Tensor or type(dim) is not int:
-        input, dim, index = checked(input, op), integer(dim, op), checked(index, op, "index")
-    source, kind = input._layout, input._kind
-    launch, layout, bounds = _recipe(op, source, kind, dim, index._layout, index._kind, None)
+        input, dim, index = (
+            check_tensor(input, op),
+            integer(dim, op),
+            check_tensor(index, op, "index"),
+        )
+    source, ttype = input._layout, input._type
+    launch, layout, bounds = _recipe(op, source, ttype, dim, index._layout, index._type, None)
     if out is not None:
-        if checked(out, op, "out")._kind is not kind:
-            raise RuntimeError(f"{op}(): expected out to be {kind}, got {out._kind}")
+        if check_tensor(out, op, "out")._type is not ttype:
+            raise RuntimeError(f"{op}(): expected out to be {ttype}, got {out._type}")
         return write_out(out, layout, op, partial(_take_into, op, input, dim, index))
 
-    result = produce(launch, layout, kind, input._address, index._address, bounds)
+    result = produce(launch, layout, ttype, input._address, index._address, bounds)
     failed = not result._address  # which is how a launch reports a bad index
     if failed or not layout.numel:
         _check_indices(op, source, dim, index)
@@ -120,7 +124,7 @@ def _take_into(op: str, input: Tensor, dim: int, index: Tensor, out: Tensor) -> 
         copy_(out, _take(op, input, dim, index, None))
     else:
         _check_indices(op, input._layout, dim, index)
-        described = input._layout, input._kind, dim, index._layout, index._kind
+        described = input._layout, input._type, dim, index._layout, index._type
         launch, layout, bounds = _recipe(op, *described, out._layout)
         launch(layout.numel, out._address, input._address, index._address, bounds)
 

@@ -10,10 +10,10 @@ from .._core import dtypes, views
 from .._core.layout import strided
 from .._core.numbers import UNPACKERS, as_number, pack_checked
 from .._core.subscripts import NotBasic, subscript
-from .._engine import host
-from .._engine.copying import clone, copy_, fill_, fill_with
-from .._engine.masks import flat_nonzero, picked
-from .._tensor import Tensor, view_of
+from .._dispatch import host
+from .._dispatch.copying import clone, copy_, fill_, fill_with
+from .._dispatch.masks import flat_nonzero, picked
+from .._tensor.tensor import Tensor, view_of
 from . import picking
 from .conversion import cast
 from .data import as_tensor
@@ -47,8 +47,8 @@ def getitem(self: Tensor, key: Any) -> Tensor:
             start, stop, _ = item.indices(layout.shape[dim])
             rest = views.resized(layout, dim, stop - start if stop > start else 0)
             return view_of(self, rest, start * layout.strides[dim])
-        elif type(item) is Tensor and item._kind.backend is self._kind.backend:
-            of, rank = item._kind.dtype, item._layout.ndim
+        elif type(item) is Tensor and item._type.backend is self._type.backend:
+            of, rank = item._type.dtype, item._layout.ndim
             if of is dtypes.int64:
                 if rank:
                     return picking.along(self, dim, item)
@@ -76,7 +76,7 @@ def _is_pair(tensor: Tensor, rows: Tensor, columns: Any) -> bool:
     """Whether a key is `[rows, columns]`, with indices that need no parsing or converting."""
     return (
         type(columns) is Tensor
-        and rows._kind is columns._kind is tensor._kind.siblings[dtypes.int64]
+        and rows._type is columns._type is tensor._type.siblings[dtypes.int64]
         and rows._layout.ndim > 0 < columns._layout.ndim
         and tensor._layout.ndim > 1
     )
@@ -119,7 +119,7 @@ def _plain(item: Any) -> Any:
 def _width(item: Any) -> int:
     """How many dimensions of the tensor an item applies to."""
     if isinstance(item, Tensor):
-        return item._layout.ndim if item._kind.dtype in picking.MASKS else 1
+        return item._layout.ndim if item._type.dtype in picking.MASKS else 1
     return int(type(item) is int or type(item) is slice)
 
 
@@ -127,7 +127,7 @@ def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, picking.Picks]:
     """The view that the key's basic items give, and what its other items pick from that."""
     basic, picks, dim = [], [], 0
     for item in key if type(key) is tuple else (key,):
-        if type(item) is Tensor and item._kind.dtype is dtypes.int64:
+        if type(item) is Tensor and item._type.dtype is dtypes.int64:
             if item._layout.ndim:
                 picks.append((dim, item))
             item = _ALL if item._layout.ndim else host.item(item)
@@ -179,10 +179,10 @@ def setitem(self: Tensor, key: Any, value: Any) -> None:
     if not isinstance(value, Tensor):
         number = as_number(value)
         if number is None:
-            raise TypeError(f"can't assign a {type(value).__name__} to a {self._kind.name}")
-        element = pack_checked("setitem", number, target._kind.dtype, True)
+            raise TypeError(f"can't assign a {type(value).__name__} to a {self._type.name}")
+        element = pack_checked("setitem", number, target._type.dtype, True)
         if picks:
-            picking.write(target, picks, UNPACKERS[target._kind.dtype](element))
+            picking.write(target, picks, UNPACKERS[target._type.dtype](element))
         else:
             fill_with(target, element)
     elif picks:

@@ -7,8 +7,8 @@ from .._core.arguments import Ints, existing_dim, integer
 from .._core.formats import contiguous_format
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size
-from .._engine.fusion.recording import before_write
-from .._tensor import Tensor, checked, recorders
+from .._fusion.recording import before_write
+from .._tensor.tensor import Tensor, check_tensor, recorders
 
 __all__ = ["is_complex", "is_floating_point", "is_tensor", "numel"]
 
@@ -20,17 +20,17 @@ def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
 
 def is_floating_point(input: Tensor) -> bool:
     """Whether the dtype is one of the real floating-point types."""
-    return checked(input, "is_floating_point")._kind.dtype.is_floating_point
+    return check_tensor(input, "is_floating_point")._type.dtype.is_floating_point
 
 
 def is_complex(input: Tensor) -> bool:
     """Whether the dtype is complex."""
-    return checked(input, "is_complex")._kind.dtype.is_complex
+    return check_tensor(input, "is_complex")._type.dtype.is_complex
 
 
 def numel(input: Tensor) -> int:
     """The number of elements."""
-    return (input if type(input) is Tensor else checked(input, "numel"))._layout.numel
+    return (input if type(input) is Tensor else check_tensor(input, "numel"))._layout.numel
 
 
 def dim(self: Tensor) -> int:
@@ -40,7 +40,7 @@ def dim(self: Tensor) -> int:
 
 def element_size(self: Tensor) -> int:
     """The size of one element in bytes."""
-    return self._kind.width
+    return self._type.width
 
 
 def _along(values: Ints, dim: Any, op: str) -> int:
@@ -69,7 +69,7 @@ def stride(self: Tensor, dim: int | None = None) -> Ints | int:
 
 def storage_offset(self: Tensor) -> int:
     """How many elements into its storage the tensor starts."""
-    return (self._address - self._storage.address) // self._kind.width
+    return (self._address - self._storage.address) // self._type.width
 
 
 def data_ptr(self: Tensor) -> int:

@@ -11,19 +11,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._backends.interface import Array, Launch
 from .._core import dtypes, formats
 from .._core.arguments import Ints, integers
 from .._core.dtypes import dtype
 from .._core.layout import Layout, ordered
-from .._engine.copying import copied
-from .._engine.host import from_numpy, round_to
-from .._engine.outputs import produce
-from .._engine.recipes import UnsupportedDtype
-from .._kinds import Kind
-from .._plan.backend import Array, Launch
-from .._plan.planner import plan
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, allocate, checked
+from .._dispatch.copying import copied
+from .._dispatch.host import from_numpy, round_to
+from .._dispatch.outputs import produce
+from .._dispatch.recipes import UnsupportedDtype
+from .._planner.nest import plan
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, allocate, check_tensor
+from .._tensor.types import TensorType
 from .conversion import cast, convert
 from .factories import number
 
@@ -111,7 +111,7 @@ def _table(axis: _Axis, of: dtype) -> tuple[Array, int, int]:
 
 @lru_cache(_KEPT_TABLES)
 def _pass(
-    source: Layout, kind: Kind, dim: int, axis: _Axis, order: Ints, of: dtype
+    source: Layout, ttype: TensorType, dim: int, axis: _Axis, order: Ints, of: dtype
 ) -> tuple[Launch, Layout, Tensor]:
     entries, taps, shift = _table(axis, of)
     shape = (*source.shape[:dim], axis.new, *source.shape[dim + 1 :])
@@ -119,15 +119,15 @@ def _pass(
     still = tuple([0 if k == dim else stride for k, stride in enumerate(source.strides)])
     along = tuple([entries.shape[1] if k == dim else 0 for k in range(4)])
     steps = plan(shape, (layout.strides, still, along), thorough=True)
-    launch = kind.backend.prepare_resample(kind.dtype, steps, taps, source.strides[dim], shift)
-    return launch, layout, convert(from_numpy(entries), kind.siblings[dtypes.int64])
+    launch = ttype.backend.prepare_resample(ttype.dtype, steps, taps, source.strides[dim], shift)
+    return launch, layout, convert(from_numpy(entries), ttype.siblings[dtypes.int64])
 
 
 def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
     format, of = formats.suggested_format(input._layout), input.dtype
     final = formats.in_format((*input.shape[:2], height.new, width.new), format, "interpolate")
     if not input.numel():
-        return allocate(final, input._kind)
+        return allocate(final, input._type)
     usual = (1, 3, 2, 0) if format is formats.channels_last else (3, 2, 1, 0)
     passes = [(dim, axis) for dim, axis in ((3, width), (2, height)) if not _leaves_alone(axis, of)]
     # Rows blend in vectors and columns do not, so the width goes where there are fewer rows.
@@ -139,12 +139,12 @@ def _resampled(input: Tensor, height: _Axis, width: _Axis) -> Tensor:
         turned = dim == 3 and _gains_by_turning(result, axis)
         order = (2, *[each for each in usual if each != 2]) if turned else usual
         if turned:
-            result = copied(result, ordered(result._layout.shape, order), result._kind)
-        launch, layout, entries = _pass(result._layout, result._kind, dim, axis, order, of)
-        result = produce(launch, layout, result._kind, result._address, entries._address)
+            result = copied(result, ordered(result._layout.shape, order), result._type)
+        launch, layout, entries = _pass(result._layout, result._type, dim, axis, order, of)
+        result = produce(launch, layout, result._type, result._address, entries._address)
         if turned:
-            result = copied(result, ordered(layout.shape, usual), result._kind)
-    return copied(input, final, input._kind) if result is input else cast(result, of)
+            result = copied(result, ordered(layout.shape, usual), result._type)
+    return copied(input, final, input._type) if result is input else cast(result, of)
 
 
 def _gains_by_turning(images: Tensor, axis: _Axis) -> bool:
@@ -178,7 +178,7 @@ def interpolate(
 ) -> Tensor:
     """Resize a batch of images, N x C x H x W: nearest, nearest-exact, bilinear or bicubic."""
     op = "interpolate"
-    if checked(input, op).ndim != 4 or mode not in _REACH:
+    if check_tensor(input, op).ndim != 4 or mode not in _REACH:
         raise NotImplementedError(
             f"{op}() takes 4-d input in the modes {', '.join(_REACH)}; "
             f"got {input.ndim}-d input and {mode!r}"

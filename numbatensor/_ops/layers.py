@@ -8,12 +8,13 @@ from typing import Any
 from .._core import dtypes, formats
 from .._core.arguments import integer, integers
 from .._core.dtypes import dtype as DType
-from .._engine.elementwise import apply, apply_unary, update_unary
-from .._engine.folding import Dims, reduce_op, settings
-from .._engine.results import host_only
-from .._plan import folds, table
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, allocate, checked
+from .._dispatch.elementwise import apply, apply_unary, update_unary
+from .._dispatch.folding import Dims, reduce_op, settings
+from .._dispatch.results import host_only
+from .._scalar import reductions as folds
+from .._scalar import table
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, allocate, check_tensor
 from . import reductions, scans, statistics, unary
 from .arithmetic import div
 from .conversion import cast
@@ -30,7 +31,7 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
 
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """`input * sigmoid(input)`."""
-    return (update_unary if inplace else apply_unary)(table.SILU, checked(input, "silu"))
+    return (update_unary if inplace else apply_unary)(table.SILU, check_tensor(input, "silu"))
 
 
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
@@ -38,12 +39,12 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     if approximate not in ("none", "tanh"):
         raise RuntimeError(f"gelu(): approximate must be 'none' or 'tanh', got {approximate!r}")
     op = table.GELU if approximate == "none" else table.GELU_BY_TANH
-    return apply_unary(op, checked(input, "gelu"))
+    return apply_unary(op, check_tensor(input, "gelu"))
 
 
 def _implicit_dim(op: str, input: Tensor, stacklevel: int) -> int:
     warnings.warn(f"{op}(): leaving out `dim` is deprecated", stacklevel=stacklevel)
-    return int(checked(input, op).ndim not in (0, 1, 3))
+    return int(check_tensor(input, op).ndim not in (0, 1, 3))
 
 
 def softmax(
@@ -65,7 +66,7 @@ def log_softmax(
 @host_only
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
-    turned = checked(weight, "linear", "weight").t()
+    turned = check_tensor(weight, "linear", "weight").t()
     return (
         multiply("linear", input, turned) if bias is None else affine("linear", input, turned, bias)
     )
@@ -84,11 +85,11 @@ def embedding(
 
     `padding_idx`, `scale_grad_by_freq` and `sparse` concern only gradients.
     """
-    if checked(weight, "embedding", "weight").ndim != 2:
+    if check_tensor(weight, "embedding", "weight").ndim != 2:
         raise RuntimeError(f"embedding(): weight must be 2-D, got the shape {weight.shape}")
     if padding_idx is not None and not -len(weight) <= padding_idx < len(weight):
         raise AssertionError(f"embedding(): padding_idx must be within {len(weight)} rows")
-    index = checked(input, "embedding").reshape(-1)
+    index = check_tensor(input, "embedding").reshape(-1)
     rows = index_select(weight, 0, index)
     if max_norm is not None:
         norms = statistics.norm(rows, norm_type, 1, True)
@@ -99,7 +100,7 @@ def embedding(
 
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     """For each index, a vector that is 1 there and 0 elsewhere. -1 counts the classes."""
-    if checked(tensor, "one_hot").dtype is not dtypes.int64:
+    if check_tensor(tensor, "one_hot").dtype is not dtypes.int64:
         raise RuntimeError(f"one_hot() takes an int64 tensor, got {tensor.dtype}")
     classes = integer(num_classes, "one_hot")
     if classes == -1 and tensor.numel():
@@ -119,8 +120,8 @@ def layer_norm(
 ) -> Tensor:
     """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
     op = "layer_norm"
-    shape, of = integers(normalized_shape, op), checked(input, op).dtype
-    given = [checked(each, op) for each in (weight, bias) if each is not None]
+    shape, of = integers(normalized_shape, op), check_tensor(input, op).dtype
+    given = [check_tensor(each, op) for each in (weight, bias) if each is not None]
     if not shape or any(
         x != shape for x in (input.shape[-len(shape) :], *[x.shape for x in given])
     ):
@@ -154,13 +155,13 @@ def _shuffled(input: Tensor, split: list[int], order: list[int], merged: list[in
     shape = (*lead, *merged)
     layout = formats.in_format(shape, formats.suggested_format(input._layout), "pixel_shuffle")
     turned = input.view(lead + split).permute([*range(len(lead)), *[k - 5 for k in order]])
-    result = allocate(layout, input._kind)
+    result = allocate(layout, input._type)
     result.view(turned.shape).copy_(turned)
     return result
 
 
 def _image(op: str, input: Tensor, factor: int) -> tuple[int, ...]:
-    if checked(input, op).ndim < 3 or integer(factor, op) < 1:
+    if check_tensor(input, op).ndim < 3 or integer(factor, op) < 1:
         raise RuntimeError(f"{op}() takes 3 or more dimensions and a positive factor")
     return (*input.shape[-3:], int(factor))
 

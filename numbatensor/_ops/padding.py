@@ -8,10 +8,10 @@ from .._core.arguments import Ints, integers
 from .._core.formats import contiguous_format
 from .._core.layout import CACHE_SIZE, Layout
 from .._core.numbers import Number, pack_checked
-from .._engine.copying import clone
-from .._engine.piecing import Piecing, Run, pieced, plan_pieces
-from .._kinds import Kind
-from .._tensor import Tensor, checked
+from .._dispatch.copying import clone
+from .._dispatch.piecing import Piecing, Run, pieced, plan_pieces
+from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.types import TensorType
 from .factories import number
 
 
@@ -19,15 +19,15 @@ def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | None = None
 ) -> Tensor:
     """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
-    amounts, kind = integers(pad, "pad"), checked(input, "pad")._kind
-    plan = _padding(input._layout, kind, amounts, mode)
+    amounts, ttype = integers(pad, "pad"), check_tensor(input, "pad")._type
+    plan = _padding(input._layout, ttype, amounts, mode)
     if mode != "constant":
         if value:
             raise RuntimeError(f"pad(): the mode {mode!r} takes no value")
         return pieced(input, plan)
     constant = 0 if value is None else number("pad", value)
     if amounts and max(amounts) > 0:
-        return pieced(input, plan, pack_checked("pad", constant, kind.dtype))
+        return pieced(input, plan, pack_checked("pad", constant, ttype.dtype))
     for dim, before, after in _margins(input.ndim, amounts):
         input = input.narrow(dim, -before, input.shape[dim] + before + after)
     return clone(input)
@@ -39,7 +39,7 @@ def _margins(ndim: int, amounts: Ints) -> list[tuple[int, int, int]]:
 
 
 @lru_cache(CACHE_SIZE)
-def _padding(layout: Layout, kind: Kind, amounts: Ints, mode: str) -> Piecing:
+def _padding(layout: Layout, ttype: TensorType, amounts: Ints, mode: str) -> Piecing:
     shape, ndim = list(layout.shape), layout.ndim
     if len(amounts) % 2 or len(amounts) > 2 * ndim:
         raise RuntimeError(
@@ -64,7 +64,7 @@ def _padding(layout: Layout, kind: Kind, amounts: Ints, mode: str) -> Piecing:
             )
         runs[dim] = _runs(mode, layout.shape[dim], before, after)
     order = contiguous_format if mode == "circular" else formats.suggested_format(layout)
-    return plan_pieces(layout, kind, formats.in_format(tuple(shape), order, "pad"), runs)
+    return plan_pieces(layout, ttype, formats.in_format(tuple(shape), order, "pad"), runs)
 
 
 def _fits(mode: str, size: int, before: int, after: int) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from .._backends.interface import Array
 from .._core import dtypes, views
 from .._core.arguments import integer, integers
 from .._core.devices import DeviceLike
@@ -14,34 +15,33 @@ from .._core.dtypes import dtype as DType
 from .._core.layout import row_major
 from .._core.numbers import UNPACKERS, Number, pack_checked
 from .._core.overlap import extent
-from .._engine.host import borrowed, holding, round_to
-from .._engine.results import deliver
-from .._kinds import Kind
-from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble
+from .._dispatch.host import borrowed, holding, round_to
+from .._dispatch.results import copy_to_out
+from .._tensor.tensor import Tensor, allocate, assemble
+from .._tensor.types import TensorType
 from .conversion import convert
 from .data import tensor
-from .factories import Options, Sizes, filled, new_kind, new_layout, number, sized
+from .factories import Options, Sizes, filled, new_layout, new_type, number, sized
 
 __all__ = ["empty_strided", "eye", "frombuffer", "hann_window", "linspace", "logspace"]
 
 
-def _holding(op: str, numbers: Array, kind: Kind, out: Tensor | None) -> Tensor:
-    result = holding(numbers, row_major(numbers.shape), kind.dtype)
+def _holding(op: str, numbers: Array, ttype: TensorType, out: Tensor | None) -> Tensor:
+    result = holding(numbers, row_major(numbers.shape), ttype.dtype)
     if out is not None and out._layout.numel == len(numbers):  # it keeps its shape, as in PyTorch
         result = result.view(out.shape)
-    return deliver(op, convert(result, kind), out)
+    return copy_to_out(op, convert(result, ttype), out)
 
 
 def _spaced(
     op: str, ends: Sequence[Any], steps: Any, dtype: Any, device: Any, options: Options, out: Any
-) -> tuple[Array, Kind]:
+) -> tuple[Array, TensorType]:
     """Each half is counted from its own end, so that both ends are exact."""
     if any(isinstance(each, Tensor) and each.ndim for each in ends):
         raise RuntimeError(f"{op}() only supports 0-dimensional start and end tensors")
     (start, end), count = [number(op, each) for each in ends], integer(steps, op)
     is_complex = isinstance(start + end, complex)
-    kind = new_kind(
+    ttype = new_type(
         op,
         dtype,
         device,
@@ -49,7 +49,7 @@ def _spaced(
         out,
         dtypes.get_default_dtype().to_complex() if is_complex else None,
     )
-    of = kind.dtype
+    of = ttype.dtype
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{op}(): cannot make {count} steps of {of} from {start} to {end}")
     if op == "linspace" or (count > 1 and of._category is not Category.INTEGER):
@@ -69,7 +69,7 @@ def _spaced(
         step = rounded(rounded(end - start) / rounded(max(count - 1, 1)))
         ways = step * (rounded(places) if of in dtypes.HALVES or count >> 24 else places)
         ways = rounded(ways) if of in dtypes.HALVES else ways  # the others' product is fused
-        return np.concatenate([start + ways[:first], end - ways[: count - first][::-1]]), kind
+        return np.concatenate([start + ways[:first], end - ways[: count - first][::-1]]), ttype
 
 
 def linspace(
@@ -100,9 +100,9 @@ def logspace(
     **options: Unpack[Options],
 ) -> Tensor:
     """`base` to the powers that `linspace` gives."""
-    exponents, kind = _spaced("logspace", (start, end), steps, dtype, device, options, out)
+    exponents, ttype = _spaced("logspace", (start, end), steps, dtype, device, options, out)
     with np.errstate(all="ignore"):
-        return _holding("logspace", np.power(number("logspace", base), exponents), kind, out)
+        return _holding("logspace", np.power(number("logspace", base), exponents), ttype, out)
 
 
 def eye(
@@ -116,9 +116,9 @@ def eye(
 ) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere."""
     layout = new_layout("eye", (n, n if m is None else m))
-    result = filled("eye", layout, new_kind("eye", dtype, device, options, out), 0)
+    result = filled("eye", layout, new_type("eye", dtype, device, options, out), 0)
     result.diagonal().fill_(1)
-    return deliver("eye", result, out)
+    return copy_to_out("eye", result, out)
 
 
 def hann_window(
@@ -131,15 +131,15 @@ def hann_window(
 ) -> Tensor:
     """The Hann window: periodic, as `stft` wants it, or symmetric."""
     op = "hann_window"
-    length, kind = integer(window_length, op), new_kind(op, dtype, device, options)
-    if length < 0 or not kind.dtype.is_floating_point:
+    length, ttype = integer(window_length, op), new_type(op, dtype, device, options)
+    if length < 0 or not ttype.dtype.is_floating_point:
         raise RuntimeError(
-            f"{op}(): expected a length and a float dtype, got {length} and {kind.dtype}"
+            f"{op}(): expected a length and a float dtype, got {length} and {ttype.dtype}"
         )
-    real: Any = np.float64 if kind.dtype is dtypes.float64 else np.float32
+    real: Any = np.float64 if ttype.dtype is dtypes.float64 else np.float32
     angles = np.arange(length, dtype=real) * real(math.tau / max(length - (not periodic), 1))
     window = 0.5 - 0.5 * np.cos(angles, dtype=np.float64).astype(real)
-    return _holding(op, window if length != 1 else np.ones(1), kind, None)
+    return _holding(op, window if length != 1 else np.ones(1), ttype, None)
 
 
 def empty_strided(
@@ -153,9 +153,9 @@ def empty_strided(
     """An uninitialised tensor with these strides."""
     op = "empty_strided"
     layout = views.as_strided(integers(size, op), integers(stride, op))
-    kind = new_kind(op, dtype, device, options)
-    storage = kind.backend.allocate(extent(layout)[1] * kind.width)
-    return assemble(storage, storage.address, layout, kind)
+    ttype = new_type(op, dtype, device, options)
+    storage = ttype.backend.allocate(extent(layout)[1] * ttype.width)
+    return assemble(storage, storage.address, layout, ttype)
 
 
 def frombuffer(
@@ -163,22 +163,22 @@ def frombuffer(
 ) -> Tensor:
     """A vector that shares the memory of a buffer, such as bytes. Read-only stays read-only."""
     op = "frombuffer"
-    kind = new_kind(op, as_dtype(dtype, op), None, {"requires_grad": requires_grad})
+    ttype = new_type(op, as_dtype(dtype, op), None, {"requires_grad": requires_grad})
     raw, start, count = np.frombuffer(buffer, np.uint8), integer(offset, op), integer(count, op)
-    room, odd = divmod(len(raw) - start, kind.width)
+    room, odd = divmod(len(raw) - start, ttype.width)
     if not 0 <= start < len(raw) or not count or count > room or (count < 0 and odd):
         raise ValueError(
             f"{op}(): a buffer of {len(raw)} bytes does not hold "
             f"{'whole' if count < 0 else count} elements of {dtype} from offset {start}"
         )
     shape = (room if count < 0 else count,)
-    return borrowed(raw, raw.ctypes.data + start, shape, (kind.width,), kind, raw.flags.writeable)
+    return borrowed(raw, raw.ctypes.data + start, shape, (ttype.width,), ttype, raw.flags.writeable)
 
 
-def _kind_after(op: str, self: Tensor, dtype: Any, device: Any, options: Options) -> Kind:
+def _kind_after(op: str, self: Tensor, dtype: Any, device: Any, options: Options) -> TensorType:
     if dtype is None and device is None and not options:
-        return self._kind
-    return new_kind(op, dtype, self.device if device is None else device, options, None, self.dtype)
+        return self._type
+    return new_type(op, dtype, self.device if device is None else device, options, None, self.dtype)
 
 
 def new_empty(
@@ -191,8 +191,8 @@ def new_empty(
 ) -> Tensor:
     """`empty`, with this tensor's dtype and device."""
     layout = sized("new_empty", sizes, size)
-    kind = _kind_after("new_empty", self, dtype, device, options)
-    return allocate(layout, kind)
+    ttype = _kind_after("new_empty", self, dtype, device, options)
+    return allocate(layout, ttype)
 
 
 def new_zeros(
@@ -205,8 +205,8 @@ def new_zeros(
 ) -> Tensor:
     """`zeros`, with this tensor's dtype and device."""
     layout = sized("new_zeros", sizes, size)
-    kind = _kind_after("new_zeros", self, dtype, device, options)
-    return filled("new_zeros", layout, kind, 0)
+    ttype = _kind_after("new_zeros", self, dtype, device, options)
+    return filled("new_zeros", layout, ttype, 0)
 
 
 def new_ones(
@@ -219,8 +219,8 @@ def new_ones(
 ) -> Tensor:
     """`ones`, with this tensor's dtype and device."""
     layout = sized("new_ones", sizes, size)
-    kind = _kind_after("new_ones", self, dtype, device, options)
-    return filled("new_ones", layout, kind, 1)
+    ttype = _kind_after("new_ones", self, dtype, device, options)
+    return filled("new_ones", layout, ttype, 1)
 
 
 def new_full(
@@ -233,8 +233,8 @@ def new_full(
     **options: Unpack[Options],
 ) -> Tensor:
     """`full`, with this tensor's dtype and device."""
-    kind = _kind_after("new_full", self, dtype, device, options)
-    return filled("new_full", new_layout("new_full", size), kind, number("new_full", fill_value))
+    ttype = _kind_after("new_full", self, dtype, device, options)
+    return filled("new_full", new_layout("new_full", size), ttype, number("new_full", fill_value))
 
 
 def new_tensor(
@@ -246,5 +246,5 @@ def new_tensor(
     **options: Unpack[Options],
 ) -> Tensor:
     """`tensor`, with this tensor's dtype and device."""
-    kind = _kind_after("new_tensor", self, dtype, device, options)
-    return tensor(data, dtype=kind.dtype, device=kind.backend.device)
+    ttype = _kind_after("new_tensor", self, dtype, device, options)
+    return tensor(data, dtype=ttype.dtype, device=ttype.backend.device)

@@ -11,23 +11,23 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from .._backends.interface import Launch
 from .._core import dtypes, formats
 from .._core.arguments import Ints, dim_or_axis, integer, wrap_dim
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
 from .._core.numbers import PACKERS
 from .._core.overlap import extent
-from .._engine.copying import clone
-from .._engine.indices import IndexOutOfRange, all_below, check_range, wrapped
-from .._engine.masks import flat_nonzero
-from .._engine.outputs import check_writable, produce
-from .._engine.recipes import recipe, skip
-from .._engine.results import deliver
-from .._kinds import HOST, Kind, same_device
-from .._plan import table
-from .._plan.backend import Launch
-from .._plan.planner import plan
-from .._tensor import Tensor, checked, view_of
+from .._dispatch.copying import clone
+from .._dispatch.indices import IndexOutOfRange, all_below, check_range, wrapped
+from .._dispatch.masks import flat_nonzero
+from .._dispatch.outputs import check_writable, produce
+from .._dispatch.recipes import recipe, skip
+from .._dispatch.results import copy_to_out
+from .._planner.nest import plan
+from .._scalar import table
+from .._tensor.tensor import Tensor, check_tensor, view_of
+from .._tensor.types import HOST, TensorType, same_device
 from .conversion import convert
 from .gathering import gather
 from .masking import coordinates, masked_fill_
@@ -44,18 +44,20 @@ def _as_indices(source: Tensor, picks: Picks) -> tuple[Ints, list[Tensor]]:
     """The indexed dimensions, and an int64 tensor on the source's device for each."""
     dims: list[int] = []
     indices: list[Tensor] = []
-    kind = source._kind.siblings[dtypes.int64]
+    ttype = source._type.siblings[dtypes.int64]
     for dim, pick in picks:
-        if pick._kind is kind:
+        if pick._type is ttype:
             found: Sequence[Tensor] = (pick,)
         else:
-            if pick._kind.backend is not HOST:
-                same_device("index", (kind, pick._kind))
+            if pick._type.backend is not HOST:
+                same_device("index", (ttype, pick._type))
             if pick.dtype in MASKS:
                 _check_mask(source, dim, pick)
-                found = coordinates(convert(flat_nonzero(pick), kind), pick._layout.shape).unbind(1)
+                found = coordinates(convert(flat_nonzero(pick), ttype), pick._layout.shape).unbind(
+                    1
+                )
             elif pick.dtype in (dtypes.int32, dtypes.int64):
-                found = (convert(pick, kind),)
+                found = (convert(pick, ttype),)
             else:
                 raise IndexError(
                     f"tensors used as indices must be long, int, byte or bool, got {pick.dtype}"
@@ -119,10 +121,12 @@ _Term = tuple[Launch, Layout, bytes, bytes]
 
 
 @lru_cache(CACHE_SIZE)
-def _terms(source: Layout, kind: Kind, dims: Ints, *indices: Layout) -> tuple[bytes, list[_Term]]:
+def _terms(
+    source: Layout, ttype: TensorType, dims: Ints, *indices: Layout
+) -> tuple[bytes, list[_Term]]:
     """The offset to start from, and a term for each index."""
     shift, pack = _geometry(source, dims, *indices).shift, PACKERS[dtypes.int64]
-    of, number = kind.siblings[dtypes.int64], (int, None)
+    of, number = ttype.siblings[dtypes.int64], (int, None)
     so_far: tuple[Any, Any] = number
     terms = []
     for dim, index in zip(dims, indices):
@@ -139,7 +143,7 @@ def _offsets(start: Any, terms: list[_Term], indices: Sequence[Tensor]) -> Tenso
         if layout is so_far:
             launch(layout.numel, start, start, index._address, size, stride)
         else:
-            offsets = produce(launch, layout, index._kind, start, index._address, size, stride)
+            offsets = produce(launch, layout, index._type, start, index._address, size, stride)
             start, so_far = offsets._address, layout
     return offsets
 
@@ -154,7 +158,7 @@ _bounds = struct.Struct("2q").pack
 
 
 @lru_cache(CACHE_SIZE)
-def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, Layout, bytes]:
+def _reading(geometry: _Geometry, ttype: TensorType, index: Layout) -> tuple[Launch, Layout, bytes]:
     before, picked, after, size, step, _ = geometry
     shape = geometry.shape
     source = before.strides + (0,) * len(picked) + after.strides
@@ -162,41 +166,43 @@ def _reading(geometry: _Geometry, kind: Kind, index: Layout) -> tuple[Launch, La
     layout = formats.following(shape, (source, places))
     if not layout.numel:
         return skip, layout, b""
-    launch = kind.backend.prepare_gather(
-        kind.width, 8, plan(shape, (layout.strides, source, places))
+    launch = ttype.backend.prepare_gather(
+        ttype.width, 8, plan(shape, (layout.strides, source, places))
     )
-    return launch, layout, _bounds(size, step * kind.width if size > 1 else 0)
+    return launch, layout, _bounds(size, step * ttype.width if size > 1 else 0)
 
 
 @lru_cache(CACHE_SIZE)
-def _along(source: Layout, kind: Kind, dim: int, index: Layout) -> tuple[Launch, Layout, bytes]:
+def _along(
+    source: Layout, ttype: TensorType, dim: int, index: Layout
+) -> tuple[Launch, Layout, bytes]:
     if source.is_standard and index.is_standard and index.ndim == 1:
         shape, strides, after = source.shape, source.strides, dim + 1
         layout = row_major(shape[:dim] + index.shape + shape[after:])
         places = (0,) * dim + (1,) + (0,) * (source.ndim - after)
         steps = plan(layout.shape, (layout.strides, strides[:dim] + (0,) + strides[after:], places))
-        launch = kind.backend.prepare_gather(kind.width, 8, steps)
-        return launch, layout, _bounds(shape[dim], strides[dim] * kind.width)
-    return _reading(_geometry(source, (dim,), index), kind, index)
+        launch = ttype.backend.prepare_gather(ttype.width, 8, steps)
+        return launch, layout, _bounds(shape[dim], strides[dim] * ttype.width)
+    return _reading(_geometry(source, (dim,), index), ttype, index)
 
 
 def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
     """`read` for one int64 index on the source's device."""
-    layout, kind = source._layout, source._kind
+    layout, ttype = source._layout, source._type
     size = layout.shape[dim]
     if layout.ndim == 1 and size > 1 and index._layout.is_standard:
-        launch, result_layout = kind.backend.prepare_flat_gather(kind.width), index._layout
-        bounds = _bounds(size, layout.strides[0] * kind.width)
+        launch, result_layout = ttype.backend.prepare_flat_gather(ttype.width), index._layout
+        bounds = _bounds(size, layout.strides[0] * ttype.width)
     else:
-        launch, result_layout, bounds = _along(layout, kind, dim, index._layout)
-    result = produce(launch, result_layout, kind, source._address, index._address, bounds)
+        launch, result_layout, bounds = _along(layout, ttype, dim, index._layout)
+    result = produce(launch, result_layout, ttype, source._address, index._address, bounds)
     if result._address and (size or not index._layout.numel):
         return result
     return along(source, dim, _from_the_start(index, dim, size))
 
 
 def read(source: Tensor, picks: Picks) -> Tensor:
-    if len(picks) == 1 and picks[0][1]._kind is source._kind.siblings[dtypes.int64]:
+    if len(picks) == 1 and picks[0][1]._type is source._type.siblings[dtypes.int64]:
         return along(source, *picks[0])
     dims, indices = _as_indices(source, picks)
     if len(dims) == 1:
@@ -205,18 +211,18 @@ def read(source: Tensor, picks: Picks) -> Tensor:
 
 
 @lru_cache(CACHE_SIZE)
-def _across(source: Layout, kind: Kind, dims: Ints, *indices: Layout) -> tuple[Any, ...]:
+def _across(source: Layout, ttype: TensorType, dims: Ints, *indices: Layout) -> tuple[Any, ...]:
     geometry = _geometry(source, dims, *indices)
-    start, terms = _terms(source, kind, dims, *indices)
-    return start, terms, geometry.shift, geometry.size, *_reading(geometry, kind, terms[-1][1])
+    start, terms = _terms(source, ttype, dims, *indices)
+    return start, terms, geometry.shift, geometry.size, *_reading(geometry, ttype, terms[-1][1])
 
 
 def across(source: Tensor, dims: Ints, indices: Sequence[Tensor], *layouts: Layout) -> Tensor:
     """`read` for several int64 indices on the source's device, given their layouts."""
-    given, kind = source._layout, source._kind
-    start, terms, shift, size, launch, layout, bounds = _across(given, kind, dims, *layouts)
-    index, first = _offsets(start, terms, indices), source._address + shift * kind.width
-    result = produce(launch, layout, kind, first, index._address, bounds)
+    given, ttype = source._layout, source._type
+    start, terms, shift, size, launch, layout, bounds = _across(given, ttype, dims, *layouts)
+    index, first = _offsets(start, terms, indices), source._address + shift * ttype.width
+    result = produce(launch, layout, ttype, first, index._address, bounds)
     if not result._address or (index._layout.numel and not size):
         raise _refuse(given, dims, indices)
     return result
@@ -230,11 +236,11 @@ def _from_the_start(index: Tensor, dim: int, size: int) -> Tensor:
 
 def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) -> Tensor:
     """`value` is a number, or a tensor that broadcasts to what `read` would give."""
-    layout, kind = target._layout, target._kind
+    layout, ttype = target._layout, target._type
     combine, is_number = table.ADD if accumulate else table.COPY, not isinstance(value, Tensor)
     if len(picks) == 1:
         dim, pick = picks[0]
-        of = pick._kind.dtype if pick._kind.backend is kind.backend else None
+        of = pick._type.dtype if pick._type.backend is ttype.backend else None
         if of is dtypes.bool_ and not accumulate and (is_number or value._layout.numel == 1):
             _check_mask(target, dim, pick)
             trailing = layout.ndim - dim - pick._layout.ndim
@@ -243,7 +249,7 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
         if of is dtypes.int64 and pick._layout.ndim == 1 and layout.is_standard:
             shape = layout.shape
             if is_number or (
-                value._kind is kind
+                value._type is ttype
                 and value._layout.shape == shape[:dim] + pick._layout.shape + shape[dim + 1 :]
             ):
                 index = wrapped("index", pick, dim, shape[dim])
@@ -254,12 +260,12 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
     geometry = _, _, _, size, _, shift = _geometry(layout, dims, *layouts)
     slices, dim, count = _as_vector(geometry)
     if isinstance(value, Tensor):
-        value = _as_slices(value, geometry, kind)
+        value = _as_slices(value, geometry, ttype)
     if not count or (size and not slices.numel):
         return target
     if len(dims) == 1:
         index = wrapped("index", indices[0], dims[0], size)
-    elif not all_below(index := _offsets(*_terms(layout, kind, dims, *layouts), indices), size):
+    elif not all_below(index := _offsets(*_terms(layout, ttype, dims, *layouts), indices), size):
         raise _refuse(layout, dims, indices)
     index = index if index._layout.ndim == 1 else index.reshape(-1)
     vector = view_of(target, slices, shift)
@@ -275,16 +281,16 @@ def _as_vector(geometry: _Geometry) -> tuple[Layout, int, int]:
     return strided(shape, strides), before.ndim, math.prod(picked)
 
 
-def _as_slices(value: Tensor, geometry: _Geometry, kind: Kind) -> Tensor:
+def _as_slices(value: Tensor, geometry: _Geometry, ttype: TensorType) -> Tensor:
     """The value, broadcast, with the indices' dimensions made one."""
     shape, first = geometry.shape, geometry.before.ndim
-    if value.dtype is not kind.dtype:
+    if value.dtype is not ttype.dtype:
         raise RuntimeError(
-            f"Index put requires the source and destination dtypes match, got {kind.dtype} for the "
+            f"Index put requires the source and destination dtypes match, got {ttype.dtype} for the "
             f"destination and {value.dtype} for the source"
         )
     try:
-        stretched = (value if value.ndim else convert(value, kind)).expand(shape)
+        stretched = (value if value.ndim else convert(value, ttype)).expand(shape)
     except RuntimeError:
         raise RuntimeError(
             f"shape mismatch: value tensor of shape {list(value.shape)} cannot be broadcast to "
@@ -305,13 +311,13 @@ def index_put_(
     picks, dim = [], 0
     for index in indices:
         if index is not None:
-            picks.append((dim, checked(index, "index_put", "indices")))
+            picks.append((dim, check_tensor(index, "index_put", "indices")))
         dim += index.ndim if index is not None and index.dtype in MASKS else 1
-    if dim > checked(input, "index_put").ndim:
+    if dim > check_tensor(input, "index_put").ndim:
         raise IndexError(f"too many indices for tensor of dimension {input.ndim} (got {dim})")
     if not picks:
         raise RuntimeError("index_put(): at least one index must be provided")
-    return write(input, picks, checked(values, "index_put", "values"), accumulate)
+    return write(input, picks, check_tensor(values, "index_put", "values"), accumulate)
 
 
 def index_put(
@@ -322,7 +328,7 @@ def index_put(
 
 
 def _int64(op: str, input: Tensor, index: Tensor) -> None:
-    same_device(op, (checked(input, op)._kind, checked(index, op, "index")._kind))
+    same_device(op, (check_tensor(input, op)._type, check_tensor(index, op, "index")._type))
     if index.dtype is not dtypes.int64:
         raise RuntimeError(f"{op}(): Expected a long tensor for index, but got {index.dtype}")
 
@@ -330,7 +336,7 @@ def _int64(op: str, input: Tensor, index: Tensor) -> None:
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements at these positions of the flattened tensor, in the shape of `index`."""
     _int64("take", input, index)
-    return deliver("take", read(input.reshape(-1), [(0, index.contiguous())]), out)
+    return copy_to_out("take", read(input.reshape(-1), [(0, index.contiguous())]), out)
 
 
 def take_along_dim(

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core import dtypes, formats
 from .._core.layout import row_major, strided
-from .._cpu.memory import BorrowedStorage
-from .._engine.copying import clone
-from .._kinds import HOST_KINDS, kinds_on
-from .._tensor import Tensor, allocate, assemble, host_array
+from .._dispatch.copying import clone
+from .._tensor.tensor import Tensor, allocate, assemble, host_array
+from .._tensor.types import HOST_TYPES, types_on
 from .classic import new_tensor
 from .conversion import convert, cpu
 
 
 def _bytes_of(tensor: Tensor, address: int, nbytes: int) -> Tensor:
     return assemble(
-        tensor._storage, address, row_major((nbytes,)), tensor._kind.siblings[dtypes.uint8]
+        tensor._storage, address, row_major((nbytes,)), tensor._type.siblings[dtypes.uint8]
     )
 
 
@@ -40,21 +40,21 @@ def _rebuild_tensor_v1(
 
     `data` holds the elements without gaps, little-endian. A writable buffer is used as it is.
     """
-    layout, kind = strided(tuple(shape), tuple(strides)), HOST_KINDS[dtypes.BY_NAME[dtype]]
+    layout, ttype = strided(tuple(shape), tuple(strides)), HOST_TYPES[dtypes.BY_NAME[dtype]]
     raw = np.frombuffer(data, np.uint8)
     if (
         min(shape, default=0) < 0
         or not formats.is_dense(layout)
-        or len(raw) != layout.numel * kind.width
+        or len(raw) != layout.numel * ttype.width
     ):
         raise ValueError(f"a pickled tensor is damaged: {len(raw)} bytes for {dtype} in {layout}")
     if raw.flags.writeable and len(raw):
         storage = BorrowedStorage(raw.ctypes.data, len(raw), True, raw)
-        tensor = assemble(storage, storage.address, layout, kind)
+        tensor = assemble(storage, storage.address, layout, ttype)
     else:
-        tensor = allocate(layout, kind)
+        tensor = allocate(layout, ttype)
         host_array(_bytes_of(tensor, tensor._address, len(raw)))[:] = raw
-    return new_tensor(cls, convert(tensor, kinds_on(device)[kind.dtype]))
+    return new_tensor(cls, convert(tensor, types_on(device)[ttype.dtype]))
 
 
 _rebuild_tensor_v1.__module__ = "numbatensor"

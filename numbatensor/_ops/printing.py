@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._backends.interface import Array
 from .._core import dtypes
 from .._core.arguments import integer
 from .._core.layout import strided
 from .._core.promotion import number_dtype
-from .._engine.host import item, values
-from .._plan.backend import Array
-from .._tensor import Tensor, view_of
+from .._dispatch.host import item, values
+from .._tensor.tensor import Tensor, view_of
 
 __all__ = ["set_printoptions"]
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._backends.cpu.launches.matmul import thin
+from .._backends.interface import Launch
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape, broadcast_strides
@@ -13,16 +15,14 @@ from .._core.layout import CACHE_SIZE, Layout, row_major
 from .._core.numbers import Number
 from .._core.reshaping import reshape
 from .._core.views import unsqueeze
-from .._cpu.products import thin
-from .._engine.copying import clone, contiguous
-from .._engine.derive import in_place
-from .._engine.outputs import produce
-from .._engine.recipes import UnsupportedDtype
-from .._engine.results import deliver, host_only, require_host, same_dtype
-from .._kinds import HOST, Kind
-from .._plan.backend import Launch
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, allocate, checked, transient_array, view_of
+from .._dispatch.copying import clone, contiguous
+from .._dispatch.derive import in_place
+from .._dispatch.outputs import produce
+from .._dispatch.recipes import UnsupportedDtype
+from .._dispatch.results import copy_to_out, host_only, require_host, same_dtype
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, allocate, check_tensor, transient_array, view_of
+from .._tensor.types import HOST, TensorType
 from .arithmetic import mul, scaled
 from .conversion import cast
 
@@ -35,7 +35,7 @@ with np.errstate(all="ignore"):
 
 class _Product(NamedTuple):
     layout: Layout
-    kind: Kind
+    ttype: TensorType
     launch: Launch | None
     """If there is none, NumPy computes it, and the rest says how."""
     rows: Layout | None = None
@@ -55,7 +55,7 @@ def _suits_blas(layout: Layout) -> bool:
 
 
 @lru_cache(CACHE_SIZE)
-def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
+def _product(op: str, a: Layout, b: Layout, ttype: TensorType) -> _Product:
     if not (a.ndim and b.ndim):
         raise RuntimeError(
             f"{op}(): both arguments need to be at least 1D, got {a.ndim}D and {b.ndim}D"
@@ -65,15 +65,15 @@ def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
             f"{op}(): mat1 and mat2 shapes cannot be multiplied "
             f"({'x'.join(map(str, a.shape))} and {'x'.join(map(str, b.shape))})"
         )
-    if kind.dtype is dtypes.bool_ or kind.dtype in dtypes.WIDE_UNSIGNED:
-        raise UnsupportedDtype(f"{op}() is not implemented for {kind.dtype}")
+    if ttype.dtype is dtypes.bool_ or ttype.dtype in dtypes.WIDE_UNSIGNED:
+        raise UnsupportedDtype(f"{op}() is not implemented for {ttype.dtype}")
     batch = broadcast_shape([row_major(a.shape[:-2]), row_major(b.shape[:-2])], op)
     layout = row_major(batch + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ()))
-    rows, is_view, fine = None, True, kind.siblings[at_least_single(kind.dtype)]
+    rows, is_view, fine = None, True, ttype.siblings[at_least_single(ttype.dtype)]
     if a.ndim > 2 and b.ndim <= 2 and a.numel:
         rows, is_view = reshape(a, -1, a.shape[-1])
-    may_be_thin = kind.dtype.is_floating_point and layout.numel and a.numel and is_view
-    if may_be_thin and (launch := _thin(kind, () if rows else batch, rows or a, b)):
+    may_be_thin = ttype.dtype.is_floating_point and layout.numel and a.numel and is_view
+    if may_be_thin and (launch := _thin(ttype, () if rows else batch, rows or a, b)):
         return _Product(layout, fine, launch)
     direct = is_view and _suits_blas(rows or a)
     if rows and not direct:
@@ -81,40 +81,40 @@ def _product(op: str, a: Layout, b: Layout, kind: Kind) -> _Product:
     return _Product(layout, fine, None, rows, not direct, not _suits_blas(b))
 
 
-def _thin(kind: Kind, batch: Ints, a: Layout, b: Layout) -> Launch | None:
+def _thin(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | None:
     a, b = a if a.ndim > 1 else unsqueeze(a, 0), b if b.ndim > 1 else unsqueeze(b, 1)
     (rows, length), columns = a.shape[-2:], b.shape[-1]
     *left, down, along = broadcast_strides(a, (*batch, rows, length))
     *right, step, across = broadcast_strides(b, (*batch, length, columns))
     out = *row_major((*batch, rows, columns)).strides, 0
     shape = *batch, rows, columns, length
-    return thin(kind.dtype, shape, out, (*left, down, 0, along), (*right, 0, across, step))
+    return thin(ttype.dtype, shape, out, (*left, down, 0, along), (*right, 0, across, step))
 
 
 def multiply(op: str, a: Tensor, b: Tensor, out: Tensor | None = None) -> Tensor:
     result = _unrounded(op, a, b)
-    result = result if result._kind is a._kind else cast(result, a._kind.dtype)
-    return result if out is None else deliver(op, result, out)
+    result = result if result._type is a._type else cast(result, a._type.dtype)
+    return result if out is None else copy_to_out(op, result, out)
 
 
 def _unrounded(op: str, a: Tensor, b: Tensor) -> Tensor:
     """The product, which for the 16-bit floats is float32."""
-    plain = type(a) is type(b) is Tensor and a._kind is b._kind
-    if not plain or a._kind.backend is not HOST:
+    plain = type(a) is type(b) is Tensor and a._type is b._type
+    if not plain or a._type.backend is not HOST:
         require_host(op, a, b)
         same_dtype(op, a, b)
-    product = _product(op, a._layout, b._layout, a._kind)
+    product = _product(op, a._layout, b._layout, a._type)
     if product.launch:
-        return produce(product.launch, product.layout, product.kind, a._address, b._address)
-    if product.kind is not a._kind:
+        return produce(product.launch, product.layout, product.ttype, a._address, b._address)
+    if product.ttype is not a._type:
         return _unrounded(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
     return _by_numpy(product, a, b)
 
 
 def _by_numpy(product: _Product, a: Tensor, b: Tensor) -> Tensor:
-    layout, kind, _, rows, copy_left, copy_right = product
+    layout, ttype, _, rows, copy_left, copy_right = product
     a, b = contiguous(a) if copy_left else a, contiguous(b) if copy_right else b
-    result = allocate(layout, kind)
+    result = allocate(layout, ttype)
     left, right = _aligned(view_of(a, rows) if rows else a), _aligned(b)
     target = transient_array(result)
     if rows:
@@ -125,11 +125,11 @@ def _by_numpy(product: _Product, a: Tensor, b: Tensor) -> Tensor:
 
 def _aligned(tensor: Tensor) -> Tensor:
     """Weights in a mapped file can start at any byte. NumPy would copy them ten times slower."""
-    return clone(tensor) if tensor._address % tensor._kind.dtype._numpy.alignment else tensor
+    return clone(tensor) if tensor._address % tensor._type.dtype._numpy.alignment else tensor
 
 
 def _of_ranks(op: str, a: Tensor, b: Tensor, *ranks: int) -> None:
-    if (checked(a, op)._layout.ndim, checked(b, op)._layout.ndim) != ranks:
+    if (check_tensor(a, op)._layout.ndim, check_tensor(b, op)._layout.ndim) != ranks:
         raise RuntimeError(
             f"{op}(): expected tensors of {ranks[0]} and {ranks[1]} dimensions, "
             f"got shapes {list(a.shape)} and {list(b.shape)}"
@@ -197,8 +197,8 @@ def affine(
     if beta == 0:
         bias.expand(result.shape)
     else:
-        result.add_(scaled(op, cast(bias, result._kind.dtype), beta))
-    return cast(result, a._kind.dtype)
+        result.add_(scaled(op, cast(bias, result._type.dtype), beta))
+    return cast(result, a._type.dtype)
 
 
 @host_only
@@ -213,7 +213,7 @@ def addmm(
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
     _of_ranks("addmm", mat1, mat2, 2, 2)
-    return deliver("addmm", affine("addmm", mat1, mat2, input, alpha, beta), out)
+    return copy_to_out("addmm", affine("addmm", mat1, mat2, input, alpha, beta), out)
 
 
 addmm_ = host_only(in_place(addmm))

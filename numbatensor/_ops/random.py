@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from .._backends.interface import Array
 from .._core import dtypes, formats
 from .._core.arguments import integer
 from .._core.devices import DeviceLike
@@ -16,13 +17,12 @@ from .._core.generator import BLOCK, Generator, default_generator
 from .._core.layout import MAX_INT64, Layout, row_major
 from .._core.limits import finfo, iinfo
 from .._core.numbers import PACKERS, UNPACKERS
-from .._engine.host import store
-from .._engine.results import deliver
-from .._kinds import HOST_KINDS, Kind
-from .._plan.backend import Array
-from .._tensor import Tensor, allocate, assemble, transient_array
+from .._dispatch.host import store
+from .._dispatch.results import copy_to_out
+from .._tensor.tensor import Tensor, allocate, assemble, transient_array
+from .._tensor.types import HOST_TYPES, TensorType
 from .conversion import convert
-from .factories import CHUNK, Options, Sizes, new_kind, new_layout, sized
+from .factories import CHUNK, Options, Sizes, new_layout, new_type, sized
 
 __all__ = ["rand", "randint", "randn"]
 
@@ -37,19 +37,24 @@ def source_of(generator: Generator | None) -> Generator:
 
 
 def drawn(
-    op: str, layout: Layout, kind: Kind, generator: Generator | None, out: Tensor | None, draw: Draw
+    op: str,
+    layout: Layout,
+    ttype: TensorType,
+    generator: Generator | None,
+    out: Tensor | None,
+    draw: Draw,
 ) -> Tensor:
     """A new tensor or `out`, filled in memory order. A complex number is two real ones."""
     if out is not None and out._layout.shape == layout.shape:
         layout = formats.like(out._layout, None, op)
     source = source_of(generator)
-    result = allocate(layout, HOST_KINDS[kind.dtype])
-    real = kind.dtype.to_real()
-    flat = row_major((layout.numel * kind.width // real.itemsize,))
-    reals = assemble(result._storage, result._address, flat, HOST_KINDS[real])
+    result = allocate(layout, HOST_TYPES[ttype.dtype])
+    real = ttype.dtype.to_real()
+    flat = row_major((layout.numel * ttype.width // real.itemsize,))
+    reals = assemble(result._storage, result._address, flat, HOST_TYPES[real])
     with source._lock:
         draw(source, transient_array(reals), real)
-    return deliver(op, convert(result, kind), out)
+    return copy_to_out(op, convert(result, ttype), out)
 
 
 def in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
@@ -58,9 +63,9 @@ def in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
         store(piece, of, make(len(piece)))
 
 
-def require_float(op: str, kind: Kind) -> None:
-    if kind.dtype._category < Category.FLOAT:
-        raise NotImplementedError(f"{op}() is not implemented for {kind.dtype}; use randint")
+def require_float(op: str, ttype: TensorType) -> None:
+    if ttype.dtype._category < Category.FLOAT:
+        raise NotImplementedError(f"{op}() is not implemented for {ttype.dtype}; use randint")
 
 
 def draw_uniform(
@@ -117,9 +122,9 @@ def rand(
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
     layout = sized("rand", sizes, size)
-    kind = new_kind("rand", dtype, device, options, out)
-    require_float("rand", kind)
-    return drawn("rand", layout, kind, generator, out, draw_uniform)
+    ttype = new_type("rand", dtype, device, options, out)
+    require_float("rand", ttype)
+    return drawn("rand", layout, ttype, generator, out, draw_uniform)
 
 
 def randn(
@@ -133,10 +138,10 @@ def randn(
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = sized("randn", sizes, size)
-    kind = new_kind("randn", dtype, device, options, out)
-    require_float("randn", kind)
-    deviation = math.sqrt(0.5) if kind.dtype.is_complex else 1.0
-    return drawn("randn", layout, kind, generator, out, partial(draw_normal, deviation=deviation))
+    ttype = new_type("randn", dtype, device, options, out)
+    require_float("randn", ttype)
+    deviation = math.sqrt(0.5) if ttype.dtype.is_complex else 1.0
+    return drawn("randn", layout, ttype, generator, out, partial(draw_normal, deviation=deviation))
 
 
 def randint(
@@ -160,8 +165,8 @@ def randint(
     named.update(zip(unnamed, args))
     first, end = integer(named["low"], "randint"), integer(named["high"], "randint")
     layout = new_layout("randint", named["size"])
-    kind = new_kind("randint", dtype, device, options, out, dtypes.int64)
-    return drawn("randint", layout, kind, generator, out, draw_integers(first, end, kind.dtype))
+    ttype = new_type("randint", dtype, device, options, out, dtypes.int64)
+    return drawn("randint", layout, ttype, generator, out, draw_integers(first, end, ttype.dtype))
 
 
 def draw_integers(first: int, end: int, of: DType) -> Draw:

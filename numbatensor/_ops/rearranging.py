@@ -19,13 +19,13 @@ from .._core.arguments import (
 )
 from .._core.devices import device
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
-from .._engine.copying import clone, copied, copy_
-from .._engine.derive import in_place
-from .._engine.host import from_numpy, values
-from .._engine.piecing import Piecing, Run, pieced, plan_pieces
-from .._engine.results import deliver
-from .._kinds import Kind
-from .._tensor import Tensor, checked, view_of
+from .._dispatch.copying import clone, copied, copy_
+from .._dispatch.derive import in_place
+from .._dispatch.host import from_numpy, values
+from .._dispatch.piecing import Piecing, Run, pieced, plan_pieces
+from .._dispatch.results import copy_to_out
+from .._tensor.tensor import Tensor, check_tensor, view_of
+from .._tensor.types import TensorType
 from .conversion import convert
 from .factories import arange, zeros
 from .gathering import index_select
@@ -51,7 +51,7 @@ def _some(op: str, tensors: Sequence[Tensor]) -> list[Tensor]:
         raise TypeError(f"{op}(): expected a list of Tensors, not {type(tensors).__name__}")
     if not tensors:
         raise RuntimeError(f"{op}(): expected a non-empty list of Tensors")
-    return [checked(each, op) for each in tensors]
+    return [check_tensor(each, op) for each in tensors]
 
 
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
@@ -83,8 +83,8 @@ def _as_ints(value: Any, op: str) -> Ints:
 def flip(input: Tensor, *flipped: Any, dims: Sequence[int] | None = None) -> Tensor:
     """A copy with the order reversed along some dimensions."""
     chosen = integers(spread(flipped, dims, "flip"), "flip")
-    backward, shift, result = _flipping(checked(input, "flip")._layout, chosen)
-    return copied(view_of(input, backward, shift), result, input._kind)
+    backward, shift, result = _flipping(check_tensor(input, "flip")._layout, chosen)
+    return copied(view_of(input, backward, shift), result, input._type)
 
 
 @lru_cache(CACHE_SIZE)
@@ -99,7 +99,7 @@ def _flipping(layout: Layout, dims: Ints) -> tuple[Layout, int, Layout]:
 
 
 def _with_dims(op: str, input: Tensor, fewest: int) -> Tensor:
-    if checked(input, op).ndim < fewest:
+    if check_tensor(input, op).ndim < fewest:
         raise RuntimeError(
             f"{op}(): input must have at least {fewest} dimensions, got {input.ndim}"
         )
@@ -132,19 +132,19 @@ def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
     """A copy, shifted round along some dimensions, or as if it were flattened."""
     steps, axes = _as_ints(shifts, "roll"), _as_ints(() if dims is None else dims, "roll")
     if not axes and len(steps) == 1:
-        return roll(checked(input, "roll").reshape(-1), steps, 0).view(input.shape)
+        return roll(check_tensor(input, "roll").reshape(-1), steps, 0).view(input.shape)
     if len(steps) != len(axes) or not steps:
         raise RuntimeError(f"roll(): shifts {list(steps)} and dims {list(axes)} must align")
-    if not checked(input, "roll")._layout.numel:
+    if not check_tensor(input, "roll")._layout.numel:
         return clone(input)
     for first in range(0, len(axes), _ROLLED_AT_ONCE):
         some = slice(first, first + _ROLLED_AT_ONCE)
-        input = pieced(input, _rolling(input._layout, input._kind, steps[some], axes[some]))
+        input = pieced(input, _rolling(input._layout, input._type, steps[some], axes[some]))
     return input
 
 
 @lru_cache(CACHE_SIZE)
-def _rolling(layout: Layout, kind: Kind, steps: Ints, axes: Ints) -> Piecing:
+def _rolling(layout: Layout, ttype: TensorType, steps: Ints, axes: Ints) -> Piecing:
     totals: dict[int, int] = {}
     for step, axis in zip(steps, axes):
         dim = existing_dim(axis, layout.ndim, "roll")
@@ -154,14 +154,14 @@ def _rolling(layout: Layout, kind: Kind, steps: Ints, axes: Ints) -> Piecing:
         rest = layout.shape[dim] - step
         runs[dim] = Run(step, rest), Run(rest, 0)
     result = formats.in_format(layout.shape, formats.suggested_format(layout), "roll")
-    return plan_pieces(layout, kind, result, runs)
+    return plan_pieces(layout, ttype, result, runs)
 
 
 def _spread_out(input: Tensor, shape: Ints, strides: Ints, merged: Ints) -> Tensor:
     """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
     dims = [(size, stride) for size, stride in zip(shape, strides) if size != 1]
     view = view_of(input, strided(*map(tuple, zip(*dims))) if dims else row_major(()))
-    return view_of(copied(view, row_major(view._layout.shape), input._kind), row_major(merged))
+    return view_of(copied(view, row_major(view._layout.shape), input._type), row_major(merged))
 
 
 def repeat(self: Tensor, *sizes: Any, repeats: Sequence[int] | None = None) -> Tensor:
@@ -182,7 +182,7 @@ def repeat(self: Tensor, *sizes: Any, repeats: Sequence[int] | None = None) -> T
 def tile(input: Tensor, *sizes: Any, dims: Sequence[int] | None = None) -> Tensor:
     """As `Tensor.repeat`, but leading counts of 1 may be left out."""
     counts = spread(sizes, dims, "tile")
-    return repeat(input, (1,) * (checked(input, "tile").ndim - len(counts)) + counts)
+    return repeat(input, (1,) * (check_tensor(input, "tile").ndim - len(counts)) + counts)
 
 
 def repeat_interleave(
@@ -198,12 +198,12 @@ def repeat_interleave(
     dim = dim if axis is None else dim_or_axis(dim, axis, None, op)
     if repeats is None:
         input, repeats = (
-            arange(checked(input, op).numel(), dtype=input.dtype, device=input.device),
+            arange(check_tensor(input, op).numel(), dtype=input.dtype, device=input.device),
             input,
         )
     if dim is None:
-        input, dim = checked(input, op).reshape(-1), 0
-    dim = existing_dim(integer(dim, op), checked(input, op).ndim, op)
+        input, dim = check_tensor(input, op).reshape(-1), 0
+    dim = existing_dim(integer(dim, op), check_tensor(input, op).ndim, op)
     shape, strides = input._layout.shape, input._layout.strides
     counts = _counts(repeats, shape[dim])
     total = int(counts.sum()) if counts.ndim else int(counts) * shape[dim]
@@ -211,7 +211,7 @@ def repeat_interleave(
         raise RuntimeError(f"{op}(): output_size is {output_size}, but the repeats make {total}")
     if counts.ndim:
         index = from_numpy(np.repeat(np.arange(len(counts)), counts))
-        return index_select(input, dim, convert(index, input._kind.siblings[dtypes.int64]))
+        return index_select(input, dim, convert(index, input._type.siblings[dtypes.int64]))
     after = dim + 1
     return _spread_out(
         input,
@@ -242,7 +242,7 @@ def _triangle(op: str, input: Tensor, diagonal: int, out: Tensor | None) -> Tens
     first = min(max(integer(diagonal, op), -rows), columns)
     unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
     mask = unwanted(op, rows, columns, first, input.device)
-    return deliver(op, masked_fill(input, mask, 0), out)
+    return copy_to_out(op, masked_fill(input, mask, 0), out)
 
 
 def _outside(op: str, rows: int, columns: int, first: int, place: device) -> Tensor:
@@ -269,7 +269,7 @@ tril_, triu_ = in_place(tril), in_place(triu)
 
 def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """A copy of a matrix's diagonal, or the matrix that has a vector on its diagonal."""
-    if checked(input, "diag").ndim not in (1, 2):
+    if check_tensor(input, "diag").ndim not in (1, 2):
         raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
     if input.ndim == 2:
         result = clone(input.diagonal(diagonal), memory_format=formats.contiguous_format)
@@ -277,4 +277,4 @@ def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
         side = len(input) + abs(integer(diagonal, "diag"))
         result = zeros(side, side, dtype=input.dtype, device=input.device)
         copy_(result.diagonal(diagonal), input)
-    return deliver("diag", result, out, casting=True)
+    return copy_to_out("diag", result, out, casting=True)

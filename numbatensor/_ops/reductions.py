@@ -10,24 +10,25 @@ from .._core.arguments import integer
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.layout import CACHE_SIZE, Layout
-from .._engine.copying import clone
-from .._engine.folding import (
+from .._dispatch.copying import clone
+from .._dispatch.folding import (
     PLAIN,
     Dims,
-    Reduction,
+    Reducing,
     as_dims,
     closing,
     plan_reduction,
     reading,
     settings,
 )
-from .._engine.outputs import produce
-from .._engine.recipes import UnsupportedDtype
-from .._engine.results import Max, Min, Selected, deliver, deliver_both
-from .._kinds import Kind
-from .._plan import folds, table
-from .._plan.folds import Fold, FoldWork
-from .._tensor import Tensor, allocate, checked, recorders
+from .._dispatch.outputs import produce
+from .._dispatch.recipes import UnsupportedDtype
+from .._dispatch.results import Max, Min, Selected, copy_to_out, deliver_both
+from .._scalar import reductions as folds
+from .._scalar import table
+from .._scalar.reductions import Reduction, TypedReduction
+from .._tensor.tensor import Tensor, allocate, check_tensor, recorders
+from .._tensor.types import TensorType
 from .binary import maximum, minimum
 from .conversion import cast
 
@@ -78,7 +79,7 @@ def _truth(of: DType) -> DType:
 @dataclass(frozen=True, eq=False)
 class _Reducer:
     name: str
-    fold: Fold
+    reduction: Reduction
     result: Callable[[DType], DType]
     """From the input's dtype."""
     of_masks: bool = False
@@ -94,15 +95,17 @@ _AMAX, _AMIN = _Reducer("amax", folds.MAX, _ordered), _Reducer("amin", folds.MIN
 _ANY, _ALL = _Reducer("any", folds.MAX, _truth, True), _Reducer("all", folds.MIN, _truth, True)
 
 
-def _work(how: _Reducer, of: DType, asked: Any) -> FoldWork:
+def _work(how: _Reducer, of: DType, asked: Any) -> TypedReduction:
     to = how.result(of) if asked is None else as_dtype(asked, how.name)
-    feed = table.copy_work(dtypes.bool_, of) if how.of_masks else reading(of, to)
-    return FoldWork(how.fold, feed, _inexact(to) if how is _MEAN else to)
+    prologue = table.typed_copy(dtypes.bool_, of) if how.of_masks else reading(of, to)
+    return TypedReduction(how.reduction, prologue, _inexact(to) if how is _MEAN else to)
 
 
 @lru_cache(CACHE_SIZE)
-def _recipe(how: _Reducer, layout: Layout, kind: Kind, dim: Any, keepdim: bool, asked: Any) -> Any:
-    return plan_reduction(how.name, _work(how, kind.dtype, asked), kind, dim, keepdim, layout)
+def _recipe(
+    how: _Reducer, layout: Layout, ttype: TensorType, dim: Any, keepdim: bool, asked: Any
+) -> Any:
+    return plan_reduction(how.name, _work(how, ttype.dtype, asked), ttype, dim, keepdim, layout)
 
 
 def _reduce(
@@ -117,22 +120,24 @@ def _reduce(
     if names:
         dim, keepdim = renamed(how.name, dim, keepdim, names)
     if type(input) is not Tensor or not (dim is None or type(dim) is int):
-        input, dim = checked(input, how.name), as_dims(dim, how.name)
+        input, dim = check_tensor(input, how.name), as_dims(dim, how.name)
     if type(keepdim) is not bool:
         raise TypeError(f"{how.name}(): keepdim must be a bool, got {keepdim!r}")
     if out is not None and dtype is None and how in (_SUM, _PROD, _MEAN):
-        dtype = checked(out, how.name, "out").dtype
+        dtype = check_tensor(out, how.name, "out").dtype
     if recorders and (
         closed := closing(how.name, _work(how, input.dtype, dtype), input, dim, keepdim)
     ):
-        (launch, layout, kind, length), operands = closed
+        (launch, layout, ttype, length), operands = closed
     else:
-        launch, layout, kind, length = _recipe(how, input._layout, input._kind, dim, keepdim, dtype)
+        launch, layout, ttype, length = _recipe(
+            how, input._layout, input._type, dim, keepdim, dtype
+        )
         operands = [input._address]
     result = produce(
-        launch, layout, kind, *operands, settings(length, 0) if how is _MEAN else PLAIN
+        launch, layout, ttype, *operands, settings(length, 0) if how is _MEAN else PLAIN
     )
-    return result if out is None else deliver(how.name, result, out, casting=how.of_masks)
+    return result if out is None else copy_to_out(how.name, result, out, casting=how.of_masks)
 
 
 def sum(
@@ -200,8 +205,8 @@ def amin(
 
 def _test(how: _Reducer, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
     if isinstance(dim, tuple | list) and not dim:  # unlike the others, these then reduce nothing
-        mask = clone(cast(checked(input, how.name), dtypes.bool_))
-        return deliver(how.name, cast(mask, _truth(input.dtype)), out, casting=True)
+        mask = clone(cast(check_tensor(input, how.name), dtypes.bool_))
+        return copy_to_out(how.name, cast(mask, _truth(input.dtype)), out, casting=True)
     return _reduce(how, input, dim, keepdim, None, out, names)
 
 
@@ -234,44 +239,59 @@ def count_nonzero(input: Tensor, dim: Dims = None, **names: Unpack[NumpyNames]) 
     return _reduce(_COUNT, input, dim, False, None, None, names)
 
 
-def _search(fold: Fold, of: DType) -> FoldWork:
-    return FoldWork(fold, table.copy_work(_ordered(of), of), dtypes.int64)
+def _search(reduction: Reduction, of: DType) -> TypedReduction:
+    return TypedReduction(reduction, table.typed_copy(_ordered(of), of), dtypes.int64)
 
 
 @lru_cache(CACHE_SIZE)
-def _locating(fold: Fold, layout: Layout, kind: Kind, dim: int | None, keepdim: bool) -> Reduction:
-    return plan_reduction(fold.name, _search(fold, kind.dtype), kind, dim, keepdim, layout)
+def _locating(
+    reduction: Reduction, layout: Layout, ttype: TensorType, dim: int | None, keepdim: bool
+) -> Reducing:
+    return plan_reduction(
+        reduction.name, _search(reduction, ttype.dtype), ttype, dim, keepdim, layout
+    )
 
 
 def _locator(
-    fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any
-) -> tuple[Reduction, Any]:
+    reduction: Reduction, input: Tensor, dim: Any, keepdim: bool, names: Any
+) -> tuple[Reducing, Any]:
     """The reduction, and its inputs."""
     if names:
-        dim, keepdim = renamed(fold.name, dim, keepdim, names)
+        dim, keepdim = renamed(reduction.name, dim, keepdim, names)
     if type(input) is not Tensor or not (dim is None or type(dim) is int):
-        input, dim = checked(input, fold.name), dim if dim is None else integer(dim, fold.name)
+        input, dim = (
+            check_tensor(input, reduction.name),
+            dim if dim is None else integer(dim, reduction.name),
+        )
     if recorders and (
-        closed := closing(fold.name, _search(fold, input.dtype), input, dim, bool(keepdim))
+        closed := closing(
+            reduction.name, _search(reduction, input.dtype), input, dim, bool(keepdim)
+        )
     ):
         return closed
-    return _locating(fold, input._layout, input._kind, dim, bool(keepdim)), (input._address,)
+    return _locating(reduction, input._layout, input._type, dim, bool(keepdim)), (input._address,)
 
 
-def _locate(fold: Fold, input: Tensor, dim: Any, keepdim: bool, names: Any) -> tuple[Tensor, ...]:
-    (launch, layout, kind, _), operands = _locator(fold, input, dim, keepdim, names)
-    values = allocate(layout, input._kind)
-    return values, produce(launch, layout, kind, *operands, values._address, 0)
+def _locate(
+    reduction: Reduction, input: Tensor, dim: Any, keepdim: bool, names: Any
+) -> tuple[Tensor, ...]:
+    (launch, layout, ttype, _), operands = _locator(reduction, input, dim, keepdim, names)
+    values = allocate(layout, input._type)
+    return values, produce(launch, layout, ttype, *operands, values._address, 0)
 
 
-def _place(fold: Fold, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any) -> Tensor:
-    (launch, layout, kind, _), operands = _locator(fold, input, dim, keepdim, names)
-    if input._kind.dtype is dtypes.bool_:
-        raise UnsupportedDtype(f"{fold}() does not support bool input; convert it with .byte()")
-    values = kind.backend.allocate(layout.numel * input._kind.width)
-    unwanted = values if 0 < layout.numel * 8 <= kind.inline_bytes else values.address
-    indices = produce(launch, layout, kind, *operands, unwanted, 0)
-    return indices if out is None else deliver(fold.name, indices, out)
+def _place(
+    reduction: Reduction, input: Tensor, dim: Any, keepdim: bool, out: Any, names: Any
+) -> Tensor:
+    (launch, layout, ttype, _), operands = _locator(reduction, input, dim, keepdim, names)
+    if input._type.dtype is dtypes.bool_:
+        raise UnsupportedDtype(
+            f"{reduction}() does not support bool input; convert it with .byte()"
+        )
+    values = ttype.backend.allocate(layout.numel * input._type.width)
+    unwanted = values if 0 < layout.numel * 8 <= ttype.inline_bytes else values.address
+    indices = produce(launch, layout, ttype, *operands, unwanted, 0)
+    return indices if out is None else copy_to_out(reduction.name, indices, out)
 
 
 def argmax(

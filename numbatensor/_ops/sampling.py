@@ -6,6 +6,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from .._backends.cpu.launches.shuffle import shuffled
+from .._backends.interface import Array
 from .._core import dtypes, formats
 from .._core.arguments import integer
 from .._core.broadcasting import broadcast_shape
@@ -15,18 +17,16 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.generator import Generator
 from .._core.layout import Layout, row_major
 from .._core.limits import finfo
-from .._cpu.shuffling import shuffled
-from .._engine.copying import copied, copy_
-from .._engine.host import from_numpy, store, values
-from .._engine.outputs import check_writable
-from .._engine.results import deliver
-from .._kinds import Kind
-from .._plan.backend import Array
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, checked
+from .._dispatch.copying import copied, copy_
+from .._dispatch.host import from_numpy, store, values
+from .._dispatch.outputs import check_writable
+from .._dispatch.results import copy_to_out
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.types import TensorType
 from . import reductions, sorting
 from .conversion import cast, convert, cpu
-from .factories import Options, like, new_kind, new_layout, number
+from .factories import Options, like, new_layout, new_type, number
 from .random import (
     draw_integers,
     draw_normal,
@@ -55,9 +55,9 @@ def rand_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("rand_like", input, dtype, device, options, memory_format)
-    require_float("rand_like", kind)
-    return drawn("rand_like", layout, kind, generator, None, draw_uniform)
+    layout, ttype = like("rand_like", input, dtype, device, options, memory_format)
+    require_float("rand_like", ttype)
+    return drawn("rand_like", layout, ttype, generator, None, draw_uniform)
 
 
 def randn_like(
@@ -70,8 +70,8 @@ def randn_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
-    layout, kind = like("randn_like", input, dtype, device, options, memory_format)
-    return _normal("randn_like", layout, kind, 0, 1, generator)
+    layout, ttype = like("randn_like", input, dtype, device, options, memory_format)
+    return _normal("randn_like", layout, ttype, 0, 1, generator)
 
 
 def randint_like(
@@ -87,15 +87,15 @@ def randint_like(
 ) -> Tensor:
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     op = "randint_like"
-    layout, kind = like(op, input, dtype, device, options, memory_format)
+    layout, ttype = like(op, input, dtype, device, options, memory_format)
     first, end = (0, low) if high is None else (low or 0, high)
-    draw = draw_integers(integer(first, op), integer(end, op), kind.dtype)
-    return drawn(op, layout, kind, generator, None, draw)
+    draw = draw_integers(integer(first, op), integer(end, op), ttype.dtype)
+    return drawn(op, layout, ttype, generator, None, draw)
 
 
-def _target(op: str, input: Tensor) -> tuple[Layout, Kind]:
+def _target(op: str, input: Tensor) -> tuple[Layout, TensorType]:
     check_writable(input, op)
-    return formats.like(input._layout, None, op), input._kind
+    return formats.like(input._layout, None, op), input._type
 
 
 def uniform_(
@@ -112,7 +112,7 @@ def uniform_(
     low, high = (float(number(op, each).real) for each in (keywords.pop("from", low), to))
     if keywords:
         raise TypeError(f"{op}() got an unexpected keyword argument {min(keywords)!r}")
-    require_float(op, self._kind)
+    require_float(op, self._type)
     limit = finfo(self.dtype).max
     if not (-limit <= low <= high <= limit and high - low <= limit):
         raise RuntimeError(f"{op}(): from={low} to={high} is no range of {self.dtype}")
@@ -123,21 +123,21 @@ def uniform_(
 def _normal(
     op: str,
     layout: Layout,
-    kind: Kind,
+    ttype: TensorType,
     mean: Any,
     std: Any,
     generator: Generator | None,
     blocks: bool = True,
 ) -> Tensor:
-    require_float(op, kind)
+    require_float(op, ttype)
     mean, std = float(number(op, mean).real), float(number(op, std).real)
     if not std >= 0:
         raise RuntimeError(f"{op}() expects std >= 0.0, but found std {std}")
-    deviation = std * math.sqrt(0.5) if kind.dtype.is_complex else std
+    deviation = std * math.sqrt(0.5) if ttype.dtype.is_complex else std
     draw = partial(
         draw_normal, mean=mean, deviation=deviation, blocks=blocks and layout.is_contiguous
     )
-    return drawn(op, layout, kind, generator, None, draw)
+    return drawn(op, layout, ttype, generator, None, draw)
 
 
 def normal_(
@@ -162,30 +162,32 @@ def normal(
     """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
     op, tensors = "normal", [each for each in (mean, std) if isinstance(each, Tensor)]
     if not tensors:
-        kind = new_kind(op, dtype, device, options, out)
-        return deliver(op, _normal(op, new_layout(op, size), kind, mean, std, generator), out)
+        ttype = new_type(op, dtype, device, options, out)
+        return copy_to_out(op, _normal(op, new_layout(op, size), ttype, mean, std, generator), out)
     if size is not None or dtype is not None or device is not None or options:
         raise TypeError(f"{op}(): with a tensor as mean or std, it takes only generator and out")
-    layout, kind = (
+    layout, ttype = (
         row_major(broadcast_shape([each._layout for each in tensors], op)),
-        tensors[0]._kind,
+        tensors[0]._type,
     )
     if not isinstance(std, Tensor):
-        return deliver(op, _normal(op, layout, kind, 0, std, generator).add_(mean), out)
+        return copy_to_out(op, _normal(op, layout, ttype, 0, std, generator).add_(mean), out)
     if std.dtype.is_complex or not reductions.all(std >= 0):
         raise RuntimeError(f"{op}() expects all elements of std >= 0.0")
-    return deliver(op, _normal(op, layout, kind, 0, 1, generator).mul_(std).add_(mean), out)
+    return copy_to_out(op, _normal(op, layout, ttype, 0, 1, generator).mul_(std).add_(mean), out)
 
 
-def _tosses(op: str, layout: Layout, kind: Kind, p: Any, generator: Generator | None) -> Tensor:
+def _tosses(
+    op: str, layout: Layout, ttype: TensorType, p: Any, generator: Generator | None
+) -> Tensor:
     """As in PyTorch, a number or a float64 meets a float64 draw, and all else a float32."""
     if isinstance(p, Tensor):
-        require_float(op, p._kind)
+        require_float(op, p._type)
         double, chances = p.dtype is dtypes.float64, _in_memory_order(p, layout)
     else:
         double, chances = True, np.broadcast_to(float(number(op, p).real), layout.numel or 1)
     if (
-        kind.dtype.is_complex
+        ttype.dtype.is_complex
         or chances.dtype.kind == "c"
         or not ((chances >= 0) & (chances <= 1)).all()
     ):
@@ -194,11 +196,11 @@ def _tosses(op: str, layout: Layout, kind: Kind, p: Any, generator: Generator | 
     def draw(source: Generator, target: Array, of: DType) -> None:
         store(target, of, source._uniform(len(target), double) < chances[: len(target)])
 
-    return drawn(op, layout, kind, generator, None, draw)
+    return drawn(op, layout, ttype, generator, None, draw)
 
 
 def _in_memory_order(tensor: Tensor, layout: Layout) -> Array:
-    dense = copied(cpu(tensor).expand(layout.shape), layout, cpu(tensor)._kind)
+    dense = copied(cpu(tensor).expand(layout.shape), layout, cpu(tensor)._type)
     return values(dense.as_strided((layout.numel,), (1,)))
 
 
@@ -210,12 +212,12 @@ def bernoulli(
     out: Tensor | None = None,
 ) -> Tensor:
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
-    layout = row_major(checked(input, "bernoulli")._layout.shape)
-    result = _tosses("bernoulli", layout, input._kind, input if p is None else p, generator)
+    layout = row_major(check_tensor(input, "bernoulli")._layout.shape)
+    result = _tosses("bernoulli", layout, input._type, input if p is None else p, generator)
     return (
         result
         if out is None
-        else deliver("bernoulli", cast(result, checked(out, "bernoulli").dtype), out)
+        else copy_to_out("bernoulli", cast(result, check_tensor(out, "bernoulli").dtype), out)
     )
 
 
@@ -237,15 +239,15 @@ def randperm(
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
     op, count = "randperm", integer(n, "randperm")
-    kind, source = new_kind(op, dtype, device, options, out, dtypes.int64), source_of(generator)
-    of = kind.dtype
+    ttype, source = new_type(op, dtype, device, options, out, dtypes.int64), source_of(generator)
+    of = ttype.dtype
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= count <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"{op}(): n must be non-negative and suit {of}, got {count}")
     with source._lock:
         words = source._words(max(count - 1, 0))
     order = shuffled(count, words % np.arange(count, 1, -1))
-    return deliver(op, convert(from_numpy(order), kind), out)
+    return copy_to_out(op, convert(from_numpy(order), ttype), out)
 
 
 def multinomial(
@@ -258,7 +260,7 @@ def multinomial(
 ) -> Tensor:
     """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
     op, count, source = "multinomial", integer(num_samples, "multinomial"), source_of(generator)
-    if checked(input, op).ndim not in (1, 2) or not input.dtype.is_floating_point:
+    if check_tensor(input, op).ndim not in (1, 2) or not input.dtype.is_floating_point:
         raise RuntimeError(
             f"{op}(): expected a float vector or matrix, got {input.dtype} {input.shape}"
         )
@@ -268,7 +270,7 @@ def multinomial(
     of = dtypes.float64 if input.shape[-1] > 1 << 24 else at_least_single(input.dtype)
     weights = cast(cpu(input), of)
     if input.ndim == 2 and not len(input):
-        return deliver(op, input.new_empty((0, count), dtype=dtypes.int64), out)
+        return copy_to_out(op, input.new_empty((0, count), dtype=dtypes.int64), out)
     if not input.numel() or not 0 <= weights.amin().item() <= weights.amax().item() < math.inf:
         raise RuntimeError(f"{op}(): weights must be finite, not negative, and not all zero")
     possible, needed = weights != 0, 1 if replacement else count
@@ -279,7 +281,7 @@ def multinomial(
         weights = weights / largest  # or their sums and quotients would leave the range
     if replacement and count > 1:
         sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
-        draws = drawn(op, shape, weights._kind.siblings[dtypes.float64], source, None, draw_uniform)
+        draws = drawn(op, shape, weights._type.siblings[dtypes.float64], source, None, draw_uniform)
         result = searchsorted(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
@@ -287,8 +289,8 @@ def multinomial(
             in_chunks(target, of, lambda count: -np.log1p(-source._uniform(count, True)))
 
         layout = formats.like(weights._layout, None, op)
-        race = (weights / drawn(op, layout, weights._kind, source, None, waits)).where(possible, -1)
+        race = (weights / drawn(op, layout, weights._type, source, None, waits)).where(possible, -1)
         result = (
             reductions.argmax(race, -1, True) if count == 1 else sorting.topk(race, count).indices
         )
-    return deliver(op, convert(result, input._kind.siblings[dtypes.int64]), out)
+    return copy_to_out(op, convert(result, input._type.siblings[dtypes.int64]), out)

@@ -5,47 +5,56 @@ from typing import Any
 from .._core.arguments import dim_or_axis, integer
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
-from .._engine.copying import contiguous
-from .._engine.derive import in_place
-from .._engine.elementwise import apply
-from .._engine.folding import line_recipe
-from .._engine.outputs import produce
-from .._engine.recipes import UnsupportedDtype
-from .._engine.results import deliver
-from .._plan import folds, table
-from .._plan.folds import Fold
-from .._tensor import Tensor, checked
+from .._dispatch.copying import contiguous
+from .._dispatch.derive import in_place
+from .._dispatch.elementwise import apply
+from .._dispatch.folding import line_recipe
+from .._dispatch.outputs import produce
+from .._dispatch.recipes import UnsupportedDtype
+from .._dispatch.results import copy_to_out
+from .._scalar import reductions as folds
+from .._scalar import table
+from .._scalar.reductions import Reduction
+from .._tensor.tensor import Tensor, check_tensor
 from . import reductions, unary
 from .conversion import cast
 
 __all__ = ["cumprod", "cumsum", "log_softmax", "softmax"]
 
 
-def _along(fold: Fold, input: Tensor, dim: Any, axis: Any, dtype: Any, out: Any) -> Tensor:
+def _along(
+    reduction: Reduction, input: Tensor, dim: Any, axis: Any, dtype: Any, out: Any
+) -> Tensor:
     if type(input) is not Tensor or type(dim) is not int or axis is not None:
-        dim = dim if axis is None else dim_or_axis(dim, axis, None, fold.name)
-        input, dim = checked(input, fold.name), integer(dim, fold.name)
-    to = input._kind.dtype
+        dim = dim if axis is None else dim_or_axis(dim, axis, None, reduction.name)
+        input, dim = check_tensor(input, reduction.name), integer(dim, reduction.name)
+    to = input._type.dtype
     if dtype is not None:
-        to = as_dtype(dtype, fold.name)
-    elif not fold.selects:
-        to = reductions.accumulator(to) if out is None else checked(out, fold.name, "out").dtype
-    if fold.selects and not to.is_floating_point:
-        raise UnsupportedDtype(f"{fold}() is not implemented for {to}; convert it with .float()")
-    launch, layout, kind = line_recipe(fold, input._layout, input._kind, dim, to)
+        to = as_dtype(dtype, reduction.name)
+    elif not reduction.selects:
+        to = (
+            reductions.accumulator(to)
+            if out is None
+            else check_tensor(out, reduction.name, "out").dtype
+        )
+    if reduction.selects and not to.is_floating_point:
+        raise UnsupportedDtype(
+            f"{reduction}() is not implemented for {to}; convert it with .float()"
+        )
+    launch, layout, ttype = line_recipe(reduction, input._layout, input._type, dim, to)
     if launch is None:
-        result = _softmax_in_passes(fold, contiguous(cast(input, to)), dim)
+        result = _softmax_in_passes(reduction, contiguous(cast(input, to)), dim)
     else:
-        result = produce(launch, layout, kind, input._address)
-    return result if out is None else deliver(fold.name, result, out)
+        result = produce(launch, layout, ttype, input._address)
+    return result if out is None else copy_to_out(reduction.name, result, out)
 
 
-def _softmax_in_passes(fold: Fold, input: Tensor, dim: int) -> Tensor:
+def _softmax_in_passes(reduction: Reduction, input: Tensor, dim: int) -> Tensor:
     """On a GPU, and for lines too long to stay in the cache."""
     highest = reductions.amax(input, dim, True)
     shares = apply(table.EXP_OF_DIFFERENCE, input, highest)
     totals = reductions.sum(shares, dim, True)
-    if fold is folds.SOFTMAX:
+    if reduction is folds.SOFTMAX:
         return cast(shares.div_(totals), input.dtype)
     shifted = shares.copy_(input).sub_(cast(highest, shares.dtype))
     return cast(shifted.sub_(unary.log(totals)), input.dtype)

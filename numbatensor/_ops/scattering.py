@@ -5,21 +5,21 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from .._backends.interface import Launch
 from .._core import dtypes, formats
 from .._core.arguments import Ints, integer, wrap_dim
 from .._core.layout import CACHE_SIZE, Layout
 from .._core.numbers import UNPACKERS, Number, pack_checked
-from .._engine.copying import clone, copy_
-from .._engine.indices import all_below, check_range, wrapped
-from .._engine.outputs import check_writable
-from .._engine.recipes import skip
-from .._engine.results import deliver
-from .._kinds import Kind, same_device
-from .._plan import table
-from .._plan.backend import Launch
-from .._plan.op import Op
-from .._plan.planner import lines
-from .._tensor import Tensor, checked, may_overlap
+from .._dispatch.copying import clone, copy_
+from .._dispatch.indices import all_below, check_range, wrapped
+from .._dispatch.outputs import check_writable
+from .._dispatch.recipes import skip
+from .._dispatch.results import copy_to_out
+from .._planner.nest import lines
+from .._scalar import table
+from .._scalar.op import Op
+from .._tensor.tensor import Tensor, check_tensor, may_overlap
+from .._tensor.types import TensorType, same_device
 from .arithmetic import scaled
 from .conversion import cast, convert, cpu
 from .factories import number
@@ -76,7 +76,7 @@ def _recipe(
     geometry: Geometry,
     combine: Op,
     target: Layout,
-    kind: Kind,
+    ttype: TensorType,
     dim: int,
     index: Layout,
     source: Layout | None,
@@ -91,8 +91,8 @@ def _recipe(
         return skip, 0, sizes[dim], False
     strides = (*steps[:dim], 0, *steps[dim + 1 :]), source_strides, index_strides
     plan = lines(shape, (dim,), strides, steps)
-    launch = kind.backend.prepare_scatter(combine, kind.dtype, plan, sizes[dim], steps[dim])
-    narrow = combine is not table.COPY and kind.dtype in dtypes.HALVES and shape[dim] > 1
+    launch = ttype.backend.prepare_scatter(combine, ttype.dtype, plan, sizes[dim], steps[dim])
+    narrow = combine is not table.COPY and ttype.dtype in dtypes.HALVES and shape[dim] > 1
     return launch, count, sizes[dim], narrow
 
 
@@ -108,25 +108,25 @@ def put(
 ) -> Tensor:
     """`source` is a tensor or a number. Unless the caller has `vetted` the target and the indices,
     they are checked before anything is written."""
-    kind, dim = target._kind, dim if type(dim) is int else integer(dim, op)
-    if checked(index, op, "index")._kind is not kind.siblings[dtypes.int64]:
-        index = _as_int64(op, index, kind)
+    ttype, dim = target._type, dim if type(dim) is int else integer(dim, op)
+    if check_tensor(index, op, "index")._type is not ttype.siblings[dtypes.int64]:
+        index = _as_int64(op, index, ttype)
     check_writable(target, op, may_overlap=vetted)
     index = clone(index) if may_overlap(target, index) else index
     if isinstance(source, Tensor):
-        if source._kind is not kind:
-            same_device(op, (kind, source._kind))
-            raise RuntimeError(f"{op}(): self is {kind.dtype}, and the source is {source.dtype}")
+        if source._type is not ttype:
+            same_device(op, (ttype, source._type))
+            raise RuntimeError(f"{op}(): self is {ttype.dtype}, and the source is {source.dtype}")
         source = clone(source) if may_overlap(target, source) else source
         layout, values = source._layout, source._address
     else:
-        layout, values = None, pack_checked(op, number(op, source), kind.dtype)
-    described = target._layout, kind, dim, index._layout, layout
+        layout, values = None, pack_checked(op, number(op, source), ttype.dtype)
+    described = target._layout, ttype, dim, index._layout, layout
     launch, count, size, narrow = _recipe(op, geometry, combine, *described)
     if not (vetted or all_below(index, size)):
         check_range(op, index, dim, size, negatives=False)
     if narrow:
-        wide = cast(source, dtypes.float32) if layout else UNPACKERS[kind.dtype](values)
+        wide = cast(source, dtypes.float32) if layout else UNPACKERS[ttype.dtype](values)
         _put_in_float32(
             op, geometry, combine, target if target.ndim else target[None], dim, index, wide
         )
@@ -143,14 +143,14 @@ def _put_in_float32(
         wide = cast(target, dtypes.float32)
         copy_(target, put(op, geometry, combine, wide, dim, index, source, vetted=True))
         return
-    named, index = (convert(each, index._kind) for each in unique(cpu(index), return_inverse=True))
+    named, index = (convert(each, index._type) for each in unique(cpu(index), return_inverse=True))
     wide = cast(index_select(target, dim, named), dtypes.float32)
     put(op, geometry, combine, wide, dim, index, source, vetted=True)
     put(op, by_slice, table.COPY, target, dim, named, cast(wide, target.dtype), vetted=True)
 
 
-def _as_int64(op: str, index: Tensor, kind: Kind) -> Tensor:
-    same_device(op, (kind, index._kind))
+def _as_int64(op: str, index: Tensor, ttype: TensorType) -> Tensor:
+    same_device(op, (ttype, index._type))
     if index.dtype is not dtypes.int32 and index.numel():
         raise _Mismatch(f"{op}(): Expected dtype int32 or int64 for index, got {index.dtype}")
     return cast(index, dtypes.int64)
@@ -186,12 +186,12 @@ def scatter(
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
     result = scatter_(clone(input), dim, index, src, value=value, reduce=reduce)
-    return deliver("scatter", result, out)
+    return copy_to_out("scatter", result, out)
 
 
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
-    source = checked(src, "scatter_add", "src")
+    source = check_tensor(src, "scatter_add", "src")
     return put("scatter_add", _by_element, table.ADD, input, dim, index, source)
 
 
@@ -199,14 +199,14 @@ def scatter_add(
     input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
-    return deliver("scatter_add", scatter_add_(clone(input), dim, index, src), out)
+    return copy_to_out("scatter_add", scatter_add_(clone(input), dim, index, src), out)
 
 
 def index_add_(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """`index_add`, in place."""
-    source = scaled("index_add", checked(source, "index_add", "source"), alpha)
+    source = scaled("index_add", check_tensor(source, "index_add", "source"), alpha)
     return put("index_add", by_slice, table.ADD, input, dim, index, source)
 
 
@@ -220,12 +220,12 @@ def index_add(
     out: Tensor | None = None,
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    return deliver("index_add", index_add_(clone(input), dim, index, source, alpha=alpha), out)
+    return copy_to_out("index_add", index_add_(clone(input), dim, index, source, alpha=alpha), out)
 
 
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """`index_copy`, in place."""
-    source = checked(source, "index_copy", "source")
+    source = check_tensor(source, "index_copy", "source")
     return put("index_copy", by_slice, table.COPY, input, dim, index, source)
 
 
@@ -233,7 +233,7 @@ def index_copy(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
-    return deliver("index_copy", index_copy_(clone(input), dim, index, source), out)
+    return copy_to_out("index_copy", index_copy_(clone(input), dim, index, source), out)
 
 
 def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
@@ -242,7 +242,7 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     if isinstance(value, Tensor) and value.ndim:
         raise RuntimeError(f"{op}() only supports a 0-d value tensor, got {value.shape}")
     size = (input.shape or (1,))[wrap_dim(integer(dim, op), input.ndim, op)]
-    if checked(index, op, "index").dtype is dtypes.int64:
+    if check_tensor(index, op, "index").dtype is dtypes.int64:
         index = wrapped(op, index, dim, size)
     return put(op, by_slice, table.COPY, input, dim, index, number(op, value))
 

@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from .._backends.cpu.launches.search import searcher
 from .._core import dtypes
 from .._core.arguments import integer
 from .._core.layout import row_major
 from .._core.numbers import Number
-from .._cpu.searching import searcher
-from .._engine.copying import contiguous
-from .._engine.folding import reduce_op
-from .._engine.host import from_numpy
-from .._engine.recipes import UnsupportedDtype
-from .._engine.results import deliver, host_only
-from .._plan import folds, table
-from .._tensor import Tensor, allocate, checked
+from .._dispatch.copying import contiguous
+from .._dispatch.folding import reduce_op
+from .._dispatch.host import from_numpy
+from .._dispatch.recipes import UnsupportedDtype
+from .._dispatch.results import copy_to_out, host_only
+from .._scalar import reductions as folds
+from .._scalar import table
+from .._tensor.tensor import Tensor, allocate, check_tensor
 from . import reductions
 from .arithmetic import result_type
 from .conversion import cast
@@ -30,7 +31,7 @@ _FEW = 16
 
 
 def _in_common(op: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
-    place = checked(a if isinstance(a, Tensor) else b, op).device
+    place = check_tensor(a if isinstance(a, Tensor) else b, op).device
     of = result_type(a, b)
     return [
         cast(x, of) if isinstance(x, Tensor) else as_tensor(number(op, x), of, place)
@@ -53,7 +54,7 @@ def searchsorted(
     op = "searchsorted"
     if side not in (None, "left", "right") or (right and side == "left"):
         raise RuntimeError(f"{op}(): side must be 'left' or 'right', and agree with `right`")
-    rows, sought = _in_common(op, checked(sorted_sequence, op, "sorted_sequence"), input)
+    rows, sought = _in_common(op, check_tensor(sorted_sequence, op, "sorted_sequence"), input)
     ordered(op, rows)
     ordered(op, sought)
     if rows.ndim != 1 and (
@@ -64,16 +65,19 @@ def searchsorted(
             f"dimension; got shapes {list(rows.shape)} and {list(sought.shape)}"
         )
     if sorter is not None:
-        if checked(sorter, op, "sorter").shape != rows.shape or sorter.dtype is not dtypes.int64:
+        if (
+            check_tensor(sorter, op, "sorter").shape != rows.shape
+            or sorter.dtype is not dtypes.int64
+        ):
             raise RuntimeError(f"{op}(): sorter must be int64, of the shape {list(rows.shape)}")
         rows = gather(rows, -1, sorter)
     rows, sought = contiguous(rows), contiguous(sought)
-    result = allocate(row_major(sought._layout.shape), rows._kind.siblings[dtypes.int64])
+    result = allocate(row_major(sought._layout.shape), rows._type.siblings[dtypes.int64])
     if count := sought._layout.numel:
         addresses = result._address, rows._address, sought._address
         sizes = rows.shape[-1], count if rows.ndim == 1 else sought.shape[-1]
         searcher(rows.dtype)(count, *addresses, *sizes, int(bool(right) or side == "right"))
-    return deliver(op, cast(result, dtypes.int32) if out_int32 else result, out)
+    return copy_to_out(op, cast(result, dtypes.int32) if out_int32 else result, out)
 
 
 def isin(
@@ -93,13 +97,13 @@ def isin(
     else:
         pairs = given[..., None], tests.reshape(-1)
         result = reduce_op("any", folds.MAX, table.EQ, pairs, dtypes.bool_, -1, False)
-    return deliver("isin", ~result if invert else result, out)
+    return copy_to_out("isin", ~result if invert else result, out)
 
 
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
     op, least = "bincount", integer(minlength, "bincount")
-    if checked(input, op).dtype not in dtypes.INTEGERS:
+    if check_tensor(input, op).dtype not in dtypes.INTEGERS:
         raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}")
     if input.ndim != 1 or least < 0 or (input.numel() and reductions.amin(input) < 0):
         raise RuntimeError(f"{op}() takes a vector of integers and a minlength, none negative")
@@ -107,7 +111,7 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         return zeros(least, dtype=dtypes.int64, device=input.device)
     of, source = dtypes.int64, 1
     if weights is not None:
-        of = dtypes.float32 if checked(weights, op).dtype is dtypes.float32 else dtypes.float64
+        of = dtypes.float32 if check_tensor(weights, op).dtype is dtypes.float32 else dtypes.float64
     size = max(int(reductions.amax(input)) + 1, least)
     counts, index = zeros(size, dtype=of, device=input.device), cast(input, dtypes.int64)
     return put(

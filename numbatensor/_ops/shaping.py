@@ -7,9 +7,9 @@ from .._core import dtypes
 from .._core.arguments import integer, integers
 from .._core.broadcasting import broadcast_shape
 from .._core.layout import SCALAR, Size, row_major, strided
-from .._engine.results import same_dtype
-from .._kinds import same_device
-from .._tensor import Tensor, assemble, checked
+from .._dispatch.results import same_dtype
+from .._tensor.tensor import Tensor, assemble, check_tensor
+from .._tensor.types import same_device
 from .splitting import Tensors, tensor_split
 from .views import expand
 
@@ -24,7 +24,7 @@ __all__ = [
 def _listed(args: Sequence[Any], op: str) -> list[Tensor]:
     """The tensors of a call that takes `f(a, b)` or `f([a, b])`."""
     tensors = args[0] if len(args) == 1 and isinstance(args[0], tuple | list) else args
-    return [checked(each, op) for each in tensors]
+    return [check_tensor(each, op) for each in tensors]
 
 
 def _each(op: str, args: Sequence[Any], change: Callable[[Tensor], Tensor]) -> Any:
@@ -86,7 +86,7 @@ class _BadShape(ValueError, RuntimeError):
 def broadcast_tensors(*tensors: Tensor) -> Tensors:
     """Views of the tensors, expanded to one shape."""
     op = "broadcast_tensors"
-    shape = broadcast_shape([SCALAR, *[checked(each, op)._layout for each in tensors]], op)
+    shape = broadcast_shape([SCALAR, *[check_tensor(each, op)._layout for each in tensors]], op)
     return tuple([expand(each, shape) for each in tensors])
 
 
@@ -98,7 +98,7 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
     if not vectors or any(each.ndim > 1 for each in vectors):
         raise RuntimeError("meshgrid(): expected one or more 0-d or 1-d tensors")
     same_dtype("meshgrid", *vectors)
-    same_device("meshgrid", [each._kind for each in vectors])
+    same_device("meshgrid", [each._type for each in vectors])
     places = list(range(len(vectors)))
     if indexing == "xy":
         places[:2] = places[1::-1]
@@ -110,7 +110,7 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
 
 
 def _split(op: str, input: Tensor, cuts: Any, dim: int, fewest_dims: int) -> Tensors:
-    if checked(input, op).ndim < fewest_dims:
+    if check_tensor(input, op).ndim < fewest_dims:
         raise RuntimeError(f"{op}() needs at least {fewest_dims} dimensions, got {input.shape}")
     dim = min(dim, input.ndim - 1)
     if not isinstance(cuts, tuple | list) and (not integer(cuts, op) or input.shape[dim] % cuts):
@@ -135,16 +135,16 @@ def dsplit(input: Tensor, indices_or_sections: int | Sequence[int]) -> Tensors:
 
 def view_as_real(input: Tensor) -> Tensor:
     """A view of complex numbers as pairs, in a new last dimension."""
-    layout, of = checked(input, "view_as_real")._layout, input.dtype
+    layout, of = check_tensor(input, "view_as_real")._layout, input.dtype
     if not of.is_complex:
         raise RuntimeError(f"view_as_real() is only supported for complex tensors, got {of}")
     pairs = strided((*layout.shape, 2), (*[2 * stride for stride in layout.strides], 1))
-    return assemble(input._storage, input._address, pairs, input._kind.siblings[of.to_real()])
+    return assemble(input._storage, input._address, pairs, input._type.siblings[of.to_real()])
 
 
 def view_as_complex(input: Tensor) -> Tensor:
     """A view of the pairs in the last dimension as complex numbers."""
-    layout, of = checked(input, "view_as_complex")._layout, input.dtype
+    layout, of = check_tensor(input, "view_as_complex")._layout, input.dtype
     if of not in (dtypes.float32, dtypes.float64):
         raise RuntimeError(f"view_as_complex() takes float32 or float64, got {of}")
     dims = list(zip(layout.shape, layout.strides))
@@ -156,17 +156,17 @@ def view_as_complex(input: Tensor) -> Tensor:
             f"strides and the offset must be even; got {layout}"
         )
     numbers = strided(layout.shape[:-1], tuple([stride // 2 for stride in layout.strides[:-1]]))
-    return assemble(input._storage, input._address, numbers, input._kind.siblings[of.to_complex()])
+    return assemble(input._storage, input._address, numbers, input._type.siblings[of.to_complex()])
 
 
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor is returned as it is."""
-    return view_as_real(input)[..., 0] if checked(input, "real").dtype.is_complex else input
+    return view_as_real(input)[..., 0] if check_tensor(input, "real").dtype.is_complex else input
 
 
 def imag(input: Tensor) -> Tensor:
     """A view of the imaginary parts."""
-    if not checked(input, "imag").dtype.is_complex:
+    if not check_tensor(input, "imag").dtype.is_complex:
         raise RuntimeError(f"imag is not implemented for tensors of {input.dtype}")
     return view_as_real(input)[..., 1]
 

@@ -10,20 +10,20 @@ from typing import Any, overload
 
 import numpy as np
 
+from .._backends.cpu.runtime.threads import over_rows
+from .._backends.interface import Array
 from .._core import dtypes, formats
 from .._core.arguments import dim_or_axis, existing_dim, integer, wrap_dim
 from .._core.layout import SCALAR, row_major
-from .._cpu.threads import over_rows
-from .._engine.copying import copied
-from .._engine.elementwise import apply_into
-from .._engine.host import holding, readable, values
-from .._engine.recipes import UnsupportedDtype
-from .._engine.results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
-from .._kinds import HOST_KINDS
-from .._plan import table
-from .._plan.backend import Array
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, allocate, checked, host_array
+from .._dispatch.copying import copied
+from .._dispatch.elementwise import apply_into
+from .._dispatch.host import holding, readable, values
+from .._dispatch.recipes import UnsupportedDtype
+from .._dispatch.results import Median, Selected, Sort, Topk, deliver_both, host_only, require_host
+from .._scalar import table
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, allocate, check_tensor, host_array
+from .._tensor.types import HOST_TYPES
 from . import reductions
 from .conversion import cast
 from .factories import arange, full
@@ -36,19 +36,19 @@ _FEW = 512
 """Fewer elements do not repay the packing."""
 _MANY, _GROUP = 1 << 15, 32
 """From so many elements, `topk` looks at groups of this size first."""
-_INT64 = HOST_KINDS[dtypes.int64]
+_INT64 = HOST_TYPES[dtypes.int64]
 
 
 def ordered(op: str, input: Tensor) -> None:
     require_host(op, input)
-    if input._kind.dtype.is_complex:
+    if input._type.dtype.is_complex:
         raise UnsupportedDtype(f"{op}(): complex numbers have no order")
 
 
 def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None = None) -> Tensor:
     """The first `count` indices of the stable order along a dimension. NaN is the largest value."""
     ordered(op, input)
-    layout, of = input._layout, input._kind.dtype
+    layout, of = input._layout, input._type.dtype
     dim = wrap_dim(integer(dim, op), layout.ndim, op)
     if not layout.ndim:
         return full((), 0)
@@ -106,7 +106,7 @@ def _like(input: Tensor, result: Tensor) -> Tensor:
     if input._layout is result._layout:
         return result
     layout = input._layout if formats.is_dense(input._layout) else row_major(input._layout.shape)
-    return result if result._layout is layout else copied(result, layout, result._kind)
+    return result if result._layout is layout else copied(result, layout, result._type)
 
 
 @host_only
@@ -173,7 +173,7 @@ def topk(
 ) -> Selected:
     """The `k` largest or smallest values along a dimension, always in order, and their indices."""
     dim = integer(dim if axis is None else dim_or_axis(dim, axis, -1, "topk"), "topk")
-    length = (checked(input, "topk").shape or (1,))[wrap_dim(dim, input.ndim, "topk")]
+    length = (check_tensor(input, "topk").shape or (1,))[wrap_dim(dim, input.ndim, "topk")]
     if not 0 <= integer(k, "topk") <= length:
         raise RuntimeError(f"topk(): k must be from 0 to {length}, got {k}")
     indices = _leaders(input, dim, bool(largest), int(k)).contiguous()

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from .._core import dtypes, views
 from .._core.arguments import dim_or_axis, integer, integers, wrap_dim
-from .._engine.host import tolist
-from .._tensor import Tensor, checked, view_of
+from .._dispatch.host import tolist
+from .._tensor.tensor import Tensor, check_tensor, view_of
 
 __all__ = ["chunk", "split", "split_with_sizes", "tensor_split", "unbind"]
 
@@ -14,7 +14,7 @@ Tensors = tuple[Tensor, ...]
 
 def _along(input: Tensor, dim: int, op: str) -> tuple[int, int]:
     """The dimension, wrapped, and its size."""
-    layout = (input if type(input) is Tensor else checked(input, op))._layout
+    layout = (input if type(input) is Tensor else check_tensor(input, op))._layout
     if type(dim) is int and 0 <= dim < layout.ndim:
         return dim, layout.shape[dim]
     if not layout.ndim:
@@ -123,7 +123,9 @@ def tensor_split(
 def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """The view at every index of a dimension."""
     dim = dim if axis is None else dim_or_axis(dim, axis, 0, "unbind")
-    layout, size, stride = views.select(checked(input, "unbind")._layout, integer(dim, "unbind"))
+    layout, size, stride = views.select(
+        check_tensor(input, "unbind")._layout, integer(dim, "unbind")
+    )
     return tuple([view_of(input, layout, index * stride) for index in range(size)])
 
 

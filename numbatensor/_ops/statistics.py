@@ -10,12 +10,13 @@ from .._core import dtypes
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import promote_types
-from .._engine.folding import Dims, as_dims, chosen_dims, reduce_op, settings
-from .._engine.host import from_numpy, values
-from .._engine.results import deliver, require_host
-from .._plan import folds, table
-from .._plan.rules import at_least_single
-from .._tensor import Tensor, checked
+from .._dispatch.folding import Dims, as_dims, chosen_dims, reduce_op, settings
+from .._dispatch.host import from_numpy, values
+from .._dispatch.results import copy_to_out, require_host
+from .._scalar import reductions as folds
+from .._scalar import table
+from .._scalar.rules import at_least_single
+from .._tensor.tensor import Tensor, check_tensor
 from . import binary, reductions, unary
 from .arithmetic import where
 from .conversion import cast
@@ -27,7 +28,7 @@ __all__ = ["logsumexp", "norm", "std", "var"]
 
 
 def _inexact(op: str, input: Tensor) -> DType:
-    of = checked(input, op)._kind.dtype
+    of = check_tensor(input, op)._type.dtype
     if of._category < Category.FLOAT:
         raise RuntimeError(f"{op}(): the dtype must be floating or complex, got {of}; use .float()")
     return of
@@ -58,7 +59,7 @@ def _spread(
     how = settings(max(count - lost, 0), op == "std")
     operands, to = (input, mean), of.to_real()
     result = reduce_op(op, folds.SUM, table.SQUARED_DISTANCE, operands, to, dim, keepdim, how)
-    return deliver(op, result, out, casting=True)
+    return copy_to_out(op, result, out, casting=True)
 
 
 def var(
@@ -113,14 +114,14 @@ def norm(
         result = _nuclear(input, dim, keepdim)
     elif isinstance(order, str):
         raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', got {p!r}")
-    elif fold := {1: folds.SUM, math.inf: folds.MAX, -math.inf: folds.MIN}.get(order):
-        result = reduce_op("norm", fold, table.ABS, (input,), to, dim, keepdim)
+    elif reduction := {1: folds.SUM, math.inf: folds.MAX, -math.inf: folds.MIN}.get(order):
+        result = reduce_op("norm", reduction, table.ABS, (input,), to, dim, keepdim)
     elif order == 0:
         result = reductions.sum(input != 0, dim, keepdim, dtype=at_least_single(to))
     else:
         powers = binary.pow(unary.abs(cast(input, at_least_single(input.dtype))), order)
         result = binary.pow(reductions.sum(powers, dim, keepdim), 1 / order)
-    return deliver("norm", cast(result, to), out)
+    return copy_to_out("norm", cast(result, to), out)
 
 
 def _nuclear(input: Tensor, dim: Dims, keepdim: bool) -> Tensor:
@@ -144,11 +145,11 @@ def logsumexp(
     dim, keepdim = renamed(op, dim, keepdim, names)
     if dim is None:
         raise TypeError("logsumexp() needs the argument 'dim'")
-    if checked(input, op).dtype._category < Category.FLOAT:
+    if check_tensor(input, op).dtype._category < Category.FLOAT:
         input = cast(input, dtypes.get_default_dtype())
     if not input.numel():
-        return deliver(op, full_like(reductions.sum(input, dim, keepdim), -math.inf), out, True)
+        return copy_to_out(op, full_like(reductions.sum(input, dim, keepdim), -math.inf), out, True)
     highest, fine = reductions.amax(real(input), dim, True), at_least_single(input.dtype)
     shift = cast(where(unary.isinf(highest), 0, highest), fine)
     total = reduce_op(op, folds.SUM, table.EXP_OF_DIFFERENCE, (input, shift), fine, dim, keepdim)
-    return deliver(op, cast(unary.log(total) + shift.view(total.shape), input.dtype), out, True)
+    return copy_to_out(op, cast(unary.log(total) + shift.view(total.shape), input.dtype), out, True)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._engine.elementwise import as_operand
-from .._engine.host import from_numpy, numpy
-from .._tensor import Tensor
+from .._dispatch.elementwise import as_operand
+from .._dispatch.host import from_numpy, numpy
+from .._tensor.tensor import Tensor
 from . import arithmetic, binary, products
 
 # These follow PyTorch's promotion, so that `np.sqrt(2) * tensor` keeps the tensor's dtype.

@@ -3,12 +3,12 @@
 from .._core import dtypes
 from .._core.arguments import integer
 from .._core.limits import finfo
-from .._engine.copying import clone
-from .._engine.derive import in_place, unary, unary_in_place
-from .._engine.elementwise import apply, apply_out
-from .._engine.results import deliver
-from .._plan import table
-from .._tensor import Tensor, checked
+from .._dispatch.copying import clone
+from .._dispatch.derive import in_place, unary, unary_in_place
+from .._dispatch.elementwise import apply, apply_out
+from .._dispatch.results import copy_to_out
+from .._scalar import table
+from .._tensor.tensor import Tensor, check_tensor
 from .factories import number
 
 # fmt: off
@@ -67,8 +67,8 @@ def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Ten
     if not places:
         return _to_whole(input, out=out)
     if places > 0:
-        return apply_out(table.ROUND_TO_FRACTION, out, checked(input, "round"), 10.0**places)
-    return apply_out(table.ROUND_TO_MULTIPLE, out, checked(input, "round"), 10.0**-places)
+        return apply_out(table.ROUND_TO_FRACTION, out, check_tensor(input, "round"), 10.0**places)
+    return apply_out(table.ROUND_TO_MULTIPLE, out, check_tensor(input, "round"), 10.0**-places)
 
 
 round_ = in_place(round)
@@ -83,9 +83,9 @@ def nan_to_num(
     out: Tensor | None = None,
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
-    of = checked(input, "nan_to_num").dtype
+    of = check_tensor(input, "nan_to_num").dtype
     if of._category < dtypes.Category.FLOAT:
-        return deliver("nan_to_num", clone(input), out)
+        return copy_to_out("nan_to_num", clone(input), out)
     given, usual = (nan, posinf, neginf), (0.0, finfo(of).max, finfo(of).min)
     values = [b if a is None else float(number("nan_to_num", a).real) for a, b in zip(given, usual)]
     return apply_out(table.NAN_TO_NUM, out, input, *values)
@@ -96,4 +96,4 @@ nan_to_num_ = in_place(nan_to_num)
 
 def conj(input: Tensor) -> Tensor:
     """The complex conjugate, as a copy; a real tensor is returned as it is."""
-    return apply(table.CONJ, input) if checked(input, "conj").dtype.is_complex else input
+    return apply(table.CONJ, input) if check_tensor(input, "conj").dtype.is_complex else input

@@ -8,9 +8,9 @@ from .._core.arguments import dim_or_axis, integer, integers, spread
 from .._core.dtypes import dtype as DType
 from .._core.layout import Layout, row_major
 from .._core.overlap import extent
-from .._engine.copying import contiguous, copied
-from .._engine.derive import named
-from .._tensor import Tensor, assemble, blank, checked, recorders, view_of
+from .._dispatch.copying import contiguous, copied
+from .._dispatch.derive import named
+from .._tensor.tensor import Tensor, assemble, blank, check_tensor, recorders, view_of
 
 # fmt: off
 __all__ = [
@@ -32,7 +32,7 @@ def _patiently(rule: Callable[..., Result], input: Tensor, *args: Any) -> Result
     quarter of their time.
     """
     op = rule.__name__
-    return rule(checked(input, op)._layout, *integers(args, op))
+    return rule(check_tensor(input, op)._layout, *integers(args, op))
 
 
 _REFUSED = AttributeError, TypeError
@@ -54,7 +54,7 @@ def in_place(
 
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd to detach from."""
-    return view_of(input, checked(input, "detach")._layout)
+    return view_of(input, check_tensor(input, "detach")._layout)
 
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
@@ -74,7 +74,7 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 def t(input: Tensor) -> Tensor:
     """The transposed view of a tensor of at most two dimensions."""
     return view_of(
-        input, views.t((input if type(input) is Tensor else checked(input, "t"))._layout)
+        input, views.t((input if type(input) is Tensor else check_tensor(input, "t"))._layout)
     )
 
 
@@ -105,7 +105,7 @@ def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
         integers(dims if isinstance(dims, tuple | list) else (dims,), "movedim")
         for dims in (source, destination)
     )
-    return view_of(input, views.movedim(checked(input, "movedim")._layout, moved, places))
+    return view_of(input, views.movedim(check_tensor(input, "movedim")._layout, moved, places))
 
 
 def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
@@ -128,7 +128,7 @@ def squeeze(
     if dim is not None:
         dims += (dim,)
     if not dims:
-        return view_of(input, views.squeeze_all(checked(input, "squeeze")._layout))
+        return view_of(input, views.squeeze_all(check_tensor(input, "squeeze")._layout))
     if type(dims[0]) is not int:
         dims = spread(dims, None, "squeeze")
     try:
@@ -151,7 +151,7 @@ def expand(self: Tensor, *sizes: Any, size: Sequence[int] | None = None) -> Tens
 
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
     """`expand` to another tensor's shape."""
-    return expand(self, checked(other, "expand_as", "other")._layout.shape)
+    return expand(self, check_tensor(other, "expand_as", "other")._layout.shape)
 
 
 def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
@@ -163,14 +163,14 @@ def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
     """A view of `length` elements along a dimension, from `start`."""
     if not type(dim) is type(start) is type(length) is int:
         dim, start, length = integers((dim, start, length), "narrow")
-    layout, shift = views.narrow(checked(input, "narrow")._layout, dim, start, length)
+    layout, shift = views.narrow(check_tensor(input, "narrow")._layout, dim, start, length)
     return view_of(input, layout, shift)
 
 
 def select(input: Tensor, dim: int, index: int) -> Tensor:
     """The view at one index of a dimension, without that dimension."""
     if type(input) is not Tensor or not type(dim) is type(index) is int:
-        input, (dim, index) = checked(input, "select"), integers((dim, index), "select")
+        input, (dim, index) = check_tensor(input, "select"), integers((dim, index), "select")
     layout, size, stride = views.select(input._layout, dim)
     if not -size <= index < size:
         raise views.out_of_range(index, dim, size)
@@ -193,17 +193,17 @@ def as_strided(
 ) -> Tensor:
     """A view of the storage with any sizes and strides that stay within it."""
     op = "as_strided"
-    storage, kind = checked(input, op)._storage, input._kind
+    storage, ttype = check_tensor(input, op)._storage, input._type
     layout = views.as_strided(integers(size, op), integers(stride, op))
     start = input._address - storage.address
     if storage_offset is not None:
-        start = integer(storage_offset, op) * kind.width + start % kind.width
-    if start < 0 or (layout.numel and start + extent(layout)[1] * kind.width > storage.nbytes):
+        start = integer(storage_offset, op) * ttype.width + start % ttype.width
+    if start < 0 or (layout.numel and start + extent(layout)[1] * ttype.width > storage.nbytes):
         raise RuntimeError(
-            f"as_strided(): {layout} at offset {start // kind.width} is out of bounds "
-            f"for a storage of {storage.nbytes // kind.width} elements"
+            f"as_strided(): {layout} at offset {start // ttype.width} is out of bounds "
+            f"for a storage of {storage.nbytes // ttype.width} elements"
         )
-    return assemble(storage, storage.address + start, layout, kind)
+    return assemble(storage, storage.address + start, layout, ttype)
 
 
 @overload
@@ -228,29 +228,29 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
     if recorders:
         return view_of(self, layout)
     result = blank()  # `view_of`, spelled out for the commonest view of all
-    result._storage, result._kind = self._storage, self._kind
+    result._storage, result._type = self._storage, self._type
     result._address, result._layout = self._address, layout
     return result
 
 
 def _reinterpret(tensor: Tensor, to: DType) -> Tensor:
-    layout = views.reinterpret(tensor._layout, tensor._kind.width, to.itemsize)
+    layout = views.reinterpret(tensor._layout, tensor._type.width, to.itemsize)
     # A GPU also needs the address itself aligned, which borrowed memory may not be.
     offsets = tensor._address - tensor._storage.address, tensor._address * tensor.is_cuda
-    if to.itemsize > tensor._kind.width and any(offset % to.itemsize for offset in offsets):
+    if to.itemsize > tensor._type.width and any(offset % to.itemsize for offset in offsets):
         raise RuntimeError(
             f"view(): the storage offset must be a whole number of {to} elements; clone() it first"
         )
-    return assemble(tensor._storage, tensor._address, layout, tensor._kind.siblings[to])
+    return assemble(tensor._storage, tensor._address, layout, tensor._type.siblings[to])
 
 
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """`view` in another tensor's shape."""
-    return view(self, checked(other, "view_as", "other")._layout.shape)
+    return view(self, check_tensor(other, "view_as", "other")._layout.shape)
 
 
 def _copy_as(tensor: Tensor, layout: Layout) -> Tensor:
-    result = copied(tensor, row_major(tensor._layout.shape), tensor._kind)
+    result = copied(tensor, row_major(tensor._layout.shape), tensor._type)
     result._layout = layout
     return result
 
@@ -268,7 +268,7 @@ def reshape(input: Tensor, *sizes: Any, shape: Sequence[int] | None = None) -> T
 
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """`reshape` to another tensor's shape."""
-    return reshape(self, checked(other, "reshape_as", "other")._layout.shape)
+    return reshape(self, check_tensor(other, "reshape_as", "other")._layout.shape)
 
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
@@ -291,7 +291,7 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
 
 def ravel(input: Tensor) -> Tensor:
     """The elements in one contiguous dimension: a view if they are contiguous already."""
-    return view(contiguous(checked(input, "ravel")), -1)
+    return view(contiguous(check_tensor(input, "ravel")), -1)
 
 
 swapdims, moveaxis = transpose, movedim

@@ -2,8 +2,8 @@
 
 import pytest
 
-from numbatensor._cuda import toolkit
-from numbatensor._cuda.driver import SimulatedDriver
+from numbatensor._backends.cuda.runtime import toolkit
+from numbatensor._backends.cuda.runtime.driver import SimulatedDriver
 
 from ..devices import Gpu, Simulated
 from ..support import forget_shapes

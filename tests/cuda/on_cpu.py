@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from numba import njit
 
-from numbatensor._cpu.kernels.machine import words
+from numbatensor._jit.codegen.machine import words
 
 THREADS = 7
 _state = np.zeros(1, np.int64)

@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._cuda import backend, launches, toolkit
-from numbatensor._cuda.driver import Driver
-from numbatensor._engine.results import HOST_ONLY
+from numbatensor._backends.cuda import backend, launches
+from numbatensor._backends.cuda.runtime import toolkit
+from numbatensor._backends.cuda.runtime.driver import Driver
+from numbatensor._dispatch.results import HOST_ONLY
 
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples

@@ -8,7 +8,7 @@ import tempfile
 import pytest
 
 import numbatensor as nt
-from numbatensor._cuda import toolkit
+from numbatensor._backends.cuda.runtime import toolkit
 
 from . import stand_in
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import numbatensor as nt
-from numbatensor._cuda import toolkit
+from numbatensor._backends.cuda.runtime import toolkit
 
 from ..cuda.test_api import (  # noqa: F401
     test_blocks_are_reused_and_counted,

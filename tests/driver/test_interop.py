@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._cuda import toolkit
+from numbatensor._backends.cuda.runtime import toolkit
 
 from ..cuda.test_dlpack import *  # noqa: F403
 from ..cuda.test_dlpack import Producer

@@ -5,11 +5,12 @@ import itertools
 import pytest
 
 import numbatensor as nt
-from numbatensor import _kinds
-from numbatensor._cpu.jit import cache
-from numbatensor._cpu.jit.kernel import Kernel
-from numbatensor._cuda import backend, loader
-from numbatensor._cuda.driver import Driver
+from numbatensor._backends.cuda import backend
+from numbatensor._backends.cuda.runtime import loader
+from numbatensor._backends.cuda.runtime.driver import Driver
+from numbatensor._jit import cache
+from numbatensor._jit.kernel import Kernel
+from numbatensor._tensor import types
 
 
 class AddressesOnly(Driver):
@@ -31,7 +32,7 @@ def device(monkeypatch):
     made = backend.CudaBackend(AddressesOnly(0))
     monkeypatch.setitem(backend.created, 0, made)
     yield made
-    _kinds._KINDS.pop(made, None)
+    types._TYPES.pop(made, None)
 
 
 def test_the_driver_accepts_launches_of_every_size(driver, device):

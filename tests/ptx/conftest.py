@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from numbatensor._cuda import toolkit
+from numbatensor._backends.cuda.runtime import toolkit
 
 assert not toolkit.simulated(), "run these without NUMBA_ENABLE_CUDASIM"
 

@@ -7,10 +7,11 @@ from importlib import metadata
 import pytest
 
 from numbatensor import _warmup
+from numbatensor._backends.cuda import catalog
+from numbatensor._backends.cuda.launches import NARROW, WIDE
+from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
-from numbatensor._cpu.jit.kernel import Kernel
-from numbatensor._cuda import catalog, loader, toolkit
-from numbatensor._cuda.launches import NARROW, WIDE
+from numbatensor._jit.kernel import Kernel
 
 from ..support import run_python
 

@@ -1,0 +1,1 @@
+"""What a device must provide, and the two that do. Neither imports the other."""

@@ -1,0 +1,88 @@
+"""Contiguous copy: of a whole tensor, and of the runs of bytes that other kernels move."""
+
+from numba import njit
+
+from ...._jit.codegen.machine import KERNEL, Words, words
+from ..abi import JOB_OPERANDS, JOB_PROGRAM, JOB_STREAM, LINE, TRAFFIC
+from .vectors import move, stream_line
+
+
+@njit(forceinline=True, **KERNEL)
+def copy_bytes(dst: int, src: int, size: int) -> None:
+    """Copy through the cache. A ragged end is a second move that overlaps the first."""
+    if size >= LINE:
+        move(dst, src, LINE)
+        at = LINE - (dst & (LINE - 1))
+        while at < size - LINE:
+            move(dst + at, src + at, LINE)
+            at += LINE
+        move(dst + size - LINE, src + size - LINE, LINE)
+    elif size >= 16:
+        if size > 32:
+            move(dst, src, 32)
+            move(dst + size - 32, src + size - 32, 32)
+        else:
+            move(dst, src, 16)
+            move(dst + size - 16, src + size - 16, 16)
+    elif size >= 8:
+        move(dst, src, 8)
+        move(dst + size - 8, src + size - 8, 8)
+    elif size >= 4:
+        move(dst, src, 4)
+        move(dst + size - 4, src + size - 4, 4)
+    elif size >= 2:
+        move(dst, src, 2)
+        move(dst + size - 2, src + size - 2, 2)
+    elif size:
+        move(dst, src, 1)
+
+
+@njit(**KERNEL)
+def stream_bytes(dst: int, src: int, size: int) -> None:
+    """Copy past the cache. Streaming a partial line is very slow, so the ends go through it."""
+    at = min(-dst & (LINE - 1), size)
+    if at:
+        copy_bytes(dst, src, at)
+    while at <= size - LINE:
+        stream_line(dst + at, src + at)
+        at += LINE
+    if at < size:
+        copy_bytes(dst + at, src + at, size - at)
+
+
+@njit(**KERNEL)
+def copy_rows(
+    dst: int, dst_step: int, src: int, src_step: int, rows: int, size: int, stream: int
+) -> None:
+    """Copy `size` bytes from each of several rows."""
+    if stream:
+        for row in range(rows):
+            stream_bytes(dst + row * dst_step, src + row * src_step, size)
+    elif size == 1:  # rows of one element, as `stack` makes on a last dimension
+        for row in range(rows):
+            move(dst + row * dst_step, src + row * src_step, 1)
+    elif size == 2:
+        for row in range(rows):
+            move(dst + row * dst_step, src + row * src_step, 2)
+    elif size == 4:
+        for row in range(rows):
+            move(dst + row * dst_step, src + row * src_step, 4)
+    elif size == 8:
+        for row in range(rows):
+            move(dst + row * dst_step, src + row * src_step, 8)
+    else:
+        for row in range(rows):
+            copy_bytes(dst + row * dst_step, src + row * src_step, size)
+
+
+@njit(**KERNEL)
+def contiguous_copy(job: Words, start: int, stop: int, scratch: int) -> int:
+    """The task that copies elements `start` to `stop` between two contiguous tensors."""
+    width = words(job[JOB_PROGRAM])[TRAFFIC] >> 1
+    dst = job[JOB_OPERANDS] + start * width
+    src = job[JOB_OPERANDS + 1] + start * width
+    if job[JOB_STREAM]:
+        stream_bytes(dst, src, (stop - start) * width)
+    else:
+        copy_bytes(dst, src, (stop - start) * width)
+    return 0

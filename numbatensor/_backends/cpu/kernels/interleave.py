@@ -1,0 +1,61 @@
+"""Steps that move between a few planes and their interleaving, as from CHW to HWC and back,
+or that mirror a row of pixels.
+
+With the number of channels known at compile time, LLVM turns each loop into vector shuffles.
+"""
+
+from numba import njit
+
+from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, elements
+
+
+@njit(**KERNEL)
+def interleave(
+    width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
+) -> int:
+    """Each column of the block is a plane of the source."""
+    out = elements(block[0][0], width)
+    src, _, plane = block[1]
+    for pixel in range(rows):
+        for channel in range(channels):
+            out[pixel * channels + channel] = elements(src + channel * plane, width)[pixel]
+    return 0
+
+
+@njit(**KERNEL)
+def deinterleave(
+    width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
+) -> int:
+    """Each row of the block is a plane of the destination."""
+    dst, plane, _ = block[0]
+    pixels = elements(block[1][0], width)
+    for pixel in range(columns):
+        for channel in range(channels):
+            elements(dst + channel * plane, width)[pixel] = pixels[pixel * channels + channel]
+    return 0
+
+
+@njit(**KERNEL)
+def mirror(
+    width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
+) -> int:
+    """Each row of the block is a pixel, and the source's run backward."""
+    out = elements(block[0][0], width)
+    pixels = elements(block[1][0], width)
+    for pixel in range(rows):
+        for channel in range(channels):
+            out[pixel * channels + channel] = pixels[channel - pixel * channels]
+    return 0
+
+
+@njit(**KERNEL)
+def interleave_inputs(
+    width: Constant, channels: Constant, dst: int, planes: Words, first: int, count: int
+) -> int:
+    """For `cat`, where each plane is a tensor of its own."""
+    out = elements(dst, width)
+    starts = planes[0], planes[1], planes[min(2, channels - 1)], planes[channels - 1]
+    for pixel in range(count):
+        for channel in range(channels):
+            out[pixel * channels + channel] = elements(starts[channel], width)[first + pixel]
+    return 0

@@ -1,0 +1,78 @@
+"""The resampling step: each element of the output is a weighted sum of neighbours in the source."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from ...._core import dtypes
+from ...._jit.codegen.convert import value_type
+from ...._jit.codegen.machine import KERNEL, Block, words
+from ...._jit.codegen.scalars import inlined
+from ...._scalar.library.parts import to_byte, to_float
+from ...._scalar.rules import at_least_single
+from .typed import reader, writer
+
+
+def resample(element: str, fixed_taps: int) -> Any:
+    """The fourth operand holds the number of taps, the bytes between them and the weights' shift.
+
+    The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for the others.
+    """
+    of = dtypes.BY_NAME[element]
+    exact = dtypes.int32 if of is dtypes.uint8 else at_least_single(of)
+    read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
+    width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
+    kept, keep = reader(exact, rewritten=True), writer(exact)
+
+    @inlined
+    def plus_tap(total: Any, at: int, k: int, step: int, entry: int, tap: int) -> Any:
+        return number(total + weight(entry + 8, tap) * number(read(at + tap * step, k)))
+
+    @inlined
+    def first_taps(at: int, k: int, step: int, entry: int, taps: int) -> Any:
+        total = number(weight(entry + 8, 0) * number(read(at, k)))
+        for tap in range(1, taps):
+            total = plus_tap(total, at, k, step, entry, tap)
+        return total
+
+    @inlined
+    def sum_rows(totals: int, at: int, columns: int, step: int, entry: int, taps: int) -> None:
+        """A loop of unknown length cannot be inside a vector loop, so the taps go outside."""
+        for k in range(columns):
+            keep(totals, k, first_taps(at, k, step, entry, 1))
+        for tap in range(1, taps - 1, 2):
+            for k in range(columns):
+                total = plus_tap(kept(totals, k), at, k, step, entry, tap)
+                keep(totals, k, plus_tap(total, at, k, step, entry, tap + 1))
+        for k in range(0 if taps & 1 else columns):
+            keep(totals, k, plus_tap(kept(totals, k), at, k, step, entry, taps - 1))
+
+    @njit(**KERNEL)
+    def resample(block: Block, rows: int, columns: int, stream: int) -> int:
+        (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
+        (table, table_row, table_column), settings = block[2], words(block[3][0])
+        taps, step, shift = fixed_taps or settings[0], settings[1], np.int32(settings[2])
+        in_rows = table_column == 0 and dst_column == src_column == width
+        for row in range(rows):
+            out, source, entry = dst + row * dst_row, src + row * src_row, table + row * table_row
+            at, totals = source + words(entry)[0] * step, block[4][0]
+            if not in_rows:
+                for k in range(columns):
+                    own = entry + k * table_column
+                    at = source + k * src_column + words(own)[0] * step
+                    total = first_taps(at, 0, step, own, taps)
+                    write(out + k * dst_column, 0, finish(total, shift))
+            elif columns == 3:  # a pixel
+                for k in range(3):
+                    write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
+            elif fixed_taps:
+                for k in range(columns):
+                    write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
+            else:
+                sum_rows(totals, at, columns, step, entry, taps)
+                for k in range(columns):
+                    write(out, k, finish(kept(totals, k), shift))
+        return 0
+
+    return resample

@@ -1,0 +1,85 @@
+"""Scatter: the step that writes elements to the places that an index gives.
+
+Its fourth operand is the step in bytes of one index, and the range of indices that is this block's
+to write. Threads that share a target each take a range, so the outcome never depends on timing.
+"""
+
+from typing import Any
+
+from numba import njit, uint64
+
+from ...._core import dtypes
+from ...._jit.codegen.machine import KERNEL, Block, elements, words
+from ...._jit.codegen.scalars import inlined
+from ...._scalar.op import OPS
+from ...._scalar.rules import Signature
+from ..abi import LINE
+from .contiguous_copy import copy_bytes
+from .typed import reader, writer
+from .vectors import move, prefetch
+
+_ROWS_AHEAD = 8
+
+
+def scatter(width: int) -> Any:
+    """The step that overwrites elements of a width."""
+
+    @inlined
+    def put(dst: int, src: int) -> None:
+        move(dst, src, width)
+
+    @inlined
+    def put_run(dst: int, src: int, count: int) -> None:
+        copy_bytes(dst, src, count * width)
+
+    return _scattering(put, put_run, width)
+
+
+def scatter_with(op: str, element: str) -> Any:
+    """The step that combines elements with those already there, by a row of the op table."""
+    of = dtypes.BY_NAME[element]
+    read, reread, write = reader(of), reader(of, rewritten=True), writer(of)
+    function = OPS[op].function_for(Signature(of, (of, of)))
+
+    @inlined
+    def put(dst: int, src: int) -> None:
+        write(dst, 0, function(reread(dst, 0), read(src, 0)))
+
+    @inlined
+    def put_run(dst: int, src: int, count: int) -> None:
+        for k in range(count):
+            write(dst, k, function(reread(dst, k), read(src, k)))
+
+    return _scattering(put, put_run, of.itemsize)
+
+
+def _scattering(put: Any, put_run: Any, width: int) -> Any:
+    @njit(**KERNEL)
+    def scatter(block: Block, rows: int, columns: int, stream: int) -> int:
+        (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
+        (indices, index_row, index_column), limits = block[2], words(block[3][0])
+        step, low, span, spare = limits[0], limits[1], uint64(limits[2]), block[4][0]
+        in_runs = index_column == 0 and dst_column == src_column == width
+        for row in range(rows):
+            to, source, at = dst + row * dst_row, src + row * src_row, indices + row * index_row
+            if in_runs:
+                if columns * width >= LINE and row + _ROWS_AHEAD < rows:
+                    prefetch(to + elements(at + _ROWS_AHEAD * index_row, 8)[0] * step)
+                index = elements(at, 8)[0]
+                if uint64(index - low) < span:
+                    put_run(to + index * step, source, columns)
+            elif limits[3]:  # the range is all there is
+                for column in range(columns):
+                    index = elements(at + column * index_column, 8)[0]
+                    if uint64(index) < span:
+                        put(to + column * dst_column + index * step, source + column * src_column)
+            else:
+                for column in range(columns):
+                    index = elements(at + column * index_column, 8)[0]
+                    # Another thread's element goes to a spare place: a branch would mispredict.
+                    place = to + column * dst_column + index * step
+                    place = place if uint64(index - low) < span else spare + (column & 15) * width
+                    put(place, source + column * src_column)
+        return 0
+
+    return scatter

@@ -1,0 +1,148 @@
+"""Vector loads, stores and shuffles. They are generic: LLVM picks AVX-512, AVX2, SSE or NEON."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from ...._jit.codegen.machine import I32, I64, call_llvm
+from ..abi import LANE, LINE
+
+
+def _bytes_type(size: int) -> Any:
+    return ir.VectorType(ir.IntType(8 * min(size or 1, 8)), max(size // 8, 1))
+
+
+def _load(builder: Any, address: Any, vector: Any) -> Any:
+    return builder.load(builder.inttoptr(address, vector.as_pointer()), align=1)
+
+
+def _store(builder: Any, address: Any, value: Any, stream: bool = False) -> None:
+    pointer = builder.inttoptr(address, value.type.as_pointer())
+    store = builder.store(value, pointer, align=LINE if stream else 1)
+    if stream:
+        store.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
+
+
+def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(picks)), picks))
+
+
+@intrinsic(prefer_literal=True)
+def move(_: Any, dst: Any, src: Any, size: Any) -> Any:
+    """Copy a constant number of bytes, a power of two."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _store(builder, args[0], _load(builder, args[1], _bytes_type(size.literal_value)))
+
+    return types.void(types.int64, types.int64, size), emit
+
+
+@intrinsic
+def stream_line(_: Any, dst: Any, src: Any) -> Any:
+    """Copy one cache line to an aligned address, past the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _store(builder, args[0], _load(builder, args[1], _bytes_type(LINE)), stream=True)
+
+    return types.void(types.int64, types.int64), emit
+
+
+@intrinsic
+def prefetch(_: Any, address: Any) -> Any:
+    """Start loading a line into the second-level cache. Any address is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer = builder.inttoptr(args[0], ir.IntType(8).as_pointer())
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, I32(0), I32(2), I32(1))
+
+    return types.void(types.int64), emit
+
+
+def _transposed(builder: Any, width: int, lanes: int, row: Callable[[int], Any]) -> list[Any]:
+    """Load `LANE` bytes at each of `lanes * n` rows, and return the `n` columns as vectors.
+
+    Each lane holds its own square of n by n elements. Zipping vector k with vector k + n/2,
+    log2(n) times over, transposes all the squares at once without crossing a lane.
+    """
+    n = LANE // width
+    lane_type = ir.VectorType(ir.IntType(8 * min(width, 8)), max(n, 2))
+    vectors = []
+    for k in range(n):
+        parts = [_load(builder, row(lane * n + k), lane_type) for lane in range(lanes)]
+        while len(parts) > 1:
+            both = list(range(2 * parts[0].type.count))
+            parts = [_shuffle(builder, a, b, both) for a, b in zip(parts[::2], parts[1::2])]
+        vectors += parts
+    low = [lane * n + k // 2 + k % 2 * lanes * n for lane in range(lanes) for k in range(n)]
+    halves = low, [pick + n // 2 for pick in low]
+    for _ in range(n.bit_length() - 1):
+        vectors = [
+            _shuffle(builder, vectors[k // 2], vectors[(k + n) // 2], halves[k % 2])
+            for k in range(n)
+        ]
+    return vectors
+
+
+@intrinsic(prefer_literal=True)
+def transpose_square(_: Any, width: Any, dst: Any, dst_pitch: Any, src: Any, src_pitch: Any) -> Any:
+    """Transpose a square of `LANE` bytes a side."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def at(base: Any, pitch: Any, k: int) -> Any:
+            return builder.add(base, builder.mul(pitch, I64(k)))
+
+        columns = _transposed(builder, width.literal_value, 1, lambda k: at(*args[3:], k))  # type: ignore[call-arg]
+        for k, column in enumerate(columns):
+            _store(builder, at(args[1], args[2], k), column)
+
+    return types.void(width, *[types.int64] * 4), emit
+
+
+@intrinsic(prefer_literal=True)
+def transpose_lines(
+    _: Any, width: Any, lines: Any, dst: Any, dst_rows: Any, src: Any, src_rows: Any, stream: Any
+) -> Any:
+    """Read `LANE` bytes from enough input rows to write whole cache lines to each output row.
+
+    `dst_rows` and `src_rows` are the addresses of tables of each row's offset from `dst` and `src`.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        dst, dst_rows, src, src_rows, streaming = args[2:]
+
+        def at(base: Any, table: Any, k: int) -> Any:
+            offsets = builder.inttoptr(table, I64.as_pointer())
+            return builder.add(base, builder.load(builder.gep(offsets, [I64(k)])))
+
+        lanes = lines.literal_value * LINE // LANE
+        columns = _transposed(builder, width.literal_value, lanes, lambda k: at(src, src_rows, k))
+        with builder.if_else(builder.icmp_signed("!=", streaming, I64(0))) as branches:
+            for branch, nontemporal in zip(branches, (True, False)):
+                with branch:
+                    for k, column in enumerate(columns):
+                        _store(builder, at(dst, dst_rows, k), column, nontemporal)
+                    if nontemporal:
+                        # Or LLVM merges the last stores of the branches, and drops the hint.
+                        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
+
+    return types.void(width, lines, *[types.int64] * 5), emit
+
+
+@intrinsic
+def true_bits(_: Any, mask: Any) -> Any:
+    """A bit for each of the 64 bytes at an address: whether it is not zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 64)
+        found = builder.icmp_unsigned("!=", _load(builder, args[0], vector), vector(None))
+        return builder.bitcast(found, I64)
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])

@@ -1,0 +1,128 @@
+"""Programs for `kernels/transpose.py`: the two groups of dimensions, and the size of a tile."""
+
+import math
+from collections import Counter
+from itertools import islice, product
+from typing import NamedTuple
+
+from ...._core.arguments import Ints
+from ...._planner.nest import MAX_CHANNELS, Plan
+from ...interface import Launch
+from .. import abi
+from ..runtime.launcher import Program, address
+
+_SMALLEST_BYTES = 32 << 10
+"""A smaller tensor does not repay the tables of offsets."""
+_FEW_TILES_BYTES = 2 << 20
+"""A smaller tensor gets smaller tiles, so that every thread has some."""
+_LONGEST_RUN = 4096
+"""Longer runs keep the hardware's prefetcher going by themselves."""
+_SHORT_RUN, _CACHED_BYTES = 64, 12 << 20
+"""While the tensor fits in the cache, only runs shorter than this gain from tiles."""
+_TILES = {1: (256, 256), 2: (128, 128), 4: (128, 128), 8: (64, 128), 16: (32, 64)}
+"""Elements across and down, by width. Two tiles must fit in the second-level cache."""
+_RUN_TILE_BYTES = 2048
+_CACHE_WAY = 4096
+"""Addresses this far apart compete for one set of the first-level cache."""
+
+
+class _Dim(NamedTuple):
+    size: int
+    dst: int
+    src: int
+
+
+def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
+    """The tiled launch for a copy, or None if the copy is no transposition worth tiling."""
+    nbytes = math.prod(plan.shape) * width
+    if nbytes < _SMALLEST_BYTES:
+        return None
+    dims = [_Dim(n, dst * width, src * width) for n, dst, src in zip(plan.shape, *plan.strides)]
+    element = width
+    if dims[0].dst == dims[0].src == width:
+        element *= dims.pop(0).size
+    if element > _LONGEST_RUN or (element >= _SHORT_RUN and nbytes < _CACHED_BYTES):
+        return None
+    across, down = _group(dims, element)
+    if not across or not down:
+        return None
+
+    columns, rows = _count(across), _count(down)
+    line = -(-abi.LINE // element)
+    aligned = all(dim.dst % abi.LINE == 0 for dim in down)
+    if element == width:
+        grain, kernel = abi.LANE // width, address("transpose", "transpose_strip", width)
+        if rows < max(grain, 2 * MAX_CHANNELS) or columns < max(line // 2, 2 * MAX_CHANNELS):
+            return None
+        tile = _tile_of_numbers(width, rows, nbytes, aligned)
+    else:
+        grain, kernel = 1, address("transpose", "transpose_runs")
+        aligned = aligned and element % abi.LINE == 0
+        tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
+    tile_across, tile_down = tile
+    if columns <= 2 * tile_across:
+        # One tile takes whole rows, and is as much longer as it is narrower.
+        tile_down = min(tile_down * tile_across // columns, 4 * tile_down)
+        tile_across, tile_down = columns, tile_down + -tile_down % line
+    strip = min(line, rows - rows % grain)
+
+    body = [kernel, element, columns, rows, tile_across, tile_down, strip, grain, line, aligned]
+    body += [_crowded([(d.size, d.src) for d in across], tile_across, ways=12) and element == width]
+    body += [_crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)]
+    body += _listed([(dim.size, dim.src) for dim in across], abi.GROUP_WORDS)
+    body += _listed([(dim.size, dim.dst) for dim in down], abi.GROUP_WORDS)
+    batch = sorted(dims, key=lambda dim: abs(dim.src))
+    body += _listed([(dim.size, dim.dst) for dim in batch])
+    body += _listed([(dim.size, dim.src) for dim in batch])
+
+    most = tile_across + 2 * line
+    scratch = most * (abi.LINE + strip * element + 24) + 8 * (tile_down + 2 * strip) + 4 * abi.LINE
+    tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
+    task = address("transpose", "transpose")
+    # Scattered writes cost about double, so threads and streaming pay from half the usual size.
+    return Program(task, body, traffic=2 * traffic, scratch=scratch).completed(units=tiles)
+
+
+def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:
+    (across, down), line = _TILES[width], abi.LINE // width
+    if aligned and width == 4:  # with no line read twice at its edge, a tile can be narrower
+        across //= 2
+    if nbytes < _FEW_TILES_BYTES:
+        across, down = max(across // 2, 4 * line), max(down // 2, line)
+    return across * max(min(down // rows, 4), 1), down  # few rows leave room for more across
+
+
+def _count(dims: list[_Dim]) -> int:
+    return math.prod(dim.size for dim in dims)
+
+
+def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
+    """Take out of `dims` a chain that is contiguous in the output, and one that is in the input.
+
+    A dimension that could continue either chain goes to the shorter.
+    """
+    across: list[_Dim] = []
+    down: list[_Dim] = []
+    while len(across) + len(down) < abi.GROUP_WORDS // 2 - 1:
+        links = [(across, dim) for dim in dims if dim.dst == element * _count(across)]
+        links += [(down, dim) for dim in dims if dim.src == element * _count(down)]
+        if not links:
+            break
+        chain, dim = min(links, key=lambda link: _count(link[0]))
+        chain.append(dim)
+        dims.remove(dim)
+    return across, down
+
+
+def _crowded(group: list[tuple[int, int]], rows: int, ways: int) -> bool:
+    """Whether more than `ways` of a group's first rows fall in one cache set."""
+    steps = [
+        range(0, min(size, rows) * stride, stride) if stride else [0] for size, stride in group
+    ]
+    offsets = map(sum, islice(product(*reversed(steps)), rows))
+    return max(Counter(offset % _CACHE_WAY // abi.LINE for offset in offsets).values()) > ways
+
+
+def _listed(group: list[tuple[int, int]], length: int = 0) -> list[int]:
+    words = [len(group), *(word for dim in group for word in dim)]
+    return words + [0] * (length - len(words))

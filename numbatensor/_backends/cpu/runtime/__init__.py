@@ -1,0 +1,1 @@
+"""Host memory, the launcher and its threads."""

@@ -1,0 +1,146 @@
+"""Host memory: the three kinds of storage, and a bounded pool of large blocks.
+
+Touching fresh pages costs several times more than copying into them, so a large block that is no
+longer used is kept for the next result of about its size. Freeing runs no Python code,
+because Python discards a Ctrl-C that lands in a finaliser.
+"""
+
+import ctypes
+import os
+import sys
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...._core.layout import check_bytes
+from ...interface import Array, Storage
+from ..abi import LINE
+
+INLINE_BYTES = 16 << 10
+
+_PLACES = 32
+_address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
+_COARSEST_SIZE_STEP = 512 << 10
+
+
+address_space = memoryview((ctypes.c_char * (sys.maxsize - 1)).from_address(1))
+"""All of host memory from address 1, for reading by address at the cost of no foreign call."""
+
+
+class InlineStorage(bytearray):
+    """A small storage that is its own memory: one allocation, and no Python code to make it."""
+
+    __slots__ = ()
+    writable = True
+
+    @property
+    def address(self) -> int:
+        # An empty one has no buffer; any address of its own will do.
+        return _address_of(_first_byte(self)) if self else id(self)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self)
+
+
+class BorrowedStorage(NamedTuple):
+    """Memory that belongs to another object, such as a NumPy array."""
+
+    address: int
+    nbytes: int
+    writable: bool
+    owner: object
+
+
+def _pool_limit() -> int:
+    setting = os.environ.get("NUMBATENSOR_POOL_MIB") or "512"
+    if not setting.isdecimal():
+        raise ValueError(f"NUMBATENSOR_POOL_MIB must be a whole number of MiB, got {setting!r}")
+    return int(setting) << 20
+
+
+_LIMIT = _pool_limit()
+
+
+class _Block:
+    __slots__ = ("address", "capacity", "memory", "places")
+
+    def __init__(self, memory: Array) -> None:
+        start = _address_of(_first_byte(memory.data))
+        self.memory, self.address = memory, start + -start % LINE
+        self.capacity = len(memory) - LINE
+        self.places = -(-self.capacity * _PLACES // _LIMIT) if self.capacity <= _LIMIT else 0
+
+
+_pool: deque[_Block | None] = deque(maxlen=_PLACES)
+"""Free blocks, oldest first. Each takes places in proportion to its size, the first with itself
+and the rest with None, so the deque keeps the limit by itself. A block belongs to whoever removes
+it, so there is no lock."""
+
+
+def empty_cache() -> None:
+    """Give the memory that is kept for future results back to the system."""
+    _pool.clear()
+
+
+def _take(nbytes: int) -> _Block | None:
+    most = nbytes + (nbytes >> 2)
+    for block in reversed(_pool.copy()):
+        if block is not None and nbytes <= block.capacity <= most:
+            try:
+                _pool.remove(block)
+            except ValueError:  # another thread was quicker
+                continue
+            try:
+                for _ in range(1, block.places):
+                    _pool.remove(None)
+            except ValueError:  # they have been pushed out since
+                pass
+            return block
+    return None
+
+
+class PooledStorage:
+    """A large storage, aligned to a cache line. Its block returns to the pool with it."""
+
+    __slots__ = ("__del__", "_block", "address", "nbytes")
+    writable = True
+    __del__: Callable[[], None]
+
+    def __init__(self, block: _Block, nbytes: int) -> None:
+        self._block, self.address, self.nbytes = block, block.address, nbytes
+        places = [block] + [None] * (block.places - 1) if block.places else []
+        self.__del__ = partial(_pool.extend, places)
+
+
+class AllocationError(MemoryError, RuntimeError):
+    """Python code expects a MemoryError, and PyTorch code a RuntimeError."""
+
+
+def allocate(nbytes: int) -> Storage:
+    if nbytes <= INLINE_BYTES:
+        return InlineStorage(nbytes)
+    return PooledStorage(_take(nbytes) or _new_block(nbytes, False), nbytes)
+
+
+def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
+    """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
+    fresh zeros, and True."""
+    block = _take(nbytes)
+    return PooledStorage(block or _new_block(nbytes, True), nbytes), block is None
+
+
+def _new_block(nbytes: int, zeroed: bool) -> _Block:
+    check_bytes(nbytes)
+    # Some slack lets a tensor that grows a little, call by call, find a block to reuse.
+    capacity = nbytes + -nbytes % min(1 << (nbytes.bit_length() - 4), _COARSEST_SIZE_STEP)
+    for _ in range(2):
+        try:
+            # NumPy asks the system for huge pages, and its zeros are lazy.
+            return _Block((np.zeros if zeroed else np.empty)(capacity + LINE, np.uint8))
+        except (MemoryError, ValueError):
+            empty_cache()
+    raise AllocationError(f"not enough memory: you tried to allocate {nbytes} bytes")

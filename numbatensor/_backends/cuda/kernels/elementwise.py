@@ -1,0 +1,103 @@
+"""The kernel for a row of the op table, with its operands' casts."""
+
+from typing import Any
+
+from ...._jit.codegen.scalars import compilable
+from ...._scalar import table  # noqa: F401 (it fills the op table)
+from ...._scalar.graph import Node, single
+from ...._scalar.library.arithmetic import identity
+from .access import cast, cuda, device, load
+from .indexing import Int, indexing, sweeping
+
+
+def _casting(stored: str, computed: str) -> Any:
+    """A load or store converts by itself, so only a value of another dtype needs a cast."""
+    if stored == computed:
+        return identity
+
+    @device
+    def convert(value: Any) -> Any:
+        return cast(value, computed)
+
+    return convert
+
+
+def _reading(address: Any, operand: int, stored: str, wanted: str, earlier: Any) -> Any:
+    """A function that gives the earlier inputs' values and then this one's."""
+    convert = _casting(stored, wanted)
+
+    @device
+    def read(operands: Any, position: Any) -> Any:
+        value = load(address(operands[operand], position), stored)
+        return earlier(operands, position) + (convert(value),)
+
+    return read
+
+
+@device
+def _no_inputs(operands: Any, position: Any) -> Any:
+    return ()
+
+
+def _picking(arg: int, convert: Any, earlier: Any) -> Any:
+    @device
+    def pick(values: Any) -> Any:
+        return earlier(values) + (convert(values[arg]),)
+
+    return pick
+
+
+def _computing(node: Node, dtypes: list[str], earlier: Any) -> Any:
+    """A function that gives the earlier values of a graph and then this node's."""
+    function, result = compilable(node.op.function_for(node.signature)), node.signature.result._name
+    arguments = device(lambda values: ())
+    for arg, wanted in zip(node.args, node.signature.inputs):
+        arguments = _picking(arg, _casting(dtypes[arg], wanted._name), arguments)
+
+    @device
+    def compute(operands: Any, position: Any) -> Any:
+        values = earlier(operands, position)
+        return values + (cast(function(*arguments(values)), result),)
+
+    return compute
+
+
+def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
+    """`evaluate(operands, position)`: the op's result there.
+
+    The last two list dtype names, the output's first: as the op sees them, and as stored.
+    """
+    (result, *inputs), (_, *stored) = signature.split("-"), in_memory.split("-")
+    graph, read = single(op, result, *inputs), _no_inputs
+    for operand, dtypes_of_input in enumerate(zip(stored, inputs), 1):
+        read = _reading(indexing(mode).address, operand, *dtypes_of_input, read)
+
+    dtypes = list(inputs)
+    for node in graph.nodes:
+        read = _computing(node, dtypes, read)
+        dtypes.append(node.signature.result._name)
+
+    @device
+    def evaluate(operands: Any, position: Any) -> Any:
+        return read(operands, position)[-1]
+
+    return evaluate
+
+
+def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
+    evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
+    _, _, unravel, address = indexing(mode)
+    Shape, Operands = indexing(mode).parameters(1 + len(stored))
+
+    @device
+    def compute(index: Any, shape: Any, operands: Any) -> Any:
+        position = unravel(index, shape)
+        return address(operands[0], position), evaluate(operands, position)
+
+    sweep = sweeping(compute, out)
+
+    @cuda.jit
+    def table_op(count: Int, shape: Shape, operands: Operands) -> None:
+        sweep(cuda.grid(1), cuda.gridsize(1), count, (shape, operands))
+
+    return table_op

@@ -1,0 +1,213 @@
+"""Between tensors and the host's own values: NumPy arrays, lists and numbers."""
+
+import math
+import struct
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .._backends.cpu.runtime.memory import (
+    INLINE_BYTES,
+    BorrowedStorage,
+    InlineStorage,
+    address_space,
+)
+from .._backends.interface import Array
+from .._core import dtypes
+from .._core.arguments import Ints
+from .._core.dtypes import dtype
+from .._core.layout import CACHE_SIZE, Layout, row_major, strided
+from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
+from .._core.overlap import extent
+from .._fusion.recording import before_write
+from .._tensor.tensor import Tensor, allocate, assemble, host_array, recorders, transient_array
+from .._tensor.types import HOST_TYPES, TensorType
+from .copying import on_host
+
+__all__ = ["from_numpy"]
+
+
+_READERS = {
+    HOST_TYPES[of]: struct.Struct("=?" if of is dtypes.bool_ else of._numpy.char).unpack_from
+    for of in dtypes.ALL
+    if of is not dtypes.bfloat16 and not of.is_complex
+}
+"""The native "?" is undefined for a byte other than 0 or 1."""
+_data_field = struct.Struct("P").unpack_from
+"""In NumPy's C interface, an array starts with its address. `ctypes.data` is ten times slower."""
+
+
+def numpy_dtype(of: np.dtype[Any]) -> dtype:
+    """Our dtype for NumPy's."""
+    if of in dtypes.BY_NUMPY:
+        return dtypes.BY_NUMPY[of]
+    if not of.isnative:
+        raise ValueError(
+            f"the array's byte order ({of.str}) is not the native one; "
+            "convert it with .astype(array.dtype.newbyteorder('='))"
+        )
+    if of.name == "bfloat16" and of.itemsize == 2:  # that of the package ml_dtypes
+        return dtypes.bfloat16
+    supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
+    raise TypeError(f"can't convert np.ndarray of type {of}; the supported types are {supported}")
+
+
+def from_numpy(ndarray: Array, /) -> Tensor:
+    """A tensor that shares the array's memory, with any strides. Read-only stays read-only."""
+    if not isinstance(ndarray, np.ndarray):
+        raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
+    ttype, writable = HOST_TYPES[numpy_dtype(ndarray.dtype)], ndarray.flags.writeable
+    (address,) = _data_field(address_space, id(ndarray) + object.__basicsize__ - 1)
+    return borrowed(ndarray, address, ndarray.shape, ndarray.strides, ttype, writable)
+
+
+def borrowed(
+    owner: object, address: int, shape: Ints, steps: Ints, ttype: TensorType, writable: bool
+) -> Tensor:
+    """A tensor on memory that `owner` keeps alive. `steps` are its strides in bytes."""
+    layout, first, nbytes = _from_steps(shape, steps, ttype.width)
+    storage = BorrowedStorage(address + first, nbytes, writable, owner)
+    return assemble(storage, address, layout, ttype)
+
+
+@lru_cache(CACHE_SIZE)
+def _from_steps(shape: Ints, steps: Ints, width: int) -> tuple[Layout, int, int]:
+    """The layout, and where its bytes start and how far they reach."""
+    if any(step % width for step in steps):
+        raise ValueError(
+            f"the array's strides {steps} are not multiples of the element size {width}; "
+            "copy it first"
+        )
+    layout = strided(shape, tuple([step // width for step in steps]))
+    low, high = extent(layout)
+    return layout, low * width, (high - low) * width
+
+
+def numpy(self: Tensor, *, force: bool = False) -> Array:
+    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied.
+
+    For bfloat16 it needs the package ml_dtypes.
+    """
+    if recorders:
+        before_write(self)  # the caller may write through the array
+    array = host_array(on_host(self) if force else self)
+    if self._type.dtype is not dtypes.bfloat16:
+        return array
+    try:
+        import ml_dtypes
+    except ImportError:
+        raise TypeError(
+            "numpy(): NumPy has no bfloat16; call .float(), or install ml_dtypes"
+        ) from None
+    return array.view(ml_dtypes.bfloat16)
+
+
+def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
+    """`np.asarray(tensor)` shares the tensor's memory unless asked for a copy or another dtype."""
+    return np.array(numpy(self), dtype, copy=copy)
+
+
+def values(tensor: Tensor) -> Array:
+    """The elements as an array to read; bfloat16 is widened to float32, and True is always 1."""
+    array = host_array(on_host(tensor))
+    if tensor._type.dtype is dtypes.bfloat16:
+        return np.asarray(array.astype(np.uint32) << 16).view(np.float32)
+    return np.asarray(array.view(np.uint8) != 0) if tensor._type.dtype is dtypes.bool_ else array
+
+
+def readable(tensor: Tensor) -> Array:
+    """`values` for use within one call, which is quicker. True stays whatever byte it is."""
+    direct = tensor._type in _READERS and tensor._layout.numel
+    return transient_array(tensor) if direct else values(tensor)
+
+
+def store(target: Array, of: dtype, source: Any) -> None:
+    """Convert values into the `host_array` of a tensor, rounding as the cast kernels do.
+
+    Factories fill their results this way, so that making a tensor does not load the compiler.
+    """
+    if of is not dtypes.bfloat16 and getattr(source, "dtype", None) is target.dtype:
+        return np.copyto(target, source)
+    with np.errstate(all="ignore"):
+        if of in dtypes.HALVES:
+            source = np.asarray(source).astype(np.float32, copy=False)
+        if of is dtypes.bfloat16:
+            rounded = round_to_bfloat16(source.view(np.uint32))
+            source = np.where(np.isnan(source), BFLOAT16_NAN, rounded)
+        np.copyto(target, source, casting="unsafe")
+
+
+def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
+    """A new host tensor with these values."""
+    if layout.is_contiguous and source.dtype == of._numpy and source.nbytes <= INLINE_BYTES:
+        storage = InlineStorage(source.tobytes())
+        return assemble(storage, storage.address, layout, HOST_TYPES[of])
+    result = allocate(layout, HOST_TYPES[of])
+    if layout.numel:
+        store(transient_array(result), of, source)
+    return result
+
+
+def round_to(of: dtype, numbers: Any) -> Array:
+    """The nearest values of a floating-point dtype, as float64."""
+    array = np.asarray(numbers, np.float64)
+    return values(holding(array, row_major(array.shape), of)).astype(np.float64)
+
+
+def item(self: Tensor) -> Any:
+    """The value of a tensor of one element, as a Python number."""
+    if self._layout.numel != 1:
+        raise RuntimeError(
+            f"item(): a Tensor with {self._layout.numel} elements cannot be converted to Scalar"
+        )
+    ttype = self._type
+    if read := _READERS.get(ttype):
+        return read(address_space, self._address - 1)[0]
+    return UNPACKERS[ttype.dtype](ttype.backend.read(self._address, ttype.width))
+
+
+def tolist(self: Tensor) -> Any:
+    """The values as nested lists of Python numbers."""
+    return readable(self).tolist()
+
+
+def _only(tensor: Tensor) -> Any:
+    if tensor._layout.numel != 1:
+        raise ValueError(
+            f"only one element tensors can be converted to Python scalars, got {tensor.shape}"
+        )
+    return item(tensor)
+
+
+def _real(tensor: Tensor) -> Any:
+    number = _only(tensor)
+    if number.imag or math.isnan(number.imag):
+        raise RuntimeError(f"{number} cannot be converted to a real number")
+    return number.real
+
+
+def as_bool(self: Tensor) -> bool:
+    if self._layout.numel != 1:
+        how_many = "more than one value" if self._layout.numel else "no values"
+        raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
+    return bool(item(self))
+
+
+def as_int(self: Tensor) -> int:
+    plain = self._layout.numel == 1 and self._type in _READERS
+    return int(item(self) if plain else _real(self))
+
+
+def as_float(self: Tensor) -> float:
+    return float(_real(self))
+
+
+def as_complex(self: Tensor) -> complex:
+    return complex(_only(self))
+
+
+def as_index(self: Tensor) -> int:
+    if self._layout.numel != 1 or self._type.dtype.is_floating_point or self._type.dtype.is_complex:
+        raise TypeError("only integer tensors of a single element can be converted to an index")
+    return int(item(self))

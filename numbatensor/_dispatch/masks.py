@@ -1,0 +1,39 @@
+"""Questions about which of a tensor's elements are not zero."""
+
+from .._core import dtypes
+from .._core.layout import row_major
+from .._tensor.tensor import Tensor, allocate, assemble
+from .._tensor.types import TensorType
+from .copying import contiguous, copied
+
+
+def _as_mask(tensor: Tensor) -> Tensor:
+    if tensor._type.dtype is dtypes.bool_ and tensor._layout.is_contiguous:
+        return tensor
+    return copied(tensor, row_major(tensor._layout.shape), tensor._type.siblings[dtypes.bool_])
+
+
+def all_nonzero(tensor: Tensor) -> bool:
+    mask, count = _as_mask(tensor), tensor._layout.numel
+    return not count or mask._type.backend.count_true(mask._address, count) == count
+
+
+def _selected(mask: Tensor, ttype: TensorType, source: int, width: int) -> Tensor:
+    if not mask._layout.numel:
+        return allocate(row_major((0,)), ttype)
+    found, address, count = ttype.backend.select_true(
+        mask._address, mask._layout.numel, source, width
+    )
+    return assemble(found, address, row_major((count,)), ttype)
+
+
+def flat_nonzero(tensor: Tensor) -> Tensor:
+    """The positions of the elements that are not zero, as if the tensor were flattened."""
+    return _selected(_as_mask(tensor), tensor._type.siblings[dtypes.int64], 0, 0)
+
+
+def picked(source: Tensor, mask: Tensor) -> Tensor:
+    """The elements at which a bool mask of the same shape is true."""
+    if not (source._layout.is_contiguous and mask._layout.is_contiguous):
+        source, mask = contiguous(source), contiguous(mask)
+    return _selected(mask, source._type, source._address, source._type.width)

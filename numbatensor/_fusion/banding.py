@@ -1,0 +1,59 @@
+"""The launches that compute a chain.
+
+Where its pieces interleave in the result, their loops take turns on a band of it, which stays in
+the cache with the inputs that they share.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._backends.cpu.runtime.launcher import get_num_threads
+from .._backends.interface import Launch
+from .._core.layout import Layout, strided
+from .._core.views import resized
+from .._dispatch.recipes import prepare
+from .._tensor.types import HOST, TensorType
+from .lowering import KEPT_CHAINS, loops
+from .values import Outline
+
+_BAND_BYTES = 512 << 10
+"""For each thread."""
+_MOST_BANDS = 256
+
+
+class Call(NamedTuple):
+    launch: Launch
+    numel: int
+    start: int
+    """In bytes, from the result's."""
+    reads: list[tuple[int, int]]
+
+
+@lru_cache(KEPT_CHAINS)
+def launches(outline: Outline, layout: Layout, ttype: TensorType) -> list[Call]:
+    found = loops(outline, layout, 0, ttype.dtype)
+    dim = max(range(layout.ndim), key=lambda k: layout.strides[k] * (layout.shape[k] > 1))
+    size, stride = layout.shape[dim], layout.strides[dim]
+    band = size
+    whole = all(len(box.shape) == layout.ndim and box.shape[dim] == size for box, *_ in found)
+    if len(found) > 1 and whole and ttype.backend is HOST:
+        band = max(
+            _BAND_BYTES * get_num_threads() // (stride * ttype.width), size // _MOST_BANDS, 1
+        )
+    calls, prepared = [], {}
+    for start in range(0, size, band):
+        for (shape, (strides, shift)), typed, layouts, reads, _ in found:
+            out = strided(shape, strides)
+            if band < size:
+                length = min(band, size - start)
+                out, *layouts = (resized(each, dim, length) for each in (out, *layouts))
+                reads = [
+                    (operand, offset + start * each.strides[dim] * of.itemsize)
+                    for (operand, offset), each, of in zip(reads, layouts, typed.stored[1:])
+                ]
+            if (key := (typed, out, *layouts)) not in prepared:
+                prepared[key] = prepare(ttype.backend, typed, out, layouts)
+            calls.append(
+                Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
+            )
+    return calls

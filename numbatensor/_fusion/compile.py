@@ -1,0 +1,133 @@
+"""`compile` and `explain`. The work is in `_engine/fusion`, which they switch on."""
+
+import functools
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from threading import get_ident
+from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
+
+from .._core.arguments import Ints
+from .._scalar.op import Op
+from .._tensor.tensor import Tensor, recorders
+from .lowering import Loop
+from .recorder import Recorder
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+@overload
+def compile(
+    model: Callable[Arguments, Result], *, disable: bool = False
+) -> Callable[Arguments, Result]: ...
+@overload
+def compile(
+    *, disable: bool = False
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]: ...
+def compile(model: Any = None, *, disable: bool = False) -> Any:
+    """Make a function run its chains of views, casts and arithmetic in one pass over memory.
+
+    The function itself runs on every call, and means what it meant. Its ops wait until their
+    values are needed, and then run as one kernel. So an input's memory must not be written from
+    outside the library in mid-call, as through a NumPy array that was made before.
+    """
+    if model is None:
+        return functools.partial(compile, disable=disable)
+    if not callable(model):
+        raise TypeError(f"compile(): expected a function, got {type(model).__name__}")
+    if disable:
+        return model
+
+    @functools.wraps(model, updated=())
+    def compiled(*args: Any, **kwargs: Any) -> Any:
+        return _recorded(None, model, args, kwargs)
+
+    return compiled
+
+
+def _recorded(recorder: Recorder | None, model: Any, args: Any, kwargs: Any) -> Any:
+    thread = get_ident()
+    if thread in recorders:
+        return model(*args, **kwargs)
+    # Python delivers a signal only at a call or a loop, so none can part these two statements
+    # from their `try`.
+    recorders[thread] = recorder
+    try:
+        try:
+            return model(*args, **kwargs)
+        finally:
+            if recorder := recorders[thread]:
+                recorder.finish()
+    finally:
+        del recorders[thread]
+
+
+class Kernel(NamedTuple):
+    """One pass over memory."""
+
+    ops: tuple[str, ...]
+    shape: tuple[int, ...]
+    bytes_read: int
+    bytes_written: int
+    reason: str
+    """Why the chain ended here."""
+
+
+@dataclass
+class Explanation:
+    """What `compile` made of one call: its `kernels` in order, and the call's `result`."""
+
+    kernels: list[Kernel] = field(default_factory=list)
+    result: Any = field(default=None, repr=False)
+    enlarged: bool = False
+    """The arguments are too small to fuse, so the kernels are those that larger ones would get."""
+
+    def __str__(self) -> str:
+        lines = []
+        for number, (ops, shape, read, written, reason) in enumerate(self.kernels, 1):
+            lines.append(f"kernel {number}: {', '.join(ops)}")
+            lines.append(f"  over {list(shape)}: reads {read:,} bytes, writes {written:,}")
+            lines.append(f"  ends because {reason}")
+        if lines and self.enlarged:
+            lines.append("This is for larger tensors. On these, compile runs each op as it comes.")
+        return "\n".join(lines) or "nothing to fuse: each op ran as it came"
+
+    def _note(
+        self, ops: Sequence[str], shape: Ints, loops: list[Loop], written: int, reason: str
+    ) -> None:
+        read = sum(
+            math.prod([size for size, stride in zip(layout.shape, layout.strides) if stride])
+            * of.itemsize
+            for loop in loops
+            for layout, of in zip(loop.layouts, loop.typed.stored[1:])
+            if any(layout.strides)
+        )
+        reason = reason or f"`{_asker()}` needs its values"
+        self.kernels.append(Kernel(tuple(ops), shape, read, written, reason))
+
+
+def _asker() -> str:
+    """The function of this package that the user's code is in."""
+    frame: Any = sys._getframe()
+    while frame.f_back.f_globals.get("__name__", "").startswith("numbatensor."):
+        frame = frame.f_back
+    derived = frame.f_locals.get("op")
+    name: str = derived.public_name if isinstance(derived, Op) else frame.f_code.co_name
+    return name.removeprefix("as_").removesuffix("_operator")
+
+
+def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation:
+    """Call a function as `compile` would, and show which ops went into which kernel, and why."""
+    if get_ident() in recorders:
+        raise RuntimeError("explain() cannot be called inside a compiled function")
+    tensors = [each for each in (*args, *kwargs.values()) if isinstance(each, Tensor)]
+    small = [each._layout.numel < each._type.backend.fuse_from for each in tensors]
+    explanation = Explanation(enlarged=bool(small) and all(small))
+    recorder = Recorder(explanation._note, any_size=explanation.enlarged)
+    explanation.result = _recorded(recorder, model, args, kwargs)
+    return explanation
+
+
+Explanation.__module__ = "numbatensor"

@@ -1,0 +1,1 @@
+"""What the kernels of both devices are built from. Only the compiler imports it."""

@@ -1,0 +1,27 @@
+"""The functions of CPython's C API that the launcher and the pool call. Pointers are integers."""
+
+from numba.types import ExternalFunction, int32, int64, void
+
+from .. import symbols  # noqa: F401 (it defines `yield_core`)
+
+is_index = ExternalFunction("PyIndex_Check", int32(int64))
+as_integer = ExternalFunction("PyLong_AsLongLong", int64(int64))
+new_integer = ExternalFunction("PyLong_FromLongLong", int64(int64))
+bytes_address = ExternalFunction("PyBytes_AsString", int64(int64))
+get_buffer = ExternalFunction("PyObject_GetBuffer", int32(int64, int64, int32))
+release_buffer = ExternalFunction("PyBuffer_Release", void(int64))
+raise_no_memory = ExternalFunction("PyErr_NoMemory", int64())
+release_gil = ExternalFunction("PyEval_SaveThread", int64())
+acquire_gil = ExternalFunction("PyEval_RestoreThread", void(int64))
+start_thread = ExternalFunction("PyThread_start_new_thread", int32(int64, int64))
+
+# These do not need the GIL.
+allocate = ExternalFunction("PyMem_RawMalloc", int64(int64))
+free = ExternalFunction("PyMem_RawFree", void(int64))
+new_lock = ExternalFunction("PyThread_allocate_lock", int64())
+lock = ExternalFunction("PyThread_acquire_lock", int32(int64, int32))
+unlock = ExternalFunction("PyThread_release_lock", void(int64))
+yield_core = ExternalFunction("yield_core", int32())
+
+BUFFER_WORDS = 10
+"""The size of a `Py_buffer`, whose first word is the address."""

@@ -1,0 +1,95 @@
+"""Compile a kernel with Numba into an object file that needs no part of Numba to run."""
+
+import importlib
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from llvmlite import ir
+from numba.extending import is_jitted
+
+from .._core.dtypes import Category, dtype
+from . import target
+from .codegen.convert import value_type
+from .codegen.machine import I64, KERNEL, NUMBA_TYPES
+from .kernel import Kernel
+
+
+def compile_kernel(kernel: Kernel) -> bytes:
+    """The object code of a C function, named `kernel.symbol`, of 64-bit integers."""
+    if numba.config.DISABLE_JIT:
+        raise RuntimeError(
+            "numbatensor's kernels use raw pointers and cannot run uncompiled: "
+            "unset NUMBA_DISABLE_JIT, or fill the cache first with `numbatensor warmup`"
+        )
+    module = importlib.import_module(f"..{kernel.path}", __package__)
+    function, constants = getattr(module, kernel.function), kernel.constants
+    if not is_jitted(function):
+        function, constants = function(*constants), ()
+    parameters = list(inspect.signature(function.py_func).parameters.values())[len(constants) :]
+    signature = (
+        *[numba.types.literal(constant) for constant in constants],
+        *[NUMBA_TYPES[parameter.annotation] for parameter in parameters],
+    )
+    function.compile(signature)
+
+    code = llvm.parse_assembly(function.inspect_llvm(signature))
+    code.link_in(_entry(function.overloads[signature], kernel.symbol, constants, code))
+    for symbol in (*code.functions, *code.global_variables):
+        if not symbol.is_declaration and symbol.name != kernel.symbol:
+            symbol.linkage = "internal"
+    machine = target.machine()
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(code, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    # A call into Numba's runtime would abort a process that loads this from the cache.
+    if kernel.cacheable and (needed := _runtime_calls(code)):
+        raise RuntimeError(f"{kernel.symbol} raises or allocates, which a kernel cannot: {needed}")
+    object_code: bytes = machine.emit_object(code)
+    return object_code
+
+
+def _runtime_calls(code: Any) -> list[str]:
+    return [each.name for each in code.functions if each.name.startswith(("numba_", "NRT_"))]
+
+
+def examine(function: Any, inputs: Sequence[dtype]) -> tuple[Category, bool]:
+    """The category of what a user's scalar function returns, and whether it needs Numba to run."""
+    signature = tuple(map(value_type, inputs))
+    try:
+        compiled = numba.njit(function, **KERNEL)
+        compiled.compile(signature)
+    except numba.core.errors.NumbaError as error:
+        reason = "\n".join(str(error).strip().splitlines()[:12])
+        raise TypeError(f"Numba cannot compile it for {list(inputs)}: {reason}") from None
+    result = compiled.overloads[signature].signature.return_type
+    kinds = numba.types.Boolean, numba.types.Integer, numba.types.Float, numba.types.Complex
+    for category, kind in zip(Category, kinds):
+        if isinstance(result, kind):
+            return category, bool(
+                _runtime_calls(llvm.parse_assembly(compiled.inspect_llvm(signature)))
+            )
+    raise TypeError(f"it must return one number, and returns {result}")
+
+
+def _entry(compiled: Any, symbol: str, constants: tuple[Any, ...], code: Any) -> Any:
+    """A module with the C function that calls `compiled` by Numba's own convention."""
+    context, signature = compiled.target_context, compiled.signature
+    module = ir.Module()
+    module.triple, module.data_layout = code.triple, code.data_layout
+    arity = len(signature.args) - len(constants)
+    entry = ir.Function(module, ir.FunctionType(I64, [I64] * arity), symbol)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    args = [
+        builder.inttoptr(arg, context.get_value_type(kind))
+        if isinstance(kind, numba.types.CPointer)
+        else arg
+        for arg, kind in zip((*map(I64, constants), *entry.args), signature.args)
+    ]
+    callee = context.declare_function(module, compiled.fndesc)
+    result_type = signature.return_type
+    _, result = context.call_conv.call_function(builder, callee, result_type, signature.args, args)
+    builder.ret(result if result.type == I64 else I64(0))
+    return llvm.parse_assembly(str(module))

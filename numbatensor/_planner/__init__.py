@@ -1,0 +1,1 @@
+"""From a shape and strides to an order of loops, for both devices."""

@@ -1,0 +1,61 @@
+"""`load` and `save`. The readers and writers are imported on first use, to keep start-up short."""
+
+import os
+import pickle
+from collections.abc import Callable, Mapping
+from typing import IO, Any
+
+from .._core.devices import DeviceLike
+from .._tensor.tensor import Tensor
+
+FileLike = str | os.PathLike[str] | IO[bytes]
+MapLocation = DeviceLike | Mapping[str, DeviceLike] | Callable[[Tensor, str], Tensor | None]
+
+
+def load(
+    f: FileLike,
+    map_location: MapLocation | None = None,
+    pickle_module: Any = None,
+    *,
+    weights_only: bool | None = None,
+    mmap: bool | None = None,
+    encoding: str = "utf-8",
+) -> Any:
+    """Read a PyTorch zip checkpoint or a safetensors file. No code in the file is ever run.
+
+    A tensor returns to the device it was saved from if that exists, and otherwise to the CPU.
+    `map_location` overrides this: a device, a dict from saved devices to new ones, or a function
+    of a storage and its saved device. With `mmap`, bytes are read only when they are used; writes
+    to the tensors never reach the file. `encoding` is that of strings saved by Python 2.
+    """
+    from . import loading, source
+
+    if pickle_module is not None or not (weights_only is None or weights_only):
+        raise RuntimeError(
+            "load(): weights_only=False and pickle_module would run code from the file, and are "
+            "not supported; leave them out to load tensors and plain data"
+        )
+    with source.opened("load", f, bool(mmap)) as file:
+        return loading.read(file, map_location, encoding)
+
+
+def save(
+    obj: object,
+    f: FileLike,
+    pickle_module: Any = pickle,
+    pickle_protocol: int = 2,
+    _use_new_zipfile_serialization: bool = True,
+) -> None:
+    """Write tensors and plain data as a zip checkpoint that PyTorch opens too.
+
+    Tensors that share a storage still do when loaded. A path is replaced only once the new file
+    is complete. The last three arguments accept only their defaults.
+    """
+    from . import checkpoint_writer
+
+    if pickle_module is not pickle or pickle_protocol != 2 or not _use_new_zipfile_serialization:
+        raise ValueError(
+            "save(): only zip checkpoints in pickle's protocol 2 are written; leave out "
+            "pickle_module, pickle_protocol and _use_new_zipfile_serialization"
+        )
+    checkpoint_writer.write(obj, f)

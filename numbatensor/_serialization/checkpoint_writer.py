@@ -1,0 +1,215 @@
+"""Write PyTorch's zip checkpoint, using only what its weights-only loader accepts.
+
+The pickle is spelled out here because `pickle` would insist on importing each name from torch.
+"""
+
+import pickle
+import struct
+from collections import Counter, OrderedDict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .._core import dtypes, formats
+from .._core.devices import device
+from .._core.layout import CACHE_SIZE, Layout, Size, row_major
+from .._core.overlap import extent
+from .._tensor.tensor import Tensor, assemble
+from .allowed import STORAGE_NAMES, UNTYPED_STORAGE
+from .limits import MAX_HEADER_BYTES, MAX_INSTRUCTIONS, MAX_NESTING, BadFile
+from .sink import created, pieces
+from .unpickler import check_attributes, check_key
+from .zip_writer import ZipWriter
+
+_CONSTANTS = {None: pickle.NONE, True: pickle.NEWTRUE, False: pickle.NEWFALSE}
+_LONGEST_INTEGER = 255
+
+
+def write(obj: object, f: Any) -> None:
+    pickler = _Pickler()
+    data = pickler.dumps(obj)
+    with created("save", f) as put:
+        archive = ZipWriter(put)
+        archive.add("archive/data.pkl", len(data), [data])
+        archive.add("archive/byteorder", 6, [b"little"])
+        for key, contents in enumerate(pickler.members):
+            archive.add(f"archive/data/{key}", contents.nbytes, pieces(contents))
+        archive.add("archive/version", 2, [b"3\n"])
+        archive.finish()
+
+
+class _Code(bytes):
+    """Instructions that go into the pickle as they are."""
+
+
+class _Call(NamedTuple):
+    name: str
+    arguments: tuple[Any, ...]
+
+
+class _Member(NamedTuple):
+    """A storage in the archive. It is typed, as PyTorch prefers, or else `dtype` is None."""
+
+    dtype: dtypes.dtype | None
+    reference: _Code
+
+
+@lru_cache(CACHE_SIZE)
+def _global(name: str) -> _Code:
+    module, _, last = name.rpartition(".")
+    return _Code(pickle.GLOBAL + f"{module}\n{last}\n".encode())
+
+
+def _string(text: str) -> bytes:
+    data = text.encode("utf-8", "surrogatepass")
+    return pickle.BINUNICODE + struct.pack("<I", len(data)) + data
+
+
+def _integer(value: int) -> bytes:
+    if 0 <= value < 256:
+        return pickle.BININT1 + bytes([value])
+    nbytes = value.bit_length() // 8 + 1
+    if nbytes > _LONGEST_INTEGER:
+        raise ValueError(f"save(): an integer of {nbytes} bytes is too long; save it as a string")
+    return pickle.LONG1 + bytes([nbytes]) + value.to_bytes(nbytes, "little", signed=True)
+
+
+def _tuple(*items: bytes) -> _Code:
+    return _Code(pickle.MARK + b"".join(items) + pickle.TUPLE)
+
+
+@lru_cache(CACHE_SIZE)
+def _shape_and_strides(layout: Layout) -> bytes:
+    """A stride here is negative only where the size is 1, so its sign means nothing."""
+    return _tuple(*map(_integer, layout.shape)) + _tuple(*map(_integer, map(abs, layout.strides)))
+
+
+_ORDERED_DICT = _Code(_global("collections.OrderedDict") + pickle.EMPTY_TUPLE + pickle.REDUCE)
+_REBUILD_TYPED = "torch._utils._rebuild_tensor_v2"
+_REBUILD_UNTYPED = "torch._utils._rebuild_tensor_v3"
+
+
+class _Pickler:
+    def __init__(self) -> None:
+        self.members: list[Tensor] = []
+        """The contents of each storage, by its key."""
+        self._out: list[bytes] = [pickle.PROTO + b"\2"]
+        self._shared: dict[int, _Member] = {}
+        self._memo: dict[int, tuple[bytes, object]] = {}
+        """An object is kept beside its index, so that nothing else can take its id."""
+
+    def dumps(self, obj: object) -> bytes:
+        try:
+            self._put(obj, 0)
+        except BadFile as error:
+            raise ValueError(f"save(): the file could not be loaded again: {error}") from None
+        data = b"".join(self._out) + pickle.STOP
+        if len(data) > MAX_HEADER_BYTES or len(self._out) > MAX_INSTRUCTIONS // 2:
+            raise ValueError(
+                f"save(): there is too much besides the tensors ({len(data)} bytes) to be loaded "
+                "again; put long lists and bytes in tensors"
+            )
+        return data
+
+    def _put(self, value: Any, depth: int) -> None:
+        cls, emit = type(value), self._out.append
+        if depth > MAX_NESTING:
+            raise BadFile(f"the data is nested more than {MAX_NESTING} deep, or contains itself")
+        if cls is _Code:
+            emit(value)
+        elif cls is str:
+            emit(_string(value))
+        elif cls is int:
+            emit(_integer(value))
+        elif cls is float:
+            emit(pickle.BINFLOAT + struct.pack(">d", value))
+        elif cls is bool or value is None:
+            emit(_CONSTANTS[value])
+        elif cls is dtypes.dtype:
+            emit(_global(str(value)))
+        elif id(value) in self._memo:
+            emit(pickle.LONG_BINGET + self._memo[id(value)][0])
+        else:
+            self._put_object(value, depth)
+            index = struct.pack("<I", len(self._memo))
+            self._memo[id(value)] = index, value
+            emit(pickle.LONG_BINPUT + index)
+
+    def _put_object(self, value: Any, depth: int) -> None:
+        cls, emit = type(value), self._out.append
+        if cls is tuple:
+            self._put_marked(b"", value, pickle.TUPLE, depth + 1)
+        elif cls is list:
+            self._put_marked(pickle.EMPTY_LIST, value, pickle.APPENDS, depth + 1)
+        elif cls is dict or cls is OrderedDict:
+            items = [each for key, item in value.items() for each in (check_key(key), item)]
+            empty = pickle.EMPTY_DICT if cls is dict else _ORDERED_DICT
+            self._put_marked(empty, items, pickle.SETITEMS, depth + 1)
+            if cls is OrderedDict and vars(value):
+                self._put(check_attributes(value, dict(vars(value))), depth)
+                emit(pickle.BUILD)
+        else:
+            name, arguments = self._tensor(value) if isinstance(value, Tensor) else _reduce(value)
+            self._put_marked(_global(name), arguments, pickle.TUPLE + pickle.REDUCE, depth)
+
+    def _put_marked(self, before: bytes, items: Any, after: bytes, depth: int) -> None:
+        self._out.append(before + pickle.MARK)
+        for item in items:
+            self._put(item, depth)
+        self._out.append(after)
+
+    def _tensor(self, tensor: Tensor) -> _Call:
+        layout, storage, of = tensor._layout, tensor._storage, tensor.dtype
+        offset, misplaced = divmod(tensor._address - storage.address, of.itemsize)
+        reverses = extent(layout)[0] < 0
+        if reverses or misplaced or not layout.numel:  # PyTorch has no such view, or needs no data
+            member, offset, layout = self._add(tensor, of), 0, row_major(layout.shape)
+        elif (known := self._shared.get(id(storage))) is not None:
+            member = known
+        else:
+            raw = row_major((storage.nbytes,)), tensor._type.siblings[dtypes.uint8]
+            member = self._add(assemble(storage, storage.address, *raw), of)
+            self._shared[id(storage)] = member
+
+        view = member.reference + _integer(offset) + _shape_and_strides(layout)
+        view += pickle.NEWFALSE + _ORDERED_DICT
+        name = _REBUILD_TYPED
+        if member.dtype is not of:
+            name, view = _REBUILD_UNTYPED, view + _global(str(of))
+        if not vars(tensor):
+            return _Call(name, (_Code(view),))
+        state = check_attributes(tensor, dict(vars(tensor)))
+        arguments = _global(name), _global("torch.Tensor"), _tuple(view), state
+        return _Call("torch._tensor._rebuild_from_type_v2", arguments)
+
+    def _add(self, contents: Tensor, of: dtypes.dtype) -> _Member:
+        typed = of in STORAGE_NAMES and not contents.nbytes % of.itemsize
+        cls, width = (STORAGE_NAMES[of], of.itemsize) if typed else (UNTYPED_STORAGE, 1)
+        key, location = _string(str(len(self.members))), _string(str(contents.device))
+        count = _integer(contents.nbytes // width)
+        identity = _tuple(_string("storage"), _global(cls), key, location, count)
+        self.members.append(contents)
+        return _Member(of if typed else None, _Code(identity + pickle.BINPERSID))
+
+
+def _reduce(value: Any) -> _Call:
+    cls = type(value)
+    if cls is bytes:
+        return _Call("_codecs.encode", (value.decode("latin1"), "latin1"))
+    if cls is bytearray:
+        return _Call("builtins.bytearray", (bytes(value),))
+    if cls is complex:
+        return _Call("builtins.complex", (value.real, value.imag))
+    if cls is set:
+        return _Call("builtins.set", ([*map(check_key, value)],))
+    if cls is Counter:
+        return _Call("collections.Counter", (dict(value),))
+    if cls is Size:
+        return _Call("torch.Size", (tuple(value),))
+    if cls is device:
+        return _Call("torch.device", (str(value),))
+    if value is formats.strided:
+        return _Call("torch.serialization._get_layout", (str(value),))
+    raise TypeError(
+        f"save(): a {cls.__module__}.{cls.__qualname__} cannot go in a weights-only checkpoint; "
+        "convert it to tensors, dicts, lists, numbers or strings"
+    )

@@ -1,0 +1,183 @@
+"""The safetensors format: the length of a JSON header, the header, and then the tensors' bytes."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.layout import MAX_INT64, Layout, row_major
+from .._tensor.tensor import Tensor, assemble
+from .._tensor.types import HOST_TYPES
+from .limits import MAX_HEADER_BYTES, MAX_NESTING, BadFile, counts, quoted
+from .sink import created, pieces
+from .source import Source
+
+_DTYPES = {
+    "U64": dtypes.uint64,
+    "I64": dtypes.int64,
+    "F64": dtypes.float64,
+    "C64": dtypes.complex64,
+    "F32": dtypes.float32,
+    "U32": dtypes.uint32,
+    "I32": dtypes.int32,
+    "BF16": dtypes.bfloat16,
+    "F16": dtypes.float16,
+    "U16": dtypes.uint16,
+    "I16": dtypes.int16,
+    "I8": dtypes.int8,
+    "U8": dtypes.uint8,
+    "BOOL": dtypes.bool_,
+}
+"""In the order of writing. The widest come first, which aligns every tensor without gaps."""
+_NAMES = {of: name for name, of in _DTYPES.items()}
+_RANKS = {of: rank for rank, of in enumerate(_NAMES)}
+_METADATA = "__metadata__"
+_PREFIX_BYTES = 8
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+class _Entry(NamedTuple):
+    start: int
+    stop: int
+    name: str
+    dtype: dtypes.dtype
+    layout: Layout
+
+
+def read_metadata(source: Source) -> dict[str, str]:
+    return _read_header(source)[1]
+
+
+def read(source: Source) -> dict[str, Tensor]:
+    """The tensors, in the order of their bytes."""
+    header, _, base = _read_header(source)
+    entries = sorted([_entry(name, fields) for name, fields in header.items()])
+    end = 0
+    for entry in entries:
+        if entry.start != end:
+            raise BadFile(
+                f"the tensor {quoted(entry.name)} starts at byte {entry.start} and not {end}: "
+                "tensors may neither overlap nor leave gaps"
+            )
+        end = entry.stop
+    if base + end != source.stop:
+        fault = "is truncated" if base + end > source.stop else "has bytes after its last tensor"
+        raise BadFile(
+            f"it {fault}: its header lists {end} bytes of data, and there are "
+            f"{source.stop - base}; fetch it again"
+        )
+    tensors = {}
+    for start, stop, name, of, layout in entries:
+        storage = source.storage(base + start, stop - start)
+        tensors[name] = assemble(storage, storage.address, layout, HOST_TYPES[of])
+    return tensors
+
+
+def _read_header(source: Source) -> tuple[dict[str, Any], dict[str, str], int]:
+    """The tensors' descriptions, the metadata, and the offset of the data."""
+    length = int.from_bytes(source.read(source.start, _PREFIX_BYTES), "little")
+    if length > MAX_HEADER_BYTES:
+        raise BadFile(f"its header claims {length} bytes, and the limit is {MAX_HEADER_BYTES}")
+    text = source.read(source.start + _PREFIX_BYTES, length)
+    if _depth(text) > MAX_NESTING:
+        raise BadFile(f"its header is nested more than {MAX_NESTING} deep")
+    try:
+        header = json.loads(text.decode(), object_pairs_hook=_without_repeats)
+    except ValueError as error:
+        raise BadFile(f"its header is not valid JSON: {error}") from None
+    metadata = header.pop(_METADATA, None)
+    if metadata is not None and not _maps_strings(metadata):
+        raise BadFile("its metadata must map strings to strings")
+    return header, metadata or {}, source.start + _PREFIX_BYTES + length
+
+
+def _depth(text: bytearray) -> int:
+    """Measured before parsing, because the parser recurses on the C stack."""
+    marks = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+    codes = np.frombuffer(marks, np.uint8)
+    is_quote = codes == ord('"')
+    brackets = codes[~(is_quote | np.logical_xor.accumulate(is_quote))]
+    opens = (brackets == ord("[")) | (brackets == ord("{"))
+    return int(np.cumsum(opens.view(np.int8) * 2 - 1, dtype=np.int32).max(initial=0))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = {}
+    for key, value in pairs:
+        if key in result:
+            raise ValueError(f"the key {quoted(key)} appears twice")
+        result[key] = value
+    return result
+
+
+def _maps_strings(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(each, str) for each in (*value, *value.values())
+    )
+
+
+def _entry(name: str, fields: Any) -> _Entry:
+    try:
+        if not isinstance(fields, dict):
+            raise BadFile("it must have a dtype, a shape and data_offsets")
+        code = fields.get("dtype")
+        if not isinstance(code, str) or code not in _DTYPES:
+            raise BadFile(f"the dtype {quoted(code)} is not one of {', '.join(_DTYPES)}")
+        of, shape = _DTYPES[code], counts(fields.get("shape"), "its shape")
+        offsets = counts(fields.get("data_offsets"), "its data_offsets")
+        if math.prod(filter(None, shape)) * of.itemsize > MAX_INT64:
+            raise BadFile(f"the shape {list(shape)} overflows 64 bits")
+        layout = row_major(shape)
+        if len(offsets) != 2 or offsets[1] - offsets[0] != layout.numel * of.itemsize:
+            raise BadFile(f"data_offsets {list(offsets)} do not fit {code} of shape {list(shape)}")
+    except BadFile as error:
+        raise BadFile(f"in the tensor {quoted(name)}, {error}") from None
+    return _Entry(offsets[0], offsets[1], name, of, layout)
+
+
+def write(
+    op: str, tensors: Mapping[str, Tensor], f: Any, metadata: Mapping[str, str] | None
+) -> None:
+    _check_contents(op, tensors, metadata)
+    ordered = sorted(tensors.items(), key=lambda item: (_RANKS[item[1].dtype], item[0]))
+    header: dict[str, Any] = {} if metadata is None else {_METADATA: dict(metadata)}
+    end = 0
+    for name, tensor in ordered:
+        start, end = end, end + tensor.nbytes
+        code, shape = _NAMES[tensor.dtype], tensor._layout.shape
+        header[name] = {"dtype": code, "shape": shape, "data_offsets": (start, end)}
+    text = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % _PREFIX_BYTES)
+    if len(text) > MAX_HEADER_BYTES:
+        raise ValueError(
+            f"{op}(): the header needs {len(text)} bytes, and the limit is {MAX_HEADER_BYTES}; "
+            "use several files"
+        )
+    with created(op, f) as put:
+        put(len(text).to_bytes(_PREFIX_BYTES, "little") + text)
+        for _, tensor in ordered:
+            for piece in pieces(tensor):
+                put(piece)
+
+
+def _check_contents(op: str, tensors: object, metadata: object) -> None:
+    if not isinstance(tensors, Mapping):
+        raise ValueError(f"{op}(): expected a dict of tensors, got {type(tensors).__name__}")
+    if metadata is not None and not _maps_strings(metadata):
+        raise TypeError(f"{op}(): metadata must map strings to strings, got {metadata!r}")
+    for name, tensor in tensors.items():
+        if not isinstance(name, str) or name == _METADATA:
+            raise ValueError(f"{op}(): a name must be a string but {_METADATA!r}, got {name!r}")
+        if not isinstance(tensor, Tensor):
+            raise ValueError(
+                f"{op}(): {name!r} is a {type(tensor).__name__}, and safetensors holds only "
+                "tensors; numbatensor.save takes nested data"
+            )
+        if tensor.dtype not in _NAMES:
+            raise ValueError(
+                f"{op}(): {name!r} is {tensor.dtype}, which safetensors lacks; "
+                "cast it, or use numbatensor.save"
+            )

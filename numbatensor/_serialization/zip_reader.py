@@ -1,0 +1,100 @@
+"""The members of a checkpoint's zip archive. Stored ones are read or mapped where they lie."""
+
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .._backends.interface import Storage
+from .limits import MAX_HEADER_BYTES, MAX_INFLATION, BadFile, quoted
+from .source import Source, fill, read_storage
+
+_LOCAL_HEADER = struct.Struct("<4s22xHH")  # the signature, and the lengths of the name and extras
+_ENCRYPTED = 1
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except BadFile:
+        raise
+    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError) as e:
+        raise BadFile(f"its zip archive is truncated or damaged ({e}); fetch it again") from None
+
+
+class _Archive(zipfile.ZipFile):
+    """It owns no file, and its finaliser is a C function: Python would swallow a Ctrl-C there."""
+
+    __del__ = staticmethod(int)  # type: ignore[assignment]
+
+
+class ZipReader:
+    """Members go by their names inside the one folder that holds the pickle."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        with _explained():
+            self._zip = _Archive(source.file)
+        members = sorted(self._zip.infolist(), key=lambda member: member.header_offset)
+        pickles = [each.filename for each in members if each.filename.endswith("/data.pkl")]
+        if not pickles:
+            raise BadFile("it is a zip archive without a data.pkl, so not a PyTorch checkpoint")
+        folder = min(pickles, key=len).removesuffix("data.pkl")
+        limits = [member.header_offset for member in members[1:]] + [source.stop]
+        self._members = {
+            member.filename.removeprefix(folder): (member, limit)
+            for member, limit in zip(members, limits)
+            if member.filename.startswith(folder)
+        }
+        inflated = sum(member.file_size for member in members if member.compress_type)
+        if inflated > MAX_INFLATION * (source.stop - source.start):
+            raise BadFile(
+                f"it would inflate to {inflated} bytes, over {MAX_INFLATION} times its size; "
+                "if you trust it, pack it again without compression"
+            )
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
+
+    def read(self, name: str) -> bytes:
+        """A small member, checked against its CRC."""
+        member, offset = self._find(name)
+        if member.file_size > MAX_HEADER_BYTES:
+            raise BadFile(
+                f"its {name} has {member.file_size} bytes, and the limit is {MAX_HEADER_BYTES}"
+            )
+        if member.compress_type:
+            data = bytearray(member.file_size)
+            with _explained(), self._zip.open(member) as stream:
+                fill(memoryview(data), stream)
+        else:
+            data = self._source.read(offset, member.file_size)
+        if member.CRC and zlib.crc32(data) != member.CRC:  # PyTorch can be told to write 0
+            raise BadFile(f"its {name} is damaged: the checksum is wrong; fetch it again")
+        return bytes(data)
+
+    def storage(self, name: str, nbytes: int) -> Storage:
+        member, offset = self._find(name)
+        if member.file_size != nbytes:
+            raise BadFile(f"{quoted(name)} has {member.file_size} bytes, where {nbytes} are due")
+        if not member.compress_type:
+            return self._source.storage(offset, nbytes)
+        with _explained(), self._zip.open(member) as stream:
+            return read_storage(stream, nbytes)
+
+    def _find(self, name: str) -> tuple[zipfile.ZipInfo, int]:
+        """A member, and the offset of its bytes, which no other member shares."""
+        if name not in self._members:
+            raise BadFile(f"its archive lacks the member {quoted(name)}")
+        member, limit = self._members[name]
+        if member.flag_bits & _ENCRYPTED or member.compress_type not in (0, zipfile.ZIP_DEFLATED):
+            raise BadFile(f"{quoted(name)} is encrypted, or compressed other than by deflate")
+        header = self._source.read(member.header_offset, _LOCAL_HEADER.size)
+        signature, name_bytes, extra_bytes = _LOCAL_HEADER.unpack(header)
+        offset = member.header_offset + _LOCAL_HEADER.size + name_bytes + extra_bytes
+        nbytes = member.compress_size if member.compress_type else member.file_size
+        if signature != b"PK\3\4" or offset + nbytes > limit:
+            raise BadFile(f"{quoted(name)} is misplaced, or overlaps the member after it")
+        return member, offset

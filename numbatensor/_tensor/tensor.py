@@ -1,0 +1,207 @@
+"""The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._backends.cpu.runtime.memory import address_space
+from .._backends.interface import Array, Storage
+from .._core import devices, dtypes, formats, native
+from .._core.arguments import type_name
+from .._core.layout import Layout, Size
+from .._core.overlap import extent
+from .._missing import MissingMethods
+from .types import HOST, TensorType
+
+if TYPE_CHECKING:
+    from .._methods import Methods
+else:
+    Methods = MissingMethods
+
+
+class Tensor(Methods):
+    """An n-dimensional array with PyTorch's behaviour.
+
+    `Tensor(2, 3)` is uninitialised and `Tensor([2, 3])` holds data, both of the default dtype.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_address", "_layout", "_storage", "_type")
+
+    _storage: Storage
+    _address: int
+    """Of the first element."""
+    _layout: Layout
+    _type: TensorType
+
+    @staticmethod
+    def _defer_view(base: "Tensor", layout: Layout, shift: int) -> "Tensor | None":
+        """The view of a tensor that `compile` has not computed yet; None for any other."""
+        return None
+
+    @property
+    def shape(self) -> Size:
+        """The size of each dimension."""
+        return self._layout._size or self._layout.size()
+
+    @property
+    def dtype(self) -> dtypes.dtype:
+        """The type of the elements."""
+        return self._type.dtype
+
+    @property
+    def device(self) -> devices.device:
+        """Where the memory is."""
+        return self._type.backend.device
+
+    @property
+    def ndim(self) -> int:
+        """The number of dimensions."""
+        return self._layout.ndim
+
+    @property
+    def itemsize(self) -> int:
+        """The size of one element in bytes."""
+        return self._type.width
+
+    @property
+    def nbytes(self) -> int:
+        """The number of elements times their size, whatever the strides."""
+        return self._layout.numel * self._type.width
+
+    @property
+    def is_cuda(self) -> bool:
+        """Whether the memory is on a GPU."""
+        return self._type.backend.device.type == "cuda"
+
+    @property
+    def is_cpu(self) -> bool:
+        """Whether the memory is the host's."""
+        return self._type.backend.device.type == "cpu"
+
+    @property
+    def requires_grad(self) -> bool:
+        """Always False: there is no autograd."""
+        return False
+
+    @requires_grad.setter
+    def requires_grad(self, value: bool) -> None:
+        refuse_grad(value, "requires_grad")
+
+    def requires_grad_(self, requires_grad: bool = True) -> "Tensor":
+        """It accepts only False: there is no autograd."""
+        refuse_grad(requires_grad, "requires_grad_")
+        return self
+
+    @property
+    def grad(self) -> None:
+        """Always None: there is no autograd."""
+
+    @property
+    def layout(self) -> formats.layout:
+        """Always `strided`: there are no sparse tensors."""
+        return formats.strided
+
+
+Tensor.__module__ = "numbatensor"
+
+recorders: dict[int, Any] = {}
+"""For each thread that is inside a compiled function, its recorder, or None until it needs one.
+Every op tests whether this is empty, which is all that `compile` costs other code."""
+
+blank: Callable[[], Tensor] = native.allocator(Tensor)
+"""A tensor with no fields yet; the caller sets all four."""
+
+
+def assemble(storage: Storage, address: int, layout: Layout, ttype: TensorType) -> Tensor:
+    tensor = blank()
+    tensor._storage = storage
+    tensor._address = address
+    tensor._layout = layout
+    tensor._type = ttype
+    return tensor
+
+
+def allocate(layout: Layout, ttype: TensorType) -> Tensor:
+    """An uninitialised tensor of a dense layout."""
+    storage = ttype.backend.allocate(layout.numel * ttype.width)
+    return assemble(storage, storage.address, layout, ttype)
+
+
+def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
+    """Another window onto a tensor's storage, starting `shift` elements on."""
+    if recorders and (pending := base._defer_view(base, layout, shift)) is not None:
+        return pending
+    view = blank()
+    view._storage = base._storage
+    view._type = ttype = base._type
+    view._address = base._address + shift * ttype.width if shift else base._address
+    view._layout = layout
+    return view
+
+
+def array_interface(tensor: Tensor) -> dict[str, Any]:
+    """The tensor's memory as NumPy's array interface describes it, bfloat16 as its bits."""
+    layout, ttype = tensor._layout, tensor._type
+    # The stride of a size-1 dimension can be any number, even one too large for 64 bits.
+    strides = [stride * ttype.width if abs(stride) < 1 << 58 else 0 for stride in layout.strides]
+    return {
+        "version": 3,
+        "data": (tensor._address if layout.numel else 0, not tensor._storage.writable),
+        "shape": layout.shape,
+        "strides": tuple(strides),
+        "typestr": ttype.dtype._numpy.str,
+    }
+
+
+class _Exporter:
+    """NumPy keeps this as an array's base, and it keeps the storage."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self.storage = tensor._storage
+        self.__array_interface__ = array_interface(tensor)
+
+
+def host_array(tensor: Tensor) -> Array:
+    """A NumPy view of a CPU tensor, bfloat16 as its bits."""
+    if tensor._type.backend is not HOST:
+        raise TypeError(f"can't convert a {tensor.device} tensor to NumPy; call .cpu() first")
+    if not tensor._layout.numel:
+        return np.empty(tensor._layout.shape, tensor.dtype._numpy)
+    return np.asarray(_Exporter(tensor))
+
+
+def transient_array(tensor: Tensor) -> Array:
+    """`host_array` in a sixth of the time, for use within one call: it keeps nothing alive."""
+    layout, ttype = tensor._layout, tensor._type
+    if layout.is_contiguous:
+        return np.ndarray(layout.shape, ttype.dtype._numpy, address_space, tensor._address - 1)
+    steps = [
+        stride * ttype.width * (size > 1) for size, stride in zip(layout.shape, layout.strides)
+    ]
+    return np.ndarray(layout.shape, ttype.dtype._numpy, address_space, tensor._address - 1, steps)
+
+
+def check_tensor(value: Any, op: str, argument: str = "input") -> Tensor:
+    if isinstance(value, Tensor):
+        return value
+    raise TypeError(f"{op}(): argument '{argument}' must be Tensor, not {type_name(value)}")
+
+
+def refuse_grad(requires_grad: bool, op: str) -> None:
+    if requires_grad:
+        raise RuntimeError(f"{op}: numbatensor has no autograd, so requires_grad must be False")
+
+
+def byte_range(tensor: Tensor) -> tuple[int, int]:
+    """The addresses from a tensor's lowest byte to just past its highest."""
+    low, high = extent(tensor._layout)
+    return tensor._address + low * tensor._type.width, tensor._address + high * tensor._type.width
+
+
+def may_overlap(a: Tensor, b: Tensor) -> bool:
+    if a._layout.is_contiguous and b._layout.is_contiguous:
+        distance = b._address - a._address
+        return -b._layout.numel * b._type.width < distance < a._layout.numel * a._type.width
+    (a_low, a_high), (b_low, b_high) = byte_range(a), byte_range(b)
+    return a_low < b_high and b_low < a_high
