@@ -8,7 +8,7 @@ import numpy as np
 from .._core.arguments import Ints
 from .._core.devices import device
 from .._core.dtypes import dtype
-from .._planner.nest import Lines, Plan
+from .._planner.nest import Nest
 from .._scalar.op import Op, TypedOp
 from .._scalar.reductions import TypedReduction
 
@@ -55,20 +55,17 @@ class Backend(Protocol):
     def write(self, address: int, element: bytes) -> None:
         """Store one element."""
 
-    def prepare(self, typed: TypedOp, plan: Plan) -> Launch:
+    def prepare(self, typed: TypedOp, nest: Nest) -> Launch:
         """An elementwise op, copy or cast."""
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         """The same without a plan, for any count: each operand's stride is 1 or 0."""
 
-    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
+    def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
         """An indexed gather, planned over the output, the source and the index.
 
         A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
         """
-
-    def prepare_flat_gather(self, width: int) -> Launch:
-        """The same without a plan: from a vector, by any number of contiguous int64 indices."""
 
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
@@ -87,17 +84,17 @@ class Backend(Protocol):
         With a width of 0 there is no source, and they are the places themselves, as int64.
         """
 
-    def prepare_reduction(self, typed: TypedReduction, plan: Lines) -> Launch | None:
+    def prepare_reduction(self, typed: TypedReduction, nest: Nest) -> Launch | None:
         """A reduction, scan or softmax. A device may have no kernel for the last, and give None."""
 
-    def prepare_scatter(self, op: Op, of: dtype, plan: Lines, size: int, step: int) -> Launch:
+    def prepare_scatter(self, op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
         """The reverse of a gather, planned over the target, the source and int64 indices.
 
         Each index counts `step` elements, and is known to be below `size`. The target's element
         becomes `op` of itself and the source's, or with `COPY` just the source's.
         """
 
-    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
+    def prepare_resample(self, of: dtype, nest: Nest, taps: int, step: int, shift: int) -> Launch:
         """Weighted sums of neighbours, planned over the output, the source and a table.
 
         An entry of the table is the int64 index of the first of `taps` elements, which lie `step`

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from .._backends.interface import Launch
 from .._core import dtypes
-from .._core.arguments import Ints, distinct_dims, integer, integers, wrap_dim
-from .._core.broadcasting import broadcast_shape, broadcast_strides
+from .._core.arguments import Ints, distinct_dims, integer, integers
+from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major
 from .._core.numbers import pack_checked
 from .._fusion import recording
 from .._fusion.recorder import Pending
-from .._planner.nest import contiguous_lines, lines
+from .._planner import nest as planner
 from .._scalar import table
 from .._scalar.op import Op, TypedOp
 from .._scalar.reductions import Form, Reduction, TypedReduction
@@ -56,14 +56,6 @@ def chosen_dims(dim: int | Ints | None, ndim: int, op: str) -> list[int]:
     return sorted(distinct_dims([dim] if isinstance(dim, int) else dim, ndim, op))[:ndim]
 
 
-def _counting(shape: Ints, along: list[int]) -> Ints:
-    """Strides that count through some of the dimensions, and ignore the others."""
-    strides, step = [0] * len(shape), 1
-    for dim in reversed(along):
-        strides[dim], step = step, step * shape[dim]
-    return tuple(strides)
-
-
 def plan_reduction(
     op: str,
     typed: TypedReduction,
@@ -73,8 +65,6 @@ def plan_reduction(
     *inputs: Layout,
 ) -> Reducing:
     """`kind` is any kind of the right device."""
-    if len(inputs) == 1 and inputs[0].is_standard and inputs[0].ndim and type(dim) is not tuple:
-        return _of_contiguous(op, typed, ttype.siblings[typed.out], dim, keepdim, inputs[0])
     shape, reduction, ttype = (
         broadcast_shape(inputs, op),
         typed.reduction,
@@ -93,33 +83,14 @@ def plan_reduction(
         return Reducing(skip, layout, ttype, length)
     if not length:
         return Reducing(_of_nothing(typed, layout, ttype), layout, ttype, 0)
-    out, strides = _counting(shape, kept), [broadcast_strides(each, shape) for each in inputs]
-    after = [out, _counting(shape, along)] if reduction.form is Form.LOCATE else [(0,) * len(shape)]
-    lead = min(strides, key=lambda each: each.count(0))
+    axes = sum([1 << each for each in along])
+    after = (~axes, axes) if reduction.form is Form.LOCATE else ()
+    lead = max(inputs, key=lambda each: (each.numel, 0 not in each.strides))
     launch = ttype.backend.prepare_reduction(
-        typed, lines(shape, along, [out, *strides, *after], lead)
+        typed, planner.merge(shape, axes, lead, ~axes, *inputs, *after)
     )
     assert launch is not None
     return Reducing(launch, layout, ttype, length)
-
-
-def _of_contiguous(
-    op: str, typed: TypedReduction, ttype: TensorType, dim: Any, keepdim: bool, source: Layout
-) -> Reducing:
-    """The commonest case, in a third of the time: it matters where shapes keep changing."""
-    shape = source.shape
-    if dim is None:
-        length, inner, kept = source.numel, 1, (1,) * source.ndim * keepdim
-    else:
-        dim = wrap_dim(dim, source.ndim, op)
-        length, inner = shape[dim], source.strides[dim]
-        kept = shape[:dim] + (1,) * keepdim + shape[dim + 1 :]
-    out, read = (0, 1, inner), (inner, 1, length * inner)
-    after = (out, (1, 0, 0)) if typed.reduction.form is Form.LOCATE else ((0, 0, 0),)
-    plan = contiguous_lines(source.numel // (length * inner), length, inner, (out, read, *after))
-    launch = ttype.backend.prepare_reduction(typed, plan)
-    assert launch is not None
-    return Reducing(launch, row_major(kept), ttype, length)
 
 
 def _of_nothing(typed: TypedReduction, layout: Layout, ttype: TensorType) -> Launch:
@@ -209,7 +180,7 @@ def line_recipe(
         if reduction.form is Form.SCAN
         else table.typed_copy(to, ttype.dtype)
     )
-    plan = lines(layout.shape, along, (layout.strides, source.strides), layout.strides)
+    plan = planner.merge(layout.shape, sum([1 << each for each in along]), layout, layout, source)
     return (
         ttype.backend.prepare_reduction(TypedReduction(reduction, prologue, to), plan),
         layout,

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 from .._backends.interface import Backend, Launch
 from .._core import dtypes
-from .._core.broadcasting import broadcast_shape, broadcast_strides
+from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import Category, dtype
 from .._core.formats import elementwise_layout, like
 from .._core.layout import CACHE_SIZE, SCALAR, Layout
 from .._core.numbers import PACKERS, Packer, pack_checked
 from .._core.overlap import extent
 from .._core.promotion import Term, Weight, can_cast, number_dtype
-from .._planner.nest import plan
+from .._planner import nest as planner
 from .._scalar import rules
 from .._scalar.op import Op, TypedOp
 from .._scalar.rules import Signature
@@ -237,10 +237,7 @@ def prepare(backend: Backend, typed: TypedOp, out: Layout, inputs: Sequence[Layo
                 break
         else:
             return backend.prepare_flat(typed, tuple(steps))
-    shape, strides = out.shape, [out.strides]
-    for each in inputs:
-        strides.append(each.strides if each.shape == shape else broadcast_strides(each, shape))
-    return backend.prepare(typed, plan(shape, strides))
+    return backend.prepare(typed, planner.merge(out.shape, None, out, *inputs))
 
 
 def skip(count: int, out: Any, *inputs: Any) -> int:

@@ -1,9 +1,13 @@
 """The name of one compiled kernel."""
 
 import zlib
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
+from .._core import native
 from .._scalar.op import OPS
+from . import guard, sources  # noqa: F401 (`sources` notes the files as they are at import)
 
 _LONGEST = 160
 
@@ -36,3 +40,18 @@ class Kernel(NamedTuple):
     @property
     def cacheable(self) -> bool:
         return all(OPS[each].cacheable for each in self.constants if each in OPS)
+
+
+@cache
+def address(module: str, function: str, *constants: int | str) -> int:
+    """The address of a kernel's machine code."""
+    with guard.undisturbed():
+        from . import loader  # LLVM takes 0.1 s to import, and views never need it
+
+        return loader.address(Kernel(module, function, constants))
+
+
+@cache
+def builtin(module: str, function: str, first: object = None) -> Callable[..., Any]:
+    """A kernel of CPython's fast calling convention, `(first, args, nargs)`, as a function."""
+    return native.builtin(function.encode(), address(module, function), native.FAST_CALL, first)

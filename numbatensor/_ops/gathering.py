@@ -12,7 +12,7 @@ from .._dispatch.copying import copy_
 from .._dispatch.indices import check_range
 from .._dispatch.outputs import produce, write_out
 from .._dispatch.recipes import skip
-from .._planner.nest import plan
+from .._planner import nest as planner
 from .._tensor.tensor import Tensor, check_tensor, may_overlap
 from .._tensor.types import TensorType, same_device
 
@@ -82,7 +82,7 @@ def _recipe(
     layout = out or row_major(selection.shape)
     if not layout.numel:
         return skip, layout, b""
-    steps = plan(selection.shape, (layout.strides, selection.source, selection.indices))
+    steps = planner.merge(selection.shape, None, layout, selection.source, selection.indices)
     size = source.shape[dim] if source.ndim else 1
     bounds = struct.pack("2q", size, source.strides[dim] * ttype.width if size > 1 else 0)
     return ttype.backend.prepare_gather(ttype.width, index_type.width, steps), layout, bounds

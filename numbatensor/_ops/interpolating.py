@@ -20,7 +20,7 @@ from .._dispatch.copying import copied
 from .._dispatch.host import from_numpy, round_to
 from .._dispatch.outputs import produce
 from .._dispatch.recipes import UnsupportedDtype
-from .._planner.nest import plan
+from .._planner import nest as planner
 from .._scalar.rules import at_least_single
 from .._tensor.tensor import Tensor, allocate, check_tensor
 from .._tensor.types import TensorType
@@ -118,7 +118,7 @@ def _pass(
     layout = ordered(shape, order)
     still = tuple([0 if k == dim else stride for k, stride in enumerate(source.strides)])
     along = tuple([entries.shape[1] if k == dim else 0 for k in range(4)])
-    steps = plan(shape, (layout.strides, still, along), thorough=True)
+    steps = planner.merge(shape, None, layout, still, along)
     launch = ttype.backend.prepare_resample(ttype.dtype, steps, taps, source.strides[dim], shift)
     return launch, layout, convert(from_numpy(entries), ttype.siblings[dtypes.int64])
 

@@ -24,7 +24,7 @@ from .._dispatch.masks import flat_nonzero
 from .._dispatch.outputs import check_writable, produce
 from .._dispatch.recipes import recipe, skip
 from .._dispatch.results import copy_to_out
-from .._planner.nest import plan
+from .._planner import nest as planner
 from .._scalar import table
 from .._tensor.tensor import Tensor, check_tensor, view_of
 from .._tensor.types import HOST, TensorType, same_device
@@ -167,7 +167,7 @@ def _reading(geometry: _Geometry, ttype: TensorType, index: Layout) -> tuple[Lau
     if not layout.numel:
         return skip, layout, b""
     launch = ttype.backend.prepare_gather(
-        ttype.width, 8, plan(shape, (layout.strides, source, places))
+        ttype.width, 8, planner.merge(shape, None, layout, source, places)
     )
     return launch, layout, _bounds(size, step * ttype.width if size > 1 else 0)
 
@@ -176,13 +176,6 @@ def _reading(geometry: _Geometry, ttype: TensorType, index: Layout) -> tuple[Lau
 def _along(
     source: Layout, ttype: TensorType, dim: int, index: Layout
 ) -> tuple[Launch, Layout, bytes]:
-    if source.is_standard and index.is_standard and index.ndim == 1:
-        shape, strides, after = source.shape, source.strides, dim + 1
-        layout = row_major(shape[:dim] + index.shape + shape[after:])
-        places = (0,) * dim + (1,) + (0,) * (source.ndim - after)
-        steps = plan(layout.shape, (layout.strides, strides[:dim] + (0,) + strides[after:], places))
-        launch = ttype.backend.prepare_gather(ttype.width, 8, steps)
-        return launch, layout, _bounds(shape[dim], strides[dim] * ttype.width)
     return _reading(_geometry(source, (dim,), index), ttype, index)
 
 
@@ -190,11 +183,7 @@ def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
     """`read` for one int64 index on the source's device."""
     layout, ttype = source._layout, source._type
     size = layout.shape[dim]
-    if layout.ndim == 1 and size > 1 and index._layout.is_standard:
-        launch, result_layout = ttype.backend.prepare_flat_gather(ttype.width), index._layout
-        bounds = _bounds(size, layout.strides[0] * ttype.width)
-    else:
-        launch, result_layout, bounds = _along(layout, ttype, dim, index._layout)
+    launch, result_layout, bounds = _along(layout, ttype, dim, index._layout)
     result = produce(launch, result_layout, ttype, source._address, index._address, bounds)
     if result._address and (size or not index._layout.numel):
         return result

@@ -15,7 +15,7 @@ from .._dispatch.indices import all_below, check_range, wrapped
 from .._dispatch.outputs import check_writable
 from .._dispatch.recipes import skip
 from .._dispatch.results import copy_to_out
-from .._planner.nest import lines
+from .._planner import nest as planner
 from .._scalar import table
 from .._scalar.op import Op
 from .._tensor.tensor import Tensor, check_tensor, may_overlap
@@ -90,7 +90,7 @@ def _recipe(
     if not count:
         return skip, 0, sizes[dim], False
     strides = (*steps[:dim], 0, *steps[dim + 1 :]), source_strides, index_strides
-    plan = lines(shape, (dim,), strides, steps)
+    plan = planner.merge(shape, 1 << dim, steps, *strides)
     launch = ttype.backend.prepare_scatter(combine, ttype.dtype, plan, sizes[dim], steps[dim])
     narrow = combine is not table.COPY and ttype.dtype in dtypes.HALVES and shape[dim] > 1
     return launch, count, sizes[dim], narrow

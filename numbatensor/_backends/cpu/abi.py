@@ -7,6 +7,10 @@ units, from one thread or several. Most tasks walk 2-D blocks and call *steps* o
 step, in bytes. Tasks and steps return 0, or 1 if they met an index out of range.
 """
 
+from typing import NamedTuple
+
+from ..._core.layout import MAX_DIMS
+
 LINE = 64
 """Bytes in a cache line."""
 LANE = 16
@@ -27,41 +31,101 @@ TRAFFIC = 2  # bytes read and written per element of the output
 SCRATCH = 3
 BODY = 4
 
-# The body of a walk. Each operand's width and each stage's width follow, then the steps.
-WALK_OPERANDS = BODY
-WALK_STAGES = BODY + 1
-WALK_STAGE_BYTES = BODY + 2
-WALK_STREAMING = BODY + 3
-WALK_STEPS = BODY + 4
-WALK_GEOMETRY = BODY + 5  # where the geometry starts
-WALK_WIDTHS = BODY + 6
+
+class Head(NamedTuple):
+    units: int
+    """How many there are to share out; 0 if they are the output's elements."""
+    task: int
+    traffic: int
+    """Bytes read and written per element of the output."""
+    scratch: int
+
+
+# A walk's program is a Head, a Scratch, a Walk, a mover for each operand, a Routine and a nest.
+class Scratch(NamedTuple):
+    """The scratch memory holds the lines' states, the buffers, and then the windows."""
+
+    operands: int
+    buffer_bytes: int
+    windows_at: int
+
+
+class Walk(NamedTuple):
+    columns: int
+    rows: int
+    column_dim: int = 0
+    row_dim: int = 1
+    streaming: int = 0
+    blocks: int = 0
+    """Along one line. This and the rest are 0 unless the walk is along lines."""
+    parts: int = 0
+    """Into which those blocks are cut, for several threads."""
+    state_bytes: int = 0
+    """For the lines of one block."""
+
+
+class Routine(NamedTuple):
+    """Each window's width follows, and then the steps."""
+
+    windows: int
+    steps: int
+    nbytes: int
+
+
+class Step(NamedTuple):
+    """The windows that it works on follow."""
+
+    kernel: int
+    source: int
+    """The operand that it prepares, or 0 if it must run on every block."""
+    windows: int
+
+
+class Demand(NamedTuple):
+    """What the choice of a walk depends on, apart from the nest. For each operand, its width
+    follows, or 0 if it is never moved."""
+
+    task: int
+    method: int
+    operands: int
+    buffers: int
+    """Those that the routine has without any mover."""
+    widest: int
+    """Of a buffer's elements."""
+    width: int
+    """That by which blocks are sized."""
+    traffic: int
+    out_width: int = 0
+    index_traffic: int = 0
+    """The more traffic of a gather whose indices do not pick whole runs."""
+
+
+def size_of(record: type[tuple[int, ...]]) -> int:
+    return 8 * len(record.__annotations__)
+
+
+SCRATCH_AT = size_of(Head)
+WALK_AT = SCRATCH_AT + size_of(Scratch)
+MOVERS_AT = WALK_AT + size_of(Walk)
+ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
+WINDOW_BYTES, ODOMETER_BYTES = 56, 8 * (2 * MAX_DIMS + 32)
+BLOCK_BYTES = 8 << 10
+"""Of a block's widest operand, so that a few buffers fit in the first-level cache."""
+
+COMPUTING, COPYING, GATHERING, RESAMPLING, REDUCING, SCANNING, NORMALISING, SCATTERING = range(8)
+
+# Movers. The last two have the number of channels added.
+MOVE_NOT, MOVE_GATHER, MOVE_REPEAT, MOVE_TRANSPOSE, MOVE_MIRROR = range(5)
+MOVE_INTERLEAVE, MOVE_DEINTERLEAVE = 8, 16
+RGB = 3
+"""A pixel of this many channels cannot move as one wider element."""
 
 # How a walk writes an output that is too large for the cache.
 STREAM_NEVER = 0
 STREAM_BY_STEP = 1  # its last step can stream
-STREAM_FROM_STAGE = 2  # its last step writes to the last stage, which the walk streams out
+STREAM_FROM_BUFFER = 2  # its last step writes to a spare buffer, which the walk streams out
 
-# A step of a walk. The windows that it works on follow.
-STEP_KERNEL = 0
-STEP_SOURCE = 1  # the operand that it prepares, or 0 if it must run on every block
-STEP_WINDOWS = 2
-STEP_HEAD = 3
-
-# A walk's geometry. The shape follows, then each operand's strides in elements.
-BLOCK_COLUMNS = 0
-BLOCK_ROWS = 1
-ROW_DIM = 2  # the dimension of a block's rows; its columns are dimension 0
-NDIM = 3
-SHAPE = 4
-
-# A walk along lines has these words before its geometry.
-LINES_DEPTH = -5  # how many dimensions run along a line; they come first
-LINES_COLUMN_DIM = -4
-LINES_BLOCKS = -3  # along one line
-LINES_PARTS = -2  # into which they are cut, for several threads
-LINES_STATE_BYTES = -1  # for the lines of one block
-
-# Its first stage is the lines' state, and the address of its second is a sum of these phases.
+# Along lines, the two windows after the operands are the lines' state, and a sum of these phases.
 PHASE_FIRST = 1
 PHASE_LAST = 2
 PHASE_MERGE = 4  # join the states of all the parts, in place of reading a block

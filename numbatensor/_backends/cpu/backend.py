@@ -1,26 +1,24 @@
 """The CPU's answers to `_plan/backend.py`."""
 
 import ctypes
-import math
-import struct
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from ..._core.arguments import Ints
 from ..._core.devices import CPU
-from ..._core.dtypes import dtype
-from ..._planner.nest import MAX_CHANNELS, Pattern, Plan
+from ..._planner.nest import MAX_CHANNELS, Loops, Nest, Pattern, numel
 from ..._scalar.op import TypedOp
+from ..._scalar.table import COPY
 from ..interface import Backend, Launch
 from . import abi
-from .launches import copies, masks, walks
-from .launches import reductions as lines
+from .launches import copies, masks, reductions, walks
 from .runtime import memory
 from .runtime.launcher import Program, address
 
 _LARGE = 4096
 """Fewer elements do not repay the search for a special kernel."""
+_FLAT = Pattern.FLAT.value
 _ONE_WORD = {1}, {2}, {4}, {8}
 _ELEMENT = ctypes.c_char * 16
 
@@ -32,9 +30,9 @@ class CpuBackend:
     allocate = staticmethod(memory.allocate)
     count_true = staticmethod(masks.count_true)
     select_true = staticmethod(masks.select_true)
-    prepare_flat_gather = staticmethod(walks.flat_gather)
-    prepare_reduction = staticmethod(lines.reduction)
-    prepare_scatter = staticmethod(lines.scatter)
+    prepare_reduction = staticmethod(reductions.reduction)
+    prepare_scatter = staticmethod(reductions.scatter)
+    prepare_resample = staticmethod(walks.resample)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
         source.download(dst, src, nbytes)
@@ -48,29 +46,22 @@ class CpuBackend:
     def write(self, address: int, element: bytes) -> None:
         _ELEMENT.from_address(address).raw = element
 
-    def prepare(self, typed: TypedOp, plan: Plan) -> Launch:
-        if plan.pattern is Pattern.TINY:
-            return walks.tiny(typed, plan)
-        if plan.pattern is Pattern.FLAT:
-            return self.prepare_flat(typed, tuple([strides[0] for strides in plan.strides]))
-        if typed.is_plain_copy and math.prod(plan.shape) >= _LARGE:
-            return copies.strided(typed, plan)
-        return walks.blocks(typed, plan)
+    def prepare(self, typed: TypedOp, nest: Nest) -> Launch:
+        if nest[0] == _FLAT:
+            return self.prepare_flat(typed, next(zip(*Loops.of(nest).strides)))
+        if typed.op is COPY and typed.is_plain_copy and numel(nest) >= _LARGE:
+            return copies.strided(typed, nest)
+        return walks.elementwise(typed).launch(nest)
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         if strides == (1, 1) and typed.is_plain_copy:
             return _contiguous_copy(typed.stored[0].itemsize)
         return walks.flat(typed, strides)
 
-    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
-        if plan.pattern is Pattern.TINY or math.prod(plan.shape) < _LARGE:
-            return walks.gather(width, index_width, plan)
-        return copies.indexed(width, index_width, plan)
-
-    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
-        launch = walks.resample(of, plan, taps)
-        settings = struct.pack("3q", taps, step * of.itemsize, shift)
-        return lambda *operands: launch(*operands, settings)
+    def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
+        if numel(nest) < _LARGE:
+            return walks.gather(width, index_width).launch(nest)
+        return copies.indexed(width, index_width, nest)
 
     def prepare_cat(
         self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]

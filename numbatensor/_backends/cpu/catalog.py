@@ -11,8 +11,9 @@ from ..._scalar.op import Op
 from ..._scalar.reductions import MAX, REDUCTIONS
 from ..._scalar.rules import at_least_single
 from ..._scalar.table import ROWS
+from .abi import RGB
 from .launches.routines import loop_kernel, reduction_kernel, scatter_kernel
-from .launches.walks import FIXED_TAPS, RGB
+from .launches.walks import FIXED_TAPS
 from .runtime.launcher import LAUNCH, SERVE
 
 
@@ -22,6 +23,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
     narrowest = min(each.itemsize for each in dtypes)
     widths = [width for width in (1, 2, 4, 8, 16) if width >= narrowest]
     yield from (LAUNCH, SERVE, Kernel("walk", "walk_flat"), Kernel("walk", "walk_blocks"))
+    yield from (Kernel("_planner.merging", "merge"), Kernel("blocks", "choose_blocks"))
     yield Kernel("masks", "count_true")
     yield from _copying(widths)  # any op may have to copy or stage an operand
     if "cat" in ops:
@@ -33,7 +35,7 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
             yield Kernel("strided_gather", "indexed_gather", constants)
         yield from (Kernel("search", "search", (of._name,)) for of in dtypes if not of.is_complex)
     if {"scatter", *REDUCTIONS} & {*ops}:
-        yield Kernel("walk", "walk_lines")
+        yield from (Kernel("walk", "walk_lines"), Kernel("blocks", "choose_lines"))
     for reduction, of in product(REDUCTIONS.values(), dtypes):
         yield from map(reduction_kernel, reduction.variants(of) if reduction.name in ops else ())
     if "scatter" in ops:

@@ -12,7 +12,7 @@ from ..._core.arguments import Ints
 from ..._core.devices import device
 from ..._core.dtypes import dtype
 from ..._jit.kernel import Kernel
-from ..._planner.nest import Lines, Pattern, Plan, plan
+from ..._planner.nest import Loops, Nest, Pattern
 from ..._scalar.op import Op, TypedOp
 from ..._scalar.reductions import Form, TypedReduction
 from ..cpu.abi import STATE_BYTES
@@ -77,7 +77,9 @@ class CudaBackend:
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         if typed.is_plain_copy and strides == (1, 1):
-            return lambda count, dst, src: self._copy(dst, src, count * typed.stored[0].itemsize)
+            return lambda count, dst, src, *_: self._copy(
+                dst, src, count * typed.stored[0].itemsize
+            )
         kernel = launches.map_kernel(typed, FLAT)
         steps = [stride * of.itemsize for stride, of in zip(strides, typed.stored)]
 
@@ -96,8 +98,8 @@ class CudaBackend:
         self._run(kernel, -(-nbytes // word), dst, src, nbytes)
         return dst
 
-    def prepare(self, typed: TypedOp, plan: Plan) -> Launch:
-        plan = _merged(plan)
+    def prepare(self, typed: TypedOp, nest: Nest) -> Launch:
+        plan = Loops.of(nest)
         if plan.pattern is Pattern.FLAT:
             return self.prepare_flat(typed, tuple(strides[0] for strides in plan.strides))
         if launches.is_transposition(typed, plan):
@@ -116,7 +118,7 @@ class CudaBackend:
 
         return launch
 
-    def _transposition(self, plan: Plan, width: int) -> Launch:
+    def _transposition(self, plan: Loops, width: int) -> Launch:
         side, (columns, rows, *batch) = launches.tile_side(width), plan.shape
         shape = (-(-columns // side), -(-rows // side), *batch)
         strides = [(each[0] * side, each[1] * side, *each[2:]) for each in plan.strides]
@@ -125,15 +127,15 @@ class CudaBackend:
         kernel = Kernel("transpose", "transpose", (width, threads, sweep.indexing))
         matrix = columns, rows, plan.strides[0][1] * width, plan.strides[1][0] * width
 
-        def launch(_: int, dst: int, src: int) -> int:
+        def launch(_: int, dst: int, src: int, *unused: int) -> int:
             for each in sweep.launches((dst, src)):
                 self._run(kernel, tiles * threads, tiles, sweep.shape, each, matrix)
             return dst
 
         return launch
 
-    def prepare_gather(self, width: int, index_width: int, plan: Plan) -> Launch:
-        plan = _merged(plan)
+    def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
+        plan = Loops.of(nest)
         sweep = launches.sweep(plan.shape, plan.strides, (width, width, index_width))
         kernel = Kernel("strided_gather", "indexed_gather", (width, index_width, sweep.indexing))
         count = math.prod(sweep.shape)
@@ -148,13 +150,6 @@ class CudaBackend:
                 self._run(kernel, -(-count // PER_THREAD), count, sweep.shape, (*each, limits))
             # This waits for the kernel, as it must to raise the error in the call that caused it.
             return 0 if self.read(failed.address, 1).raw != b"\0" else dst
-
-        return launch
-
-    def prepare_flat_gather(self, width: int) -> Launch:
-        def launch(count: int, *operands: Any) -> int:
-            steps = Plan(Pattern.ROWS, (count, 1), ((1, 0), (0, 0), (1, 0)))
-            return self.prepare_gather(width, 8, steps)(count, *operands)
 
         return launch
 
@@ -199,7 +194,8 @@ class CudaBackend:
         self._run(Kernel("masks", "select_true", (width,)), len(before) - 1, *arguments)
         return found, found.address, before[-1]
 
-    def prepare_reduction(self, typed: TypedReduction, plan: Lines) -> Launch | None:
+    def prepare_reduction(self, typed: TypedReduction, nest: Nest) -> Launch | None:
+        plan = Loops.of(nest)
         if typed.reduction.form is Form.NORMALISE:
             return None
         if plan.depth > launches.RANK:
@@ -207,7 +203,8 @@ class CudaBackend:
                 f"{typed.reduction}(): on CUDA, at most {launches.RANK} dimensions with gaps between "
                 "them can be reduced at once; call .contiguous() first"
             )
-        sweep = launches.sweep(plan.shape, plan.strides, typed.widths)
+        still = [(0,) * len(plan.shape)]  # a sum's settings
+        sweep = launches.sweep(plan.shape, [*plan.strides, *still], typed.widths)
         kernel, length = (
             launches.reduction_kernel(typed, sweep.indexing),
             math.prod(plan.shape[: plan.depth]),
@@ -232,22 +229,17 @@ class CudaBackend:
 
         return launch
 
-    def prepare_scatter(self, op: Op, of: dtype, plan: Lines, size: int, step: int) -> Launch:
+    def prepare_scatter(self, op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
+        plan = Loops.of(nest)
         sweep = launches.sweep(plan.shape, plan.strides, (of.itemsize, of.itemsize, 8))
         kernel = launches.scatter_kernel(op, of, sweep.indexing)
         return self._sweeping(kernel, sweep, step * of.itemsize)
 
-    def prepare_resample(self, of: dtype, plan: Plan, taps: int, step: int, shift: int) -> Launch:
+    def prepare_resample(self, of: dtype, nest: Nest, taps: int, step: int, shift: int) -> Launch:
+        plan = Loops.of(nest)
         sweep = launches.sweep(plan.shape, plan.strides, (of.itemsize, of.itemsize, 8))
         kernel = Kernel("resample", "resample", (of._name, sweep.indexing))
         return self._sweeping(kernel, sweep, taps, step * of.itemsize, shift)
-
-
-def _merged(given: Plan) -> Plan:
-    """A launch costs more than planning does, however few the elements."""
-    return (
-        plan(given.shape, given.strides, thorough=True) if given.pattern is Pattern.TINY else given
-    )
 
 
 created: dict[int, CudaBackend] = {}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..._core.arguments import Ints
 from ..._core.dtypes import dtype
 from ..._jit.kernel import Kernel
-from ..._planner.nest import Pattern, Plan
+from ..._planner.nest import Loops, Pattern
 from ..._scalar import table
 from ..._scalar.op import Op, TypedOp
 from ..._scalar.reductions import Form, TypedReduction
@@ -60,7 +60,7 @@ def sweep(shape: Ints, strides: Sequence[Ints], widths: Sequence[int]) -> Sweep:
     return Sweep(indexing, shape[:RANK], inner, shape[RANK:], outer)
 
 
-def is_transposition(typed: TypedOp, plan: Plan) -> bool:
+def is_transposition(typed: TypedOp, plan: Loops) -> bool:
     """Few channels are better off without tiles: the cache serves their short strides."""
     tiles = plan.pattern is Pattern.TILES and typed.is_plain_copy
     return tiles and plan.strides[0][0] == plan.strides[1][1] == 1

@@ -1,4 +1,4 @@
-"""The functions of CPython's C API that the launcher and the pool call. Pointers are integers."""
+"""The functions of CPython's C API that kernels call. Pointers are integers."""
 
 from numba.types import ExternalFunction, int32, int64, void
 
@@ -6,6 +6,13 @@ from .. import symbols  # noqa: F401 (it defines `yield_core`)
 
 is_index = ExternalFunction("PyIndex_Check", int32(int64))
 as_integer = ExternalFunction("PyLong_AsLongLong", int64(int64))
+as_bits = ExternalFunction("PyLong_AsUnsignedLongLongMask", int64(int64))
+is_sequence = ExternalFunction("PySequence_Check", int32(int64))
+tuple_size = ExternalFunction("PyTuple_Size", int64(int64))
+tuple_item = ExternalFunction("PyTuple_GetItem", int64(int64, int64))
+attribute = ExternalFunction("PyObject_GetAttr", int64(int64, int64))
+release = ExternalFunction("Py_DecRef", void(int64))
+new_bytes = ExternalFunction("PyBytes_FromStringAndSize", int64(int64, int64))
 new_integer = ExternalFunction("PyLong_FromLongLong", int64(int64))
 bytes_address = ExternalFunction("PyBytes_AsString", int64(int64))
 get_buffer = ExternalFunction("PyObject_GetBuffer", int32(int64, int64, int32))

@@ -107,6 +107,30 @@ def windows(_: Any, address: Any) -> Any:
 
 
 @intrinsic
+def fields(_: Any, record: Any, address: Any) -> Any:
+    """The named tuple of 64-bit integers that lies at an address."""
+    of = types.NamedUniTuple(types.int64, len(record.instance_class._fields), record.instance_class)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.inttoptr(args[1], I64.as_pointer())
+        values = [builder.load(builder.gep(start, [I64(k)])) for k in range(len(of))]
+        return context.make_tuple(builder, of, values)
+
+    return of(record, types.int64), emit
+
+
+@intrinsic
+def store_fields(_: Any, address: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        start = builder.inttoptr(args[0], I64.as_pointer())
+        for k, of in enumerate(record):
+            value = context.cast(builder, builder.extract_value(args[1], k), of, types.int64)
+            builder.store(value, builder.gep(start, [I64(k)]))
+
+    return types.void(types.int64, record), emit
+
+
+@intrinsic
 def address_of(_: Any, pointer: Any, index: Any) -> Any:
     """The address of `pointer[index]`."""
 

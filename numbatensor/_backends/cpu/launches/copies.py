@@ -5,46 +5,48 @@ import struct
 import numpy as np
 
 from ...._core import dtypes
-from ...._planner.nest import Pattern, Plan, plan
+from ...._planner import nest as planner
+from ...._planner.nest import Loops, Nest
 from ...._scalar.op import TypedOp
 from ...._scalar.table import typed_copy
 from ...interface import Launch
-from . import transpose as tiling
 from . import walks
+from .transpose import transposition
 
 _WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
 _SMALL_BLOCK, _MOST_OFFSETS = 128, 1024
 
 
-def strided(typed: TypedOp, copy: Plan) -> Launch:
+def strided(typed: TypedOp, nest: Nest) -> Launch:
     width = typed.stored[0].itemsize
-    copy, wide = _widened(copy, width)
+    nest, wide = _widened(nest, width)
     if wide != width:
         typed = typed_copy(_WORDS[wide], _WORDS[wide])
-    traffic = 2 * width
+    copy, traffic = Loops.of(nest), 2 * width
     return (
-        tiling.transposition(copy, wide, traffic)
+        transposition(copy, wide, traffic)
         or _by_table(copy, wide, traffic)
-        or walks.blocks(typed, copy, traffic)
+        or walks.elementwise(typed, traffic).launch(nest)
     )
 
 
-def indexed(width: int, index_width: int, gather: Plan) -> Launch:
-    gather, wide = _widened(gather, width)
-    return walks.gather(wide, index_width, gather, 2 * width if wide != width else 0)
+def indexed(width: int, index_width: int, nest: Nest) -> Launch:
+    nest, wide = _widened(nest, width)
+    return walks.gather(wide, index_width, 2 * width if wide != width else 0).launch(nest)
 
 
-def _widened(given: Plan, width: int) -> tuple[Plan, int]:
+def _widened(nest: Nest, width: int) -> tuple[Nest, int]:
     """A short run that stays together, such as an RGBA pixel, moves as one wider element."""
-    run, (dst, src, *index) = given.shape[0], given.strides
-    whole = all(each[0] == 1 and not any(step % run for step in each[1:]) for each in (dst, src))
-    if run * width not in _WORDS or not whole or any(each[0] for each in index):
-        return given, width
+    (run, *shape), (dst, src, *index), *_ = Loops.of(nest)
+    if run * width not in _WORDS or any(each[0] for each in index):
+        return nest, width
+    if not all(each[0] == 1 and not any(step % run for step in each[1:]) for each in (dst, src)):
+        return nest, width
     strides = [tuple([step // run for step in each[1:]]) for each in (dst, src)]
-    return plan(given.shape[1:], strides + [each[1:] for each in index], thorough=True), run * width
+    return planner.merge(tuple(shape), None, *strides, *[each[1:] for each in index]), run * width
 
 
-def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
+def _by_table(copy: Loops, width: int, traffic: int) -> Launch | None:
     """Where all the inner dimensions are short, list their offsets once and gather by that list."""
     if copy.shape[0] * copy.shape[1] > _SMALL_BLOCK or copy.strides[1][0] == 1:
         return None
@@ -61,8 +63,7 @@ def _by_table(copy: Plan, width: int, traffic: int) -> Launch | None:
     if len(offsets) <= _SMALL_BLOCK or not dims:
         return None
     shape, dst, src = zip((len(offsets), 1, 0), *dims)
-    gather = walks.gather(
-        width, 8, Plan(Pattern.ROWS, shape, (dst, src, (1,) + (0,) * len(dims))), traffic
-    )
+    nest = planner.merge(shape, None, dst, src, (1,) + (0,) * len(dims))
+    gather = walks.gather(width, 8, traffic).launch(nest)
     listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
-    return lambda count, out, source: gather(count, out, source, listed, bounds)
+    return lambda count, out, source, *_: gather(count, out, source, listed, bounds)

@@ -2,17 +2,18 @@
 
 import math
 import struct
-from functools import cache
+from functools import lru_cache, partial
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._planner.nest import Pattern, Plan
+from ...._core.layout import CACHE_SIZE
+from ...._jit.kernel import Kernel
+from ...._planner.nest import Loops, words
 from ...._scalar.rules import at_least_single
 from ...interface import Launch
 from .. import abi
-from ..runtime.launcher import Program, address, get_num_threads
-from . import walks
-from .routines import Routine
+from ..runtime.launcher import get_num_threads, launcher
+from . import routines, walks
 
 _MOST_VECTORS = 4
 """With more, arithmetic and not memory sets the speed."""
@@ -49,10 +50,12 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
         most += -most % 16
     dims = *order, *range(len(batch))
     strides = [tuple([each[dim] for dim in dims]) for each in (out, vectors, matrix)]
-    plan = Plan(Pattern.ROWS, tuple([shape[dim] for dim in dims]), (*strides, (0,) * len(dims)))
-    block = min(wide, most), min(few, _MOST_VECTORS)
+    nest = Loops(tuple([shape[dim] for dim in dims]), tuple(strides)).packed()
+    columns, rows = min(wide, most), min(few, _MOST_VECTORS)
+    units = -(-wide // columns) * -(-few // rows) * math.prod(batch)
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
-    launch = walks.completed(_program(of, by_columns, length * of.itemsize // 2), plan, *block)
+    program = _program(of, by_columns, columns, rows, length * of.itemsize // 2)
+    launch = partial(launcher(), words([units]) + program + nest)
     settings = struct.pack(
         "3q", length, *[each[-1] * of.itemsize * (length > 1) for each in (vectors, matrix)]
     )
@@ -61,14 +64,10 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     return lambda count, result, a, b: launch(count, result, a, b, settings)
 
 
-def _program(of: dtype, by_columns: bool, traffic: int) -> Program:
-    elements = 0 if by_columns else _MOST_VECTORS * _MOST_COLUMNS
-    routine = _routine(of, "by_columns" if by_columns else "by_rows")
-    return walks.walk_program("walk_blocks", routine, abi.STREAM_NEVER, elements, traffic)
-
-
-@cache
-def _routine(of: dtype, kernel: str) -> Routine:
+@lru_cache(CACHE_SIZE)
+def _program(of: dtype, by_columns: bool, columns: int, rows: int, traffic: int) -> bytes:
     fine = at_least_single(of).itemsize
-    widths = fine, of.itemsize, of.itemsize, 1, fine
-    return Routine(4, widths, ((address("matmul", kernel, of._name), 0, 5, 0, 1, 2, 3, 4),))
+    kernel = Kernel("matmul", "by_columns" if by_columns else "by_rows", (of._name,))
+    routine = routines.single(kernel, (fine, of.itemsize, of.itemsize, 1), fine)
+    elements = 0 if by_columns else _MOST_VECTORS * _MOST_COLUMNS
+    return walks.by_hand("walk_blocks", routine, abi.Walk(columns, rows), elements, traffic)[8:]

@@ -1,35 +1,20 @@
-"""Routines: the steps that a walk runs on each block, and the stages that they pass through."""
+"""Routines: the steps that a walk runs on each block, and the buffers that they pass through."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._core.layout import CACHE_SIZE
-from ...._jit.kernel import Kernel
+from ...._jit.kernel import Kernel, address
+from ...._planner.nest import words
 from ...._scalar import table
 from ...._scalar.op import Op, TypedOp
 from ...._scalar.reductions import Form, TypedReduction
 from ...._scalar.rules import at_least_single
-from ..runtime.launcher import address
+from .. import abi
 
-Mover = tuple[str, str, Ints]
-"""A step that moves a block: its kernel's module and name, and its constants after the width."""
-Movers = tuple[Mover | None, ...]
-"""For each operand that is not in rows already."""
-GATHER: Mover = ("strided_gather", "strided_gather", ())
-REPEAT: Mover = ("strided_gather", "strided_gather", (0,))
-"""The same kernel, for an operand that has one value in each row, and long rows."""
-TRANSPOSE: Mover = ("transpose", "transpose_block", ())
-
-
-class Routine(NamedTuple):
-    """The part of a walk that does not depend on sizes."""
-
-    operands: int
-    widths: Ints
-    steps: tuple[Ints, ...]
+Movers = Sequence[int]
+"""For each operand, what brings its block into rows."""
 
 
 def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
@@ -39,95 +24,10 @@ def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
 
 
 def reduction_kernel(typed: TypedReduction) -> Kernel:
-    reduction, of, to = typed.reduction, typed.element, typed.out
-    if reduction.form is Form.NORMALISE:
-        return Kernel(
-            "softmax", reduction.form.value, (reduction.name, *[at_least_single(of)._name] * 2)
-        )
-    return Kernel("reductions", reduction.form.value, (reduction.name, of._name, to._name))
-
-
-class _Builder:
-    """Windows are numbers: the operands come first, and then the stages."""
-
-    def __init__(self, widths: Sequence[int]) -> None:
-        self.operands, self.widths = len(widths), list(widths)
-        self.steps: list[Ints] = []
-
-    def stage(self, width: int) -> int:
-        self.widths.append(width)
-        return len(self.widths) - 1
-
-    def add(self, kernel: Kernel, source: int, *windows: int) -> int:
-        """A step that writes to its first window. It prepares the operand `source`, if not 0."""
-        code = address(kernel.module, kernel.function, *kernel.constants)
-        self.steps.append((code, source, len(windows), *windows))
-        return windows[0]
-
-    def move(self, mover: Mover, source: int, target: int, window: int) -> int:
-        module, function, constants = GATHER if mover is REPEAT else mover
-        kernel = Kernel(module, function, (self.widths[window], *constants))
-        return self.add(kernel, source, target, window)
-
-    def cast(self, window: int, of: dtype, to: dtype, source: int = 0) -> int:
-        if of is to:
-            return window
-        return self.add(loop_kernel(table.COPY, to, of), source, self.stage(to.itemsize), window)
-
-    def inputs(self, typed: TypedOp, movers: Movers) -> list[int]:
-        """Bring each input into rows, in the dtype that the op wants."""
-        windows, numbers = [], typed.op.graph.numbers if typed.op.graph else ()
-        for k, (stored, wanted) in enumerate(zip(typed.stored[1:], typed.signature.inputs), 1):
-            mover = movers[k]
-            in_register = mover is REPEAT and k == 2 and typed.op.may_repeat_right
-            if (in_register and stored is wanted) or k - 1 in numbers:
-                mover = None
-            window = self.move(mover, k, self.stage(stored.itemsize), k) if mover else k
-            windows.append(self.cast(window, stored, wanted, k))
-        return windows
-
-    def output(self, kernel: Kernel, of: dtype, to: dtype, mover: Mover | None, *args: int) -> None:
-        """Run the kernel, and bring its rows of one dtype to the output, which has another."""
-        target = self.stage(to.itemsize) if mover else 0
-        if of is to:
-            self.add(kernel, 0, target, *args)
-        else:
-            computed = self.add(kernel, 0, self.stage(of.itemsize), *args)
-            self.add(loop_kernel(table.COPY, to, of), 0, target, computed)
-        if mover:
-            self.move(mover, 0, 0, target)
-
-    def routine(self) -> Routine:
-        return Routine(self.operands, tuple(self.widths), tuple(self.steps))
-
-
-@lru_cache(CACHE_SIZE)
-def elementwise(typed: TypedOp, movers: Movers) -> Routine:
-    builder, (result, inputs) = _Builder([of.itemsize for of in typed.stored]), typed.signature
-    if typed.is_plain_copy:
-        builder.move(movers[1] or GATHER, 0, 0, 1)
-    else:
-        kernel, windows = loop_kernel(typed.op, result, *inputs), builder.inputs(typed, movers)
-        builder.output(kernel, result, typed.stored[0], movers[0], *windows)
-    return builder.routine()
-
-
-@lru_cache(CACHE_SIZE)
-def folding(typed: TypedReduction, movers: Movers) -> Routine:
-    builder, (reduction, prologue, to), of = _Builder(typed.widths), typed, typed.element
-    state, phase = builder.stage(1), builder.stage(1)
-    windows = builder.inputs(prologue, movers)
-    source = windows[0]
-    if not prologue.is_plain_copy:
-        kernel = loop_kernel(prologue.op, of, *prologue.signature.inputs)
-        source = builder.add(kernel, 0, builder.stage(of.itemsize), *windows)
-    made = to
-    if reduction.form is Form.NORMALISE:
-        made = at_least_single(of)
-        source = builder.cast(source, of, made)
-    settings = range(len(prologue.stored), builder.operands)
-    builder.output(reduction_kernel(typed), made, to, movers[0], source, state, phase, *settings)
-    return builder.routine()
+    name, form, of = typed.reduction.name, typed.reduction.form, typed.element
+    if form is Form.NORMALISE:
+        return Kernel("softmax", form.value, (name, *[at_least_single(of)._name] * 2))
+    return Kernel("reductions", form.value, (name, of._name, typed.out._name))
 
 
 def scatter_kernel(op: Op, of: dtype) -> Kernel:
@@ -136,9 +36,114 @@ def scatter_kernel(op: Op, of: dtype) -> Kernel:
     return Kernel("scatter", "scatter_with", (op.name, of._name))
 
 
-@lru_cache(CACHE_SIZE)
-def scattering(op: Op, of: dtype) -> Routine:
-    builder = _Builder([of.itemsize, of.itemsize, 8, 8])
-    spare, _ = builder.stage(1), builder.stage(1)
-    builder.add(scatter_kernel(op, of), 0, 0, 1, 2, 3, spare)
-    return builder.routine()
+def _moving_kernel(mover: int, width: int) -> Kernel:
+    if mover >= abi.MOVE_INTERLEAVE:
+        name = "deinterleave" if mover >= abi.MOVE_DEINTERLEAVE else "interleave"
+        return Kernel("interleave", name, (width, mover % abi.MOVE_INTERLEAVE))
+    if mover == abi.MOVE_MIRROR:
+        return Kernel("interleave", "mirror", (width, abi.RGB))
+    if mover == abi.MOVE_TRANSPOSE:
+        return Kernel("transpose", "transpose_block", (width,))
+    return Kernel("strided_gather", "strided_gather", (width,))
+
+
+class Routine:
+    """Windows are numbers: the operands come first, and then the buffers."""
+
+    def __init__(self, widths: Sequence[int]) -> None:
+        self.operands, self.widths = len(widths), list(widths)
+        self.steps: list[tuple[Kernel, int, Ints]] = []
+
+    @property
+    def buffers(self) -> int:
+        """How many take up room."""
+        return sum(map(bool, self.widths[self.operands :]))
+
+    def packed(self) -> bytes:
+        """This is what loads the kernels."""
+        steps = [
+            (*abi.Step(address(module, function, *constants), source, len(windows)), *windows)
+            for (module, function, constants), source, windows in self.steps
+        ]
+        body = words(chain(self.widths, *steps))
+        return (
+            words(abi.Routine(len(self.widths), len(steps), abi.ROUTINE_BYTES + len(body))) + body
+        )
+
+    def buffer(self, width: int) -> int:
+        self.widths.append(width)
+        return len(self.widths) - 1
+
+    def add(self, kernel: Kernel, source: int, *windows: int) -> int:
+        """A step that writes to its first window. It prepares the operand `source`, if not 0."""
+        self.steps.append((kernel, source, windows))
+        return windows[0]
+
+    def move(self, mover: int, source: int, target: int, window: int) -> int:
+        return self.add(_moving_kernel(mover, self.widths[window]), source, target, window)
+
+    def cast(self, window: int, of: dtype, to: dtype, source: int = 0) -> int:
+        if of is to:
+            return window
+        return self.add(loop_kernel(table.COPY, to, of), source, self.buffer(to.itemsize), window)
+
+    def inputs(self, typed: TypedOp, movers: Movers) -> list[int]:
+        """Bring each input into rows, in the dtype that the op wants."""
+        windows = []
+        for k, (stored, wanted) in enumerate(zip(typed.stored[1:], typed.signature.inputs), 1):
+            in_register = movers[k] == abi.MOVE_REPEAT and k == 2 and typed.op.may_repeat_right
+            window = k
+            if movers[k] and not (in_register and stored is wanted):
+                window = self.move(movers[k], k, self.buffer(stored.itemsize), k)
+            windows.append(self.cast(window, stored, wanted, k))
+        return windows
+
+    def output(self, kernel: Kernel, of: dtype, to: dtype, mover: int, *args: int) -> None:
+        """Run the kernel, and bring its rows of one dtype to the output, which has another."""
+        target = self.buffer(to.itemsize) if mover else 0
+        if of is to:
+            self.add(kernel, 0, target, *args)
+        else:
+            computed = self.add(kernel, 0, self.buffer(of.itemsize), *args)
+            self.add(loop_kernel(table.COPY, to, of), 0, target, computed)
+        if mover:
+            self.move(mover, 0, 0, target)
+
+
+def movable(typed: TypedOp) -> list[int]:
+    """The width of each input, or 0 for a number that a fused loop reads just once."""
+    numbers = typed.op.graph.numbers if typed.op.graph else ()
+    return [0 if k in numbers else of.itemsize for k, of in enumerate(typed.stored[1:])]
+
+
+def elementwise(typed: TypedOp, movers: Movers) -> Routine:
+    routine, (result, inputs) = Routine([of.itemsize for of in typed.stored]), typed.signature
+    if typed.is_plain_copy:
+        routine.move(movers[1], 0, 0, 1)
+    else:
+        kernel, windows = loop_kernel(typed.op, result, *inputs), routine.inputs(typed, movers)
+        routine.output(kernel, result, typed.stored[0], movers[0], *windows)
+    return routine
+
+
+def reducing(typed: TypedReduction, movers: Movers) -> Routine:
+    routine, (reduction, prologue, to), of = Routine(typed.widths), typed, typed.element
+    state, phase = routine.buffer(0), routine.buffer(0)
+    windows = routine.inputs(prologue, movers)
+    source, made = windows[0], to
+    if not prologue.is_plain_copy:
+        kernel = loop_kernel(prologue.op, of, *prologue.signature.inputs)
+        source = routine.add(kernel, 0, routine.buffer(of.itemsize), *windows)
+    if reduction.form is Form.NORMALISE:
+        made = at_least_single(of)
+        source = routine.cast(source, of, made)
+    settings = range(len(prologue.stored), routine.operands)
+    routine.output(reduction_kernel(typed), made, to, movers[0], source, state, phase, *settings)
+    return routine
+
+
+def single(kernel: Kernel, operands: Sequence[int], *buffers: int) -> Routine:
+    """One step, on operands and buffers of these widths."""
+    routine = Routine(operands)
+    routine.add(kernel, 0, *range(len(operands)), *map(routine.buffer, buffers))
+    return routine

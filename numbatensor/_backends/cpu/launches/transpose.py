@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ...._core.arguments import Ints
-from ...._planner.nest import MAX_CHANNELS, Plan
+from ...._planner.nest import MAX_CHANNELS, Loops
 from ...interface import Launch
 from .. import abi
 from ..runtime.launcher import Program, address
@@ -32,7 +32,7 @@ class _Dim(NamedTuple):
     src: int
 
 
-def transposition(plan: Plan, width: int, traffic: int) -> Launch | None:
+def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
     """The tiled launch for a copy, or None if the copy is no transposition worth tiling."""
     nbytes = math.prod(plan.shape) * width
     if nbytes < _SMALLEST_BYTES:

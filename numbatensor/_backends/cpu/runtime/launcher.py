@@ -8,8 +8,7 @@ from functools import cache, partial
 
 from ...._core import native, system
 from ...._core.arguments import integer
-from ...._jit import guard, sources  # noqa: F401 (`sources` notes the files as they are at import)
-from ...._jit.kernel import Kernel
+from ...._jit.kernel import Kernel, address, builtin
 from ...interface import Launch
 from .. import abi
 
@@ -54,20 +53,11 @@ def set_num_threads(count: int, /) -> None:
 
 
 @cache
-def address(module: str, function: str, *constants: int | str) -> int:
-    """The address of a kernel's machine code."""
-    with guard.undisturbed():
-        from ...._jit import loader  # LLVM takes 0.1 s to import, and views never need it
-
-        return loader.address(Kernel(module, function, constants))
-
-
-@cache
-def _launcher() -> Launch:
+def launcher() -> Launch:
+    """`launcher()(program, count, *operands)`."""
     _pool[abi.POOL_SERVE] = address(SERVE.module, SERVE.function)
     _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 2
-    code = address(LAUNCH.module, LAUNCH.function)
-    return native.builtin(b"launch", code, native.FAST_CALL, ctypes.addressof(_pool))
+    return builtin(LAUNCH.module, LAUNCH.function, ctypes.addressof(_pool))
 
 
 def has_started() -> bool:
@@ -83,7 +73,7 @@ class Program:
     def __init__(self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0) -> None:
         if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
             raise AssertionError("more scratch memory than a worker has")
-        self._launcher = _launcher()
+        self._launcher = launcher()
         self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
 
     def completed(self, rest: Sequence[int] = (), units: int = 0) -> Launch:

@@ -1,0 +1,213 @@
+"""Choose how a walk cuts a loop nest into blocks, and how each operand's block gets into rows.
+
+Both kernels are CPython functions from a `Demand` and a nest to the start of a program: its `Head`,
+its `Walk`, and a mover for each operand. They give no bytes if the scratch memory would not do.
+"""
+
+from numba import njit
+
+from ...._jit.codegen import cpython
+from ...._jit.codegen.machine import KERNEL, Words, fields, store_fields, words
+from ...._planner.nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
+from .. import abi
+from ..abi import BLOCK_BYTES, LINE, Demand, Head, Walk
+
+_TINY = 1024
+"""Up to this many elements only the general kernels are used, so a new shape never compiles."""
+_TILE_BYTES, _TILE_COLUMNS = 32 << 10, 128
+_SMALL_BLOCK = 256
+_SHORT_ROW = 32
+"""Rows of fewer elements are buffered together, so that a vector loop has something to work on."""
+_LONG_ROW_BYTES = 256
+"""Shorter rows are buffered together before they are streamed out."""
+
+_FEW_LINES = 16
+"""Fewer lines than this, side by side, are no use to a vector loop."""
+_BUFFERED_BYTES, _DIRECT_BYTES = 16 << 10, 64 << 10
+_MOST_LINES = 2048
+"""In one block, so that their states stay in the first-level cache."""
+_WHOLE_LINES_BYTES = 128 << 10
+_ENOUGH_UNITS, _PART_BYTES, _PART_LENGTH = 64, 128 << 10, 128
+"""With fewer units, long lines are cut into parts: of so many bytes and elements at least."""
+
+
+@njit(**KERNEL)
+def _mover(
+    walk: Walk, table: Words, pitch: int, operand: int, width: int, to_output: bool, large: bool
+) -> int:
+    """What brings an operand's block into rows: of a buffer, or of the output itself."""
+    across, down = walk.column_dim * pitch, walk.row_dim * pitch
+    column_step, row_step = table[across + STRIDES + operand], table[down + STRIDES + operand]
+    to_row = table[down + STRIDES] if to_output else walk.columns
+    shuffles = large and width <= 8 and (table[across + STRIDES] == 1 or not to_output)
+    if not width or (column_step == 1 and (walk.parts or not large)):
+        return abi.MOVE_NOT
+    if column_step == 1:
+        if shuffles and -row_step == to_row == table[across + SIZE] == abi.RGB:
+            return abi.MOVE_MIRROR
+        short = walk.columns < _SHORT_ROW and walk.rows > 1 and row_step != walk.columns
+        return abi.MOVE_GATHER if short else abi.MOVE_NOT
+    if column_step == 0 and walk.columns >= _SHORT_ROW:
+        return abi.MOVE_REPEAT
+    if row_step != 1 or not shuffles:
+        return abi.MOVE_GATHER
+    if 1 < column_step == walk.rows == table[down + SIZE] <= MAX_CHANNELS:
+        return abi.MOVE_DEINTERLEAVE + walk.rows
+    if 1 < to_row == walk.columns == table[across + SIZE] <= MAX_CHANNELS:
+        return abi.MOVE_INTERLEAVE + walk.columns
+    in_lanes = min(walk.rows, walk.columns) * width >= abi.LANE
+    return abi.MOVE_TRANSPOSE if column_step and in_lanes else abi.MOVE_GATHER
+
+
+@njit(**KERNEL)
+def _finished(args: Words, walk: Walk, units: int, traffic: int, large: bool) -> int:
+    """Choose the movers, lay out the scratch memory, and write it all down."""
+    demand, widths, nest, table = _arguments(args)
+    start = cpython.new_bytes(0, abi.MOVERS_AT + 8 * demand.operands)
+    if not start:
+        return 0
+    at, is_copy = cpython.bytes_address(start), demand.method == abi.COPYING
+    buffers = demand.buffers + (walk.streaming == abi.STREAM_FROM_BUFFER)
+    for k in range(demand.operands):
+        mover = abi.MOVE_NOT
+        if k < nest.operands:
+            mover = _mover(walk, table, STRIDES + nest.operands, k, widths[k], is_copy, large)
+        words(at + abi.MOVERS_AT)[k] = mover if k else min(mover, abi.MOVE_GATHER)
+        buffers += mover != abi.MOVE_NOT and not is_copy
+    buffer_bytes = walk.columns * walk.rows * demand.widest + LINE - 1 & -LINE
+    windows_at = walk.state_bytes + buffers * buffer_bytes
+    scratch = windows_at + abi.WINDOW_BYTES * (demand.operands + buffers) + abi.ODOMETER_BYTES
+    if scratch > abi.MAX_SCRATCH:
+        cpython.release(start)
+        return cpython.new_bytes(0, 0)
+    store_fields(at, Head(units, demand.task, traffic, scratch))
+    store_fields(at + abi.SCRATCH_AT, abi.Scratch(demand.operands, buffer_bytes, windows_at))
+    store_fields(at + abi.WALK_AT, walk)
+    return start
+
+
+@njit(forceinline=True, **KERNEL)
+def _arguments(args: Words) -> tuple[Demand, Words, Header, Words]:
+    demand, nest = cpython.bytes_address(args[0]), cpython.bytes_address(args[1])
+    widths, table = words(demand + abi.DEMAND_BYTES), words(nest + HEADER_BYTES)
+    return fields(Demand, demand), widths, fields(Header, nest), table
+
+
+@njit(forceinline=True, **KERNEL)
+def _blocks(size: int, length: int) -> int:
+    return (size + length - 1) // length
+
+
+@njit(**KERNEL)
+def choose_blocks(_: int, args: Words, nargs: int) -> int:
+    """For elementwise work, copies and gathers. A block's columns are dimension 0."""
+    demand, _widths, nest, table = _arguments(args)
+    pitch, width, traffic = STRIDES + nest.operands, demand.width, demand.traffic
+    across, down, row_dim = table[SIZE], table[pitch + SIZE], 1
+    in_rows = nest.pattern <= Pattern.ROWS.value or demand.method >= abi.GATHERING
+    in_runs = table[STRIDES] == table[STRIDES + 1] == 1 and demand.method == abi.COPYING
+    budget = BLOCK_BYTES // width
+    if demand.method == abi.GATHERING:
+        in_runs = table[STRIDES] == table[STRIDES + 1] == 1 and table[STRIDES + 2] == 0
+        traffic += 0 if in_runs else demand.index_traffic
+        # Short turns on a long row keep memory busy with the indices and the output at once.
+        budget = budget * (16 if in_runs else 1 if across >= budget // 2 else width) // 4
+
+    if across * down < (_SMALL_BLOCK if in_rows else _SMALL_BLOCK // 4):
+        # It would not repay its overhead: take the first longer dimension for its rows.
+        for dim in range(2, nest.ndim):
+            size = table[row_dim * pitch + SIZE]
+            longer = table[dim * pitch + SIZE] > size and across * size < _SMALL_BLOCK
+            row_dim = dim if longer else row_dim
+        row_dim = row_dim if table[row_dim * pitch + SIZE] >= 2 * down else 1
+    if row_dim > 1:
+        down = table[row_dim * pitch + SIZE]
+        columns, rows = across, min(down, 4 * _SMALL_BLOCK // across, 128)
+    else:
+        columns = min(across, budget)
+        if not in_rows:
+            budget = budget if down <= MAX_CHANNELS else _TILE_BYTES // width
+            columns = min(across, max(budget // down & -LINE, _TILE_COLUMNS))
+        rows = budget // columns
+        rows = min(down, rows & -LINE if rows > LINE else rows)
+
+    row_bytes, streaming = columns * demand.out_width, abi.STREAM_NEVER
+    whole_rows = row_bytes >= _LONG_ROW_BYTES or table[row_dim * pitch + STRIDES] == columns
+    if table[STRIDES] == 1 and whole_rows and nest.numel > _TINY:
+        mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % LINE == 0
+        streaming = abi.STREAM_BY_STEP if in_runs and mostly_lines else abi.STREAM_FROM_BUFFER
+    units = _blocks(across, columns) * _blocks(down, rows) * (nest.numel // (across * down))
+    walk = Walk(columns, rows, 0, row_dim, streaming, 0, 0, 0)
+    return _finished(args, walk, units, traffic, nest.numel > _TINY)
+
+
+@njit(forceinline=True, **KERNEL)
+def _orientation(nest: Header, table: Words, across_too: bool) -> tuple[int, int]:
+    """The dimensions of a block's columns and rows. One of the two runs along the lines."""
+    pitch, fastest, longest = STRIDES + nest.operands, 0, 0
+    for dim in range(1, nest.ndim):
+        speed = table[dim * pitch + SPEED]
+        gain = min(table[dim * pitch], _SHORT_ROW) - min(table[longest * pitch], _SHORT_ROW)
+        fastest = dim if speed < table[fastest * pitch + SPEED] else fastest
+        if gain > 0 or (gain == 0 and speed < table[longest * pitch + SPEED]):
+            longest = dim
+    size, column_dim = table[fastest * pitch + SIZE], fastest
+    short = size < (_SHORT_ROW if fastest < nest.depth else _FEW_LINES)
+    if across_too and short and table[longest * pitch + SIZE] >= 2 * size:
+        column_dim = longest
+    row_dim = int(column_dim == 0)
+    for dim in range(nest.ndim if column_dim < nest.depth else 0):
+        if dim != column_dim and table[dim * pitch + SPEED] < table[row_dim * pitch + SPEED]:
+            row_dim = dim
+    return column_dim, row_dim
+
+
+@njit(**KERNEL)
+def choose_lines(_: int, args: Words, nargs: int) -> int:
+    """For work along axes, whose elements form a line for each element of a reduction's result."""
+    demand, widths, nest, table = _arguments(args)
+    pitch, method, width = STRIDES + nest.operands, demand.method, demand.width
+    across_too = table[pitch + SIZE] < 4 if method == abi.SCATTERING else True
+    column_dim, row_dim = _orientation(nest, table, across_too)
+    across, down = table[column_dim * pitch + SIZE], table[row_dim * pitch + SIZE]
+    side_by_side = column_dim >= nest.depth
+    in_rows, direct = True, not demand.buffers and method != abi.NORMALISING
+    for k in range(1, nest.operands):
+        if widths[k]:
+            in_rows &= 0 <= table[column_dim * pitch + STRIDES + k] <= 1
+            direct &= table[column_dim * pitch + STRIDES + k] == 1
+    budget = (_DIRECT_BYTES if direct else _BUFFERED_BYTES) // width
+
+    if method == abi.SCATTERING:
+        columns = min(across, budget) if side_by_side else across
+        rows = min(down, _DIRECT_BYTES // columns or 1)
+    elif method == abi.NORMALISING and side_by_side:
+        if down * _FEW_LINES * width > _WHOLE_LINES_BYTES:  # too long to stay in the cache
+            return cpython.new_bytes(0, 0)
+        columns = min(_WHOLE_LINES_BYTES // width // down, budget // 8) & -_FEW_LINES
+        columns, rows = min(across, max(columns, _FEW_LINES)), down
+    elif method == abi.NORMALISING:
+        columns, rows = across, min(down, budget // across or 1, _MOST_LINES)
+    elif side_by_side:
+        columns = min(across, _MOST_LINES if direct else budget // min(down, 8), _MOST_LINES)
+        rows = min(down, max(budget // columns & -8, 8))
+    else:
+        columns = min(across, budget if in_rows else max(budget // down & -64, 128))
+        rows = min(down, budget // columns, _MOST_LINES)
+
+    blocks = groups = length = parts = 1
+    for dim in range(nest.ndim):
+        size = table[dim * pitch + SIZE]
+        count = _blocks(size, columns if dim == column_dim else rows if dim == row_dim else 1)
+        if dim < nest.depth:
+            blocks, length = blocks * count, length * size
+        else:
+            groups *= count
+    lines = columns if side_by_side else rows if row_dim >= nest.depth else 1
+    traffic = demand.traffic * (length if method == abi.REDUCING else 1)
+    if method == abi.REDUCING and groups < _ENOUGH_UNITS:
+        most = min(traffic * lines // _PART_BYTES, length // _PART_LENGTH, blocks)
+        parts = max(min(_blocks(_ENOUGH_UNITS, groups), most) & -2, 1)
+    state_bytes = max(min(lines, _MOST_LINES), 8) * abi.STATE_BYTES + LINE - 1 & -LINE
+    walk = Walk(columns, rows, column_dim, row_dim, abi.STREAM_NEVER, blocks, parts, state_bytes)
+    return _finished(args, walk, groups * parts, traffic, across * down > _TINY)
