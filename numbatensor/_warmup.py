@@ -13,8 +13,8 @@ from ._core.devices import device as _device
 from ._core.dtypes import dtype
 from ._jit import guard
 from ._jit.kernel import Kernel
+from ._scalar.op import ROWS
 from ._scalar.reductions import REDUCTIONS
-from ._scalar.table import ROWS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")

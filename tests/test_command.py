@@ -11,7 +11,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._bench import movement, report
 from numbatensor._cli import main
-from numbatensor._scalar.table import ROWS
+from numbatensor._scalar.op import ROWS
 
 from .support import ROOT, finish, run_python, start_python
 

@@ -24,6 +24,7 @@ class dtype:
         "_classic_name",
         "_name",
         "_numpy",
+        "_opmath",
         "is_complex",
         "is_floating_point",
         "is_signed",
@@ -35,6 +36,8 @@ class dtype:
         self._classic_name = classic_name
         self._category = category
         self._numpy: np.dtype[Any] = np.dtype(numpy)
+        self._opmath = self
+        """The dtype in which it is computed."""
         self.itemsize = self._numpy.itemsize
         self.is_floating_point = category is Category.FLOAT
         self.is_complex = category is Category.COMPLEX
@@ -75,6 +78,7 @@ float32 = dtype("float32", "Float", Category.FLOAT, "float32")
 float64 = dtype("float64", "Double", Category.FLOAT, "float64")
 complex64 = dtype("complex64", "ComplexFloat", Category.COMPLEX, "complex64")
 complex128 = dtype("complex128", "ComplexDouble", Category.COMPLEX, "complex128")
+float16._opmath = bfloat16._opmath = float32
 
 INTEGERS = (uint8, int8, int16, int32, int64)
 WIDE_UNSIGNED = (uint16, uint32, uint64)

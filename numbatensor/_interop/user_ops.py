@@ -132,6 +132,7 @@ class _UserOp:
             dtypes.ALL,
             called=self.name,
             calls=True,
+            built_in=False,
             cacheable=cacheable,
         )
 

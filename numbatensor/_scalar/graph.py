@@ -59,6 +59,7 @@ def fused(graph: Graph) -> TypedOp:
         lambda _: signature,
         dtypes.ALL,
         graph=graph,
+        built_in=False,
         cacheable=cacheable,
     )
     return TypedOp(op, signature, stored)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 OPS: dict[str, "Op"] = {}
 """By name: the table's rows, and the fused and users' ops that this process has made."""
+ROWS: dict[str, "Op"] = {}
+"""The package's own, which the warm-up compiles."""
 
 
 class Shortcut(NamedTuple):
@@ -66,9 +68,12 @@ class Op:
     """The public function that errors name, if it is not the row's own name."""
     common: bool = False
     """Whether the default warm-up compiles it for every usual dtype, and not just for float32."""
+    built_in: bool = True
 
     def __post_init__(self) -> None:
         OPS[self.name] = self
+        if self.built_in:
+            ROWS[self.name] = self
 
     @property
     def public_name(self) -> str:

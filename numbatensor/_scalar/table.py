@@ -10,7 +10,7 @@ from .._core.dtypes import dtype
 from . import rules
 from .library import arithmetic, complexes, exponential, intrinsics, parts, trigonometric
 from .library.intrinsics import Scalar
-from .op import OPS, Op, Shortcut, TypedOp
+from .op import Op, Shortcut, TypedOp
 from .rules import Signature, common, floating, logical, predicate
 
 ANY, FLOATS = dtypes.ALL, dtypes.FLOATS
@@ -197,8 +197,6 @@ DIGIT = _step("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), comm
 SORT_KEY = _step("sort_key", 3, parts.sort_key, rules.keying, (dtypes.int64,))
 FLOAT_SORT_KEY = _step("float_sort_key", 3, parts.float_sort_key, rules.keying, (dtypes.int64,))
 # fmt: on
-
-ROWS = dict(OPS)
 
 
 @cache

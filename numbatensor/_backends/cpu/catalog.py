@@ -7,10 +7,9 @@ from ..._core.dtypes import dtype, uint8, uint64
 from ..._jit.kernel import Kernel
 from ..._planner.nest import MAX_CHANNELS
 from ..._scalar import table
-from ..._scalar.op import Op
+from ..._scalar.op import ROWS, Op
 from ..._scalar.reductions import MAX, REDUCTIONS
 from ..._scalar.rules import at_least_single
-from ..._scalar.table import ROWS
 from .abi import RGB
 from .launches.routines import loop_kernel, reduction_kernel, scatter_kernel
 from .launches.walks import FIXED_TAPS
@@ -40,8 +39,8 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
         yield from map(reduction_kernel, reduction.variants(of) if reduction.name in ops else ())
     if "scatter" in ops:
         yield from map(reduction_kernel, MAX.variants(uint64))  # it checks the indices
-        yield from (scatter_kernel(op, of) for op in (table.COPY, table.ADD) for of in dtypes)
-        yield from (scatter_kernel(table.ADD, at_least_single(of)) for of in dtypes)
+        yield from (scatter_kernel(op, of) for op in (table.COPY, ROWS["add"]) for of in dtypes)
+        yield from (scatter_kernel(ROWS["add"], at_least_single(of)) for of in dtypes)
         yield Kernel("shuffle", "shuffle")
     if "interpolate" in ops:
         for of, taps in product(dtypes, (0, *FIXED_TAPS)):

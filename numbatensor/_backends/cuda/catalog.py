@@ -6,10 +6,10 @@ from itertools import product
 from ..._core.dtypes import dtype, uint8
 from ..._jit.kernel import Kernel
 from ..._scalar import table
-from ..._scalar.op import TypedOp
+from ..._scalar.op import ROWS, TypedOp
 from ..._scalar.reductions import REDUCTIONS, Form
 from ..._scalar.rules import at_least_single
-from ..._scalar.table import ROWS, typed_copy
+from ..._scalar.table import typed_copy
 from .launches import FLAT, NARROW, map_kernel, reduction_kernel, scatter_kernel
 from .runtime.driver import Driver
 
@@ -35,8 +35,8 @@ def kernels(ops: Collection[str], dtypes: Collection[dtype]) -> Iterator[Kernel]
             yield from (reduction_kernel(typed, NARROW) for typed in reduction.variants(of))
     for of in dtypes:
         if "scatter" in ops:
-            yield from (scatter_kernel(op, of, NARROW) for op in (table.COPY, table.ADD))
-            yield scatter_kernel(table.ADD, at_least_single(of), NARROW)
+            yield from (scatter_kernel(op, of, NARROW) for op in (table.COPY, ROWS["add"]))
+            yield scatter_kernel(ROWS["add"], at_least_single(of), NARROW)
         if "interpolate" in ops and (of.is_floating_point or of is uint8):
             yield Kernel("resample", "resample", (of._name, NARROW))
     for typed, indexing in product(_variants(ops, dtypes), (FLAT, NARROW)):
