@@ -1,11 +1,11 @@
 """PyTorch's tensors, compiled by Numba, without PyTorch: `import numbatensor as torch`.
 
-The public names are those imported here. A module that is imported whole lists them in `__all__`.
+The public names are those imported here. The ops come from their declarations in `_ops`.
 """
 
 from math import inf, nan, pi
 
-from . import _methods, _missing, cuda, fft, nn, return_types, testing
+from . import _missing, cuda, fft, nn, return_types, testing
 from ._backends.cpu.runtime.launcher import get_num_threads, set_num_threads
 from ._backends.cpu.runtime.memory import empty_cache
 from ._core.devices import device
@@ -42,44 +42,19 @@ from ._core.generator import Generator, manual_seed
 from ._core.layout import Size
 from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
-from ._dispatch.copying import *
-from ._dispatch.host import *
 from ._fusion.compile import Explanation, compile, explain
+from ._generated import methods as _methods
+from ._generated.functions import *
+from ._interop import hooks as _hooks
 from ._interop.dlpack import from_dlpack, to_dlpack
 from ._interop.user_ops import elementwise
-from ._ops.arithmetic import *
-from ._ops.binary import *
-from ._ops.classic import *
-from ._ops.conversion import *
-from ._ops.data import *
-from ._ops.drawing import *
-from ._ops.einsum import *
-from ._ops.factories import *
-from ._ops.fourier import *
-from ._ops.gathering import *
-from ._ops.inspection import *
-from ._ops.joining import *
-from ._ops.masking import *
-from ._ops.modes import *
-from ._ops.patterns import *
-from ._ops.picking import *
-from ._ops.pickling import _rebuild_tensor_v1  # pickles name it
-from ._ops.printing import *
-from ._ops.products import *
-from ._ops.random import *
-from ._ops.rearranging import *
-from ._ops.reductions import *
-from ._ops.sampling import *
-from ._ops.scans import *
-from ._ops.scattering import *
-from ._ops.searching import *
-from ._ops.shaping import *
-from ._ops.sorting import *
-from ._ops.splitting import *
-from ._ops.statistics import *
-from ._ops.unary import *
-from ._ops.views import *
+from ._ops import declaration as _declaration
+from ._ops.creation.classic import *
+from ._ops.tensor.layout_info import LayoutInfo
+from ._ops.tensor.modes import inference_mode, no_grad
+from ._serialization import released as _released
 from ._serialization.api import load, save
+from ._serialization.pickling import _rebuild_tensor_v1  # pickles name it
 from ._tensor.tensor import Tensor
 from ._version import __version__ as __version__
 from ._warmup import WarmupReport, warmup
@@ -87,11 +62,13 @@ from ._warmup import WarmupReport, warmup
 half, float, double = float16, float32, float64
 short, int, long = int16, int32, int64
 cfloat, cdouble = complex64, complex128
+_hooks.await_einops()
 
 if _missing.TYPE_CHECKING:
     from . import dask as dask
     from . import safetensors as safetensors
 else:
     __all__ = sorted(name for name in dir() if not name.startswith("_"))
+    _declaration.publish(globals())
     # These two are not in `__all__`, where they would hide the packages of the same names.
     __getattr__ = _missing.in_module(__name__, on_first_use=("dask", "safetensors"))

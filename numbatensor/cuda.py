@@ -7,7 +7,7 @@ from ._backends.cuda.runtime.memory import OutOfMemoryError
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike as _DeviceLike
 from ._core.devices import device as _device
-from ._ops.classic import ClassicType as _ClassicType
+from ._ops.creation.classic import ClassicType as _ClassicType
 
 if _typing.TYPE_CHECKING:
     from ._backends.cuda.backend import CudaBackend

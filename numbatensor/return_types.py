@@ -1,6 +1,6 @@
 """The named tuples that functions return, as in `torch.return_types`."""
 
-from ._dispatch import results as _results
+from ._ops import results as _results
 
 __all__ = ["max", "median", "min", "sort", "topk"]
 

@@ -3,8 +3,9 @@
 import inspect
 from pathlib import Path
 
-import numbatensor
 from numbatensor._dispatch.results import HOST_ONLY
+
+import numbatensor
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")

@@ -1,11 +1,12 @@
 """Checks of integer and dimension arguments. Each names the operation in its error."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+Array = np.ndarray[Any, Any]
 Ints = tuple[int, ...]
 _SEQUENCES = tuple, list
 
@@ -13,10 +14,8 @@ _SEQUENCES = tuple, list
 def type_name(value: Any) -> str:
     """For an error. Another library's tensor gets its full name, which tells it from ours."""
     of = type(value)
-    if hasattr(of, "__dlpack__") and of.__module__.partition(".")[0] not in (
-        "numbatensor",
-        "numpy",
-    ):
+    package = of.__module__.partition(".")[0]
+    if hasattr(of, "__dlpack__") and package not in ("numbatensor", "numpy"):
         return f"{of.__module__}.{of.__name__} (convert it with numbatensor.as_tensor)"
     return of.__name__
 
@@ -33,15 +32,6 @@ def integer(value: Any, op: str) -> int:
     raise TypeError(f"{op}(): expected an integer, got {type(value).__name__} {value!r}")
 
 
-def constant(value: Any, op: str) -> int:
-    """An integer argument of a memoised function, where a tensor is refused: it can change."""
-    if type(value) is int:
-        return value
-    if isinstance(value, int | np.integer):
-        return integer(value, op)
-    raise TypeError(f"{op}(): expected an integer, got {type(value).__name__} {value!r}")
-
-
 def integers(values: Any, op: str) -> Ints:
     """A tuple or list of integers."""
     if not isinstance(values, _SEQUENCES):
@@ -52,36 +42,45 @@ def integers(values: Any, op: str) -> Ints:
     return tuple(values)
 
 
-def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> tuple[Any, ...]:
+def one_or_more(value: Any, op: str) -> Ints:
+    """An integer, or a tuple or list of them."""
+    return integers(value, op) if isinstance(value, _SEQUENCES) else (integer(value, op),)
+
+
+def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> Ints:
     """The sizes of a call that takes `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
     if keyword is None and args:
-        first = args[0]
-        return tuple(first) if len(args) == 1 and isinstance(first, _SEQUENCES) else args
+        return integers(args[0] if len(args) == 1 and isinstance(args[0], _SEQUENCES) else args, op)
     if keyword is None or args:
         raise TypeError(f"{op}(): expected its sizes once, as integers or as one tuple")
     return integers(keyword, op)
 
 
-def wrap_dim(dim: Any, ndim: int, op: str) -> int:
+def flag(value: Any, op: str) -> bool:
+    if type(value) is not bool:
+        raise TypeError(f"{op}(): keepdim must be a bool, got {value!r}")
+    return value
+
+
+def wrap_dim(dim: int, ndim: int, op: str) -> int:
     """Count a negative dimension from the end. A 0-d tensor accepts 0 and -1."""
-    position = dim if type(dim) is int else constant(dim, op)
     bound = ndim or 1
-    if -bound <= position < bound:
-        return position % bound
+    if -bound <= dim < bound:
+        return dim % bound
     raise IndexError(
         f"{op}(): Dimension out of range (expected to be in range of "
-        f"[{-bound}, {bound - 1}], but got {position})"
+        f"[{-bound}, {bound - 1}], but got {dim})"
     )
 
 
-def existing_dim(dim: Any, ndim: int, op: str) -> int:
+def existing_dim(dim: int, ndim: int, op: str) -> int:
     """Like `wrap_dim`, for operations that a 0-d tensor does not have."""
     if ndim == 0:
         raise IndexError(f"{op}(): Dimension specified as {dim} but tensor has no dimensions")
     return wrap_dim(dim, ndim, op)
 
 
-def distinct_dims(dims: Sequence[Any], ndim: int, op: str) -> list[int]:
+def distinct_dims(dims: Sequence[int], ndim: int, op: str) -> list[int]:
     """Wrap several dimensions, none of which may be repeated."""
     wrapped: list[int] = []
     for dim in dims:
@@ -92,8 +91,22 @@ def distinct_dims(dims: Sequence[Any], ndim: int, op: str) -> list[int]:
     return wrapped
 
 
-def dim_or_axis(dim: Any, axis: Any, default: Any, op: str) -> Any:
-    """PyTorch also takes NumPy's name for a dimension. The caller has seen that `axis` is given."""
-    if dim is not default:
-        raise TypeError(f"{op}() got both dim and axis")
-    return axis
+def chosen_dims(dim: int | Ints | None, ndim: int, op: str) -> list[int]:
+    """Those of a reduction, for which no dimension at all means every one."""
+    if dim is None or dim == ():
+        return list(range(ndim))
+    return sorted(distinct_dims([dim] if isinstance(dim, int) else dim, ndim, op))[:ndim]
+
+
+def by_numpy_name(value: Any, given: Any, default: Any, op: str) -> Any:
+    """PyTorch also takes `axis` for `dim` and `keepdims` for `keepdim`."""
+    if given is not default:
+        raise TypeError(f"{op}() got an argument by two names, such as dim and axis")
+    return value
+
+
+def picker(positions: Sequence[int]) -> Callable[[Ints], Ints]:
+    """A quick function that takes these items from a tuple."""
+    if len(positions) > 1:
+        return operator.itemgetter(*positions)
+    return operator.itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))

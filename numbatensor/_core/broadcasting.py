@@ -10,21 +10,23 @@ def broadcast_shape(layouts: Sequence[Layout], op: str) -> Ints:
     """The shape to which all the layouts stretch."""
     shape = layouts[0].shape
     for layout in layouts:
-        if layout.ndim and layout.shape != shape[-layout.ndim :]:
-            shape = _broadcast_pair(shape, layout.shape, op)
+        other = layout.shape
+        if other is not shape and other and other != shape[-layout.ndim :]:
+            shape = _broadcast_pair(shape, other, op) if shape else other
     return shape
 
 
 def _broadcast_pair(a: Ints, b: Ints, op: str) -> Ints:
-    ndim = max(len(a), len(b))
-    sizes = [1] * (ndim - len(a)) + list(a)
-    for dim, size in enumerate(b, ndim - len(b)):
+    sizes, dim = list(b[: -len(a)] + a), 0
+    for size in b[::-1]:
+        dim -= 1
         if sizes[dim] == 1:
             sizes[dim] = size
         elif size != 1 and size != sizes[dim]:
             raise RuntimeError(
                 f"{op}(): The size of tensor a ({sizes[dim]}) must match the size of tensor b "
-                f"({size}) at non-singleton dimension {dim}: shapes {list(a)} and {list(b)}"
+                f"({size}) at non-singleton dimension {len(sizes) + dim}: "
+                f"shapes {list(a)} and {list(b)}"
             )
     return tuple(sizes)
 

@@ -109,6 +109,8 @@ def like(layout: Layout, format: memory_format | None, op: str) -> Layout:
 
 @lru_cache(CACHE_SIZE)
 def _preserved(layout: Layout) -> Layout:
+    if 0 not in layout.strides and descends(layout, layout.shape):
+        return row_major(layout.shape)
     if is_dense(layout):
         return layout
     return ordered(layout.shape, _memory_order(layout.shape, [layout.strides]), skip_empty=True)
@@ -118,12 +120,14 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
     """The layout of an elementwise result: it follows the inputs, the earlier ones first."""
     first = inputs[0]
     for each in inputs:
-        if not each.is_standard:
+        if not (each.is_standard or descends(each, shape)):
             break
     else:
-        return first if first.shape == shape else row_major(shape)
-    if len(shape) == 1 or (len(shape) == 2 and _in_rows(shape, inputs)):
+        return first if first.is_standard and first.shape == shape else row_major(shape)
+    if len(shape) == 1:
         return row_major(shape)
+    if first.shape == shape and min(shape) > 1 and is_dense(first):  # it settles every pair of dims
+        return first
     if all(each.shape == shape for each in inputs):
         for format in (contiguous_format, channels_last):
             if all(has_format(each, format) for each in inputs):
@@ -133,12 +137,16 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
     return following(shape, [broadcast_strides(each, shape) for each in inputs])
 
 
-def _in_rows(shape: Ints, inputs: Sequence[Layout]) -> bool:
-    """A quick test that no input would turn a matrix's layout."""
-    for each in inputs:
-        if each.ndim == 2 and not each.strides[0] > each.strides[1] > 0:
-            return False
-    return shape[0] > 0 and shape[1] > 1
+def descends(layout: Layout, shape: Ints) -> bool:
+    """A quick test that an input, stretched to a shape, would not turn a row-major result."""
+    dim, faster = 0, 0
+    for stride in layout.strides[::-1]:
+        dim -= 1
+        if stride and layout.shape[dim] == shape[dim]:
+            if stride <= faster:
+                return False
+            faster = stride
+    return layout.numel > 0
 
 
 def following(shape: Ints, operands: Sequence[Ints]) -> Layout:

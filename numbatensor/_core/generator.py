@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ Array = np.ndarray[Any, Any]
 
 BLOCK = 16
 """Normal numbers are made in blocks of this many: radii from the first half, angles the second."""
-_TWO_WORD_RANGE = 1 << 28
+_TWO_WORD_RANGE, _FEW = 1 << 28, 1 << 12
 
 # A fork must wait for every draw. So generators share a fixed set of locks, which it takes.
 _LOCKS = [threading.RLock() for _ in range(64)]
@@ -67,6 +68,20 @@ class Generator:
 
         def __getattr__(self, name: str) -> Any:
             raise _missing.error("'Generator' object", name)
+
+    def _draw(self, count: int, draw: Callable[..., Any], *args: Any) -> Any:
+        """`draw(self, *args)`, for about so many numbers, with no other thread's in between. If
+        many run out of memory, the stream is left as it was, for a second try."""
+        with self._lock:
+            twister, spare = self._twister, self._spare_normal
+            state = twister and count > _FEW and twister.state
+            try:
+                return draw(self, *args)
+            except MemoryError:
+                self._twister, self._spare_normal = twister, spare
+                if state:
+                    twister.state = state
+                raise
 
     def _words(self, count: int) -> Array:
         if self._twister is None:

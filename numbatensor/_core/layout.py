@@ -10,9 +10,11 @@ from functools import lru_cache
 from typing import Any, SupportsIndex, overload
 
 from .arguments import Ints, integer
+from .native import allocator
 
 MAX_DIMS = 64
 MAX_INT64 = (1 << 63) - 1
+_MIN_STRIDE = -MAX_INT64
 CACHE_SIZE = 2048
 """Entries in each of the caches that are keyed on layouts."""
 
@@ -64,29 +66,13 @@ class Layout:
 
     __slots__ = ("_size", "is_contiguous", "is_standard", "ndim", "numel", "shape", "strides")
 
-    def __init__(self, shape: Ints, strides: Ints) -> None:
-        ndim = dim = len(shape)
-        numel = 1
-        contiguous = standard = True
-        while dim:
-            dim -= 1
-            if strides[dim] != numel:
-                standard = False
-                contiguous = contiguous and shape[dim] == 1
-            numel *= shape[dim]
-        if ndim > MAX_DIMS:
-            raise RuntimeError(f"a tensor can have at most {MAX_DIMS} dimensions, got {ndim}")
-        if (numel or max(shape)) > MAX_INT64:
-            raise RuntimeError(f"the shape {list(shape)} overflows: the limit is 2^63-1 elements")
-        if not (standard and numel) and (max(strides) > MAX_INT64 or min(strides) < -MAX_INT64):
-            raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
-        self.shape = shape
-        self.strides = strides
-        self.ndim = ndim
-        self.numel = numel
-        self.is_contiguous = contiguous or not numel
-        self.is_standard = standard and numel > 0
-        self._size: Size | None = None
+    shape: Ints
+    strides: Ints
+    ndim: int
+    numel: int
+    is_contiguous: bool
+    is_standard: bool
+    _size: Size | None
 
     def size(self) -> Size:
         if self._size is None:
@@ -97,20 +83,63 @@ class Layout:
         return f"Layout(shape={self.shape}, strides={self.strides})"
 
 
+_blank = allocator(Layout)
+
+
+def _new(shape: Ints, strides: Ints, numel: int, contiguous: bool, standard: bool) -> Layout:
+    layout = _blank()
+    layout.shape = shape
+    layout.strides = strides
+    layout.ndim = ndim = len(shape)
+    layout.numel = numel
+    layout.is_contiguous = contiguous
+    layout.is_standard = standard
+    layout._size = None
+    if ndim > MAX_DIMS:
+        raise RuntimeError(f"a tensor can have at most {MAX_DIMS} dimensions, got {ndim}")
+    if (numel or max(shape)) > MAX_INT64:
+        raise RuntimeError(f"the shape {list(shape)} overflows: the limit is 2^63-1 elements")
+    return layout
+
+
 # Whatever is cached under a layout is lost with it, and a loop over shrinking tensors makes many.
-strided = lru_cache(4 * CACHE_SIZE)(Layout)
-"""The layout with this shape and these strides: tuples of plain ints, already validated."""
+@lru_cache(4 * CACHE_SIZE)
+def strided(shape: Ints, strides: Ints) -> Layout:
+    """The layout with this shape and these strides: tuples of plain ints, already validated."""
+    dim, numel = len(shape), 1
+    contiguous = standard = fits = True
+    while dim:
+        dim -= 1
+        stride = strides[dim]
+        if stride != numel:
+            standard = False
+            contiguous = contiguous and shape[dim] == 1
+        fits = fits and _MIN_STRIDE <= stride <= MAX_INT64
+        numel *= shape[dim]
+    if standard and numel:
+        return row_major(shape)
+    layout = _new(shape, strides, numel, contiguous or not numel, False)
+    if not fits:
+        raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
+    return layout
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(4 * CACHE_SIZE)
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
     strides: Ints = ()
-    step = 1
-    for size in reversed(shape):
+    step, is_empty = 1, False
+    for size in shape[::-1]:
         strides = (step,) + strides
-        step *= size or 1
-    return strided(shape, strides)
+        if size > 0:
+            step *= size
+        elif size:
+            raise RuntimeError(
+                f"Trying to create tensor with negative dimension {size}: {list(shape)}"
+            )
+        else:
+            is_empty = True
+    return strided(shape, strides) if is_empty else _new(shape, strides, step, True, True)
 
 
 def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False) -> Layout:
@@ -124,6 +153,8 @@ def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False)
 
 
 SCALAR = row_major(())
+NUMBER = _new((), (), 1, True, False)
+"""Stands for the layout of a Python number."""
 
 
 def check_bytes(nbytes: int) -> None:

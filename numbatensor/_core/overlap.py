@@ -20,21 +20,27 @@ def extent(layout: Layout) -> tuple[int, int]:
     return low, high + 1
 
 
+def reach(a: Layout, a_width: int, b: Layout, b_width: int) -> int:
+    """Two tensors whose first elements lie this many bytes apart, or more, cannot overlap."""
+    (a_low, a_high), (b_low, b_high) = extent(a), extent(b)
+    return max(a_high * a_width - b_low * b_width, b_high * b_width - a_low * a_width)
+
+
 @lru_cache(CACHE_SIZE)
 def overlaps_itself(layout: Layout) -> bool:
     """Whether two indices lead to one element, as they do after `expand` and often `unfold`."""
-    if layout.is_contiguous:
+    if layout.is_contiguous or (layout.ndim == 1 and layout.strides[0]):
         return False
     dims = sorted((abs(step), size) for step, size in zip(layout.strides, layout.shape) if size > 1)
 
     # A dimension that steps over all that the faster ones reach cannot cause a collision.
-    reach, count, tangled = 0, 1, 0
+    reached, count, tangled = 0, 1, 0
     for position, (stride, size) in enumerate(dims, 1):
-        if stride <= reach:
+        if stride <= reached:
             tangled = position
-        reach += (size - 1) * stride
+        reached += (size - 1) * stride
         count *= size
-        if count > reach + 1:
+        if count > reached + 1:
             return True
     if not tangled:
         return False

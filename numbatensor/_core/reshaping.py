@@ -2,7 +2,7 @@
 
 import math
 
-from .arguments import Ints, constant, wrap_dim
+from .arguments import Ints, wrap_dim
 from .layout import Layout, row_major, strided
 from .views import memoised
 
@@ -11,8 +11,6 @@ def infer_shape(sizes: Ints, numel: int, op: str) -> Ints:
     """Check that the sizes hold `numel` elements, working out the one that is -1."""
     known, unknown = 1, -1
     for dim, size in enumerate(sizes):
-        if type(size) is not int:
-            return infer_shape(tuple([constant(size, op) for size in sizes]), numel, op)
         if size >= 0:
             known *= size
         elif size == -1 and unknown < 0:
@@ -61,7 +59,7 @@ def _restride(layout: Layout, shape: Ints) -> Layout | None:
 
 
 @memoised
-def view(layout: Layout, *sizes: int) -> Layout:
+def view(layout: Layout, sizes: Ints) -> Layout:
     shape = infer_shape(sizes, layout.numel, "view")
     result = _restride(layout, shape)
     if result is None:
@@ -75,28 +73,26 @@ def view(layout: Layout, *sizes: int) -> Layout:
 
 
 @memoised
-def reshape(layout: Layout, *sizes: int) -> tuple[Layout, bool]:
-    """The result's layout, and whether it is a view. If not, it describes a contiguous copy."""
-    shape = infer_shape(sizes, layout.numel, "reshape")
-    result = _restride(layout, shape)
-    return (row_major(shape), False) if result is None else (result, True)
+def reshape(layout: Layout, sizes: Ints) -> Layout | None:
+    """None if it takes a copy."""
+    return _restride(layout, infer_shape(sizes, layout.numel, "reshape"))
 
 
 @memoised
-def flatten(layout: Layout, start_dim: int, end_dim: int) -> tuple[Layout, bool] | None:
-    """As `reshape`; None when there is nothing to merge."""
+def flatten(layout: Layout, start_dim: int, end_dim: int) -> Layout | None:
+    """As `reshape`."""
     start = wrap_dim(start_dim, layout.ndim, "flatten")
     stop = wrap_dim(end_dim, layout.ndim, "flatten") + 1
     if start >= stop:
         raise RuntimeError(f"flatten(): start_dim {start_dim} cannot come after end_dim {end_dim}")
     if layout.ndim and stop - start == 1:
-        return None
-    shape = layout.shape
-    return reshape(layout, *shape[:start], math.prod(shape[start:stop]), *shape[stop:])
+        return layout
+    shape = layout.shape[:start] + (math.prod(layout.shape[start:stop]),) + layout.shape[stop:]
+    return _restride(layout, shape)
 
 
 @memoised
-def unflatten(layout: Layout, dim: int, *sizes: int) -> Layout:
+def unflatten(layout: Layout, dim: int, sizes: Ints) -> Layout:
     at = wrap_dim(dim, layout.ndim, "unflatten")
     if not sizes or not layout.ndim:
         raise RuntimeError(
@@ -104,4 +100,4 @@ def unflatten(layout: Layout, dim: int, *sizes: int) -> Layout:
             f"into sizes {list(sizes)}"
         )
     shape = layout.shape
-    return view(layout, *shape[:at], *infer_shape(sizes, shape[at], "unflatten"), *shape[at + 1 :])
+    return view(layout, shape[:at] + infer_shape(sizes, shape[at], "unflatten") + shape[at + 1 :])

@@ -1,34 +1,37 @@
 """Views that reorder, stretch or select dimensions, as pure functions of a layout.
 
-Functions marked `@memoised` see each distinct call once, so their checks cost nothing afterwards.
-Where a view starts at another element, the shift comes back too, counted in elements.
+Their arguments are plain ints. Those marked `@memoised` see each distinct call once, so their
+checks cost nothing afterwards. Where a view starts at another element, the shift comes back too,
+counted in elements.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 
-from .arguments import Ints, constant, distinct_dims, existing_dim, wrap_dim
+from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
 from .layout import CACHE_SIZE, Layout, strided
 
-# Typed, because 1, 1.0 and True are equal keys and only the first is a valid argument.
-memoised = lru_cache(CACHE_SIZE, typed=True)
+memoised = lru_cache(CACHE_SIZE)
 
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
-    shape, strides = layout.shape, layout.strides
-    return strided(tuple([shape[dim] for dim in dims]), tuple([strides[dim] for dim in dims]))
+    pick = picker(dims)
+    return strided(pick(layout.shape), pick(layout.strides))
+
+
+@memoised
+def _swap(ndim: int, dim0: int, dim1: int) -> Callable[[Ints], Ints]:
+    a, b = wrap_dim(dim0, ndim, "transpose"), wrap_dim(dim1, ndim, "transpose")
+    return picker([b if dim == a else a if dim == b else dim for dim in range(ndim)])
 
 
 @memoised
 def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
-    a, b = wrap_dim(dim0, layout.ndim, "transpose"), wrap_dim(dim1, layout.ndim, "transpose")
-    if a == b:
-        return layout
-    shape, strides = list(layout.shape), list(layout.strides)
-    shape[a], shape[b], strides[a], strides[b] = shape[b], shape[a], strides[b], strides[a]
-    return strided(tuple(shape), tuple(strides))
+    pick = _swap(layout.ndim, dim0, dim1)
+    return strided(pick(layout.shape), pick(layout.strides))
 
 
-@lru_cache(CACHE_SIZE)
+@memoised
 def t(layout: Layout) -> Layout:
     if layout.ndim > 2:
         raise RuntimeError(
@@ -37,25 +40,24 @@ def t(layout: Layout) -> Layout:
     return strided(layout.shape[::-1], layout.strides[::-1])
 
 
-@lru_cache(CACHE_SIZE)
+@memoised
 def reverse_dims(layout: Layout) -> Layout:
     return strided(layout.shape[::-1], layout.strides[::-1])
 
 
-@lru_cache(CACHE_SIZE)
-def matrix_transpose(layout: Layout) -> Layout:
-    if layout.ndim == 1:
-        raise RuntimeError("mT is only supported on matrices or batches of matrices, got 1-D")
-    return transpose(layout, -2, -1) if layout.ndim else layout
+@memoised
+def _permutation(ndim: int, dims: Ints) -> Callable[[Ints], Ints]:
+    if len(dims) != ndim:
+        raise RuntimeError(
+            f"permute(): the order {list(dims)} must name each of the {ndim} dimensions"
+        )
+    return picker(distinct_dims(dims, ndim, "permute"))
 
 
 @memoised
-def permute(layout: Layout, *dims: int) -> Layout:
-    if len(dims) != layout.ndim:
-        raise RuntimeError(
-            f"permute(): the order {list(dims)} must name each of the {layout.ndim} dimensions"
-        )
-    return _take(layout, distinct_dims(dims, layout.ndim, "permute"))
+def permute(layout: Layout, dims: Ints) -> Layout:
+    pick = _permutation(layout.ndim, dims)
+    return strided(pick(layout.shape), pick(layout.strides))
 
 
 @memoised
@@ -65,10 +67,8 @@ def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
             f"movedim(): source {list(source)} and destination {list(destination)} "
             "must have the same number of dims"
         )
-    for dim in source + destination:
-        wrap_dim(
-            dim, layout.ndim, "movedim"
-        )  # a dim out of range is reported before a repeated one
+    for dim in source + destination:  # a dim out of range is reported before a repeated one
+        wrap_dim(dim, layout.ndim, "movedim")
     moved = distinct_dims(source, layout.ndim, "movedim")
     places = distinct_dims(destination, layout.ndim, "movedim")
     order = [dim for dim in range(layout.ndim) if dim not in moved]
@@ -86,46 +86,46 @@ def unsqueeze(layout: Layout, dim: int) -> Layout:
 
 
 @memoised
-def squeeze(layout: Layout, *dims: int) -> Layout:
-    named = distinct_dims(dims, layout.ndim, "squeeze")
-    kept = [dim for dim, size in enumerate(layout.shape) if size != 1 or dim not in named]
-    return _take(layout, kept)
-
-
-@lru_cache(CACHE_SIZE)
-def squeeze_all(layout: Layout) -> Layout:
-    return _take(layout, [dim for dim, size in enumerate(layout.shape) if size != 1])
+def squeeze(layout: Layout, dims: Ints | None) -> Layout:
+    named = range(layout.ndim) if dims is None else distinct_dims(dims, layout.ndim, "squeeze")
+    shape, strides = layout.shape, layout.strides
+    for dim in range(layout.ndim - 1, -1, -1):
+        if shape[dim] == 1 and dim in named:
+            shape, strides = shape[:dim] + shape[dim + 1 :], strides[:dim] + strides[dim + 1 :]
+    return strided(shape, strides)
 
 
 @memoised
-def expand(layout: Layout, *sizes: int) -> Layout:
-    shape = [constant(size, "expand") for size in sizes]
-    added = len(shape) - layout.ndim
-    if added < 0:
+def expand(layout: Layout, sizes: Ints) -> Layout:
+    dim = layout.ndim
+    if len(sizes) < dim:
         raise RuntimeError(
-            f"expand(): {shape} has fewer dimensions than the tensor's shape {list(layout.shape)}"
+            f"expand(): {list(sizes)} has fewer dimensions than the tensor's shape "
+            f"{list(layout.shape)}"
         )
-    strides = [0] * len(shape)
-    stride_of_new = 1
-    for dim in range(len(shape) - 1, -1, -1):
-        old = layout.shape[dim - added] if dim >= added else 1
-        if shape[dim] == -1 and dim >= added:
-            shape[dim] = old
-        if shape[dim] < 0 or (old != 1 and old != shape[dim]):
+    shape: Ints = ()
+    strides: Ints = ()
+    for size in sizes[::-1]:
+        dim -= 1
+        if dim >= 0:
+            old, stride = layout.shape[dim], layout.strides[dim]
+            size = old if size == -1 else size
+        else:
+            old, stride = 1, shape[0] * strides[0] if layout.ndim else 0
+        if size != old and (old != 1 or size < 0):
             raise RuntimeError(
-                f"expand(): The expanded size of the tensor ({shape[dim]}) must match the existing "
-                f"size ({old}) at non-singleton dimension {dim}, or be a size for a singleton one. "
-                f"Target sizes: {list(sizes)}. Tensor sizes: {list(layout.shape)}"
+                f"expand(): The expanded size of the tensor ({size}) must match the existing size "
+                f"({old}) at non-singleton dimension {len(sizes) - len(shape) - 1}, or be a size "
+                f"for a singleton one. Target sizes: {list(sizes)}. "
+                f"Tensor sizes: {list(layout.shape)}"
             )
-        if old == shape[dim] and layout.ndim:
-            strides[dim] = layout.strides[dim - added] if dim >= added else stride_of_new
-        stride_of_new = shape[dim] * strides[dim]
-    return strided(tuple(shape), tuple(strides))
+        shape, strides = (size,) + shape, (stride if size == old else 0,) + strides
+    return strided(shape, strides)
 
 
-@lru_cache(CACHE_SIZE)
+@memoised
 def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
-    """The layout of any one slice across `dim`, a plain int, with its size and stride."""
+    """The layout of any one slice across `dim`, with its size and stride."""
     shape, strides = layout.shape, layout.strides
     at = existing_dim(dim, layout.ndim, "select")
     rest = strided(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
@@ -168,7 +168,6 @@ def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, i
 
 @memoised
 def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout, int]:
-    offset = constant(offset, "diagonal")
     row, column = distinct_dims((dim1, dim2), layout.ndim, "diagonal")
     shape, strides = layout.shape, layout.strides
     down, right = max(-offset, 0), max(offset, 0)
@@ -181,7 +180,6 @@ def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout,
 @memoised
 def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
     dim = wrap_dim(dimension, layout.ndim, "unfold")
-    size, step = constant(size, "unfold"), constant(step, "unfold")
     length = layout.shape[dim] if layout.ndim else 1
     if not 0 <= size <= length or step <= 0:
         raise RuntimeError(
@@ -191,6 +189,16 @@ def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
         return strided((size,), (1,))
     starts = resized(layout, dim, (length - size) // step + 1, step)
     return strided(starts.shape + (size,), starts.strides + (layout.strides[dim],))
+
+
+@memoised
+def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
+    strides, shift = list(layout.strides), 0
+    for dim in distinct_dims(dims, layout.ndim, "flip"):
+        if layout.ndim and layout.numel:
+            shift += (layout.shape[dim] - 1) * strides[dim]
+            strides[dim] *= -1
+    return strided(layout.shape, tuple(strides)), shift
 
 
 def as_strided(shape: Ints, strides: Ints) -> Layout:

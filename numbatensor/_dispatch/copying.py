@@ -1,68 +1,81 @@
-"""Copies and fills. A cast is a copy between two dtypes."""
+"""Run copies, casts and fills, on one device or between two."""
 
-import warnings
-from functools import cache, lru_cache
+from typing import Any
 
-from .._backends.interface import Launch
-from .._core import dtypes, formats, views
-from .._core.arguments import type_name
-from .._core.formats import contiguous_format
-from .._core.formats import memory_format as MemoryFormat
-from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
-from .._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_checked
+from .._backends.cpu.runtime import launcher, memory
+from .._backends.cpu.runtime.memory import InlineStorage
+from .._core import formats, views
+from .._core.dtypes import dtype
+from .._core.layout import SCALAR, Layout, row_major, strided
 from .._fusion import recording
-from .._scalar.op import TypedOp
-from .._scalar.table import typed_copy
-from .._tensor.tensor import Tensor, allocate, check_tensor, recorders
+from .._primitives import copy
+from .._primitives.elementwise import launch_for
+from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType
-from .outputs import check_writable, produce
-from .recipes import Clash, clash, prepare
-
-__all__ = ["clone", "fill_", "zero_"]
-
-
-@cache
-def _work(to: TensorType, source: TensorType) -> TypedOp:
-    if source.dtype.is_complex and not (to.dtype.is_complex or to.dtype is dtypes.bool_):
-        # Being cached, this warns only once, as PyTorch does.
-        warnings.warn("Casting complex values to real discards the imaginary part", stacklevel=1)
-    return typed_copy(to.dtype, source.dtype)
-
-
-@cache
-def _flat_copy(to: TensorType, source: TensorType, stride: int) -> Launch:
-    return to.backend.prepare_flat(_work(to, source), (1, stride))
-
-
-@lru_cache(CACHE_SIZE)
-def _strided_copy(
-    layout: Layout, ttype: TensorType, source: Layout, source_type: TensorType
-) -> Launch:
-    return prepare(ttype.backend, _work(ttype, source_type), layout, [source])
-
-
-@lru_cache(CACHE_SIZE)
-def _copy_into(
-    layout: Layout, ttype: TensorType, source: Layout, source_type: TensorType
-) -> tuple[Launch, Clash]:
-    if source.shape != layout.shape[layout.ndim - source.ndim :] or source.ndim > layout.ndim:
-        views.expand(source, *layout.shape)  # raises unless it broadcasts
-    launch = _strided_copy.__wrapped__(layout, ttype, source, source_type)
-    return launch, clash(0, layout, ttype, source, source_type)
+from .runner import check_writable, plan, produce
 
 
 def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor with the source's values, in a dense layout of the same shape."""
-    if ttype.backend is not source._type.backend:
+    given = source._type
+    if ttype.backend is not given.backend:
         return _transfer(allocate(layout, ttype), source)
     if recorders and recording.wants(layout.numel, ttype):
-        name = "copy" if ttype is source._type else "cast"
-        return recording.defer(name, _work(ttype, source._type), (source,), layout, ttype)
+        name = "copy" if ttype is given else "cast"
+        return recording.defer(name, copy.typed(ttype, given), (source,), layout, ttype)
     if layout is source._layout and layout.numel:
-        launch = _flat_copy(ttype, source._type, 1)
+        launch = copy.flat(ttype, given, 1)
     else:
-        launch = _strided_copy(layout, ttype, source._layout, source._type)
+        launch = plan(copy.new, ttype, layout, given, source._layout)
     return produce(launch, layout, ttype, source._address)
+
+
+def convert(
+    tensor: Tensor,
+    ttype: TensorType,
+    format: formats.memory_format | None = None,
+    copy: bool = False,
+) -> Tensor:
+    """The tensor itself if nothing changes. By default its dimensions keep their order."""
+    layout = tensor._layout
+    if format is None or format is formats.preserve_format:
+        if ttype is tensor._type and not copy:
+            return tensor
+        return copied(
+            tensor, layout if layout.is_contiguous else formats.like(layout, None, ""), ttype
+        )
+    if ttype is tensor._type and not copy and format is formats.suggested_format(layout):
+        return tensor
+    return copied(tensor, formats.in_format(layout.shape, format, "to"), ttype)
+
+
+def cast(tensor: Tensor, to: dtype) -> Tensor:
+    return tensor if tensor._type.dtype is to else convert(tensor, tensor._type.siblings[to])
+
+
+def on_host(tensor: Tensor) -> Tensor:
+    return convert(tensor, HOST_TYPES[tensor._type.dtype])
+
+
+def cloned(tensor: Tensor) -> Tensor:
+    return copied(tensor, formats.like(tensor._layout, None, ""), tensor._type)
+
+
+def in_rows(tensor: Tensor) -> Tensor:
+    """The tensor if it is contiguous, and otherwise a copy that is."""
+    layout = tensor._layout
+    return tensor if layout.is_contiguous else copied(tensor, row_major(layout.shape), tensor._type)
+
+
+def apart(tensor: Tensor, out: Tensor) -> Tensor:
+    """An input, copied if writing `out` could change it."""
+    return cloned(tensor) if may_overlap(out, tensor) else tensor
+
+
+def apart_or_same(tensor: Tensor, out: Tensor) -> Tensor:
+    """`apart` for elementwise work, where the very same elements are harmless."""
+    same = tensor._layout is out._layout and tensor._type.width == out._type.width
+    return tensor if same and tensor._address == out._address else apart(tensor, out)
 
 
 def _transfer(out: Tensor, source: Tensor) -> Tensor:
@@ -71,7 +84,7 @@ def _transfer(out: Tensor, source: Tensor) -> Tensor:
     if layout.shape == out._layout.shape and formats.is_dense(out._layout):
         layout = out._layout
     else:
-        views.expand(layout, *out._layout.shape)  # raises unless it broadcasts
+        views.expand(layout, out._layout.shape)  # raises unless it broadcasts
         layout = formats.like(layout, None, "to")
     of = out.dtype if out._type.width <= ttype.width else ttype.dtype
     if layout is not source._layout or of is not ttype.dtype:
@@ -80,48 +93,27 @@ def _transfer(out: Tensor, source: Tensor) -> Tensor:
     arrived = out if direct else allocate(layout, out._type.siblings[of])
     if layout.numel:
         out._type.backend.receive(arrived._address, ttype.backend, source._address, source.nbytes)
-    return out if direct else copy_(out, arrived)
+    return out if direct else copy_into(out, arrived)
 
 
-def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
-    """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
-    layout = check_tensor(input, "clone")._layout
-    if memory_format is not None or not layout.is_contiguous:
-        layout = formats.like(layout, memory_format, "clone")
-    return copied(input, layout, input._type)
-
-
-def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format) -> Tensor:
-    """The tensor itself if it is contiguous in this format, and otherwise a copy that is."""
-    layout = self._layout
-    if memory_format is contiguous_format:
-        return self if layout.is_contiguous else copied(self, row_major(layout.shape), self._type)
-    if formats.has_format(layout, formats.check_format(memory_format, "contiguous")):
-        return self
-    return copied(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._type)
-
-
-def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
-    """Overwrite the elements with those of `other`, broadcast and cast as needed."""
-    if not isinstance(other, Tensor):
-        return _copy_number(self, other)
-    layout, ttype = self._layout, self._type
-    if layout is other._layout and layout.is_standard and ttype is other._type and not recorders:
-        apart = abs(self._address - other._address) >= layout.numel * ttype.width
-        if apart and self._storage.writable:
-            _flat_copy(ttype, ttype, 1)(layout.numel, self._address, other._address)
-            return self
-    check_writable(self, "copy_")
-    if ttype.backend is not other._type.backend:
-        return _transfer(self, other)
-    if recorders and _computed_into(self, other):
-        return self
-    launch, (_, above, below, in_step) = _copy_into(layout, ttype, other._layout, other._type)
-    distance = other._address - self._address
-    if above < distance < below and (distance or not in_step) and layout.numel:
-        return copy_(self, clone(other))
-    launch(layout.numel, self._address, other._address)
-    return self
+def copy_into(out: Tensor, source: Tensor) -> Tensor:
+    """Overwrite a tensor with another, broadcast and cast as needed."""
+    layout, ttype, given = out._layout, out._type, source._type
+    if recorders or not (layout.is_standard and out._storage.writable):
+        check_writable(out, "copy_")
+        if recorders and ttype.backend is given.backend and _computed_into(out, source):
+            return out
+    if ttype.backend is not given.backend:
+        return _transfer(out, source)
+    if layout is source._layout and layout.is_standard and ttype is given:
+        launch, reach = copy.flat(ttype, given, 1), layout.numel * ttype.width
+    else:
+        launch, reach = plan(copy.into, ttype, layout, given, source._layout)
+    is_near = abs(out._address - source._address) < reach
+    if is_near and (safe := apart_or_same(source, out)) is not source:
+        return copy_into(out, safe)
+    launch(layout.numel, out._address, source._address)
+    return out
 
 
 def _computed_into(out: Tensor, source: Tensor) -> bool:
@@ -132,77 +124,62 @@ def _computed_into(out: Tensor, source: Tensor) -> bool:
     found = recording.as_one_loop("copy_", source, ttype.dtype, out.nbytes)
     if found is not None:
         loop, operands = found
-        _fused_copy(loop.typed, ttype, layout, *loop.layouts)(layout.numel, out._address, *operands)
+        launch = plan(launch_for, ttype.backend, loop.typed, layout, tuple(loop.layouts))
+        launch(layout.numel, out._address, *operands)
     return found is not None
 
 
-@lru_cache(CACHE_SIZE)
-def _fused_copy(typed: TypedOp, ttype: TensorType, out: Layout, *inputs: Layout) -> Launch:
-    return prepare(ttype.backend, typed, out, inputs)
-
-
-def _copy_number(out: Tensor, value: object) -> Tensor:
-    """Unlike `fill_`, this casts: a number that does not fit wraps, or becomes infinite."""
-    number = as_number(value)
-    if number is None:
-        raise TypeError(f"copy_(): expected a Tensor or a number, got {type_name(value)}")
-    source = allocate(SCALAR, HOST_TYPES[dtypes.as_dtype(type(number), "copy_")])
-    return _fill_from(out, fill_with(source, PACKERS[source.dtype](number)))
-
-
-@lru_cache(CACHE_SIZE)
-def _strided_fill(layout: Layout, ttype: TensorType) -> tuple[Launch, int]:
-    """An expanded dimension is written once, however long it is."""
-    dims = zip(layout.shape, layout.strides)
-    distinct = strided(
-        tuple([size if step else min(size, 1) for size, step in dims]), layout.strides
-    )
-    return _strided_copy.__wrapped__(distinct, ttype, SCALAR, ttype), distinct.numel
-
-
-def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
-    """Set every element to a number, or to the value of a 0-d tensor."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fill_")
-    number = value if type(value) in NUMBER_TYPES else as_number(value)
-    if number is None:
-        return _fill_from(input, check_tensor(value, "fill_", "value"))
-    return fill_with(
-        input, pack_checked("fill_", number, input._type.dtype, input._layout.numel == 1)
-    )
-
-
-def fill_with(out: Tensor, element: bytes) -> Tensor:
+def fill(out: Tensor, value: bytes | Tensor) -> Tensor:
+    """Set every element to one that is given as its bytes, or as a 0-d tensor."""
     layout, ttype = out._layout, out._type
     if recorders or not out._storage.writable:
         check_writable(out, "fill_", may_overlap=True)
-    if layout.numel == 1:
-        ttype.backend.write(out._address, element)
-    elif layout.is_standard:
-        _flat_copy(ttype, ttype, 0)(layout.numel, out._address, element)
+    if type(value) is not bytes:
+        held = copied(value, SCALAR, ttype)  # type: ignore[arg-type]
+        value = held._address  # type: ignore[assignment]
+    elif layout.numel == 1:
+        ttype.backend.write(out._address, value)
+        return out
+    if layout.is_standard:
+        copy.flat(ttype, ttype, 0)(layout.numel, out._address, value)
     else:
-        launch, count = _strided_fill(layout, ttype)
-        launch(count, out._address, element)
+        launch, count = plan(copy.fill, ttype, layout)
+        launch(count, out._address, value)
     return out
 
 
-def _fill_from(input: Tensor, value: Tensor) -> Tensor:
-    if value._layout.ndim:
-        raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {value.shape}")
-    check_writable(input, "fill_", may_overlap=True)
-    element = copied(value, SCALAR, input._type)
-    launch, count = _strided_fill(input._layout, input._type)
-    launch(count, input._address, element._address)
-    return input
+def pieced(
+    cut: copy.Pieces, source: Tensor, settings: tuple[Any, ...], constant: bytes = b""
+) -> Tensor:
+    """A new tensor made of blocks of another, and perhaps of a constant."""
+    ttype, width = source._type, source._type.width
+    layout, blocks = plan(copy.pieces, cut, ttype, source._layout, *settings)
+    result = allocate(layout, ttype)
+    for launch, count, shape, place, strides, shift in blocks:
+        if strides is None:
+            launch(count, result._address + place * width, constant)
+        elif recorders:  # a pending source is computed straight into its place
+            window = view_of(result, strided(shape, layout.strides), place)
+            copy_into(window, view_of(source, strided(shape, strides), shift))
+        else:
+            launch(count, result._address + place * width, source._address + shift * width)
+    return result
 
 
-def on_host(tensor: Tensor) -> Tensor:
-    """The tensor, or a copy of it in host memory."""
-    if tensor._type.backend is HOST:
-        return tensor
-    return copied(tensor, formats.like(tensor._layout, None, "cpu"), HOST_TYPES[tensor.dtype])
+def from_bytes(data: Any, layout: Layout, of: dtype) -> Tensor:
+    """A small host tensor that holds a copy of a buffer."""
+    storage = InlineStorage(data)
+    return assemble(storage, storage.address, layout, HOST_TYPES[of])
 
 
-def zero_(input: Tensor) -> Tensor:
-    """Set every element to zero."""
-    return fill_(input, 0)
+def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
+    """A new tensor, and whether it happens to hold zeros."""
+    if ttype.backend is not HOST:
+        return allocate(layout, ttype), False
+    storage, is_zeroed = memory.reused_or_zeroed(layout.numel * ttype.width)
+    return assemble(storage, storage.address, layout, ttype), is_zeroed
+
+
+def suits_kernel(ttype: TensorType, is_large: bool) -> bool:
+    """NumPy has one thread, but a program that only makes and views tensors loads no compiler."""
+    return ttype.backend is not HOST or (is_large and launcher.has_started())

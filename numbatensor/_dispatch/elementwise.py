@@ -1,26 +1,121 @@
-"""Run a row of the op table on operands."""
+"""Run an elementwise op."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from .._backends.interface import Array
+from .._backends.cpu.runtime.memory import InlineStorage
 from .._core.arguments import type_name
-from .._core.broadcasting import broadcast_shape
-from .._core.layout import SCALAR
+from .._core.layout import NUMBER, SCALAR
 from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._fusion import recording
+from .._primitives.elementwise import Typing, contiguous, outline, strided
 from .._scalar.op import Op
-from .._tensor.tensor import Tensor, check_tensor, recorders
-from .copying import clone, copied
+from .._tensor.tensor import Tensor, blank, check_tensor, recorders
+from .copying import apart_or_same, copied
 from .host import from_numpy
 from .masks import all_nonzero
-from .outputs import check_writable, produce, write_out
-from .recipes import Typing, beside_zero_dim, flat_recipe, outline, recipe, recipe_into
+from .outputs import write_out
+from .runner import check_writable, plan, produce
 
-Operand = Tensor | Number | Array
+
+def apply(op: Op, out: Tensor | None, a: Any, b: Any = 0, c: Any = 0) -> Tensor:
+    """`op` of up to three operands, as a new tensor or in `out`.
+
+    This is `apply_all`, unrolled for the calls that need no more than their plan. Most calls are
+    such, and a Python call or loop would be a tenth of their time.
+    """
+    if recorders and (pending := _deferred(op, out, (a, b, c)[: op.arity])) is not None:
+        return pending
+    type_a, type_b, type_c = type(a), type(b), type(c)
+    layout_a = layout_b = layout_c = NUMBER
+    x, y, z = a, b, c
+    if type_c is Tensor:
+        type_c, layout_c, z = c._type, c._layout, c._address
+    if type_b is Tensor:
+        type_b, layout_b, y = b._type, b._layout, b._address
+    if type_a is Tensor:
+        type_a, layout_a, x = a._type, a._layout, a._address
+    if out is None:
+        given, layout = None, layout_b if layout_a is NUMBER else layout_a
+    elif type(out) is Tensor and out._storage.writable and not recorders:
+        given, layout = out._type, out._layout
+    else:
+        return apply_all(op, out, *(a, b, c)[: op.arity])
+
+    if (
+        layout.is_standard
+        and (layout_a is layout or layout_a is NUMBER)
+        and (layout_b is layout or layout_b is NUMBER)
+        and (layout_c is layout or layout_c is NUMBER)
+    ):
+        launch, typing, reach = contiguous(op, given, type_a, type_b, type_c)
+        reach *= layout.numel
+    else:
+        launch, typing, reach, layout = plan(
+            strided, op, given, layout, type_a, layout_a, type_b, layout_b, type_c, layout_c
+        )
+    if (
+        launch is None
+        or typing.divides
+        or (
+            out is not None
+            and (
+                (layout_a is not NUMBER and a is not out and abs(x - out._address) < reach)
+                or (layout_b is not NUMBER and b is not out and abs(y - out._address) < reach)
+                or (layout_c is not NUMBER and c is not out and abs(z - out._address) < reach)
+            )
+        )
+    ):
+        return apply_all(op, out, *(a, b, c)[: op.arity])
+    if typing.mixed:
+        check_mixing(op.public_name, *typing.mixed)
+    if typing.packers:
+        pack_a, pack_b, pack_c = typing.packers
+        x, y, z = pack_a(x) if pack_a else x, pack_b(y) if pack_b else y, pack_c(z) if pack_c else z
+
+    count, ttype = layout.numel, typing.ttype
+    if out is not None:
+        launch(count, out._address, x, y, z)
+        return out
+    if count * ttype.width > ttype.inline_bytes:
+        return produce(launch, layout, ttype, x, y, z)
+    result = blank()
+    result._storage = inline = InlineStorage(count * ttype.width)
+    result._address = launch(count, inline, x, y, z)
+    result._layout, result._type = layout, ttype
+    return result
+
+
+def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
+    """`op` of any number of operands, as a new tensor or in `out`."""
+    if recorders and (pending := _deferred(op, out, given)) is not None:
+        return pending
+    operands, described = _describe(op, given)
+    if out is None:
+        launch, typing, _, layout = plan(strided, op, None, NUMBER, *described)
+        values = _packed(typing, operands, layout.numel)
+        return produce(launch, layout, typing.ttype, *map(_address, values))
+
+    name = op.public_name
+    ttype = check_tensor(out, name, "out")._type
+    launch, typing, _, layout = plan(strided, op, ttype, out._layout, *described)
+    if layout.shape != out._layout.shape:
+        if any(operand is out for operand in operands):
+            raise RuntimeError(
+                f"{name}(): output with shape {list(out._layout.shape)} doesn't match the "
+                f"broadcast shape {list(layout.shape)}"
+            )
+        return write_out(out, layout, name, lambda target: apply_all(op, target, *operands))
+    check_writable(out, name)
+    values = _packed(typing, operands, layout.numel)
+    for position, value in enumerate(values):
+        if isinstance(value, Tensor) and (safe := apart_or_same(value, out)) is not value:
+            return apply_all(op, out, *operands[:position], safe, *operands[position + 1 :])
+    launch(layout.numel, out._address, *map(_address, values))
+    return out
 
 
 def as_operand(value: object) -> Tensor | Number | None:
@@ -30,224 +125,60 @@ def as_operand(value: object) -> Tensor | Number | None:
     return from_numpy(value) if isinstance(value, np.ndarray) else as_number(value)
 
 
-def _describe(operands: Sequence[Any]) -> tuple[list[Any], list[Any]]:
-    """The operands as a recipe's key, and as a launch's arguments (numbers still unpacked)."""
+def _describe(op: Op, given: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """The operands as tensors and plain numbers, and the type and the layout of each."""
+    operands: list[Any] = []
     described: list[Any] = []
-    values = []
-    for operand in operands:
+    for each in given:
+        operand = each if type(each) is Tensor or type(each) in NUMBER_TYPES else as_operand(each)
         if isinstance(operand, Tensor):
             described += operand._type, operand._layout
-            values.append(operand._address)
-        elif type(operand) in NUMBER_TYPES:
-            described += type(operand), None
-            values.append(operand)
+        elif operand is not None:
+            described += type(operand), NUMBER
         else:
-            raise _Unusual
-    return described, values
-
-
-class _Unusual(Exception):
-    """An operand is neither a tensor nor a plain Python number."""
-
-
-def _usual(op: Op, operands: Sequence[Any]) -> list[Any]:
-    converted = list(operands)
-    for position, operand in enumerate(operands):
-        if isinstance(operand, Tensor) or type(operand) in NUMBER_TYPES:
-            continue
-        converted[position] = as_operand(operand)
-        if converted[position] is None:
             raise TypeError(
-                f"{op.public_name}(): expected a Tensor or a number, got {type_name(operand)}"
+                f"{op.public_name}(): expected a Tensor or a number, got {type_name(each)}"
             )
-    return converted
+        operands.append(operand)
+    return operands, described
 
 
-def _guard(found_types: Typing, operands: Sequence[Any], values: list[Any], count: int) -> None:
-    op, (result, _), _ = found_types.typed
-    if found_types.mixed:
-        check_mixing(op.public_name, *found_types.mixed)
-    if op.divides and not result.is_floating_point and count:
+def _address(value: Tensor | bytes) -> int | bytes:
+    return value if isinstance(value, bytes) else value._address
+
+
+def _packed(typing: Typing, operands: list[Any], count: int) -> list[Any]:
+    """The operands as tensors on the device and as bytes, once their values have been checked."""
+    op, (result, _), _ = typing.typed
+    if typing.mixed:
+        check_mixing(op.public_name, *typing.mixed)
+    values = operands.copy()
+    for position, pack in enumerate(typing.packers):
+        if pack:
+            values[position] = pack(getattr(values[position], "_address", values[position]))
+    if typing.divides and count:
         divisor = operands[1]
-        if isinstance(divisor, Tensor):
-            if not divisor._layout.ndim:  # it may be wider, and wrap to zero
-                divisor = copied(divisor, SCALAR, divisor._type.siblings[result])
-            nonzero = all_nonzero(divisor)
-        else:
-            nonzero = any(values[1])
-        if not nonzero:
+        if isinstance(divisor, Tensor) and not divisor._layout.ndim:  # it may wrap to zero
+            divisor = copied(divisor, SCALAR, divisor._type.siblings[result])
+        if not (all_nonzero(divisor) if isinstance(divisor, Tensor) else any(values[1])):
             raise RuntimeError(f"{op.public_name}(): ZeroDivisionError: integer division by zero")
+    return values
 
 
-def _deferred(op: Op, operands: Sequence[Any], out: Tensor | None = None) -> Tensor | None:
+def _deferred(op: Op, out: Tensor | None, given: Sequence[Any]) -> Tensor | None:
     """Inside a compiled function, the result as a pending tensor, if it is worth waiting for.
 
     Every check is made now, so that errors come where they would have come anyway.
     """
-    if not (recording.may_want(operands) if out is None else recording.may_replace(out)):
+    if not (recording.may_want(given) if out is None else recording.may_replace(out)):
         return None
-    described: list[Any] = []
-    usual = _usual(op, operands)
-    for each in usual:
-        described += (each._type, each._layout) if isinstance(each, Tensor) else (type(each), None)
-    found_types, layout = outline(op, None if out is None else out._type, *described)
+    operands, described = _describe(op, given)
+    typing, layout = plan(outline, op, None if out is None else out._type, *described)
     if not (
-        recording.wants(layout.numel, found_types.ttype)
-        if out is None
-        else layout.shape == out.shape
+        recording.wants(layout.numel, typing.ttype) if out is None else layout.shape == out.shape
     ):
         return None
-    for position, pack in found_types.packers:
-        operand = usual[position]
-        usual[position] = pack(operand._address if isinstance(operand, Tensor) else operand)
-    if found_types.guarded:
-        _guard(found_types, operands, usual, layout.numel)
+    values = _packed(typing, operands, layout.numel)
     if out is None:
-        return recording.defer(op.public_name, found_types.typed, usual, layout, found_types.ttype)
-    return out if recording.replace(op.public_name, found_types.typed, usual, out) else None
-
-
-def apply(op: Op, *operands: Any) -> Tensor:
-    """`op` of the operands, as a new tensor."""
-    if recorders and (pending := _deferred(op, operands)) is not None:
-        return pending
-    try:
-        described, values = _describe(operands)
-    except _Unusual:
-        return apply(op, *_usual(op, operands))
-    launch, layout, found_types, _ = recipe(op, *described)
-    for position, pack in found_types.packers:
-        values[position] = pack(values[position])
-    if found_types.guarded:
-        _guard(found_types, operands, values, layout.numel)
-    return produce(launch, layout, found_types.ttype, *values)
-
-
-def apply_unary(op: Op, a: Tensor) -> Tensor:
-    """As `apply`, with a short cut for a contiguous tensor."""
-    if recorders and (pending := _deferred(op, (a,))) is not None:
-        return pending
-    layout = a._layout
-    if layout.is_standard and (flat := flat_recipe(op, a._type)):
-        return produce(flat[0], layout, flat[1], a._address)
-    return apply(op, a)
-
-
-def apply_binary(op: Op, a: Any, b: Any) -> Tensor:
-    """As `apply`, with a short cut for the commonest call of all."""
-    if recorders and (pending := _deferred(op, (a, b))) is not None:
-        return pending
-    if type(a) is Tensor:
-        layout = a._layout
-        if type(b) is not Tensor:
-            plain = layout.is_standard and type(b) in NUMBER_TYPES
-            if plain and (flat := flat_recipe(op, a._type, type(b))):
-                return produce(flat[0], layout, flat[1], a._address, flat[2](b))
-        elif b._layout is layout and layout.is_standard:
-            if flat := flat_recipe(op, a._type, b._type):
-                return produce(flat[0], layout, flat[1], a._address, b._address)
-        elif not b._layout.ndim and layout.is_standard and layout.ndim:
-            if flat := beside_zero_dim(op, a._type, b._type, 1):
-                return produce(flat[0], layout, flat[1], a._address, b._address)
-        elif not layout.ndim and b._layout.is_standard and b._layout.ndim:
-            if flat := beside_zero_dim(op, a._type, b._type, 0):
-                return produce(flat[0], b._layout, flat[1], a._address, b._address)
-        else:
-            launch, layout, found_types, _ = recipe(op, a._type, layout, b._type, b._layout)
-            if not (found_types.guarded or found_types.packers):
-                return produce(launch, layout, found_types.ttype, a._address, b._address)
-    return apply(op, a, b)
-
-
-def apply_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
-    """As `apply`, with a short cut for a contiguous tensor and two plain numbers."""
-    if recorders and (pending := _deferred(op, (a, b, c))) is not None:
-        return pending
-    if a._layout.is_standard and (flat := flat_recipe(op, a._type, type(b), type(c))):
-        return produce(flat[0], a._layout, flat[1], a._address, flat[2](b), flat[3](c))
-    return apply(op, a, b, c)
-
-
-def apply_into(op: Op, out: Tensor, *operands: Any) -> Tensor:
-    """Write `op` of the operands to a tensor of the result's shape."""
-    if recorders and _deferred(op, operands, out) is not None:
-        return out
-    try:
-        described, values = _describe(operands)
-    except _Unusual:
-        return apply_into(op, out, *_usual(op, operands))
-    found = recipe_into(op, out._type, out._layout, *described)
-    if found is None:
-        shape = broadcast_shape([layout or SCALAR for layout in described[1::2]], op.public_name)
-        raise RuntimeError(
-            f"{op.public_name}(): output with shape {list(out._layout.shape)} doesn't match "
-            f"the broadcast shape {list(shape)}"
-        )
-    launch, layout, found_types, clashes = found
-    check_writable(out, op.public_name)
-    for position, above, below, in_step in clashes:
-        distance = values[position] - out._address
-        if above < distance < below and (distance or not in_step) and layout.numel:
-            apart = clone(operands[position])
-            return apply_into(op, out, *operands[:position], apart, *operands[position + 1 :])
-    for position, pack in found_types.packers:
-        values[position] = pack(values[position])
-    if found_types.guarded:
-        _guard(found_types, operands, values, layout.numel)
-    launch(layout.numel, out._address, *values)
-    return out
-
-
-def update_unary(op: Op, a: Tensor) -> Tensor:
-    """`apply_into(op, a, a)`, with the same short cut as `apply_unary`."""
-    if a._layout.is_standard and not recorders and a._storage.writable:
-        flat = flat_recipe(op, a._type)
-        if flat and flat[1] is a._type:
-            flat[0](a._layout.numel, a._address, a._address)
-            return a
-    return apply_into(op, a, a)
-
-
-def update(op: Op, a: Tensor, b: Any) -> Tensor:
-    """`apply_into(op, a, a, b)`, with the same short cut as `apply_binary`."""
-    layout, ttype = a._layout, a._type
-    if layout.is_standard and not recorders and a._storage.writable:
-        if type(b) is Tensor:
-            apart = abs(a._address - b._address) >= layout.numel * ttype.width
-            flat = flat_recipe(op, ttype, b._type) if apart and b._layout is layout else None
-            if flat and flat[1] is ttype:
-                flat[0](layout.numel, a._address, a._address, b._address)
-                return a
-        elif type(b) in NUMBER_TYPES:
-            flat = flat_recipe(op, ttype, type(b))
-            if flat and flat[1] is ttype:
-                flat[0](layout.numel, a._address, a._address, flat[2](b))
-                return a
-    return apply_into(op, a, a, b)
-
-
-def update_with_numbers(op: Op, a: Tensor, b: Number, c: Number) -> Tensor:
-    """`apply_into(op, a, a, b, c)`, with the same short cut as `apply_with_numbers`."""
-    if a._layout.is_standard and not recorders and a._storage.writable:
-        flat = flat_recipe(op, a._type, type(b), type(c))
-        if flat and flat[1] is a._type:
-            flat[0](a._layout.numel, a._address, a._address, flat[2](b), flat[3](c))
-            return a
-    return apply_into(op, a, a, b, c)
-
-
-def apply_out(op: Op, out: Tensor | None, *operands: Any) -> Tensor:
-    """`op` of the operands, in the `out=` argument if there is one."""
-    if out is None:
-        return apply(op, *operands)
-    if out is operands[0] and type(out) is Tensor:
-        return update(op, *operands) if len(operands) == 2 else apply_into(op, out, *operands)
-    if recorders and isinstance(out, Tensor) and _deferred(op, operands, out) is not None:
-        return out
-    usual = _usual(op, operands)
-    described, _ = _describe(usual)
-    fits = recipe_into(op, check_tensor(out, op.public_name, "out")._type, out._layout, *described)
-    if fits or any(operand is out for operand in usual):
-        return apply_into(op, out, *usual)
-    layout = outline(op, None, *described)[1]
-    return write_out(out, layout, op.public_name, lambda target: apply_into(op, target, *usual))
+        return recording.defer(op.public_name, typing.typed, values, layout, typing.ttype)
+    return out if recording.replace(op.public_name, typing.typed, values, out) else None

@@ -1,31 +1,39 @@
-"""Between tensors and the host's own values: NumPy arrays, lists and numbers."""
+"""The adapter for whatever NumPy computes, and between tensors and the host's own values."""
 
-import math
+import contextvars
 import struct
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from .._backends.cpu.runtime.memory import (
-    INLINE_BYTES,
-    BorrowedStorage,
-    InlineStorage,
-    address_space,
-)
-from .._backends.interface import Array
+from .._backends.cpu.launches.search import searcher
+from .._backends.cpu.launches.shuffle import shuffled as shuffled
+from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
+from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
+from .._backends.cpu.runtime.threads import over_rows
 from .._core import dtypes
-from .._core.arguments import Ints
+from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
-from .._core.numbers import BFLOAT16_NAN, UNPACKERS, round_to_bfloat16
+from .._core.numbers import (
+    BFLOAT16_NAN,
+    NUMBER_TYPES,
+    UNPACKERS,
+    Number,
+    as_number,
+    round_to_bfloat16,
+)
 from .._core.overlap import extent
-from .._fusion.recording import before_write
-from .._tensor.tensor import Tensor, allocate, assemble, host_array, recorders, transient_array
-from .._tensor.types import HOST_TYPES, TensorType
-from .copying import on_host
+from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array
+from .._tensor.types import HOST, HOST_TYPES, TensorType
+from .copying import from_bytes, in_rows, on_host
+from .runner import produce
 
-__all__ = ["from_numpy"]
+with np.errstate(all="ignore"):
+    quietly = contextvars.copy_context().copy
+    """`quietly().run(f, ...)` keeps NumPy from warning of overflow, faster than `errstate`."""
 
 
 _READERS = {
@@ -84,28 +92,16 @@ def _from_steps(shape: Ints, steps: Ints, width: int) -> tuple[Layout, int, int]
     return layout, low * width, (high - low) * width
 
 
-def numpy(self: Tensor, *, force: bool = False) -> Array:
-    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied.
-
-    For bfloat16 it needs the package ml_dtypes.
-    """
-    if recorders:
-        before_write(self)  # the caller may write through the array
-    array = host_array(on_host(self) if force else self)
-    if self._type.dtype is not dtypes.bfloat16:
-        return array
-    try:
-        import ml_dtypes
-    except ImportError:
-        raise TypeError(
-            "numpy(): NumPy has no bfloat16; call .float(), or install ml_dtypes"
-        ) from None
-    return array.view(ml_dtypes.bfloat16)
+def require_host(op: str, *tensors: Any) -> None:
+    for tensor in tensors:
+        if isinstance(tensor, Tensor) and tensor._type.backend is not HOST:
+            raise NotImplementedError(f"{op}() has no CUDA kernel; move the tensor with .cpu()")
 
 
-def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
-    """`np.asarray(tensor)` shares the tensor's memory unless asked for a copy or another dtype."""
-    return np.array(numpy(self), dtype, copy=copy)
+def by_rows(function: Callable[..., object], *tensors: Any) -> None:
+    """Call a NumPy function on matching batches of rows, on several threads, quietly."""
+    arrays = [host_array(each) if isinstance(each, Tensor) else each for each in tensors]
+    over_rows(lambda *rows: quietly().run(function, *rows), *arrays)
 
 
 def values(tensor: Tensor) -> Array:
@@ -141,8 +137,7 @@ def store(target: Array, of: dtype, source: Any) -> None:
 def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
     """A new host tensor with these values."""
     if layout.is_contiguous and source.dtype == of._numpy and source.nbytes <= INLINE_BYTES:
-        storage = InlineStorage(source.tobytes())
-        return assemble(storage, storage.address, layout, HOST_TYPES[of])
+        return from_bytes(source.tobytes(), layout, of)
     result = allocate(layout, HOST_TYPES[of])
     if layout.numel:
         store(transient_array(result), of, source)
@@ -167,47 +162,21 @@ def item(self: Tensor) -> Any:
     return UNPACKERS[ttype.dtype](ttype.backend.read(self._address, ttype.width))
 
 
-def tolist(self: Tensor) -> Any:
-    """The values as nested lists of Python numbers."""
-    return readable(self).tolist()
+def number(value: Any, op: str) -> Number:
+    """A numeric argument; a 0-d tensor counts."""
+    if type(value) in NUMBER_TYPES:
+        return value
+    plain = as_number(item(value) if isinstance(value, Tensor) and not value.ndim else value)
+    if plain is None:
+        raise TypeError(f"{op}(): expected a number, got {type(value).__name__}")
+    return plain
 
 
-def _only(tensor: Tensor) -> Any:
-    if tensor._layout.numel != 1:
-        raise ValueError(
-            f"only one element tensors can be converted to Python scalars, got {tensor.shape}"
-        )
-    return item(tensor)
-
-
-def _real(tensor: Tensor) -> Any:
-    number = _only(tensor)
-    if number.imag or math.isnan(number.imag):
-        raise RuntimeError(f"{number} cannot be converted to a real number")
-    return number.real
-
-
-def as_bool(self: Tensor) -> bool:
-    if self._layout.numel != 1:
-        how_many = "more than one value" if self._layout.numel else "no values"
-        raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
-    return bool(item(self))
-
-
-def as_int(self: Tensor) -> int:
-    plain = self._layout.numel == 1 and self._type in _READERS
-    return int(item(self) if plain else _real(self))
-
-
-def as_float(self: Tensor) -> float:
-    return float(_real(self))
-
-
-def as_complex(self: Tensor) -> complex:
-    return complex(_only(self))
-
-
-def as_index(self: Tensor) -> int:
-    if self._layout.numel != 1 or self._type.dtype.is_floating_point or self._type.dtype.is_complex:
-        raise TypeError("only integer tensors of a single element can be converted to an index")
-    return int(item(self))
+def searched(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch."""
+    rows, sought, count = in_rows(rows), in_rows(sought), sought._layout.numel
+    layout, ttype = row_major(sought._layout.shape), HOST_TYPES[dtypes.int64]
+    if not count:
+        return allocate(layout, ttype)
+    sizes = rows.shape[-1], count if rows.ndim == 1 else sought.shape[-1], int(right)
+    return produce(searcher(rows.dtype), layout, ttype, rows._address, sought._address, *sizes)

@@ -1,10 +1,10 @@
-"""Questions about which of a tensor's elements are not zero."""
+"""Run compaction: find or pick the elements at which a tensor is not zero."""
 
 from .._core import dtypes
 from .._core.layout import row_major
 from .._tensor.tensor import Tensor, allocate, assemble
 from .._tensor.types import TensorType
-from .copying import contiguous, copied
+from .copying import copied, in_rows
 
 
 def _as_mask(tensor: Tensor) -> Tensor:
@@ -34,6 +34,5 @@ def flat_nonzero(tensor: Tensor) -> Tensor:
 
 def picked(source: Tensor, mask: Tensor) -> Tensor:
     """The elements at which a bool mask of the same shape is true."""
-    if not (source._layout.is_contiguous and mask._layout.is_contiguous):
-        source, mask = contiguous(source), contiguous(mask)
+    source, mask = in_rows(source), in_rows(mask)
     return _selected(mask, source._type, source._address, source._type.width)

@@ -1,58 +1,32 @@
-"""Where results go: into a new tensor, or into one that the caller gave."""
+"""`out=`: a result goes into a tensor that the caller gave, which is resized if need be."""
 
-import warnings
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
-from .._backends.cpu.runtime.memory import BorrowedStorage, InlineStorage
-from .._backends.interface import Launch
+from .._backends.cpu.runtime.memory import BorrowedStorage
+from .._core.callers import warn
 from .._core.layout import Layout
-from .._core.overlap import overlaps_itself
-from .._fusion.recording import before_write
-from .._tensor.tensor import Tensor, allocate, blank, check_tensor, recorders, view_of
-from .._tensor.types import TensorType
+from .._core.promotion import can_cast
+from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.types import same_device
+from .copying import copy_into
+from .runner import check_writable
 
-
-def produce(launch: Launch, layout: Layout, ttype: TensorType, *inputs: Any) -> Tensor:
-    """A new tensor, written by `launch`. Every small call ends here, so nothing is factored out."""
-    result = blank()
-    count = layout.numel
-    nbytes = count * ttype.width
-    if nbytes <= ttype.inline_bytes:
-        result._storage = inline = InlineStorage(nbytes)
-        result._address = launch(count, inline, *inputs)
-    else:
-        result._storage = storage = ttype.backend.allocate(nbytes)
-        result._address = launch(count, storage.address, *inputs)
-    result._layout = layout
-    result._type = ttype
-    return result
-
-
-def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
-    if recorders:
-        before_write(out)
-    if not out._storage.writable:
-        raise RuntimeError(f"{op}(): the tensor's memory is read-only; clone() it to write")
-    if not (may_overlap or out._layout.is_contiguous) and overlaps_itself(out._layout):
-        raise RuntimeError(
-            f"{op}(): unsupported operation: more than one element of the written-to tensor refers "
-            f"to a single memory location ({out._layout}); clone() it before writing"
-        )
+Result = TypeVar("Result", bound=Tensor | Sequence[Tensor])
 
 
 def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:
-    """Have `write` fill an `out=` argument, resized if need be. An error leaves `out` as it was."""
+    """Have `write` fill `out`. An error leaves it as it was."""
     old = check_tensor(out, op, "out")._layout
     if old.shape == layout.shape:
         check_writable(out, op)
         write(out)
         return out
     if old.numel:
-        warnings.warn(
+        warn(
             f"{op}(): an output with one or more elements was resized from {list(old.shape)} to "
-            f"{list(layout.shape)}; pass one of the right shape, or an empty one",
-            stacklevel=3,
+            f"{list(layout.shape)}; pass one of the right shape, or an empty one"
         )
     storage, ttype = out._storage, out._type
     fits = 0 <= out._address - storage.address <= storage.nbytes - layout.numel * ttype.width
@@ -63,3 +37,20 @@ def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], ob
     write(target)
     out._storage, out._address, out._layout = target._storage, target._address, layout
     return out
+
+
+def copy_to_out(op: str, result: Result, out: Any, casting: bool = False) -> Result:
+    """A finished result, or each part of one, copied to `out` if there is one."""
+    if out is None:
+        return result
+    parts, targets = ((result,), (out,)) if isinstance(result, Tensor) else (result, out)
+    if not isinstance(targets, tuple | list) or len(targets) != len(parts):
+        raise TypeError(f"{op}(): out must be a tuple of {len(parts)} tensors")
+    for part, target in zip(parts, targets):
+        same_device(op, (part._type, check_tensor(target, op, "out")._type))
+        if not (can_cast(part.dtype, target.dtype) if casting else part.dtype is target.dtype):
+            raise RuntimeError(f"{op}(): expected out to be {part.dtype}, got {target.dtype}")
+        check_writable(target, op, may_overlap=target.shape != part.shape)
+    for part, target in zip(parts, targets):
+        write_out(target, part._layout, op, partial(copy_into, source=part))
+    return out if isinstance(result, Tensor) else type(result)(*out)

@@ -11,7 +11,7 @@ from .._backends.cpu.runtime.launcher import get_num_threads
 from .._backends.interface import Launch
 from .._core.layout import Layout, strided
 from .._core.views import resized
-from .._dispatch.recipes import prepare
+from .._primitives.elementwise import launch_for
 from .._tensor.types import HOST, TensorType
 from .lowering import KEPT_CHAINS, loops
 from .values import Outline
@@ -52,7 +52,7 @@ def launches(outline: Outline, layout: Layout, ttype: TensorType) -> list[Call]:
                     for (operand, offset), each, of in zip(reads, layouts, typed.stored[1:])
                 ]
             if (key := (typed, out, *layouts)) not in prepared:
-                prepared[key] = prepare(ttype.backend, typed, out, layouts)
+                prepared[key] = launch_for(ttype.backend, typed, out, layouts)
             calls.append(
                 Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
             )

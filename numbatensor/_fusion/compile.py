@@ -1,15 +1,14 @@
-"""`compile` and `explain`. The work is in `_engine/fusion`, which they switch on."""
+"""`compile` and `explain`. They switch on the recording that the other files here do."""
 
 import functools
 import math
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import get_ident
 from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
 
 from .._core.arguments import Ints
-from .._scalar.op import Op
+from .._core.callers import entry
 from .._tensor.tensor import Tensor, recorders
 from .lowering import Loop
 from .recorder import Recorder
@@ -104,18 +103,8 @@ class Explanation:
             for layout, of in zip(loop.layouts, loop.typed.stored[1:])
             if any(layout.strides)
         )
-        reason = reason or f"`{_asker()}` needs its values"
+        reason = reason or f"`{entry()[0].f_code.co_name.strip('_')}` needs its values"
         self.kernels.append(Kernel(tuple(ops), shape, read, written, reason))
-
-
-def _asker() -> str:
-    """The function of this package that the user's code is in."""
-    frame: Any = sys._getframe()
-    while frame.f_back.f_globals.get("__name__", "").startswith("numbatensor."):
-        frame = frame.f_back
-    derived = frame.f_locals.get("op")
-    name: str = derived.public_name if isinstance(derived, Op) else frame.f_code.co_name
-    return name.removeprefix("as_").removesuffix("_operator")
 
 
 def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation:

@@ -1,4 +1,4 @@
-"""What ops call while some thread is inside a compiled function."""
+"""What the dispatcher calls while some thread is inside a compiled function."""
 
 from collections.abc import Sequence
 from threading import get_ident

@@ -8,8 +8,6 @@ import numpy as np
 from .._core import dtypes
 from .._core.arguments import type_name
 from .._dispatch.host import from_numpy
-from .._ops.conversion import cpu
-from .._ops.views import view
 from .._tensor.tensor import Tensor, host_array
 
 
@@ -42,7 +40,7 @@ def _as_tensor(value: Any) -> Any:
     chunk = np.asarray(value).view()
     chunk.flags.writeable = False  # other tasks, and retries of this one, read the same chunk
     if chunk.dtype.name == "bfloat16":
-        return view(from_numpy(chunk.view(np.uint16)), dtypes.bfloat16)
+        return from_numpy(chunk.view(np.uint16)).view(dtypes.bfloat16)
     return from_numpy(chunk)
 
 
@@ -60,4 +58,4 @@ class OnChunks:
             raise TypeError(
                 f"map_blocks(): {self.__name__} must return a Tensor, got {type_name(result)}"
             )
-        return host_array(cpu(result)).view(chunk_dtype(result.dtype))
+        return host_array(result.cpu()).view(chunk_dtype(result.dtype))

@@ -19,14 +19,14 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
+from .._dispatch.copying import convert
 from .._dispatch.host import borrowed
-from .._fusion.recorder import settled
-from .._fusion.recording import before_write
-from .._ops.conversion import convert
-from .._ops.cuda_interface import driver_of
-from .._ops.data import IMPORTERS
-from .._tensor.tensor import Tensor, array_interface, check_tensor, host_array, recorders, view_of
+from .._dispatch.runner import computed, handed_out
+from .._ops.creation.data import IMPORTERS
+from .._ops.declaration import method
+from .._tensor.tensor import Tensor, array_interface, check_tensor, host_array, view_of
 from .._tensor.types import HOST_TYPES, TensorType, types_on
+from .cuda_interface import driver_of
 
 _VERSION = (1, 0)
 _CPU, _CUDA = 1, 2
@@ -92,12 +92,14 @@ def _inside(capsule: object) -> tuple[_Description, _Versioned | None]:
     )
 
 
-def export_device(self: Tensor) -> tuple[int, int]:
+@method
+def __dlpack_device__(self: Tensor) -> tuple[int, int]:
     """DLPack's type and index of the tensor's device."""
     return (_CUDA, self.device.index or 0) if self.is_cuda else (_CPU, 0)
 
 
-def export(
+@method
+def __dlpack__(
     self: Tensor,
     *,
     stream: int | None = None,
@@ -110,14 +112,13 @@ def export(
     On CUDA, the consumer's `stream` is made to wait for the work that computes the tensor. None
     and 1 are the legacy default stream, 2 is the thread's own, and -1 asks for no wait.
     """
-    device_type, device_id = dl_device or export_device(self)
+    device_type, device_id = dl_device or __dlpack_device__(self)
     on_cuda = device_type == _CUDA
     if not on_cuda and (device_type, device_id) != (_CPU, 0):
         raise BufferError(f"__dlpack__(): dl_device must be the CPU or CUDA, got {dl_device}")
-    ttype = _kinds_at(device_type, device_id, "__dlpack__")[self.dtype]
+    ttype = _types_at(device_type, device_id, "__dlpack__")[self.dtype]
     _check_stream(stream, on_cuda)
-    if recorders:
-        before_write(self)  # the consumer may write there
+    handed_out(self)
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
     obstacle = _obstacle_to_sharing(self, ttype, versioned)
     if obstacle and copy is False:
@@ -126,7 +127,7 @@ def export(
         # Numba takes a kernel's arguments this way, and its writes to a copy would be lost.
         raise BufferError(f"__dlpack__(): {obstacle}; call .contiguous(), or pass copy=True")
     copying = bool(copy or obstacle)
-    tensor = settled(convert(self, ttype, copy=copying))
+    tensor = computed(convert(self, ttype, copy=copying))
     layout = tensor._layout
     if min(layout.strides, default=0) < 0:  # only where it is never stepped along
         tensor = view_of(tensor, strided(layout.shape, tuple(map(abs, layout.strides))))
@@ -146,7 +147,7 @@ def export(
     return capsule
 
 
-def _kinds_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, TensorType]:
+def _types_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, TensorType]:
     if device_type in _HOST_DEVICES:
         return HOST_TYPES
     if device_type not in _CUDA_DEVICES:
@@ -207,7 +208,7 @@ def _obstacle_to_sharing(tensor: Tensor, ttype: TensorType, versioned: bool) -> 
 
 def to_dlpack(tensor: Tensor, /) -> Any:
     """A legacy DLPack capsule, to be consumed once. Most consumers take the tensor itself."""
-    return export(check_tensor(tensor, "to_dlpack", "tensor"))
+    return __dlpack__(check_tensor(tensor, "to_dlpack", "tensor"))
 
 
 def from_dlpack(
@@ -229,7 +230,7 @@ def from_dlpack(
         raise ValueError(
             f"from_dlpack(): copy=False, but moving from {tensor.device} to {device} needs a copy"
         )
-    return settled(convert(tensor, ttype, copy=bool(copy) and not copied))  # a copy cannot wait
+    return computed(convert(tensor, ttype, copy=bool(copy) and not copied))
 
 
 IMPORTERS["__dlpack__"] = from_dlpack
@@ -243,15 +244,15 @@ def _request(producer: Any, device: DeviceLike | None, copy: bool | None) -> obj
     if device is not None and types_on(device) is HOST_TYPES:
         return _ask(producer.__dlpack__, options | {"dl_device": (_CPU, 0)})
     # Each device has a default stream of its own, so the producer must be asked on the right one.
-    driver = driver_of(_kinds_at(device_type, device_id, "from_dlpack")[dtypes.uint8])
+    driver = driver_of(_types_at(device_type, device_id, "from_dlpack")[dtypes.uint8])
     return driver.within(_ask, partial(producer.__dlpack__, stream=LEGACY_STREAM), options)
 
 
-def _ask(method: Any, options: dict[str, Any]) -> object:
+def _ask(request: Any, options: dict[str, Any]) -> object:
     try:
-        return method(max_version=_VERSION, **options)
+        return request(max_version=_VERSION, **options)
     except TypeError:  # a producer from before DLPack 1.0 takes none of these
-        return method()
+        return request()
 
 
 class _Offer:
@@ -268,7 +269,7 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
     """The capsule's tensor, and whether that is a writable copy which nothing else uses."""
     description, header = _inside(capsule)
     device_type, device_id = description.device_type, description.device_id
-    ttypes = _kinds_at(device_type, device_id, "from_dlpack")
+    ttypes = _types_at(device_type, device_id, "from_dlpack")
     code, bits, lanes = description.code, description.bits, description.lanes
     of = _DTYPES.get((code, bits, lanes))
     if of is None:

@@ -7,10 +7,7 @@ from einops._backends import AbstractBackend
 
 from .._backends.interface import Array
 from .._core.arguments import Ints
-from .._dispatch.host import from_numpy
-from .._ops.einsum import einsum
-from .._ops.factories import arange
-from .._ops.joining import cat, stack
+from .._generated.functions import arange, cat, einsum, from_numpy, stack
 from .._tensor.tensor import Tensor
 
 

@@ -6,11 +6,13 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from .._ops.declaration import attribute
 from .._tensor.tensor import Tensor
 
 _EINOPS_BACKENDS = "einops._backends"
 
 
+@attribute(name="_numba_type_")
 def numba_type(self: Tensor) -> Any:
     """Numba asks an argument of a class that it does not know for this attribute."""
     if not self.is_cpu:

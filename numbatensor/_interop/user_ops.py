@@ -1,4 +1,4 @@
-"""`@elementwise`: a user's scalar function as a row of the op table."""
+"""`@elementwise`: a user's scalar function as an elementwise op."""
 
 import builtins
 import cmath
@@ -19,9 +19,10 @@ from .._core import dtypes
 from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import Term, common_dtype, number_dtype
-from .._dispatch.elementwise import Operand, apply_out, as_operand
-from .._dispatch.recipes import term
+from .._dispatch.elementwise import apply_all, as_operand
 from .._jit import guard
+from .._ops.arguments import Operand
+from .._primitives.elementwise import term
 from .._scalar.op import Op
 from .._scalar.rules import Signature
 from .._tensor.tensor import Tensor
@@ -167,7 +168,7 @@ def elementwise(function: Any = None, /, *, dtype: DType | None = None) -> Any:
         types: list[Any] = [
             (x._type, not x.ndim) if isinstance(x, Tensor) else (type(x), False) for x in given
         ]
-        return apply_out(op_for(*types), out, *given)
+        return apply_all(op_for(*types), out, *given)
 
     return op
 

@@ -3,7 +3,7 @@
 import os
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_FOLDERS = "_core", "_scalar", "_jit", "_planner", "_backends"
+_FOLDERS = "_core", "_scalar", "_jit", "_planner", "_backends", "_ops"
 
 
 def _listing() -> list[tuple[str, int, int]]:

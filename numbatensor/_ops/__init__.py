@@ -1,1 +1,2 @@
-"""The public functions, written once for both devices. Each module lists its own in `__all__`."""
+"""The public ops, in PyTorch's categories. Each is declared once, as `declaration.py` describes,
+and is a composition of views and primitives that serves both devices."""

@@ -39,8 +39,11 @@ def _read(names: int, shape: int, operand: int, column: Words, pitch: int) -> No
         cpython.release(strides)
     missing = rank - cpython.tuple_size(strides)
     for dim in range(rank):
-        moves = dim >= missing and cpython.as_bits(cpython.tuple_item(shape, dim - missing)) != 1
-        stride = cpython.as_bits(cpython.tuple_item(strides, dim - missing)) if moves else 0
+        own, stride = dim - missing, 0
+        if own >= 0 and (
+            strides == operand or cpython.as_bits(cpython.tuple_item(shape, own)) != 1
+        ):
+            stride = cpython.as_bits(cpython.tuple_item(strides, own))
         column[dim * pitch] = stride
 
 

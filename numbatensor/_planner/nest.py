@@ -50,8 +50,9 @@ HEADER_BYTES = _HEADER.size
 def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest:
     """The nest over a shape that is not empty. It has at least two dimensions.
 
-    An operand is a layout that broadcasts to the shape; or its strides over the shape; or a bit
-    mask of dimensions, through which it counts as a contiguous tensor would. The output is first.
+    An operand is a layout that broadcasts to the shape; or its strides over the last dimensions; or
+    a bit mask of dimensions, through which it counts as a contiguous tensor would. The output
+    is first.
 
     `axes` is None for elementwise work. Otherwise it is a bit mask of the dimensions to reduce or
     scan, and before the output comes one more operand, which only decides the order of the loops.

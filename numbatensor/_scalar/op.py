@@ -1,4 +1,4 @@
-"""What a row of the op table is, and the work that it leads to."""
+"""An elementwise op, and that op with its dtypes settled."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .graph import Graph
 
 OPS: dict[str, "Op"] = {}
-"""By name: the table's rows, and the fused and users' ops that this process has made."""
+"""By name: the package's own, and the fused and users' ops that this process has made."""
 ROWS: dict[str, "Op"] = {}
 """The package's own, which the warm-up compiles."""
 
@@ -50,6 +50,12 @@ class Op:
     """A bool operand is an error, even where promotion would turn it into a number."""
     numbers_must_fit: bool = False
     """A Python number that the dtype cannot hold is an error, where other ops let it wrap."""
+    halves_must_fit: bool = False
+    """So is one that would become an infinite 16-bit float, which `numbers_must_fit` allows."""
+    needs_tensor: bool = False
+    """Its operands may not all be numbers."""
+    row_major: bool = False
+    """Its result is contiguous, where other ops follow their inputs' strides."""
     divides: bool = False
     """A zero on the right is an error for integers."""
     exact_out: bool = False
@@ -69,6 +75,7 @@ class Op:
     common: bool = False
     """Whether the default warm-up compiles it for every usual dtype, and not just for float32."""
     built_in: bool = True
+    """It is neither fused nor a user's."""
 
     def __post_init__(self) -> None:
         OPS[self.name] = self
@@ -101,13 +108,13 @@ class Op:
 
     def variants(self, of: dtype) -> Iterator["TypedOp"]:
         """What tensors of a dtype lead to, by themselves or with a number on the right."""
-        if of in dtypes.WIDE_UNSIGNED and self.rule not in (rules.predicate, rules.selection):
+        if of in dtypes.WIDE_UNSIGNED and self.rule not in (rules.predicate, *rules.MASKED):
             return
         tensors = [Term(of, Weight.TENSOR)] * self.arity
         for terms in [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]:
             result, inputs = signature = self.rule(terms)
             stored = [of if term.weight else to for term, to in zip(terms, inputs)]
-            if self.rule is rules.selection:
+            if self.rule in rules.MASKED:
                 stored[0] = dtypes.bool_
             if inputs[-1] in self.dtypes:
                 yield TypedOp(self, signature, (result, *stored))

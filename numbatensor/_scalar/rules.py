@@ -43,6 +43,14 @@ def selection(terms: Sequence[Term]) -> Signature:
     return Signature(values.result, (dtypes.bool_, *values.inputs))
 
 
+def filling(terms: Sequence[Term]) -> Signature:
+    """A mask, a value that has no say, and a tensor."""
+    return Signature(terms[2].dtype, (dtypes.bool_, terms[2].dtype, terms[2].dtype))
+
+
+MASKED = selection, filling
+
+
 def scaled(terms: Sequence[Term]) -> Signature:
     """As `common`, with a last operand that is a factor and has no say."""
     shared = common_dtype(terms[:-1])

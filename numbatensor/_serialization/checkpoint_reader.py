@@ -8,8 +8,7 @@ import numpy as np
 from .._core import dtypes
 from .._core.layout import row_major, strided
 from .._core.overlap import extent
-from .._ops.conversion import convert
-from .._ops.unary import neg
+from .._dispatch.copying import convert
 from .._tensor.tensor import Tensor, assemble, host_array
 from .._tensor.types import HOST_TYPES
 from . import allowed
@@ -110,7 +109,7 @@ class _Tensors:
         if key not in self._resolved:
             layout, ttype = row_major((flat.nbytes // of.itemsize,)), flat._type.siblings[of]
             whole = assemble(flat._storage, flat._address, layout, ttype)
-            result = convert(neg(whole) if negate else whole, HOST_TYPES[of], copy=not negate)
+            result = convert(-whole if negate else whole, HOST_TYPES[of], copy=not negate)
             if conjugate and of.is_complex:
                 np.conjugate(host_array(result), out=host_array(result))
             self._resolved[key] = convert(result, ttype)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from .._core.devices import device
-from .._ops.conversion import convert
+from .._dispatch.copying import convert
 from .._tensor.tensor import Tensor
 from .._tensor.types import types_on
 from . import safetensors

@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from .._dispatch.copying import contiguous
-from .._ops.conversion import cpu
-from .._ops.views import narrow, select
 from .._tensor.tensor import Tensor
 from .destination import opened
 from .raw import host_bytes
@@ -23,13 +20,13 @@ def pieces(tensor: Tensor) -> Iterator[memoryview]:
     if not tensor.nbytes:  # its address can be any number
         return
     if tensor.nbytes <= PIECE_BYTES:
-        dense = cpu(contiguous(tensor))
+        dense = tensor.contiguous().cpu()
         yield host_bytes(dense._address, dense.nbytes, dense._storage)
         return
     rows = len(tensor)
     step = PIECE_BYTES // (tensor.nbytes // rows)
     for row in range(0, rows, step or 1):
-        part = narrow(tensor, 0, row, min(step, rows - row)) if step else select(tensor, 0, row)
+        part = tensor.narrow(0, row, min(step, rows - row)) if step else tensor.select(0, row)
         yield from pieces(part)
 
 

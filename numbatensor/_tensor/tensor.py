@@ -1,4 +1,4 @@
-"""The Tensor: a window onto a storage. Its methods are the functions listed in `_methods.py`."""
+"""The Tensor: a window onto a storage. Its methods are generated from the ops' declarations."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ from .._missing import MissingMethods
 from .types import HOST, TensorType
 
 if TYPE_CHECKING:
-    from .._methods import Methods
+    from .._generated.methods import Methods
 else:
     Methods = MissingMethods
 
@@ -124,8 +124,10 @@ def assemble(storage: Storage, address: int, layout: Layout, ttype: TensorType) 
 
 def allocate(layout: Layout, ttype: TensorType) -> Tensor:
     """An uninitialised tensor of a dense layout."""
-    storage = ttype.backend.allocate(layout.numel * ttype.width)
-    return assemble(storage, storage.address, layout, ttype)
+    tensor = blank()
+    tensor._storage = storage = ttype.backend.allocate(layout.numel * ttype.width)
+    tensor._address, tensor._layout, tensor._type = storage.address, layout, ttype
+    return tensor
 
 
 def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:

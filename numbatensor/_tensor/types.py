@@ -1,4 +1,4 @@
-"""A kind is a dtype on a device: what PyTorch calls a tensor type, such as `torch.LongTensor`."""
+"""A tensor type is a dtype on a device, such as `torch.LongTensor`."""
 
 from collections.abc import Iterable
 
@@ -47,7 +47,7 @@ HOST_TYPES = _types_of(HOST)
 
 
 def types_on(place: DeviceLike | None) -> dict[dtype, TensorType]:
-    """The kinds of a device, by dtype."""
+    """The tensor types of a device, by dtype."""
     if place is None or device(place).type == "cpu":
         return HOST_TYPES
     from .._backends.cuda.backend import backend
@@ -64,8 +64,17 @@ def same_device(op: str, ttypes: Iterable[TensorType]) -> None:
         )
 
 
+def same_dtype(op: str, first: TensorType, *others: TensorType) -> None:
+    for other in others:
+        if other.dtype is not first.dtype:
+            raise RuntimeError(
+                f"{op}(): expected tensors of one dtype, got {first.dtype} and {other.dtype}; "
+                "convert one with .to(dtype)"
+            )
+
+
 def type_named(name: str) -> TensorType:
-    """The kind with a name such as `torch.LongTensor`."""
+    """The tensor type with a name such as `torch.LongTensor`."""
     for ttype in types_on("cuda" if name.startswith("torch.cuda.") else None).values():
         if ttype.name == name:
             return ttype

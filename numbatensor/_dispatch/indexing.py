@@ -1,0 +1,206 @@
+"""Run gathers and scatters, and check the values of their indices."""
+
+import struct
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from .._backends.cpu.runtime.memory import address_space
+from .._core import dtypes
+from .._core.arguments import Ints, wrap_dim
+from .._core.layout import NUMBER
+from .._primitives import gather, reduction
+from .._primitives import scatter as scatters
+from .._primitives.plans import BadIndex, Plan
+from .._scalar.op import Op
+from .._scalar.table import ADD_OFFSET
+from .._tensor.tensor import Tensor, check_tensor, may_overlap, view_of
+from .._tensor.types import HOST, same_device
+from .copying import apart, cast, cloned, copy_into
+from .elementwise import apply_all
+from .host import item, values
+from .outputs import write_out
+from .runner import check_writable, plan, produce
+
+_FEW = 48
+"""Python reads this many indices in less time than a launch takes."""
+_UNPACK = [struct.Struct(f"{count}Q").unpack_from for count in range(_FEW + 1)]
+
+
+def all_below(index: Tensor, size: int) -> bool:
+    """Whether every element of an int64 tensor is from 0 up to `size`."""
+    layout, on_host = index._layout, index._type.backend is HOST
+    if not layout.numel:
+        return True
+    if on_host and layout.numel <= _FEW and layout.is_contiguous:
+        return max(_UNPACK[layout.numel](address_space, index._address - 1)) < size
+    launch, layout, ttype, finish = plan(reduction.highest_index, index._type, layout)
+    if on_host:
+        highest = bytearray(8)
+        launch(1, highest, index._address, finish)
+        return _UNPACK[1](highest)[0] < size
+    return item(produce(launch, layout, ttype, index._address, finish)) < size
+
+
+def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:
+    """Raise for an index out of range, naming it. It is slow: call it on suspicion."""
+    indices = values(index)
+    for value in (indices.min(), indices.max()) if indices.size else ():
+        if not -size * negatives <= value < size:
+            raise BadIndex(
+                f"{op}(): index {value} is out of bounds for dimension {dim} with size {size}"
+            )
+
+
+def wrapped(op: str, index: Tensor, dim: int, size: int) -> Tensor:
+    """Int64 indices that are all in range, and none negative."""
+    if all_below(index, size):
+        return index
+    result = apply_all(ADD_OFFSET, None, 0, index, size, 1)
+    if not all_below(result, size):
+        check_range(op, index, dim, size, negatives=True)
+    return result
+
+
+def gathered(
+    op: str, contract: Callable[..., Plan], input: Tensor, dim: int, index: Tensor, out: Any = None
+) -> Tensor:
+    """A gather whose indices may not be negative."""
+    described = input._type, input._layout, index._type, index._layout
+    launch, layout, ttype, bounds = plan(contract, dim, *described)
+    if out is None:
+        result = produce(launch, layout, ttype, input._address, index._address, bounds)
+        if not (result._address and layout.numel):
+            _check_indices(op, input, dim, index)
+        if not result._address:
+            raise RuntimeError(f"{op}(): the index tensor changed during the call")
+        return result
+    if check_tensor(out, op, "out")._type is not ttype:
+        raise RuntimeError(f"{op}(): expected out to be {ttype}, got {out._type}")
+    return write_out(out, layout, op, partial(_gather_into, op, contract, input, dim, index))
+
+
+def _gather_into(
+    op: str, contract: Any, input: Tensor, dim: int, index: Tensor, out: Tensor
+) -> None:
+    described = input._type, input._layout, index._type, index._layout
+    launch, layout, _, bounds = plan(contract, dim, *described)
+    # A GPU's indices are checked only by the kernel, which must not write before it knows.
+    if (
+        out._layout is not layout
+        or out.is_cuda
+        or may_overlap(out, input)
+        or may_overlap(out, index)
+    ):
+        copy_into(out, gathered(op, contract, input, dim, index))
+    else:
+        _check_indices(op, input, dim, index)
+        launch(layout.numel, out._address, input._address, index._address, bounds)
+
+
+def _check_indices(op: str, input: Tensor, dim: int, index: Tensor) -> None:
+    dim = wrap_dim(dim, input.ndim, op)
+    check_range(op, index, dim, (input.shape or (1,))[dim], negatives=False)
+
+
+def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
+    """Advanced indexing by one int64 index on the source's device."""
+    given = source._layout
+    launch, layout, ttype, bounds = plan(gather.along, dim, source._type, given, index._layout)
+    result = produce(launch, layout, ttype, source._address, index._address, bounds)
+    if result._address and (given.shape[dim] or not index._layout.numel):
+        return result
+    # The kernel refused the index. Negative values, which are rare, get a second try.
+    positive = wrapped("index", index, dim, given.shape[dim])
+    return along(source, dim, cloned(index) if positive is index else positive)
+
+
+def across(source: Tensor, dims: Ints, indices: Sequence[Tensor]) -> Tensor:
+    """Advanced indexing by several."""
+    layouts = map(_layout_of, indices)
+    offsets, size, shift, found = plan(gather.across, dims, source._type, source._layout, *layouts)
+    (launch, layout, ttype, bounds), index = found, _as_one(offsets, indices)
+    first = source._address + shift * ttype.width
+    result = produce(launch, layout, ttype, first, index._address, bounds)
+    if not result._address or (index._layout.numel and not size):
+        raise _refusal(source, dims, indices)
+    return result
+
+
+_layout_of = attrgetter("_layout")
+
+
+def _as_one(offsets: gather.Offsets, indices: Sequence[Tensor]) -> Tensor:
+    """Several indices as one, which is negative where any is out of range."""
+    start: Any
+    (start, terms), so_far = offsets, None
+    for (launch, layout, size, stride), index in zip(terms, indices):
+        if layout is so_far:
+            launch(layout.numel, start, start, index._address, size, stride)
+        else:
+            result = produce(launch, layout, index._type, start, index._address, size, stride)
+            start, so_far = result._address, layout
+    return result
+
+
+def _refusal(source: Tensor, dims: Ints, indices: Sequence[Tensor]) -> Exception:
+    for dim, index in zip(dims, indices):
+        check_range("index", index, dim, source.shape[dim], negatives=True)
+    return BadIndex("index(): an index tensor changed during the call")
+
+
+def as_vector(
+    target: Tensor, dims: Ints, indices: Sequence[Tensor]
+) -> tuple[Tensor, int, Callable[[], Tensor], Ints]:
+    """For a write through int64 indices: a view with one indexed dimension, which one that is, what
+    gives the one checked index into it, and the shape of that."""
+    check_writable(target, "index_put")
+    described = target._type, target._layout, *map(_layout_of, indices)
+    offsets, layout, shift, dim, picked = plan(gather.target, dims, *described)
+
+    def index() -> Tensor:
+        if offsets is None:
+            return wrapped("index", indices[0], dim, layout.shape[dim])
+        if not all_below(one := _as_one(offsets, indices), layout.shape[dim]):
+            raise _refusal(target, dims, indices)
+        return one
+
+    return view_of(target, layout, shift), dim, index, picked
+
+
+def scattered(
+    op: str,
+    geometry: scatters.Geometry,
+    combine: Op,
+    target: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor | bytes,
+    vetted: bool = False,
+    rehearsal: bool = False,
+) -> Tensor:
+    """Unless the caller has `vetted` the target and the indices, they are checked before anything
+    is written. A `rehearsal` only checks."""
+    ttype = target._type
+    if index._type is not ttype.siblings[dtypes.int64]:
+        same_device(op, (ttype, index._type))
+        if index.dtype is not dtypes.int32 and index._layout.numel:
+            raise BadIndex(f"{op}(): Expected dtype int32 or int64 for index, got {index.dtype}")
+        index = cast(index, dtypes.int64)
+    check_writable(target, op, may_overlap=vetted)
+    index, layout, given = apart(index, target), NUMBER, source
+    if isinstance(source, Tensor):
+        if source._type is not ttype:
+            same_device(op, (ttype, source._type))
+            raise RuntimeError(f"{op}(): self is {ttype.dtype}, and the source is {source.dtype}")
+        source = apart(source, target)
+        layout, given = source._layout, source._address  # type: ignore[assignment]
+    launch, count, size = plan(
+        scatters.scatter, op, geometry, combine, dim, ttype, target._layout, index._layout, layout
+    )
+    if not (vetted or all_below(index, size)):
+        check_range(op, index, dim, size, negatives=False)
+    if not rehearsal:
+        launch(count, target._address, given, index._address)
+    return target

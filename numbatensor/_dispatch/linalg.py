@@ -1,0 +1,45 @@
+"""Run matrix products, on the tensors' own memory."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.layout import Layout
+from .._primitives.matmul import matmul
+from .._tensor.tensor import Tensor, allocate, transient_array, view_of
+from .._tensor.types import HOST, TensorType, same_dtype
+from .copying import cast, cloned, in_rows
+from .host import quietly, require_host
+from .runner import plan, produce
+
+
+def product(op: str, a: Tensor, b: Tensor) -> Tensor:
+    """`a @ b`, which for the 16-bit floats is float32."""
+    if a._type is not b._type or a._type.backend is not HOST:
+        require_host(op, a, b)
+        same_dtype(op, a._type, b._type)
+    launch, layout, ttype, how = plan(matmul, op, a._type, a._layout, b._layout)
+    if launch:
+        return produce(launch, layout, ttype, a._address, b._address)
+    if ttype is not a._type:
+        return product(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
+    return _by_numpy(a, b, layout, ttype, *how)
+
+
+def _by_numpy(
+    a: Tensor, b: Tensor, layout: Layout, ttype: TensorType, rows: Any, copy_a: bool, copy_b: bool
+) -> Tensor:
+    a, b = in_rows(a) if copy_a else a, in_rows(b) if copy_b else b
+    result = allocate(layout, ttype)
+    left, right = _aligned(view_of(a, rows) if rows else a), _aligned(b)
+    target = transient_array(result)
+    if rows:
+        target = target.reshape(rows.shape[:1] + b._layout.shape[1:])
+    quietly().run(np.matmul, transient_array(left), transient_array(right), target)
+    return result
+
+
+def _aligned(tensor: Tensor) -> Tensor:
+    """Weights in a mapped file can start at any byte. NumPy would copy them ten times slower."""
+    return cloned(tensor) if tensor._address % tensor._type.dtype._numpy.alignment else tensor

@@ -1,0 +1,31 @@
+"""Run a weighted sum of neighbours along one dimension."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .._core import dtypes
+from .._core.arguments import Array
+from .._core.layout import Layout
+from .._primitives import resample
+from .._tensor.tensor import Tensor
+from .._tensor.types import TensorType
+from .copying import convert
+from .host import from_numpy
+from .runner import large_plan, produce
+
+Table = Callable[..., tuple[Array, int, int]]
+"""Gives a row of words for each new index, the number of taps, and the weights' fractional bits."""
+
+
+def resampled(source: Tensor, dim: int, layout: Layout, table: Table, *settings: Any) -> Tensor:
+    ttype = source._type
+    launch, entries = large_plan(_with_table, dim, ttype, layout, source._layout, table, *settings)
+    return produce(launch, layout, ttype, source._address, entries._address)
+
+
+def _with_table(
+    dim: int, ttype: TensorType, layout: Layout, source: Layout, table: Table, *settings: Any
+) -> tuple[Any, Tensor]:
+    entries, taps, shift = table(*settings)
+    launch = resample.resample(dim, entries.shape[1], taps, shift, ttype, layout, source)
+    return launch, convert(from_numpy(entries), ttype.siblings[dtypes.int64])

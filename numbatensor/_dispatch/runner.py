@@ -1,0 +1,71 @@
+"""The steps that every primitive goes through."""
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from .._backends.cpu.runtime import memory
+from .._backends.cpu.runtime.memory import InlineStorage
+from .._backends.interface import Launch
+from .._core import dtypes
+from .._core.layout import CACHE_SIZE, Layout
+from .._core.overlap import overlaps_itself
+from .._fusion import recording
+from .._fusion.recorder import settled
+from .._tensor.tensor import Tensor, blank, recorders
+from .._tensor.types import TensorType
+
+plan: Callable[..., Any] = lru_cache(4 * CACHE_SIZE)(operator.call)
+"""`plan(contract, *arguments)`, remembered for exact layouts. A miss is cheap too."""
+large_plan: Callable[..., Any] = lru_cache(64)(operator.call)
+"""The same for a plan that grows with its operands, as that of a long `cat` does."""
+dtypes.on_default_change.append(plan.cache_clear)  # type: ignore[attr-defined]
+
+
+def produce(launch: Launch, layout: Layout, ttype: TensorType, *inputs: Any) -> Tensor:
+    """A new tensor, written by `launch`. Its address is 0 if an index was out of range."""
+    result = blank()
+    count = layout.numel
+    nbytes = count * ttype.width
+    if nbytes <= ttype.inline_bytes:
+        result._storage = inline = InlineStorage(nbytes)
+        result._address = launch(count, inline, *inputs)
+    else:
+        result._storage = storage = ttype.backend.allocate(nbytes)
+        result._address = launch(count, storage.address, *inputs)
+    result._layout = layout
+    result._type = ttype
+    return result
+
+
+def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
+    """Whatever writes to an existing tensor calls this first."""
+    if recorders:
+        recording.before_write(out)
+    if not out._storage.writable:
+        raise RuntimeError(f"{op}(): the tensor's memory is read-only; clone() it to write")
+    if not (may_overlap or out._layout.is_contiguous) and overlaps_itself(out._layout):
+        raise RuntimeError(
+            f"{op}(): unsupported operation: more than one element of the written-to tensor refers "
+            f"to a single memory location ({out._layout}); clone() it before writing"
+        )
+
+
+def handed_out(tensor: Tensor) -> Tensor:
+    """A tensor whose memory another library is about to get, and may write to."""
+    if recorders:
+        recording.before_write(tensor)
+    return tensor
+
+
+def computed(tensor: Tensor) -> Tensor:
+    """A copy of another library's memory cannot wait under `compile`: that may soon be refilled."""
+    return settled(tensor) if recorders else tensor
+
+
+def make_room(error: MemoryError) -> None:
+    """NumPy cannot use the freed blocks that the pool holds. Release them, for a second try."""
+    if isinstance(error, RuntimeError):  # our own allocators have done so already
+        raise error
+    memory.empty_cache()

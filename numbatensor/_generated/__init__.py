@@ -1,0 +1,1 @@
+"""Every public form of every op. Edit the declarations in `_ops`, and run `tools/generate.py`."""

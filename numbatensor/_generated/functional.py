@@ -1,0 +1,296 @@
+"""The functions of `nn.functional`. `tools/generate.py` writes this file from the declarations in `_ops`."""
+
+# mypy: ignore-errors
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from .._tensor.types import HOST
+from .._tensor.tensor import check_tensor
+from .._tensor.tensor import Tensor
+from .._ops.nn.padding import pad as _pad
+from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
+from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
+from .._ops.nn.layers import one_hot as _one_hot
+from .._ops.nn.layers import normalize as _normalize
+from .._ops.nn.layers import linear as _linear
+from .._ops.nn.layers import layer_norm as _layer_norm
+from .._ops.nn.layers import embedding as _embedding
+from .._ops.nn.interpolate import interpolate as _interpolate
+from .._ops.nn.activations import softmax as _softmax
+from .._ops.nn.activations import silu as _silu
+from .._ops.nn.activations import relu as _relu
+from .._ops.nn.activations import log_softmax as _log_softmax
+from .._ops.nn.activations import gelu as _gelu
+from .._ops.nn.activations import _implicit_dim
+from .._ops.nn.activations import _SILU
+from .._ops.elementwise.rounding import RELU
+from .._ops.arguments import Dims
+from .._dispatch.runner import make_room
+from .._dispatch.host import require_host
+from .._dispatch.host import number
+from .._dispatch.elementwise import apply
+from .._core.numbers import Number
+from .._core.numbers import NUMBER_TYPES
+from .._core.dtypes import dtype as DType
+from .._core.dtypes import as_dtype
+from .._core.arguments import integers
+from .._core.arguments import integer
+
+
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """`input`, or 0 where that is negative."""
+    if type(input) is not Tensor:
+        check_tensor(input, "relu", "input")
+    try:
+        return apply(RELU, input if inplace else None, input)
+    except MemoryError as error:
+        make_room(error)
+    return _relu(input, inplace)
+
+
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """`input * sigmoid(input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "silu", "input")
+    try:
+        return apply(_SILU, input if inplace else None, input)
+    except MemoryError as error:
+        make_room(error)
+    return _silu(input, inplace)
+
+
+def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+    """`input` times the normal distribution function of it, or with `"tanh"` nearly so."""
+    if type(input) is not Tensor:
+        check_tensor(input, "gelu", "input")
+    try:
+        return _gelu(input, approximate)
+    except MemoryError as error:
+        make_room(error)
+    return _gelu(input, approximate)
+
+
+def softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along a dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "softmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "softmax")
+    if type(_stacklevel) is not int:
+        _stacklevel = integer(_stacklevel, "softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "softmax")
+    try:
+        return input.softmax(_implicit_dim("softmax", input) if dim is None else dim, dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _softmax(input, dim, _stacklevel, dtype)
+
+
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """The logarithm of `softmax`, without its underflow."""
+    if type(input) is not Tensor:
+        check_tensor(input, "log_softmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "log_softmax")
+    if type(_stacklevel) is not int:
+        _stacklevel = integer(_stacklevel, "log_softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "log_softmax")
+    try:
+        return input.log_softmax(_implicit_dim("log_softmax", input) if dim is None else dim, dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _log_softmax(input, dim, _stacklevel, dtype)
+
+
+def interpolate(
+    input: Tensor,
+    size: int | Sequence[int] | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Tensor:
+    """Resize a batch of images, N x C x H x W: nearest, nearest-exact, bilinear or bicubic."""
+    if type(input) is not Tensor:
+        check_tensor(input, "interpolate", "input")
+    try:
+        return _interpolate(
+            input, size, scale_factor, mode, align_corners, recompute_scale_factor, antialias
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _interpolate(
+        input, size, scale_factor, mode, align_corners, recompute_scale_factor, antialias
+    )
+
+
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input @ weight.T + bias`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "linear", "input")
+    if input._type.backend is not HOST:
+        require_host("linear", input)
+    if type(weight) is not Tensor:
+        check_tensor(weight, "linear", "weight")
+    if weight._type.backend is not HOST:
+        require_host("linear", weight)
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "linear", "bias")
+        if bias._type.backend is not HOST:
+            require_host("linear", bias)
+    try:
+        return _linear(input, weight, bias)
+    except MemoryError as error:
+        make_room(error)
+    return _linear(input, weight, bias)
+
+
+def embedding(
+    input: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
+    """The rows of `weight` that `input` names. `max_norm` first shortens those rows in place.
+
+    `padding_idx`, `scale_grad_by_freq` and `sparse` concern only gradients.
+    """
+    if type(input) is not Tensor:
+        check_tensor(input, "embedding", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "embedding", "weight")
+    if padding_idx is not None:
+        if type(padding_idx) is not int:
+            padding_idx = integer(padding_idx, "embedding")
+    try:
+        return _embedding(
+            input, weight, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _embedding(input, weight, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
+
+
+def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
+    """For each index, a vector that is 1 there and 0 elsewhere. -1 counts the classes."""
+    if type(tensor) is not Tensor:
+        check_tensor(tensor, "one_hot", "tensor")
+    if type(num_classes) is not int:
+        num_classes = integer(num_classes, "one_hot")
+    try:
+        return _one_hot(tensor, num_classes)
+    except MemoryError as error:
+        make_room(error)
+    return _one_hot(tensor, num_classes)
+
+
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-05,
+) -> Tensor:
+    """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "layer_norm", "input")
+    normalized_shape = integers(normalized_shape, "layer_norm")
+    if weight is not None:
+        if type(weight) is not Tensor:
+            check_tensor(weight, "layer_norm", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "layer_norm", "bias")
+    try:
+        return _layer_norm(input, normalized_shape, weight, bias, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _layer_norm(input, normalized_shape, weight, bias, eps)
+
+
+def normalize(
+    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
+) -> Tensor:
+    """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
+    if type(input) is not Tensor:
+        check_tensor(input, "normalize", "input")
+    try:
+        return input.div(input.norm(p, dim, True).clamp_min_(eps), out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _normalize(input, p, dim, eps, out)
+
+
+def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
+    """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pixel_shuffle", "input")
+    if type(upscale_factor) is not int:
+        upscale_factor = integer(upscale_factor, "pixel_shuffle")
+    try:
+        return _pixel_shuffle(input, upscale_factor)
+    except MemoryError as error:
+        make_room(error)
+    return _pixel_shuffle(input, upscale_factor)
+
+
+def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
+    """The inverse of `pixel_shuffle`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pixel_unshuffle", "input")
+    if type(downscale_factor) is not int:
+        downscale_factor = integer(downscale_factor, "pixel_unshuffle")
+    try:
+        return _pixel_unshuffle(input, downscale_factor)
+    except MemoryError as error:
+        make_room(error)
+    return _pixel_unshuffle(input, downscale_factor)
+
+
+def pad(
+    input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | Tensor | None = None
+) -> Tensor:
+    """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pad", "input")
+    pad = integers(pad, "pad")
+    if value is not None:
+        if type(value) not in NUMBER_TYPES:
+            value = number(value, "pad")
+    try:
+        return _pad(input, pad, mode, value)
+    except MemoryError as error:
+        make_room(error)
+    return _pad(input, pad, mode, value)
+
+
+__all__ = [
+    "embedding",
+    "gelu",
+    "interpolate",
+    "layer_norm",
+    "linear",
+    "log_softmax",
+    "normalize",
+    "one_hot",
+    "pad",
+    "pixel_shuffle",
+    "pixel_unshuffle",
+    "relu",
+    "silu",
+    "softmax",
+]

@@ -1,0 +1,4516 @@
+"""The functions of the package, many of which are methods too. `tools/generate.py` writes this file from the declarations in `_ops`."""
+
+# mypy: ignore-errors
+
+from __future__ import annotations
+
+from typing import overload
+from typing import Unpack
+from typing import TypeGuard
+from typing import Literal
+from typing import Any
+from collections.abc import Sequence
+from .._tensor.types import HOST
+from .._tensor.tensor import view_of
+from .._tensor.tensor import check_tensor
+from .._tensor.tensor import allocate
+from .._tensor.tensor import Tensor
+from .._scalar.table import COPY
+from .._scalar.reductions import SOFTMAX
+from .._scalar.reductions import LOG_SOFTMAX
+from .._scalar.reductions import CUMSUM
+from .._scalar.reductions import CUMPROD
+from .._primitives.scatter import by_slice
+from .._primitives.scatter import by_element
+from .._primitives import gather as gathers
+from .._ops.tensor.printing import set_printoptions as _set_printoptions
+from .._ops.tensor.inspection import numel as _numel
+from .._ops.tensor.inspection import is_tensor as _is_tensor
+from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+from .._ops.tensor.inspection import is_complex as _is_complex
+from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
+from .._ops.spectral.fourier import stft as _stft
+from .._ops.sorting.searching import searchsorted as _searchsorted
+from .._ops.sorting.searching import isin as _isin
+from .._ops.sorting.searching import bincount as _bincount
+from .._ops.sorting.ordering import topk as _topk
+from .._ops.sorting.ordering import sort as _sort
+from .._ops.sorting.ordering import order_of
+from .._ops.sorting.ordering import median as _median
+from .._ops.sorting.ordering import argsort as _argsort
+from .._ops.sorting.ordering import _like
+from .._ops.sorting.distinct import unique as _unique
+from .._ops.results import Selected
+from .._ops.reduction.statistics import var as _var
+from .._ops.reduction.statistics import std as _std
+from .._ops.reduction.statistics import norm as _norm
+from .._ops.reduction.statistics import logsumexp as _logsumexp
+from .._ops.reduction.statistics import _spread
+from .._ops.reduction.statistics import _DEVIATION
+from .._ops.reduction.statistics import VARIANCE
+from .._ops.reduction.scans import softmax as _softmax
+from .._ops.reduction.scans import log_softmax as _log_softmax
+from .._ops.reduction.scans import cumsum as _cumsum
+from .._ops.reduction.scans import cumprod as _cumprod
+from .._ops.reduction.scans import _softmax as _softmax_
+from .._ops.reduction.reductions import sum as _sum
+from .._ops.reduction.reductions import prod as _prod
+from .._ops.reduction.reductions import nansum as _nansum
+from .._ops.reduction.reductions import min as _min
+from .._ops.reduction.reductions import mean as _mean
+from .._ops.reduction.reductions import max as _max
+from .._ops.reduction.reductions import inexact
+from .._ops.reduction.reductions import count_nonzero as _count_nonzero
+from .._ops.reduction.reductions import argmin as _argmin
+from .._ops.reduction.reductions import argmax as _argmax
+from .._ops.reduction.reductions import any as _any
+from .._ops.reduction.reductions import amin as _amin
+from .._ops.reduction.reductions import amax as _amax
+from .._ops.reduction.reductions import all as _all
+from .._ops.reduction.reductions import accumulator
+from .._ops.reduction.reductions import _truth_of_each
+from .._ops.reduction.reductions import _extreme
+from .._ops.reduction.reductions import _SUM
+from .._ops.reduction.reductions import _SMALLEST
+from .._ops.reduction.reductions import _PROD
+from .._ops.reduction.reductions import _MEAN
+from .._ops.reduction.reductions import _LARGEST
+from .._ops.reduction.reductions import _COUNT
+from .._ops.reduction.reductions import _ARGMIN
+from .._ops.reduction.reductions import _ARGMAX
+from .._ops.reduction.reductions import _ANY
+from .._ops.reduction.reductions import _AMIN
+from .._ops.reduction.reductions import _AMAX
+from .._ops.reduction.reductions import _ALL
+from .._ops.random.sampling import randperm as _randperm
+from .._ops.random.sampling import randn_like as _randn_like
+from .._ops.random.sampling import randn as _randn
+from .._ops.random.sampling import randint_like as _randint_like
+from .._ops.random.sampling import randint as _randint
+from .._ops.random.sampling import rand_like as _rand_like
+from .._ops.random.sampling import rand as _rand
+from .._ops.random.sampling import normal as _normal_
+from .._ops.random.sampling import multinomial as _multinomial
+from .._ops.random.sampling import bernoulli as _bernoulli
+from .._ops.random.sampling import _normal
+from .._ops.random.distributions import drawn
+from .._ops.manipulation.views import unsqueeze as _unsqueeze
+from .._ops.manipulation.views import unflatten as _unflatten
+from .._ops.manipulation.views import transpose as _transpose
+from .._ops.manipulation.views import t as _t
+from .._ops.manipulation.views import swapaxes as _swapaxes
+from .._ops.manipulation.views import squeeze as _squeeze
+from .._ops.manipulation.views import select as _select
+from .._ops.manipulation.views import reshape as _reshape
+from .._ops.manipulation.views import ravel as _ravel
+from .._ops.manipulation.views import permute as _permute
+from .._ops.manipulation.views import narrow as _narrow
+from .._ops.manipulation.views import movedim as _movedim
+from .._ops.manipulation.views import flatten as _flatten
+from .._ops.manipulation.views import expand
+from .._ops.manipulation.views import diagonal as _diagonal
+from .._ops.manipulation.views import detach as _detach
+from .._ops.manipulation.views import as_strided as _as_strided
+from .._ops.manipulation.splitting import vsplit as _vsplit
+from .._ops.manipulation.splitting import unbind as _unbind
+from .._ops.manipulation.splitting import tensor_split as _tensor_split
+from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
+from .._ops.manipulation.splitting import split as _split
+from .._ops.manipulation.splitting import hsplit as _hsplit
+from .._ops.manipulation.splitting import dsplit as _dsplit
+from .._ops.manipulation.splitting import chunk as _chunk
+from .._ops.manipulation.splitting import _split as _split_
+from .._ops.manipulation.rearranging import triu as _triu
+from .._ops.manipulation.rearranging import tril as _tril
+from .._ops.manipulation.rearranging import tile as _tile
+from .._ops.manipulation.rearranging import rot90 as _rot90
+from .._ops.manipulation.rearranging import roll as _roll
+from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
+from .._ops.manipulation.rearranging import repeat
+from .._ops.manipulation.rearranging import flipud as _flipud
+from .._ops.manipulation.rearranging import fliplr as _fliplr
+from .._ops.manipulation.rearranging import flip as _flip
+from .._ops.manipulation.rearranging import diag as _diag
+from .._ops.manipulation.rearranging import _with_dims
+from .._ops.manipulation.rearranging import _triangle
+from .._ops.manipulation.joining import vstack as _vstack
+from .._ops.manipulation.joining import stack as _stack
+from .._ops.manipulation.joining import hstack as _hstack
+from .._ops.manipulation.joining import dstack as _dstack
+from .._ops.manipulation.joining import column_stack as _column_stack
+from .._ops.manipulation.joining import cat as _cat
+from .._ops.manipulation.joining import _some
+from .._ops.manipulation.copying import zero_ as _zero_
+from .._ops.manipulation.copying import fill_ as _fill_
+from .._ops.manipulation.copying import clone as _clone
+from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
+from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_tensors
+from .._ops.manipulation.broadcasting import broadcast_shapes as _broadcast_shapes
+from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
+from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
+from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
+from .._ops.manipulation.broadcasting import _each
+from .._ops.manipulation.broadcasting import _as_matrix
+from .._ops.linalg.products import outer as _outer
+from .._ops.linalg.products import mv as _mv
+from .._ops.linalg.products import mm as _mm
+from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import dot as _dot
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import bmm as _bmm
+from .._ops.linalg.products import addmm as _addmm
+from .._ops.linalg.einsum import einsum as _einsum
+from .._ops.indexing.scatter import scatter_add_
+from .._ops.indexing.scatter import scatter_
+from .._ops.indexing.scatter import put
+from .._ops.indexing.scatter import index_fill_
+from .._ops.indexing.scatter import index_copy_
+from .._ops.indexing.scatter import index_add_
+from .._ops.indexing.masks import nonzero as _nonzero
+from .._ops.indexing.masks import masked_select as _masked_select
+from .._ops.indexing.masks import masked_scatter as _masked_scatter
+from .._ops.indexing.masks import masked_fill as _masked_fill
+from .._ops.indexing.masks import fill_where
+from .._ops.indexing.masks import argwhere as _argwhere
+from .._ops.indexing.masks import _stretched
+from .._ops.indexing.gather import take_along_dim as _take_along_dim
+from .._ops.indexing.gather import take as _take
+from .._ops.indexing.gather import index_select as _index_select
+from .._ops.indexing.gather import gather as _gather
+from .._ops.indexing.advanced import index_put_ as _index_put_
+from .._ops.elementwise.where import where as _where
+from .._ops.elementwise.transcendental import TANH
+from .._ops.elementwise.transcendental import TAN
+from .._ops.elementwise.transcendental import SQRT
+from .._ops.elementwise.transcendental import SINH
+from .._ops.elementwise.transcendental import SIN
+from .._ops.elementwise.transcendental import SIGMOID
+from .._ops.elementwise.transcendental import RSQRT
+from .._ops.elementwise.transcendental import RECIPROCAL
+from .._ops.elementwise.transcendental import LOG2
+from .._ops.elementwise.transcendental import LOG1P
+from .._ops.elementwise.transcendental import LOG10
+from .._ops.elementwise.transcendental import LOG
+from .._ops.elementwise.transcendental import EXPM1
+from .._ops.elementwise.transcendental import EXP2
+from .._ops.elementwise.transcendental import EXP
+from .._ops.elementwise.transcendental import ERF
+from .._ops.elementwise.transcendental import COSH
+from .._ops.elementwise.transcendental import COS
+from .._ops.elementwise.transcendental import ATAN2
+from .._ops.elementwise.transcendental import ATAN
+from .._ops.elementwise.transcendental import ASIN
+from .._ops.elementwise.transcendental import ACOS
+from .._ops.elementwise.rounding import round as _round
+from .._ops.elementwise.rounding import nan_to_num as _nan_to_num
+from .._ops.elementwise.rounding import clamp_min as _clamp_min
+from .._ops.elementwise.rounding import clamp_max as _clamp_max
+from .._ops.elementwise.rounding import clamp as _clamp
+from .._ops.elementwise.rounding import TRUNC
+from .._ops.elementwise.rounding import RELU
+from .._ops.elementwise.rounding import MINIMUM
+from .._ops.elementwise.rounding import MAXIMUM
+from .._ops.elementwise.rounding import FRAC
+from .._ops.elementwise.rounding import FLOOR
+from .._ops.elementwise.rounding import CEIL
+from .._ops.elementwise.complex_numbers import view_as_real as _view_as_real
+from .._ops.elementwise.complex_numbers import view_as_complex as _view_as_complex
+from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.complex_numbers import polar as _polar
+from .._ops.elementwise.complex_numbers import imag as _imag
+from .._ops.elementwise.complex_numbers import conj as _conj
+from .._ops.elementwise.complex_numbers import complex as _complex
+from .._ops.elementwise.complex_numbers import _CONJ
+from .._ops.elementwise.complex_numbers import ANGLE
+from .._ops.elementwise.comparison import isclose as _isclose
+from .._ops.elementwise.comparison import equal as _equal
+from .._ops.elementwise.comparison import allclose as _allclose
+from .._ops.elementwise.comparison import NE
+from .._ops.elementwise.comparison import LT
+from .._ops.elementwise.comparison import LE
+from .._ops.elementwise.comparison import ISNAN
+from .._ops.elementwise.comparison import ISINF
+from .._ops.elementwise.comparison import ISFINITE
+from .._ops.elementwise.comparison import GT
+from .._ops.elementwise.comparison import GE
+from .._ops.elementwise.comparison import EQ
+from .._ops.elementwise.bitwise import RIGHT_SHIFT
+from .._ops.elementwise.bitwise import LOGICAL_XOR
+from .._ops.elementwise.bitwise import LOGICAL_OR
+from .._ops.elementwise.bitwise import LOGICAL_NOT
+from .._ops.elementwise.bitwise import LOGICAL_AND
+from .._ops.elementwise.bitwise import LEFT_SHIFT
+from .._ops.elementwise.bitwise import BITWISE_XOR
+from .._ops.elementwise.bitwise import BITWISE_OR
+from .._ops.elementwise.bitwise import BITWISE_NOT
+from .._ops.elementwise.bitwise import BITWISE_AND
+from .._ops.elementwise.arithmetic import sub as _sub
+from .._ops.elementwise.arithmetic import scaled
+from .._ops.elementwise.arithmetic import result_type as _result_type
+from .._ops.elementwise.arithmetic import pow as _pow
+from .._ops.elementwise.arithmetic import lerp as _lerp
+from .._ops.elementwise.arithmetic import div as _div
+from .._ops.elementwise.arithmetic import addcmul as _addcmul
+from .._ops.elementwise.arithmetic import addcdiv as _addcdiv
+from .._ops.elementwise.arithmetic import add as _add
+from .._ops.elementwise.arithmetic import _scaled_sum
+from .._ops.elementwise.arithmetic import _rounded
+from .._ops.elementwise.arithmetic import _add_combined
+from .._ops.elementwise.arithmetic import _ONE
+from .._ops.elementwise.arithmetic import _ADDCMUL
+from .._ops.elementwise.arithmetic import SUB
+from .._ops.elementwise.arithmetic import SQUARE
+from .._ops.elementwise.arithmetic import SIGN
+from .._ops.elementwise.arithmetic import REMAINDER
+from .._ops.elementwise.arithmetic import NEG
+from .._ops.elementwise.arithmetic import MUL
+from .._ops.elementwise.arithmetic import HYPOT
+from .._ops.elementwise.arithmetic import FMOD
+from .._ops.elementwise.arithmetic import FLOOR_DIVIDE
+from .._ops.elementwise.arithmetic import DIV
+from .._ops.elementwise.arithmetic import COPYSIGN
+from .._ops.elementwise.arithmetic import ADD
+from .._ops.elementwise.arithmetic import ABS
+from .._ops.creation.ranges import logspace as _logspace
+from .._ops.creation.ranges import linspace as _linspace
+from .._ops.creation.ranges import hann_window as _hann_window
+from .._ops.creation.ranges import arange as _arange
+from .._ops.creation.ranges import _vector
+from .._ops.creation.ranges import _spaced
+from .._ops.creation.factories import zeros_like as _zeros_like
+from .._ops.creation.factories import zeros as _zeros
+from .._ops.creation.factories import ones_like as _ones_like
+from .._ops.creation.factories import ones as _ones
+from .._ops.creation.factories import full_like as _full_like
+from .._ops.creation.factories import full as _full
+from .._ops.creation.factories import filled
+from .._ops.creation.factories import eye as _eye
+from .._ops.creation.factories import empty_strided as _empty_strided
+from .._ops.creation.factories import empty_like as _empty_like
+from .._ops.creation.factories import empty as _empty
+from .._ops.creation.data import tensor as _tensor
+from .._ops.creation.data import frombuffer as _frombuffer
+from .._ops.creation.data import as_tensor as _as_tensor
+from .._ops.creation.data import _from_data
+from .._ops.arguments import type_like
+from .._ops.arguments import tensor_like
+from .._ops.arguments import new_type
+from .._ops.arguments import Tensors
+from .._ops.arguments import Sizes
+from .._ops.arguments import Options
+from .._ops.arguments import Operand
+from .._ops.arguments import Dims
+from .._dispatch.runner import make_room
+from .._dispatch.reducing import scanned
+from .._dispatch.reducing import reduced
+from .._dispatch.reducing import located
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.masks import picked
+from .._dispatch.masks import all_nonzero
+from .._dispatch.linalg import product
+from .._dispatch.joining import join
+from .._dispatch.indexing import scattered
+from .._dispatch.indexing import gathered
+from .._dispatch.host import require_host
+from .._dispatch.host import number
+from .._dispatch.host import from_numpy as _from_numpy
+from .._dispatch.elementwise import apply
+from .._dispatch.copying import in_rows
+from .._dispatch.copying import fill
+from .._dispatch.copying import copied
+from .._dispatch.copying import cloned
+from .._dispatch.copying import cast
+from .._core.numbers import Number
+from .._core.numbers import NUMBER_TYPES
+from .._core.layout import row_major
+from .._core.layout import Size
+from .._core.generator import Generator
+from .._core.formats import memory_format as MemoryFormat
+from .._core.formats import like
+from .._core.dtypes import dtype as DType
+from .._core.dtypes import as_dtype
+from .._core.devices import DeviceLike
+from .._core.arguments import spread
+from .._core.arguments import one_or_more
+from .._core.arguments import integers
+from .._core.arguments import integer
+from .._core.arguments import flag
+from .._core.arguments import by_numpy_name
+from .._core.arguments import Array
+from .._core import views
+from .._core import reshaping
+from .._core import formats
+
+
+def from_numpy(ndarray: Array, /) -> Tensor:
+    """A tensor that shares the array's memory, with any strides. Read-only stays read-only."""
+    try:
+        return _from_numpy(ndarray)
+    except MemoryError as error:
+        make_room(error)
+    return _from_numpy(ndarray)
+
+
+def tensor(
+    data: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
+    if dtype is not None:
+        dtype = as_dtype(dtype, "tensor")
+    try:
+        return _from_data("tensor", data, dtype, device, options, copy=True)
+    except MemoryError as error:
+        make_room(error)
+    return _tensor(data, dtype=dtype, device=device, **options)
+
+
+def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
+    """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
+    if dtype is not None:
+        dtype = as_dtype(dtype, "as_tensor")
+    try:
+        return _from_data("as_tensor", data, dtype, device, {}, copy=False)
+    except MemoryError as error:
+        make_room(error)
+    return _as_tensor(data, dtype, device)
+
+
+def frombuffer(
+    buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
+) -> Tensor:
+    """A vector that shares the memory of a buffer, such as bytes. Read-only stays read-only."""
+    dtype = as_dtype(dtype, "frombuffer")
+    if type(count) is not int:
+        count = integer(count, "frombuffer")
+    if type(offset) is not int:
+        offset = integer(offset, "frombuffer")
+    try:
+        return _frombuffer(
+            buffer, dtype=dtype, count=count, offset=offset, requires_grad=requires_grad
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _frombuffer(buffer, dtype=dtype, count=count, offset=offset, requires_grad=requires_grad)
+
+
+def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The square root."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sqrt", "input")
+    return apply(SQRT, out, input)
+
+
+def sqrt_(input: Tensor) -> Tensor:
+    """`sqrt`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sqrt_", "input")
+    return apply(SQRT, out, input)
+
+
+def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / sqrt(input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rsqrt", "input")
+    return apply(RSQRT, out, input)
+
+
+def rsqrt_(input: Tensor) -> Tensor:
+    """`rsqrt`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "rsqrt_", "input")
+    return apply(RSQRT, out, input)
+
+
+def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "reciprocal", "input")
+    return apply(RECIPROCAL, out, input)
+
+
+def reciprocal_(input: Tensor) -> Tensor:
+    """`reciprocal`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "reciprocal_", "input")
+    return apply(RECIPROCAL, out, input)
+
+
+def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The exponential."""
+    if type(input) is not Tensor:
+        check_tensor(input, "exp", "input")
+    return apply(EXP, out, input)
+
+
+def exp_(input: Tensor) -> Tensor:
+    """`exp`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "exp_", "input")
+    return apply(EXP, out, input)
+
+
+def exp2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`2 ** input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "exp2", "input")
+    return apply(EXP2, out, input)
+
+
+def exp2_(input: Tensor) -> Tensor:
+    """`exp2`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "exp2_", "input")
+    return apply(EXP2, out, input)
+
+
+def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`exp(input) - 1`, accurate near 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "expm1", "input")
+    return apply(EXPM1, out, input)
+
+
+def expm1_(input: Tensor) -> Tensor:
+    """`expm1`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "expm1_", "input")
+    return apply(EXPM1, out, input)
+
+
+def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The natural logarithm."""
+    if type(input) is not Tensor:
+        check_tensor(input, "log", "input")
+    return apply(LOG, out, input)
+
+
+def log_(input: Tensor) -> Tensor:
+    """`log`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "log_", "input")
+    return apply(LOG, out, input)
+
+
+def log2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 2."""
+    if type(input) is not Tensor:
+        check_tensor(input, "log2", "input")
+    return apply(LOG2, out, input)
+
+
+def log2_(input: Tensor) -> Tensor:
+    """`log2`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "log2_", "input")
+    return apply(LOG2, out, input)
+
+
+def log10(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 10."""
+    if type(input) is not Tensor:
+        check_tensor(input, "log10", "input")
+    return apply(LOG10, out, input)
+
+
+def log10_(input: Tensor) -> Tensor:
+    """`log10`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "log10_", "input")
+    return apply(LOG10, out, input)
+
+
+def log1p(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`log(1 + input)`, accurate near 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "log1p", "input")
+    return apply(LOG1P, out, input)
+
+
+def log1p_(input: Tensor) -> Tensor:
+    """`log1p`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "log1p_", "input")
+    return apply(LOG1P, out, input)
+
+
+def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sin", "input")
+    return apply(SIN, out, input)
+
+
+def sin_(input: Tensor) -> Tensor:
+    """`sin`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sin_", "input")
+    return apply(SIN, out, input)
+
+
+def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The cosine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cos", "input")
+    return apply(COS, out, input)
+
+
+def cos_(input: Tensor) -> Tensor:
+    """`cos`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "cos_", "input")
+    return apply(COS, out, input)
+
+
+def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tangent."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tan", "input")
+    return apply(TAN, out, input)
+
+
+def tan_(input: Tensor) -> Tensor:
+    """`tan`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "tan_", "input")
+    return apply(TAN, out, input)
+
+
+def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "asin", "input")
+    return apply(ASIN, out, input)
+
+
+def asin_(input: Tensor) -> Tensor:
+    """`asin`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "asin_", "input")
+    return apply(ASIN, out, input)
+
+
+def acos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "acos", "input")
+    return apply(ACOS, out, input)
+
+
+def acos_(input: Tensor) -> Tensor:
+    """`acos`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "acos_", "input")
+    return apply(ACOS, out, input)
+
+
+def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse tangent."""
+    if type(input) is not Tensor:
+        check_tensor(input, "atan", "input")
+    return apply(ATAN, out, input)
+
+
+def atan_(input: Tensor) -> Tensor:
+    """`atan`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "atan_", "input")
+    return apply(ATAN, out, input)
+
+
+def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic sine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sinh", "input")
+    return apply(SINH, out, input)
+
+
+def sinh_(input: Tensor) -> Tensor:
+    """`sinh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sinh_", "input")
+    return apply(SINH, out, input)
+
+
+def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic cosine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cosh", "input")
+    return apply(COSH, out, input)
+
+
+def cosh_(input: Tensor) -> Tensor:
+    """`cosh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "cosh_", "input")
+    return apply(COSH, out, input)
+
+
+def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic tangent."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tanh", "input")
+    return apply(TANH, out, input)
+
+
+def tanh_(input: Tensor) -> Tensor:
+    """`tanh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "tanh_", "input")
+    return apply(TANH, out, input)
+
+
+def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / (1 + exp(-input))`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sigmoid", "input")
+    return apply(SIGMOID, out, input)
+
+
+def sigmoid_(input: Tensor) -> Tensor:
+    """`sigmoid`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sigmoid_", "input")
+    return apply(SIGMOID, out, input)
+
+
+def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The error function."""
+    if type(input) is not Tensor:
+        check_tensor(input, "erf", "input")
+    return apply(ERF, out, input)
+
+
+def erf_(input: Tensor) -> Tensor:
+    """`erf`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "erf_", "input")
+    return apply(ERF, out, input)
+
+
+def atan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The angle of the point at x = `other` and y = `input`."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "atan2", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "atan2", "other")
+    return apply(ATAN2, out, input, other)
+
+
+def neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`-input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "neg", "input")
+    return apply(NEG, out, input)
+
+
+def neg_(input: Tensor) -> Tensor:
+    """`neg`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "neg_", "input")
+    return apply(NEG, out, input)
+
+
+def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The absolute value."""
+    if type(input) is not Tensor:
+        check_tensor(input, "abs", "input")
+    return apply(ABS, out, input)
+
+
+def abs_(input: Tensor) -> Tensor:
+    """`abs`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "abs_", "input")
+    return apply(ABS, out, input)
+
+
+def sign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """-1, 0 or 1; NaN gives 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sign", "input")
+    return apply(SIGN, out, input)
+
+
+def copysign(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The size of `input`, with the sign of `other`."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "copysign", "input")
+    return apply(COPYSIGN, out, input, other)
+
+
+def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input * input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "square", "input")
+    return apply(SQUARE, out, input)
+
+
+def square_(input: Tensor) -> Tensor:
+    """`square`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "square_", "input")
+    return apply(SQUARE, out, input)
+
+
+def mul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input * other`."""
+    return apply(MUL, out, input, other)
+
+
+def true_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input / other`."""
+    return apply(DIV, out, input, other)
+
+
+def floor_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input / other`, rounded down."""
+    return apply(FLOOR_DIVIDE, out, input, other)
+
+
+def remainder(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input % other`, with the sign of `other`."""
+    return apply(REMAINDER, out, input, other)
+
+
+def fmod(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The remainder of `input / other`, with the sign of `input`."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "fmod", "input")
+    return apply(FMOD, out, input, other)
+
+
+def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`sqrt(input**2 + other**2)`, without overflow."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "hypot", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "hypot", "other")
+    return apply(HYPOT, out, input, other)
+
+
+def result_type(tensor: Operand, other: Operand) -> DType:
+    """The dtype of `tensor + other`."""
+    try:
+        return _result_type(tensor, other)
+    except MemoryError as error:
+        make_room(error)
+    return _result_type(tensor, other)
+
+
+def add(
+    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
+) -> Tensor:
+    """`input + alpha * other`."""
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "add")
+    try:
+        return (
+            apply(ADD, out, input, other)
+            if alpha is _ONE
+            else _scaled_sum(ADD, out, input, other, alpha)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _add(input, other, alpha=alpha, out=out)
+
+
+def sub(
+    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
+) -> Tensor:
+    """`input - alpha * other`."""
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "sub")
+    try:
+        return (
+            apply(SUB, out, input, other)
+            if alpha is _ONE
+            else _scaled_sum(SUB, out, input, other, alpha)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _sub(input, other, alpha=alpha, out=out)
+
+
+def div(
+    input: Operand,
+    other: Operand,
+    *,
+    rounding_mode: Literal["trunc", "floor"] | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`input / other`: a true quotient, or one rounded toward zero or down."""
+    try:
+        return (
+            apply(DIV, out, input, other)
+            if rounding_mode is None
+            else _rounded(out, input, other, rounding_mode)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _div(input, other, rounding_mode=rounding_mode, out=out)
+
+
+def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input ** exponent`."""
+    try:
+        return _pow(input, exponent, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _pow(input, exponent, out=out)
+
+
+def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input + weight * (end - input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "lerp", "input")
+    if type(end) is not Tensor:
+        check_tensor(end, "lerp", "end")
+    try:
+        return _lerp(input, end, weight, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _lerp(input, end, weight, out=out)
+
+
+def addcmul(
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    *,
+    value: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`input + value * tensor1 * tensor2`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "addcmul", "input")
+    if type(tensor1) is not Tensor:
+        check_tensor(tensor1, "addcmul", "tensor1")
+    if type(tensor2) is not Tensor:
+        check_tensor(tensor2, "addcmul", "tensor2")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "addcmul")
+    try:
+        return _add_combined(_ADDCMUL, out, value, input, tensor1, tensor2)
+    except MemoryError as error:
+        make_room(error)
+    return _addcmul(input, tensor1, tensor2, value=value, out=out)
+
+
+def addcdiv(
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    *,
+    value: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`input + value * tensor1 / tensor2`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "addcdiv", "input")
+    if type(tensor1) is not Tensor:
+        check_tensor(tensor1, "addcdiv", "tensor1")
+    if type(tensor2) is not Tensor:
+        check_tensor(tensor2, "addcdiv", "tensor2")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "addcdiv")
+    try:
+        return _addcdiv(input, tensor1, tensor2, value=value, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _addcdiv(input, tensor1, tensor2, value=value, out=out)
+
+
+@overload
+def atleast_1d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_1d(*tensors: Any) -> Any:
+    """Each tensor, with a 0-d one seen as a vector."""
+    try:
+        return _each("atleast_1d", tensors, lambda each: each if each.ndim else each[None])
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_1d(*tensors)
+
+
+@overload
+def atleast_2d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_2d(*tensors: Any) -> Any:
+    """Each tensor, with a vector seen as one row."""
+    try:
+        return _each("atleast_2d", tensors, _as_matrix)
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_2d(*tensors)
+
+
+@overload
+def atleast_3d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_3d(*tensors: Any) -> Any:
+    """Each tensor, with a matrix given a last dimension of size 1."""
+    try:
+        return _each("atleast_3d", tensors, lambda x: x if x.ndim > 2 else _as_matrix(x)[..., None])
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_3d(*tensors)
+
+
+def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
+    """The shape to which all of these broadcast."""
+    try:
+        return _broadcast_shapes(*shapes)
+    except MemoryError as error:
+        make_room(error)
+    return _broadcast_shapes(*shapes)
+
+
+def broadcast_tensors(*tensors: Tensor) -> Tensors:
+    """Views of the tensors, expanded to one shape."""
+    try:
+        return _broadcast_tensors(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _broadcast_tensors(*tensors)
+
+
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> Tensors:
+    """Views of vectors, each expanded along all the others. `"xy"` swaps the first two."""
+    try:
+        return _meshgrid(*tensors, indexing=indexing)
+    except MemoryError as error:
+        make_room(error)
+    return _meshgrid(*tensors, indexing=indexing)
+
+
+def cat(
+    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+) -> Tensor:
+    """Join tensors along a dimension, in their common dtype."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "cat")
+    if type(dim) is not int:
+        dim = integer(dim, "cat")
+    try:
+        return join("cat", tensors, dim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _cat(tensors, dim, out=out)
+
+
+concat = cat
+
+
+concatenate = cat
+
+
+def stack(
+    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+) -> Tensor:
+    """Join tensors of one shape along a new dimension."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "stack")
+    if type(dim) is not int:
+        dim = integer(dim, "stack")
+    try:
+        return join("stack", tensors, dim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _stack(tensors, dim, out=out)
+
+
+def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 0, with vectors as rows."""
+    try:
+        return _cat(_atleast_2d(_some("vstack", tensors)), 0, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _vstack(tensors, out=out)
+
+
+def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 1, or vectors end to end."""
+    try:
+        return _hstack(tensors, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _hstack(tensors, out=out)
+
+
+def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 2, with matrices as planes."""
+    try:
+        return _cat(_atleast_3d(_some("dstack", tensors)), 2, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _dstack(tensors, out=out)
+
+
+def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 1, with vectors as columns."""
+    try:
+        return _column_stack(tensors, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _column_stack(tensors, out=out)
+
+
+def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
+    if type(input) is not Tensor:
+        check_tensor(input, "matmul", "input")
+    if input._type.backend is not HOST:
+        require_host("matmul", input)
+    if type(other) is not Tensor:
+        check_tensor(other, "matmul", "other")
+    if other._type.backend is not HOST:
+        require_host("matmul", other)
+    try:
+        result = cast(product("matmul", input, other), input._type.dtype)
+        return result if out is None else copy_to_out("matmul", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matmul(input, other)
+    return result if out is None else copy_to_out("matmul", result, out)
+
+
+def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of two matrices."""
+    if type(input) is not Tensor:
+        check_tensor(input, "mm", "input")
+    if input._type.backend is not HOST:
+        require_host("mm", input)
+    if type(mat2) is not Tensor:
+        check_tensor(mat2, "mm", "mat2")
+    if mat2._type.backend is not HOST:
+        require_host("mm", mat2)
+    try:
+        result = _mm(input, mat2)
+        return result if out is None else copy_to_out("mm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mm(input, mat2)
+    return result if out is None else copy_to_out("mm", result, out)
+
+
+def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The products of two batches of matrices, of one length."""
+    if type(input) is not Tensor:
+        check_tensor(input, "bmm", "input")
+    if input._type.backend is not HOST:
+        require_host("bmm", input)
+    if type(mat2) is not Tensor:
+        check_tensor(mat2, "bmm", "mat2")
+    if mat2._type.backend is not HOST:
+        require_host("bmm", mat2)
+    try:
+        result = _bmm(input, mat2)
+        return result if out is None else copy_to_out("bmm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _bmm(input, mat2)
+    return result if out is None else copy_to_out("bmm", result, out)
+
+
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
+    if type(input) is not Tensor:
+        check_tensor(input, "mv", "input")
+    if input._type.backend is not HOST:
+        require_host("mv", input)
+    if type(vec) is not Tensor:
+        check_tensor(vec, "mv", "vec")
+    if vec._type.backend is not HOST:
+        require_host("mv", vec)
+    try:
+        result = _mv(input, vec)
+        return result if out is None else copy_to_out("mv", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mv(input, vec)
+    return result if out is None else copy_to_out("mv", result, out)
+
+
+def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inner product of two vectors, with no conjugation."""
+    if type(input) is not Tensor:
+        check_tensor(input, "dot", "input")
+    if input._type.backend is not HOST:
+        require_host("dot", input)
+    if type(tensor) is not Tensor:
+        check_tensor(tensor, "dot", "tensor")
+    if tensor._type.backend is not HOST:
+        require_host("dot", tensor)
+    try:
+        result = _dot(input, tensor)
+        return result if out is None else copy_to_out("dot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _dot(input, tensor)
+    return result if out is None else copy_to_out("dot", result, out)
+
+
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of every product of an element of one vector and one of the other."""
+    if type(input) is not Tensor:
+        check_tensor(input, "outer", "input")
+    if type(vec2) is not Tensor:
+        check_tensor(vec2, "outer", "vec2")
+    try:
+        return _outer(input, vec2, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _outer(input, vec2, out=out)
+
+
+def cross(
+    input: Tensor,
+    other: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The cross products of vectors along a dimension of size 3, by default the first such."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cross")
+    if type(input) is not Tensor:
+        check_tensor(input, "cross", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "cross", "other")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "cross")
+    try:
+        result = _cross(input, other, dim)
+        return result if out is None else copy_to_out("cross", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _cross(input, other, dim)
+    return result if out is None else copy_to_out("cross", result, out)
+
+
+def addmm(
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * (mat1 @ mat2)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "addmm", "input")
+    if input._type.backend is not HOST:
+        require_host("addmm", input)
+    if type(mat1) is not Tensor:
+        check_tensor(mat1, "addmm", "mat1")
+    if mat1._type.backend is not HOST:
+        require_host("addmm", mat1)
+    if type(mat2) is not Tensor:
+        check_tensor(mat2, "addmm", "mat2")
+    if mat2._type.backend is not HOST:
+        require_host("addmm", mat2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addmm")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addmm")
+    try:
+        result = _addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addmm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addmm", result, out)
+
+
+def empty(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor whose elements are not initialised."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "empty")
+            break
+    else:
+        size = sizes
+    ttype = new_type("empty", dtype, device, options, out)
+    try:
+        return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+
+
+def zeros(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor of zeros."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "zeros")
+            break
+    else:
+        size = sizes
+    ttype = new_type("zeros", dtype, device, options, out)
+    try:
+        result = filled("zeros", row_major(size), ttype, 0)
+        return result if out is None else copy_to_out("zeros", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _zeros(size, ttype=ttype)
+    return result if out is None else copy_to_out("zeros", result, out)
+
+
+def ones(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor of ones."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "ones")
+            break
+    else:
+        size = sizes
+    ttype = new_type("ones", dtype, device, options, out)
+    try:
+        result = filled("ones", row_major(size), ttype, 1)
+        return result if out is None else copy_to_out("ones", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _ones(size, ttype=ttype)
+    return result if out is None else copy_to_out("ones", result, out)
+
+
+def full(
+    size: Sequence[int],
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor of one value, whose type gives the dtype unless that is named."""
+    size = integers(size, "full")
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "full")
+    ttype = new_type("full", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _full(size, fill_value, ttype=ttype, dtype=dtype)
+        return result if out is None else copy_to_out("full", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _full(size, fill_value, ttype=ttype, dtype=dtype)
+    return result if out is None else copy_to_out("full", result, out)
+
+
+def eye(
+    n: int,
+    m: int | None = None,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A matrix with ones on its diagonal and zeros elsewhere."""
+    if type(n) is not int:
+        n = integer(n, "eye")
+    if m is not None:
+        if type(m) is not int:
+            m = integer(m, "eye")
+    ttype = new_type("eye", dtype, device, options, out)
+    try:
+        result = _eye(n, m, ttype=ttype)
+        return result if out is None else copy_to_out("eye", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _eye(n, m, ttype=ttype)
+    return result if out is None else copy_to_out("eye", result, out)
+
+
+def empty_strided(
+    size: Sequence[int],
+    stride: Sequence[int],
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """An uninitialised tensor with these strides."""
+    size = integers(size, "empty_strided")
+    stride = integers(stride, "empty_strided")
+    ttype = new_type("empty_strided", dtype, device, options, None)
+    try:
+        return _empty_strided(size, stride, ttype=ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _empty_strided(size, stride, ttype=ttype)
+
+
+def empty_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "empty_like", "input")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("empty_like", input, dtype, device, options)
+    )
+    try:
+        return allocate(like(input._layout, memory_format, "empty_like"), ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _empty_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def zeros_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "zeros_like", "input")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("zeros_like", input, dtype, device, options)
+    )
+    try:
+        return filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
+    except MemoryError as error:
+        make_room(error)
+    return _zeros_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def ones_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ones_like", "input")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("ones_like", input, dtype, device, options)
+    )
+    try:
+        return filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
+    except MemoryError as error:
+        make_room(error)
+    return _ones_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def full_like(
+    input: Tensor,
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`full`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "full_like", "input")
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "full_like")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("full_like", input, dtype, device, options)
+    )
+    try:
+        return filled(
+            "full_like", like(input._layout, memory_format, "full_like"), ttype, fill_value
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _full_like(input, fill_value, ttype=ttype, memory_format=memory_format)
+
+
+def arange(
+    start: Number | Tensor | None = None,
+    end: Number | Tensor | None = None,
+    step: Number | Tensor = 1,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
+    if start is not None:
+        if type(start) not in NUMBER_TYPES:
+            start = number(start, "arange")
+    if end is not None:
+        if type(end) not in NUMBER_TYPES:
+            end = number(end, "arange")
+    if type(step) not in NUMBER_TYPES:
+        step = number(step, "arange")
+    ttype = new_type("arange", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
+        return result if out is None else copy_to_out("arange", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("arange", result, out)
+
+
+def linspace(
+    start: Number | Tensor,
+    end: Number | Tensor,
+    steps: int,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """So many evenly spaced values from `start` to `end`, both included."""
+    if type(steps) is not int:
+        steps = integer(steps, "linspace")
+    ttype = new_type("linspace", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+        return result if out is None else copy_to_out("linspace", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("linspace", result, out)
+
+
+def logspace(
+    start: Number | Tensor,
+    end: Number | Tensor,
+    steps: int,
+    base: Number | Tensor = 10.0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`base` to the powers that `linspace` gives."""
+    if type(steps) is not int:
+        steps = integer(steps, "logspace")
+    if type(base) not in NUMBER_TYPES:
+        base = number(base, "logspace")
+    ttype = new_type("logspace", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
+        return result if out is None else copy_to_out("logspace", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("logspace", result, out)
+
+
+def hann_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The Hann window: periodic, as `stft` wants it, or symmetric."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "hann_window")
+    ttype = new_type("hann_window", dtype, device, options, None)
+    try:
+        return _hann_window(window_length, periodic, ttype=ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _hann_window(window_length, periodic, ttype=ttype)
+
+
+def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "logical_not", "input")
+    return apply(LOGICAL_NOT, out, input)
+
+
+def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether both are not zero."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "logical_and", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "logical_and", "other")
+    return apply(LOGICAL_AND, out, input, other)
+
+
+def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether either is not zero."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "logical_or", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "logical_or", "other")
+    return apply(LOGICAL_OR, out, input, other)
+
+
+def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether just one is not zero."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "logical_xor", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "logical_xor", "other")
+    return apply(LOGICAL_XOR, out, input, other)
+
+
+def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`~input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_not", "input")
+    return apply(BITWISE_NOT, out, input)
+
+
+def bitwise_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input & other`."""
+    return apply(BITWISE_AND, out, input, other)
+
+
+def bitwise_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input | other`."""
+    return apply(BITWISE_OR, out, input, other)
+
+
+def bitwise_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input ^ other`."""
+    return apply(BITWISE_XOR, out, input, other)
+
+
+def bitwise_left_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input << other`."""
+    return apply(LEFT_SHIFT, out, input, other)
+
+
+def bitwise_right_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input >> other`."""
+    return apply(RIGHT_SHIFT, out, input, other)
+
+
+def eq(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input == other`."""
+    return apply(EQ, out, input, other)
+
+
+def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input != other`."""
+    return apply(NE, out, input, other)
+
+
+def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input < other`."""
+    return apply(LT, out, input, other)
+
+
+def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input <= other`."""
+    return apply(LE, out, input, other)
+
+
+def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input > other`."""
+    return apply(GT, out, input, other)
+
+
+def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input >= other`."""
+    return apply(GE, out, input, other)
+
+
+def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is NaN."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isnan", "input")
+    return apply(ISNAN, out, input)
+
+
+def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is infinite."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isinf", "input")
+    return apply(ISINF, out, input)
+
+
+def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is neither infinite nor NaN."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isfinite", "input")
+    return apply(ISFINITE, out, input)
+
+
+def equal(input: Tensor, other: Tensor) -> bool:
+    """Whether two tensors have the same shape and the same values."""
+    if type(input) is not Tensor:
+        check_tensor(input, "equal", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "equal", "other")
+    try:
+        return _equal(input, other)
+    except MemoryError as error:
+        make_room(error)
+    return _equal(input, other)
+
+
+def isclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> Tensor:
+    """Whether `|input - other| <= atol + rtol * |other|`, or the two are equal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isclose", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "isclose", "other")
+    rtol = float(number(rtol, "isclose").real)
+    atol = float(number(atol, "isclose").real)
+    try:
+        return _isclose(input, other, rtol, atol, equal_nan)
+    except MemoryError as error:
+        make_room(error)
+    return _isclose(input, other, rtol, atol, equal_nan)
+
+
+def allclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> bool:
+    """Whether `isclose` holds everywhere."""
+    if type(input) is not Tensor:
+        check_tensor(input, "allclose", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "allclose", "other")
+    rtol = float(number(rtol, "allclose").real)
+    atol = float(number(atol, "allclose").real)
+    try:
+        return all_nonzero(_isclose(input, other, rtol, atol, equal_nan))
+    except MemoryError as error:
+        make_room(error)
+    return _allclose(input, other, rtol, atol, equal_nan)
+
+
+def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The angle from the positive real axis."""
+    if type(input) is not Tensor:
+        check_tensor(input, "angle", "input")
+    return apply(ANGLE, out, input)
+
+
+def conj(input: Tensor) -> Tensor:
+    """The complex conjugate, as a copy; a real tensor is returned as it is."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conj", "input")
+    try:
+        return apply(_CONJ, None, input) if input.dtype.is_complex else input
+    except MemoryError as error:
+        make_room(error)
+    return _conj(input)
+
+
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these parts."""
+    if type(real) is not Tensor:
+        check_tensor(real, "complex", "real")
+    if type(imag) is not Tensor:
+        check_tensor(imag, "complex", "imag")
+    try:
+        return _complex(real, imag, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _complex(real, imag, out=out)
+
+
+def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these absolute values and angles."""
+    if type(abs) is not Tensor:
+        check_tensor(abs, "polar", "abs")
+    if type(angle) is not Tensor:
+        check_tensor(angle, "polar", "angle")
+    try:
+        return _polar(abs, angle, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _polar(abs, angle, out=out)
+
+
+def view_as_real(input: Tensor) -> Tensor:
+    """A view of complex numbers as pairs, in a new last dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "view_as_real", "input")
+    try:
+        return _view_as_real(input)
+    except MemoryError as error:
+        make_room(error)
+    return _view_as_real(input)
+
+
+def view_as_complex(input: Tensor) -> Tensor:
+    """A view of the pairs in the last dimension as complex numbers."""
+    if type(input) is not Tensor:
+        check_tensor(input, "view_as_complex", "input")
+    try:
+        return _view_as_complex(input)
+    except MemoryError as error:
+        make_room(error)
+    return _view_as_complex(input)
+
+
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts; a real tensor is returned as it is."""
+    if type(input) is not Tensor:
+        check_tensor(input, "real", "input")
+    try:
+        return _view_as_real(input)[..., 0] if input.dtype.is_complex else input
+    except MemoryError as error:
+        make_room(error)
+    return _real(input)
+
+
+def imag(input: Tensor) -> Tensor:
+    """A view of the imaginary parts."""
+    if type(input) is not Tensor:
+        check_tensor(input, "imag", "input")
+    try:
+        return _imag(input)
+    except MemoryError as error:
+        make_room(error)
+    return _imag(input)
+
+
+def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded down."""
+    if type(input) is not Tensor:
+        check_tensor(input, "floor", "input")
+    return apply(FLOOR, out, input)
+
+
+def floor_(input: Tensor) -> Tensor:
+    """`floor`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "floor_", "input")
+    return apply(FLOOR, out, input)
+
+
+def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded up."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ceil", "input")
+    return apply(CEIL, out, input)
+
+
+def ceil_(input: Tensor) -> Tensor:
+    """`ceil`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "ceil_", "input")
+    return apply(CEIL, out, input)
+
+
+def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded toward zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "trunc", "input")
+    return apply(TRUNC, out, input)
+
+
+def trunc_(input: Tensor) -> Tensor:
+    """`trunc`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "trunc_", "input")
+    return apply(TRUNC, out, input)
+
+
+def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input - trunc(input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "frac", "input")
+    return apply(FRAC, out, input)
+
+
+def frac_(input: Tensor) -> Tensor:
+    """`frac`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "frac_", "input")
+    return apply(FRAC, out, input)
+
+
+def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The larger of each pair, or NaN if either is."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "maximum", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "maximum", "other")
+    return apply(MAXIMUM, out, input, other)
+
+
+def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The smaller of each pair, or NaN if either is."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "minimum", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "minimum", "other")
+    return apply(MINIMUM, out, input, other)
+
+
+def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, or 0 where that is negative."""
+    if type(input) is not Tensor:
+        check_tensor(input, "relu", "input")
+    return apply(RELU, out, input)
+
+
+def relu_(input: Tensor) -> Tensor:
+    """`relu`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "relu_", "input")
+    return apply(RELU, out, input)
+
+
+def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded to so many decimal places, and ties to even."""
+    if type(input) is not Tensor:
+        check_tensor(input, "round", "input")
+    if type(decimals) is not int:
+        decimals = integer(decimals, "round")
+    try:
+        return _round(input, decimals=decimals, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _round(input, decimals=decimals, out=out)
+
+
+def round_(input: Tensor, *, decimals: int = 0) -> Tensor:
+    """`round`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "round_", "input")
+    if type(decimals) is not int:
+        decimals = integer(decimals, "round_")
+    try:
+        return _round(input, decimals=decimals, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _round(input, decimals=decimals, out=out)
+
+
+def clamp(
+    input: Tensor,
+    min: Operand | None = None,
+    max: Operand | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`input`, held between two limits, of which one may be missing. `max` has the last word."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp", "input")
+    try:
+        return _clamp(input, min, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp(input, min, max, out=out)
+
+
+clip = clamp
+
+
+def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """`clamp`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_", "input")
+    try:
+        return _clamp(input, min, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp(input, min, max, out=out)
+
+
+clip_ = clamp_
+
+
+def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input`, raised to a limit."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_min", "input")
+    try:
+        return _clamp(input, min, None, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_min(input, min, out=out)
+
+
+def clamp_min_(input: Tensor, min: Operand) -> Tensor:
+    """`clamp_min`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_min_", "input")
+    try:
+        return _clamp(input, min, None, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_min(input, min, out=out)
+
+
+def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input`, lowered to a limit."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_max", "input")
+    try:
+        return _clamp(input, None, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_max(input, max, out=out)
+
+
+def clamp_max_(input: Tensor, max: Operand) -> Tensor:
+    """`clamp_max`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_max_", "input")
+    try:
+        return _clamp(input, None, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_max(input, max, out=out)
+
+
+def nan_to_num(
+    input: Tensor,
+    nan: float | None = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
+    if type(input) is not Tensor:
+        check_tensor(input, "nan_to_num", "input")
+    if nan is not None:
+        nan = float(number(nan, "nan_to_num").real)
+    if posinf is not None:
+        posinf = float(number(posinf, "nan_to_num").real)
+    if neginf is not None:
+        neginf = float(number(neginf, "nan_to_num").real)
+    try:
+        return _nan_to_num(input, nan, posinf, neginf, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nan_to_num(input, nan, posinf, neginf, out=out)
+
+
+def nan_to_num_(
+    input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Tensor:
+    """`nan_to_num`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "nan_to_num_", "input")
+    if nan is not None:
+        nan = float(number(nan, "nan_to_num_").real)
+    if posinf is not None:
+        posinf = float(number(posinf, "nan_to_num_").real)
+    if neginf is not None:
+        neginf = float(number(neginf, "nan_to_num_").real)
+    try:
+        return _nan_to_num(input, nan, posinf, neginf, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nan_to_num(input, nan, posinf, neginf, out=out)
+
+
+@overload
+def where(condition: Tensor) -> Tensors: ...
+@overload
+def where(
+    condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None = None
+) -> Tensor: ...
+def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any = None) -> Any:
+    """`input` where `condition` holds and `other` elsewhere, all three broadcast together.
+
+    With the condition alone: the indices of its true elements, one tensor for each dimension.
+    """
+    if type(condition) is not Tensor:
+        check_tensor(condition, "where", "condition")
+    try:
+        return _where(condition, input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _where(condition, input, other, out=out)
+
+
+def scatter(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | Tensor | None = None,
+    reduce: str | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter", "index")
+    input = cloned(input)
+    try:
+        result = scatter_(input, dim, index, src, value=value, reduce=reduce)
+        return result if out is None else copy_to_out("scatter", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = scatter_(input, dim, index, src, value=value, reduce=reduce)
+    return result if out is None else copy_to_out("scatter", result, out)
+
+
+def scatter_add(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """As `scatter`, but each element is added to what is at its place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter_add", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_add")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter_add", "index")
+    if type(src) is not Tensor:
+        check_tensor(src, "scatter_add", "src")
+    input = cloned(input)
+    try:
+        result = put("scatter_add", by_element, ADD, input, dim, index, src)
+        return result if out is None else copy_to_out("scatter_add", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = scatter_add_(input, dim, index, src)
+    return result if out is None else copy_to_out("scatter_add", result, out)
+
+
+def index_add(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    *,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A copy with each slice of `alpha * source` added to the slice that `index` names."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_add", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_add")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_add", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_add", "source")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "index_add")
+    input = cloned(input)
+    try:
+        result = put(
+            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
+        )
+        return result if out is None else copy_to_out("index_add", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_add_(input, dim, index, source, alpha=alpha)
+    return result if out is None else copy_to_out("index_add", result, out)
+
+
+def index_copy(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """A copy with each slice of `source` in place of the slice that `index` names."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_copy", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_copy")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_copy", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_copy", "source")
+    input = cloned(input)
+    try:
+        result = scattered("index_copy", by_slice, COPY, input, dim, index, source)
+        return result if out is None else copy_to_out("index_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_copy_(input, dim, index, source)
+    return result if out is None else copy_to_out("index_copy", result, out)
+
+
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value in the slices that `index` names. It may count from the end."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_fill", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_fill")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_fill", "index")
+    input = cloned(input)
+    try:
+        return index_fill_(input, dim, index, value)
+    except MemoryError as error:
+        make_room(error)
+    return index_fill_(input, dim, index, value)
+
+
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value wherever the mask, which broadcasts, is true."""
+    if type(input) is not Tensor:
+        check_tensor(input, "masked_fill", "input")
+    if type(mask) is not Tensor:
+        check_tensor(mask, "masked_fill", "mask")
+    try:
+        return fill_where(None, input, mask, value)
+    except MemoryError as error:
+        make_room(error)
+    return _masked_fill(input, mask, value)
+
+
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements where the mask is true, as a vector. The two broadcast together."""
+    if type(input) is not Tensor:
+        check_tensor(input, "masked_select", "input")
+    if type(mask) is not Tensor:
+        check_tensor(mask, "masked_select", "mask")
+    try:
+        result = picked(*_stretched("masked_select", input, mask))
+        return result if out is None else copy_to_out("masked_select", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _masked_select(input, mask)
+    return result if out is None else copy_to_out("masked_select", result, out)
+
+
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """A copy with the source's elements, in order, wherever the mask is true."""
+    if type(input) is not Tensor:
+        check_tensor(input, "masked_scatter", "input")
+    if type(mask) is not Tensor:
+        check_tensor(mask, "masked_scatter", "mask")
+    if type(source) is not Tensor:
+        check_tensor(source, "masked_scatter", "source")
+    try:
+        return _masked_scatter(input, mask, source)
+    except MemoryError as error:
+        make_room(error)
+    return _masked_scatter(input, mask, source)
+
+
+def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
+    """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
+    if type(input) is not Tensor:
+        check_tensor(input, "nonzero", "input")
+    try:
+        return _nonzero(input, as_tuple=as_tuple, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nonzero(input, as_tuple=as_tuple, out=out)
+
+
+def argwhere(input: Tensor) -> Tensor:
+    """The indices of the elements that are not zero, a row for each."""
+    if type(input) is not Tensor:
+        check_tensor(input, "argwhere", "input")
+    try:
+        return _nonzero(input)
+    except MemoryError as error:
+        make_room(error)
+    return _argwhere(input)
+
+
+def index_put(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """A copy with `[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_put", "input")
+    if type(values) is not Tensor:
+        check_tensor(values, "index_put", "values")
+    input = cloned(input)
+    try:
+        return _index_put_(input, indices, values, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return _index_put_(input, indices, values, accumulate)
+
+
+def index_put_(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """`index_put`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_put_", "input")
+    if type(values) is not Tensor:
+        check_tensor(values, "index_put_", "values")
+    try:
+        return _index_put_(input, indices, values, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return _index_put_(input, indices, values, accumulate)
+
+
+def gather(
+    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """For each element of `index`, the element of `input` at its place, but for `dim`.
+
+    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
+    """
+    if type(input) is not Tensor:
+        check_tensor(input, "gather", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "gather")
+    if type(index) is not Tensor:
+        check_tensor(index, "gather", "index")
+    try:
+        return gathered("gather", gathers.by_element, input, dim, index, out)
+    except MemoryError as error:
+        make_room(error)
+    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+
+
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_select", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_select")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_select", "index")
+    try:
+        return gathered("index_select", gathers.by_slice, input, dim, index, out)
+    except MemoryError as error:
+        make_room(error)
+    return _index_select(input, dim, index, out=out)
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at these positions of the flattened tensor, in the shape of `index`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "take", "input")
+    if type(index) is not Tensor:
+        check_tensor(index, "take", "index")
+    try:
+        result = _take(input, index)
+        return result if out is None else copy_to_out("take", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _take(input, index)
+    return result if out is None else copy_to_out("take", result, out)
+
+
+def take_along_dim(
+    input: Tensor,
+    indices: Tensor,
+    dim: int | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "take_along_dim")
+    if type(input) is not Tensor:
+        check_tensor(input, "take_along_dim", "input")
+    if type(indices) is not Tensor:
+        check_tensor(indices, "take_along_dim", "indices")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "take_along_dim")
+    try:
+        return _take_along_dim(input, indices, dim, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _take_along_dim(input, indices, dim, out=out)
+
+
+def einsum(*args: Any) -> Tensor:
+    """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
+    try:
+        return _einsum(*args)
+    except MemoryError as error:
+        make_room(error)
+    return _einsum(*args)
+
+
+def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clone", "input")
+    try:
+        return copied(input, formats.like(input._layout, memory_format, "clone"), input._type)
+    except MemoryError as error:
+        make_room(error)
+    return _clone(input, memory_format=memory_format)
+
+
+def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
+    """Set every element to a number, or to the value of a 0-d tensor."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fill_", "input")
+    try:
+        return _fill_(input, value)
+    except MemoryError as error:
+        make_room(error)
+    return _fill_(input, value)
+
+
+def zero_(input: Tensor) -> Tensor:
+    """Set every element to zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "zero_", "input")
+    try:
+        return fill(input, bytes(input._type.width))
+    except MemoryError as error:
+        make_room(error)
+    return _zero_(input)
+
+
+def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+    """A copy with the order reversed along some dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "flip", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or dims is not None:
+            dims = spread(sizes, dims, "flip")
+            break
+    else:
+        dims = sizes
+    try:
+        return _flip(input, dims)
+    except MemoryError as error:
+        make_room(error)
+    return _flip(input, dims)
+
+
+def flipud(input: Tensor) -> Tensor:
+    """`flip` of dimension 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "flipud", "input")
+    try:
+        return _flip(_with_dims("flipud", input, 1), (0,))
+    except MemoryError as error:
+        make_room(error)
+    return _flipud(input)
+
+
+def fliplr(input: Tensor) -> Tensor:
+    """`flip` of dimension 1."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fliplr", "input")
+    try:
+        return _flip(_with_dims("fliplr", input, 2), (1,))
+    except MemoryError as error:
+        make_room(error)
+    return _fliplr(input)
+
+
+def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
+    """A copy, turned `k` right angles from the first of two dimensions toward the second."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rot90", "input")
+    if type(k) is not int:
+        k = integer(k, "rot90")
+    dims = integers(dims, "rot90")
+    try:
+        return _rot90(input, k, dims)
+    except MemoryError as error:
+        make_room(error)
+    return _rot90(input, k, dims)
+
+
+def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
+    """A copy, shifted round along some dimensions, or as if it were flattened."""
+    if type(input) is not Tensor:
+        check_tensor(input, "roll", "input")
+    shifts = one_or_more(shifts, "roll")
+    if dims is not None:
+        dims = one_or_more(dims, "roll")
+    try:
+        return _roll(input, shifts, dims)
+    except MemoryError as error:
+        make_room(error)
+    return _roll(input, shifts, dims)
+
+
+def tile(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+    """As `Tensor.repeat`, but leading counts of 1 may be left out."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tile", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or dims is not None:
+            dims = spread(sizes, dims, "tile")
+            break
+    else:
+        dims = sizes
+    try:
+        return repeat(input, (1,) * (input.ndim - len(dims)) + dims)
+    except MemoryError as error:
+        make_room(error)
+    return _tile(input, dims)
+
+
+def repeat_interleave(
+    input: Tensor,
+    repeats: int | Tensor | None = None,
+    dim: int | None = None,
+    *,
+    output_size: int | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "repeat_interleave")
+    if type(input) is not Tensor:
+        check_tensor(input, "repeat_interleave", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "repeat_interleave")
+    if output_size is not None:
+        if type(output_size) is not int:
+            output_size = integer(output_size, "repeat_interleave")
+    try:
+        return _repeat_interleave(input, repeats, dim, output_size=output_size)
+    except MemoryError as error:
+        make_room(error)
+    return _repeat_interleave(input, repeats, dim, output_size=output_size)
+
+
+def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix, with zeros above a diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tril", "input")
+    if type(diagonal) is not int:
+        diagonal = integer(diagonal, "tril")
+    try:
+        result = _triangle("tril", input, diagonal)
+        return result if out is None else copy_to_out("tril", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _tril(input, diagonal)
+    return result if out is None else copy_to_out("tril", result, out)
+
+
+def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix, with zeros below a diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "triu", "input")
+    if type(diagonal) is not int:
+        diagonal = integer(diagonal, "triu")
+    try:
+        result = _triangle("triu", input, diagonal)
+        return result if out is None else copy_to_out("triu", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _triu(input, diagonal)
+    return result if out is None else copy_to_out("triu", result, out)
+
+
+def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
+    """A copy of a matrix's diagonal, or the matrix that has a vector on its diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "diag", "input")
+    if type(diagonal) is not int:
+        diagonal = integer(diagonal, "diag")
+    try:
+        result = _diag(input, diagonal)
+        return result if out is None else copy_to_out("diag", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _diag(input, diagonal)
+    return result if out is None else copy_to_out("diag", result, out, True)
+
+
+def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensors:
+    """Views of one length (the last may be shorter), or of each length in a list."""
+    if type(tensor) is not Tensor:
+        check_tensor(tensor, "split", "tensor")
+    if type(dim) is not int:
+        dim = integer(dim, "split")
+    try:
+        return _split(tensor, split_size_or_sections, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _split(tensor, split_size_or_sections, dim)
+
+
+def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> Tensors:
+    """Views of the given lengths, which must add up to the dimension's size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "split_with_sizes", "input")
+    split_sizes = integers(split_sizes, "split_with_sizes")
+    if type(dim) is not int:
+        dim = integer(dim, "split_with_sizes")
+    try:
+        return _split_with_sizes(input, split_sizes, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _split_with_sizes(input, split_sizes, dim)
+
+
+def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) -> Tensors:
+    """At most `chunks` views of one length; the last may be shorter."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "chunk")
+    if type(input) is not Tensor:
+        check_tensor(input, "chunk", "input")
+    if type(chunks) is not int:
+        chunks = integer(chunks, "chunk")
+    if type(dim) is not int:
+        dim = integer(dim, "chunk")
+    try:
+        return _chunk(input, chunks, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _chunk(input, chunks, dim)
+
+
+def tensor_split(
+    input: Tensor,
+    indices_or_sections: Sizes | Tensor | None = None,
+    dim: int = 0,
+    *,
+    sections: int | None = None,
+    indices: Sequence[int] | None = None,
+) -> Tensors:
+    """Exactly so many views, of nearly one length; or the views between the given indices."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tensor_split", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "tensor_split")
+    if sections is not None:
+        if type(sections) is not int:
+            sections = integer(sections, "tensor_split")
+    try:
+        return _tensor_split(input, indices_or_sections, dim, sections=sections, indices=indices)
+    except MemoryError as error:
+        make_room(error)
+    return _tensor_split(input, indices_or_sections, dim, sections=sections, indices=indices)
+
+
+def vsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
+    """`tensor_split` along dimension 0. A number of sections must divide its size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "vsplit", "input")
+    try:
+        return _split_("vsplit", input, indices_or_sections, 0, 2)
+    except MemoryError as error:
+        make_room(error)
+    return _vsplit(input, indices_or_sections)
+
+
+def hsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
+    """`tensor_split` along dimension 1, or 0 of a vector. Sections must divide its size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "hsplit", "input")
+    try:
+        return _split_("hsplit", input, indices_or_sections, 1, 1)
+    except MemoryError as error:
+        make_room(error)
+    return _hsplit(input, indices_or_sections)
+
+
+def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
+    """`tensor_split` along dimension 2. A number of sections must divide its size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "dsplit", "input")
+    try:
+        return _split_("dsplit", input, indices_or_sections, 2, 3)
+    except MemoryError as error:
+        make_room(error)
+    return _dsplit(input, indices_or_sections)
+
+
+def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
+    """The view at every index of a dimension."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "unbind")
+    if type(input) is not Tensor:
+        check_tensor(input, "unbind", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "unbind")
+    try:
+        return _unbind(input, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unbind(input, dim)
+
+
+def detach(input: Tensor) -> Tensor:
+    """A view of the whole tensor. There is no autograd to detach from."""
+    if type(input) is not Tensor:
+        check_tensor(input, "detach", "input")
+    try:
+        return view_of(input, input._layout)
+    except MemoryError as error:
+        make_room(error)
+    return _detach(input)
+
+
+def detach_(input: Tensor) -> Tensor:
+    """`detach`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "detach_", "input")
+    try:
+        result = view_of(input, input._layout)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _detach(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """A view with two dimensions swapped."""
+    if type(input) is not Tensor:
+        check_tensor(input, "transpose", "input")
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose")
+    try:
+        return view_of(input, views.transpose(input._layout, dim0, dim1))
+    except MemoryError as error:
+        make_room(error)
+    return _transpose(input, dim0, dim1)
+
+
+swapdims = transpose
+
+
+def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`transpose`, by NumPy's name."""
+    if type(input) is not Tensor:
+        check_tensor(input, "swapaxes", "input")
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes")
+    try:
+        return _transpose(input, axis0, axis1)
+    except MemoryError as error:
+        make_room(error)
+    return _swapaxes(input, axis0, axis1)
+
+
+def t(input: Tensor) -> Tensor:
+    """The transposed view of a tensor of at most two dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "t", "input")
+    try:
+        return view_of(input, views.t(input._layout))
+    except MemoryError as error:
+        make_room(error)
+    return _t(input)
+
+
+def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+    """A view whose k-th dimension is the tensor's `dims[k]`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "permute", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or dims is not None:
+            dims = spread(sizes, dims, "permute")
+            break
+    else:
+        dims = sizes
+    try:
+        return view_of(input, views.permute(input._layout, dims))
+    except MemoryError as error:
+        make_room(error)
+    return _permute(input, dims)
+
+
+def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    """A view with dimensions moved to new places; the others keep their order."""
+    if type(input) is not Tensor:
+        check_tensor(input, "movedim", "input")
+    source = one_or_more(source, "movedim")
+    destination = one_or_more(destination, "movedim")
+    try:
+        return view_of(input, views.movedim(input._layout, source, destination))
+    except MemoryError as error:
+        make_room(error)
+    return _movedim(input, source, destination)
+
+
+moveaxis = movedim
+
+
+def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+    """A view with a new dimension of size 1."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze")
+    if type(input) is not Tensor:
+        check_tensor(input, "unsqueeze", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze")
+    try:
+        return view_of(input, views.unsqueeze(input._layout, dim))
+    except MemoryError as error:
+        make_room(error)
+    return _unsqueeze(input, dim)
+
+
+def squeeze(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """A view without the dimensions of size 1: all of them, or those among the ones named."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze")
+    if type(input) is not Tensor:
+        check_tensor(input, "squeeze", "input")
+    try:
+        return _squeeze(input, *dims, dim=dim)
+    except MemoryError as error:
+        make_room(error)
+    return _squeeze(input, *dims, dim=dim)
+
+
+def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "broadcast_to", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "broadcast_to")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return expand(input, size)
+
+
+def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
+    """A view of `length` elements along a dimension, from `start`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "narrow", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "narrow")
+    if type(start) is not int:
+        start = integer(start, "narrow")
+    if type(length) is not int:
+        length = integer(length, "narrow")
+    try:
+        return view_of(input, *views.narrow(input._layout, dim, start, length))
+    except MemoryError as error:
+        make_room(error)
+    return _narrow(input, dim, start, length)
+
+
+def select(input: Tensor, dim: int, index: int) -> Tensor:
+    """The view at one index of a dimension, without that dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "select", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "select")
+    if type(index) is not int:
+        index = integer(index, "select")
+    try:
+        return _select(input, dim, index)
+    except MemoryError as error:
+        make_room(error)
+    return _select(input, dim, index)
+
+
+def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
+    """A view of the diagonal of two dimensions, which becomes the last dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "diagonal", "input")
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
+    except MemoryError as error:
+        make_room(error)
+    return _diagonal(input, offset, dim1, dim2)
+
+
+def as_strided(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """A view of the storage with any sizes and strides that stay within it."""
+    if type(input) is not Tensor:
+        check_tensor(input, "as_strided", "input")
+    size = integers(size, "as_strided")
+    stride = integers(stride, "as_strided")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided")
+    try:
+        return _as_strided(input, size, stride, storage_offset)
+    except MemoryError as error:
+        make_room(error)
+    return _as_strided(input, size, stride, storage_offset)
+
+
+def as_strided_(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """`as_strided`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "as_strided_", "input")
+    size = integers(size, "as_strided_")
+    stride = integers(stride, "as_strided_")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided_")
+    try:
+        result = _as_strided(input, size, stride, storage_offset)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _as_strided(input, size, stride, storage_offset)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
+    """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
+    if type(input) is not Tensor:
+        check_tensor(input, "reshape", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or shape is not None:
+            shape = spread(sizes, shape, "reshape")
+            break
+    else:
+        shape = sizes
+    try:
+        return (
+            view_of(input, layout)
+            if (layout := reshaping.reshape(input._layout, shape))
+            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _reshape(input, shape)
+
+
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    """`reshape` that merges a range of dimensions, both ends included."""
+    if type(input) is not Tensor:
+        check_tensor(input, "flatten", "input")
+    if type(start_dim) is not int:
+        start_dim = integer(start_dim, "flatten")
+    if type(end_dim) is not int:
+        end_dim = integer(end_dim, "flatten")
+    try:
+        return _flatten(input, start_dim, end_dim)
+    except MemoryError as error:
+        make_room(error)
+    return _flatten(input, start_dim, end_dim)
+
+
+def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
+    """A view with one dimension split into several."""
+    if type(input) is not Tensor:
+        check_tensor(input, "unflatten", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "unflatten")
+    sizes = integers(sizes, "unflatten")
+    try:
+        return view_of(input, reshaping.unflatten(input._layout, dim, sizes))
+    except MemoryError as error:
+        make_room(error)
+    return _unflatten(input, dim, sizes)
+
+
+def ravel(input: Tensor) -> Tensor:
+    """The elements in one contiguous dimension: a view if they are contiguous already."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ravel", "input")
+    try:
+        return _reshape(in_rows(input), (-1,))
+    except MemoryError as error:
+        make_room(error)
+    return _ravel(input)
+
+
+def sum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The sum over some dimensions, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "sum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
+    if type(input) is not Tensor:
+        check_tensor(input, "sum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "sum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "sum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "sum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "sum", "out").dtype
+    try:
+        result = reduced(_SUM, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("sum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("sum", result, out)
+
+
+def nansum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`sum`, in which NaN counts as zero."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nansum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
+    if type(input) is not Tensor:
+        check_tensor(input, "nansum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "nansum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "nansum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "nansum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "nansum", "out").dtype
+    try:
+        result = _nansum(input, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("nansum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nansum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("nansum", result, out)
+
+
+def mean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The mean over some dimensions, or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "mean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
+    if type(input) is not Tensor:
+        check_tensor(input, "mean", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "mean")
+    if type(keepdim) is not bool:
+        flag(keepdim, "mean")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "mean")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "mean", "out").dtype
+    try:
+        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
+        return result if out is None else copy_to_out("mean", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mean(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("mean", result, out)
+
+
+def prod(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The product over a dimension, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "prod")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
+    if type(input) is not Tensor:
+        check_tensor(input, "prod", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "prod")
+    if type(keepdim) is not bool:
+        flag(keepdim, "prod")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "prod")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "prod", "out").dtype
+    try:
+        result = reduced(_PROD, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("prod", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _prod(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("prod", result, out)
+
+
+def amax(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The largest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
+    if type(input) is not Tensor:
+        check_tensor(input, "amax", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amax")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amax")
+    try:
+        result = reduced(_AMAX, input, dim, keepdim)
+        return result if out is None else copy_to_out("amax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amax(input, dim, keepdim)
+    return result if out is None else copy_to_out("amax", result, out)
+
+
+def amin(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The smallest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
+    if type(input) is not Tensor:
+        check_tensor(input, "amin", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amin")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amin")
+    try:
+        result = reduced(_AMIN, input, dim, keepdim)
+        return result if out is None else copy_to_out("amin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amin(input, dim, keepdim)
+    return result if out is None else copy_to_out("amin", result, out)
+
+
+def any(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether any element is not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "any")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "any")
+    if type(input) is not Tensor:
+        check_tensor(input, "any", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "any")
+    if type(keepdim) is not bool:
+        flag(keepdim, "any")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
+        return result if out is None else copy_to_out("any", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _any(input, dim, keepdim)
+    return result if out is None else copy_to_out("any", result, out, True)
+
+
+def all(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether no element is zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "all")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "all")
+    if type(input) is not Tensor:
+        check_tensor(input, "all", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "all")
+    if type(keepdim) is not bool:
+        flag(keepdim, "all")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
+        return result if out is None else copy_to_out("all", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _all(input, dim, keepdim)
+    return result if out is None else copy_to_out("all", result, out, True)
+
+
+def count_nonzero(
+    input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
+) -> Tensor:
+    """How many elements are not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "count_nonzero")
+    if type(input) is not Tensor:
+        check_tensor(input, "count_nonzero", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "count_nonzero")
+    if type(keepdims) is not bool:
+        flag(keepdims, "count_nonzero")
+    try:
+        return reduced(_COUNT, input, dim, keepdims)
+    except MemoryError as error:
+        make_room(error)
+    return _count_nonzero(input, dim, keepdims=keepdims)
+
+
+def argmax(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the largest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmax")
+    try:
+        result = located(_ARGMAX, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmax(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmax", result, out)
+
+
+def argmin(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the smallest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmin", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmin")
+    try:
+        result = located(_ARGMIN, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmin(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmin", result, out)
+
+
+@overload
+def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def max(
+    input: Tensor,
+    dim: Any = None,
+    keepdim: bool = False,
+    *,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "max")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "max")
+    if type(input) is not Tensor:
+        check_tensor(input, "max", "input")
+    try:
+        return _extreme(_LARGEST, input, dim, keepdim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _max(input, dim, keepdim, other=other, out=out)
+
+
+@overload
+def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def min(
+    input: Tensor,
+    dim: Any = None,
+    keepdim: bool = False,
+    *,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "min")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "min")
+    if type(input) is not Tensor:
+        check_tensor(input, "min", "input")
+    try:
+        return _extreme(_SMALLEST, input, dim, keepdim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _min(input, dim, keepdim, other=other, out=out)
+
+
+def var(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The variance over some dimensions or all, divided by the count less `correction` (1)."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "var")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "var")
+    if type(input) is not Tensor:
+        check_tensor(input, "var", "input")
+    if correction is not None:
+        correction = float(number(correction, "var").real)
+    try:
+        result = _spread(VARIANCE, input, dim, unbiased, keepdim, correction)
+        return result if out is None else copy_to_out("var", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _var(input, dim, unbiased, keepdim, correction=correction)
+    return result if out is None else copy_to_out("var", result, out, True)
+
+
+def std(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The square root of `var`."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "std")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "std")
+    if type(input) is not Tensor:
+        check_tensor(input, "std", "input")
+    if correction is not None:
+        correction = float(number(correction, "std").real)
+    try:
+        result = _spread(_DEVIATION, input, dim, unbiased, keepdim, correction)
+        return result if out is None else copy_to_out("std", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _std(input, dim, unbiased, keepdim, correction=correction)
+    return result if out is None else copy_to_out("std", result, out, True)
+
+
+def norm(
+    input: Tensor,
+    p: float | str | None = "fro",
+    dim: Dims = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+) -> Tensor:
+    """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
+    if type(input) is not Tensor:
+        check_tensor(input, "norm", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "norm")
+    try:
+        result = _norm(input, p, dim, keepdim, out, dtype)
+        return result if out is None else copy_to_out("norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _norm(input, p, dim, keepdim, out, dtype)
+    return result if out is None else copy_to_out("norm", result, out)
+
+
+def logsumexp(
+    input: Tensor,
+    dim: Sizes | None = None,
+    keepdim: bool = False,
+    *,
+    axis: Sizes | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`log(sum(exp(input)))` over some dimensions, without overflow."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "logsumexp")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "logsumexp")
+    if type(input) is not Tensor:
+        check_tensor(input, "logsumexp", "input")
+    dim = one_or_more(dim, "logsumexp")
+    try:
+        result = _logsumexp(input, dim, keepdim)
+        return result if out is None else copy_to_out("logsumexp", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _logsumexp(input, dim, keepdim)
+    return result if out is None else copy_to_out("logsumexp", result, out, True)
+
+
+def rand(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """Numbers drawn evenly from 0 up to 1."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "rand")
+            break
+    else:
+        size = sizes
+    ttype = new_type("rand", dtype, device, options, out)
+    try:
+        result = _rand(size, generator=generator, ttype=ttype, out=out)
+        return result if out is None else copy_to_out("rand", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _rand(size, generator=generator, ttype=ttype, out=out)
+    return result if out is None else copy_to_out("rand", result, out)
+
+
+def randn(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """Numbers drawn from the normal distribution of mean 0 and variance 1."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "randn")
+            break
+    else:
+        size = sizes
+    ttype = new_type("randn", dtype, device, options, out)
+    try:
+        result = drawn(row_major(size), ttype, generator, _normal("randn", ttype), out)
+        return result if out is None else copy_to_out("randn", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _randn(size, generator=generator, ttype=ttype, out=out)
+    return result if out is None else copy_to_out("randn", result, out)
+
+
+def randint(
+    *args: Any,
+    low: int | None = None,
+    high: int | None = None,
+    size: Sequence[int] | None = None,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`randint(low=0, high, size)`: integers drawn evenly from `low` up to `high`."""
+    if low is not None:
+        if type(low) is not int:
+            low = integer(low, "randint")
+    if high is not None:
+        if type(high) is not int:
+            high = integer(high, "randint")
+    ttype = new_type("randint", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _randint(
+            *args,
+            low=low,
+            high=high,
+            size=size,
+            generator=generator,
+            ttype=ttype,
+            dtype=dtype,
+            out=out,
+        )
+        return result if out is None else copy_to_out("randint", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _randint(
+        *args, low=low, high=high, size=size, generator=generator, ttype=ttype, dtype=dtype, out=out
+    )
+    return result if out is None else copy_to_out("randint", result, out)
+
+
+def rand_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rand_like", "input")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("rand_like", input, dtype, device, options)
+    )
+    try:
+        return _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+
+
+def randn_like(
+    input: Tensor,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "randn_like", "input")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("randn_like", input, dtype, device, options)
+    )
+    try:
+        return _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+
+
+def randint_like(
+    input: Tensor,
+    low: int | None = None,
+    high: int | None = None,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "randint_like", "input")
+    if low is not None:
+        if type(low) is not int:
+            low = integer(low, "randint_like")
+    if high is not None:
+        if type(high) is not int:
+            high = integer(high, "randint_like")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("randint_like", input, dtype, device, options)
+    )
+    try:
+        return _randint_like(
+            input, low, high, generator=generator, ttype=ttype, memory_format=memory_format
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _randint_like(
+        input, low, high, generator=generator, ttype=ttype, memory_format=memory_format
+    )
+
+
+def normal(
+    mean: float | Tensor,
+    std: float | Tensor = 1.0,
+    size: Sequence[int] | None = None,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
+    if size is not None:
+        size = integers(size, "normal")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "normal")
+    try:
+        result = _normal_(
+            mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
+        )
+        return result if out is None else copy_to_out("normal", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _normal_(
+        mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
+    )
+    return result if out is None else copy_to_out("normal", result, out)
+
+
+def bernoulli(
+    input: Tensor,
+    p: float | None = None,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
+    if type(input) is not Tensor:
+        check_tensor(input, "bernoulli", "input")
+    try:
+        result = _bernoulli(input, p, generator=generator, out=out)
+        return result if out is None else copy_to_out("bernoulli", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _bernoulli(input, p, generator=generator, out=out)
+    return result if out is None else copy_to_out("bernoulli", result, out)
+
+
+def randperm(
+    n: int,
+    *,
+    generator: Generator | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The integers from 0 up to `n`, in a random order."""
+    if type(n) is not int:
+        n = integer(n, "randperm")
+    ttype = new_type("randperm", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _randperm(n, generator=generator, ttype=ttype, dtype=dtype)
+        return result if out is None else copy_to_out("randperm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _randperm(n, generator=generator, ttype=ttype, dtype=dtype)
+    return result if out is None else copy_to_out("randperm", result, out)
+
+
+def multinomial(
+    input: Tensor,
+    num_samples: int,
+    replacement: bool = False,
+    *,
+    generator: Generator | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
+    if type(input) is not Tensor:
+        check_tensor(input, "multinomial", "input")
+    if type(num_samples) is not int:
+        num_samples = integer(num_samples, "multinomial")
+    try:
+        result = _multinomial(input, num_samples, replacement, generator=generator)
+        return result if out is None else copy_to_out("multinomial", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _multinomial(input, num_samples, replacement, generator=generator)
+    return result if out is None else copy_to_out("multinomial", result, out)
+
+
+def cumsum(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    dtype: DType | None = None,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The running sum along a dimension. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cumsum")
+    if type(input) is not Tensor:
+        check_tensor(input, "cumsum", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cumsum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "cumsum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "cumsum", "out").dtype
+    try:
+        result = scanned(CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
+        return result if out is None else copy_to_out("cumsum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _cumsum(input, dim, dtype=dtype)
+    return result if out is None else copy_to_out("cumsum", result, out)
+
+
+def cumprod(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    dtype: DType | None = None,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The running product along a dimension. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cumprod")
+    if type(input) is not Tensor:
+        check_tensor(input, "cumprod", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cumprod")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "cumprod")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "cumprod", "out").dtype
+    try:
+        result = scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+        return result if out is None else copy_to_out("cumprod", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _cumprod(input, dim, dtype=dtype)
+    return result if out is None else copy_to_out("cumprod", result, out)
+
+
+def softmax(
+    input: Tensor,
+    dim: int | None = None,
+    dtype: DType | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along a dimension."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "softmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "softmax", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "softmax")
+    try:
+        result = _softmax_(SOFTMAX, input, dim, dtype or input._type.dtype)
+        return result if out is None else copy_to_out("softmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _softmax(input, dim, dtype)
+    return result if out is None else copy_to_out("softmax", result, out)
+
+
+def log_softmax(
+    input: Tensor,
+    dim: int | None = None,
+    dtype: DType | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The logarithm of `softmax`, without its underflow."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "log_softmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "log_softmax", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "log_softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "log_softmax")
+    try:
+        result = _softmax_(LOG_SOFTMAX, input, dim, dtype or input._type.dtype)
+        return result if out is None else copy_to_out("log_softmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _log_softmax(input, dim, dtype)
+    return result if out is None else copy_to_out("log_softmax", result, out)
+
+
+def argsort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+) -> Tensor:
+    """The indices that sort along a dimension. Equal values always keep their order."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "argsort")
+    if type(input) is not Tensor:
+        check_tensor(input, "argsort", "input")
+    if input._type.backend is not HOST:
+        require_host("argsort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "argsort")
+    try:
+        return _like(input, order_of("argsort", input, dim, bool(descending)))
+    except MemoryError as error:
+        make_room(error)
+    return _argsort(input, dim, descending, stable=stable)
+
+
+def sort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The values in order along a dimension, and their indices. It is always stable."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "sort")
+    if type(input) is not Tensor:
+        check_tensor(input, "sort", "input")
+    if input._type.backend is not HOST:
+        require_host("sort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "sort")
+    try:
+        result = _sort(input, dim, descending, stable=stable)
+        return result if out is None else copy_to_out("sort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sort(input, dim, descending, stable=stable)
+    return result if out is None else copy_to_out("sort", result, out)
+
+
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "topk")
+    if type(input) is not Tensor:
+        check_tensor(input, "topk", "input")
+    if input._type.backend is not HOST:
+        require_host("topk", input)
+    if type(k) is not int:
+        k = integer(k, "topk")
+    if type(dim) is not int:
+        dim = integer(dim, "topk")
+    try:
+        result = _topk(input, k, dim, largest, sorted)
+        return result if out is None else copy_to_out("topk", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _topk(input, k, dim, largest, sorted)
+    return result if out is None else copy_to_out("topk", result, out)
+
+
+@overload
+def median(input: Tensor) -> Tensor: ...
+@overload
+def median(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def median(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Any = None,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "median")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "median")
+    if type(input) is not Tensor:
+        check_tensor(input, "median", "input")
+    if input._type.backend is not HOST:
+        require_host("median", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "median")
+    try:
+        return _median(input, dim, keepdim, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _median(input, dim, keepdim, out=out)
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """The distinct values or slices, always in order. Every NaN is distinct.
+
+    If asked, it also gives where each element went, and how many there were of each.
+    """
+    if type(input) is not Tensor:
+        check_tensor(input, "unique", "input")
+    if input._type.backend is not HOST:
+        require_host("unique", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique")
+    try:
+        return _unique(input, sorted, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique(input, sorted, return_inverse, return_counts, dim)
+
+
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
+    if type(sorted_sequence) is not Tensor:
+        check_tensor(sorted_sequence, "searchsorted", "sorted_sequence")
+    if sorted_sequence._type.backend is not HOST:
+        require_host("searchsorted", sorted_sequence)
+    if sorter is not None:
+        if type(sorter) is not Tensor:
+            check_tensor(sorter, "searchsorted", "sorter")
+        if sorter._type.backend is not HOST:
+            require_host("searchsorted", sorter)
+    try:
+        result = _searchsorted(
+            sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+        )
+        return result if out is None else copy_to_out("searchsorted", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _searchsorted(
+        sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+    )
+    return result if out is None else copy_to_out("searchsorted", result, out)
+
+
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    try:
+        result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+        return result if out is None else copy_to_out("isin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+    return result if out is None else copy_to_out("isin", result, out)
+
+
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
+    """How often each integer from 0 occurs in a vector, or the sum of its weights."""
+    if type(input) is not Tensor:
+        check_tensor(input, "bincount", "input")
+    if weights is not None:
+        if type(weights) is not Tensor:
+            check_tensor(weights, "bincount", "weights")
+    if type(minlength) is not int:
+        minlength = integer(minlength, "bincount")
+    try:
+        return _bincount(input, weights, minlength)
+    except MemoryError as error:
+        make_room(error)
+    return _bincount(input, weights, minlength)
+
+
+def stft(
+    input: Tensor,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Tensor | None = None,
+    center: bool = True,
+    pad_mode: str = "reflect",
+    normalized: bool = False,
+    onesided: bool | None = None,
+    return_complex: bool | None = None,
+    align_to_window: bool | None = None,
+) -> Tensor:
+    """The transforms of windowed frames of a signal or a batch of them: frequencies by frames."""
+    if type(input) is not Tensor:
+        check_tensor(input, "stft", "input")
+    if input._type.backend is not HOST:
+        require_host("stft", input)
+    if type(n_fft) is not int:
+        n_fft = integer(n_fft, "stft")
+    if hop_length is not None:
+        if type(hop_length) is not int:
+            hop_length = integer(hop_length, "stft")
+    if win_length is not None:
+        if type(win_length) is not int:
+            win_length = integer(win_length, "stft")
+    if window is not None:
+        if type(window) is not Tensor:
+            check_tensor(window, "stft", "window")
+        if window._type.backend is not HOST:
+            require_host("stft", window)
+    try:
+        return _stft(
+            input,
+            n_fft,
+            hop_length,
+            win_length,
+            window,
+            center,
+            pad_mode,
+            normalized,
+            onesided,
+            return_complex,
+            align_to_window,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _stft(
+        input,
+        n_fft,
+        hop_length,
+        win_length,
+        window,
+        center,
+        pad_mode,
+        normalized,
+        onesided,
+        return_complex,
+        align_to_window,
+    )
+
+
+def set_default_tensor_type(t: type | str, /) -> None:
+    """Set the default dtype by a tensor type, such as `DoubleTensor`."""
+    try:
+        return _set_default_tensor_type(t)
+    except MemoryError as error:
+        make_room(error)
+    return _set_default_tensor_type(t)
+
+
+def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
+    """Whether `obj` is a Tensor."""
+    try:
+        return isinstance(obj, Tensor)
+    except MemoryError as error:
+        make_room(error)
+    return _is_tensor(obj)
+
+
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is one of the real floating-point types."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_floating_point", "input")
+    try:
+        return input._type.dtype.is_floating_point
+    except MemoryError as error:
+        make_room(error)
+    return _is_floating_point(input)
+
+
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is complex."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_complex", "input")
+    try:
+        return input._type.dtype.is_complex
+    except MemoryError as error:
+        make_room(error)
+    return _is_complex(input)
+
+
+def numel(input: Tensor) -> int:
+    """The number of elements."""
+    if type(input) is not Tensor:
+        check_tensor(input, "numel", "input")
+    try:
+        return input._layout.numel
+    except MemoryError as error:
+        make_room(error)
+    return _numel(input)
+
+
+def set_printoptions(
+    precision: int | None = None,
+    threshold: float | None = None,
+    edgeitems: int | None = None,
+    linewidth: int | None = None,
+    profile: str | None = None,
+    sci_mode: bool | None = None,
+) -> None:
+    """Change how tensors print. A profile, `default`, `short` or `full`, sets all the rest."""
+    if precision is not None:
+        if type(precision) is not int:
+            precision = integer(precision, "set_printoptions")
+    if edgeitems is not None:
+        if type(edgeitems) is not int:
+            edgeitems = integer(edgeitems, "set_printoptions")
+    if linewidth is not None:
+        if type(linewidth) is not int:
+            linewidth = integer(linewidth, "set_printoptions")
+    try:
+        return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
+    except MemoryError as error:
+        make_room(error)
+    return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
+
+
+__all__ = [
+    "abs",
+    "abs_",
+    "acos",
+    "acos_",
+    "add",
+    "addcdiv",
+    "addcmul",
+    "addmm",
+    "all",
+    "allclose",
+    "amax",
+    "amin",
+    "angle",
+    "any",
+    "arange",
+    "argmax",
+    "argmin",
+    "argsort",
+    "argwhere",
+    "as_strided",
+    "as_strided_",
+    "as_tensor",
+    "asin",
+    "asin_",
+    "atan",
+    "atan2",
+    "atan_",
+    "atleast_1d",
+    "atleast_2d",
+    "atleast_3d",
+    "bernoulli",
+    "bincount",
+    "bitwise_and",
+    "bitwise_left_shift",
+    "bitwise_not",
+    "bitwise_or",
+    "bitwise_right_shift",
+    "bitwise_xor",
+    "bmm",
+    "broadcast_shapes",
+    "broadcast_tensors",
+    "broadcast_to",
+    "cat",
+    "ceil",
+    "ceil_",
+    "chunk",
+    "clamp",
+    "clamp_",
+    "clamp_max",
+    "clamp_max_",
+    "clamp_min",
+    "clamp_min_",
+    "clip",
+    "clip_",
+    "clone",
+    "column_stack",
+    "complex",
+    "concat",
+    "concatenate",
+    "conj",
+    "copysign",
+    "cos",
+    "cos_",
+    "cosh",
+    "cosh_",
+    "count_nonzero",
+    "cross",
+    "cumprod",
+    "cumsum",
+    "detach",
+    "detach_",
+    "diag",
+    "diagonal",
+    "div",
+    "dot",
+    "dsplit",
+    "dstack",
+    "einsum",
+    "empty",
+    "empty_like",
+    "empty_strided",
+    "eq",
+    "equal",
+    "erf",
+    "erf_",
+    "exp",
+    "exp2",
+    "exp2_",
+    "exp_",
+    "expm1",
+    "expm1_",
+    "eye",
+    "fill_",
+    "flatten",
+    "flip",
+    "fliplr",
+    "flipud",
+    "floor",
+    "floor_",
+    "floor_divide",
+    "fmod",
+    "frac",
+    "frac_",
+    "from_numpy",
+    "frombuffer",
+    "full",
+    "full_like",
+    "gather",
+    "ge",
+    "gt",
+    "hann_window",
+    "hsplit",
+    "hstack",
+    "hypot",
+    "imag",
+    "index_add",
+    "index_copy",
+    "index_fill",
+    "index_put",
+    "index_put_",
+    "index_select",
+    "is_complex",
+    "is_floating_point",
+    "is_tensor",
+    "isclose",
+    "isfinite",
+    "isin",
+    "isinf",
+    "isnan",
+    "le",
+    "lerp",
+    "linspace",
+    "log",
+    "log10",
+    "log10_",
+    "log1p",
+    "log1p_",
+    "log2",
+    "log2_",
+    "log_",
+    "log_softmax",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
+    "logspace",
+    "logsumexp",
+    "lt",
+    "masked_fill",
+    "masked_scatter",
+    "masked_select",
+    "matmul",
+    "max",
+    "maximum",
+    "mean",
+    "median",
+    "meshgrid",
+    "min",
+    "minimum",
+    "mm",
+    "moveaxis",
+    "movedim",
+    "mul",
+    "multinomial",
+    "mv",
+    "nan_to_num",
+    "nan_to_num_",
+    "nansum",
+    "narrow",
+    "ne",
+    "neg",
+    "neg_",
+    "nonzero",
+    "norm",
+    "normal",
+    "numel",
+    "ones",
+    "ones_like",
+    "outer",
+    "permute",
+    "polar",
+    "pow",
+    "prod",
+    "rand",
+    "rand_like",
+    "randint",
+    "randint_like",
+    "randn",
+    "randn_like",
+    "randperm",
+    "ravel",
+    "real",
+    "reciprocal",
+    "reciprocal_",
+    "relu",
+    "relu_",
+    "remainder",
+    "repeat_interleave",
+    "reshape",
+    "result_type",
+    "roll",
+    "rot90",
+    "round",
+    "round_",
+    "rsqrt",
+    "rsqrt_",
+    "scatter",
+    "scatter_add",
+    "searchsorted",
+    "select",
+    "set_default_tensor_type",
+    "set_printoptions",
+    "sigmoid",
+    "sigmoid_",
+    "sign",
+    "sin",
+    "sin_",
+    "sinh",
+    "sinh_",
+    "softmax",
+    "sort",
+    "split",
+    "split_with_sizes",
+    "sqrt",
+    "sqrt_",
+    "square",
+    "square_",
+    "squeeze",
+    "stack",
+    "std",
+    "stft",
+    "sub",
+    "sum",
+    "swapaxes",
+    "swapdims",
+    "t",
+    "take",
+    "take_along_dim",
+    "tan",
+    "tan_",
+    "tanh",
+    "tanh_",
+    "tensor",
+    "tensor_split",
+    "tile",
+    "topk",
+    "transpose",
+    "tril",
+    "triu",
+    "true_divide",
+    "trunc",
+    "trunc_",
+    "unbind",
+    "unflatten",
+    "unique",
+    "unsqueeze",
+    "var",
+    "view_as_complex",
+    "view_as_real",
+    "vsplit",
+    "vstack",
+    "where",
+    "zero_",
+    "zeros",
+    "zeros_like",
+]

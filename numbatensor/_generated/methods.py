@@ -1,0 +1,2053 @@
+"""The members of Tensor. `tools/generate.py` writes this file from the declarations in `_ops`."""
+
+# mypy: ignore-errors
+
+from __future__ import annotations
+
+import numpy as np
+from typing import overload
+from typing import Unpack
+from typing import Literal
+from typing import Any
+from collections.abc import Sequence
+from .._tensor.types import HOST_TYPES
+from .._tensor.types import HOST
+from .._tensor.tensor import view_of
+from .._tensor.tensor import check_tensor
+from .._tensor.tensor import allocate
+from .._tensor.tensor import Tensor
+from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
+from .._serialization.pickling import __deepcopy__ as __deepcopy___
+from .._serialization.pickling import __copy__ as __copy___
+from .._scalar.table import COPY
+from .._scalar.reductions import CUMSUM
+from .._scalar.reductions import CUMPROD
+from .._primitives.scatter import by_slice
+from .._primitives.scatter import by_element
+from .._ops.tensor.values import tolist as _tolist
+from .._ops.tensor.values import numpy as _numpy
+from .._ops.tensor.values import _real as _real_
+from .._ops.tensor.values import _only
+from .._ops.tensor.values import __int__ as __int___
+from .._ops.tensor.values import __index__ as __index___
+from .._ops.tensor.values import __float__ as __float___
+from .._ops.tensor.values import __complex__ as __complex___
+from .._ops.tensor.values import __bool__ as __bool___
+from .._ops.tensor.values import __array__ as __array___
+from .._ops.tensor.printing import __repr__ as __repr___
+from .._ops.tensor.printing import __format__ as __format___
+from .._ops.tensor.layout_info import layout_info as _layout_info
+from .._ops.tensor.inspection import stride as _stride
+from .._ops.tensor.inspection import storage_offset as _storage_offset
+from .._ops.tensor.inspection import size as _size
+from .._ops.tensor.inspection import is_contiguous as _is_contiguous
+from .._ops.tensor.inspection import element_size as _element_size
+from .._ops.tensor.inspection import dim as _dim
+from .._ops.tensor.inspection import data_ptr as _data_ptr
+from .._ops.tensor.inspection import _along
+from .._ops.tensor.inspection import __len__ as __len___
+from .._ops.tensor.conversion import type_as as _type_as
+from .._ops.tensor.conversion import type_
+from .._ops.tensor.conversion import to as _to
+from .._ops.tensor.conversion import cuda as _cuda
+from .._ops.tensor.conversion import cpu as _cpu
+from .._ops.reduction.scans import cumsum
+from .._ops.reduction.scans import cumprod
+from .._ops.reduction.reductions import accumulator
+from .._ops.random.sampling import uniform_ as _uniform_
+from .._ops.random.sampling import normal_ as _normal_
+from .._ops.random.sampling import bernoulli_ as _bernoulli_
+from .._ops.manipulation.views import view_as as _view_as
+from .._ops.manipulation.views import view as _view
+from .._ops.manipulation.views import unsqueeze
+from .._ops.manipulation.views import unfold as _unfold
+from .._ops.manipulation.views import transpose
+from .._ops.manipulation.views import t
+from .._ops.manipulation.views import swapaxes
+from .._ops.manipulation.views import squeeze
+from .._ops.manipulation.views import reshape_as as _reshape_as
+from .._ops.manipulation.views import reshape
+from .._ops.manipulation.views import mT as _mT
+from .._ops.manipulation.views import expand_as as _expand_as
+from .._ops.manipulation.views import expand as _expand
+from .._ops.manipulation.views import detach
+from .._ops.manipulation.views import T as _T
+from .._ops.manipulation.splitting import split_method
+from .._ops.manipulation.splitting import split as _split
+from .._ops.manipulation.splitting import __iter__ as __iter___
+from .._ops.manipulation.rearranging import triu
+from .._ops.manipulation.rearranging import tril
+from .._ops.manipulation.rearranging import repeat as _repeat
+from .._ops.manipulation.rearranging import _triangle
+from .._ops.manipulation.rearranging import __reversed__ as __reversed___
+from .._ops.manipulation.copying import copy_ as _copy_
+from .._ops.manipulation.copying import contiguous as _contiguous
+from .._ops.manipulation.copying import _copy_number
+from .._ops.linalg.products import addmm
+from .._ops.indexing.subscripts import __setitem__ as __setitem___
+from .._ops.indexing.subscripts import __getitem__ as __getitem___
+from .._ops.indexing.subscripts import __delitem__ as __delitem___
+from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
+from .._ops.indexing.scatter import scatter_ as _scatter_
+from .._ops.indexing.scatter import put
+from .._ops.indexing.scatter import index_fill_ as _index_fill_
+from .._ops.indexing.scatter import index_copy_ as _index_copy_
+from .._ops.indexing.scatter import index_add_ as _index_add_
+from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
+from .._ops.indexing.masks import masked_scatter
+from .._ops.indexing.masks import masked_fill_ as _masked_fill_
+from .._ops.indexing.masks import fill_where
+from .._ops.elementwise.where import where_method
+from .._ops.elementwise.where import where as _where
+from .._ops.elementwise.transcendental import ATAN2
+from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.complex_numbers import imag as _imag
+from .._ops.elementwise.comparison import __contains__ as __contains___
+from .._ops.elementwise.comparison import NE
+from .._ops.elementwise.comparison import LT
+from .._ops.elementwise.comparison import LE
+from .._ops.elementwise.comparison import GT
+from .._ops.elementwise.comparison import GE
+from .._ops.elementwise.comparison import EQ
+from .._ops.elementwise.bitwise import RIGHT_SHIFT
+from .._ops.elementwise.bitwise import LOGICAL_XOR
+from .._ops.elementwise.bitwise import LOGICAL_OR
+from .._ops.elementwise.bitwise import LOGICAL_NOT
+from .._ops.elementwise.bitwise import LOGICAL_AND
+from .._ops.elementwise.bitwise import LEFT_SHIFT
+from .._ops.elementwise.bitwise import BITWISE_XOR
+from .._ops.elementwise.bitwise import BITWISE_OR
+from .._ops.elementwise.bitwise import BITWISE_NOT
+from .._ops.elementwise.bitwise import BITWISE_AND
+from .._ops.elementwise.arithmetic import sub
+from .._ops.elementwise.arithmetic import scaled
+from .._ops.elementwise.arithmetic import pow
+from .._ops.elementwise.arithmetic import lerp
+from .._ops.elementwise.arithmetic import div
+from .._ops.elementwise.arithmetic import addcmul
+from .._ops.elementwise.arithmetic import addcdiv
+from .._ops.elementwise.arithmetic import add
+from .._ops.elementwise.arithmetic import _scaled_sum
+from .._ops.elementwise.arithmetic import _rounded
+from .._ops.elementwise.arithmetic import _add_combined
+from .._ops.elementwise.arithmetic import __rtruediv__ as __rtruediv___
+from .._ops.elementwise.arithmetic import __pos__ as __pos___
+from .._ops.elementwise.arithmetic import _ONE
+from .._ops.elementwise.arithmetic import _ADDCMUL
+from .._ops.elementwise.arithmetic import SUB
+from .._ops.elementwise.arithmetic import SIGN
+from .._ops.elementwise.arithmetic import REMAINDER
+from .._ops.elementwise.arithmetic import MUL
+from .._ops.elementwise.arithmetic import HYPOT
+from .._ops.elementwise.arithmetic import FMOD
+from .._ops.elementwise.arithmetic import FLOOR_DIVIDE
+from .._ops.elementwise.arithmetic import DIV
+from .._ops.elementwise.arithmetic import COPYSIGN
+from .._ops.elementwise.arithmetic import ADD
+from .._ops.declaration import attach
+from .._ops.creation.factories import new_zeros as _new_zeros
+from .._ops.creation.factories import new_ones as _new_ones
+from .._ops.creation.factories import new_full as _new_full
+from .._ops.creation.factories import new_empty as _new_empty
+from .._ops.creation.factories import filled
+from .._ops.creation.data import new_tensor as _new_tensor
+from .._ops.creation.data import _from_data
+from .._ops.creation.classic import construct
+from .._ops.arguments import type_like
+from .._ops.arguments import Tensors
+from .._ops.arguments import Sizes
+from .._ops.arguments import Options
+from .._ops.arguments import Operand
+from .._interop.ufuncs import __array_ufunc__ as __array_ufunc___
+from .._interop.hooks import numba_type
+from .._interop.dlpack import __dlpack_device__ as __dlpack_device___
+from .._interop.dlpack import __dlpack__ as __dlpack___
+from .._interop.dlpack import _CUDA
+from .._interop.dlpack import _CPU
+from .._interop.cuda_interface import export
+from .._dispatch.runner import make_room
+from .._dispatch.runner import handed_out
+from .._dispatch.reducing import scanned
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.indexing import scattered
+from .._dispatch.host import require_host
+from .._dispatch.host import readable
+from .._dispatch.host import number
+from .._dispatch.host import item as _item
+from .._dispatch.elementwise import as_operand
+from .._dispatch.elementwise import apply
+from .._dispatch.copying import copy_into
+from .._dispatch.copying import convert
+from .._dispatch.copying import cloned
+from .._core.numbers import Number
+from .._core.numbers import NUMBER_TYPES
+from .._core.layout import row_major
+from .._core.layout import Size
+from .._core.generator import Generator
+from .._core.formats import memory_format as MemoryFormat
+from .._core.dtypes import dtype as DType
+from .._core.dtypes import as_dtype
+from .._core.devices import DeviceLike
+from .._core.arguments import spread
+from .._core.arguments import integers
+from .._core.arguments import integer
+from .._core.arguments import by_numpy_name
+from .._core.arguments import Ints
+from .._core.arguments import Array
+from .._core import views
+from .._core import reshaping
+from .._core import dtypes
+from . import functions as _functions
+
+
+def new_tensor(
+    self: Tensor,
+    data: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`tensor`, with this tensor's dtype and device."""
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_tensor", self, dtype, device, options)
+    )
+    try:
+        return _from_data("tensor", data, ttype.dtype, ttype.backend.device, {}, copy=True)
+    except MemoryError as error:
+        make_room(error)
+    return _new_tensor(self, data, ttype=ttype)
+
+
+def __dlpack_device__(self: Tensor) -> tuple[int, int]:
+    """DLPack's type and index of the tensor's device."""
+    try:
+        return (_CUDA, self.device.index or 0) if self.is_cuda else (_CPU, 0)
+    except MemoryError as error:
+        make_room(error)
+    return __dlpack_device___(self)
+
+
+def __dlpack__(
+    self: Tensor,
+    *,
+    stream: int | None = None,
+    max_version: tuple[int, int] | None = None,
+    dl_device: tuple[int, int] | None = None,
+    copy: bool | None = None,
+) -> Any:
+    """A DLPack capsule. It shares the memory, unless that would be unsafe for a consumer.
+
+    On CUDA, the consumer's `stream` is made to wait for the work that computes the tensor. None
+    and 1 are the legacy default stream, 2 is the thread's own, and -1 asks for no wait.
+    """
+    if stream is not None:
+        if type(stream) is not int:
+            stream = integer(stream, "__dlpack__")
+    try:
+        return __dlpack___(
+            self, stream=stream, max_version=max_version, dl_device=dl_device, copy=copy
+        )
+    except MemoryError as error:
+        make_room(error)
+    return __dlpack___(self, stream=stream, max_version=max_version, dl_device=dl_device, copy=copy)
+
+
+def atan2_(input: Tensor, other: Operand) -> Tensor:
+    """`atan2`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "atan2_", "input")
+    return apply(ATAN2, out, input, other)
+
+
+def sign_(input: Tensor) -> Tensor:
+    """`sign`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sign_", "input")
+    return apply(SIGN, out, input)
+
+
+def copysign_(input: Tensor, other: Operand) -> Tensor:
+    """`copysign`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "copysign_", "input")
+    return apply(COPYSIGN, out, input, other)
+
+
+def mul_(input: Tensor, other: Operand) -> Tensor:
+    """`mul`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "mul_", "input")
+    return apply(MUL, out, input, other)
+
+
+def __mul__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(MUL, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __imul__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(MUL, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def true_divide_(input: Tensor, other: Operand) -> Tensor:
+    """`true_divide`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "true_divide_", "input")
+    return apply(DIV, out, input, other)
+
+
+def __truediv__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(DIV, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __itruediv__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(DIV, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def floor_divide_(input: Tensor, other: Operand) -> Tensor:
+    """`floor_divide`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "floor_divide_", "input")
+    return apply(FLOOR_DIVIDE, out, input, other)
+
+
+def __floordiv__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(FLOOR_DIVIDE, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(FLOOR_DIVIDE, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ifloordiv__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(FLOOR_DIVIDE, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def remainder_(input: Tensor, other: Operand) -> Tensor:
+    """`remainder`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "remainder_", "input")
+    return apply(REMAINDER, out, input, other)
+
+
+def __mod__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(REMAINDER, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rmod__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(REMAINDER, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __imod__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(REMAINDER, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def fmod_(input: Tensor, other: Operand) -> Tensor:
+    """`fmod`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "fmod_", "input")
+    return apply(FMOD, out, input, other)
+
+
+def hypot_(input: Tensor, other: Operand) -> Tensor:
+    """`hypot`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "hypot_", "input")
+    return apply(HYPOT, out, input, other)
+
+
+def add_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
+    """`add`, in place."""
+    out = input
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "add_")
+    try:
+        return (
+            apply(ADD, out, input, other)
+            if alpha is _ONE
+            else _scaled_sum(ADD, out, input, other, alpha)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return add(input, other, alpha=alpha, out=out)
+
+
+def __add__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(ADD, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __iadd__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(ADD, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def sub_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
+    """`sub`, in place."""
+    out = input
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "sub_")
+    try:
+        return (
+            apply(SUB, out, input, other)
+            if alpha is _ONE
+            else _scaled_sum(SUB, out, input, other, alpha)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return sub(input, other, alpha=alpha, out=out)
+
+
+def __sub__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(SUB, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rsub__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(SUB, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __isub__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(SUB, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def div_(
+    input: Tensor, other: Operand, *, rounding_mode: Literal["trunc", "floor"] | None = None
+) -> Tensor:
+    """`div`, in place."""
+    out = input
+    try:
+        return (
+            apply(DIV, out, input, other)
+            if rounding_mode is None
+            else _rounded(out, input, other, rounding_mode)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return div(input, other, rounding_mode=rounding_mode, out=out)
+
+
+def pow_(input: Tensor, exponent: Operand) -> Tensor:
+    """`pow`, in place."""
+    out = input
+    try:
+        return pow(input, exponent, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return pow(input, exponent, out=out)
+
+
+def __pow__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        _functions.pow(self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rpow__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        _functions.pow(other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ipow__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        pow_(self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def lerp_(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
+    """`lerp`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "lerp_", "input")
+    if type(end) is not Tensor:
+        check_tensor(end, "lerp_", "end")
+    try:
+        return lerp(input, end, weight, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return lerp(input, end, weight, out=out)
+
+
+def addcmul_(
+    input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
+) -> Tensor:
+    """`addcmul`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "addcmul_", "input")
+    if type(tensor1) is not Tensor:
+        check_tensor(tensor1, "addcmul_", "tensor1")
+    if type(tensor2) is not Tensor:
+        check_tensor(tensor2, "addcmul_", "tensor2")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "addcmul_")
+    try:
+        return _add_combined(_ADDCMUL, out, value, input, tensor1, tensor2)
+    except MemoryError as error:
+        make_room(error)
+    return addcmul(input, tensor1, tensor2, value=value, out=out)
+
+
+def addcdiv_(
+    input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
+) -> Tensor:
+    """`addcdiv`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "addcdiv_", "input")
+    if type(tensor1) is not Tensor:
+        check_tensor(tensor1, "addcdiv_", "tensor1")
+    if type(tensor2) is not Tensor:
+        check_tensor(tensor2, "addcdiv_", "tensor2")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "addcdiv_")
+    try:
+        return addcdiv(input, tensor1, tensor2, value=value, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return addcdiv(input, tensor1, tensor2, value=value, out=out)
+
+
+def __matmul__(self: Tensor, other: Tensor) -> Tensor:
+    return _functions.matmul(self, other) if isinstance(other, Tensor) else NotImplemented
+
+
+def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
+    return _functions.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
+
+
+def addmm_(
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addmm`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "addmm_", "input")
+    if input._type.backend is not HOST:
+        require_host("addmm_", input)
+    if type(mat1) is not Tensor:
+        check_tensor(mat1, "addmm_", "mat1")
+    if mat1._type.backend is not HOST:
+        require_host("addmm_", mat1)
+    if type(mat2) is not Tensor:
+        check_tensor(mat2, "addmm_", "mat2")
+    if mat2._type.backend is not HOST:
+        require_host("addmm_", mat2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addmm_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addmm_")
+    try:
+        result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addmm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addmm_", result, out)
+
+
+def new_empty(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`empty`, with this tensor's dtype and device."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "new_empty")
+            break
+    else:
+        size = sizes
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_empty", self, dtype, device, options)
+    )
+    try:
+        return allocate(row_major(size), ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _new_empty(self, size, ttype=ttype)
+
+
+def new_zeros(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`zeros`, with this tensor's dtype and device."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "new_zeros")
+            break
+    else:
+        size = sizes
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_zeros", self, dtype, device, options)
+    )
+    try:
+        return filled("new_zeros", row_major(size), ttype, 0)
+    except MemoryError as error:
+        make_room(error)
+    return _new_zeros(self, size, ttype=ttype)
+
+
+def new_ones(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`ones`, with this tensor's dtype and device."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "new_ones")
+            break
+    else:
+        size = sizes
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_ones", self, dtype, device, options)
+    )
+    try:
+        return filled("new_ones", row_major(size), ttype, 1)
+    except MemoryError as error:
+        make_room(error)
+    return _new_ones(self, size, ttype=ttype)
+
+
+def new_full(
+    self: Tensor,
+    size: Sequence[int],
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`full`, with this tensor's dtype and device."""
+    size = integers(size, "new_full")
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "new_full")
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_full", self, dtype, device, options)
+    )
+    try:
+        return filled("new_full", row_major(size), ttype, fill_value)
+    except MemoryError as error:
+        make_room(error)
+    return _new_full(self, size, fill_value, ttype=ttype)
+
+
+def logical_not_(input: Tensor) -> Tensor:
+    """`logical_not`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "logical_not_", "input")
+    return apply(LOGICAL_NOT, out, input)
+
+
+def logical_and_(input: Tensor, other: Operand) -> Tensor:
+    """`logical_and`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "logical_and_", "input")
+    return apply(LOGICAL_AND, out, input, other)
+
+
+def logical_or_(input: Tensor, other: Operand) -> Tensor:
+    """`logical_or`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "logical_or_", "input")
+    return apply(LOGICAL_OR, out, input, other)
+
+
+def logical_xor_(input: Tensor, other: Operand) -> Tensor:
+    """`logical_xor`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "logical_xor_", "input")
+    return apply(LOGICAL_XOR, out, input, other)
+
+
+def bitwise_not_(input: Tensor) -> Tensor:
+    """`bitwise_not`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_not_", "input")
+    return apply(BITWISE_NOT, out, input)
+
+
+def bitwise_and_(input: Tensor, other: Operand) -> Tensor:
+    """`bitwise_and`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_and_", "input")
+    return apply(BITWISE_AND, out, input, other)
+
+
+def __and__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_AND, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rand__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_AND, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __iand__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_AND, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def bitwise_or_(input: Tensor, other: Operand) -> Tensor:
+    """`bitwise_or`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_or_", "input")
+    return apply(BITWISE_OR, out, input, other)
+
+
+def __or__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_OR, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ror__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_OR, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ior__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_OR, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def bitwise_xor_(input: Tensor, other: Operand) -> Tensor:
+    """`bitwise_xor`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_xor_", "input")
+    return apply(BITWISE_XOR, out, input, other)
+
+
+def __xor__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_XOR, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rxor__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_XOR, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ixor__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(BITWISE_XOR, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def bitwise_left_shift_(input: Tensor, other: Operand) -> Tensor:
+    """`bitwise_left_shift`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_left_shift_", "input")
+    return apply(LEFT_SHIFT, out, input, other)
+
+
+def __lshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(LEFT_SHIFT, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rlshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(LEFT_SHIFT, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __ilshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(LEFT_SHIFT, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def bitwise_right_shift_(input: Tensor, other: Operand) -> Tensor:
+    """`bitwise_right_shift`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "bitwise_right_shift_", "input")
+    return apply(RIGHT_SHIFT, out, input, other)
+
+
+def __rshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(RIGHT_SHIFT, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __rrshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(RIGHT_SHIFT, None, other, self)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def __irshift__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(RIGHT_SHIFT, self, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def eq_(input: Tensor, other: Operand) -> Tensor:
+    """`eq`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "eq_", "input")
+    return apply(EQ, out, input, other)
+
+
+def __eq__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(EQ, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def ne_(input: Tensor, other: Operand) -> Tensor:
+    """`ne`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "ne_", "input")
+    return apply(NE, out, input, other)
+
+
+def __ne__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(NE, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def lt_(input: Tensor, other: Operand) -> Tensor:
+    """`lt`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "lt_", "input")
+    return apply(LT, out, input, other)
+
+
+def __lt__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(LT, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def le_(input: Tensor, other: Operand) -> Tensor:
+    """`le`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "le_", "input")
+    return apply(LE, out, input, other)
+
+
+def __le__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(LE, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def gt_(input: Tensor, other: Operand) -> Tensor:
+    """`gt`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "gt_", "input")
+    return apply(GT, out, input, other)
+
+
+def __gt__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(GT, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def ge_(input: Tensor, other: Operand) -> Tensor:
+    """`ge`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "ge_", "input")
+    return apply(GE, out, input, other)
+
+
+def __ge__(self: Tensor, other: Operand) -> Tensor:
+    return (
+        apply(GE, None, self, other)
+        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
+        else NotImplemented
+    )
+
+
+def where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
+    """This tensor where `condition` holds, and `other` elsewhere."""
+    if type(condition) is not Tensor:
+        check_tensor(condition, "where", "condition")
+    try:
+        return _where(condition, self, other)
+    except MemoryError as error:
+        make_room(error)
+    return where_method(self, condition, other)
+
+
+def scatter_(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | Tensor | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """`scatter`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter_", "index")
+    try:
+        return _scatter_(input, dim, index, src, value=value, reduce=reduce)
+    except MemoryError as error:
+        make_room(error)
+    return _scatter_(input, dim, index, src, value=value, reduce=reduce)
+
+
+def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """`scatter_add`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter_add_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_add_")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter_add_", "index")
+    if type(src) is not Tensor:
+        check_tensor(src, "scatter_add_", "src")
+    try:
+        return put("scatter_add", by_element, ADD, input, dim, index, src)
+    except MemoryError as error:
+        make_room(error)
+    return _scatter_add_(input, dim, index, src)
+
+
+def index_add_(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
+) -> Tensor:
+    """`index_add`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_add_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_add_")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_add_", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_add_", "source")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "index_add_")
+    try:
+        return put(
+            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _index_add_(input, dim, index, source, alpha=alpha)
+
+
+def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    """`index_copy`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_copy_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_copy_")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_copy_", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_copy_", "source")
+    try:
+        return scattered("index_copy", by_slice, COPY, input, dim, index, source)
+    except MemoryError as error:
+        make_room(error)
+    return _index_copy_(input, dim, index, source)
+
+
+def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """`index_fill`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_fill_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_fill_")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_fill_", "index")
+    try:
+        return _index_fill_(input, dim, index, value)
+    except MemoryError as error:
+        make_room(error)
+    return _index_fill_(input, dim, index, value)
+
+
+def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """`masked_fill`, in place."""
+    if type(mask) is not Tensor:
+        check_tensor(mask, "masked_fill_", "mask")
+    try:
+        return fill_where(self, self, mask, value)
+    except MemoryError as error:
+        make_room(error)
+    return _masked_fill_(self, mask, value)
+
+
+def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """`masked_scatter`, in place."""
+    if type(mask) is not Tensor:
+        check_tensor(mask, "masked_scatter_", "mask")
+    if type(source) is not Tensor:
+        check_tensor(source, "masked_scatter_", "source")
+    try:
+        return copy_into(self, masked_scatter(self, mask.expand(self.shape), source))
+    except MemoryError as error:
+        make_room(error)
+    return _masked_scatter_(self, mask, source)
+
+
+def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
+    """Overwrite the elements with those of `other`, broadcast and cast as needed."""
+    try:
+        return copy_into(self, other) if isinstance(other, Tensor) else _copy_number(self, other)
+    except MemoryError as error:
+        make_room(error)
+    return _copy_(self, other, non_blocking)
+
+
+def __reversed__(self: Tensor) -> Tensor:
+    """A copy with the first dimension in reverse order."""
+    try:
+        return cloned(self[::-1]) if self._layout.ndim else self
+    except MemoryError as error:
+        make_room(error)
+    return __reversed___(self)
+
+
+def repeat(self: Tensor, *sizes: Sizes, repeats: Sequence[int] | None = None) -> Tensor:
+    """A copy with the whole tensor repeated so many times along each dimension."""
+    for each in sizes or (None,):
+        if type(each) is not int or repeats is not None:
+            repeats = spread(sizes, repeats, "repeat")
+            break
+    else:
+        repeats = sizes
+    try:
+        return _repeat(self, repeats)
+    except MemoryError as error:
+        make_room(error)
+    return _repeat(self, repeats)
+
+
+def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
+    """`tril`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "tril_", "input")
+    if type(diagonal) is not int:
+        diagonal = integer(diagonal, "tril_")
+    try:
+        result = _triangle("tril", input, diagonal)
+        return result if out is None else copy_to_out("tril_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = tril(input, diagonal)
+    return result if out is None else copy_to_out("tril_", result, out)
+
+
+def triu_(input: Tensor, diagonal: int = 0) -> Tensor:
+    """`triu`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "triu_", "input")
+    if type(diagonal) is not int:
+        diagonal = integer(diagonal, "triu_")
+    try:
+        result = _triangle("triu", input, diagonal)
+        return result if out is None else copy_to_out("triu_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = triu(input, diagonal)
+    return result if out is None else copy_to_out("triu_", result, out)
+
+
+def split(self: Tensor, split_size: Sizes, dim: int = 0) -> Tensors:
+    """Views of one length (the last may be shorter), or of each length in a list."""
+    if type(dim) is not int:
+        dim = integer(dim, "split")
+    try:
+        return _split(self, split_size, dim)
+    except MemoryError as error:
+        make_room(error)
+    return split_method(self, split_size, dim)
+
+
+def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """`transpose`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "transpose_", "input")
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose_")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose_")
+    try:
+        result = view_of(input, views.transpose(input._layout, dim0, dim1))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = transpose(input, dim0, dim1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`swapaxes`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "swapaxes_", "input")
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes_")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes_")
+    try:
+        result = transpose(input, axis0, axis1)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = swapaxes(input, axis0, axis1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def t_(input: Tensor) -> Tensor:
+    """`t`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "t_", "input")
+    try:
+        result = view_of(input, views.t(input._layout))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = t(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+    """`unsqueeze`, in place."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze_")
+    if type(input) is not Tensor:
+        check_tensor(input, "unsqueeze_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze_")
+    try:
+        result = view_of(input, views.unsqueeze(input._layout, dim))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = unsqueeze(input, dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def squeeze_(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """`squeeze`, in place."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze_")
+    if type(input) is not Tensor:
+        check_tensor(input, "squeeze_", "input")
+    try:
+        result = squeeze(input, *dims, dim=dim)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = squeeze(input, *dims, dim=dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "expand", "input")
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "expand")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return _expand(input, size)
+
+
+def expand_as(self: Tensor, other: Tensor) -> Tensor:
+    """`expand` to another tensor's shape."""
+    if type(other) is not Tensor:
+        check_tensor(other, "expand_as", "other")
+    try:
+        return _expand(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _expand_as(self, other)
+
+
+def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
+    """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
+    if type(dimension) is not int:
+        dimension = integer(dimension, "unfold")
+    if type(size) is not int:
+        size = integer(size, "unfold")
+    if type(step) is not int:
+        step = integer(step, "unfold")
+    try:
+        return view_of(self, views.unfold(self._layout, dimension, size, step))
+    except MemoryError as error:
+        make_room(error)
+    return _unfold(self, dimension, size, step)
+
+
+def view_as(self: Tensor, other: Tensor) -> Tensor:
+    """`view` in another tensor's shape."""
+    if type(other) is not Tensor:
+        check_tensor(other, "view_as", "other")
+    try:
+        return view_of(self, reshaping.view(self._layout, other._layout.shape))
+    except MemoryError as error:
+        make_room(error)
+    return _view_as(self, other)
+
+
+def reshape_as(self: Tensor, other: Tensor) -> Tensor:
+    """`reshape` to another tensor's shape."""
+    if type(other) is not Tensor:
+        check_tensor(other, "reshape_as", "other")
+    try:
+        return reshape(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _reshape_as(self, other)
+
+
+def uniform_(
+    self: Tensor,
+    low: float = 0,
+    /,
+    to: float = 1,
+    *,
+    generator: Generator | None = None,
+    **keywords: float,
+) -> Tensor:
+    """Fill with numbers drawn evenly between two limits, whose names are `from` and `to`."""
+    low = float(number(low, "uniform_").real)
+    to = float(number(to, "uniform_").real)
+    try:
+        return _uniform_(self, low, to, generator=generator, **keywords)
+    except MemoryError as error:
+        make_room(error)
+    return _uniform_(self, low, to, generator=generator, **keywords)
+
+
+def cumsum_(
+    input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
+) -> Tensor:
+    """`cumsum`, in place."""
+    out = input
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cumsum_")
+    if type(input) is not Tensor:
+        check_tensor(input, "cumsum_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cumsum_")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "cumsum_")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "cumsum_", "out").dtype
+    try:
+        result = scanned(CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
+        return result if out is None else copy_to_out("cumsum_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = cumsum(input, dim, dtype=dtype)
+    return result if out is None else copy_to_out("cumsum_", result, out)
+
+
+def cumprod_(
+    input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
+) -> Tensor:
+    """`cumprod`, in place."""
+    out = input
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cumprod_")
+    if type(input) is not Tensor:
+        check_tensor(input, "cumprod_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cumprod_")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "cumprod_")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "cumprod_", "out").dtype
+    try:
+        result = scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+        return result if out is None else copy_to_out("cumprod_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = cumprod(input, dim, dtype=dtype)
+    return result if out is None else copy_to_out("cumprod_", result, out)
+
+
+def type_as(self: Tensor, other: Tensor) -> Tensor:
+    """Convert to another tensor's dtype and device."""
+    if type(other) is not Tensor:
+        check_tensor(other, "type_as", "other")
+    try:
+        return convert(self, other._type)
+    except MemoryError as error:
+        make_room(error)
+    return _type_as(self, other)
+
+
+def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """The tensor in host memory."""
+    try:
+        return convert(self, HOST_TYPES[self._type.dtype], memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _cpu(self, memory_format=memory_format)
+
+
+def bool_(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.bool)`."""
+    return convert(self, self._type.siblings[dtypes.bool_], memory_format)
+
+
+def byte(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.uint8)`."""
+    return convert(self, self._type.siblings[dtypes.uint8], memory_format)
+
+
+def char(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.int8)`."""
+    return convert(self, self._type.siblings[dtypes.int8], memory_format)
+
+
+def short(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.int16)`."""
+    return convert(self, self._type.siblings[dtypes.int16], memory_format)
+
+
+def int_(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.int32)`."""
+    return convert(self, self._type.siblings[dtypes.int32], memory_format)
+
+
+def long(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.int64)`."""
+    return convert(self, self._type.siblings[dtypes.int64], memory_format)
+
+
+def half(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.float16)`."""
+    return convert(self, self._type.siblings[dtypes.float16], memory_format)
+
+
+def bfloat16(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.bfloat16)`."""
+    return convert(self, self._type.siblings[dtypes.bfloat16], memory_format)
+
+
+def float_(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.float32)`."""
+    return convert(self, self._type.siblings[dtypes.float32], memory_format)
+
+
+def double(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.float64)`."""
+    return convert(self, self._type.siblings[dtypes.float64], memory_format)
+
+
+def cfloat(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.complex64)`."""
+    return convert(self, self._type.siblings[dtypes.complex64], memory_format)
+
+
+def cdouble(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`to(torch.complex128)`."""
+    return convert(self, self._type.siblings[dtypes.complex128], memory_format)
+
+
+def dim(self: Tensor) -> int:
+    """The number of dimensions."""
+    try:
+        return self._layout.ndim
+    except MemoryError as error:
+        make_room(error)
+    return _dim(self)
+
+
+def element_size(self: Tensor) -> int:
+    """The size of one element in bytes."""
+    try:
+        return self._type.width
+    except MemoryError as error:
+        make_room(error)
+    return _element_size(self)
+
+
+@overload
+def size(self: Tensor, dim: None = None) -> Size: ...
+@overload
+def size(self: Tensor, dim: int) -> int: ...
+def size(self: Tensor, dim: int | None = None) -> Size | int:
+    """The shape, or the size of one dimension."""
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "size")
+    try:
+        return self._layout.size() if dim is None else _along(self._layout.shape, dim, "size")
+    except MemoryError as error:
+        make_room(error)
+    return _size(self, dim)
+
+
+@overload
+def stride(self: Tensor, dim: None = None) -> Ints: ...
+@overload
+def stride(self: Tensor, dim: int) -> int: ...
+def stride(self: Tensor, dim: int | None = None) -> Ints | int:
+    """How many elements apart neighbours lie: along each dimension, or along one."""
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "stride")
+    try:
+        return self._layout.strides if dim is None else _along(self._layout.strides, dim, "stride")
+    except MemoryError as error:
+        make_room(error)
+    return _stride(self, dim)
+
+
+def storage_offset(self: Tensor) -> int:
+    """How many elements into its storage the tensor starts."""
+    try:
+        return (self._address - self._storage.address) // self._type.width
+    except MemoryError as error:
+        make_room(error)
+    return _storage_offset(self)
+
+
+def data_ptr(self: Tensor) -> int:
+    """The address of the first element; 0 if there is none."""
+    try:
+        return handed_out(self)._address if self._layout.numel else 0
+    except MemoryError as error:
+        make_room(error)
+    return _data_ptr(self)
+
+
+def __format__(self: Tensor, spec: str) -> str:
+    try:
+        return object.__format__(self, spec) if self.ndim else format(_item(self), spec)
+    except MemoryError as error:
+        make_room(error)
+    return __format___(self, spec)
+
+
+def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
+    """`np.asarray(tensor)` shares the tensor's memory unless asked for a copy or another dtype."""
+    try:
+        return np.array(_numpy(self), dtype, copy=copy)
+    except MemoryError as error:
+        make_room(error)
+    return __array___(self, dtype, copy)
+
+
+def tolist(self: Tensor) -> Any:
+    """The values as nested lists of Python numbers."""
+    try:
+        return readable(self).tolist()
+    except MemoryError as error:
+        make_room(error)
+    return _tolist(self)
+
+
+def __int__(self: Tensor) -> int:
+    try:
+        return int(_real_(self))
+    except MemoryError as error:
+        make_room(error)
+    return __int___(self)
+
+
+def __float__(self: Tensor) -> float:
+    try:
+        return float(_real_(self))
+    except MemoryError as error:
+        make_room(error)
+    return __float___(self)
+
+
+def __complex__(self: Tensor) -> complex:
+    try:
+        return complex(_only(self))
+    except MemoryError as error:
+        make_room(error)
+    return __complex___(self)
+
+
+class Methods:
+    """Type checkers and editors see this as the base class of Tensor."""
+
+    T = property(_T)
+    __abs__ = _functions.abs
+    __add__ = __add__
+    __and__ = __and__
+    __array__ = __array__
+    __array_ufunc__ = __array_ufunc___
+    __bool__ = __bool___
+    __complex__ = __complex__
+    __contains__ = __contains___
+    __copy__ = __copy___
+    __cuda_array_interface__ = property(export)
+    __deepcopy__ = __deepcopy___
+    __delitem__ = __delitem___
+    __dlpack__ = __dlpack__
+    __dlpack_device__ = __dlpack_device__
+    __eq__ = __eq__
+    __float__ = __float__
+    __floordiv__ = __floordiv__
+    __format__ = __format__
+    __ge__ = __ge__
+    __getitem__ = __getitem___
+    __gt__ = __gt__
+    __hash__ = object.__hash__
+    __iadd__ = __iadd__
+    __iand__ = __iand__
+    __ifloordiv__ = __ifloordiv__
+    __ilshift__ = __ilshift__
+    __imod__ = __imod__
+    __imul__ = __imul__
+    __index__ = __index___
+    __int__ = __int__
+    __invert__ = _functions.bitwise_not
+    __ior__ = __ior__
+    __ipow__ = __ipow__
+    __irshift__ = __irshift__
+    __isub__ = __isub__
+    __iter__ = __iter___
+    __itruediv__ = __itruediv__
+    __ixor__ = __ixor__
+    __le__ = __le__
+    __len__ = __len___
+    __lshift__ = __lshift__
+    __lt__ = __lt__
+    __matmul__ = __matmul__
+    __mod__ = __mod__
+    __mul__ = __mul__
+    __ne__ = __ne__
+    __neg__ = _functions.neg
+    __new__ = staticmethod(construct)
+    __or__ = __or__
+    __pos__ = __pos___
+    __pow__ = __pow__
+    __radd__ = __add__
+    __rand__ = __rand__
+    __reduce_ex__ = __reduce_ex___
+    __repr__ = __repr___
+    __reversed__ = __reversed__
+    __rfloordiv__ = __rfloordiv__
+    __rlshift__ = __rlshift__
+    __rmatmul__ = __rmatmul__
+    __rmod__ = __rmod__
+    __rmul__ = __mul__
+    __ror__ = __ror__
+    __rpow__ = __rpow__
+    __rrshift__ = __rrshift__
+    __rshift__ = __rshift__
+    __rsub__ = __rsub__
+    __rtruediv__ = __rtruediv___
+    __rxor__ = __rxor__
+    __setitem__ = __setitem___
+    __sub__ = __sub__
+    __truediv__ = __truediv__
+    __xor__ = __xor__
+    _numba_type_ = property(numba_type)
+    abs = _functions.abs
+    abs_ = _functions.abs_
+    acos = _functions.acos
+    acos_ = _functions.acos_
+    add = _functions.add
+    add_ = add_
+    addcdiv = _functions.addcdiv
+    addcdiv_ = addcdiv_
+    addcmul = _functions.addcmul
+    addcmul_ = addcmul_
+    addmm = _functions.addmm
+    addmm_ = addmm_
+    all = _functions.all
+    allclose = _functions.allclose
+    amax = _functions.amax
+    amin = _functions.amin
+    angle = _functions.angle
+    any = _functions.any
+    argmax = _functions.argmax
+    argmin = _functions.argmin
+    argsort = _functions.argsort
+    argwhere = _functions.argwhere
+    as_strided = _functions.as_strided
+    as_strided_ = _functions.as_strided_
+    asin = _functions.asin
+    asin_ = _functions.asin_
+    atan = _functions.atan
+    atan2 = _functions.atan2
+    atan2_ = atan2_
+    atan_ = _functions.atan_
+    bernoulli = _functions.bernoulli
+    bernoulli_ = _bernoulli_
+    bfloat16 = bfloat16
+    bincount = _functions.bincount
+    bitwise_and = _functions.bitwise_and
+    bitwise_and_ = bitwise_and_
+    bitwise_left_shift = _functions.bitwise_left_shift
+    bitwise_left_shift_ = bitwise_left_shift_
+    bitwise_not = _functions.bitwise_not
+    bitwise_not_ = bitwise_not_
+    bitwise_or = _functions.bitwise_or
+    bitwise_or_ = bitwise_or_
+    bitwise_right_shift = _functions.bitwise_right_shift
+    bitwise_right_shift_ = bitwise_right_shift_
+    bitwise_xor = _functions.bitwise_xor
+    bitwise_xor_ = bitwise_xor_
+    bmm = _functions.bmm
+    bool = bool_
+    broadcast_to = _functions.broadcast_to
+    byte = byte
+    cdouble = cdouble
+    ceil = _functions.ceil
+    ceil_ = _functions.ceil_
+    cfloat = cfloat
+    char = char
+    chunk = _functions.chunk
+    clamp = _functions.clamp
+    clamp_ = _functions.clamp_
+    clamp_max = _functions.clamp_max
+    clamp_max_ = _functions.clamp_max_
+    clamp_min = _functions.clamp_min
+    clamp_min_ = _functions.clamp_min_
+    clip = _functions.clamp
+    clip_ = _functions.clamp_
+    clone = _functions.clone
+    conj = _functions.conj
+    contiguous = _contiguous
+    copy_ = copy_
+    copysign = _functions.copysign
+    copysign_ = copysign_
+    cos = _functions.cos
+    cos_ = _functions.cos_
+    cosh = _functions.cosh
+    cosh_ = _functions.cosh_
+    count_nonzero = _functions.count_nonzero
+    cpu = cpu
+    cross = _functions.cross
+    cuda = _cuda
+    cumprod = _functions.cumprod
+    cumprod_ = cumprod_
+    cumsum = _functions.cumsum
+    cumsum_ = cumsum_
+    data = property(detach)
+    data_ptr = data_ptr
+    detach = _functions.detach
+    detach_ = _functions.detach_
+    diag = _functions.diag
+    diagonal = _functions.diagonal
+    dim = dim
+    div = _functions.div
+    div_ = div_
+    dot = _functions.dot
+    double = double
+    dsplit = _functions.dsplit
+    element_size = element_size
+    eq = _functions.eq
+    eq_ = eq_
+    equal = _functions.equal
+    erf = _functions.erf
+    erf_ = _functions.erf_
+    exp = _functions.exp
+    exp2 = _functions.exp2
+    exp2_ = _functions.exp2_
+    exp_ = _functions.exp_
+    expand = expand
+    expand_as = expand_as
+    expm1 = _functions.expm1
+    expm1_ = _functions.expm1_
+    fill_ = _functions.fill_
+    flatten = _functions.flatten
+    flip = _functions.flip
+    fliplr = _functions.fliplr
+    flipud = _functions.flipud
+    float = float_
+    floor = _functions.floor
+    floor_ = _functions.floor_
+    floor_divide = _functions.floor_divide
+    floor_divide_ = floor_divide_
+    fmod = _functions.fmod
+    fmod_ = fmod_
+    frac = _functions.frac
+    frac_ = _functions.frac_
+    gather = _functions.gather
+    ge = _functions.ge
+    ge_ = ge_
+    gt = _functions.gt
+    gt_ = gt_
+    half = half
+    hsplit = _functions.hsplit
+    hypot = _functions.hypot
+    hypot_ = hypot_
+    imag = property(_imag, lambda self, value: _imag(self).__setitem__(..., value))
+    index_add = _functions.index_add
+    index_add_ = index_add_
+    index_copy = _functions.index_copy
+    index_copy_ = index_copy_
+    index_fill = _functions.index_fill
+    index_fill_ = index_fill_
+    index_put = _functions.index_put
+    index_put_ = _functions.index_put_
+    index_select = _functions.index_select
+    int = int_
+    is_complex = _functions.is_complex
+    is_contiguous = _is_contiguous
+    is_floating_point = _functions.is_floating_point
+    isclose = _functions.isclose
+    isfinite = _functions.isfinite
+    isinf = _functions.isinf
+    isnan = _functions.isnan
+    item = _item
+    layout_info = _layout_info
+    le = _functions.le
+    le_ = le_
+    lerp = _functions.lerp
+    lerp_ = lerp_
+    log = _functions.log
+    log10 = _functions.log10
+    log10_ = _functions.log10_
+    log1p = _functions.log1p
+    log1p_ = _functions.log1p_
+    log2 = _functions.log2
+    log2_ = _functions.log2_
+    log_ = _functions.log_
+    log_softmax = _functions.log_softmax
+    logical_and = _functions.logical_and
+    logical_and_ = logical_and_
+    logical_not = _functions.logical_not
+    logical_not_ = logical_not_
+    logical_or = _functions.logical_or
+    logical_or_ = logical_or_
+    logical_xor = _functions.logical_xor
+    logical_xor_ = logical_xor_
+    logsumexp = _functions.logsumexp
+    long = long
+    lt = _functions.lt
+    lt_ = lt_
+    mT = property(_mT)
+    masked_fill = _functions.masked_fill
+    masked_fill_ = masked_fill_
+    masked_scatter = _functions.masked_scatter
+    masked_scatter_ = masked_scatter_
+    masked_select = _functions.masked_select
+    matmul = _functions.matmul
+    max = _functions.max
+    maximum = _functions.maximum
+    mean = _functions.mean
+    median = _functions.median
+    min = _functions.min
+    minimum = _functions.minimum
+    mm = _functions.mm
+    moveaxis = _functions.movedim
+    movedim = _functions.movedim
+    mul = _functions.mul
+    mul_ = mul_
+    multinomial = _functions.multinomial
+    mv = _functions.mv
+    nan_to_num = _functions.nan_to_num
+    nan_to_num_ = _functions.nan_to_num_
+    nansum = _functions.nansum
+    narrow = _functions.narrow
+    ndimension = dim
+    ne = _functions.ne
+    ne_ = ne_
+    neg = _functions.neg
+    neg_ = _functions.neg_
+    nelement = _functions.numel
+    new_empty = new_empty
+    new_full = new_full
+    new_ones = new_ones
+    new_tensor = new_tensor
+    new_zeros = new_zeros
+    nonzero = _functions.nonzero
+    norm = _functions.norm
+    normal_ = _normal_
+    numel = _functions.numel
+    numpy = _numpy
+    outer = _functions.outer
+    permute = _functions.permute
+    pow = _functions.pow
+    pow_ = pow_
+    prod = _functions.prod
+    ravel = _functions.ravel
+    real = property(_real, lambda self, value: _real(self).__setitem__(..., value))
+    reciprocal = _functions.reciprocal
+    reciprocal_ = _functions.reciprocal_
+    relu = _functions.relu
+    relu_ = _functions.relu_
+    remainder = _functions.remainder
+    remainder_ = remainder_
+    repeat = repeat
+    repeat_interleave = _functions.repeat_interleave
+    reshape = _functions.reshape
+    reshape_as = reshape_as
+    roll = _functions.roll
+    rot90 = _functions.rot90
+    round = _functions.round
+    round_ = _functions.round_
+    rsqrt = _functions.rsqrt
+    rsqrt_ = _functions.rsqrt_
+    scatter = _functions.scatter
+    scatter_ = scatter_
+    scatter_add = _functions.scatter_add
+    scatter_add_ = scatter_add_
+    select = _functions.select
+    short = short
+    sigmoid = _functions.sigmoid
+    sigmoid_ = _functions.sigmoid_
+    sign = _functions.sign
+    sign_ = sign_
+    sin = _functions.sin
+    sin_ = _functions.sin_
+    sinh = _functions.sinh
+    sinh_ = _functions.sinh_
+    size = size
+    softmax = _functions.softmax
+    sort = _functions.sort
+    split = split
+    split_with_sizes = _functions.split_with_sizes
+    sqrt = _functions.sqrt
+    sqrt_ = _functions.sqrt_
+    square = _functions.square
+    square_ = _functions.square_
+    squeeze = _functions.squeeze
+    squeeze_ = squeeze_
+    std = _functions.std
+    stft = _functions.stft
+    storage_offset = storage_offset
+    stride = stride
+    sub = _functions.sub
+    sub_ = sub_
+    sum = _functions.sum
+    swapaxes = _functions.swapaxes
+    swapaxes_ = swapaxes_
+    swapdims = _functions.transpose
+    swapdims_ = transpose_
+    t = _functions.t
+    t_ = t_
+    take = _functions.take
+    take_along_dim = _functions.take_along_dim
+    tan = _functions.tan
+    tan_ = _functions.tan_
+    tanh = _functions.tanh
+    tanh_ = _functions.tanh_
+    tensor_split = _functions.tensor_split
+    tile = _functions.tile
+    to = _to
+    tolist = tolist
+    topk = _functions.topk
+    transpose = _functions.transpose
+    transpose_ = transpose_
+    tril = _functions.tril
+    tril_ = tril_
+    triu = _functions.triu
+    triu_ = triu_
+    true_divide = _functions.true_divide
+    true_divide_ = true_divide_
+    trunc = _functions.trunc
+    trunc_ = _functions.trunc_
+    type = type_
+    type_as = type_as
+    unbind = _functions.unbind
+    unflatten = _functions.unflatten
+    unfold = unfold
+    uniform_ = uniform_
+    unique = _functions.unique
+    unsqueeze = _functions.unsqueeze
+    unsqueeze_ = unsqueeze_
+    var = _functions.var
+    view = _view
+    view_as = view_as
+    vsplit = _functions.vsplit
+    where = where
+    zero_ = _functions.zero_
+
+
+attach(Methods)
+
+
+__all__ = ["Methods"]

@@ -1,0 +1,1 @@
+"""New tensors: of a size, from data, or of a pattern."""

@@ -1,0 +1,229 @@
+"""New tensors from data: numbers, nested sequences, NumPy arrays and other tensors."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import chain
+from typing import Any, Unpack
+
+import numpy as np
+
+from ..._core import dtypes, formats
+from ..._core.arguments import Array, type_name
+from ..._core.devices import DeviceLike
+from ..._core.dtypes import Category
+from ..._core.dtypes import dtype as DType
+from ..._core.layout import MAX_DIMS, MAX_INT64, Layout, row_major
+from ..._core.numbers import NUMBER_TYPES, as_number, pack_checked
+from ..._core.promotion import number_dtype, promote_types
+from ..._dispatch.copying import cast, convert, from_bytes
+from ..._dispatch.host import INLINE_BYTES, borrowed, from_numpy, holding, item, numpy_dtype
+from ..._dispatch.runner import computed
+from ..._tensor.tensor import Tensor, allocate, host_array, refuse_grad
+from ..._tensor.types import HOST_TYPES
+from ..arguments import Like, Options, new_type
+from ..declaration import function, method
+
+_SHORT_LIST = INLINE_BYTES // 8
+_CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
+
+IMPORTERS: dict[str, Callable[[Any], Tensor]] = {}
+"""What shares another library's array, by the attribute that marks it. `_interop` fills this."""
+
+function(from_numpy)
+
+
+@function
+def tensor(
+    data: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
+    return _from_data("tensor", data, dtype, device, options, copy=True)
+
+
+@method
+def new_tensor(self: Tensor, data: Any, *, ttype: Like) -> Tensor:
+    """`tensor`, with this tensor's dtype and device."""
+    return _from_data("tensor", data, ttype.dtype, ttype.backend.device, {}, copy=True)
+
+
+@function
+def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
+    """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
+    return _from_data("as_tensor", data, dtype, device, {}, copy=False)
+
+
+@function
+def frombuffer(
+    buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
+) -> Tensor:
+    """A vector that shares the memory of a buffer, such as bytes. Read-only stays read-only."""
+    refuse_grad(requires_grad, "frombuffer")
+    raw, width = np.frombuffer(buffer, np.uint8), dtype.itemsize
+    room, odd = divmod(len(raw) - offset, width)
+    if not 0 <= offset < len(raw) or not count or count > room or (count < 0 and odd):
+        raise ValueError(
+            f"frombuffer(): a buffer of {len(raw)} bytes does not hold "
+            f"{'whole' if count < 0 else count} elements of {dtype} from offset {offset}"
+        )
+    shape, address = (room if count < 0 else count,), raw.ctypes.data + offset
+    return borrowed(raw, address, shape, (width,), HOST_TYPES[dtype], raw.flags.writeable)
+
+
+def _from_data(
+    op: str, data: Any, dtype: DType | None, device: DeviceLike | None, options: Options, copy: bool
+) -> Tensor:
+    if isinstance(data, np.ndarray):
+        source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
+        if copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16:
+            layout = formats.like(source._layout, None, op)
+            source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
+    elif type(data) is not list and (shared := _shared(data)) is not None:
+        source, device = shared, shared.device if device is None else device
+    else:
+        source, copy = _from_nested(op, data, dtype), False
+    result = convert(source, new_type(op, dtype or source._type.dtype, device, options), copy=copy)
+    return result if isinstance(data, Tensor) else computed(result)
+
+
+def _shared(data: Any) -> Tensor | None:
+    if isinstance(data, Tensor):
+        return data
+    for attribute, importer in IMPORTERS.items():
+        if hasattr(data, attribute):
+            return importer(data)
+    return None
+
+
+def _is_nested(value: Any) -> bool:
+    if type(value) is list or type(value) in NUMBER_TYPES:
+        return type(value) is list
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def _from_short(numbers: list[Any], dtype: DType | None) -> Tensor | None:
+    """A flat list of ints, or of floats, in the dtype that it would take anyway."""
+    types = set(map(type, numbers))
+    of = number_dtype(types.pop()) if types in ({int}, {float}) else None
+    if of is not None and of in _CODES and dtype in (None, of):
+        with suppress(OverflowError):
+            return from_bytes(array(_CODES[of], numbers), row_major((len(numbers),)), of)
+    return None
+
+
+def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
+    if type(data) is list and len(data) <= _SHORT_LIST:
+        short = _from_short(data, dtype)
+        if short is not None:
+            return short
+    # The first element at each depth sets the shape. Listing it first bounds the work that follows.
+    sizes: list[int] = []
+    first = data
+    while _is_nested(first):
+        if len(sizes) == MAX_DIMS:
+            raise ValueError(
+                f"{op}(): too many dimensions; does the {type(data).__name__} hold itself?"
+            )
+        sizes.append(len(first))
+        first = first[0] if len(first) else None
+    layout = row_major(tuple(sizes))
+
+    leaves: Sequence[Any] = [data]
+    for dim, size in enumerate(sizes):
+        if isinstance(leaves[0], np.ndarray) and _are_blocks(leaves, layout.shape[dim:]):
+            return _from_blocks(op, leaves, layout, dtype)
+        for row in leaves:
+            if type(row) is not list and not _is_nested(row):
+                raise _Ragged(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
+            if len(row) != size:
+                raise _Ragged(
+                    f"{op}(): expected sequence of length {size} at dim {dim} (got {len(row)})"
+                )
+        leaves = list(chain.from_iterable(leaves))
+
+    types = set(map(type, leaves))
+    if types <= NUMBER_TYPES:
+        found = set(map(number_dtype, types))
+    else:
+        pairs = [_leaf(op, leaf, dtype) for leaf in leaves]
+        leaves, found = [value for value, _ in pairs], {of for _, of in pairs}
+    inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
+    values = _to_array(op, leaves, inferred, dtype or inferred)
+    return holding(values.reshape(layout.shape), layout, dtype or inferred)
+
+
+def _are_blocks(rows: Sequence[Any], shape: tuple[int, ...]) -> bool:
+    """Whether all are arrays of numbers, of this shape."""
+    return all(isinstance(row, np.ndarray) and row.shape == shape for row in rows) and all(
+        of.kind in "biufc" or of.name == "bfloat16" for of in {row.dtype for row in rows}
+    )
+
+
+def _from_blocks(op: str, blocks: Sequence[Array], layout: Layout, dtype: DType | None) -> Tensor:
+    """Arrays are copied whole. They are refused where their numbers, one by one, would be."""
+    found = {numpy_dtype(of.newbyteorder("=")) for of in {block.dtype for block in blocks}}
+    inferred = reduce(promote_types, found)
+    wanted = dtype or inferred
+    narrows = wanted._category is Category.INTEGER and wanted is not inferred and layout.numel
+    with np.errstate(all="ignore"):
+        ends = [end.item() for x in blocks for end in (x.min(), x.max())] if narrows else []
+        _to_array(op, ends, inferred, wanted)
+        rounds = wanted in dtypes.HALVES and not wanted is inferred is dtypes.float16
+        result = allocate(layout, HOST_TYPES[dtypes.float32 if rounds else wanted])
+        if layout.numel:
+            target = host_array(result).reshape(-1, *blocks[0].shape[1:])
+            np.concatenate(blocks, out=target, casting="unsafe")
+    return cast(result, wanted)
+
+
+class _Ragged(ValueError, TypeError):
+    """PyTorch raises one or the other, depending on where the rows disagree."""
+
+
+def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
+    if isinstance(leaf, Tensor):
+        if leaf._layout.numel != 1:
+            raise ValueError(
+                f"{op}(): only one element tensors can be converted to Python scalars; use stack"
+            )
+        return item(leaf), leaf.dtype
+    if _is_nested(leaf):
+        raise _Ragged(f"{op}(): expected a number, got a {type(leaf).__name__}: the data is ragged")
+    if isinstance(leaf, np.generic | np.ndarray):
+        return leaf.item(), numpy_dtype(leaf.dtype)
+    value = as_number(leaf)
+    if value is None and wanted is not None and hasattr(leaf, "__float__"):  # such as a Fraction
+        value = float(leaf)
+    if value is None:
+        error = TypeError if isinstance(leaf, str | bytes) else RuntimeError
+        raise error(f"{op}(): Could not infer dtype of {type_name(leaf)}")
+    return value, number_dtype(type(value))
+
+
+def _to_array(op: str, leaves: Sequence[Any], found: DType, wanted: DType) -> Array:
+    """The numbers in the widest array type of the wanted category, once they are known to fit."""
+    if wanted is dtypes.bool_:
+        return np.array(leaves, np.bool_)
+    if wanted.is_complex:
+        return np.array(leaves, np.complex128)
+    if found.is_complex:
+        raise TypeError(f"{op}(): complex data cannot be stored as {wanted}")
+    if wanted._category is Category.FLOAT:
+        if wanted is dtypes.float32:
+            return np.frombuffer(array("f", leaves), np.float32)  # it overflows without a warning
+        return np.array(leaves, np.float64)
+    highest = 2 * MAX_INT64 + 1 if wanted is dtypes.uint64 else MAX_INT64
+    for value in leaves if found.is_floating_point or not leaves else (min(leaves), max(leaves)):
+        if type(value) is int and not -MAX_INT64 - 1 <= value <= highest:
+            raise ValueError(f"{op}(): the integer {value} overflows 64 bits")
+        pack_checked(op, value, wanted)
+    if wanted is dtypes.uint64:
+        return np.array([int(value) & highest for value in leaves], np.uint64)
+    return np.array(leaves, np.int64)

@@ -1,0 +1,134 @@
+"""New tensors of a given size, or of another tensor's."""
+
+import numpy as np
+
+from ..._core import formats, views
+from ..._core.arguments import Ints
+from ..._core.dtypes import dtype as DType
+from ..._core.formats import like
+from ..._core.formats import memory_format as MemoryFormat
+from ..._core.layout import Layout, row_major
+from ..._core.numbers import Number, pack_checked
+from ..._core.overlap import extent
+from ..._core.promotion import number_dtype
+from ..._dispatch.copying import fill, from_bytes, reused_or_zeroed, suits_kernel
+from ..._dispatch.outputs import write_out
+from ..._tensor.tensor import Tensor, allocate, host_array, view_of
+from ..._tensor.types import TensorType
+from ..arguments import Like, New, Shape
+from ..declaration import function, method
+
+_LARGE_BYTES = 256 << 10
+
+
+def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
+    nbytes = layout.numel * ttype.width
+    if nbytes <= ttype.inline_bytes and type(value) is int and not value:
+        return allocate(layout, ttype)  # an inline storage starts as zeros
+    element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
+    if nbytes <= ttype.inline_bytes:
+        return from_bytes(element * layout.numel, layout, ttype.dtype)
+    result, is_zero = (
+        (allocate(layout, ttype), False) if any(element) else reused_or_zeroed(layout, ttype)
+    )
+    if is_zero:
+        return result
+    if suits_kernel(ttype, nbytes >= _LARGE_BYTES):
+        return fill(result, element)
+    host_array(result)[...] = np.frombuffer(element, ttype.dtype._numpy)[0]
+    return result
+
+
+@function
+def empty(
+    size: Shape, *, ttype: New, out: Tensor | None = None, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """A tensor whose elements are not initialised."""
+    layout = row_major(size)
+    if memory_format is not None:
+        layout = formats.in_format(size, memory_format, "empty")
+    return allocate(layout, ttype) if out is None else write_out(out, layout, "empty", id)
+
+
+@function(out="copy")
+def zeros(size: Shape, *, ttype: New) -> Tensor:
+    """A tensor of zeros."""
+    return filled("zeros", row_major(size), ttype, 0)
+
+
+@function(out="copy")
+def ones(size: Shape, *, ttype: New) -> Tensor:
+    """A tensor of ones."""
+    return filled("ones", row_major(size), ttype, 1)
+
+
+@function(out="copy")
+def full(size: Ints, fill_value: Number, *, ttype: New, dtype: DType | None) -> Tensor:
+    """A tensor of one value, whose type gives the dtype unless that is named."""
+    of = dtype or number_dtype(type(fill_value))
+    return filled("full", row_major(size), ttype.siblings[of], fill_value)
+
+
+@function(out="copy")
+def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
+    """A matrix with ones on its diagonal and zeros elsewhere."""
+    result = filled("eye", row_major((n, n if m is None else m)), ttype, 0)
+    result.diagonal().fill_(1)
+    return result
+
+
+@function
+def empty_strided(size: Ints, stride: Ints, *, ttype: New) -> Tensor:
+    """An uninitialised tensor with these strides."""
+    layout = views.as_strided(size, stride)
+    return view_of(allocate(row_major((extent(layout)[1],)), ttype), layout)
+
+
+@function
+def empty_like(input: Tensor, *, ttype: Like, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
+    return allocate(like(input._layout, memory_format, "empty_like"), ttype)
+
+
+@function
+def zeros_like(input: Tensor, *, ttype: Like, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
+    return filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
+
+
+@function
+def ones_like(input: Tensor, *, ttype: Like, memory_format: MemoryFormat | None = None) -> Tensor:
+    """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
+    return filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
+
+
+@function
+def full_like(
+    input: Tensor, fill_value: Number, *, ttype: Like, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """`full`, with the shape, dtype, device and order of dimensions of `input`."""
+    return filled("full_like", like(input._layout, memory_format, "full_like"), ttype, fill_value)
+
+
+@method
+def new_empty(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
+    """`empty`, with this tensor's dtype and device."""
+    return allocate(row_major(size), ttype)
+
+
+@method
+def new_zeros(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
+    """`zeros`, with this tensor's dtype and device."""
+    return filled("new_zeros", row_major(size), ttype, 0)
+
+
+@method
+def new_ones(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
+    """`ones`, with this tensor's dtype and device."""
+    return filled("new_ones", row_major(size), ttype, 1)
+
+
+@method
+def new_full(self: Tensor, size: Ints, fill_value: Number, *, ttype: Like) -> Tensor:
+    """`full`, with this tensor's dtype and device."""
+    return filled("new_full", row_major(size), ttype, fill_value)

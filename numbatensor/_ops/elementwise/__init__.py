@@ -1,0 +1,1 @@
+"""Pointwise ops and comparisons."""

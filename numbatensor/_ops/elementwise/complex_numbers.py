@@ -1,0 +1,83 @@
+"""Complex numbers and their parts."""
+
+from ..._core import dtypes
+from ..._core.layout import strided
+from ..._dispatch.elementwise import apply
+from ..._scalar import rules
+from ..._scalar.library import complexes, trigonometric
+from ..._scalar.op import Op
+from ..._scalar.rules import common
+from ..._scalar.table import FLOATS, INEXACT, WIDE_FLOATS
+from ..._tensor.tensor import Tensor, assemble
+from ..._tensor.types import same_dtype
+from ..declaration import attribute, function, op
+
+ANGLE = op(Op("angle", 1, trigonometric.angle, rules.floating_magnitude, INEXACT,
+              "The angle from the positive real axis.", for_complex=complexes.angle))  # fmt: skip
+_CONJ = Op("conj", 1, complexes.conjugate, common, dtypes.COMPLEXES)
+_COMPLEX = Op("complex", 2, complexes.compose, rules.pairing, FLOATS, exact_out=True)
+_POLAR = Op("polar", 2, complexes.polar, rules.pairing, WIDE_FLOATS, exact_out=True)
+
+
+@op
+def conj(input: Tensor) -> Tensor:
+    """The complex conjugate, as a copy; a real tensor is returned as it is."""
+    return apply(_CONJ, None, input) if input.dtype.is_complex else input
+
+
+@function
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these parts."""
+    same_dtype("complex", real._type, imag._type)
+    return apply(_COMPLEX, out, real, imag)
+
+
+@function
+def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these absolute values and angles."""
+    same_dtype("polar", abs._type, angle._type)
+    return apply(_POLAR, out, abs, angle)
+
+
+@function
+def view_as_real(input: Tensor) -> Tensor:
+    """A view of complex numbers as pairs, in a new last dimension."""
+    layout, of = input._layout, input.dtype
+    if not of.is_complex:
+        raise RuntimeError(f"view_as_real() is only supported for complex tensors, got {of}")
+    pairs = strided((*layout.shape, 2), (*[2 * stride for stride in layout.strides], 1))
+    return assemble(input._storage, input._address, pairs, input._type.siblings[of.to_real()])
+
+
+@function
+def view_as_complex(input: Tensor) -> Tensor:
+    """A view of the pairs in the last dimension as complex numbers."""
+    layout, of = input._layout, input.dtype
+    if of not in (dtypes.float32, dtypes.float64):
+        raise RuntimeError(f"view_as_complex() takes float32 or float64, got {of}")
+    dims = list(zip(layout.shape, layout.strides))
+    odd = any(stride % 2 and size != 1 for size, stride in dims[:-1])
+    misplaced = input.storage_offset() % 2 or (input.is_cuda and input._address % (2 * of.itemsize))
+    if dims[-1:] != [(2, 1)] or odd or misplaced:
+        raise RuntimeError(
+            "view_as_complex(): the last dimension must have size 2 and stride 1, and the other "
+            f"strides and the offset must be even; got {layout}"
+        )
+    numbers = strided(layout.shape[:-1], tuple([stride // 2 for stride in layout.strides[:-1]]))
+    return assemble(input._storage, input._address, numbers, input._type.siblings[of.to_complex()])
+
+
+@function
+@attribute(assignable=True)
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts; a real tensor is returned as it is."""
+    return view_as_real(input)[..., 0] if input.dtype.is_complex else input
+
+
+@function
+@attribute(assignable=True)
+def imag(input: Tensor) -> Tensor:
+    """A view of the imaginary parts."""
+    if not input.dtype.is_complex:
+        raise RuntimeError(f"imag is not implemented for tensors of {input.dtype}")
+    return view_as_real(input)[..., 1]

@@ -1,0 +1,44 @@
+"""Roots, exponentials, logarithms and trigonometry."""
+
+from ..._scalar.library import arithmetic, complexes, exponential, intrinsics, trigonometric
+from ..._scalar.library.intrinsics import Scalar
+from ..._scalar.op import Op, Shortcut
+from ..._scalar.rules import floating
+from ..._scalar.table import FLOATS, INEXACT
+from ..declaration import op
+
+
+def _analytic(
+    name: str, real: Scalar, complex: Scalar | None, summary: str, quick: Scalar | None = None
+) -> Op:
+    """A function of one real or complex number, for which integers become floats."""
+    shortcut = Shortcut(trigonometric.is_moderate, quick) if quick else None
+    row = Op(name, 1, real, floating, INEXACT if complex else FLOATS, summary,
+             for_complex=complex, shortcut=shortcut, is_long=True)  # fmt: skip
+    return op(row, inplace="function")
+
+
+SQRT = _analytic("sqrt", intrinsics.sqrt, complexes.sqrt, "The square root.")
+RSQRT = _analytic("rsqrt", arithmetic.rsqrt, complexes.rsqrt, "`1 / sqrt(input)`.")
+RECIPROCAL = _analytic("reciprocal", arithmetic.reciprocal, complexes.reciprocal, "`1 / input`.")
+EXP = _analytic("exp", exponential.exp, complexes.exp, "The exponential.")
+EXP2 = _analytic("exp2", exponential.exp2, complexes.exp2, "`2 ** input`.")
+EXPM1 = _analytic("expm1", exponential.expm1, complexes.expm1, "`exp(input) - 1`, accurate near 0.")
+LOG = _analytic("log", exponential.log, complexes.log, "The natural logarithm.")
+LOG2 = _analytic("log2", exponential.log2, complexes.log2, "The logarithm to base 2.")
+LOG10 = _analytic("log10", exponential.log10, complexes.log10, "The logarithm to base 10.")
+LOG1P = _analytic("log1p", exponential.log1p, complexes.log1p, "`log(1 + input)`, accurate near 0.")
+SIN = _analytic("sin", trigonometric.sin, complexes.sin, "The sine.", trigonometric.quick_sin)
+COS = _analytic("cos", trigonometric.cos, complexes.cos, "The cosine.", trigonometric.quick_cos)
+TAN = _analytic("tan", trigonometric.tan, complexes.tan, "The tangent.", trigonometric.quick_tan)
+ASIN = _analytic("asin", trigonometric.asin, complexes.asin, "The inverse sine.")
+ACOS = _analytic("acos", trigonometric.acos, complexes.acos, "The inverse cosine.")
+ATAN = _analytic("atan", trigonometric.atan, complexes.atan, "The inverse tangent.")
+SINH = _analytic("sinh", exponential.sinh, complexes.sinh, "The hyperbolic sine.")
+COSH = _analytic("cosh", exponential.cosh, complexes.cosh, "The hyperbolic cosine.")
+TANH = _analytic("tanh", exponential.tanh, complexes.tanh, "The hyperbolic tangent.")
+SIGMOID = _analytic("sigmoid", exponential.sigmoid, complexes.sigmoid, "`1 / (1 + exp(-input))`.")
+ERF = _analytic("erf", exponential.erf, None, "The error function.")
+ATAN2 = op(Op("atan2", 2, trigonometric.atan2, floating, FLOATS,
+              "The angle of the point at x = `other` and y = `input`.", is_long=True),
+           inplace="method", numbers="none")  # fmt: skip

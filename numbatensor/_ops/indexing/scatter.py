@@ -1,0 +1,105 @@
+"""Write to the places that an index gives: `scatter` and the `index_*` family."""
+
+from typing import Any
+
+from ..._core import dtypes, formats
+from ..._core.arguments import wrap_dim
+from ..._core.numbers import UNPACKERS, Number, pack_checked
+from ..._dispatch.copying import cast, convert, copy_into, on_host
+from ..._dispatch.host import number
+from ..._dispatch.indexing import scattered, wrapped
+from ..._primitives.scatter import Geometry, by_element, by_slice
+from ..._scalar.op import Op
+from ..._scalar.table import COPY
+from ..._tensor.tensor import Tensor
+from ..declaration import op
+from ..elementwise.arithmetic import ADD, MUL, scaled
+
+_COMBINERS = {None: COPY, "add": ADD, "multiply": MUL}
+
+
+def put(
+    name: str,
+    geometry: Geometry,
+    combine: Op,
+    target: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Any,
+    vetted: bool = False,
+) -> Tensor:
+    """A scatter of a tensor or a number. The 16-bit floats accumulate in a wider copy, which of a
+    large target holds only the slices named, and are rounded once."""
+    of = target._type.dtype
+    if not isinstance(source, Tensor):
+        source = pack_checked(name, number(source, name), of)
+    widens = combine is not COPY and of._opmath is not of and index._layout.numel > 1
+    scattered(name, geometry, combine, target, dim, index, source, vetted, rehearsal=widens)
+    if not widens:
+        return target
+    values = cast(source, of._opmath) if isinstance(source, Tensor) else UNPACKERS[of](source)
+    whole = target if target.ndim else target[None]
+    if whole.shape[dim] <= index.numel() and formats.is_dense(whole._layout):
+        wide = cast(whole, of._opmath)
+        copy_into(whole, put(name, geometry, combine, wide, dim, index, values, vetted=True))
+        return target
+    named, index = (convert(x, index._type) for x in on_host(index).unique(return_inverse=True))
+    wide = cast(whole.index_select(dim, named), of._opmath)
+    put(name, geometry, combine, wide, dim, index, values, vetted=True)
+    scattered(name, by_slice, COPY, whole, dim, named, cast(wide, of), vetted=True)
+    return target
+
+
+@op(copying=True, out="copy")
+def scatter_(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | Tensor | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
+    if reduce not in _COMBINERS:
+        raise RuntimeError(f"scatter(): reduce must be 'add' or 'multiply', got {reduce!r}")
+    if (src is None) is (value is None):
+        raise TypeError("scatter(): expected either src or value")
+    source = value if src is None else src
+    return put("scatter", by_element, _COMBINERS[reduce], input, dim, index, source)
+
+
+@op(copying=True, out="copy")
+def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """As `scatter`, but each element is added to what is at its place."""
+    return put("scatter_add", by_element, ADD, input, dim, index, src)
+
+
+@op(copying=True, out="copy")
+def index_add_(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
+) -> Tensor:
+    """A copy with each slice of `alpha * source` added to the slice that `index` names."""
+    return put("index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha))
+
+
+@op(copying=True, out="copy")
+def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+    """A copy with each slice of `source` in place of the slice that `index` names."""
+    return scattered("index_copy", by_slice, COPY, input, dim, index, source)
+
+
+@op(copying=True)
+def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value in the slices that `index` names. It may count from the end."""
+    size = (input.shape or (1,))[wrap_dim(dim, input.ndim, "index_fill")]
+    plain = fill_value("index_fill", value)
+    if index.dtype is dtypes.int64:
+        index = wrapped("index_fill", index, dim, size)
+    return put("index_fill", by_slice, COPY, input, dim, index, plain)
+
+
+def fill_value(name: str, value: Tensor | Number) -> Number:
+    if isinstance(value, Tensor) and value.ndim:
+        raise RuntimeError(f"{name}() only supports a 0-d value tensor, got {value.shape}")
+    return number(value, name)

@@ -1,0 +1,222 @@
+"""Copies in another arrangement: flipped, rolled, repeated or cut to a triangle."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes, formats, views
+from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer, picker
+from ..._core.formats import contiguous_format
+from ..._core.layout import MAX_DIMS, Layout, row_major, strided
+from ..._dispatch.copying import cloned, convert, copied, copy_into, pieced
+from ..._dispatch.host import from_numpy, values
+from ..._tensor.tensor import Tensor, view_of
+from ..._tensor.types import TensorType
+from ..arguments import OneOrMore, Shape
+from ..creation.ranges import counting
+from ..declaration import method, op
+
+_SMALL_MASK = 1 << 14
+_ROLLED_AT_ONCE = 3
+"""Dimensions. Each doubles the number of blocks to copy."""
+
+
+@op
+def flip(input: Tensor, dims: Shape) -> Tensor:
+    """A copy with the order reversed along some dimensions."""
+    backward = view_of(input, *views.flip(input._layout, dims))
+    return copied(backward, formats.like(input._layout, None, "flip"), input._type)
+
+
+def _with_dims(name: str, input: Tensor, fewest: int) -> Tensor:
+    if input.ndim < fewest:
+        raise RuntimeError(
+            f"{name}(): input must have at least {fewest} dimensions, got {input.ndim}"
+        )
+    return input
+
+
+@op
+def flipud(input: Tensor) -> Tensor:
+    """`flip` of dimension 0."""
+    return flip(_with_dims("flipud", input, 1), (0,))
+
+
+@op
+def fliplr(input: Tensor) -> Tensor:
+    """`flip` of dimension 1."""
+    return flip(_with_dims("fliplr", input, 2), (1,))
+
+
+@method
+def __reversed__(self: Tensor) -> Tensor:
+    """A copy with the first dimension in reverse order."""
+    return cloned(self[::-1]) if self._layout.ndim else self
+
+
+@op
+def rot90(input: Tensor, k: int = 1, dims: Ints = (0, 1)) -> Tensor:
+    """A copy, turned `k` right angles from the first of two dimensions toward the second."""
+    ndim = _with_dims("rot90", input, 2).ndim
+    if len(dims) != 2 or not all(-ndim <= dim < ndim for dim in dims):
+        raise RuntimeError(f"rot90(): expected two of the {ndim} dimensions, got {list(dims)}")
+    a, b = distinct_dims(dims, ndim, "rot90")
+    if k % 2:
+        return flip(input, (b if k % 4 == 1 else a,)).transpose(a, b)
+    return flip(input, (a, b)) if k % 4 else input.clone(memory_format=contiguous_format)
+
+
+@op
+def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tensor:
+    """A copy, shifted round along some dimensions, or as if it were flattened."""
+    dims = dims or ()
+    if not dims and len(shifts) == 1:
+        return roll(input.reshape(-1), shifts, (0,)).view(input.shape)
+    if len(shifts) != len(dims) or not shifts:
+        raise RuntimeError(f"roll(): shifts {list(shifts)} and dims {list(dims)} must align")
+    if not input._layout.numel:
+        return cloned(input)
+    for first in range(0, len(dims), _ROLLED_AT_ONCE):
+        some = slice(first, first + _ROLLED_AT_ONCE)
+        input = pieced(_rolling, input, (shifts[some], dims[some]))
+    return input
+
+
+def _rolling(layout: Layout, shifts: Ints, dims: Ints) -> tuple[Layout, list[Any]]:
+    totals: dict[int, int] = {}
+    for shift, dim in zip(shifts, dims):
+        dim = existing_dim(dim, layout.ndim, "roll")
+        totals[dim] = (totals.get(dim, 0) + shift) % layout.shape[dim]
+    runs = []
+    for dim, shift in sorted(totals.items()):
+        rest = layout.shape[dim] - shift
+        runs.append((dim, ((shift, rest, 1), (rest, 0, 1))))
+    return formats.in_format(layout.shape, formats.suggested_format(layout), "roll"), runs
+
+
+def _spread_out(input: Tensor, shape: Ints, strides: Ints, merged: Ints) -> Tensor:
+    """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
+    if len(shape) > MAX_DIMS:
+        pick = picker([dim for dim, size in enumerate(shape) if size != 1])
+        shape, strides = pick(shape), pick(strides)
+    view = view_of(input, strided(shape, strides))
+    return view_of(copied(view, row_major(shape), input._type), row_major(merged))
+
+
+@method
+def repeat(self: Tensor, repeats: Shape) -> Tensor:
+    """A copy with the whole tensor repeated so many times along each dimension."""
+    layout, added = self._layout, len(repeats) - self._layout.ndim
+    if added < 0 or (repeats and min(repeats) < 0):
+        raise RuntimeError(
+            f"repeat(): expected a count of 0 or more for each dimension of {list(layout.shape)}, "
+            f"got {list(repeats)}"
+        )
+    shape: Ints = ()
+    strides = merged = shape
+    for count, size, stride in zip(
+        repeats, (1,) * added + layout.shape, (0,) * added + layout.strides
+    ):
+        shape, strides, merged = (
+            shape + (count, size),
+            strides + (0, stride),
+            merged + (count * size,),
+        )
+    return _spread_out(self, shape, strides, merged)
+
+
+@op
+def tile(input: Tensor, dims: Shape) -> Tensor:
+    """As `Tensor.repeat`, but leading counts of 1 may be left out."""
+    return repeat(input, (1,) * (input.ndim - len(dims)) + dims)
+
+
+@op(axis=True)
+def repeat_interleave(
+    input: Tensor,
+    repeats: int | Tensor | None = None,
+    dim: int | None = None,
+    *,
+    output_size: int | None = None,
+) -> Tensor:
+    """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
+    if repeats is None:
+        input, repeats = counting(input.numel(), input._type), input
+    if dim is None:
+        input, dim = input.reshape(-1), 0
+    dim = existing_dim(dim, input.ndim, "repeat_interleave")
+    shape, strides, after = input._layout.shape, input._layout.strides, dim + 1
+    counts = _counts(repeats, shape[dim])
+    total = counts * shape[dim] if isinstance(counts, int) else int(counts.sum())
+    if output_size not in (None, total):
+        raise RuntimeError(
+            f"repeat_interleave(): output_size is {output_size}, but the repeats make {total}"
+        )
+    if not isinstance(counts, int):
+        index = from_numpy(np.repeat(np.arange(len(counts)), counts))
+        return input.index_select(dim, convert(index, input._type.siblings[dtypes.int64]))
+    return _spread_out(
+        input,
+        (*shape[:after], counts, *shape[after:]),
+        (*strides[:after], 0, *strides[after:]),
+        (*shape[:dim], total, *shape[after:]),
+    )
+
+
+def _counts(repeats: int | Tensor, size: int) -> int | Array:
+    """An int if all are the same."""
+    name = "repeat_interleave"
+    if not isinstance(repeats, Tensor):
+        counts = least = total = integer(repeats, name)
+    elif repeats.dtype not in (dtypes.int32, dtypes.int64):
+        raise NotImplementedError(f"{name}(): repeats must be int32 or int64, got {repeats.dtype}")
+    elif repeats.ndim > 1 or repeats.numel() not in (1, size):
+        raise RuntimeError(f"{name}(): expected 1 or {size} repeats, got the shape {repeats.shape}")
+    elif repeats.numel() == 1:
+        counts = least = total = repeats.item()
+    else:
+        counts = array = values(repeats)  # type: ignore[assignment]
+        least, total = array.min(initial=0), array.sum(dtype=float)
+    if least < 0 or total >= 1 << 62:
+        raise RuntimeError(f"{name}(): repeats can not be negative, or add up past 64 bits")
+    return counts
+
+
+def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
+    rows, columns = _with_dims(name, input, 2).shape[-2:]
+    first, place = min(max(diagonal, -rows), columns), input._type.siblings[dtypes.int64]
+    unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
+    return input.masked_fill(unwanted(name, rows, columns, first, place), 0)
+
+
+def _outside(name: str, rows: int, columns: int, first: int, place: TensorType) -> Tensor:
+    edge, across = counting(rows, place, first)[:, None], counting(columns, place)
+    return across > edge if name == "tril" else across < edge
+
+
+_outside_of_small = lru_cache(32)(_outside)
+
+
+@op(inplace="method", out="copy")
+def tril(input: Tensor, diagonal: int = 0) -> Tensor:
+    """Each matrix, with zeros above a diagonal."""
+    return _triangle("tril", input, diagonal)
+
+
+@op(inplace="method", out="copy")
+def triu(input: Tensor, diagonal: int = 0) -> Tensor:
+    """Each matrix, with zeros below a diagonal."""
+    return _triangle("triu", input, diagonal)
+
+
+@op(out="cast")
+def diag(input: Tensor, diagonal: int = 0) -> Tensor:
+    """A copy of a matrix's diagonal, or the matrix that has a vector on its diagonal."""
+    if input.ndim not in (1, 2):
+        raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
+    if input.ndim == 2:
+        return input.diagonal(diagonal).clone(memory_format=contiguous_format)
+    result = input.new_zeros([len(input) + abs(diagonal)] * 2)
+    copy_into(result.diagonal(diagonal), input)
+    return result

@@ -1,0 +1,61 @@
+"""Activation functions."""
+
+from ..._core.callers import warn
+from ..._core.dtypes import dtype as DType
+from ..._dispatch.elementwise import apply
+from ..._scalar.library import complexes, exponential
+from ..._scalar.op import Op
+from ..._scalar.rules import common
+from ..._scalar.table import FLOATS, INEXACT
+from ..._tensor.tensor import Tensor
+from ..declaration import function
+from ..elementwise.rounding import RELU
+
+_SILU = Op("silu", 1, exponential.silu, common, INEXACT, for_complex=complexes.silu, is_long=True)
+_GELUS = {
+    "none": Op("gelu", 1, exponential.gelu, common, FLOATS, is_long=True),
+    "tanh": Op(
+        "gelu_by_tanh", 1, exponential.gelu_by_tanh, common, FLOATS, called="gelu", is_long=True
+    ),
+}
+
+
+@function(namespace="nn.functional")
+def relu(input: Tensor, inplace: bool = False) -> Tensor:
+    """`input`, or 0 where that is negative."""
+    return apply(RELU, input if inplace else None, input)
+
+
+@function(namespace="nn.functional")
+def silu(input: Tensor, inplace: bool = False) -> Tensor:
+    """`input * sigmoid(input)`."""
+    return apply(_SILU, input if inplace else None, input)
+
+
+@function(namespace="nn.functional")
+def gelu(input: Tensor, approximate: str = "none") -> Tensor:
+    """`input` times the normal distribution function of it, or with `"tanh"` nearly so."""
+    if approximate not in ("none", "tanh"):
+        raise RuntimeError(f"gelu(): approximate must be 'none' or 'tanh', got {approximate!r}")
+    return apply(_GELUS[approximate], None, input)
+
+
+def _implicit_dim(name: str, input: Tensor) -> int:
+    warn(f"{name}(): leaving out `dim` is deprecated")
+    return int(input.ndim not in (0, 1, 3))
+
+
+@function(namespace="nn.functional")
+def softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along a dimension."""
+    return input.softmax(_implicit_dim("softmax", input) if dim is None else dim, dtype)
+
+
+@function(namespace="nn.functional")
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+) -> Tensor:
+    """The logarithm of `softmax`, without its underflow."""
+    return input.log_softmax(_implicit_dim("log_softmax", input) if dim is None else dim, dtype)

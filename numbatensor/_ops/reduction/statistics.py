@@ -1,0 +1,132 @@
+"""Variances, norms and `logsumexp`: reductions of an elementwise op's results."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.arguments import chosen_dims, one_or_more
+from ..._core.callers import warn
+from ..._core.dtypes import Category
+from ..._core.dtypes import dtype as DType
+from ..._core.promotion import promote_types
+from ..._dispatch.copying import cast
+from ..._dispatch.host import from_numpy, number, require_host, values
+from ..._dispatch.reducing import reduced
+from ..._primitives.reduction import Reducer
+from ..._scalar import rules
+from ..._scalar.library import complexes, parts
+from ..._scalar.op import Op
+from ..._scalar.reductions import MAX, MIN, SUM
+from ..._scalar.table import INEXACT, SQUARED_DISTANCE, SQUARED_SIZE
+from ..._tensor.tensor import Tensor
+from ..arguments import Axes, Dims, OneOrMore, Real
+from ..declaration import op
+from ..elementwise.arithmetic import ABS
+from .reductions import inexact
+
+EXP_OF_DIFFERENCE = Op("exp_of_difference", 2, parts.exp_of_difference, rules.fine, INEXACT,
+                       for_complex=complexes.exp_of_difference, is_long=True,
+                       is_step=True)  # fmt: skip
+VARIANCE = Reducer("var", SUM, prologue=SQUARED_DISTANCE, averages=True)
+_DEVIATION = Reducer("std", SUM, prologue=SQUARED_DISTANCE, averages=True, root=True)
+_SUM_OF_EXP = Reducer("logsumexp", SUM, prologue=EXP_OF_DIFFERENCE)
+_NORMS: dict[Any, Reducer] = {
+    2: Reducer("norm", SUM, prologue=SQUARED_SIZE, root=True),
+    1: Reducer("norm", SUM, prologue=ABS),
+    math.inf: Reducer("norm", MAX, prologue=ABS),
+    -math.inf: Reducer("norm", MIN, prologue=ABS),
+}
+
+
+def _spread(
+    how: Reducer, input: Tensor, dim: Any, unbiased: Any, keepdim: bool, correction: Any
+) -> Tensor:
+    name, of = how.name, inexact(how.name, input.dtype)
+    if isinstance(dim, bool):  # var(input, unbiased)
+        dim, unbiased = None, dim
+    if unbiased is not None and correction is not None:
+        raise TypeError(f"{name}(): give either `unbiased` or `correction`")
+    dim = None if dim is None else one_or_more(dim, name)
+    lost = unbiased in (None, True) if correction is None else correction
+    if math.prod([input.shape[each] for each in chosen_dims(dim, input.ndim, name)]) <= lost:
+        warn(f"{name}(): degrees of freedom is <= 0")
+    # A mean in float64 keeps a small spread around a large value accurate.
+    mean = input.mean(dim, True, dtype=dtypes.complex128 if of.is_complex else dtypes.float64)
+    return reduced(how, input, dim, keepdim, of.to_real(), mean, lost)
+
+
+@op(axis=True, out="cast")
+def var(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: Real | None = None,
+) -> Tensor:
+    """The variance over some dimensions or all, divided by the count less `correction` (1)."""
+    return _spread(VARIANCE, input, dim, unbiased, keepdim, correction)
+
+
+@op(axis=True, out="cast")
+def std(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: Real | None = None,
+) -> Tensor:
+    """The square root of `var`."""
+    return _spread(_DEVIATION, input, dim, unbiased, keepdim, correction)
+
+
+@op(out="copy")
+def norm(
+    input: Tensor,
+    p: float | str | None = "fro",
+    dim: Axes = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+) -> Tensor:
+    """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
+    if dtype is not None:
+        if promote_types(inexact("norm", input.dtype), dtype) is not dtype:
+            raise RuntimeError(f"norm(): the dtype {dtype} is narrower than {input.dtype}")
+        input = cast(input, dtype)
+    to, order = inexact("norm", input.dtype).to_real(), 2 if p is None or p == "fro" else p
+    order = order if isinstance(order, str) else number(order, "norm")  # type: ignore[assignment]
+    if order in _NORMS:
+        return reduced(_NORMS[order], input, dim, keepdim, to)
+    if order == "nuc":
+        return _nuclear(input, dim, keepdim)
+    if isinstance(order, str):
+        raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', got {p!r}")
+    if order == 0:
+        return cast((input != 0).sum(dim, keepdim, dtype=to._opmath), to)
+    powers = cast(input, input.dtype._opmath).abs() ** order
+    return cast(powers.sum(dim, keepdim) ** (1 / order), to)
+
+
+def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
+    require_host("norm", input)
+    axes = chosen_dims(dim, input.ndim, "norm")
+    if len(axes) != 2 or input.dtype in dtypes.HALVES:
+        raise RuntimeError("norm(): 'nuc' takes two dimensions, of float32 or wider")
+    return from_numpy(np.array(np.linalg.norm(values(input), "nuc", (axes[0], axes[1]), keepdim)))
+
+
+@op(axis=True, out="cast")
+def logsumexp(input: Tensor, dim: OneOrMore, keepdim: bool = False) -> Tensor:
+    """`log(sum(exp(input)))` over some dimensions, without overflow."""
+    if input.dtype._category < Category.FLOAT:
+        input = cast(input, dtypes.get_default_dtype())
+    if not input.numel():
+        return input.sum(dim, keepdim).fill_(-math.inf)
+    highest, fine = input.real.amax(dim, True), input.dtype._opmath
+    shift = cast(highest.masked_fill(highest.isinf(), 0), fine)
+    total = reduced(_SUM_OF_EXP, input, dim, keepdim, fine, shift)
+    return cast(total.log() + shift.view(total.shape), input.dtype)

@@ -1,0 +1,97 @@
+"""Look values up and count them."""
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.numbers import Number
+from ..._dispatch.copying import cast
+from ..._dispatch.host import from_numpy, number, searched
+from ..._dispatch.reducing import reduced
+from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.reduction import Reducer
+from ..._primitives.scatter import by_slice
+from ..._scalar.reductions import MAX
+from ..._tensor.tensor import Tensor, check_tensor
+from ..creation.data import as_tensor
+from ..declaration import function, op
+from ..elementwise.arithmetic import ADD, result_type
+from ..elementwise.comparison import EQ
+from ..indexing.scatter import put
+from .ordering import check_ordered, sortable
+
+_FEW = 16
+"""With no more to look for, comparing with each is quicker than sorting."""
+_ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=True)
+
+
+def _in_common(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
+    place, of = check_tensor(a if isinstance(a, Tensor) else b, name).device, result_type(a, b)
+    return [
+        cast(x, of) if isinstance(x, Tensor) else as_tensor(number(x, name), of, place)
+        for x in (a, b)
+    ]
+
+
+@function(out="copy", host_only=True)
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
+    name = "searchsorted"
+    if side not in (None, "left", "right") or (right and side == "left"):
+        raise RuntimeError(f"{name}(): side must be 'left' or 'right', and agree with `right`")
+    rows, sought = _in_common(name, sorted_sequence, input)
+    check_ordered(name, rows)
+    if rows.ndim != 1 and not (rows.ndim and sought.ndim and rows.shape[:-1] == sought.shape[:-1]):
+        raise RuntimeError(
+            f"{name}(): the sequence must be a vector, or match the input in all but the last "
+            f"dimension; got shapes {list(rows.shape)} and {list(sought.shape)}"
+        )
+    if sorter is not None:
+        if sorter.shape != rows.shape or sorter.dtype is not dtypes.int64:
+            raise RuntimeError(f"{name}(): sorter must be int64, of the shape {list(rows.shape)}")
+        rows = rows.gather(-1, sorter)
+    places = searched(rows, sought, bool(right) or side == "right")
+    return cast(places, dtypes.int32) if out_int32 else places
+
+
+@function(out="copy")
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+) -> Tensor:
+    """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    given, tests = _in_common("isin", elements, test_elements)
+    if given.dtype is dtypes.bool_ or given.dtype.is_complex:
+        raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
+    if given.is_cpu and tests.is_cpu and tests.numel() > _FEW:
+        result = from_numpy(np.asarray(np.isin(sortable(given), sortable(tests))))
+    else:
+        result = reduced(_ANY_EQUAL, given[..., None], -1, False, other=tests.reshape(-1))
+    return ~result if invert else result
+
+
+@op
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
+    """How often each integer from 0 occurs in a vector, or the sum of its weights."""
+    if input.dtype not in dtypes.INTEGERS:
+        raise UnsupportedDtype(f"bincount() is not implemented for {input.dtype}")
+    if input.ndim != 1 or minlength < 0 or (input.numel() and input.amin() < 0):
+        raise RuntimeError("bincount() takes a vector of integers and a minlength, none negative")
+    if not input.numel():
+        return input.new_zeros(minlength, dtype=dtypes.int64)
+    of = dtypes.int64
+    if weights is not None:
+        of = dtypes.float32 if weights.dtype is dtypes.float32 else dtypes.float64
+    counts = input.new_zeros(max(int(input.amax()) + 1, minlength), dtype=of)
+    source = 1 if weights is None else cast(weights, of)
+    return put("bincount", by_slice, ADD, counts, 0, cast(input, dtypes.int64), source)

@@ -1,0 +1,130 @@
+"""Fourier transforms. NumPy computes them, on the tensors' own memory."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.arguments import Array, existing_dim
+from ..._core.callers import warn
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast
+from ..._dispatch.host import by_rows
+from ..._tensor.tensor import Tensor, allocate
+from ..declaration import function, op
+from ..elementwise.complex_numbers import view_as_real
+from ..nn.padding import pad
+
+
+def _by_numpy(name: str, points: int, norm: Any, given: Array, target: Array) -> None:
+    """Where it scales by 1, `np.fft` takes float32 through float64, at a third of the speed.
+
+    The ufuncs behind it do not, but they are private, so a release of NumPy may lack them.
+    """
+    private = f"rfft_n_{'odd' if points % 2 else 'even'}" if name == "rfft" else name
+    ufunc = getattr(getattr(np.fft, "_pocketfft_umath", None), private, None)
+    if ufunc and (norm or "backward") == ("forward" if name.startswith("i") else "backward"):
+        ufunc(given, target.real.dtype.type(1), out=target)
+    else:
+        getattr(np.fft, name)(given, points, -1, norm, target)
+
+
+def _transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> Tensor:
+    if norm not in (None, "backward", "forward", "ortho"):
+        raise RuntimeError(f"{name}(): norm must be 'backward', 'forward' or 'ortho', got {norm!r}")
+    if input.dtype._category < dtypes.Category.FLOAT:
+        input = cast(input, dtypes.get_default_dtype())
+    if input.dtype in dtypes.HALVES or (name == "rfft" and input.dtype.is_complex):
+        raise RuntimeError(f"{name}(): Unsupported dtype {input.dtype}")
+    dim, shape = existing_dim(dim, input.ndim, name), list(input.shape)
+    usual = 2 * (shape[dim] - 1) if name == "irfft" else shape[dim]
+    points = usual if n is None else n
+    if points < 1:
+        raise RuntimeError(f"{name}(): Invalid number of data points ({points}) specified")
+    shape[dim] = points // 2 + 1 if name == "rfft" else points
+    of = input.dtype.to_complex()
+    source = input if name == "rfft" else cast(input, of)
+    # As in PyTorch, the transformed dimension is the fastest.
+    shape.append(shape.pop(dim))
+    lines = allocate(
+        row_major(tuple(shape)), input._type.siblings[of.to_real() if name == "irfft" else of]
+    )
+    if not source.numel():
+        lines.zero_()
+    else:
+        by_rows(partial(_by_numpy, name, points, norm), source.movedim(dim, -1), lines)
+    return lines.movedim(-1, dim)
+
+
+@function(namespace="fft", out="cast", host_only=True)
+def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
+    """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
+    return _transform("fft", input, n, dim, norm)
+
+
+@function(namespace="fft", out="cast", host_only=True)
+def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
+    """The inverse of `fft`."""
+    return _transform("ifft", input, n, dim, norm)
+
+
+@function(namespace="fft", out="cast", host_only=True)
+def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
+    """`fft` of real numbers, without the redundant negative frequencies."""
+    return _transform("rfft", input, n, dim, norm)
+
+
+@function(namespace="fft", out="cast", host_only=True)
+def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
+    """The inverse of `rfft`, giving `n` real numbers."""
+    return _transform("irfft", input, n, dim, norm)
+
+
+@op(host_only=True)
+def stft(
+    input: Tensor,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Tensor | None = None,
+    center: bool = True,
+    pad_mode: str = "reflect",
+    normalized: bool = False,
+    onesided: bool | None = None,
+    return_complex: bool | None = None,
+    align_to_window: bool | None = None,
+) -> Tensor:
+    """The transforms of windowed frames of a signal or a batch of them: frequencies by frames."""
+    size, hop = n_fft, n_fft // 4 if hop_length is None else hop_length
+    width = size if win_length is None else win_length
+    is_complex = input.dtype.is_complex or (window is not None and window.dtype.is_complex)
+    if input.ndim not in (1, 2) or input.dtype._category < dtypes.Category.FLOAT:
+        raise RuntimeError(
+            f"stft(): expected a 1-d or 2-d float tensor, got {input.dtype} {input.shape}"
+        )
+    if return_complex is None and not is_complex:
+        raise RuntimeError("stft() of a real input needs the argument return_complex")
+    if align_to_window is not None and center:
+        raise RuntimeError("stft(): align_to_window needs center=False")
+    if is_complex and onesided:
+        raise RuntimeError("stft(): a complex input or window has no onesided transform")
+    if hop < 1 or not 0 < width <= size or (window is not None and window.shape != (width,)):
+        raise RuntimeError(
+            f"stft(): expected hop_length > 0, and a window of win_length <= n_fft; "
+            f"got {hop}, {width} and {size}"
+        )
+    left = (size - width) // 2
+    if center or align_to_window:
+        margin = size // 2 if center else left
+        input = pad(input[None], (margin, margin), pad_mode if center else "constant")[0]
+    if size > input.shape[-1]:
+        raise RuntimeError(f"stft(): n_fft is {size}, for only {input.shape[-1]} samples")
+    frames = input.unfold(-1, size, hop)
+    if window is None:
+        warn("stft(): no window was given, so a rectangular one is used")
+        window = input.new_ones(width)
+    frames = frames * (window if width == size else pad(window, (left, size - width - left)))
+    transform = fft if is_complex or onesided is False else rfft
+    result = transform(frames, norm="ortho" if normalized else None).transpose(-1, -2)
+    return view_as_real(result) if return_complex is False else result

@@ -1,0 +1,1 @@
+"""A tensor's own attributes, conversions and printing."""

@@ -1,0 +1,101 @@
+"""Questions about a tensor that do not read its elements."""
+
+from typing import TypeGuard, overload
+
+from ..._core import formats
+from ..._core.arguments import Ints, existing_dim
+from ..._core.formats import contiguous_format
+from ..._core.formats import memory_format as MemoryFormat
+from ..._core.layout import Size
+from ..._dispatch.runner import handed_out
+from ..._tensor.tensor import Tensor
+from ..declaration import function, method, op
+
+
+@function
+def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
+    """Whether `obj` is a Tensor."""
+    return isinstance(obj, Tensor)
+
+
+@op
+def is_floating_point(input: Tensor) -> bool:
+    """Whether the dtype is one of the real floating-point types."""
+    return input._type.dtype.is_floating_point
+
+
+@op
+def is_complex(input: Tensor) -> bool:
+    """Whether the dtype is complex."""
+    return input._type.dtype.is_complex
+
+
+@op(aliases="Tensor.nelement")
+def numel(input: Tensor) -> int:
+    """The number of elements."""
+    return input._layout.numel
+
+
+@method(aliases="ndimension")
+def dim(self: Tensor) -> int:
+    """The number of dimensions."""
+    return self._layout.ndim
+
+
+@method
+def element_size(self: Tensor) -> int:
+    """The size of one element in bytes."""
+    return self._type.width
+
+
+def _along(values: Ints, dim: int, name: str) -> int:
+    return values[
+        dim if -len(values) <= dim < len(values) else existing_dim(dim, len(values), name)
+    ]
+
+
+@overload
+def size(self: Tensor, dim: None = None) -> Size: ...
+@overload
+def size(self: Tensor, dim: int) -> int: ...
+@method
+def size(self: Tensor, dim: int | None = None) -> Size | int:
+    """The shape, or the size of one dimension."""
+    return self._layout.size() if dim is None else _along(self._layout.shape, dim, "size")
+
+
+@overload
+def stride(self: Tensor, dim: None = None) -> Ints: ...
+@overload
+def stride(self: Tensor, dim: int) -> int: ...
+@method
+def stride(self: Tensor, dim: int | None = None) -> Ints | int:
+    """How many elements apart neighbours lie: along each dimension, or along one."""
+    return self._layout.strides if dim is None else _along(self._layout.strides, dim, "stride")
+
+
+@method
+def storage_offset(self: Tensor) -> int:
+    """How many elements into its storage the tensor starts."""
+    return (self._address - self._storage.address) // self._type.width
+
+
+@method
+def data_ptr(self: Tensor) -> int:
+    """The address of the first element; 0 if there is none."""
+    return handed_out(self)._address if self._layout.numel else 0
+
+
+@method
+def is_contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format) -> bool:
+    """Whether the elements lie without gaps, in the order of the given format."""
+    if memory_format is contiguous_format:
+        return self._layout.is_contiguous
+    return formats.has_format(self._layout, formats.check_format(memory_format, "is_contiguous"))
+
+
+@method
+def __len__(self: Tensor) -> int:
+    if not self._layout.ndim:
+        raise TypeError("len() of a 0-d tensor")
+    return self._layout.shape[0]

@@ -1,0 +1,91 @@
+"""A tensor's values as NumPy's and Python's own."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.arguments import Array
+from ..._core.dtypes import Category
+from ..._dispatch.copying import on_host
+from ..._dispatch.host import item, readable
+from ..._dispatch.runner import handed_out
+from ..._tensor.tensor import Tensor, host_array
+from ..declaration import method
+
+method(item)
+
+
+@method
+def numpy(self: Tensor, *, force: bool = False) -> Array:
+    """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied.
+
+    For bfloat16 it needs the package ml_dtypes.
+    """
+    array = host_array(on_host(handed_out(self)) if force else handed_out(self))
+    if self._type.dtype is not dtypes.bfloat16:
+        return array
+    try:
+        import ml_dtypes
+    except ImportError:
+        raise TypeError(
+            "numpy(): NumPy has no bfloat16; call .float(), or install ml_dtypes"
+        ) from None
+    return array.view(ml_dtypes.bfloat16)
+
+
+@method
+def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
+    """`np.asarray(tensor)` shares the tensor's memory unless asked for a copy or another dtype."""
+    return np.array(numpy(self), dtype, copy=copy)
+
+
+@method
+def tolist(self: Tensor) -> Any:
+    """The values as nested lists of Python numbers."""
+    return readable(self).tolist()
+
+
+def _only(tensor: Tensor) -> Any:
+    if tensor._layout.numel != 1:
+        raise ValueError(
+            f"only one element tensors can be converted to Python scalars, got {tensor.shape}"
+        )
+    return item(tensor)
+
+
+def _real(tensor: Tensor) -> Any:
+    value = _only(tensor)
+    if value.imag:
+        raise RuntimeError(f"{value} cannot be converted to a real number")
+    return value.real
+
+
+@method
+def __bool__(self: Tensor) -> bool:
+    if self._layout.numel != 1:
+        how_many = "more than one value" if self._layout.numel else "no values"
+        raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
+    return bool(item(self))
+
+
+@method
+def __int__(self: Tensor) -> int:
+    return int(_real(self))
+
+
+@method
+def __float__(self: Tensor) -> float:
+    return float(_real(self))
+
+
+@method
+def __complex__(self: Tensor) -> complex:
+    return complex(_only(self))
+
+
+@method
+def __index__(self: Tensor) -> int:
+    if self._layout.numel != 1 or self._type.dtype._category > Category.INTEGER:
+        raise TypeError("only integer tensors of a single element can be converted to an index")
+    return int(item(self))

@@ -1,0 +1,83 @@
+"""Pickle and copy. A pickle holds a tensor's own elements, never the rest of its storage."""
+
+import copy
+from pickle import PickleBuffer
+from typing import Any
+
+import numpy as np
+
+from .._backends.cpu.runtime.memory import BorrowedStorage
+from .._core import dtypes, formats
+from .._core.layout import row_major, strided
+from .._dispatch.copying import cloned, convert, on_host
+from .._ops.creation.classic import construct
+from .._ops.declaration import method
+from .._tensor.tensor import Tensor, allocate, assemble, host_array
+from .._tensor.types import HOST_TYPES, types_on
+
+
+def _bytes_of(tensor: Tensor, address: int, nbytes: int) -> Tensor:
+    return assemble(
+        tensor._storage, address, row_major((nbytes,)), tensor._type.siblings[dtypes.uint8]
+    )
+
+
+@method
+def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
+    dense = on_host(self if formats.is_dense(self._layout) else cloned(self))
+    raw = host_array(_bytes_of(dense, dense._address, dense.nbytes))
+    data = PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
+    layout = dense._layout
+    arguments = self.dtype._name, layout.shape, layout.strides, str(self.device), data
+    if type(self) is not Tensor:
+        return _rebuild_tensor_v1, (*arguments, type(self)), vars(self) or None
+    return _rebuild_tensor_v1, arguments, vars(self) or None
+
+
+def _rebuild_tensor_v1(
+    dtype: str, shape: Any, strides: Any, device: str, data: Any, cls: type[Tensor] = Tensor
+) -> Tensor:
+    """Stored pickles call this by name, so its name and arguments can never change.
+
+    `data` holds the elements without gaps, little-endian. A writable buffer is used as it is.
+    """
+    layout, ttype = strided(tuple(shape), tuple(strides)), HOST_TYPES[dtypes.BY_NAME[dtype]]
+    raw = np.frombuffer(data, np.uint8)
+    if (
+        min(shape, default=0) < 0
+        or not formats.is_dense(layout)
+        or len(raw) != layout.numel * ttype.width
+    ):
+        raise ValueError(f"a pickled tensor is damaged: {len(raw)} bytes for {dtype} in {layout}")
+    if raw.flags.writeable and len(raw):
+        storage = BorrowedStorage(raw.ctypes.data, len(raw), True, raw)
+        tensor = assemble(storage, storage.address, layout, ttype)
+    else:
+        tensor = allocate(layout, ttype)
+        host_array(_bytes_of(tensor, tensor._address, len(raw)))[:] = raw
+    return construct(cls, convert(tensor, types_on(device)[ttype.dtype]))
+
+
+_rebuild_tensor_v1.__module__ = "numbatensor"
+
+
+@method
+def __copy__(self: Tensor) -> Tensor:
+    result = construct(type(self), self)
+    vars(result).update(vars(self))
+    return result
+
+
+@method
+def __deepcopy__(self: Tensor, memo: dict[Any, Any]) -> Tensor:
+    """It copies the whole storage, once, so that tensors which shared memory still do."""
+    storage = self._storage
+    key = "storage", id(storage)
+    if key not in memo:
+        memo[key] = cloned(_bytes_of(self, storage.address, storage.nbytes)), storage
+    twin = memo[key][0]
+    result = memo[id(self)] = __copy__(self)
+    result._storage = twin._storage
+    result._address = twin._address + self._address - storage.address
+    vars(result).update(copy.deepcopy(vars(self), memo))
+    return result

@@ -1,0 +1,37 @@
+"""Pickles of the first release name functions by the private modules that they were in then."""
+
+import sys
+from types import ModuleType
+from typing import Any
+
+_MODULES = {
+    "": """_compile _cpu _cpu.memory _cpu.runtime _engine _engine.copying _engine.host _files
+        _files.api""",
+    "_ops.": """arithmetic binary comparing conversion data drawing einsum factories fourier
+        gathering inspection interpolating joining layers masking modes padding patterns picking
+        printing products random rearranging reductions sampling scans scattering searching shaping
+        sorting splitting statistics unary views""",
+}
+_RENAMED = {"split_method": "split", "type_": "type", "where_method": "where"}
+
+
+def _finder(functional_first: bool) -> Any:
+    def find(name: str) -> Any:
+        top: Any = sys.modules["numbatensor"]
+        if name in _RENAMED:
+            return getattr(top.Tensor, _RENAMED[name])
+        places = top, top.Tensor, top.fft, top.testing, top.nn.functional
+        for place in (*places[::-1],) if functional_first else (*places, top._fusion.compile):
+            if name in vars(place) and not name.startswith("_"):
+                return vars(place)[name]
+        raise AttributeError(name)
+
+    return find
+
+
+for _prefix, _names in _MODULES.items():
+    for _name in _names.split():
+        _path = f"numbatensor.{_prefix}{_name}"
+        vars(sys.modules.setdefault(_path, ModuleType(_path)))["__getattr__"] = _finder(
+            _name == "layers"
+        )
