@@ -119,7 +119,14 @@ def test_searchsorted_in_rows(dtype, side):
 @pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, np.int64, np.float32, np.float64])
 def test_unique_slices(dtype):
     numbers = np.random.default_rng(0)
-    for shape, dim in ((200,), 0), ((200, 3), 0), ((2, 200, 2), 1), ((2, 1), 1), ((0, 3), 0):
+    for shape, dim in (
+        ((200,), 0),
+        ((200, 3), 0),
+        ((2, 200, 2), 1),
+        ((2, 1), 1),
+        ((9, 70), 0),
+        ((0, 3), 0),
+    ):
         array = numbers.choice([-300, -1, 0, 2, 257], shape).astype(dtype)
         if array.dtype.kind == "f":
             array *= numbers.choice([-1, 1] * 9 + [np.nan, -np.nan], shape)
@@ -128,6 +135,12 @@ def test_unique_slices(dtype):
         assert_array_equal(found[0], expected[0], strict=True)
         assert_array_equal(found[0].index_select(dim, found[1]), array)
         assert_array_equal(found[2], expected[2])
+
+
+def test_unique_rows_that_differ_only_at_their_end():
+    x = nt.zeros(4, 500)
+    x[:, -1] = nt.tensor([2, -1, 2, 0])
+    assert x.unique(dim=0)[:, -1].tolist() == [-1, 0, 2]
 
 
 @pytest.mark.parametrize("dtype", [nt.float16, nt.bfloat16], ids=str)

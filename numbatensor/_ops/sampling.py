@@ -269,13 +269,19 @@ def multinomial(
     weights = cast(cpu(input), of)
     if input.ndim == 2 and not len(input):
         return deliver(op, input.new_empty((0, count), dtype=dtypes.int64), out)
-    if not input.numel() or not 0 <= weights.amin().item() <= weights.amax().item() < math.inf:
+    largest = weights.amax(-1, True) if input.numel() else weights.new_zeros(1)
+    low, high = largest.amin().item(), largest.amax().item()
+    if not (0 < low <= high < math.inf and (least := weights.amin().item()) >= 0):
         raise RuntimeError(f"{op}(): weights must be finite, not negative, and not all zero")
-    possible, needed = weights != 0, 1 if replacement else count
-    if (fewest := possible.sum(-1).amin().item()) < needed:
-        raise RuntimeError(f"{op}(): each row needs {needed} weights above zero, got {fewest}")
-    largest = weights.amax(-1, True)
-    if not 1e-20 < largest.amin().item() <= largest.amax().item() < 1e20:
+    possible = None if least else weights != 0
+    if (
+        possible is not None
+        and count > 1
+        and not replacement
+        and (fewest := possible.sum(-1).amin().item()) < count
+    ):
+        raise RuntimeError(f"{op}(): each row needs {count} weights above zero, got {fewest}")
+    if low < 1e-20 or high > 1e20:
         weights = weights / largest  # or their sums and quotients would leave the range
     if replacement and count > 1:
         sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
@@ -287,7 +293,8 @@ def multinomial(
             in_chunks(target, of, lambda count: -np.log1p(-source._uniform(count, True)))
 
         layout = formats.like(weights._layout, None, op)
-        race = (weights / drawn(op, layout, weights._kind, source, None, waits)).where(possible, -1)
+        race = weights / drawn(op, layout, weights._kind, source, None, waits)
+        race = race if possible is None else race.where(possible, -1)  # a quotient can underflow
         result = (
             reductions.argmax(race, -1, True) if count == 1 else sorting.topk(race, count).indices
         )

@@ -4,7 +4,7 @@ Its vectorised sort has no stable form that gives indices. So a value of up to 3
 with its position into one int64, and those keys are sorted: that is stable, and many times faster.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, overload
 
@@ -27,7 +27,7 @@ from .._tensor import Tensor, allocate, checked, host_array
 from . import reductions
 from .conversion import cast
 from .factories import arange, full
-from .gathering import gather
+from .gathering import gather, index_select
 from .joining import cat
 
 __all__ = ["argsort", "median", "sort", "topk", "unique"]
@@ -36,6 +36,8 @@ _FEW = 512
 """Fewer elements do not repay the packing."""
 _MANY, _GROUP = 1 << 15, 32
 """From so many elements, `topk` looks at groups of this size first."""
+_PREFIX = 64
+"""So many columns tell most long rows apart."""
 _INT64 = HOST_KINDS[dtypes.int64]
 
 
@@ -57,7 +59,7 @@ def _order(op: str, input: Tensor, dim: Any, descending: bool, count: int | None
     if layout.numel < _FEW or length >> 31:
         array = values(lines) if of is dtypes.bool_ else readable(lines)
         order = _stable_order(array, descending)[..., :count]
-        indices = holding(order, row_major(order.shape), dtypes.int64)
+        indices = _held(order)
     else:
         keys = allocate(row_major(lines._layout.shape), _INT64)
         if of is dtypes.int64 and -(1 << 31) <= int(lines.amin()) <= int(lines.amax()) < 1 << 31:
@@ -230,10 +232,30 @@ def unique(
         dim = existing_dim(integer(dim, "unique"), input.ndim, "unique")
         if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
             raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
-    distinct, *extras = _distinct(input, dim, bool(return_inverse), bool(return_counts))
-    result = holding(distinct, row_major(distinct.shape), input.dtype)
-    tallies = [holding(each, row_major(each.shape), dtypes.int64) for each in extras]
-    return (result, *tallies) if extras else result
+    # `np.unique` hashes, sorts stably, or makes a field of each column. All take far longer.
+    if dim is None:
+        flat = sortable(input).reshape(-1)
+        order = (
+            values(_order("unique", input.reshape(-1), 0, False)) if return_inverse else flat[:0]
+        )
+        run = flat[order] if return_inverse else np.sort(flat)
+        is_first = np.ones(len(run), bool)
+        np.not_equal(run[1:], run[:-1], out=is_first[1:])
+        results = [_held(run[is_first], input.dtype)]
+    else:
+        order, is_first = _runs_of_rows(input.movedim(dim, 0)[..., None].flatten(1))
+        results = [index_select(input, dim, _held(order[is_first])).contiguous()]
+    if return_inverse:
+        places = np.empty_like(order)
+        places[order] = is_first.cumsum() - 1
+        results.append(_held(places.reshape(input._layout.shape) if dim is None else places))
+    if return_counts:
+        results.append(_held(np.diff(np.flatnonzero(is_first), append=len(is_first))))
+    return tuple(results) if len(results) > 1 else results[0]
+
+
+def _held(array: Array, of: dtypes.dtype = dtypes.int64) -> Tensor:
+    return holding(array, row_major(array.shape), of)
 
 
 def _order_of_rows(rows: Array) -> Array:
@@ -250,22 +272,15 @@ def _order_of_rows(rows: Array) -> Array:
     return strings[:, 0].argsort(kind="stable")
 
 
-def _distinct(input: Tensor, dim: int | None, inverse: bool, counts: bool) -> Iterator[Array]:
-    """`np.unique` hashes, sorts stably, or makes a field of each column. All take far longer."""
-    if dim is None:
-        flat = sortable(input).reshape(-1)
-        order = values(_order("unique", input.reshape(-1), 0, False)) if inverse else None
-        run = np.sort(flat) if order is None else flat[order]
-    else:
-        slices = sortable(input.movedim(dim, 0).contiguous())
-        order = _order_of_rows(slices.reshape(len(slices), -1)) if len(slices) else np.arange(0)
-        run = slices[order]
-    is_first, differs = np.ones(len(run), bool), run[1:] != run[:-1]
-    is_first[1:] = differs if run.ndim == 1 else differs.any(tuple(range(1, run.ndim)))
-    yield np.moveaxis(run[is_first], 0, dim) if dim else run[is_first]
-    if inverse and order is not None:
-        places = np.empty_like(order)
-        places[order] = is_first.cumsum() - 1
-        yield places.reshape(input._layout.shape) if dim is None else places
-    if counts:
-        yield np.diff(np.flatnonzero(is_first), append=len(run))
+def _runs_of_rows(matrix: Tensor) -> tuple[Array, Array]:
+    """The rows' order, and which in that order differ from the one before."""
+    order, is_first = np.arange(len(matrix)), np.ones(len(matrix), bool)
+    for width in sorted({min(_PREFIX, matrix.shape[1]), matrix.shape[1]}) if len(matrix) else ():
+        rows = sortable(matrix[:, :width])
+        order = _order_of_rows(rows)
+        run = rows[order]
+        tied = np.flatnonzero(~(run[1:] != run[:-1]).any(1, out=is_first[1:]))
+        earlier, later = (index_select(matrix, 0, _held(order[k])) for k in (tied, tied + 1))
+        if earlier.equal(later) and not (run != run).any():
+            break
+    return order, is_first

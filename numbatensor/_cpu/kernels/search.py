@@ -12,6 +12,8 @@ from .typed import reader
 
 # The operands. The last three are numbers: a row's length, the values sought in it, and the side.
 OUT, ROWS, SOUGHT, LENGTH, PER_ROW, RIGHT = range(JOB_OPERANDS, JOB_OPERANDS + 6)
+_ABREAST = 32
+"""Searches that take each step together, so that their cache misses overlap."""
 
 
 def search(element: str) -> Any:
@@ -25,15 +27,20 @@ def search(element: str) -> Any:
     @njit(**KERNEL)
     def search(job: Words, start: int, stop: int, scratch: int) -> int:
         rows, length, per_row, right = job[ROWS], job[LENGTH], job[PER_ROW], job[RIGHT] != 0
-        for row in range(start // per_row, (stop - 1) // per_row + 1):
-            for k in range(max(start, row * per_row), min(stop, (row + 1) * per_row)):
-                value, low, span = read(job[SOUGHT], k), row * length, length
-                while span:
-                    # The span shrinks alike either way, so that no branch depends on the data.
-                    half = span >> 1
-                    low += (span - half) * precedes(read(rows, low + half), value, right)
-                    span = half
-                words(job[OUT])[k] = low - row * length
+        out, sought = words(job[OUT]), job[SOUGHT]
+        while start < stop:
+            row, span = start // per_row, length
+            end = min(start + _ABREAST, (row + 1) * per_row, stop)
+            for k in range(start, end):
+                out[k] = 0
+            while span:
+                # The span shrinks alike either way, so that no branch depends on the data.
+                half = span >> 1
+                for k in range(start, end):
+                    middle = read(rows, row * length + out[k] + half)
+                    out[k] += (span - half) * precedes(middle, read(sought, k), right)
+                span = half
+            start = end
         return 0
 
     return search
