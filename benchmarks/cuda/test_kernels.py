@@ -1,7 +1,7 @@
 """CUDA kernels, timed with device events, beside PyTorch, CuPy and a device-to-device copy.
 
 Every contender reads the same device memory, through `__cuda_array_interface__`. In the simulator
-the cases shrink and only their results are checked.
+the cases shrink. There, and with `--benchmark-disable`, only our results are checked.
 """
 
 import importlib.util
@@ -19,7 +19,7 @@ cuda = toolkit.require()
 
 
 def peers():
-    found = [] if toolkit.simulated() else filter(importlib.util.find_spec, (TORCH, CUPY))
+    found = filter(importlib.util.find_spec, (TORCH, CUPY))
     return [
         name for name in found if name == CUPY or importlib.import_module(name).cuda.is_available()
     ]
@@ -53,10 +53,10 @@ CASES = [
 ]
 
 
-def device_seconds(function):
+def device_seconds(function, calls, rounds):
     """The best of several runs of back-to-back calls, so that launches overlap the kernels."""
-    calls, runs = 20, []
-    for _ in range(5):
+    runs = []
+    for _ in range(rounds):
         start, end = cuda.event(), cuda.event()
         start.record()
         for _ in range(calls):
@@ -67,17 +67,23 @@ def device_seconds(function):
     return min(runs)
 
 
-@pytest.mark.parametrize(("family", "shape", "dtype", "in_torch", "in_numpy"), CASES)
-def test_kernel(note, family, shape, dtype, in_torch, in_numpy):
+@pytest.mark.parametrize(
+    ("family", "shape", "dtype", "in_torch", "in_numpy"),
+    CASES,
+    ids=[f"{family}-{'x'.join(map(str, shape))}-{dtype}" for family, shape, dtype, *_ in CASES],
+)
+def test_kernel(request, note, record_property, family, shape, dtype, in_torch, in_numpy):
+    timed = not (toolkit.simulated() or request.config.getoption("benchmark_disable"))
     if toolkit.simulated():
         shape = tuple(min(size, 5) for size in shape)
     numbers = np.random.default_rng(0)
-    arrays = numbers.integers(0, 200, shape).astype(dtype), numbers.random(shape) < 0.5
+    values, coins = numbers.integers(0, 200, (2, *shape), np.uint8)  # bytes are quick to draw
+    arrays = values.astype(dtype), coins < 100
     tensors = [nt.from_numpy(array).cuda() for array in arrays]
     expected = in_numpy(np, *arrays)
 
     calls = {OURS: lambda: in_torch(nt, *tensors)}
-    for name in peers():
+    for name in peers() if timed else ():
         library = importlib.import_module(name)
         work = in_torch if name == TORCH else in_numpy
         views = [
@@ -93,7 +99,13 @@ def test_kernel(note, family, shape, dtype, in_torch, in_numpy):
     nbytes = expected.nbytes + (math.prod(shape) // 2 if family == "where" else 0)
     source, target = (cuda.device_array(nbytes, np.uint8) for _ in "ab")
     calls[COPY] = lambda: target.copy_to_device(source, stream=cuda.legacy_default_stream())
-    seconds = {name: device_seconds(call) for name, call in calls.items()}
+    repeats = (20, 5) if timed else (1, 1)
+    seconds = {name: device_seconds(call, *repeats) for name, call in calls.items()}
+    if not timed:
+        return
+    facts = {"device": toolkit.state(), "family": family, "shape": shape, "dtype": dtype}
+    for name, value in (facts | {"seconds": dict(seconds)}).items():
+        record_property(name, value)
     ours = seconds.pop(OURS)
     ratios = ", ".join(f"{name} {time / ours:.2f}" for name, time in seconds.items())
     note("cuda", f"{toolkit.state()}: {family} {shape} {dtype}: {ours * 1e3:.3f} ms; {ratios}")
