@@ -7,20 +7,21 @@ from numbatensor._cpu.jit.kernel import JOURNAL
 
 from ..support import ROOT, finish, start_python
 
-NEEDS_NO_RESULT, NEEDS_A_RESULT = "copied_only_on_request", "test_cat_is_one_launch"
+CHOSEN = "test_transposition_of_several_ragged_tiles[uint8]"
+"""It passes in a rehearsal, and fails where its kernel is not executed."""
 
 
 def test_a_run_resumes_and_compiles_nothing_that_was_prepared(tmp_path):
     def tool(*args, status=0, **variables):
-        common = "--kit", tmp_path, "--jobs", 1, "-k", f"{NEEDS_NO_RESULT} or {NEEDS_A_RESULT}"
+        common = "--kit", tmp_path, "--jobs", 1, "-k", CHOSEN
         return finish(start_python("", ROOT / "tools/gpu.py", *args, *common, **variables), status)[
             0
         ]
 
-    assert "2 passed, 0 failed" in tool("prepare", "--capability", 80)
+    assert "1 passed, 0 failed" in tool("prepare", "--capability", 80)
     assert "Unfinished" in tool("run", "--minutes", 0.001, status=3)
     printed = tool("run", status=1, **{JOURNAL: tmp_path / "loaded"})
-    assert f"FAILED tests/cuda/test_api.py::{NEEDS_A_RESULT}\n1 passed, 1 failed" in printed
+    assert f"FAILED tests/cuda/test_api.py::{CHOSEN}\n0 passed, 1 failed" in printed
     assert "no kernels" not in printed
     assert {line.split()[1] for line in (tmp_path / "loaded").read_text().splitlines()} == {
         "cached"
