@@ -14,7 +14,7 @@ HEAD = """# API reference
 but for the [differences](differences.md). A name that is not here raises AttributeError. An op
 marked CPU raises NotImplementedError for a CUDA tensor, or makes or takes only host memory.
 """
-HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "from_dlpack", "to_dlpack", "map_blocks"}
+HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "map_blocks"}
 
 
 def signature(member):
