@@ -45,6 +45,7 @@ def test_plain_data_in_every_protocol(protocol):
     assert loaded(zipped({"data.pkl": pickle.dumps(data, protocol)})) == data
 
 
+@pytest.mark.portable
 def test_sharing_survives():
     base = nt.arange(6, dtype=nt.int32)
     data = saved([base, base[2:], base.view(nt.uint8), base])
@@ -148,6 +149,7 @@ def test_whatever_depth_is_saved_loads():
         saved([nested])
 
 
+@pytest.mark.portable
 def test_a_checkpoint_from_the_first_release():
     """Never regenerate this file: every later release must open it."""
     found = nt.load(ROOT / "tests/stored/checkpoint-v1.pt")

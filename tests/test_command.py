@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -73,13 +72,14 @@ def test_the_list_follows_the_op_table():
     assert loops == ["kernel.table_loop.add.int16.int16.int16"]
 
 
+@pytest.mark.only_on("linux", "darwin")
 def test_check_warmup_and_clear(tmp_path):
     cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path)}
     selection = "--ops", "neg,where", "--dtypes", "complex128"
     missing = as_json("warmup", *selection, "--check", "--json", status=1, **cache)["missing"]
     assert not list(tmp_path.iterdir())
 
-    reader, terminal = pty.openpty()
+    reader, terminal = os.openpty()
     arguments = [sys.executable, "-m", "numbatensor", "warmup", *selection]
     out = subprocess.check_output(arguments, stderr=terminal, env=os.environ | cache, text=True)
     assert out.startswith(f"{len(missing)} compiled, 0 already cached, 0 failed")
@@ -125,6 +125,7 @@ def test_bad_arguments(args, message, capsys):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.portable
 def test_info():
     out, _ = command("info", NUMBATENSOR_NUM_THREADS=3, NUMBA_CPU_NAME="generic")
     rows = dict(line.split(None, 1) for line in out.splitlines())

@@ -329,6 +329,7 @@ def test_closures_settings_and_nested_calls():
         ]
 
 
+@pytest.mark.portable
 def test_other_threads_read_and_write_in_mid_call():
     @nt.compile
     def function(x, pool):
@@ -341,6 +342,7 @@ def test_other_threads_read_and_write_in_mid_call():
         assert function(nt.ones(2000), pool) == (4, 3)
 
 
+@pytest.mark.portable
 def test_concurrent_calls():
     barrier = threading.Barrier(4)
 

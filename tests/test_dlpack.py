@@ -22,6 +22,7 @@ def watched():
     return nt.from_numpy(array), weakref.ref(array)
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("version", VERSIONS)
 @pytest.mark.parametrize("name", EVERY_DTYPE)
 def test_a_capsule_shares_memory(name, version):

@@ -77,6 +77,7 @@ def test_reductions_of_an_op(rng, on):
         assert_array_equal(tensor.count_nonzero(dims).cpu(), np.count_nonzero(array, dims))
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize(("dtype", "error"), [(np.float32, 2e-7), (np.float64, 1e-14)])
 def test_long_sums_do_not_drift(on, dtype, error):
     count = 10 * on.large

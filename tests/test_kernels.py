@@ -44,6 +44,7 @@ def test_copy(on, rng, dtype):
         check(source, source)
 
 
+@pytest.mark.portable
 @every_width
 def test_permutation(on, rng, dtype):
     for _ in on.rounds(120):
@@ -233,6 +234,7 @@ def test_more_dimensions_than_a_kernel_takes_at_once(on, rng):
         same((on.tensor(source) * 2).cpu().numpy(), source * 2, source)
 
 
+@pytest.mark.portable
 def test_where_lists_true_elements(on, rng):
     for _ in on.rounds(20):
         mask, _ = strided(rng, random_shape(rng, on.numel(rng)), np.bool_)

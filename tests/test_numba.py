@@ -38,6 +38,7 @@ def test_a_returned_view_keeps_the_memory():
     assert (view == 2).all()
 
 
+@pytest.mark.portable
 def test_tensors_and_arrays_share_a_function():
     first = numba.njit(lambda x, y: (x if x[0] > y[0] else y)[0])
     assert (
@@ -47,6 +48,7 @@ def test_tensors_and_arrays_share_a_function():
     )
 
 
+@pytest.mark.portable
 def test_what_numba_cannot_take_or_write_is_refused():
     with pytest.raises(TypeError, match=r"Numba has no torch\.bfloat16"):
         doubled_in_place(nt.ones(2, dtype=nt.bfloat16))

@@ -79,6 +79,7 @@ def test_a_deep_copy_keeps_strides_offsets_and_other_dtypes_of_one_storage():
     assert (backwards.tolist(), base[5].item()) == ([99, 3, 1], 5)
 
 
+@pytest.mark.portable
 def test_a_pickle_from_the_first_release():
     """Never regenerate this file: every later release must open it."""
     stored = pickle.loads((ROOT / "tests/stored/pickle-v1.pkl").read_bytes())

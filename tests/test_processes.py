@@ -33,6 +33,7 @@ def run(code, **environment):
     return run_python(f"{prelude}\n{lines}", NUMBATENSOR_NUM_THREADS=2, **environment).strip()
 
 
+@pytest.mark.portable
 def test_eight_python_threads():
     with ThreadPoolExecutor(8) as threads:
         assert all(threads.map(work, range(200)))
@@ -184,6 +185,7 @@ def test_ctrl_c_among_kernels_leaves_the_library_usable():
     assert set(run(code).split()) == {"True"}
 
 
+@pytest.mark.portable
 def test_exit_is_silent_with_tensors_alive_and_workers_spinning():
     code = """
         import sys, numbatensor as nt

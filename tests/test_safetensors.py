@@ -88,6 +88,7 @@ def test_it_is_imported_on_first_use():
     assert run_python(code).split() == ["[]", "{}", "[]"]
 
 
+@pytest.mark.portable
 def test_a_file_from_the_first_release():
     """Never regenerate this file: every later release must open it."""
     path = ROOT / "tests/stored/tensors-v1.safetensors"

@@ -60,6 +60,7 @@ def test_threads_share_memory_layouts_and_a_generator():
     def work(k):
         key = slice(k % 250, None), slice(k % 7, None)
         np.testing.assert_array_equal((x[key].t().contiguous() + k).numpy(), base[key].T + k)
+        assert nt.from_numpy(base)[k % 300, 1].item() == base[k % 300, 1]
         return nt.rand(1, dtype=nt.float64, generator=generator).item()
 
     with ThreadPoolExecutor(4) as threads:

@@ -59,6 +59,7 @@ def test_error_in_ulp(on, name, dtype):
     assert worst_error(name, result, *operands) <= BOUNDS[name][dtype]
 
 
+@pytest.mark.portable
 def test_values_that_must_be_exact(on):
     assert len(BOUNDS) == 23
     for dtype in (np.float32, np.float64):

@@ -88,6 +88,7 @@ def test_strict_mode_exempts_numbers_masks_indices_and_conversions():
         assert (x + index).tolist() == [2, 2]
 
 
+@pytest.mark.portable
 def test_a_strict_block_leaves_other_threads_alone():
     with ThreadPoolExecutor(1) as other:
         other.submit(int)  # on free-threaded Python, a new thread inherits its starter's context
@@ -104,6 +105,7 @@ def test_strict_mode_from_the_environment():
     run_python(code, NUMBATENSOR_STRICT_DTYPES=1)
 
 
+@pytest.mark.portable
 def test_random_numbers_are_pytorchs():
     nt.manual_seed(3)
     assert repr(nt.rand(3)) == "tensor([0.0043, 0.1056, 0.2858])"

@@ -49,6 +49,7 @@ def check_sixteen_bit_floats(on):
                 assert_array_equal(rounded.view(np.uint16), expected + sign_bit)
 
 
+@pytest.mark.portable
 @pytest.mark.filterwarnings("ignore:invalid value")
 def test_sixteen_bit_floats(on):
     if on.large < 1 << 16:
@@ -77,6 +78,7 @@ def test_kernels_factories_and_numbers_round_alike(on, value, dtype, expected):
     assert (nt.zeros(1, dtype=dtype, device=on.name) + value).item() == expected
 
 
+@pytest.mark.portable
 def test_floats_that_an_integer_cannot_hold(on):
     x = nt.tensor([-3.7, 260.0, math.nan, math.inf, -1e30] * 9, device=on.name)
     assert x.byte().tolist() == [253, 4, 0, 0, 0] * 9

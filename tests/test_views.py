@@ -47,6 +47,7 @@ def draw_view(draw, x, a):
     return x.view(shape), merged
 
 
+@pytest.mark.portable
 @settings(max_examples=400)
 @given(array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=4), st.data())
 def test_chains_of_views(shape, data):
@@ -123,6 +124,7 @@ def test_an_array_keeps_its_tensors_memory(size):
     assert array.ctypes.data not in [other.data_ptr() for other in others]
 
 
+@pytest.mark.portable
 def test_printing():
     assert repr(nt.zeros(2, 6).shape) == "torch.Size([2, 6])"
     assert repr(nt.tensor([[1.5, -2], [30, 4]]).half()) == (
