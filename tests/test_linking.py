@@ -70,6 +70,19 @@ def test_ops_that_call_the_c_library(dtype):
     np.testing.assert_allclose(ours, (abs(z), np.fmod(a, b), a**b, np.sin(a), np.cos(a)), 1e-6)
 
 
+@pytest.mark.only_on("win32")
+def test_a_cached_kernel_calls_the_c_runtime_that_numba_would():
+    code = """
+        import ctypes, sys, llvmlite.binding as llvm, numbatensor as nt
+        x = nt.ones(1, dtype=nt.float64)
+        x.fmod(x)
+        wanted = ctypes.cast(ctypes.cdll.ucrtbase.fmod, ctypes.c_void_p).value
+        print("numba" in sys.modules, llvm.address_of_symbol("fmod") == wanted)
+    """
+    run_python(code)
+    assert run_python(code) == "False True\n"
+
+
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="AVX is x86's")
 def test_avx_can_be_turned_off():
     code = """

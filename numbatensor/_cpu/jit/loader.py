@@ -39,7 +39,7 @@ def address(kernel: Kernel) -> int:
     """The address of a kernel's code in this process."""
     if kernel not in loaded:
         engine, code = _engine(), object_code(kernel)
-        symbols.require(symbols.undefined(code))
+        symbols.resolve(code)
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         loaded[kernel] = engine.get_function_address(kernel.symbol)

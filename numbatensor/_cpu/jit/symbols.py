@@ -4,18 +4,31 @@ import ctypes
 import struct
 import sys
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import llvmlite.binding as llvm
 
+
+def _define(name: str, function: Any) -> None:
+    llvm.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
+
+
 if sys.platform == "win32":
-    _ALIASES = {
-        "yield_core": ctypes.windll.kernel32.SwitchToThread,
-        "hypotf": ctypes.cdll.ucrtbase._hypotf,
-    }
+    _define("yield_core", ctypes.windll.kernel32.SwitchToThread)
+    _define("hypotf", ctypes.cdll.ucrtbase._hypotf)
 else:
-    _ALIASES = {"yield_core": ctypes.CDLL(None).sched_yield}
-for _name, _function in _ALIASES.items():
-    llvm.add_symbol(_name, ctypes.cast(_function, ctypes.c_void_p).value)
+    _define("yield_core", ctypes.CDLL(None).sched_yield)
+
+
+def resolve(code: bytes) -> None:
+    """Make an object file ready to be linked, or raise."""
+    names = undefined(code)
+    if sys.platform == "win32":
+        # A process has several C runtimes. Numba chooses this one, and LLVM the first it finds.
+        for name in names:
+            if function := getattr(ctypes.cdll.ucrtbase, name, None):
+                _define(name, function)
+    require(names)
 
 
 def require(names: Iterable[str]) -> None:
