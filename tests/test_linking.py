@@ -35,7 +35,7 @@ def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
     code = f"""
         import llvmlite.binding as llvm
         from numbatensor._cpu import runtime
-        from numbatensor._cpu.jit import cache, kernel, target
+        from numbatensor._jit import cache, kernel, target
         code = target.machine().emit_object(llvm.parse_assembly({CALLS!r}))
         cache.write(kernel.Kernel("where", "where", (4,)).symbol, code)
         runtime.address("where", "where", 4)
@@ -87,7 +87,7 @@ def test_a_cached_kernel_calls_the_c_runtime_that_numba_would():
 def test_avx_can_be_turned_off():
     code = """
         import numbatensor as nt
-        from numbatensor._cpu.jit import target
+        from numbatensor._jit import target
         print(target.vector_features(), nt.tensor([0.1] * 99).half()[-1].item())
     """
     assert run_python(code, NUMBA_ENABLE_AVX=0) == f"['sse2'] {float(np.float16(0.1))}\n"

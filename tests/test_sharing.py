@@ -33,7 +33,7 @@ def test_every_shared_task_runs_once():
 def test_no_task_outlives_a_ctrl_c():
     code = """
         import random, signal, time
-        from numbatensor._cpu.threads import share
+        from numbatensor._backends.cpu.runtime.threads import share
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         random.seed(0)
         def task():

@@ -208,7 +208,7 @@ class File:
                 module = module.replace(f"{HOME}.", ".").replace("numbatensor.", "..")
                 line = f"from {module} import {name}" if name else f"import {module}"
                 lines.append(line + (f" as {alias}" if alias != (name or module) else ""))
-        return "\n".join([HEAD.format(doc), *sorted(lines, reverse=True), "", "", body, ""])
+        return "\n".join([HEAD.format(doc), *lines, "", "", body, ""])
 
 
 @dataclass
@@ -464,8 +464,17 @@ def load_declarations():
             yield importlib.import_module(name).__name__
 
 
-def is_current(path, text):
-    return path.exists() and ast.dump(ast.parse(path.read_text())) == ast.dump(ast.parse(text))
+def meaning(text):
+    """What is left of a module when the order of its imports and its formatting are set aside."""
+    imports, rest = set(), []
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports |= {
+                (getattr(node, "module", ""), each.name, each.asname) for each in node.names
+            }
+        else:
+            rest.append(ast.dump(node))
+    return imports, rest
 
 
 if __name__ == "__main__":
@@ -476,11 +485,12 @@ if __name__ == "__main__":
 
     NAMES = {name for each in DECLARATIONS for name, _, _ in forms_of(each)}
     texts = {PACKAGE / f"_generated/{name}.py": text for name, text in generate().items()}
-    stale = [path for path, text in texts.items() if not is_current(path, text)]
+    stale = [path for path, text in texts.items() if meaning(path.read_text()) != meaning(text)]
     if "--check" in sys.argv:
         sys.exit(
             f"{[path.name for path in stale]} stale: run python tools/generate.py" if stale else 0
         )
     for path in stale:
         path.write_text(texts[path])
-        subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
+        for command in (["check", "--select=I", "--fix"], ["format"]):
+            subprocess.run([sys.executable, "-m", "ruff", *command, "--quiet", path], check=True)

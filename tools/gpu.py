@@ -27,8 +27,9 @@ FAILED, UNFINISHED = 1, 3
 
 _PROBE = """
 import sys
-from numbatensor._cpu.jit import cache
-from numbatensor._cuda import backend, loader, toolkit
+from numbatensor._jit import cache
+from numbatensor._backends.cuda import backend
+from numbatensor._backends.cuda.runtime import loader, toolkit
 driver = backend.backend(0).driver
 if problem := cache.trust_problem():
     sys.exit(f"the kit's kernels cannot be used: {problem}")

@@ -3,9 +3,8 @@
 import inspect
 from pathlib import Path
 
-from numbatensor._dispatch.results import HOST_ONLY
-
 import numbatensor
+from numbatensor._ops.declaration import host_only
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")
@@ -33,7 +32,7 @@ def signature(member):
 
 def row(name, member, *cells):
     summary = " ".join(inspect.getdoc(member).split("\n\n")[0].split())
-    on_host = name in HOST_MEMORY or (inspect.isfunction(member) and member in HOST_ONLY)
+    on_host = name.removesuffix("_") in HOST_MEMORY | host_only()
     call = f"`{name}{signature(member)}`"
     cells = [call, *cells, "CPU" if on_host else "both", summary]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"

@@ -4,18 +4,17 @@
 
 from __future__ import annotations
 
-from .._tensor.types import HOST
-from .._tensor.tensor import check_tensor
-from .._tensor.tensor import Tensor
-from .._ops.spectral.fourier import rfft as _rfft
-from .._ops.spectral.fourier import irfft as _irfft
-from .._ops.spectral.fourier import ifft as _ifft
-from .._ops.spectral.fourier import fft as _fft
-from .._ops.spectral.fourier import _transform
-from .._dispatch.runner import make_room
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.host import require_host
 from .._core.arguments import integer
+from .._dispatch.host import require_host
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.runner import make_room
+from .._ops.spectral.fourier import _transform
+from .._ops.spectral.fourier import fft as _fft
+from .._ops.spectral.fourier import ifft as _ifft
+from .._ops.spectral.fourier import irfft as _irfft
+from .._ops.spectral.fourier import rfft as _rfft
+from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.types import HOST
 
 
 def fft(

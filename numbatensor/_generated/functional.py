@@ -5,37 +5,33 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from .._tensor.types import HOST
-from .._tensor.tensor import check_tensor
-from .._tensor.tensor import Tensor
-from .._ops.nn.padding import pad as _pad
-from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
-from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
-from .._ops.nn.layers import one_hot as _one_hot
-from .._ops.nn.layers import normalize as _normalize
-from .._ops.nn.layers import linear as _linear
-from .._ops.nn.layers import layer_norm as _layer_norm
-from .._ops.nn.layers import embedding as _embedding
-from .._ops.nn.interpolate import interpolate as _interpolate
-from .._ops.nn.activations import softmax as _softmax
-from .._ops.nn.activations import silu as _silu
-from .._ops.nn.activations import relu as _relu
-from .._ops.nn.activations import log_softmax as _log_softmax
-from .._ops.nn.activations import gelu as _gelu
-from .._ops.nn.activations import _implicit_dim
-from .._ops.nn.activations import _SILU
-from .._ops.elementwise.rounding import RELU
-from .._ops.arguments import Dims
-from .._dispatch.runner import make_room
-from .._dispatch.host import require_host
-from .._dispatch.host import number
-from .._dispatch.elementwise import apply
-from .._core.numbers import Number
-from .._core.numbers import NUMBER_TYPES
-from .._core.dtypes import dtype as DType
+
+from .._core.arguments import integer, integers
 from .._core.dtypes import as_dtype
-from .._core.arguments import integers
-from .._core.arguments import integer
+from .._core.dtypes import dtype as DType
+from .._core.numbers import NUMBER_TYPES, Number
+from .._dispatch.elementwise import apply
+from .._dispatch.host import number, require_host
+from .._dispatch.runner import make_room
+from .._ops.arguments import Dims
+from .._ops.elementwise.rounding import RELU
+from .._ops.nn.activations import _SILU, _implicit_dim
+from .._ops.nn.activations import gelu as _gelu
+from .._ops.nn.activations import log_softmax as _log_softmax
+from .._ops.nn.activations import relu as _relu
+from .._ops.nn.activations import silu as _silu
+from .._ops.nn.activations import softmax as _softmax
+from .._ops.nn.interpolate import interpolate as _interpolate
+from .._ops.nn.layers import embedding as _embedding
+from .._ops.nn.layers import layer_norm as _layer_norm
+from .._ops.nn.layers import linear as _linear
+from .._ops.nn.layers import normalize as _normalize
+from .._ops.nn.layers import one_hot as _one_hot
+from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
+from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
+from .._ops.nn.padding import pad as _pad
+from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.types import HOST
 
 
 def relu(input: Tensor, inplace: bool = False) -> Tensor:

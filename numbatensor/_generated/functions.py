@@ -4,342 +4,302 @@
 
 from __future__ import annotations
 
-from typing import overload
-from typing import Unpack
-from typing import TypeGuard
-from typing import Literal
-from typing import Any
 from collections.abc import Sequence
-from .._tensor.types import HOST
-from .._tensor.tensor import view_of
-from .._tensor.tensor import check_tensor
-from .._tensor.tensor import allocate
-from .._tensor.tensor import Tensor
-from .._scalar.table import COPY
-from .._scalar.reductions import SOFTMAX
-from .._scalar.reductions import LOG_SOFTMAX
-from .._scalar.reductions import CUMSUM
-from .._scalar.reductions import CUMPROD
-from .._primitives.scatter import by_slice
-from .._primitives.scatter import by_element
-from .._primitives import gather as gathers
-from .._ops.tensor.printing import set_printoptions as _set_printoptions
-from .._ops.tensor.inspection import numel as _numel
-from .._ops.tensor.inspection import is_tensor as _is_tensor
-from .._ops.tensor.inspection import is_floating_point as _is_floating_point
-from .._ops.tensor.inspection import is_complex as _is_complex
-from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
-from .._ops.spectral.fourier import stft as _stft
-from .._ops.sorting.searching import searchsorted as _searchsorted
-from .._ops.sorting.searching import isin as _isin
-from .._ops.sorting.searching import bincount as _bincount
-from .._ops.sorting.ordering import topk as _topk
-from .._ops.sorting.ordering import sort as _sort
-from .._ops.sorting.ordering import order_of
-from .._ops.sorting.ordering import median as _median
-from .._ops.sorting.ordering import argsort as _argsort
-from .._ops.sorting.ordering import _like
-from .._ops.sorting.distinct import unique as _unique
-from .._ops.results import Selected
-from .._ops.reduction.statistics import var as _var
-from .._ops.reduction.statistics import std as _std
-from .._ops.reduction.statistics import norm as _norm
-from .._ops.reduction.statistics import logsumexp as _logsumexp
-from .._ops.reduction.statistics import _spread
-from .._ops.reduction.statistics import _DEVIATION
-from .._ops.reduction.statistics import VARIANCE
-from .._ops.reduction.scans import softmax as _softmax
-from .._ops.reduction.scans import log_softmax as _log_softmax
-from .._ops.reduction.scans import cumsum as _cumsum
-from .._ops.reduction.scans import cumprod as _cumprod
-from .._ops.reduction.scans import _softmax as _softmax_
-from .._ops.reduction.reductions import sum as _sum
-from .._ops.reduction.reductions import prod as _prod
-from .._ops.reduction.reductions import nansum as _nansum
-from .._ops.reduction.reductions import min as _min
-from .._ops.reduction.reductions import mean as _mean
-from .._ops.reduction.reductions import max as _max
-from .._ops.reduction.reductions import inexact
-from .._ops.reduction.reductions import count_nonzero as _count_nonzero
-from .._ops.reduction.reductions import argmin as _argmin
-from .._ops.reduction.reductions import argmax as _argmax
-from .._ops.reduction.reductions import any as _any
-from .._ops.reduction.reductions import amin as _amin
-from .._ops.reduction.reductions import amax as _amax
-from .._ops.reduction.reductions import all as _all
-from .._ops.reduction.reductions import accumulator
-from .._ops.reduction.reductions import _truth_of_each
-from .._ops.reduction.reductions import _extreme
-from .._ops.reduction.reductions import _SUM
-from .._ops.reduction.reductions import _SMALLEST
-from .._ops.reduction.reductions import _PROD
-from .._ops.reduction.reductions import _MEAN
-from .._ops.reduction.reductions import _LARGEST
-from .._ops.reduction.reductions import _COUNT
-from .._ops.reduction.reductions import _ARGMIN
-from .._ops.reduction.reductions import _ARGMAX
-from .._ops.reduction.reductions import _ANY
-from .._ops.reduction.reductions import _AMIN
-from .._ops.reduction.reductions import _AMAX
-from .._ops.reduction.reductions import _ALL
-from .._ops.random.sampling import randperm as _randperm
-from .._ops.random.sampling import randn_like as _randn_like
-from .._ops.random.sampling import randn as _randn
-from .._ops.random.sampling import randint_like as _randint_like
-from .._ops.random.sampling import randint as _randint
-from .._ops.random.sampling import rand_like as _rand_like
-from .._ops.random.sampling import rand as _rand
-from .._ops.random.sampling import normal as _normal_
-from .._ops.random.sampling import multinomial as _multinomial
-from .._ops.random.sampling import bernoulli as _bernoulli
-from .._ops.random.sampling import _normal
-from .._ops.random.distributions import drawn
-from .._ops.manipulation.views import unsqueeze as _unsqueeze
-from .._ops.manipulation.views import unflatten as _unflatten
-from .._ops.manipulation.views import transpose as _transpose
-from .._ops.manipulation.views import t as _t
-from .._ops.manipulation.views import swapaxes as _swapaxes
-from .._ops.manipulation.views import squeeze as _squeeze
-from .._ops.manipulation.views import select as _select
-from .._ops.manipulation.views import reshape as _reshape
-from .._ops.manipulation.views import ravel as _ravel
-from .._ops.manipulation.views import permute as _permute
-from .._ops.manipulation.views import narrow as _narrow
-from .._ops.manipulation.views import movedim as _movedim
-from .._ops.manipulation.views import flatten as _flatten
-from .._ops.manipulation.views import expand
-from .._ops.manipulation.views import diagonal as _diagonal
-from .._ops.manipulation.views import detach as _detach
-from .._ops.manipulation.views import as_strided as _as_strided
-from .._ops.manipulation.splitting import vsplit as _vsplit
-from .._ops.manipulation.splitting import unbind as _unbind
-from .._ops.manipulation.splitting import tensor_split as _tensor_split
-from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
-from .._ops.manipulation.splitting import split as _split
-from .._ops.manipulation.splitting import hsplit as _hsplit
-from .._ops.manipulation.splitting import dsplit as _dsplit
-from .._ops.manipulation.splitting import chunk as _chunk
-from .._ops.manipulation.splitting import _split as _split_
-from .._ops.manipulation.rearranging import triu as _triu
-from .._ops.manipulation.rearranging import tril as _tril
-from .._ops.manipulation.rearranging import tile as _tile
-from .._ops.manipulation.rearranging import rot90 as _rot90
-from .._ops.manipulation.rearranging import roll as _roll
-from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
-from .._ops.manipulation.rearranging import repeat
-from .._ops.manipulation.rearranging import flipud as _flipud
-from .._ops.manipulation.rearranging import fliplr as _fliplr
-from .._ops.manipulation.rearranging import flip as _flip
-from .._ops.manipulation.rearranging import diag as _diag
-from .._ops.manipulation.rearranging import _with_dims
-from .._ops.manipulation.rearranging import _triangle
-from .._ops.manipulation.joining import vstack as _vstack
-from .._ops.manipulation.joining import stack as _stack
-from .._ops.manipulation.joining import hstack as _hstack
-from .._ops.manipulation.joining import dstack as _dstack
-from .._ops.manipulation.joining import column_stack as _column_stack
-from .._ops.manipulation.joining import cat as _cat
-from .._ops.manipulation.joining import _some
-from .._ops.manipulation.copying import zero_ as _zero_
-from .._ops.manipulation.copying import fill_ as _fill_
-from .._ops.manipulation.copying import clone as _clone
-from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
-from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_tensors
-from .._ops.manipulation.broadcasting import broadcast_shapes as _broadcast_shapes
-from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
-from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
-from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
-from .._ops.manipulation.broadcasting import _each
-from .._ops.manipulation.broadcasting import _as_matrix
-from .._ops.linalg.products import outer as _outer
-from .._ops.linalg.products import mv as _mv
-from .._ops.linalg.products import mm as _mm
-from .._ops.linalg.products import matmul as _matmul
-from .._ops.linalg.products import dot as _dot
-from .._ops.linalg.products import cross as _cross
-from .._ops.linalg.products import bmm as _bmm
-from .._ops.linalg.products import addmm as _addmm
-from .._ops.linalg.einsum import einsum as _einsum
-from .._ops.indexing.scatter import scatter_add_
-from .._ops.indexing.scatter import scatter_
-from .._ops.indexing.scatter import put
-from .._ops.indexing.scatter import index_fill_
-from .._ops.indexing.scatter import index_copy_
-from .._ops.indexing.scatter import index_add_
-from .._ops.indexing.masks import nonzero as _nonzero
-from .._ops.indexing.masks import masked_select as _masked_select
-from .._ops.indexing.masks import masked_scatter as _masked_scatter
-from .._ops.indexing.masks import masked_fill as _masked_fill
-from .._ops.indexing.masks import fill_where
-from .._ops.indexing.masks import argwhere as _argwhere
-from .._ops.indexing.masks import _stretched
-from .._ops.indexing.gather import take_along_dim as _take_along_dim
-from .._ops.indexing.gather import take as _take
-from .._ops.indexing.gather import index_select as _index_select
-from .._ops.indexing.gather import gather as _gather
-from .._ops.indexing.advanced import index_put_ as _index_put_
-from .._ops.elementwise.where import where as _where
-from .._ops.elementwise.transcendental import TANH
-from .._ops.elementwise.transcendental import TAN
-from .._ops.elementwise.transcendental import SQRT
-from .._ops.elementwise.transcendental import SINH
-from .._ops.elementwise.transcendental import SIN
-from .._ops.elementwise.transcendental import SIGMOID
-from .._ops.elementwise.transcendental import RSQRT
-from .._ops.elementwise.transcendental import RECIPROCAL
-from .._ops.elementwise.transcendental import LOG2
-from .._ops.elementwise.transcendental import LOG1P
-from .._ops.elementwise.transcendental import LOG10
-from .._ops.elementwise.transcendental import LOG
-from .._ops.elementwise.transcendental import EXPM1
-from .._ops.elementwise.transcendental import EXP2
-from .._ops.elementwise.transcendental import EXP
-from .._ops.elementwise.transcendental import ERF
-from .._ops.elementwise.transcendental import COSH
-from .._ops.elementwise.transcendental import COS
-from .._ops.elementwise.transcendental import ATAN2
-from .._ops.elementwise.transcendental import ATAN
-from .._ops.elementwise.transcendental import ASIN
-from .._ops.elementwise.transcendental import ACOS
-from .._ops.elementwise.rounding import round as _round
-from .._ops.elementwise.rounding import nan_to_num as _nan_to_num
-from .._ops.elementwise.rounding import clamp_min as _clamp_min
-from .._ops.elementwise.rounding import clamp_max as _clamp_max
-from .._ops.elementwise.rounding import clamp as _clamp
-from .._ops.elementwise.rounding import TRUNC
-from .._ops.elementwise.rounding import RELU
-from .._ops.elementwise.rounding import MINIMUM
-from .._ops.elementwise.rounding import MAXIMUM
-from .._ops.elementwise.rounding import FRAC
-from .._ops.elementwise.rounding import FLOOR
-from .._ops.elementwise.rounding import CEIL
-from .._ops.elementwise.complex_numbers import view_as_real as _view_as_real
-from .._ops.elementwise.complex_numbers import view_as_complex as _view_as_complex
-from .._ops.elementwise.complex_numbers import real as _real
-from .._ops.elementwise.complex_numbers import polar as _polar
-from .._ops.elementwise.complex_numbers import imag as _imag
-from .._ops.elementwise.complex_numbers import conj as _conj
-from .._ops.elementwise.complex_numbers import complex as _complex
-from .._ops.elementwise.complex_numbers import _CONJ
-from .._ops.elementwise.complex_numbers import ANGLE
-from .._ops.elementwise.comparison import isclose as _isclose
-from .._ops.elementwise.comparison import equal as _equal
-from .._ops.elementwise.comparison import allclose as _allclose
-from .._ops.elementwise.comparison import NE
-from .._ops.elementwise.comparison import LT
-from .._ops.elementwise.comparison import LE
-from .._ops.elementwise.comparison import ISNAN
-from .._ops.elementwise.comparison import ISINF
-from .._ops.elementwise.comparison import ISFINITE
-from .._ops.elementwise.comparison import GT
-from .._ops.elementwise.comparison import GE
-from .._ops.elementwise.comparison import EQ
-from .._ops.elementwise.bitwise import RIGHT_SHIFT
-from .._ops.elementwise.bitwise import LOGICAL_XOR
-from .._ops.elementwise.bitwise import LOGICAL_OR
-from .._ops.elementwise.bitwise import LOGICAL_NOT
-from .._ops.elementwise.bitwise import LOGICAL_AND
-from .._ops.elementwise.bitwise import LEFT_SHIFT
-from .._ops.elementwise.bitwise import BITWISE_XOR
-from .._ops.elementwise.bitwise import BITWISE_OR
-from .._ops.elementwise.bitwise import BITWISE_NOT
-from .._ops.elementwise.bitwise import BITWISE_AND
-from .._ops.elementwise.arithmetic import sub as _sub
-from .._ops.elementwise.arithmetic import scaled
-from .._ops.elementwise.arithmetic import result_type as _result_type
-from .._ops.elementwise.arithmetic import pow as _pow
-from .._ops.elementwise.arithmetic import lerp as _lerp
-from .._ops.elementwise.arithmetic import div as _div
-from .._ops.elementwise.arithmetic import addcmul as _addcmul
-from .._ops.elementwise.arithmetic import addcdiv as _addcdiv
-from .._ops.elementwise.arithmetic import add as _add
-from .._ops.elementwise.arithmetic import _scaled_sum
-from .._ops.elementwise.arithmetic import _rounded
-from .._ops.elementwise.arithmetic import _add_combined
-from .._ops.elementwise.arithmetic import _ONE
-from .._ops.elementwise.arithmetic import _ADDCMUL
-from .._ops.elementwise.arithmetic import SUB
-from .._ops.elementwise.arithmetic import SQUARE
-from .._ops.elementwise.arithmetic import SIGN
-from .._ops.elementwise.arithmetic import REMAINDER
-from .._ops.elementwise.arithmetic import NEG
-from .._ops.elementwise.arithmetic import MUL
-from .._ops.elementwise.arithmetic import HYPOT
-from .._ops.elementwise.arithmetic import FMOD
-from .._ops.elementwise.arithmetic import FLOOR_DIVIDE
-from .._ops.elementwise.arithmetic import DIV
-from .._ops.elementwise.arithmetic import COPYSIGN
-from .._ops.elementwise.arithmetic import ADD
-from .._ops.elementwise.arithmetic import ABS
-from .._ops.creation.ranges import logspace as _logspace
-from .._ops.creation.ranges import linspace as _linspace
-from .._ops.creation.ranges import hann_window as _hann_window
-from .._ops.creation.ranges import arange as _arange
-from .._ops.creation.ranges import _vector
-from .._ops.creation.ranges import _spaced
-from .._ops.creation.factories import zeros_like as _zeros_like
-from .._ops.creation.factories import zeros as _zeros
-from .._ops.creation.factories import ones_like as _ones_like
-from .._ops.creation.factories import ones as _ones
-from .._ops.creation.factories import full_like as _full_like
-from .._ops.creation.factories import full as _full
-from .._ops.creation.factories import filled
-from .._ops.creation.factories import eye as _eye
-from .._ops.creation.factories import empty_strided as _empty_strided
-from .._ops.creation.factories import empty_like as _empty_like
-from .._ops.creation.factories import empty as _empty
-from .._ops.creation.data import tensor as _tensor
-from .._ops.creation.data import frombuffer as _frombuffer
-from .._ops.creation.data import as_tensor as _as_tensor
-from .._ops.creation.data import _from_data
-from .._ops.arguments import type_like
-from .._ops.arguments import tensor_like
-from .._ops.arguments import new_type
-from .._ops.arguments import Tensors
-from .._ops.arguments import Sizes
-from .._ops.arguments import Options
-from .._ops.arguments import Operand
-from .._ops.arguments import Dims
-from .._dispatch.runner import make_room
-from .._dispatch.reducing import scanned
-from .._dispatch.reducing import reduced
-from .._dispatch.reducing import located
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.masks import picked
-from .._dispatch.masks import all_nonzero
-from .._dispatch.linalg import product
-from .._dispatch.joining import join
-from .._dispatch.indexing import scattered
-from .._dispatch.indexing import gathered
-from .._dispatch.host import require_host
-from .._dispatch.host import number
-from .._dispatch.host import from_numpy as _from_numpy
-from .._dispatch.elementwise import apply
-from .._dispatch.copying import in_rows
-from .._dispatch.copying import fill
-from .._dispatch.copying import copied
-from .._dispatch.copying import cloned
-from .._dispatch.copying import cast
-from .._core.numbers import Number
-from .._core.numbers import NUMBER_TYPES
-from .._core.layout import row_major
-from .._core.layout import Size
-from .._core.generator import Generator
-from .._core.formats import memory_format as MemoryFormat
-from .._core.formats import like
-from .._core.dtypes import dtype as DType
-from .._core.dtypes import as_dtype
+from typing import Any, Literal, TypeGuard, Unpack, overload
+
+from .._core import formats, reshaping, views
+from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one_or_more, spread
 from .._core.devices import DeviceLike
-from .._core.arguments import spread
-from .._core.arguments import one_or_more
-from .._core.arguments import integers
-from .._core.arguments import integer
-from .._core.arguments import flag
-from .._core.arguments import by_numpy_name
-from .._core.arguments import Array
-from .._core import views
-from .._core import reshaping
-from .._core import formats
+from .._core.dtypes import as_dtype
+from .._core.dtypes import dtype as DType
+from .._core.formats import like
+from .._core.formats import memory_format as MemoryFormat
+from .._core.generator import Generator
+from .._core.layout import Size, row_major
+from .._core.numbers import NUMBER_TYPES, Number
+from .._dispatch.copying import cast, cloned, copied, fill, in_rows
+from .._dispatch.elementwise import apply
+from .._dispatch.host import from_numpy as _from_numpy
+from .._dispatch.host import number, require_host
+from .._dispatch.indexing import gathered, scattered
+from .._dispatch.joining import join
+from .._dispatch.linalg import product
+from .._dispatch.masks import all_nonzero, picked
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.reducing import located, reduced, scanned
+from .._dispatch.runner import make_room
+from .._ops.arguments import (
+    Dims,
+    Operand,
+    Options,
+    Sizes,
+    Tensors,
+    new_type,
+    tensor_like,
+    type_like,
+)
+from .._ops.creation.data import _from_data
+from .._ops.creation.data import as_tensor as _as_tensor
+from .._ops.creation.data import frombuffer as _frombuffer
+from .._ops.creation.data import tensor as _tensor
+from .._ops.creation.factories import empty as _empty
+from .._ops.creation.factories import empty_like as _empty_like
+from .._ops.creation.factories import empty_strided as _empty_strided
+from .._ops.creation.factories import eye as _eye
+from .._ops.creation.factories import filled
+from .._ops.creation.factories import full as _full
+from .._ops.creation.factories import full_like as _full_like
+from .._ops.creation.factories import ones as _ones
+from .._ops.creation.factories import ones_like as _ones_like
+from .._ops.creation.factories import zeros as _zeros
+from .._ops.creation.factories import zeros_like as _zeros_like
+from .._ops.creation.ranges import _spaced, _vector
+from .._ops.creation.ranges import arange as _arange
+from .._ops.creation.ranges import hann_window as _hann_window
+from .._ops.creation.ranges import linspace as _linspace
+from .._ops.creation.ranges import logspace as _logspace
+from .._ops.elementwise.arithmetic import (
+    _ADDCMUL,
+    _ONE,
+    ABS,
+    ADD,
+    COPYSIGN,
+    DIV,
+    FLOOR_DIVIDE,
+    FMOD,
+    HYPOT,
+    MUL,
+    NEG,
+    REMAINDER,
+    SIGN,
+    SQUARE,
+    SUB,
+    _add_combined,
+    _rounded,
+    _scaled_sum,
+    scaled,
+)
+from .._ops.elementwise.arithmetic import add as _add
+from .._ops.elementwise.arithmetic import addcdiv as _addcdiv
+from .._ops.elementwise.arithmetic import addcmul as _addcmul
+from .._ops.elementwise.arithmetic import div as _div
+from .._ops.elementwise.arithmetic import lerp as _lerp
+from .._ops.elementwise.arithmetic import pow as _pow
+from .._ops.elementwise.arithmetic import result_type as _result_type
+from .._ops.elementwise.arithmetic import sub as _sub
+from .._ops.elementwise.bitwise import (
+    BITWISE_AND,
+    BITWISE_NOT,
+    BITWISE_OR,
+    BITWISE_XOR,
+    LEFT_SHIFT,
+    LOGICAL_AND,
+    LOGICAL_NOT,
+    LOGICAL_OR,
+    LOGICAL_XOR,
+    RIGHT_SHIFT,
+)
+from .._ops.elementwise.comparison import EQ, GE, GT, ISFINITE, ISINF, ISNAN, LE, LT, NE
+from .._ops.elementwise.comparison import allclose as _allclose
+from .._ops.elementwise.comparison import equal as _equal
+from .._ops.elementwise.comparison import isclose as _isclose
+from .._ops.elementwise.complex_numbers import _CONJ, ANGLE
+from .._ops.elementwise.complex_numbers import complex as _complex
+from .._ops.elementwise.complex_numbers import conj as _conj
+from .._ops.elementwise.complex_numbers import imag as _imag
+from .._ops.elementwise.complex_numbers import polar as _polar
+from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.complex_numbers import view_as_complex as _view_as_complex
+from .._ops.elementwise.complex_numbers import view_as_real as _view_as_real
+from .._ops.elementwise.rounding import CEIL, FLOOR, FRAC, MAXIMUM, MINIMUM, RELU, TRUNC
+from .._ops.elementwise.rounding import clamp as _clamp
+from .._ops.elementwise.rounding import clamp_max as _clamp_max
+from .._ops.elementwise.rounding import clamp_min as _clamp_min
+from .._ops.elementwise.rounding import nan_to_num as _nan_to_num
+from .._ops.elementwise.rounding import round as _round
+from .._ops.elementwise.transcendental import (
+    ACOS,
+    ASIN,
+    ATAN,
+    ATAN2,
+    COS,
+    COSH,
+    ERF,
+    EXP,
+    EXP2,
+    EXPM1,
+    LOG,
+    LOG1P,
+    LOG2,
+    LOG10,
+    RECIPROCAL,
+    RSQRT,
+    SIGMOID,
+    SIN,
+    SINH,
+    SQRT,
+    TAN,
+    TANH,
+)
+from .._ops.elementwise.where import where as _where
+from .._ops.indexing.advanced import index_put_ as _index_put_
+from .._ops.indexing.gather import gather as _gather
+from .._ops.indexing.gather import index_select as _index_select
+from .._ops.indexing.gather import take as _take
+from .._ops.indexing.gather import take_along_dim as _take_along_dim
+from .._ops.indexing.masks import _stretched, fill_where
+from .._ops.indexing.masks import argwhere as _argwhere
+from .._ops.indexing.masks import masked_fill as _masked_fill
+from .._ops.indexing.masks import masked_scatter as _masked_scatter
+from .._ops.indexing.masks import masked_select as _masked_select
+from .._ops.indexing.masks import nonzero as _nonzero
+from .._ops.indexing.scatter import (
+    index_add_,
+    index_copy_,
+    index_fill_,
+    put,
+    scatter_,
+    scatter_add_,
+)
+from .._ops.linalg.einsum import einsum as _einsum
+from .._ops.linalg.products import addmm as _addmm
+from .._ops.linalg.products import bmm as _bmm
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import dot as _dot
+from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import mm as _mm
+from .._ops.linalg.products import mv as _mv
+from .._ops.linalg.products import outer as _outer
+from .._ops.manipulation.broadcasting import _as_matrix, _each
+from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
+from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
+from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
+from .._ops.manipulation.broadcasting import broadcast_shapes as _broadcast_shapes
+from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_tensors
+from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
+from .._ops.manipulation.copying import clone as _clone
+from .._ops.manipulation.copying import fill_ as _fill_
+from .._ops.manipulation.copying import zero_ as _zero_
+from .._ops.manipulation.joining import _some
+from .._ops.manipulation.joining import cat as _cat
+from .._ops.manipulation.joining import column_stack as _column_stack
+from .._ops.manipulation.joining import dstack as _dstack
+from .._ops.manipulation.joining import hstack as _hstack
+from .._ops.manipulation.joining import stack as _stack
+from .._ops.manipulation.joining import vstack as _vstack
+from .._ops.manipulation.rearranging import _triangle, _with_dims, repeat
+from .._ops.manipulation.rearranging import diag as _diag
+from .._ops.manipulation.rearranging import flip as _flip
+from .._ops.manipulation.rearranging import fliplr as _fliplr
+from .._ops.manipulation.rearranging import flipud as _flipud
+from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
+from .._ops.manipulation.rearranging import roll as _roll
+from .._ops.manipulation.rearranging import rot90 as _rot90
+from .._ops.manipulation.rearranging import tile as _tile
+from .._ops.manipulation.rearranging import tril as _tril
+from .._ops.manipulation.rearranging import triu as _triu
+from .._ops.manipulation.splitting import _split as _split_
+from .._ops.manipulation.splitting import chunk as _chunk
+from .._ops.manipulation.splitting import dsplit as _dsplit
+from .._ops.manipulation.splitting import hsplit as _hsplit
+from .._ops.manipulation.splitting import split as _split
+from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
+from .._ops.manipulation.splitting import tensor_split as _tensor_split
+from .._ops.manipulation.splitting import unbind as _unbind
+from .._ops.manipulation.splitting import vsplit as _vsplit
+from .._ops.manipulation.views import as_strided as _as_strided
+from .._ops.manipulation.views import detach as _detach
+from .._ops.manipulation.views import diagonal as _diagonal
+from .._ops.manipulation.views import expand
+from .._ops.manipulation.views import flatten as _flatten
+from .._ops.manipulation.views import movedim as _movedim
+from .._ops.manipulation.views import narrow as _narrow
+from .._ops.manipulation.views import permute as _permute
+from .._ops.manipulation.views import ravel as _ravel
+from .._ops.manipulation.views import reshape as _reshape
+from .._ops.manipulation.views import select as _select
+from .._ops.manipulation.views import squeeze as _squeeze
+from .._ops.manipulation.views import swapaxes as _swapaxes
+from .._ops.manipulation.views import t as _t
+from .._ops.manipulation.views import transpose as _transpose
+from .._ops.manipulation.views import unflatten as _unflatten
+from .._ops.manipulation.views import unsqueeze as _unsqueeze
+from .._ops.random.distributions import drawn
+from .._ops.random.sampling import _normal
+from .._ops.random.sampling import bernoulli as _bernoulli
+from .._ops.random.sampling import multinomial as _multinomial
+from .._ops.random.sampling import normal as _normal_
+from .._ops.random.sampling import rand as _rand
+from .._ops.random.sampling import rand_like as _rand_like
+from .._ops.random.sampling import randint as _randint
+from .._ops.random.sampling import randint_like as _randint_like
+from .._ops.random.sampling import randn as _randn
+from .._ops.random.sampling import randn_like as _randn_like
+from .._ops.random.sampling import randperm as _randperm
+from .._ops.reduction.reductions import (
+    _ALL,
+    _AMAX,
+    _AMIN,
+    _ANY,
+    _ARGMAX,
+    _ARGMIN,
+    _COUNT,
+    _LARGEST,
+    _MEAN,
+    _PROD,
+    _SMALLEST,
+    _SUM,
+    _extreme,
+    _truth_of_each,
+    accumulator,
+    inexact,
+)
+from .._ops.reduction.reductions import all as _all
+from .._ops.reduction.reductions import amax as _amax
+from .._ops.reduction.reductions import amin as _amin
+from .._ops.reduction.reductions import any as _any
+from .._ops.reduction.reductions import argmax as _argmax
+from .._ops.reduction.reductions import argmin as _argmin
+from .._ops.reduction.reductions import count_nonzero as _count_nonzero
+from .._ops.reduction.reductions import max as _max
+from .._ops.reduction.reductions import mean as _mean
+from .._ops.reduction.reductions import min as _min
+from .._ops.reduction.reductions import nansum as _nansum
+from .._ops.reduction.reductions import prod as _prod
+from .._ops.reduction.reductions import sum as _sum
+from .._ops.reduction.scans import _softmax as _softmax_
+from .._ops.reduction.scans import cumprod as _cumprod
+from .._ops.reduction.scans import cumsum as _cumsum
+from .._ops.reduction.scans import log_softmax as _log_softmax
+from .._ops.reduction.scans import softmax as _softmax
+from .._ops.reduction.statistics import _DEVIATION, VARIANCE, _spread
+from .._ops.reduction.statistics import logsumexp as _logsumexp
+from .._ops.reduction.statistics import norm as _norm
+from .._ops.reduction.statistics import std as _std
+from .._ops.reduction.statistics import var as _var
+from .._ops.results import Selected
+from .._ops.sorting.distinct import unique as _unique
+from .._ops.sorting.ordering import _like, order_of
+from .._ops.sorting.ordering import argsort as _argsort
+from .._ops.sorting.ordering import median as _median
+from .._ops.sorting.ordering import sort as _sort
+from .._ops.sorting.ordering import topk as _topk
+from .._ops.sorting.searching import bincount as _bincount
+from .._ops.sorting.searching import isin as _isin
+from .._ops.sorting.searching import searchsorted as _searchsorted
+from .._ops.spectral.fourier import stft as _stft
+from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
+from .._ops.tensor.inspection import is_complex as _is_complex
+from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+from .._ops.tensor.inspection import is_tensor as _is_tensor
+from .._ops.tensor.inspection import numel as _numel
+from .._ops.tensor.printing import set_printoptions as _set_printoptions
+from .._primitives import gather as gathers
+from .._primitives.scatter import by_element, by_slice
+from .._scalar.reductions import CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
+from .._scalar.table import COPY
+from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.types import HOST
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:

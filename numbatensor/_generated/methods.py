@@ -4,199 +4,161 @@
 
 from __future__ import annotations
 
-import numpy as np
-from typing import overload
-from typing import Unpack
-from typing import Literal
-from typing import Any
 from collections.abc import Sequence
-from .._tensor.types import HOST_TYPES
-from .._tensor.types import HOST
-from .._tensor.tensor import view_of
-from .._tensor.tensor import check_tensor
-from .._tensor.tensor import allocate
-from .._tensor.tensor import Tensor
-from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
-from .._serialization.pickling import __deepcopy__ as __deepcopy___
-from .._serialization.pickling import __copy__ as __copy___
-from .._scalar.table import COPY
-from .._scalar.reductions import CUMSUM
-from .._scalar.reductions import CUMPROD
-from .._primitives.scatter import by_slice
-from .._primitives.scatter import by_element
-from .._ops.tensor.values import tolist as _tolist
-from .._ops.tensor.values import numpy as _numpy
-from .._ops.tensor.values import _real as _real_
-from .._ops.tensor.values import _only
-from .._ops.tensor.values import __int__ as __int___
-from .._ops.tensor.values import __index__ as __index___
-from .._ops.tensor.values import __float__ as __float___
-from .._ops.tensor.values import __complex__ as __complex___
-from .._ops.tensor.values import __bool__ as __bool___
-from .._ops.tensor.values import __array__ as __array___
-from .._ops.tensor.printing import __repr__ as __repr___
-from .._ops.tensor.printing import __format__ as __format___
-from .._ops.tensor.layout_info import layout_info as _layout_info
-from .._ops.tensor.inspection import stride as _stride
-from .._ops.tensor.inspection import storage_offset as _storage_offset
-from .._ops.tensor.inspection import size as _size
-from .._ops.tensor.inspection import is_contiguous as _is_contiguous
-from .._ops.tensor.inspection import element_size as _element_size
-from .._ops.tensor.inspection import dim as _dim
-from .._ops.tensor.inspection import data_ptr as _data_ptr
-from .._ops.tensor.inspection import _along
-from .._ops.tensor.inspection import __len__ as __len___
-from .._ops.tensor.conversion import type_as as _type_as
-from .._ops.tensor.conversion import type_
-from .._ops.tensor.conversion import to as _to
-from .._ops.tensor.conversion import cuda as _cuda
-from .._ops.tensor.conversion import cpu as _cpu
-from .._ops.reduction.scans import cumsum
-from .._ops.reduction.scans import cumprod
-from .._ops.reduction.reductions import accumulator
-from .._ops.random.sampling import uniform_ as _uniform_
-from .._ops.random.sampling import normal_ as _normal_
-from .._ops.random.sampling import bernoulli_ as _bernoulli_
-from .._ops.manipulation.views import view_as as _view_as
-from .._ops.manipulation.views import view as _view
-from .._ops.manipulation.views import unsqueeze
-from .._ops.manipulation.views import unfold as _unfold
-from .._ops.manipulation.views import transpose
-from .._ops.manipulation.views import t
-from .._ops.manipulation.views import swapaxes
-from .._ops.manipulation.views import squeeze
-from .._ops.manipulation.views import reshape_as as _reshape_as
-from .._ops.manipulation.views import reshape
-from .._ops.manipulation.views import mT as _mT
-from .._ops.manipulation.views import expand_as as _expand_as
-from .._ops.manipulation.views import expand as _expand
-from .._ops.manipulation.views import detach
-from .._ops.manipulation.views import T as _T
-from .._ops.manipulation.splitting import split_method
-from .._ops.manipulation.splitting import split as _split
-from .._ops.manipulation.splitting import __iter__ as __iter___
-from .._ops.manipulation.rearranging import triu
-from .._ops.manipulation.rearranging import tril
-from .._ops.manipulation.rearranging import repeat as _repeat
-from .._ops.manipulation.rearranging import _triangle
-from .._ops.manipulation.rearranging import __reversed__ as __reversed___
-from .._ops.manipulation.copying import copy_ as _copy_
-from .._ops.manipulation.copying import contiguous as _contiguous
-from .._ops.manipulation.copying import _copy_number
-from .._ops.linalg.products import addmm
-from .._ops.indexing.subscripts import __setitem__ as __setitem___
-from .._ops.indexing.subscripts import __getitem__ as __getitem___
-from .._ops.indexing.subscripts import __delitem__ as __delitem___
-from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
-from .._ops.indexing.scatter import scatter_ as _scatter_
-from .._ops.indexing.scatter import put
-from .._ops.indexing.scatter import index_fill_ as _index_fill_
-from .._ops.indexing.scatter import index_copy_ as _index_copy_
-from .._ops.indexing.scatter import index_add_ as _index_add_
-from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
-from .._ops.indexing.masks import masked_scatter
-from .._ops.indexing.masks import masked_fill_ as _masked_fill_
-from .._ops.indexing.masks import fill_where
-from .._ops.elementwise.where import where_method
-from .._ops.elementwise.where import where as _where
-from .._ops.elementwise.transcendental import ATAN2
-from .._ops.elementwise.complex_numbers import real as _real
-from .._ops.elementwise.complex_numbers import imag as _imag
-from .._ops.elementwise.comparison import __contains__ as __contains___
-from .._ops.elementwise.comparison import NE
-from .._ops.elementwise.comparison import LT
-from .._ops.elementwise.comparison import LE
-from .._ops.elementwise.comparison import GT
-from .._ops.elementwise.comparison import GE
-from .._ops.elementwise.comparison import EQ
-from .._ops.elementwise.bitwise import RIGHT_SHIFT
-from .._ops.elementwise.bitwise import LOGICAL_XOR
-from .._ops.elementwise.bitwise import LOGICAL_OR
-from .._ops.elementwise.bitwise import LOGICAL_NOT
-from .._ops.elementwise.bitwise import LOGICAL_AND
-from .._ops.elementwise.bitwise import LEFT_SHIFT
-from .._ops.elementwise.bitwise import BITWISE_XOR
-from .._ops.elementwise.bitwise import BITWISE_OR
-from .._ops.elementwise.bitwise import BITWISE_NOT
-from .._ops.elementwise.bitwise import BITWISE_AND
-from .._ops.elementwise.arithmetic import sub
-from .._ops.elementwise.arithmetic import scaled
-from .._ops.elementwise.arithmetic import pow
-from .._ops.elementwise.arithmetic import lerp
-from .._ops.elementwise.arithmetic import div
-from .._ops.elementwise.arithmetic import addcmul
-from .._ops.elementwise.arithmetic import addcdiv
-from .._ops.elementwise.arithmetic import add
-from .._ops.elementwise.arithmetic import _scaled_sum
-from .._ops.elementwise.arithmetic import _rounded
-from .._ops.elementwise.arithmetic import _add_combined
-from .._ops.elementwise.arithmetic import __rtruediv__ as __rtruediv___
-from .._ops.elementwise.arithmetic import __pos__ as __pos___
-from .._ops.elementwise.arithmetic import _ONE
-from .._ops.elementwise.arithmetic import _ADDCMUL
-from .._ops.elementwise.arithmetic import SUB
-from .._ops.elementwise.arithmetic import SIGN
-from .._ops.elementwise.arithmetic import REMAINDER
-from .._ops.elementwise.arithmetic import MUL
-from .._ops.elementwise.arithmetic import HYPOT
-from .._ops.elementwise.arithmetic import FMOD
-from .._ops.elementwise.arithmetic import FLOOR_DIVIDE
-from .._ops.elementwise.arithmetic import DIV
-from .._ops.elementwise.arithmetic import COPYSIGN
-from .._ops.elementwise.arithmetic import ADD
-from .._ops.declaration import attach
-from .._ops.creation.factories import new_zeros as _new_zeros
-from .._ops.creation.factories import new_ones as _new_ones
-from .._ops.creation.factories import new_full as _new_full
-from .._ops.creation.factories import new_empty as _new_empty
-from .._ops.creation.factories import filled
-from .._ops.creation.data import new_tensor as _new_tensor
-from .._ops.creation.data import _from_data
-from .._ops.creation.classic import construct
-from .._ops.arguments import type_like
-from .._ops.arguments import Tensors
-from .._ops.arguments import Sizes
-from .._ops.arguments import Options
-from .._ops.arguments import Operand
-from .._interop.ufuncs import __array_ufunc__ as __array_ufunc___
-from .._interop.hooks import numba_type
-from .._interop.dlpack import __dlpack_device__ as __dlpack_device___
-from .._interop.dlpack import __dlpack__ as __dlpack___
-from .._interop.dlpack import _CUDA
-from .._interop.dlpack import _CPU
-from .._interop.cuda_interface import export
-from .._dispatch.runner import make_room
-from .._dispatch.runner import handed_out
-from .._dispatch.reducing import scanned
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.indexing import scattered
-from .._dispatch.host import require_host
-from .._dispatch.host import readable
-from .._dispatch.host import number
-from .._dispatch.host import item as _item
-from .._dispatch.elementwise import as_operand
-from .._dispatch.elementwise import apply
-from .._dispatch.copying import copy_into
-from .._dispatch.copying import convert
-from .._dispatch.copying import cloned
-from .._core.numbers import Number
-from .._core.numbers import NUMBER_TYPES
-from .._core.layout import row_major
-from .._core.layout import Size
-from .._core.generator import Generator
-from .._core.formats import memory_format as MemoryFormat
-from .._core.dtypes import dtype as DType
-from .._core.dtypes import as_dtype
+from typing import Any, Literal, Unpack, overload
+
+import numpy as np
+
+from .._core import dtypes, reshaping, views
+from .._core.arguments import Array, Ints, by_numpy_name, integer, integers, spread
 from .._core.devices import DeviceLike
-from .._core.arguments import spread
-from .._core.arguments import integers
-from .._core.arguments import integer
-from .._core.arguments import by_numpy_name
-from .._core.arguments import Ints
-from .._core.arguments import Array
-from .._core import views
-from .._core import reshaping
-from .._core import dtypes
+from .._core.dtypes import as_dtype
+from .._core.dtypes import dtype as DType
+from .._core.formats import memory_format as MemoryFormat
+from .._core.generator import Generator
+from .._core.layout import Size, row_major
+from .._core.numbers import NUMBER_TYPES, Number
+from .._dispatch.copying import cloned, convert, copy_into
+from .._dispatch.elementwise import apply, as_operand
+from .._dispatch.host import item as _item
+from .._dispatch.host import number, readable, require_host
+from .._dispatch.indexing import scattered
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.reducing import scanned
+from .._dispatch.runner import handed_out, make_room
+from .._interop.cuda_interface import export
+from .._interop.dlpack import _CPU, _CUDA
+from .._interop.dlpack import __dlpack__ as __dlpack___
+from .._interop.dlpack import __dlpack_device__ as __dlpack_device___
+from .._interop.hooks import numba_type
+from .._interop.ufuncs import __array_ufunc__ as __array_ufunc___
+from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
+from .._ops.creation.classic import construct
+from .._ops.creation.data import _from_data
+from .._ops.creation.data import new_tensor as _new_tensor
+from .._ops.creation.factories import filled
+from .._ops.creation.factories import new_empty as _new_empty
+from .._ops.creation.factories import new_full as _new_full
+from .._ops.creation.factories import new_ones as _new_ones
+from .._ops.creation.factories import new_zeros as _new_zeros
+from .._ops.declaration import attach
+from .._ops.elementwise.arithmetic import (
+    _ADDCMUL,
+    _ONE,
+    ADD,
+    COPYSIGN,
+    DIV,
+    FLOOR_DIVIDE,
+    FMOD,
+    HYPOT,
+    MUL,
+    REMAINDER,
+    SIGN,
+    SUB,
+    _add_combined,
+    _rounded,
+    _scaled_sum,
+    add,
+    addcdiv,
+    addcmul,
+    div,
+    lerp,
+    pow,
+    scaled,
+    sub,
+)
+from .._ops.elementwise.arithmetic import __pos__ as __pos___
+from .._ops.elementwise.arithmetic import __rtruediv__ as __rtruediv___
+from .._ops.elementwise.bitwise import (
+    BITWISE_AND,
+    BITWISE_NOT,
+    BITWISE_OR,
+    BITWISE_XOR,
+    LEFT_SHIFT,
+    LOGICAL_AND,
+    LOGICAL_NOT,
+    LOGICAL_OR,
+    LOGICAL_XOR,
+    RIGHT_SHIFT,
+)
+from .._ops.elementwise.comparison import EQ, GE, GT, LE, LT, NE
+from .._ops.elementwise.comparison import __contains__ as __contains___
+from .._ops.elementwise.complex_numbers import imag as _imag
+from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.transcendental import ATAN2
+from .._ops.elementwise.where import where as _where
+from .._ops.elementwise.where import where_method
+from .._ops.indexing.masks import fill_where, masked_scatter
+from .._ops.indexing.masks import masked_fill_ as _masked_fill_
+from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
+from .._ops.indexing.scatter import index_add_ as _index_add_
+from .._ops.indexing.scatter import index_copy_ as _index_copy_
+from .._ops.indexing.scatter import index_fill_ as _index_fill_
+from .._ops.indexing.scatter import put
+from .._ops.indexing.scatter import scatter_ as _scatter_
+from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
+from .._ops.indexing.subscripts import __delitem__ as __delitem___
+from .._ops.indexing.subscripts import __getitem__ as __getitem___
+from .._ops.indexing.subscripts import __setitem__ as __setitem___
+from .._ops.linalg.products import addmm
+from .._ops.manipulation.copying import _copy_number
+from .._ops.manipulation.copying import contiguous as _contiguous
+from .._ops.manipulation.copying import copy_ as _copy_
+from .._ops.manipulation.rearranging import __reversed__ as __reversed___
+from .._ops.manipulation.rearranging import _triangle, tril, triu
+from .._ops.manipulation.rearranging import repeat as _repeat
+from .._ops.manipulation.splitting import __iter__ as __iter___
+from .._ops.manipulation.splitting import split as _split
+from .._ops.manipulation.splitting import split_method
+from .._ops.manipulation.views import T as _T
+from .._ops.manipulation.views import detach, reshape, squeeze, swapaxes, t, transpose, unsqueeze
+from .._ops.manipulation.views import expand as _expand
+from .._ops.manipulation.views import expand_as as _expand_as
+from .._ops.manipulation.views import mT as _mT
+from .._ops.manipulation.views import reshape_as as _reshape_as
+from .._ops.manipulation.views import unfold as _unfold
+from .._ops.manipulation.views import view as _view
+from .._ops.manipulation.views import view_as as _view_as
+from .._ops.random.sampling import bernoulli_ as _bernoulli_
+from .._ops.random.sampling import normal_ as _normal_
+from .._ops.random.sampling import uniform_ as _uniform_
+from .._ops.reduction.reductions import accumulator
+from .._ops.reduction.scans import cumprod, cumsum
+from .._ops.tensor.conversion import cpu as _cpu
+from .._ops.tensor.conversion import cuda as _cuda
+from .._ops.tensor.conversion import to as _to
+from .._ops.tensor.conversion import type_
+from .._ops.tensor.conversion import type_as as _type_as
+from .._ops.tensor.inspection import __len__ as __len___
+from .._ops.tensor.inspection import _along
+from .._ops.tensor.inspection import data_ptr as _data_ptr
+from .._ops.tensor.inspection import dim as _dim
+from .._ops.tensor.inspection import element_size as _element_size
+from .._ops.tensor.inspection import is_contiguous as _is_contiguous
+from .._ops.tensor.inspection import size as _size
+from .._ops.tensor.inspection import storage_offset as _storage_offset
+from .._ops.tensor.inspection import stride as _stride
+from .._ops.tensor.layout_info import layout_info as _layout_info
+from .._ops.tensor.printing import __format__ as __format___
+from .._ops.tensor.printing import __repr__ as __repr___
+from .._ops.tensor.values import __array__ as __array___
+from .._ops.tensor.values import __bool__ as __bool___
+from .._ops.tensor.values import __complex__ as __complex___
+from .._ops.tensor.values import __float__ as __float___
+from .._ops.tensor.values import __index__ as __index___
+from .._ops.tensor.values import __int__ as __int___
+from .._ops.tensor.values import _only
+from .._ops.tensor.values import _real as _real_
+from .._ops.tensor.values import numpy as _numpy
+from .._ops.tensor.values import tolist as _tolist
+from .._primitives.scatter import by_element, by_slice
+from .._scalar.reductions import CUMPROD, CUMSUM
+from .._scalar.table import COPY
+from .._serialization.pickling import __copy__ as __copy___
+from .._serialization.pickling import __deepcopy__ as __deepcopy___
+from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
+from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.types import HOST, HOST_TYPES
 from . import functions as _functions
 
 

@@ -73,6 +73,11 @@ op, attribute = _Declarer("function method"), _Declarer("attribute")
 function, method = _Declarer("function"), _Declarer("method")
 
 
+def host_only() -> set[str]:
+    """The names of the ops that have no CUDA kernel."""
+    return {target.__name__ for target, _, forms in DECLARATIONS if forms.get("host_only")}
+
+
 def attach(members: type) -> None:
     """Make the generated members Tensor's own, and name those that are nothing else."""
     for name, member in vars(members).items():

@@ -13,7 +13,7 @@ import numbatensor as nt
 from numbatensor._backends.cuda import backend, launches
 from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.driver import Driver
-from numbatensor._dispatch.results import HOST_ONLY
+from numbatensor._ops.declaration import host_only
 
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples
@@ -315,7 +315,9 @@ def test_an_op_without_a_kernel_names_the_remedy():
         "dot": (x[0], x[0]),
         "einsum": ("ij,jk", x, x),
     }
-    for function in HOST_ONLY:
+    known = {**vars(nt.nn.functional), **vars(nt.fft), **vars(nt.Tensor), **vars(nt)}
+    known["fft"] = nt.fft.fft
+    for function in map(known.get, [*host_only(), "addmm_"]):
         with pytest.raises(NotImplementedError, match=r"\.cpu\(\)"):
             function(*arguments.get(function.__name__, (x,)))
 

@@ -10,8 +10,8 @@ from functools import cache
 
 import pytest
 
-from numbatensor._cuda import loader
-from numbatensor._cuda.backend import CudaBackend
+from numbatensor._backends.cuda.backend import CudaBackend
+from numbatensor._backends.cuda.runtime import loader
 
 from ..cuda.on_cpu import launch_compiled
 

@@ -3,7 +3,7 @@
 import json
 from types import SimpleNamespace
 
-from numbatensor._cpu.jit.kernel import JOURNAL
+from numbatensor._jit.kernel import JOURNAL
 
 from ..support import ROOT, finish, start_python
 

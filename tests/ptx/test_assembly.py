@@ -71,7 +71,7 @@ def test_it_compiles_with_a_numpy_that_has_no_row_stack():
     code = """
         import types, numpy
         vars(numpy).pop("row_stack", None)
-        from numbatensor._cuda import loader, toolkit
+        from numbatensor._backends.cuda.runtime import loader, toolkit
         cuda = toolkit.load()
         from numba.cuda import dispatcher
         dispatcher.get_current_device = lambda: types.SimpleNamespace(compute_capability=(8, 0))
