@@ -29,12 +29,23 @@ VIEWS = {
     "x[:, 1]": "x[:, 1]",
     "x[1:, :2]": "x[1:, :2]",
     "x.chunk(2)[0]": "np.array_split(x, 2)[0]",
+    "cube.permute(2, 0, 1)": "cube.transpose(2, 0, 1)",
+    "cube[..., None, :1]": "cube[..., None, :1]",
 }
 KERNELS = {
     "x + y": "x + y",
     "x * 2": "x * 2",
     "x < y": "x < y",
     "x + row": "x + row",
+    "x - column": "x - column",
+    "cube - row": "cube - row",
+    "column * row": "column * row",
+    "x[1:] - x[:-1]": "x[1:] - x[:-1]",
+    "x[:, 1:] * 0.5": "x[:, 1:] * 0.5",
+    "cube[:, 1:, 1:] + 1": "cube[:, 1:, 1:] + 1",
+    "turned * 2": "turned * 2",
+    "z.mul_(row)": "np.multiply(z, row, out=z)",
+    "z.__setitem__((slice(None), 0), 1) or z": "z.__setitem__((slice(None), 0), 1) or z",
     "z.add_(zero)": "np.add(z, zero, out=z)",
     "z.clamp_(min=0)": "np.maximum(z, 0, out=z)",
     "z.copy_(x)": "np.copyto(z, x) or z",
@@ -42,10 +53,15 @@ KERNELS = {
     "x.clone()": "x.copy()",
     "x.double()": "x.astype(np.float64)",
     "turned.contiguous()": "np.ascontiguousarray(turned)",
+    "cube.permute(2, 0, 1).contiguous()": "cube.transpose(2, 0, 1).copy()",
+    "torch.nn.functional.pad(x, (1, 2, 0, 1))": "np.pad(x, ((0, 1), (1, 2)))",
+    "x.repeat(2, 1)": "np.tile(x, (2, 1))",
+    "torch.cat([x[:, :1], y], 1)": "np.concatenate([x[:, :1], y], 1)",
     "torch.cat([x, y])": "np.concatenate([x, y])",
     "torch.cat([x, y], 1)": "np.concatenate([x, y], 1)",
     "torch.stack([x, y])": "np.stack([x, y])",
     "torch.where(mask, x, y)": "np.where(mask, x, y)",
+    "torch.where(mask, row, 0.0)": "np.where(mask, row, 0.0)",
     "x.index_select(0, picks)": "x.take(picks, 0)",
     "x.gather(1, places)": "np.take_along_axis(x, places, 1)",
     "x.exp()": "np.exp(x)",
@@ -58,6 +74,8 @@ KERNELS = {
     "~mask": "~mask",
     "x.sum()": "x.sum()",
     "x.mean(1)": "x.mean(1)",
+    "cube.sum((0, 2))": "cube.sum((0, 2))",
+    "x.amax(1, keepdim=True)": "x.max(1, keepdims=True)",
     "x.argmax()": "x.argmax()",
     "x.max(0).values": "x.max(0)",
     "mask.any()": "mask.any()",
@@ -74,13 +92,21 @@ KERNELS = {
     "z.__setitem__(picks, 0) or z": "z.__setitem__(picks, 0) or z",
     "z.scatter_(1, places, 0)": "np.put_along_axis(z, places, 0, 1) or z",
     "x.flip(1)": "x[:, ::-1].copy()",
-    "row.sort().values": "np.sort(row)",
     "x @ row": "x @ row",
-    "torch.zeros(3, 4)": "np.zeros((3, 4), np.float32)",
+    "torch.zeros(x.shape)": "np.zeros(x.shape, np.float32)",
+    "torch.ones_like(x)": "np.ones_like(x)",
+    "torch.full(x.shape, 2.0)": "np.full(x.shape, 2.0, np.float32)",
+    "torch.arange(x.numel())": "np.arange(x.size)",
     "torch.tensor([1, 2])": "np.array([1, 2])",
     "x[0, 0].item()": "x[0, 0].item()",
 }
-OPERANDS = "x, y, z, zero, row, turned, mask, picks, places"
+WITHOUT_KERNELS = {
+    "row.sort().values": "np.sort(row)",
+    "x.topk(1).values": "x.max(1, keepdims=True)",
+    "torch.rand(x.shape) * 0": "np.random.random(x.shape) * 0",
+}
+FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS, "tiny NumPy calls": WITHOUT_KERNELS}
+OPERANDS = "x, y, z, zero, row, column, cube, turned, mask, picks, places"
 CALLS, ROUNDS = 100, 25
 
 
@@ -88,21 +114,23 @@ def operands(shape):
     numbers = np.random.default_rng(shape)
     x, y = numbers.random((2, *shape), np.float32)
     picks, places = np.array([1, 0]), numbers.integers(0, 2, shape)
-    return x, y, x.copy(), np.zeros_like(x), y[0], y.T, x > y, picks, places
+    cube = numbers.random((2, shape[0] // 2 + 1, shape[1]), np.float32)
+    return x, y, x.copy(), np.zeros_like(x), y[0], y[:, :1].copy(), cube, y.T, x > y, picks, places
 
 
 def fresh_shapes():
-    shapes = [(a, b) for a in range(2, 400) for b in range(2, 400) if a * b <= 1024]
+    shapes = [(a, b) for a in range(2, 400) for b in range(2, 400) if (a + 2) * b < 1500]
     random.Random(0).shuffle(shapes)
     return shapes
 
 
 @pytest.mark.parametrize("contender", CONTENDERS)
-@pytest.mark.parametrize("call", [*VIEWS, *KERNELS])
+@pytest.mark.parametrize("call", [*VIEWS, *KERNELS, *WITHOUT_KERNELS])
 @pytest.mark.parametrize("new", [False, True], ids=["same shape", "new shapes"])
 def test_call(measure, new, call, contender):
     library = importlib.import_module(contender)
-    in_numpy = {**VIEWS, **KERNELS}[call]
+    family = next(name for name, calls in FAMILIES.items() if call in calls)
+    in_numpy = FAMILIES[family][call]
     wrap = np.asarray if contender == NUMPY else library.from_numpy
     scope = {"np": np, "torch": library}
     exec(
@@ -120,7 +148,7 @@ def test_call(measure, new, call, contender):
     forget_shapes()
     scope["run"](*batch()[0])
     loaded = len(loader.loaded)
-    family = f"{'view' if call in VIEWS else 'tiny kernel'} calls{', new shapes' * new}"
+    family += ", new shapes" * new
     result = measure(family, call, contender, scope["run"], CALLS, setup=batch, rounds=ROUNDS)
     assert len(loader.loaded) == loaded, "a new shape needed a new kernel"
     expected = eval(

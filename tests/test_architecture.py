@@ -1,7 +1,10 @@
-"""Imports go one way, and the public surface is deliberate."""
+"""Imports go one way, each layer keeps to its job, and the public surface is deliberate."""
 
 import ast
 import inspect
+import re
+import subprocess
+import sys
 
 import pytest
 
@@ -10,20 +13,32 @@ import numbatensor as nt
 from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
+FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("*.py"))]
 # fmt: off
 LAYERS = [
-    "_version", "_missing", "_core", "_plan", "_cpu", "_cuda", "_kinds", "_tensor", "_engine",
-    "_ops", "_files", "_interop", "_compile", "_methods", "cuda", "fft", "nn", "return_types",
-    "safetensors", "testing", "_warmup", "dask", "_bench", "_cli", "__init__", "__main__",
+    "_version", "_missing", "_core", "_scalar", "_jit", "_planner", "_backends", "_tensor",
+    "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop", "_generated",
+    "cuda", "fft", "nn", "return_types", "safetensors", "testing", "_warmup", "dask", "_bench",
+    "_cli", "__init__", "__main__",
 ]
-# fmt: on
 MAY_IMPORT_NUMBA = (
-    "_cpu/kernels/",
-    "_cpu/jit/compiler.py",
-    "_cuda/kernels/",
-    "_cuda/toolkit.py",
-    "_interop/numba_arrays.py",
+    "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",
+    "_jit/codegen/", "_jit/compiler.py", "_planner/merging.py", "_interop/numba_arrays.py",
 )
+# fmt: on
+# For some folders: what they may not import, although it lies no higher.
+BARRED = {
+    "_ops/": ("_backends", "_planner", "_jit", "_fusion"),
+    "_backends/cpu/": ("_backends.cuda",),
+    "_backends/cuda/": ("_backends.cpu",),
+    "_backends/interface.py": ("_backends.cpu", "_backends.cuda"),
+    "_primitives/": ("_tensor.tensor",),
+}
+# For some folders: the words of another layer's job.
+FOREIGN = {
+    "_ops/": r"\b(recorders|produce|large_plan|may_overlap)\b|\b(plan|launch)\(|\.prepare",
+    "_primitives/": r"\b(recorders|allocate|_address)\b",
+}
 
 
 def imports(path):
@@ -42,16 +57,30 @@ def imports(path):
             pending.extend(ast.iter_child_nodes(node))
 
 
-@pytest.mark.parametrize(
-    "name", [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("*.py"))]
-)
+@pytest.mark.parametrize("name", FILES)
 def test_imports_go_one_way(name):
     layer = LAYERS.index(name.split("/")[0].removesuffix(".py"))
+    barred = sum([each for folder, each in BARRED.items() if name.startswith(folder)], ())
     for imported in imports(PACKAGE / name):
-        top, *rest = imported.split(".")
+        top, _, rest = imported.partition(".")
         assert top != "torch"
         assert top != "numba" or name.startswith(MAY_IMPORT_NUMBA)
-        assert top != "numbatensor" or LAYERS.index(rest[0]) <= layer, imported
+        if top == "numbatensor":
+            assert LAYERS.index(rest.split(".")[0]) <= layer, imported
+            assert not rest.startswith(barred), imported
+
+
+@pytest.mark.parametrize(("folder", "words"), FOREIGN.items())
+def test_only_the_dispatcher_launches_and_hands_over_to_fusion(folder, words):
+    texts = {name: (PACKAGE / name).read_text() for name in FILES if name.startswith(folder)}
+    assert texts
+    assert {name: found[0] for name in texts if (found := re.search(words, texts[name]))} == {}
+
+
+def test_generated_code_is_current():
+    check = [sys.executable, ROOT / "tools/generate.py", "--check"]
+    outcome = subprocess.run(check, capture_output=True, text=True)
+    assert outcome.returncode == 0, outcome.stderr
 
 
 def test_public_names_are_listed_and_documented():

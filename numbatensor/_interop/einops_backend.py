@@ -7,8 +7,13 @@ from einops._backends import AbstractBackend
 
 from .._backends.interface import Array
 from .._core.arguments import Ints
-from .._generated.functions import arange, cat, einsum, from_numpy, stack
+from .._core.dtypes import int64
+from .._dispatch.host import from_numpy
+from .._ops.creation.ranges import counting
+from .._ops.linalg.einsum import einsum
+from .._ops.manipulation.joining import cat, stack
 from .._tensor.tensor import Tensor
+from .._tensor.types import HOST_TYPES
 
 
 class NumbatensorBackend(AbstractBackend):
@@ -27,7 +32,7 @@ class NumbatensorBackend(AbstractBackend):
         return x.numpy(force=True)
 
     def arange(self, start: int, stop: int) -> Tensor:
-        return arange(start, stop)
+        return counting(stop - start, HOST_TYPES[int64], start)
 
     def transpose(self, x: Tensor, axes: Sequence[int]) -> Tensor:
         return x.permute(axes)

@@ -22,7 +22,7 @@ def _finder(functional_first: bool) -> Any:
             return getattr(top.Tensor, _RENAMED[name])
         places = top, top.Tensor, top.fft, top.testing, top.nn.functional
         for place in (*places[::-1],) if functional_first else (*places, top._fusion.compile):
-            if name in vars(place) and not name.startswith("_"):
+            if callable(vars(place).get(name)) and not name.startswith("_"):
                 return vars(place)[name]
         raise AttributeError(name)
 
