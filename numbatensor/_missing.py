@@ -45,7 +45,7 @@ class MissingMethods:
     __slots__ = ()
 
     def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if name not in METHODS]
+        return [name for name in super().__dir__() if name not in METHODS or hasattr(self, name)]
 
 
 METHODS = frozenset(
@@ -54,7 +54,7 @@ METHODS = frozenset(
     arccos arccos_ arccosh arccosh_ arcsin arcsin_ arcsinh arcsinh_ arctan arctan2 arctan2_ arctan_
     arctanh arctanh_ as_strided_scatter as_subclass asinh asinh_ atanh atanh_ backward baddbmm
     baddbmm_ cauchy_ ccol_indices chalf cholesky cholesky_inverse cholesky_solve coalesce
-    col_indices conj_physical conj_physical_ const_data_ptr copysign copysign_ corrcoef cov cross
+    col_indices conj_physical conj_physical_ const_data_ptr corrcoef cov
     crow_indices cummax cummin deg2rad deg2rad_ dense_dim dequantize det diag_embed diagflat
     diagonal_scatter diff digamma digamma_ dim_order dist divide divide_ eig erfc erfc_ erfinv
     erfinv_ exponential_ fill_diagonal_ fix fix_ float_power float_power_ fmax fmin frexp gcd gcd_
@@ -67,7 +67,7 @@ METHODS = frozenset(
     lcm_ ldexp ldexp_ less less_ less_equal less_equal_ lgamma lgamma_ log_normal_ logaddexp
     logaddexp2 logcumsumexp logdet logit logit_ lstsq lu lu_solve mH map2_ map_ matrix_exp
     matrix_power mode module_load msort mtia multiply multiply_ mvlgamma mvlgamma_ name nanmean
-    nanmedian nanquantile nansum narrow_copy negative negative_ new new_empty_strided nextafter
+    nanmedian nanquantile narrow_copy negative negative_ new new_empty_strided nextafter
     nextafter_ nonzero_static not_equal not_equal_ orgqr ormqr output_nr pin_memory pinverse
     polygamma polygamma_ positive prelu put put_ q_per_channel_axis q_per_channel_scales
     q_per_channel_zero_points q_scale q_zero_point qr qscheme quantile rad2deg rad2deg_ random_

@@ -83,6 +83,14 @@ def test_generated_code_is_current():
     assert outcome.returncode == 0, outcome.stderr
 
 
+def test_the_guides_examples_are_the_source():
+    guide = (ROOT / "CONTRIBUTING.md").read_text()
+    examples = re.findall(r"`(_ops/\S+)`:\n\n```python\n(.*?)```", guide, re.DOTALL)
+    assert len(examples) == 3
+    for name, code in examples:
+        assert code in (PACKAGE / name).read_text()
+
+
 def test_public_names_are_listed_and_documented():
     public = {name for name in vars(nt) if not name.startswith("_")} - {"dask", "safetensors"}
     assert sorted(public) == sorted(nt.__all__)

@@ -1,6 +1,5 @@
 """Sums, products, quotients and powers."""
 
-import math
 import operator
 from functools import partial
 from typing import Any, Literal
@@ -37,7 +36,7 @@ ABS = op(Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.",
             for_complex=complexes.magnitude, common=True), inplace="function", operator="abs")
 SIGN = op(Op("sign", 1, arithmetic.sign, common, REAL, "-1, 0 or 1; NaN gives 0.", exact_out=True),
           inplace="method")
-COPYSIGN = op(Op("copysign", 2, math.copysign, floating, FLOATS,
+COPYSIGN = op(Op("copysign", 2, intrinsics.copysign, floating, FLOATS,
                  "The size of `input`, with the sign of `other`."),
               inplace="method", numbers="right")
 SQUARE = op(Op("square", 1, arithmetic.square, rules.counting, NUMBERS, "`input * input`."),
