@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain, product, starmap
 from typing import Any
 
-from ._backends.cpu import catalog
+from . import _planner
+from ._backends.cpu import kernels as cpu_kernels
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike
 from ._core.devices import device as _device
@@ -78,21 +80,30 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     return [(group, [_dtypes.BY_NAME[name] for name in of]) for of, group in groups.items()]
 
 
+def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
+    """What the groups can need. On CUDA that is for tensors under 2 GiB."""
+    with guard.undisturbed():
+        from ._backends.cuda import kernels as cuda_kernels
+        from ._jit import registry
+
+        packages = (_planner, cpu_kernels) if device_type == "cpu" else (cuda_kernels,)
+        wanted = product(packages, starmap(registry.Wanted, groups))
+        return list(dict.fromkeys(chain.from_iterable(starmap(registry.kernels, wanted))))
+
+
 def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
     """The kernels by their names in the cache, and the module and arguments of their compiler."""
     if place.type == "cpu":
-        kernels = [kernel for group in groups for kernel in catalog.kernels(*group)]
-        return {kernel.symbol: kernel for kernel in kernels}, [f"{__package__}._jit.worker"]
+        return {each.symbol: each for each in kernels("cpu", groups)}, [
+            f"{__package__}._jit.worker"
+        ]
 
     from ._backends.cuda import backend
-    from ._backends.cuda import catalog as cuda_catalog
     from ._backends.cuda.runtime import loader, toolkit
 
     driver = backend.backend(place.index).driver
-    kernels = [kernel for group in groups for kernel in cuda_catalog.kernels(*group)]
-    named = (
-        {} if toolkit.simulated() else {loader.cache_name(each, driver): each for each in kernels}
-    )
+    needed = [] if toolkit.simulated() else kernels("cuda", groups)
+    named = {loader.cache_name(each, driver): each for each in needed}
     return named, [f"{__package__}._backends.cuda.runtime.worker", str(driver.index)]
 
 

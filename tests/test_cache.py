@@ -16,8 +16,8 @@ USE = """
 """
 ONE_KERNEL = """
     import sys
-    from numbatensor._cpu import runtime
-    runtime.address("where", "where", 4)
+    from numbatensor._backends.cpu.kernels import kernel
+    kernel("where", "where", 4).address
     print("compiled" if "numba" in sys.modules else "loaded")
 """
 
@@ -46,7 +46,7 @@ def test_after_a_race_the_cache_is_whole(filled):
 
 
 def test_damaged_files_are_replaced(filled):
-    first, second, third = sorted(filled.rglob("kernel.table_loop.*.o"))
+    first, second, third = sorted(filled.rglob("*.table_loop.*.o"))
     first.write_bytes(second.read_bytes())  # sound code, of the wrong kernel
     second.write_bytes(second.read_bytes()[:-100])
     third.write_bytes(b"")
@@ -55,11 +55,7 @@ def test_damaged_files_are_replaced(filled):
 
 
 def test_a_kill_in_mid_write(tmp_path):
-    dying = "import os; os.chmod = lambda *_: os.kill(os.getpid(), 9); exec(%r)"
-    code = (
-        dying
-        % "from numbatensor._backends.cpu.runtime import launcher as runtime; runtime.address('where', 'where', 4)"
-    )
+    code = "\n    import os; os.chmod = lambda *_: os.kill(os.getpid(), 9)" + ONE_KERNEL
     finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), -signal.SIGKILL)
     assert [path.suffix for path in tmp_path.glob("*/*")] == [".tmp"]
     assert [use(tmp_path), use(tmp_path)] == ["compiled", "loaded"]
@@ -121,10 +117,11 @@ def test_an_edit_to_a_callee_is_noticed(tmp_path, own_copy):
 
 def test_an_upgrade_under_a_running_process_does_not_poison_the_cache(tmp_path, own_copy):
     code = """
-        from numbatensor._cpu import abi, runtime
+        from numbatensor._backends.cpu import abi
+        from numbatensor._backends.cpu.kernels import kernel
         with open(abi.__file__, "a") as file:
             file.write("# upgraded")
-        runtime.address("where", "where", 4)
+        kernel("where", "where", 4).address
     """
     _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path / "cache", **own_copy))
     assert "have changed" in err

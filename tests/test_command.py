@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import pty
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import sys
 import pytest
 
 import numbatensor as nt
+from numbatensor import _warmup
 from numbatensor._bench import movement, report
 from numbatensor._cli import main
 from numbatensor._scalar.op import ROWS
@@ -51,14 +53,13 @@ def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
     assert {*result["cached"], *result["compiled"]} <= {*warm.cached, *warm.compiled}
 
 
-def test_every_cached_kernel_loads_without_numba(warm):
-    code = """
-        import sys
-        from numbatensor import _warmup
-        from numbatensor._cpu import catalog, runtime
-        for group in _warmup._selection(None, None, False):
-            for module, function, constants in catalog.kernels(*group):
-                assert runtime.address(module, function, *constants)
+def test_every_cached_kernel_loads_without_numba(warm, tmp_path):
+    kernels = _warmup.kernels("cpu", _warmup._selection(None, None, False))
+    (tmp_path / "kernels").write_bytes(pickle.dumps(kernels))
+    code = f"""
+        import pathlib, pickle, sys
+        for kernel in pickle.loads(pathlib.Path({str(tmp_path)!r}, "kernels").read_bytes()):
+            assert kernel.address
         assert "numba" not in sys.modules
     """
     run_python(code)
@@ -70,7 +71,7 @@ def test_the_list_follows_the_op_table():
     assert all(f".{name}." in names for name in ROWS)
     narrow = nt.warmup("add", nt.int16, check=True)
     loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
-    assert loops == ["kernel.table_loop.add.int16.int16.int16"]
+    assert loops == ["kernel.cpu.elementwise.table_loop.add.int16.int16.int16"]
 
 
 def test_check_warmup_and_clear(tmp_path):

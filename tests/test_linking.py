@@ -34,11 +34,11 @@ def test_an_object_files_imports_include_the_calls_that_llvm_adds(system):
 def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
     code = f"""
         import llvmlite.binding as llvm
-        from numbatensor._cpu import runtime
-        from numbatensor._cpu.jit import cache, kernel, target
+        from numbatensor._backends.cpu.kernels import kernel
+        from numbatensor._jit import cache, target
         code = target.machine().emit_object(llvm.parse_assembly({CALLS!r}))
-        cache.write(kernel.Kernel("where", "where", (4,)).symbol, code)
-        runtime.address("where", "where", 4)
+        cache.write(kernel("where", "where", 4).symbol, code)
+        kernel("where", "where", 4).address
     """
     _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), 1)
     assert "RuntimeError: a kernel needs the C function absent," in err
@@ -74,7 +74,7 @@ def test_ops_that_call_the_c_library(dtype):
 def test_avx_can_be_turned_off():
     code = """
         import numbatensor as nt
-        from numbatensor._cpu.jit import target
+        from numbatensor._jit import target
         print(target.vector_features(), nt.tensor([0.1] * 99).half()[-1].item())
     """
     assert run_python(code, NUMBA_ENABLE_AVX=0) == f"['sse2'] {float(np.float16(0.1))}\n"

@@ -1,4 +1,4 @@
-"""What the engine asks of a device."""
+"""What the dispatcher asks of a device."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -15,10 +15,11 @@ from .._scalar.reductions import TypedReduction
 Array = np.ndarray[Any, Any]
 
 Launch = Callable[..., int]
-"""`launch(count, out, *inputs)` runs prepared work over `count` output elements.
+"""`launch(count, out, *inputs)` runs what was prepared, over `count` output elements.
 
 An operand is the address of its first element; a scalar input is its bytes. The result is the
-output's address, or 0 if an index was out of range.
+output's address, or 0 if an index was out of range. The launch of an elementwise op or a copy
+ignores up to two more integers after its operands.
 """
 
 

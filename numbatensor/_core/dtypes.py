@@ -16,29 +16,43 @@ class Category(IntEnum):
     COMPLEX = 3
 
 
+_DLPACK_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
+
+
 class dtype:
     """The type of a tensor's elements. There is one object per type, so `is` compares them."""
 
     __slots__ = (
-        "_category",
-        "_classic_name",
-        "_name",
-        "_numpy",
-        "_opmath",
-        "is_complex",
-        "is_floating_point",
-        "is_signed",
-        "itemsize",
-    )
+        "_category", "_classic_name", "_dlpack_code", "_exponent_bits", "_fraction_bits",
+        "_in_numpy", "_is_narrow", "_name", "_numpy", "_opmath",
+        "is_complex", "is_floating_point", "is_signed", "itemsize",
+    )  # fmt: skip
 
-    def __init__(self, name: str, classic_name: str, category: Category, numpy: str) -> None:
+    def __init__(
+        self,
+        name: str,
+        classic_name: str,
+        category: Category,
+        numpy: str,
+        *,
+        fraction_bits: int = 0,
+        opmath: "dtype | None" = None,
+        dlpack_code: int = 0,
+    ) -> None:
         self._name = name
         self._classic_name = classic_name
         self._category = category
         self._numpy: np.dtype[Any] = np.dtype(numpy)
-        self._opmath = self
+        """How it is stored: as itself if NumPy has it, and otherwise as unsigned words."""
+        self._in_numpy = numpy == name
+        self._opmath: dtype = opmath or self
         """The dtype in which it is computed."""
+        self._is_narrow = opmath is not None
+        """Whether that is a wider one. Numba has no such type, so kernels keep it in words."""
+        self._dlpack_code = dlpack_code or _DLPACK_CODES[self._numpy.kind]
         self.itemsize = self._numpy.itemsize
+        self._fraction_bits = fraction_bits
+        self._exponent_bits = fraction_bits and 8 * self.itemsize - 1 - fraction_bits
         self.is_floating_point = category is Category.FLOAT
         self.is_complex = category is Category.COMPLEX
         self.is_signed = category >= Category.FLOAT or self._numpy.kind == "i"
@@ -72,24 +86,25 @@ int64 = dtype("int64", "Long", Category.INTEGER, "int64")
 uint16 = dtype("uint16", "UInt16", Category.INTEGER, "uint16")
 uint32 = dtype("uint32", "UInt32", Category.INTEGER, "uint32")
 uint64 = dtype("uint64", "UInt64", Category.INTEGER, "uint64")
-float16 = dtype("float16", "Half", Category.FLOAT, "float16")
-bfloat16 = dtype("bfloat16", "BFloat16", Category.FLOAT, "uint16")  # NumPy sees only its bits
-float32 = dtype("float32", "Float", Category.FLOAT, "float32")
-float64 = dtype("float64", "Double", Category.FLOAT, "float64")
+float32 = dtype("float32", "Float", Category.FLOAT, "float32", fraction_bits=23)
+float64 = dtype("float64", "Double", Category.FLOAT, "float64", fraction_bits=52)
+float16 = dtype("float16", "Half", Category.FLOAT, "float16", fraction_bits=10, opmath=float32)
+bfloat16 = dtype(
+    "bfloat16", "BFloat16", Category.FLOAT, "uint16", fraction_bits=7, opmath=float32, dlpack_code=4
+)
 complex64 = dtype("complex64", "ComplexFloat", Category.COMPLEX, "complex64")
 complex128 = dtype("complex128", "ComplexDouble", Category.COMPLEX, "complex128")
-float16._opmath = bfloat16._opmath = float32
 
 INTEGERS = (uint8, int8, int16, int32, int64)
 WIDE_UNSIGNED = (uint16, uint32, uint64)
 """As in PyTorch, they move, cast and compare, and do not mix with other integers."""
-HALVES = (float16, bfloat16)
-FLOATS = (*HALVES, float32, float64)
+FLOATS = (float16, bfloat16, float32, float64)
+HALVES = tuple(each for each in FLOATS if each._is_narrow)
 COMPLEXES = (complex64, complex128)
 ALL = (bool_, *INTEGERS, *WIDE_UNSIGNED, *FLOATS, *COMPLEXES)
 
 BY_NAME = {each._name: each for each in ALL}
-BY_NUMPY = {each._numpy: each for each in ALL if each is not bfloat16}
+BY_NUMPY = {each._numpy: each for each in ALL if each._in_numpy}
 _BY_BUILTIN: dict[type, dtype] = {bool: bool_, int: int64, float: float64, complex: complex128}
 
 _default = float32

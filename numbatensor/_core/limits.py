@@ -5,8 +5,6 @@ import math
 from . import dtypes
 from .dtypes import as_dtype, dtype
 
-_FRACTION_BITS = {dtypes.float16: 10, dtypes.bfloat16: 7, dtypes.float32: 23, dtypes.float64: 52}
-
 
 class _Limits:
     _printed: tuple[str, ...]
@@ -34,8 +32,8 @@ class finfo(_Limits):
             raise TypeError(f"finfo(): {real} is not a floating-point type; use iinfo")
         self.dtype = real._name
         self.bits = real.itemsize * 8
-        fraction_bits = _FRACTION_BITS[real]
-        largest_exponent = (1 << (self.bits - fraction_bits - 2)) - 1
+        fraction_bits = real._fraction_bits
+        largest_exponent = (1 << (real._exponent_bits - 1)) - 1
         self.eps = math.ldexp(1, -fraction_bits)
         self.max = math.ldexp(2 - self.eps, largest_exponent)
         self.min = -self.max

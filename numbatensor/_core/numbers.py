@@ -1,8 +1,9 @@
-"""Python numbers to and from the bytes of one element."""
+"""Numbers to and from the bits of a dtype: one element at a time, or a NumPy array of them."""
 
 import math
 import struct
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,9 @@ def as_number(value: object) -> Number | None:
     """The plain Python number that `value` stands for (NumPy scalars count), if any."""
     if isinstance(value, np.generic):
         value = value.item() if value.dtype.kind in "biufc" else None
-    for kind in (bool, int, float, complex):
-        if isinstance(value, kind):
-            return kind(value)  # type: ignore[arg-type]
+    for plain in (bool, int, float, complex):
+        if isinstance(value, plain):
+            return plain(value)  # type: ignore[arg-type]
     return None
 
 
@@ -42,7 +43,7 @@ def _integer_packer(target: dtype) -> Packer:
     return pack
 
 
-_DOUBLE, _SINGLE, _HALF = struct.Struct("<d"), struct.Struct("<f"), struct.Struct("<e")
+_DOUBLE, _SINGLE = struct.Struct("<d"), struct.Struct("<f")
 
 
 def _pack_double(value: float) -> bytes:
@@ -62,31 +63,65 @@ def _pack_single(value: float) -> bytes:
         return _SINGLE.pack(math.copysign(math.inf, value))
 
 
-def _pack_half(value: float) -> bytes:
-    try:
-        return _HALF.pack(*_SINGLE.unpack(_pack_single(value)))
-    except OverflowError:
-        return _HALF.pack(math.copysign(math.inf, value))
+def quiet_nan(of: dtype) -> int:
+    """A float's bits for NaN."""
+    return ((2 << of._exponent_bits) - 1) << (of._fraction_bits - 1)
 
 
-def round_to_bfloat16(bits: Any) -> Any:
-    """The nearest bfloat16's bits, ties to even, from a float32's. NaN is the caller's concern."""
-    return (bits + 0x7FFF + ((bits >> 16) & 1)) >> 16
+def _dropped_bits(of: dtype) -> int:
+    """A float that NumPy lacks is the upper bits of a float32. This is how many it leaves out."""
+    assert of._exponent_bits == dtypes.float32._exponent_bits
+    return dtypes.float32._fraction_bits - of._fraction_bits
 
 
-BFLOAT16_NAN = 0x7FC0
+def _round_off(bits: Any, count: int) -> Any:
+    """Drop the low bits, rounding to nearest and ties to even."""
+    return (bits + ((1 << (count - 1)) - 1) + ((bits >> count) & 1)) >> count
 
 
-def _pack_bfloat16(value: float) -> bytes:
-    single = int.from_bytes(_pack_single(value), "little")
-    return (BFLOAT16_NAN if value != value else round_to_bfloat16(single)).to_bytes(2, "little")
+round_to_bfloat16, BFLOAT16_NAN = partial(_round_off, count=16), quiet_nan(dtypes.bfloat16)
+
+
+def widened(stored: Any, of: dtype) -> Any:
+    """An array of `of._numpy` as numbers: float32, if NumPy lacks the dtype."""
+    if of._in_numpy:
+        return stored
+    return np.asarray(stored.astype(np.uint32) << _dropped_bits(of)).view(np.float32)
+
+
+def narrowed(values: Any, to: dtype) -> Any:
+    """What an unsafe cast to `to._numpy` must be given, to round as the kernels do."""
+    if to._is_narrow:
+        values = np.asarray(values).astype(to._opmath._numpy, copy=False)
+    if to._in_numpy:
+        return values
+    rounded = _round_off(values.view(np.uint32), _dropped_bits(to))
+    return np.where(np.isnan(values), quiet_nan(to), rounded)
+
+
+def _narrow_packer(to: dtype) -> Packer:
+    if not to._in_numpy:
+        nan, count, size = quiet_nan(to), _dropped_bits(to), to.itemsize
+        return lambda value: (
+            _round_off(int.from_bytes(_pack_single(value), "little"), count)
+            if value == value
+            else nan
+        ).to_bytes(size, "little")
+    narrow = struct.Struct(f"<{to._numpy.char}").pack
+
+    def pack(value: float) -> bytes:
+        try:
+            return narrow(*_SINGLE.unpack(_pack_single(value)))
+        except OverflowError:
+            return narrow(math.copysign(math.inf, value))
+
+    return pack
 
 
 PACKERS: dict[dtype, Packer] = {
     dtypes.bool_: lambda value: b"\1" if value else b"\0",
     **{each: _integer_packer(each) for each in _INTEGERS},
-    dtypes.float16: _pack_half,
-    dtypes.bfloat16: _pack_bfloat16,
+    **{each: _narrow_packer(each) for each in dtypes.HALVES},
     dtypes.float32: _pack_single,
     dtypes.float64: _pack_double,
     dtypes.complex64: lambda value: _pack_single(value.real) + _pack_single(value.imag),
@@ -106,11 +141,7 @@ def _ordinary(target: dtype) -> tuple[float, float, dict[type, Packer]]:
     if code := {dtypes.float32: "f", dtypes.float64: "d"}.get(target):
         return -(1 << 53), 1 << 53, dict.fromkeys((int, float), struct.Struct(code).pack)
     low, high = _RANGES.get(target, (0, 1))
-    return (
-        low,
-        high,
-        dict.fromkeys((int, float) if target in dtypes.HALVES else (int,), PACKERS[target]),
-    )
+    return low, high, dict.fromkeys((int, float) if target._is_narrow else (int,), PACKERS[target])
 
 
 _ORDINARY = {each: _ordinary(each) for each in dtypes.ALL}
@@ -119,7 +150,7 @@ _ORDINARY = {each: _ordinary(each) for each in dtypes.ALL}
 def pack_checked(op: str, value: Any, target: dtype, single_element: bool = False) -> bytes:
     """Convert a number of any category, refusing one that `target` cannot hold.
 
-    Where it makes a single element first, PyTorch lets the 16-bit floats overflow to infinity.
+    Where it makes a single element first, PyTorch lets the narrow floats overflow to infinity.
     """
     low, high, pack_directly = _ORDINARY[target]
     if type(value) in pack_directly and low <= value <= high:
@@ -134,7 +165,7 @@ def pack_checked(op: str, value: Any, target: dtype, single_element: bool = Fals
     else:
         fits = (target.is_complex or not value.imag) and (
             (low <= value.real <= high and low <= value.imag <= high)
-            or (single_element and target in dtypes.HALVES)
+            or (single_element and target._is_narrow)
             or not any(high < abs(part) < math.inf for part in (value.real, value.imag))
         )
         converted = value if target.is_complex else value.real
@@ -147,25 +178,14 @@ def pack_checked(op: str, value: Any, target: dtype, single_element: bool = Fals
     return PACKERS[target](converted)
 
 
-def _unpacker(code: str) -> Callable[[Any], Number]:
-    unpack = struct.Struct("<" + code).unpack_from
-    return (lambda raw: complex(*unpack(raw))) if len(code) == 2 else (lambda raw: unpack(raw)[0])
+def _unpacker(of: dtype) -> Callable[[Any], Number]:
+    if not of._in_numpy:
+        zeros, size = bytes(_dropped_bits(of) // 8), of.itemsize
+        return lambda raw: _SINGLE.unpack(zeros + raw[:size])[0]
+    # The native "?" is undefined for a byte other than 0 or 1.
+    code = "=?" if of is dtypes.bool_ else of.to_real()._numpy.char * (1 + of.is_complex)
+    unpack = struct.Struct(code).unpack_from
+    return (lambda raw: complex(*unpack(raw))) if of.is_complex else (lambda raw: unpack(raw)[0])
 
 
-UNPACKERS: dict[dtype, Callable[[Any], Number]] = {
-    dtypes.bool_: _unpacker("?"),
-    dtypes.uint8: _unpacker("B"),
-    dtypes.int8: _unpacker("b"),
-    dtypes.int16: _unpacker("h"),
-    dtypes.int32: _unpacker("i"),
-    dtypes.int64: _unpacker("q"),
-    dtypes.uint16: _unpacker("H"),
-    dtypes.uint32: _unpacker("I"),
-    dtypes.uint64: _unpacker("Q"),
-    dtypes.float16: _unpacker("e"),
-    dtypes.bfloat16: lambda raw: _SINGLE.unpack(b"\0\0" + raw[:2])[0],
-    dtypes.float32: _unpacker("f"),
-    dtypes.float64: _unpacker("d"),
-    dtypes.complex64: _unpacker("ff"),
-    dtypes.complex128: _unpacker("dd"),
-}
+UNPACKERS = {each: _unpacker(each) for each in dtypes.ALL}

@@ -1,6 +1,5 @@
 """Compile a kernel with Numba into an object file that needs no part of Numba to run."""
 
-import importlib
 import inspect
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +10,7 @@ from llvmlite import ir
 from numba.extending import is_jitted
 
 from .._core.dtypes import Category, dtype
-from . import target
+from . import registry, target
 from .codegen.convert import value_type
 from .codegen.machine import I64, KERNEL, NUMBA_TYPES
 from .kernel import Kernel
@@ -24,8 +23,7 @@ def compile_kernel(kernel: Kernel) -> bytes:
             "numbatensor's kernels use raw pointers and cannot run uncompiled: "
             "unset NUMBA_DISABLE_JIT, or fill the cache first with `numbatensor warmup`"
         )
-    module = importlib.import_module(f"..{kernel.path}", __package__)
-    function, constants = getattr(module, kernel.function), kernel.constants
+    function, constants = registry.definition(kernel), kernel.constants
     if not is_jitted(function):
         function, constants = function(*constants), ()
     parameters = list(inspect.signature(function.py_func).parameters.values())[len(constants) :]
@@ -65,9 +63,9 @@ def examine(function: Any, inputs: Sequence[dtype]) -> tuple[Category, bool]:
         reason = "\n".join(str(error).strip().splitlines()[:12])
         raise TypeError(f"Numba cannot compile it for {list(inputs)}: {reason}") from None
     result = compiled.overloads[signature].signature.return_type
-    kinds = numba.types.Boolean, numba.types.Integer, numba.types.Float, numba.types.Complex
-    for category, kind in zip(Category, kinds):
-        if isinstance(result, kind):
+    classes = numba.types.Boolean, numba.types.Integer, numba.types.Float, numba.types.Complex
+    for category, of in zip(Category, classes):
+        if isinstance(result, of):
             return category, bool(
                 _runtime_calls(llvm.parse_assembly(compiled.inspect_llvm(signature)))
             )
@@ -83,10 +81,10 @@ def _entry(compiled: Any, symbol: str, constants: tuple[Any, ...], code: Any) ->
     entry = ir.Function(module, ir.FunctionType(I64, [I64] * arity), symbol)
     builder = ir.IRBuilder(entry.append_basic_block())
     args = [
-        builder.inttoptr(arg, context.get_value_type(kind))
-        if isinstance(kind, numba.types.CPointer)
+        builder.inttoptr(arg, context.get_value_type(of))
+        if isinstance(of, numba.types.CPointer)
         else arg
-        for arg, kind in zip((*map(I64, constants), *entry.args), signature.args)
+        for arg, of in zip((*map(I64, constants), *entry.args), signature.args)
     ]
     callee = context.declare_function(module, compiled.fndesc)
     result_type = signature.return_type

@@ -10,13 +10,14 @@ from .._scalar.op import OPS
 from . import guard, sources  # noqa: F401 (`sources` notes the files as they are at import)
 
 _LONGEST = 160
+_UNTELLING = "_backends", "kernels"
 
 JOURNAL = "_NUMBATENSOR_JOURNAL"
 """`warmup --run` names a file in this variable, where each process lists the kernels it loads."""
 
 
 class Kernel(NamedTuple):
-    """A function in `kernels/`, with the values of its compile-time constants.
+    """A registered function, by its module and name, with its compile-time constants.
 
     A function that is not jitted is a builder: it takes the constants and returns a jitted one.
     """
@@ -26,13 +27,9 @@ class Kernel(NamedTuple):
     constants: tuple[int | str, ...] = ()
 
     @property
-    def path(self) -> str:
-        """Of its module, within the package."""
-        return self.module if "." in self.module else f"_backends.cpu.kernels.{self.module}"
-
-    @property
     def symbol(self) -> str:
-        name = ".".join(map(str, ("kernel", self.function, *self.constants)))
+        place = [part.lstrip("_") for part in self.module.split(".")[1:] if part not in _UNTELLING]
+        name = ".".join(map(str, ("kernel", *place, self.function, *self.constants)))
         if len(name) > _LONGEST:  # it also names a file
             return f"{name[: _LONGEST - 9]}.{zlib.crc32(name.encode()):08x}"
         return name
@@ -41,17 +38,29 @@ class Kernel(NamedTuple):
     def cacheable(self) -> bool:
         return all(OPS[each].cacheable for each in self.constants if each in OPS)
 
+    @property
+    def address(self) -> int:
+        """Of its machine code for the CPU."""
+        return _address(self)
+
+    def builtin(self, first: object = None) -> Callable[..., Any]:
+        """A kernel of CPython's fast calling convention, `(first, args, nargs)`, as a function."""
+        return _builtin(self, first)
+
+
+def in_package(package: str) -> Callable[..., Kernel]:
+    """`kernel(module, function, *constants)`, which names a kernel without importing it."""
+    return lambda module, function, *constants: Kernel(f"{package}.{module}", function, constants)
+
 
 @cache
-def address(module: str, function: str, *constants: int | str) -> int:
-    """The address of a kernel's machine code."""
+def _address(kernel: Kernel) -> int:
     with guard.undisturbed():
         from . import loader  # LLVM takes 0.1 s to import, and views never need it
 
-        return loader.address(Kernel(module, function, constants))
+        return loader.address(kernel)
 
 
 @cache
-def builtin(module: str, function: str, first: object = None) -> Callable[..., Any]:
-    """A kernel of CPython's fast calling convention, `(first, args, nargs)`, as a function."""
-    return native.builtin(function.encode(), address(module, function), native.FAST_CALL, first)
+def _builtin(kernel: Kernel, first: object) -> Callable[..., Any]:
+    return native.builtin(kernel.function.encode(), kernel.address, native.FAST_CALL, first)

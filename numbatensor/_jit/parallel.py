@@ -33,7 +33,7 @@ def compile_all(
     with ThreadPoolExecutor(processes) as threads:
         try:
             for _ in range(processes):
-                threads.submit(_feed_worker, worker, todo, done)
+                threads.submit(_drive_worker, worker, todo, done)
             for _ in kernels:
                 yield done.get()
         finally:
@@ -48,7 +48,7 @@ def _next(todo: SimpleQueue[Job]) -> Job | None:
         return None
 
 
-def _feed_worker(
+def _drive_worker(
     module: list[str], todo: SimpleQueue[Job], done: SimpleQueue[tuple[str, str]]
 ) -> None:
     """Hand kernels to one process. If it dies, that kernel has failed, and a new one takes over."""

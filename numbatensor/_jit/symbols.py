@@ -38,8 +38,8 @@ def undefined(code: bytes) -> list[str]:
 def _undefined_in_elf(code: bytes) -> Iterator[int]:
     start, count = struct.unpack_from("=Q12xH", code, 0x28)
     sections = list(struct.iter_unpack("=4xI16xQQI20x", code[start : start + 64 * count]))
-    for kind, offset, size, strings in sections:
-        if kind == 2:  # SHT_SYMTAB
+    for section_type, offset, size, strings in sections:
+        if section_type == 2:  # SHT_SYMTAB
             for name, section in struct.iter_unpack("=I2xH16x", code[offset : offset + size]):
                 if name and not section:
                     yield sections[strings][1] + name

@@ -4,7 +4,7 @@
 2. Order the rest by the leading operand's strides, so that it goes forward through memory. Axes
    that are reduced or scanned come before all others.
 3. Merge neighbours that are evenly spaced in every operand.
-4. For elementwise work, look for an input that runs fastest along another dimension than the output
+4. Without such axes, look for an input that runs fastest along another dimension than the output
    does. That dimension goes second, so that a 2-D block of the first two is compact in both.
 """
 
@@ -12,6 +12,7 @@ from numba import njit
 
 from .._jit.codegen import cpython
 from .._jit.codegen.machine import KERNEL, Words, address_of, store_fields, words
+from .._jit.registry import registered
 from .nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
 
 _STILL = 1 << 61
@@ -88,6 +89,7 @@ def _contested(table: Words, pitch: int, ndim: int) -> int:
     return 0
 
 
+@registered()
 @njit(**KERNEL)
 def merge(names: int, args: Words, nargs: int) -> int:
     rank, has_axes = cpython.tuple_size(args[0]), int(cpython.is_index(args[1]))

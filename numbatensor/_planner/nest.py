@@ -6,14 +6,14 @@ row for each dimension, the innermost first, with its size, its speed and each o
 """
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from itertools import chain
-from typing import NamedTuple, NewType
+from typing import Any, NamedTuple, NewType
 
 from .._core.arguments import Ints
 from .._core.layout import Layout
-from .._jit.kernel import builtin
+from .._jit.kernel import Kernel
 
 Nest = NewType("Nest", bytes)
 SIZE, SPEED, STRIDES = range(3)
@@ -45,6 +45,7 @@ class Header(NamedTuple):
 
 _HEADER = struct.Struct(f"{len(Header._fields)}q")
 HEADER_BYTES = _HEADER.size
+_MERGE = Kernel(f"{__package__}.merging", "merge")
 
 
 def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest:
@@ -53,15 +54,23 @@ def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest
     An operand is a layout that broadcasts to the shape; or its strides over the shape; or a bit
     mask of dimensions, through which it counts as a contiguous tensor would. The output is first.
 
-    `axes` is None for elementwise work. Otherwise it is a bit mask of the dimensions to reduce or
+    `axes` is None for an elementwise op. Otherwise it is a bit mask of the dimensions to reduce or
     scan, and before the output comes one more operand, which only decides the order of the loops.
     """
-    compiled = globals()["merge"] = builtin("_planner.merging", "merge", ("shape", "strides"))
+    compiled = globals()["merge"] = _MERGE.builtin(("shape", "strides"))
     return compiled(shape, axes, *operands)
 
 
+def field(record: Any, name: str, at: int = 0) -> Callable[[bytes], Ints]:
+    """What reads one field, as a tuple, from the named tuple of words that lies at an offset."""
+    return struct.Struct(f"{at + 8 * record._fields.index(name)}xq").unpack_from
+
+
+_numel = field(Header, "numel")
+
+
 def numel(nest: Nest) -> int:
-    return _HEADER.unpack_from(nest)[1]
+    return _numel(nest)[0]
 
 
 class Loops(NamedTuple):

@@ -1,8 +1,8 @@
-"""The fold table: work along lines of a tensor. Reductions, scans and softmax are its rows."""
+"""The table of reductions, scans and softmax. The elements along their axes form a *line*."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -10,13 +10,16 @@ from .._core import dtypes
 from .._core.dtypes import Category, dtype
 from .._core.limits import iinfo
 from .._core.numbers import Number
-from .library import intrinsics, parts
-from .library.intrinsics import Scalar
+from .library import parts
+from .library.intrinsics import Scalar, larger, larger_number, plus, smaller, smaller_number, times
 from .op import TypedOp
-from .rules import at_least_single
 from .table import SQUARED_DISTANCE, SQUARED_SIZE, typed_copy
 
 REDUCTIONS: dict[str, "Reduction"] = {}
+STATE_BYTES = 32
+"""The most that a line's state takes, with its extra."""
+RUN = 2048
+"""Elements that the CPU takes in one vector loop, unless a row says otherwise."""
 
 
 class Form(Enum):
@@ -36,70 +39,49 @@ class Form(Enum):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reduction:
+    """A line's state starts as the identity, takes each element by a step, and is finished."""
+
     name: str
     form: Form
-    combine: Scalar
-    """How two values become one."""
+    identity: Callable[[dtype], Number]
+    """Given the elements' dtype, as the other fields that take one are."""
+    state: Callable[[dtype], dtype]
+    step: Scalar
+    """`step(state, element)`."""
+    join: Scalar
+    """`join(state, state)`, for two parts of a line."""
+    _: KW_ONLY
+    finish: Callable[[dtype], Scalar] = lambda of: parts.finish_exact
+    """It gives `finish(state, divisor, root)`."""
+    paired_join: Callable[[dtype], Scalar | None] = lambda of: None
+    """The join of states that each have an extra: an index, or a sum's rounding error."""
+    run: Callable[[dtype], tuple[dtype, int]] | None = None
+    """A cheaper dtype than the state's for a run of elements, and how many that can take."""
+    quick_step: Scalar | None = None
+    """For floats that hold no NaN."""
+    selects: bool = False
+    """It picks one of the elements, so an empty line has no result."""
+    prologues: Callable[[dtype], Iterable[tuple[TypedOp, dtype]]] = lambda of: ()
+    """Those that the warm-up compiles besides a plain copy, each with the output's dtype."""
 
     def __post_init__(self) -> None:
         REDUCTIONS[self.name] = self
 
-    @property
-    def selects(self) -> bool:
-        return self.combine in (intrinsics.larger, intrinsics.smaller)
-
-    def state(self, of: dtype) -> dtype:
-        """The dtype in which elements accumulate."""
-        if self.selects:
-            return dtypes.uint8 if of is dtypes.bool_ else at_least_single(of)
-        if of._category <= Category.INTEGER:
-            return dtypes.int64
-        return dtypes.complex128 if of.is_complex else dtypes.float64
-
-    def identity(self, of: dtype) -> Number:
-        if not self.selects:
-            return int(self.combine is intrinsics.times)
-        low, high = -math.inf, math.inf
-        if of is dtypes.bool_:
-            low, high = 0, 1
-        elif not of.is_floating_point:
-            low, high = iinfo(of).min, iinfo(of).max
-        return low if self.combine is intrinsics.larger else high
-
-    def paired(self, of: dtype) -> Scalar | None:
-        """How two states join, if each has an extra: an index, or a sum's rounding error."""
-        if self.form is Form.LOCATE:
-            return parts.keep_largest if self.combine is intrinsics.larger else parts.keep_smallest
-        nothing_wider = of in (dtypes.float64, dtypes.complex128)
-        return parts.add_compensated if self is SUM and nothing_wider else None
-
-    def conclusion(self, of: dtype) -> Scalar:
-        if self is not SUM or of._category <= Category.INTEGER:
-            return parts.conclude_exact
-        return parts.conclude_complex if of.is_complex else parts.conclude
-
     def variants(self, of: dtype) -> Iterator["TypedReduction"]:
         """What a tensor of a dtype leads to."""
-        if self.selects and (
-            of.is_complex or (self.form is Form.NORMALISE and not of.is_floating_point)
-        ):
+        needs_floats = self.form is Form.NORMALISE
+        if (self.selects and of.is_complex) or (needs_floats and not of.is_floating_point):
             return
-        counts = self.form is Form.LOCATE or (not self.selects and of._category <= Category.INTEGER)
+        counts = self.form is Form.LOCATE or (not self.selects and _is_exact(of))
         yield TypedReduction(self, typed_copy(of, of), dtypes.int64 if counts else of)
-        if self is SUM and of.is_floating_point:  # for a variance, and for a norm
-            yield TypedReduction(self, typed_copy(of, of), dtypes.float64)
-            for prologue in (
-                *SQUARED_SIZE.variants(of),
-                *SQUARED_DISTANCE.variants(dtypes.float64),
-            ):
-                yield TypedReduction(self, prologue, of)
+        yield from (TypedReduction(self, *each) for each in self.prologues(of))
 
     def __repr__(self) -> str:
         return self.name
 
 
 class TypedReduction(NamedTuple):
-    """A fold over the results of some elementwise work, which are never stored."""
+    """A reduction of the results of an elementwise op, which are never stored."""
 
     reduction: Reduction
     prologue: TypedOp
@@ -118,13 +100,62 @@ class TypedReduction(NamedTuple):
         return [of.itemsize for of in (self.out, *self.prologue.stored[1:])] + after
 
 
-SUM = Reduction("sum", Form.REDUCE, intrinsics.plus)
-PROD = Reduction("prod", Form.REDUCE, intrinsics.times)
-MAX = Reduction("amax", Form.REDUCE, intrinsics.larger)
-MIN = Reduction("amin", Form.REDUCE, intrinsics.smaller)
-ARGMAX = Reduction("argmax", Form.LOCATE, intrinsics.larger)
-ARGMIN = Reduction("argmin", Form.LOCATE, intrinsics.smaller)
-CUMSUM = Reduction("cumsum", Form.SCAN, intrinsics.plus)
-CUMPROD = Reduction("cumprod", Form.SCAN, intrinsics.times)
-SOFTMAX = Reduction("softmax", Form.NORMALISE, intrinsics.larger)
-LOG_SOFTMAX = Reduction("log_softmax", Form.NORMALISE, intrinsics.larger)
+def _is_exact(of: dtype) -> bool:
+    return of._category <= Category.INTEGER
+
+
+def _widest(of: dtype) -> dtype:
+    return dtypes.int64 if _is_exact(of) else dtypes.complex128 if of.is_complex else dtypes.float64
+
+
+def _own(of: dtype) -> dtype:
+    return dtypes.uint8 if of is dtypes.bool_ else of._opmath
+
+
+def _lowest(of: dtype) -> Number:
+    return 0 if of is dtypes.bool_ else -math.inf if of.is_floating_point else iinfo(of).min
+
+
+def _highest(of: dtype) -> Number:
+    return 1 if of is dtypes.bool_ else math.inf if of.is_floating_point else iinfo(of).max
+
+
+def _run_of_terms(of: dtype) -> tuple[dtype, int]:
+    """16 floats in each of 32 lanes are as accurate as pairwise summation."""
+    if _is_exact(of):
+        return dtypes.int32 if of.itemsize <= 2 else dtypes.int64, RUN
+    return of._opmath, 512 if of.is_floating_point else RUN
+
+
+def _finish_sum(of: dtype) -> Scalar:
+    inexact = parts.finish_complex if of.is_complex else parts.finish_real
+    return parts.finish_exact if _is_exact(of) else inexact
+
+
+def _compensation(of: dtype) -> Scalar | None:
+    return parts.add_compensated if of in (dtypes.float64, dtypes.complex128) else None
+
+
+def _for_variances_and_norms(of: dtype) -> Iterator[tuple[TypedOp, dtype]]:
+    if of.is_floating_point:
+        yield typed_copy(of, of), dtypes.float64
+        for prologue in (*SQUARED_SIZE.variants(of), *SQUARED_DISTANCE.variants(dtypes.float64)):
+            yield prologue, of
+
+
+# fmt: off
+SUM = Reduction("sum", Form.REDUCE, lambda of: 0, _widest, plus, plus, finish=_finish_sum,
+                paired_join=_compensation, run=_run_of_terms, prologues=_for_variances_and_norms)
+PROD = Reduction("prod", Form.REDUCE, lambda of: 1, _widest, times, times,
+                 run=lambda of: (dtypes.int64 if _is_exact(of) else of._opmath, RUN))
+MAX = Reduction("amax", Form.REDUCE, _lowest, _own, larger, larger, quick_step=larger_number,
+                selects=True)
+MIN = Reduction("amin", Form.REDUCE, _highest, _own, smaller, smaller, quick_step=smaller_number,
+                selects=True)
+# fmt: on
+ARGMAX = replace(MAX, name="argmax", form=Form.LOCATE, paired_join=lambda of: parts.keep_largest)
+ARGMIN = replace(MIN, name="argmin", form=Form.LOCATE, paired_join=lambda of: parts.keep_smallest)
+CUMSUM = Reduction("cumsum", Form.SCAN, lambda of: 0, _widest, plus, plus)
+CUMPROD = Reduction("cumprod", Form.SCAN, lambda of: 1, _widest, times, times)
+SOFTMAX = replace(MAX, name="softmax", form=Form.NORMALISE)
+LOG_SOFTMAX = replace(MAX, name="log_softmax", form=Form.NORMALISE)

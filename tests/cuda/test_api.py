@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._backends.cuda import backend, launches
+from numbatensor._backends.cuda import backend
+from numbatensor._backends.cuda.launches import sweeps
 from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.driver import Driver
 from numbatensor._dispatch.results import HOST_ONLY
@@ -145,9 +146,9 @@ def test_transposition_with_a_real_gpus_block(rng, monkeypatch):
 
 
 def test_64_bit_indexing(on, rng, monkeypatch):
-    assert launches.sweep((2, 2), [(1, 2**29)], [4]).indexing == launches.WIDE
-    assert launches.sweep((2, 2), [(1, 2**29 - 2)], [4]).indexing == launches.NARROW
-    monkeypatch.setattr(launches, "NARROW_BELOW", 0)
+    assert sweeps.sweep_of((2, 2), [(1, 2**29)], [4]).indexing == sweeps.WIDE
+    assert sweeps.sweep_of((2, 2), [(1, 2**29 - 2)], [4]).indexing == sweeps.NARROW
+    monkeypatch.setattr(sweeps, "NARROW_BELOW", 0)
     array = guarded(rng, (3, 11, rng.randint(5, 500) % 13 + 5), np.int32)[:, ::-1]
     x = on.tensor(array)
     result = nt.cat([x.contiguous() + x, x.clone().mT.contiguous().mT], 1)

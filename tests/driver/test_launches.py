@@ -6,10 +6,10 @@ import pytest
 
 import numbatensor as nt
 from numbatensor._backends.cuda import backend
+from numbatensor._backends.cuda.kernels import kernel
 from numbatensor._backends.cuda.runtime import loader
 from numbatensor._backends.cuda.runtime.driver import Driver
 from numbatensor._jit import cache
-from numbatensor._jit.kernel import Kernel
 from numbatensor._tensor import types
 
 
@@ -53,13 +53,13 @@ def test_kernels_come_back_from_the_disk_cache(driver, device, monkeypatch, tmp_
     from numba.cuda import dispatcher
 
     monkeypatch.setenv("NUMBATENSOR_CACHE_DIR", str(tmp_path))
-    kernel = Kernel("where", "where", (4, "flat"))
-    name, load = loader.cache_name(kernel, device.driver), loader.launchable.__wrapped__
+    where = kernel("where", "where", 4, "flat")
+    name, load = loader.cache_name(where, device.driver), loader.launchable.__wrapped__
     assert ".sm_80." in name
-    load(kernel, device.driver)
+    load(where, device.driver)
     (cache.folder() / f"{name}.o").write_bytes(b"damaged")
-    load(kernel, device.driver)
+    load(where, device.driver)
 
     monkeypatch.setattr(dispatcher._Kernel, "__init__", None)  # so that compiling would fail
-    device.driver.launch(load(kernel, device.driver), 1, 1, (1,), ((0, 0),) * 4)
+    device.driver.launch(load(where, device.driver), 1, 1, (1,), ((0, 0),) * 4)
     assert driver.calls() == ["launch stream=0 device=0"]

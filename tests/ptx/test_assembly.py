@@ -7,17 +7,16 @@ from importlib import metadata
 import pytest
 
 from numbatensor import _warmup
-from numbatensor._backends.cuda import catalog
-from numbatensor._backends.cuda.launches import NARROW, WIDE
+from numbatensor._backends.cuda.kernels import kernel as named
+from numbatensor._backends.cuda.launches.sweeps import NARROW, WIDE
 from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
-from numbatensor._jit.kernel import Kernel
 
 from ..support import run_python
 
 PTXAS = next(file.locate() for file in metadata.files("nvidia-cuda-nvcc") if file.name == "ptxas")
 FROM_TABLES = ("table_op", "reduce", "scan", "scatter_with")
-EVERY_KERNEL = list(dict.fromkeys(catalog.kernels(_warmup.op_names(), dtypes.ALL)))
+EVERY_KERNEL = _warmup.kernels("cuda", [(_warmup.op_names(), dtypes.ALL)])
 
 
 def widened(kernel):
@@ -55,14 +54,14 @@ def test_it_assembles_without_spills(kernel, tmp_path):
 
 
 def test_the_copy_moves_sixteen_bytes_at_once():
-    ptx = ptx_of(Kernel("contiguous_copy", "contiguous_copy", (16,)))
+    ptx = ptx_of(named("contiguous_copy", "contiguous_copy", 16))
     assert "ld.global.v2.f64" in ptx
     assert "st.global.v2.f64" in ptx
 
 
 @pytest.mark.parametrize(("indexing", "divisions"), [(NARROW, False), (WIDE, True)])
 def test_only_wide_indexing_divides_in_64_bits(indexing, divisions):
-    ptx = ptx_of(Kernel("strided_gather", "strided_gather", (4, indexing)))
+    ptx = ptx_of(named("strided_gather", "strided_gather", 4, indexing))
     assert bool(re.search(r"(div|rem)\.[su]64", ptx)) == divisions
 
 
@@ -71,11 +70,12 @@ def test_it_compiles_with_a_numpy_that_has_no_row_stack():
     code = """
         import types, numpy
         vars(numpy).pop("row_stack", None)
-        from numbatensor._cuda import loader, toolkit
+        from numbatensor._backends.cuda.kernels import kernel
+        from numbatensor._backends.cuda.runtime import loader, toolkit
         cuda = toolkit.load()
         from numba.cuda import dispatcher
         dispatcher.get_current_device = lambda: types.SimpleNamespace(compute_capability=(8, 0))
-        function, signature = loader.build(loader.Kernel("where", "where", (4, "flat")))
+        function, signature = loader.build(kernel("where", "where", 4, "flat"))
         print(cuda.compile_ptx(function.py_func, signature, cc=(8, 0))[0])
     """
     assert ".entry" in run_python(code)

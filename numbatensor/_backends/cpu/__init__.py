@@ -1,1 +1,1 @@
-"""The CPU backend: it turns plans into programs, and runs them on kernels compiled by Numba."""
+"""The CPU backend: it turns loop nests into programs, and runs them on Numba's kernels."""

@@ -1,6 +1,6 @@
 """The memory layouts that Python writes and kernels read. All are arrays of 64-bit words.
 
-A *program* is a bytes object that names a *task* and describes its work. The launcher pairs it with
+A *program* is a bytes object that holds a *task* and its parameters. The launcher pairs it with
 operand addresses in a *job*, and calls `task(job, start, stop, scratch)` on ranges of the job's
 units, from one thread or several. Most tasks walk 2-D blocks and call *steps* on each:
 `step(block, rows, columns, stream)`, where `block[k]` is operand k's address, row step and column
@@ -18,21 +18,19 @@ LANE = 16
 MAX_SCRATCH = 512 << 10
 """Bytes of scratch memory that a task may ask for."""
 
-# A job.
-JOB_PROGRAM = 0
-JOB_UNITS = 1
-JOB_STREAM = 2  # whether the data is too large for the cache, so that stores should bypass it
-JOB_OPERANDS = 3  # their addresses follow, the output's first
 
-# The head of every program.
-UNITS = 0  # how many there are to share out; 0 if they are the output's elements
-TASK = 1
-TRAFFIC = 2  # bytes read and written per element of the output
-SCRATCH = 3
-BODY = 4
+class Job(NamedTuple):
+    """The operands' addresses follow, the output's first."""
+
+    program: int
+    units: int
+    stream: int
+    """Whether the data is too large for the cache, so that stores should bypass it."""
 
 
 class Head(NamedTuple):
+    """Every program starts with one, and its body follows."""
+
     units: int
     """How many there are to share out; 0 if they are the output's elements."""
     task: int
@@ -100,12 +98,73 @@ class Demand(NamedTuple):
     """The more traffic of a gather whose indices do not pick whole runs."""
 
 
+class Cat(NamedTuple):
+    """The body of a concatenation. Each input's bytes per row follow, then each one's row step."""
+
+    width: int
+    interleave: int
+    """A kernel for whole rows, if each piece is one word; or 0."""
+    inputs: int
+
+
+class Transposition(NamedTuple):
+    """The body for `kernels/transpose.py`. Four groups of dimensions follow."""
+
+    strip_kernel: int
+    element_bytes: int
+    across: int
+    """Elements in a row of the output."""
+    down: int
+    """Elements in a row of the input."""
+    tile_across: int
+    tile_down: int
+    strip_down: int
+    strip_grain: int
+    line_elements: int
+    aligned_rows: int
+    """Whether all output rows start at the same place in a cache line."""
+    pack_input: int
+    buffer_output: int
+
+
+# Some steps have a fourth operand, which holds their settings. Steps are in bytes.
+class Bounds(NamedTuple):
+    """Of the dimension that a gather indexes."""
+
+    size: int
+    step: int
+
+
+class Share(NamedTuple):
+    """The range of indices that a block of a scatter writes."""
+
+    step: int
+    low: int
+    span: int
+    is_all: int
+
+
+class Taps(NamedTuple):
+    taps: int
+    step: int
+    shift: int
+
+
+class Inner(NamedTuple):
+    """The dimension along which a matrix product sums."""
+
+    length: int
+    vector_step: int
+    matrix_step: int
+
+
 def size_of(record: type[tuple[int, ...]]) -> int:
     return 8 * len(record.__annotations__)
 
 
-SCRATCH_AT = size_of(Head)
-WALK_AT = SCRATCH_AT + size_of(Scratch)
+OPERANDS_AT, BODY_AT = size_of(Job), size_of(Head)
+PIECES_AT, GROUPS_AT = BODY_AT + size_of(Cat), BODY_AT + size_of(Transposition)
+WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
 WINDOW_BYTES, ODOMETER_BYTES = 56, 8 * (2 * MAX_DIMS + 32)
@@ -129,34 +188,14 @@ STREAM_FROM_BUFFER = 2  # its last step writes to a spare buffer, which the walk
 PHASE_FIRST = 1
 PHASE_LAST = 2
 PHASE_MERGE = 4  # join the states of all the parts, in place of reading a block
-STATE_BYTES = 32  # at most, for one line
 
-# A mask is counted in stretches of this many elements.
 MASK_STRETCH = 1 << 14
-
-# The body of a transposition. Four groups of dimensions follow; see `kernels/transpose.py`.
-STRIP_KERNEL = BODY
-ELEMENT_BYTES = BODY + 1
-ACROSS = BODY + 2  # elements in a row of the output
-DOWN = BODY + 3  # elements in a row of the input
-TILE_ACROSS = BODY + 4
-TILE_DOWN = BODY + 5
-STRIP_DOWN = BODY + 6
-STRIP_GRAIN = BODY + 7
-LINE_ELEMENTS = BODY + 8
-ALIGNED_ROWS = BODY + 9  # whether all output rows start at the same place in a cache line
-PACK_INPUT = BODY + 10
-STAGE_OUTPUT = BODY + 11
-GROUPS = BODY + 12
-GROUP_WORDS = 24  # a count, then (size, stride) pairs; the last two groups take what they need
-
-# The body of a concatenation. Each input's bytes per row follow, then each one's row step.
-CAT_WIDTH = BODY
-CAT_INTERLEAVE = BODY + 1  # a kernel for whole rows, if each piece is one word; or 0
-CAT_ROW_BYTES = BODY + 2
-CAT_INPUTS = BODY + 3
-CAT_PIECES = BODY + 4
-CAT_STAGE_BYTES = 112 << 10
+"""A mask is counted in stretches of this many elements."""
+GROUP_WORDS = 24
+"""A count, then (size, stride) pairs. A transposition's last two groups take what they need."""
+CAT_BUFFER_BYTES = 112 << 10
+FIXED_TAPS = 1, 2, 4
+"""Those of nearest, bilinear and bicubic resampling."""
 
 # The thread pool. Words that different threads write lie in different cache lines.
 POOL_THREADS = 0  # the caller included

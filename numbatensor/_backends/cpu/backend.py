@@ -1,25 +1,24 @@
-"""The CPU's answers to `_plan/backend.py`."""
+"""The CPU's answers to `interface.py`."""
 
 import ctypes
-from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from ..._core.arguments import Ints
 from ..._core.devices import CPU
-from ..._planner.nest import MAX_CHANNELS, Loops, Nest, Pattern, numel
+from ..._planner.nest import Loops, Nest, Pattern, numel
 from ..._scalar.op import TypedOp
 from ..._scalar.table import COPY
 from ..interface import Backend, Launch
-from . import abi
+from .kernels import kernel
 from .launches import copies, masks, reductions, walks
+from .launches.cat import cat
 from .runtime import memory
-from .runtime.launcher import Program, address
+from .runtime.launcher import simple
 
 _LARGE = 4096
 """Fewer elements do not repay the search for a special kernel."""
+_CONTIGUOUS_COPY = kernel("contiguous_copy", "contiguous_copy")
 _FLAT = Pattern.FLAT.value
-_ONE_WORD = {1}, {2}, {4}, {8}
 _ELEMENT = ctypes.c_char * 16
 
 
@@ -30,6 +29,7 @@ class CpuBackend:
     allocate = staticmethod(memory.allocate)
     count_true = staticmethod(masks.count_true)
     select_true = staticmethod(masks.select_true)
+    prepare_cat = staticmethod(cat)
     prepare_reduction = staticmethod(reductions.reduction)
     prepare_scatter = staticmethod(reductions.scatter)
     prepare_resample = staticmethod(walks.resample)
@@ -55,29 +55,10 @@ class CpuBackend:
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         if strides == (1, 1) and typed.is_plain_copy:
-            return _contiguous_copy(typed.stored[0].itemsize)
+            return simple(_CONTIGUOUS_COPY, 2 * typed.stored[0].itemsize)
         return walks.flat(typed, strides)
 
     def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
         if numel(nest) < _LARGE:
             return walks.gather(width, index_width).launch(nest)
         return copies.indexed(width, index_width, nest)
-
-    def prepare_cat(
-        self, width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]
-    ) -> Launch:
-        interleave = 0
-        if rows >= _LARGE and 1 < len(pieces) <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
-            interleave = address("interleave", "interleave_inputs", pieces[0], len(pieces))
-        return _cat(width, interleave).completed((sum(pieces), len(pieces), *pieces, *steps))
-
-
-@cache
-def _cat(width: int, interleave: int) -> Program:
-    task = address("cat", "cat")
-    return Program(task, (width, interleave), traffic=2 * width, scratch=abi.CAT_STAGE_BYTES)
-
-
-@cache
-def _contiguous_copy(width: int) -> Launch:
-    return Program(address("contiguous_copy", "contiguous_copy"), (), traffic=2 * width).completed()

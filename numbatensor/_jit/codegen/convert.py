@@ -1,6 +1,6 @@
 """Conversions between an element as it is stored and the number that a scalar function sees.
 
-Numba has no 16-bit floats, so they are stored as words and computed as float32. The CUDA kernels
+Numba has no narrow floats, so they are stored as words and computed as float32. The CUDA kernels
 use these too, so both devices round alike.
 """
 
@@ -11,7 +11,7 @@ from numba import types
 
 from ..._core import dtypes
 from ..._core.dtypes import Category, dtype
-from ..._core.numbers import BFLOAT16_NAN
+from ..._core.numbers import quiet_nan
 from ..target import converts_float16
 from .machine import I32
 
@@ -19,15 +19,12 @@ I16, F32 = ir.IntType(16), ir.FloatType()
 
 
 def stored_type(of: dtype) -> Any:
-    return types.uint8 if of is dtypes.bool_ else getattr(types, _name(of, "uint16"))
+    in_words = of._is_narrow or of is dtypes.bool_
+    return getattr(types, f"uint{8 * of.itemsize}" if in_words else of._name)
 
 
 def value_type(of: dtype) -> Any:
-    return getattr(types, _name(of, "float32"))
-
-
-def _name(of: dtype, for_halves: str) -> str:
-    return for_halves if of in dtypes.HALVES else of._name
+    return getattr(types, of._opmath._name)
 
 
 def on_gpu(builder: Any) -> bool:
@@ -38,16 +35,12 @@ def decode(builder: Any, stored: Any, of: dtype) -> Any:
     """Emit the conversion from `stored_type(of)` to `value_type(of)`."""
     if of is dtypes.bool_:
         return builder.icmp_unsigned("!=", stored, stored.type(0))
-    if of is dtypes.bfloat16:
-        return builder.bitcast(builder.shl(builder.zext(stored, I32), I32(16)), F32)
-    if of is dtypes.float16:
-        if on_gpu(builder):
-            return builder.asm(
-                ir.FunctionType(F32, [I16]), "cvt.f32.f16 $0, $1;", "=f,h", [stored], False
-            )
-        if converts_float16():
-            return builder.fpext(builder.bitcast(stored, ir.HalfType()), F32)
-        return _widen_float16(builder, builder.zext(stored, I32))
+    if of is dtypes.float16 and on_gpu(builder):
+        return _ptx(builder, "cvt.f32.f16 $0, $1;", "=f,h", F32, stored)
+    if of is dtypes.float16 and converts_float16():
+        return builder.fpext(builder.bitcast(stored, ir.HalfType()), F32)
+    if of._is_narrow:
+        return builder.bitcast(_widen(builder, builder.zext(stored, I32), of), F32)
     return stored
 
 
@@ -62,17 +55,18 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
     if isinstance(source, types.Float) and to._category is Category.INTEGER:
         value, source = _truncate(builder, value, to)
     value = context.cast(builder, value, source, value_type(to))
-    if to is dtypes.bfloat16:
-        return builder.trunc(_narrow_bfloat16(builder, value), I16)
-    if to is dtypes.float16:
-        if on_gpu(builder):
-            return builder.asm(
-                ir.FunctionType(I16, [F32]), "cvt.rn.f16.f32 $0, $1;", "=h,f", [value], False
-            )
-        if converts_float16():
-            return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
-        return builder.trunc(_narrow_float16(builder, builder.bitcast(value, I32)), I16)
+    if to is dtypes.float16 and on_gpu(builder):
+        return _ptx(builder, "cvt.rn.f16.f32 $0, $1;", "=h,f", I16, value)
+    if to is dtypes.float16 and converts_float16():
+        return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
+    if to._is_narrow:
+        return builder.trunc(_narrow(builder, value, to), ir.IntType(8 * to.itemsize))
     return value
+
+
+def _ptx(builder: Any, instruction: str, registers: str, result: Any, value: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type])
+    return builder.asm(signature, instruction, registers, [value], False)
 
 
 def _truncate(builder: Any, value: Any, to: dtype) -> tuple[Any, Any]:
@@ -97,38 +91,47 @@ def _round_off(builder: Any, bits: Any, count: int) -> Any:
     return builder.lshr(rounded, I32(count))
 
 
-def _narrow_bfloat16(builder: Any, value: Any) -> Any:
-    rounded = _round_off(builder, builder.bitcast(value, I32), 16)
-    return builder.select(builder.fcmp_unordered("uno", value, value), I32(BFLOAT16_NAN), rounded)
+# Without an instruction, LLVM calls a runtime function that may be missing, so these convert with
+# integers. A format's subnormal values are spaced as float32 is just above some power of two, the
+# *anchor* (0.5 for float16): adding or subtracting that does their rounding and their normalising.
 
 
-# Without the instruction, LLVM calls a runtime function that may be missing. These two do the same
-# with integers. Subnormal float16 values are multiples of 2^-24, which is the spacing of float32
-# just above 0.5: adding or subtracting 0.5 does their rounding and their normalising.
-_REBIAS = (127 - 15) << 23
-_HALF_BITS = 0x3F000000
+def _format(of: dtype) -> tuple[int, int, int, int]:
+    """The fraction bits that a float lacks; what float32 adds to its exponent; the anchor's bits;
+    and its own bits for infinity."""
+    shift, rebias = 23 - of._fraction_bits, (128 - (1 << (of._exponent_bits - 1))) << 23
+    infinity = ((1 << of._exponent_bits) - 1) << of._fraction_bits
+    return shift, rebias, rebias + ((shift + 1) << 23), infinity
 
 
-def _widen_float16(builder: Any, bits: Any) -> Any:
-    magnitude = builder.and_(bits, I32(0x7FFF))
-    special = builder.icmp_unsigned(">=", magnitude, I32(0x7C00))
-    rebias = builder.select(special, I32(2 * _REBIAS), I32(_REBIAS))
-    normal = builder.add(builder.shl(magnitude, I32(13)), rebias)
-    above_half = builder.bitcast(builder.or_(magnitude, I32(_HALF_BITS)), F32)
-    subnormal = builder.bitcast(builder.fsub(above_half, F32(0.5)), I32)
-    result = builder.select(builder.icmp_unsigned("<", magnitude, I32(0x400)), subnormal, normal)
-    sign = builder.shl(builder.and_(bits, I32(0x8000)), I32(16))
-    return builder.bitcast(builder.or_(result, sign), F32)
+def _widen(builder: Any, bits: Any, of: dtype) -> Any:
+    (shift, rebias, anchor, infinity), sign = _format(of), 1 << (8 * of.itemsize - 1)
+    if not rebias:
+        return builder.shl(bits, I32(shift))
+    magnitude = builder.and_(bits, I32(sign - 1))
+    special = builder.icmp_unsigned(">=", magnitude, I32(infinity))
+    exponent = builder.select(special, I32(2 * rebias), I32(rebias))
+    normal = builder.add(builder.shl(magnitude, I32(shift)), exponent)
+    anchored = builder.bitcast(builder.or_(magnitude, I32(anchor)), F32)
+    subnormal = builder.bitcast(builder.fsub(anchored, builder.bitcast(I32(anchor), F32)), I32)
+    tiny = builder.icmp_unsigned("<", magnitude, I32(1 << of._fraction_bits))
+    signed = builder.shl(builder.and_(bits, I32(sign)), I32(32 - 8 * of.itemsize))
+    return builder.or_(builder.select(tiny, subnormal, normal), signed)
 
 
-def _narrow_float16(builder: Any, bits: Any) -> Any:
+def _narrow(builder: Any, value: Any, to: dtype) -> Any:
+    (shift, rebias, anchor, infinity), bits = _format(to), builder.bitcast(value, I32)
+    if not rebias:
+        is_nan = builder.fcmp_unordered("uno", value, value)
+        return builder.select(is_nan, I32(quiet_nan(to)), _round_off(builder, bits, shift))
     magnitude = builder.and_(bits, I32(0x7FFFFFFF))
-    above_half = builder.bitcast(builder.fadd(builder.bitcast(magnitude, F32), F32(0.5)), I32)
-    result = builder.sub(above_half, I32(_HALF_BITS))
-    for lowest, value in (
-        (0x38800000, _round_off(builder, builder.sub(magnitude, I32(_REBIAS)), 13)),
-        (0x47800000, I32(0x7C00)),  # 65536 and up
-        (0x7F800001, I32(0x7E00)),  # NaN
+    anchored = builder.fadd(builder.bitcast(magnitude, F32), builder.bitcast(I32(anchor), F32))
+    result = builder.sub(builder.bitcast(anchored, I32), I32(anchor))
+    for lowest, above in (
+        (rebias + (1 << 23), _round_off(builder, builder.sub(magnitude, I32(rebias)), shift)),
+        (rebias + (infinity << shift), I32(infinity)),
+        (0x7F800001, I32(quiet_nan(to))),
     ):
-        result = builder.select(builder.icmp_unsigned(">=", magnitude, I32(lowest)), value, result)
-    return builder.or_(result, builder.and_(builder.lshr(bits, I32(16)), I32(0x8000)))
+        result = builder.select(builder.icmp_unsigned(">=", magnitude, I32(lowest)), above, result)
+    sign = builder.lshr(bits, I32(32 - 8 * to.itemsize))
+    return builder.or_(result, builder.and_(sign, I32(1 << (8 * to.itemsize - 1))))

@@ -1,4 +1,4 @@
-"""The machine code of `_plan/scalar/primitives.py`, for the CPU and for CUDA."""
+"""The machine code of `_scalar/library/intrinsics.py`, for the CPU and for CUDA."""
 
 import cmath
 import math
@@ -19,6 +19,9 @@ from .machine import call_llvm
 Emitter = Callable[..., Any]
 """`emit(context, builder, type, *values)`, where `type` is the first operand's."""
 
+DEFINED: set[Scalar] = {*intrinsics.COMPLEX}
+"""The functions whose Python bodies Numba must not compile."""
+
 _CALLED = ("cos", "fmod", "hypot", "pow", "sin")
 _FREE = ("reassoc",)
 _LIBERTIES = {
@@ -27,7 +30,7 @@ _LIBERTIES = {
 }
 
 
-def _primitive(function: Scalar, result: Callable[[Any], Any] = lambda of: of) -> Any:
+def _intrinsic(function: Scalar, result: Callable[[Any], Any] = lambda of: of) -> Any:
     """The operands all take the first one's type, from which `result` gives the result's."""
 
     def register(emit: Emitter) -> None:
@@ -39,6 +42,7 @@ def _primitive(function: Scalar, result: Callable[[Any], Any] = lambda of: of) -
             values = [context.cast(builder, *each, of) for each in zip(args, signature.args)]
             return emit(context, builder, of, *values)
 
+        DEFINED.add(function)
         type_callable(function)(lambda context: typer)
         lower_builtin(function, types.VarArg(types.Any))(lower)
 
@@ -46,23 +50,23 @@ def _primitive(function: Scalar, result: Callable[[Any], Any] = lambda of: of) -
 
 
 def _native(builder: Any, name: str, *values: Any) -> Any:
-    kind = values[0].type
-    suffix = "f" * isinstance(kind, ir.FloatType)
+    real = values[0].type
+    suffix = "f" * isinstance(real, ir.FloatType)
     if on_gpu(builder):
-        return call_llvm(builder, f"__nv_{name}{suffix}", kind, *values)
+        return call_llvm(builder, f"__nv_{name}{suffix}", real, *values)
     if name in _CALLED:
         symbols.require([name + suffix])  # Numba links its own copy before the loader can look
     if name == "fmod":
         return builder.frem(*values)
     if name == "hypot":
-        return call_llvm(builder, name + suffix, kind, *values)
-    result = call_llvm(builder, f"llvm.{name}.{kind.intrinsic_name}", kind, *values)
+        return call_llvm(builder, name + suffix, real, *values)
+    result = call_llvm(builder, f"llvm.{name}.{real.intrinsic_name}", real, *values)
     result.fastmath.update(_LIBERTIES.get(name, ()))
     return result
 
 
 def _from_library(function: Scalar, name: str) -> None:
-    @_primitive(function)
+    @_intrinsic(function)
     def emit(context: Any, builder: Any, of: Any, *values: Any) -> Any:
         if isinstance(of, types.Float):
             return _native(builder, name, *values)
@@ -78,7 +82,7 @@ def _from_cmath(function: Scalar, name: str) -> None:
 
 
 def _from_coefficients(function: Scalar, single: Any, double: Any) -> None:
-    @_primitive(function)
+    @_intrinsic(function)
     def emit(context: Any, builder: Any, of: Any, x: Any) -> Any:
         *lower, total = map(x.type, map(float, single if of == types.float32 else double))
         for coefficient in reversed(lower):
@@ -103,8 +107,8 @@ class _Format(NamedTuple):
     def whole(self, builder: Any, n: Any, plus: int = 0) -> Any:
         return builder.bitcast(builder.fadd(n, n.type(self.shifter + plus)), self.integer)
 
-    def with_exponent(self, builder: Any, biased: Any, kind: Any) -> Any:
-        return builder.bitcast(builder.shl(biased, self.integer(self.fraction_bits)), kind)
+    def with_exponent(self, builder: Any, biased: Any, real: Any) -> Any:
+        return builder.bitcast(builder.shl(biased, self.integer(self.fraction_bits)), real)
 
 
 _FORMATS = {
@@ -113,13 +117,13 @@ _FORMATS = {
 }
 
 
-@_primitive(intrinsics.power_of_two)
+@_intrinsic(intrinsics.power_of_two)
 def _power_of_two(context: Any, builder: Any, of: Any, n: Any) -> Any:
     form = _FORMATS[of]
     return form.with_exponent(builder, form.whole(builder, n, form.bias), n.type)
 
 
-@_primitive(intrinsics.scale)
+@_intrinsic(intrinsics.scale)
 def _scale(context: Any, builder: Any, of: Any, a: Any, n: Any) -> Any:
     form = _FORMATS[of]
     both = form.whole(builder, n, 2 * form.bias)
@@ -129,7 +133,7 @@ def _scale(context: Any, builder: Any, of: Any, a: Any, n: Any) -> Any:
     return a
 
 
-@_primitive(intrinsics.split_exponent, lambda of: types.UniTuple(of, 2))
+@_intrinsic(intrinsics.split_exponent, lambda of: types.UniTuple(of, 2))
 def _split_exponent(context: Any, builder: Any, of: Any, a: Any) -> Any:
     form = _FORMATS[of]
     lowest, shift = form.bits(math.sqrt(0.5)), form.integer(form.fraction_bits)
@@ -142,20 +146,20 @@ def _split_exponent(context: Any, builder: Any, of: Any, a: Any) -> Any:
     return context.make_tuple(builder, types.UniTuple(of, 2), (m, n))
 
 
-@_primitive(intrinsics.has_bit, lambda of: types.boolean)
+@_intrinsic(intrinsics.has_bit, lambda of: types.boolean)
 def _has_bit(context: Any, builder: Any, of: Any, n: Any, bit: Any) -> Any:
     form = _FORMATS[of]
     masked = builder.and_(form.whole(builder, n), builder.fptosi(bit, form.integer))
     return builder.icmp_unsigned("!=", masked, form.integer(0))
 
 
-@_primitive(intrinsics.shift_left)
+@_intrinsic(intrinsics.shift_left)
 def _shift_left(context: Any, builder: Any, of: Any, a: Any, count: Any) -> Any:
     within = builder.icmp_unsigned("<", count, a.type(of.bitwidth))
     return builder.select(within, builder.shl(a, count), a.type(0))
 
 
-@_primitive(intrinsics.shift_right)
+@_intrinsic(intrinsics.shift_right)
 def _shift_right(context: Any, builder: Any, of: Any, a: Any, count: Any) -> Any:
     within = builder.icmp_unsigned("<", count, a.type(of.bitwidth))
     if of.signed:
@@ -163,14 +167,14 @@ def _shift_right(context: Any, builder: Any, of: Any, a: Any, count: Any) -> Any
     return builder.select(within, builder.lshr(a, count), a.type(0))
 
 
-@_primitive(intrinsics.plus)
+@_intrinsic(intrinsics.plus)
 def _plus(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
     if isinstance(of, types.Complex):
         return context.compile_internal(builder, lambda a, b: a + b, of(of, of), (a, b))
     return builder.add(a, b) if isinstance(of, types.Integer) else builder.fadd(a, b, flags=_FREE)
 
 
-@_primitive(intrinsics.times)
+@_intrinsic(intrinsics.times)
 def _times(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
     if isinstance(of, types.Complex):
         return context.compile_internal(builder, lambda a, b: a * b, of(of, of), (a, b))
@@ -178,7 +182,7 @@ def _times(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
 
 
 def _extreme(function: Scalar, comparison: str, name: str) -> None:
-    @_primitive(function)
+    @_intrinsic(function)
     def emit(context: Any, builder: Any, of: Any, a: Any, b: Any) -> Any:
         if isinstance(of, types.Integer):
             compare = builder.icmp_signed if of.signed else builder.icmp_unsigned

@@ -9,7 +9,12 @@ from numba import types
 from numba.core.datamodel import models
 from numba.extending import intrinsic, lower_builtin, register_model
 
-KERNEL = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
+KERNEL = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
 """Options for `njit`: kernels raise nothing, allocate nothing and are not called from Python."""
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
@@ -90,10 +95,10 @@ def _pointer_cast(pointer_type: Any, *other_args: Any) -> Any:
 
 
 @intrinsic(prefer_literal=True)
-def elements(_: Any, address: Any, kind: Any) -> Any:
-    """The elements at an address; `kind` is their width in bytes, or their Numba type."""
-    literal = isinstance(kind, types.IntegerLiteral)
-    return _pointer_cast(Elements(WORDS[kind.literal_value] if literal else kind.dtype), kind)
+def elements(_: Any, address: Any, of: Any) -> Any:
+    """The elements at an address; `of` is their width in bytes, or their Numba type."""
+    literal = isinstance(of, types.IntegerLiteral)
+    return _pointer_cast(Elements(WORDS[of.literal_value] if literal else of.dtype), of)
 
 
 @intrinsic

@@ -2,41 +2,87 @@
 
 import inspect
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import types
 from numba.core import cgutils
 from numba.extending import register_jitable
 
+from ..._core.dtypes import dtype, int64
+from ..._core.layout import MAX_INT64
 from ..._scalar.graph import Graph
 from ..._scalar.library import arithmetic, complexes, exponential, parts, trigonometric
 from ..._scalar.library.intrinsics import Scalar
-from . import intrinsics  # noqa: F401 (it comes last: the modules above make some primitives)
+from ..._scalar.reductions import Form, Reduction
+from . import intrinsics  # it comes last: the modules above make some
 from .convert import decode, encode, value_type
+from .machine import KERNEL
 
-inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
+_PACKAGE = __name__.partition(".")[0]
+_registered = set(intrinsics.DEFINED)
+
+
+def inlined(function: Scalar) -> Scalar:
+    """For functions that kernels call. The CUDA simulator runs them as they are."""
+    _registered.add(function)
+    return register_jitable(forceinline=True, **KERNEL)(function)
+
+
+def compilable(function: Any) -> Scalar:
+    """Make a plain function known to Numba; if it is ours, those of its file that it calls too."""
+    if inspect.isfunction(function) and function not in _registered:
+        inlined(function)
+        if (function.__module__ or "").partition(".")[0] == _PACKAGE:
+            for callee in map(function.__globals__.get, function.__code__.co_names):
+                if getattr(callee, "__module__", None) == function.__module__:
+                    compilable(callee)
+    return function
+
 
 for _module in (arithmetic, complexes, exponential, parts, trigonometric):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
-        if _function.__module__ == _module.__name__:
-            inlined(_function)
+        compilable(_function)
 
 
-@cache
-def compilable(function: Scalar) -> Scalar:
-    """Any op's function: that of a user is made known to Numba on its first use."""
-    is_ours = (function.__module__ or "").startswith(
-        (__name__.split(".")[0] + ".", "_operator", "builtins")
+class Accumulator(NamedTuple):
+    """A reduction's row for one dtype of elements, as kernels use it."""
+
+    state: dtype
+    extra: dtype | None
+    identity: Any
+    no_extra: Any
+    lift: Scalar
+    """From one element to its state."""
+    step: Scalar
+    join: Scalar
+    paired_join: Scalar
+    """Without an extra, it passes on the first."""
+    finish: Scalar
+
+
+def accumulator(row: Reduction, of: dtype) -> Accumulator:
+    state, paired, locates = row.state(of), row.paired_join(of), row.form is Form.LOCATE
+    extra, identity = int64 if locates else state, state._numpy.type(row.identity(of))
+    step, join = compilable(row.step), compilable(row.join)
+    return Accumulator(
+        state=state,
+        extra=extra if paired else None,
+        identity=identity,
+        no_extra=extra._numpy.type(MAX_INT64 if locates else 0),
+        lift=arithmetic.identity if step is join else inlined(lambda x: step(identity, x)),
+        step=step,
+        join=join,
+        paired_join=compilable(paired or (lambda a, extra, b, _: (join(b, a), extra))),
+        finish=compilable(row.finish(of)),
     )
-    return function if is_ours else inlined(function)
 
 
 def emit_call(
     context: Any, builder: Any, function: Scalar, values: Sequence[Any], of: Sequence[Any]
 ) -> tuple[Any, Any]:
     """Emit a call, and give its result with that result's Numba type."""
-    context.refresh()  # a user's function may have been registered since this compilation began
+    compilable(function)
+    context.refresh()  # it may have been registered since this compilation began
     callee = context.typing_context.resolve_value_type(function)
     called = context.typing_context.resolve_function_type(callee, tuple(of), {})
     args = [context.cast(builder, *each) for each in zip(values, of, called.args)]
@@ -63,10 +109,7 @@ def emit_graph(
             )
             for arg, to in zip(args, signature.inputs)
         ]
-        of, function = (
-            list(map(value_type, signature.inputs)),
-            compilable(op.function_for(signature)),
-        )
+        of, function = list(map(value_type, signature.inputs)), op.function_for(signature)
         if shortcuts and (shortcut := op.shortcut_for(signature)):
             here = context.cast(
                 builder, *emit_call(context, builder, shortcut.applies, operands, of), types.boolean

@@ -1,4 +1,4 @@
-"""What scalar functions are built from. `_cpu/kernels/primitives.py` compiles each to a few
+"""What scalar functions are built from. `_jit/codegen/intrinsics.py` compiles each to a few
 instructions that keep the operands' type; the bodies here define them, and serve the simulator.
 """
 

@@ -96,15 +96,15 @@ def keep_smallest(best: Any, place: Any, other: Any, other_place: Any) -> tuple[
     return other if wins else best, other_place if wins else place
 
 
-def conclude(total: Any, divisor: Any, root: Any) -> Any:
+def finish_real(total: Any, divisor: Any, root: Any) -> Any:
     """From a real sum to a mean, a norm or a deviation."""
     mean = total if divisor == 1 else total / divisor
     return sqrt(mean) if root else mean
 
 
-def conclude_complex(total: Any, divisor: Any, root: Any) -> Any:
+def finish_complex(total: Any, divisor: Any, root: Any) -> Any:
     return complex(total.real / divisor, total.imag / divisor)
 
 
-def conclude_exact(total: Any, divisor: Any, root: Any) -> Any:
+def finish_exact(total: Any, divisor: Any, root: Any) -> Any:
     return total

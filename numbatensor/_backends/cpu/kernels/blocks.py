@@ -8,7 +8,9 @@ from numba import njit
 
 from ...._jit.codegen import cpython
 from ...._jit.codegen.machine import KERNEL, Words, fields, store_fields, words
+from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
+from ...._scalar.reductions import REDUCTIONS, STATE_BYTES
 from .. import abi
 from ..abi import BLOCK_BYTES, LINE, Demand, Head, Walk
 
@@ -81,7 +83,7 @@ def _finished(args: Words, walk: Walk, units: int, traffic: int, large: bool) ->
         cpython.release(start)
         return cpython.new_bytes(0, 0)
     store_fields(at, Head(units, demand.task, traffic, scratch))
-    store_fields(at + abi.SCRATCH_AT, abi.Scratch(demand.operands, buffer_bytes, windows_at))
+    store_fields(at + abi.BODY_AT, abi.Scratch(demand.operands, buffer_bytes, windows_at))
     store_fields(at + abi.WALK_AT, walk)
     return start
 
@@ -98,9 +100,10 @@ def _blocks(size: int, length: int) -> int:
     return (size + length - 1) // length
 
 
+@registered()
 @njit(**KERNEL)
 def choose_blocks(_: int, args: Words, nargs: int) -> int:
-    """For elementwise work, copies and gathers. A block's columns are dimension 0."""
+    """For elementwise ops, copies and gathers. A block's columns are dimension 0."""
     demand, _widths, nest, table = _arguments(args)
     pitch, width, traffic = STRIDES + nest.operands, demand.width, demand.traffic
     across, down, row_dim = table[SIZE], table[pitch + SIZE], 1
@@ -162,9 +165,10 @@ def _orientation(nest: Header, table: Words, across_too: bool) -> tuple[int, int
     return column_dim, row_dim
 
 
+@registered(ops=("scatter", *REDUCTIONS))
 @njit(**KERNEL)
 def choose_lines(_: int, args: Words, nargs: int) -> int:
-    """For work along axes, whose elements form a line for each element of a reduction's result."""
+    """Along axes, whose elements form a line for each element of a reduction's result."""
     demand, widths, nest, table = _arguments(args)
     pitch, method, width = STRIDES + nest.operands, demand.method, demand.width
     across_too = table[pitch + SIZE] < 4 if method == abi.SCATTERING else True
@@ -208,6 +212,6 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
     if method == abi.REDUCING and groups < _ENOUGH_UNITS:
         most = min(traffic * lines // _PART_BYTES, length // _PART_LENGTH, blocks)
         parts = max(min(_blocks(_ENOUGH_UNITS, groups), most) & -2, 1)
-    state_bytes = max(min(lines, _MOST_LINES), 8) * abi.STATE_BYTES + LINE - 1 & -LINE
+    state_bytes = max(min(lines, _MOST_LINES), 8) * STATE_BYTES + LINE - 1 & -LINE
     walk = Walk(columns, rows, column_dim, row_dim, abi.STREAM_NEVER, blocks, parts, state_bytes)
     return _finished(args, walk, groups * parts, traffic, across * down > _TINY)

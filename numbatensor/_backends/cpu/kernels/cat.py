@@ -7,42 +7,33 @@ that the band stays in the cache while the inputs take their turns.
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Words, address_of, call, words
-from ..abi import (
-    CAT_INPUTS,
-    CAT_INTERLEAVE,
-    CAT_PIECES,
-    CAT_ROW_BYTES,
-    CAT_STAGE_BYTES,
-    CAT_WIDTH,
-    JOB_OPERANDS,
-    JOB_PROGRAM,
-    JOB_STREAM,
-)
+from ...._jit.codegen.machine import KERNEL, call, fields, words
+from ...._jit.registry import registered
+from ..abi import BODY_AT, CAT_BUFFER_BYTES, OPERANDS_AT, PIECES_AT, Cat, Job
 from .contiguous_copy import copy_rows, stream_bytes
 
 _LONG_PIECE = 2048
 """From this many bytes, the partial lines at a piece's ends do not matter to streaming."""
-_BAND, _STAGED_BAND = 16 << 10, 4 << 10
+_BAND, _BUFFERED_BAND = 16 << 10, 4 << 10
 _FEWEST_ROWS = 16
 """In a band of short pieces, so that a turn reads whole lines of its input."""
 
 
 @njit(**KERNEL)
 def _copy_pieces(
-    job: Words, dst: int, row: int, rows: int, left: int, right: int, stream: bool
+    job: int, dst: int, row_bytes: int, row: int, rows: int, left: int, right: int, stream: bool
 ) -> None:
     """Fill bytes `left` to `right` of some rows, from each input that has a part in them."""
-    program = words(job[JOB_PROGRAM])
-    row_bytes, inputs = program[CAT_ROW_BYTES], program[CAT_INPUTS]
+    program, sources = fields(Job, job).program, words(job + OPERANDS_AT + 8)
+    inputs, pieces = fields(Cat, program + BODY_AT).inputs, words(program + PIECES_AT)
     piece_start = 0
     for k in range(inputs):
-        piece_end = piece_start + program[CAT_PIECES + k]
+        piece_end = piece_start + pieces[k]
         first = max(piece_start, left)
         size = min(piece_end, right) - first
         if size > 0:
-            step = program[CAT_PIECES + inputs + k]
-            src = job[JOB_OPERANDS + 1 + k] + row * step + first - piece_start
+            step = pieces[inputs + k]
+            src = sources[k] + row * step + first - piece_start
             direct = int(stream and size >= _LONG_PIECE)
             copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
         if piece_end >= right:
@@ -50,33 +41,36 @@ def _copy_pieces(
         piece_start = piece_end
 
 
+@registered(ops=["cat"])
 @njit(**KERNEL)
-def cat(job: Words, start: int, stop: int, scratch: int) -> int:
+def cat(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that writes elements `start` to `stop` of a concatenation."""
-    program, stream = words(job[JOB_PROGRAM]), job[JOB_STREAM]
-    row_bytes, inputs = program[CAT_ROW_BYTES], program[CAT_INPUTS]
+    (program, _, stream), out = fields(Job, job), words(job + OPERANDS_AT)[0]
+    (width, interleave, inputs), row_bytes = fields(Cat, program + BODY_AT), 0
+    for k in range(inputs):
+        row_bytes += words(program + PIECES_AT)[k]
     long_pieces = row_bytes >= _LONG_PIECE * inputs
-    staged = stream and not long_pieces and _FEWEST_ROWS * row_bytes <= CAT_STAGE_BYTES
+    buffered = stream and not long_pieces and _FEWEST_ROWS * row_bytes <= CAT_BUFFER_BYTES
     if long_pieces:
         band = 1
-    elif staged:
-        band = max(_STAGED_BAND // row_bytes, _FEWEST_ROWS)
+    elif buffered:
+        band = max(_BUFFERED_BAND // row_bytes, _FEWEST_ROWS)
     else:
         band = max(_BAND // row_bytes, 2 * _FEWEST_ROWS)
 
-    at, end = start * program[CAT_WIDTH], stop * program[CAT_WIDTH]
+    at, end = start * width, stop * width
     while at < end:
         # Whole rows, or the part of one row that is ours.
         row, left = divmod(at, row_bytes)
         right = min(row_bytes, left + end - at)
         rows = min(band, (end - at) // row_bytes) if right - left == row_bytes else 1
-        dst = scratch if staged else job[JOB_OPERANDS] + at
+        dst = scratch if buffered else out + at
 
-        if program[CAT_INTERLEAVE] and right - left == row_bytes:
-            call(program[CAT_INTERLEAVE], dst, address_of(job, JOB_OPERANDS + 1), row, rows)
+        if interleave and right - left == row_bytes:
+            call(interleave, dst, job + OPERANDS_AT + 8, row, rows)
         else:
-            _copy_pieces(job, dst, row, rows, left, right, stream != 0 and not staged)
-        if staged:
-            stream_bytes(job[JOB_OPERANDS] + at, scratch, rows * (right - left))
+            _copy_pieces(job, dst, row_bytes, row, rows, left, right, stream != 0 and not buffered)
+        if buffered:
+            stream_bytes(out + at, scratch, rows * (right - left))
         at += rows * (right - left)
     return 0

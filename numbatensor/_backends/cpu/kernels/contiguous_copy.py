@@ -2,8 +2,9 @@
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Words, words
-from ..abi import JOB_OPERANDS, JOB_PROGRAM, JOB_STREAM, LINE, TRAFFIC
+from ...._jit.codegen.machine import KERNEL, fields, words
+from ...._jit.registry import registered
+from ..abi import LINE, OPERANDS_AT, Head, Job
 from .vectors import move, stream_line
 
 
@@ -75,13 +76,14 @@ def copy_rows(
             copy_bytes(dst + row * dst_step, src + row * src_step, size)
 
 
+@registered()
 @njit(**KERNEL)
-def contiguous_copy(job: Words, start: int, stop: int, scratch: int) -> int:
+def contiguous_copy(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that copies elements `start` to `stop` between two contiguous tensors."""
-    width = words(job[JOB_PROGRAM])[TRAFFIC] >> 1
-    dst = job[JOB_OPERANDS] + start * width
-    src = job[JOB_OPERANDS + 1] + start * width
-    if job[JOB_STREAM]:
+    (program, _, stream), operands = fields(Job, job), words(job + OPERANDS_AT)
+    width = fields(Head, program).traffic >> 1
+    dst, src = operands[0] + start * width, operands[1] + start * width
+    if stream:
         stream_bytes(dst, src, (stop - start) * width)
     else:
         copy_bytes(dst, src, (stop - start) * width)

@@ -1,5 +1,6 @@
 """The loop builder: it wraps a graph of scalar functions in a step that LLVM vectorises."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from numba import njit, types
@@ -10,15 +11,27 @@ from ...._core.arguments import Ints
 from ...._jit.codegen.convert import decode, stored_type
 from ...._jit.codegen.machine import I32, I64, KERNEL, Block, load_element, store_element
 from ...._jit.codegen.scalars import emit_graph
-from ...._scalar import table  # noqa: F401 (it fills the op table)
+from ...._jit.registry import Wanted, registered
 from ...._scalar.graph import Graph, single
+from ...._scalar.library.arithmetic import select
 from ...._scalar.op import OPS
+from ...._scalar.table import COPY
 from .loops import vector_loop
 
 _STRETCH = 1024
 """Elements for which a shortcut is taken or not. They stay in the cache in between."""
 
 
+def _variants(wanted: Wanted) -> Iterator[tuple[str, ...]]:
+    for op, (result, inputs), stored in wanted.typed_ops():
+        if op.function is not select:
+            yield op.name, *[of._name for of in (result, *inputs)]
+        for have, want in zip(stored[1:], inputs):
+            if have is not want:  # as when integers are divided
+                yield COPY.name, want._name, have._name
+
+
+@registered(_variants)
 def table_loop(op: str, result: str, *inputs: str) -> Any:
     """The step for a row of the op table, given the names of its signature's dtypes."""
     graph = single(op, result, *inputs)

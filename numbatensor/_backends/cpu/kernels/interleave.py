@@ -4,11 +4,19 @@ or that mirror a row of pixels.
 With the number of channels known at compile time, LLVM turns each loop into vector shuffles.
 """
 
+from itertools import product
+
 from numba import njit
 
 from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, elements
+from ...._jit.registry import registered
+from ...._planner.nest import MAX_CHANNELS
+from ..abi import RGB
+
+_CHANNELS = range(2, MAX_CHANNELS + 1)
 
 
+@registered(lambda wanted: product(wanted.words(8), _CHANNELS))
 @njit(**KERNEL)
 def interleave(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
@@ -22,6 +30,7 @@ def interleave(
     return 0
 
 
+@registered(lambda wanted: product(wanted.words(8), _CHANNELS))
 @njit(**KERNEL)
 def deinterleave(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
@@ -35,6 +44,7 @@ def deinterleave(
     return 0
 
 
+@registered(lambda wanted: product(wanted.words(8), [RGB]))
 @njit(**KERNEL)
 def mirror(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
@@ -48,6 +58,7 @@ def mirror(
     return 0
 
 
+@registered(lambda wanted: product((1, 2, 4, 8), _CHANNELS), ops=["cat"])
 @njit(**KERNEL)
 def interleave_inputs(
     width: Constant, channels: Constant, dst: int, planes: Words, first: int, count: int

@@ -4,25 +4,35 @@ Both take the mask 64 elements at a time, as the bits of a word. The counts, one
 the mask, tell a thread where its part of the result starts.
 """
 
+from typing import NamedTuple
+
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...._jit.codegen.machine import KERNEL, Constant, Words, elements, words
-from ..abi import JOB_OPERANDS, MASK_STRETCH
+from ...._jit.codegen.machine import KERNEL, Constant, elements, fields, words
+from ...._jit.registry import registered
+from ..abi import MASK_STRETCH, OPERANDS_AT
 from .contiguous_copy import copy_bytes
 from .vectors import count_bits, move, true_bits
 
-# The operands. `LENGTH` is a number and no address.
-OUT, MASK, LENGTH, COUNTS, SOURCE = range(JOB_OPERANDS, JOB_OPERANDS + 5)
+
+class _Operands(NamedTuple):
+    """Counting has only the first three."""
+
+    out: int
+    mask: int
+    length: int
+    counts: int
+    source: int
 
 
 @njit(forceinline=True, **KERNEL)
-def _bits(job: Words, at: int) -> int:
-    if at + 64 <= job[LENGTH]:
-        return true_bits(job[MASK] + at)
+def _bits(mask: int, length: int, at: int) -> int:
+    if at + 64 <= length:
+        return true_bits(mask + at)
     bits = 0
-    for k in range(job[LENGTH] - at):
-        bits |= int(elements(job[MASK] + at, 1)[k] != 0) << k
+    for k in range(length - at):
+        bits |= int(elements(mask + at, 1)[k] != 0) << k
     return bits
 
 
@@ -32,26 +42,30 @@ def _stretches(elements: int) -> int:
     return (elements + MASK_STRETCH - 1) // MASK_STRETCH
 
 
+@registered()
 @njit(**KERNEL)
-def count_true(job: Words, start: int, stop: int, scratch: int) -> int:
+def count_true(job: int, start: int, stop: int, scratch: int) -> int:
+    out, mask, length, _, _ = fields(_Operands, job + OPERANDS_AT)
     for stretch in range(_stretches(start), _stretches(stop)):
         found, first = 0, stretch * MASK_STRETCH
-        for at in range(first, min(first + MASK_STRETCH, job[LENGTH]), 64):
-            found += count_bits(_bits(job, at))
-        words(job[OUT])[stretch] = found
+        for at in range(first, min(first + MASK_STRETCH, length), 64):
+            found += count_bits(_bits(mask, length, at))
+        words(out)[stretch] = found
     return 0
 
 
+@registered(lambda wanted: zip((0, *wanted.words())), ops=["where"])
 @njit(**KERNEL)
-def select_true(width: Constant, job: Words, start: int, stop: int, scratch: int) -> int:
+def select_true(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
     """Pick elements of this width; or, if it is 0, their positions."""
-    counts, dst, src, size = words(job[COUNTS]), job[OUT], job[SOURCE], width or 8
+    dst, mask, length, tally, src = fields(_Operands, job + OPERANDS_AT)
+    counts, size = words(tally), width or 8
     for stretch in range(_stretches(start)):
         dst += counts[stretch] * size
     for stretch in range(_stretches(start), _stretches(stop)):
         end, first = dst + counts[stretch] * size, stretch * MASK_STRETCH
-        for at in range(first, min(first + MASK_STRETCH, job[LENGTH]), 64):
-            bits = _bits(job, at)
+        for at in range(first, min(first + MASK_STRETCH, length), 64):
+            bits = _bits(mask, length, at)
             found = count_bits(bits)
             if dst + found * size > end:
                 return 1  # another thread has changed the mask

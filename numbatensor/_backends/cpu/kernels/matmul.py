@@ -3,8 +3,7 @@
 Memory sets their speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
 file can be, and in 16 bits without a cast, though the result is then float32.
 
-A block's rows are the vectors, and its columns are the matrix's. The fourth operand holds the
-vectors' length, and the step along it in either input.
+A block's rows are the vectors, and its columns are the matrix's.
 """
 
 from typing import Any
@@ -13,25 +12,31 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, Block, words
+from ...._jit.codegen.machine import KERNEL, Block, fields
 from ...._jit.codegen.scalars import inlined
+from ...._jit.registry import Wanted, registered
 from ...._scalar.library.intrinsics import fma, plus
-from ...._scalar.rules import at_least_single
+from ..abi import Inner
 from .loops import for_each
 from .typed import reader, writer
 
 OUT, VECTORS, MATRIX, SETTINGS, TOTALS = range(5)
 
 
+def _floats(wanted: Wanted) -> list[tuple[str]]:
+    return [(of._name,) for of in wanted.dtypes if of.is_floating_point]
+
+
+@registered(_floats, ops=["matmul"])
 def by_columns(element: str) -> Any:
     """For a matrix whose columns are contiguous: four inner products at a time."""
     of = dtypes.BY_NAME[element]
-    read, write, number = reader(of), writer(at_least_single(of)), value_type(of)
+    read, write, number = reader(of), writer(of._opmath), value_type(of)
 
     @njit(**KERNEL)
     def by_columns(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (vectors, vector_row, _) = block[OUT], block[VECTORS]
-        (matrix, _, step), length = block[MATRIX], words(block[SETTINGS][0])[0]
+        (matrix, _, step), length = block[MATRIX], fields(Inner, block[SETTINGS][0]).length
         # Four far apart keep more of memory's streams busy. Past the end, the last stands in.
         quarter, last = (columns + 3) // 4, columns - 1
         for i in range(quarter):
@@ -54,10 +59,11 @@ def by_columns(element: str) -> Any:
     return by_columns
 
 
+@registered(_floats, ops=["matmul"])
 def by_rows(element: str) -> Any:
     """For a matrix whose rows are contiguous: eight of them at a time join the totals."""
     of = dtypes.BY_NAME[element]
-    fine = at_least_single(of)
+    fine = of._opmath
     read, total, keep = reader(of), reader(fine, rewritten=True), writer(fine)
 
     @inlined
@@ -77,15 +83,15 @@ def by_rows(element: str) -> Any:
     @njit(**KERNEL)
     def by_rows(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (vectors, vector_row, _) = block[OUT], block[VECTORS]
-        (stage, stage_row, _), settings = block[TOTALS], words(block[SETTINGS][0])
-        length, along, step, k = settings[0], settings[1], settings[2], 0
+        length, along, step = fields(Inner, block[SETTINGS][0])
+        (buffer, buffer_row, _), k = block[TOTALS], 0
         for row in range(rows):
             for column in range(columns):
-                keep(stage + row * stage_row, column, 0)
+                keep(buffer + row * buffer_row, column, 0)
         while k < length:
             at, many = block[MATRIX][0] + k * step, k + 8 <= length
             for row in range(rows):
-                totals, vector = stage + row * stage_row, vectors + row * vector_row + k * along
+                totals, vector = buffer + row * buffer_row, vectors + row * vector_row + k * along
                 if many:
                     eight_rows(columns, (totals, vector, along, at, step))
                 else:
@@ -94,7 +100,7 @@ def by_rows(element: str) -> Any:
                         keep(totals, column, part)
             k += 8 if many else 1
         for row in range(rows):
-            out, totals = dst + row * dst_row, stage + row * stage_row
+            out, totals = dst + row * dst_row, buffer + row * buffer_row
             for column in range(columns):
                 keep(out + column * dst_column, 0, total(totals, column))
         return 0

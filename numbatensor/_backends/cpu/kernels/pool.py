@@ -18,27 +18,14 @@ from ...._jit.codegen.machine import (
     atomic_replace,
     atomic_swap,
     call,
+    fields,
     finish_streaming,
     pause,
     words,
 )
-from ..abi import (
-    JOB_PROGRAM,
-    JOB_UNITS,
-    LINE,
-    MAX_SCRATCH,
-    POOL_DONE,
-    POOL_FAILED,
-    POOL_HIRED,
-    POOL_JOB,
-    POOL_PARTS,
-    POOL_SERVE,
-    POOL_THREADS,
-    POOL_UNCLAIMED,
-    POOL_WORKERS,
-    TASK,
-    UNITS,
-)
+from ...._jit.registry import registered
+from .. import abi
+from ..abi import LINE, MAX_SCRATCH, Head, Job
 
 # A worker's own memory. Its scratch follows.
 POOL, RANK, LOCK, ASLEEP = range(4)
@@ -50,25 +37,32 @@ _SPINS = 8000
 @njit(**KERNEL)
 def _do_one_part(pool: Words, scratch: int, from_front: int) -> bool:
     """Claim a part and run it. False if there was none left."""
-    unclaimed = atomic_load(pool, POOL_UNCLAIMED)
+    unclaimed = atomic_load(pool, abi.POOL_UNCLAIMED)
     first, end = unclaimed >> 32, unclaimed & 0xFFFFFFFF
     if first == end:
         return False
-    if atomic_replace(pool, POOL_UNCLAIMED, unclaimed, unclaimed + (1 << 32 if from_front else -1)):
+    if atomic_replace(
+        pool, abi.POOL_UNCLAIMED, unclaimed, unclaimed + (1 << 32 if from_front else -1)
+    ):
         # The job cannot end, or change, until this part is done.
-        job, parts, part = words(pool[POOL_JOB]), pool[POOL_PARTS], first if from_front else end - 1
-        program, units = words(job[JOB_PROGRAM]), job[JOB_UNITS]
-        grain = 1 if program[UNITS] else LINE  # so that threads never share a cache line
+        job, parts, part = (
+            pool[abi.POOL_JOB],
+            pool[abi.POOL_PARTS],
+            first if from_front else end - 1,
+        )
+        head, units = fields(Head, fields(Job, job).program), fields(Job, job).units
+        grain = 1 if head.units else LINE  # so that threads never share a cache line
         grains = (units + grain - 1) // grain
         start = part * grains // parts * grain
         stop = min((part + 1) * grains // parts * grain, units)
-        if start < stop and call(program[TASK], pool[POOL_JOB], start, stop, scratch):
-            atomic_swap(pool, POOL_FAILED, 1)
+        if start < stop and call(head.task, job, start, stop, scratch):
+            atomic_swap(pool, abi.POOL_FAILED, 1)
         finish_streaming()
-        atomic_add(pool, POOL_DONE, 1)
+        atomic_add(pool, abi.POOL_DONE, 1)
     return True
 
 
+@registered()
 @njit(**KERNEL)
 def serve(worker: Words) -> int:
     """A worker's life."""
@@ -76,7 +70,7 @@ def serve(worker: Words) -> int:
     scratch = address_of(worker, 0) + 2 * LINE & -LINE
     while True:
         idle = 0
-        while idle < _SPINS and worker[RANK] < atomic_load(pool, POOL_THREADS):
+        while idle < _SPINS and worker[RANK] < atomic_load(pool, abi.POOL_THREADS):
             idle = 0 if _do_one_part(pool, scratch, 0) else idle + 1
             pause()
         atomic_swap(worker, ASLEEP, 1)
@@ -86,38 +80,43 @@ def serve(worker: Words) -> int:
 @njit(**KERNEL)
 def hire(pool: Words) -> None:
     """Start the workers that are missing, as far as the system allows. One thread at a time."""
-    while pool[POOL_HIRED] < pool[POOL_THREADS] - 1:
+    while pool[abi.POOL_HIRED] < pool[abi.POOL_THREADS] - 1:
         memory = cpython.allocate(2 * LINE + MAX_SCRATCH)
         lock = cpython.new_lock() if memory else 0
         if lock:
             cpython.lock(lock, 1)
             worker = words(memory)
-            worker[POOL], worker[RANK] = address_of(pool, 0), pool[POOL_HIRED] + 1
+            worker[POOL], worker[RANK] = address_of(pool, 0), pool[abi.POOL_HIRED] + 1
             worker[LOCK], worker[ASLEEP] = lock, 0
-        if not lock or cpython.start_thread(pool[POOL_SERVE], memory) == -1:
+        if not lock or cpython.start_thread(pool[abi.POOL_SERVE], memory) == -1:
             cpython.free(memory)
-            pool[POOL_THREADS] = pool[POOL_HIRED] + 1
+            pool[abi.POOL_THREADS] = pool[abi.POOL_HIRED] + 1
             return
-        pool[POOL_WORKERS + pool[POOL_HIRED]] = memory
-        pool[POOL_HIRED] += 1
+        pool[abi.POOL_WORKERS + pool[abi.POOL_HIRED]] = memory
+        pool[abi.POOL_HIRED] += 1
 
 
 @njit(**KERNEL)
 def share(pool: Words, job: int, parts: int, scratch: int) -> int:
     """Run a job on the pool, which the caller has taken."""
-    pool[POOL_JOB], pool[POOL_PARTS], pool[POOL_DONE], pool[POOL_FAILED] = job, parts, 0, 0
-    atomic_swap(pool, POOL_UNCLAIMED, parts)
-    for k in range(min(parts - 1, pool[POOL_THREADS] - 1, pool[POOL_HIRED])):
-        worker = words(pool[POOL_WORKERS + k])
+    pool[abi.POOL_JOB], pool[abi.POOL_PARTS], pool[abi.POOL_DONE], pool[abi.POOL_FAILED] = (
+        job,
+        parts,
+        0,
+        0,
+    )
+    atomic_swap(pool, abi.POOL_UNCLAIMED, parts)
+    for k in range(min(parts - 1, pool[abi.POOL_THREADS] - 1, pool[abi.POOL_HIRED])):
+        worker = words(pool[abi.POOL_WORKERS + k])
         if atomic_load(worker, ASLEEP) and atomic_swap(worker, ASLEEP, 0):
             cpython.unlock(worker[LOCK])
     while _do_one_part(pool, scratch, 1):
         pass
     waited = 0
-    while atomic_load(pool, POOL_DONE) < parts:
+    while atomic_load(pool, abi.POOL_DONE) < parts:
         waited += 1
         if waited < _SPINS:
             pause()
         else:
             cpython.yield_core()  # the worker may be waiting for this very core
-    return pool[POOL_FAILED]
+    return pool[abi.POOL_FAILED]

@@ -2,7 +2,7 @@
 
 A line runs *along* a row, or else *across* the rows, so that each column has its own. Either way
 the inner loop is over columns, and vectorises. Each line has a state in scratch memory: the values
-lie in one array, and the extras, if the fold has them, in a second.
+lie in one array, and the extras, if the reduction has them, in a second.
 
 A few elements are combined in their own precision, and only then join the wider state. That is as
 accurate as pairwise summation, and spares most of the conversions.
@@ -15,23 +15,30 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...._core import dtypes
 from ...._core.dtypes import dtype
-from ...._core.layout import MAX_INT64
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block
-from ...._jit.codegen.scalars import inlined
+from ...._jit.codegen.scalars import Accumulator, accumulator, compilable, inlined
+from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.library.arithmetic import is_finite
-from ...._scalar.library.intrinsics import larger, larger_number, plus, smaller_number
-from ...._scalar.reductions import REDUCTIONS, SUM, Form, Reduction
-from ...._scalar.rules import at_least_single
+from ...._scalar.library.intrinsics import plus
+from ...._scalar.reductions import MAX, REDUCTIONS, RUN, Form, Reduction
 from ..abi import LINE, PHASE_FIRST, PHASE_LAST, PHASE_MERGE
+from ..launches.routines import reduction_kernel
 from .loops import for_each
 from .typed import matcher, reader, writer
 
 OUT, SOURCE, STATE, PHASE, SETTINGS = range(5)
 """A step's windows. To locate, the last is an output for the values, and the indices follow."""
 
-_CHUNK = 512
-"""Elements of a row that are summed in their own precision: 16 in each of 32 lanes."""
+
+def variants(form: Form) -> Variants:
+    def constants(wanted: Wanted) -> list[Any]:
+        typed = list(wanted.reductions(form))
+        if form is Form.REDUCE and "scatter" in wanted.ops:  # this checks its indices
+            typed += MAX.variants(dtypes.uint64)
+        return [reduction_kernel(each).constants for each in typed]
+
+    return constants
 
 
 class _States(NamedTuple):
@@ -45,15 +52,12 @@ class _States(NamedTuple):
     """`absorb(address, count, k, value, extra)`."""
 
 
-def _states(reduction: Reduction, of: dtype) -> _States:
-    state, join, combine = reduction.state(of), reduction.paired(of), reduction.combine
-    extra = dtypes.int64 if reduction.form is Form.LOCATE else state
-    width, paired = max(state.itemsize, 8), join is not None
-    identity = state._numpy.type(reduction.identity(of))
-    no_extra = extra._numpy.type(MAX_INT64 if reduction.form is Form.LOCATE else 0)
+def _states(rule: Accumulator) -> _States:
+    state, extra, join = rule.state, rule.extra or rule.state, rule.paired_join
+    width, paired = max(state.itemsize, 8), rule.extra is not None
+    identity, no_extra = rule.identity, rule.no_extra
     read_value, write_value = reader(state, rewritten=True), writer(state)
     read_extra, write_extra = reader(extra, rewritten=True), writer(extra)
-    join = join or inlined(lambda value, extra, other, _: (combine(other, value), extra))
 
     @inlined
     def get(at: int, count: int, k: int) -> Any:
@@ -83,37 +87,26 @@ def _states(reduction: Reduction, of: dtype) -> _States:
     return _States(begin, get, absorb)
 
 
-def _near(reduction: Reduction, of: dtype, to: dtype) -> Any:
-    """The Numba type in which a few elements are combined: no coarser than they or the result."""
-    if of.is_floating_point or of.is_complex:
-        return value_type(to if to is dtypes.float64 and not of.is_complex else at_least_single(of))
-    return value_type(
-        dtypes.int32 if of.itemsize <= 2 and reduction is SUM else reduction.state(of)
-    )
+def _run(reduction: Reduction, of: dtype, to: dtype) -> tuple[Any, int]:
+    """The Numba type of a run's state, no coarser than the result, and the longest run."""
+    near, length = reduction.run(of) if reduction.run else (reduction.state(of), RUN)
+    return value_type(to if to is dtypes.float64 and of.is_floating_point else near), length
 
 
-def _whole(reduction: Reduction, of: dtype, to: dtype) -> Any:
-    """`whole(address, count)` combines a contiguous run, in the state's type."""
-    read, combine, near, width = (
-        reader(of),
-        reduction.combine,
-        _near(reduction, of, to),
-        of.itemsize,
-    )
-    identity = reduction.state(of)._numpy.type(reduction.identity(of))
-    chunk = _CHUNK if of.is_floating_point and reduction is SUM else 4 * _CHUNK
-
-    checked = reduction.selects and of.is_floating_point
-    unchecked = larger_number if combine is larger else smaller_number
+def _whole(reduction: Reduction, rule: Accumulator, of: dtype, to: dtype) -> Any:
+    """`whole(address, count)` gives the state of contiguous elements."""
+    read, width, (near, length) = reader(of), of.itemsize, _run(reduction, of, to)
+    identity, step, join = rule.identity, rule.step, rule.join
+    quick_step = compilable(reduction.quick_step)
 
     @inlined
     def whole(at: int, count: int) -> Any:
         total = identity
-        for start in range(0, count, chunk):
+        for start in range(0, count, length):
             part, first = near(identity), at + start * width
-            for k in range(min(chunk, count - start)):
-                part = combine(part, read(first, k))
-            total = combine(total, part)
+            for k in range(min(length, count - start)):
+                part = near(step(part, read(first, k)))
+            total = join(total, part)
         return total
 
     @inlined
@@ -121,10 +114,10 @@ def _whole(reduction: Reduction, of: dtype, to: dtype) -> Any:
         """Minding NaN triples the work. A sum shows whether that is needed, on an idle unit."""
         extreme, total = identity, near(0)
         for k in range(count):
-            extreme, total = unchecked(extreme, read(at, k)), plus(total, read(at, k))
+            extreme, total = quick_step(extreme, read(at, k)), plus(total, read(at, k))
         return extreme if total == total else whole(at, count)
 
-    return whole_unless_nan if checked else whole
+    return whole_unless_nan if reduction.quick_step and of.is_floating_point else whole
 
 
 def _lanes(of: dtype) -> int:
@@ -144,25 +137,24 @@ def _lines_in(block: Block, rows: int, columns: int) -> int:
     return columns if across else rows if down else 1
 
 
+@registered(variants(Form.REDUCE))
 def reduce(name: str, element: str, result: str) -> Any:
     """The step that reduces each line to one value."""
     reduction, of, to = REDUCTIONS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    (begin, get, absorb), whole = _states(reduction, of), _whole(reduction, of, to)
-    near = _near(reduction, of, to)
-    read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(reduction.state(of))
-    combine, conclude, setting = reduction.combine, reduction.conclusion(of), reader(dtypes.float64)
-    zero, compensated = reduction.state(of)._numpy.type(0), reduction.paired(of) is not None
+    rule, (near, _) = accumulator(reduction, of), _run(reduction, of, to)
+    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, to)
+    read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(rule.state)
+    lift, take, join, finish = rule.lift, rule.step, rule.join, rule.finish
+    zero, compensated, setting = rule.no_extra, rule.extra is not None, reader(dtypes.float64)
 
     @inlined
     def four(k: int, at: int, step: int) -> Any:
-        first = combine(near(read(at, k)), read(at + step, k))
-        return combine(first, combine(near(read(at + 2 * step, k)), read(at + 3 * step, k)))
+        first = take(near(lift(read(at, k))), read(at + step, k))
+        return join(first, take(near(lift(read(at + 2 * step, k))), read(at + 3 * step, k)))
 
     @inlined
     def take_eight(k: int, state: int, count: int, at: int, step: int) -> None:
-        absorb(
-            state, count, k, wide(combine(four(k, at, step), four(k, at + 4 * step, step))), zero
-        )
+        absorb(state, count, k, wide(join(four(k, at, step), four(k, at + 4 * step, step))), zero)
 
     eight_rows = for_each(take_eight, _lanes(of))
 
@@ -182,7 +174,7 @@ def reduce(name: str, element: str, result: str) -> Any:
                 eight_rows(columns, (state, count, src + row * src_row, src_row))
             for row in range(rows & -8, rows):
                 for k in range(columns):
-                    absorb(state, count, k, wide(read(src + row * src_row, k)), zero)
+                    absorb(state, count, k, wide(lift(read(src + row * src_row, k))), zero)
         else:
             for row in range(rows):
                 absorb(state, count, row * down, whole(src + row * src_row, columns), zero)
@@ -191,27 +183,24 @@ def reduce(name: str, element: str, result: str) -> Any:
             divisor, root = setting(block[SETTINGS][0], 0), setting(block[SETTINGS][0], 1)
             if step == width:
                 for k in range(count):
-                    write(out, k, conclude(total(state, count, k), divisor, root))
+                    write(out, k, finish(total(state, count, k), divisor, root))
             else:
                 for k in range(count):
-                    write(out + k * step, 0, conclude(total(state, count, k), divisor, root))
+                    write(out + k * step, 0, finish(total(state, count, k), divisor, root))
         return 0
 
     return reduce
 
 
+@registered(variants(Form.LOCATE))
 def locate(name: str, element: str, result: str) -> Any:
     """The step that finds each line's extreme value, and the first index at which it lies."""
     reduction, of = REDUCTIONS[name], dtypes.BY_NAME[element]
-    (begin, get, absorb), whole, join = (
-        _states(reduction, of),
-        _whole(reduction, of, of),
-        reduction.paired(of),
-    )
-    assert join is not None
+    rule = accumulator(reduction, of)
+    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, of)
     read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
-    wide, matches, is_float = value_type(reduction.state(of)), matcher(of), of.is_floating_point
-    span, combine = LINE // of.itemsize, reduction.combine
+    wide, matches, is_float = value_type(rule.state), matcher(of), of.is_floating_point
+    span, join, paired_join = LINE // of.itemsize, rule.join, rule.paired_join
 
     @inlined
     def find(at: int, count: int, value: Any) -> int:
@@ -233,7 +222,7 @@ def locate(name: str, element: str, result: str) -> Any:
         """Rows past the last stand for it again, which changes nothing."""
         a, b = wide(read(at, k)), wide(read(at + min(1, last) * step, k))
         c, d = wide(read(at + min(2, last) * step, k)), wide(read(at + min(3, last) * step, k))
-        best = combine(combine(a, b), combine(c, d))
+        best = join(join(a, b), join(c, d))
         early, late = index if holds(a, best) else index + by, 2 * by if holds(c, best) else 3 * by
         place = early if holds(a, best) | holds(b, best) else index + late
         absorb(state, count, k, best, place)
@@ -253,7 +242,7 @@ def locate(name: str, element: str, result: str) -> Any:
             else:
                 # The extreme value is quick to find. Its place matters only if it can win.
                 extreme, (best, place) = whole(at, columns), get(state, count, row * down)
-                if join(best, place, extreme, first)[1] != place:
+                if paired_join(best, place, extreme, first)[1] != place:
                     k = find(at, columns, extreme)
                     absorb(state, count, row * down, wide(read(at, k)), first + k * index_column)
         if phase & PHASE_LAST:
@@ -267,12 +256,13 @@ def locate(name: str, element: str, result: str) -> Any:
     return locate
 
 
+@registered(variants(Form.SCAN))
 def scan(name: str, element: str, result: str) -> Any:
     """The step that stores each line's running value."""
-    reduction, of = REDUCTIONS[name], dtypes.BY_NAME[element]
-    (begin, get, absorb), combine = _states(reduction, of), reduction.combine
-    read, write, wide = reader(of), writer(dtypes.BY_NAME[result]), value_type(reduction.state(of))
-    keep, zero = writer(reduction.state(of)), reduction.state(of)._numpy.type(0)
+    rule = accumulator(REDUCTIONS[name], of := dtypes.BY_NAME[element])
+    (begin, get, absorb), lift, step = _states(rule), rule.lift, rule.step
+    read, write, wide = reader(of), writer(dtypes.BY_NAME[result]), value_type(rule.state)
+    keep, zero = writer(rule.state), rule.no_extra
 
     @njit(**KERNEL)
     def scan(block: Block, rows: int, columns: int, stream: int) -> int:
@@ -283,12 +273,12 @@ def scan(name: str, element: str, result: str) -> Any:
             out, at = dst + row * dst_row, src + row * src_row
             if across:
                 for k in range(columns):
-                    absorb(state, count, k, wide(read(at, k)), zero)
+                    absorb(state, count, k, wide(lift(read(at, k))), zero)
                     write(out, k, get(state, count, k)[0])
             else:
                 total = get(state, count, row * down)[0]
                 for k in range(columns):
-                    total = combine(total, read(at, k))
+                    total = wide(step(total, read(at, k)))
                     write(out, k, total)
                 keep(state, row * down, total)
         return 0

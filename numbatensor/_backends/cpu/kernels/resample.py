@@ -1,5 +1,6 @@
 """The resampling step: each element of the output is a weighted sum of neighbours in the source."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -7,20 +8,19 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, Block, words
+from ...._jit.codegen.machine import KERNEL, Block, fields, words
 from ...._jit.codegen.scalars import inlined
+from ...._jit.registry import registered
 from ...._scalar.library.parts import to_byte, to_float
-from ...._scalar.rules import at_least_single
+from ..abi import FIXED_TAPS, Taps
 from .typed import reader, writer
 
 
+@registered(lambda wanted: product(wanted.resampled(), (0, *FIXED_TAPS)), ops=["interpolate"])
 def resample(element: str, fixed_taps: int) -> Any:
-    """The fourth operand holds the number of taps, the bytes between them and the weights' shift.
-
-    The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for the others.
-    """
+    """The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for others."""
     of = dtypes.BY_NAME[element]
-    exact = dtypes.int32 if of is dtypes.uint8 else at_least_single(of)
+    exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
     read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
     width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
     kept, keep = reader(exact, rewritten=True), writer(exact)
@@ -51,8 +51,8 @@ def resample(element: str, fixed_taps: int) -> Any:
     @njit(**KERNEL)
     def resample(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (table, table_row, table_column), settings = block[2], words(block[3][0])
-        taps, step, shift = fixed_taps or settings[0], settings[1], np.int32(settings[2])
+        (table, table_row, table_column), settings = block[2], fields(Taps, block[3][0])
+        taps, step, shift = fixed_taps or settings.taps, settings.step, np.int32(settings.shift)
         in_rows = table_column == 0 and dst_column == src_column == width
         for row in range(rows):
             out, source, entry = dst + row * dst_row, src + row * src_row, table + row * table_row

@@ -1,19 +1,20 @@
 """Scatter: the step that writes elements to the places that an index gives.
 
-Its fourth operand is the step in bytes of one index, and the range of indices that is this block's
-to write. Threads that share a target each take a range, so the outcome never depends on timing.
+Threads that share a target each take a range of the indices, so timing never decides the outcome.
 """
 
+from itertools import product
 from typing import Any
 
 from numba import njit, uint64
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, Block, elements, words
-from ...._jit.codegen.scalars import inlined
+from ...._jit.codegen.machine import KERNEL, Block, elements, fields
+from ...._jit.codegen.scalars import compilable, inlined
+from ...._jit.registry import registered
 from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
-from ..abi import LINE
+from ..abi import LINE, Share
 from .contiguous_copy import copy_bytes
 from .typed import reader, writer
 from .vectors import move, prefetch
@@ -21,6 +22,7 @@ from .vectors import move, prefetch
 _ROWS_AHEAD = 8
 
 
+@registered(lambda wanted: zip(wanted.widths()), ops=["scatter"])
 def scatter(width: int) -> Any:
     """The step that overwrites elements of a width."""
 
@@ -35,11 +37,12 @@ def scatter(width: int) -> Any:
     return _scattering(put, put_run, width)
 
 
+@registered(lambda wanted: product(["add"], wanted.summed()), ops=["scatter"])
 def scatter_with(op: str, element: str) -> Any:
     """The step that combines elements with those already there, by a row of the op table."""
     of = dtypes.BY_NAME[element]
     read, reread, write = reader(of), reader(of, rewritten=True), writer(of)
-    function = OPS[op].function_for(Signature(of, (of, of)))
+    function = compilable(OPS[op].function_for(Signature(of, (of, of))))
 
     @inlined
     def put(dst: int, src: int) -> None:
@@ -57,8 +60,8 @@ def _scattering(put: Any, put_run: Any, width: int) -> Any:
     @njit(**KERNEL)
     def scatter(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (indices, index_row, index_column), limits = block[2], words(block[3][0])
-        step, low, span, spare = limits[0], limits[1], uint64(limits[2]), block[4][0]
+        (indices, index_row, index_column), share = block[2], fields(Share, block[3][0])
+        step, low, span, spare = share.step, share.low, uint64(share.span), block[4][0]
         in_runs = index_column == 0 and dst_column == src_column == width
         for row in range(rows):
             to, source, at = dst + row * dst_row, src + row * src_row, indices + row * index_row
@@ -68,7 +71,7 @@ def _scattering(put: Any, put_run: Any, width: int) -> Any:
                 index = elements(at, 8)[0]
                 if uint64(index - low) < span:
                     put_run(to + index * step, source, columns)
-            elif limits[3]:  # the range is all there is
+            elif share.is_all:
                 for column in range(columns):
                     index = elements(at + column * index_column, 8)[0]
                     if uint64(index) < span:

@@ -9,12 +9,15 @@ from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block
 from ...._jit.codegen.scalars import inlined
+from ...._jit.registry import registered
 from ...._scalar.library.exponential import exp, log
 from ...._scalar.library.intrinsics import larger, plus
-from .reductions import OUT, SOURCE, STATE
+from ...._scalar.reductions import Form
+from .reductions import OUT, SOURCE, STATE, variants
 from .typed import reader, writer
 
 
+@registered(variants(Form.NORMALISE))
 def normalise(name: str, element: str, result: str) -> Any:
     """`softmax` or `log_softmax`, of float32 or float64."""
     of, logarithmic = dtypes.BY_NAME[element], name == "log_softmax"

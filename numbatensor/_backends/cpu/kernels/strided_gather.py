@@ -1,9 +1,12 @@
 """Strided gather: steps that collect elements by their strides, or by an index tensor."""
 
+from itertools import product
+
 from numba import njit, uint64
 
-from ...._jit.codegen.machine import KERNEL, Block, Constant, elements, words
-from ..abi import LINE
+from ...._jit.codegen.machine import KERNEL, Block, Constant, elements, fields
+from ...._jit.registry import registered
+from ..abi import LINE, Bounds
 from .contiguous_copy import copy_bytes, copy_rows, stream_bytes
 from .vectors import move, prefetch
 
@@ -14,6 +17,7 @@ _NEAR_BYTES = 512 << 10
 """A smaller source is soon in the cache, and needs no prefetching."""
 
 
+@registered(lambda wanted: zip(wanted.words()))
 @njit(**KERNEL)
 def strided_gather(width: Constant, block: Block, rows: int, columns: int, stream: int) -> int:
     """Copy a block between any two sets of strides."""
@@ -54,7 +58,7 @@ def _outside(index: int, size: int) -> bool:
 def _gather_runs(index_width: Constant, block: Block, rows: int, run: int, stream: int) -> int:
     """Each index picks a whole row of the block, which is `run` contiguous bytes."""
     (dst, dst_row, _), (src, src_row, _), (indices, index_row, _) = block[0], block[1], block[2]
-    size, step = words(block[3][0])[0], words(block[3][0])[1]
+    size, step = fields(Bounds, block[3][0])
     prefetching = run >= LINE and size * abs(step) > _NEAR_BYTES
     for row in range(rows):
         index = elements(indices + row * index_row, index_width)[0]
@@ -78,7 +82,7 @@ def _gather_within_rows(
 ) -> int:
     """Indices pick elements from their own row of the source. There are at least four columns."""
     (dst, dst_row, _), (src, src_row, _), (indices, index_row, _) = block[0], block[1], block[2]
-    size = words(block[3][0])[0]
+    size = fields(Bounds, block[3][0]).size
     # Random reads give the hardware's prefetcher nothing to go on.
     prefetching = src_row != 0 and 4 * LINE <= size * width <= columns * LINE // 4
     for row in range(rows):
@@ -95,18 +99,19 @@ def _gather_within_rows(
     return 0
 
 
+@registered(lambda wanted: product(wanted.words(), (4, 8) if "gather" in wanted.ops else [8]))
 @njit(**KERNEL)
 def indexed_gather(
     width: Constant, index_width: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
     """Like `strided_gather`, but an index gives the position along one dimension of the source.
 
-    The fourth operand holds that dimension's size and step. Indices are checked as they are used.
+    The fourth operand holds that dimension's bounds. Indices are checked as they are used.
     """
     dst, dst_row, dst_column = block[0]
     src, src_row, src_column = block[1]
     indices, index_row, index_column = block[2]
-    size, step = words(block[3][0])[0], words(block[3][0])[1]
+    size, step = fields(Bounds, block[3][0])
     if index_column == 0 and dst_column == src_column == width:
         return _gather_runs(index_width, block, rows, columns * width, stream)
     if (

@@ -10,7 +10,7 @@ registers, the next tile's input is prefetched, so reading, shuffling and writin
 Two detours avoid the cache's weak spots:
 
 - *Packing* first copies a strip's input together, if its rows would compete for one cache set.
-- *Staging* transposes into a buffer and then copies whole rows out. It serves where the output
+- *Buffering* transposes into a buffer and then copies whole rows out. It serves where the output
   rows compete likewise, and where they are not aligned to lines, as streaming stores need.
 
 An element is one number, or a whole run when the permutation leaves the last dimension in place.
@@ -18,33 +18,14 @@ An element is one number, or a whole run when the permutation leaves the last di
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, address_of, call, words
-from ..abi import (
-    ACROSS,
-    ALIGNED_ROWS,
-    DOWN,
-    ELEMENT_BYTES,
-    GROUP_WORDS,
-    GROUPS,
-    JOB_OPERANDS,
-    JOB_PROGRAM,
-    JOB_STREAM,
-    LANE,
-    LINE,
-    LINE_ELEMENTS,
-    PACK_INPUT,
-    STAGE_OUTPUT,
-    STRIP_DOWN,
-    STRIP_GRAIN,
-    STRIP_KERNEL,
-    TILE_ACROSS,
-    TILE_DOWN,
-)
+from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, address_of, call, fields, words
+from ...._jit.registry import registered
+from ..abi import BODY_AT, GROUP_WORDS, GROUPS_AT, LANE, LINE, OPERANDS_AT, Job, Transposition
 from .contiguous_copy import copy_bytes, stream_bytes
 from .vectors import move, prefetch, stream_line, transpose_lines, transpose_square
 
 # A strip: where it goes and comes from; how far the prefetching of the next tile has got; and, when
-# it is staged, a row's bytes, how many of them the previous tile wrote, and whether a tile follows.
+# it is buffered, a row's bytes, how many of them the last tile wrote, and whether a tile follows.
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)
 NEXT, NEXT_ROWS, NEXT_ROWS_END, NEXT_BYTES, NEXT_AT = range(5, 10)
 ROW_BYTES, SKIP, CUT_END = range(10, 13)
@@ -65,6 +46,7 @@ def _prefetch_next_tile(strip: Words, lines: int) -> None:
     strip[NEXT_ROWS], strip[NEXT_AT] = rows, at
 
 
+@registered(lambda wanted: zip(wanted.words()))
 @njit(**KERNEL)
 def transpose_strip(width: Constant, strip: Words, down: int, across: int, stream: int) -> int:
     """Transpose a strip of numbers. `down` fills whole lanes; `across` may be padded to a line."""
@@ -86,6 +68,7 @@ def transpose_strip(width: Constant, strip: Words, down: int, across: int, strea
     return 0
 
 
+@registered()
 @njit(**KERNEL)
 def transpose_runs(strip: Words, down: int, across: int, stream: int) -> int:
     """Transpose a strip whose elements are runs of bytes."""
@@ -110,6 +93,7 @@ def transpose_runs(strip: Words, down: int, across: int, stream: int) -> int:
     return 0
 
 
+@registered(lambda wanted: zip(wanted.words(8)))
 @njit(**KERNEL)
 def transpose_block(width: Constant, block: Block, rows: int, columns: int, stream: int) -> int:
     """The step that transposes one block of a walk. A ragged edge overlaps its neighbour."""
@@ -154,42 +138,43 @@ def _list_offsets(table: Words, group: Words, first: int, count: int) -> None:
 
 
 @njit(**KERNEL)
-def _locate(job: Words, tile: int, src_rows: Words) -> tuple[int, int, int, int, int, int, int]:
+def _locate(job: int, tile: int, src_rows: Words) -> tuple[int, int, int, int, int, int, int]:
     """Where a tile lies, with its input rows listed in `src_rows`.
 
     Gives the output and input addresses of its corner, its first output row and how many there are,
     and three positions across: where its input starts, and where its output starts and stops.
     """
-    program, stream = words(job[JOB_PROGRAM]), job[JOB_STREAM]
-    size, line = program[ELEMENT_BYTES], program[LINE_ELEMENTS]
-    tiles_down = (program[DOWN] + program[TILE_DOWN] - 1) // program[TILE_DOWN]
-    tiles_across = (program[ACROSS] + program[TILE_ACROSS] - 1) // program[TILE_ACROSS]
+    program, _, stream = fields(Job, job)
+    plan, groups = fields(Transposition, program + BODY_AT), program + GROUPS_AT
+    size, line = plan.element_bytes, plan.line_elements
+    tiles_down = (plan.down + plan.tile_down - 1) // plan.tile_down
+    tiles_across = (plan.across + plan.tile_across - 1) // plan.tile_across
     matrix, place = tile // (tiles_down * tiles_across), tile % (tiles_down * tiles_across)
     if stream:  # memory rewards reading along the input's rows
         column, row = place // tiles_down, place % tiles_down
     else:  # caches reward a thread for having whole rows of the output to itself
         row, column = place // tiles_across, place % tiles_across
-    j = row * program[TILE_DOWN]
-    down = max(min(program[TILE_DOWN], program[DOWN] - j), program[STRIP_DOWN])
-    j = min(j, program[DOWN] - down)
+    j = row * plan.tile_down
+    down = max(min(plan.tile_down, plan.down - j), plan.strip_down)
+    j = min(j, plan.down - down)
 
-    dst_batch = words(address_of(program, GROUPS + 2 * GROUP_WORDS))
+    dst_batch = words(groups + 16 * GROUP_WORDS)
     src_batch = words(address_of(dst_batch, 1 + 2 * dst_batch[0]))
-    dst = job[JOB_OPERANDS] + _offset(dst_batch, matrix)
-    src = job[JOB_OPERANDS + 1] + _offset(src_batch, matrix) + j * size
+    dst = words(job + OPERANDS_AT)[0] + _offset(dst_batch, matrix)
+    src = words(job + OPERANDS_AT)[1] + _offset(src_batch, matrix) + j * size
 
     # Tiles should meet on line boundaries. If all rows agree on where those are, shift the tiles.
     # If not, read a line more, so that each row can be cut at its own boundary.
     skew = dst & (LINE - 1)
-    shiftable = program[ALIGNED_ROWS] != 0 and line * size == LINE and skew % size == 0
+    shiftable = plan.aligned_rows != 0 and line * size == LINE and skew % size == 0
     shift = skew // size if shiftable else 0
-    start = column * program[TILE_ACROSS] - shift if column else 0
-    stop = (column + 1) * program[TILE_ACROSS] - shift
-    stop = stop if column + 1 < tiles_across else program[ACROSS]
-    on_lines = program[ALIGNED_ROWS] != 0 and (shiftable or skew == 0)
+    start = column * plan.tile_across - shift if column else 0
+    stop = (column + 1) * plan.tile_across - shift
+    stop = stop if column + 1 < tiles_across else plan.across
+    on_lines = plan.aligned_rows != 0 and (shiftable or skew == 0)
     i = start - line if stream and column and not on_lines else start
 
-    _list_offsets(src_rows, words(address_of(program, GROUPS)), i, stop - i)
+    _list_offsets(src_rows, words(groups), i, stop - i)
     for k in range(stop - i, line):
         src_rows[k] = src_rows[0]
     return dst + i * size, src, j, down, i, start, stop
@@ -197,38 +182,40 @@ def _locate(job: Words, tile: int, src_rows: Words) -> tuple[int, int, int, int,
 
 @njit(**KERNEL)
 def _flush(strip: Words, dst: int, rows: Words, down: int, stream: int) -> None:
-    """Copy a staged strip out. Rows that are neighbours in the output go as one run."""
+    """Copy a buffered strip out. Rows that are neighbours in the output go as one run."""
     row_bytes, skip, cut_end = strip[ROW_BYTES], strip[SKIP], strip[CUT_END]
     j = 0
     while j < down:
-        to, stage, size = dst + rows[j], strip[DST] + j * row_bytes, row_bytes
+        to, buffer, size = dst + rows[j], strip[DST] + j * row_bytes, row_bytes
         j += 1
         while j < down and dst + rows[j] == to + size:
             j, size = j + 1, size + row_bytes
         if stream:
             first = skip - ((to + skip) & (LINE - 1)) if skip else 0
             end = size - ((to + size) & (LINE - 1)) if cut_end else size
-            stream_bytes(to + first, stage + first, end - first)
+            stream_bytes(to + first, buffer + first, end - first)
         else:
-            copy_bytes(to, stage, size)
+            copy_bytes(to, buffer, size)
 
 
+@registered()
 @njit(**KERNEL)
-def transpose(job: Words, first_tile: int, last_tile: int, scratch: int) -> int:
+def transpose(job: int, first_tile: int, last_tile: int, scratch: int) -> int:
     """The task that transposes a range of tiles."""
-    program, stream = words(job[JOB_PROGRAM]), job[JOB_STREAM]
-    size, line, strip_down = program[ELEMENT_BYTES], program[LINE_ELEMENTS], program[STRIP_DOWN]
-    most = program[TILE_ACROSS] + 2 * line
+    program, _, stream = fields(Job, job)
+    plan, groups = fields(Transposition, program + BODY_AT), program + GROUPS_AT
+    size, line, strip_down = plan.element_bytes, plan.line_elements, plan.strip_down
+    most = plan.tile_across + 2 * line
 
     # Scratch memory: the strip, two buffers, then the tables of offsets.
     strip = words(scratch)
     packed = scratch + 8 * STRIP_WORDS
-    stage = packed + most * LINE
-    src_rows = words(stage + (most * strip_down * size + LINE & -LINE))
+    buffer = packed + most * LINE
+    src_rows = words(buffer + (most * strip_down * size + LINE & -LINE))
     next_rows = words(address_of(src_rows, most))
     packed_rows = words(address_of(next_rows, most))
-    stage_rows = words(address_of(packed_rows, most))
-    dst_rows = words(address_of(stage_rows, strip_down))
+    buffer_rows = words(address_of(packed_rows, most))
+    dst_rows = words(address_of(buffer_rows, strip_down))
     for k in range(most):
         packed_rows[k] = k * LINE
     strip[RUN] = size
@@ -242,29 +229,29 @@ def transpose(job: Words, first_tile: int, last_tile: int, scratch: int) -> int:
             upcoming = _locate(job, tile + 1, next_rows)
             strip[NEXT], strip[NEXT_BYTES], strip[NEXT_AT] = upcoming[1], upcoming[3] * size, 0
             strip[NEXT_ROWS_END] = address_of(next_rows, upcoming[6] - upcoming[4])
-        _list_offsets(dst_rows, words(address_of(program, GROUPS + GROUP_WORDS)), first_row, down)
+        _list_offsets(dst_rows, words(groups + 8 * GROUP_WORDS), first_row, down)
 
         across = stop - i
-        whole_lines = program[ALIGNED_ROWS] != 0 and (dst | across * size) & (LINE - 1) == 0
-        staged = across < line or (stream != 0 and (program[STAGE_OUTPUT] != 0 or not whole_lines))
+        whole_lines = plan.aligned_rows != 0 and (dst | across * size) & (LINE - 1) == 0
+        buffered = across < line or (stream != 0 and (plan.buffer_output != 0 or not whole_lines))
         for k in range(strip_down):
-            stage_rows[k] = k * across * size
+            buffer_rows[k] = k * across * size
         strip[ROW_BYTES], strip[SKIP] = across * size, (start - i) * size
-        strip[CUT_END] = stop < program[ACROSS]
+        strip[CUT_END] = stop < plan.across
 
         for j in range(0, down, strip_down):
-            rows = min(strip_down, down - j + (j - down) % program[STRIP_GRAIN])
+            rows = min(strip_down, down - j + (j - down) % plan.strip_grain)
             j = min(j, down - rows)
             strip[SRC], strip[SRC_ROWS] = src + j * size, address_of(src_rows, 0)
-            if program[PACK_INPUT] and rows * size == LINE:
+            if plan.pack_input and rows * size == LINE:
                 for k in range(across):
                     move(packed + k * LINE, strip[SRC] + src_rows[k], LINE)
                 strip[SRC], strip[SRC_ROWS] = packed, address_of(packed_rows, 0)
-            if staged:
-                strip[DST], strip[DST_ROWS] = stage, address_of(stage_rows, 0)
-                call(program[STRIP_KERNEL], scratch, rows, across, 0)
+            if buffered:
+                strip[DST], strip[DST_ROWS] = buffer, address_of(buffer_rows, 0)
+                call(plan.strip_kernel, scratch, rows, across, 0)
                 _flush(strip, dst, words(address_of(dst_rows, j)), rows, stream)
             else:
                 strip[DST], strip[DST_ROWS] = dst, address_of(dst_rows, j)
-                call(program[STRIP_KERNEL], scratch, rows, across, stream)
+                call(plan.strip_kernel, scratch, rows, across, stream)
     return 0

@@ -21,27 +21,19 @@ from ...._jit.codegen.machine import (
     windows,
     words,
 )
+from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, SIZE, STRIDES, Header
+from ...._scalar.reductions import REDUCTIONS
 from .. import abi
-from ..abi import (
-    JOB_OPERANDS,
-    JOB_PROGRAM,
-    JOB_STREAM,
-    STREAM_FROM_BUFFER,
-    STREAM_NEVER,
-    Routine,
-    Scratch,
-    Step,
-    Walk,
-)
+from ..abi import OPERANDS_AT, STREAM_FROM_BUFFER, STREAM_NEVER, Job, Routine, Scratch, Step, Walk
 from .contiguous_copy import stream_bytes
 
 
 @njit(forceinline=True, **KERNEL)
-def _parts(job: Words) -> tuple[Walk, int, int, int]:
+def _parts(job: int) -> tuple[Walk, int, int, int]:
     """A program's walk, its number of operands, and the addresses of its routine and its nest."""
-    program = job[JOB_PROGRAM]
-    operands = fields(Scratch, program + abi.SCRATCH_AT).operands
+    program = fields(Job, job).program
+    operands = fields(Scratch, program + abi.BODY_AT).operands
     routine = program + abi.MOVERS_AT + 8 * operands
     nest = routine + fields(Routine, routine).nbytes
     return fields(Walk, program + abi.WALK_AT), operands, routine, nest
@@ -81,10 +73,10 @@ def _run_steps(
 
 
 @njit(**KERNEL)
-def _begin(job: Words, scratch: int) -> tuple[Block, Words, int]:
+def _begin(job: int, scratch: int) -> tuple[Block, Words, int]:
     """Lay out the buffers, and after them the windows, a step's arguments and the `kept` flags."""
     walk, operands, routine, _ = _parts(job)
-    layout = fields(Scratch, job[JOB_PROGRAM] + abi.SCRATCH_AT)
+    layout = fields(Scratch, fields(Job, job).program + abi.BODY_AT)
     spare, widths = fields(Routine, routine).windows, words(routine + abi.ROUTINE_BYTES)
     block, buffer = windows(scratch + layout.windows_at), scratch + walk.state_bytes
     for k in range(operands, spare + 1):
@@ -93,16 +85,17 @@ def _begin(job: Words, scratch: int) -> tuple[Block, Words, int]:
         buffer += layout.buffer_bytes if width else 0
 
     kept = words(address_of(block, 2 * spare + 1))
-    streaming = walk.streaming if job[JOB_STREAM] else STREAM_NEVER
+    streaming = walk.streaming if fields(Job, job).stream else STREAM_NEVER
     for k in range(operands):
         kept[k] = 0
-        if k and job[JOB_OPERANDS + k] == job[JOB_OPERANDS]:
+        if k and words(job + OPERANDS_AT)[k] == words(job + OPERANDS_AT)[0]:
             streaming = STREAM_NEVER  # in place, the output's lines are in the cache anyway
     return block, kept, streaming
 
 
+@registered()
 @njit(**KERNEL)
-def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
+def walk_flat(job: int, start: int, stop: int, scratch: int) -> int:
     """The task for operands that are each contiguous or one value. Units are elements."""
     walk, operands, routine, nest = _parts(job)
     strides, widths = words(nest + HEADER_BYTES + 8 * STRIDES), words(routine + abi.ROUTINE_BYTES)
@@ -121,7 +114,7 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
     while start < stop:
         for k in range(operands):
             step = strides[k] * widths[k]
-            block[k] = job[JOB_OPERANDS + k] + start * step, length * step, step
+            block[k] = words(job + OPERANDS_AT)[k] + start * step, length * step, step
         failed |= _run_steps(routine, block, kept, rows, min(length, stop - start), streaming)
         for k in range(operands):
             kept[k] = strides[k] == 0
@@ -160,7 +153,7 @@ def _advance(nest: int, position: Words) -> None:
 
 @njit(forceinline=True, **KERNEL)
 def _place(
-    job: Words, position: Words, block: Block, kept: Words, last: tuple[int, int]
+    job: int, position: Words, block: Block, kept: Words, last: tuple[int, int]
 ) -> tuple[int, int]:
     """Put the operands' windows on the current block, and give its shape. `last` was the last's.
 
@@ -175,16 +168,17 @@ def _place(
         offset, width = 0, words(routine + abi.ROUTINE_BYTES)[k]
         for dim in range(header.ndim):
             offset += position[dim] * _dimension(nest, dim)[STRIDES + k]
-        address = job[JOB_OPERANDS + k] + offset * width
+        address = words(job + OPERANDS_AT)[k] + offset * width
         kept[k] = k > 0 and last == (rows, columns) and address == block[k][0]
         block[k] = address, down[STRIDES + k] * width, across[STRIDES + k] * width
     for k in range(header.operands, operands):
-        block[k] = job[JOB_OPERANDS + k], 0, 0
+        block[k] = words(job + OPERANDS_AT)[k], 0, 0
     return rows, columns
 
 
+@registered()
 @njit(**KERNEL)
-def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
+def walk_blocks(job: int, start: int, stop: int, scratch: int) -> int:
     """The task for any strides. Units are blocks."""
     walk, operands, routine, nest = _parts(job)
     block, kept, streaming = _begin(job, scratch)
@@ -198,9 +192,10 @@ def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
     return failed
 
 
+@registered(ops=("scatter", *REDUCTIONS))
 @njit(**KERNEL)
-def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
-    """The task for work along axes. A unit is the blocks along some lines, or a part of them.
+def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
+    """The task along axes. A unit is the blocks along some lines, or a part of them.
 
     Parts keep their states in two more operands: slots, and counters of the parts that are done.
     Whichever thread finishes last merges them, always in the same order.
@@ -217,7 +212,7 @@ def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
     for unit in range(start, stop):
         state, count = scratch, blocks
         if parts > 1:
-            state, part = job[JOB_OPERANDS + operands] + unit * slot, unit % parts
+            state, part = words(job + OPERANDS_AT)[operands] + unit * slot, unit % parts
             count = (part + 1) * blocks // parts - part * blocks // parts
         block[operands] = state, down, across
         for k in range(count):
@@ -227,7 +222,7 @@ def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
             failed |= _run_steps(routine, block, kept, rows, columns, STREAM_NEVER)
             _advance(nest, position)
         if parts > 1:
-            done = atomic_add(words(job[JOB_OPERANDS + operands + 1]), unit // parts, 1) + 1
+            done = atomic_add(words(words(job + OPERANDS_AT)[operands + 1]), unit // parts, 1) + 1
             if done == parts:
                 block[operands] = state - unit % parts * slot, down, across
                 block[operands + 1] = abi.PHASE_MERGE + abi.PHASE_LAST, parts, slot

@@ -3,8 +3,16 @@
 from numba import njit
 
 from ...._jit.codegen.machine import KERNEL, Block, Constant, elements
+from ...._jit.registry import Wanted, registered
+from ...._scalar.library.arithmetic import select
 
 
+def _variants(wanted: Wanted) -> list[tuple[int]]:
+    selecting = [typed for typed in wanted.typed_ops() if typed.op.function is select]
+    return [(typed.signature.result.itemsize,) for typed in selecting]
+
+
+@registered(_variants)
 @njit(**KERNEL)
 def where(width: Constant, block: Block, rows: int, columns: int, stream: int) -> int:
     """Select by a mask, in rows that the walk has made contiguous."""

@@ -1,15 +1,14 @@
 """Choose the best way to run a large copy or gather."""
 
-import struct
-
 import numpy as np
 
 from ...._core import dtypes
 from ...._planner import nest as planner
-from ...._planner.nest import Loops, Nest
+from ...._planner.nest import Loops, Nest, words
 from ...._scalar.op import TypedOp
 from ...._scalar.table import typed_copy
 from ...interface import Launch
+from .. import abi
 from . import walks
 from .transpose import transposition
 
@@ -65,5 +64,5 @@ def _by_table(copy: Loops, width: int, traffic: int) -> Launch | None:
     shape, dst, src = zip((len(offsets), 1, 0), *dims)
     nest = planner.merge(shape, None, dst, src, (1,) + (0,) * len(dims))
     gather = walks.gather(width, 8, traffic).launch(nest)
-    listed, bounds = offsets.tobytes(), struct.pack("2q", offsets.max() + 1, width)
+    listed, bounds = offsets.tobytes(), words(abi.Bounds(offsets.max() + 1, width))
     return lambda count, out, source, *_: gather(count, out, source, listed, bounds)

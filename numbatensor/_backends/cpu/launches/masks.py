@@ -4,13 +4,14 @@ from functools import cache
 
 from ...interface import Launch, Storage
 from .. import abi
+from ..kernels import kernel
 from ..runtime import memory
-from ..runtime.launcher import Program, address
+from ..runtime.launcher import simple
 
 
 @cache
 def _task(function: str, traffic: int, *constants: int) -> Launch:
-    return Program(address("masks", function, *constants), (), traffic=traffic).completed()
+    return simple(kernel("masks", function, *constants), traffic)
 
 
 def _tally(mask: int, count: int) -> tuple[bytearray, int]:

@@ -1,17 +1,15 @@
-"""Programs for `kernels/products.py`, and which products they suit. The others go to BLAS."""
+"""Programs for `kernels/matmul.py`, and which products they suit. The others go to BLAS."""
 
-import math
 import struct
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import cache, partial
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._core.layout import CACHE_SIZE
-from ...._jit.kernel import Kernel
-from ...._planner.nest import Loops, words
-from ...._scalar.rules import at_least_single
+from ...._planner.nest import Header, Pattern, words
 from ...interface import Launch
 from .. import abi
+from ..kernels import kernel
 from ..runtime.launcher import get_num_threads, launcher
 from . import routines, walks
 
@@ -22,6 +20,7 @@ _TINY = 4096
 _SHORTEST, _LONGEST = 32, 1 << 15
 """A shorter side leaves nothing to vectorise. A longer sum would lose accuracy."""
 _FEWEST_COLUMNS, _MOST_COLUMNS, _BLOCK_BYTES = 128, 4096, 512 << 10
+_inner = struct.Struct(f"{len(abi.Inner._fields)}q").pack
 
 
 def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch | None:
@@ -29,45 +28,54 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
 
     The shape is (*batch, rows, columns, length), and each operand has its strides over that.
     """
-    *batch, rows, columns, length = shape
-    swapped = rows > columns  # the left operand is then the matrix
-    order = (-3, -2) if swapped else (-2, -3)
-    vectors, matrix = (right, left) if swapped else (left, right)
-    wide, few = shape[order[0]], shape[order[1]]
+    swapped = shape[-3] > shape[-2]  # the left operand is then the matrix
+    across, down, vectors, matrix = (-3, -2, right, left) if swapped else (-2, -3, left, right)
+    wide, few, length, width = shape[across], shape[down], shape[-1], of.itemsize
     by_columns = length == 1 or vectors[-1] == matrix[-1] == 1
-    if not (by_columns or wide == 1 or matrix[order[0]] == 1):
+    if not (by_columns or wide == 1 or matrix[across] == 1):
         return None
-    if math.prod(shape) > _TINY and not (
-        few <= _MOST_VECTORS and min(wide, length) >= _SHORTEST and length <= _LONGEST
-    ):
-        return None
+    nest = [wide, 0, out[across], vectors[across], matrix[across]]
+    nest += few, 0, out[down], vectors[down], matrix[down]
+    batch = 1
+    for dim in range(len(shape) - 3):
+        nest += shape[dim], 0, out[dim], vectors[dim], matrix[dim]
+        batch *= shape[dim]
 
-    if by_columns:
-        most = max(_BLOCK_BYTES // (length * of.itemsize) & -4, 4)
+    if batch * wide * few * length <= _TINY:
+        columns = wide
+    elif few > _MOST_VECTORS or min(wide, length) < _SHORTEST or length > _LONGEST:
+        return None
+    elif by_columns:
+        columns = min(wide, max(_BLOCK_BYTES // (length * width) & -4, 4))
     else:  # the longer a piece of a row, the better it streams
-        shares = -(-get_num_threads() // math.prod(batch))
+        shares = -(-get_num_threads() // batch)
         most = max(-(-wide // max(shares, -(-wide // _MOST_COLUMNS))), _FEWEST_COLUMNS)
-        most += -most % 16
-    dims = *order, *range(len(batch))
-    strides = [tuple([each[dim] for dim in dims]) for each in (out, vectors, matrix)]
-    nest = Loops(tuple([shape[dim] for dim in dims]), tuple(strides)).packed()
-    columns, rows = min(wide, most), min(few, _MOST_VECTORS)
-    units = -(-wide // columns) * -(-few // rows) * math.prod(batch)
+        columns = min(wide, most + -most % 16)
+    rows = few if few < _MOST_VECTORS else _MOST_VECTORS
+    units = -(-wide // columns) * -(-few // rows) * batch
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
-    program = _program(of, by_columns, columns, rows, length * of.itemsize // 2)
-    launch = partial(launcher(), words([units]) + program + nest)
-    settings = struct.pack(
-        "3q", length, *[each[-1] * of.itemsize * (length > 1) for each in (vectors, matrix)]
+    launch = _template(of, by_columns, len(shape) - 1)(
+        units, length * width // 2, columns, rows, nest
     )
+    step = width if length > 1 else 0
+    settings = _inner(length, vectors[-1] * step, matrix[-1] * step)
     if swapped:
         return lambda count, result, a, b: launch(count, result, b, a, settings)
     return lambda count, result, a, b: launch(count, result, a, b, settings)
 
 
-@lru_cache(CACHE_SIZE)
-def _program(of: dtype, by_columns: bool, columns: int, rows: int, traffic: int) -> bytes:
-    fine = at_least_single(of).itemsize
-    kernel = Kernel("matmul", "by_columns" if by_columns else "by_rows", (of._name,))
-    routine = routines.single(kernel, (fine, of.itemsize, of.itemsize, 1), fine)
+@cache
+def _template(of: dtype, by_columns: bool, ndim: int) -> Callable[..., Launch]:
+    """What fills in the words that depend on sizes: of the head, the block and the nest."""
+    fine, launch = of._opmath.itemsize, launcher()
+    step = kernel("matmul", "by_columns" if by_columns else "by_rows", of._name)
+    routine = routines.single(step, (fine, of.itemsize, of.itemsize, 1), fine)
     elements = 0 if by_columns else _MOST_VECTORS * _MOST_COLUMNS
-    return walks.by_hand("walk_blocks", routine, abi.Walk(columns, rows), elements, traffic)[8:]
+    blank = walks.by_hand("walk_blocks", routine, abi.Walk(0, 0), elements, 0)
+    _, task, _, scratch = struct.unpack_from("4q", blank)
+    middle = blank[abi.BODY_AT : abi.WALK_AT]
+    rest = blank[abi.WALK_AT + 16 :] + words(Header(Pattern.ROWS, 0, ndim, 0, operands=3))
+    pack = struct.Struct(f"4q{len(middle)}s2q{len(rest)}s{5 * ndim}q").pack
+    return lambda units, traffic, columns, rows, nest: partial(
+        launch, pack(units, task, traffic, scratch, middle, columns, rows, rest, *nest)
+    )

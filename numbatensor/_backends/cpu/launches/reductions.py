@@ -8,7 +8,7 @@ from typing import Any
 
 from ...._core.dtypes import dtype
 from ...._core.layout import CACHE_SIZE
-from ...._planner.nest import Loops, Nest, numel, words
+from ...._planner.nest import Loops, Nest, field, numel, words
 from ...._scalar.op import Op
 from ...._scalar.reductions import Form, TypedReduction
 from ...interface import Launch
@@ -24,11 +24,12 @@ _UNSHARED = 1024
 _FAR_BYTES = 1 << 20
 """Random writes to a larger target wait for memory, which a second thread can do too."""
 _MOST_RANGES = 8
-_limits = struct.Struct("4q").pack
+_share = struct.Struct(f"{len(abi.Share._fields)}q").pack
+_parts = field(abi.Walk, "parts", abi.WALK_AT)
 
 
 def _read(start: bytes) -> tuple[abi.Head, abi.Walk]:
-    head, walk = start[: abi.SCRATCH_AT], start[abi.WALK_AT : abi.MOVERS_AT]
+    head, walk = start[: abi.BODY_AT], start[abi.WALK_AT : abi.MOVERS_AT]
     return abi.Head(*memoryview(head).cast("q")), abi.Walk(*memoryview(walk).cast("q"))
 
 
@@ -52,15 +53,15 @@ def reduction(typed: TypedReduction, nest: Nest) -> Launch | None:
     if not start and typed.reduction.form is Form.NORMALISE:
         return None
     launch = walker.launch(nest, start)
-    if numel(nest) <= _UNSHARED:
-        return launch
-    head, walk = _read(start)
+    return launch if _parts(start) == (1,) else _in_parts(launch, *_read(start))
 
+
+def _in_parts(launch: Launch, head: abi.Head, walk: abi.Walk) -> Launch:
     def in_parts(*operands: Any) -> int:
         slots = memory.allocate(head.units * walk.state_bytes)
         return launch(*operands, slots.address, bytearray(8 * head.units // walk.parts))
 
-    return launch if walk.parts == 1 else in_parts
+    return in_parts
 
 
 @cache
@@ -73,7 +74,7 @@ def _scattering(op: Op, of: dtype) -> Walker:
 def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
     """The lines run along the indexed dimension, so a thread that owns a line owns its target."""
     walker, step = _scattering(op, of), step * of.itemsize
-    start, limits = walker.choose(walker.demand, nest), _limits(step, 0, size, True)
+    start, shares = walker.choose(walker.demand, nest), _share(step, 0, size, True)
     if numel(nest) > _UNSHARED and (ranges := min(get_num_threads(), _MOST_RANGES)) > 1:
         (head, walk), (shape, strides, *_) = _read(start), Loops.of(nest)
         groups = math.prod(shape[1:]) // (walk.columns if walk.column_dim else walk.rows)
@@ -81,9 +82,9 @@ def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
         if groups < get_num_threads() and (in_lines or size * abs(step) > _FAR_BYTES):
             # Too few lines to share: each thread takes them all, for a range of the indices.
             cuts = pairwise([k * size // ranges for k in range(ranges + 1)])
-            limits = b"".join([_limits(step, low, high - low, False) for low, high in cuts])
+            shares = b"".join([_share(step, low, high - low, False) for low, high in cuts])
             strides = (*[(*each, 0) for each in strides], (0,) * len(shape) + (4,))
             nest = Loops((*shape, ranges), strides, depth=1).packed()
-            start = words(head._replace(units=head.units * ranges)) + start[abi.SCRATCH_AT :]
+            start = words(head._replace(units=head.units * ranges)) + start[abi.BODY_AT :]
     launch = walker.launch(nest, start)
-    return lambda count, target, source, index: launch(count, target, source, index, limits)
+    return lambda count, target, source, index: launch(count, target, source, index, shares)

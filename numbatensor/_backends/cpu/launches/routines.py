@@ -5,46 +5,47 @@ from itertools import chain
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._jit.kernel import Kernel, address
+from ...._jit.kernel import Kernel
 from ...._planner.nest import words
 from ...._scalar import table
+from ...._scalar.library.arithmetic import select
 from ...._scalar.op import Op, TypedOp
 from ...._scalar.reductions import Form, TypedReduction
-from ...._scalar.rules import at_least_single
 from .. import abi
+from ..kernels import kernel
 
 Movers = Sequence[int]
 """For each operand, what brings its block into rows."""
 
 
 def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
-    if op is table.WHERE:
-        return Kernel("where", "where", (result.itemsize,))
-    return Kernel("elementwise", "table_loop", (op.name, *[of._name for of in (result, *inputs)]))
+    if op.function is select:
+        return kernel("where", "where", result.itemsize)
+    return kernel("elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)])
 
 
 def reduction_kernel(typed: TypedReduction) -> Kernel:
     name, form, of = typed.reduction.name, typed.reduction.form, typed.element
     if form is Form.NORMALISE:
-        return Kernel("softmax", form.value, (name, *[at_least_single(of)._name] * 2))
-    return Kernel("reductions", form.value, (name, of._name, typed.out._name))
+        return kernel("softmax", form.value, name, *[of._opmath._name] * 2)
+    return kernel("reductions", form.value, name, of._name, typed.out._name)
 
 
 def scatter_kernel(op: Op, of: dtype) -> Kernel:
     if op is table.COPY:
-        return Kernel("scatter", "scatter", (of.itemsize,))
-    return Kernel("scatter", "scatter_with", (op.name, of._name))
+        return kernel("scatter", "scatter", of.itemsize)
+    return kernel("scatter", "scatter_with", op.name, of._name)
 
 
 def _moving_kernel(mover: int, width: int) -> Kernel:
     if mover >= abi.MOVE_INTERLEAVE:
         name = "deinterleave" if mover >= abi.MOVE_DEINTERLEAVE else "interleave"
-        return Kernel("interleave", name, (width, mover % abi.MOVE_INTERLEAVE))
+        return kernel("interleave", name, width, mover % abi.MOVE_INTERLEAVE)
     if mover == abi.MOVE_MIRROR:
-        return Kernel("interleave", "mirror", (width, abi.RGB))
+        return kernel("interleave", "mirror", width, abi.RGB)
     if mover == abi.MOVE_TRANSPOSE:
-        return Kernel("transpose", "transpose_block", (width,))
-    return Kernel("strided_gather", "strided_gather", (width,))
+        return kernel("transpose", "transpose_block", width)
+    return kernel("strided_gather", "strided_gather", width)
 
 
 class Routine:
@@ -62,8 +63,8 @@ class Routine:
     def packed(self) -> bytes:
         """This is what loads the kernels."""
         steps = [
-            (*abi.Step(address(module, function, *constants), source, len(windows)), *windows)
-            for (module, function, constants), source, windows in self.steps
+            (*abi.Step(step.address, source, len(windows)), *windows)
+            for step, source, windows in self.steps
         ]
         body = words(chain(self.widths, *steps))
         return (
@@ -74,9 +75,9 @@ class Routine:
         self.widths.append(width)
         return len(self.widths) - 1
 
-    def add(self, kernel: Kernel, source: int, *windows: int) -> int:
+    def add(self, step: Kernel, source: int, *windows: int) -> int:
         """A step that writes to its first window. It prepares the operand `source`, if not 0."""
-        self.steps.append((kernel, source, windows))
+        self.steps.append((step, source, windows))
         return windows[0]
 
     def move(self, mover: int, source: int, target: int, window: int) -> int:
@@ -98,13 +99,13 @@ class Routine:
             windows.append(self.cast(window, stored, wanted, k))
         return windows
 
-    def output(self, kernel: Kernel, of: dtype, to: dtype, mover: int, *args: int) -> None:
-        """Run the kernel, and bring its rows of one dtype to the output, which has another."""
+    def output(self, step: Kernel, of: dtype, to: dtype, mover: int, *args: int) -> None:
+        """Run the step, and bring its rows of one dtype to the output, which has another."""
         target = self.buffer(to.itemsize) if mover else 0
         if of is to:
-            self.add(kernel, 0, target, *args)
+            self.add(step, 0, target, *args)
         else:
-            computed = self.add(kernel, 0, self.buffer(of.itemsize), *args)
+            computed = self.add(step, 0, self.buffer(of.itemsize), *args)
             self.add(loop_kernel(table.COPY, to, of), 0, target, computed)
         if mover:
             self.move(mover, 0, 0, target)
@@ -121,8 +122,8 @@ def elementwise(typed: TypedOp, movers: Movers) -> Routine:
     if typed.is_plain_copy:
         routine.move(movers[1], 0, 0, 1)
     else:
-        kernel, windows = loop_kernel(typed.op, result, *inputs), routine.inputs(typed, movers)
-        routine.output(kernel, result, typed.stored[0], movers[0], *windows)
+        step, windows = loop_kernel(typed.op, result, *inputs), routine.inputs(typed, movers)
+        routine.output(step, result, typed.stored[0], movers[0], *windows)
     return routine
 
 
@@ -132,18 +133,18 @@ def reducing(typed: TypedReduction, movers: Movers) -> Routine:
     windows = routine.inputs(prologue, movers)
     source, made = windows[0], to
     if not prologue.is_plain_copy:
-        kernel = loop_kernel(prologue.op, of, *prologue.signature.inputs)
-        source = routine.add(kernel, 0, routine.buffer(of.itemsize), *windows)
+        step = loop_kernel(prologue.op, of, *prologue.signature.inputs)
+        source = routine.add(step, 0, routine.buffer(of.itemsize), *windows)
     if reduction.form is Form.NORMALISE:
-        made = at_least_single(of)
+        made = of._opmath
         source = routine.cast(source, of, made)
     settings = range(len(prologue.stored), routine.operands)
     routine.output(reduction_kernel(typed), made, to, movers[0], source, state, phase, *settings)
     return routine
 
 
-def single(kernel: Kernel, operands: Sequence[int], *buffers: int) -> Routine:
+def single(step: Kernel, operands: Sequence[int], *buffers: int) -> Routine:
     """One step, on operands and buffers of these widths."""
     routine = Routine(operands)
-    routine.add(kernel, 0, *range(len(operands)), *map(routine.buffer, buffers))
+    routine.add(step, 0, *range(len(operands)), *map(routine.buffer, buffers))
     return routine

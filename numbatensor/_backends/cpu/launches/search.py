@@ -4,9 +4,10 @@ from functools import cache
 
 from ...._core.dtypes import dtype
 from ...interface import Launch
-from ..runtime.launcher import Program, address
+from ..kernels import kernel
+from ..runtime.launcher import simple
 
 
 @cache
 def searcher(of: dtype) -> Launch:
-    return Program(address("search", "search", of._name), (), traffic=128).completed()
+    return simple(kernel("search", "search", of._name), traffic=128)

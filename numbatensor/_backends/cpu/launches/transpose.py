@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from ...._core.arguments import Ints
 from ...._planner.nest import MAX_CHANNELS, Loops
 from ...interface import Launch
 from .. import abi
-from ..runtime.launcher import Program, address
+from ..kernels import kernel
+from ..runtime.launcher import launcher, program
 
 _SMALLEST_BYTES = 32 << 10
 """A smaller tensor does not repay the tables of offsets."""
@@ -51,12 +53,12 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
     line = -(-abi.LINE // element)
     aligned = all(dim.dst % abi.LINE == 0 for dim in down)
     if element == width:
-        grain, kernel = abi.LANE // width, address("transpose", "transpose_strip", width)
+        grain, strips = abi.LANE // width, kernel("transpose", "transpose_strip", width)
         if rows < max(grain, 2 * MAX_CHANNELS) or columns < max(line // 2, 2 * MAX_CHANNELS):
             return None
         tile = _tile_of_numbers(width, rows, nbytes, aligned)
     else:
-        grain, kernel = 1, address("transpose", "transpose_runs")
+        grain, strips = 1, kernel("transpose", "transpose_runs")
         aligned = aligned and element % abi.LINE == 0
         tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
     tile_across, tile_down = tile
@@ -66,9 +68,10 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         tile_across, tile_down = columns, tile_down + -tile_down % line
     strip = min(line, rows - rows % grain)
 
-    body = [kernel, element, columns, rows, tile_across, tile_down, strip, grain, line, aligned]
-    body += [_crowded([(d.size, d.src) for d in across], tile_across, ways=12) and element == width]
-    body += [_crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)]
+    packs = element == width and _crowded([(d.size, d.src) for d in across], tile_across, ways=12)
+    buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
+    sizes = element, columns, rows, tile_across, tile_down, strip, grain, line
+    body = list(abi.Transposition(strips.address, *sizes, aligned, packs, buffers))
     body += _listed([(dim.size, dim.src) for dim in across], abi.GROUP_WORDS)
     body += _listed([(dim.size, dim.dst) for dim in down], abi.GROUP_WORDS)
     batch = sorted(dims, key=lambda dim: abs(dim.src))
@@ -78,9 +81,11 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
     most = tile_across + 2 * line
     scratch = most * (abi.LINE + strip * element + 24) + 8 * (tile_down + 2 * strip) + 4 * abi.LINE
     tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
-    task = address("transpose", "transpose")
+    task = kernel("transpose", "transpose")
     # Scattered writes cost about double, so threads and streaming pay from half the usual size.
-    return Program(task, body, traffic=2 * traffic, scratch=scratch).completed(units=tiles)
+    return partial(
+        launcher(), program(task, body, traffic=2 * traffic, scratch=scratch, units=tiles)
+    )
 
 
 def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:

@@ -1,29 +1,26 @@
 """Programs for `kernels/walk.py`. All that Python knows of one holds no sizes."""
 
-import struct
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
 from ...._core.layout import CACHE_SIZE
-from ...._jit.kernel import Kernel, address, builtin
 from ...._planner.nest import Loops, Nest, words
 from ...._scalar.op import TypedOp
 from ...interface import Launch
 from .. import abi
-from ..runtime.launcher import launcher
+from ..kernels import kernel
+from ..runtime.launcher import launcher, program
 from . import routines
 from .routines import Movers, Routine
 
-FIXED_TAPS = 1, 2, 4
-"""Those of nearest, bilinear and bicubic resampling."""
 _FEW_OPERANDS = 6
 """With more, blocks are halved, so that two buffers for each still fit in the scratch memory."""
 
 
 class Walker(dict[bytes, bytes]):
-    """One sort of work, on any nest. `kernels/blocks.py` chooses the blocks and the movers, and
+    """One typed op, on any nest. `kernels/blocks.py` chooses the blocks and the movers, and
     this keeps the routine for each choice of movers."""
 
     __slots__ = ("choose", "demand", "launcher", "routine")
@@ -37,10 +34,10 @@ class Walker(dict[bytes, bytes]):
         traffic: int,
         index_traffic: int = 0,
     ) -> None:
-        plain, shape = routine([abi.MOVE_NOT] * len(movable)), "blocks"
-        shape = "lines" if method >= abi.REDUCING else shape
+        plain = routine([abi.MOVE_NOT] * len(movable))
+        shape = "lines" if method >= abi.REDUCING else "blocks"
         demand = abi.Demand(
-            task=address("walk", f"walk_{shape}"),
+            task=kernel("walk", f"walk_{shape}").address,
             method=method,
             operands=plain.operands,
             buffers=plain.buffers,
@@ -51,7 +48,7 @@ class Walker(dict[bytes, bytes]):
             index_traffic=index_traffic,
         )
         self.demand = words((*demand, *movable, *[0] * plain.operands))
-        self.choose, self.launcher = builtin("blocks", f"choose_{shape}"), launcher()
+        self.choose, self.launcher = kernel("blocks", f"choose_{shape}").builtin(), launcher()
         self.routine = routine
 
     def __missing__(self, movers: bytes) -> bytes:
@@ -71,11 +68,8 @@ def by_hand(task: str, routine: Routine, walk: abi.Walk, elements: int, traffic:
     buffer_bytes = elements * max(routine.widths) + abi.LINE - 1 & -abi.LINE
     windows_at = (routine.buffers + bool(walk.streaming)) * buffer_bytes
     scratch = windows_at + abi.WINDOW_BYTES * len(routine.widths) + abi.ODOMETER_BYTES
-    if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
-        raise AssertionError("more scratch memory than a worker has")
-    head = abi.Head(0, address("walk", task), traffic, scratch)
-    layout = abi.Scratch(routine.operands, buffer_bytes, windows_at)
-    return words((*head, *layout, *walk, *[0] * routine.operands)) + routine.packed()
+    body = *abi.Scratch(routine.operands, buffer_bytes, windows_at), *walk, *[0] * routine.operands
+    return program(kernel("walk", task), body, traffic=traffic, scratch=scratch) + routine.packed()
 
 
 @lru_cache(CACHE_SIZE)
@@ -107,24 +101,22 @@ def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
 @cache
 def gather(width: int, index_width: int, traffic: int = 0) -> Walker:
     """Its one step reads the source through an index."""
-    kernel = Kernel("strided_gather", "indexed_gather", (width, index_width))
-    routine = routines.single(kernel, (width, width, index_width, 1))
+    step = kernel("strided_gather", "indexed_gather", width, index_width)
+    routine = routines.single(step, (width, width, index_width, 1))
     traffics = (traffic, 0) if traffic else (2 * width, index_width)
     return Walker(abi.GATHERING, lambda _: routine, (), width, *traffics)
 
 
 @cache
 def _resampling(of: dtype, taps: int) -> Walker:
-    kernel = Kernel("resample", "resample", (of._name, taps if taps in FIXED_TAPS else 0))
-    routine = routines.single(kernel, (of.itemsize, of.itemsize, 8, 1), 8)  # a row of totals
+    step = kernel("resample", "resample", of._name, taps if taps in abi.FIXED_TAPS else 0)
+    routine = routines.single(step, (of.itemsize, of.itemsize, 8, 1), 8)  # a row of totals
     traffic = 4 * (taps + 1)  # it is bound by arithmetic, however narrow its elements
     return Walker(abi.RESAMPLING, lambda _: routine, (), max(of.itemsize, 4), traffic)
 
 
 def resample(of: dtype, nest: Nest, taps: int, step: int, shift: int) -> Launch:
     """A walk whose one step blends neighbours in the source, by a table of words."""
-    launch, settings = (
-        _resampling(of, taps).launch(nest),
-        struct.pack("3q", taps, step * of.itemsize, shift),
-    )
+    launch = _resampling(of, taps).launch(nest)
+    settings = words(abi.Taps(taps, step * of.itemsize, shift))
     return lambda count, out, source, entries: launch(count, out, source, entries, settings)

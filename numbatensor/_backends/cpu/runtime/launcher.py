@@ -2,21 +2,19 @@
 
 import ctypes
 import os
-import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, partial
 
 from ...._core import native, system
 from ...._core.arguments import integer
-from ...._jit.kernel import Kernel, address, builtin
+from ...._jit.kernel import Kernel
+from ...._planner.nest import words
 from ...interface import Launch
 from .. import abi
-
-LAUNCH, SERVE = Kernel("launch", "launch"), Kernel("pool", "serve")
+from ..kernels import kernel
 
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
-_WORD = struct.Struct("q").pack
 
 
 def _default_threads() -> int:
@@ -55,9 +53,9 @@ def set_num_threads(count: int, /) -> None:
 @cache
 def launcher() -> Launch:
     """`launcher()(program, count, *operands)`."""
-    _pool[abi.POOL_SERVE] = address(SERVE.module, SERVE.function)
+    _pool[abi.POOL_SERVE] = kernel("pool", "serve").address
     _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 2
-    return builtin(LAUNCH.module, LAUNCH.function, ctypes.addressof(_pool))
+    return kernel("launch", "launch").builtin(ctypes.addressof(_pool))
 
 
 def has_started() -> bool:
@@ -65,18 +63,15 @@ def has_started() -> bool:
     return bool(_pool[abi.POOL_SERVE])
 
 
-class Program:
-    """A task and the start of its description. Shapes, which change more often, complete it."""
+def program(
+    task: Kernel, body: Iterable[int] = (), *, traffic: int, scratch: int = 0, units: int = 0
+) -> bytes:
+    if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
+        raise AssertionError("more scratch memory than a worker has")
+    return words((*abi.Head(units, task.address, traffic, scratch), *body))
 
-    __slots__ = ("_launcher", "_start")
 
-    def __init__(self, task: int, body: Iterable[int], *, traffic: int, scratch: int = 0) -> None:
-        if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
-            raise AssertionError("more scratch memory than a worker has")
-        self._launcher = launcher()
-        self._start = b"".join(map(_WORD, (task, traffic, scratch, *body)))
-
-    def completed(self, rest: Sequence[int] = (), units: int = 0) -> Launch:
-        """The launch. Its threads share out `units` of work, or else the output's elements."""
-        words = _WORD(units) + self._start + struct.pack(f"{len(rest)}q", *rest)
-        return partial(self._launcher, words)
+@cache
+def simple(task: Kernel, traffic: int) -> Launch:
+    """The launch of a task whose program has no body."""
+    return partial(launcher(), program(task, traffic=traffic))

@@ -1,4 +1,4 @@
-"""Host memory: the three kinds of storage, and a bounded pool of large blocks.
+"""Host memory: the three sorts of storage, and a bounded pool of large blocks.
 
 Touching fresh pages costs several times more than copying into them, so a large block that is no
 longer used is kept for the next result of about its size. Freeing runs no Python code,

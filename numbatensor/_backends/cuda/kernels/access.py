@@ -1,6 +1,6 @@
 """Loads, stores and casts. Each is plain Python for the simulator, and IR for the compiler.
 
-`kind` is a constant: a dtype's name, or a width in bytes for a word that is only moved.
+`element` is a constant: a dtype's name, or a width in bytes for a word that is only moved.
 """
 
 import ctypes
@@ -27,8 +27,8 @@ device = register_jitable(error_model="numpy")
 _GLOBAL_MEMORY = 1
 
 
-def _memory(address: int, kind: str | int) -> Any:
-    width = kind if isinstance(kind, int) else dtypes.BY_NAME[kind].itemsize
+def _memory(address: int, element: str | int) -> Any:
+    width = element if isinstance(element, int) else dtypes.BY_NAME[element].itemsize
     if address % width:
         raise ValueError(f"a GPU would fault: {width} bytes at the misaligned address {address:#x}")
     return (ctypes.c_char * width).from_address(int(address))
@@ -50,22 +50,22 @@ def _as_bytes(value: Any, to: dtypes.dtype) -> bytes:
     return PACKERS[to](number)
 
 
-def load(address: int, kind: Any) -> Any:
-    if isinstance(kind, int):
-        return np.frombuffer(_memory(address, kind).raw, WORDS[kind].name)[0]
-    return _as_number(_memory(address, kind), dtypes.BY_NAME[kind])
+def load(address: int, element: Any) -> Any:
+    if isinstance(element, int):
+        return np.frombuffer(_memory(address, element).raw, WORDS[element].name)[0]
+    return _as_number(_memory(address, element), dtypes.BY_NAME[element])
 
 
-def store(address: int, kind: Any, value: Any) -> None:
-    if isinstance(kind, int):
-        _memory(address, kind).raw = np.asarray(value, WORDS[kind].name).tobytes()
+def store(address: int, element: Any, value: Any) -> None:
+    if isinstance(element, int):
+        _memory(address, element).raw = np.asarray(value, WORDS[element].name).tobytes()
     else:
-        _memory(address, kind).raw = _as_bytes(value, dtypes.BY_NAME[kind])
+        _memory(address, element).raw = _as_bytes(value, dtypes.BY_NAME[element])
 
 
-def cast(value: Any, kind: Any) -> Any:
+def cast(value: Any, element: Any) -> Any:
     """The value as it would be after storing it as this dtype and loading it again."""
-    return _as_number(_as_bytes(value, dtypes.BY_NAME[kind]), dtypes.BY_NAME[kind])
+    return _as_number(_as_bytes(value, dtypes.BY_NAME[element]), dtypes.BY_NAME[element])
 
 
 def _pointer(context: Any, builder: Any, address: Any, stored: Any) -> tuple[Any, int]:
@@ -78,9 +78,9 @@ def _pointer(context: Any, builder: Any, address: Any, stored: Any) -> tuple[Any
 
 
 @intrinsic(prefer_literal=True)
-def _load(_: Any, address: Any, kind: Any) -> Any:
-    of = dtypes.BY_NAME.get(kind.literal_value)
-    stored = stored_type(of) if of else WORDS[kind.literal_value]
+def _load(_: Any, address: Any, element: Any) -> Any:
+    of = dtypes.BY_NAME.get(element.literal_value)
+    stored = stored_type(of) if of else WORDS[element.literal_value]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer, alignment = _pointer(context, builder, args[0], stored)
@@ -91,13 +91,13 @@ def _load(_: Any, address: Any, kind: Any) -> Any:
             value = number._getvalue()
         return decode(builder, value, of) if of else value
 
-    return (value_type(of) if of else stored)(types.int64, kind), emit
+    return (value_type(of) if of else stored)(types.int64, element), emit
 
 
 @intrinsic(prefer_literal=True)
-def _store(_: Any, address: Any, kind: Any, value: Any) -> Any:
-    to, source = dtypes.BY_NAME.get(kind.literal_value), types.unliteral(value)
-    stored = stored_type(to) if to else WORDS[kind.literal_value]
+def _store(_: Any, address: Any, element: Any, value: Any) -> Any:
+    to, source = dtypes.BY_NAME.get(element.literal_value), types.unliteral(value)
+    stored = stored_type(to) if to else WORDS[element.literal_value]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer, alignment = _pointer(context, builder, args[0], stored)
@@ -110,29 +110,29 @@ def _store(_: Any, address: Any, kind: Any, value: Any) -> Any:
         builder.store(value, pointer, align=alignment)
         return context.get_dummy_value()
 
-    return types.void(types.int64, kind, source if to else stored), emit
+    return types.void(types.int64, element, source if to else stored), emit
 
 
 @intrinsic(prefer_literal=True)
-def _cast(_: Any, value: Any, kind: Any) -> Any:
-    to = dtypes.BY_NAME[kind.literal_value]
+def _cast(_: Any, value: Any, element: Any) -> Any:
+    to = dtypes.BY_NAME[element.literal_value]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return decode(builder, encode(context, builder, args[0], value, to), to)
 
-    return value_type(to)(value, kind), emit
+    return value_type(to)(value, element), emit
 
 
 @overload(load, prefer_literal=True, strict=False)
-def _compiled_load(address: Any, kind: Any) -> Any:
-    return lambda address, kind: _load(address, kind)
+def _compiled_load(address: Any, element: Any) -> Any:
+    return lambda address, element: _load(address, element)
 
 
 @overload(store, prefer_literal=True, strict=False)
-def _compiled_store(address: Any, kind: Any, value: Any) -> Any:
-    return lambda address, kind, value: _store(address, kind, value)
+def _compiled_store(address: Any, element: Any, value: Any) -> Any:
+    return lambda address, element, value: _store(address, element, value)
 
 
 @overload(cast, prefer_literal=True, strict=False)
-def _compiled_cast(value: Any, kind: Any) -> Any:
-    return lambda value, kind: _cast(value, kind)
+def _compiled_cast(value: Any, element: Any) -> Any:
+    return lambda value, element: _cast(value, element)

@@ -1,7 +1,10 @@
 """The `cat` kernel: one launch, however many inputs there are."""
 
+from itertools import product
 from typing import Any
 
+from ...._jit.registry import WORDS, registered
+from ..launches.sweeps import NARROW
 from .access import cuda, device, load
 from .indexing import Int, indexing, sweeping
 
@@ -9,6 +12,7 @@ _ENTRY = 24
 """Bytes for each input in the table: the column where it starts, its address, and its row step."""
 
 
+@registered(lambda wanted: product(WORDS, [NARROW]), ops=["cat"])
 def cat(word: int, mode: str) -> Any:
     """Threads share out the output's words, and each looks up which input its word is from."""
     split = indexing(mode).split

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from ...._jit.registry import WORDS, registered
 from .access import cuda, load, store
 from .indexing import Int
 
 
+@registered(lambda wanted: zip(WORDS))
 def contiguous_copy(word: int) -> Any:
     """For addresses that are a multiple of `word` bytes apart: 16 for any two new tensors."""
 

@@ -3,11 +3,23 @@
 from typing import Any
 
 from ...._jit.codegen.scalars import compilable
-from ...._scalar import table  # noqa: F401 (it fills the op table)
+from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.graph import Node, single
 from ...._scalar.library.arithmetic import identity
+from ..launches.elementwise import map_kernel
+from ..launches.sweeps import FLAT, NARROW
 from .access import cast, cuda, device, load
 from .indexing import Int, indexing, sweeping
+
+
+def variants(function: str) -> Variants:
+    """Of the kernels that the wanted ops lead to, those of one function."""
+
+    def constants(wanted: Wanted) -> list[Any]:
+        found = [map_kernel(typed, mode) for typed in wanted.typed_ops() for mode in (FLAT, NARROW)]
+        return [each.constants for each in found if each.function == function]
+
+    return constants
 
 
 def _casting(stored: str, computed: str) -> Any:
@@ -84,6 +96,7 @@ def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
     return evaluate
 
 
+@registered(variants("table_op"))
 def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
     evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
     _, _, unravel, address = indexing(mode)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 
-from ..launches import FLAT, NARROW, PER_THREAD, RANK
+from ..launches.sweeps import FLAT, NARROW, PER_THREAD, RANK
 from .access import device, store
 
 Int: Any = types.int64
@@ -74,7 +74,7 @@ def indexing(name: str) -> Indexing:
     )
 
 
-def sweeping(fetch: Callable[..., Any], kind: str | int) -> Callable[..., None]:
+def sweeping(fetch: Callable[..., Any], element: str | int) -> Callable[..., None]:
     """A thread's share of a kernel: it stores what `fetch(index, *args)` gives, where that says.
 
     Neighbouring threads take neighbouring elements, so their accesses coalesce.
@@ -88,14 +88,14 @@ def sweeping(fetch: Callable[..., Any], kind: str | int) -> Callable[..., None]:
             j, k, m = i + threads, i + 2 * threads, i + 3 * threads
             if m < count:
                 a, b, c, d = fetch(i, *args), fetch(j, *args), fetch(k, *args), fetch(m, *args)
-                store(a[0], kind, a[1])
-                store(b[0], kind, b[1])
-                store(c[0], kind, c[1])
-                store(d[0], kind, d[1])
+                store(a[0], element, a[1])
+                store(b[0], element, b[1])
+                store(c[0], element, c[1])
+                store(d[0], element, d[1])
                 i = m + threads
             else:
                 a = fetch(i, *args)
-                store(a[0], kind, a[1])
+                store(a[0], element, a[1])
                 i += threads
 
     return sweep

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from ...._jit.registry import registered
 from .access import cuda, device, load, store
 from .indexing import Int
 
 
+@registered(ops=["where"])
 def count_true() -> Any:
     @cuda.jit
     def count_true(counts: Int, mask: Int, count: Int, length: Int) -> None:
@@ -18,6 +20,7 @@ def count_true() -> Any:
     return count_true
 
 
+@registered(lambda wanted: zip((0, *wanted.widths())), ops=["where"])
 def select_true(width: int) -> Any:
     """Pick the source's elements of this width; or, if it is 0, their positions."""
     size = width or 8

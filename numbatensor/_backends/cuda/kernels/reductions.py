@@ -10,10 +10,12 @@ from typing import Any
 from numba import types
 
 from ...._core import dtypes
-from ...._core.layout import MAX_INT64
+from ...._jit.codegen.scalars import accumulator
+from ...._jit.registry import Variants, registered
 from ...._scalar.library.arithmetic import is_finite
-from ...._scalar.reductions import REDUCTIONS, Form
-from ...cpu.abi import STATE_BYTES
+from ...._scalar.reductions import REDUCTIONS, STATE_BYTES, Form
+from ..launches.reductions import reduction_kernel
+from ..launches.sweeps import NARROW
 from .access import cast, cuda, device, load, store
 from .elementwise import evaluating
 from .indexing import Int, indexing
@@ -24,22 +26,21 @@ them; whether those threads are neighbours; the address of the states to read, a
 _EXTRA = STATE_BYTES // 2
 
 
+def _variants(*forms: Form) -> Variants:
+    return lambda wanted: [
+        reduction_kernel(each, NARROW).constants for each in wanted.reductions(*forms)
+    ]
+
+
+@registered(_variants(Form.REDUCE, Form.LOCATE))
 def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
-    """`in_memory` starts with the dtype of the fold's output. It locates, if that is its form."""
-    reduction, element, (out, *stored) = (
-        REDUCTIONS[name],
-        signature.split("-")[0],
-        in_memory.split("-"),
-    )
-    of, locating, last = dtypes.BY_NAME[element], reduction.form is Form.LOCATE, len(stored) + 1
-    state, combine, conclude = reduction.state(of), reduction.combine, reduction.conclusion(of)
-    extra = dtypes.int64 if locating else state
-    wide, extra_kind, compensated = state._name, extra._name, reduction.paired(of) is not None
-    identity = state._numpy.type(reduction.identity(of))
-    no_extra = extra._numpy.type(MAX_INT64 if locating else 0)
-    join = reduction.paired(of) or device(
-        lambda value, extra, other, _: (combine(value, other), extra)
-    )
+    """`in_memory` starts with the dtype of the output. It locates, if that is the row's form."""
+    element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
+    rule = accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
+    locating, last = REDUCTIONS[name].form is Form.LOCATE, len(stored) + 1
+    wide, extra_type = rule.state._name, (rule.extra or rule.state)._name
+    identity, no_extra, compensated = rule.identity, rule.no_extra, rule.extra is not None
+    lift, join, finish = rule.lift, rule.paired_join, rule.finish
     evaluate = evaluating(op, mode, signature, in_memory)
     _, split, unravel, address = indexing(mode)
     Shape, Operands = indexing(mode).parameters(last + 1 + locating)
@@ -57,10 +58,10 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
     def store_total(operands: Any, position: Any, total: Any, lost: Any) -> None:
         total = cast(total + lost, wide) if compensated and is_finite(lost) else total
         divisor, root = load(operands[last][0], "float64"), load(operands[last][0] + 8, "float64")
-        store(address(operands[0], position), out, conclude(total, divisor, root))
+        store(address(operands[0], position), out, finish(total, divisor, root))
 
     extra_at = index_at if locating else device(lambda operands, position: no_extra)
-    finish = store_place if locating else store_total
+    store_result = store_place if locating else store_total
 
     @cuda.jit
     def reduce(shape: Shape, operands: Operands, this: Pass) -> None:
@@ -74,32 +75,29 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
             while item < items:
                 if source:
                     at = source + (line * items + item) * STATE_BYTES
-                    other, other_extra = load(at, wide), load(at + _EXTRA, extra_kind)
+                    other, other_extra = load(at, wide), load(at + _EXTRA, extra_type)
                 else:
                     position = unravel(line * length + item, shape)
-                    other = cast(evaluate(operands, position), wide)
+                    other = lift(cast(evaluate(operands, position), wide))
                     other_extra = extra_at(operands, position)
                 value, extra = join(value, extra, other, other_extra)
                 item += parts
             if target:
                 store(target + (line * parts + part) * STATE_BYTES, wide, value)
-                store(target + (line * parts + part) * STATE_BYTES + _EXTRA, extra_kind, extra)
+                store(target + (line * parts + part) * STATE_BYTES + _EXTRA, extra_type, extra)
             else:
-                finish(operands, unravel(line * length, shape), value, extra)
+                store_result(operands, unravel(line * length, shape), value, extra)
             thread += cuda.gridsize(1)
 
     return reduce
 
 
+@registered(_variants(Form.SCAN))
 def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
     """A thread takes a whole line."""
-    reduction, element, (out, *stored) = (
-        REDUCTIONS[name],
-        signature.split("-")[0],
-        in_memory.split("-"),
-    )
-    state, combine = reduction.state(dtypes.BY_NAME[element]), reduction.combine
-    wide, identity = state._name, state._numpy.type(reduction.identity(state))
+    element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
+    rule = accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
+    wide, identity, step = rule.state._name, rule.identity, rule.step
     evaluate = evaluating(op, mode, signature, in_memory)
     _, _, unravel, address = indexing(mode)
     Shape, Operands = indexing(mode).parameters(len(stored) + 1)
@@ -111,7 +109,7 @@ def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
             total = identity
             for item in range(length):
                 position = unravel(line * length + item, shape)
-                total = combine(total, cast(evaluate(operands, position), wide))
+                total = step(total, cast(evaluate(operands, position), wide))
                 store(address(operands[0], position), out, total)
             line += cuda.gridsize(1)
 

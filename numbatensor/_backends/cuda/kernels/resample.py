@@ -1,17 +1,20 @@
 """Resampling: each element of the output is a weighted sum of neighbours in the source."""
 
+from itertools import product
 from typing import Any
 
 from ...._core import dtypes
+from ...._jit.registry import registered
 from ...._scalar.library.parts import to_byte, to_float
-from ...._scalar.rules import at_least_single
+from ..launches.sweeps import NARROW
 from .access import cast, cuda, device, load
 from .indexing import Int, indexing, sweeping
 
 
+@registered(lambda wanted: product(wanted.resampled(), [NARROW]), ops=["interpolate"])
 def resample(element: str, mode: str) -> Any:
     of = dtypes.BY_NAME[element]
-    exact = dtypes.int32 if of is dtypes.uint8 else at_least_single(of)
+    exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
     number, width, finish = exact._name, exact.itemsize, to_byte if of is dtypes.uint8 else to_float
     _, _, unravel, address = indexing(mode)
     Shape, Operands = indexing(mode).parameters(3)

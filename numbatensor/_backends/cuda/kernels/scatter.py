@@ -1,14 +1,19 @@
 """Scatter. The first dimension is the indexed one, and the indices have been checked."""
 
+from itertools import product
 from typing import Any
 
 from ...._core import dtypes
+from ...._jit.codegen.scalars import compilable
+from ...._jit.registry import registered
 from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
+from ..launches.sweeps import NARROW
 from .access import cuda, device, load, store
 from .indexing import Int, indexing, sweeping
 
 
+@registered(lambda wanted: product(wanted.widths(), [NARROW]), ops=["scatter"])
 def scatter(width: int, mode: str) -> Any:
     """Overwrite elements. Of several for one place, any may stay."""
     _, _, unravel, address = indexing(mode)
@@ -29,10 +34,11 @@ def scatter(width: int, mode: str) -> Any:
     return scatter
 
 
+@registered(lambda wanted: product(["add"], wanted.summed(), [NARROW]), ops=["scatter"])
 def scatter_with(op: str, element: str, mode: str) -> Any:
     """Combine elements with those already there. One thread takes all that can meet, in order."""
     of = dtypes.BY_NAME[element]
-    function = OPS[op].function_for(Signature(of, (of, of)))
+    function = compilable(OPS[op].function_for(Signature(of, (of, of))))
     _, _, unravel, address = indexing(mode)
     Shape, Operands = indexing(mode).parameters(3)
 

@@ -1,13 +1,17 @@
 """Strided gather: kernels that collect elements by their strides, or by an index tensor."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from ...._jit.registry import registered
+from ..launches.sweeps import FLAT, NARROW
 from .access import cuda, device, load, store
 from .indexing import Int, indexing, sweeping
 
 
+@registered(lambda wanted: product(wanted.widths(), (FLAT, NARROW)))
 def strided_gather(width: int, mode: str) -> Any:
     """Copy between any two sets of strides."""
     _, _, unravel, address = indexing(mode)
@@ -27,6 +31,7 @@ def strided_gather(width: int, mode: str) -> Any:
     return strided_gather
 
 
+@registered(lambda wanted: product(wanted.widths(), (4, 8), [NARROW]), ops=["gather"])
 def indexed_gather(width: int, index_width: int, mode: str) -> Any:
     """Like `strided_gather`, but an index gives the position along one dimension of the source.
 

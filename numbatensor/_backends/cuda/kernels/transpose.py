@@ -5,13 +5,17 @@ the output's, so both sides coalesce. Padding each row of the tile puts a column
 different banks.
 """
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numba import types
 
 from ...._jit.codegen.machine import WORDS
-from ..launches import tile_side
+from ...._jit.registry import registered
+from ..launches.elementwise import tile_side
+from ..launches.sweeps import NARROW
+from ..runtime.driver import Driver
 from .access import cuda, load, store
 from .indexing import Int, indexing
 
@@ -19,6 +23,7 @@ Matrix: Any = types.UniTuple(Int, 4)
 _BANK = 4
 
 
+@registered(lambda wanted: product(wanted.widths(), [Driver.threads], [NARROW]))
 def transpose(width: int, threads: int, mode: str) -> Any:
     """The shape and strides are those of the tiles; `matrix` is the two tiled dimensions."""
     _, _, unravel, address = indexing(mode)

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from ...._jit.registry import registered
 from .access import cuda, device, load
+from .elementwise import variants
 from .indexing import Int, indexing, sweeping
 
 
+@registered(variants("where"))
 def where(width: int, mode: str) -> Any:
     """Select by a mask."""
     _, _, unravel, address = indexing(mode)

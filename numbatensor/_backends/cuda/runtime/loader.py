@@ -1,6 +1,5 @@
 """From a kernel's name to a launchable kernel: compiled once, then loaded from the disk cache."""
 
-import importlib
 import inspect
 import pickle
 from contextlib import suppress
@@ -9,7 +8,7 @@ from importlib import metadata
 from typing import Any
 
 from ...._jit import cache as disk
-from ...._jit import guard
+from ...._jit import guard, registry
 from ...._jit.kernel import Kernel
 from . import toolkit
 from .driver import Driver
@@ -17,8 +16,7 @@ from .driver import Driver
 
 def build(kernel: Kernel) -> tuple[Any, tuple[Any, ...]]:
     """The `cuda.jit` function, not yet compiled, and the types of its arguments."""
-    module = importlib.import_module(f"..kernels.{kernel.module}", __package__)
-    function = getattr(module, kernel.function)(*kernel.constants)
+    function = registry.definition(kernel)(*kernel.constants)
     parameters = inspect.signature(function.py_func).parameters.values()
     return function, tuple(parameter.annotation for parameter in parameters)
 

@@ -1,0 +1,33 @@
+"""Programs for `kernels/cat.py`."""
+
+import struct
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+
+from ...._core.layout import CACHE_SIZE
+from ...._planner.nest import MAX_CHANNELS
+from ...interface import Launch
+from .. import abi
+from ..kernels import kernel
+from ..runtime.launcher import launcher, program
+
+_MANY_ROWS = 4096
+"""Fewer do not repay the search for a special kernel."""
+_ONE_WORD = {1}, {2}, {4}, {8}
+
+
+def cat(width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
+    inputs, interleave = len(pieces), 0
+    if rows >= _MANY_ROWS and 1 < inputs <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
+        interleave = kernel("interleave", "interleave_inputs", pieces[0], inputs).address
+    launch, pack, start = _template(width, interleave, inputs)
+    return partial(launch, pack(start, *pieces, *steps))
+
+
+@lru_cache(CACHE_SIZE)
+def _template(
+    width: int, interleave: int, inputs: int
+) -> tuple[Launch, Callable[..., bytes], bytes]:
+    body = abi.Cat(width, interleave, inputs)
+    start = program(kernel("cat", "cat"), body, traffic=2 * width, scratch=abi.CAT_BUFFER_BYTES)
+    return launcher(), struct.Struct(f"{len(start)}s{2 * inputs}q").pack, start

@@ -1,0 +1,1 @@
+"""From a loop nest to a kernel and its arguments."""
