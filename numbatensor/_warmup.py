@@ -94,9 +94,8 @@ def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
 def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
     """The kernels by their names in the cache, and the module and arguments of their compiler."""
     if place.type == "cpu":
-        return {each.symbol: each for each in kernels("cpu", groups)}, [
-            f"{__package__}._jit.worker"
-        ]
+        named = {each.symbol: each for each in kernels("cpu", groups)}
+        return named, [f"{__package__}._jit.worker"]
 
     from ._backends.cuda import backend
     from ._backends.cuda.runtime import loader, toolkit

@@ -66,9 +66,8 @@ def examine(function: Any, inputs: Sequence[dtype]) -> tuple[Category, bool]:
     classes = numba.types.Boolean, numba.types.Integer, numba.types.Float, numba.types.Complex
     for category, of in zip(Category, classes):
         if isinstance(result, of):
-            return category, bool(
-                _runtime_calls(llvm.parse_assembly(compiled.inspect_llvm(signature)))
-            )
+            code = llvm.parse_assembly(compiled.inspect_llvm(signature))
+            return category, bool(_runtime_calls(code))
     raise TypeError(f"it must return one number, and returns {result}")
 
 

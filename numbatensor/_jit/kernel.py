@@ -39,28 +39,20 @@ class Kernel(NamedTuple):
         return all(OPS[each].cacheable for each in self.constants if each in OPS)
 
     @property
+    @cache  # noqa: B019 (code is never unloaded)
     def address(self) -> int:
         """Of its machine code for the CPU."""
-        return _address(self)
+        with guard.undisturbed():
+            from . import loader  # LLVM takes 0.1 s to import, and views never need it
 
+            return loader.address(self)
+
+    @cache  # noqa: B019
     def builtin(self, first: object = None) -> Callable[..., Any]:
         """A kernel of CPython's fast calling convention, `(first, args, nargs)`, as a function."""
-        return _builtin(self, first)
+        return native.builtin(self.function.encode(), self.address, native.FAST_CALL, first)
 
 
 def in_package(package: str) -> Callable[..., Kernel]:
     """`kernel(module, function, *constants)`, which names a kernel without importing it."""
     return lambda module, function, *constants: Kernel(f"{package}.{module}", function, constants)
-
-
-@cache
-def _address(kernel: Kernel) -> int:
-    with guard.undisturbed():
-        from . import loader  # LLVM takes 0.1 s to import, and views never need it
-
-        return loader.address(kernel)
-
-
-@cache
-def _builtin(kernel: Kernel, first: object) -> Callable[..., Any]:
-    return native.builtin(kernel.function.encode(), kernel.address, native.FAST_CALL, first)

@@ -11,7 +11,7 @@
 from numba import njit
 
 from .._jit.codegen import cpython
-from .._jit.codegen.machine import KERNEL, Words, address_of, store_fields, words
+from .._jit.codegen.machine import KERNEL, Words, address_of, helper, store_fields, words
 from .._jit.registry import registered
 from .nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
 
@@ -45,7 +45,7 @@ def _read(names: int, shape: int, operand: int, column: Words, pitch: int) -> No
         column[dim * pitch] = stride
 
 
-@njit(**KERNEL)
+@helper
 def _bring(table: Words, pitch: int, dim: int, to: int) -> None:
     """Move a row forward. Those that it passes keep their order."""
     for k in range((dim + 1) * pitch - 1, (to + 1) * pitch - 1, -1):

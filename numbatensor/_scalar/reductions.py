@@ -94,10 +94,9 @@ class TypedReduction(NamedTuple):
     @property
     def widths(self) -> list[int]:
         """Of every operand."""
-        after = {Form.REDUCE: [8], Form.LOCATE: [self.element.itemsize, 1]}.get(
-            self.reduction.form, []
-        )
-        return [of.itemsize for of in (self.out, *self.prologue.stored[1:])] + after
+        after = {Form.REDUCE: [8], Form.LOCATE: [self.element.itemsize, 1]}
+        stored = self.out, *self.prologue.stored[1:]
+        return [of.itemsize for of in stored] + after.get(self.reduction.form, [])
 
 
 def _is_exact(of: dtype) -> bool:

@@ -188,11 +188,8 @@ def _extreme(function: Scalar, comparison: str, name: str) -> None:
             compare = builder.icmp_signed if of.signed else builder.icmp_unsigned
             return builder.select(compare(comparison, a, b), a, b)
         if on_gpu(builder):
-            ahead, is_nan = (
-                builder.fcmp_ordered(comparison, a, b),
-                builder.fcmp_unordered("!=", a, a),
-            )
-            return builder.select(builder.or_(ahead, is_nan), a, b)
+            ahead = builder.fcmp_ordered(comparison, a, b)
+            return builder.select(builder.or_(ahead, builder.fcmp_unordered("!=", a, a)), a, b)
         return _native(builder, name, a, b)
 
 

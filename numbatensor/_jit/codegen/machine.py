@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from llvmlite import ir
 from numba import types
 from numba.core.datamodel import models
-from numba.extending import intrinsic, lower_builtin, register_model
+from numba.extending import intrinsic, lower_builtin, register_jitable, register_model
 
 KERNEL = {
     "error_model": "numpy",
@@ -16,6 +16,8 @@ KERNEL = {
     "no_cfunc_wrapper": True,
 }
 """Options for `njit`: kernels raise nothing, allocate nothing and are not called from Python."""
+helper = register_jitable(**KERNEL)
+"""For a callee with no `Constant`. `njit` would compile it anew for each literal argument."""
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
@@ -95,10 +97,8 @@ def _pointer_cast(pointer_type: Any, *other_args: Any) -> Any:
 
 
 @intrinsic(prefer_literal=True)
-def elements(_: Any, address: Any, of: Any) -> Any:
-    """The elements at an address; `of` is their width in bytes, or their Numba type."""
-    literal = isinstance(of, types.IntegerLiteral)
-    return _pointer_cast(Elements(WORDS[of.literal_value] if literal else of.dtype), of)
+def elements(_: Any, address: Any, width: Any) -> Any:
+    return _pointer_cast(Elements(WORDS[width.literal_value]), width)
 
 
 @intrinsic
@@ -166,8 +166,7 @@ def call_llvm(builder: Any, name: str, result: Any, *args: Any) -> Any:
 
 def _atomic(result: Any, operands: int, operation: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        value = operation(builder, builder.gep(args[0], [args[1]]), *args[2:])
-        return context.get_dummy_value() if result is types.void else value
+        return operation(builder, builder.gep(args[0], [args[1]]), *args[2:])
 
     return result(NUMBA_TYPES[Words], *[types.int64] * (1 + operands)), emit
 

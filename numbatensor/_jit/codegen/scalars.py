@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from numba import types
 from numba.core import cgutils
@@ -44,37 +44,20 @@ for _module in (arithmetic, complexes, exponential, parts, trigonometric):
         compilable(_function)
 
 
-class Accumulator(NamedTuple):
+class Accumulator:
     """A reduction's row for one dtype of elements, as kernels use it."""
 
-    state: dtype
-    extra: dtype | None
-    identity: Any
-    no_extra: Any
-    lift: Scalar
-    """From one element to its state."""
-    step: Scalar
-    join: Scalar
-    paired_join: Scalar
-    """Without an extra, it passes on the first."""
-    finish: Scalar
-
-
-def accumulator(row: Reduction, of: dtype) -> Accumulator:
-    state, paired, locates = row.state(of), row.paired_join(of), row.form is Form.LOCATE
-    extra, identity = int64 if locates else state, state._numpy.type(row.identity(of))
-    step, join = compilable(row.step), compilable(row.join)
-    return Accumulator(
-        state=state,
-        extra=extra if paired else None,
-        identity=identity,
-        no_extra=extra._numpy.type(MAX_INT64 if locates else 0),
-        lift=arithmetic.identity if step is join else inlined(lambda x: step(identity, x)),
-        step=step,
-        join=join,
-        paired_join=compilable(paired or (lambda a, extra, b, _: (join(b, a), extra))),
-        finish=compilable(row.finish(of)),
-    )
+    def __init__(self, row: Reduction, of: dtype) -> None:
+        paired, locates = row.paired_join(of), row.form is Form.LOCATE
+        self.state, self.has_extra = row.state(of), paired is not None
+        self.extra = int64 if locates else self.state
+        self.identity = identity = self.state._numpy.type(row.identity(of))
+        self.no_extra = self.extra._numpy.type(MAX_INT64 if locates else 0)
+        self.step, self.join = step, join = compilable(row.step), compilable(row.join)
+        self.paired_join = compilable(paired or (lambda a, extra, b, _: (join(b, a), extra)))
+        self.lift = arithmetic.identity if step is join else inlined(lambda x: step(identity, x))
+        """From one element to its state."""
+        self.finish = compilable(row.finish(of))
 
 
 def emit_call(
@@ -100,20 +83,19 @@ def emit_graph(
     Every node's result is rounded to its dtype, so a graph gives what its ops give one by one.
     """
     values, dtypes, applies = list(inputs), list(graph.inputs), cgutils.true_bit
+
+    def cast(arg: int, to: dtype) -> Any:
+        if dtypes[arg] is to:
+            return values[arg]
+        stored = encode(context, builder, values[arg], value_type(dtypes[arg]), to)
+        return decode(builder, stored, to)
+
     for op, signature, args in graph.nodes:
-        operands = [
-            values[arg]
-            if dtypes[arg] is to
-            else decode(
-                builder, encode(context, builder, values[arg], value_type(dtypes[arg]), to), to
-            )
-            for arg, to in zip(args, signature.inputs)
-        ]
+        operands = [cast(arg, to) for arg, to in zip(args, signature.inputs)]
         of, function = list(map(value_type, signature.inputs)), op.function_for(signature)
         if shortcuts and (shortcut := op.shortcut_for(signature)):
-            here = context.cast(
-                builder, *emit_call(context, builder, shortcut.applies, operands, of), types.boolean
-            )
+            test = emit_call(context, builder, shortcut.applies, operands, of)
+            here = context.cast(builder, *test, types.boolean)
             applies, function = builder.and_(applies, here), shortcut.function
         result = emit_call(context, builder, function, operands, of)
         stored = encode(context, builder, *result, signature.result)

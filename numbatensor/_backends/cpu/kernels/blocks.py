@@ -7,7 +7,7 @@ its `Walk`, and a mover for each operand. They give no bytes if the scratch memo
 from numba import njit
 
 from ...._jit.codegen import cpython
-from ...._jit.codegen.machine import KERNEL, Words, fields, store_fields, words
+from ...._jit.codegen.machine import KERNEL, Words, fields, helper, store_fields, words
 from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES
@@ -95,7 +95,7 @@ def _arguments(args: Words) -> tuple[Demand, Words, Header, Words]:
     return fields(Demand, demand), widths, fields(Header, nest), table
 
 
-@njit(forceinline=True, **KERNEL)
+@helper
 def _blocks(size: int, length: int) -> int:
     return (size + length - 1) // length
 

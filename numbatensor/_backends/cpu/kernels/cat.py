@@ -7,7 +7,7 @@ that the band stays in the cache while the inputs take their turns.
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, call, fields, words
+from ...._jit.codegen.machine import KERNEL, call, fields, helper, words
 from ...._jit.registry import registered
 from ..abi import BODY_AT, CAT_BUFFER_BYTES, OPERANDS_AT, PIECES_AT, Cat, Job
 from .contiguous_copy import copy_rows, stream_bytes
@@ -19,7 +19,7 @@ _FEWEST_ROWS = 16
 """In a band of short pieces, so that a turn reads whole lines of its input."""
 
 
-@njit(**KERNEL)
+@helper
 def _copy_pieces(
     job: int, dst: int, row_bytes: int, row: int, rows: int, left: int, right: int, stream: bool
 ) -> None:

@@ -2,17 +2,8 @@
 
 from numba import njit
 
-from ...._jit.codegen import cpython
-from ...._jit.codegen.machine import (
-    KERNEL,
-    Words,
-    atomic_swap,
-    call,
-    fields,
-    finish_streaming,
-    store_fields,
-    words,
-)
+from ...._jit.codegen import cpython, machine
+from ...._jit.codegen.machine import KERNEL, Words, call, fields, store_fields, words
 from ...._jit.registry import registered
 from ..abi import LINE, OPERANDS_AT, POOL_STREAM_ABOVE, POOL_TAKEN, POOL_THREADS, Head, Job
 from .pool import hire, share
@@ -32,16 +23,16 @@ def _run_large(pool: Words, job: int, traffic: int, scratch: int) -> int:
     threads = pool[POOL_THREADS]
     each = min(traffic // (threads * _EXTRA_PART_TRAFFIC) + 1, _PARTS_PER_THREAD)
     parts = min(traffic // _PART_TRAFFIC, threads * each)
-    shared = threads > 1 and not atomic_swap(pool, POOL_TAKEN, 1)
+    shared = threads > 1 and not machine.atomic_swap(pool, POOL_TAKEN, 1)
     if shared:
         hire(pool)
     state = cpython.release_gil()
     if shared:
         failed = share(pool, job, parts, scratch)
-        atomic_swap(pool, POOL_TAKEN, 0)
+        machine.atomic_swap(pool, POOL_TAKEN, 0)
     else:
         failed = call(fields(Head, program).task, job, 0, units, scratch)
-        finish_streaming()
+        machine.finish_streaming()
     cpython.acquire_gil(state)
     return failed
 

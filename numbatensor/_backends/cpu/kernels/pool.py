@@ -8,21 +8,8 @@ job, in case another follows, and then sleep on a lock.
 
 from numba import njit
 
-from ...._jit.codegen import cpython
-from ...._jit.codegen.machine import (
-    KERNEL,
-    Words,
-    address_of,
-    atomic_add,
-    atomic_load,
-    atomic_replace,
-    atomic_swap,
-    call,
-    fields,
-    finish_streaming,
-    pause,
-    words,
-)
+from ...._jit.codegen import cpython, machine
+from ...._jit.codegen.machine import KERNEL, Words, address_of, call, fields, words
 from ...._jit.registry import registered
 from .. import abi
 from ..abi import LINE, MAX_SCRATCH, Head, Job
@@ -37,28 +24,24 @@ _SPINS = 8000
 @njit(**KERNEL)
 def _do_one_part(pool: Words, scratch: int, from_front: int) -> bool:
     """Claim a part and run it. False if there was none left."""
-    unclaimed = atomic_load(pool, abi.POOL_UNCLAIMED)
+    unclaimed = machine.atomic_load(pool, abi.POOL_UNCLAIMED)
     first, end = unclaimed >> 32, unclaimed & 0xFFFFFFFF
     if first == end:
         return False
-    if atomic_replace(
-        pool, abi.POOL_UNCLAIMED, unclaimed, unclaimed + (1 << 32 if from_front else -1)
-    ):
+    rest = unclaimed + (1 << 32 if from_front else -1)
+    if machine.atomic_replace(pool, abi.POOL_UNCLAIMED, unclaimed, rest):
         # The job cannot end, or change, until this part is done.
-        job, parts, part = (
-            pool[abi.POOL_JOB],
-            pool[abi.POOL_PARTS],
-            first if from_front else end - 1,
-        )
-        head, units = fields(Head, fields(Job, job).program), fields(Job, job).units
+        job, parts = pool[abi.POOL_JOB], pool[abi.POOL_PARTS]
+        (program, units, _), part = fields(Job, job), first if from_front else end - 1
+        head = fields(Head, program)
         grain = 1 if head.units else LINE  # so that threads never share a cache line
         grains = (units + grain - 1) // grain
         start = part * grains // parts * grain
         stop = min((part + 1) * grains // parts * grain, units)
         if start < stop and call(head.task, job, start, stop, scratch):
-            atomic_swap(pool, abi.POOL_FAILED, 1)
-        finish_streaming()
-        atomic_add(pool, abi.POOL_DONE, 1)
+            machine.atomic_swap(pool, abi.POOL_FAILED, 1)
+        machine.finish_streaming()
+        machine.atomic_add(pool, abi.POOL_DONE, 1)
     return True
 
 
@@ -70,10 +53,10 @@ def serve(worker: Words) -> int:
     scratch = address_of(worker, 0) + 2 * LINE & -LINE
     while True:
         idle = 0
-        while idle < _SPINS and worker[RANK] < atomic_load(pool, abi.POOL_THREADS):
+        while idle < _SPINS and worker[RANK] < machine.atomic_load(pool, abi.POOL_THREADS):
             idle = 0 if _do_one_part(pool, scratch, 0) else idle + 1
-            pause()
-        atomic_swap(worker, ASLEEP, 1)
+            machine.pause()
+        machine.atomic_swap(worker, ASLEEP, 1)
         cpython.lock(worker[LOCK], 1)
 
 
@@ -99,24 +82,20 @@ def hire(pool: Words) -> None:
 @njit(**KERNEL)
 def share(pool: Words, job: int, parts: int, scratch: int) -> int:
     """Run a job on the pool, which the caller has taken."""
-    pool[abi.POOL_JOB], pool[abi.POOL_PARTS], pool[abi.POOL_DONE], pool[abi.POOL_FAILED] = (
-        job,
-        parts,
-        0,
-        0,
-    )
-    atomic_swap(pool, abi.POOL_UNCLAIMED, parts)
+    pool[abi.POOL_JOB], pool[abi.POOL_PARTS] = job, parts
+    pool[abi.POOL_DONE] = pool[abi.POOL_FAILED] = 0
+    machine.atomic_swap(pool, abi.POOL_UNCLAIMED, parts)
     for k in range(min(parts - 1, pool[abi.POOL_THREADS] - 1, pool[abi.POOL_HIRED])):
         worker = words(pool[abi.POOL_WORKERS + k])
-        if atomic_load(worker, ASLEEP) and atomic_swap(worker, ASLEEP, 0):
+        if machine.atomic_load(worker, ASLEEP) and machine.atomic_swap(worker, ASLEEP, 0):
             cpython.unlock(worker[LOCK])
     while _do_one_part(pool, scratch, 1):
         pass
     waited = 0
-    while atomic_load(pool, abi.POOL_DONE) < parts:
+    while machine.atomic_load(pool, abi.POOL_DONE) < parts:
         waited += 1
         if waited < _SPINS:
-            pause()
+            machine.pause()
         else:
             cpython.yield_core()  # the worker may be waiting for this very core
     return pool[abi.POOL_FAILED]

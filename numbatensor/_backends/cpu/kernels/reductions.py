@@ -8,7 +8,7 @@ A few elements are combined in their own precision, and only then join the wider
 accurate as pairwise summation, and spares most of the conversions.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -17,7 +17,7 @@ from ...._core import dtypes
 from ...._core.dtypes import dtype
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block
-from ...._jit.codegen.scalars import Accumulator, accumulator, compilable, inlined
+from ...._jit.codegen.scalars import Accumulator, compilable, inlined
 from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.library.intrinsics import plus
@@ -41,20 +41,10 @@ def variants(form: Form) -> Variants:
     return constants
 
 
-class _States(NamedTuple):
-    """Functions on `count` states at an address."""
-
-    begin: Any
-    """`begin(block, count)` starts or merges them, as the phase demands."""
-    get: Any
-    """`get(address, count, k)` gives a value and an extra."""
-    absorb: Any
-    """`absorb(address, count, k, value, extra)`."""
-
-
-def _states(rule: Accumulator) -> _States:
-    state, extra, join = rule.state, rule.extra or rule.state, rule.paired_join
-    width, paired = max(state.itemsize, 8), rule.extra is not None
+def _states(rule: Accumulator) -> tuple[Any, Any, Any]:
+    """The functions `begin`, `get` and `absorb`, on `count` states at an address."""
+    state, extra, join = rule.state, rule.extra, rule.paired_join
+    width, paired = max(state.itemsize, 8), rule.has_extra
     identity, no_extra = rule.identity, rule.no_extra
     read_value, write_value = reader(state, rewritten=True), writer(state)
     read_extra, write_extra = reader(extra, rewritten=True), writer(extra)
@@ -73,6 +63,7 @@ def _states(rule: Accumulator) -> _States:
 
     @inlined
     def begin(block: Block, count: int) -> None:
+        """Start or merge them, as the phase demands."""
         at, (phase, parts, slot) = block[STATE][0], block[PHASE]
         if phase & PHASE_FIRST:
             for k in range(count):
@@ -84,7 +75,7 @@ def _states(rule: Accumulator) -> _States:
                 value, extra = get(at + part * slot, count, k)
                 absorb(at, count, k, value, extra)
 
-    return _States(begin, get, absorb)
+    return begin, get, absorb
 
 
 def _run(reduction: Reduction, of: dtype, to: dtype) -> tuple[Any, int]:
@@ -141,11 +132,11 @@ def _lines_in(block: Block, rows: int, columns: int) -> int:
 def reduce(name: str, element: str, result: str) -> Any:
     """The step that reduces each line to one value."""
     reduction, of, to = REDUCTIONS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    rule, (near, _) = accumulator(reduction, of), _run(reduction, of, to)
+    rule, (near, _) = Accumulator(reduction, of), _run(reduction, of, to)
     (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, to)
     read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(rule.state)
     lift, take, join, finish = rule.lift, rule.step, rule.join, rule.finish
-    zero, compensated, setting = rule.no_extra, rule.extra is not None, reader(dtypes.float64)
+    zero, compensated, setting = rule.no_extra, rule.has_extra, reader(dtypes.float64)
 
     @inlined
     def four(k: int, at: int, step: int) -> Any:
@@ -196,7 +187,7 @@ def reduce(name: str, element: str, result: str) -> Any:
 def locate(name: str, element: str, result: str) -> Any:
     """The step that finds each line's extreme value, and the first index at which it lies."""
     reduction, of = REDUCTIONS[name], dtypes.BY_NAME[element]
-    rule = accumulator(reduction, of)
+    rule = Accumulator(reduction, of)
     (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, of)
     read, write_value, write_index = reader(of), writer(of), writer(dtypes.BY_NAME[result])
     wide, matches, is_float = value_type(rule.state), matcher(of), of.is_floating_point
@@ -259,7 +250,7 @@ def locate(name: str, element: str, result: str) -> Any:
 @registered(variants(Form.SCAN))
 def scan(name: str, element: str, result: str) -> Any:
     """The step that stores each line's running value."""
-    rule = accumulator(REDUCTIONS[name], of := dtypes.BY_NAME[element])
+    rule = Accumulator(REDUCTIONS[name], of := dtypes.BY_NAME[element])
     (begin, get, absorb), lift, step = _states(rule), rule.lift, rule.step
     read, write, wide = reader(of), writer(dtypes.BY_NAME[result]), value_type(rule.state)
     keep, zero = writer(rule.state), rule.no_extra

@@ -10,22 +10,13 @@ Windows 0 to `operands - 1` are the operands' current blocks, and the buffers co
 
 from numba import njit
 
-from ...._jit.codegen.machine import (
-    KERNEL,
-    Block,
-    Words,
-    address_of,
-    atomic_add,
-    call,
-    fields,
-    windows,
-    words,
-)
+from ...._jit.codegen import machine
+from ...._jit.codegen.machine import KERNEL, Block, Words, address_of, call, fields, windows, words
 from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, SIZE, STRIDES, Header
 from ...._scalar.reductions import REDUCTIONS
 from .. import abi
-from ..abi import OPERANDS_AT, STREAM_FROM_BUFFER, STREAM_NEVER, Job, Routine, Scratch, Step, Walk
+from ..abi import OPERANDS_AT, Job, Routine, Scratch, Step, Walk
 from .contiguous_copy import stream_bytes
 
 
@@ -39,14 +30,14 @@ def _parts(job: int) -> tuple[Walk, int, int, int]:
     return fields(Walk, program + abi.WALK_AT), operands, routine, nest
 
 
-@njit(**KERNEL)
+@machine.helper
 def _run_steps(
     routine: int, block: Block, kept: Words, rows: int, columns: int, streaming: int
 ) -> int:
     """Run the steps on one block. The buffers of an operand marked in `kept` are up to date."""
     spare, steps, _ = fields(Routine, routine)
     out, arguments = block[0], windows(address_of(block, spare + 1))
-    if streaming == STREAM_FROM_BUFFER:
+    if streaming == abi.STREAM_FROM_BUFFER:
         block[0] = block[spare]
 
     failed, at = 0, routine + abi.ROUTINE_BYTES + 8 * spare
@@ -62,7 +53,7 @@ def _run_steps(
             failed |= call(step.kernel, address_of(arguments, 0), height, length, stream)
         at = address_of(wanted, step.windows)
 
-    if streaming == STREAM_FROM_BUFFER:
+    if streaming == abi.STREAM_FROM_BUFFER:
         buffer, buffer_row, width = block[0]
         block[0] = out
         if out[1] == buffer_row == columns * width:
@@ -85,11 +76,11 @@ def _begin(job: int, scratch: int) -> tuple[Block, Words, int]:
         buffer += layout.buffer_bytes if width else 0
 
     kept = words(address_of(block, 2 * spare + 1))
-    streaming = walk.streaming if fields(Job, job).stream else STREAM_NEVER
+    streaming = walk.streaming if fields(Job, job).stream else abi.STREAM_NEVER
     for k in range(operands):
         kept[k] = 0
         if k and words(job + OPERANDS_AT)[k] == words(job + OPERANDS_AT)[0]:
-            streaming = STREAM_NEVER  # in place, the output's lines are in the cache anyway
+            streaming = abi.STREAM_NEVER  # in place, the output's lines are in the cache anyway
     return block, kept, streaming
 
 
@@ -101,8 +92,8 @@ def walk_flat(job: int, start: int, stop: int, scratch: int) -> int:
     strides, widths = words(nest + HEADER_BYTES + 8 * STRIDES), words(routine + abi.ROUTINE_BYTES)
     (block, kept, streaming), length = _begin(job, scratch), walk.columns
     # If all the other steps only repeat one value, a short buffer of it serves as row after row.
-    in_rows = walk.rows > 1 and streaming == STREAM_NEVER
-    if streaming == STREAM_FROM_BUFFER:
+    in_rows = walk.rows > 1 and streaming == abi.STREAM_NEVER
+    if streaming == abi.STREAM_FROM_BUFFER:
         length //= 2  # shorter turns keep memory busy reading and writing at once
     elif fields(Routine, routine).steps == 1:
         length = stop - start
@@ -219,12 +210,12 @@ def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
             rows, columns = _place(job, position, block, kept, (rows, columns))
             phase = abi.PHASE_FIRST * (k == 0) + abi.PHASE_LAST * (k + 1 == count and parts == 1)
             block[operands + 1] = phase, 0, 0
-            failed |= _run_steps(routine, block, kept, rows, columns, STREAM_NEVER)
+            failed |= _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
             _advance(nest, position)
         if parts > 1:
-            done = atomic_add(words(words(job + OPERANDS_AT)[operands + 1]), unit // parts, 1) + 1
-            if done == parts:
+            counters = words(words(job + OPERANDS_AT)[operands + 1])
+            if machine.atomic_add(counters, unit // parts, 1) + 1 == parts:
                 block[operands] = state - unit % parts * slot, down, across
                 block[operands + 1] = abi.PHASE_MERGE + abi.PHASE_LAST, parts, slot
-                _run_steps(routine, block, kept, rows, columns, STREAM_NEVER)
+                _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
     return failed

@@ -1,8 +1,9 @@
 """Programs for `kernels/cat.py`."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 from ...._core.layout import CACHE_SIZE
 from ...._planner.nest import MAX_CHANNELS
@@ -25,9 +26,7 @@ def cat(width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> L
 
 
 @lru_cache(CACHE_SIZE)
-def _template(
-    width: int, interleave: int, inputs: int
-) -> tuple[Launch, Callable[..., bytes], bytes]:
+def _template(width: int, interleave: int, inputs: int) -> tuple[Launch, Any, bytes]:
     body = abi.Cat(width, interleave, inputs)
     start = program(kernel("cat", "cat"), body, traffic=2 * width, scratch=abi.CAT_BUFFER_BYTES)
     return launcher(), struct.Struct(f"{len(start)}s{2 * inputs}q").pack, start

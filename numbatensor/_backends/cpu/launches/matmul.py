@@ -54,10 +54,8 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     rows = few if few < _MOST_VECTORS else _MOST_VECTORS
     units = -(-wide // columns) * -(-few // rows) * batch
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
-    launch = _template(of, by_columns, len(shape) - 1)(
-        units, length * width // 2, columns, rows, nest
-    )
-    step = width if length > 1 else 0
+    traffic, step = length * width // 2, width if length > 1 else 0
+    launch = _template(of, by_columns, len(shape) - 1)(units, traffic, columns, rows, nest)
     settings = _inner(length, vectors[-1] * step, matrix[-1] * step)
     if swapped:
         return lambda count, result, a, b: launch(count, result, b, a, settings)

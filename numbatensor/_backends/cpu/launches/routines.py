@@ -67,9 +67,8 @@ class Routine:
             for step, source, windows in self.steps
         ]
         body = words(chain(self.widths, *steps))
-        return (
-            words(abi.Routine(len(self.widths), len(steps), abi.ROUTINE_BYTES + len(body))) + body
-        )
+        head = abi.Routine(len(self.widths), len(steps), abi.ROUTINE_BYTES + len(body))
+        return words(head) + body
 
     def buffer(self, width: int) -> int:
         self.widths.append(width)

@@ -83,9 +83,8 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
     tiles = -(-columns // tile_across) * -(-rows // tile_down) * _count(batch)
     task = kernel("transpose", "transpose")
     # Scattered writes cost about double, so threads and streaming pay from half the usual size.
-    return partial(
-        launcher(), program(task, body, traffic=2 * traffic, scratch=scratch, units=tiles)
-    )
+    packed = program(task, body, traffic=2 * traffic, scratch=scratch, units=tiles)
+    return partial(launcher(), packed)
 
 
 def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:

@@ -9,7 +9,7 @@ from ...._scalar.library.arithmetic import identity
 from ..launches.elementwise import map_kernel
 from ..launches.sweeps import FLAT, NARROW
 from .access import cast, cuda, device, load
-from .indexing import Int, indexing, sweeping
+from .indexing import Int, indexing, over, sweeping
 
 
 def variants(function: str) -> Variants:
@@ -99,8 +99,7 @@ def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
 @registered(variants("table_op"))
 def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
     evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(1 + len(stored))
+    Shape, Operands, unravel, address = over(mode, 1 + len(stored))
 
     @device
     def compute(index: Any, shape: Any, operands: Any) -> Any:

@@ -25,11 +25,6 @@ class Indexing(NamedTuple):
     address: Callable[..., Any]
     """`address(operand, position)`."""
 
-    def parameters(self, operands: int) -> tuple[Any, Any]:
-        """The Numba types of a shape, and of a tuple of operands."""
-        operand = types.UniTuple(Int, self.rank + 1)
-        return types.UniTuple(Int, self.rank), types.UniTuple(operand, operands)
-
 
 @cache
 def indexing(name: str) -> Indexing:
@@ -61,17 +56,17 @@ def indexing(name: str) -> Indexing:
             signed(inner + d * operand[4] + e * operand[5] + f * operand[6])
         )
 
-    @device
-    def same(index: Any, shape: Any) -> Any:
-        return index
+    if name == FLAT:
+        along = device(lambda operand, index: operand[0] + index * operand[1])
+        return Indexing(1, split, device(lambda index, shape: index), along)
+    return Indexing(RANK, split, unravel, address)
 
-    @device
-    def along(operand: Any, index: Any) -> Any:
-        return operand[0] + index * operand[1]
 
-    return (
-        Indexing(1, split, same, along) if name == FLAT else Indexing(RANK, split, unravel, address)
-    )
+def over(mode: str, operands: int) -> tuple[Any, Any, Any, Any]:
+    """The Numba types of a shape and of so many operands, then `unravel` and `address`."""
+    rank, _, unravel, address = indexing(mode)
+    operand = types.UniTuple(Int, rank + 1)
+    return types.UniTuple(Int, rank), types.UniTuple(operand, operands), unravel, address
 
 
 def sweeping(fetch: Callable[..., Any], element: str | int) -> Callable[..., None]:

@@ -10,7 +10,7 @@ from typing import Any
 from numba import types
 
 from ...._core import dtypes
-from ...._jit.codegen.scalars import accumulator
+from ...._jit.codegen.scalars import Accumulator
 from ...._jit.registry import Variants, registered
 from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES, Form
@@ -18,7 +18,7 @@ from ..launches.reductions import reduction_kernel
 from ..launches.sweeps import NARROW
 from .access import cast, cuda, device, load, store
 from .elementwise import evaluating
-from .indexing import Int, indexing
+from .indexing import Int, indexing, over
 
 Pass: Any = types.UniTuple(Int, 7)
 """The number of lines and their length; how many items each has left, and how many threads share
@@ -36,18 +36,14 @@ def _variants(*forms: Form) -> Variants:
 def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
     """`in_memory` starts with the dtype of the output. It locates, if that is the row's form."""
     element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
-    rule = accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
+    rule = Accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
     locating, last = REDUCTIONS[name].form is Form.LOCATE, len(stored) + 1
-    wide, extra_type = rule.state._name, (rule.extra or rule.state)._name
-    identity, no_extra, compensated = rule.identity, rule.no_extra, rule.extra is not None
+    wide, extra_type = rule.state._name, rule.extra._name
+    identity, no_extra, compensated = rule.identity, rule.no_extra, rule.has_extra
     lift, join, finish = rule.lift, rule.paired_join, rule.finish
     evaluate = evaluating(op, mode, signature, in_memory)
-    _, split, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(last + 1 + locating)
-
-    @device
-    def index_at(operands: Any, position: Any) -> Any:
-        return address(operands[-1], position)
+    split = indexing(mode).split
+    Shape, Operands, unravel, address = over(mode, last + 1 + locating)
 
     @device
     def store_place(operands: Any, position: Any, best: Any, place: Any) -> None:
@@ -60,6 +56,7 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
         divisor, root = load(operands[last][0], "float64"), load(operands[last][0] + 8, "float64")
         store(address(operands[0], position), out, finish(total, divisor, root))
 
+    index_at = device(lambda operands, position: address(operands[-1], position))
     extra_at = index_at if locating else device(lambda operands, position: no_extra)
     store_result = store_place if locating else store_total
 
@@ -96,11 +93,10 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
 def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
     """A thread takes a whole line."""
     element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
-    rule = accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
+    rule = Accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
     wide, identity, step = rule.state._name, rule.identity, rule.step
     evaluate = evaluating(op, mode, signature, in_memory)
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(len(stored) + 1)
+    Shape, Operands, unravel, address = over(mode, len(stored) + 1)
 
     @cuda.jit
     def scan(shape: Shape, operands: Operands, this: Pass) -> None:

@@ -8,7 +8,7 @@ from ...._jit.registry import registered
 from ...._scalar.library.parts import to_byte, to_float
 from ..launches.sweeps import NARROW
 from .access import cast, cuda, device, load
-from .indexing import Int, indexing, sweeping
+from .indexing import Int, over, sweeping
 
 
 @registered(lambda wanted: product(wanted.resampled(), [NARROW]), ops=["interpolate"])
@@ -16,8 +16,7 @@ def resample(element: str, mode: str) -> Any:
     of = dtypes.BY_NAME[element]
     exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
     number, width, finish = exact._name, exact.itemsize, to_byte if of is dtypes.uint8 else to_float
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(3)
+    Shape, Operands, unravel, address = over(mode, 3)
 
     @device
     def blend(index: Any, shape: Any, operands: Any, taps: Any, step: Any, shift: Any) -> Any:

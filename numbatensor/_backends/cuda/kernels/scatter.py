@@ -10,14 +10,13 @@ from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
 from ..launches.sweeps import NARROW
 from .access import cuda, device, load, store
-from .indexing import Int, indexing, sweeping
+from .indexing import Int, over, sweeping
 
 
 @registered(lambda wanted: product(wanted.widths(), [NARROW]), ops=["scatter"])
 def scatter(width: int, mode: str) -> Any:
     """Overwrite elements. Of several for one place, any may stay."""
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(3)
+    Shape, Operands, unravel, address = over(mode, 3)
 
     @device
     def fetch(index: Any, shape: Any, operands: Any, step: Any) -> Any:
@@ -39,8 +38,7 @@ def scatter_with(op: str, element: str, mode: str) -> Any:
     """Combine elements with those already there. One thread takes all that can meet, in order."""
     of = dtypes.BY_NAME[element]
     function = compilable(OPS[op].function_for(Signature(of, (of, of))))
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(3)
+    Shape, Operands, unravel, address = over(mode, 3)
 
     @cuda.jit
     def scatter_with(count: Int, shape: Shape, operands: Operands, step: Int) -> None:

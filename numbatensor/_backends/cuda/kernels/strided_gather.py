@@ -8,14 +8,13 @@ import numpy as np
 from ...._jit.registry import registered
 from ..launches.sweeps import FLAT, NARROW
 from .access import cuda, device, load, store
-from .indexing import Int, indexing, sweeping
+from .indexing import Int, over, sweeping
 
 
 @registered(lambda wanted: product(wanted.widths(), (FLAT, NARROW)))
 def strided_gather(width: int, mode: str) -> Any:
     """Copy between any two sets of strides."""
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(2)
+    Shape, Operands, unravel, address = over(mode, 2)
 
     @device
     def fetch(index: Any, shape: Any, operands: Any) -> Any:
@@ -37,8 +36,7 @@ def indexed_gather(width: int, index_width: int, mode: str) -> Any:
 
     The fourth operand is the address of a flag for a bad index, and that dimension's size and step.
     """
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(4)
+    Shape, Operands, unravel, address = over(mode, 4)
 
     @device
     def fetch(index: Any, shape: Any, operands: Any) -> Any:

@@ -17,7 +17,7 @@ from ..launches.elementwise import tile_side
 from ..launches.sweeps import NARROW
 from ..runtime.driver import Driver
 from .access import cuda, load, store
-from .indexing import Int, indexing
+from .indexing import Int, over
 
 Matrix: Any = types.UniTuple(Int, 4)
 _BANK = 4
@@ -26,8 +26,7 @@ _BANK = 4
 @registered(lambda wanted: product(wanted.widths(), [Driver.threads], [NARROW]))
 def transpose(width: int, threads: int, mode: str) -> Any:
     """The shape and strides are those of the tiles; `matrix` is the two tiled dimensions."""
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(2)
+    Shape, Operands, unravel, address = over(mode, 2)
     side, word = tile_side(width), WORDS[width]
     padded = side + max(_BANK // width, 1)
     turns = side * side // threads

@@ -5,14 +5,13 @@ from typing import Any
 from ...._jit.registry import registered
 from .access import cuda, device, load
 from .elementwise import variants
-from .indexing import Int, indexing, sweeping
+from .indexing import Int, over, sweeping
 
 
 @registered(variants("where"))
 def where(width: int, mode: str) -> Any:
     """Select by a mask."""
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(4)
+    Shape, Operands, unravel, address = over(mode, 4)
 
     @device
     def select(index: Any, shape: Any, operands: Any) -> Any:

@@ -19,9 +19,8 @@ def map_kernel(typed: TypedOp, indexing: str) -> Kernel:
         return kernel("strided_gather", "strided_gather", result.itemsize, indexing)
     if op.function is select and stored == (result, *inputs):
         return kernel("where", "where", result.itemsize, indexing)
-    return kernel(
-        "elementwise", "table_op", op.name, indexing, names(result, *inputs), names(*stored)
-    )
+    dtypes = names(result, *inputs), names(*stored)
+    return kernel("elementwise", "table_op", op.name, indexing, *dtypes)
 
 
 def flat(gpu: Context, typed: TypedOp, strides: Ints) -> Launch:
