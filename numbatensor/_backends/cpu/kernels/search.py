@@ -1,21 +1,32 @@
 """Binary search, in each of many sorted rows."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import njit
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, Words, words
+from ...._jit.codegen.machine import KERNEL, fields, words
 from ...._jit.codegen.scalars import inlined
-from ..abi import JOB_OPERANDS
+from ...._jit.registry import registered
+from ..abi import OPERANDS_AT
 from .typed import reader
 
-# The operands. The last three are numbers: a row's length, the values sought in it, and the side.
-OUT, ROWS, SOUGHT, LENGTH, PER_ROW, RIGHT = range(JOB_OPERANDS, JOB_OPERANDS + 6)
 _ABREAST = 32
 """Searches that take each step together, so that their cache misses overlap."""
 
 
+class _Operands(NamedTuple):
+    out: int
+    rows: int
+    sought: int
+    length: int
+    per_row: int
+    right: int
+
+
+@registered(
+    lambda wanted: [(of._name,) for of in wanted.dtypes if not of.is_complex], ops=["gather"]
+)
 def search(element: str) -> Any:
     """The task that finds where values would go. NaN is the largest value."""
     read = reader(dtypes.BY_NAME[element])
@@ -25,9 +36,9 @@ def search(element: str) -> Any:
         return (a <= b) | (b != b) if right else (a == a) & ((a < b) | (b != b))
 
     @njit(**KERNEL)
-    def search(job: Words, start: int, stop: int, scratch: int) -> int:
-        rows, length, per_row, right = job[ROWS], job[LENGTH], job[PER_ROW], job[RIGHT] != 0
-        out, sought = words(job[OUT]), job[SOUGHT]
+    def search(job: int, start: int, stop: int, scratch: int) -> int:
+        at, rows, sought, length, per_row, right = fields(_Operands, job + OPERANDS_AT)
+        out = words(at)
         while start < stop:
             row, span = start // per_row, length
             end = min(start + _ABREAST, (row + 1) * per_row, stop)
@@ -38,7 +49,7 @@ def search(element: str) -> Any:
                 half = span >> 1
                 for k in range(start, end):
                     middle = read(rows, row * length + out[k] + half)
-                    out[k] += (span - half) * precedes(middle, read(sought, k), right)
+                    out[k] += (span - half) * precedes(middle, read(sought, k), right != 0)
                 span = half
             start = end
         return 0

@@ -10,51 +10,34 @@ Windows 0 to `operands - 1` are the operands' current blocks, and the buffers co
 
 from numba import njit
 
-from ...._jit.codegen.machine import (
-    KERNEL,
-    Block,
-    Words,
-    address_of,
-    atomic_add,
-    call,
-    fields,
-    windows,
-    words,
-)
+from ...._jit.codegen import machine
+from ...._jit.codegen.machine import KERNEL, Block, Words, address_of, call, fields, windows, words
+from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, SIZE, STRIDES, Header
+from ...._scalar.reductions import REDUCTIONS
 from .. import abi
-from ..abi import (
-    JOB_OPERANDS,
-    JOB_PROGRAM,
-    JOB_STREAM,
-    STREAM_FROM_BUFFER,
-    STREAM_NEVER,
-    Routine,
-    Scratch,
-    Step,
-    Walk,
-)
+from ..abi import OPERANDS_AT, Job, Routine, Scratch, Step, Walk
 from .contiguous_copy import stream_bytes
 
 
 @njit(forceinline=True, **KERNEL)
-def _parts(job: Words) -> tuple[Walk, int, int, int]:
+def _parts(job: int) -> tuple[Walk, int, int, int]:
     """A program's walk, its number of operands, and the addresses of its routine and its nest."""
-    program = job[JOB_PROGRAM]
-    operands = fields(Scratch, program + abi.SCRATCH_AT).operands
+    program = fields(Job, job).program
+    operands = fields(Scratch, program + abi.BODY_AT).operands
     routine = program + abi.MOVERS_AT + 8 * operands
     nest = routine + fields(Routine, routine).nbytes
     return fields(Walk, program + abi.WALK_AT), operands, routine, nest
 
 
-@njit(**KERNEL)
+@machine.helper
 def _run_steps(
     routine: int, block: Block, kept: Words, rows: int, columns: int, streaming: int
 ) -> int:
     """Run the steps on one block. The buffers of an operand marked in `kept` are up to date."""
     spare, steps, _ = fields(Routine, routine)
     out, arguments = block[0], windows(address_of(block, spare + 1))
-    if streaming == STREAM_FROM_BUFFER:
+    if streaming == abi.STREAM_FROM_BUFFER:
         block[0] = block[spare]
 
     failed, at = 0, routine + abi.ROUTINE_BYTES + 8 * spare
@@ -70,7 +53,7 @@ def _run_steps(
             failed |= call(step.kernel, address_of(arguments, 0), height, length, stream)
         at = address_of(wanted, step.windows)
 
-    if streaming == STREAM_FROM_BUFFER:
+    if streaming == abi.STREAM_FROM_BUFFER:
         buffer, buffer_row, width = block[0]
         block[0] = out
         if out[1] == buffer_row == columns * width:
@@ -81,10 +64,10 @@ def _run_steps(
 
 
 @njit(**KERNEL)
-def _begin(job: Words, scratch: int) -> tuple[Block, Words, int]:
+def _begin(job: int, scratch: int) -> tuple[Block, Words, int]:
     """Lay out the buffers, and after them the windows, a step's arguments and the `kept` flags."""
     walk, operands, routine, _ = _parts(job)
-    layout = fields(Scratch, job[JOB_PROGRAM] + abi.SCRATCH_AT)
+    layout = fields(Scratch, fields(Job, job).program + abi.BODY_AT)
     spare, widths = fields(Routine, routine).windows, words(routine + abi.ROUTINE_BYTES)
     block, buffer = windows(scratch + layout.windows_at), scratch + walk.state_bytes
     for k in range(operands, spare + 1):
@@ -93,23 +76,24 @@ def _begin(job: Words, scratch: int) -> tuple[Block, Words, int]:
         buffer += layout.buffer_bytes if width else 0
 
     kept = words(address_of(block, 2 * spare + 1))
-    streaming = walk.streaming if job[JOB_STREAM] else STREAM_NEVER
+    streaming = walk.streaming if fields(Job, job).stream else abi.STREAM_NEVER
     for k in range(operands):
         kept[k] = 0
-        if k and job[JOB_OPERANDS + k] == job[JOB_OPERANDS]:
-            streaming = STREAM_NEVER  # in place, the output's lines are in the cache anyway
+        if k and words(job + OPERANDS_AT)[k] == words(job + OPERANDS_AT)[0]:
+            streaming = abi.STREAM_NEVER  # in place, the output's lines are in the cache anyway
     return block, kept, streaming
 
 
+@registered()
 @njit(**KERNEL)
-def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
+def walk_flat(job: int, start: int, stop: int, scratch: int) -> int:
     """The task for operands that are each contiguous or one value. Units are elements."""
     walk, operands, routine, nest = _parts(job)
     strides, widths = words(nest + HEADER_BYTES + 8 * STRIDES), words(routine + abi.ROUTINE_BYTES)
     (block, kept, streaming), length = _begin(job, scratch), walk.columns
     # If all the other steps only repeat one value, a short buffer of it serves as row after row.
-    in_rows = walk.rows > 1 and streaming == STREAM_NEVER
-    if streaming == STREAM_FROM_BUFFER:
+    in_rows = walk.rows > 1 and streaming == abi.STREAM_NEVER
+    if streaming == abi.STREAM_FROM_BUFFER:
         length //= 2  # shorter turns keep memory busy reading and writing at once
     elif fields(Routine, routine).steps == 1:
         length = stop - start
@@ -121,7 +105,7 @@ def walk_flat(job: Words, start: int, stop: int, scratch: int) -> int:
     while start < stop:
         for k in range(operands):
             step = strides[k] * widths[k]
-            block[k] = job[JOB_OPERANDS + k] + start * step, length * step, step
+            block[k] = words(job + OPERANDS_AT)[k] + start * step, length * step, step
         failed |= _run_steps(routine, block, kept, rows, min(length, stop - start), streaming)
         for k in range(operands):
             kept[k] = strides[k] == 0
@@ -160,7 +144,7 @@ def _advance(nest: int, position: Words) -> None:
 
 @njit(forceinline=True, **KERNEL)
 def _place(
-    job: Words, position: Words, block: Block, kept: Words, last: tuple[int, int]
+    job: int, position: Words, block: Block, kept: Words, last: tuple[int, int]
 ) -> tuple[int, int]:
     """Put the operands' windows on the current block, and give its shape. `last` was the last's.
 
@@ -175,16 +159,17 @@ def _place(
         offset, width = 0, words(routine + abi.ROUTINE_BYTES)[k]
         for dim in range(header.ndim):
             offset += position[dim] * _dimension(nest, dim)[STRIDES + k]
-        address = job[JOB_OPERANDS + k] + offset * width
+        address = words(job + OPERANDS_AT)[k] + offset * width
         kept[k] = k > 0 and last == (rows, columns) and address == block[k][0]
         block[k] = address, down[STRIDES + k] * width, across[STRIDES + k] * width
     for k in range(header.operands, operands):
-        block[k] = job[JOB_OPERANDS + k], 0, 0
+        block[k] = words(job + OPERANDS_AT)[k], 0, 0
     return rows, columns
 
 
+@registered()
 @njit(**KERNEL)
-def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
+def walk_blocks(job: int, start: int, stop: int, scratch: int) -> int:
     """The task for any strides. Units are blocks."""
     walk, operands, routine, nest = _parts(job)
     block, kept, streaming = _begin(job, scratch)
@@ -198,9 +183,10 @@ def walk_blocks(job: Words, start: int, stop: int, scratch: int) -> int:
     return failed
 
 
+@registered(ops=("scatter", *REDUCTIONS))
 @njit(**KERNEL)
-def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
-    """The task for work along axes. A unit is the blocks along some lines, or a part of them.
+def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
+    """The task along axes. A unit is the blocks along some lines, or a part of them.
 
     Parts keep their states in two more operands: slots, and counters of the parts that are done.
     Whichever thread finishes last merges them, always in the same order.
@@ -217,19 +203,19 @@ def walk_lines(job: Words, start: int, stop: int, scratch: int) -> int:
     for unit in range(start, stop):
         state, count = scratch, blocks
         if parts > 1:
-            state, part = job[JOB_OPERANDS + operands] + unit * slot, unit % parts
+            state, part = words(job + OPERANDS_AT)[operands] + unit * slot, unit % parts
             count = (part + 1) * blocks // parts - part * blocks // parts
         block[operands] = state, down, across
         for k in range(count):
             rows, columns = _place(job, position, block, kept, (rows, columns))
             phase = abi.PHASE_FIRST * (k == 0) + abi.PHASE_LAST * (k + 1 == count and parts == 1)
             block[operands + 1] = phase, 0, 0
-            failed |= _run_steps(routine, block, kept, rows, columns, STREAM_NEVER)
+            failed |= _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
             _advance(nest, position)
         if parts > 1:
-            done = atomic_add(words(job[JOB_OPERANDS + operands + 1]), unit // parts, 1) + 1
-            if done == parts:
+            counters = words(words(job + OPERANDS_AT)[operands + 1])
+            if machine.atomic_add(counters, unit // parts, 1) + 1 == parts:
                 block[operands] = state - unit % parts * slot, down, across
                 block[operands + 1] = abi.PHASE_MERGE + abi.PHASE_LAST, parts, slot
-                _run_steps(routine, block, kept, rows, columns, STREAM_NEVER)
+                _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
     return failed

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 
-from ..launches import FLAT, NARROW, PER_THREAD, RANK
+from ..launches.sweeps import FLAT, NARROW, PER_THREAD, RANK
 from .access import device, store
 
 Int: Any = types.int64
@@ -24,11 +24,6 @@ class Indexing(NamedTuple):
     """`unravel(index, shape)` gives a position."""
     address: Callable[..., Any]
     """`address(operand, position)`."""
-
-    def parameters(self, operands: int) -> tuple[Any, Any]:
-        """The Numba types of a shape, and of a tuple of operands."""
-        operand = types.UniTuple(Int, self.rank + 1)
-        return types.UniTuple(Int, self.rank), types.UniTuple(operand, operands)
 
 
 @cache
@@ -61,20 +56,20 @@ def indexing(name: str) -> Indexing:
             signed(inner + d * operand[4] + e * operand[5] + f * operand[6])
         )
 
-    @device
-    def same(index: Any, shape: Any) -> Any:
-        return index
-
-    @device
-    def along(operand: Any, index: Any) -> Any:
-        return operand[0] + index * operand[1]
-
-    return (
-        Indexing(1, split, same, along) if name == FLAT else Indexing(RANK, split, unravel, address)
-    )
+    if name == FLAT:
+        along = device(lambda operand, index: operand[0] + index * operand[1])
+        return Indexing(1, split, device(lambda index, shape: index), along)
+    return Indexing(RANK, split, unravel, address)
 
 
-def sweeping(fetch: Callable[..., Any], kind: str | int) -> Callable[..., None]:
+def over(mode: str, operands: int) -> tuple[Any, Any, Any, Any]:
+    """The Numba types of a shape and of so many operands, then `unravel` and `address`."""
+    rank, _, unravel, address = indexing(mode)
+    operand = types.UniTuple(Int, rank + 1)
+    return types.UniTuple(Int, rank), types.UniTuple(operand, operands), unravel, address
+
+
+def sweeping(fetch: Callable[..., Any], element: str | int) -> Callable[..., None]:
     """A thread's share of a kernel: it stores what `fetch(index, *args)` gives, where that says.
 
     Neighbouring threads take neighbouring elements, so their accesses coalesce.
@@ -88,14 +83,14 @@ def sweeping(fetch: Callable[..., Any], kind: str | int) -> Callable[..., None]:
             j, k, m = i + threads, i + 2 * threads, i + 3 * threads
             if m < count:
                 a, b, c, d = fetch(i, *args), fetch(j, *args), fetch(k, *args), fetch(m, *args)
-                store(a[0], kind, a[1])
-                store(b[0], kind, b[1])
-                store(c[0], kind, c[1])
-                store(d[0], kind, d[1])
+                store(a[0], element, a[1])
+                store(b[0], element, b[1])
+                store(c[0], element, c[1])
+                store(d[0], element, d[1])
                 i = m + threads
             else:
                 a = fetch(i, *args)
-                store(a[0], kind, a[1])
+                store(a[0], element, a[1])
                 i += threads
 
     return sweep

@@ -5,24 +5,28 @@ the output's, so both sides coalesce. Padding each row of the tile puts a column
 different banks.
 """
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numba import types
 
 from ...._jit.codegen.machine import WORDS
-from ..launches import tile_side
+from ...._jit.registry import registered
+from ..launches.elementwise import tile_side
+from ..launches.sweeps import NARROW
+from ..runtime.driver import Driver
 from .access import cuda, load, store
-from .indexing import Int, indexing
+from .indexing import Int, over
 
 Matrix: Any = types.UniTuple(Int, 4)
 _BANK = 4
 
 
+@registered(lambda wanted: product(wanted.widths(), [Driver.threads], [NARROW]))
 def transpose(width: int, threads: int, mode: str) -> Any:
     """The shape and strides are those of the tiles; `matrix` is the two tiled dimensions."""
-    _, _, unravel, address = indexing(mode)
-    Shape, Operands = indexing(mode).parameters(2)
+    Shape, Operands, unravel, address = over(mode, 2)
     side, word = tile_side(width), WORDS[width]
     padded = side + max(_BANK // width, 1)
     turns = side * side // threads
