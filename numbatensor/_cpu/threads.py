@@ -6,7 +6,7 @@ costs little. The threads, locks and queues are those written in C: a Ctrl-C ins
 """
 
 import os
-from _thread import LockType, allocate_lock, start_new_thread
+from _thread import RLock, start_new_thread
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -45,7 +45,7 @@ def share(tasks: Iterable[Task], threads: int) -> None:
     """Run each task once, the first on this thread. None is running when this returns or raises."""
     todo = deque(tasks)  # its `popleft` is atomic without the GIL; an iterator's step is not
     first = todo.popleft()
-    working = [allocate_lock() for _ in range(threads - 1)]
+    working = [RLock() for _ in range(threads - 1)]
     errors: list[BaseException] = []
 
     def work() -> None:
@@ -56,19 +56,20 @@ def share(tasks: Iterable[Task], threads: int) -> None:
                 return
             task()
 
-    def assist(lock: LockType) -> None:
-        with lock:
+    def assist(lock: RLock) -> None:
+        if lock.acquire(blocking=False):  # or else the caller has finished without this helper
             try:
                 work()
             except BaseException as error:
                 errors.append(error)
                 todo.clear()
+            lock.release()
 
     def wait() -> None:
-        todo.clear()  # a helper that wakes late finds nothing, and holds no memory
+        """It can be repeated after a Ctrl-C, which on Python 3.14 can get past a `with` block."""
+        todo.clear()  # a helper that wakes late holds no memory
         for lock in working:
-            with lock:
-                pass
+            lock.acquire()
 
     with suppress(RuntimeError):  # Python is exiting, or the system has no thread to spare
         while len(_helpers) < len(working):
