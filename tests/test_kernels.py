@@ -44,8 +44,7 @@ def test_copy(on, rng, dtype):
         check(source, source)
 
 
-@pytest.mark.portable
-@every_width
+@pytest.mark.parametrize("dtype", [pytest.param(np.uint8, marks=pytest.mark.portable), *WIDTHS[1:]])
 def test_permutation(on, rng, dtype):
     for _ in on.rounds(120):
         shape = random_shape(rng, rng.randint(on.large, 3 * on.large), rng.randint(2, 6))

@@ -47,7 +47,6 @@ def draw_view(draw, x, a):
     return x.view(shape), merged
 
 
-@pytest.mark.portable
 @settings(max_examples=400)
 @given(array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=4), st.data())
 def test_chains_of_views(shape, data):
