@@ -88,6 +88,9 @@ def test_avx_can_be_turned_off():
     code = """
         import numbatensor as nt
         from numbatensor._cpu.jit import target
-        print(target.vector_features(), nt.tensor([0.1] * 99).half()[-1].item())
+        tenths = nt.tensor([0.1] * 100_000)
+        print(*target.vector_features(), tenths.half()[-1].item(), tenths.sum().item())
     """
-    assert run_python(code, NUMBA_ENABLE_AVX=0) == f"['sse2'] {float(np.float16(0.1))}\n"
+    features, tenth, total = run_python(code, NUMBA_ENABLE_AVX=0).split()
+    assert (features, float(tenth)) == ("sse2", float(np.float16(0.1)))
+    assert float(total) == pytest.approx(10_000, rel=2e-7)  # narrow vectors have fewer lanes

@@ -21,6 +21,7 @@ from ..._plan.rules import at_least_single
 from ..._plan.scalar.arithmetic import is_finite
 from ..._plan.scalar.primitives import larger, larger_number, plus, smaller_number
 from ..abi import LINE, PHASE_FIRST, PHASE_LAST, PHASE_MERGE
+from ..jit import target
 from .convert import value_type
 from .loops import for_each
 from .machine import KERNEL, Block
@@ -32,6 +33,8 @@ OUT, SOURCE, STATE, PHASE, SETTINGS = range(5)
 
 _CHUNK = 512
 """Elements of a row that are summed in their own precision: 16 in each of 32 lanes."""
+_NARROW_CHUNK = 128
+"""The same with vectors of 16 bytes, where a loop has as few as 8 lanes."""
 
 
 class _States(NamedTuple):
@@ -94,7 +97,9 @@ def _whole(fold: Fold, of: dtype, to: dtype) -> Any:
     """`whole(address, count)` combines a contiguous run, in the state's type."""
     read, combine, near, width = reader(of), fold.combine, _near(fold, of, to), of.itemsize
     identity = fold.state(of)._numpy.type(fold.identity(of))
-    chunk = _CHUNK if of.is_floating_point and fold is SUM else 4 * _CHUNK
+    chunk = 4 * _CHUNK
+    if of.is_floating_point and fold is SUM:
+        chunk = _CHUNK if "avx2" in target.vector_features() else _NARROW_CHUNK
 
     checked = fold.selects and of.is_floating_point
     unchecked = larger_number if combine is larger else smaller_number
