@@ -15,6 +15,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...._core import dtypes
 from ...._core.dtypes import dtype
+from ...._jit import target
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block
 from ...._jit.codegen.scalars import Accumulator, compilable, inlined
@@ -81,6 +82,8 @@ def _states(rule: Accumulator) -> tuple[Any, Any, Any]:
 def _run(reduction: Reduction, of: dtype, to: dtype) -> tuple[Any, int]:
     """The Numba type of a run's state, no coarser than the result, and the longest run."""
     near, length = reduction.run(of) if reduction.run else (reduction.state(of), RUN)
+    if of.is_floating_point and "avx2" not in target.vector_features():
+        length //= 4  # a loop has as few as 8 lanes, and each lane's error grows with its share
     return value_type(to if to is dtypes.float64 and of.is_floating_point else near), length
 
 
