@@ -9,7 +9,7 @@ import numbatensor as nt
 
 from ..files import EVERY_DTYPE, described, matrix, views
 from ..support import finish, start_python
-from ..test_dlpack import watched
+from ..interop.test_dlpack import watched
 
 
 @pytest.mark.parametrize("name", EVERY_DTYPE)

@@ -18,7 +18,7 @@ from ..files import (
     saved_from,
     views,
 )
-from ..test_file_system import save_past_4_gib
+from ..serialization.test_file_system import save_past_4_gib
 
 both_ways = pytest.mark.parametrize(("writer", "reader"), [(nt, torch), (torch, nt)])
 

@@ -4,7 +4,7 @@ import torch
 
 import numbatensor as nt
 
-from ..test_processes import work
+from ..backends.test_processes import work
 
 
 def test_thread_pools_do_not_disturb_each_other():

@@ -1,0 +1,152 @@
+"""The `numbatensor` command, and `numbatensor.warmup`."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import numbatensor as nt
+from numbatensor._bench import movement, report
+from numbatensor._cli import main
+from numbatensor._scalar.op import ROWS
+
+from ..support import ROOT, finish, run_python, start_python
+
+
+def command(*args, status=0, **environment):
+    return finish(start_python("", "-m", "numbatensor", *args, **environment), status)
+
+
+def as_json(*args, **how):
+    return json.loads(command(*args, **how)[0])
+
+
+def test_version():
+    assert command("--version")[0] == f"numbatensor {nt.__version__}\n"
+
+
+@pytest.fixture(scope="module")
+def warm():
+    """The usual cache, after the default warm-up."""
+    report = nt.warmup()
+    assert report.ok, report.failed
+    return report
+
+
+def test_after_the_default_warmup_the_tour_compiles_nothing(warm):
+    result = as_json("warmup", "--json", "--run", ROOT / "examples/tour.py")
+    assert (result["ok"], result["compiled"]) == (True, [])
+    assert set(result["cached"]) < {*warm.cached, *warm.compiled}
+    assert as_json("warmup", "--check", "--json")["missing"] == []
+
+
+def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import pytest, sys; sys.exit(pytest.main(sys.argv[1:]))")
+    tests = ROOT / "tests/backends/test_kernels.py", "-qk", "cached", "-p", "no:cacheprovider"
+    result = as_json("warmup", "--json", "--run", script, *tests)
+    assert {*result["cached"], *result["compiled"]} <= {*warm.cached, *warm.compiled}
+
+
+def test_every_cached_kernel_loads_without_numba(warm):
+    code = """
+        import sys
+        from numbatensor import _warmup
+        from numbatensor._cpu import catalog, runtime
+        for group in _warmup._selection(None, None, False):
+            for module, function, constants in catalog.kernels(*group):
+                assert runtime.address(module, function, *constants)
+        assert "numba" not in sys.modules
+    """
+    run_python(code)
+
+
+def test_the_list_follows_the_op_table():
+    everything = nt.warmup(all=True, check=True)
+    names = " ".join(everything.cached + everything.missing)
+    assert all(f".{name}." in names for name in ROWS)
+    narrow = nt.warmup("add", nt.int16, check=True)
+    loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
+    assert loops == ["kernel.table_loop.add.int16.int16.int16"]
+
+
+@pytest.mark.only_on("linux", "darwin")
+def test_check_warmup_and_clear(tmp_path):
+    cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path)}
+    selection = "--ops", "neg,where", "--dtypes", "complex128"
+    missing = as_json("warmup", *selection, "--check", "--json", status=1, **cache)["missing"]
+    assert not list(tmp_path.iterdir())
+
+    reader, terminal = os.openpty()
+    arguments = [sys.executable, "-m", "numbatensor", "warmup", *selection]
+    out = subprocess.check_output(arguments, stderr=terminal, env=os.environ | cache, text=True)
+    assert out.startswith(f"{len(missing)} compiled, 0 already cached, 0 failed")
+    assert f"] {len(missing)}/{len(missing)}" in os.read(reader, 1 << 16).decode()
+    assert as_json("warmup", *selection, "--json", **cache)["cached"] == missing
+    assert as_json("info", "--json", **cache)["cache"]["current"] == len(missing)
+
+    strangers = [tmp_path / "notes.txt", next(tmp_path.iterdir()) / "model.o"]
+    for path in strangers:
+        path.touch()
+    assert as_json("cache", "clear", "--json", **cache)["removed"] == len(missing)
+    assert sorted(path for path in tmp_path.rglob("*") if path.is_file()) == sorted(strangers)
+
+
+def test_run_passes_arguments_and_reports_failure(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import sys; print(sys.argv[1:]); sys.exit(3)")
+    out, _ = command("warmup", "--run", script, "--all", "x", status=1)
+    assert out.startswith("['--all', 'x']\nthe script ended with status 3")
+
+
+def test_warmup_fails_where_it_cannot_write(tmp_path):
+    (tmp_path / "file").touch()
+    out, _ = command("warmup", status=1, NUMBATENSOR_CACHE_DIR=tmp_path / "file/cache")
+    assert "the cache cannot be written" in out
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["warmup", "--ops", "addd"], "choose from abs, "),
+        (["warmup", "--dtypes", "float"], "choose from bool, uint8"),
+        (["warmup", "--run", "no-such-script.py"], "exists"),
+        (["warmup", "--check", "--run", __file__], "no other selection"),
+        (["warmup", "--device", "gpu"], "choose from cpu, cuda"),
+        (["cache"], "required"),
+    ],
+)
+def test_bad_arguments(args, message, capsys):
+    with pytest.raises(SystemExit) as caught:
+        main(args)
+    assert caught.value.code == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.portable
+def test_info():
+    out, _ = command("info", NUMBATENSOR_NUM_THREADS=3, NUMBA_CPU_NAME="generic")
+    rows = dict(line.split(None, 1) for line in out.splitlines())
+    assert (rows["numbatensor"], rows["threads"]) == (nt.__version__, "3")
+    assert rows["cpu"].startswith("generic")
+    assert "avx2" not in rows["cpu"]
+
+
+def test_a_duration_is_rounded_before_its_unit_is_chosen():
+    assert [*map(report.duration, (999.7e-9, 999e-9, 0.9997))] == ["1 us", "999 ns", "1 s"]
+
+
+def test_bench(monkeypatch, capsys):
+    case = next(case for case in movement.CASES if case.quick)
+    monkeypatch.setattr("numbatensor._bench.quick.CASES", [case])
+    monkeypatch.setattr("numbatensor._bench.quick.contenders", lambda: ["numbatensor", "numpy"])
+    assert main(["bench", "--json"]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["cases"]
+    assert row["speedups"]["NumPy"] == row["seconds"]["numpy"] / row["seconds"]["numbatensor"]
+
+
+def test_info_says_when_the_cache_is_not_trusted(tmp_path):
+    tmp_path.chmod(0o775)
+    assert "other users can write" in command("info", NUMBATENSOR_CACHE_DIR=tmp_path)[0]

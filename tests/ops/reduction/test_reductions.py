@@ -1,0 +1,122 @@
+"""Reductions, scans and softmax on random layouts, against NumPy in float64."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import numbatensor as nt
+
+from ...support import random_shape, strided
+
+
+def operand(rng, on, dtype):
+    array, _ = strided(rng, random_shape(rng, on.numel(rng)), dtype, unaligned=on.unaligned)
+    return array, on.tensor(array)
+
+
+def some_dims(rng, ndim):
+    return tuple(rng.sample(range(ndim), rng.randint(1, ndim)))
+
+
+@pytest.mark.parametrize("dtype", [np.bool_, np.uint8, np.float16, np.float32, np.float64])
+def test_sums_and_extremes(rng, on, dtype):
+    for _ in on.rounds(40):
+        array, tensor = operand(rng, on, dtype)
+        dims, keep = some_dims(rng, array.ndim), rng.random() < 0.5
+        exact = array.astype(np.float64)
+        if dtype is np.float16:
+            assert_allclose(tensor.mean(dims, keep).cpu(), exact.mean(dims, keepdims=keep), 1e-3)
+        else:
+            assert_allclose(tensor.sum(dims, keep).cpu(), exact.sum(dims, keepdims=keep), 3e-7)
+        assert_array_equal(tensor.amin(dims, keep).cpu(), array.min(dims, keepdims=keep))
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float32])
+def test_the_first_extreme_is_found(rng, on, dtype):
+    for _ in on.rounds(50):
+        array, _ = operand(rng, on, dtype)
+        if dtype is np.float32:
+            array -= rng.choice([0, 1999])  # the largest is then a zero, of either sign
+            for _ in range(rng.choice([0, 0, 3])):
+                array[tuple(map(rng.randrange, array.shape))] = rng.choice([np.nan, -0.0, np.inf])
+        tensor, dim = on.tensor(array), rng.randrange(array.ndim)
+        assert tensor.argmax().item() == array.argmax()
+        values, indices = tensor.max(dim)
+        assert_array_equal(indices.cpu(), array.argmax(dim))
+        assert_array_equal(values.cpu(), array.max(dim))
+
+
+def test_scans_and_softmax(rng, on):
+    for _ in on.rounds(50):
+        array, _ = operand(rng, on, np.float32)
+        array /= 256
+        tensor, dim, exact = on.tensor(array), rng.randrange(array.ndim), array.astype(np.float64)
+        assert_allclose(tensor.cumsum(dim).cpu(), exact.cumsum(dim), 2e-7)
+        logarithms = exact - np.log(np.exp(exact).sum(dim, keepdims=True))
+        assert_allclose(tensor.softmax(dim).cpu(), np.exp(logarithms), 2e-4)
+        assert_allclose(tensor.log_softmax(dim).cpu(), logarithms, 1e-5, 2e-4)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_softmax_on_lines_of_every_length(dtype):
+    """Each length takes its own share of the scratch memory, until it takes several passes."""
+    for length in np.geomspace(500, 70_000, 40).astype(int):
+        x = nt.from_numpy(np.zeros((length, 20), dtype))
+        for lines, dim in ((x, 0), (x[:, :4], 0), (x[::-1, 0], 0), (x.view(-1, length)[:2], 1)):
+            assert_allclose(lines.softmax(dim).amin(), 1 / length, 1e-2)
+
+
+def test_reductions_of_an_op(rng, on):
+    for _ in on.rounds(30):
+        array, tensor = operand(rng, on, np.float32)
+        dims, exact = some_dims(rng, array.ndim), array.astype(np.float64)
+        assert_allclose(tensor.var(dims, correction=0).cpu(), exact.var(dims), 1e-6)
+        assert_allclose(tensor.norm(2, dims).cpu(), np.sqrt((exact**2).sum(dims)), 1e-6)
+        assert_array_equal(tensor.count_nonzero(dims).cpu(), np.count_nonzero(array, dims))
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize(("dtype", "error"), [(np.float32, 2e-7), (np.float64, 1e-14)])
+def test_long_sums_do_not_drift(on, dtype, error):
+    count = 10 * on.large
+    tenths = on.tensor(np.full((count, 2), 0.1, dtype))
+    exact = float(dtype(0.1)) * count
+    for sums in (tenths.sum(0), tenths.T.contiguous().sum(1), tenths.sum() / 2):
+        assert_allclose(sums.cpu(), exact, error)
+
+
+def test_halves_accumulate_in_float32(on):
+    count = min(on.large * 20, 3000)
+    assert on.tensor(np.ones((count, 2), np.float16)).sum(0).tolist() == [count, count]
+
+
+def test_a_sum_asked_for_in_float64_has_its_precision(on):
+    array = np.random.default_rng(0).random((40, 30), np.float32)
+    for dim in (0, 1, None):
+        total = on.tensor(array).sum(dim, dtype=nt.float64)
+        assert_allclose(total.cpu(), array.sum(dim, np.float64), 1e-14)
+
+
+def test_a_small_spread_around_a_large_mean(on):
+    array = (10_000 + np.arange(100) / 1024).astype(np.float32)
+    assert_allclose(on.tensor(array).std().item(), array.astype(np.float64).std(ddof=1), 1e-6)
+
+
+def test_sums_do_not_depend_on_the_number_of_threads(on):
+    tensor = on.tensor(np.random.default_rng(0).normal(size=(4 * on.large, 3)).astype(np.float32))
+    results = []
+    for threads in (1, 2, 5):
+        nt.set_num_threads(threads)
+        results.append((tensor.sum().item(), tensor.sum(0).tolist()))
+    assert results[0] == results[1] == results[2]
+
+
+def test_lines_of_nothing(on):
+    empty = on.tensor(np.zeros((2, 0), np.float32))
+    assert (empty.sum(1).tolist(), empty.prod(1).tolist()) == ([0, 0], [1, 1])
+    assert (empty.any().item(), empty.all().item()) == (False, True)
+    assert math.isnan(empty.mean().item())
+    with pytest.raises(IndexError, match="no extreme"):
+        empty.argmax(1)
