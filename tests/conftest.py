@@ -9,6 +9,9 @@ from numbatensor._backends.cpu import abi
 from numbatensor._backends.cpu.runtime import launcher as runtime
 
 from .devices import Device
+from .public_names import _watching, pytest_sessionfinish, pytest_testnodedown  # noqa: F401
+
+pytest.register_assert_rewrite("tests.forms")
 
 # No deadline: the first example of a test may have to compile a kernel.
 settings.register_profile(

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,25 @@ DTYPES = [
     *("bool", "uint8", "int8", "int16", "int32", "int64"),
     *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
 ]
+
+
+def layers():
+    """The folders of tests that mirror the package's. The other folders' tests need extras."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["pytest"]["ini_options"]
+    folders = sorted(path.parent for path in ROOT.glob("tests/*/__init__.py"))
+    return [each for each in folders if each.name not in settings["norecursedirs"]]
+
+
+def calls(function):
+    """How many calls, to Python or to C, a function's second run makes."""
+    function()
+    events = []
+    sys.setprofile(lambda frame, event, argument: events.append(event))
+    try:
+        function()
+    finally:
+        sys.setprofile(None)
+    return sum(event.endswith("call") for event in events)
 
 
 def _forbid_page(address):

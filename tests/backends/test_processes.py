@@ -26,7 +26,8 @@ def work(seed=0):
 
 def run(code, **environment):
     """Run code in a new process that has `work`, `nt` and the usual modules, on two threads."""
-    prelude = "import os, signal, sys, threading, time; from tests.test_processes import nt, work"
+    prelude = "import os, signal, sys, threading, time"
+    prelude += "; from tests.backends.test_processes import nt, work"
     # A background job inherits an ignored Ctrl-C.
     prelude += "; signal.signal(signal.SIGINT, signal.default_int_handler)"
     lines = "\n".join(line.removeprefix(" " * 8) for line in code.splitlines())

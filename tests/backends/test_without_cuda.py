@@ -2,6 +2,8 @@
 
 import pytest
 
+import numbatensor as nt
+
 from ..support import run_python
 
 ASKING = """
@@ -27,3 +29,9 @@ def test_asking_for_the_device_says_what_is_missing(hide):
     message = run_python(ASKING.format(hide), CUDA_VISIBLE_DEVICES="", NUMBA_ENABLE_CUDASIM=0)
     causes = ["not installed"] if hide else ["not installed", "NVIDIA driver"]
     assert any(cause in message for cause in causes)
+
+
+def test_questions_about_devices_need_none():
+    assert nt.cuda.is_available() == (nt.cuda.device_count() > 0)
+    nt.cuda.empty_cache()
+    assert nt.cuda.memory_allocated() == 0

@@ -15,9 +15,9 @@ from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.driver import Driver
 from numbatensor._ops.declaration import host_only
 
+from ..ops.creation.test_classic import CLASSIC
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples
-from ..test_types import CLASSIC
 
 
 @pytest.mark.parametrize(("name", "dtype"), CLASSIC.items())

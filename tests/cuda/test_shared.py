@@ -1,15 +1,13 @@
-"""The CPU's tests, with this folder's `on`."""
+"""Each of the CPU's tests that takes the `on` fixture, with this folder's `on`."""
 
-from ..test_accumulation import *  # noqa: F403
-from ..test_compile import (  # noqa: F401
-    fusing_small_tensors,
-    test_a_chain_is_one_kernel,
-    test_pieces_and_a_closing_reduction_are_fused,
-    test_random_programs,
-)
-from ..test_folds import *  # noqa: F403
-from ..test_indexing import *  # noqa: F403
-from ..test_kernels import *  # noqa: F403
-from ..test_numba import test_a_scalar_function_becomes_an_op  # noqa: F401
-from ..test_transcendentals import *  # noqa: F403
-from ..test_values import *  # noqa: F403
+import importlib
+import inspect
+
+from ..fusion.test_compile import fusing_small_tensors  # noqa: F401
+from ..support import ROOT, layers
+
+for _path in [path for folder in layers() for path in sorted(folder.rglob("test_*.py"))]:
+    _module = importlib.import_module(".".join(_path.relative_to(ROOT).with_suffix("").parts))
+    for _name, _test in vars(_module).items():
+        if _name.startswith("test_") and "on" in inspect.signature(_test).parameters:
+            globals()[f"{_name}_in_{_path.stem}" if _name in globals() else _name] = _test

@@ -131,12 +131,6 @@ def test_a_refused_call_says_why_and_changes_nothing(error, message, call):
     assert x.tolist() == [[0, 1, 2], [3, 4, 5]]
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_cat_promotes_with_an_empty_input(order):
-    joined = nt.cat([nt.tensor([]), nt.tensor([[1, 2]])][::order], -1)
-    assert (joined.tolist(), joined.dtype) == ([[1, 2]], nt.float32)
-
-
 def test_empty_and_zero_dim_operands():
     for shape in [(), (0,), (3, 0, 2)]:
         x = nt.ones(shape)

@@ -86,7 +86,7 @@ def test_a_scalar_function_becomes_an_op(on):
     np.testing.assert_allclose(out.cpu()[:, 1], expected[:, 1], 5e-3)
 
 
-def test_the_result_has_the_kind_of_number_that_the_function_returns():
+def test_the_result_has_the_category_of_number_that_the_function_returns():
     x = nt.tensor([1, 4], dtype=nt.uint8)
     assert nt.elementwise(lambda a: a > 2)(x).tolist() == [False, True]
     assert nt.elementwise(lambda a: a * 100)(x).tolist() == [100, 144]

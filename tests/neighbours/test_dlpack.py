@@ -8,8 +8,8 @@ import torch
 import numbatensor as nt
 
 from ..files import EVERY_DTYPE, described, matrix, views
-from ..support import finish, start_python
 from ..interop.test_dlpack import watched
+from ..support import finish, start_python
 
 
 @pytest.mark.parametrize("name", EVERY_DTYPE)

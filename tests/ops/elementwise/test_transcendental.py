@@ -8,6 +8,7 @@ import pytest
 
 import numbatensor as nt
 
+from ...forms import check_op
 from ...support import ROOT
 
 BOUNDS = {
@@ -16,6 +17,7 @@ BOUNDS = {
         r"^\| `(\w+)` \| ([\d.]+) \| ([\d.]+) \|$", (ROOT / "docs/accuracy.md").read_text(), re.M
     )
 }
+
 EXACT = {
     "asin": np.arcsin,
     "acos": np.arccos,
@@ -26,6 +28,10 @@ EXACT = {
     "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
     "erf": np.vectorize(math.erf),  # in float64 only, so its own error counts against that bound
 }
+
+
+def arity_of(name):
+    return 2 if name in ("atan2", "hypot", "pow") else 1
 
 
 def arguments(seed, count, dtype):
@@ -53,8 +59,7 @@ def worst_error(name, result, *operands):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("name", BOUNDS)
 def test_error_in_ulp(on, name, dtype):
-    arity = 2 if name in ("atan2", "hypot", "pow") else 1
-    operands = [arguments(seed, on.large, dtype) for seed in range(arity)]
+    operands = [arguments(seed, on.large, dtype) for seed in range(arity_of(name))]
     result = getattr(nt, name)(*map(on.tensor, operands)).cpu().numpy()
     assert worst_error(name, result, *operands) <= BOUNDS[name][dtype]
 
@@ -79,3 +84,9 @@ def test_a_result_does_not_depend_on_its_neighbours(on):
     for function in (nt.sin, nt.tan, lambda x: x % 0.37):
         alone, beside = (function(on.tensor(each)).cpu().numpy() for each in (array, mixed))
         np.testing.assert_array_equal(alone[mixed == array], beside[mixed == array])
+
+
+@pytest.mark.parametrize("name", sorted({*BOUNDS, "sqrt", "reciprocal"}))
+def test_every_form(name):
+    operands = np.float32([[0.125, 0.5, 0.9], [2, -1, 0.5]])[: arity_of(name)]
+    check_op(name, *operands, gives=(EXACT.get(name) or getattr(np, name))(*operands).astype("f"))

@@ -1,11 +1,12 @@
-"""Masks, index tensors, scatters and resampling on random layouts, against NumPy."""
+"""Index tensors on random layouts, against NumPy."""
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 
+from ...forms import check_op
 from ...support import WIDTHS, random_shape, strided, twin
 
 
@@ -13,16 +14,17 @@ def numbers(rng):
     return np.random.default_rng(rng.getrandbits(32))
 
 
-@pytest.mark.parametrize("dtype", WIDTHS)
-def test_masks(rng, on, dtype):
-    for _ in on.rounds(15):
-        shape = random_shape(rng, on.numel(rng))
-        (array, _), (mask, _) = strided(rng, shape, dtype), strided(rng, shape, np.bool_)
-        mask[...] = numbers(rng).random(shape) < rng.choice([0, 0.02, 0.5, 0.99, 1])
-        tensor, picks = on.tensor(array), on.tensor(mask)
-        assert_array_equal(tensor[picks].cpu(), array[mask])
-        assert_array_equal(picks.nonzero().cpu(), np.argwhere(mask))
-        assert_array_equal(tensor.masked_fill(picks, 7).cpu(), np.where(mask, 7, array))
+def test_index_put():
+    x, key = np.zeros((2, 3), np.float32), [np.int64([0, 1, 1]), np.int64([2, 0, -1])]
+    check_op("index_put", x, key, np.float32([1, 2, 3]), gives=[[0, 0, 1], [2, 0, 3]])
+    check_op(
+        "index_put",
+        x,
+        [np.int64([1, 1])],
+        np.float32([1, 2, 3]),
+        True,
+        gives=[[0, 0, 0], [2, 4, 6]],
+    )
 
 
 @pytest.mark.parametrize("dtype", WIDTHS)
@@ -44,26 +46,6 @@ def test_reading_and_writing_by_indices(rng, on, dtype):
         tensor[ours], expected[tuple(key)] = on.tensor(values), values
         on.write_back()
         assert_array_equal(base, expected_base)
-
-
-@pytest.mark.parametrize("dtype", [np.int64, np.float32])
-def test_repeated_indices_all_count(rng, on, dtype):
-    for _ in on.rounds(25):
-        shape = list(random_shape(rng, on.numel(rng)))
-        dim = rng.randrange(len(shape))
-        source, _ = strided(rng, shape, dtype)
-        source %= 8
-        count, shape[dim] = shape[dim], rng.choice([1, 3, shape[dim], 2 * shape[dim]])
-        index, expected = numbers(rng).integers(0, shape[dim], count), np.zeros(shape, dtype)
-        np.add.at(expected, (slice(None),) * dim + (index,), source)
-        zeros, picks, values = (
-            on.tensor(np.zeros(shape, dtype)),
-            on.tensor(index),
-            on.tensor(source),
-        )
-        assert_array_equal(zeros.index_add(dim, picks, values).cpu(), expected)
-        spread = picks.view([-1 if k == dim else 1 for k in range(len(shape))]).expand(source.shape)
-        assert_array_equal(zeros.scatter_add(dim, spread.contiguous(), values).cpu(), expected)
 
 
 @pytest.mark.parametrize("bad", [4, -5, 2**62, -(2**63)])
@@ -110,20 +92,3 @@ def test_writes_need_writable_memory():
         for key in (nt.tensor([0]), nt.tensor([True, False, False])):
             with pytest.raises(RuntimeError, match=r"read-only|single memory location"):
                 target[key] = 1
-
-
-def test_a_ramp_stays_a_ramp_when_resampled(rng, on):
-    for _ in on.rounds(30):
-        side = int(on.numel(rng) ** 0.5 / 2) + 2
-        shape = (
-            rng.randint(1, 2),
-            rng.choice([1, 3, 4]),
-            rng.randint(2, side),
-            rng.randint(2, side),
-        )
-        array, _ = strided(rng, shape, np.float32, unaligned=on.unaligned)
-        array[...] = np.linspace(0, 1, shape[2])[:, None] + np.linspace(0, 8, shape[3])
-        size = rng.randint(2, 2 * side), rng.randint(2, 2 * side)
-        result = nt.nn.functional.interpolate(on.tensor(array), size, None, "bilinear", True)
-        expected = np.linspace(0, 1, size[0])[:, None] + np.linspace(0, 8, size[1])
-        assert_allclose(result.cpu(), np.broadcast_to(expected, result.shape), atol=1e-4)

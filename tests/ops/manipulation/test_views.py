@@ -1,7 +1,5 @@
 """Views, against NumPy and against their own promises."""
 
-import gc
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,7 +10,50 @@ from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 
+from ...forms import assert_gives, check_op, member
 from ...support import run_python
+
+A = np.arange(6).reshape(2, 1, 3)
+VIEWS = [
+    ("detach", (), A),
+    ("transpose", (0, 2), A.swapaxes(0, 2)),
+    ("swapaxes", (0, -2), A.swapaxes(0, 1)),
+    ("permute", (2, 0, 1), A.transpose(2, 0, 1)),
+    ("movedim", (0, 2), np.moveaxis(A, 0, 2)),
+    ("unsqueeze", (-1,), A[..., None]),
+    ("broadcast_to", ((2, 4, 3),), A.repeat(4, 1)),
+    ("narrow", (2, 1, 2), A[..., 1:]),
+    ("select", (2, -1), A[..., -1]),
+    ("diagonal", (1, 0, 2), A.diagonal(1, 0, 2)),
+    ("as_strided", ((2, 2), (1, 2), 1), np.int64([[1, 3], [2, 4]])),
+    ("reshape", ((3, -1),), A.reshape(3, 2)),
+    ("flatten", (1,), A[:, 0]),
+    ("unflatten", (0, (1, 2)), A[None]),
+    ("ravel", (), A.ravel()),
+    ("Tensor.expand", (-1, 4, -1), A.repeat(4, 1)),
+    ("Tensor.expand_as", (nt.empty(2, 4, 3),), A.repeat(4, 1)),
+    ("Tensor.unfold", (2, 2, 1), sliding_window_view(A, 2, 2)),
+    ("Tensor.view", (3, 2), A.reshape(3, 2)),
+    ("Tensor.view_as", (nt.empty(6),), A.ravel()),
+    ("Tensor.reshape_as", (nt.empty(3, 2),), A.reshape(3, 2)),
+]
+
+
+@pytest.mark.parametrize(("path", "args", "expected"), VIEWS, ids=[row[0] for row in VIEWS])
+def test_a_view_has_these_values_in_the_same_memory(path, args, expected):
+    check_op(path, A, *args, gives=expected)
+    assert np.shares_memory(member(path)(nt.from_numpy(A), *args).numpy(), A)
+
+
+def test_squeeze():
+    check_op("squeeze", A[None], gives=A[:, 0])
+    check_op("squeeze", A[None], dim=2, gives=A[None, :, 0])
+
+
+def test_transposes():
+    check_op("t", A[:, 0], gives=A[:, 0].T)
+    x = nt.from_numpy(A)
+    assert_gives((x.T, x.mT, x.data), (A.T, A.mT, A))
 
 
 def draw_view(draw, x, a):
@@ -85,14 +126,6 @@ def test_reshape_and_contiguous_copy_only_when_they_must():
     assert x.t().reshape(6).tolist() == [0, 3, 1, 4, 2, 5]
 
 
-@given(st.integers(1, 9), st.integers(0, 1))
-def test_splitting_inverts_joining(size, dim):
-    x = nt.arange(35).view(5, 7)
-    for pieces in (x.split(size, dim), x.chunk(size, dim), x.tensor_split(size, dim)):
-        assert nt.equal(nt.cat(pieces, dim), x)
-    assert nt.equal(nt.stack(x.unbind(dim), dim), x)
-
-
 def test_odd_but_valid_views():
     assert nt.tensor([10, 20, 30]).narrow(0, 2, 1).item() == 30
     assert nt.zeros(0, 5).view(-1, 2).shape == (0, 2)
@@ -115,24 +148,6 @@ def test_negative_strides_need_no_copy():
     assert x[..., ::-1].data_ptr() == image.ctypes.data
 
 
-@pytest.mark.parametrize("size", [4, 100_000])
-def test_an_array_keeps_its_tensors_memory(size):
-    array = nt.full((size,), 7.0).numpy()
-    gc.collect()
-    others = [nt.full((size,), 1.0) for _ in range(4)]
-    assert (array == 7).all()
-    assert array.ctypes.data not in [other.data_ptr() for other in others]
-
-
-@pytest.mark.portable
-def test_printing():
-    assert repr(nt.zeros(2, 6).shape) == "torch.Size([2, 6])"
-    assert repr(nt.tensor([[1.5, -2], [30, 4]]).half()) == (
-        "tensor([[ 1.5000, -2.0000],\n        [30.0000,  4.0000]], dtype=torch.float16)"
-    )
-    assert repr(nt.ones(1).expand(2**50)) == "tensor([1., 1., 1.,  ..., 1., 1., 1.])"
-
-
 def test_making_and_viewing_tensors_imports_no_compiler(tmp_path):
     code = """
         import sys, numbatensor as nt
@@ -144,54 +159,3 @@ def test_making_and_viewing_tensors_imports_no_compiler(tmp_path):
         print({"numba", "llvmlite", "torch"} & set(sys.modules))
     """
     assert run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path) == "set()\n"
-
-
-def test_an_array_updated_by_a_tensor_stays_that_array():
-    array = original = np.ones(2)
-    array += nt.tensor([1.0, 2.0])
-    assert array is original
-    assert array.tolist() == [2, 3]
-    assert (array * nt.tensor([2.0, 2.0])).tolist() == [4, 6]
-
-
-def test_a_subclass_can_be_made_and_used():
-    class Tagged(nt.Tensor):
-        __slots__ = ("tag",)
-
-    x = Tagged([1.0, 2.0])
-    assert (type(x), (x + x)[1].item(), nt.cat([x, x.t()]).shape) == (Tagged, 4, (4,))
-
-
-def test_layout_info_draws_a_small_tensor_on_its_storage():
-    assert repr(nt.zeros(2, 3)[:, ::2].expand(2, 2, 2).layout_info()).splitlines() == [
-        "shape       (2, 2, 2)",
-        "strides     (0, 3, 2)",
-        "offset      0, in a storage of 6",
-        "contiguous  no: elements share places",
-        "storage     0      1      2      3      4      5",
-        "index       0,0,0  .      0,0,1  0,1,0  .      0,1,1",
-        "            1,0,0         1,0,1  1,1,0         1,1,1",
-    ]
-    assert "storage     500  501\nindex       1    0" in str(
-        nt.zeros(999)[501:499:-1].layout_info()
-    )
-
-
-@pytest.mark.parametrize(
-    ("view", "verdict"),
-    [
-        (lambda x: x, "yes"),
-        (lambda x: x[:0], "yes"),
-        (lambda x: x.permute(0, 3, 1, 2), "only as channels_last"),
-        (lambda x: x.mT, "no: the dimensions are in another order"),
-        (lambda x: x[::-1], "no: a dimension runs backward"),
-        (lambda x: x[:, 1:], "no: it has gaps"),
-        (lambda x: x.unfold(3, 3, 1), "no: elements share places"),
-    ],
-)
-def test_layout_info_says_why_a_tensor_is_not_contiguous(view, verdict):
-    info = view(nt.zeros(2, 3, 4, 5)).layout_info()
-    assert (info.contiguous, str(info).splitlines()[3:]) == (
-        verdict == "yes",
-        [f"contiguous  {verdict}"],
-    )

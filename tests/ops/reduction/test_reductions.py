@@ -1,4 +1,4 @@
-"""Reductions, scans and softmax on random layouts, against NumPy in float64."""
+"""Sums, products and extremes: small examples, and random layouts against NumPy in float64."""
 
 import math
 
@@ -8,7 +8,36 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
 
+from ...forms import check_op
 from ...support import random_shape, strided
+
+A = np.float32([[[3, -1, 0], [2, 5, 0]], [[4, 4, -2], [1, 0.5, 0]]])
+
+
+def test_nansum(on):
+    a = np.float32([[1, np.nan, 2], [np.nan, np.nan, np.nan]])
+    check_op("nansum", on.tensor(a), dim=1, keepdim=True, gives=np.float32([[3], [0]]))
+
+
+@pytest.mark.parametrize(
+    "name", ["sum", "mean", "prod", "amax", "amin", "any", "all", "argmax", "argmin"]
+)
+def test_along_a_dimension_and_over_all(name):
+    check_op(name, A, 1, True, gives=getattr(np, name)(A, 1, keepdims=True))
+    check_op(name, A, gives=getattr(np, name)(A))
+
+
+def test_count_nonzero():
+    check_op("count_nonzero", A, (0, 1), keepdims=True, gives=np.int64([[[4, 4, 1]]]))
+
+
+@pytest.mark.parametrize("name", ["max", "min"])
+def test_the_three_meanings_of_an_extreme(name):
+    extreme, place, pairwise = (getattr(np, each) for each in (name, f"arg{name}", f"{name}imum"))
+    check_op(name, A, gives=extreme(A))
+    check_op(name, A, 2, True, gives=(extreme(A, 2, keepdims=True), place(A, 2, keepdims=True)))
+    check_op(name, A[0], A[1], gives=pairwise(*A))
+    assert type(getattr(nt, name)(nt.tensor(A), 0)) is getattr(nt.return_types, name)
 
 
 def operand(rng, on, dtype):
@@ -48,35 +77,6 @@ def test_the_first_extreme_is_found(rng, on, dtype):
         assert_array_equal(values.cpu(), array.max(dim))
 
 
-def test_scans_and_softmax(rng, on):
-    for _ in on.rounds(50):
-        array, _ = operand(rng, on, np.float32)
-        array /= 256
-        tensor, dim, exact = on.tensor(array), rng.randrange(array.ndim), array.astype(np.float64)
-        assert_allclose(tensor.cumsum(dim).cpu(), exact.cumsum(dim), 2e-7)
-        logarithms = exact - np.log(np.exp(exact).sum(dim, keepdims=True))
-        assert_allclose(tensor.softmax(dim).cpu(), np.exp(logarithms), 2e-4)
-        assert_allclose(tensor.log_softmax(dim).cpu(), logarithms, 1e-5, 2e-4)
-
-
-@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
-def test_softmax_on_lines_of_every_length(dtype):
-    """Each length takes its own share of the scratch memory, until it takes several passes."""
-    for length in np.geomspace(500, 70_000, 40).astype(int):
-        x = nt.from_numpy(np.zeros((length, 20), dtype))
-        for lines, dim in ((x, 0), (x[:, :4], 0), (x[::-1, 0], 0), (x.view(-1, length)[:2], 1)):
-            assert_allclose(lines.softmax(dim).amin(), 1 / length, 1e-2)
-
-
-def test_reductions_of_an_op(rng, on):
-    for _ in on.rounds(30):
-        array, tensor = operand(rng, on, np.float32)
-        dims, exact = some_dims(rng, array.ndim), array.astype(np.float64)
-        assert_allclose(tensor.var(dims, correction=0).cpu(), exact.var(dims), 1e-6)
-        assert_allclose(tensor.norm(2, dims).cpu(), np.sqrt((exact**2).sum(dims)), 1e-6)
-        assert_array_equal(tensor.count_nonzero(dims).cpu(), np.count_nonzero(array, dims))
-
-
 @pytest.mark.portable
 @pytest.mark.parametrize(("dtype", "error"), [(np.float32, 2e-7), (np.float64, 1e-14)])
 def test_long_sums_do_not_drift(on, dtype, error):
@@ -97,11 +97,6 @@ def test_a_sum_asked_for_in_float64_has_its_precision(on):
     for dim in (0, 1, None):
         total = on.tensor(array).sum(dim, dtype=nt.float64)
         assert_allclose(total.cpu(), array.sum(dim, np.float64), 1e-14)
-
-
-def test_a_small_spread_around_a_large_mean(on):
-    array = (10_000 + np.arange(100) / 1024).astype(np.float32)
-    assert_allclose(on.tensor(array).std().item(), array.astype(np.float64).std(ddof=1), 1e-6)
 
 
 def test_sums_do_not_depend_on_the_number_of_threads(on):

@@ -1,58 +1,36 @@
-"""Matrix products, Fourier transforms and sorts of large batches, against NumPy."""
-
-import math
+"""Sorting and selection, against NumPy."""
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 from numbatensor._backends.cpu.runtime import threads
 
-from ...support import run_python, strided
+from ...forms import assert_gives, check_op
+
+A = np.float32([[3, 1, 3, 2], [0, 9, -1, 4]])
 
 
-def small_integers(rng, shape, dtype):
-    """Their products and sums are exact, so every order of summation gives the same result."""
-    array, base = strided(rng, shape, dtype, broadcast=True, unaligned=True)
-    base[...] = base % 7 - 3
-    return np.broadcast_to(array, shape)
+def test_sort():
+    order = np.int64([[0, 2, 3, 1], [1, 3, 0, 2]])
+    check_op("argsort", A, 1, True, gives=order)
+    check_op("sort", A, 1, True, gives=(np.take_along_axis(A, order, 1), order))
 
 
-@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int32])
-def test_products_of_any_layout_and_alignment(rng, dtype):
-    for _ in range(150):
-        few, length = rng.choice([1, 1, 2, 4, 5]), rng.choice([1, 3, 8, 33, 64, 301])
-        rows, columns = rng.sample([few, rng.choice([1, 2, 7, 32, 130, 1500, 4500])], 2)
-        batches = rng.choice([[(), ()]] * 3 + [[(3,), ()], [(), (2,)], [(2, 1), (3,)]])
-        shapes = [(*batches[0], rows, length), (*batches[1], length, columns)]
-        if rng.random() < 0.3:
-            shapes[rng.randrange(2)] = (length,)
-        if max(map(math.prod, shapes)) < 600_000:
-            a, b = (small_integers(rng, shape, dtype) for shape in shapes)
-            expected = (a.astype(np.float64) @ b.astype(np.float64)).astype(dtype)
-            assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
+def test_selection():
+    check_op("topk", A, 2, 1, largest=False, gives=([[1, 2], [-1, 0]], [[1, 3], [2, 0]]))
+    check_op("median", A, 1, True, gives=([[2], [0]], [[3], [0]]))
+    assert_gives(nt.median(nt.tensor(A)), np.float32(2))
 
 
-def test_a_product_and_its_bias_are_rounded_once():
-    x, weight = nt.ones(64).bfloat16(), nt.full((40, 64), 4.0).bfloat16()
-    weight[:, 0] = 5  # the sum, 257, is no bfloat16
-    assert nt.nn.functional.linear(x, weight, nt.ones(40).bfloat16()).tolist() == [258] * 40
-
-
-@pytest.mark.parametrize("norm", [None, "forward", "ortho"])
-@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft"])
-@pytest.mark.parametrize("private", [True, False], ids=["ufuncs", "public functions"])
-def test_transforms(monkeypatch, private, name, norm):
-    assert np.fft._pocketfft_umath, "without it, float32 takes three times as long"
-    if not private:
-        monkeypatch.delattr(np.fft, "_pocketfft_umath")
-    nt.set_num_threads(3)
-    array = np.random.default_rng(0).normal(size=(2, 1700, 120)).astype(np.float32)
-    for points in (None, 77, 128):
-        expected = getattr(np.fft, name)(array.astype(np.float64), points, norm=norm)
-        found = getattr(nt.fft, name)(nt.from_numpy(array), points, norm=norm)
-        assert_allclose(found, expected, atol=2e-6 * abs(expected).max())
+def test_results_have_classes_of_their_own():
+    x, classes = nt.tensor(A), nt.return_types
+    assert list(map(type, (x.sort(), x.topk(1), x.median(0)))) == [
+        classes.sort,
+        classes.topk,
+        classes.median,
+    ]
 
 
 @pytest.mark.portable
@@ -97,31 +75,6 @@ def test_topk_of_long_lines_is_the_start_of_a_stable_sort(dtype, largest):
             order = x.argsort(dim, descending=largest)
             for k in (1, 7, 100):
                 assert nt.equal(x.topk(k, dim, largest).indices, order.narrow(dim, 0, k))
-
-
-def test_rows_are_shared_after_a_fork():
-    code = """
-        import os, numbatensor as nt
-        nt.set_num_threads(2)
-        x = nt.rand(300, 2000)
-        order = x.argsort()
-        if not os.fork():
-            os._exit(7 * nt.equal(x.argsort(), order))
-        print(os.waitstatus_to_exitcode(os.wait()[1]))
-    """
-    assert run_python(code) == "7\n"
-
-
-def test_an_error_in_any_share_of_the_rows_is_raised():
-    def fail_on_the_last(rows):
-        if rows[-1, 0]:
-            raise MemoryError
-
-    array = np.zeros((64, 1 << 14), np.uint8)
-    array[-1] = 1
-    nt.set_num_threads(4)
-    with pytest.raises(MemoryError):
-        threads.over_rows(fail_on_the_last, array)
 
 
 def test_float16_is_put_in_order():

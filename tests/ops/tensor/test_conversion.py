@@ -1,15 +1,39 @@
-"""Casts and arithmetic, element by element. `tests/cuda` runs the same tests."""
+"""Casts, element by element."""
 
 import math
-import operator
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 
-from ...support import DTYPES
+from ...support import DTYPES, run_python
+
+CASTS = {
+    "bool": nt.bool,
+    "byte": nt.uint8,
+    "char": nt.int8,
+    "short": nt.int16,
+    "int": nt.int32,
+    "long": nt.int64,
+    "half": nt.float16,
+    "bfloat16": nt.bfloat16,
+    "float": nt.float32,
+    "double": nt.float64,
+    "cfloat": nt.complex64,
+    "cdouble": nt.complex128,
+}
+
+
+@pytest.mark.parametrize("name", CASTS)
+def test_the_method_for_each_dtype(name):
+    x = getattr(nt.tensor([0.0, 1.0]), name)()
+    assert (x.dtype, x.tolist()) == (CASTS[name], [0, 1])
+
+
+def test_a_cast_keeps_permuted_strides():
+    assert nt.zeros(2, 3, 4, dtype=nt.uint8).permute(2, 0, 1).float().stride() == (1, 12, 4)
 
 
 @pytest.mark.filterwarnings("ignore:Casting complex")
@@ -91,58 +115,10 @@ def test_any_nonzero_byte_is_true(on):
     assert mask.int().tolist() == nt.where(mask, 1, 0).tolist() == [0, 1, 1]
 
 
-def test_division(on):
-    a = nt.tensor([7, -7, -(2**63)], device=on.name)
-    assert a.div(nt.tensor([2, 2, -1]).to(a), rounding_mode="floor").tolist() == [3, -4, -(2**63)]
-    assert a.div(nt.tensor([2, 2, -1]).to(a), rounding_mode="trunc").tolist() == [3, -3, -(2**63)]
-    for zero in (0, nt.tensor([1, 0, 1]).to(a)):
-        with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-            a.div_(zero, rounding_mode="floor")
-    assert a.tolist() == [7, -7, -(2**63)]
-
-
-OPERATIONS = {
-    **{name: (getattr(operator, name),) * 2 for name in ("add", "sub", "mul", "truediv")},
-    **{name: (getattr(operator, name),) * 2 for name in ("eq", "ne", "lt", "le", "gt", "ge")},
-    "neg": (lambda a, b: -a,) * 2,
-    "number": (lambda a, b: 3 - a * 2,) * 2,
-    "alpha": (lambda a, b: a.add(b, alpha=2), lambda a, b: a + 2 * b),
-    "floor": (lambda a, b: a.div(b, rounding_mode="floor"), np.floor_divide),
-    "trunc": (lambda a, b: a.div(b, rounding_mode="trunc"), lambda a, b: np.trunc(a / b)),
-}
-
-
-@pytest.mark.parametrize("dtype", [np.int8, np.float16, np.float64, np.complex64])
-def test_the_op_table(on, dtype):
-    a, b = np.array([-100, -7, 0, 7, 100, 3], dtype), np.array([-3, 2, 5, -2, 100, 3], dtype)
-    for name, (ours, theirs) in OPERATIONS.items():
-        if dtype is np.complex64 and name in ("lt", "le", "gt", "ge", "floor", "trunc"):
-            with pytest.raises(NotImplementedError):
-                ours(on.tensor(a), on.tensor(b))
-        else:
-            result = ours(on.tensor(a), on.tensor(b)).cpu().numpy()
-            assert_allclose(result, theirs(a, b), rtol=1e-6, err_msg=name)
-
-
-def test_factories(on):
-    device = on.name
-    assert nt.arange(3, 40, 3, device=device).tolist() == list(range(3, 40, 3))
-    assert nt.arange(0, 1, 0.25, dtype=nt.half, device=device).tolist() == [0, 0.25, 0.5, 0.75]
-    x = nt.full((2, 3), 2.5, device=device)
-    made = (
-        nt.zeros_like(x),
-        nt.ones_like(x.t()),
-        nt.empty(0, device=device),
-        nt.rand(0, device=device),
-    )
-    assert [each.device.type for each in made] == [device] * 4
-    assert (x.tolist(), made[0].tolist(), made[1].tolist()) == (
-        [[2.5] * 3] * 2,
-        [[0] * 3] * 2,
-        [[1] * 2] * 3,
-    )
-    drawn = [
-        nt.randn(5, generator=nt.Generator().manual_seed(1), device=place)
-        for place in (device, "cpu")
-    ]
-    assert drawn[0].tolist() == drawn[1].tolist()
+def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
+    code = """
+        from tests.devices import Device
+        from tests.ops.tensor.test_conversion import check_sixteen_bit_floats
+        check_sixteen_bit_floats(Device())
+    """
+    run_python(code, NUMBA_CPU_NAME="generic")

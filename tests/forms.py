@@ -1,0 +1,116 @@
+"""Check an op in every public form that its declaration gives it."""
+
+import functools
+import inspect
+import operator
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import numbatensor as nt
+from numbatensor._ops.declaration import DECLARATIONS
+
+NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
+
+
+def _path(target, variants, forms):
+    name = forms.get("name") or getattr(target, "name", None) or target.__name__
+    owner = forms.get("namespace") if "function" in variants else "Tensor"
+    name = name.removesuffix("_") if forms.get("copying") else name
+    return f"{owner}.{name}" if owner else name
+
+
+DECLARED = {_path(*each): each for each in DECLARATIONS}
+"""By paths such as `add`, `fft.rfft` and, for what is no function, `Tensor.view`."""
+
+
+def member(path):
+    return functools.reduce(getattr, path.split("."), nt)
+
+
+def spellings(path, in_place=False):
+    """The paths of an op's function, method and aliases, or those of its in-place form."""
+    _, variants, forms = DECLARED[path]
+    owner, dot, name = path.rpartition(".")
+    names = [name, *forms.get("aliases", "").split()]
+    if in_place:
+        names = [f"{each}_" for each in names if "inplace" in forms or forms.get("copying")]
+        variants = f"method {forms.get('inplace')}"
+    functions = [owner + dot + each for each in names if "function" in variants and "." not in each]
+    methods = [f"Tensor.{each.removeprefix('Tensor.')}" for each in names if "method" in variants]
+    return functions + methods
+
+
+def assert_gives(found, expected, form=""):
+    """A NumPy value fixes the dtype too, and a list or a number only the shape and the values."""
+    if not isinstance(found, nt.Tensor):
+        if isinstance(found, tuple) and found and isinstance(found[0], nt.Tensor):
+            for pair in zip(found, expected, strict=True):
+                assert_gives(*pair, form)
+        else:
+            assert found == expected, form
+        return
+    array = found.cpu().numpy()
+    assert array.shape == np.shape(expected), form
+    assert array.dtype == getattr(expected, "dtype", array.dtype), form
+    if array.dtype.kind in "fc":
+        assert_allclose(array, expected, rtol=1e-5, atol=1e-6, err_msg=form)
+    else:
+        assert_array_equal(array, expected, err_msg=form)
+
+
+def _as_argument(value):
+    if isinstance(value, np.ndarray):
+        return nt.from_numpy(value.copy())
+    return list(map(_as_argument, value)) if isinstance(value, list) else value
+
+
+def check_op(path, *args, gives, **keywords):
+    """Call an op's function, method, aliases, in-place form and operators, also with `out=` and
+    `axis=`. Each must give this result. Arrays become CPU tensors, and random ops get the seed 0.
+    """
+    args = list(map(_as_argument, args))
+    keywords = {name: _as_argument(value) for name, value in keywords.items()}
+    forms, paths = DECLARED[path].forms, spellings(path)
+
+    def check(form, function, *args, **keywords):
+        nt.manual_seed(0)
+        found = function(*args, **keywords)
+        assert_gives(found, gives, form)
+        return found
+
+    for each in paths:
+        result = check(each, member(each), *args, **keywords)
+    function, signature = member(paths[0]), inspect.signature(member(paths[0]))
+
+    if forms.get("axis"):
+        named = signature.bind(*args, **keywords).arguments
+        renamed = {NUMPY_NAMES.get(name, name): value for name, value in named.items()}
+        check(f"{path}(axis=)", function, **renamed)
+
+    if "out" in signature.parameters:
+        for make in (lambda part: part.new_empty(0), nt.ones_like):
+            out = make(result) if nt.is_tensor(result) else tuple(map(make, result))
+            found = check(f"{path}(out=)", function, *args, **keywords, out=out)
+            assert found is out if nt.is_tensor(out) else all(map(operator.is_, found, out))
+
+    updates = {each: member(each) for each in spellings(path, in_place=True)}
+    if (name := forms.get("operator")) and not keywords:
+        check(f"__{name}__", getattr(operator, f"__{name}__"), *args)
+        if hasattr(nt.Tensor, f"__r{name}__") and nt.is_tensor(args[1]):
+            check(f"__r{name}__", member(f"Tensor.__r{name}__"), *reversed(args))
+        if hasattr(nt.Tensor, f"__i{name}__"):
+            updates[f"__i{name}__"] = getattr(operator, f"__i{name}__")
+
+    for form, update in updates.items() if updates and _can_hold(args[0], result, forms) else ():
+        target = args[0].clone()
+        assert update(target, *args[1:], **keywords) is target, form
+        assert_gives(target, np.asarray(gives).tolist(), form)
+
+
+def _can_hold(target, result, forms):
+    return (
+        nt.is_tensor(target)
+        and (forms.get("view") or target.shape == result.shape)
+        and nt.can_cast(result.dtype, target.dtype)
+    )

@@ -1,0 +1,67 @@
+"""Tensors from numbers, lists, arrays and buffers."""
+
+import numpy as np
+import pytest
+
+import numbatensor as nt
+
+from ...forms import check_op
+from ...support import calls
+
+
+def test_tensor_copies_and_infers_the_dtype():
+    check_op("tensor", [[1, 2], [3, 4]], gives=np.int64([[1, 2], [3, 4]]))
+    check_op("tensor", [True, 2.5], gives=np.float32([1, 2.5]))
+    check_op("Tensor.new_tensor", np.zeros(1, np.float32), [1, 2], gives=np.float32([1, 2]))
+    array = np.zeros(2)
+    assert not np.shares_memory(nt.tensor(array).numpy(), array)
+
+
+@pytest.mark.parametrize(
+    "share",
+    [
+        lambda array: nt.as_tensor(array),
+        lambda array: nt.from_numpy(array),
+        lambda array: nt.frombuffer(array.data, dtype=nt.int64),
+    ],
+)
+def test_memory_is_shared(share):
+    array = np.int64([1, 2, 3])
+    share(array)[1] = 9
+    assert array.tolist() == [1, 9, 3]
+
+
+def test_part_of_a_buffer():
+    assert nt.frombuffer(bytes(range(8)), dtype=nt.uint8, count=2, offset=3).tolist() == [3, 4]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda array: nt.tensor([[array] * 2] * 2),
+        lambda array: nt.tensor([array] * 2, dtype=nt.int16),
+    ],
+)
+def test_no_call_is_made_for_each_row(work):
+    array = nt.rand(10_000, 4).numpy() + 1
+    assert calls(lambda: work(array)) < 2000
+
+
+@pytest.mark.parametrize("dtype", [None, nt.bool, nt.uint8, nt.int64, nt.bfloat16, nt.cfloat])
+@pytest.mark.parametrize("kinds", ["ff", "ee", "?B", "qf", ("i4", ">f8"), "FF"], ids=str)
+@pytest.mark.parametrize("scale", [1, -1, 1000, np.nan])
+def test_a_list_of_arrays_is_the_list_of_their_numbers(kinds, dtype, scale):
+    def outcome(data):
+        try:
+            return repr(nt.tensor(data, dtype=dtype))
+        except (TypeError, ValueError, RuntimeError) as error:
+            return type(error)
+
+    with np.errstate(all="ignore"):
+        arrays = [(np.arange(6).reshape(3, 2).T * 1.5 * scale).astype(kind) for kind in kinds]
+    assert outcome([arrays]) == outcome([[[list(row) for row in each] for each in arrays]])
+
+
+def test_arrays_of_different_shapes_are_ragged():
+    with pytest.raises(ValueError, match="length 3 at dim 2"):
+        nt.tensor([np.ones((2, 3)), np.ones((2, 4))])

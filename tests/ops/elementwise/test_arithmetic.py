@@ -1,0 +1,96 @@
+"""Sums, products, quotients and powers."""
+
+import operator
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import numbatensor as nt
+
+from ...forms import assert_gives, check_op
+
+A, B, C = np.float32([[7, -7, 2.5, 0], [2, 2, -4, 3], [1, 0.5, -1, 2]])
+
+
+def test_copysign(on):
+    a, b = np.float32([[1, -2, 3, -4], [-5, 0, -0.0, np.inf]])
+    check_op("copysign", on.tensor(a), on.tensor(b), gives=np.float32([-1, 2, -3, 4]))
+
+
+@pytest.mark.parametrize(
+    ("name", "theirs"),
+    {"neg": np.negative, "abs": np.abs, "sign": np.sign, "square": np.square}.items(),
+)
+def test_of_one_operand(name, theirs):
+    check_op(name, A, gives=theirs(A))
+
+
+BINARY = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": np.divide,
+    "true_divide": np.divide,
+    "floor_divide": np.floor_divide,
+    "remainder": np.remainder,
+    "fmod": np.fmod,
+    "hypot": np.hypot,
+    "pow": np.power,
+}
+
+
+@pytest.mark.parametrize("name", BINARY)
+def test_of_two_operands(name):
+    check_op(name, A, B, gives=BINARY[name](A, B))
+
+
+def test_with_factors():
+    check_op("add", A, B, alpha=2, gives=A + 2 * B)
+    check_op("sub", A, B, alpha=2, gives=A - 2 * B)
+    check_op("lerp", A, B, 0.25, gives=A + (B - A) / 4)
+    check_op("lerp", A, B, C, gives=A + (B - A) * C)
+    check_op("addcmul", A, B, C, value=3, gives=A + 3 * B * C)
+    check_op("addcdiv", A, B, C, value=3, gives=A + 3 * B / C)
+
+
+def test_a_number_on_the_left():
+    x = nt.tensor(B)
+    assert_gives(
+        (1 + x, 1 - x, 3 * x, 6 / x, 7 // x, 7 % x, 2**x),
+        (1 + B, 1 - B, 3 * B, 6 / B, 7 // B, 7 % B, 2**B),
+    )
+    assert +x is x
+
+
+def test_division(on):
+    a = nt.tensor([7, -7, -(2**63)], device=on.name)
+    assert a.div(nt.tensor([2, 2, -1]).to(a), rounding_mode="floor").tolist() == [3, -4, -(2**63)]
+    assert a.div(nt.tensor([2, 2, -1]).to(a), rounding_mode="trunc").tolist() == [3, -3, -(2**63)]
+    for zero in (0, nt.tensor([1, 0, 1]).to(a)):
+        with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+            a.div_(zero, rounding_mode="floor")
+    assert a.tolist() == [7, -7, -(2**63)]
+
+
+OPERATIONS = {
+    **{name: (getattr(operator, name),) * 2 for name in ("add", "sub", "mul", "truediv")},
+    **{name: (getattr(operator, name),) * 2 for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    "neg": (lambda a, b: -a,) * 2,
+    "number": (lambda a, b: 3 - a * 2,) * 2,
+    "alpha": (lambda a, b: a.add(b, alpha=2), lambda a, b: a + 2 * b),
+    "floor": (lambda a, b: a.div(b, rounding_mode="floor"), np.floor_divide),
+    "trunc": (lambda a, b: a.div(b, rounding_mode="trunc"), lambda a, b: np.trunc(a / b)),
+}
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float16, np.float64, np.complex64])
+def test_the_op_table(on, dtype):
+    a, b = np.array([-100, -7, 0, 7, 100, 3], dtype), np.array([-3, 2, 5, -2, 100, 3], dtype)
+    for name, (ours, theirs) in OPERATIONS.items():
+        if dtype is np.complex64 and name in ("lt", "le", "gt", "ge", "floor", "trunc"):
+            with pytest.raises(NotImplementedError):
+                ours(on.tensor(a), on.tensor(b))
+        else:
+            result = ours(on.tensor(a), on.tensor(b)).cpu().numpy()
+            assert_allclose(result, theirs(a, b), rtol=1e-6, err_msg=name)

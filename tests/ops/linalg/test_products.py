@@ -1,0 +1,55 @@
+"""Products of vectors and matrices."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import numbatensor as nt
+
+from ...forms import check_op
+from ...support import strided
+
+A = np.arange(6, dtype=np.float32).reshape(2, 3)
+B = np.arange(12, dtype=np.float32).reshape(3, 4) - 5
+
+
+def test_cross(on):
+    a, b = np.float32([[[1, 0, 0], [1, 2, 3]], [[0, 1, 0], [4, 5, 7]]])
+    check_op("cross", on.tensor(a), on.tensor(b), dim=1, gives=np.cross(a, b))
+
+
+def test_matrices():
+    check_op("matmul", A, B, gives=A @ B)
+    check_op("mm", A, B, gives=A @ B)
+    check_op("bmm", np.stack([A, -A]), np.stack([B, B]), gives=np.stack([A @ B, -A @ B]))
+    check_op("addmm", B[:2], A, B, beta=2, alpha=3, gives=2 * B[:2] + 3 * A @ B)
+
+
+def test_vectors():
+    check_op("mv", A, A[1], gives=np.float32([14, 50]))
+    check_op("dot", A[0], A[1], gives=np.float32(14))
+    check_op("outer", A[1], B[0], gives=np.outer(A[1], B[0]))
+
+
+def small_integers(rng, shape, dtype):
+    """Their products and sums are exact, so every order of summation gives the same result."""
+    array, base = strided(rng, shape, dtype, broadcast=True, unaligned=True)
+    base[...] = base % 7 - 3
+    return np.broadcast_to(array, shape)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.int32])
+def test_products_of_any_layout_and_alignment(rng, dtype):
+    for _ in range(150):
+        few, length = rng.choice([1, 1, 2, 4, 5]), rng.choice([1, 3, 8, 33, 64, 301])
+        rows, columns = rng.sample([few, rng.choice([1, 2, 7, 32, 130, 1500, 4500])], 2)
+        batches = rng.choice([[(), ()]] * 3 + [[(3,), ()], [(), (2,)], [(2, 1), (3,)]])
+        shapes = [(*batches[0], rows, length), (*batches[1], length, columns)]
+        if rng.random() < 0.3:
+            shapes[rng.randrange(2)] = (length,)
+        if max(map(math.prod, shapes)) < 600_000:
+            a, b = (small_integers(rng, shape, dtype) for shape in shapes)
+            expected = (a.astype(np.float64) @ b.astype(np.float64)).astype(dtype)
+            assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)

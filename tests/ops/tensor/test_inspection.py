@@ -1,0 +1,37 @@
+"""Questions about a tensor that do not read its elements."""
+
+import pytest
+
+import numbatensor as nt
+
+from ...forms import check_op
+
+
+def test_size_and_place():
+    base = nt.zeros(4, 6)
+    x = base[1:, ::2]
+    assert (x.shape, x.size(), x.size(-2), len(x)) == ((3, 3), (3, 3), 3, 3)
+    assert (x.ndim, x.dim(), x.ndimension()) == (2, 2, 2)
+    assert (nt.numel(x), x.numel(), x.nelement(), x.nbytes) == (9, 9, 9, 36)
+    assert (x.stride(), x.stride(1), x.storage_offset()) == ((6, 2), 2, 6)
+    assert x.data_ptr() - base.data_ptr() == 24
+    assert (base.is_contiguous(), x.is_contiguous()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "width", "floating", "complex"),
+    [(nt.int16, 2, False, False), (nt.float32, 4, True, False), (nt.cfloat, 8, False, True)],
+    ids=str,
+)
+def test_type(dtype, width, floating, complex):
+    x = nt.empty(2, dtype=dtype)
+    assert (x.dtype, x.itemsize, x.element_size()) == (dtype, width, width)
+    assert (x.device, x.is_cpu, x.is_cuda, x.layout) == (nt.device("cpu"), True, False, nt.strided)
+    check_op("is_floating_point", x, gives=floating)
+    check_op("is_complex", x, gives=complex)
+
+
+def test_identity():
+    x, y = nt.ones(2), nt.ones(2)
+    assert (nt.is_tensor(x), nt.is_tensor(x.numpy())) == (True, False)
+    assert len({x, y, x}) == 2
