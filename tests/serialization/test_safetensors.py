@@ -81,7 +81,7 @@ def test_what_cannot_be_saved(tensors, metadata, error, phrase, tmp_path):
 def test_it_is_imported_on_first_use():
     code = """
         import sys, numbatensor
-        print([name for name in ("dask", "numbatensor._serialization.source") if name in sys.modules])
+        print([*{"dask", "numbatensor._serialization.source"} & set(sys.modules)])
         print(numbatensor.safetensors.load(numbatensor.safetensors.save({})))
         print([name for name in ("numba", "safetensors", "torch") if name in sys.modules])
     """
