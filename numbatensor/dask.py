@@ -6,6 +6,7 @@ from collections import abc as _abc
 
 from ._core.devices import DeviceLike as _DeviceLike
 from ._core.dtypes import dtype as _dtype
+from ._dispatch.host import array_dtype as _array_dtype
 from ._interop import chunks as _chunks
 from ._tensor.tensor import Tensor as _Tensor
 from ._warmup import warmup as _warmup
@@ -45,7 +46,7 @@ def map_blocks(
             "make one with dask.array.from_array"
         )
     if isinstance(dtype, _dtype):
-        dtype = _chunks.chunk_dtype(dtype)
+        dtype = _array_dtype(dtype, "map_blocks")
     if dtype is None and kwargs.get("meta") is None and any(isinstance(x, _Tensor) for x in args):
         tiny = [_chunks.StandIn(x) if isinstance(x, _Tensor) else x for x in args]
         dtype = map_blocks(fn, array, *tiny, **kwargs).dtype

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import numbatensor as nt
 from numbatensor._backends.cpu import abi
-from numbatensor._backends.cpu.runtime import launcher as runtime
+from numbatensor._backends.cpu.runtime import launcher
 
 from .devices import Device
 from .public_names import _watching, pytest_sessionfinish, pytest_testnodedown  # noqa: F401
@@ -46,11 +46,11 @@ def rng(request):
 def on(request):
     """The device under test: the CPU as usual, then with the streaming stores of huge tensors."""
     nt.ones(2).clone()  # loads the launcher, which sets the threshold
-    usual = runtime._pool[abi.POOL_STREAM_ABOVE]
+    usual = launcher._pool[abi.POOL_STREAM_ABOVE]
     if request.param == "streamed":
-        runtime._pool[abi.POOL_STREAM_ABOVE] = 0
+        launcher._pool[abi.POOL_STREAM_ABOVE] = 0
     yield Device()
-    runtime._pool[abi.POOL_STREAM_ABOVE] = usual
+    launcher._pool[abi.POOL_STREAM_ABOVE] = usual
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -77,9 +76,6 @@ def _dropped_bits(of: dtype) -> int:
 def _round_off(bits: Any, count: int) -> Any:
     """Drop the low bits, rounding to nearest and ties to even."""
     return (bits + ((1 << (count - 1)) - 1) + ((bits >> count) & 1)) >> count
-
-
-round_to_bfloat16, BFLOAT16_NAN = partial(_round_off, count=16), quiet_nan(dtypes.bfloat16)
 
 
 def widened(stored: Any, of: dtype) -> Any:

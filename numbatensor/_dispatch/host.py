@@ -17,14 +17,7 @@ from .._core import dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, Layout, row_major, strided
-from .._core.numbers import (
-    BFLOAT16_NAN,
-    NUMBER_TYPES,
-    UNPACKERS,
-    Number,
-    as_number,
-    round_to_bfloat16,
-)
+from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
 from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array
 from .._tensor.types import HOST, HOST_TYPES, TensorType
@@ -39,7 +32,7 @@ with np.errstate(all="ignore"):
 _READERS = {
     HOST_TYPES[of]: struct.Struct("=?" if of is dtypes.bool_ else of._numpy.char).unpack_from
     for of in dtypes.ALL
-    if of is not dtypes.bfloat16 and not of.is_complex
+    if of._in_numpy and not of.is_complex
 }
 """The native "?" is undefined for a byte other than 0 or 1."""
 _data_field = struct.Struct("P").unpack_from
@@ -55,10 +48,23 @@ def numpy_dtype(of: np.dtype[Any]) -> dtype:
             f"the array's byte order ({of.str}) is not the native one; "
             "convert it with .astype(array.dtype.newbyteorder('='))"
         )
-    if of.name == "bfloat16" and of.itemsize == 2:  # that of the package ml_dtypes
-        return dtypes.bfloat16
+    if (named := dtypes.BY_NAME.get(of.name)) and not named._in_numpy:  # from ml_dtypes
+        return named
     supported = ", ".join(str(each) for each in dtypes.BY_NUMPY)
     raise TypeError(f"can't convert np.ndarray of type {of}; the supported types are {supported}")
+
+
+def array_dtype(of: dtype, op: str) -> np.dtype[Any]:
+    """NumPy's dtype for ours. The package ml_dtypes has those that NumPy lacks."""
+    if of._in_numpy:
+        return of._numpy
+    try:
+        import ml_dtypes
+    except ImportError:
+        raise TypeError(
+            f"{op}(): NumPy has no {of._name}; call .float(), or install ml_dtypes"
+        ) from None
+    return np.dtype(getattr(ml_dtypes, of._name))
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -105,11 +111,9 @@ def by_rows(function: Callable[..., object], *tensors: Any) -> None:
 
 
 def values(tensor: Tensor) -> Array:
-    """The elements as an array to read; bfloat16 is widened to float32, and True is always 1."""
-    array = host_array(on_host(tensor))
-    if tensor._type.dtype is dtypes.bfloat16:
-        return np.asarray(array.astype(np.uint32) << 16).view(np.float32)
-    return np.asarray(array.view(np.uint8) != 0) if tensor._type.dtype is dtypes.bool_ else array
+    """The elements as an array to read: float32 if NumPy lacks the dtype, and True always 1."""
+    array, of = host_array(on_host(tensor)), tensor._type.dtype
+    return np.asarray(array.view(np.uint8) != 0) if of is dtypes.bool_ else widened(array, of)
 
 
 def readable(tensor: Tensor) -> Array:
@@ -123,15 +127,10 @@ def store(target: Array, of: dtype, source: Any) -> None:
 
     Factories fill their results this way, so that making a tensor does not load the compiler.
     """
-    if of is not dtypes.bfloat16 and getattr(source, "dtype", None) is target.dtype:
+    if of._in_numpy and getattr(source, "dtype", None) is target.dtype:
         return np.copyto(target, source)
     with np.errstate(all="ignore"):
-        if of in dtypes.HALVES:
-            source = np.asarray(source).astype(np.float32, copy=False)
-        if of is dtypes.bfloat16:
-            rounded = round_to_bfloat16(source.view(np.uint32))
-            source = np.where(np.isnan(source), BFLOAT16_NAN, rounded)
-        np.copyto(target, source, casting="unsafe")
+        np.copyto(target, narrowed(source, of), casting="unsafe")
 
 
 def holding(source: Array, layout: Layout, of: dtype) -> Tensor:

@@ -5,22 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._core import dtypes
 from .._core.arguments import type_name
-from .._dispatch.host import from_numpy
+from .._dispatch.host import array_dtype, from_numpy
 from .._tensor.tensor import Tensor, host_array
-
-
-def chunk_dtype(of: dtypes.dtype) -> np.dtype[Any]:
-    if of is not dtypes.bfloat16:
-        return of._numpy
-    try:
-        import ml_dtypes
-    except ImportError:
-        raise TypeError(
-            "map_blocks(): NumPy has no bfloat16; install ml_dtypes, or call .float()"
-        ) from None
-    return np.dtype(ml_dtypes.bfloat16)
 
 
 class StandIn:
@@ -39,8 +26,6 @@ def _as_tensor(value: Any) -> Any:
         raise TypeError("map_blocks(): a tensor has no mask; use dask.array.ma.filled first")
     chunk = np.asarray(value).view()
     chunk.flags.writeable = False  # other tasks, and retries of this one, read the same chunk
-    if chunk.dtype.name == "bfloat16":
-        return from_numpy(chunk.view(np.uint16)).view(dtypes.bfloat16)
     return from_numpy(chunk)
 
 
@@ -58,4 +43,4 @@ class OnChunks:
             raise TypeError(
                 f"map_blocks(): {self.__name__} must return a Tensor, got {type_name(result)}"
             )
-        return host_array(result.cpu()).view(chunk_dtype(result.dtype))
+        return host_array(result.cpu()).view(array_dtype(result.dtype, "map_blocks"))

@@ -34,10 +34,7 @@ _HOST_DEVICES = (_CPU, 3, 11)  # with the pinned memory of CUDA and of ROCm
 _CUDA_DEVICES = (_CUDA, 13)  # with managed memory
 _NO_WAIT = -1
 _READ_ONLY, _IS_COPIED = 1, 2
-_UINT, _BFLOAT = 1, 4
-_CODES = {"i": 0, "u": _UINT, "f": 2, "c": 5, "b": 6}
-_DTYPES = {(_CODES[key.kind], 8 * key.itemsize, 1): of for key, of in dtypes.BY_NUMPY.items()}
-_DTYPES[_BFLOAT, 16, 1] = dtypes.bfloat16
+_DTYPES = {(of._dlpack_code, 8 * of.itemsize, 1): of for of in dtypes.ALL}
 
 
 class _Description(ctypes.Structure):
@@ -133,10 +130,9 @@ def __dlpack__(
         tensor = view_of(tensor, strided(layout.shape, tuple(map(abs, layout.strides))))
 
     capsule = _disguised(tensor).__dlpack__(max_version=_VERSION if versioned else None)
-    if copying or on_cuda or self.dtype is dtypes.bfloat16:
+    if copying or on_cuda or not self.dtype._in_numpy:
         description, header = _inside(capsule)
-        if self.dtype is dtypes.bfloat16:
-            description.code = _BFLOAT
+        description.code = self.dtype._dlpack_code
         if copying and header is not None:
             header.flags |= _IS_COPIED
         if on_cuda:
@@ -285,7 +281,7 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
             "copy the array first"
         )
     try:
-        description.code, description.device_type = _UINT if code == _BFLOAT else code, _CPU
+        description.code, description.device_type = dtypes.BY_NUMPY[of._numpy]._dlpack_code, _CPU
         array = np.from_dlpack(_Offer(capsule))
     finally:
         description.code, description.device_type = code, device_type

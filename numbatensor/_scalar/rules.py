@@ -102,7 +102,7 @@ def floating_magnitude(terms: Sequence[Term]) -> Signature:
 
 def fine(terms: Sequence[Term]) -> Signature:
     """As `common`, and no coarser than float32."""
-    return _all(at_least_single(common_dtype(terms)), terms)
+    return _all(common_dtype(terms)._opmath, terms)
 
 
 def fine_magnitude(terms: Sequence[Term]) -> Signature:
@@ -120,13 +120,13 @@ def pairing(terms: Sequence[Term]) -> Signature:
 def finely_scaled(terms: Sequence[Term]) -> Signature:
     """As `scaled`, but beside 16-bit floats the factor keeps float32's precision."""
     result, inputs = scaled(terms)
-    return Signature(result, (*inputs[:-1], at_least_single(result)))
+    return Signature(result, (*inputs[:-1], result._opmath))
 
 
 def tolerant(terms: Sequence[Term]) -> Signature:
     """Two operands are compared as floats, by the settings that follow."""
     compared, _ = floating(terms[:2])
-    settings = (at_least_single(compared),) * (len(terms) - 2)
+    settings = (compared._opmath,) * (len(terms) - 2)
     return Signature(dtypes.bool_, (compared, compared, *settings))
 
 
@@ -137,11 +137,6 @@ def wide_integer(terms: Sequence[Term]) -> Signature:
 def keying(terms: Sequence[Term]) -> Signature:
     """An int32, then int64s."""
     return Signature(dtypes.int64, (dtypes.int32, *[dtypes.int64] * (len(terms) - 1)))
-
-
-def at_least_single(of: dtype) -> dtype:
-    """The dtype in which the 16-bit floats are computed; any other as it is."""
-    return dtypes.float32 if of in dtypes.HALVES else of
 
 
 def _all(of: dtype, terms: Sequence[Term]) -> Signature:

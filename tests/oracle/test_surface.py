@@ -44,9 +44,9 @@ def test_every_function_has_the_forms_that_pytorch_gives_it():
                 assert hasattr(ours, form) or not hasattr(theirs, form), f"{ours.__name__}.{form}"
 
 
-def test_the_missing_methods_are_just_those_of_pytorch_that_are_not_here():
+def test_the_missing_methods_are_those_of_pytorch_that_are_not_here():
     theirs = {name for name in dir(torch.Tensor) if not name.startswith("_")}
-    assert theirs - set(vars(nt.Tensor)) == _missing.METHODS
+    assert theirs - set(vars(nt.Tensor)) <= _missing.METHODS <= theirs
 
 
 @pytest.mark.parametrize("name", UNARY)

@@ -80,7 +80,7 @@ def _from_data(
 ) -> Tensor:
     if isinstance(data, np.ndarray):
         source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
-        if copy and data.nbytes <= INLINE_BYTES and source.dtype is not dtypes.bfloat16:
+        if copy and data.nbytes <= INLINE_BYTES and source.dtype._in_numpy:
             layout = formats.like(source._layout, None, op)
             source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
     elif type(data) is not list and (shared := _shared(data)) is not None:
@@ -162,7 +162,7 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
 def _are_blocks(rows: Sequence[Any], shape: tuple[int, ...]) -> bool:
     """Whether all are arrays of numbers, of this shape."""
     return all(isinstance(row, np.ndarray) and row.shape == shape for row in rows) and all(
-        of.kind in "biufc" or of.name == "bfloat16" for of in {row.dtype for row in rows}
+        of.kind in "biufc" or of.name in dtypes.BY_NAME for of in {row.dtype for row in rows}
     )
 
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..._core import dtypes
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._dispatch.copying import on_host
-from ..._dispatch.host import item, readable
+from ..._dispatch.host import array_dtype, item, readable
 from ..._dispatch.runner import handed_out
 from ..._tensor.tensor import Tensor, host_array
 from ..declaration import method
@@ -23,15 +22,8 @@ def numpy(self: Tensor, *, force: bool = False) -> Array:
     For bfloat16 it needs the package ml_dtypes.
     """
     array = host_array(on_host(handed_out(self)) if force else handed_out(self))
-    if self._type.dtype is not dtypes.bfloat16:
-        return array
-    try:
-        import ml_dtypes
-    except ImportError:
-        raise TypeError(
-            "numpy(): NumPy has no bfloat16; call .float(), or install ml_dtypes"
-        ) from None
-    return array.view(ml_dtypes.bfloat16)
+    of = self._type.dtype
+    return array if of._in_numpy else array.view(array_dtype(of, "numpy"))
 
 
 @method
