@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import random
+import re
 
 import numpy as np
 import pytest
@@ -106,7 +107,7 @@ WITHOUT_KERNELS = {
     "torch.rand(x.shape) * 0": "np.random.random(x.shape) * 0",
 }
 FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS, "tiny NumPy calls": WITHOUT_KERNELS}
-OPERANDS = "x, y, z, zero, row, column, cube, turned, mask, picks, places"
+OPERANDS = ['x', 'y', 'z', 'zero', 'row', 'column', 'cube', 'turned', 'mask', 'picks', 'places']
 CALLS, ROUNDS = 100, 25
 
 
@@ -115,7 +116,8 @@ def operands(shape):
     x, y = numbers.random((2, *shape), np.float32)
     picks, places = np.array([1, 0]), numbers.integers(0, 2, shape)
     cube = numbers.random((2, shape[0] // 2 + 1, shape[1]), np.float32)
-    return x, y, x.copy(), np.zeros_like(x), y[0], y[:, :1].copy(), cube, y.T, x > y, picks, places
+    made = x, y, x.copy(), np.zeros_like(x), y[0], y[:, :1].copy(), cube, y.T, x > y, picks, places
+    return dict(zip(OPERANDS, made))
 
 
 def fresh_shapes():
@@ -133,17 +135,16 @@ def test_call(measure, new, call, contender):
     in_numpy = FAMILIES[family][call]
     wrap = np.asarray if contender == NUMPY else library.from_numpy
     scope = {"np": np, "torch": library}
-    exec(
-        f"def run(batch):\n for {OPERANDS} in batch: result = "
-        f"{in_numpy if contender == NUMPY else call}\n return result",
-        scope,
-    )
+    # Wrapping an operand that the call does not use could make a layout that it needs.
+    names = [name for name in OPERANDS if re.search(rf"\b{name}\b", call)] or ["x"]
+    source = in_numpy if contender == NUMPY else call
+    exec(f"def run(batch):\n for {','.join(names)}, in batch: last = {source}\n return last", scope)
     shapes = iter(fresh_shapes()) if new else itertools.repeat((6, 10))
     arrays = []
 
     def batch():
         arrays[:] = [operands(shape) for shape in itertools.islice(shapes, CALLS)]
-        return ([tuple(map(wrap, each)) for each in arrays],), {}
+        return ([[wrap(each[name]) for name in names] for each in arrays],), {}
 
     forget_shapes()
     scope["run"](*batch()[0])
@@ -151,7 +152,5 @@ def test_call(measure, new, call, contender):
     family += ", new shapes" * new
     result = measure(family, call, contender, scope["run"], CALLS, setup=batch, rounds=ROUNDS)
     assert len(loader.loaded) == loaded, "a new shape needed a new kernel"
-    expected = eval(
-        in_numpy, {"np": np, **dict(zip(OPERANDS.split(", "), operands(arrays[-1][0].shape)))}
-    )
+    expected = eval(in_numpy, {"np": np, **operands(arrays[-1]["x"].shape)})
     np.testing.assert_allclose(np.asarray(result), expected, rtol=1e-5)

@@ -21,6 +21,8 @@ An operand is the address of its first element; a scalar input is its bytes. The
 output's address, or 0 if an index was out of range. The launch of an elementwise op or a copy
 ignores up to two more integers after its operands.
 """
+Prepare = Callable[[Nest], Launch]
+"""The rest of a plan, once its types are known. Only this part runs for each new shape."""
 
 
 class Storage(Protocol):
@@ -56,13 +58,13 @@ class Backend(Protocol):
     def write(self, address: int, element: bytes) -> None:
         """Store one element."""
 
-    def prepare(self, typed: TypedOp, nest: Nest) -> Launch:
+    def prepare(self, typed: TypedOp) -> Prepare:
         """An elementwise op, copy or cast."""
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         """The same without a plan, for any count: each operand's stride is 1 or 0."""
 
-    def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
+    def prepare_gather(self, width: int, index_width: int) -> Prepare:
         """An indexed gather, planned over the output, the source and the index.
 
         A fourth operand holds the indexed dimension's size and its step in bytes, as two int64.
@@ -85,7 +87,7 @@ class Backend(Protocol):
         With a width of 0 there is no source, and they are the places themselves, as int64.
         """
 
-    def prepare_reduction(self, typed: TypedReduction, nest: Nest) -> Launch | None:
+    def prepare_reduction(self, typed: TypedReduction) -> Callable[[Nest], Launch | None]:
         """A reduction, scan or softmax. A device may have no kernel for the last, and give None."""
 
     def prepare_scatter(self, op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:

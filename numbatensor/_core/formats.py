@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .arguments import Ints
 from .broadcasting import broadcast_strides
-from .layout import CACHE_SIZE, Layout, ordered, row_major
+from .layout import CACHE_SIZE, NUMBER, Layout, ordered, row_major
 
 
 class _Constant:
@@ -120,7 +120,7 @@ def elementwise_layout(shape: Ints, inputs: Sequence[Layout]) -> Layout:
     """The layout of an elementwise result: it follows the inputs, the earlier ones first."""
     first = inputs[0]
     for each in inputs:
-        if not (each.is_standard or descends(each, shape)):
+        if not (each.is_standard or each is NUMBER or descends(each, shape)):
             break
     else:
         return first if first.is_standard and first.shape == shape else row_major(shape)

@@ -2,6 +2,7 @@
 
 Layouts are immutable and interned, so caches key on them by identity. The intern table is bounded:
 equal layouts are nearly always one object, and nothing may depend on that except speed.
+The exception is `SCALAR`.
 """
 
 import math
@@ -110,16 +111,14 @@ def strided(shape: Ints, strides: Ints) -> Layout:
     contiguous = standard = fits = True
     while dim:
         dim -= 1
-        stride = strides[dim]
-        if stride != numel:
-            standard = False
-            contiguous = contiguous and shape[dim] == 1
-        fits = fits and _MIN_STRIDE <= stride <= MAX_INT64
+        if strides[dim] != numel:
+            standard, contiguous = False, contiguous and shape[dim] == 1
+            fits = fits and _MIN_STRIDE <= strides[dim] <= MAX_INT64
         numel *= shape[dim]
     if standard and numel:
         return row_major(shape)
     layout = _new(shape, strides, numel, contiguous or not numel, False)
-    if not fits:
+    if not fits or (not numel and max(strides) > MAX_INT64):
         raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
     return layout
 
@@ -128,18 +127,20 @@ def strided(shape: Ints, strides: Ints) -> Layout:
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
     strides: Ints = ()
-    step, is_empty = 1, False
+    step = 1
     for size in shape[::-1]:
+        if size <= 0:
+            return _empty(shape)
         strides = (step,) + strides
-        if size > 0:
-            step *= size
-        elif size:
-            raise RuntimeError(
-                f"Trying to create tensor with negative dimension {size}: {list(shape)}"
-            )
-        else:
-            is_empty = True
-    return strided(shape, strides) if is_empty else _new(shape, strides, step, True, True)
+        step *= size
+    return _new(shape, strides, step, True, True) if shape else SCALAR
+
+
+def _empty(shape: Ints) -> Layout:
+    if min(shape) < 0:
+        size = [size for size in shape if size < 0][-1]
+        raise RuntimeError(f"Trying to create tensor with negative dimension {size}: {list(shape)}")
+    return ordered(shape, range(len(shape))[::-1], skip_empty=True)
 
 
 def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False) -> Layout:
@@ -152,7 +153,8 @@ def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False)
     return strided(shape, tuple(strides))
 
 
-SCALAR = row_major(())
+SCALAR = _new((), (), 1, True, True)
+"""The one layout of every 0-d tensor."""
 NUMBER = _new((), (), 1, True, False)
 """Stands for the layout of a Python number."""
 

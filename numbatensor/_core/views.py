@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
-from .layout import CACHE_SIZE, Layout, strided
+from .layout import CACHE_SIZE, Layout, row_major, strided
 
 memoised = lru_cache(CACHE_SIZE)
 
@@ -81,6 +81,8 @@ def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
 def unsqueeze(layout: Layout, dim: int) -> Layout:
     shape, strides = layout.shape, layout.strides
     at = wrap_dim(dim, layout.ndim + 1, "unsqueeze")
+    if layout.is_standard:
+        return row_major(shape[:at] + (1,) + shape[at:])
     stride = shape[at] * strides[at] if at < layout.ndim else 1
     return strided(shape[:at] + (1,) + shape[at:], strides[:at] + (stride,) + strides[at:])
 
@@ -127,7 +129,7 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
 def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
     """The layout of any one slice across `dim`, with its size and stride."""
     shape, strides = layout.shape, layout.strides
-    at = existing_dim(dim, layout.ndim, "select")
+    at = dim if 0 <= dim < layout.ndim else existing_dim(dim, layout.ndim, "select")
     rest = strided(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
     return rest, shape[at], strides[at]
 
@@ -142,6 +144,8 @@ def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     shape, strides = layout.shape, layout.strides
     if step != 1:
         strides = strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :]
+    elif layout.is_standard and not dim:
+        return row_major((size,) + shape[1:])
     return strided(shape[:dim] + (size,) + shape[dim + 1 :], strides)
 
 

@@ -9,7 +9,6 @@ from .._core.dtypes import dtype
 from .._core.layout import SCALAR, Layout, row_major, strided
 from .._fusion import recording
 from .._primitives import copy
-from .._primitives.elementwise import launch_for
 from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType
 from .runner import check_writable, plan, produce
@@ -124,7 +123,7 @@ def _computed_into(out: Tensor, source: Tensor) -> bool:
     found = recording.as_one_loop("copy_", source, ttype.dtype, out.nbytes)
     if found is not None:
         loop, operands = found
-        launch = plan(launch_for, ttype.backend, loop.typed, layout, tuple(loop.layouts))
+        launch = plan(copy.fused, ttype, loop.typed, layout, *loop.layouts)
         launch(layout.numel, out._address, *operands)
     return found is not None
 

@@ -1,12 +1,11 @@
 """Run gathers and scatters, and check the values of their indices."""
 
-import struct
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from .._backends.cpu.runtime.memory import address_space
+from .._backends.cpu.launches.reductions import index_checker
 from .._core import dtypes
 from .._core.arguments import Ints, wrap_dim
 from .._core.layout import NUMBER
@@ -23,24 +22,16 @@ from .host import item, values
 from .outputs import write_out
 from .runner import check_writable, plan, produce
 
-_FEW = 48
-"""Python reads this many indices in less time than a launch takes."""
-_UNPACK = [struct.Struct(f"{count}Q").unpack_from for count in range(_FEW + 1)]
-
 
 def all_below(index: Tensor, size: int) -> bool:
     """Whether every element of an int64 tensor is from 0 up to `size`."""
-    layout, on_host = index._layout, index._type.backend is HOST
+    layout = index._layout
     if not layout.numel:
         return True
-    if on_host and layout.numel <= _FEW and layout.is_contiguous:
-        return max(_UNPACK[layout.numel](address_space, index._address - 1)) < size
+    if layout.is_contiguous and index._type.backend is HOST:
+        return index_checker()(layout.numel, index._address, size) != 0
     launch, layout, ttype, finish = plan(reduction.highest_index, index._type, layout)
-    if on_host:
-        highest = bytearray(8)
-        launch(1, highest, index._address, finish)
-        return _UNPACK[1](highest)[0] < size
-    return item(produce(launch, layout, ttype, index._address, finish)) < size
+    return bool(item(produce(launch, layout, ttype, index._address, finish)) < size)
 
 
 def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:

@@ -1,10 +1,14 @@
 """Run compaction: find or pick the elements at which a tensor is not zero."""
 
+from .._backends.cpu.launches.masks import unravel_true
 from .._core import dtypes
-from .._core.layout import row_major
+from .._core.layout import row_major, strided
 from .._tensor.tensor import Tensor, allocate, assemble
-from .._tensor.types import TensorType
+from .._tensor.types import HOST, TensorType
 from .copying import copied, in_rows
+
+_FEW = 4096
+"""With more, divisions in vector lanes repay their launch."""
 
 
 def _as_mask(tensor: Tensor) -> Tensor:
@@ -30,6 +34,17 @@ def _selected(mask: Tensor, ttype: TensorType, source: int, width: int) -> Tenso
 def flat_nonzero(tensor: Tensor) -> Tensor:
     """The positions of the elements that are not zero, as if the tensor were flattened."""
     return _selected(_as_mask(tensor), tensor._type.siblings[dtypes.int64], 0, 0)
+
+
+def few_coordinates(tensor: Tensor) -> Tensor | None:
+    """A row of indices for each element that is not zero, if one launch can write them all."""
+    layout, ttype = tensor._layout, tensor._type
+    if ttype.backend is not HOST or not 0 < layout.numel <= _FEW:
+        return None
+    mask = _as_mask(tensor)
+    found, address, count = unravel_true(mask._address, layout.numel, layout.shape)
+    rows = strided((count, layout.ndim), (1, count))
+    return assemble(found, address, rows, ttype.siblings[dtypes.int64])
 
 
 def picked(source: Tensor, mask: Tensor) -> Tensor:

@@ -43,6 +43,7 @@ def copy_to_out(op: str, result: Result, out: Any, casting: bool = False) -> Res
     """A finished result, or each part of one, copied to `out` if there is one."""
     if out is None:
         return result
+    parts: Any
     parts, targets = ((result,), (out,)) if isinstance(result, Tensor) else (result, out)
     if not isinstance(targets, tuple | list) or len(targets) != len(parts):
         raise TypeError(f"{op}(): out must be a tuple of {len(parts)} tensors")

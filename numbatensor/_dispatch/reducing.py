@@ -1,5 +1,6 @@
 """Run reductions and scans."""
 
+from functools import partial
 from typing import Any
 
 from .._core.dtypes import dtype
@@ -45,22 +46,18 @@ def located(how: Reducer, input: Tensor, dim: int | None, keepdim: bool, with_va
 
 def _planned(how: Reducer, settings: Any, input: Tensor, other: Tensor | None) -> tuple[Any, Any]:
     """The plan and its inputs. The chain of a pending tensor becomes the prologue."""
-    if type(input) is Pending or type(other) is Pending:
-        types = (input._type,) if other is None else (input._type, other._type)
-        typed = reduction.typed(how, settings[2], *types)
-        elements = (
-            apply(how.prologue, None, input, 0 if other is None else other)
-            if how.prologue
-            else input
-        )
+    if other is None and type(input) is not Pending:
+        return plan(reduction.reduce, how, settings, input._type, input._layout), (input._address,)
+    tensors = (input,) if other is None else (input, other)
+    typed = reduction.typed(how, settings[2], *[each._type for each in tensors])
+    over = partial(plan, reduction.over, how, settings)
+    if Pending in map(type, tensors):
+        elements = apply(how.prologue, None, *tensors) if how.prologue else input
         if found := recording.as_one_loop(how.name, elements, typed.element):
             loop, operands = found
-            typed = typed._replace(prologue=loop.typed)
-            return plan(reduction.over, how, settings, typed, input._type, *loop.layouts), operands
-    if other is None:
-        return plan(reduction.reduce, how, settings, input._type, input._layout), (input._address,)
-    described = input._type, input._layout, other._type, other._layout
-    return plan(reduction.reduce, how, settings, *described), (input._address, other._address)
+            return over(typed._replace(prologue=loop.typed), input._type, *loop.layouts), operands
+    layouts = [each._layout for each in tensors]
+    return over(typed, input._type, *layouts), [each._address for each in tensors]
 
 
 def scanned(how: Reduction, input: Tensor, dim: int, to: dtype) -> Any:

@@ -52,7 +52,7 @@ def launches(outline: Outline, layout: Layout, ttype: TensorType) -> list[Call]:
                     for (operand, offset), each, of in zip(reads, layouts, typed.stored[1:])
                 ]
             if (key := (typed, out, *layouts)) not in prepared:
-                prepared[key] = launch_for(ttype.backend, typed, out, layouts)
+                prepared[key] = launch_for(ttype.backend.prepare(typed), out, layouts)
             calls.append(
                 Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
             )

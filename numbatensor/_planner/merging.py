@@ -22,16 +22,16 @@ _KEPT = 1 << 62
 
 
 @njit(**KERNEL)
-def _read(names: int, shape: int, operand: int, column: Words, pitch: int) -> None:
-    """Fill a column of the table with an operand's strides."""
-    rank = cpython.tuple_size(shape)
+def _read(names: int, whole: int, operand: int, column: Words, pitch: int) -> bool:
+    """Fill a column of the table with an operand's strides, and say whether it broadcasts."""
+    shape, rank = whole, cpython.tuple_size(whole)
     if cpython.is_index(operand):
         counted, step = cpython.as_bits(operand), 1
         for dim in range(rank - 1, -1, -1):
             column[dim * pitch] = step * (counted >> dim & 1)
             if counted >> dim & 1:
                 step *= cpython.as_bits(cpython.tuple_item(shape, dim))
-        return
+        return True
     strides = operand
     if not cpython.is_sequence(operand):
         shape = cpython.attribute(operand, cpython.tuple_item(names, 0))
@@ -39,13 +39,17 @@ def _read(names: int, shape: int, operand: int, column: Words, pitch: int) -> No
         cpython.release(shape)  # the layout keeps both
         cpython.release(strides)
     missing = rank - cpython.tuple_size(strides)
+    fits = missing >= 0 or strides == operand
     for dim in range(rank):
         own, stride = dim - missing, 0
-        if own >= 0 and (
-            strides == operand or cpython.as_bits(cpython.tuple_item(shape, own)) != 1
-        ):
+        if own >= 0:
             stride = cpython.as_bits(cpython.tuple_item(strides, own))
+        if own >= 0 and strides != operand:
+            size = cpython.as_bits(cpython.tuple_item(shape, own))
+            fits &= size == 1 or size == cpython.as_bits(cpython.tuple_item(whole, dim))
+            stride *= size != 1
         column[dim * pitch] = stride
+    return fits
 
 
 @helper
@@ -102,7 +106,10 @@ def merge(names: int, args: Words, nargs: int) -> int:
         return 0
     table, lead = words(cpython.bytes_address(nest) + HEADER_BYTES), STRIDES - has_axes
     for column in range(lead, pitch):
-        _read(names, args[0], args[column + has_axes], words(address_of(table, column)), pitch)
+        at = words(address_of(table, column))
+        if not _read(names, args[0], args[column + has_axes], at, pitch):
+            cpython.release(nest)
+            return cpython.new_bytes(0, 0)
     numel = 1
     for dim in range(rank):
         table[dim * pitch + SIZE] = cpython.as_bits(cpython.tuple_item(args[0], dim))

@@ -6,10 +6,10 @@ row for each dimension, the innermost first, with its size, its speed and each o
 """
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 from itertools import chain
-from typing import Any, NamedTuple, NewType
+from typing import NamedTuple, NewType
 
 from .._core.arguments import Ints
 from .._core.layout import Layout
@@ -45,6 +45,7 @@ class Header(NamedTuple):
 
 _HEADER = struct.Struct(f"{len(Header._fields)}q")
 HEADER_BYTES = _HEADER.size
+read_numel = struct.Struct(f"{8 * Header._fields.index('numel')}xq").unpack_from
 _MERGE = Kernel(f"{__package__}.merging", "merge")
 
 
@@ -53,25 +54,13 @@ def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest
 
     An operand is a layout that broadcasts to the shape; or its strides over the last dimensions; or
     a bit mask of dimensions, through which it counts as a contiguous tensor would. The output
-    is first.
+    is first. If a layout does not broadcast, the nest is empty.
 
     `axes` is None for an elementwise op. Otherwise it is a bit mask of the dimensions to reduce or
     scan, and before the output comes one more operand, which only decides the order of the loops.
     """
     compiled = globals()["merge"] = _MERGE.builtin(("shape", "strides"))
     return compiled(shape, axes, *operands)
-
-
-def field(record: Any, name: str, at: int = 0) -> Callable[[bytes], Ints]:
-    """What reads one field, as a tuple, from the named tuple of words that lies at an offset."""
-    return struct.Struct(f"{at + 8 * record._fields.index(name)}xq").unpack_from
-
-
-_numel = field(Header, "numel")
-
-
-def numel(nest: Nest) -> int:
-    return _numel(nest)[0]
 
 
 class Loops(NamedTuple):

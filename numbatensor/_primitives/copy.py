@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from .._backends.interface import Launch
+from .._backends.interface import Launch, Prepare
 from .._core import dtypes, views
 from .._core.arguments import Ints
 from .._core.callers import warn
@@ -16,6 +16,7 @@ from .._scalar.op import TypedOp
 from .._scalar.table import typed_copy
 from .._tensor.types import TensorType
 from .elementwise import launch_for
+from .plans import skip
 
 Run = tuple[int, int | None, int]
 """Neighbours along one dimension of a result: how many, the source's index from which they come,
@@ -41,8 +42,21 @@ def flat(to: TensorType, source: TensorType, stride: int) -> Launch:
     return to.backend.prepare_flat(typed(to, source), (1, stride))
 
 
+@cache
+def _prepare(to: TensorType, source: TensorType) -> Prepare:
+    return to.backend.prepare(typed(to, source))
+
+
 def new(ttype: TensorType, layout: Layout, source_type: TensorType, source: Layout) -> Launch:
-    return launch_for(ttype.backend, typed(ttype, source_type), layout, (source,))
+    if layout.is_contiguous and source.is_contiguous and layout.numel == source.numel > 0:
+        return flat(ttype, source_type, 1)
+    prepare = _prepare(ttype, source_type)
+    return prepare(nest.merge(layout.shape, None, layout, source)) if layout.numel else skip
+
+
+def fused(ttype: TensorType, loop: TypedOp, layout: Layout, *inputs: Layout) -> Launch:
+    """A copy of what a chain of ops computes."""
+    return launch_for(ttype.backend.prepare(loop), layout, inputs)
 
 
 def into(
@@ -74,24 +88,25 @@ def pieces(
     it holds the constant, strides and a shift in the source.
     """
     result, runs_by_dim = cut(source, *settings)
+    prepare, at_once = _prepare(ttype, ttype), result.numel <= _FILLED_FIRST
+    blocks: list[Any] = []
     margins: list[tuple[Ints, int, Any, int]] = []
     copied = [(result.shape, 0, source.strides, 0)] if result.numel else []
     for dim, runs in runs_by_dim:
-        whole, copied, after = copied, [], dim + 1
+        whole, copied, after, spacing = copied, [], dim + 1, result.strides[dim]
         for shape, place, strides, shift in whole:
             for length, first, step in runs:
-                part = shape[:dim] + (length,) + shape[after:]
-                if length and first is not None:
-                    steps = strides[:dim] + (step * strides[dim],) + strides[after:]
+                if first is not None and length:
+                    part, steps = shape[:dim] + (length,) + shape[after:], strides
+                    if step != 1:
+                        steps = strides[:dim] + (step * strides[dim],) + strides[after:]
                     copied.append((part, place, steps, shift + first * strides[dim]))
-                elif length:
-                    margins.append((part, place, None, 0))
-                place += length * result.strides[dim]
-
-    blocks, prepare, copying = [], ttype.backend.prepare, typed(ttype, ttype)
-    if margins and result.numel <= _FILLED_FIRST:
-        blocks, margins = [(flat(ttype, ttype, 0), result.numel, result.shape, 0, None, 0)], []
+                elif length and not at_once:
+                    margins.append((shape[:dim] + (length,) + shape[after:], place, None, 0))
+                elif length and not blocks:
+                    blocks = [(flat(ttype, ttype, 0), result.numel, result.shape, 0, None, 0)]
+                place += length * spacing
     for shape, place, given, shift in margins + copied:
-        launch = prepare(copying, nest.merge(shape, None, result.strides, given or 0))
+        launch = prepare(nest.merge(shape, None, result.strides, given or 0))
         blocks.append((launch, math.prod(shape), shape, place, given, shift))
     return result, blocks

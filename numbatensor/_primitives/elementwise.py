@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from .._backends.interface import Backend, Launch
+from .._backends.interface import Backend, Launch, Prepare
 from .._core import dtypes
 from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import Category, dtype
 from .._core.formats import elementwise_layout, like
-from .._core.layout import NUMBER, Layout, row_major
+from .._core.layout import NUMBER, SCALAR, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, PACKERS, Packer, pack_checked
 from .._core.overlap import overlaps_itself, reach
 from .._core.promotion import Term, Weight, can_cast, number_dtype
@@ -41,6 +41,9 @@ class Typing:
     """Whether a zero on the right is an error."""
     converts: bool
     """Whether some tensor is not of the dtype that the op wants."""
+    widest: int
+    """Of the operands' elements, in bytes."""
+    prepare: Prepare
 
 
 def term(of: OperandType, zero_dim: bool) -> Term:
@@ -71,13 +74,16 @@ def typing(op: Op, out: TensorType | None, zero_dims: int, *types: OperandType) 
     values = types[1:] if op.rule in rules.MASKED else () if op.is_step else types
     present = tuple(dict.fromkeys(of.dtype for of in values if isinstance(of, TensorType)))
     mixed = present[:2] if len(present) > 1 else ()
+    typed = TypedOp(op, signature, (ttype.dtype, *stored))
     return Typing(
-        TypedOp(op, signature, (ttype.dtype, *stored)),
+        typed,
         ttype,
         (*packers, *[None] * (3 - len(packers))) if any(packers) else (),
         mixed + (out.dtype,) if out and out.dtype in mixed else mixed,
         divides=op.divides and signature.result._category is Category.INTEGER,
         converts=tuple(stored) != signature.inputs,
+        widest=max([of.itemsize for of in typed.stored]),
+        prepare=ttype.backend.prepare(typed),
     )
 
 
@@ -118,60 +124,63 @@ def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any
         return None, None, 0
     strides = (1, *[int(isinstance(of, TensorType)) for of in types])
     launch = found.ttype.backend.prepare_flat(found.typed, strides)
-    return launch, found, max([of.itemsize for of in found.typed.stored])
+    return launch, found, found.widest
+
+
+def _zero_dims(layouts: Sequence[Layout]) -> int:
+    return sum([1 << k for k, each in enumerate(layouts) if each is SCALAR])
 
 
 def outline(op: Op, out: TensorType | None, *described: Any) -> tuple[Any, Layout]:
     """The part of a plan that needs no kernel: the typing, and the layout of a new result."""
-    layouts, zero_dims = described[1::2], 0
-    for layout in layouts[::-1]:
-        zero_dims += zero_dims + (not layout.ndim)
-    found = typing(op, out, zero_dims, *described[::2])
-    if found is None:
-        return None, NUMBER
+    layouts = described[1::2]
+    found = typing(op, out, _zero_dims(layouts), *described[::2])
+    return found, _result(op, found, layouts) if found else NUMBER
+
+
+def _result(op: Op, found: Typing, layouts: Sequence[Layout]) -> Layout:
     if found.converts:
         # PyTorch converts such operands first, and the result follows the strides of the copies.
         _, (_, wanted), (_, *stored) = found.typed
         pairs = zip(layouts, stored, wanted)
-        layouts = tuple(
-            [each if have is want else like(each, None, "") for each, have, want in pairs]
-        )
+        layouts = [each if have is want else like(each, None, "") for each, have, want in pairs]
     if op.rule is rules.scaled or op.rule is rules.finely_scaled:
         layouts = layouts[:-1]
     shape = broadcast_shape(layouts, op.called or op.name)
-    return found, row_major(shape) if op.row_major else elementwise_layout(shape, layouts)
+    return row_major(shape) if op.row_major else elementwise_layout(shape, layouts)
 
 
 def strided(op: Op, out: TensorType | None, target: Layout, *described: Any) -> tuple[Any, ...]:
     """For any layouts: a launch, the typing, how far apart an input must lie from the output to be
-    sure not to overlap it, and the result's layout. If `out` cannot take that, no launch."""
-    described = described[: 2 * op.arity]
-    found, layout = outline(op, out, *described)
+    sure not to overlap it, and the result's layout. If `out` cannot take that, no launch.
+
+    `target` is the layout of `out`, or without one a guess at the result's.
+    """
+    inputs, types = described[1 : 2 * op.arity : 2], described[: 2 * op.arity : 2]
+    found = typing(op, out, SCALAR in inputs and _zero_dims(inputs), *types)
     if found is None:
-        return None, None, 0, layout
-    inputs, apart = described[1::2], 0
-    if out is not None:
-        if layout.shape != target.shape or overlaps_itself(target):
-            return None, found, 0, layout
-        layout = target
-        for of, each in zip(found.typed.stored[1:], inputs):
-            apart = max(apart, reach(target, out.width, each, of.itemsize))
-    return launch_for(found.ttype.backend, found.typed, layout, inputs), found, apart, layout
+        return None, None, 0, NUMBER
 
-
-def launch_for(backend: Backend, typed: TypedOp, out: Layout, inputs: Sequence[Layout]) -> Launch:
-    """The launch for inputs that broadcast to the output. Contiguous ones need no loop nest."""
-    if not out.numel:
-        return skip
-    if out.is_contiguous:
-        steps = [1]
+    # Usually the target is one of the operands and all are standard, as when a bias is added.
+    if target.is_standard and target in inputs:
         for each in inputs:
-            if each.is_contiguous and each.numel == out.numel and each.ndim:
-                steps.append(1)
-            elif each.numel == 1:
-                steps.append(0)
-            else:
+            if not (each.is_standard or each is NUMBER):
                 break
         else:
-            return backend.prepare_flat(typed, tuple(steps))
-    return backend.prepare(typed, nest.merge(out.shape, None, out, *inputs))
+            if loops := nest.merge(target.shape, None, target, *inputs):
+                return found.prepare(loops), found, target.numel * found.widest, target
+
+    layout, apart = target, 0
+    if out is None:
+        layout = _result(op, found, inputs)
+    elif broadcast_shape(inputs, op.called or op.name) != target.shape or overlaps_itself(target):
+        return None, found, 0, _result(op, found, inputs)
+    else:
+        for of, each in zip(found.typed.stored[1:], inputs):
+            apart = max(apart, reach(target, out.width, each, of.itemsize))
+    return launch_for(found.prepare, layout, inputs), found, apart, layout
+
+
+def launch_for(prepare: Prepare, out: Layout, inputs: Sequence[Layout]) -> Launch:
+    """The launch for inputs that broadcast to the output."""
+    return prepare(nest.merge(out.shape, None, out, *inputs)) if out.numel else skip

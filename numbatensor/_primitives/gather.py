@@ -5,9 +5,10 @@ Several index tensors first become one, which counts elements through memory.
 
 import struct
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from .._backends.interface import Launch
+from .._backends.interface import Launch, Prepare
 from .._core import dtypes, formats
 from .._core.arguments import Ints, picker, wrap_dim
 from .._core.layout import NUMBER, Layout, row_major, strided
@@ -18,6 +19,11 @@ from . import elementwise
 from .plans import Plan, size_free, skip
 
 _bounds, _word = struct.Struct("2q").pack, struct.Struct("q").pack
+
+
+@cache
+def _prepare(ttype: TensorType, index_width: int) -> Prepare:
+    return ttype.backend.prepare_gather(ttype.width, index_width)
 
 
 def _gather(
@@ -32,8 +38,7 @@ def _gather(
     """Given the strides over the result of the source and the index, and the indexed dimension."""
     if not layout.numel:
         return skip, layout, ttype, b""
-    loops = nest.merge(layout.shape, None, layout, source, index)
-    launch = ttype.backend.prepare_gather(ttype.width, index_width, loops)
+    launch = _prepare(ttype, index_width)(nest.merge(layout.shape, None, layout, source, index))
     return launch, layout, ttype, _bounds(size, step * ttype.width if size > 1 else 0)
 
 

@@ -22,7 +22,6 @@ from .plans import BadIndex, Plan, size_free, skip
 
 Axes = int | Ints | None
 _finish = struct.Struct("2d").pack
-_PLAIN = _finish(1, False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,42 +65,51 @@ def typed(how: Reducer, asked: dtype | None, *types: TensorType) -> TypedReducti
     return TypedReduction(how.reduction, prologue, to)
 
 
+Settings = tuple[Axes, bool, dtype | None, float]
+"""The axes, `keepdim`, the dtype asked for, and the correction."""
+
+
 @size_free
-def _axes(op: str, dim: Axes, ndim: int, keepdim: bool) -> tuple[int, Any, Any]:
-    """Their bit mask; what picks their sizes; and from a shape with a 1 added, the result's."""
-    axes = chosen_dims(dim, ndim, op)
+def _setup(
+    how: Reducer, dim: Axes, keepdim: bool, ndim: int, found: TypedReduction, place: TensorType
+) -> tuple[Any, ...]:
+    """All that follows from the types and the rank."""
+    axes = chosen_dims(dim, ndim, how.name)
     kept = [ndim if each in axes else each for each in range(ndim) if keepdim or each not in axes]
-    return sum([1 << each for each in axes]), picker(axes), picker(kept)
+    mask, prepare = sum([1 << each for each in axes]), place.backend.prepare_reduction(found)
+    after = (~mask, mask) if how.reduction.form is Form.LOCATE else ()
+    return prepare, place.siblings[found.out], mask, after, picker(kept)
 
 
-def reduce(how: Reducer, settings: tuple[Any, ...], *described: Any) -> Plan:
-    """The settings are the axes, `keepdim`, the dtype asked for, and the correction."""
-    found = typed(how, settings[2], *described[::2])
-    return over(how, settings, found, described[0], *described[1::2])
+@size_free
+def _setup_of_one(how: Reducer, settings: Settings, ndim: int, ttype: TensorType) -> Any:
+    return _setup(how, *settings[:2], ndim, typed(how, settings[2], ttype), ttype)
+
+
+def reduce(how: Reducer, settings: Settings, ttype: TensorType, source: Layout) -> Plan:
+    """`over`, for the usual case of one tensor."""
+    if not source.numel:
+        return over(how, settings, typed(how, settings[2], ttype), ttype, source)
+    prepare, ttype, axes, after, pick_kept = _setup_of_one(how, settings, source.ndim, ttype)
+    layout = row_major(pick_kept(source.shape + (1,)))
+    launch = prepare(nest.merge(source.shape, axes, source, ~axes, source, *after))
+    divisor = max(source.numel // layout.numel - settings[3], 0) if how.averages else 1
+    return launch, layout, ttype, _finish(divisor, how.root)
 
 
 def over(
-    how: Reducer,
-    settings: tuple[Any, ...],
-    found: TypedReduction,
-    place: TensorType,
-    *inputs: Layout,
+    how: Reducer, settings: Settings, found: TypedReduction, place: TensorType, *inputs: Layout
 ) -> Plan:
     """`place` is any type of the right device."""
-    lead, (dim, keepdim, _, correction) = inputs[0], settings
-    shape, ttype = lead.shape, place.siblings[found.out]
-    if len(inputs) > 1:
-        shape = broadcast_shape(inputs, how.name)
-        lead = max(inputs, key=lambda each: each.numel * (1 + (0 not in each.strides)))
-    axes, pick_axes, pick_kept = _axes(how.name, dim, len(shape), keepdim)
-    layout, length = row_major(pick_kept(shape + (1,))), math.prod(pick_axes(shape))
+    shape, (dim, keepdim, _, correction) = broadcast_shape(inputs, how.name), settings
+    prepare, ttype, axes, after, pick_kept = _setup(how, dim, keepdim, len(shape), found, place)
+    layout = row_major(pick_kept(shape + (1,)))
+    length = math.prod([size for k, size in enumerate(shape) if axes >> k & 1])
     divisor = max(length - correction, 0) if how.averages else 1
-    finish = _finish(divisor, how.root) if how.averages or how.root else _PLAIN
+    finish = _finish(divisor, how.root)
     if length and layout.numel:
-        after = (~axes, axes) if how.reduction.form is Form.LOCATE else ()
-        loops = nest.merge(shape, axes, lead, ~axes, *inputs, *after)
-        launch: Any = ttype.backend.prepare_reduction(found, loops)
-        return launch, layout, ttype, finish
+        lead = max(inputs, key=lambda each: each.numel * (1 + (0 not in each.strides)))
+        return prepare(nest.merge(shape, axes, lead, ~axes, *inputs, *after)), layout, ttype, finish
     if not length and how.reduction.selects and not how.of_masks:
         raise BadIndex(
             f"{how.name}(): a line of no elements has no extreme; the shape is {list(shape)}"
@@ -125,9 +133,10 @@ def highest_index(ttype: TensorType, layout: Layout) -> Plan:
 
 
 @size_free
-def _scanning(reduction: Reduction, of: dtype, to: dtype) -> TypedReduction:
+def _scanning(reduction: Reduction, dim: int, ndim: int, to: dtype, ttype: TensorType) -> Any:
+    of, axes = ttype.dtype, sum([1 << each for each in chosen_dims(dim, ndim, reduction.name)])
     prologue = _reading(of, to) if reduction.form is Form.SCAN else typed_copy(to, of)
-    return TypedReduction(reduction, prologue, to)
+    return ttype.backend.prepare_reduction(TypedReduction(reduction, prologue, to)), axes
 
 
 def scan(
@@ -135,9 +144,8 @@ def scan(
 ) -> tuple[Any, ...]:
     """The result has the input's shape. A softmax may have no kernel, and then no launch."""
     layout = source if source.is_standard else row_major(source.shape)
-    axes = _axes(reduction.name, dim, source.ndim, True)[0]
-    launch: Any = skip
-    if layout.numel:
-        loops = nest.merge(layout.shape, axes, layout, layout, source)
-        launch = ttype.backend.prepare_reduction(_scanning(reduction, ttype.dtype, to), loops)
+    prepare, axes = _scanning(reduction, dim, source.ndim, to, ttype)
+    launch = (
+        prepare(nest.merge(layout.shape, axes, layout, layout, source)) if layout.numel else skip
+    )
     return launch, layout, ttype.siblings[to]

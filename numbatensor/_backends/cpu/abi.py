@@ -168,6 +168,8 @@ WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
 WINDOW_BYTES, ODOMETER_BYTES = 56, 8 * (2 * MAX_DIMS + 32)
+SMALL = 4096
+"""Fewer elements than this get a plain walk: they do not repay the search for anything better."""
 BLOCK_BYTES = 8 << 10
 """Of a block's widest operand, so that a few buffers fit in the first-level cache."""
 

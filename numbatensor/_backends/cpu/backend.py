@@ -1,24 +1,22 @@
 """The CPU's answers to `interface.py`."""
 
 import ctypes
+from functools import partial
 from typing import Any
 
 from ..._core.arguments import Ints
 from ..._core.devices import CPU
-from ..._planner.nest import Loops, Nest, Pattern, numel
+from ..._planner.nest import Loops, Nest, Pattern
 from ..._scalar.op import TypedOp
 from ..._scalar.table import COPY
-from ..interface import Backend, Launch
+from ..interface import Backend, Launch, Prepare
 from .kernels import kernel
 from .launches import copies, masks, reductions, walks
 from .launches.cat import cat
 from .runtime import memory
 from .runtime.launcher import simple
 
-_LARGE = 4096
-"""Fewer elements do not repay the search for a special kernel."""
 _CONTIGUOUS_COPY = kernel("contiguous_copy", "contiguous_copy")
-_FLAT = Pattern.FLAT.value
 _ELEMENT = ctypes.c_char * 16
 
 
@@ -46,19 +44,22 @@ class CpuBackend:
     def write(self, address: int, element: bytes) -> None:
         _ELEMENT.from_address(address).raw = element
 
-    def prepare(self, typed: TypedOp, nest: Nest) -> Launch:
-        if nest[0] == _FLAT:
-            return self.prepare_flat(typed, next(zip(*Loops.of(nest).strides)))
-        if typed.op is COPY and typed.is_plain_copy and numel(nest) >= _LARGE:
-            return copies.strided(typed, nest)
-        return walks.elementwise(typed).launch(nest)
+    def prepare(self, typed: TypedOp) -> Prepare:
+        walker = walks.elementwise(typed)
+
+        def large(nest: Nest) -> Launch:
+            if (loops := Loops.of(nest)).pattern is Pattern.FLAT:
+                return self.prepare_flat(typed, next(zip(*loops.strides)))
+            if typed.op is COPY and typed.is_plain_copy:
+                return copies.strided(typed, nest)
+            return walker.launch(nest)
+
+        return walker.or_else(large)
 
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         if strides == (1, 1) and typed.is_plain_copy:
             return simple(_CONTIGUOUS_COPY, 2 * typed.stored[0].itemsize)
         return walks.flat(typed, strides)
 
-    def prepare_gather(self, width: int, index_width: int, nest: Nest) -> Launch:
-        if numel(nest) < _LARGE:
-            return walks.gather(width, index_width).launch(nest)
-        return copies.indexed(width, index_width, nest)
+    def prepare_gather(self, width: int, index_width: int) -> Prepare:
+        return walks.gather(width, index_width).or_else(partial(copies.indexed, width, index_width))

@@ -1,5 +1,12 @@
 """A CUDA device's answers to `interface.py`."""
 
+from collections.abc import Callable
+from functools import partial
+
+from ..._planner.nest import Nest
+from ..._scalar.op import TypedOp
+from ..._scalar.reductions import TypedReduction
+from ..interface import Launch, Prepare
 from .launches import elementwise, indexed, masks
 from .launches.cat import cat
 from .launches.reductions import reduction
@@ -13,13 +20,19 @@ class CudaBackend(Context):
     fuse_from = 1 << 10
     count_true = masks.count_true
     select_true = masks.select_true
-    prepare = elementwise.strided
     prepare_flat = elementwise.flat
     prepare_cat = cat
-    prepare_gather = indexed.gather
     prepare_scatter = indexed.scatter
     prepare_resample = indexed.resample
-    prepare_reduction = reduction
+
+    def prepare(self, typed: TypedOp) -> Prepare:
+        return partial(elementwise.strided, self, typed)
+
+    def prepare_gather(self, width: int, index_width: int) -> Prepare:
+        return partial(indexed.gather, self, width, index_width)
+
+    def prepare_reduction(self, typed: TypedReduction) -> Callable[[Nest], Launch | None]:
+        return partial(reduction, self, typed)
 
 
 created: dict[int, CudaBackend] = {}

@@ -3,8 +3,6 @@
 import struct
 from typing import Any
 
-import numpy as np
-
 from ..._core import dtypes
 from ..._core.arguments import Ints
 from ..._core.broadcasting import broadcast_shape
@@ -12,15 +10,14 @@ from ..._core.layout import row_major, strided
 from ..._core.numbers import NUMBER_TYPES, Number
 from ..._dispatch.copying import convert, copied, copy_into, from_bytes
 from ..._dispatch.elementwise import apply
-from ..._dispatch.host import readable
-from ..._dispatch.masks import flat_nonzero, picked
+from ..._dispatch.masks import few_coordinates, flat_nonzero, picked
 from ..._dispatch.outputs import copy_to_out
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, parts
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.table import ANY
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import HOST, same_device, same_dtype
+from ..._tensor.types import same_device, same_dtype
 from ..declaration import method, op
 from .scatter import fill_value
 
@@ -28,8 +25,6 @@ _MASKED_FILL = Op("masked_fill", 3, arithmetic.select, rules.filling, ANY, numbe
                   halves_must_fit=True, row_major=True)  # fmt: skip
 _DIGIT = Op("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), common=True, is_step=True,
             integer_shortcut=Shortcut(parts.has_small_digit, parts.small_digit))  # fmt: skip
-_FEW = 256
-"""NumPy finds the indices of this many elements in less time than three launches take."""
 
 
 def _check_mask(name: str, input: Tensor, mask: Tensor) -> None:
@@ -108,12 +103,6 @@ def coordinates(flat: Tensor, shape: Ints) -> Tensor:
     return view_of(apply(_DIGIT, None, flat, steps, sizes), rows)
 
 
-def _few_coordinates(input: Tensor) -> Tensor:
-    columns = readable(input).nonzero()
-    rows = strided((len(columns[0]), len(columns)), (1, len(columns[0])))
-    return from_bytes(b"".join(map(np.ndarray.tobytes, columns)), rows, dtypes.int64)
-
-
 @op
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
@@ -122,9 +111,8 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
         raise TypeError("nonzero(): as_tuple=True does not take out")
     if as_tuple and layout.ndim < 2:
         return (flat_nonzero(input),)
-    if layout.ndim > 1 and layout.numel <= _FEW and input._type.backend is HOST:
-        found = _few_coordinates(input)
-    else:
+    found = few_coordinates(input) if layout.ndim > 1 else None
+    if found is None:
         found = coordinates(flat_nonzero(input), layout.shape)
     return found.unbind(1) if as_tuple else copy_to_out("nonzero", found, out)
 

@@ -44,13 +44,9 @@ def _padding(layout: Layout, amounts: Ints, mode: str) -> tuple[Layout, list[Any
             f"pad(): mode {mode!r} must be constant, or reflect, replicate or circular on all but "
             f"the first one or two dimensions; got {list(amounts)} for {list(layout.shape)}"
         )
-    for dim in range(first, ndim):
-        size, before, after = (
-            shape[dim],
-            amounts[2 * (ndim - dim) - 2],
-            amounts[2 * (ndim - dim) - 1],
-        )
-        shape[dim] += before + after
+    for dim, after, before in zip(range(first, ndim), amounts[::-2], amounts[-2::-2]):
+        size = shape[dim]
+        shape[dim] = before + size + after
         if shape[dim] < 0:
             raise RuntimeError(f"pad(): {list(amounts)} cuts more than {list(layout.shape)} has")
         if mode == "constant" and before >= 0 <= after:

@@ -186,8 +186,8 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
         columns = min(across, budget) if side_by_side else across
         rows = min(down, _DIRECT_BYTES // columns or 1)
     elif method == abi.NORMALISING and side_by_side:
-        if down * _FEW_LINES * width > _WHOLE_LINES_BYTES:  # too long to stay in the cache
-            return cpython.new_bytes(0, 0)
+        if down * _FEW_LINES * width > _WHOLE_LINES_BYTES and nest.numel >= abi.SMALL:
+            return cpython.new_bytes(0, 0)  # the lines are too long to stay in the cache
         columns = min(_WHOLE_LINES_BYTES // width // down, budget // 8) & -_FEW_LINES
         columns, rows = min(across, max(columns, _FEW_LINES)), down
     elif method == abi.NORMALISING:
@@ -209,7 +209,7 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
             groups *= count
     lines = columns if side_by_side else rows if row_dim >= nest.depth else 1
     traffic = demand.traffic * (length if method == abi.REDUCING else 1)
-    if method == abi.REDUCING and groups < _ENOUGH_UNITS:
+    if method == abi.REDUCING and groups < _ENOUGH_UNITS and nest.numel >= abi.SMALL:
         most = min(traffic * lines // _PART_BYTES, length // _PART_LENGTH, blocks)
         parts = max(min(_blocks(_ENOUGH_UNITS, groups), most) & -2, 1)
     state_bytes = max(min(lines, _MOST_LINES), 8) * STATE_BYTES + LINE - 1 & -LINE

@@ -6,7 +6,7 @@ the mask, tell a thread where its part of the result starts.
 
 from typing import NamedTuple
 
-from numba import njit
+from numba import njit, uint32
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...._jit.codegen.machine import KERNEL, Constant, elements, fields, words
@@ -24,6 +24,15 @@ class _Operands(NamedTuple):
     length: int
     counts: int
     source: int
+
+
+class _Unravelling(NamedTuple):
+    out: int
+    mask: int
+    length: int
+    found: int
+    ndim: int
+    shape: int
 
 
 @njit(forceinline=True, **KERNEL)
@@ -82,3 +91,21 @@ def select_true(width: Constant, job: int, start: int, stop: int, scratch: int) 
         if dst != end:
             return 1
     return 0
+
+
+@registered(ops=["where"])
+@njit(**KERNEL)
+def unravel_true(job: int, start: int, stop: int, scratch: int) -> int:
+    """The indices of the true elements of one stretch, a column for each dimension."""
+    out, mask, length, found, ndim, shape = fields(_Unravelling, job + OPERANDS_AT)
+    row = 0
+    for at in range(0, length, 64):
+        bits = _bits(mask, length, at)
+        while bits and row < found:
+            position = uint32(at + trailing_zeros(bits))
+            for dim in range(ndim - 1, -1, -1):
+                size = uint32(words(shape)[dim])
+                words(out)[dim * found + row] = position % size
+                position = uint32(position // size)
+            bits, row = bits & bits - 1, row + 1
+    return int(row != found)

@@ -9,12 +9,12 @@ from typing import Any
 from numba import njit, uint64
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, Block, elements, fields
+from ...._jit.codegen.machine import KERNEL, Block, elements, fields, words
 from ...._jit.codegen.scalars import compilable, inlined
 from ...._jit.registry import registered
 from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
-from ..abi import LINE, Share
+from ..abi import LINE, OPERANDS_AT, Share
 from .contiguous_copy import copy_bytes
 from .typed import reader, writer
 from .vectors import move, prefetch
@@ -86,3 +86,14 @@ def _scattering(put: Any, put_run: Any, width: int) -> Any:
         return 0
 
     return scatter
+
+
+@registered(ops=["scatter"])
+@njit(**KERNEL)
+def check_indices(job: int, start: int, stop: int, scratch: int) -> int:
+    """The task that fails unless contiguous indices are all from 0 up to a size."""
+    operands = words(job + OPERANDS_AT)
+    indices, size, outside = words(operands[0] + 8 * start), operands[1], False
+    for k in range(stop - start):
+        outside |= (indices[k] < 0) | (indices[k] >= size)
+    return int(outside)

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from ...._core.layout import CACHE_SIZE
@@ -10,7 +10,7 @@ from ...._planner.nest import MAX_CHANNELS
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
-from ..runtime.launcher import launcher, program
+from ..runtime.launcher import bind, launcher, program
 
 _MANY_ROWS = 4096
 """Fewer do not repay the search for a special kernel."""
@@ -22,7 +22,7 @@ def cat(width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> L
     if rows >= _MANY_ROWS and 1 < inputs <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
         interleave = kernel("interleave", "interleave_inputs", pieces[0], inputs).address
     launch, pack, start = _template(width, interleave, inputs)
-    return partial(launch, pack(start, *pieces, *steps))
+    return bind(launch, pack(start, *pieces, *steps))
 
 
 @lru_cache(CACHE_SIZE)

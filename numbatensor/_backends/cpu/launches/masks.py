@@ -1,12 +1,18 @@
 """Launches of `kernels/masks.py`, which need no plan."""
 
+import struct
 from functools import cache
 
+from ...._core.arguments import Ints
+from ...._core.layout import MAX_DIMS
 from ...interface import Launch, Storage
 from .. import abi
 from ..kernels import kernel
 from ..runtime import memory
 from ..runtime.launcher import simple
+
+_SHAPES = [struct.Struct(f"{ndim}q").pack for ndim in range(MAX_DIMS + 1)]
+_CHANGED = "the mask changed while it was being read"
 
 
 @cache
@@ -33,5 +39,17 @@ def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage
     out = result if found and type(result) is memory.InlineStorage else result.address
     start = _task("select_true", 8, width)(count, out, mask, count, counts, source)
     if not start:
-        raise RuntimeError("the mask changed while it was being read")
+        raise RuntimeError(_CHANGED)
+    return result, start, found
+
+
+def unravel_true(mask: int, count: int, shape: Ints) -> tuple[Storage, int, int]:
+    """`select_true` for a mask of one stretch, with an index for each dimension."""
+    counts = bytearray(8)
+    _task("count_true", 1)(count, counts, mask, count)
+    found, ndim = int.from_bytes(counts, "little"), len(shape)
+    result, sizes = memory.allocate(8 * found * ndim), _SHAPES[ndim](*shape)
+    start = _task("unravel_true", 1)(1, result.address, mask, count, found, ndim, sizes)
+    if not start:
+        raise RuntimeError(_CHANGED)
     return result, start, found

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
@@ -10,7 +10,7 @@ from ...._planner.nest import Header, Pattern, words
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
-from ..runtime.launcher import get_num_threads, launcher
+from ..runtime.launcher import bind, get_num_threads, launcher
 from . import routines, walks
 
 _MOST_VECTORS = 4
@@ -74,6 +74,6 @@ def _template(of: dtype, by_columns: bool, ndim: int) -> Callable[..., Launch]:
     middle = blank[abi.BODY_AT : abi.WALK_AT]
     rest = blank[abi.WALK_AT + 16 :] + words(Header(Pattern.ROWS, 0, ndim, 0, operands=3))
     pack = struct.Struct(f"4q{len(middle)}s2q{len(rest)}s{5 * ndim}q").pack
-    return lambda units, traffic, columns, rows, nest: partial(
+    return lambda units, traffic, columns, rows, nest: bind(
         launch, pack(units, task, traffic, scratch, middle, columns, rows, rest, *nest)
     )

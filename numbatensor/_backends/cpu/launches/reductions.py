@@ -2,30 +2,29 @@
 
 import math
 import struct
+from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
 from ...._core.dtypes import dtype
 from ...._core.layout import CACHE_SIZE
-from ...._planner.nest import Loops, Nest, field, numel, words
+from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import Op
 from ...._scalar.reductions import Form, TypedReduction
 from ...interface import Launch
 from .. import abi
+from ..kernels import kernel
 from ..runtime import memory
-from ..runtime.launcher import get_num_threads
+from ..runtime.launcher import get_num_threads, simple
 from . import routines
 from .walks import Walker
 
 _METHODS = {Form.SCAN: abi.SCANNING, Form.NORMALISE: abi.NORMALISING}
-_UNSHARED = 1024
-"""So few elements are never shared among threads."""
 _FAR_BYTES = 1 << 20
 """Random writes to a larger target wait for memory, which a second thread can do too."""
 _MOST_RANGES = 8
 _share = struct.Struct(f"{len(abi.Share._fields)}q").pack
-_parts = field(abi.Walk, "parts", abi.WALK_AT)
 
 
 def _read(start: bytes) -> tuple[abi.Head, abi.Walk]:
@@ -34,34 +33,31 @@ def _read(start: bytes) -> tuple[abi.Head, abi.Walk]:
 
 
 @lru_cache(CACHE_SIZE)
-def _reducing(typed: TypedReduction) -> Walker:
+def reduction(typed: TypedReduction) -> Callable[[Nest], Launch | None]:
     method, stored = _METHODS.get(typed.reduction.form, abi.REDUCING), typed.prologue.stored
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
     traffic = max(sum([of.itemsize for of in stored[1:]]), 2) // 2
-    return Walker(
+    walker = Walker(
         method,
         partial(routines.reducing, typed),
         [0 if method == abi.REDUCING else typed.out.itemsize, *routines.movable(typed.prologue)],
         max(typed.element.itemsize, 4, *[of.itemsize for of in stored]),
         traffic if method == abi.REDUCING else 8 * traffic,
     )
+    return walker.or_else(partial(_large, walker))
 
 
-def reduction(typed: TypedReduction, nest: Nest) -> Launch | None:
-    walker = _reducing(typed)
-    start = walker.choose(walker.demand, nest)
-    if not start and typed.reduction.form is Form.NORMALISE:
+def _large(walker: Walker, nest: Nest) -> Launch | None:
+    start = walker.choose(nest)
+    if not start and walker.demand.method == abi.NORMALISING:
         return None
-    launch = walker.launch(nest, start)
-    return launch if _parts(start) == (1,) else _in_parts(launch, *_read(start))
+    launch, (head, walk) = walker.launch(nest, start), _read(start)
 
-
-def _in_parts(launch: Launch, head: abi.Head, walk: abi.Walk) -> Launch:
     def in_parts(*operands: Any) -> int:
         slots = memory.allocate(head.units * walk.state_bytes)
         return launch(*operands, slots.address, bytearray(8 * head.units // walk.parts))
 
-    return in_parts
+    return launch if walk.parts == 1 else in_parts
 
 
 @cache
@@ -74,8 +70,8 @@ def _scattering(op: Op, of: dtype) -> Walker:
 def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
     """The lines run along the indexed dimension, so a thread that owns a line owns its target."""
     walker, step = _scattering(op, of), step * of.itemsize
-    start, shares = walker.choose(walker.demand, nest), _share(step, 0, size, True)
-    if numel(nest) > _UNSHARED and (ranges := min(get_num_threads(), _MOST_RANGES)) > 1:
+    start, shares = walker.choose(nest), _share(step, 0, size, True)
+    if read_numel(nest)[0] >= abi.SMALL and (ranges := min(get_num_threads(), _MOST_RANGES)) > 1:
         (head, walk), (shape, strides, *_) = _read(start), Loops.of(nest)
         groups = math.prod(shape[1:]) // (walk.columns if walk.column_dim else walk.rows)
         in_lines = walk.column_dim and walk.columns * of.itemsize >= abi.LINE
@@ -88,3 +84,9 @@ def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
             start = words(head._replace(units=head.units * ranges)) + start[abi.BODY_AT :]
     launch = walker.launch(nest, start)
     return lambda count, target, source, index: launch(count, target, source, index, shares)
+
+
+@cache
+def index_checker() -> Launch:
+    """`launch(count, indices, size)`."""
+    return simple(kernel("scatter", "check_indices"), 4)

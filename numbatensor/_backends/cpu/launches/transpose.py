@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from ...._planner.nest import MAX_CHANNELS, Loops
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
-from ..runtime.launcher import launcher, program
+from ..runtime.launcher import bind, launcher, program
 
 _SMALLEST_BYTES = 32 << 10
 """A smaller tensor does not repay the tables of offsets."""
@@ -84,7 +83,7 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
     task = kernel("transpose", "transpose")
     # Scattered writes cost about double, so threads and streaming pay from half the usual size.
     packed = program(task, body, traffic=2 * traffic, scratch=scratch, units=tiles)
-    return partial(launcher(), packed)
+    return bind(launcher(), packed)
 
 
 def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
+from typing import Any
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
 from ...._core.layout import CACHE_SIZE
-from ...._planner.nest import Loops, Nest, words
+from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import TypedOp
-from ...interface import Launch
+from ...interface import Launch, Prepare
 from .. import abi
+from ..abi import MOVERS_AT, SMALL
 from ..kernels import kernel
-from ..runtime.launcher import launcher, program
+from ..runtime.launcher import bind, launcher, program
 from . import routines
 from .routines import Movers, Routine
 
@@ -23,7 +25,7 @@ class Walker(dict[bytes, bytes]):
     """One typed op, on any nest. `kernels/blocks.py` chooses the blocks and the movers, and
     this keeps the routine for each choice of movers."""
 
-    __slots__ = ("choose", "demand", "launcher", "routine")
+    __slots__ = ("choose", "demand", "launcher", "movable", "routine")
 
     def __init__(
         self,
@@ -35,9 +37,8 @@ class Walker(dict[bytes, bytes]):
         index_traffic: int = 0,
     ) -> None:
         plain = routine([abi.MOVE_NOT] * len(movable))
-        shape = "lines" if method >= abi.REDUCING else "blocks"
-        demand = abi.Demand(
-            task=kernel("walk", f"walk_{shape}").address,
+        self.demand = abi.Demand(
+            task=0,
             method=method,
             operands=plain.operands,
             buffers=plain.buffers,
@@ -47,9 +48,16 @@ class Walker(dict[bytes, bytes]):
             out_width=plain.widths[0],
             index_traffic=index_traffic,
         )
-        self.demand = words((*demand, *movable, *[0] * plain.operands))
-        self.choose, self.launcher = kernel("blocks", f"choose_{shape}").builtin(), launcher()
-        self.routine = routine
+        self.routine, self.movable = routine, (*movable, *[0] * plain.operands)
+        self.choose: Callable[[Nest], bytes] = self._load
+
+    def _load(self, nest: Nest) -> bytes:
+        """Kernels wait until they are needed, since a special one may serve every call."""
+        shape = "lines" if self.demand.method >= abi.REDUCING else "blocks"
+        demand = self.demand._replace(task=kernel("walk", f"walk_{shape}").address)
+        self.launcher, choose = launcher(), kernel("blocks", f"choose_{shape}").builtin()
+        self.choose = bind(choose, words((*demand, *self.movable)))
+        return self.choose(nest)
 
     def __missing__(self, movers: bytes) -> bytes:
         if not movers:
@@ -59,8 +67,19 @@ class Walker(dict[bytes, bytes]):
 
     def launch(self, nest: Nest, start: bytes = b"") -> Launch:
         """`start` is what `choose` gave, if the caller had to see that."""
-        start = start or self.choose(self.demand, nest)
-        return partial(self.launcher, start + self[start[abi.MOVERS_AT :]] + nest)
+        start = start or self.choose(nest)
+        return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
+
+    def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
+        """`launch` for small nests, where a call more would show, and another way for the rest."""
+
+        def prepare(nest: Nest) -> Any:
+            if read_numel(nest)[0] >= SMALL:
+                return large(nest)
+            start = self.choose(nest)
+            return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
+
+        return prepare
 
 
 def by_hand(task: str, routine: Routine, walk: abi.Walk, elements: int, traffic: int) -> bytes:
@@ -83,7 +102,7 @@ def flat(typed: TypedOp, strides: Ints) -> Launch:
     walk = abi.Walk(length, 1 + repeats, streaming=abi.STREAM_FROM_BUFFER)
     traffic = sum([of.itemsize * stride for of, stride in zip(typed.stored, strides)])
     nest = Loops((1,), tuple(zip(strides))).packed()
-    return partial(launcher(), by_hand("walk_flat", routine, walk, length, traffic) + nest)
+    return bind(launcher(), by_hand("walk_flat", routine, walk, length, traffic) + nest)
 
 
 @lru_cache(CACHE_SIZE)

@@ -2,8 +2,10 @@
 
 import ctypes
 import os
-from collections.abc import Iterable
-from functools import cache, partial
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import MethodType
+from typing import Any
 
 from ...._core import native, system
 from ...._core.arguments import integer
@@ -13,6 +15,8 @@ from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
 
+bind: Callable[[Any, bytes], Any] = MethodType
+"""`partial` for one argument, such as a launcher's program, at a third of the cost."""
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
 
@@ -74,4 +78,4 @@ def program(
 @cache
 def simple(task: Kernel, traffic: int) -> Launch:
     """The launch of a task whose program has no body."""
-    return partial(launcher(), program(task, traffic=traffic))
+    return bind(launcher(), program(task, traffic=traffic))

@@ -7,6 +7,7 @@ because Python discards a Ctrl-C that lands in a finaliser.
 
 import ctypes
 import os
+import struct
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -28,6 +29,8 @@ _COARSEST_SIZE_STEP = 512 << 10
 
 address_space = memoryview((ctypes.c_char * (sys.maxsize - 1)).from_address(1))
 """All of host memory from address 1, for reading by address at the cost of no foreign call."""
+_word_at, _START_AT = struct.Struct("P").unpack_from, object.__basicsize__ + 3 * 8 - 1
+"""Where `PyByteArray_AS_STRING` finds a bytearray's address. ctypes takes three times as long."""
 
 
 class InlineStorage(bytearray):
@@ -39,7 +42,7 @@ class InlineStorage(bytearray):
     @property
     def address(self) -> int:
         # An empty one has no buffer; any address of its own will do.
-        return _address_of(_first_byte(self)) if self else id(self)
+        return _word_at(address_space, id(self) + _START_AT)[0] if self else id(self)
 
     @property
     def nbytes(self) -> int:
