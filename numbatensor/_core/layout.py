@@ -17,7 +17,7 @@ MAX_DIMS = 64
 MAX_INT64 = (1 << 63) - 1
 _MIN_STRIDE = -MAX_INT64
 CACHE_SIZE = 2048
-"""Entries in each of the caches that are keyed on layouts."""
+"""Entries in each cache of layouts or plans. With more, a miss waits for cold memory."""
 
 
 class Size(tuple[int, ...]):
@@ -103,8 +103,7 @@ def _new(shape: Ints, strides: Ints, numel: int, contiguous: bool, standard: boo
     return layout
 
 
-# Whatever is cached under a layout is lost with it, and a loop over shrinking tensors makes many.
-@lru_cache(4 * CACHE_SIZE)
+@lru_cache(CACHE_SIZE)
 def strided(shape: Ints, strides: Ints) -> Layout:
     """The layout with this shape and these strides: tuples of plain ints, already validated."""
     dim, numel = len(shape), 1
@@ -123,7 +122,7 @@ def strided(shape: Ints, strides: Ints) -> Layout:
     return layout
 
 
-@lru_cache(4 * CACHE_SIZE)
+@lru_cache(CACHE_SIZE)
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
     strides: Ints = ()

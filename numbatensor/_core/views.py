@@ -11,7 +11,7 @@ from functools import lru_cache
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
 from .layout import CACHE_SIZE, Layout, row_major, strided
 
-memoised = lru_cache(CACHE_SIZE)
+memoised = lru_cache(CACHE_SIZE // 2)
 
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
@@ -138,7 +138,7 @@ def out_of_range(index: int, dim: int, size: int) -> IndexError:
     return IndexError(f"index {index} is out of bounds for dimension {dim} with size {size}")
 
 
-@lru_cache(2 * CACHE_SIZE)
+@lru_cache(CACHE_SIZE)
 def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     """The layout with `size` elements along `dim`, `step` apart. The caller has checked these."""
     shape, strides = layout.shape, layout.strides

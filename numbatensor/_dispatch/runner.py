@@ -16,7 +16,7 @@ from .._fusion.recorder import settled
 from .._tensor.tensor import Tensor, blank, recorders
 from .._tensor.types import TensorType
 
-plan: Callable[..., Any] = lru_cache(4 * CACHE_SIZE)(operator.call)
+plan: Callable[..., Any] = lru_cache(CACHE_SIZE)(operator.call)
 """`plan(contract, *arguments)`, remembered for exact layouts. A miss is cheap too."""
 large_plan: Callable[..., Any] = lru_cache(64)(operator.call)
 """The same for a plan that grows with its operands, as that of a long `cat` does."""

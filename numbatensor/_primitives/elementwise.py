@@ -161,14 +161,16 @@ def strided(op: Op, out: TensorType | None, target: Layout, *described: Any) -> 
     if found is None:
         return None, None, 0, NUMBER
 
-    # Usually the target is one of the operands and all are standard, as when a bias is added.
-    if target.is_standard and target in inputs:
-        for each in inputs:
-            if not (each.is_standard or each is NUMBER):
-                break
-        else:
-            if loops := nest.merge(target.shape, None, target, *inputs):
-                return found.prepare(loops), found, target.numel * found.widest, target
+    for each in inputs:
+        if not (each.is_standard or each is NUMBER):
+            break
+    else:  # the result is standard too, and usually has the shape of the target
+        guessed = target.is_standard and target in inputs
+        if guessed and (loops := nest.merge(target.shape, None, target, *inputs)):
+            return found.prepare(loops), found, target.numel * found.widest, target
+        if out is None:
+            layout = row_major(broadcast_shape(inputs, op.called or op.name))
+            return found.prepare(nest.merge(layout.shape, None, layout, *inputs)), found, 0, layout
 
     layout, apart = target, 0
     if out is None:
