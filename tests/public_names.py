@@ -28,7 +28,7 @@ EXEMPT = {
 }
 """Each with the reason, or with the suite that has the GPU or the extra that it needs."""
 _NARROWING = [
-    *("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise"),
+    *("keyword", "deselect", "ignore", "ignore_glob", "lf", "stepwise"),
     *("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test"),
 ]
 
@@ -116,6 +116,7 @@ def pytest_sessionfinish(session, exitstatus):
         config.workeroutput["called"] = sorted(_called)
         return
     narrowed = any(config.getoption(name, None) for name in _NARROWING)
+    narrowed |= config.getoption("markexpr") not in ("", "not slow")
     if exitstatus or narrowed or config.args_source is not config.ArgsSource.TESTPATHS:
         return
     wanted, write = set(required()), config.get_terminal_writer().line

@@ -26,11 +26,21 @@ def test_every_exemption_is_of_a_public_name():
     assert set(public_names.EXEMPT) - paths == {"dask"}
 
 
-@pytest.mark.parametrize("workers", [0, 1])
-def test_a_run_that_leaves_names_out_fails_unless_it_was_narrowed(workers, monkeypatch):
+@pytest.fixture
+def run_pytest(monkeypatch):
+    """As if one small file were the whole suite."""
     monkeypatch.chdir(ROOT)
-    command = "-m", "pytest", "-qp", "no:cacheprovider", "-n", workers
-    command += "-o", "testpaths=tests/core/test_limits.py"
-    missing = finish(start_python("", *command), 1)[0].partition("no test calls ")[2].split(", ")
+    command = "-m", "pytest", "-qp", "no:cacheprovider", "-o", "testpaths=tests/core/test_limits.py"
+    return lambda *flags, status: finish(start_python("", *command, *flags), status)[0]
+
+
+@pytest.mark.parametrize("workers", [0, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_run_that_leaves_names_out_fails(run_pytest, workers):
+    missing = run_pytest("-n", workers, status=1).partition("no test calls ")[2].split(", ")
     assert {"iinfo", "finfo", "fft.rfft", "sum(out=)"} - set(missing) == {"iinfo", "finfo"}
-    assert "no test calls" not in finish(start_python("", *command, "-k", "iinfo"))[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flag", ["-kiinfo", "-mnot portable", "tests/core/test_devices.py"])
+def test_a_run_of_chosen_tests_does_not(run_pytest, flag):
+    assert "no test calls" not in run_pytest(flag, status=0)

@@ -100,6 +100,7 @@ def test_ctrl_c_in_the_first_draw_keeps_the_seed():
     run(code)
 
 
+@pytest.mark.slow
 def test_fork_during_another_threads_compiled_call_or_draw():
     code = """
         x, generator = nt.ones(200_000), nt.Generator()

@@ -129,6 +129,7 @@ def test_beside_a_users_prange():
 CPUS = ["generic", *["x86-64-v3"] * (platform.machine() == "x86_64")]  # v3 is AVX2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cpu", CPUS)
 def test_older_cpus(cpu):
     assert run("print(work())", NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="") == "True"

@@ -13,6 +13,7 @@ from ..support import run_python
 MIB = 1 << 20
 
 
+@pytest.mark.slow
 def test_more_than_two_to_the_31_elements():
     tail = nt.tensor([7, 8, 9], dtype=nt.uint8)
     x = nt.cat([nt.zeros(2**31 - 1, dtype=nt.uint8), tail])
@@ -59,6 +60,7 @@ def test_a_call_takes_its_result_and_at_most_a_mebibyte_a_thread(call):
     assert result.nbytes <= peak <= result.nbytes + MIB
 
 
+@pytest.mark.slow
 def test_caches_stop_growing():
     def objects_after(sizes):
         for size in sizes:

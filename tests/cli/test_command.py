@@ -37,6 +37,7 @@ def warm():
     return report
 
 
+@pytest.mark.slow
 def test_after_the_default_warmup_the_tour_compiles_nothing(warm):
     result = as_json("warmup", "--json", "--run", ROOT / "examples/tour.py")
     assert (result["ok"], result["compiled"]) == (True, [])
@@ -44,6 +45,7 @@ def test_after_the_default_warmup_the_tour_compiles_nothing(warm):
     assert as_json("warmup", "--check", "--json")["missing"] == []
 
 
+@pytest.mark.slow
 def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
     script = tmp_path / "script.py"
     script.write_text("import pytest, sys; sys.exit(pytest.main(sys.argv[1:]))")
@@ -52,6 +54,7 @@ def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
     assert {*result["cached"], *result["compiled"]} <= {*warm.cached, *warm.compiled}
 
 
+@pytest.mark.slow
 def test_every_cached_kernel_loads_without_numba(warm, tmp_path):
     kernels = _warmup.kernels("cpu", _warmup._selection(None, None, False))
     (tmp_path / "kernels").write_bytes(pickle.dumps(kernels))
@@ -73,6 +76,7 @@ def test_the_list_follows_the_op_table():
     assert loops == ["kernel.cpu.elementwise.table_loop.add.int16.int16.int16"]
 
 
+@pytest.mark.slow
 @pytest.mark.only_on("linux", "darwin")
 def test_check_warmup_and_clear(tmp_path):
     cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path)}

@@ -27,22 +27,24 @@ def use(cache, code=ONE_KERNEL, **environment):
 
 
 @pytest.fixture(scope="module")
-def raced(tmp_path_factory):
-    """A cache that eight cold processes filled at once."""
-    cache = tmp_path_factory.mktemp("raced") / "cache"
-    for process in [start_python(USE, NUMBATENSOR_CACHE_DIR=cache) for _ in range(8)]:
-        assert finish(process)[1] == ""
+def used(tmp_path_factory):
+    cache = tmp_path_factory.mktemp("used") / "cache"
+    assert use(cache, USE) == "compiled"
     return cache
 
 
 @pytest.fixture
-def filled(raced, tmp_path):
-    return shutil.copytree(raced, tmp_path / "cache")
+def filled(used, tmp_path):
+    return shutil.copytree(used, tmp_path / "cache")
 
 
-def test_after_a_race_the_cache_is_whole(filled):
-    assert use(filled, USE) == "loaded"
-    assert not list(filled.rglob("*.tmp"))
+@pytest.mark.slow
+def test_after_a_race_the_cache_is_whole(tmp_path):
+    cache = tmp_path / "cache"
+    for process in [start_python(USE, NUMBATENSOR_CACHE_DIR=cache) for _ in range(8)]:
+        assert finish(process)[1] == ""
+    assert use(cache, USE) == "loaded"
+    assert not list(cache.rglob("*.tmp"))
 
 
 def test_damaged_files_are_replaced(filled):

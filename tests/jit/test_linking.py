@@ -44,6 +44,7 @@ def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
     assert "RuntimeError: a kernel needs the C function absent," in err
 
 
+@pytest.mark.slow
 def test_a_new_kernel_that_lacks_a_function_raises_and_others_still_compile(tmp_path):
     code = """
         import llvmlite.binding as llvm, numba, numbatensor as nt
@@ -83,6 +84,7 @@ def test_a_cached_kernel_calls_the_c_runtime_that_numba_would():
     assert run_python(code) == "False True\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="AVX is x86's")
 def test_avx_can_be_turned_off():
     code = """

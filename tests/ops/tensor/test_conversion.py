@@ -115,6 +115,7 @@ def test_any_nonzero_byte_is_true(on):
     assert mask.int().tolist() == nt.where(mask, 1, 0).tolist() == [0, 1, 1]
 
 
+@pytest.mark.slow
 def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
     code = """
         from tests.devices import Device
