@@ -72,7 +72,7 @@ def _deferred(op: str, tensors: Any, dim: int) -> Tensor | None:
         return None
     if not recording.wants(sum([each._layout.numel for each in tensors]), tensors[0]._type):
         return None
-    layout, dim, _ = plan(cat.outline, op, dim, *[tensor._layout for tensor in tensors])
+    layout, dim, _ = plan(cat.outline, op, dim, tuple([each._layout for each in tensors]))
     pieces = [
         (each, each._layout if op == "cat" else views.unsqueeze(each._layout, dim))
         for each in tensors

@@ -15,7 +15,7 @@ _LEGACY_EMPTY: Ints = (0,)
 """A tensor of this shape joins with any other, and adds nothing."""
 
 
-def outline(op: str, dim: int, *layouts: Layout) -> tuple[Layout, int, memory_format]:
+def outline(op: str, dim: int, layouts: Sequence[Layout]) -> tuple[Layout, int, memory_format]:
     """The part of a plan that needs no kernel: the result's layout, the dimension, the format."""
     if op == "stack":
         return _stack(dim, layouts)
@@ -71,28 +71,34 @@ def _stack(dim: int, layouts: Sequence[Layout]) -> tuple[Layout, int, memory_for
     if is_plain or first.ndim < 3:  # there is no other format
         return row_major(stacked), dim, contiguous_format
     if dim < first.ndim:
-        layout, _, format = outline("cat", dim, *layouts)
+        layout, _, format = outline("cat", dim, layouts)
         return reshaping.view(layout, stacked), dim, format
-    return outline("cat", dim, *[views.unsqueeze(each, dim) for each in layouts])
+    return outline("cat", dim, [views.unsqueeze(each, dim) for each in layouts])
 
 
 def join(
     op: str, dim: int, ttype: TensorType, *layouts: Layout
 ) -> tuple[Launch | None, Layout, int]:
     """There is no launch if an input is not rows of runs; each is then copied to its own window."""
-    layout, dim, format = outline(op, dim, *layouts)
+    layout, dim, format = outline(op, dim, layouts)
     if not layout.numel:
         return skip, layout, dim
-    width, outer, pieces, spacings = ttype.width, math.prod(layout.shape[:dim]), [], []
-    for each in layouts:
-        if each.is_contiguous and format is contiguous_format:
-            length = spacing = each.numel // outer
-        elif rows := _rows(views.unsqueeze(each, dim) if dim == each.ndim else each, dim, format):
-            length, spacing = rows
+    width, pieces = ttype.width, []
+    if format is contiguous_format:
+        count = math.prod(layout.shape[:dim]) if dim else 1
+        for each in layouts:
+            if not each.is_contiguous:
+                break
+            pieces.append(each.numel // count * width)
         else:
+            return ttype.backend.prepare_cat(width, count, pieces, pieces), layout, dim
+    pieces, spacings = [], []
+    for each in layouts:
+        rows = _rows(views.unsqueeze(each, dim) if dim == each.ndim else each, dim, format)
+        if rows is None:
             return None, layout, dim
-        pieces.append(length * width)
-        spacings.append(spacing * width)
+        pieces.append(rows[0] * width)
+        spacings.append(rows[1] * width)
     count = layout.numel * width // sum(pieces)
     return ttype.backend.prepare_cat(width, count, pieces, spacings), layout, dim
 

@@ -49,7 +49,8 @@ def unravel_true(mask: int, count: int, shape: Ints) -> tuple[Storage, int, int]
     _task("count_true", 1)(count, counts, mask, count)
     found, ndim = int.from_bytes(counts, "little"), len(shape)
     result, sizes = memory.allocate(8 * found * ndim), _SHAPES[ndim](*shape)
-    start = _task("unravel_true", 1)(1, result.address, mask, count, found, ndim, sizes)
+    out = result if found and type(result) is memory.InlineStorage else result.address
+    start = _task("unravel_true", 1)(1, out, mask, count, found, ndim, sizes)
     if not start:
         raise RuntimeError(_CHANGED)
     return result, start, found
