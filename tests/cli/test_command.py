@@ -70,7 +70,7 @@ def test_every_cached_kernel_loads_without_numba(warm, tmp_path):
 def test_the_list_follows_the_op_table():
     everything = nt.warmup(all=True, check=True)
     names = " ".join(everything.cached + everything.missing)
-    assert all(f".{name}." in names for name in ROWS)
+    assert [name for name in ROWS if f".{name}." not in names] == ["masked_fill"]  # it is a `where`
     narrow = nt.warmup("add", nt.int16, check=True)
     loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
     assert loops == ["kernel.cpu.elementwise.table_loop.add.int16.int16.int16"]
