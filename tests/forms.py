@@ -71,7 +71,7 @@ def check_op(path, *args, gives, **keywords):
     """
     args = list(map(_as_argument, args))
     keywords = {name: _as_argument(value) for name, value in keywords.items()}
-    forms, paths = DECLARED[path].forms, spellings(path)
+    forms = DECLARED[path].forms
 
     def check(form, function, *args, **keywords):
         nt.manual_seed(0)
@@ -79,20 +79,18 @@ def check_op(path, *args, gives, **keywords):
         assert_gives(found, gives, form)
         return found
 
-    for each in paths:
-        result = check(each, member(each), *args, **keywords)
-    function, signature = member(paths[0]), inspect.signature(member(paths[0]))
-
-    if forms.get("axis"):
-        named = signature.bind(*args, **keywords).arguments
-        renamed = {NUMPY_NAMES.get(name, name): value for name, value in named.items()}
-        check(f"{path}(axis=)", function, **renamed)
-
-    if "out" in signature.parameters:
-        for make in (lambda part: part.new_empty(0), nt.ones_like):
-            out = make(result) if nt.is_tensor(result) else tuple(map(make, result))
-            found = check(f"{path}(out=)", function, *args, **keywords, out=out)
-            assert found is out if nt.is_tensor(out) else all(map(operator.is_, found, out))
+    for each in spellings(path):
+        function, signature = member(each), inspect.signature(member(each))
+        result = check(each, function, *args, **keywords)
+        if forms.get("axis"):
+            named = signature.bind(*args, **keywords).arguments
+            renamed = {NUMPY_NAMES.get(name, name): value for name, value in named.items()}
+            check(f"{each}(axis=)", function, **renamed)
+        if "out" in signature.parameters:
+            for make in (lambda part: part.new_empty(0), nt.ones_like):
+                out = make(result) if nt.is_tensor(result) else tuple(map(make, result))
+                found = check(f"{each}(out=)", function, *args, **keywords, out=out)
+                assert found is out if nt.is_tensor(out) else all(map(operator.is_, found, out))
 
     updates = {each: member(each) for each in spellings(path, in_place=True)}
     if (name := forms.get("operator")) and not keywords:

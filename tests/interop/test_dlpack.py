@@ -79,6 +79,10 @@ def test_copy_and_device(copy):
     assert (np.from_dlpack(x, device="cpu", copy=copy).ctypes.data != x.data_ptr()) is bool(copy)
 
 
+def test_the_host_is_device_0_of_type_1():
+    assert nt.ones(1).__dlpack_device__() == np.ones(1).__dlpack_device__() == (1, 0)
+
+
 def test_a_producer_from_before_version_1():
     class Old:
         def __dlpack__(self, stream=None):
