@@ -107,7 +107,7 @@ WITHOUT_KERNELS = {
     "torch.rand(x.shape) * 0": "np.random.random(x.shape) * 0",
 }
 FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS, "tiny NumPy calls": WITHOUT_KERNELS}
-OPERANDS = ['x', 'y', 'z', 'zero', 'row', 'column', 'cube', 'turned', 'mask', 'picks', 'places']
+OPERANDS = ["x", "y", "z", "zero", "row", "column", "cube", "turned", "mask", "picks", "places"]
 CALLS, ROUNDS = 100, 25
 
 

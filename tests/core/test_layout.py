@@ -4,6 +4,8 @@ import pytest
 
 import numbatensor as nt
 
+from ..support import forget_shapes
+
 
 def test_a_size_stays_a_size():
     size = nt.Size([2, 3, 4])
@@ -26,3 +28,10 @@ def test_memory_formats(format, strides):
     assert isinstance(format, nt.memory_format)
     assert x.stride() == nt.empty_like(x, memory_format=nt.preserve_format).stride() == strides
     assert x.is_contiguous(memory_format=format)
+
+
+def test_a_scalar_is_still_one_after_its_layout_left_the_cache():
+    old = nt.tensor(2.0, dtype=nt.float64)
+    forget_shapes()
+    for scalar in old, nt.tensor(2.0, dtype=nt.float64), nt.ones(3, dtype=nt.float64)[0]:
+        assert (nt.ones(2) * scalar).dtype is nt.float32

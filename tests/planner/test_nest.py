@@ -100,3 +100,9 @@ def test_the_dimension_along_which_an_input_runs_comes_second(channels, pattern)
     planes, pixels = (tuple(counted(shape, order)) for order in ((3, 2, 1, 0), (1, 3, 2, 0)))
     loops = Loops.of(nest.merge(shape, None, planes, pixels))
     assert (loops.pattern, loops.shape) == (pattern, (63, channels, 2))
+
+
+@pytest.mark.parametrize("shape", [(2,), (3, 4), (2, 1, 3), (1, 2, 3)])
+def test_a_layout_that_does_not_broadcast_gives_no_nest(shape):
+    whole = layout.row_major((2, 3))
+    assert nest.merge(whole.shape, None, whole, layout.row_major(shape)) == b""

@@ -41,3 +41,10 @@ def test_masks(rng, on, dtype):
         assert_array_equal(tensor[picks].cpu(), array[mask])
         assert_array_equal(picks.nonzero().cpu(), np.argwhere(mask))
         assert_array_equal(tensor.masked_fill(picks, 7).cpu(), np.where(mask, 7, array))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 1, 43), (64, 64), (17, 241), (2,) * 9])
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+def test_nonzero_of_few_elements_and_of_more(shape, share):
+    mask = np.random.default_rng(0).random(shape) < share
+    assert_array_equal(nt.tensor(mask).nonzero(), np.argwhere(mask))

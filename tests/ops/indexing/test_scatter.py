@@ -53,3 +53,14 @@ def test_a_few_16_bit_rows_are_added_without_widening_the_rest(monkeypatch):
     monkeypatch.setattr(scatter, "cast", lambda x, to: sizes.append(x.numel()) or cast(x, to))
     x = nt.zeros(1000, 8).half().index_add_(0, nt.tensor([5, 9, 5]), nt.ones(3, 8).half())
     assert (max(sizes), x.sum().item(), x[5, 0].item()) == (24, 24, 2)
+
+
+@pytest.mark.parametrize("count", [1, 70, 300_000])
+@pytest.mark.parametrize("bad", [-1, 5, 1 << 62])
+def test_one_bad_index_anywhere_stops_all_writes(count, bad):
+    for place in {0, count // 2, count - 1}:
+        target, index = nt.zeros(5), nt.full((count,), 4)
+        index[place] = bad
+        with pytest.raises(IndexError, match=f"index {bad} is out of bounds"):
+            target.scatter_(0, index, 1.0)
+        assert not target.any()
