@@ -1,8 +1,7 @@
 """A layout: the shape and strides that say where each element lies, relative to the first.
 
-Layouts are immutable and interned, so caches key on them by identity. The intern table is bounded:
-equal layouts are nearly always one object, and nothing may depend on that except speed.
-The exception is `SCALAR`.
+Layouts are immutable and come from caches, so other caches key on them by identity. Equal layouts
+are usually one object, but nothing except speed may depend on that, other than for `SCALAR`.
 """
 
 import math
@@ -103,9 +102,8 @@ def _new(shape: Ints, strides: Ints, numel: int, contiguous: bool, standard: boo
     return layout
 
 
-@lru_cache(CACHE_SIZE)
-def strided(shape: Ints, strides: Ints) -> Layout:
-    """The layout with this shape and these strides: tuples of plain ints, already validated."""
+def fresh(shape: Ints, strides: Ints) -> Layout:
+    """`strided` for a caller that keeps its own results, so that a new shape pays for one cache."""
     dim, numel = len(shape), 1
     contiguous = standard = fits = True
     while dim:
@@ -120,6 +118,10 @@ def strided(shape: Ints, strides: Ints) -> Layout:
     if not fits or (not numel and max(strides) > MAX_INT64):
         raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
     return layout
+
+
+strided = lru_cache(CACHE_SIZE)(fresh)
+"""The layout with this shape and these strides: tuples of plain ints, already validated."""
 
 
 @lru_cache(CACHE_SIZE)

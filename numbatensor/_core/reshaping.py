@@ -3,7 +3,7 @@
 import math
 
 from .arguments import Ints, wrap_dim
-from .layout import Layout, row_major, strided
+from .layout import Layout, fresh, row_major
 from .views import memoised
 
 
@@ -55,7 +55,7 @@ def _restride(layout: Layout, shape: Ints) -> Layout | None:
         if covered != run:
             return None
         run, spacing = 1, layout.strides[old - 1]
-    return strided(shape, tuple(strides))
+    return fresh(shape, tuple(strides))
 
 
 @memoised

@@ -9,14 +9,14 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
-from .layout import CACHE_SIZE, Layout, row_major, strided
+from .layout import CACHE_SIZE, Layout, fresh, row_major, strided
 
 memoised = lru_cache(CACHE_SIZE // 2)
 
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
     pick = picker(dims)
-    return strided(pick(layout.shape), pick(layout.strides))
+    return fresh(pick(layout.shape), pick(layout.strides))
 
 
 @memoised
@@ -28,7 +28,7 @@ def _swap(ndim: int, dim0: int, dim1: int) -> Callable[[Ints], Ints]:
 @memoised
 def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
     pick = _swap(layout.ndim, dim0, dim1)
-    return strided(pick(layout.shape), pick(layout.strides))
+    return fresh(pick(layout.shape), pick(layout.strides))
 
 
 @memoised
@@ -37,12 +37,12 @@ def t(layout: Layout) -> Layout:
         raise RuntimeError(
             f"t() expects a tensor with <= 2 dimensions, but self is {layout.ndim}D; use transpose"
         )
-    return strided(layout.shape[::-1], layout.strides[::-1])
+    return fresh(layout.shape[::-1], layout.strides[::-1])
 
 
 @memoised
 def reverse_dims(layout: Layout) -> Layout:
-    return strided(layout.shape[::-1], layout.strides[::-1])
+    return fresh(layout.shape[::-1], layout.strides[::-1])
 
 
 @memoised
@@ -57,7 +57,7 @@ def _permutation(ndim: int, dims: Ints) -> Callable[[Ints], Ints]:
 @memoised
 def permute(layout: Layout, dims: Ints) -> Layout:
     pick = _permutation(layout.ndim, dims)
-    return strided(pick(layout.shape), pick(layout.strides))
+    return fresh(pick(layout.shape), pick(layout.strides))
 
 
 @memoised
@@ -80,11 +80,11 @@ def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
 @memoised
 def unsqueeze(layout: Layout, dim: int) -> Layout:
     shape, strides = layout.shape, layout.strides
-    at = wrap_dim(dim, layout.ndim + 1, "unsqueeze")
+    at = dim if 0 <= dim <= layout.ndim else wrap_dim(dim, layout.ndim + 1, "unsqueeze")
     if layout.is_standard:
         return row_major(shape[:at] + (1,) + shape[at:])
     stride = shape[at] * strides[at] if at < layout.ndim else 1
-    return strided(shape[:at] + (1,) + shape[at:], strides[:at] + (stride,) + strides[at:])
+    return fresh(shape[:at] + (1,) + shape[at:], strides[:at] + (stride,) + strides[at:])
 
 
 @memoised
@@ -94,7 +94,7 @@ def squeeze(layout: Layout, dims: Ints | None) -> Layout:
     for dim in range(layout.ndim - 1, -1, -1):
         if shape[dim] == 1 and dim in named:
             shape, strides = shape[:dim] + shape[dim + 1 :], strides[:dim] + strides[dim + 1 :]
-    return strided(shape, strides)
+    return fresh(shape, strides)
 
 
 @memoised
@@ -122,7 +122,7 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
                 f"Tensor sizes: {list(layout.shape)}"
             )
         shape, strides = (size,) + shape, (stride if size == old else 0,) + strides
-    return strided(shape, strides)
+    return fresh(shape, strides)
 
 
 @memoised
@@ -130,7 +130,7 @@ def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
     """The layout of any one slice across `dim`, with its size and stride."""
     shape, strides = layout.shape, layout.strides
     at = dim if 0 <= dim < layout.ndim else existing_dim(dim, layout.ndim, "select")
-    rest = strided(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
+    rest = fresh(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
     return rest, shape[at], strides[at]
 
 
@@ -146,7 +146,7 @@ def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
         strides = strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :]
     elif layout.is_standard and not dim:
         return row_major((size,) + shape[1:])
-    return strided(shape[:dim] + (size,) + shape[dim + 1 :], strides)
+    return fresh(shape[:dim] + (size,) + shape[dim + 1 :], strides)
 
 
 def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, int]:
@@ -177,7 +177,7 @@ def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout,
     down, right = max(-offset, 0), max(offset, 0)
     length = max(min(shape[row] - down, shape[column] - right), 0)
     rest = _take(layout, [dim for dim in range(layout.ndim) if dim not in (row, column)])
-    result = strided(rest.shape + (length,), rest.strides + (strides[row] + strides[column],))
+    result = fresh(rest.shape + (length,), rest.strides + (strides[row] + strides[column],))
     return result, down * strides[row] + right * strides[column] if length else 0
 
 
@@ -190,9 +190,9 @@ def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
             f"unfold(): size must be from 0 to {length} and step positive, got {size} and {step}"
         )
     if not layout.ndim:
-        return strided((size,), (1,))
+        return fresh((size,), (1,))
     starts = resized(layout, dim, (length - size) // step + 1, step)
-    return strided(starts.shape + (size,), starts.strides + (layout.strides[dim],))
+    return fresh(starts.shape + (size,), starts.strides + (layout.strides[dim],))
 
 
 @memoised
@@ -202,7 +202,7 @@ def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
         if layout.ndim and layout.numel:
             shift += (layout.shape[dim] - 1) * strides[dim]
             strides[dim] *= -1
-    return strided(layout.shape, tuple(strides)), shift
+    return fresh(layout.shape, tuple(strides)), shift
 
 
 def as_strided(shape: Ints, strides: Ints) -> Layout:
@@ -233,4 +233,4 @@ def reinterpret(layout: Layout, old_width: int, new_width: int) -> Layout:
             f"must be divisible by {new_width // old_width}"
         )
     counts = tuple([count * old_width // new_width for count in counts])
-    return strided(layout.shape[:-1] + counts[-1:], counts[:-1] + (1,))
+    return fresh(layout.shape[:-1] + counts[-1:], counts[:-1] + (1,))

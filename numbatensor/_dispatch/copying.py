@@ -73,8 +73,10 @@ def apart(tensor: Tensor, out: Tensor) -> Tensor:
 
 def apart_or_same(tensor: Tensor, out: Tensor) -> Tensor:
     """`apart` for elementwise work, where the very same elements are harmless."""
-    same = tensor._layout is out._layout and tensor._type.width == out._type.width
-    return tensor if same and tensor._address == out._address else apart(tensor, out)
+    mine, theirs = tensor._layout, out._layout
+    same = tensor._address == out._address and tensor._type.width == out._type.width
+    same = same and mine.shape == theirs.shape and mine.strides == theirs.strides
+    return tensor if same else apart(tensor, out)
 
 
 def _transfer(out: Tensor, source: Tensor) -> Tensor:

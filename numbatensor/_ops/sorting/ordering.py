@@ -112,10 +112,9 @@ def _stable_order(lines: Array, descending: bool) -> Array:
 
 def _like(input: Tensor, result: Tensor) -> Tensor:
     """A sort's results have the input's strides, if those leave no gaps."""
-    if input._layout is result._layout:
-        return result
     layout = input._layout if formats.is_dense(input._layout) else row_major(input._layout.shape)
-    return result if result._layout is layout else copied(result, layout, result._type)
+    same = result._layout.strides == layout.strides
+    return result if same else copied(result, layout, result._type)
 
 
 @op(axis=True, host_only=True)
