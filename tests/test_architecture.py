@@ -88,7 +88,8 @@ def test_the_guides_examples_are_the_source():
     examples = re.findall(r"`(_ops/\S+)`:\n\n```python\n(.*?)```", guide, re.DOTALL)
     assert len(examples) == 3
     for name, code in examples:
-        assert code in (PACKAGE / name).read_text()
+        source = {ast.dump(each) for each in ast.parse((PACKAGE / name).read_text()).body}
+        assert {ast.dump(each) for each in ast.parse(code).body} <= source, name
 
 
 def test_public_names_are_listed_and_documented():

@@ -1,11 +1,12 @@
 """Whatever a release made public keeps working.
 
 `stored/api-v1.txt` has a line for each name. That of a function or class goes on to say how a
-pickle refers to it, and what its parameters are.
+pickle refers to it, and what its parameters are. The names in `dask` need its extra.
 """
 
 import ast
 import functools
+import importlib.util
 import inspect
 import pickle
 from pathlib import Path
@@ -17,6 +18,7 @@ import numbatensor as nt
 LINES = [
     [*line.split(" ", 2), "-", "-"][:3]
     for line in (Path(__file__).parent / "stored/api-v1.txt").read_text().splitlines()
+    if not line.startswith("dask") or importlib.util.find_spec("dask")
 ]
 
 

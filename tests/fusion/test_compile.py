@@ -169,7 +169,7 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
     ("function", "reason"),
     [
         (lambda x: (x + 1).cumsum(0), "`cumsum` needs its values"),
-        (lambda x: x.long().floor_divide(x.long() + 1), "`floordiv` needs its values"),
+        (lambda x: x.long() // (x.long() + 1), "`floordiv` needs its values"),
         (lambda x: (x + 1).expand(3, -1, -1) * 2, "broadcast"),
         (lambda x: (x + 1).diagonal(1).repeat(50), "broadcast|unevenly"),
         (lambda x: [x + 1, x.zero_()], "about to be written to"),
