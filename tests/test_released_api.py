@@ -62,7 +62,7 @@ def test_every_call_still_binds(owner):
         new.bind_partial(*positional, *[None] * 3 * bool(old.vararg))
         for place, each in enumerate(positional):
             if each in old.args and place >= is_method and not path.endswith("__"):
-                assert list(new.parameters)[place] == each.arg, path
+                assert list(new.parameters)[place] in (each.arg, f"{each.arg}_or_other"), path
                 new.bind_partial(**{each.arg: None})
         new.bind_partial(**{each.arg: None for each in old.kwonlyargs})
         for name, default in defaults_of(old).items():

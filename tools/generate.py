@@ -71,6 +71,7 @@ SHAPE = """for each in sizes or (None,):
 else:
     {x} = sizes"""
 OPERATOR = """def {name}(self: Tensor, other: {kind}) -> Tensor:
+    \"""{doc}\"""
     return {call} if {accepts} else NotImplemented"""
 ACCEPTS = {
     "Operand": "type(other) is Tensor or type(other) in NUMBER_TYPES "
@@ -350,6 +351,8 @@ def definition(file, name, local, target, forms, form=""):
             taken = f"{first}._layout, {first}._address = result._layout, result._address"
             ending = [taken, f"return {first}"]
         elif not forms.get("copying"):
+            if "out" not in (*forms, *[each.name for each in found.parameters]):
+                raise TypeError(f"{name} needs `out` in its declaration, to know where to write")
             lines.insert(0, f"out = {first}")
     if found.itself and not (lines or ending) and "Tensor." in local:
         return found.itself
@@ -391,9 +394,9 @@ def operators(file, target, forms, shared):
         if side == "r" and name in COMMUTATIVE:
             members[member] = f"__{name}__"
         elif not (side and name in COMPARISONS) and member not in NAMES:
-            file.code.append(
-                OPERATOR.format(name=member, kind=kind, call=call, accepts=ACCEPTS[kind])
-            )
+            parts = {"kind": kind, "call": call, "accepts": ACCEPTS[kind]}
+            doc = f"`{forms_of((target, '', forms))[0][0]}`, as an operator."
+            file.code.append(OPERATOR.format(name=member, doc=doc, **parts))
             members[member] = member
     return members
 

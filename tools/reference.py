@@ -18,6 +18,8 @@ HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "map_blocks"}
 
 
 def signature(member):
+    if member in (numbatensor.dtype, numbatensor.layout, numbatensor.memory_format):
+        return ""  # their instances are all constants
     try:
         found = inspect.signature(member)
     except (TypeError, ValueError):

@@ -36,7 +36,8 @@ def reduced(
 
 def located(how: Reducer, input: Tensor, dim: int | None, keepdim: bool, with_values: bool) -> Any:
     """The indices of the extremes, with their values first if those are wanted."""
-    (launch, layout, ttype, _), operands = _planned(how, (dim, keepdim, None, 0), input, None)
+    settings = dim, bool(keepdim), None, 0
+    (launch, layout, ttype, _), operands = _planned(how, settings, input, None)
     if with_values or not 0 < layout.numel * 8 <= ttype.inline_bytes:
         values = allocate(layout, input._type)
         indices = produce(launch, layout, ttype, *operands, values._address, 0)

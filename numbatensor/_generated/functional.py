@@ -68,7 +68,7 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
 
 
 def softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     if type(input) is not Tensor:
@@ -76,8 +76,6 @@ def softmax(
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "softmax")
-    if type(_stacklevel) is not int:
-        _stacklevel = integer(_stacklevel, "softmax")
     if dtype is not None:
         dtype = as_dtype(dtype, "softmax")
     try:
@@ -88,7 +86,7 @@ def softmax(
 
 
 def log_softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     if type(input) is not Tensor:
@@ -96,8 +94,6 @@ def log_softmax(
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "log_softmax")
-    if type(_stacklevel) is not int:
-        _stacklevel = integer(_stacklevel, "log_softmax")
     if dtype is not None:
         dtype = as_dtype(dtype, "log_softmax")
     try:

@@ -3321,9 +3321,10 @@ def max(
 ) -> Selected: ...
 def max(
     input: Tensor,
-    dim: Any = None,
+    dim_or_other: Any = None,
     keepdim: bool = False,
     *,
+    dim: Any = None,
     other: Any = None,
     out: Any = None,
     axis: Any | None = None,
@@ -3337,10 +3338,10 @@ def max(
     if type(input) is not Tensor:
         check_tensor(input, "max", "input")
     try:
-        return _extreme(_LARGEST, input, dim, keepdim, other, out)
+        return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
         make_room(error)
-    return _max(input, dim, keepdim, other=other, out=out)
+    return _max(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
 
 
 @overload
@@ -3353,9 +3354,10 @@ def min(
 ) -> Selected: ...
 def min(
     input: Tensor,
-    dim: Any = None,
+    dim_or_other: Any = None,
     keepdim: bool = False,
     *,
+    dim: Any = None,
     other: Any = None,
     out: Any = None,
     axis: Any | None = None,
@@ -3369,10 +3371,10 @@ def min(
     if type(input) is not Tensor:
         check_tensor(input, "min", "input")
     try:
-        return _extreme(_SMALLEST, input, dim, keepdim, other, out)
+        return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
         make_room(error)
-    return _min(input, dim, keepdim, other=other, out=out)
+    return _min(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
 
 
 def var(

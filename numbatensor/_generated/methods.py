@@ -250,6 +250,7 @@ def mul_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __mul__(self: Tensor, other: Operand) -> Tensor:
+    """`mul`, as an operator."""
     return (
         apply(MUL, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -258,6 +259,7 @@ def __mul__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __imul__(self: Tensor, other: Operand) -> Tensor:
+    """`mul`, as an operator."""
     return (
         apply(MUL, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -274,6 +276,7 @@ def true_divide_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __truediv__(self: Tensor, other: Operand) -> Tensor:
+    """`true_divide`, as an operator."""
     return (
         apply(DIV, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -282,6 +285,7 @@ def __truediv__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __itruediv__(self: Tensor, other: Operand) -> Tensor:
+    """`true_divide`, as an operator."""
     return (
         apply(DIV, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -298,6 +302,7 @@ def floor_divide_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __floordiv__(self: Tensor, other: Operand) -> Tensor:
+    """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -306,6 +311,7 @@ def __floordiv__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
+    """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -314,6 +320,7 @@ def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ifloordiv__(self: Tensor, other: Operand) -> Tensor:
+    """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -330,6 +337,7 @@ def remainder_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __mod__(self: Tensor, other: Operand) -> Tensor:
+    """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -338,6 +346,7 @@ def __mod__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rmod__(self: Tensor, other: Operand) -> Tensor:
+    """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -346,6 +355,7 @@ def __rmod__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __imod__(self: Tensor, other: Operand) -> Tensor:
+    """`remainder`, as an operator."""
     return (
         apply(REMAINDER, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -386,6 +396,7 @@ def add_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor
 
 
 def __add__(self: Tensor, other: Operand) -> Tensor:
+    """`add`, as an operator."""
     return (
         apply(ADD, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -394,6 +405,7 @@ def __add__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __iadd__(self: Tensor, other: Operand) -> Tensor:
+    """`add`, as an operator."""
     return (
         apply(ADD, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -418,6 +430,7 @@ def sub_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor
 
 
 def __sub__(self: Tensor, other: Operand) -> Tensor:
+    """`sub`, as an operator."""
     return (
         apply(SUB, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -426,6 +439,7 @@ def __sub__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rsub__(self: Tensor, other: Operand) -> Tensor:
+    """`sub`, as an operator."""
     return (
         apply(SUB, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -434,6 +448,7 @@ def __rsub__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __isub__(self: Tensor, other: Operand) -> Tensor:
+    """`sub`, as an operator."""
     return (
         apply(SUB, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -468,6 +483,7 @@ def pow_(input: Tensor, exponent: Operand) -> Tensor:
 
 
 def __pow__(self: Tensor, other: Operand) -> Tensor:
+    """`pow`, as an operator."""
     return (
         _functions.pow(self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -476,6 +492,7 @@ def __pow__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rpow__(self: Tensor, other: Operand) -> Tensor:
+    """`pow`, as an operator."""
     return (
         _functions.pow(other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -484,6 +501,7 @@ def __rpow__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ipow__(self: Tensor, other: Operand) -> Tensor:
+    """`pow`, as an operator."""
     return (
         pow_(self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -546,10 +564,12 @@ def addcdiv_(
 
 
 def __matmul__(self: Tensor, other: Tensor) -> Tensor:
+    """`matmul`, as an operator."""
     return _functions.matmul(self, other) if isinstance(other, Tensor) else NotImplemented
 
 
 def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
+    """`matmul`, as an operator."""
     return _functions.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
 
 
@@ -743,6 +763,7 @@ def bitwise_and_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __and__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -751,6 +772,7 @@ def __and__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rand__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -759,6 +781,7 @@ def __rand__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __iand__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -775,6 +798,7 @@ def bitwise_or_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __or__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -783,6 +807,7 @@ def __or__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ror__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -791,6 +816,7 @@ def __ror__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ior__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -807,6 +833,7 @@ def bitwise_xor_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __xor__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -815,6 +842,7 @@ def __xor__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rxor__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -823,6 +851,7 @@ def __rxor__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ixor__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -839,6 +868,7 @@ def bitwise_left_shift_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __lshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -847,6 +877,7 @@ def __lshift__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rlshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -855,6 +886,7 @@ def __rlshift__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __ilshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -871,6 +903,7 @@ def bitwise_right_shift_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __rshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -879,6 +912,7 @@ def __rshift__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __rrshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, other, self)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -887,6 +921,7 @@ def __rrshift__(self: Tensor, other: Operand) -> Tensor:
 
 
 def __irshift__(self: Tensor, other: Operand) -> Tensor:
+    """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, self, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -903,6 +938,7 @@ def eq_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __eq__(self: Tensor, other: Operand) -> Tensor:
+    """`eq`, as an operator."""
     return (
         apply(EQ, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -919,6 +955,7 @@ def ne_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __ne__(self: Tensor, other: Operand) -> Tensor:
+    """`ne`, as an operator."""
     return (
         apply(NE, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -935,6 +972,7 @@ def lt_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __lt__(self: Tensor, other: Operand) -> Tensor:
+    """`lt`, as an operator."""
     return (
         apply(LT, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -951,6 +989,7 @@ def le_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __le__(self: Tensor, other: Operand) -> Tensor:
+    """`le`, as an operator."""
     return (
         apply(LE, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -967,6 +1006,7 @@ def gt_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __gt__(self: Tensor, other: Operand) -> Tensor:
+    """`gt`, as an operator."""
     return (
         apply(GT, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
@@ -983,6 +1023,7 @@ def ge_(input: Tensor, other: Operand) -> Tensor:
 
 
 def __ge__(self: Tensor, other: Operand) -> Tensor:
+    """`ge`, as an operator."""
     return (
         apply(GE, None, self, other)
         if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None

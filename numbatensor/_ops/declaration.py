@@ -23,7 +23,7 @@ class Forms(TypedDict, total=False):
     """More names for every form, between spaces. `Tensor.name` is only a method."""
     namespace: Literal["fft", "nn.functional"]
     inplace: Literal["method", "function"]
-    """There is also `name_`, which writes to its first argument. A function is a method too."""
+    """There is also `name_`, which has its first argument as `out`. A function is a method too."""
     view: bool
     """Its in-place form changes the tensor's layout, and not its elements."""
     copying: bool

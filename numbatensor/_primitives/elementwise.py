@@ -118,8 +118,10 @@ def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any
     """For numbers, and tensors of one standard layout: a launch for any count, the typing, and
     the widest element. There is no launch if the answer depends on more than the types."""
     types = types[: op.arity]
-    devices = {of.backend for of in (out, *types) if isinstance(of, TensorType)}
-    found = typing(op, out, 0, *types) if len(devices) == 1 else None  # else some may be 0-d
+    # Numbers alone give a 0-d result, and of tensors on two devices some may be 0-d.
+    devices = {of.backend for of in types if isinstance(of, TensorType)}
+    is_settled = len(devices) == 1 and (out is None or out.backend in devices)
+    found = typing(op, out, 0, *types) if is_settled else None
     if found is None:
         return None, None, 0
     strides = (1, *[int(isinstance(of, TensorType)) for of in types])

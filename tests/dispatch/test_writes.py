@@ -137,3 +137,9 @@ def test_empty_and_zero_dim_operands():
         results = x.clone(), x.half(), x + x, x * 2, nt.where(x > 0, x, 0), x.copy_(x), x.zero_()
         assert {result.shape for result in results} == {shape}
         assert nt.stack([x, x]).shape == (2, *shape)
+
+
+def test_numbers_alone_resize_the_output():
+    with pytest.warns(UserWarning, match="resized"):
+        assert nt.add(1, 2, out=nt.zeros(3)).tolist() == 3
+    assert nt.mul(3, 2, out=nt.zeros(())).tolist() == 6

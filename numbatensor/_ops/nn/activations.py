@@ -47,7 +47,7 @@ def _implicit_dim(name: str, input: Tensor) -> int:
 
 @function(namespace="nn.functional")
 def softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     return input.softmax(_implicit_dim("softmax", input) if dim is None else dim, dtype)
@@ -55,7 +55,7 @@ def softmax(
 
 @function(namespace="nn.functional")
 def log_softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType | None = None
+    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     return input.log_softmax(_implicit_dim("log_softmax", input) if dim is None else dim, dtype)

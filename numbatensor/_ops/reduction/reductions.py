@@ -155,13 +155,15 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 
 def _extreme(
-    ways: tuple[Any, ...], input: Tensor, dim: Any, keepdim: bool, other: Any, out: Any
+    ways: tuple[Any, ...], input: Tensor, second: Any, keepdim: bool, dim: Any, other: Any, out: Any
 ) -> Any:
     of_pairs, of_all, along, result = ways
-    if other is not None or isinstance(dim, Tensor):
-        return apply(
-            of_pairs, out, input, tensor_like(dim if other is None else other, along.name, "other")
-        )
+    if second is not None:  # a tensor stands for a dimension only if it is given by that name
+        if dim is not None or other is not None:
+            raise TypeError(f"{along.name}(): expected either one dim or one other tensor")
+        dim, other = (None, second) if isinstance(second, Tensor) else (second, None)
+    if other is not None:
+        return apply(of_pairs, out, input, tensor_like(other, along.name, "other"))
     if dim is None:
         return copy_to_out(along.name, reduced(of_all, input, None, flag(keepdim, along.name)), out)
     found = located(along, input, integer(dim, along.name), keepdim, True)
@@ -181,10 +183,16 @@ def max(
 ) -> Selected: ...
 @op(axis=True)
 def max(
-    input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None, out: Any = None
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
 ) -> Any:
     """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
-    return _extreme(_LARGEST, input, dim, keepdim, other, out)
+    return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
 
 
 @overload
@@ -197,7 +205,13 @@ def min(
 ) -> Selected: ...
 @op(axis=True)
 def min(
-    input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None, out: Any = None
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
 ) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
-    return _extreme(_SMALLEST, input, dim, keepdim, other, out)
+    return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)

@@ -33,3 +33,7 @@ def test_softmax():
     shares = np.exp(A) / np.exp(A).sum(0)
     check_op("nn.functional.softmax", A, 0, gives=shares)
     check_op("nn.functional.log_softmax", A, 0, gives=np.log(shares))
+
+
+def test_softmax_ignores_its_third_argument():
+    assert_gives(F.softmax(nt.zeros(1, 2), 1, None), [[0.5, 0.5]])

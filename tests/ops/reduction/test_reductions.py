@@ -36,7 +36,9 @@ def test_the_three_meanings_of_an_extreme(name):
     extreme, place, pairwise = (getattr(np, each) for each in (name, f"arg{name}", f"{name}imum"))
     check_op(name, A, gives=extreme(A))
     check_op(name, A, 2, True, gives=(extreme(A, 2, keepdims=True), place(A, 2, keepdims=True)))
+    check_op(name, A, dim=nt.tensor(1), gives=(extreme(A, 1), place(A, 1)))
     check_op(name, A[0], A[1], gives=pairwise(*A))
+    check_op(name, A, nt.tensor(1), gives=pairwise(A, 1))
     assert type(getattr(nt, name)(nt.tensor(A), 0)) is getattr(nt.return_types, name)
 
 
