@@ -366,3 +366,12 @@ def test_fused_and_users_kernels_come_from_the_cache(tmp_path):
     )
     run_python("", "-m", "numbatensor", "warmup", "--run", script)
     assert run_python("", script) == "3.0 False\n"
+
+
+@pytest.mark.parametrize(
+    "function", [lambda x: (x + 1).tanh().half(), lambda x: (x + 1).copysign(x).float().half()]
+)
+def test_float64_reaches_float16_in_two_roundings(function):
+    x = nt.linspace(-3, 3, 1600, dtype=nt.float64)
+    assert len(nt.explain(function, x).kernels) == 1
+    assert nt.compile(function)(x).equal(function(x))

@@ -44,8 +44,14 @@ def decode(builder: Any, stored: Any, of: dtype) -> Any:
     return stored
 
 
-def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> Any:
-    """Emit the conversion of a number of Numba type `source` to `stored_type(to)`."""
+def encode(
+    context: Any, builder: Any, value: Any, source: Any, to: dtype, was_double: bool = False
+) -> Any:
+    """Emit the conversion of a number of Numba type `source` to `stored_type(to)`.
+
+    LLVM can join two roundings, from float64 to float16, into a call that nothing provides. So
+    what is or `was_double` is narrowed with integers.
+    """
     if to is dtypes.bool_:
         return builder.zext(context.is_true(builder, source, value), ir.IntType(8))
     if isinstance(source, types.Complex) and not to.is_complex:
@@ -57,7 +63,7 @@ def encode(context: Any, builder: Any, value: Any, source: Any, to: dtype) -> An
     value = context.cast(builder, value, source, value_type(to))
     if to is dtypes.float16 and on_gpu(builder):
         return _ptx(builder, "cvt.rn.f16.f32 $0, $1;", "=h,f", I16, value)
-    if to is dtypes.float16 and converts_float16():
+    if to is dtypes.float16 and converts_float16() and not (was_double or source == types.float64):
         return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
     if to._is_narrow:
         return builder.trunc(_narrow(builder, value, to), ir.IntType(8 * to.itemsize))

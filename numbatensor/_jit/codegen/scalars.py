@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import register_jitable
 
-from ..._core.dtypes import dtype, int64
+from ..._core.dtypes import dtype, float64, int64
 from ..._core.layout import MAX_INT64
 from ..._scalar.graph import Graph
 from ..._scalar.library import arithmetic, complexes, exponential, parts, trigonometric
@@ -83,11 +83,12 @@ def emit_graph(
     Every node's result is rounded to its dtype, so a graph gives what its ops give one by one.
     """
     values, dtypes, applies = list(inputs), list(graph.inputs), cgutils.true_bit
+    has_doubles = any(signature.result is float64 for _, signature, _ in graph.nodes)
 
     def cast(arg: int, to: dtype) -> Any:
         if dtypes[arg] is to:
             return values[arg]
-        stored = encode(context, builder, values[arg], value_type(dtypes[arg]), to)
+        stored = encode(context, builder, values[arg], value_type(dtypes[arg]), to, has_doubles)
         return decode(builder, stored, to)
 
     for op, signature, args in graph.nodes:
@@ -98,7 +99,7 @@ def emit_graph(
             here = context.cast(builder, *test, types.boolean)
             applies, function = builder.and_(applies, here), shortcut.function
         result = emit_call(context, builder, function, operands, of)
-        stored = encode(context, builder, *result, signature.result)
+        stored = encode(context, builder, *result, signature.result, has_doubles)
         values.append(decode(builder, stored, signature.result))
         dtypes.append(signature.result)
     return stored, applies
