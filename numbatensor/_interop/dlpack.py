@@ -156,11 +156,9 @@ def _types_at(device_type: int, device_id: int, op: str) -> dict[dtypes.dtype, T
     return types_on(f"cuda:{device_id}")
 
 
-def _check_stream(stream: object, on_cuda: bool) -> None:
+def _check_stream(stream: int | None, on_cuda: bool) -> None:
     if stream is None:
         return
-    if not isinstance(stream, int):
-        raise TypeError(f"__dlpack__(): stream must be an int or None, got {stream!r}")
     if not on_cuda and stream != _NO_WAIT:
         raise ValueError(
             f"__dlpack__(): stream must be None for host memory, got {stream}; "

@@ -92,7 +92,7 @@ def test_negative_strides_are_copied_only_on_request():
     [(0, ValueError), (-2, ValueError), (1 << 64, ValueError), ("1", TypeError)],
 )
 def test_a_bad_stream(stream, error):
-    with pytest.raises(error, match="stream must be"):
+    with pytest.raises(error, match="stream must be|expected an integer"):
         nt.empty(1, device="cuda").__dlpack__(stream=stream)
 
 

@@ -31,14 +31,14 @@ def _with_one_thread(kernel):
 
 
 def pytest_configure():
-    launch = CudaBackend._run
+    launch = CudaBackend.run
 
     def launch_and_compute(backend, kernel, threads, *args):
         launch(backend, kernel, threads, *args)
         with _one_at_a_time:
             launch_compiled(backend.driver, _with_one_thread(kernel), 1, *args)
 
-    CudaBackend._run = launch_and_compute
+    CudaBackend.run = launch_and_compute
 
 
 def pytest_runtest_setup(item):
