@@ -3,9 +3,9 @@
 The public names are those imported here. The ops come from their declarations in `_ops`.
 """
 
-from math import inf, nan, pi
+from math import e, inf, nan, pi
 
-from . import _missing, cuda, fft, nn, return_types, testing
+from . import _missing, cuda, fft, linalg, nn, return_types, special, testing
 from ._backends.cpu.runtime.launcher import get_num_threads, set_num_threads
 from ._backends.cpu.runtime.memory import empty_cache
 from ._core.devices import device
@@ -62,6 +62,7 @@ from ._warmup import WarmupReport, warmup
 half, float, double = float16, float32, float64
 short, int, long = int16, int32, int64
 cfloat, cdouble = complex64, complex128
+newaxis = None
 _hooks.await_einops()
 
 if _missing.TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""One-dimensional Fourier transforms, as in `torch.fft`."""
+"""Fourier transforms, as in `torch.fft`."""
 
 from . import _missing
 from ._generated.fft import *

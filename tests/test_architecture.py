@@ -18,8 +18,8 @@ FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("
 LAYERS = [
     "_version", "_missing", "_core", "_scalar", "_jit", "_planner", "_backends", "_tensor",
     "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop", "_generated",
-    "cuda", "fft", "nn", "return_types", "safetensors", "testing", "_warmup", "dask", "_bench",
-    "_cli", "__init__", "__main__",
+    "cuda", "fft", "linalg", "nn", "return_types", "safetensors", "special", "testing", "_warmup",
+    "dask", "_bench", "_cli", "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
     "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",
@@ -102,7 +102,7 @@ def test_public_names_are_listed_and_documented():
 
 def test_a_missing_name_says_that_it_is_not_implemented():
     owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
-    for owner, name in zip(owners, ("svd", "conv2d", "backward", "get_state")):
+    for owner, name in zip(owners, ("lobpcg", "conv2d", "backward", "get_state")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
     assert "backward" not in dir(nt.ones(1))

@@ -30,6 +30,8 @@ FILES = {
     "functions": "The functions of the package, many of which are methods too.",
     "methods": "The members of Tensor.",
     "fft": "The functions of `fft`.",
+    "linalg": "The functions of `linalg`.",
+    "special": "The functions of `special`.",
     "functional": "The functions of `nn.functional`.",
 }
 # What the text below refers to, by module.
@@ -319,7 +321,7 @@ def interface(name, found, forms):
                 rename = f"by_numpy_name({numpy}, {own}, {each.default}, {op})"
                 renames.append(f"if {numpy} is not None: {own} = {rename}")
     if "out" in forms and "out" not in names:
-        kind = "Sequence[Tensor]" if found.returns == "Selected" else "Tensor"
+        kind = "Tensor" if found.returns in ("Tensor", "Any") else "Sequence[Tensor]"
         public.append(Parameter("out", f"{kind} | None", "None"))
     if forms.get("out") == "dtype":
         taken = f"check_tensor(out, {op}, 'out').dtype"

@@ -7,7 +7,7 @@ import numbatensor
 from numbatensor._ops.declaration import host_only
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
-MODULES = ("cuda", "dask", "fft", "nn.functional", "return_types", "safetensors", "testing")
+MODULES = "cuda dask fft linalg nn.functional return_types safetensors special testing".split()  # noqa: SIM905
 HEAD = """# API reference
 
 `tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,

@@ -4,15 +4,35 @@
 
 from __future__ import annotations
 
-from .._core.arguments import integer
-from .._dispatch.host import require_host
+from collections.abc import Sequence
+from typing import Unpack
+
+from .._core.arguments import integer, integers, one_or_more
+from .._core.devices import DeviceLike
+from .._core.dtypes import dtype as DType
+from .._dispatch.host import number, require_host
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.runner import make_room
-from .._ops.spectral.fourier import _transform
+from .._ops.arguments import Options, Sizes, new_type
 from .._ops.spectral.fourier import fft as _fft
 from .._ops.spectral.fourier import ifft as _ifft
 from .._ops.spectral.fourier import irfft as _irfft
 from .._ops.spectral.fourier import rfft as _rfft
+from .._ops.spectral.fourier import transform
+from .._ops.spectral.frequencies import _frequencies, _shifted
+from .._ops.spectral.frequencies import fftfreq as _fftfreq
+from .._ops.spectral.frequencies import fftshift as _fftshift
+from .._ops.spectral.frequencies import ifftshift as _ifftshift
+from .._ops.spectral.frequencies import rfftfreq as _rfftfreq
+from .._ops.spectral.multidimensional import _over
+from .._ops.spectral.multidimensional import fft2 as _fft2
+from .._ops.spectral.multidimensional import fftn as _fftn
+from .._ops.spectral.multidimensional import ifft2 as _ifft2
+from .._ops.spectral.multidimensional import ifftn as _ifftn
+from .._ops.spectral.multidimensional import irfft2 as _irfft2
+from .._ops.spectral.multidimensional import irfftn as _irfftn
+from .._ops.spectral.multidimensional import rfft2 as _rfft2
+from .._ops.spectral.multidimensional import rfftn as _rfftn
 from .._tensor.tensor import Tensor, check_tensor
 from .._tensor.types import HOST
 
@@ -36,7 +56,7 @@ def fft(
     if type(dim) is not int:
         dim = integer(dim, "fft")
     try:
-        result = _transform("fft", input, n, dim, norm)
+        result = transform("fft", input, n, dim, norm)
         return result if out is None else copy_to_out("fft", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -63,7 +83,7 @@ def ifft(
     if type(dim) is not int:
         dim = integer(dim, "ifft")
     try:
-        result = _transform("ifft", input, n, dim, norm)
+        result = transform("ifft", input, n, dim, norm)
         return result if out is None else copy_to_out("ifft", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -90,7 +110,7 @@ def rfft(
     if type(dim) is not int:
         dim = integer(dim, "rfft")
     try:
-        result = _transform("rfft", input, n, dim, norm)
+        result = transform("rfft", input, n, dim, norm)
         return result if out is None else copy_to_out("rfft", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -117,7 +137,7 @@ def irfft(
     if type(dim) is not int:
         dim = integer(dim, "irfft")
     try:
-        result = _transform("irfft", input, n, dim, norm)
+        result = transform("irfft", input, n, dim, norm)
         return result if out is None else copy_to_out("irfft", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -125,4 +145,301 @@ def irfft(
     return result if out is None else copy_to_out("irfft", result, out, True)
 
 
-__all__ = ["fft", "ifft", "irfft", "rfft"]
+def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
+    """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fftshift", "input")
+    if dim is not None:
+        dim = one_or_more(dim, "fftshift")
+    try:
+        return _shifted(input, dim, 1)
+    except MemoryError as error:
+        make_room(error)
+    return _fftshift(input, dim)
+
+
+def ifftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
+    """The inverse of `fftshift`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ifftshift", "input")
+    if dim is not None:
+        dim = one_or_more(dim, "ifftshift")
+    try:
+        return _shifted(input, dim, -1)
+    except MemoryError as error:
+        make_room(error)
+    return _ifftshift(input, dim)
+
+
+def fftfreq(
+    n: int,
+    d: float = 1.0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The frequencies that `fft` gives for `n` samples, `d` apart."""
+    if type(n) is not int:
+        n = integer(n, "fftfreq")
+    d = float(number(d, "fftfreq").real)
+    ttype = new_type("fftfreq", dtype, device, options, out)
+    try:
+        result = _ifftshift(_frequencies("fftfreq", n, d, ttype, -(n // 2), n))
+        return result if out is None else copy_to_out("fftfreq", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _fftfreq(n, d, ttype=ttype)
+    return result if out is None else copy_to_out("fftfreq", result, out)
+
+
+def rfftfreq(
+    n: int,
+    d: float = 1.0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The frequencies that `rfft` gives for `n` samples, `d` apart."""
+    if type(n) is not int:
+        n = integer(n, "rfftfreq")
+    d = float(number(d, "rfftfreq").real)
+    ttype = new_type("rfftfreq", dtype, device, options, out)
+    try:
+        result = _frequencies("rfftfreq", n, d, ttype, 0, n // 2 + 1)
+        return result if out is None else copy_to_out("rfftfreq", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _rfftfreq(n, d, ttype=ttype)
+    return result if out is None else copy_to_out("rfftfreq", result, out)
+
+
+def fft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`fftn` over the last two dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fft2", "input")
+    if input._type.backend is not HOST:
+        require_host("fft2", input)
+    if s is not None:
+        s = integers(s, "fft2")
+    if dim is not None:
+        dim = one_or_more(dim, "fft2")
+    try:
+        result = _over("fft", input, s, dim, norm)
+        return result if out is None else copy_to_out("fft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _fft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("fft2", result, out, True)
+
+
+def fftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fftn", "input")
+    if input._type.backend is not HOST:
+        require_host("fftn", input)
+    if s is not None:
+        s = integers(s, "fftn")
+    if dim is not None:
+        dim = one_or_more(dim, "fftn")
+    try:
+        result = _over("fft", input, s, dim, norm)
+        return result if out is None else copy_to_out("fftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _fftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("fftn", result, out, True)
+
+
+def ifft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`ifftn` over the last two dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ifft2", "input")
+    if input._type.backend is not HOST:
+        require_host("ifft2", input)
+    if s is not None:
+        s = integers(s, "ifft2")
+    if dim is not None:
+        dim = one_or_more(dim, "ifft2")
+    try:
+        result = _over("ifft", input, s, dim, norm)
+        return result if out is None else copy_to_out("ifft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ifft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("ifft2", result, out, True)
+
+
+def ifftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The inverse of `fftn`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ifftn", "input")
+    if input._type.backend is not HOST:
+        require_host("ifftn", input)
+    if s is not None:
+        s = integers(s, "ifftn")
+    if dim is not None:
+        dim = one_or_more(dim, "ifftn")
+    try:
+        result = _over("ifft", input, s, dim, norm)
+        return result if out is None else copy_to_out("ifftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ifftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("ifftn", result, out, True)
+
+
+def rfft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`rfftn` over the last two dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rfft2", "input")
+    if input._type.backend is not HOST:
+        require_host("rfft2", input)
+    if s is not None:
+        s = integers(s, "rfft2")
+    if dim is not None:
+        dim = one_or_more(dim, "rfft2")
+    try:
+        result = _over("rfft", input, s, dim, norm)
+        return result if out is None else copy_to_out("rfft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _rfft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("rfft2", result, out, True)
+
+
+def rfftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`fftn` of real numbers, without the negative frequencies of the last dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rfftn", "input")
+    if input._type.backend is not HOST:
+        require_host("rfftn", input)
+    if s is not None:
+        s = integers(s, "rfftn")
+    if dim is not None:
+        dim = one_or_more(dim, "rfftn")
+    try:
+        result = _over("rfft", input, s, dim, norm)
+        return result if out is None else copy_to_out("rfftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _rfftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("rfftn", result, out, True)
+
+
+def irfft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`irfftn` over the last two dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "irfft2", "input")
+    if input._type.backend is not HOST:
+        require_host("irfft2", input)
+    if s is not None:
+        s = integers(s, "irfft2")
+    if dim is not None:
+        dim = one_or_more(dim, "irfft2")
+    try:
+        result = _over("irfft", input, s, dim, norm)
+        return result if out is None else copy_to_out("irfft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _irfft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("irfft2", result, out, True)
+
+
+def irfftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The inverse of `rfftn`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "irfftn", "input")
+    if input._type.backend is not HOST:
+        require_host("irfftn", input)
+    if s is not None:
+        s = integers(s, "irfftn")
+    if dim is not None:
+        dim = one_or_more(dim, "irfftn")
+    try:
+        result = _over("irfft", input, s, dim, norm)
+        return result if out is None else copy_to_out("irfftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _irfftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("irfftn", result, out, True)
+
+
+__all__ = [
+    "fft",
+    "fft2",
+    "fftfreq",
+    "fftn",
+    "fftshift",
+    "ifft",
+    "ifft2",
+    "ifftn",
+    "ifftshift",
+    "irfft",
+    "irfft2",
+    "irfftn",
+    "rfft",
+    "rfft2",
+    "rfftfreq",
+    "rfftn",
+]

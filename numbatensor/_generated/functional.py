@@ -15,12 +15,20 @@ from .._dispatch.host import number, require_host
 from .._dispatch.runner import make_room
 from .._ops.arguments import Dims
 from .._ops.elementwise.rounding import RELU
-from .._ops.nn.activations import _SILU, _implicit_dim
+from .._ops.elementwise.transcendental import SIGMOID, TANH
+from .._ops.nn.activations import _LEAKY_RELU, _LOGSIGMOID, _SILU, _implicit_dim
 from .._ops.nn.activations import gelu as _gelu
+from .._ops.nn.activations import leaky_relu as _leaky_relu
 from .._ops.nn.activations import log_softmax as _log_softmax
+from .._ops.nn.activations import logsigmoid as _logsigmoid
 from .._ops.nn.activations import relu as _relu
 from .._ops.nn.activations import silu as _silu
 from .._ops.nn.activations import softmax as _softmax
+from .._ops.nn.activations import softplus as _softplus
+from .._ops.nn.distances import cosine_similarity as _cosine_similarity
+from .._ops.nn.distances import l1_loss as _l1_loss
+from .._ops.nn.distances import mse_loss as _mse_loss
+from .._ops.nn.distances import pairwise_distance as _pairwise_distance
 from .._ops.nn.interpolate import interpolate as _interpolate
 from .._ops.nn.layers import embedding as _embedding
 from .._ops.nn.layers import layer_norm as _layer_norm
@@ -67,6 +75,56 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     return _gelu(input, approximate)
 
 
+def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
+    """`input`, scaled by `negative_slope` where it is negative."""
+    if type(input) is not Tensor:
+        check_tensor(input, "leaky_relu", "input")
+    negative_slope = float(number(negative_slope, "leaky_relu").real)
+    try:
+        return apply(_LEAKY_RELU, input if inplace else None, input, negative_slope)
+    except MemoryError as error:
+        make_room(error)
+    return _leaky_relu(input, negative_slope, inplace)
+
+
+def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
+    """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "softplus", "input")
+    beta = float(number(beta, "softplus").real)
+    threshold = float(number(threshold, "softplus").real)
+    try:
+        return _softplus(input, beta, threshold)
+    except MemoryError as error:
+        make_room(error)
+    return _softplus(input, beta, threshold)
+
+
+def logsigmoid(input: Tensor) -> Tensor:
+    """`log(sigmoid(input))`, without underflow."""
+    if type(input) is not Tensor:
+        check_tensor(input, "logsigmoid", "input")
+    try:
+        return apply(_LOGSIGMOID, None, input)
+    except MemoryError as error:
+        make_room(error)
+    return _logsigmoid(input)
+
+
+def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / (1 + exp(-input))`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sigmoid", "input")
+    return apply(SIGMOID, out, input)
+
+
+def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic tangent."""
+    if type(input) is not Tensor:
+        check_tensor(input, "tanh", "input")
+    return apply(TANH, out, input)
+
+
 def softmax(
     input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
@@ -101,6 +159,85 @@ def log_softmax(
     except MemoryError as error:
         make_room(error)
     return _log_softmax(input, dim, _stacklevel, dtype)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+    """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "cosine_similarity", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "cosine_similarity", "x2")
+    if type(dim) is not int:
+        dim = integer(dim, "cosine_similarity")
+    eps = float(number(eps, "cosine_similarity").real)
+    try:
+        return _cosine_similarity(x1, x2, dim, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _cosine_similarity(x1, x2, dim, eps)
+
+
+def pairwise_distance(
+    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
+) -> Tensor:
+    """The p-norm of `x1 - x2 + eps` along the last dimension."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "pairwise_distance", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "pairwise_distance", "x2")
+    p = float(number(p, "pairwise_distance").real)
+    eps = float(number(eps, "pairwise_distance").real)
+    try:
+        return (x1 - x2 + eps).norm(p, -1, keepdim)
+    except MemoryError as error:
+        make_room(error)
+    return _pairwise_distance(x1, x2, p, eps, keepdim)
+
+
+def mse_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
+    if type(input) is not Tensor:
+        check_tensor(input, "mse_loss", "input")
+    if type(target) is not Tensor:
+        check_tensor(target, "mse_loss", "target")
+    if weight is not None:
+        if type(weight) is not Tensor:
+            check_tensor(weight, "mse_loss", "weight")
+    try:
+        return _mse_loss(input, target, size_average, reduce, reduction, weight)
+    except MemoryError as error:
+        make_room(error)
+    return _mse_loss(input, target, size_average, reduce, reduction, weight)
+
+
+def l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
+    if type(input) is not Tensor:
+        check_tensor(input, "l1_loss", "input")
+    if type(target) is not Tensor:
+        check_tensor(target, "l1_loss", "target")
+    if weight is not None:
+        if type(weight) is not Tensor:
+            check_tensor(weight, "l1_loss", "weight")
+    try:
+        return _l1_loss(input, target, size_average, reduce, reduction, weight)
+    except MemoryError as error:
+        make_room(error)
+    return _l1_loss(input, target, size_average, reduce, reduction, weight)
 
 
 def interpolate(
@@ -271,18 +408,27 @@ def pad(
 
 
 __all__ = [
+    "cosine_similarity",
     "embedding",
     "gelu",
     "interpolate",
+    "l1_loss",
     "layer_norm",
+    "leaky_relu",
     "linear",
     "log_softmax",
+    "logsigmoid",
+    "mse_loss",
     "normalize",
     "one_hot",
     "pad",
+    "pairwise_distance",
     "pixel_shuffle",
     "pixel_unshuffle",
     "relu",
+    "sigmoid",
     "silu",
     "softmax",
+    "softplus",
+    "tanh",
 ]

@@ -5,14 +5,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, TypeGuard, Unpack, overload
 
-from .._core import formats, reshaping, views
+from .._core import dtypes, formats, reshaping, views
 from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one_or_more, spread
 from .._core.devices import DeviceLike
-from .._core.dtypes import as_dtype
+from .._core.dtypes import as_dtype, bool_
 from .._core.dtypes import dtype as DType
-from .._core.formats import like
+from .._core.formats import contiguous_format, like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.generator import Generator
 from .._core.layout import Size, row_major
@@ -40,6 +41,7 @@ from .._ops.arguments import (
 )
 from .._ops.creation.data import _from_data
 from .._ops.creation.data import as_tensor as _as_tensor
+from .._ops.creation.data import asarray as _asarray
 from .._ops.creation.data import frombuffer as _frombuffer
 from .._ops.creation.data import tensor as _tensor
 from .._ops.creation.factories import empty as _empty
@@ -51,15 +53,16 @@ from .._ops.creation.factories import full as _full
 from .._ops.creation.factories import full_like as _full_like
 from .._ops.creation.factories import ones as _ones
 from .._ops.creation.factories import ones_like as _ones_like
+from .._ops.creation.factories import scalar_tensor as _scalar_tensor
 from .._ops.creation.factories import zeros as _zeros
 from .._ops.creation.factories import zeros_like as _zeros_like
-from .._ops.creation.ranges import _spaced, _vector
+from .._ops.creation.ranges import _spaced, vector
 from .._ops.creation.ranges import arange as _arange
-from .._ops.creation.ranges import hann_window as _hann_window
 from .._ops.creation.ranges import linspace as _linspace
 from .._ops.creation.ranges import logspace as _logspace
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
+    _DIRECTION,
     _ONE,
     ABS,
     ADD,
@@ -67,7 +70,9 @@ from .._ops.elementwise.arithmetic import (
     DIV,
     FLOOR_DIVIDE,
     FMOD,
+    GCD,
     HYPOT,
+    LCM,
     MUL,
     NEG,
     REMAINDER,
@@ -83,9 +88,16 @@ from .._ops.elementwise.arithmetic import add as _add
 from .._ops.elementwise.arithmetic import addcdiv as _addcdiv
 from .._ops.elementwise.arithmetic import addcmul as _addcmul
 from .._ops.elementwise.arithmetic import div as _div
+from .._ops.elementwise.arithmetic import float_power as _float_power
+from .._ops.elementwise.arithmetic import heaviside as _heaviside
+from .._ops.elementwise.arithmetic import ldexp as _ldexp
 from .._ops.elementwise.arithmetic import lerp as _lerp
+from .._ops.elementwise.arithmetic import nextafter as _nextafter
+from .._ops.elementwise.arithmetic import positive as _positive
 from .._ops.elementwise.arithmetic import pow as _pow
 from .._ops.elementwise.arithmetic import result_type as _result_type
+from .._ops.elementwise.arithmetic import rsub as _rsub
+from .._ops.elementwise.arithmetic import sgn as _sgn
 from .._ops.elementwise.arithmetic import sub as _sub
 from .._ops.elementwise.bitwise import (
     BITWISE_AND,
@@ -99,31 +111,54 @@ from .._ops.elementwise.bitwise import (
     LOGICAL_XOR,
     RIGHT_SHIFT,
 )
-from .._ops.elementwise.comparison import EQ, GE, GT, ISFINITE, ISINF, ISNAN, LE, LT, NE
+from .._ops.elementwise.comparison import (
+    EQ,
+    GE,
+    GT,
+    ISFINITE,
+    ISINF,
+    ISNAN,
+    ISNEGINF,
+    ISPOSINF,
+    LE,
+    LT,
+    NE,
+    SIGNBIT,
+)
 from .._ops.elementwise.comparison import allclose as _allclose
 from .._ops.elementwise.comparison import equal as _equal
 from .._ops.elementwise.comparison import isclose as _isclose
+from .._ops.elementwise.comparison import isreal as _isreal
 from .._ops.elementwise.complex_numbers import _CONJ, ANGLE
+from .._ops.elementwise.complex_numbers import adjoint as _adjoint
 from .._ops.elementwise.complex_numbers import complex as _complex
 from .._ops.elementwise.complex_numbers import conj as _conj
+from .._ops.elementwise.complex_numbers import conj_physical as _conj_physical
 from .._ops.elementwise.complex_numbers import imag as _imag
 from .._ops.elementwise.complex_numbers import polar as _polar
 from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.complex_numbers import resolve_conj as _resolve_conj
 from .._ops.elementwise.complex_numbers import view_as_complex as _view_as_complex
 from .._ops.elementwise.complex_numbers import view_as_real as _view_as_real
-from .._ops.elementwise.rounding import CEIL, FLOOR, FRAC, MAXIMUM, MINIMUM, RELU, TRUNC
+from .._ops.elementwise.rounding import CEIL, FLOOR, FMAX, FMIN, FRAC, MAXIMUM, MINIMUM, RELU, TRUNC
 from .._ops.elementwise.rounding import clamp as _clamp
 from .._ops.elementwise.rounding import clamp_max as _clamp_max
 from .._ops.elementwise.rounding import clamp_min as _clamp_min
 from .._ops.elementwise.rounding import nan_to_num as _nan_to_num
 from .._ops.elementwise.rounding import round as _round
+from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, LOGADDEXP, LOGADDEXP2, SINC, XLOGY
+from .._ops.elementwise.special import logit as _logit
 from .._ops.elementwise.transcendental import (
     ACOS,
+    ACOSH,
     ASIN,
+    ASINH,
     ATAN,
     ATAN2,
+    ATANH,
     COS,
     COSH,
+    DEG2RAD,
     ERF,
     EXP,
     EXP2,
@@ -132,6 +167,7 @@ from .._ops.elementwise.transcendental import (
     LOG1P,
     LOG2,
     LOG10,
+    RAD2DEG,
     RECIPROCAL,
     RSQRT,
     SIGMOID,
@@ -147,6 +183,12 @@ from .._ops.indexing.gather import gather as _gather
 from .._ops.indexing.gather import index_select as _index_select
 from .._ops.indexing.gather import take as _take
 from .._ops.indexing.gather import take_along_dim as _take_along_dim
+from .._ops.indexing.indices import _triangle
+from .._ops.indexing.indices import cartesian_prod as _cartesian_prod
+from .._ops.indexing.indices import combinations as _combinations
+from .._ops.indexing.indices import tril_indices as _tril_indices
+from .._ops.indexing.indices import triu_indices as _triu_indices
+from .._ops.indexing.indices import unravel_index as _unravel_index
 from .._ops.indexing.masks import _stretched, fill_where
 from .._ops.indexing.masks import argwhere as _argwhere
 from .._ops.indexing.masks import masked_fill as _masked_fill
@@ -154,22 +196,41 @@ from .._ops.indexing.masks import masked_scatter as _masked_scatter
 from .._ops.indexing.masks import masked_select as _masked_select
 from .._ops.indexing.masks import nonzero as _nonzero
 from .._ops.indexing.scatter import (
+    _put_reduced,
     index_add_,
     index_copy_,
     index_fill_,
+    index_reduce_,
     put,
     scatter_,
     scatter_add_,
+    scatter_reduce_,
 )
+from .._ops.linalg.decompositions import ClassicSingular, classic_svd
 from .._ops.linalg.einsum import einsum as _einsum
 from .._ops.linalg.products import addmm as _addmm
+from .._ops.linalg.products import addmv as _addmv
+from .._ops.linalg.products import addr as _addr
+from .._ops.linalg.products import baddbmm as _baddbmm
 from .._ops.linalg.products import bmm as _bmm
 from .._ops.linalg.products import cross as _cross
 from .._ops.linalg.products import dot as _dot
+from .._ops.linalg.products import inner as _inner
+from .._ops.linalg.products import kron as _kron
 from .._ops.linalg.products import matmul as _matmul
 from .._ops.linalg.products import mm as _mm
 from .._ops.linalg.products import mv as _mv
 from .._ops.linalg.products import outer as _outer
+from .._ops.linalg.products import tensordot as _tensordot
+from .._ops.linalg.products import trace as _trace
+from .._ops.linalg.products import vdot as _vdot
+from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet, pinv
+from .._ops.linalg.solving import det as _det
+from .._ops.linalg.solving import inverse as _inverse
+from .._ops.linalg.solving import logdet as _logdet
+from .._ops.linalg.solving import matrix_power as _matrix_power
+from .._ops.linalg.solving import pinverse as _pinverse
+from .._ops.linalg.solving import slogdet as _slogdet
 from .._ops.manipulation.broadcasting import _as_matrix, _each
 from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
 from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
@@ -179,7 +240,13 @@ from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_ten
 from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
 from .._ops.manipulation.copying import clone as _clone
 from .._ops.manipulation.copying import fill_ as _fill_
+from .._ops.manipulation.copying import narrow_copy as _narrow_copy
 from .._ops.manipulation.copying import zero_ as _zero_
+from .._ops.manipulation.embedding import block_diag as _block_diag
+from .._ops.manipulation.embedding import diag_embed as _diag_embed
+from .._ops.manipulation.embedding import diagflat as _diagflat
+from .._ops.manipulation.embedding import select_scatter as _select_scatter
+from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
 from .._ops.manipulation.joining import _some
 from .._ops.manipulation.joining import cat as _cat
 from .._ops.manipulation.joining import column_stack as _column_stack
@@ -187,7 +254,8 @@ from .._ops.manipulation.joining import dstack as _dstack
 from .._ops.manipulation.joining import hstack as _hstack
 from .._ops.manipulation.joining import stack as _stack
 from .._ops.manipulation.joining import vstack as _vstack
-from .._ops.manipulation.rearranging import _triangle, _with_dims, repeat
+from .._ops.manipulation.rearranging import _triangle as _triangle_
+from .._ops.manipulation.rearranging import _with_dims, repeat
 from .._ops.manipulation.rearranging import diag as _diag
 from .._ops.manipulation.rearranging import flip as _flip
 from .._ops.manipulation.rearranging import fliplr as _fliplr
@@ -224,6 +292,8 @@ from .._ops.manipulation.views import t as _t
 from .._ops.manipulation.views import transpose as _transpose
 from .._ops.manipulation.views import unflatten as _unflatten
 from .._ops.manipulation.views import unsqueeze as _unsqueeze
+from .._ops.nn.distances import cosine_similarity as _cosine_similarity
+from .._ops.nn.distances import pairwise_distance as _pairwise_distance
 from .._ops.random.distributions import drawn
 from .._ops.random.sampling import _normal
 from .._ops.random.sampling import bernoulli as _bernoulli
@@ -236,6 +306,12 @@ from .._ops.random.sampling import randint_like as _randint_like
 from .._ops.random.sampling import randn as _randn
 from .._ops.random.sampling import randn_like as _randn_like
 from .._ops.random.sampling import randperm as _randperm
+from .._ops.reduction.differences import diff as _diff
+from .._ops.reduction.differences import trapezoid as _trapezoid
+from .._ops.reduction.distances import cdist as _cdist
+from .._ops.reduction.distances import corrcoef as _corrcoef
+from .._ops.reduction.distances import cov as _cov
+from .._ops.reduction.distances import dist as _dist
 from .._ops.reduction.reductions import (
     _ALL,
     _AMAX,
@@ -249,6 +325,8 @@ from .._ops.reduction.reductions import (
     _PROD,
     _SMALLEST,
     _SUM,
+    Extremes,
+    _Aminmax,
     _extreme,
     _truth_of_each,
     accumulator,
@@ -257,6 +335,7 @@ from .._ops.reduction.reductions import (
 from .._ops.reduction.reductions import all as _all
 from .._ops.reduction.reductions import amax as _amax
 from .._ops.reduction.reductions import amin as _amin
+from .._ops.reduction.reductions import aminmax as _aminmax
 from .._ops.reduction.reductions import any as _any
 from .._ops.reduction.reductions import argmax as _argmax
 from .._ops.reduction.reductions import argmin as _argmin
@@ -264,39 +343,68 @@ from .._ops.reduction.reductions import count_nonzero as _count_nonzero
 from .._ops.reduction.reductions import max as _max
 from .._ops.reduction.reductions import mean as _mean
 from .._ops.reduction.reductions import min as _min
+from .._ops.reduction.reductions import nanmean as _nanmean
 from .._ops.reduction.reductions import nansum as _nansum
 from .._ops.reduction.reductions import prod as _prod
 from .._ops.reduction.reductions import sum as _sum
+from .._ops.reduction.scans import _Cummax, _Cummin, _running
 from .._ops.reduction.scans import _softmax as _softmax_
+from .._ops.reduction.scans import cummax as _cummax
+from .._ops.reduction.scans import cummin as _cummin
 from .._ops.reduction.scans import cumprod as _cumprod
 from .._ops.reduction.scans import cumsum as _cumsum
 from .._ops.reduction.scans import log_softmax as _log_softmax
+from .._ops.reduction.scans import logcumsumexp as _logcumsumexp
 from .._ops.reduction.scans import softmax as _softmax
-from .._ops.reduction.statistics import _DEVIATION, VARIANCE, _spread
+from .._ops.reduction.statistics import _DEVIATION, VARIANCE, _spread, _with_mean
 from .._ops.reduction.statistics import logsumexp as _logsumexp
 from .._ops.reduction.statistics import norm as _norm
 from .._ops.reduction.statistics import std as _std
+from .._ops.reduction.statistics import std_mean as _std_mean
 from .._ops.reduction.statistics import var as _var
+from .._ops.reduction.statistics import var_mean as _var_mean
 from .._ops.results import Selected
 from .._ops.sorting.distinct import unique as _unique
+from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
+from .._ops.sorting.histograms import Histogram
+from .._ops.sorting.histograms import histc as _histc
+from .._ops.sorting.histograms import histogram as _histogram
 from .._ops.sorting.ordering import _like, order_of
 from .._ops.sorting.ordering import argsort as _argsort
 from .._ops.sorting.ordering import median as _median
+from .._ops.sorting.ordering import msort as _msort
 from .._ops.sorting.ordering import sort as _sort
 from .._ops.sorting.ordering import topk as _topk
+from .._ops.sorting.ranks import _quantiles
+from .._ops.sorting.ranks import kthvalue as _kthvalue
+from .._ops.sorting.ranks import mode as _mode
+from .._ops.sorting.ranks import nanmedian as _nanmedian
+from .._ops.sorting.ranks import nanquantile as _nanquantile
+from .._ops.sorting.ranks import quantile as _quantile
 from .._ops.sorting.searching import bincount as _bincount
+from .._ops.sorting.searching import bucketize as _bucketize
 from .._ops.sorting.searching import isin as _isin
 from .._ops.sorting.searching import searchsorted as _searchsorted
+from .._ops.spectral.fourier import istft as _istft
 from .._ops.spectral.fourier import stft as _stft
+from .._ops.spectral.windows import _blackman, _raised, _window
+from .._ops.spectral.windows import _triangle as _triangle__
+from .._ops.spectral.windows import bartlett_window as _bartlett_window
+from .._ops.spectral.windows import blackman_window as _blackman_window
+from .._ops.spectral.windows import hamming_window as _hamming_window
+from .._ops.spectral.windows import hann_window as _hann_window
+from .._ops.spectral.windows import kaiser_window as _kaiser_window
 from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
+from .._ops.tensor.inspection import get_device as _get_device
 from .._ops.tensor.inspection import is_complex as _is_complex
 from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+from .._ops.tensor.inspection import is_signed as _is_signed
 from .._ops.tensor.inspection import is_tensor as _is_tensor
 from .._ops.tensor.inspection import numel as _numel
 from .._ops.tensor.printing import set_printoptions as _set_printoptions
 from .._primitives import gather as gathers
 from .._primitives.scatter import by_element, by_slice
-from .._scalar.reductions import CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
+from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST
@@ -337,6 +445,24 @@ def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None =
     except MemoryError as error:
         make_room(error)
     return _as_tensor(data, dtype, device)
+
+
+def asarray(
+    obj: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    copy: bool | None = None,
+    requires_grad: bool | None = None,
+) -> Tensor:
+    """`as_tensor`, which also takes buffers. `copy` forces a copy, or forbids one."""
+    if dtype is not None:
+        dtype = as_dtype(dtype, "asarray")
+    try:
+        return _asarray(obj, dtype=dtype, device=device, copy=copy, requires_grad=requires_grad)
+    except MemoryError as error:
+        make_room(error)
+    return _asarray(obj, dtype=dtype, device=device, copy=copy, requires_grad=requires_grad)
 
 
 def frombuffer(
@@ -559,6 +685,9 @@ def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return apply(ASIN, out, input)
 
 
+arcsin = asin
+
+
 def asin_(input: Tensor) -> Tensor:
     """`asin`, in place."""
     out = input
@@ -567,11 +696,17 @@ def asin_(input: Tensor) -> Tensor:
     return apply(ASIN, out, input)
 
 
+arcsin_ = asin_
+
+
 def acos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse cosine."""
     if type(input) is not Tensor:
         check_tensor(input, "acos", "input")
     return apply(ACOS, out, input)
+
+
+arccos = acos
 
 
 def acos_(input: Tensor) -> Tensor:
@@ -582,11 +717,17 @@ def acos_(input: Tensor) -> Tensor:
     return apply(ACOS, out, input)
 
 
+arccos_ = acos_
+
+
 def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse tangent."""
     if type(input) is not Tensor:
         check_tensor(input, "atan", "input")
     return apply(ATAN, out, input)
+
+
+arctan = atan
 
 
 def atan_(input: Tensor) -> Tensor:
@@ -595,6 +736,9 @@ def atan_(input: Tensor) -> Tensor:
     if type(input) is not Tensor:
         check_tensor(input, "atan_", "input")
     return apply(ATAN, out, input)
+
+
+arctan_ = atan_
 
 
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -642,6 +786,99 @@ def tanh_(input: Tensor) -> Tensor:
     return apply(TANH, out, input)
 
 
+def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic sine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "asinh", "input")
+    return apply(ASINH, out, input)
+
+
+arcsinh = asinh
+
+
+def asinh_(input: Tensor) -> Tensor:
+    """`asinh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "asinh_", "input")
+    return apply(ASINH, out, input)
+
+
+arcsinh_ = asinh_
+
+
+def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic cosine."""
+    if type(input) is not Tensor:
+        check_tensor(input, "acosh", "input")
+    return apply(ACOSH, out, input)
+
+
+arccosh = acosh
+
+
+def acosh_(input: Tensor) -> Tensor:
+    """`acosh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "acosh_", "input")
+    return apply(ACOSH, out, input)
+
+
+arccosh_ = acosh_
+
+
+def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic tangent."""
+    if type(input) is not Tensor:
+        check_tensor(input, "atanh", "input")
+    return apply(ATANH, out, input)
+
+
+arctanh = atanh
+
+
+def atanh_(input: Tensor) -> Tensor:
+    """`atanh`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "atanh_", "input")
+    return apply(ATANH, out, input)
+
+
+arctanh_ = atanh_
+
+
+def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Degrees as radians."""
+    if type(input) is not Tensor:
+        check_tensor(input, "deg2rad", "input")
+    return apply(DEG2RAD, out, input)
+
+
+def deg2rad_(input: Tensor) -> Tensor:
+    """`deg2rad`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "deg2rad_", "input")
+    return apply(DEG2RAD, out, input)
+
+
+def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Radians as degrees."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rad2deg", "input")
+    return apply(RAD2DEG, out, input)
+
+
+def rad2deg_(input: Tensor) -> Tensor:
+    """`rad2deg`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "rad2deg_", "input")
+    return apply(RAD2DEG, out, input)
+
+
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
     if type(input) is not Tensor:
@@ -681,11 +918,17 @@ def atan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
     return apply(ATAN2, out, input, other)
 
 
+arctan2 = atan2
+
+
 def neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`-input`."""
     if type(input) is not Tensor:
         check_tensor(input, "neg", "input")
     return apply(NEG, out, input)
+
+
+negative = neg
 
 
 def neg_(input: Tensor) -> Tensor:
@@ -694,6 +937,9 @@ def neg_(input: Tensor) -> Tensor:
     if type(input) is not Tensor:
         check_tensor(input, "neg_", "input")
     return apply(NEG, out, input)
+
+
+negative_ = neg_
 
 
 def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -708,6 +954,13 @@ def abs_(input: Tensor) -> Tensor:
     out = input
     if type(input) is not Tensor:
         check_tensor(input, "abs_", "input")
+    return apply(ABS, out, input)
+
+
+def absolute(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The absolute value."""
+    if type(input) is not Tensor:
+        check_tensor(input, "absolute", "input")
     return apply(ABS, out, input)
 
 
@@ -745,6 +998,9 @@ def mul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     return apply(MUL, out, input, other)
 
 
+multiply = mul
+
+
 def true_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input / other`."""
     return apply(DIV, out, input, other)
@@ -774,6 +1030,40 @@ def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
     if type(other) is not Tensor:
         other = tensor_like(other, "hypot", "other")
     return apply(HYPOT, out, input, other)
+
+
+def gcd(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The greatest common divisor."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "gcd", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "gcd", "other")
+    return apply(GCD, out, input, other)
+
+
+def gcd_(input: Tensor, other: Operand) -> Tensor:
+    """`gcd`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "gcd_", "input")
+    return apply(GCD, out, input, other)
+
+
+def lcm(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The least common multiple."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "lcm", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "lcm", "other")
+    return apply(LCM, out, input, other)
+
+
+def lcm_(input: Tensor, other: Operand) -> Tensor:
+    """`lcm`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "lcm_", "input")
+    return apply(LCM, out, input, other)
 
 
 def result_type(tensor: Operand, other: Operand) -> DType:
@@ -819,6 +1109,9 @@ def sub(
     return _sub(input, other, alpha=alpha, out=out)
 
 
+subtract = sub
+
+
 def div(
     input: Operand,
     other: Operand,
@@ -838,6 +1131,33 @@ def div(
     return _div(input, other, rounding_mode=rounding_mode, out=out)
 
 
+divide = div
+
+
+def rsub(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
+    """`other - alpha * input`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "rsub", "input")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "rsub")
+    try:
+        return _sub(other, input, alpha=alpha)
+    except MemoryError as error:
+        make_room(error)
+    return _rsub(input, other, alpha=alpha)
+
+
+def positive(input: Tensor) -> Tensor:
+    """The tensor itself."""
+    if type(input) is not Tensor:
+        check_tensor(input, "positive", "input")
+    try:
+        return _positive(input)
+    except MemoryError as error:
+        make_room(error)
+    return _positive(input)
+
+
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input ** exponent`."""
     try:
@@ -845,6 +1165,85 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
     except MemoryError as error:
         make_room(error)
     return _pow(input, exponent, out=out)
+
+
+def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`pow`, in float64 or complex128."""
+    try:
+        return _float_power(input, exponent, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _float_power(input, exponent, out=out)
+
+
+def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input * 2 ** other`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ldexp", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "ldexp", "other")
+    try:
+        result = _ldexp(input, other)
+        return result if out is None else copy_to_out("ldexp", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ldexp(input, other)
+    return result if out is None else copy_to_out("ldexp", result, out, True)
+
+
+def ldexp_(input: Tensor, other: Tensor) -> Tensor:
+    """`ldexp`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "ldexp_", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "ldexp_", "other")
+    try:
+        result = _ldexp(input, other)
+        return result if out is None else copy_to_out("ldexp_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ldexp(input, other)
+    return result if out is None else copy_to_out("ldexp_", result, out, True)
+
+
+def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sign`, which for a complex number is `input / abs(input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sgn", "input")
+    try:
+        return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
+    except MemoryError as error:
+        make_room(error)
+    return _sgn(input, out=out)
+
+
+def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """0 where `input` is negative, 1 where it is positive, and `values` where it is zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "heaviside", "input")
+    if type(values) is not Tensor:
+        check_tensor(values, "heaviside", "values")
+    try:
+        return _heaviside(input, values, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _heaviside(input, values, out=out)
+
+
+def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The float that follows `input`, on the way to `other`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "nextafter", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "nextafter", "other")
+    try:
+        result = _nextafter(input, other)
+        return result if out is None else copy_to_out("nextafter", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _nextafter(input, other)
+    return result if out is None else copy_to_out("nextafter", result, out, True)
 
 
 def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = None) -> Tensor:
@@ -1025,6 +1424,9 @@ def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     return _vstack(tensors, out=out)
 
 
+row_stack = vstack
+
+
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, or vectors end to end."""
     try:
@@ -1147,6 +1549,91 @@ def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
     return result if out is None else copy_to_out("dot", result, out)
 
 
+def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inner product of two vectors, the first one conjugated."""
+    if type(input) is not Tensor:
+        check_tensor(input, "vdot", "input")
+    if input._type.backend is not HOST:
+        require_host("vdot", input)
+    if type(other) is not Tensor:
+        check_tensor(other, "vdot", "other")
+    if other._type.backend is not HOST:
+        require_host("vdot", other)
+    try:
+        result = _vdot(input, other)
+        return result if out is None else copy_to_out("vdot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vdot(input, other)
+    return result if out is None else copy_to_out("vdot", result, out)
+
+
+def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sums of products over both last dimensions."""
+    if type(input) is not Tensor:
+        check_tensor(input, "inner", "input")
+    if input._type.backend is not HOST:
+        require_host("inner", input)
+    if type(other) is not Tensor:
+        check_tensor(other, "inner", "other")
+    if other._type.backend is not HOST:
+        require_host("inner", other)
+    try:
+        result = (
+            _tensordot(input, other, ([-1], [-1])) if input.ndim and other.ndim else input * other
+        )
+        return result if out is None else copy_to_out("inner", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _inner(input, other)
+    return result if out is None else copy_to_out("inner", result, out)
+
+
+def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None) -> Tensor:
+    """Sums of products over two lists of dimensions, or so many last of `a` and first of `b`."""
+    if type(a) is not Tensor:
+        check_tensor(a, "tensordot", "a")
+    if a._type.backend is not HOST:
+        require_host("tensordot", a)
+    if type(b) is not Tensor:
+        check_tensor(b, "tensordot", "b")
+    if b._type.backend is not HOST:
+        require_host("tensordot", b)
+    try:
+        result = _tensordot(a, b, dims)
+        return result if out is None else copy_to_out("tensordot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _tensordot(a, b, dims)
+    return result if out is None else copy_to_out("tensordot", result, out)
+
+
+def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The Kronecker product: a block for each element of `input`, which scales `other`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "kron", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "kron", "other")
+    try:
+        result = _kron(input, other)
+        return result if out is None else copy_to_out("kron", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _kron(input, other)
+    return result if out is None else copy_to_out("kron", result, out, True)
+
+
+def trace(input: Tensor) -> Tensor:
+    """The sum of a matrix's diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "trace", "input")
+    try:
+        return _trace(input)
+    except MemoryError as error:
+        make_room(error)
+    return _trace(input)
+
+
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
     if type(input) is not Tensor:
@@ -1158,6 +1645,9 @@ def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _outer(input, vec2, out=out)
+
+
+ger = outer
 
 
 def cross(
@@ -1220,6 +1710,140 @@ def addmm(
         make_room(error)
     result = _addmm(input, mat1, mat2, beta=beta, alpha=alpha)
     return result if out is None else copy_to_out("addmm", result, out)
+
+
+def addmv(
+    input: Tensor,
+    mat: Tensor,
+    vec: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * (mat @ vec)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "addmv", "input")
+    if input._type.backend is not HOST:
+        require_host("addmv", input)
+    if type(mat) is not Tensor:
+        check_tensor(mat, "addmv", "mat")
+    if mat._type.backend is not HOST:
+        require_host("addmv", mat)
+    if type(vec) is not Tensor:
+        check_tensor(vec, "addmv", "vec")
+    if vec._type.backend is not HOST:
+        require_host("addmv", vec)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addmv")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addmv")
+    try:
+        result = _addmv(input, mat, vec, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addmv", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _addmv(input, mat, vec, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addmv", result, out)
+
+
+def addmv_(
+    input: Tensor,
+    mat: Tensor,
+    vec: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addmv`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "addmv_", "input")
+    if input._type.backend is not HOST:
+        require_host("addmv_", input)
+    if type(mat) is not Tensor:
+        check_tensor(mat, "addmv_", "mat")
+    if mat._type.backend is not HOST:
+        require_host("addmv_", mat)
+    if type(vec) is not Tensor:
+        check_tensor(vec, "addmv_", "vec")
+    if vec._type.backend is not HOST:
+        require_host("addmv_", vec)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addmv_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addmv_")
+    try:
+        result = _addmv(input, mat, vec, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addmv_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _addmv(input, mat, vec, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addmv_", result, out)
+
+
+def baddbmm(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "baddbmm", "input")
+    if input._type.backend is not HOST:
+        require_host("baddbmm", input)
+    if type(batch1) is not Tensor:
+        check_tensor(batch1, "baddbmm", "batch1")
+    if batch1._type.backend is not HOST:
+        require_host("baddbmm", batch1)
+    if type(batch2) is not Tensor:
+        check_tensor(batch2, "baddbmm", "batch2")
+    if batch2._type.backend is not HOST:
+        require_host("baddbmm", batch2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "baddbmm")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "baddbmm")
+    try:
+        result = _baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("baddbmm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("baddbmm", result, out)
+
+
+def addr(
+    input: Tensor,
+    vec1: Tensor,
+    vec2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * outer(vec1, vec2)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "addr", "input")
+    if type(vec1) is not Tensor:
+        check_tensor(vec1, "addr", "vec1")
+    if type(vec2) is not Tensor:
+        check_tensor(vec2, "addr", "vec2")
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addr")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addr")
+    try:
+        result = _addr(input, vec1, vec2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addr", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _addr(input, vec1, vec2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addr", result, out, True)
 
 
 def empty(
@@ -1319,6 +1943,24 @@ def full(
         make_room(error)
     result = _full(size, fill_value, ttype=ttype, dtype=dtype)
     return result if out is None else copy_to_out("full", result, out)
+
+
+def scalar_tensor(
+    s: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A 0-d tensor, of the default dtype unless another is named."""
+    if type(s) not in NUMBER_TYPES:
+        s = number(s, "scalar_tensor")
+    ttype = new_type("scalar_tensor", dtype, device, options, None)
+    try:
+        return filled("scalar_tensor", row_major(()), ttype, s)
+    except MemoryError as error:
+        make_room(error)
+    return _scalar_tensor(s, ttype=ttype)
 
 
 def eye(
@@ -1510,7 +2152,7 @@ def linspace(
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
-        result = _vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+        result = vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
         return result if out is None else copy_to_out("linspace", result, out)
     except MemoryError as error:
         make_room(error)
@@ -1544,25 +2186,6 @@ def logspace(
         make_room(error)
     result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
     return result if out is None else copy_to_out("logspace", result, out)
-
-
-def hann_window(
-    window_length: int,
-    periodic: bool = True,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """The Hann window: periodic, as `stft` wants it, or symmetric."""
-    if type(window_length) is not int:
-        window_length = integer(window_length, "hann_window")
-    ttype = new_type("hann_window", dtype, device, options, None)
-    try:
-        return _hann_window(window_length, periodic, ttype=ttype)
-    except MemoryError as error:
-        make_room(error)
-    return _hann_window(window_length, periodic, ttype=ttype)
 
 
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -1641,9 +2264,15 @@ def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     return apply(NE, out, input, other)
 
 
+not_equal = ne
+
+
 def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
     return apply(LT, out, input, other)
+
+
+less = lt
 
 
 def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
@@ -1651,14 +2280,23 @@ def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     return apply(LE, out, input, other)
 
 
+less_equal = le
+
+
 def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input > other`."""
     return apply(GT, out, input, other)
 
 
+greater = gt
+
+
 def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
     return apply(GE, out, input, other)
+
+
+greater_equal = ge
 
 
 def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -1680,6 +2318,40 @@ def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     if type(input) is not Tensor:
         check_tensor(input, "isfinite", "input")
     return apply(ISFINITE, out, input)
+
+
+def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is positive infinity."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isposinf", "input")
+    return apply(ISPOSINF, out, input)
+
+
+def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is negative infinity."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isneginf", "input")
+    return apply(ISNEGINF, out, input)
+
+
+def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element has a minus sign, as -0.0 does."""
+    if type(input) is not Tensor:
+        check_tensor(input, "signbit", "input")
+    return apply(SIGNBIT, out, input)
+
+
+def isreal(input: Tensor) -> Tensor:
+    """Whether each element's imaginary part is zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "isreal", "input")
+    try:
+        return (
+            input.imag == 0 if input.dtype.is_complex else input.new_ones(input.shape, dtype=bool_)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _isreal(input)
 
 
 def equal(input: Tensor, other: Tensor) -> bool:
@@ -1745,6 +2417,58 @@ def conj(input: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _conj(input)
+
+
+def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The same as `conj`, which here is never a view."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conj_physical", "input")
+    try:
+        result = _conj(input)
+        return result if out is None else copy_to_out("conj_physical", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _conj_physical(input)
+    return result if out is None else copy_to_out("conj_physical", result, out, True)
+
+
+def conj_physical_(input: Tensor) -> Tensor:
+    """`conj_physical`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "conj_physical_", "input")
+    try:
+        result = _conj(input)
+        return result if out is None else copy_to_out("conj_physical_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _conj_physical(input)
+    return result if out is None else copy_to_out("conj_physical_", result, out, True)
+
+
+def resolve_conj(input: Tensor) -> Tensor:
+    """The tensor itself: no conjugation or negation is ever pending."""
+    if type(input) is not Tensor:
+        check_tensor(input, "resolve_conj", "input")
+    try:
+        return input
+    except MemoryError as error:
+        make_room(error)
+    return _resolve_conj(input)
+
+
+resolve_neg = resolve_conj
+
+
+def adjoint(input: Tensor) -> Tensor:
+    """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adjoint", "input")
+    try:
+        return _conj(input.mT)
+    except MemoryError as error:
+        make_room(error)
+    return _adjoint(input)
 
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -1854,12 +2578,18 @@ def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return apply(TRUNC, out, input)
 
 
+fix = trunc
+
+
 def trunc_(input: Tensor) -> Tensor:
     """`trunc`, in place."""
     out = input
     if type(input) is not Tensor:
         check_tensor(input, "trunc_", "input")
     return apply(TRUNC, out, input)
+
+
+fix_ = trunc_
 
 
 def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -1893,6 +2623,24 @@ def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Ten
     if type(other) is not Tensor:
         other = tensor_like(other, "minimum", "other")
     return apply(MINIMUM, out, input, other)
+
+
+def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`maximum`, but a NaN gives way."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "fmax", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "fmax", "other")
+    return apply(FMAX, out, input, other)
+
+
+def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`minimum`, but a NaN gives way."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "fmin", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "fmin", "other")
+    return apply(FMIN, out, input, other)
 
 
 def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -2062,6 +2810,123 @@ def nan_to_num_(
     return _nan_to_num(input, nan, posinf, neginf, out=out)
 
 
+def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 - erf(input)`, accurate where that is small."""
+    if type(input) is not Tensor:
+        check_tensor(input, "erfc", "input")
+    return apply(ERFC, out, input)
+
+
+def erfc_(input: Tensor) -> Tensor:
+    """`erfc`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "erfc_", "input")
+    return apply(ERFC, out, input)
+
+
+def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of `erf`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "erfinv", "input")
+    return apply(ERFINV, out, input)
+
+
+def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the gamma function's size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "lgamma", "input")
+    return apply(LGAMMA, out, input)
+
+
+def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "i0", "input")
+    return apply(I0, out, input)
+
+
+def i0_(input: Tensor) -> Tensor:
+    """`i0`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "i0_", "input")
+    return apply(I0, out, input)
+
+
+def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sin(pi * input) / (pi * input)`, or 1 at 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "sinc", "input")
+    return apply(SINC, out, input)
+
+
+def sinc_(input: Tensor) -> Tensor:
+    """`sinc`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sinc_", "input")
+    return apply(SINC, out, input)
+
+
+def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input * log(other)`, or 0 where `input` is."""
+    return apply(XLOGY, out, input, other)
+
+
+def xlogy_(input: Tensor, other: Operand) -> Tensor:
+    """`xlogy`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "xlogy_", "input")
+    return apply(XLOGY, out, input, other)
+
+
+def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`log(exp(input) + exp(other))`, without overflow."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "logaddexp", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "logaddexp", "other")
+    return apply(LOGADDEXP, out, input, other)
+
+
+def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`logaddexp` to base 2."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "logaddexp2", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "logaddexp2", "other")
+    return apply(LOGADDEXP2, out, input, other)
+
+
+def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
+    if type(input) is not Tensor:
+        check_tensor(input, "logit", "input")
+    if eps is not None:
+        eps = float(number(eps, "logit").real)
+    try:
+        return _logit(input, eps, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _logit(input, eps, out=out)
+
+
+def logit_(input: Tensor, eps: float | None = None) -> Tensor:
+    """`logit`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "logit_", "input")
+    if eps is not None:
+        eps = float(number(eps, "logit_").real)
+    try:
+        return _logit(input, eps, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _logit(input, eps, out=out)
+
+
 @overload
 def where(condition: Tensor) -> Tensors: ...
 @overload
@@ -2199,6 +3064,66 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
     except MemoryError as error:
         make_room(error)
     return index_fill_(input, dim, index, value)
+
+
+def scatter_reduce(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
+    """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter_reduce", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_reduce")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter_reduce", "index")
+    if type(src) is not Tensor:
+        check_tensor(src, "scatter_reduce", "src")
+    input = cloned(input)
+    try:
+        result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+        return result if out is None else copy_to_out("scatter_reduce", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+    return result if out is None else copy_to_out("scatter_reduce", result, out)
+
+
+def index_reduce(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
+    """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_reduce", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_reduce")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_reduce", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_reduce", "source")
+    input = cloned(input)
+    try:
+        result = _put_reduced(
+            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
+        )
+        return result if out is None else copy_to_out("index_reduce", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_reduce_(input, dim, index, source, reduce, include_self=include_self)
+    return result if out is None else copy_to_out("index_reduce", result, out)
 
 
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
@@ -2372,6 +3297,112 @@ def take_along_dim(
     return _take_along_dim(input, indices, dim, out=out)
 
 
+def tril_indices(
+    row: int,
+    col: int,
+    offset: int = 0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The rows and then the columns of the elements that `tril` keeps."""
+    if type(row) is not int:
+        row = integer(row, "tril_indices")
+    if type(col) is not int:
+        col = integer(col, "tril_indices")
+    if type(offset) is not int:
+        offset = integer(offset, "tril_indices")
+    ttype = new_type("tril_indices", dtype, device, options, None)
+    if dtype is not None or None is not None:
+        dtype = ttype.dtype
+    try:
+        return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+    except MemoryError as error:
+        make_room(error)
+    return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
+
+
+def triu_indices(
+    row: int,
+    col: int,
+    offset: int = 0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The rows and then the columns of the elements that `triu` keeps."""
+    if type(row) is not int:
+        row = integer(row, "triu_indices")
+    if type(col) is not int:
+        col = integer(col, "triu_indices")
+    if type(offset) is not int:
+        offset = integer(offset, "triu_indices")
+    ttype = new_type("triu_indices", dtype, device, options, None)
+    if dtype is not None or None is not None:
+        dtype = ttype.dtype
+    try:
+        return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+    except MemoryError as error:
+        make_room(error)
+    return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
+
+
+def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
+    """For positions in a flattened tensor of a shape, their indices along each dimension."""
+    if type(indices) is not Tensor:
+        check_tensor(indices, "unravel_index", "indices")
+    try:
+        return _unravel_index(indices, shape)
+    except MemoryError as error:
+        make_room(error)
+    return _unravel_index(indices, shape)
+
+
+def cartesian_prod(*tensors: Tensor) -> Tensor:
+    """A row for each way to take one element from every vector."""
+    try:
+        return _cartesian_prod(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _cartesian_prod(*tensors)
+
+
+def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
+    """A row for each way to choose `r` of a vector's elements."""
+    if type(input) is not Tensor:
+        check_tensor(input, "combinations", "input")
+    if type(r) is not int:
+        r = integer(r, "combinations")
+    try:
+        return _combinations(input, r, with_replacement)
+    except MemoryError as error:
+        make_room(error)
+    return _combinations(input, r, with_replacement)
+
+
+def svd(
+    input: Tensor,
+    some: bool = True,
+    compute_uv: bool = True,
+    *,
+    out: Sequence[Tensor] | None = None,
+) -> ClassicSingular:
+    """`linalg.svd`, by default reduced, and with `V` in place of `Vh`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "svd", "input")
+    if input._type.backend is not HOST:
+        require_host("svd", input)
+    try:
+        result = classic_svd(input, some, compute_uv)
+        return result if out is None else copy_to_out("svd", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_svd(input, some, compute_uv)
+    return result if out is None else copy_to_out("svd", result, out, True)
+
+
 def einsum(*args: Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     try:
@@ -2379,6 +3410,549 @@ def einsum(*args: Any) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _einsum(*args)
+
+
+def sum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The sum over some dimensions, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "sum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
+    if type(input) is not Tensor:
+        check_tensor(input, "sum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "sum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "sum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "sum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "sum", "out").dtype
+    try:
+        result = reduced(_SUM, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("sum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("sum", result, out)
+
+
+def nansum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`sum`, in which NaN counts as zero."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nansum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
+    if type(input) is not Tensor:
+        check_tensor(input, "nansum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "nansum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "nansum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "nansum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "nansum", "out").dtype
+    try:
+        result = _nansum(input, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("nansum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nansum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("nansum", result, out)
+
+
+def mean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The mean over some dimensions, or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "mean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
+    if type(input) is not Tensor:
+        check_tensor(input, "mean", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "mean")
+    if type(keepdim) is not bool:
+        flag(keepdim, "mean")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "mean")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "mean", "out").dtype
+    try:
+        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
+        return result if out is None else copy_to_out("mean", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mean(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("mean", result, out)
+
+
+def nanmean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`mean` of the elements that are not NaN."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nanmean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nanmean")
+    if type(input) is not Tensor:
+        check_tensor(input, "nanmean", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "nanmean")
+    if type(keepdim) is not bool:
+        flag(keepdim, "nanmean")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "nanmean")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "nanmean", "out").dtype
+    try:
+        result = _nanmean(input, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("nanmean", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nanmean(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("nanmean", result, out)
+
+
+def prod(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The product over a dimension, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "prod")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
+    if type(input) is not Tensor:
+        check_tensor(input, "prod", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "prod")
+    if type(keepdim) is not bool:
+        flag(keepdim, "prod")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "prod")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "prod", "out").dtype
+    try:
+        result = reduced(_PROD, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("prod", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _prod(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("prod", result, out)
+
+
+def amax(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The largest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
+    if type(input) is not Tensor:
+        check_tensor(input, "amax", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amax")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amax")
+    try:
+        result = reduced(_AMAX, input, dim, keepdim)
+        return result if out is None else copy_to_out("amax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amax(input, dim, keepdim)
+    return result if out is None else copy_to_out("amax", result, out)
+
+
+def amin(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The smallest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
+    if type(input) is not Tensor:
+        check_tensor(input, "amin", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amin")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amin")
+    try:
+        result = reduced(_AMIN, input, dim, keepdim)
+        return result if out is None else copy_to_out("amin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amin(input, dim, keepdim)
+    return result if out is None else copy_to_out("amin", result, out)
+
+
+def aminmax(
+    input: Tensor,
+    *,
+    dim: int | None = None,
+    keepdim: bool = False,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Extremes:
+    """`amin` and `amax`, along a dimension or over all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "aminmax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "aminmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "aminmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "aminmax")
+    if type(keepdim) is not bool:
+        flag(keepdim, "aminmax")
+    try:
+        result = _Aminmax(_amin(input, dim, keepdim), _amax(input, dim, keepdim))
+        return result if out is None else copy_to_out("aminmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _aminmax(input, dim=dim, keepdim=keepdim)
+    return result if out is None else copy_to_out("aminmax", result, out)
+
+
+def any(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether any element is not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "any")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "any")
+    if type(input) is not Tensor:
+        check_tensor(input, "any", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "any")
+    if type(keepdim) is not bool:
+        flag(keepdim, "any")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
+        return result if out is None else copy_to_out("any", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _any(input, dim, keepdim)
+    return result if out is None else copy_to_out("any", result, out, True)
+
+
+def all(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether no element is zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "all")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "all")
+    if type(input) is not Tensor:
+        check_tensor(input, "all", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "all")
+    if type(keepdim) is not bool:
+        flag(keepdim, "all")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
+        return result if out is None else copy_to_out("all", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _all(input, dim, keepdim)
+    return result if out is None else copy_to_out("all", result, out, True)
+
+
+def count_nonzero(
+    input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
+) -> Tensor:
+    """How many elements are not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "count_nonzero")
+    if type(input) is not Tensor:
+        check_tensor(input, "count_nonzero", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "count_nonzero")
+    if type(keepdims) is not bool:
+        flag(keepdims, "count_nonzero")
+    try:
+        return reduced(_COUNT, input, dim, keepdims)
+    except MemoryError as error:
+        make_room(error)
+    return _count_nonzero(input, dim, keepdims=keepdims)
+
+
+def argmax(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the largest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmax")
+    try:
+        result = located(_ARGMAX, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmax(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmax", result, out)
+
+
+def argmin(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the smallest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmin", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmin")
+    try:
+        result = located(_ARGMIN, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmin(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmin", result, out)
+
+
+@overload
+def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def max(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "max")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "max")
+    if type(input) is not Tensor:
+        check_tensor(input, "max", "input")
+    try:
+        return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _max(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
+
+
+@overload
+def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def min(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "min")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "min")
+    if type(input) is not Tensor:
+        check_tensor(input, "min", "input")
+    try:
+        return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _min(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
+
+
+def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+    if type(input) is not Tensor:
+        check_tensor(input, "inverse", "input")
+    if input._type.backend is not HOST:
+        require_host("inverse", input)
+    try:
+        result = inv(input)
+        return result if out is None else copy_to_out("inverse", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _inverse(input)
+    return result if out is None else copy_to_out("inverse", result, out, True)
+
+
+def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix to a whole power, by repeated squaring."""
+    if type(input) is not Tensor:
+        check_tensor(input, "matrix_power", "input")
+    if input._type.backend is not HOST:
+        require_host("matrix_power", input)
+    if type(n) is not int:
+        n = integer(n, "matrix_power")
+    try:
+        result = _matrix_power(input, n)
+        return result if out is None else copy_to_out("matrix_power", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_power(input, n)
+    return result if out is None else copy_to_out("matrix_power", result, out)
+
+
+def det(input: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+    if type(input) is not Tensor:
+        check_tensor(input, "det", "input")
+    if input._type.backend is not HOST:
+        require_host("det", input)
+    try:
+        return linalg_det(input)
+    except MemoryError as error:
+        make_room(error)
+    return _det(input)
+
+
+def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
+    """The sign of each determinant, and the logarithm of its size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "slogdet", "input")
+    if input._type.backend is not HOST:
+        require_host("slogdet", input)
+    try:
+        result = linalg_slogdet(input)
+        return result if out is None else copy_to_out("slogdet", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _slogdet(input)
+    return result if out is None else copy_to_out("slogdet", result, out, True)
+
+
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant: NaN if that is real and negative."""
+    if type(input) is not Tensor:
+        check_tensor(input, "logdet", "input")
+    if input._type.backend is not HOST:
+        require_host("logdet", input)
+    try:
+        return _logdet(input)
+    except MemoryError as error:
+        make_room(error)
+    return _logdet(input)
+
+
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The pseudoinverse of each matrix."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pinverse", "input")
+    if input._type.backend is not HOST:
+        require_host("pinverse", input)
+    try:
+        return pinv(input, rcond)
+    except MemoryError as error:
+        make_room(error)
+    return _pinverse(input, rcond)
 
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -2390,6 +3964,27 @@ def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
     except MemoryError as error:
         make_room(error)
     return _clone(input, memory_format=memory_format)
+
+
+def narrow_copy(
+    input: Tensor, dim: int, start: int, length: int, *, out: Tensor | None = None
+) -> Tensor:
+    """A contiguous copy of what `narrow` gives."""
+    if type(input) is not Tensor:
+        check_tensor(input, "narrow_copy", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "narrow_copy")
+    if type(start) is not int:
+        start = integer(start, "narrow_copy")
+    if type(length) is not int:
+        length = integer(length, "narrow_copy")
+    try:
+        result = _clone(input.narrow(dim, start, length), memory_format=contiguous_format)
+        return result if out is None else copy_to_out("narrow_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _narrow_copy(input, dim, start, length)
+    return result if out is None else copy_to_out("narrow_copy", result, out)
 
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
@@ -2412,6 +4007,96 @@ def zero_(input: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _zero_(input)
+
+
+def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
+    """A copy with `src` in place of `select(dim, index)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "select_scatter", "input")
+    if type(src) is not Tensor:
+        check_tensor(src, "select_scatter", "src")
+    if type(dim) is not int:
+        dim = integer(dim, "select_scatter")
+    if type(index) is not int:
+        index = integer(index, "select_scatter")
+    try:
+        return _select_scatter(input, src, dim, index)
+    except MemoryError as error:
+        make_room(error)
+    return _select_scatter(input, src, dim, index)
+
+
+def slice_scatter(
+    input: Tensor,
+    src: Tensor,
+    dim: int = 0,
+    start: int | None = None,
+    end: int | None = None,
+    step: int = 1,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A copy with `src` in place of a slice along a dimension."""
+    if type(input) is not Tensor:
+        check_tensor(input, "slice_scatter", "input")
+    if type(src) is not Tensor:
+        check_tensor(src, "slice_scatter", "src")
+    if type(dim) is not int:
+        dim = integer(dim, "slice_scatter")
+    if start is not None:
+        if type(start) is not int:
+            start = integer(start, "slice_scatter")
+    if end is not None:
+        if type(end) is not int:
+            end = integer(end, "slice_scatter")
+    if type(step) is not int:
+        step = integer(step, "slice_scatter")
+    try:
+        result = _slice_scatter(input, src, dim, start, end, step)
+        return result if out is None else copy_to_out("slice_scatter", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _slice_scatter(input, src, dim, start, end, step)
+    return result if out is None else copy_to_out("slice_scatter", result, out)
+
+
+def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """Matrices that have the last dimension on a diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "diag_embed", "input")
+    if type(offset) is not int:
+        offset = integer(offset, "diag_embed")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diag_embed")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diag_embed")
+    try:
+        return _diag_embed(input, offset, dim1, dim2)
+    except MemoryError as error:
+        make_room(error)
+    return _diag_embed(input, offset, dim1, dim2)
+
+
+def diagflat(input: Tensor, offset: int = 0) -> Tensor:
+    """The matrix that has all the elements on a diagonal."""
+    if type(input) is not Tensor:
+        check_tensor(input, "diagflat", "input")
+    if type(offset) is not int:
+        offset = integer(offset, "diagflat")
+    try:
+        return _diag_embed(input.reshape(-1), offset)
+    except MemoryError as error:
+        make_room(error)
+    return _diagflat(input, offset)
+
+
+def block_diag(*tensors: Tensor) -> Tensor:
+    """The matrix that has these matrices along its diagonal."""
+    try:
+        return _block_diag(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _block_diag(*tensors)
 
 
 def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
@@ -2531,7 +4216,7 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril")
     try:
-        result = _triangle("tril", input, diagonal)
+        result = _triangle_("tril", input, diagonal)
         return result if out is None else copy_to_out("tril", result, out)
     except MemoryError as error:
         make_room(error)
@@ -2546,7 +4231,7 @@ def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu")
     try:
-        result = _triangle("triu", input, diagonal)
+        result = _triangle_("triu", input, diagonal)
         return result if out is None else copy_to_out("triu", result, out)
     except MemoryError as error:
         make_room(error)
@@ -2984,397 +4669,37 @@ def ravel(input: Tensor) -> Tensor:
     return _ravel(input)
 
 
-def sum(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+    """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "cosine_similarity", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "cosine_similarity", "x2")
+    if type(dim) is not int:
+        dim = integer(dim, "cosine_similarity")
+    eps = float(number(eps, "cosine_similarity").real)
+    try:
+        return _cosine_similarity(x1, x2, dim, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _cosine_similarity(x1, x2, dim, eps)
+
+
+def pairwise_distance(
+    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
 ) -> Tensor:
-    """The sum over some dimensions, or all. Integers and bools give int64."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "sum")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
-    if type(input) is not Tensor:
-        check_tensor(input, "sum", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "sum")
-    if type(keepdim) is not bool:
-        flag(keepdim, "sum")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "sum")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "sum", "out").dtype
+    """The p-norm of `x1 - x2 + eps` along the last dimension."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "pairwise_distance", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "pairwise_distance", "x2")
+    p = float(number(p, "pairwise_distance").real)
+    eps = float(number(eps, "pairwise_distance").real)
     try:
-        result = reduced(_SUM, input, dim, keepdim, dtype)
-        return result if out is None else copy_to_out("sum", result, out)
+        return (x1 - x2 + eps).norm(p, -1, keepdim)
     except MemoryError as error:
         make_room(error)
-    result = _sum(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("sum", result, out)
-
-
-def nansum(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`sum`, in which NaN counts as zero."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "nansum")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
-    if type(input) is not Tensor:
-        check_tensor(input, "nansum", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "nansum")
-    if type(keepdim) is not bool:
-        flag(keepdim, "nansum")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "nansum")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "nansum", "out").dtype
-    try:
-        result = _nansum(input, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("nansum", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _nansum(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("nansum", result, out)
-
-
-def mean(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The mean over some dimensions, or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "mean")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
-    if type(input) is not Tensor:
-        check_tensor(input, "mean", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "mean")
-    if type(keepdim) is not bool:
-        flag(keepdim, "mean")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "mean")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "mean", "out").dtype
-    try:
-        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
-        return result if out is None else copy_to_out("mean", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _mean(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("mean", result, out)
-
-
-def prod(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The product over a dimension, or all. Integers and bools give int64."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "prod")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
-    if type(input) is not Tensor:
-        check_tensor(input, "prod", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "prod")
-    if type(keepdim) is not bool:
-        flag(keepdim, "prod")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "prod")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "prod", "out").dtype
-    try:
-        result = reduced(_PROD, input, dim, keepdim, dtype)
-        return result if out is None else copy_to_out("prod", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _prod(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("prod", result, out)
-
-
-def amax(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The largest value over some dimensions, or all; NaN if there is one."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "amax")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
-    if type(input) is not Tensor:
-        check_tensor(input, "amax", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "amax")
-    if type(keepdim) is not bool:
-        flag(keepdim, "amax")
-    try:
-        result = reduced(_AMAX, input, dim, keepdim)
-        return result if out is None else copy_to_out("amax", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _amax(input, dim, keepdim)
-    return result if out is None else copy_to_out("amax", result, out)
-
-
-def amin(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The smallest value over some dimensions, or all; NaN if there is one."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "amin")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
-    if type(input) is not Tensor:
-        check_tensor(input, "amin", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "amin")
-    if type(keepdim) is not bool:
-        flag(keepdim, "amin")
-    try:
-        result = reduced(_AMIN, input, dim, keepdim)
-        return result if out is None else copy_to_out("amin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _amin(input, dim, keepdim)
-    return result if out is None else copy_to_out("amin", result, out)
-
-
-def any(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether any element is not zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "any")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "any")
-    if type(input) is not Tensor:
-        check_tensor(input, "any", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "any")
-    if type(keepdim) is not bool:
-        flag(keepdim, "any")
-    try:
-        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
-        return result if out is None else copy_to_out("any", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _any(input, dim, keepdim)
-    return result if out is None else copy_to_out("any", result, out, True)
-
-
-def all(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether no element is zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "all")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "all")
-    if type(input) is not Tensor:
-        check_tensor(input, "all", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "all")
-    if type(keepdim) is not bool:
-        flag(keepdim, "all")
-    try:
-        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
-        return result if out is None else copy_to_out("all", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _all(input, dim, keepdim)
-    return result if out is None else copy_to_out("all", result, out, True)
-
-
-def count_nonzero(
-    input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
-) -> Tensor:
-    """How many elements are not zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "count_nonzero")
-    if type(input) is not Tensor:
-        check_tensor(input, "count_nonzero", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "count_nonzero")
-    if type(keepdims) is not bool:
-        flag(keepdims, "count_nonzero")
-    try:
-        return reduced(_COUNT, input, dim, keepdims)
-    except MemoryError as error:
-        make_room(error)
-    return _count_nonzero(input, dim, keepdims=keepdims)
-
-
-def argmax(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The first index of the largest value along a dimension, or in the flattened tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "argmax")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmax", "input")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "argmax")
-    try:
-        result = located(_ARGMAX, input, dim, keepdim, False)
-        return result if out is None else copy_to_out("argmax", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _argmax(input, dim, keepdim)
-    return result if out is None else copy_to_out("argmax", result, out)
-
-
-def argmin(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The first index of the smallest value along a dimension, or in the flattened tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "argmin")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmin", "input")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "argmin")
-    try:
-        result = located(_ARGMIN, input, dim, keepdim, False)
-        return result if out is None else copy_to_out("argmin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _argmin(input, dim, keepdim)
-    return result if out is None else copy_to_out("argmin", result, out)
-
-
-@overload
-def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def max(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def max(
-    input: Tensor,
-    dim_or_other: Any = None,
-    keepdim: bool = False,
-    *,
-    dim: Any = None,
-    other: Any = None,
-    out: Any = None,
-    axis: Any | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "max")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "max")
-    if type(input) is not Tensor:
-        check_tensor(input, "max", "input")
-    try:
-        return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
-    except MemoryError as error:
-        make_room(error)
-    return _max(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
-
-
-@overload
-def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def min(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def min(
-    input: Tensor,
-    dim_or_other: Any = None,
-    keepdim: bool = False,
-    *,
-    dim: Any = None,
-    other: Any = None,
-    out: Any = None,
-    axis: Any | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "min")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "min")
-    if type(input) is not Tensor:
-        check_tensor(input, "min", "input")
-    try:
-        return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
-    except MemoryError as error:
-        make_room(error)
-    return _min(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
+    return _pairwise_distance(x1, x2, p, eps, keepdim)
 
 
 def var(
@@ -3433,6 +4758,58 @@ def std(
         make_room(error)
     result = _std(input, dim, unbiased, keepdim, correction=correction)
     return result if out is None else copy_to_out("std", result, out, True)
+
+
+def var_mean(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean`."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "var_mean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "var_mean")
+    if type(input) is not Tensor:
+        check_tensor(input, "var_mean", "input")
+    if correction is not None:
+        correction = float(number(correction, "var_mean").real)
+    try:
+        return _with_mean(VARIANCE, input, dim, unbiased, keepdim, correction)
+    except MemoryError as error:
+        make_room(error)
+    return _var_mean(input, dim, unbiased, keepdim, correction=correction)
+
+
+def std_mean(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: float | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean`."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "std_mean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "std_mean")
+    if type(input) is not Tensor:
+        check_tensor(input, "std_mean", "input")
+    if correction is not None:
+        correction = float(number(correction, "std_mean").real)
+    try:
+        return _with_mean(_DEVIATION, input, dim, unbiased, keepdim, correction)
+    except MemoryError as error:
+        make_room(error)
+    return _std_mean(input, dim, unbiased, keepdim, correction=correction)
 
 
 def norm(
@@ -3756,6 +5133,148 @@ def multinomial(
     return result if out is None else copy_to_out("multinomial", result, out)
 
 
+def diff(
+    input: Tensor,
+    n: int = 1,
+    dim: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+    *,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Each element less the one before, `n` times over, with more put at either end first."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "diff")
+    if type(input) is not Tensor:
+        check_tensor(input, "diff", "input")
+    if type(n) is not int:
+        n = integer(n, "diff")
+    if type(dim) is not int:
+        dim = integer(dim, "diff")
+    if prepend is not None:
+        if type(prepend) is not Tensor:
+            check_tensor(prepend, "diff", "prepend")
+    if append is not None:
+        if type(append) is not Tensor:
+            check_tensor(append, "diff", "append")
+    try:
+        result = _diff(input, n, dim, prepend, append)
+        return result if out is None else copy_to_out("diff", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _diff(input, n, dim, prepend, append)
+    return result if out is None else copy_to_out("diff", result, out, True)
+
+
+def trapezoid(
+    y: Tensor,
+    x: Tensor | None = None,
+    *,
+    dx: Number | Tensor | None = None,
+    dim: int = -1,
+    axis: int | None = None,
+) -> Tensor:
+    """The integral by the trapezoid rule, over the points `x`, or over steps of `dx` (1)."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "trapezoid")
+    if type(y) is not Tensor:
+        check_tensor(y, "trapezoid", "y")
+    if x is not None:
+        if type(x) is not Tensor:
+            check_tensor(x, "trapezoid", "x")
+    if dx is not None:
+        if type(dx) not in NUMBER_TYPES:
+            dx = number(dx, "trapezoid")
+    if type(dim) is not int:
+        dim = integer(dim, "trapezoid")
+    try:
+        return _trapezoid(y, x, dx=dx, dim=dim)
+    except MemoryError as error:
+        make_room(error)
+    return _trapezoid(y, x, dx=dx, dim=dim)
+
+
+trapz = trapezoid
+
+
+def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
+    """The p-norm of `input - other`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "dist", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "dist", "other")
+    p = float(number(p, "dist").real)
+    try:
+        return (input - other).norm(p)
+    except MemoryError as error:
+        make_room(error)
+    return _dist(input, other, p)
+
+
+def cdist(
+    x1: Tensor,
+    x2: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+) -> Tensor:
+    """The distance from each row of one matrix to each of another, always from differences."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "cdist", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "cdist", "x2")
+    p = float(number(p, "cdist").real)
+    try:
+        return _cdist(x1, x2, p, compute_mode)
+    except MemoryError as error:
+        make_room(error)
+    return _cdist(x1, x2, p, compute_mode)
+
+
+def cov(
+    input: Tensor,
+    *,
+    correction: int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cov", "input")
+    if input._type.backend is not HOST:
+        require_host("cov", input)
+    if type(correction) is not int:
+        correction = integer(correction, "cov")
+    if fweights is not None:
+        if type(fweights) is not Tensor:
+            check_tensor(fweights, "cov", "fweights")
+        if fweights._type.backend is not HOST:
+            require_host("cov", fweights)
+    if aweights is not None:
+        if type(aweights) is not Tensor:
+            check_tensor(aweights, "cov", "aweights")
+        if aweights._type.backend is not HOST:
+            require_host("cov", aweights)
+    try:
+        return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
+    except MemoryError as error:
+        make_room(error)
+    return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
+
+
+def corrcoef(input: Tensor) -> Tensor:
+    """The correlations of the rows."""
+    if type(input) is not Tensor:
+        check_tensor(input, "corrcoef", "input")
+    if input._type.backend is not HOST:
+        require_host("corrcoef", input)
+    try:
+        return _corrcoef(input)
+    except MemoryError as error:
+        make_room(error)
+    return _corrcoef(input)
+
+
 def cumsum(
     input: Tensor,
     dim: int | None = None,
@@ -3810,6 +5329,71 @@ def cumprod(
         make_room(error)
     result = _cumprod(input, dim, dtype=dtype)
     return result if out is None else copy_to_out("cumprod", result, out)
+
+
+def cummax(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The largest value so far along a dimension, and the last index that had it."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cummax")
+    if type(input) is not Tensor:
+        check_tensor(input, "cummax", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cummax")
+    try:
+        result = _Cummax(*_running(CUMMAX, input, dim))
+        return result if out is None else copy_to_out("cummax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _cummax(input, dim)
+    return result if out is None else copy_to_out("cummax", result, out)
+
+
+def cummin(
+    input: Tensor,
+    dim: int | None = None,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The smallest value so far along a dimension, and the last index that had it."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "cummin")
+    if type(input) is not Tensor:
+        check_tensor(input, "cummin", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "cummin")
+    try:
+        result = _Cummin(*_running(CUMMIN, input, dim))
+        return result if out is None else copy_to_out("cummin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _cummin(input, dim)
+    return result if out is None else copy_to_out("cummin", result, out)
+
+
+def logcumsumexp(
+    input: Tensor, dim: int | None = None, *, axis: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """`log(cumsum(exp(input)))`, without overflow."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "logcumsumexp")
+    if type(input) is not Tensor:
+        check_tensor(input, "logcumsumexp", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "logcumsumexp")
+    try:
+        result = _logcumsumexp(input, dim)
+        return result if out is None else copy_to_out("logcumsumexp", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _logcumsumexp(input, dim)
+    return result if out is None else copy_to_out("logcumsumexp", result, out)
 
 
 def softmax(
@@ -3915,6 +5499,21 @@ def sort(
     return result if out is None else copy_to_out("sort", result, out)
 
 
+def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The values in order along dimension 0."""
+    if type(input) is not Tensor:
+        check_tensor(input, "msort", "input")
+    if input._type.backend is not HOST:
+        require_host("msort", input)
+    try:
+        result = _sort(input, 0).values
+        return result if out is None else copy_to_out("msort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _msort(input)
+    return result if out is None else copy_to_out("msort", result, out)
+
+
 def topk(
     input: Tensor,
     k: int,
@@ -4004,6 +5603,22 @@ def unique(
     return _unique(input, sorted, return_inverse, return_counts, dim)
 
 
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+) -> Any:
+    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
+    if type(input) is not Tensor:
+        check_tensor(input, "unique_consecutive", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique_consecutive")
+    try:
+        return _unique_consecutive(input, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique_consecutive(input, return_inverse, return_counts, dim)
+
+
 def searchsorted(
     sorted_sequence: Tensor,
     input: Tensor | Number,
@@ -4035,6 +5650,28 @@ def searchsorted(
         sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
     )
     return result if out is None else copy_to_out("searchsorted", result, out)
+
+
+def bucketize(
+    input: Tensor | Number,
+    boundaries: Tensor,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`searchsorted` in a vector of boundaries."""
+    if type(boundaries) is not Tensor:
+        check_tensor(boundaries, "bucketize", "boundaries")
+    if boundaries._type.backend is not HOST:
+        require_host("bucketize", boundaries)
+    try:
+        result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+        return result if out is None else copy_to_out("bucketize", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+    return result if out is None else copy_to_out("bucketize", result, out)
 
 
 def isin(
@@ -4069,6 +5706,212 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     except MemoryError as error:
         make_room(error)
     return _bincount(input, weights, minlength)
+
+
+def histc(
+    input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
+) -> Tensor:
+    """How many values fall in each of some equal bins. Equal limits stand for the data's."""
+    if type(input) is not Tensor:
+        check_tensor(input, "histc", "input")
+    if type(bins) is not int:
+        bins = integer(bins, "histc")
+    min = float(number(min, "histc").real)
+    max = float(number(max, "histc").real)
+    try:
+        result = _histc(input, bins, min, max)
+        return result if out is None else copy_to_out("histc", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _histc(input, bins, min, max)
+    return result if out is None else copy_to_out("histc", result, out)
+
+
+def histogram(
+    input: Tensor,
+    bins: int | Tensor = 100,
+    *,
+    range: Sequence[float] | None = None,
+    weight: Tensor | None = None,
+    density: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> Histogram:
+    """The counts or weights in some equal bins, or between given edges, and those edges."""
+    if type(input) is not Tensor:
+        check_tensor(input, "histogram", "input")
+    if input._type.backend is not HOST:
+        require_host("histogram", input)
+    if weight is not None:
+        if type(weight) is not Tensor:
+            check_tensor(weight, "histogram", "weight")
+        if weight._type.backend is not HOST:
+            require_host("histogram", weight)
+    try:
+        result = _histogram(input, bins, range=range, weight=weight, density=density)
+        return result if out is None else copy_to_out("histogram", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _histogram(input, bins, range=range, weight=weight, density=density)
+    return result if out is None else copy_to_out("histogram", result, out)
+
+
+def kthvalue(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The k-th smallest value along a dimension, counted from 1, and its index."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "kthvalue")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "kthvalue")
+    if type(input) is not Tensor:
+        check_tensor(input, "kthvalue", "input")
+    if input._type.backend is not HOST:
+        require_host("kthvalue", input)
+    if type(k) is not int:
+        k = integer(k, "kthvalue")
+    if type(dim) is not int:
+        dim = integer(dim, "kthvalue")
+    try:
+        result = _kthvalue(input, k, dim, keepdim)
+        return result if out is None else copy_to_out("kthvalue", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _kthvalue(input, k, dim, keepdim)
+    return result if out is None else copy_to_out("kthvalue", result, out)
+
+
+def mode(
+    input: Tensor,
+    dim: int = -1,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The smallest of the commonest values along a dimension, and its last index."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "mode")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "mode")
+    if type(input) is not Tensor:
+        check_tensor(input, "mode", "input")
+    if input._type.backend is not HOST:
+        require_host("mode", input)
+    if type(dim) is not int:
+        dim = integer(dim, "mode")
+    try:
+        result = _mode(input, dim, keepdim)
+        return result if out is None else copy_to_out("mode", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mode(input, dim, keepdim)
+    return result if out is None else copy_to_out("mode", result, out)
+
+
+@overload
+def nanmedian(input: Tensor) -> Tensor: ...
+@overload
+def nanmedian(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def nanmedian(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Any = None,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """`median` of the elements that are not NaN."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nanmedian")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nanmedian")
+    if type(input) is not Tensor:
+        check_tensor(input, "nanmedian", "input")
+    if input._type.backend is not HOST:
+        require_host("nanmedian", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "nanmedian")
+    try:
+        return _nanmedian(input, dim, keepdim, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nanmedian(input, dim, keepdim, out=out)
+
+
+def quantile(
+    input: Tensor,
+    q: Number | Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    interpolation: str = "linear",
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The values below which lie the shares `q` of the elements. Several `q` come first."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "quantile")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "quantile")
+    if type(input) is not Tensor:
+        check_tensor(input, "quantile", "input")
+    if input._type.backend is not HOST:
+        require_host("quantile", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "quantile")
+    try:
+        result = _quantiles("quantile", input, q, dim, keepdim, interpolation)
+        return result if out is None else copy_to_out("quantile", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _quantile(input, q, dim, keepdim, interpolation=interpolation)
+    return result if out is None else copy_to_out("quantile", result, out)
+
+
+def nanquantile(
+    input: Tensor,
+    q: Number | Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    interpolation: str = "linear",
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`quantile` of the elements that are not NaN."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nanquantile")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nanquantile")
+    if type(input) is not Tensor:
+        check_tensor(input, "nanquantile", "input")
+    if input._type.backend is not HOST:
+        require_host("nanquantile", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "nanquantile")
+    try:
+        result = _quantiles("nanquantile", input, q, dim, keepdim, interpolation)
+        return result if out is None else copy_to_out("nanquantile", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nanquantile(input, q, dim, keepdim, interpolation=interpolation)
+    return result if out is None else copy_to_out("nanquantile", result, out)
 
 
 def stft(
@@ -4133,6 +5976,171 @@ def stft(
     )
 
 
+def istft(
+    input: Tensor,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Tensor | None = None,
+    center: bool = True,
+    normalized: bool = False,
+    onesided: bool | None = None,
+    length: int | None = None,
+    return_complex: bool = False,
+) -> Tensor:
+    """The inverse of `stft`, cut or padded to `length` if that is given."""
+    if type(input) is not Tensor:
+        check_tensor(input, "istft", "input")
+    if input._type.backend is not HOST:
+        require_host("istft", input)
+    if type(n_fft) is not int:
+        n_fft = integer(n_fft, "istft")
+    if hop_length is not None:
+        if type(hop_length) is not int:
+            hop_length = integer(hop_length, "istft")
+    if win_length is not None:
+        if type(win_length) is not int:
+            win_length = integer(win_length, "istft")
+    if window is not None:
+        if type(window) is not Tensor:
+            check_tensor(window, "istft", "window")
+        if window._type.backend is not HOST:
+            require_host("istft", window)
+    if length is not None:
+        if type(length) is not int:
+            length = integer(length, "istft")
+    try:
+        return _istft(
+            input,
+            n_fft,
+            hop_length,
+            win_length,
+            window,
+            center,
+            normalized,
+            onesided,
+            length,
+            return_complex,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _istft(
+        input,
+        n_fft,
+        hop_length,
+        win_length,
+        window,
+        center,
+        normalized,
+        onesided,
+        length,
+        return_complex,
+    )
+
+
+def hann_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The Hann window: periodic, as `stft` wants it, or symmetric."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "hann_window")
+    ttype = new_type("hann_window", dtype, device, options, None)
+    try:
+        return _window("hann_window", window_length, periodic, ttype, partial(_raised, 0.5, 0.5))
+    except MemoryError as error:
+        make_room(error)
+    return _hann_window(window_length, periodic, ttype=ttype)
+
+
+def hamming_window(
+    window_length: int,
+    periodic: bool = True,
+    alpha: float = 0.54,
+    beta: float = 0.46,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The Hamming window."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "hamming_window")
+    alpha = float(number(alpha, "hamming_window").real)
+    beta = float(number(beta, "hamming_window").real)
+    ttype = new_type("hamming_window", dtype, device, options, None)
+    try:
+        return _window(
+            "hamming_window", window_length, periodic, ttype, partial(_raised, alpha, beta)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
+
+
+def blackman_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The Blackman window."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "blackman_window")
+    ttype = new_type("blackman_window", dtype, device, options, None)
+    try:
+        return _window("blackman_window", window_length, periodic, ttype, _blackman)
+    except MemoryError as error:
+        make_room(error)
+    return _blackman_window(window_length, periodic, ttype=ttype)
+
+
+def bartlett_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The triangular window."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "bartlett_window")
+    ttype = new_type("bartlett_window", dtype, device, options, None)
+    try:
+        return _window("bartlett_window", window_length, periodic, ttype, _triangle__)
+    except MemoryError as error:
+        make_room(error)
+    return _bartlett_window(window_length, periodic, ttype=ttype)
+
+
+def kaiser_window(
+    window_length: int,
+    periodic: bool = True,
+    beta: float = 12.0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The Kaiser window."""
+    if type(window_length) is not int:
+        window_length = integer(window_length, "kaiser_window")
+    beta = float(number(beta, "kaiser_window").real)
+    ttype = new_type("kaiser_window", dtype, device, options, None)
+    try:
+        return _kaiser_window(window_length, periodic, beta, ttype=ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _kaiser_window(window_length, periodic, beta, ttype=ttype)
+
+
 def set_default_tensor_type(t: type | str, /) -> None:
     """Set the default dtype by a tensor type, such as `DoubleTensor`."""
     try:
@@ -4171,6 +6179,28 @@ def is_complex(input: Tensor) -> bool:
     except MemoryError as error:
         make_room(error)
     return _is_complex(input)
+
+
+def is_signed(input: Tensor) -> bool:
+    """Whether the dtype has negative numbers."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_signed", "input")
+    try:
+        return input._type.dtype.is_signed
+    except MemoryError as error:
+        make_room(error)
+    return _is_signed(input)
+
+
+def get_device(input: Tensor) -> int:
+    """The index of the tensor's GPU, or -1 on the CPU."""
+    if type(input) is not Tensor:
+        check_tensor(input, "get_device", "input")
+    try:
+        return input.device.index or 0 if input.is_cuda else -1
+    except MemoryError as error:
+        make_room(error)
+    return _get_device(input)
 
 
 def numel(input: Tensor) -> int:
@@ -4212,19 +6242,40 @@ def set_printoptions(
 __all__ = [
     "abs",
     "abs_",
+    "absolute",
     "acos",
     "acos_",
+    "acosh",
+    "acosh_",
     "add",
     "addcdiv",
     "addcmul",
     "addmm",
+    "addmv",
+    "addmv_",
+    "addr",
+    "adjoint",
     "all",
     "allclose",
     "amax",
     "amin",
+    "aminmax",
     "angle",
     "any",
     "arange",
+    "arccos",
+    "arccos_",
+    "arccosh",
+    "arccosh_",
+    "arcsin",
+    "arcsin_",
+    "arcsinh",
+    "arcsinh_",
+    "arctan",
+    "arctan2",
+    "arctan_",
+    "arctanh",
+    "arctanh_",
     "argmax",
     "argmin",
     "argsort",
@@ -4232,14 +6283,21 @@ __all__ = [
     "as_strided",
     "as_strided_",
     "as_tensor",
+    "asarray",
     "asin",
     "asin_",
+    "asinh",
+    "asinh_",
     "atan",
     "atan2",
     "atan_",
+    "atanh",
+    "atanh_",
     "atleast_1d",
     "atleast_2d",
     "atleast_3d",
+    "baddbmm",
+    "bartlett_window",
     "bernoulli",
     "bincount",
     "bitwise_and",
@@ -4248,11 +6306,16 @@ __all__ = [
     "bitwise_or",
     "bitwise_right_shift",
     "bitwise_xor",
+    "blackman_window",
+    "block_diag",
     "bmm",
     "broadcast_shapes",
     "broadcast_tensors",
     "broadcast_to",
+    "bucketize",
+    "cartesian_prod",
     "cat",
+    "cdist",
     "ceil",
     "ceil_",
     "chunk",
@@ -4266,24 +6329,40 @@ __all__ = [
     "clip_",
     "clone",
     "column_stack",
+    "combinations",
     "complex",
     "concat",
     "concatenate",
     "conj",
+    "conj_physical",
+    "conj_physical_",
     "copysign",
+    "corrcoef",
     "cos",
     "cos_",
     "cosh",
     "cosh_",
+    "cosine_similarity",
     "count_nonzero",
+    "cov",
     "cross",
+    "cummax",
+    "cummin",
     "cumprod",
     "cumsum",
+    "deg2rad",
+    "deg2rad_",
+    "det",
     "detach",
     "detach_",
     "diag",
+    "diag_embed",
+    "diagflat",
     "diagonal",
+    "diff",
+    "dist",
     "div",
+    "divide",
     "dot",
     "dsplit",
     "dstack",
@@ -4295,6 +6374,9 @@ __all__ = [
     "equal",
     "erf",
     "erf_",
+    "erfc",
+    "erfc_",
+    "erfinv",
     "exp",
     "exp2",
     "exp2_",
@@ -4303,13 +6385,18 @@ __all__ = [
     "expm1_",
     "eye",
     "fill_",
+    "fix",
+    "fix_",
     "flatten",
     "flip",
     "fliplr",
     "flipud",
+    "float_power",
     "floor",
     "floor_",
     "floor_divide",
+    "fmax",
+    "fmin",
     "fmod",
     "frac",
     "frac_",
@@ -4318,29 +6405,59 @@ __all__ = [
     "full",
     "full_like",
     "gather",
+    "gcd",
+    "gcd_",
     "ge",
+    "ger",
+    "get_device",
+    "greater",
+    "greater_equal",
     "gt",
+    "hamming_window",
     "hann_window",
+    "heaviside",
+    "histc",
+    "histogram",
     "hsplit",
     "hstack",
     "hypot",
+    "i0",
+    "i0_",
     "imag",
     "index_add",
     "index_copy",
     "index_fill",
     "index_put",
     "index_put_",
+    "index_reduce",
     "index_select",
+    "inner",
+    "inverse",
     "is_complex",
     "is_floating_point",
+    "is_signed",
     "is_tensor",
     "isclose",
     "isfinite",
     "isin",
     "isinf",
     "isnan",
+    "isneginf",
+    "isposinf",
+    "isreal",
+    "istft",
+    "kaiser_window",
+    "kron",
+    "kthvalue",
+    "lcm",
+    "lcm_",
+    "ldexp",
+    "ldexp_",
     "le",
     "lerp",
+    "less",
+    "less_equal",
+    "lgamma",
     "linspace",
     "log",
     "log10",
@@ -4351,10 +6468,16 @@ __all__ = [
     "log2_",
     "log_",
     "log_softmax",
+    "logaddexp",
+    "logaddexp2",
+    "logcumsumexp",
+    "logdet",
     "logical_and",
     "logical_not",
     "logical_or",
     "logical_xor",
+    "logit",
+    "logit_",
     "logspace",
     "logsumexp",
     "lt",
@@ -4362,6 +6485,7 @@ __all__ = [
     "masked_scatter",
     "masked_select",
     "matmul",
+    "matrix_power",
     "max",
     "maximum",
     "mean",
@@ -4370,29 +6494,46 @@ __all__ = [
     "min",
     "minimum",
     "mm",
+    "mode",
     "moveaxis",
     "movedim",
+    "msort",
     "mul",
     "multinomial",
+    "multiply",
     "mv",
     "nan_to_num",
     "nan_to_num_",
+    "nanmean",
+    "nanmedian",
+    "nanquantile",
     "nansum",
     "narrow",
+    "narrow_copy",
     "ne",
     "neg",
     "neg_",
+    "negative",
+    "negative_",
+    "nextafter",
     "nonzero",
     "norm",
     "normal",
+    "not_equal",
     "numel",
     "ones",
     "ones_like",
     "outer",
+    "pairwise_distance",
     "permute",
+    "pinverse",
     "polar",
+    "positive",
     "pow",
     "prod",
+    "quantile",
+    "rad2deg",
+    "rad2deg_",
     "rand",
     "rand_like",
     "randint",
@@ -4409,26 +6550,39 @@ __all__ = [
     "remainder",
     "repeat_interleave",
     "reshape",
+    "resolve_conj",
+    "resolve_neg",
     "result_type",
     "roll",
     "rot90",
     "round",
     "round_",
+    "row_stack",
     "rsqrt",
     "rsqrt_",
+    "rsub",
+    "scalar_tensor",
     "scatter",
     "scatter_add",
+    "scatter_reduce",
     "searchsorted",
     "select",
+    "select_scatter",
     "set_default_tensor_type",
     "set_printoptions",
+    "sgn",
     "sigmoid",
     "sigmoid_",
     "sign",
+    "signbit",
     "sin",
     "sin_",
+    "sinc",
+    "sinc_",
     "sinh",
     "sinh_",
+    "slice_scatter",
+    "slogdet",
     "softmax",
     "sort",
     "split",
@@ -4440,9 +6594,12 @@ __all__ = [
     "squeeze",
     "stack",
     "std",
+    "std_mean",
     "stft",
     "sub",
+    "subtract",
     "sum",
+    "svd",
     "swapaxes",
     "swapdims",
     "t",
@@ -4454,24 +6611,36 @@ __all__ = [
     "tanh_",
     "tensor",
     "tensor_split",
+    "tensordot",
     "tile",
     "topk",
+    "trace",
     "transpose",
+    "trapezoid",
+    "trapz",
     "tril",
+    "tril_indices",
     "triu",
+    "triu_indices",
     "true_divide",
     "trunc",
     "trunc_",
     "unbind",
     "unflatten",
     "unique",
+    "unique_consecutive",
+    "unravel_index",
     "unsqueeze",
     "var",
+    "var_mean",
+    "vdot",
     "view_as_complex",
     "view_as_real",
     "vsplit",
     "vstack",
     "where",
+    "xlogy",
+    "xlogy_",
     "zero_",
     "zeros",
     "zeros_like",

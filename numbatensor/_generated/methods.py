@@ -34,6 +34,7 @@ from .._interop.hooks import numba_type
 from .._interop.ufuncs import __array_ufunc__ as __array_ufunc___
 from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
 from .._ops.creation.classic import construct
+from .._ops.creation.classic import new as _new
 from .._ops.creation.data import _from_data
 from .._ops.creation.data import new_tensor as _new_tensor
 from .._ops.creation.factories import filled
@@ -44,7 +45,9 @@ from .._ops.creation.factories import new_zeros as _new_zeros
 from .._ops.declaration import attach
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
+    _DIRECTION,
     _ONE,
+    ABS,
     ADD,
     COPYSIGN,
     DIV,
@@ -62,12 +65,15 @@ from .._ops.elementwise.arithmetic import (
     addcdiv,
     addcmul,
     div,
+    float_power,
+    heaviside,
     lerp,
+    nextafter,
     pow,
     scaled,
+    sgn,
     sub,
 )
-from .._ops.elementwise.arithmetic import __pos__ as __pos___
 from .._ops.elementwise.arithmetic import __rtruediv__ as __rtruediv___
 from .._ops.elementwise.bitwise import (
     BITWISE_AND,
@@ -84,26 +90,31 @@ from .._ops.elementwise.bitwise import (
 from .._ops.elementwise.comparison import EQ, GE, GT, LE, LT, NE
 from .._ops.elementwise.comparison import __contains__ as __contains___
 from .._ops.elementwise.complex_numbers import imag as _imag
+from .._ops.elementwise.complex_numbers import mH as _mH
 from .._ops.elementwise.complex_numbers import real as _real
+from .._ops.elementwise.special import ERFINV, LGAMMA
 from .._ops.elementwise.transcendental import ATAN2
 from .._ops.elementwise.where import where as _where
 from .._ops.elementwise.where import where_method
 from .._ops.indexing.masks import fill_where, masked_scatter
 from .._ops.indexing.masks import masked_fill_ as _masked_fill_
 from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
+from .._ops.indexing.scatter import _put_reduced, put
 from .._ops.indexing.scatter import index_add_ as _index_add_
 from .._ops.indexing.scatter import index_copy_ as _index_copy_
 from .._ops.indexing.scatter import index_fill_ as _index_fill_
-from .._ops.indexing.scatter import put
+from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
 from .._ops.indexing.scatter import scatter_ as _scatter_
 from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
+from .._ops.indexing.scatter import scatter_reduce_ as _scatter_reduce_
 from .._ops.indexing.subscripts import __delitem__ as __delitem___
 from .._ops.indexing.subscripts import __getitem__ as __getitem___
 from .._ops.indexing.subscripts import __setitem__ as __setitem___
-from .._ops.linalg.products import addmm
+from .._ops.linalg.products import addmm, addr, baddbmm
 from .._ops.manipulation.copying import _copy_number
 from .._ops.manipulation.copying import contiguous as _contiguous
 from .._ops.manipulation.copying import copy_ as _copy_
+from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
 from .._ops.manipulation.rearranging import __reversed__ as __reversed___
 from .._ops.manipulation.rearranging import _triangle, tril, triu
 from .._ops.manipulation.rearranging import repeat as _repeat
@@ -120,7 +131,10 @@ from .._ops.manipulation.views import unfold as _unfold
 from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
+from .._ops.random.sampling import exponential_ as _exponential_
+from .._ops.random.sampling import log_normal_ as _log_normal_
 from .._ops.random.sampling import normal_ as _normal_
+from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
 from .._ops.reduction.reductions import accumulator
 from .._ops.reduction.scans import cumprod, cumsum
@@ -130,14 +144,18 @@ from .._ops.tensor.conversion import to as _to
 from .._ops.tensor.conversion import type_
 from .._ops.tensor.conversion import type_as as _type_as
 from .._ops.tensor.inspection import __len__ as __len___
-from .._ops.tensor.inspection import _along
+from .._ops.tensor.inspection import _along, _is_special
 from .._ops.tensor.inspection import data_ptr as _data_ptr
 from .._ops.tensor.inspection import dim as _dim
 from .._ops.tensor.inspection import element_size as _element_size
+from .._ops.tensor.inspection import grad_fn as _grad_fn
 from .._ops.tensor.inspection import is_contiguous as _is_contiguous
+from .._ops.tensor.inspection import is_leaf as _is_leaf
+from .._ops.tensor.inspection import is_pinned as _is_pinned
 from .._ops.tensor.inspection import size as _size
 from .._ops.tensor.inspection import storage_offset as _storage_offset
 from .._ops.tensor.inspection import stride as _stride
+from .._ops.tensor.inspection import to_dense as _to_dense
 from .._ops.tensor.layout_info import layout_info as _layout_info
 from .._ops.tensor.printing import __format__ as __format___
 from .._ops.tensor.printing import __repr__ as __repr___
@@ -223,6 +241,14 @@ def atan2_(input: Tensor, other: Operand) -> Tensor:
     if type(input) is not Tensor:
         check_tensor(input, "atan2_", "input")
     return apply(ATAN2, out, input, other)
+
+
+def absolute_(input: Tensor) -> Tensor:
+    """`absolute`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "absolute_", "input")
+    return apply(ABS, out, input)
 
 
 def sign_(input: Tensor) -> Tensor:
@@ -509,6 +535,58 @@ def __ipow__(self: Tensor, other: Operand) -> Tensor:
     )
 
 
+def float_power_(input: Tensor, exponent: Operand) -> Tensor:
+    """`float_power`, in place."""
+    out = input
+    try:
+        return float_power(input, exponent, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return float_power(input, exponent, out=out)
+
+
+def sgn_(input: Tensor) -> Tensor:
+    """`sgn`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "sgn_", "input")
+    try:
+        return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
+    except MemoryError as error:
+        make_room(error)
+    return sgn(input, out=out)
+
+
+def heaviside_(input: Tensor, values: Tensor) -> Tensor:
+    """`heaviside`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "heaviside_", "input")
+    if type(values) is not Tensor:
+        check_tensor(values, "heaviside_", "values")
+    try:
+        return heaviside(input, values, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return heaviside(input, values, out=out)
+
+
+def nextafter_(input: Tensor, other: Tensor) -> Tensor:
+    """`nextafter`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "nextafter_", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "nextafter_", "other")
+    try:
+        result = nextafter(input, other)
+        return result if out is None else copy_to_out("nextafter_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = nextafter(input, other)
+    return result if out is None else copy_to_out("nextafter_", result, out, True)
+
+
 def lerp_(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """`lerp`, in place."""
     out = input
@@ -606,6 +684,70 @@ def addmm_(
         make_room(error)
     result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
     return result if out is None else copy_to_out("addmm_", result, out)
+
+
+def baddbmm_(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`baddbmm`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "baddbmm_", "input")
+    if input._type.backend is not HOST:
+        require_host("baddbmm_", input)
+    if type(batch1) is not Tensor:
+        check_tensor(batch1, "baddbmm_", "batch1")
+    if batch1._type.backend is not HOST:
+        require_host("baddbmm_", batch1)
+    if type(batch2) is not Tensor:
+        check_tensor(batch2, "baddbmm_", "batch2")
+    if batch2._type.backend is not HOST:
+        require_host("baddbmm_", batch2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "baddbmm_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "baddbmm_")
+    try:
+        result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("baddbmm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("baddbmm_", result, out)
+
+
+def addr_(
+    input: Tensor,
+    vec1: Tensor,
+    vec2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addr`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "addr_", "input")
+    if type(vec1) is not Tensor:
+        check_tensor(vec1, "addr_", "vec1")
+    if type(vec2) is not Tensor:
+        check_tensor(vec2, "addr_", "vec2")
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addr_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addr_")
+    try:
+        result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addr_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addr_", result, out, True)
 
 
 def new_empty(
@@ -1031,6 +1173,22 @@ def __ge__(self: Tensor, other: Operand) -> Tensor:
     )
 
 
+def erfinv_(input: Tensor) -> Tensor:
+    """`erfinv`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "erfinv_", "input")
+    return apply(ERFINV, out, input)
+
+
+def lgamma_(input: Tensor) -> Tensor:
+    """`lgamma`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "lgamma_", "input")
+    return apply(LGAMMA, out, input)
+
+
 def where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
     """This tensor where `condition` holds, and `other` elsewhere."""
     if type(condition) is not Tensor:
@@ -1137,6 +1295,52 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     return _index_fill_(input, dim, index, value)
 
 
+def scatter_reduce_(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
+) -> Tensor:
+    """`scatter_reduce`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "scatter_reduce_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_reduce_")
+    if type(index) is not Tensor:
+        check_tensor(index, "scatter_reduce_", "index")
+    if type(src) is not Tensor:
+        check_tensor(src, "scatter_reduce_", "src")
+    try:
+        return _scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+    except MemoryError as error:
+        make_room(error)
+    return _scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+
+
+def index_reduce_(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+) -> Tensor:
+    """`index_reduce`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "index_reduce_", "input")
+    if type(dim) is not int:
+        dim = integer(dim, "index_reduce_")
+    if type(index) is not Tensor:
+        check_tensor(index, "index_reduce_", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "index_reduce_", "source")
+    try:
+        return _put_reduced(
+            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _index_reduce_(input, dim, index, source, reduce, include_self=include_self)
+
+
 def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """`masked_fill`, in place."""
     if type(mask) is not Tensor:
@@ -1168,6 +1372,17 @@ def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> T
     except MemoryError as error:
         make_room(error)
     return _copy_(self, other, non_blocking)
+
+
+def fill_diagonal_(self: Tensor, fill_value: Number | Tensor, wrap: bool = False) -> Tensor:
+    """Set the elements whose indices are all equal. With `wrap`, a tall matrix starts again."""
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "fill_diagonal_")
+    try:
+        return _fill_diagonal_(self, fill_value, wrap)
+    except MemoryError as error:
+        make_room(error)
+    return _fill_diagonal_(self, fill_value, wrap)
 
 
 def __reversed__(self: Tensor) -> Tensor:
@@ -1412,6 +1627,52 @@ def uniform_(
     return _uniform_(self, low, to, generator=generator, **keywords)
 
 
+def log_normal_(
+    self: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with numbers whose logarithms are drawn from a normal distribution."""
+    mean = float(number(mean, "log_normal_").real)
+    std = float(number(std, "log_normal_").real)
+    try:
+        return _log_normal_(self, mean, std, generator=generator)
+    except MemoryError as error:
+        make_room(error)
+    return _log_normal_(self, mean, std, generator=generator)
+
+
+def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
+    """Fill with the waiting times between events that come at the rate `lambd`."""
+    lambd = float(number(lambd, "exponential_").real)
+    try:
+        return _exponential_(self, lambd, generator=generator)
+    except MemoryError as error:
+        make_room(error)
+    return _exponential_(self, lambd, generator=generator)
+
+
+def random_(
+    self: Tensor,
+    low: int | None = None,
+    /,
+    to: int | None = None,
+    *,
+    generator: Generator | None = None,
+    **keywords: int,
+) -> Tensor:
+    """`random_(from=0, to)`: fill with integers, by default up to the most that are exact."""
+    if low is not None:
+        if type(low) is not int:
+            low = integer(low, "random_")
+    if to is not None:
+        if type(to) is not int:
+            to = integer(to, "random_")
+    try:
+        return _random_(self, low, to, generator=generator, **keywords)
+    except MemoryError as error:
+        make_room(error)
+    return _random_(self, low, to, generator=generator, **keywords)
+
+
 def cumsum_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
@@ -1538,6 +1799,24 @@ def cfloat(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
 def cdouble(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """`to(torch.complex128)`."""
     return convert(self, self._type.siblings[dtypes.complex128], memory_format)
+
+
+def is_pinned(self: Tensor) -> bool:
+    """Always False: there is no pinned memory."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_pinned(self)
+
+
+def to_dense(self: Tensor) -> Tensor:
+    """The tensor itself: there are no sparse tensors."""
+    try:
+        return self
+    except MemoryError as error:
+        make_room(error)
+    return _to_dense(self)
 
 
 def dim(self: Tensor) -> int:
@@ -1711,7 +1990,7 @@ class Methods:
     __neg__ = _functions.neg
     __new__ = staticmethod(construct)
     __or__ = __or__
-    __pos__ = __pos___
+    __pos__ = _functions.positive
     __pow__ = __pow__
     __radd__ = __add__
     __rand__ = __rand__
@@ -1737,8 +2016,12 @@ class Methods:
     _numba_type_ = property(numba_type)
     abs = _functions.abs
     abs_ = _functions.abs_
+    absolute = _functions.absolute
+    absolute_ = absolute_
     acos = _functions.acos
     acos_ = _functions.acos_
+    acosh = _functions.acosh
+    acosh_ = _functions.acosh_
     add = _functions.add
     add_ = add_
     addcdiv = _functions.addcdiv
@@ -1747,12 +2030,32 @@ class Methods:
     addcmul_ = addcmul_
     addmm = _functions.addmm
     addmm_ = addmm_
+    addmv = _functions.addmv
+    addmv_ = _functions.addmv_
+    addr = _functions.addr
+    addr_ = addr_
+    adjoint = _functions.adjoint
     all = _functions.all
     allclose = _functions.allclose
     amax = _functions.amax
     amin = _functions.amin
+    aminmax = _functions.aminmax
     angle = _functions.angle
     any = _functions.any
+    arccos = _functions.acos
+    arccos_ = _functions.acos_
+    arccosh = _functions.acosh
+    arccosh_ = _functions.acosh_
+    arcsin = _functions.asin
+    arcsin_ = _functions.asin_
+    arcsinh = _functions.asinh
+    arcsinh_ = _functions.asinh_
+    arctan = _functions.atan
+    arctan2 = _functions.atan2
+    arctan2_ = atan2_
+    arctan_ = _functions.atan_
+    arctanh = _functions.atanh
+    arctanh_ = _functions.atanh_
     argmax = _functions.argmax
     argmin = _functions.argmin
     argsort = _functions.argsort
@@ -1761,10 +2064,16 @@ class Methods:
     as_strided_ = _functions.as_strided_
     asin = _functions.asin
     asin_ = _functions.asin_
+    asinh = _functions.asinh
+    asinh_ = _functions.asinh_
     atan = _functions.atan
     atan2 = _functions.atan2
     atan2_ = atan2_
     atan_ = _functions.atan_
+    atanh = _functions.atanh
+    atanh_ = _functions.atanh_
+    baddbmm = _functions.baddbmm
+    baddbmm_ = baddbmm_
     bernoulli = _functions.bernoulli
     bernoulli_ = _bernoulli_
     bfloat16 = bfloat16
@@ -1801,31 +2110,46 @@ class Methods:
     clip_ = _functions.clamp_
     clone = _functions.clone
     conj = _functions.conj
+    conj_physical = _functions.conj_physical
+    conj_physical_ = _functions.conj_physical_
     contiguous = _contiguous
     copy_ = copy_
     copysign = _functions.copysign
     copysign_ = copysign_
+    corrcoef = _functions.corrcoef
     cos = _functions.cos
     cos_ = _functions.cos_
     cosh = _functions.cosh
     cosh_ = _functions.cosh_
     count_nonzero = _functions.count_nonzero
+    cov = _functions.cov
     cpu = cpu
     cross = _functions.cross
     cuda = _cuda
+    cummax = _functions.cummax
+    cummin = _functions.cummin
     cumprod = _functions.cumprod
     cumprod_ = cumprod_
     cumsum = _functions.cumsum
     cumsum_ = cumsum_
     data = property(detach)
     data_ptr = data_ptr
+    deg2rad = _functions.deg2rad
+    deg2rad_ = _functions.deg2rad_
+    det = _functions.det
     detach = _functions.detach
     detach_ = _functions.detach_
     diag = _functions.diag
+    diag_embed = _functions.diag_embed
+    diagflat = _functions.diagflat
     diagonal = _functions.diagonal
+    diff = _functions.diff
     dim = dim
+    dist = _functions.dist
     div = _functions.div
     div_ = div_
+    divide = _functions.div
+    divide_ = div_
     dot = _functions.dot
     double = double
     dsplit = _functions.dsplit
@@ -1835,6 +2159,10 @@ class Methods:
     equal = _functions.equal
     erf = _functions.erf
     erf_ = _functions.erf_
+    erfc = _functions.erfc
+    erfc_ = _functions.erfc_
+    erfinv = _functions.erfinv
+    erfinv_ = erfinv_
     exp = _functions.exp
     exp2 = _functions.exp2
     exp2_ = _functions.exp2_
@@ -1843,29 +2171,52 @@ class Methods:
     expand_as = expand_as
     expm1 = _functions.expm1
     expm1_ = _functions.expm1_
+    exponential_ = exponential_
     fill_ = _functions.fill_
+    fill_diagonal_ = fill_diagonal_
+    fix = _functions.trunc
+    fix_ = _functions.trunc_
     flatten = _functions.flatten
     flip = _functions.flip
     fliplr = _functions.fliplr
     flipud = _functions.flipud
     float = float_
+    float_power = _functions.float_power
+    float_power_ = float_power_
     floor = _functions.floor
     floor_ = _functions.floor_
     floor_divide = _functions.floor_divide
     floor_divide_ = floor_divide_
+    fmax = _functions.fmax
+    fmin = _functions.fmin
     fmod = _functions.fmod
     fmod_ = fmod_
     frac = _functions.frac
     frac_ = _functions.frac_
     gather = _functions.gather
+    gcd = _functions.gcd
+    gcd_ = _functions.gcd_
     ge = _functions.ge
     ge_ = ge_
+    ger = _functions.outer
+    get_device = _functions.get_device
+    grad_fn = property(_grad_fn)
+    greater = _functions.gt
+    greater_ = gt_
+    greater_equal = _functions.ge
+    greater_equal_ = ge_
     gt = _functions.gt
     gt_ = gt_
     half = half
+    heaviside = _functions.heaviside
+    heaviside_ = heaviside_
+    histc = _functions.histc
+    histogram = _functions.histogram
     hsplit = _functions.hsplit
     hypot = _functions.hypot
     hypot_ = hypot_
+    i0 = _functions.i0
+    i0_ = _functions.i0_
     imag = property(_imag, lambda self, value: _imag(self).__setitem__(..., value))
     index_add = _functions.index_add
     index_add_ = index_add_
@@ -1875,21 +2226,49 @@ class Methods:
     index_fill_ = index_fill_
     index_put = _functions.index_put
     index_put_ = _functions.index_put_
+    index_reduce = _functions.index_reduce
+    index_reduce_ = index_reduce_
     index_select = _functions.index_select
+    inner = _functions.inner
     int = int_
+    inverse = _functions.inverse
     is_complex = _functions.is_complex
     is_contiguous = _is_contiguous
     is_floating_point = _functions.is_floating_point
+    is_leaf = property(_is_leaf)
+    is_meta = property(_is_special)
+    is_mps = property(_is_special)
+    is_nested = property(_is_special)
+    is_pinned = is_pinned
+    is_quantized = property(_is_special)
+    is_signed = _functions.is_signed
+    is_sparse = property(_is_special)
     isclose = _functions.isclose
     isfinite = _functions.isfinite
     isinf = _functions.isinf
     isnan = _functions.isnan
+    isneginf = _functions.isneginf
+    isposinf = _functions.isposinf
+    isreal = _functions.isreal
+    istft = _functions.istft
     item = _item
+    kron = _functions.kron
+    kthvalue = _functions.kthvalue
     layout_info = _layout_info
+    lcm = _functions.lcm
+    lcm_ = _functions.lcm_
+    ldexp = _functions.ldexp
+    ldexp_ = _functions.ldexp_
     le = _functions.le
     le_ = le_
     lerp = _functions.lerp
     lerp_ = lerp_
+    less = _functions.lt
+    less_ = lt_
+    less_equal = _functions.le
+    less_equal_ = le_
+    lgamma = _functions.lgamma
+    lgamma_ = lgamma_
     log = _functions.log
     log10 = _functions.log10
     log10_ = _functions.log10_
@@ -1898,7 +2277,12 @@ class Methods:
     log2 = _functions.log2
     log2_ = _functions.log2_
     log_ = _functions.log_
+    log_normal_ = log_normal_
     log_softmax = _functions.log_softmax
+    logaddexp = _functions.logaddexp
+    logaddexp2 = _functions.logaddexp2
+    logcumsumexp = _functions.logcumsumexp
+    logdet = _functions.logdet
     logical_and = _functions.logical_and
     logical_and_ = logical_and_
     logical_not = _functions.logical_not
@@ -1907,10 +2291,13 @@ class Methods:
     logical_or_ = logical_or_
     logical_xor = _functions.logical_xor
     logical_xor_ = logical_xor_
+    logit = _functions.logit
+    logit_ = _functions.logit_
     logsumexp = _functions.logsumexp
     long = long
     lt = _functions.lt
     lt_ = lt_
+    mH = property(_mH)
     mT = property(_mT)
     masked_fill = _functions.masked_fill
     masked_fill_ = masked_fill_
@@ -1918,6 +2305,7 @@ class Methods:
     masked_scatter_ = masked_scatter_
     masked_select = _functions.masked_select
     matmul = _functions.matmul
+    matrix_power = _functions.matrix_power
     max = _functions.max
     maximum = _functions.maximum
     mean = _functions.mean
@@ -1925,37 +2313,58 @@ class Methods:
     min = _functions.min
     minimum = _functions.minimum
     mm = _functions.mm
+    mode = _functions.mode
     moveaxis = _functions.movedim
     movedim = _functions.movedim
+    msort = _functions.msort
     mul = _functions.mul
     mul_ = mul_
     multinomial = _functions.multinomial
+    multiply = _functions.mul
+    multiply_ = mul_
     mv = _functions.mv
     nan_to_num = _functions.nan_to_num
     nan_to_num_ = _functions.nan_to_num_
+    nanmean = _functions.nanmean
+    nanmedian = _functions.nanmedian
+    nanquantile = _functions.nanquantile
     nansum = _functions.nansum
     narrow = _functions.narrow
+    narrow_copy = _functions.narrow_copy
     ndimension = dim
     ne = _functions.ne
     ne_ = ne_
     neg = _functions.neg
     neg_ = _functions.neg_
+    negative = _functions.neg
+    negative_ = _functions.neg_
     nelement = _functions.numel
+    new = _new
     new_empty = new_empty
     new_full = new_full
     new_ones = new_ones
     new_tensor = new_tensor
     new_zeros = new_zeros
+    nextafter = _functions.nextafter
+    nextafter_ = nextafter_
     nonzero = _functions.nonzero
     norm = _functions.norm
     normal_ = _normal_
+    not_equal = _functions.ne
+    not_equal_ = ne_
     numel = _functions.numel
     numpy = _numpy
     outer = _functions.outer
     permute = _functions.permute
+    pinverse = _functions.pinverse
+    positive = _functions.positive
     pow = _functions.pow
     pow_ = pow_
     prod = _functions.prod
+    quantile = _functions.quantile
+    rad2deg = _functions.rad2deg
+    rad2deg_ = _functions.rad2deg_
+    random_ = random_
     ravel = _functions.ravel
     real = property(_real, lambda self, value: _real(self).__setitem__(..., value))
     reciprocal = _functions.reciprocal
@@ -1968,6 +2377,8 @@ class Methods:
     repeat_interleave = _functions.repeat_interleave
     reshape = _functions.reshape
     reshape_as = reshape_as
+    resolve_conj = _functions.resolve_conj
+    resolve_neg = _functions.resolve_conj
     roll = _functions.roll
     rot90 = _functions.rot90
     round = _functions.round
@@ -1978,17 +2389,27 @@ class Methods:
     scatter_ = scatter_
     scatter_add = _functions.scatter_add
     scatter_add_ = scatter_add_
+    scatter_reduce = _functions.scatter_reduce
+    scatter_reduce_ = scatter_reduce_
     select = _functions.select
+    select_scatter = _functions.select_scatter
+    sgn = _functions.sgn
+    sgn_ = sgn_
     short = short
     sigmoid = _functions.sigmoid
     sigmoid_ = _functions.sigmoid_
     sign = _functions.sign
     sign_ = sign_
+    signbit = _functions.signbit
     sin = _functions.sin
     sin_ = _functions.sin_
+    sinc = _functions.sinc
+    sinc_ = _functions.sinc_
     sinh = _functions.sinh
     sinh_ = _functions.sinh_
     size = size
+    slice_scatter = _functions.slice_scatter
+    slogdet = _functions.slogdet
     softmax = _functions.softmax
     sort = _functions.sort
     split = split
@@ -2005,7 +2426,10 @@ class Methods:
     stride = stride
     sub = _functions.sub
     sub_ = sub_
+    subtract = _functions.sub
+    subtract_ = sub_
     sum = _functions.sum
+    svd = _functions.svd
     swapaxes = _functions.swapaxes
     swapaxes_ = swapaxes_
     swapdims = _functions.transpose
@@ -2021,8 +2445,10 @@ class Methods:
     tensor_split = _functions.tensor_split
     tile = _functions.tile
     to = _to
+    to_dense = to_dense
     tolist = tolist
     topk = _functions.topk
+    trace = _functions.trace
     transpose = _functions.transpose
     transpose_ = transpose_
     tril = _functions.tril
@@ -2040,13 +2466,17 @@ class Methods:
     unfold = unfold
     uniform_ = uniform_
     unique = _functions.unique
+    unique_consecutive = _functions.unique_consecutive
     unsqueeze = _functions.unsqueeze
     unsqueeze_ = unsqueeze_
     var = _functions.var
+    vdot = _functions.vdot
     view = _view
     view_as = view_as
     vsplit = _functions.vsplit
     where = where
+    xlogy = _functions.xlogy
+    xlogy_ = _functions.xlogy_
     zero_ = _functions.zero_
 
 

@@ -1,8 +1,30 @@
 """Results that have several parts."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .._tensor.tensor import Tensor
+
+Parts = TypeVar("Parts", bound=tuple[Tensor, ...])
+NAMED: dict[str, type] = {}
+"""The members of `return_types`."""
+
+
+def _repr(self: Any) -> str:
+    parts = ",\n".join(f"{name}={part!r}" for name, part in zip(self._fields, self))
+    return f"torch.return_types.{type(self).__name__}(\n{parts})"
+
+
+def named(parts: type[Parts], name: str) -> type[Parts]:
+    """As in PyTorch, each function's results have a class of their own."""
+    fields = ", ".join(f"`{each}`" for each in parts._fields)  # type: ignore[attr-defined]
+    members = {
+        "__slots__": (),
+        "__module__": "numbatensor.return_types",
+        "__doc__": f"What `{name.replace('linalg_', 'linalg.')}` gives: {fields}.",
+        "__repr__": _repr,
+    }
+    NAMED[name] = made = type(name, (parts,), members)
+    return made
 
 
 class Selected(NamedTuple):
@@ -11,16 +33,7 @@ class Selected(NamedTuple):
     values: Tensor
     indices: Tensor
 
-    def __repr__(self) -> str:
-        name = f"torch.return_types.{type(self).__name__}"
-        return f"{name}(\nvalues={self.values!r},\nindices={self.indices!r})"
 
-
-def _selected_type(name: str) -> type[Selected]:
-    """As in PyTorch, each function's results have a class of their own."""
-    doc = f"The values that `{name}` gives, and their indices."
-    members = {"__slots__": (), "__module__": "numbatensor.return_types", "__doc__": doc}
-    return type(name, (Selected,), members)
-
-
-Max, Min, Sort, Topk, Median = map(_selected_type, ("max", "min", "sort", "topk", "median"))
+Max, Min, Sort, Topk, Median = (
+    named(Selected, name) for name in ("max", "min", "sort", "topk", "median")
+)

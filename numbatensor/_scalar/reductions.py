@@ -156,5 +156,7 @@ ARGMAX = replace(MAX, name="argmax", form=Form.LOCATE, paired_join=lambda of: pa
 ARGMIN = replace(MIN, name="argmin", form=Form.LOCATE, paired_join=lambda of: parts.keep_smallest)
 CUMSUM = Reduction("cumsum", Form.SCAN, lambda of: 0, _widest, plus, plus)
 CUMPROD = Reduction("cumprod", Form.SCAN, lambda of: 1, _widest, times, times)
+CUMMAX = replace(MAX, name="cummax", form=Form.SCAN)
+CUMMIN = replace(MIN, name="cummin", form=Form.SCAN)
 SOFTMAX = replace(MAX, name="softmax", form=Form.NORMALISE)
 LOG_SOFTMAX = replace(MAX, name="log_softmax", form=Form.NORMALISE)

@@ -37,6 +37,7 @@ OPS = [
     op
     for op in op_db
     if callable(resolve(nt, op))
+    and label(op) != "linalg.pinv.singular"  # its samples are for a wrapper
     and not (op.name.endswith("interpolate") and op.variant_test_name in OTHER_INTERPOLATIONS)
 ]
 
@@ -82,6 +83,19 @@ def is_other_interpolation(op, sample):
     return op.name.endswith("interpolate") and sample.input.ndim != 4
 
 
+def picked(tensor, dim, indices):
+    return tensor.gather(dim, indices if indices.ndim == tensor.ndim else indices.unsqueeze(dim))
+
+
+def determined(op, parts):
+    """A decomposition without what is arbitrary: each vector's phase, and the null spaces."""
+    if len(parts) == 2:
+        return parts[0], parts[1].abs()
+    U, S, V = parts
+    V = V if op.name == "svd" else V.mH
+    return U[..., : S.shape[-1]].abs(), S, V[..., : S.shape[-1]].abs()
+
+
 def disagreement(op, sample, lenient=False):
     """None if the two give the same result, or the same kind of error.
 
@@ -102,6 +116,15 @@ def disagreement(op, sample, lenient=False):
     if op.name == "topk":  # which of several equal values it takes is not specified
         dim = (*sample.args, -1)[1] if "dim" not in kwargs else kwargs["dim"]
         ours, theirs = ((x[0], sample.input.gather(dim, x[1])) for x in (ours, theirs))
+    if op.name in ("kthvalue", "mode"):  # nor whose index these give
+        dim = kwargs.get("dim", (*sample.args, -1)[op.name == "kthvalue"])
+        ours, theirs = ((x[0], picked(sample.input, dim, x[1])) for x in (ours, theirs))
+    if op.name == "logcumsumexp" and theirs.is_complex():  # its phase is open to whole turns
+        ours, theirs = ours.exp(), theirs.exp()
+    if op.name in ("svd", "linalg.svd", "linalg.eig", "linalg.eigh"):
+        if [x.shape for x in ours] != [x.shape for x in theirs]:
+            return "the parts have other shapes"
+        ours, theirs = determined(op, ours), determined(op, theirs)
     if lenient and op.name in ("sort", "argsort"):
         dim = kwargs.get("dim", (*sample.args, -1)[0])
         orders = (x[1] if op.name == "sort" else x for x in (ours, theirs))

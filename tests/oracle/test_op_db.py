@@ -13,7 +13,7 @@ EXCEPTIONS = [
     ("__r.*__", "errors", ".", "a reflected operator is called with a number as `self`"),
     ("eq|ne|lt|le|gt|ge", "errors", "got tensor", "comparisons also take a number on the left"),
     (
-        "gather|take|masked_select|cat",
+        "gather|take|masked_select|cat|kthvalue",
         "errors",
         "single memory location",
         "`out` may overlap an input",
@@ -24,18 +24,34 @@ EXCEPTIONS = [
         "got tensor|out of bounds",
         "`out` is resized, and so made valid",
     ),
-    ("amax|amin", "errors", "at most 64 dimensions", "a tensor of 65 dimensions cannot be made"),
+    (
+        "amax|amin|aminmax",
+        "errors",
+        "at most 64 dimensions",
+        "a tensor of 65 dimensions cannot be made",
+    ),
+    ("narrow_copy", "errors", "Dimension out of range", "it raises what `narrow` does"),
     ("narrow", "errors", "0-dim integral", "`start` is checked as any other integer is"),
     ("complex|view_as_complex", "float16", "complex32", "there is no complex32"),
     ("sort|argsort", ".*", "not equal", "the order of equal values, which PyTorch leaves open"),
-    ("matmul|__rmatmul__", "float32|complex64", "not close", "sums in another order"),
     (
-        "add|sub|log_softmax|nn.functional.linear",
+        "matmul|__rmatmul__|baddbmm|histogram|logcumsumexp",
+        "float32|complex64",
+        "not close",
+        "sums in another order",
+    ),
+    (
+        "add|sub|addr|cov|.*_reduce|logit|log_softmax|.*(linear|cosine_similarity|ndtr)",
         "b?float16",
         "not close",
         "PyTorch rounds a partial result to 16 bits",
     ),
-    ("pow|__rpow__", "complex64", "not close", "PyTorch's logarithm has only float32's precision"),
+    (
+        "pow|__rpow__|sinc",
+        "complex64",
+        "not close",
+        "PyTorch's steps have only float32's precision",
+    ),
 ]
 
 

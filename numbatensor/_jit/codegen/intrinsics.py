@@ -22,7 +22,8 @@ Emitter = Callable[..., Any]
 DEFINED: set[Scalar] = {*intrinsics.COMPLEX}
 """The functions whose Python bodies Numba must not compile."""
 
-_CALLED = ("cos", "fmod", "hypot", "pow", "sin")
+_NOT_IN_LLVM = ("erfc", "hypot", "lgamma")
+_CALLED = ("cos", "fmod", "pow", "sin", *_NOT_IN_LLVM)
 _FREE = ("reassoc",)
 _LIBERTIES = {
     **dict.fromkeys(("maximum", "minimum"), ("nsz",)),
@@ -58,7 +59,7 @@ def _native(builder: Any, name: str, *values: Any) -> Any:
         symbols.require([name + suffix])  # Numba links its own copy before the loader can look
     if name == "fmod":
         return builder.frem(*values)
-    if name == "hypot":
+    if name in _NOT_IN_LLVM:
         return call_llvm(builder, name + suffix, real, *values)
     result = call_llvm(builder, f"llvm.{name}.{real.intrinsic_name}", real, *values)
     result.fastmath.update(_LIBERTIES.get(name, ()))

@@ -9,7 +9,7 @@ from ..._core.arguments import integers
 from ..._core.devices import DeviceLike
 from ..._core.layout import Size, row_major
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import TensorType, type_named, types_on
+from ..._tensor.types import TensorType, same_device, type_named, types_on
 from ..declaration import method
 from .data import as_tensor
 
@@ -49,6 +49,13 @@ def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -
     own._storage, own._address = result._storage, result._address
     own._layout, own._type = result._layout, result._type
     return own
+
+
+@method
+def new(self: Tensor, *args: Any, device: DeviceLike | None = None) -> Tensor:
+    """`Tensor(...)`, with this tensor's dtype and device."""
+    same_device("new", (self._type, self._type if device is None else types_on(device)[self.dtype]))
+    return _construct("new", self._type, args)
 
 
 class _ClassicMeta(type):

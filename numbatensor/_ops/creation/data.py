@@ -59,6 +59,26 @@ def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None =
 
 
 @function
+def asarray(
+    obj: Any,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    copy: bool | None = None,
+    requires_grad: bool | None = None,
+) -> Tensor:
+    """`as_tensor`, which also takes buffers. `copy` forces a copy, or forbids one."""
+    refuse_grad(bool(requires_grad), "asarray")
+    if isinstance(obj, bytes | bytearray | memoryview | array):
+        obj = frombuffer(obj, dtype=dtype or dtypes.get_default_dtype())
+    shared = from_numpy(obj) if isinstance(obj, np.ndarray) else _shared(obj)
+    result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
+    if copy is False and result is not shared:
+        raise ValueError("asarray(): copy=False, but this data, dtype or device needs a copy")
+    return result
+
+
+@function
 def frombuffer(
     buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
 ) -> Tensor:

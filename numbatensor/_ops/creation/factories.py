@@ -69,6 +69,12 @@ def full(size: Ints, fill_value: Number, *, ttype: New, dtype: DType | None) -> 
     return filled("full", row_major(size), ttype.siblings[of], fill_value)
 
 
+@function
+def scalar_tensor(s: Number, *, ttype: New) -> Tensor:
+    """A 0-d tensor, of the default dtype unless another is named."""
+    return filled("scalar_tensor", row_major(()), ttype, s)
+
+
 @function(out="copy")
 def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere."""

@@ -1,4 +1,4 @@
-"""Vectors of evenly spaced values, and windows."""
+"""Vectors of evenly spaced values."""
 
 import math
 from collections.abc import Sequence
@@ -120,7 +120,7 @@ def _by_sums(count: int, start: int, step: int, ttype: TensorType) -> Tensor:
     return result
 
 
-def _vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
+def vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
     return _shaped_for(convert(holding(numbers, row_major(numbers.shape), ttype.dtype), ttype), out)
 
 
@@ -167,7 +167,7 @@ def linspace(
     out: Tensor | None = None,
 ) -> Tensor:
     """So many evenly spaced values from `start` to `end`, both included."""
-    return _vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+    return vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
 
 
 @function(out="copy")
@@ -184,18 +184,4 @@ def logspace(
     """`base` to the powers that `linspace` gives."""
     exponents, ttype = _spaced("logspace", (start, end), steps, ttype, dtype)
     with np.errstate(all="ignore"):
-        return _vector(np.power(base, exponents), ttype, out)
-
-
-@function
-def hann_window(window_length: int, periodic: bool = True, *, ttype: New) -> Tensor:
-    """The Hann window: periodic, as `stft` wants it, or symmetric."""
-    length, of = window_length, ttype.dtype
-    if length < 0 or not of.is_floating_point:
-        raise RuntimeError(
-            f"hann_window(): expected a length and a float dtype, got {length} and {of}"
-        )
-    real = of._opmath._numpy.type
-    angles = np.arange(length, dtype=real) * real(math.tau / max(length - (not periodic), 1))
-    window = 0.5 - 0.5 * np.cos(angles, dtype=np.float64).astype(real)
-    return _vector(window if length != 1 else np.ones(1), ttype)
+        return vector(np.power(base, exponents), ttype, out)

@@ -14,12 +14,13 @@ from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply, apply_all, as_operand
 from ..._dispatch.outputs import copy_to_out
 from ..._primitives.elementwise import term
+from ..._primitives.plans import UnsupportedDtype
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, complexes, exponential, intrinsics
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common, floating
 from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import same_dtype
 from ..arguments import Operand
 from ..declaration import function, method, op
@@ -31,9 +32,10 @@ _of_small = partial(Shortcut, arithmetic.are_small)
 
 # fmt: off
 NEG = op(Op("neg", 1, operator.neg, common, NUMBERS, "`-input`.", refuses_masks=True,
-            exact_out=True, common=True), inplace="function", operator="neg")
+            exact_out=True, common=True), inplace="function", operator="neg", aliases="negative")
 ABS = op(Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.",
             for_complex=complexes.magnitude, common=True), inplace="function", operator="abs")
+op(ABS, name="absolute", inplace="method")
 SIGN = op(Op("sign", 1, arithmetic.sign, common, REAL, "-1, 0 or 1; NaN gives 0.", exact_out=True),
           inplace="method")
 COPYSIGN = op(Op("copysign", 2, intrinsics.copysign, floating, FLOATS,
@@ -42,7 +44,7 @@ COPYSIGN = op(Op("copysign", 2, intrinsics.copysign, floating, FLOATS,
 SQUARE = op(Op("square", 1, arithmetic.square, rules.counting, NUMBERS, "`input * input`."),
             inplace="function")
 MUL = op(Op("mul", 2, operator.mul, _multiplied, ANY, "`input * other`.", common=True),
-         inplace="method", operator="mul")
+         inplace="method", operator="mul", aliases="multiply")
 DIV = op(Op("div", 2, operator.truediv, _divided, ANY, "`input / other`.",
             for_complex=complexes.divide, common=True),
          name="true_divide", inplace="method", operator="truediv")
@@ -67,7 +69,13 @@ HYPOT = op(Op("hypot", 2, arithmetic.hypot, common, FLOATS,
               "`sqrt(input**2 + other**2)`, without overflow.", for_doubles=arithmetic.hypot_double,
               shortcut=Shortcut(arithmetic.are_moderate, arithmetic.hypot_of_moderate)),
            inplace="method", numbers="none")
+GCD = op(Op("gcd", 2, arithmetic.gcd, common, dtypes.INTEGERS, "The greatest common divisor.",
+            calls=True), inplace="function", numbers="none")
+LCM = op(Op("lcm", 2, arithmetic.lcm, common, dtypes.INTEGERS, "The least common multiple.",
+            calls=True), inplace="function", numbers="none")
 
+_DIRECTION = Op("sgn", 1, complexes.direction, common, dtypes.COMPLEXES, exact_out=True)
+_HEAVISIDE = Op("heaviside", 2, arithmetic.heaviside, common, REAL, exact_out=True)
 ADD = Op("add", 2, operator.add, common, ANY, common=True)
 SUB = Op("sub", 2, operator.sub, common, NUMBERS, refuses_masks=True, common=True)
 _ADD_SCALED = Op("add_scaled", 3, arithmetic.add_scaled, rules.scaled, ANY, called="add",
@@ -132,7 +140,7 @@ def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     )
 
 
-@op(inplace="method", operator="sub", plain=SUB)
+@op(inplace="method", operator="sub", plain=SUB, aliases="subtract")
 def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input - alpha * other`."""
     return (
@@ -142,7 +150,7 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     )
 
 
-@op(inplace="method")
+@op(inplace="method", aliases="divide")
 def div(
     input: Operand,
     other: Operand,
@@ -177,11 +185,18 @@ def __rtruediv__(self: Tensor, other: Any) -> Tensor:
     return apply(MUL, None, apply(DIV, None, 1, self), other)
 
 
-@method
-def __pos__(self: Tensor) -> Tensor:
-    if self.dtype is dtypes.bool_:
+@function
+def rsub(input: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
+    """`other - alpha * input`."""
+    return sub(other, input, alpha=alpha)
+
+
+@op(aliases="Tensor.__pos__")
+def positive(input: Tensor) -> Tensor:
+    """The tensor itself."""
+    if input.dtype is dtypes.bool_:
         raise RuntimeError("the `+` operator is not supported on a bool tensor")
-    return self
+    return input
 
 
 @op(inplace="method", operator="pow")
@@ -200,6 +215,55 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
     if (simpler := _POWERS.get(plain)) is None:
         return apply(_POW, out, input, plain)
     return apply(simpler, out, cast(input, of))
+
+
+@op(inplace="method")
+def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`pow`, in float64 or complex128."""
+    of = dtypes.complex128 if result_type(input, exponent).is_complex else dtypes.float64
+    if out is not None and check_tensor(out, "float_power", "out").dtype is not of:
+        raise RuntimeError(f"float_power(): the result is {of}, and cannot go in {out.dtype}")
+    base, power = (cast(x, of) if isinstance(x, Tensor) else x for x in (input, exponent))
+    return pow(base, power, out=out)
+
+
+@op(inplace="function", out="cast")
+def ldexp(input: Tensor, other: Tensor) -> Tensor:
+    """`input * 2 ** other`."""
+    if other.dtype._category >= Category.FLOAT:
+        return input * pow(2.0, other)
+    of = input.dtype if input.dtype._category >= Category.FLOAT else dtypes.get_default_dtype()
+    power = cast(other, dtypes.float64)  # in two steps, since 2 ** other alone may overflow
+    half = (power / 2).floor_().clamp_(-1023, 1023)
+    wide = cast(input, dtypes.complex128 if of.is_complex else dtypes.float64)
+    return cast(wide * half.exp2() * (power - half).clamp_(-1074, 1023).exp2(), of)
+
+
+@op(inplace="method")
+def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sign`, which for a complex number is `input / abs(input)`."""
+    return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
+
+
+@op(inplace="method")
+def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """0 where `input` is negative, 1 where it is positive, and `values` where it is zero."""
+    same_dtype("heaviside", input._type, values._type)
+    return apply(_HEAVISIDE, out, input, values)
+
+
+@op(inplace="method", out="cast")
+def nextafter(input: Tensor, other: Tensor) -> Tensor:
+    """The float that follows `input`, on the way to `other`."""
+    of = result_type(input, other)
+    if not of.is_floating_point:
+        raise UnsupportedDtype(f"nextafter() is not implemented for {of}")
+    a, b, word = cast(input, of), cast(other, of), dtypes.BY_NAME[f"int{8 * of.itemsize}"]
+    # A float's bits count its size. From a zero the step is outward, on the side of `b`.
+    start = a.where(a != 0, a.copysign(b))
+    outward = cast((a == 0) | ((a < b) == (a > 0)), word)
+    stepped = (start.view(word) + (2 * outward - 1)).view(of)
+    return stepped.where((a < b) | (a > b), b.where(a == a, a))
 
 
 @op(inplace="method")

@@ -1,8 +1,10 @@
 """Comparisons, and tests of each element."""
 
+import math
 import operator
 
 from ..._core.arguments import type_name
+from ..._core.dtypes import bool_
 from ..._core.dtypes import dtype as DType
 from ..._dispatch.elementwise import apply_all, as_operand
 from ..._dispatch.masks import all_nonzero
@@ -17,16 +19,16 @@ from ..arguments import Operand, Real
 from ..declaration import method, op
 
 
-def _comparison(name: str, symbol: str, of: tuple[DType, ...]) -> Op:
+def _comparison(name: str, symbol: str, of: tuple[DType, ...], aliases: str = "") -> Op:
     row = Op(
         name, 2, getattr(operator, name), predicate, of, f"`input {symbol} other`.", common=True
     )
-    return op(row, inplace="method", operator=name)
+    return op(row, inplace="method", operator=name, aliases=aliases)
 
 
-EQ, NE = _comparison("eq", "==", ANY), _comparison("ne", "!=", ANY)
-LT, LE = _comparison("lt", "<", REAL), _comparison("le", "<=", REAL)
-GT, GE = _comparison("gt", ">", REAL), _comparison("ge", ">=", REAL)
+EQ, NE = _comparison("eq", "==", ANY), _comparison("ne", "!=", ANY, "not_equal")
+LT, LE = _comparison("lt", "<", REAL, "less"), _comparison("le", "<=", REAL, "less_equal")
+GT, GE = _comparison("gt", ">", REAL, "greater"), _comparison("ge", ">=", REAL, "greater_equal")
 
 # fmt: off
 ISNAN = op(Op("isnan", 1, arithmetic.is_nan, predicate, ANY, "Whether each element is NaN."))
@@ -34,8 +36,21 @@ ISINF = op(Op("isinf", 1, arithmetic.is_inf, predicate, ANY, "Whether each eleme
               for_integers=arithmetic.is_nan))
 ISFINITE = op(Op("isfinite", 1, arithmetic.is_finite, predicate, ANY,
                  "Whether each element is neither infinite nor NaN."))
+ISPOSINF = op(Op("isposinf", 1, lambda a: a == math.inf, predicate, REAL,
+                 "Whether each element is positive infinity.", exact_out=True))
+ISNEGINF = op(Op("isneginf", 1, lambda a: a == -math.inf, predicate, REAL,
+                 "Whether each element is negative infinity.", exact_out=True))
+SIGNBIT = op(Op("signbit", 1, arithmetic.has_sign_bit, predicate, REAL,
+                "Whether each element has a minus sign, as -0.0 does.",
+                for_integers=lambda a: a < 0, exact_out=True))
 # fmt: on
 _ISCLOSE = Op("isclose", 5, arithmetic.is_close, rules.tolerant, INEXACT)
+
+
+@op
+def isreal(input: Tensor) -> Tensor:
+    """Whether each element's imaginary part is zero."""
+    return input.imag == 0 if input.dtype.is_complex else input.new_ones(input.shape, dtype=bool_)
 
 
 @op

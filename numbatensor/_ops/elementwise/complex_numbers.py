@@ -25,6 +25,30 @@ def conj(input: Tensor) -> Tensor:
     return apply(_CONJ, None, input) if input.dtype.is_complex else input
 
 
+@op(inplace="function", out="cast")
+def conj_physical(input: Tensor) -> Tensor:
+    """The same as `conj`, which here is never a view."""
+    return conj(input)
+
+
+@op(aliases="resolve_neg")
+def resolve_conj(input: Tensor) -> Tensor:
+    """The tensor itself: no conjugation or negation is ever pending."""
+    return input
+
+
+@op
+def adjoint(input: Tensor) -> Tensor:
+    """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
+    return conj(input.mT)
+
+
+@attribute
+def mH(self: Tensor) -> Tensor:
+    """`adjoint`."""
+    return adjoint(self)
+
+
 @function
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex numbers with these parts."""

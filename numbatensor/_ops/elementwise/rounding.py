@@ -25,7 +25,7 @@ def _rounding(name: str, function: Scalar, how: str) -> Op:
 # fmt: off
 FLOOR = op(_rounding("floor", intrinsics.floor, "down"), inplace="function")
 CEIL = op(_rounding("ceil", intrinsics.ceil, "up"), inplace="function")
-TRUNC = op(_rounding("trunc", intrinsics.trunc, "toward zero"), inplace="function")
+TRUNC = op(_rounding("trunc", intrinsics.trunc, "toward zero"), inplace="function", aliases="fix")
 FRAC = op(Op("frac", 1, arithmetic.frac, common, FLOATS, "`input - trunc(input)`.", exact_out=True),
           inplace="function")
 MAXIMUM = op(Op("maximum", 2, arithmetic.maximum, common, REAL,
@@ -34,6 +34,10 @@ MAXIMUM = op(Op("maximum", 2, arithmetic.maximum, common, REAL,
 MINIMUM = op(Op("minimum", 2, arithmetic.minimum, common, REAL,
                 "The smaller of each pair, or NaN if either is.", numbers_must_fit=True,
                 common=True), numbers="none")
+FMAX = op(Op("fmax", 2, arithmetic.fmax, common, REAL, "`maximum`, but a NaN gives way."),
+          numbers="none")
+FMIN = op(Op("fmin", 2, arithmetic.fmin, common, REAL, "`minimum`, but a NaN gives way."),
+          numbers="none")
 RELU = op(Op("relu", 1, arithmetic.relu, common, REAL_NUMBERS,
              "`input`, or 0 where that is negative."), inplace="function")
 

@@ -1,11 +1,22 @@
 """Roots, exponentials, logarithms and trigonometry."""
 
-from ..._scalar.library import arithmetic, complexes, exponential, intrinsics, trigonometric
+import math
+
+from ..._scalar.library import (
+    arithmetic,
+    complexes,
+    exponential,
+    intrinsics,
+    special,
+    trigonometric,
+)
 from ..._scalar.library.intrinsics import Scalar
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import floating
 from ..._scalar.table import FLOATS, INEXACT
 from ..declaration import op
+
+_INVERSES = "asin", "acos", "atan", "asinh", "acosh", "atanh"
 
 
 def _analytic(
@@ -15,7 +26,7 @@ def _analytic(
     shortcut = Shortcut(trigonometric.is_moderate, quick) if quick else None
     row = Op(name, 1, real, floating, INEXACT if complex else FLOATS, summary,
              for_complex=complex, shortcut=shortcut, is_long=True)  # fmt: skip
-    return op(row, inplace="function")
+    return op(row, inplace="function", aliases=f"arc{name[1:]}" if name in _INVERSES else "")
 
 
 SQRT = _analytic("sqrt", intrinsics.sqrt, complexes.sqrt, "The square root.")
@@ -37,8 +48,13 @@ ATAN = _analytic("atan", trigonometric.atan, complexes.atan, "The inverse tangen
 SINH = _analytic("sinh", exponential.sinh, complexes.sinh, "The hyperbolic sine.")
 COSH = _analytic("cosh", exponential.cosh, complexes.cosh, "The hyperbolic cosine.")
 TANH = _analytic("tanh", exponential.tanh, complexes.tanh, "The hyperbolic tangent.")
+ASINH = _analytic("asinh", special.asinh, complexes.asinh, "The inverse hyperbolic sine.")
+ACOSH = _analytic("acosh", special.acosh, complexes.acosh, "The inverse hyperbolic cosine.")
+ATANH = _analytic("atanh", special.atanh, complexes.atanh, "The inverse hyperbolic tangent.")
+DEG2RAD = _analytic("deg2rad", lambda a: a * type(a)(math.pi / 180), None, "Degrees as radians.")
+RAD2DEG = _analytic("rad2deg", lambda a: a * type(a)(180 / math.pi), None, "Radians as degrees.")
 SIGMOID = _analytic("sigmoid", exponential.sigmoid, complexes.sigmoid, "`1 / (1 + exp(-input))`.")
 ERF = _analytic("erf", exponential.erf, None, "The error function.")
 ATAN2 = op(Op("atan2", 2, trigonometric.atan2, floating, FLOATS,
               "The angle of the point at x = `other` and y = `input`.", is_long=True),
-           inplace="method", numbers="none")  # fmt: skip
+           inplace="method", numbers="none", aliases="arctan2")  # fmt: skip

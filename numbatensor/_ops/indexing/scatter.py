@@ -5,17 +5,27 @@ from typing import Any
 from ..._core import dtypes, formats
 from ..._core.arguments import wrap_dim
 from ..._core.numbers import UNPACKERS, Number, pack_checked
-from ..._dispatch.copying import cast, convert, copy_into, on_host
+from ..._dispatch.copying import cast, cloned, convert, copy_into, on_host
 from ..._dispatch.host import number
 from ..._dispatch.indexing import scattered, wrapped
+from ..._primitives.plans import UnsupportedDtype
 from ..._primitives.scatter import Geometry, by_element, by_slice
 from ..._scalar.op import Op
-from ..._scalar.table import COPY
+from ..._scalar.reductions import MAX, MIN, PROD, SUM
+from ..._scalar.table import COPY, INEXACT
 from ..._tensor.tensor import Tensor
 from ..declaration import op
 from ..elementwise.arithmetic import ADD, MUL, scaled
+from ..elementwise.rounding import MAXIMUM, MINIMUM
 
 _COMBINERS = {None: COPY, "add": ADD, "multiply": MUL}
+_REDUCTIONS = {
+    "sum": (ADD, SUM),
+    "mean": (ADD, SUM),
+    "prod": (MUL, PROD),
+    "amax": (MAXIMUM, MAX),
+    "amin": (MINIMUM, MIN),
+}
 
 
 def put(
@@ -97,6 +107,50 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     if index.dtype is dtypes.int64:
         index = wrapped("index_fill", index, dim, size)
     return put("index_fill", by_slice, COPY, input, dim, index, plain)
+
+
+def _put_reduced(
+    name: str, target: Tensor, where: tuple[Any, ...], source: Tensor, how: str, include_self: bool
+) -> Tensor:
+    geometry, dim, index = where
+    if how not in _REDUCTIONS or (name, how) == ("index_reduce", "sum"):
+        raise RuntimeError(f"{name}(): reduce must be prod, mean, amax or amin, or for scatter sum")
+    (combine, reduction), of = _REDUCTIONS[how], target.dtype
+    if of.is_complex and reduction.selects:
+        raise UnsupportedDtype(f"{name}(): complex numbers have no order")
+    scattered(name, geometry, combine, target, dim, index, source, rehearsal=True)
+    result = cloned(cast(target, of._opmath))  # since the source may be a view of the target
+    if not include_self:
+        put(name, geometry, COPY, result, dim, index, reduction.identity(of))
+    put(name, geometry, combine, result, dim, index, cast(source, of._opmath))
+    if how == "mean":
+        counts = target.new_full(target.shape, int(include_self), dtype=dtypes.int64)
+        counts = put(name, geometry, ADD, counts, dim, index, 1).clamp_(min=1)
+        result = result / counts if of in INEXACT else result // counts
+    return copy_into(target, result)
+
+
+@op(copying=True, out="copy")
+def scatter_reduce_(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
+) -> Tensor:
+    """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
+    where = by_element, dim, index
+    return _put_reduced("scatter_reduce", input, where, src, reduce, include_self)
+
+
+@op(copying=True, out="copy")
+def index_reduce_(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+) -> Tensor:
+    """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
+    return _put_reduced("index_reduce", input, (by_slice, dim, index), source, reduce, include_self)
 
 
 def fill_value(name: str, value: Tensor | Number) -> Number:

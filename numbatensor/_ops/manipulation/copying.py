@@ -29,6 +29,12 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format)
     return copied(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._type)
 
 
+@op(out="copy")
+def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    """A contiguous copy of what `narrow` gives."""
+    return clone(input.narrow(dim, start, length), memory_format=contiguous_format)
+
+
 @method
 def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast as needed."""

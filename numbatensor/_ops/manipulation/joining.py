@@ -31,7 +31,7 @@ def _some(name: str, tensors: Any) -> Sequence[Tensor]:
     raise bad_list(name, tensors)
 
 
-@function
+@function(aliases="row_stack")
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
     return cat(atleast_2d(_some("vstack", tensors)), 0, out=out)

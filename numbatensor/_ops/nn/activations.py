@@ -2,16 +2,23 @@
 
 from ..._core.callers import warn
 from ..._core.dtypes import dtype as DType
+from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
-from ..._scalar.library import complexes, exponential
+from ..._primitives.plans import UnsupportedDtype
+from ..._scalar.library import complexes, exponential, special
 from ..._scalar.op import Op
-from ..._scalar.rules import common
+from ..._scalar.rules import common, fine, finely_scaled
 from ..._scalar.table import FLOATS, INEXACT
 from ..._tensor.tensor import Tensor
+from ..arguments import Real
 from ..declaration import function
 from ..elementwise.rounding import RELU
+from ..elementwise.transcendental import SIGMOID, TANH
 
 _SILU = Op("silu", 1, exponential.silu, common, INEXACT, for_complex=complexes.silu, is_long=True)
+_LEAKY_RELU = Op("leaky_relu", 2, lambda a, slope: a if a > 0 else a * slope, finely_scaled, FLOATS)
+_SOFTPLUS = Op("softplus", 3, special.softplus, fine, FLOATS, is_long=True)
+_LOGSIGMOID = Op("logsigmoid", 1, special.logsigmoid, common, FLOATS, is_long=True)
 _GELUS = {
     "none": Op("gelu", 1, exponential.gelu, common, FLOATS, is_long=True),
     "tanh": Op(
@@ -38,6 +45,30 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     if approximate not in ("none", "tanh"):
         raise RuntimeError(f"gelu(): approximate must be 'none' or 'tanh', got {approximate!r}")
     return apply(_GELUS[approximate], None, input)
+
+
+@function(namespace="nn.functional")
+def leaky_relu(input: Tensor, negative_slope: Real = 0.01, inplace: bool = False) -> Tensor:
+    """`input`, scaled by `negative_slope` where it is negative."""
+    return apply(_LEAKY_RELU, input if inplace else None, input, negative_slope)
+
+
+@function(namespace="nn.functional")
+def softplus(input: Tensor, beta: Real = 1, threshold: Real = 20) -> Tensor:
+    """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
+    if not input.dtype.is_floating_point:
+        raise UnsupportedDtype(f"softplus() is not implemented for {input.dtype}")
+    return cast(apply(_SOFTPLUS, None, input, beta, threshold), input.dtype)
+
+
+@function(namespace="nn.functional")
+def logsigmoid(input: Tensor) -> Tensor:
+    """`log(sigmoid(input))`, without underflow."""
+    return apply(_LOGSIGMOID, None, input)
+
+
+function(SIGMOID, namespace="nn.functional")
+function(TANH, namespace="nn.functional")
 
 
 def _implicit_dim(name: str, input: Tensor) -> int:

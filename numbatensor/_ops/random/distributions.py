@@ -97,6 +97,10 @@ def draw_normal(
         store(target[-BLOCK:], of, make(BLOCK))
 
 
+def draw_waits(source: Generator, target: Array, of: DType, rate: float = 1) -> None:
+    in_chunks(target, of, lambda count: np.log1p(-source._uniform(count, True)) * (-1 / rate))
+
+
 def draw_integers(first: int, end: int, of: DType) -> Draw:
     first, end = _representable(first, end, of)
 
@@ -114,7 +118,7 @@ def _representable(first: int, end: int, of: DType) -> tuple[int, int]:
         raise NotImplementedError(f"randint() is not implemented for {of}")
     limits = finfo(of) if of.is_floating_point else iinfo(of) if of is not dtypes.bool_ else None
     lowest, highest = (limits.min, limits.max) if limits else (0, 1)
-    if first < max(lowest, -MAX_INT64 - 1) or end > min(highest + 1, MAX_INT64):
+    if first < max(lowest, -MAX_INT64 - 1) or end > min(highest, MAX_INT64) + 1:
         raise RuntimeError(f"randint(): the range {first} to {end - 1} is out of bounds for {of}")
     if isinstance(limits, finfo):
 

@@ -29,8 +29,8 @@ from .distributions import (
     draw_integers,
     draw_normal,
     draw_uniform,
+    draw_waits,
     drawn,
-    in_chunks,
     require_float,
     source_of,
 )
@@ -196,6 +196,54 @@ def normal(
     return drawn(layout, ttype, generator, _normal(name, ttype)).mul_(std).add_(mean)
 
 
+@method
+def log_normal_(
+    self: Tensor, mean: Real = 1, std: Real = 2, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with numbers whose logarithms are drawn from a normal distribution."""
+    if not (std > 0 and self.dtype.is_floating_point):
+        raise RuntimeError(f"log_normal_() expects floats and std > 0, got {self.dtype} and {std}")
+    layout, wide = _target("log_normal_", self), self._type.siblings[dtypes.float64]
+    logarithms = drawn(layout, wide, generator, _normal("log_normal_", wide, mean, std, False))
+    return copy_into(self, logarithms.exp_())
+
+
+@method
+def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None = None) -> Tensor:
+    """Fill with the waiting times between events that come at the rate `lambd`."""
+    if not (lambd > 0 and self.dtype.is_floating_point):
+        raise RuntimeError(
+            f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
+        )
+    draw = partial(draw_waits, rate=lambd)
+    return copy_into(self, drawn(_target("exponential_", self), self._type, generator, draw))
+
+
+@method
+def random_(
+    self: Tensor,
+    low: int | None = None,
+    /,
+    to: int | None = None,
+    *,
+    generator: Generator | None = None,
+    **keywords: int,
+) -> Tensor:
+    """`random_(from=0, to)`: fill with integers, by default up to the most that are exact."""
+    of = self.dtype
+    if low is not None and to is None and not keywords:
+        low, to = 0, low
+    first = integer(keywords.pop("from", low or 0), "random_")
+    if keywords:
+        raise TypeError(f"random_() got an unexpected keyword argument {min(keywords)!r}")
+    if to is None and of.is_floating_point:
+        to = (2 << of._fraction_bits) + 1
+    elif to is None:
+        to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
+    draw = draw_integers(first, to, of)
+    return copy_into(self, drawn(_target("random_", self), self._type, generator, draw))
+
+
 def _tosses(
     name: str, layout: Layout, ttype: TensorType, p: Any, generator: Generator | None
 ) -> Tensor:
@@ -296,11 +344,8 @@ def multinomial(
         result = searched(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
-        def waits(source: Generator, target: Array, of: DType) -> None:
-            in_chunks(target, of, lambda count: -np.log1p(-source._uniform(count, True)))
-
         layout = like(weights._layout, None, "")
-        race = weights / drawn(layout, weights._type, generator, waits)
+        race = weights / drawn(layout, weights._type, generator, draw_waits)
         race = race if possible is None else race.where(possible, -1)  # a quotient can underflow
         result = race.argmax(-1, True) if count == 1 else race.topk(count).indices
     return convert(result, input._type.siblings[dtypes.int64])

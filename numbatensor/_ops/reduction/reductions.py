@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from ..._core import dtypes
 from ..._core.arguments import flag, integer
@@ -22,7 +22,7 @@ from ..._tensor.tensor import Tensor
 from ..arguments import Axes, Flag, tensor_like
 from ..declaration import op
 from ..elementwise.rounding import MAXIMUM, MINIMUM
-from ..results import Max, Min, Selected
+from ..results import Max, Min, Selected, named
 
 
 def accumulator(of: DType) -> DType:
@@ -100,6 +100,16 @@ def mean(
 
 
 @op(axis=True, out="dtype")
+def nanmean(
+    input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
+) -> Tensor:
+    """`mean` of the elements that are not NaN."""
+    to = inexact("nanmean", dtype or inexact("nanmean", input.dtype))
+    total = nansum(cast(input, to), dim, keepdim, dtype=to._opmath)
+    return cast(total / (input == input).sum(dim, keepdim), to)
+
+
+@op(axis=True, out="dtype")
 def prod(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -117,6 +127,20 @@ def amax(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
 def amin(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
     return reduced(_AMIN, input, dim, keepdim)
+
+
+class Extremes(NamedTuple):
+    min: Tensor
+    max: Tensor
+
+
+_Aminmax = named(Extremes, "aminmax")
+
+
+@op(axis=True, out="copy")
+def aminmax(input: Tensor, *, dim: int | None = None, keepdim: Flag = False) -> Extremes:
+    """`amin` and `amax`, along a dimension or over all."""
+    return _Aminmax(amin(input, dim, keepdim), amax(input, dim, keepdim))
 
 
 def _truth_of_each(input: Tensor) -> Tensor:

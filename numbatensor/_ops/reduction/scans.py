@@ -1,14 +1,20 @@
-"""Work along one dimension that keeps the shape: running sums and products, and softmax."""
+"""Along one dimension, keeping the shape: running sums, products and extremes, and softmax."""
 
+import math
+
+from ..._core import dtypes
+from ..._core.arguments import wrap_dim
 from ..._core.dtypes import dtype as DType
-from ..._dispatch.copying import cast, in_rows
+from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.reducing import scanned
 from ..._primitives.plans import UnsupportedDtype
-from ..._scalar.reductions import CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
+from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
+from ..creation.ranges import counting
 from ..declaration import op
-from .reductions import accumulator
+from ..results import Selected, named
+from .reductions import accumulator, inexact
 from .statistics import EXP_OF_DIFFERENCE
 
 
@@ -22,6 +28,48 @@ def cumsum(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
 def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
     return scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+
+
+def along(input: Tensor, dim: int) -> Tensor:
+    """Each element's index along a dimension, in a shape that broadcasts."""
+    shape = [size if k == dim else 1 for k, size in enumerate(input.shape)]
+    return counting(math.prod(shape), input._type.siblings[dtypes.int64]).view(shape)
+
+
+def _running(how: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    if input.dtype.is_complex:
+        raise UnsupportedDtype(f"{how}(): complex numbers have no order")
+    dim = wrap_dim(dim, input.ndim, how.name)
+    extremes = scanned(how, input, dim, input.dtype)
+    places = along(input, dim).where((input == extremes) | (input != input), 0)
+    return extremes, scanned(CUMMAX, places, dim, dtypes.int64)
+
+
+_Cummax, _Cummin = named(Selected, "cummax"), named(Selected, "cummin")
+
+
+@op(axis=True, out="copy")
+def cummax(input: Tensor, dim: int) -> Selected:
+    """The largest value so far along a dimension, and the last index that had it."""
+    return _Cummax(*_running(CUMMAX, input, dim))
+
+
+@op(axis=True, out="copy")
+def cummin(input: Tensor, dim: int) -> Selected:
+    """The smallest value so far along a dimension, and the last index that had it."""
+    return _Cummin(*_running(CUMMIN, input, dim))
+
+
+@op(axis=True, out="copy")
+def logcumsumexp(input: Tensor, dim: int) -> Tensor:
+    """`log(cumsum(exp(input)))`, without overflow."""
+    dim = wrap_dim(dim, input.ndim, "logcumsumexp")
+    totals = cloned(cast(input, inexact("logcumsumexp", input.dtype)._opmath))
+    lines, reach = totals.movedim(dim, 0) if input.ndim else totals[None], 1
+    while reach < len(lines):  # each round doubles the run that every total covers
+        lines[reach:] = lines[reach:].logaddexp(lines[:-reach])
+        reach *= 2
+    return cast(totals, input.dtype)
 
 
 def _softmax(how: Reduction, input: Tensor, dim: int, to: DType) -> Tensor:

@@ -22,7 +22,7 @@ from ..._scalar.reductions import MAX, MIN, SUM
 from ..._scalar.table import INEXACT, SQUARED_DISTANCE, SQUARED_SIZE
 from ..._tensor.tensor import Tensor
 from ..arguments import Axes, Dims, OneOrMore, Real
-from ..declaration import op
+from ..declaration import function, op
 from ..elementwise.arithmetic import ABS
 from .reductions import inexact
 
@@ -81,6 +81,39 @@ def std(
 ) -> Tensor:
     """The square root of `var`."""
     return _spread(_DEVIATION, input, dim, unbiased, keepdim, correction)
+
+
+def _with_mean(
+    how: Reducer, input: Tensor, dim: Any, unbiased: Any, keepdim: bool, correction: Any
+) -> tuple[Tensor, Tensor]:
+    spread = _spread(how, input, dim, unbiased, keepdim, correction)
+    return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+@function(axis=True)
+def var_mean(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: Real | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`var` and `mean`."""
+    return _with_mean(VARIANCE, input, dim, unbiased, keepdim, correction)
+
+
+@function(axis=True)
+def std_mean(
+    input: Tensor,
+    dim: Dims = None,
+    unbiased: bool | None = None,
+    keepdim: bool = False,
+    *,
+    correction: Real | None = None,
+) -> tuple[Tensor, Tensor]:
+    """`std` and `mean`."""
+    return _with_mean(_DEVIATION, input, dim, unbiased, keepdim, correction)
 
 
 @op(out="copy")

@@ -1,11 +1,13 @@
-"""`unique`."""
+"""The distinct values of a tensor."""
 
 from typing import Any
 
 import numpy as np
 
+from ..._core import dtypes
 from ..._core.arguments import Array, existing_dim
 from ..._dispatch.host import values
+from ..._dispatch.masks import flat_nonzero
 from ..._tensor.tensor import Tensor
 from ..declaration import op
 from ..indexing.gather import index_select
@@ -51,6 +53,27 @@ def unique(
         results.append(held(places.reshape(input._layout.shape) if dim is None else places))
     if return_counts:
         results.append(held(np.diff(np.flatnonzero(is_first), append=len(is_first))))
+    return tuple(results) if len(results) > 1 else results[0]
+
+
+@op
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+) -> Any:
+    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
+    axis = 0 if dim is None else existing_dim(dim, input.ndim, "unique_consecutive")
+    source = input.reshape(-1) if dim is None else input
+    if not source.numel() and (source.shape[axis] or source.shape.count(0) > 1):
+        raise RuntimeError(f"unique_consecutive(): only `dim` may have size 0, got {input.shape}")
+    slices = source.movedim(axis, 0)[..., None].flatten(1)
+    is_first = slices.new_ones(len(slices), dtype=dtypes.bool_)
+    is_first[1:] = (slices[1:] != slices[:-1]).any(1).bool()
+    starts = flat_nonzero(is_first)
+    results = [index_select(source, axis, starts)]
+    if return_inverse:
+        results.append((is_first.cumsum(0) - 1).view(input.shape if dim is None else len(slices)))
+    if return_counts:
+        results.append(starts.diff(append=starts.new_full((1,), len(slices))))
     return tuple(results) if len(results) > 1 else results[0]
 
 

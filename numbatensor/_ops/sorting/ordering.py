@@ -134,6 +134,12 @@ def sort(
     return Sort(_like(input, gather(input, dim, indices)), _like(input, indices))
 
 
+@op(out="copy", host_only=True)
+def msort(input: Tensor) -> Tensor:
+    """The values in order along dimension 0."""
+    return sort(input, 0).values
+
+
 def _leaders(input: Tensor, dim: int, largest: bool, count: int) -> Tensor:
     """As `order_of`, but a long line is cut into groups first. Its best `count` values lie in the
     `count` groups with the best extremes, or in the few that are left over: only those are sorted.

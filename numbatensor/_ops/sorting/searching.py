@@ -61,6 +61,16 @@ def searchsorted(
     return cast(places, dtypes.int32) if out_int32 else places
 
 
+@function(out="copy", host_only=True)
+def bucketize(
+    input: Tensor | Number, boundaries: Tensor, *, out_int32: bool = False, right: bool = False
+) -> Tensor:
+    """`searchsorted` in a vector of boundaries."""
+    if boundaries.ndim != 1:
+        raise RuntimeError(f"bucketize(): boundaries must be a vector, got {boundaries.shape}")
+    return searchsorted(boundaries, input, out_int32=out_int32, right=right)
+
+
 @function(out="copy")
 def isin(
     elements: Tensor | Number,

@@ -30,7 +30,7 @@ def _by_numpy(name: str, points: int, norm: Any, given: Array, target: Array) ->
         getattr(np.fft, name)(given, points, -1, norm, target)
 
 
-def _transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> Tensor:
+def transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> Tensor:
     if norm not in (None, "backward", "forward", "ortho"):
         raise RuntimeError(f"{name}(): norm must be 'backward', 'forward' or 'ortho', got {norm!r}")
     if input.dtype._category < dtypes.Category.FLOAT:
@@ -60,25 +60,25 @@ def _transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> 
 @function(namespace="fft", out="cast", host_only=True)
 def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
-    return _transform("fft", input, n, dim, norm)
+    return transform("fft", input, n, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
 def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The inverse of `fft`."""
-    return _transform("ifft", input, n, dim, norm)
+    return transform("ifft", input, n, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
 def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """`fft` of real numbers, without the redundant negative frequencies."""
-    return _transform("rfft", input, n, dim, norm)
+    return transform("rfft", input, n, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
 def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The inverse of `rfft`, giving `n` real numbers."""
-    return _transform("irfft", input, n, dim, norm)
+    return transform("irfft", input, n, dim, norm)
 
 
 @op(host_only=True)
@@ -125,6 +125,61 @@ def stft(
         warn("stft(): no window was given, so a rectangular one is used")
         window = input.new_ones(width)
     frames = frames * (window if width == size else pad(window, (left, size - width - left)))
-    transform = fft if is_complex or onesided is False else rfft
-    result = transform(frames, norm="ortho" if normalized else None).transpose(-1, -2)
+    to_spectrum = fft if is_complex or onesided is False else rfft
+    result = to_spectrum(frames, norm="ortho" if normalized else None).transpose(-1, -2)
     return view_as_real(result) if return_complex is False else result
+
+
+def _overlapped(frames: Tensor, hop: int) -> Tensor:
+    """The sum of frames that start `hop` apart, made a piece of that length at a time."""
+    *batch, count, size = frames.shape
+    pieces = frames.split(hop, -1)
+    total = frames.new_zeros(*batch, count + len(pieces) - 1, hop)
+    for k, piece in enumerate(pieces):
+        total[..., k : k + count, : piece.shape[-1]].add_(piece)
+    return total.flatten(-2)[..., : size + hop * (count - 1)]
+
+
+@op(host_only=True)
+def istft(
+    input: Tensor,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Tensor | None = None,
+    center: bool = True,
+    normalized: bool = False,
+    onesided: bool | None = None,
+    length: int | None = None,
+    return_complex: bool = False,
+) -> Tensor:
+    """The inverse of `stft`, cut or padded to `length` if that is given."""
+    size, hop = n_fft, n_fft // 4 if hop_length is None else hop_length
+    width = size if win_length is None else win_length
+    if input.ndim not in (2, 3) or not (input.dtype.is_complex and input.numel()):
+        raise RuntimeError(
+            f"istft(): expected a 2-d or 3-d complex tensor, got {input.dtype} {input.shape}"
+        )
+    halved = input.shape[-2] != size if onesided is None else onesided
+    if input.shape[-2] != (size // 2 + 1 if halved else size):
+        raise RuntimeError(f"istft(): {input.shape[-2]} frequencies do not suit n_fft={size}")
+    if not 0 < hop <= width <= size or (window is not None and window.shape != (width,)):
+        raise RuntimeError(
+            "istft(): expected 0 < hop_length <= win_length <= n_fft, and a window of "
+            f"win_length; got {hop}, {width} and {size}"
+        )
+    if window is None:
+        warn("istft(): no window was given, so a rectangular one is used")
+        window = input.real.new_ones(width)
+    if halved if return_complex else window.dtype.is_complex:
+        raise RuntimeError("istft(): a complex window needs return_complex, and that both sides")
+    left, to_signal = (size - width) // 2, ifft if return_complex else irfft
+    window = pad(window, (left, size - width - left))
+    frames = to_signal(input.mT, size, -1, "ortho" if normalized else None) * window
+    envelope = _overlapped(window.square().expand(input.shape[-1], size), hop)
+    start = size // 2 if center else 0
+    kept = slice(start, len(envelope) - start if length is None else start + length)
+    if envelope[kept].abs().amin() < 1e-11:
+        raise RuntimeError("istft(): the windows leave gaps, where the signal is not determined")
+    result = _overlapped(frames, hop)[..., kept] / envelope[kept]
+    return result if length is None else pad(result, (0, length - result.shape[-1]))

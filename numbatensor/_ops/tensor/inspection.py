@@ -9,7 +9,7 @@ from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Size
 from ..._dispatch.runner import handed_out
 from ..._tensor.tensor import Tensor
-from ..declaration import function, method, op
+from ..declaration import attribute, function, method, op
 
 
 @function
@@ -28,6 +28,51 @@ def is_floating_point(input: Tensor) -> bool:
 def is_complex(input: Tensor) -> bool:
     """Whether the dtype is complex."""
     return input._type.dtype.is_complex
+
+
+@op
+def is_signed(input: Tensor) -> bool:
+    """Whether the dtype has negative numbers."""
+    return input._type.dtype.is_signed
+
+
+@op
+def get_device(input: Tensor) -> int:
+    """The index of the tensor's GPU, or -1 on the CPU."""
+    return input.device.index or 0 if input.is_cuda else -1
+
+
+@method
+def is_pinned(self: Tensor) -> bool:
+    """Always False: there is no pinned memory."""
+    return False
+
+
+@method
+def to_dense(self: Tensor) -> Tensor:
+    """The tensor itself: there are no sparse tensors."""
+    return self
+
+
+@attribute(name="is_sparse")
+@attribute(name="is_quantized")
+@attribute(name="is_nested")
+@attribute(name="is_meta")
+@attribute(name="is_mps")
+def _is_special(self: Tensor) -> bool:
+    """Always False: every tensor is dense, and on the CPU or CUDA."""
+    return False
+
+
+@attribute
+def is_leaf(self: Tensor) -> bool:
+    """Always True: there is no autograd."""
+    return True
+
+
+@attribute
+def grad_fn(self: Tensor) -> None:
+    """Always None: there is no autograd."""
 
 
 @op(aliases="Tensor.nelement")

@@ -240,3 +240,31 @@ def quick_floor_divide_integers(a: Any, b: Any) -> Any:
 
 def quick_remainder_of_integers(a: Any, b: Any) -> Any:
     return np.int32(a - quick_floor_divide_integers(a, b) * b)
+
+
+def gcd(a: Any, b: Any) -> Any:
+    x, y = abs(np.int64(a)), abs(np.int64(b))
+    while y:
+        x, y = y, np.int64(fmod_of_integers(x, y))
+    return abs(x)
+
+
+def lcm(a: Any, b: Any) -> Any:
+    divisor = gcd(a, b)
+    return abs(type(a)(trunc_divide_integers(np.int64(a), divisor) * b)) if divisor else type(a)(0)
+
+
+def heaviside(a: Any, at_zero: Any) -> Any:
+    return at_zero if a == 0 else type(a)(a > 0)
+
+
+def fmax(a: Any, b: Any) -> Any:
+    return a if (a > b) | (b != b) else b
+
+
+def fmin(a: Any, b: Any) -> Any:
+    return a if (a < b) | (b != b) else b
+
+
+def has_sign_bit(a: Any) -> Any:
+    return copysign(type(a)(1), a) < 0

@@ -12,6 +12,7 @@ exp, log, sqrt = of_complex("exp"), of_complex("log"), of_complex("sqrt")
 sin, cos, tan = of_complex("sin"), of_complex("cos"), of_complex("tan")
 asin, acos, atan = of_complex("asin"), of_complex("acos"), of_complex("atan")
 sinh, cosh, tanh = of_complex("sinh"), of_complex("cosh"), of_complex("tanh")
+asinh, acosh, atanh = of_complex("asinh"), of_complex("acosh"), of_complex("atanh")
 
 
 def compose(real: Any, imaginary: Any) -> Any:
@@ -112,3 +113,18 @@ def silu(a: Any) -> Any:
 
 def exp_of_difference(a: Any, b: Any) -> Any:
     return exp(a - b)
+
+
+def direction(a: Any) -> Any:
+    size = magnitude(a)
+    return complex(a.real / size, a.imag / size) if size else complex(size, size)
+
+
+def sinc(a: Any) -> Any:
+    angle = np.complex128(a) * math.pi
+    return divide(sin(angle), angle) if a != 0 else np.complex128(1)
+
+
+def logaddexp(a: Any, b: Any) -> Any:
+    low, high = (a, b) if a.real < b.real else (b, a)
+    return high + log1p(exp(low - high)) if low.real != -math.inf else np.complex128(high)

@@ -2,6 +2,7 @@
 instructions that keep the operands' type; the bodies here define them, and serve the simulator.
 """
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -40,6 +41,10 @@ sqrt, copysign = _like(np.sqrt, "sqrt"), _like(np.copysign, "copysign")
 library_fmod, library_pow = _like(np.fmod, "fmod"), _like(np.power, "pow")
 library_sin, library_cos = _like(np.sin, "sin"), _like(np.cos, "cos")
 library_hypot = _like(np.hypot, "hypot")
+library_erfc = _like(lambda a: type(a)(math.erfc(a)), "erfc")
+library_lgamma = _like(
+    lambda a: type(a)(math.inf if a <= 0 and a == np.floor(a) else math.lgamma(a)), "lgamma"
+)
 
 
 def of_complex(name: str) -> Scalar:

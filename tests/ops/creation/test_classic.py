@@ -1,8 +1,11 @@
 """The classic tensor types, and subclasses of Tensor."""
 
+import numpy as np
 import pytest
 
 import numbatensor as nt
+
+from ...forms import assert_gives
 
 CLASSIC = {
     "Float": nt.float32,
@@ -38,3 +41,9 @@ def test_a_subclass_can_be_made_and_used():
 
     x = Tagged([1.0, 2.0])
     assert (type(x), (x + x)[1].item(), nt.cat([x, x.t()]).shape) == (Tagged, 4, (4,))
+
+
+def test_new():
+    model = nt.zeros(1, dtype=nt.int16)
+    assert_gives(model.new([1, 2]), np.int16([1, 2]))
+    assert model.new(2, 3).shape == (2, 3)

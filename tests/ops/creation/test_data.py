@@ -65,3 +65,14 @@ def test_a_list_of_arrays_is_the_list_of_their_numbers(kinds, dtype, scale):
 def test_arrays_of_different_shapes_are_ragged():
     with pytest.raises(ValueError, match="length 3 at dim 2"):
         nt.tensor([np.ones((2, 3)), np.ones((2, 4))])
+
+
+def test_asarray_shares_unless_it_must_copy():
+    array, raw = np.float32([1, 2]), bytearray([3, 4])
+    shared, copied = nt.asarray(array, copy=False), nt.asarray(array, copy=True)
+    buffered = nt.asarray(raw, dtype=nt.uint8)
+    array[0] = raw[0] = 9
+    assert [x.tolist() for x in (shared, copied, buffered)] == [[9, 2], [1, 2], [9, 4]]
+    for data, dtype in (array, nt.float64), ([1], None):
+        with pytest.raises(ValueError, match="needs a copy"):
+            nt.asarray(data, dtype=dtype, copy=False)

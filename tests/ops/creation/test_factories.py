@@ -59,3 +59,7 @@ def test_factories(on):
         for place in (device, "cpu")
     ]
     assert drawn[0].tolist() == drawn[1].tolist()
+
+
+def test_scalar_tensor():
+    check_op("scalar_tensor", 3, gives=np.float32(3))

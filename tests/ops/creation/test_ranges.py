@@ -13,8 +13,3 @@ def test_arange():
 def test_both_ends_are_included():
     check_op("linspace", -1, 2, 4, gives=np.float32([-1, 0, 1, 2]))
     check_op("logspace", -1, 3, 3, base=2, gives=np.float32([0.5, 2, 8]))
-
-
-def test_hann_window():
-    check_op("hann_window", 4, gives=np.float32([0, 0.5, 1, 0.5]))
-    check_op("hann_window", 7, periodic=False, gives=np.hanning(7).astype(np.float32))

@@ -1,10 +1,11 @@
 """Sums, products, quotients and powers."""
 
+import math
 import operator
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
 
@@ -94,3 +95,33 @@ def test_the_op_table(on, dtype):
         else:
             result = ours(on.tensor(a), on.tensor(b)).cpu().numpy()
             assert_allclose(result, theirs(a, b), rtol=1e-6, err_msg=name)
+
+
+def test_signs_and_steps():
+    check_op("absolute", A, gives=abs(A))
+    check_op("positive", A, gives=A)
+    check_op("rsub", A, B, alpha=2, gives=B - 2 * A)
+    check_op("sgn", A, gives=np.sign(A))
+    check_op("sgn", np.complex64([3 - 4j, 0]), gives=np.complex64([0.6 - 0.8j, 0]))
+    check_op("heaviside", A, B, gives=np.heaviside(A, B))
+
+
+def test_powers_of_two_and_wide_powers():
+    check_op("float_power", A.astype(float), B, gives=np.float_power(A, B))
+    check_op("ldexp", A, B, gives=A * 2**B)
+    extremes = nt.tensor([1e-300, 1e300], dtype=nt.float64).ldexp(nt.tensor([1500, -1500]))
+    assert extremes.tolist() == [math.ldexp(1e-300, 1500), math.ldexp(1e300, -1500)]
+
+
+@pytest.mark.parametrize("name", ["gcd", "lcm"])
+def test_divisors(name):
+    a, b = np.int64([[12, -18, 0, 7, 0], [8, 12, 5, -1, 0]])
+    check_op(name, a, b, gives=getattr(np, name)(a, b))
+
+
+def test_nextafter():
+    check_op("nextafter", A, B, gives=np.nextafter(A, B))
+    edges = np.float16([0, -0.0, 1, -1, 6e-8, -6e-8, 65504, np.inf, -np.inf, np.nan])
+    with np.errstate(all="ignore"):
+        expected = np.nextafter(edges[:, None], edges)
+    assert_array_equal(nt.tensor(edges)[:, None].nextafter(nt.tensor(edges)), expected)

@@ -34,3 +34,9 @@ def test_whole_tensors():
     check_op("equal", A[:3], B[:3], gives=False)
     check_op("equal", B[:3], B[:1], gives=False)
     assert [value in nt.tensor(A) for value in (3, 4)] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["isposinf", "isneginf", "signbit", "isreal"])
+def test_signs_and_infinities(name):
+    edges = np.float32([0, -0.0, -2, np.inf, -np.inf, np.nan])
+    check_op(name, edges, gives=getattr(np, name)(edges))

@@ -4,7 +4,7 @@ import numpy as np
 
 import numbatensor as nt
 
-from ...forms import check_op
+from ...forms import assert_gives, check_op
 
 Z = np.complex64([3 + 4j, -1, -2j])
 
@@ -28,3 +28,10 @@ def test_the_parts_are_views_that_can_be_assigned():
     z.real, z.imag = z.imag.clone(), 1
     z.real[0] = 9
     assert z.tolist() == [9 + 1j, 1j, -2 + 1j]
+
+
+def test_conjugates():
+    check_op("conj_physical", Z, gives=Z.conj())
+    check_op("resolve_conj", Z, gives=Z)
+    check_op("adjoint", Z[None], gives=Z.conj()[:, None])
+    assert_gives(nt.tensor(Z[None]).mH, Z.conj()[:, None])

@@ -32,3 +32,9 @@ def test_nan_to_num():
     odd = np.float32([np.nan, np.inf, -np.inf, 2])
     check_op("nan_to_num", odd, gives=np.nan_to_num(odd))
     check_op("nan_to_num", odd, 5, 6, 7, gives=np.float32([5, 6, 7, 2]))
+
+
+@pytest.mark.parametrize("name", ["fmax", "fmin"])
+def test_a_nan_gives_way(name):
+    check_op(name, A, B, gives=getattr(np, name)(A, B))
+    check_op(name, B, A, gives=getattr(np, name)(A, B))

@@ -66,7 +66,7 @@ def test_error_in_ulp(on, name, dtype):
 
 @pytest.mark.portable
 def test_values_that_must_be_exact(on):
-    assert len(BOUNDS) == 23
+    assert len(BOUNDS) == 26
     for dtype in (np.float32, np.float64):
         powers = np.arange(11, dtype=dtype)
         assert on.tensor(10**powers).log10().tolist() == powers.tolist()
@@ -88,5 +88,11 @@ def test_a_result_does_not_depend_on_its_neighbours(on):
 
 @pytest.mark.parametrize("name", sorted({*BOUNDS, "sqrt", "reciprocal"}))
 def test_every_form(name):
-    operands = np.float32([[0.125, 0.5, 0.9], [2, -1, 0.5]])[: arity_of(name)]
+    operands = np.float32([[0.125, 0.5, 0.9], [2, -1, 0.5]])[: arity_of(name)] + (name == "acosh")
     check_op(name, *operands, gives=(EXACT.get(name) or getattr(np, name))(*operands).astype("f"))
+
+
+@pytest.mark.parametrize("name", ["deg2rad", "rad2deg"])
+def test_angles(name):
+    angles = np.float32([0, -1, 180])
+    check_op(name, angles, gives=getattr(np, name)(angles))

@@ -64,3 +64,15 @@ def test_one_bad_index_anywhere_stops_all_writes(count, bad):
         with pytest.raises(IndexError, match=f"index {bad} is out of bounds"):
             target.scatter_(0, index, 1.0)
         assert not target.any()
+
+
+@pytest.mark.parametrize(
+    ("how", "with_self", "without"),
+    [("prod", -6, -6), ("mean", 0, -0.5), ("amax", 2, 2), ("amin", -3, -3)],
+)
+def test_reducing(on, how, with_self, without):
+    index, source = np.int64([2, 2]), np.float32([2, -3])
+    for name in "scatter_reduce", "index_reduce":
+        check_op(name, A[0], 0, index, source, how, gives=[1, 1, with_self])
+    target, *operands = map(on.tensor, (5 * A[0], index, source))
+    assert target.scatter_reduce(0, *operands, how, include_self=False).tolist() == [5, 5, without]

@@ -53,3 +53,20 @@ def test_products_of_any_layout_and_alignment(rng, dtype):
             a, b = (small_integers(rng, shape, dtype) for shape in shapes)
             expected = (a.astype(np.float64) @ b.astype(np.float64)).astype(dtype)
             assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
+
+
+def test_other_products():
+    check_op("vdot", A[0] * 1j, A[1] + 0j, gives=np.complex64(np.vdot(A[0] * 1j, A[1])))
+    check_op("inner", A, B.T, gives=A @ B)
+    check_op("tensordot", A, B, ([1], [0]), gives=A @ B)
+    check_op("tensordot", B, B, gives=np.tensordot(B, B))
+    check_op("kron", A, B[0], gives=np.kron(A, B[0]))
+    check_op("trace", B, gives=np.trace(B))
+    check_op("linalg.cross", A.T, A.T[::-1], dim=0, gives=np.cross(A.T, A.T[::-1], axis=0))
+    check_op("linalg.multi_dot", [A, B, B.T, A[0]], gives=A @ B @ B.T @ A[0])
+
+
+def test_other_sums_with_products():
+    check_op("addmv", A[:, 0], A, B[:, 0], beta=2, gives=2 * A[:, 0] + A @ B[:, 0])
+    check_op("addr", A, A[:, 1], A[1], alpha=3, gives=A + 3 * np.outer(A[:, 1], A[1]))
+    check_op("baddbmm", (A @ B)[None], A[None], B[None], alpha=2, gives=3 * (A @ B)[None])

@@ -21,3 +21,7 @@ def test_overwriting():
     check_op("fill_", A, 7, gives=A * 0 + 7)
     check_op("zero_", A, gives=A * 0)
     check_op("Tensor.copy_", A, np.int64([7, 8, 9]), gives=np.float32([[7, 8, 9]] * 2))
+
+
+def test_narrow_copy():
+    check_op("narrow_copy", A, 1, 1, 2, gives=A[:, 1:])

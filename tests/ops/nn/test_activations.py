@@ -35,5 +35,13 @@ def test_softmax():
     check_op("nn.functional.log_softmax", A, 0, gives=np.log(shares))
 
 
+def test_softer_activations():
+    check_op("nn.functional.leaky_relu", A, 0.5, gives=np.maximum(A, A / 2))
+    check_op("nn.functional.softplus", 50 * A, 2, gives=np.logaddexp(0, 100 * A) / 2)
+    check_op("nn.functional.logsigmoid", 50 * A, gives=-np.logaddexp(0, -50 * A))
+    check_op("nn.functional.sigmoid", A, gives=1 / (1 + np.exp(-A)))
+    check_op("nn.functional.tanh", A, gives=np.tanh(A))
+
+
 def test_softmax_ignores_its_third_argument():
     assert_gives(F.softmax(nt.zeros(1, 2), 1, None), [[0.5, 0.5]])

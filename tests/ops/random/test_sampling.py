@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 
@@ -90,3 +91,12 @@ def test_multinomial_is_fair_at_any_scale_and_never_draws_a_weight_of_0(weight, 
     assert 900 < (draws == 1).sum() < 1100
     with pytest.raises(RuntimeError, match="needs 3 weights above zero, got 2"):
         nt.multinomial(weights, 3)
+
+
+def test_other_fills():
+    nt.manual_seed(0)
+    assert_array_equal(nt.empty(4, dtype=nt.int64).random_(3, 10), WORDS[:4] % 7 + 3)
+    assert nt.empty(100, dtype=nt.bool).random_().unique().tolist() == [False, True]
+    assert nt.empty(10_000).exponential_(4).mean().item() == pytest.approx(0.25, rel=0.05)
+    logarithms = nt.empty(10_000).log_normal_(2, 0.5).log()
+    assert tuple(map(float, nt.std_mean(logarithms))) == pytest.approx((0.5, 2), rel=0.05)

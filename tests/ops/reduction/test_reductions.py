@@ -117,3 +117,13 @@ def test_lines_of_nothing(on):
     assert math.isnan(empty.mean().item())
     with pytest.raises(IndexError, match="no extreme"):
         empty.argmax(1)
+
+
+def test_both_extremes():
+    check_op("aminmax", A, dim=1, keepdim=True, gives=(A.min(1)[:, None], A.max(1)[:, None]))
+    assert nt.tensor(A).aminmax().max == 5
+
+
+def test_nanmean():
+    gaps = np.where(A > 3, np.nan, A)
+    check_op("nanmean", gaps, 2, True, gives=np.nanmean(gaps, 2, keepdims=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
 
@@ -39,3 +39,18 @@ def test_softmax_on_lines_of_every_length(dtype):
         x = nt.from_numpy(np.zeros((length, 20), dtype))
         for lines, dim in ((x, 0), (x[:, :4], 0), (x[::-1, 0], 0), (x.view(-1, length)[:2], 1)):
             assert_allclose(lines.softmax(dim).amin(), 1 / length, 1e-2)
+
+
+def test_running_extremes(on):
+    line = np.float32([2, 1, 2, 5, np.nan, 9])
+    check_op("cummax", line, 0, gives=([2, 2, 2, 5, np.nan, np.nan], [0, 0, 2, 3, 4, 4]))
+    check_op("cummin", line, 0, gives=([2, 1, 1, 1, np.nan, np.nan], [0, 1, 1, 1, 4, 4]))
+    walk = np.random.default_rng(0).normal(size=(40, 50)).astype(np.float32).cumsum(0)
+    for dim in 0, 1:
+        values, indices = on.tensor(walk).cummax(dim)
+        assert_array_equal(values.cpu(), np.maximum.accumulate(walk, dim))
+        assert_array_equal(values.cpu(), np.take_along_axis(walk, indices.cpu().numpy(), dim))
+
+
+def test_logcumsumexp():
+    check_op("logcumsumexp", 100 * A, 1, gives=np.logaddexp.accumulate(100 * A, 1))

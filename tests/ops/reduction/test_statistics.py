@@ -41,3 +41,9 @@ def test_reductions_of_an_op(rng, on):
 def test_a_small_spread_around_a_large_mean(on):
     array = (10_000 + np.arange(100) / 1024).astype(np.float32)
     assert_allclose(on.tensor(array).std().item(), array.astype(np.float64).std(ddof=1), 1e-6)
+
+
+@pytest.mark.parametrize("name", ["var", "std"])
+def test_with_the_mean(name):
+    spread, mean = getattr(A, name)(1, ddof=1, keepdims=True), A.mean(1, keepdims=True)
+    check_op(f"{name}_mean", A, 1, keepdim=True, gives=(spread, mean))

@@ -63,3 +63,13 @@ def test_unique_rows_that_differ_only_at_their_end():
     x = nt.zeros(4, 500)
     x[:, -1] = nt.tensor([2, -1, 2, 0])
     assert x.unique(dim=0)[:, -1].tolist() == [-1, 0, 2]
+
+
+def test_runs():
+    runs = np.int64([4, 4, 1, 4, 4, 4])
+    check_op(
+        "unique_consecutive", runs, True, True, gives=([4, 1, 4], [0, 0, 1, 2, 2, 2], [2, 1, 3])
+    )
+    check_op(
+        "unique_consecutive", runs.reshape(3, 2).T[:, [0, 2, 1]], dim=1, gives=[[4, 1], [4, 4]]
+    )

@@ -81,3 +81,7 @@ def test_float16_is_put_in_order():
     for seed in range(5):
         x = nt.from_numpy(np.random.RandomState(seed).randint(-4, 5, 20_000).astype(np.float16))
         assert (x.unique().tolist(), x.median().item()) == ([*range(-4, 5)], 0)
+
+
+def test_msort():
+    check_op("msort", A, gives=np.sort(A, 0))

@@ -45,3 +45,7 @@ def test_bincount():
     values = np.int64([3, 0, 3])
     check_op("bincount", values, minlength=5, gives=np.int64([1, 0, 0, 2, 0]))
     check_op("bincount", values, np.float32([0.5, 2, 1]), gives=np.float32([2, 0, 0, 1.5]))
+
+
+def test_bucketize():
+    check_op("bucketize", np.float32([0, 1, 5]), np.float32([1, 3]), right=True, gives=[0, 1, 2])

@@ -36,3 +36,10 @@ def test_stft():
     window = np.float32([0, 0.5, 1, 0.5])
     frames = sliding_window_view(np.pad(SIGNAL, 2, "reflect"), 4)[::2] * window
     check_op("stft", SIGNAL, 4, 2, window=window, return_complex=True, gives=np.fft.rfft(frames).T)
+
+
+@pytest.mark.parametrize("hop", [2, 3])
+def test_istft_undoes_stft(hop):
+    signal, window = np.tile(SIGNAL, 4), nt.hann_window(8)
+    spectrum = nt.tensor(signal).stft(8, hop, window=window, return_complex=True)
+    check_op("istft", spectrum, 8, hop, window=window, length=32, gives=signal)

@@ -35,3 +35,11 @@ def test_identity():
     x, y = nt.ones(2), nt.ones(2)
     assert (nt.is_tensor(x), nt.is_tensor(x.numpy())) == (True, False)
     assert len({x, y, x}) == 2
+
+
+def test_every_tensor_is_plain():
+    x = nt.ones(2)
+    check_op("is_signed", x.byte(), gives=False)
+    check_op("get_device", x, gives=-1)
+    assert not any([x.is_sparse, x.is_quantized, x.is_nested, x.is_meta, x.is_mps, x.is_pinned()])
+    assert (x.is_leaf, x.grad_fn, x.to_dense() is x) == (True, None, True)

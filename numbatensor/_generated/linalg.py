@@ -1,0 +1,535 @@
+"""The functions of `linalg`. `tools/generate.py` writes this file from the declarations in `_ops`."""
+
+# mypy: ignore-errors
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._core.arguments import by_numpy_name, integer, integers, one_or_more
+from .._core.dtypes import as_dtype
+from .._core.dtypes import dtype as DType
+from .._dispatch.host import number, require_host
+from .._dispatch.outputs import copy_to_out
+from .._dispatch.runner import make_room
+from .._ops.arguments import Dims
+from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
+from .._ops.linalg.decompositions import cholesky as _cholesky
+from .._ops.linalg.decompositions import eig as _eig
+from .._ops.linalg.decompositions import eigh as _eigh
+from .._ops.linalg.decompositions import eigvals as _eigvals
+from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
+from .._ops.linalg.decompositions import qr as _qr
+from .._ops.linalg.decompositions import svd as _svd
+from .._ops.linalg.decompositions import svdvals as _svdvals
+from .._ops.linalg.lapack import lapack
+from .._ops.linalg.norms import matrix_norm as _matrix_norm
+from .._ops.linalg.norms import norm as _norm
+from .._ops.linalg.norms import vector_norm as _vector_norm
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import cross_along
+from .._ops.linalg.products import multi_dot as _multi_dot
+from .._ops.linalg.solving import (
+    Determinant,
+    Fit,
+    Inverse,
+    Solution,
+    Tolerance,
+    _Slogdet,
+    linalg_det,
+    linalg_slogdet,
+)
+from .._ops.linalg.solving import inv as _inv
+from .._ops.linalg.solving import inv_ex as _inv_ex
+from .._ops.linalg.solving import lstsq as _lstsq
+from .._ops.linalg.solving import matrix_rank as _matrix_rank
+from .._ops.linalg.solving import pinv as _pinv
+from .._ops.linalg.solving import solve as _solve
+from .._ops.linalg.solving import solve_ex as _solve_ex
+from .._ops.linalg.solving import solve_triangular as _solve_triangular
+from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.types import HOST
+
+
+def cross(
+    input: Tensor,
+    other: Tensor,
+    *,
+    dim: int = -1,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The cross products of vectors along a dimension of size 3."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "cross")
+    if type(input) is not Tensor:
+        check_tensor(input, "cross", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "cross", "other")
+    if type(dim) is not int:
+        dim = integer(dim, "cross")
+    try:
+        result = _cross(input, other, dim)
+        return result if out is None else copy_to_out("cross", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = cross_along(input, other, dim=dim)
+    return result if out is None else copy_to_out("cross", result, out)
+
+
+def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
+    try:
+        result = _multi_dot(tensors)
+        return result if out is None else copy_to_out("multi_dot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _multi_dot(tensors)
+    return result if out is None else copy_to_out("multi_dot", result, out)
+
+
+def svd(
+    A: Tensor,
+    full_matrices: bool = True,
+    *,
+    driver: None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Singular:
+    """The singular value decomposition: `A` is `U @ diag(S) @ Vh`."""
+    if type(A) is not Tensor:
+        check_tensor(A, "svd", "A")
+    if A._type.backend is not HOST:
+        require_host("svd", A)
+    try:
+        result = _Svd(*lapack("linalg.svd", partial(np.linalg.svd, full_matrices=full_matrices), A))
+        return result if out is None else copy_to_out("svd", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _svd(A, full_matrices, driver=driver)
+    return result if out is None else copy_to_out("svd", result, out, True)
+
+
+def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Tensor:
+    """The singular values, the largest first."""
+    if type(A) is not Tensor:
+        check_tensor(A, "svdvals", "A")
+    if A._type.backend is not HOST:
+        require_host("svdvals", A)
+    try:
+        result = lapack("linalg.svdvals", np.linalg.svdvals, A)[0]
+        return result if out is None else copy_to_out("svdvals", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _svdvals(A, driver=driver)
+    return result if out is None else copy_to_out("svdvals", result, out, True)
+
+
+def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> Eigen:
+    """The eigenvalues, ascending, and eigenvectors of Hermitian matrices given by one triangle."""
+    if type(input) is not Tensor:
+        check_tensor(input, "eigh", "input")
+    if input._type.backend is not HOST:
+        require_host("eigh", input)
+    try:
+        result = _Eigh(*_hermitian("linalg.eigh", np.linalg.eigh, input, UPLO))
+        return result if out is None else copy_to_out("eigh", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _eigh(input, UPLO)
+    return result if out is None else copy_to_out("eigh", result, out, True)
+
+
+def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Tensor:
+    """The eigenvalues that `eigh` gives."""
+    if type(input) is not Tensor:
+        check_tensor(input, "eigvalsh", "input")
+    if input._type.backend is not HOST:
+        require_host("eigvalsh", input)
+    try:
+        result = _hermitian("linalg.eigvalsh", np.linalg.eigvalsh, input, UPLO)[0]
+        return result if out is None else copy_to_out("eigvalsh", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _eigvalsh(input, UPLO)
+    return result if out is None else copy_to_out("eigvalsh", result, out, True)
+
+
+def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
+    """The eigenvalues and eigenvectors of each matrix, as complex numbers."""
+    if type(input) is not Tensor:
+        check_tensor(input, "eig", "input")
+    if input._type.backend is not HOST:
+        require_host("eig", input)
+    try:
+        result = _eig(input)
+        return result if out is None else copy_to_out("eig", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _eig(input)
+    return result if out is None else copy_to_out("eig", result, out, True)
+
+
+def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The eigenvalues that `eig` gives."""
+    if type(input) is not Tensor:
+        check_tensor(input, "eigvals", "input")
+    if input._type.backend is not HOST:
+        require_host("eigvals", input)
+    try:
+        result = _eigvals(input)
+        return result if out is None else copy_to_out("eigvals", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _eigvals(input)
+    return result if out is None else copy_to_out("eigvals", result, out, True)
+
+
+def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Orthogonal:
+    """`A` as an orthogonal `Q` times a triangular `R`. With the mode `"r"`, `Q` is empty."""
+    if type(A) is not Tensor:
+        check_tensor(A, "qr", "A")
+    if A._type.backend is not HOST:
+        require_host("qr", A)
+    try:
+        result = _qr(A, mode)
+        return result if out is None else copy_to_out("qr", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _qr(A, mode)
+    return result if out is None else copy_to_out("qr", result, out, True)
+
+
+def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
+    """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cholesky", "input")
+    if input._type.backend is not HOST:
+        require_host("cholesky", input)
+    try:
+        result = _cholesky(input, upper=upper)
+        return result if out is None else copy_to_out("cholesky", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky(input, upper=upper)
+    return result if out is None else copy_to_out("cholesky", result, out, True)
+
+
+def vector_norm(
+    x: Tensor,
+    ord: float = 2,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The p-norm over some dimensions, or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "vector_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
+    if type(x) is not Tensor:
+        check_tensor(x, "vector_norm", "x")
+    ord = float(number(ord, "vector_norm").real)
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "vector_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "vector_norm")
+    try:
+        result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("vector_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("vector_norm", result, out)
+
+
+def matrix_norm(
+    input: Tensor,
+    ord: float | str = "fro",
+    dim: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Sequence[int] | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
+    if type(input) is not Tensor:
+        check_tensor(input, "matrix_norm", "input")
+    dim = integers(dim, "matrix_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "matrix_norm")
+    try:
+        result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("matrix_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("matrix_norm", result, out)
+
+
+def norm(
+    input: Tensor,
+    ord: float | str | None = None,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
+    if type(input) is not Tensor:
+        check_tensor(input, "norm", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "norm")
+    try:
+        result = _norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("norm", result, out)
+
+
+def solve_ex(
+    A: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> Solution:
+    """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
+    if type(A) is not Tensor:
+        check_tensor(A, "solve_ex", "A")
+    if A._type.backend is not HOST:
+        require_host("solve_ex", A)
+    if type(B) is not Tensor:
+        check_tensor(B, "solve_ex", "B")
+    if B._type.backend is not HOST:
+        require_host("solve_ex", B)
+    try:
+        result = _solve_ex(A, B, left=left, check_errors=check_errors)
+        return result if out is None else copy_to_out("solve_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve_ex(A, B, left=left, check_errors=check_errors)
+    return result if out is None else copy_to_out("solve_ex", result, out, True)
+
+
+def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
+    """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
+    if type(A) is not Tensor:
+        check_tensor(A, "solve", "A")
+    if A._type.backend is not HOST:
+        require_host("solve", A)
+    if type(B) is not Tensor:
+        check_tensor(B, "solve", "B")
+    if B._type.backend is not HOST:
+        require_host("solve", B)
+    try:
+        result = _solve_ex(A, B, left=left, check_errors=True).result
+        return result if out is None else copy_to_out("solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve(A, B, left=left)
+    return result if out is None else copy_to_out("solve", result, out, True)
+
+
+def solve_triangular(
+    input: Tensor,
+    B: Tensor,
+    *,
+    upper: bool,
+    left: bool = True,
+    unitriangular: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
+    if type(input) is not Tensor:
+        check_tensor(input, "solve_triangular", "input")
+    if input._type.backend is not HOST:
+        require_host("solve_triangular", input)
+    if type(B) is not Tensor:
+        check_tensor(B, "solve_triangular", "B")
+    if B._type.backend is not HOST:
+        require_host("solve_triangular", B)
+    try:
+        result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
+        return result if out is None else copy_to_out("solve_triangular", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
+    return result if out is None else copy_to_out("solve_triangular", result, out, True)
+
+
+def inv_ex(
+    A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None
+) -> Inverse:
+    """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
+    if type(A) is not Tensor:
+        check_tensor(A, "inv_ex", "A")
+    if A._type.backend is not HOST:
+        require_host("inv_ex", A)
+    try:
+        result = _inv_ex(A, check_errors=check_errors)
+        return result if out is None else copy_to_out("inv_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _inv_ex(A, check_errors=check_errors)
+    return result if out is None else copy_to_out("inv_ex", result, out, True)
+
+
+def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+    if type(A) is not Tensor:
+        check_tensor(A, "inv", "A")
+    if A._type.backend is not HOST:
+        require_host("inv", A)
+    try:
+        result = _inv_ex(A, check_errors=True).inverse
+        return result if out is None else copy_to_out("inv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _inv(A)
+    return result if out is None else copy_to_out("inv", result, out, True)
+
+
+def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The determinant of each matrix."""
+    if type(A) is not Tensor:
+        check_tensor(A, "det", "A")
+    if A._type.backend is not HOST:
+        require_host("det", A)
+    try:
+        result = lapack("linalg.det", np.linalg.det, A, square=True)[0]
+        return result if out is None else copy_to_out("det", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = linalg_det(A)
+    return result if out is None else copy_to_out("det", result, out, True)
+
+
+def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
+    """The sign of each determinant, and the logarithm of its size."""
+    if type(A) is not Tensor:
+        check_tensor(A, "slogdet", "A")
+    if A._type.backend is not HOST:
+        require_host("slogdet", A)
+    try:
+        result = _Slogdet(*lapack("linalg.slogdet", np.linalg.slogdet, A, square=True))
+        return result if out is None else copy_to_out("slogdet", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = linalg_slogdet(A)
+    return result if out is None else copy_to_out("slogdet", result, out, True)
+
+
+def matrix_rank(
+    input: Tensor,
+    tol: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """How many of each matrix's singular values exceed the tolerances."""
+    if type(input) is not Tensor:
+        check_tensor(input, "matrix_rank", "input")
+    if input._type.backend is not HOST:
+        require_host("matrix_rank", input)
+    try:
+        result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("matrix_rank", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("matrix_rank", result, out, True)
+
+
+def pinv(
+    input: Tensor,
+    rcond: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pinv", "input")
+    if input._type.backend is not HOST:
+        require_host("pinv", input)
+    try:
+        result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("pinv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("pinv", result, out, True)
+
+
+def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
+    """The shortest X that brings `input @ X` nearest to `b`. `driver` says which parts to fill."""
+    if type(input) is not Tensor:
+        check_tensor(input, "lstsq", "input")
+    if input._type.backend is not HOST:
+        require_host("lstsq", input)
+    if type(b) is not Tensor:
+        check_tensor(b, "lstsq", "b")
+    if b._type.backend is not HOST:
+        require_host("lstsq", b)
+    try:
+        return _lstsq(input, b, rcond, driver=driver)
+    except MemoryError as error:
+        make_room(error)
+    return _lstsq(input, b, rcond, driver=driver)
+
+
+__all__ = [
+    "cholesky",
+    "cross",
+    "det",
+    "eig",
+    "eigh",
+    "eigvals",
+    "eigvalsh",
+    "inv",
+    "inv_ex",
+    "lstsq",
+    "matrix_norm",
+    "matrix_rank",
+    "multi_dot",
+    "norm",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "solve_ex",
+    "solve_triangular",
+    "svd",
+    "svdvals",
+    "vector_norm",
+]

@@ -1,0 +1,73 @@
+"""Make indices: of triangles, of choices, and from flat positions."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from ..._core import dtypes
+from ..._core.arguments import one_or_more
+from ..._core.dtypes import dtype as DType
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast, in_rows
+from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.types import TensorType
+from ..arguments import New, Tensors
+from ..creation.data import as_tensor
+from ..declaration import function
+from ..manipulation.broadcasting import meshgrid
+from ..manipulation.joining import stack
+
+
+def _triangle(name: str, row: int, col: int, offset: int, ttype: TensorType, of: DType) -> Tensor:
+    everywhere = allocate(row_major((row, col)), ttype.siblings[dtypes.bool_]).fill_(True)
+    return cast(in_rows(getattr(everywhere, name)(offset).nonzero().T), of)
+
+
+@function
+def tril_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
+    """The rows and then the columns of the elements that `tril` keeps."""
+    return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+
+
+@function
+def triu_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
+    """The rows and then the columns of the elements that `triu` keeps."""
+    return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+
+
+@function
+def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
+    """For positions in a flattened tensor of a shape, their indices along each dimension."""
+    sizes = one_or_more(shape, "unravel_index")
+    if indices.dtype not in dtypes.INTEGERS:
+        raise TypeError(f"unravel_index(): expected integer indices, got {indices.dtype}")
+    if min(sizes, default=0) < 0:
+        raise ValueError(f"unravel_index(): the shape {sizes} has a negative size")
+    flat = cast(indices, dtypes.int64)
+    return tuple([flat // math.prod(sizes[k + 1 :]) % size for k, size in enumerate(sizes)])
+
+
+def _check_vectors(name: str, tensors: Sequence[Tensor]) -> None:
+    for each in tensors:
+        if isinstance(each, Tensor) and each.ndim != 1:
+            raise RuntimeError(f"{name}(): Expect a 1D vector, but got shape {list(each.shape)}")
+
+
+@function
+def cartesian_prod(*tensors: Tensor) -> Tensor:
+    """A row for each way to take one element from every vector."""
+    _check_vectors("cartesian_prod", tensors)
+    grids = [each.flatten() for each in meshgrid(*tensors, indexing="ij")]
+    return stack(grids, 1) if len(grids) > 1 else tensors[0]
+
+
+@function
+def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
+    """A row for each way to choose `r` of a vector's elements."""
+    _check_vectors("combinations", [input])
+    if r < 0:
+        raise RuntimeError(f"combinations(): r must not be negative, got {r}")
+    choose = itertools.combinations_with_replacement if with_replacement else itertools.combinations
+    places = [*itertools.chain.from_iterable(choose(range(len(input)), r))]
+    chosen = input[as_tensor(places, dtypes.int64, input.device)]
+    return chosen.view(len(places) // r, r) if r else chosen

@@ -1,0 +1,81 @@
+"""The norms of `linalg`."""
+
+import math
+
+from ..._core.arguments import Ints, distinct_dims
+from ..._core.dtypes import dtype as DType
+from ..._core.promotion import promote_types
+from ..._dispatch.copying import cast
+from ..._tensor.tensor import Tensor
+from ..arguments import Axes, Real
+from ..declaration import function
+from ..reduction.reductions import inexact
+from .decompositions import svdvals
+from .lapack import check_matrices
+
+
+def _widened(name: str, input: Tensor, dtype: DType | None) -> Tensor:
+    of = inexact(name, input.dtype)
+    if dtype and (promote_types(of, dtype) is not dtype or dtype.is_complex != of.is_complex):
+        raise RuntimeError(f"{name}(): the dtype {dtype} is not a wider form of {of}")
+    return cast(input, dtype or of)
+
+
+@function(namespace="linalg", axis=True, out="copy")
+def vector_norm(
+    x: Tensor, ord: Real = 2, dim: Axes = None, keepdim: bool = False, *, dtype: DType | None = None
+) -> Tensor:
+    """The p-norm over some dimensions, or all."""
+    x = _widened("linalg.vector_norm", x, dtype)
+    if (
+        not x.numel()
+        and (ord < 0 or ord == math.inf)
+        and x.sum(dim).shape.count(0) < x.shape.count(0)
+    ):
+        raise RuntimeError(f"linalg.vector_norm(): no elements have no norm of order {ord}")
+    return x.norm(ord, dim, keepdim)
+
+
+@function(namespace="linalg", axis=True, out="copy")
+def matrix_norm(
+    input: Tensor,
+    ord: float | str = "fro",
+    dim: Ints = (-2, -1),
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+) -> Tensor:
+    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
+    name = "linalg.matrix_norm"
+    check_matrices(name, input)
+    input, dims = _widened(name, input, dtype), distinct_dims(dim, input.ndim, name)
+    if len(dims) != 2 or ord not in ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf):
+        raise RuntimeError(f"{name}(): there is no norm {ord!r} over the dimensions {list(dim)}")
+    matrices = input.movedim(dims, (-2, -1))
+    if isinstance(ord, str):
+        result = matrices.norm(2, (-2, -1)) if ord == "fro" else svdvals(matrices).sum(-1)
+    else:
+        sizes = (
+            svdvals(matrices) if abs(ord) == 2 else matrices.norm(1, -2 if abs(ord) == 1 else -1)
+        )
+        result = sizes.amin(-1) if ord < 0 else sizes.amax(-1) if sizes.shape[-1] else sizes.sum(-1)
+    kept = [1 if k in dims else size for k, size in enumerate(input.shape)]
+    return result.view(kept) if keepdim else result
+
+
+@function(namespace="linalg", axis=True, out="copy")
+def norm(
+    input: Tensor,
+    ord: float | str | None = None,
+    dim: Axes = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+) -> Tensor:
+    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    dims = tuple(range(input.ndim)) if dim is None else (dim,) if isinstance(dim, int) else dim
+    if len(dims) not in (1, 2) and not ord is dim is None:
+        raise RuntimeError(f"linalg.norm(): expected one or two dimensions, got {list(dims)}")
+    if ord is not None and (len(dims) == 2 or isinstance(ord, str)):
+        return matrix_norm(input, ord, dims, keepdim, dtype=dtype)
+    return vector_norm(input, 2 if ord is None else ord, dim, keepdim, dtype=dtype)

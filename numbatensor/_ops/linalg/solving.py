@@ -1,0 +1,223 @@
+"""Linear systems, inverses and determinants."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.limits import finfo
+from ..._dispatch.copying import cloned
+from ..._tensor.tensor import Tensor
+from ..creation.factories import eye
+from ..declaration import function, op
+from ..results import named
+from .decompositions import svd, svdvals
+from .lapack import LinAlgError, check_matrices, lapack, solved
+
+Tolerance = float | Tensor | None
+
+
+class Solution(NamedTuple):
+    result: Tensor
+    info: Tensor
+
+
+class Inverse(NamedTuple):
+    inverse: Tensor
+    info: Tensor
+
+
+class Determinant(NamedTuple):
+    sign: Tensor
+    logabsdet: Tensor
+
+
+class Fit(NamedTuple):
+    solution: Tensor
+    residuals: Tensor
+    rank: Tensor
+    singular_values: Tensor
+
+
+_SolveEx, _InvEx = named(Solution, "linalg_solve_ex"), named(Inverse, "linalg_inv_ex")
+_Slogdet, _Lstsq = named(Determinant, "linalg_slogdet"), named(Fit, "linalg_lstsq")
+
+
+def _identity(A: Tensor) -> Tensor:
+    return eye(A.shape[-1], ttype=A._type).expand(A.shape)
+
+
+def _are_vectors(A: Tensor, B: Tensor) -> bool:
+    return B.ndim == 1 or B.shape == A.shape[:-1]
+
+
+def _solve(name: str, A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[Tensor, Tensor]:
+    check_matrices(name, A, square=True)
+    if not left:
+        result, info = _solve(name, A.mT, B.mT, True, checked)
+        return result.mT, info
+    if B.ndim < 2 or B.shape[-2] != A.shape[-1]:
+        raise RuntimeError(f"{name}(): Incompatible shapes of A and B, {A.shape} and {B.shape}")
+    result, info = lapack(name, solved, A, B)
+    if checked and info.any():
+        place = f"batch element {int(info.flatten().ne(0).byte().argmax())}" * bool(info.ndim)
+        raise LinAlgError(f"{name}(): {place or 'the input matrix'} is singular")
+    return result, info
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> Solution:
+    """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
+    if not _are_vectors(A, B):
+        return _SolveEx(*_solve("linalg.solve", A, B, left, check_errors))
+    result, info = _solve("linalg.solve", A, B[..., None], left, check_errors)
+    return _SolveEx(result[..., 0], info)
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
+    """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
+    return solve_ex(A, B, left=left, check_errors=True).result
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def solve_triangular(
+    input: Tensor, B: Tensor, *, upper: bool, left: bool = True, unitriangular: bool = False
+) -> Tensor:
+    """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
+    name, skipped = "linalg.solve_triangular", int(unitriangular)
+    check_matrices(name, input, square=True)
+    triangle = input.triu(skipped) if upper else input.tril(-skipped)
+    return _solve(name, triangle + _identity(input) if skipped else triangle, B, left, False)[0]
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
+    """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
+    check_matrices("linalg.inv", A, square=True)
+    return _InvEx(*_solve("linalg.inv", A, _identity(A), True, check_errors))
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def inv(A: Tensor) -> Tensor:
+    """The inverse of each matrix."""
+    return inv_ex(A, check_errors=True).inverse
+
+
+@op(out="cast", host_only=True)
+def inverse(input: Tensor) -> Tensor:
+    """The inverse of each matrix."""
+    return inv(input)
+
+
+@op(out="copy", host_only=True)
+def matrix_power(input: Tensor, n: int) -> Tensor:
+    """Each matrix to a whole power, by repeated squaring."""
+    check_matrices("matrix_power", input, square=True)
+    if n < 0:
+        return matrix_power(inv(input), -n)
+    if n < 2:
+        return cloned(input) if n else _identity(input).contiguous().clone()
+    squares = matrix_power(input @ input, n // 2)
+    return squares @ input if n % 2 else squares
+
+
+@function(namespace="linalg", name="det", out="cast", host_only=True)
+def linalg_det(A: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+    return lapack("linalg.det", np.linalg.det, A, square=True)[0]
+
+
+@op(host_only=True)
+def det(input: Tensor) -> Tensor:
+    """The determinant of each matrix."""
+    return linalg_det(input)
+
+
+@function(namespace="linalg", name="slogdet", out="cast", host_only=True)
+def linalg_slogdet(A: Tensor) -> Determinant:
+    """The sign of each determinant, and the logarithm of its size."""
+    return _Slogdet(*lapack("linalg.slogdet", np.linalg.slogdet, A, square=True))
+
+
+@op(out="cast", host_only=True)
+def slogdet(input: Tensor) -> Determinant:
+    """The sign of each determinant, and the logarithm of its size."""
+    return linalg_slogdet(input)
+
+
+@op(host_only=True)
+def logdet(input: Tensor) -> Tensor:
+    """The logarithm of each determinant: NaN if that is real and negative."""
+    sign, size = slogdet(input)
+    return sign.log() + size if sign.dtype.is_complex else size.masked_fill(sign < 0, math.nan)
+
+
+def _significant(A: Tensor, sizes: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
+    """Which singular values count as more than rounding error."""
+    absolute, usual = sizes.new_tensor(0 if atol is None else atol), finfo(A.dtype).eps
+    default = (absolute <= 0) * sizes.new_tensor(usual * max(A.shape[-2:]))
+    relative = default if rtol is None else sizes.new_tensor(rtol)
+    return sizes > absolute[..., None].maximum(relative[..., None] * sizes[..., :1])
+
+
+def _whole(A: Tensor, hermitian: bool) -> Tensor:
+    """Of a Hermitian matrix, only the lower triangle is read."""
+    if not hermitian:
+        return A
+    return A.tril(-1) + A.tril(-1).mH + A.diagonal(0, -2, -1).real.diag_embed()
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def matrix_rank(
+    input: Tensor,
+    tol: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+) -> Tensor:
+    """How many of each matrix's singular values exceed the tolerances."""
+    atol, rtol = (atol, rtol) if tol is None else (tol, 0)
+    return _significant(input, svdvals(_whole(input, hermitian)), atol, rtol).sum(-1)
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def pinv(
+    input: Tensor,
+    rcond: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+) -> Tensor:
+    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
+    U, S, Vh = svd(_whole(input, hermitian), False)
+    kept = _significant(input, S, atol, rtol if rcond is None else rcond)
+    return (Vh.mH * S.reciprocal().where(kept, 0)[..., None, :]) @ U.mH
+
+
+@op(host_only=True)
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The pseudoinverse of each matrix."""
+    return pinv(input, rcond)
+
+
+@function(namespace="linalg", host_only=True)
+def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
+    """The shortest X that brings `input @ X` nearest to `b`. `driver` says which parts to fill."""
+    if (driver or "gelsy") not in ("gels", "gelsy", "gelsd", "gelss"):
+        raise RuntimeError(f"lstsq(): driver must be gels, gelsy, gelsd or gelss, got {driver!r}")
+    check_matrices("linalg.lstsq", input)
+    wanted, (rows, columns) = b[..., None] if _are_vectors(input, b) else b, input.shape[-2:]
+    solution, sizes = pinv(input, rcond) @ wanted, svdvals(input)
+    rank, nothing = _significant(input, sizes, None, rcond).sum(-1), sizes.new_empty(0)
+    has_errors = driver not in (None, "gelsy") and rows > columns
+    has_errors = has_errors and (driver == "gels" or bool((rank == columns).all()))
+    return _Lstsq(
+        solution if wanted is b else solution[..., 0],
+        (input @ solution - wanted).abs().square().sum(-2) if has_errors else nothing,
+        nothing.to(dtypes.int64) if driver == "gels" else rank,
+        sizes if driver in ("gelsd", "gelss") else nothing,
+    )

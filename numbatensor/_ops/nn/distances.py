@@ -1,0 +1,82 @@
+"""How far apart two tensors are: distances and losses."""
+
+from ..._core.callers import warn
+from ..._core.promotion import promote_types
+from ..._dispatch.copying import cast
+from ..._tensor.tensor import Tensor
+from ..arguments import Real
+from ..declaration import function
+from ..manipulation.broadcasting import broadcast_tensors
+
+
+@function
+@function(namespace="nn.functional")
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: Real = 1e-08) -> Tensor:
+    """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
+    if eps < 0:
+        raise RuntimeError(f"cosine_similarity(): eps must be non-negative, got {eps}")
+    of = promote_types(x1.dtype, x2.dtype)
+    if not of.is_floating_point:
+        raise RuntimeError(f"cosine_similarity(): expected floating-point tensors, got {of}")
+    vectors = broadcast_tensors(cast(x1, of._opmath), cast(x2, of._opmath))
+    a, b = (x / x.norm(2, dim, True).clamp_(min=eps) for x in vectors)
+    return cast((a * b).sum(dim), of)
+
+
+@function
+@function(namespace="nn.functional")
+def pairwise_distance(
+    x1: Tensor, x2: Tensor, p: Real = 2.0, eps: Real = 1e-06, keepdim: bool = False
+) -> Tensor:
+    """The p-norm of `x1 - x2 + eps` along the last dimension."""
+    return (x1 - x2 + eps).norm(p, -1, keepdim)
+
+
+def _reduction(
+    name: str, input: Tensor, target: Tensor, averages: bool | None, reduces: bool | None, how: str
+) -> str:
+    if input.shape != target.shape:
+        warn(f"{name}(): the target's shape {target.shape} is not the input's, {input.shape}")
+    if averages is not None or reduces is not None:
+        warn(f"{name}(): size_average and reduce are deprecated; use reduction")
+        return "none" if reduces is False else "sum" if averages is False else "mean"
+    if how not in ("none", "mean", "sum"):
+        raise ValueError(f"{name}(): {how} is not a valid value for reduction")
+    return how
+
+
+def _reduced(name: str, losses: Tensor, how: str, weight: Tensor | None) -> Tensor:
+    if weight is None:
+        return losses if how == "none" else losses.sum() if how == "sum" else losses.mean()
+    if weight.shape != losses.shape:
+        raise ValueError(f"{name}(): the weights must have the shape {list(losses.shape)}")
+    weighted = losses * weight
+    return weighted.sum() / weight.sum() if how == "mean" else _reduced(name, weighted, how, None)
+
+
+@function(namespace="nn.functional")
+def mse_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
+    how = _reduction("mse_loss", input, target, size_average, reduce, reduction)
+    return _reduced("mse_loss", (input - target).square(), how, weight)
+
+
+@function(namespace="nn.functional")
+def l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    weight: Tensor | None = None,
+) -> Tensor:
+    """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
+    how = _reduction("l1_loss", input, target, size_average, reduce, reduction)
+    return _reduced("l1_loss", (input - target).abs(), how, weight)

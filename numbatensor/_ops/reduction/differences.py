@@ -1,0 +1,59 @@
+"""Differences between neighbours, and the integral that they give."""
+
+from ..._core.arguments import existing_dim
+from ..._core.dtypes import bool_
+from ..._core.numbers import Number
+from ..._dispatch.copying import cloned
+from ..._tensor.tensor import Tensor
+from ..declaration import function, op
+from ..manipulation.joining import cat
+
+
+def _neighbours(input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    """All but the first along a dimension, and all but the last."""
+    before = (slice(None),) * dim
+    return input[*before, 1:], input[*before, :-1]
+
+
+@op(axis=True, out="cast")
+def diff(
+    input: Tensor,
+    n: int = 1,
+    dim: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+) -> Tensor:
+    """Each element less the one before, `n` times over, with more put at either end first."""
+    if n < 0 or not input.ndim:
+        raise RuntimeError(f"diff(): expected n >= 0 and a dimension, got {n} and {input.shape}")
+    dim = existing_dim(dim, input.ndim, "diff")
+    parts = [each for each in (prepend, input, append) if each is not None]
+    if any(each.ndim != input.ndim for each in parts):
+        raise RuntimeError(f"diff(): prepend and append must have {input.ndim} dimensions")
+    result = cat(parts, dim) if len(parts) > 1 else input
+    if not n:
+        return cloned(input)
+    for _ in range(min(n, result.shape[dim]) or 1):
+        later, earlier = _neighbours(result, dim)
+        result = later != earlier if result.dtype is bool_ else later - earlier
+    return result
+
+
+@function(aliases="trapz", axis=True)
+def trapezoid(
+    y: Tensor, x: Tensor | None = None, *, dx: Number | None = None, dim: int = -1
+) -> Tensor:
+    """The integral by the trapezoid rule, over the points `x`, or over steps of `dx` (1)."""
+    if bool_ in (y.dtype, (y if x is None else x).dtype) or isinstance(dx, complex | bool):
+        raise RuntimeError("trapezoid(): bools are not supported, nor is a complex dx")
+    if x is not None and dx is not None:
+        raise TypeError("trapezoid(): give either x or dx")
+    dim = existing_dim(dim, y.ndim, "trapezoid")
+    later, earlier = _neighbours(y, dim)
+    if x is None:
+        return (later + earlier).sum(dim) * ((1 if dx is None else dx) / 2)
+    if x.ndim == 1 and len(x) != y.shape[dim]:
+        raise RuntimeError(f"trapezoid(): x has {len(x)} points, and y has {y.shape[dim]}")
+    missing = (None,) * (y.ndim - (dim + 1 if x.ndim == 1 else x.ndim))
+    points = x[(None,) * dim][..., *missing] if x.ndim == 1 else x[missing]
+    return ((later + earlier) * diff(points, 1, dim)).sum(dim) / 2

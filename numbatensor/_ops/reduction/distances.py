@@ -1,0 +1,97 @@
+"""Distances and covariances."""
+
+from ..._core import dtypes
+from ..._core.callers import warn
+from ..._core.dtypes import Category
+from ..._core.promotion import promote_types
+from ..._dispatch.copying import cast
+from ..._dispatch.reducing import reduced
+from ..._primitives.reduction import Reducer
+from ..._scalar.reductions import SUM
+from ..._scalar.table import SQUARED_DISTANCE
+from ..._tensor.tensor import Tensor
+from ..._tensor.types import same_dtype
+from ..arguments import Real
+from ..declaration import function, op
+from ..elementwise.complex_numbers import view_as_real
+
+_EUCLIDEAN = Reducer("cdist", SUM, prologue=SQUARED_DISTANCE, root=True)
+_MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
+
+
+@op
+def dist(input: Tensor, other: Tensor, p: Real = 2) -> Tensor:
+    """The p-norm of `input - other`."""
+    return (input - other).norm(p)
+
+
+@function
+def cdist(
+    x1: Tensor, x2: Tensor, p: Real = 2.0, compute_mode: str = "use_mm_for_euclid_dist_if_necessary"
+) -> Tensor:
+    """The distance from each row of one matrix to each of another, always from differences."""
+    if compute_mode not in (*_MODES, "donot_use_mm_for_euclid_dist"):
+        raise ValueError(f"cdist(): {compute_mode} is not a valid value for compute_mode")
+    same_dtype("cdist", x1._type, x2._type)
+    if min(x1.ndim, x2.ndim) < 2 or x1.shape[-1] != x2.shape[-1]:
+        raise RuntimeError(
+            f"cdist(): expected matrices with rows of one length, got shapes {list(x1.shape)} "
+            f"and {list(x2.shape)}"
+        )
+    if p < 0 or not x1.dtype.is_floating_point:
+        raise RuntimeError(f"cdist(): expected floats and p >= 0, got {x1.dtype} and {p}")
+    a, b = x1[..., :, None, :], x2[..., None, :, :]
+    if p == 2 or not x1.shape[-1]:
+        return reduced(_EUCLIDEAN, a, -1, False, other=b)
+    return (a - b).norm(p, -1)
+
+
+def _weights(name: str, weights: Tensor, count: int, category: Category) -> Tensor:
+    if weights.ndim > 1 or weights.numel() != count or weights.dtype._category is not category:
+        wanted = "integers" if category is Category.INTEGER else "floats"
+        raise RuntimeError(f"cov(): {name} must be {count} {wanted}, one for each observation")
+    if count and weights.amin() < 0:
+        raise RuntimeError(f"cov(): {name} cannot be negative")
+    return weights
+
+
+@op(host_only=True)
+def cov(
+    input: Tensor,
+    *,
+    correction: int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
+    if input.ndim > 2 or input.dtype is dtypes.bool_:
+        raise RuntimeError(f"cov(): expected numbers in at most 2 dimensions, got {input.shape}")
+    of = input.dtype if input.dtype._category >= Category.FLOAT else dtypes.get_default_dtype()
+    of = of if aweights is None else promote_types(of, aweights.dtype)
+    rows = cast(input if input.ndim == 2 else input.reshape(1, input.numel()), of._opmath)
+    count, real = rows.shape[1], of._opmath.to_real()
+    weights = rows.new_ones(count, dtype=real)
+    if fweights is not None:
+        weights *= _weights("fweights", fweights, count, Category.INTEGER)
+    if aweights is not None:
+        weights *= _weights("aweights", aweights, count, Category.FLOAT)
+    total = weights.sum()
+    if count and not total:
+        raise RuntimeError("cov(): the weights sum to zero")
+    lost = correction if aweights is None else correction * (weights * aweights).sum() / total
+    if (freedom := total - lost) <= 0:
+        warn("cov(): degrees of freedom is <= 0")
+    centred = rows - (rows * weights).sum(1, True) / total
+    return cast((centred @ (centred * weights).mH / freedom.clamp(min=0)).squeeze(), of)
+
+
+@op(host_only=True)
+def corrcoef(input: Tensor) -> Tensor:
+    """The correlations of the rows."""
+    covariances = cov(input)
+    if not covariances.ndim:
+        return covariances / covariances
+    deviations = covariances.diagonal().real.sqrt()
+    result = covariances / deviations[:, None] / deviations
+    (view_as_real(result) if result.dtype.is_complex else result).clamp_(-1, 1)
+    return result

@@ -1,0 +1,74 @@
+"""Count values in bins."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..._core import dtypes
+from ..._core.arguments import integer
+from ..._dispatch.copying import cast
+from ..._primitives.plans import UnsupportedDtype
+from ..._tensor.tensor import Tensor
+from ..._tensor.types import same_dtype
+from ..arguments import Real
+from ..creation.ranges import linspace
+from ..declaration import op
+from ..results import named
+from .searching import bincount, searchsorted
+
+
+class Histogram(NamedTuple):
+    hist: Tensor
+    bin_edges: Tensor
+
+
+_Histogram = named(Histogram, "histogram")
+
+
+def _range(
+    name: str, input: Tensor, bins: int, given: Sequence[float] | None, margin: float
+) -> tuple[float, float]:
+    """By default that of the data. One value gets a margin on both sides."""
+    if not input.dtype.is_floating_point:
+        raise UnsupportedDtype(f"{name}() is not implemented for {input.dtype}")
+    low, high = given or (map(float, input.aminmax()) if input.numel() else (0.0, 1.0))
+    if bins < 1 or not -math.inf < low <= high < math.inf:
+        raise RuntimeError(f"{name}(): cannot make {bins} bins from {low} to {high}")
+    return (low, high) if low < high else (low - margin, high + margin)
+
+
+@op(out="copy")
+def histc(input: Tensor, bins: int = 100, min: Real = 0, max: Real = 0) -> Tensor:
+    """How many values fall in each of some equal bins. Equal limits stand for the data's."""
+    low, high = _range("histc", input, bins, None if min == max else (min, max), 1)
+    inside = input[(input >= low) & (input <= high)]
+    places = cast((inside - low) * bins / (high - low), dtypes.int64).clamp_(0, bins - 1)
+    return cast(bincount(places, None, bins), input.dtype)
+
+
+@op(out="copy", host_only=True)
+def histogram(
+    input: Tensor,
+    bins: int | Tensor = 100,
+    *,
+    range: Sequence[float] | None = None,
+    weight: Tensor | None = None,
+    density: bool = False,
+) -> Histogram:
+    """The counts or weights in some equal bins, or between given edges, and those edges."""
+    if isinstance(bins, Tensor):
+        edges = bins.clone()
+    else:
+        count = integer(bins, "histogram")
+        limits = _range("histogram", input, count, range, 0.5)
+        edges = linspace(*limits, count + 1, ttype=input._type, dtype=input.dtype)
+    weight = input.new_ones(input.shape) if weight is None else weight
+    same_dtype("histogram", input._type, edges._type, weight._type)
+    if edges.ndim != 1 or len(edges) < 2 or weight.shape != input.shape:
+        raise RuntimeError("histogram(): expected a vector of edges, and a weight for each value")
+    inside = (input >= edges[0]) & (input <= edges[-1])
+    places = (searchsorted(edges, input[inside], right=True) - 1).clamp_(max=len(edges) - 2)
+    totals = edges.new_zeros(len(edges) - 1, dtype=dtypes.float64)
+    totals.index_add_(0, places, cast(weight[inside], dtypes.float64))
+    totals = totals / totals.sum() / edges.diff() if density else totals
+    return _Histogram(cast(totals, input.dtype), edges)

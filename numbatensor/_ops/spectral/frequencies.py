@@ -1,0 +1,47 @@
+"""The order of a spectrum's frequencies."""
+
+from ..._core import dtypes
+from ..._core.arguments import Ints
+from ..._dispatch.copying import cast
+from ..._tensor.tensor import Tensor
+from ..._tensor.types import TensorType
+from ..arguments import New, OneOrMore, Real
+from ..creation.ranges import counting
+from ..declaration import function
+
+
+def _shifted(input: Tensor, dim: Ints | None, direction: int) -> Tensor:
+    dims = range(input.ndim) if dim is None else dim
+    return input.roll([direction * (input.size(each) // 2) for each in dims], tuple(dims))
+
+
+@function(namespace="fft")
+def fftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
+    """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
+    return _shifted(input, dim, 1)
+
+
+@function(namespace="fft")
+def ifftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
+    """The inverse of `fftshift`."""
+    return _shifted(input, dim, -1)
+
+
+def _frequencies(name: str, n: int, d: float, ttype: TensorType, first: int, count: int) -> Tensor:
+    if n < 0 or ttype.dtype._category < dtypes.Category.FLOAT:
+        raise RuntimeError(
+            f"{name}(): expected n >= 0 and a float dtype, got {n} and {ttype.dtype}"
+        )
+    return cast(counting(count, ttype.siblings[dtypes.float64], first) / (n * d), ttype.dtype)
+
+
+@function(namespace="fft", out="copy")
+def fftfreq(n: int, d: Real = 1.0, *, ttype: New) -> Tensor:
+    """The frequencies that `fft` gives for `n` samples, `d` apart."""
+    return ifftshift(_frequencies("fftfreq", n, d, ttype, -(n // 2), n))
+
+
+@function(namespace="fft", out="copy")
+def rfftfreq(n: int, d: Real = 1.0, *, ttype: New) -> Tensor:
+    """The frequencies that `rfft` gives for `n` samples, `d` apart."""
+    return _frequencies("rfftfreq", n, d, ttype, 0, n // 2 + 1)
