@@ -50,35 +50,22 @@ class MissingMethods:
 
 METHODS = frozenset(
     """
-    H absolute absolute_ acosh acosh_ addbmm addbmm_ addmv addmv_ addr addr_ adjoint aminmax apply_
-    arccos arccos_ arccosh arccosh_ arcsin arcsin_ arcsinh arcsinh_ arctan arctan2 arctan2_ arctan_
-    arctanh arctanh_ as_strided_scatter as_subclass asinh asinh_ atanh atanh_ backward baddbmm
-    baddbmm_ cauchy_ ccol_indices chalf cholesky cholesky_inverse cholesky_solve coalesce
-    col_indices conj_physical conj_physical_ const_data_ptr corrcoef cov
-    crow_indices cummax cummin deg2rad deg2rad_ dense_dim dequantize det diag_embed diagflat
-    diagonal_scatter diff digamma digamma_ dim_order dist divide divide_ eig erfc erfc_ erfinv
-    erfinv_ exponential_ fill_diagonal_ fix fix_ float_power float_power_ fmax fmin frexp gcd gcd_
-    geometric_ geqrf ger get_device grad_dtype grad_fn greater greater_ greater_equal greater_equal_
-    hardshrink hash_tensor heaviside heaviside_ histc histogram i0 i0_ igamma igamma_ igammac
-    igammac_ index index_reduce index_reduce_ indices inner int_repr inverse ipu is_coalesced
-    is_conj is_distributed is_inference is_ipu is_leaf is_maia is_meta is_mkldnn is_mps is_mtia
-    is_neg is_nested is_nonzero is_pinned is_quantized is_same_size is_set_to is_shared is_signed
-    is_sparse is_sparse_csr is_vulkan is_xla is_xpu isneginf isposinf isreal istft kron kthvalue lcm
-    lcm_ ldexp ldexp_ less less_ less_equal less_equal_ lgamma lgamma_ log_normal_ logaddexp
-    logaddexp2 logcumsumexp logdet logit logit_ lstsq lu lu_solve mH map2_ map_ matrix_exp
-    matrix_power mode module_load msort mtia multiply multiply_ mvlgamma mvlgamma_ name nanmean
-    nanmedian nanquantile narrow_copy negative negative_ new new_empty_strided nextafter
-    nextafter_ nonzero_static not_equal not_equal_ orgqr ormqr output_nr pin_memory pinverse
-    polygamma polygamma_ positive prelu put put_ q_per_channel_axis q_per_channel_scales
-    q_per_channel_zero_points q_scale q_zero_point qr qscheme quantile rad2deg rad2deg_ random_
-    record_stream register_hook register_post_accumulate_grad_hook reinforce renorm renorm_ resize
-    resize_ resize_as resize_as_ resize_as_sparse_ resolve_conj resolve_neg retain_grad retains_grad
-    row_indices scatter_reduce scatter_reduce_ select_scatter set_ sgn sgn_ share_memory_ signbit
-    sinc sinc_ slice_inverse slice_scatter slogdet smm solve sparse_dim sparse_mask sparse_resize_
-    sparse_resize_and_clear_ sspaddmm storage storage_type subtract subtract_ sum_to_size svd symeig
-    to_dense to_mkldnn to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo
-    to_sparse_csc to_sparse_csr trace triangular_solve unique_consecutive unsafe_chunk unsafe_split
-    unsafe_split_with_sizes untyped_storage values vdot volatile xlogy xlogy_ xpu
+    H addbmm addbmm_ apply_ as_strided_scatter as_subclass backward cauchy_ ccol_indices chalf
+    cholesky cholesky_inverse cholesky_solve coalesce col_indices const_data_ptr crow_indices
+    dense_dim dequantize diagonal_scatter digamma digamma_ dim_order eig frexp geometric_ geqrf
+    grad_dtype hardshrink hash_tensor igamma igamma_ igammac igammac_ index indices int_repr ipu
+    is_coalesced is_conj is_distributed is_inference is_ipu is_maia is_mkldnn is_mtia is_neg
+    is_nonzero is_same_size is_set_to is_shared is_sparse_csr is_vulkan is_xla is_xpu lstsq lu
+    lu_solve map2_ map_ matrix_exp module_load mtia mvlgamma mvlgamma_ name new_empty_strided
+    nonzero_static orgqr ormqr output_nr pin_memory polygamma polygamma_ prelu put put_
+    q_per_channel_axis q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point qr
+    qscheme record_stream register_hook register_post_accumulate_grad_hook reinforce renorm renorm_
+    resize resize_ resize_as resize_as_ resize_as_sparse_ retain_grad retains_grad row_indices set_
+    share_memory_ slice_inverse smm solve sparse_dim sparse_mask sparse_resize_
+    sparse_resize_and_clear_ sspaddmm storage storage_type sum_to_size symeig to_mkldnn
+    to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo to_sparse_csc to_sparse_csr
+    triangular_solve unsafe_chunk unsafe_split unsafe_split_with_sizes untyped_storage values
+    volatile xpu
     """.split()  # noqa: SIM905
 )
 for _name in METHODS:
