@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import math
 import operator
-import uuid
+import os
 from collections.abc import Callable, Iterator, Sequence
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, Protocol, overload
@@ -85,7 +85,7 @@ class _UserOp:
             )
             for code in _codes(function.__code__)
         ]
-        facts = repr((codes, known, result, self.name)) if self.stable else uuid.uuid4().hex
+        facts = repr((codes, known, result, self.name)) if self.stable else os.urandom(16).hex()
         self.digest = hashlib.sha256(facts.encode()).hexdigest()[:24]
         self.examined = functools.cache(self._examine)
         self.op = functools.cache(self._op)

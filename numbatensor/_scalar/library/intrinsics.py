@@ -4,7 +4,6 @@ instructions that keep the operands' type; the bodies here define them, and serv
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -27,6 +26,8 @@ def _like(ufunc: Scalar, name: str, registry: dict[Scalar, str] = NATIVE) -> Sca
 
 
 def _fma(a: Any, b: Any, c: Any) -> Any:
+    from fractions import Fraction  # only the simulator comes here, and it is slow to import
+
     if not (isinstance(a, np.floating) and a and b and np.isfinite(a * b + c)):
         return a * b + c
     return type(a)(Fraction(float(a)) * Fraction(float(b)) + Fraction(float(c)))
