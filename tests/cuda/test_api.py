@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import inspect
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +15,8 @@ from numbatensor._backends.cuda import backend
 from numbatensor._backends.cuda.launches import sweeps
 from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.driver import Driver
-from numbatensor._ops.declaration import host_only
 
+from ..forms import DECLARED, member
 from ..ops.creation.test_classic import CLASSIC
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples
@@ -307,20 +308,18 @@ def test_the_manuals_examples():
 
 def test_an_op_without_a_kernel_names_the_remedy():
     x = nt.ones(2, 2, device="cuda")
-    arguments = {
-        **dict.fromkeys(("matmul", "mm", "linear", "searchsorted"), (x, x)),
-        **dict.fromkeys(("addmm", "addmm_"), (x, x, x)),
-        **dict.fromkeys(("topk", "stft"), (x, 1)),
-        "bmm": (x[None], x[None]),
-        "mv": (x, x[0]),
-        "dot": (x[0], x[0]),
-        "einsum": ("ij,jk", x, x),
-    }
-    known = {**vars(nt.nn.functional), **vars(nt.fft), **vars(nt.Tensor), **vars(nt)}
-    known["fft"] = nt.fft.fft
-    for function in map(known.get, [*host_only(), "addmm_"]):
+    special = {"einsum": ("ij,jk", x, x), "linalg.multi_dot": ([x, x],), "Tensor.addmm_": (x, x, x)}
+    paths = [path for path, declared in DECLARED.items() if declared.forms.get("host_only")]
+    assert len(paths) > 50
+    for path in {*paths, *special}:
+        parameters = inspect.signature(member(path)).parameters.values()
+        needed = {
+            each.name: x if "Tensor" in each.annotation else 1
+            for each in parameters
+            if each.default is each.empty and path not in special
+        }
         with pytest.raises(NotImplementedError, match=r"\.cpu\(\)"):
-            function(*arguments.get(function.__name__, (x,)))
+            member(path)(*special.get(path, ()), **needed)
 
 
 @pytest.mark.parametrize(
@@ -341,6 +340,8 @@ def test_an_op_without_a_kernel_names_the_remedy():
         "F.embedding(x.long() % 3, x) * F.one_hot(x.long() % 4)",
         "F.pixel_shuffle(F.pixel_unshuffle(x[None, :2], 2), 2)",
         "F.interpolate(x[None, None].byte(), (5, 3), mode='bicubic', antialias=True)",
+        "x.diff().logcumsumexp(1).kron(nt.cdist(x, x)).nextafter(x[0, 0])",
+        "x.round().unique_consecutive().histc(5).diag_embed() + nt.linalg.norm(x, 1)",
         "(nt.manual_seed(0), x.uniform_().bernoulli() + nt.randn_like(x))[1]",
     ],
 )
