@@ -11,7 +11,7 @@ from .._core.layout import NUMBER, SCALAR
 from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._fusion import recording
-from .._primitives.elementwise import Typing, contiguous, outline, strided
+from .._primitives.elementwise import Typing, beside_scalar, contiguous, outline, strided
 from .._scalar.op import Op
 from .._tensor.tensor import Tensor, blank, check_tensor, recorders
 from .copying import apart_or_same, copied
@@ -53,6 +53,14 @@ def apply(op: Op, out: Tensor | None, a: Any, b: Any = 0, c: Any = 0) -> Tensor:
     ):
         launch, typing, reach = contiguous(op, given, type_a, type_b, type_c)
         reach *= layout.numel
+    elif (
+        out is None
+        and (layout_a is SCALAR or layout_b is SCALAR)
+        and (other := layout_b if layout_a is SCALAR else layout_a).is_standard
+        and layout_c is NUMBER
+    ):
+        launch, typing = beside_scalar(op, layout_a is SCALAR, type_a, type_b, type_c)
+        layout = other
     else:
         launch, typing, reach, layout = plan(
             strided, op, given, layout, type_a, layout_a, type_b, layout_b, type_c, layout_c

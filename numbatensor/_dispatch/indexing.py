@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from .._backends.cpu.launches.reductions import index_checker
+from .._backends.cpu.launches.walks import flat_gather
 from .._core import dtypes
 from .._core.arguments import Ints, wrap_dim
 from .._core.layout import NUMBER
@@ -97,8 +98,12 @@ def _check_indices(op: str, input: Tensor, dim: int, index: Tensor) -> None:
 
 def along(source: Tensor, dim: int, index: Tensor) -> Tensor:
     """Advanced indexing by one int64 index on the source's device."""
-    given = source._layout
-    launch, layout, ttype, bounds = plan(gather.along, dim, source._type, given, index._layout)
+    given, layout, ttype = source._layout, index._layout, source._type
+    if given.ndim == 1 < given.numel and layout.is_standard and ttype.backend is HOST:
+        launch = flat_gather(ttype.width)  # loops over shrinking vectors need no plans
+        bounds = gather.bounds(given.numel, given.strides[0] * ttype.width)
+    else:
+        launch, layout, ttype, bounds = plan(gather.along, dim, ttype, given, layout)
     result = produce(launch, layout, ttype, source._address, index._address, bounds)
     if result._address and (given.shape[dim] or not index._layout.numel):
         return result

@@ -129,6 +129,14 @@ def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any
     return launch, found, found.widest
 
 
+@size_free
+def beside_scalar(op: Op, is_first: bool, *types: OperandType) -> tuple[Any, Any]:
+    """The same for a standard tensor and a 0-d one, as in `x / x.max()`."""
+    found = typing(op, None, 1 if is_first else 2, *types[: op.arity])
+    strides = (1, int(not is_first), int(is_first), 0)[: op.arity + 1]
+    return found and found.ttype.backend.prepare_flat(found.typed, strides), found
+
+
 def _zero_dims(layouts: Sequence[Layout]) -> int:
     return sum([1 << k for k, each in enumerate(layouts) if each is SCALAR])
 

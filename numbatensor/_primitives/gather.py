@@ -18,7 +18,7 @@ from .._tensor.types import TensorType, same_device
 from . import elementwise
 from .plans import Plan, size_free, skip
 
-_bounds, _word = struct.Struct("2q").pack, struct.Struct("q").pack
+bounds, _word = struct.Struct("2q").pack, struct.Struct("q").pack
 
 
 @cache
@@ -39,7 +39,7 @@ def _gather(
     if not layout.numel:
         return skip, layout, ttype, b""
     launch = _prepare(ttype, index_width)(nest.merge(layout.shape, None, layout, source, index))
-    return launch, layout, ttype, _bounds(size, step * ttype.width if size > 1 else 0)
+    return launch, layout, ttype, bounds(size, step * ttype.width if size > 1 else 0)
 
 
 def _check_index(op: str, ttype: TensorType, index: TensorType, any_dtype: bool = False) -> None:

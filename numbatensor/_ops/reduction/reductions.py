@@ -205,7 +205,7 @@ def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor
 def max(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)
+@op(axis=True)  # type: ignore[misc]
 def max(
     input: Tensor,
     dim_or_other: Any = None,
@@ -227,7 +227,7 @@ def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor
 def min(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)
+@op(axis=True)  # type: ignore[misc]
 def min(
     input: Tensor,
     dim_or_other: Any = None,

@@ -117,11 +117,24 @@ def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
     )
 
 
-@cache
-def gather(width: int, index_width: int, traffic: int = 0) -> Walker:
+def _gathering(width: int, index_width: int) -> Routine:
     """Its one step reads the source through an index."""
     step = kernel("strided_gather", "indexed_gather", width, index_width)
-    routine = routines.single(step, (width, width, index_width, 1))
+    return routines.single(step, (width, width, index_width, 1))
+
+
+@cache
+def flat_gather(width: int) -> Launch:
+    """From a vector, by any number of contiguous int64 indices."""
+    walk, nest = abi.Walk(SMALL, 1), Loops((1,), ((1,), (0,), (1,), (0,))).packed()
+    return bind(
+        launcher(), by_hand("walk_flat", _gathering(width, 8), walk, 0, 2 * width + 8) + nest
+    )
+
+
+@cache
+def gather(width: int, index_width: int, traffic: int = 0) -> Walker:
+    routine = _gathering(width, index_width)
     traffics = (traffic, 0) if traffic else (2 * width, index_width)
     return Walker(abi.GATHERING, lambda _: routine, (), width, *traffics)
 
