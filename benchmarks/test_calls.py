@@ -1,5 +1,7 @@
 """The cost of one call on a tiny tensor: on a shape seen before, and on shapes never seen."""
 
+import copy
+import functools
 import importlib
 import itertools
 import random
@@ -111,6 +113,7 @@ OPERANDS = ["x", "y", "z", "zero", "row", "column", "cube", "turned", "mask", "p
 CALLS, ROUNDS = 100, 25
 
 
+@functools.cache
 def operands(shape):
     numbers = np.random.default_rng(shape)
     x, y = numbers.random((2, *shape), np.float32)
@@ -144,7 +147,7 @@ def test_call(measure, new, call, contender):
 
     def batch():
         arrays[:] = [operands(shape) for shape in itertools.islice(shapes, CALLS)]
-        return ([[wrap(each[name]) for name in names] for each in arrays],), {}
+        return ([[wrap(each[name].copy("K")) for name in names] for each in arrays],), {}
 
     forget_shapes()
     scope["run"](*batch()[0])
@@ -152,5 +155,5 @@ def test_call(measure, new, call, contender):
     family += ", new shapes" * new
     result = measure(family, call, contender, scope["run"], CALLS, setup=batch, rounds=ROUNDS)
     assert len(loader.loaded) == loaded, "a new shape needed a new kernel"
-    expected = eval(in_numpy, {"np": np, **operands(arrays[-1]["x"].shape)})
+    expected = eval(in_numpy, {"np": np, **copy.deepcopy(arrays[-1])})
     np.testing.assert_allclose(np.asarray(result), expected, rtol=1e-5)
