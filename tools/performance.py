@@ -30,7 +30,7 @@ HEADLINES = {
     "view calls": "a view of a tiny tensor",
     "tiny kernel calls": "an op on a tiny tensor",
 }
-CALLS = ("view calls", "tiny kernel calls")
+CALLS = ("view calls", "tiny kernel calls", "tiny NumPy calls")
 NEW_SHAPES = ", new shapes"
 LOSS = 0.9
 """A ratio nearer to 1 than this is within the noise."""

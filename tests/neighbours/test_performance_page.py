@@ -17,7 +17,7 @@ def made_up_run():
             "extra_info": {"family": family, "case": case, "contender": who, "calls": 10},
             "stats": {"median": median},
         }
-        for family in (*performance.HEADLINES, *others, *calls)
+        for family in (*performance.HEADLINES, *others, *performance.CALLS, *calls)
         for who, medians in seconds.items()
         for case, median in medians.items()
         if case == "a" or family not in others
