@@ -1650,29 +1650,6 @@ def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None 
     return _exponential_(self, lambd, generator=generator)
 
 
-def random_(
-    self: Tensor,
-    low: int | None = None,
-    /,
-    to: int | None = None,
-    *,
-    generator: Generator | None = None,
-    **keywords: int,
-) -> Tensor:
-    """`random_(from=0, to)`: fill with integers, by default up to the most that are exact."""
-    if low is not None:
-        if type(low) is not int:
-            low = integer(low, "random_")
-    if to is not None:
-        if type(to) is not int:
-            to = integer(to, "random_")
-    try:
-        return _random_(self, low, to, generator=generator, **keywords)
-    except MemoryError as error:
-        make_room(error)
-    return _random_(self, low, to, generator=generator, **keywords)
-
-
 def cumsum_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
@@ -2364,7 +2341,7 @@ class Methods:
     quantile = _functions.quantile
     rad2deg = _functions.rad2deg
     rad2deg_ = _functions.rad2deg_
-    random_ = random_
+    random_ = _random_
     ravel = _functions.ravel
     real = property(_real, lambda self, value: _real(self).__setitem__(..., value))
     reciprocal = _functions.reciprocal

@@ -101,6 +101,11 @@ def draw_waits(source: Generator, target: Array, of: DType, rate: float = 1) -> 
     in_chunks(target, of, lambda count: np.log1p(-source._uniform(count, True)) * (-1 / rate))
 
 
+def draw_low_bits(source: Generator, target: Array, of: DType) -> None:
+    """The whole range of int32 takes one word, where a stated range so wide takes two."""
+    in_chunks(target, of, lambda count: source._words(count) & 0x7FFFFFFF)
+
+
 def draw_integers(first: int, end: int, of: DType) -> Draw:
     first, end = _representable(first, end, of)
 

@@ -27,6 +27,7 @@ from ..declaration import function, method, op
 from .distributions import (
     Draw,
     draw_integers,
+    draw_low_bits,
     draw_normal,
     draw_uniform,
     draw_waits,
@@ -221,26 +222,20 @@ def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None =
 
 @method
 def random_(
-    self: Tensor,
-    low: int | None = None,
-    /,
-    to: int | None = None,
-    *,
-    generator: Generator | None = None,
-    **keywords: int,
+    self: Tensor, *limits: int | None, generator: Generator | None = None, **named: int | None
 ) -> Tensor:
-    """`random_(from=0, to)`: fill with integers, by default up to the most that are exact."""
-    of = self.dtype
-    if low is not None and to is None and not keywords:
-        low, to = 0, low
-    first = integer(keywords.pop("from", low or 0), "random_")
-    if keywords:
-        raise TypeError(f"random_() got an unexpected keyword argument {min(keywords)!r}")
-    if to is None and of.is_floating_point:
+    """`random_(from=0, to=None)`: fill with integers, by default up to the most that are exact."""
+    of, free = self.dtype, [name for name in ("from", "to") if name not in named]
+    if len(limits) > len(free) or len(free) + len(named) != 2:
+        raise TypeError("random_(): expected (to) or (from, to)")
+    given = named | dict(zip(free[::-1], limits[::-1]))
+    if (to := given.get("to")) is None and of.is_floating_point:
         to = (2 << of._fraction_bits) + 1
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
-    draw = draw_integers(first, to, of)
+    draw = draw_integers(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
+    if not given and of is dtypes.int32:
+        draw = draw_low_bits
     return copy_into(self, drawn(_target("random_", self), self._type, generator, draw))
 
 

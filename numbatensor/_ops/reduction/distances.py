@@ -14,8 +14,11 @@ from ..._tensor.types import same_dtype
 from ..arguments import Real
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
+from ..manipulation.joining import cat
 
 _EUCLIDEAN = Reducer("cdist", SUM, prologue=SQUARED_DISTANCE, root=True)
+_DIFFERENCES = 1 << 20
+"""About so many are stored at a time, for other norms than the Euclidean."""
 _MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
 
 
@@ -43,7 +46,8 @@ def cdist(
     a, b = x1[..., :, None, :], x2[..., None, :, :]
     if p == 2 or not x1.shape[-1]:
         return reduced(_EUCLIDEAN, a, -1, False, other=b)
-    return (a - b).norm(p, -1)
+    rows = max(_DIFFERENCES // max(b.numel(), 1), 1)
+    return cat([(part - b).norm(p, -1) for part in a.split(rows, -3)], -2)
 
 
 def _weights(name: str, weights: Tensor, count: int, category: Category) -> Tensor:

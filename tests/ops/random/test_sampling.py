@@ -96,6 +96,8 @@ def test_multinomial_is_fair_at_any_scale_and_never_draws_a_weight_of_0(weight, 
 def test_other_fills():
     nt.manual_seed(0)
     assert_array_equal(nt.empty(4, dtype=nt.int64).random_(3, 10), WORDS[:4] % 7 + 3)
+    assert_array_equal(nt.empty(4, dtype=nt.int32).random_(), WORDS[4:8] % 2**31)
+    assert set(nt.empty(100, dtype=nt.int8).random_(126, None).tolist()) == {126, 127}
     assert nt.empty(100, dtype=nt.bool).random_().unique().tolist() == [False, True]
     assert nt.empty(10_000).exponential_(4).mean().item() == pytest.approx(0.25, rel=0.05)
     logarithms = nt.empty(10_000).log_normal_(2, 0.5).log()

@@ -19,6 +19,11 @@ def test_distances(p):
     check_op("cdist", A, A[:2], p, gives=np.linalg.norm(A[:, None] - A[:2], p, 2))
 
 
+def test_many_points_are_taken_a_few_rows_at_a_time():
+    points = np.random.default_rng(0).random((300, 16), np.float32)
+    check_op("cdist", points, points, 1, gives=abs(points[:, None] - points).sum(2))
+
+
 def test_near_points_keep_their_distance():
     points = nt.full((30, 3), 1000.0) + nt.arange(30)[:, None] / 1024
     assert_allclose(nt.cdist(points, points)[0], np.arange(30) / 1024 * math.sqrt(3), rtol=1e-6)
