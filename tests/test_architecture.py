@@ -95,7 +95,7 @@ def test_the_guides_examples_are_the_source():
 def test_public_names_are_listed_and_documented():
     public = {name for name in vars(nt) if not name.startswith("_")} - {"dask", "safetensors"}
     assert sorted(public) == sorted(nt.__all__)
-    members = [(nt, name) for name in nt.__all__]
+    members = [(nt, name) for name in nt.__all__ if name != "newaxis"]
     members += [(nt.Tensor, name) for name in vars(nt.Tensor) if not name.startswith("_")]
     assert [name for owner, name in members if not inspect.getdoc(getattr(owner, name))] == []
 

@@ -24,7 +24,8 @@ def required_arguments(path):
     return {
         each.name: values.get(each.annotation, 1)
         for each in parameters(path)
-        if each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD
+        if each.default is each.empty
+        and each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
     }
 
 
@@ -62,7 +63,9 @@ def test_an_argument_is_not_taken_by_both_its_names(path):
     if "keepdim" in [each.name for each in parameters(path)]:
         pairs.append({"keepdim": True, "keepdims": True})
     for both in pairs:
-        with pytest.raises(TypeError, match=rf"^{path}\(\) got an argument by two names"):
+        with pytest.raises(
+            TypeError, match=rf"^{path.split('.')[-1]}\(\) got an argument by two names"
+        ):
             member(path)(**required_arguments(path) | both)
 
 
