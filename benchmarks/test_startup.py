@@ -45,11 +45,11 @@ def test_default_warmup_from_cold(measure, tmp_path):
 def test_one_cold_kernel(note, tmp_path, kernel):
     code = f"""
 import time, numbatensor
-from numbatensor._jit.kernel import address
+from numbatensor._backends.cpu.kernels import kernel
 start = time.perf_counter()
 numbatensor.ones(2).clone()
 ready = time.perf_counter()
-assert address{kernel}
+assert kernel{kernel}.address
 print(ready - start, time.perf_counter() - ready)
 """
     first, own = map(float, python("-c", code, NUMBATENSOR_CACHE_DIR=str(tmp_path)).split())
