@@ -45,9 +45,7 @@ def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage
 
 def unravel_true(mask: int, count: int, shape: Ints) -> tuple[Storage, int, int]:
     """`select_true` for a mask of one stretch, with an index for each dimension."""
-    counts = bytearray(8)
-    _task("count_true", 1)(count, counts, mask, count)
-    found, ndim = int.from_bytes(counts, "little"), len(shape)
+    found, ndim = count_true(mask, count), len(shape)
     result, sizes = memory.allocate(8 * found * ndim), _SHAPES[ndim](*shape)
     out = result if found and type(result) is memory.InlineStorage else result.address
     start = _task("unravel_true", 1)(1, out, mask, count, found, ndim, sizes)
