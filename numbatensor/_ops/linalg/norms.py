@@ -32,7 +32,7 @@ def vector_norm(
         and (ord < 0 or ord == math.inf)
         and x.sum(dim).shape.count(0) < x.shape.count(0)
     ):
-        raise RuntimeError(f"linalg.vector_norm(): no elements have no norm of order {ord}")
+        raise RuntimeError(f"linalg.vector_norm(): an empty line has no norm of order {ord}")
     return x.norm(ord, dim, keepdim)
 
 
