@@ -19,6 +19,7 @@ from ._scalar.op import ROWS
 from ._scalar.reductions import REDUCTIONS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
+_OTHERS = ("interpolate", "matmul", "nms", "scatter")
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")
 
@@ -51,7 +52,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
-    return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, "interpolate", "matmul", "scatter"})
+    return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, *_OTHERS})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:

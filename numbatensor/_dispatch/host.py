@@ -10,16 +10,17 @@ import numpy as np
 
 from .._backends.cpu.launches.search import searcher
 from .._backends.cpu.launches.shuffle import shuffled as shuffled
+from .._backends.cpu.launches.suppression import suppressor
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
 from .._backends.cpu.runtime.threads import over_rows
 from .._core import dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
-from .._core.layout import CACHE_SIZE, Layout, row_major, strided
+from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
 from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
-from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array
+from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType
 from .copying import from_bytes, in_rows, on_host
 from .runner import produce
@@ -179,3 +180,12 @@ def searched(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
         return allocate(layout, ttype)
     sizes = rows.shape[-1], count if rows.ndim == 1 else sought.shape[-1], int(right)
     return produce(searcher(rows.dtype), layout, ttype, rows._address, sought._address, *sizes)
+
+
+def unsuppressed(boxes: Tensor, order: Tensor, threshold: float) -> Tensor:
+    """Those of a permutation's indices whose boxes survive non-maximum suppression."""
+    boxes, order, count = in_rows(boxes), in_rows(order), order._layout.numel
+    kept = allocate(row_major((5, count)), boxes._type)
+    operands = boxes._address, order._address, kept._address, count, struct.pack("d", threshold)
+    found = produce(suppressor(boxes.dtype), row_major((count + 1,)), order._type, *operands)
+    return view_of(found, row_major((item(view_of(found, SCALAR, count)),)))

@@ -48,6 +48,10 @@ class Wanted(NamedTuple):
         """The dtypes in which a scatter adds."""
         return [each._name for of in self.dtypes for each in (of, of._opmath)]
 
+    def computed(self) -> list[str]:
+        """The dtypes in which the floating-point ones are computed."""
+        return [of._opmath._name for of in self.dtypes if of.is_floating_point]
+
     def resampled(self) -> list[str]:
         return [of._name for of in self.dtypes if of.is_floating_point or of is uint8]
 

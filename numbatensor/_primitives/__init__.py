@@ -15,6 +15,6 @@ for whatever is wrong with those. It never sees a tensor or an address, so `_dis
 | `resample`    | weighted sums of neighbours along one dimension                     |
 | `matmul`      | a matrix product, on the CPU                                        |
 
-Three more need no plan, since their operands are contiguous: compaction by a mask, and on the CPU
-binary search and shuffling.
+A few more need no plan, since their operands are contiguous: compaction by a mask, and on the CPU
+binary search, shuffling and non-maximum suppression.
 """
