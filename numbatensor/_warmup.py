@@ -71,8 +71,10 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     chosen = None if dtypes is None else _chosen("dtype", dtypes, list(_dtypes.BY_NAME))
     groups: dict[Sequence[str], list[str]] = {}
     for name in names:
-        if chosen or everything or name in MOVEMENT:
+        if chosen or everything:
             of: Sequence[str] = tuple(chosen or _dtypes.BY_NAME)
+        elif name in MOVEMENT:
+            of = tuple([each._name for each in _dtypes.ARITHMETIC])
         elif ops is not None or (name in ROWS and ROWS[name].common):
             of = _USUAL
         else:
@@ -118,10 +120,11 @@ def warmup(
 ) -> WarmupReport:
     """Compile kernels into the disk cache, so that no later process waits for them.
 
-    By default: all that copy, cast, cat, gather and where can need, the core arithmetic for the
-    usual dtypes, and every other op for float32. `ops` and `dtypes` narrow or widen that, and `all`
-    takes every dtype. `check` compiles nothing and reports what is missing. `progress` is called
-    with the number of kernels compiled so far and the number to compile.
+    By default: all that copy, cat, gather and where can need, every cast but those of float8, the
+    core arithmetic for the usual dtypes, and every other op for float32. `ops` and `dtypes` narrow
+    or widen that, and `all` takes every dtype. `check` compiles nothing and reports what is
+    missing. `progress` is called with the number of kernels compiled so far and the number to
+    compile.
     """
     start, report = time.perf_counter(), WarmupReport()
     groups = _selection(ops, dtypes, all)

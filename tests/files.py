@@ -8,9 +8,12 @@ from collections import Counter, OrderedDict
 import numbatensor as nt
 from numbatensor._core.overlap import extent
 
-from .support import DTYPES
+from .support import DTYPES, FLOAT8
 
-EVERY_DTYPE = [*DTYPES, "uint16", "uint32", "uint64"]
+STORED_DTYPES = [*DTYPES, "uint16", "uint32", "uint64"]
+"""Those of the files in `tests/stored`."""
+EVERY_DTYPE = [*STORED_DTYPES, *FLOAT8]
+NUMPY_DTYPES = [name for name in EVERY_DTYPE if name not in ("bfloat16", *FLOAT8)]
 SAFETENSORS_DTYPES = [name for name in EVERY_DTYPE if name != "complex128"]
 
 

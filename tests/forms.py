@@ -92,6 +92,8 @@ def check_op(path, *args, gives, **keywords):
                 found = check(f"{each}(out=)", function, *args, **keywords, out=out)
                 assert found is out if nt.is_tensor(out) else all(map(operator.is_, found, out))
 
+    _check_float8(member(spellings(path)[0]), args, keywords)
+
     updates = {each: member(each) for each in spellings(path, in_place=True)}
     if (name := forms.get("operator")) and not keywords:
         check(f"__{name}__", getattr(operator, f"__{name}__"), *args)
@@ -104,6 +106,35 @@ def check_op(path, *args, gives, **keywords):
         target = args[0].clone()
         assert update(target, *args[1:], **keywords) is target, form
         assert_gives(target, np.asarray(gives).tolist(), form)
+
+
+def _converted(value, source, to):
+    if isinstance(value, dict):
+        return {name: _converted(each, source, to) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_converted(each, source, to) for each in value]
+    if nt.is_tensor(value) and value.dtype in source:
+        return value.to(to)
+    return to if isinstance(value, nt.dtype) and value in source else value
+
+
+def _check_float8(function, args, keywords):
+    """With float8 for its floats, an op refuses it by name, or rounds the right result."""
+    float8 = nt.float8_e5m2
+    narrow = _converted([args, keywords], (nt.float32, nt.float64), float8)
+    wide = _converted(narrow, (float8,), nt.float32)
+    try:
+        nt.manual_seed(0)
+        found = function(*narrow[0], **narrow[1])
+    except (RuntimeError, TypeError) as error:
+        found = error
+    if isinstance(found, Exception):
+        assert "float8" in str(found).lower(), found
+    elif nt.is_tensor(found) or (isinstance(found, tuple) and found and nt.is_tensor(found[0])):
+        nt.manual_seed(0)
+        expected = function(*wide[0], **wide[1])
+        for mine, other in [(found, expected)] if nt.is_tensor(found) else zip(found, expected):
+            assert_allclose(mine.tolist(), other.to(mine.dtype).tolist(), rtol=1e-5, atol=1e-6)
 
 
 def _can_hold(target, result, forms):

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .encodings import Encoding, ieee
+
 
 class Category(IntEnum):
     """Promotion never moves a value to a lower category."""
@@ -23,7 +25,7 @@ class dtype:
     """The type of a tensor's elements. There is one object per type, so `is` compares them."""
 
     __slots__ = (
-        "_category", "_classic_name", "_dlpack_code", "_exponent_bits", "_fraction_bits",
+        "_category", "_classic_name", "_dlpack_code", "_encoding",
         "_in_numpy", "_is_narrow", "_name", "_numpy", "_opmath",
         "is_complex", "is_floating_point", "is_signed", "itemsize",
     )  # fmt: skip
@@ -35,7 +37,7 @@ class dtype:
         category: Category,
         numpy: str,
         *,
-        fraction_bits: int = 0,
+        encoding: Encoding | None = None,
         opmath: "dtype | None" = None,
         dlpack_code: int = 0,
     ) -> None:
@@ -51,11 +53,12 @@ class dtype:
         """Whether that is a wider one. Numba has no such type, so kernels keep it in words."""
         self._dlpack_code = dlpack_code or _DLPACK_CODES[self._numpy.kind]
         self.itemsize = self._numpy.itemsize
-        self._fraction_bits = fraction_bits
-        self._exponent_bits = fraction_bits and 8 * self.itemsize - 1 - fraction_bits
+        if encoding:
+            self._encoding = encoding
+            """Only real floats have one."""
         self.is_floating_point = category is Category.FLOAT
         self.is_complex = category is Category.COMPLEX
-        self.is_signed = category >= Category.FLOAT or self._numpy.kind == "i"
+        self.is_signed = bool(encoding.sign) if encoding else self._numpy.kind in "ic"
 
     def to_real(self) -> "dtype":
         """The type of one component of a complex type; any other type is returned as it is."""
@@ -63,8 +66,8 @@ class dtype:
 
     def to_complex(self) -> "dtype":
         """The narrowest complex type that holds this floating-point type."""
-        if self._category < Category.FLOAT:
-            raise RuntimeError(f"to_complex(): {self} has no complex counterpart")
+        if self._category < Category.FLOAT or self in FLOAT8:
+            raise RuntimeError(f"to_complex(): {self} has no complex counterpart; use .float()")
         return complex128 if self in (float64, complex128) else complex64
 
     def __repr__(self) -> str:
@@ -86,22 +89,48 @@ int64 = dtype("int64", "Long", Category.INTEGER, "int64")
 uint16 = dtype("uint16", "UInt16", Category.INTEGER, "uint16")
 uint32 = dtype("uint32", "UInt32", Category.INTEGER, "uint32")
 uint64 = dtype("uint64", "UInt64", Category.INTEGER, "uint64")
-float32 = dtype("float32", "Float", Category.FLOAT, "float32", fraction_bits=23)
-float64 = dtype("float64", "Double", Category.FLOAT, "float64", fraction_bits=52)
-float16 = dtype("float16", "Half", Category.FLOAT, "float16", fraction_bits=10, opmath=float32)
-bfloat16 = dtype(
-    "bfloat16", "BFloat16", Category.FLOAT, "uint16", fraction_bits=7, opmath=float32, dlpack_code=4
-)
+float32 = dtype("float32", "Float", Category.FLOAT, "float32", encoding=ieee(8, 23))
+float64 = dtype("float64", "Double", Category.FLOAT, "float64", encoding=ieee(11, 52))
+float16 = dtype("float16", "Half", Category.FLOAT, "float16", encoding=ieee(5, 10), opmath=float32)
 complex64 = dtype("complex64", "ComplexFloat", Category.COMPLEX, "complex64")
 complex128 = dtype("complex128", "ComplexDouble", Category.COMPLEX, "complex128")
+
+
+def _beyond_numpy(name: str, classic_name: str, dlpack_code: int, form: Encoding) -> dtype:
+    words = "uint8" if form.nan < 256 else "uint16"
+    return dtype(
+        name,
+        classic_name,
+        Category.FLOAT,
+        words,
+        encoding=form,
+        opmath=float32,
+        dlpack_code=dlpack_code,
+    )
+
+
+def _float8(name: str, dlpack_code: int, *form: int) -> dtype:
+    return _beyond_numpy(name, name.capitalize(), dlpack_code, Encoding(*form))
+
+
+bfloat16 = _beyond_numpy("bfloat16", "BFloat16", 4, ieee(8, 7))
+# DLPack's code; the bits of exponent and of fraction, and the bias; largest, overflow and NaN.
+float8_e4m3fn = _float8("float8_e4m3fn", 10, 4, 3, 7, 0x7E, 0x7E, 0x7F)
+float8_e4m3fnuz = _float8("float8_e4m3fnuz", 11, 4, 3, 8, 0x7F, 0x80, 0x80)
+float8_e5m2 = _float8("float8_e5m2", 12, 5, 2, 15, 0x7B, 0x7C, 0x7F)
+float8_e5m2fnuz = _float8("float8_e5m2fnuz", 13, 5, 2, 16, 0x7F, 0x80, 0x80)
+float8_e8m0fnu = _float8("float8_e8m0fnu", 14, 8, 0, 127, 0xFE, 0xFF, 0xFF)
 
 INTEGERS = (uint8, int8, int16, int32, int64)
 WIDE_UNSIGNED = (uint16, uint32, uint64)
 """As in PyTorch, they move, cast and compare, and do not mix with other integers."""
 FLOATS = (float16, bfloat16, float32, float64)
 HALVES = tuple(each for each in FLOATS if each._is_narrow)
+FLOAT8 = (float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, float8_e8m0fnu)
+"""As in PyTorch, they are for storage: they move and cast, and mix with no other dtype."""
 COMPLEXES = (complex64, complex128)
-ALL = (bool_, *INTEGERS, *WIDE_UNSIGNED, *FLOATS, *COMPLEXES)
+ARITHMETIC = (bool_, *INTEGERS, *WIDE_UNSIGNED, *FLOATS, *COMPLEXES)
+ALL = (*ARITHMETIC, *FLOAT8)
 
 BY_NAME = {each._name: each for each in ALL}
 BY_NUMPY = {each._numpy: each for each in ALL if each._in_numpy}
@@ -129,8 +158,8 @@ def get_default_dtype() -> dtype:
 def set_default_dtype(d: dtype, /) -> None:
     """Set the dtype of new floating-point tensors and of Python floats in promotion."""
     global _default
-    if not isinstance(d, dtype) or not d.is_floating_point:
-        raise TypeError(f"set_default_dtype(): only floating-point types are supported, got {d!r}")
+    if not isinstance(d, dtype) or d not in FLOATS:
+        raise TypeError(f"set_default_dtype(): expected a float type of 16 bits or more, got {d!r}")
     _default = d
     for forget in on_default_change:
         forget()

@@ -32,13 +32,14 @@ class finfo(_Limits):
             raise TypeError(f"finfo(): {real} is not a floating-point type; use iinfo")
         self.dtype = real._name
         self.bits = real.itemsize * 8
-        fraction_bits = real._fraction_bits
-        largest_exponent = (1 << (real._exponent_bits - 1)) - 1
-        self.eps = math.ldexp(1, -fraction_bits)
-        self.max = math.ldexp(2 - self.eps, largest_exponent)
-        self.min = -self.max
-        self.tiny = self.smallest_normal = math.ldexp(1, 1 - largest_exponent)
-        self.resolution = math.pow(10, -int(fraction_bits * math.log10(2)))
+        form = real._encoding
+        self.eps = math.ldexp(1, -form.fraction_bits)
+        self.max = form.magnitude(form.largest)
+        self.tiny = self.smallest_normal = form.magnitude(
+            1 << form.fraction_bits if form.fraction_bits else 0
+        )
+        self.min = -self.max if form.sign else self.tiny
+        self.resolution = math.pow(10, -int(form.fraction_bits * math.log10(2)))
 
 
 class iinfo(_Limits):

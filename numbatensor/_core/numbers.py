@@ -9,6 +9,7 @@ import numpy as np
 
 from . import dtypes
 from .dtypes import Category, dtype
+from .encodings import byte_values, nearest_bytes
 from .limits import finfo, iinfo
 
 Number = bool | int | float | complex
@@ -62,15 +63,10 @@ def _pack_single(value: float) -> bytes:
         return _SINGLE.pack(math.copysign(math.inf, value))
 
 
-def quiet_nan(of: dtype) -> int:
-    """A float's bits for NaN."""
-    return ((2 << of._exponent_bits) - 1) << (of._fraction_bits - 1)
-
-
 def _dropped_bits(of: dtype) -> int:
-    """A float that NumPy lacks is the upper bits of a float32. This is how many it leaves out."""
-    assert of._exponent_bits == dtypes.float32._exponent_bits
-    return dtypes.float32._fraction_bits - of._fraction_bits
+    """A wider float that NumPy lacks is the upper bits of a float32. It leaves out so many."""
+    assert of._encoding.bias == dtypes.float32._encoding.bias
+    return 32 - 8 * of.itemsize
 
 
 def _round_off(bits: Any, count: int) -> Any:
@@ -82,6 +78,8 @@ def widened(stored: Any, of: dtype) -> Any:
     """An array of `of._numpy` as numbers: float32, if NumPy lacks the dtype."""
     if of._in_numpy:
         return stored
+    if of in dtypes.FLOAT8:
+        return np.asarray(byte_values(of._encoding)[stored])
     return np.asarray(stored.astype(np.uint32) << _dropped_bits(of)).view(np.float32)
 
 
@@ -91,13 +89,17 @@ def narrowed(values: Any, to: dtype) -> Any:
         values = np.asarray(values).astype(to._opmath._numpy, copy=False)
     if to._in_numpy:
         return values
+    if to in dtypes.FLOAT8:
+        return nearest_bytes(values, to._encoding)
     rounded = _round_off(values.view(np.uint32), _dropped_bits(to))
-    return np.where(np.isnan(values), quiet_nan(to), rounded)
+    return np.where(np.isnan(values), to._encoding.nan, rounded)
 
 
 def _narrow_packer(to: dtype) -> Packer:
+    if to in dtypes.FLOAT8:
+        return lambda value: narrowed(np.frombuffer(_pack_single(value), np.float32), to).tobytes()
     if not to._in_numpy:
-        nan, count, size = quiet_nan(to), _dropped_bits(to), to.itemsize
+        nan, count, size = to._encoding.nan, _dropped_bits(to), to.itemsize
         return lambda value: (
             _round_off(int.from_bytes(_pack_single(value), "little"), count)
             if value == value
@@ -117,7 +119,7 @@ def _narrow_packer(to: dtype) -> Packer:
 PACKERS: dict[dtype, Packer] = {
     dtypes.bool_: lambda value: b"\1" if value else b"\0",
     **{each: _integer_packer(each) for each in _INTEGERS},
-    **{each: _narrow_packer(each) for each in dtypes.HALVES},
+    **{each: _narrow_packer(each) for each in dtypes.HALVES + dtypes.FLOAT8},
     dtypes.float32: _pack_single,
     dtypes.float64: _pack_double,
     dtypes.complex64: lambda value: _pack_single(value.real) + _pack_single(value.imag),
@@ -128,7 +130,10 @@ PACKERS: dict[dtype, Packer] = {
 # PyTorch lets a negative integer wrap around into an unsigned type.
 _RANGES: dict[dtype, tuple[float, float]] = {
     **{each: (iinfo(each).min or -iinfo(each).max, iinfo(each).max) for each in _INTEGERS},
-    **{each: (finfo(each).min, finfo(each).max) for each in dtypes.FLOATS + dtypes.COMPLEXES},
+    **{
+        each: (-finfo(each).max, finfo(each).max)
+        for each in dtypes.FLOATS + dtypes.FLOAT8 + dtypes.COMPLEXES
+    },
 }
 
 
@@ -141,6 +146,11 @@ def _ordinary(target: dtype) -> tuple[float, float, dict[type, Packer]]:
 
 
 _ORDINARY = {each: _ordinary(each) for each in dtypes.ALL}
+
+
+def _overflows(value: float, target: dtype) -> bool:
+    is_kept = abs(value) == math.inf and target.to_real()._encoding.has_infinity
+    return abs(value) > _RANGES[target][1] and not is_kept
 
 
 def pack_checked(op: str, value: Any, target: dtype, single_element: bool = False) -> bytes:
@@ -162,7 +172,7 @@ def pack_checked(op: str, value: Any, target: dtype, single_element: bool = Fals
         fits = (target.is_complex or not value.imag) and (
             (low <= value.real <= high and low <= value.imag <= high)
             or (single_element and target._is_narrow)
-            or not any(high < abs(part) < math.inf for part in (value.real, value.imag))
+            or not any(_overflows(part, target) for part in (value.real, value.imag))
         )
         converted = value if target.is_complex else value.real
     if not fits:
@@ -175,6 +185,8 @@ def pack_checked(op: str, value: Any, target: dtype, single_element: bool = Fals
 
 
 def _unpacker(of: dtype) -> Callable[[Any], Number]:
+    if of in dtypes.FLOAT8:
+        return lambda raw: byte_values(of._encoding).item(bytes(raw[:1])[0])
     if not of._in_numpy:
         zeros, size = bytes(_dropped_bits(of) // 8), of.itemsize
         return lambda raw: _SINGLE.unpack(zeros + raw[:size])[0]

@@ -40,6 +40,11 @@ def promote_types(type1: dtype, type2: dtype) -> dtype:
     """The smallest dtype that is no narrower and of no lower category than either."""
     pair = as_dtype(type1, "promote_types"), as_dtype(type2, "promote_types")
     low, high = sorted(pair, key=lambda each: (each._category, each.itemsize))
+    if low is not high and (low in dtypes.FLOAT8 or high in dtypes.FLOAT8):
+        raise RuntimeError(
+            f"Promotion for Float8 Types is not supported, got {low} and {high}; "
+            "convert with .float() or .to(dtype)"
+        )
     if low is not high and not high.is_floating_point and {low, high} & {*dtypes.WIDE_UNSIGNED}:
         raise RuntimeError(
             f"Promotion for uint16, uint32 and uint64 is not supported, got {low} and {high}; "
@@ -68,6 +73,8 @@ def common_dtype(terms: Iterable[Term]) -> dtype:
 def _defer_to_heavier(light: dtype, heavy: dtype) -> dtype:
     if light._category <= heavy._category:
         return heavy
+    if light in dtypes.FLOAT8 or heavy in dtypes.FLOAT8:
+        return promote_types(light, heavy)
     return heavy.to_complex() if heavy._category is Category.FLOAT else light
 
 

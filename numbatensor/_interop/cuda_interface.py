@@ -30,6 +30,10 @@ def export(self: Tensor) -> dict[str, Any]:
     """The description by which Numba, CuPy and PyTorch use a CUDA tensor's memory."""
     if not self.is_cuda:
         raise AttributeError("only a CUDA tensor has __cuda_array_interface__; call .cuda() first")
+    if self.dtype in dtypes.FLOAT8:
+        raise AttributeError(
+            f"__cuda_array_interface__ has no {self.dtype}; use DLPack, or .view(torch.uint8)"
+        )
     toolkit.require()  # a forked child inherits tensors
     described = array_interface(handed_out(self)) | {"stream": LEGACY_STREAM}
     if self._layout.is_contiguous:

@@ -57,7 +57,7 @@ def _unbox(ttype: TensorArray, tensor: Any, c: Any) -> Any:
 
 @cache
 def _array_type(of: dtypes.dtype, ndim: int, order: str, readonly: bool, aligned: bool) -> Any:
-    if of in dtypes.HALVES:  # not a TypeError, which would escape from `hasattr`
+    if of._is_narrow:  # not a TypeError, which would escape from `hasattr`
         raise AttributeError(f"Numba has no {of}")
     return TensorArray(numba.from_dtype(of._numpy), ndim, order, readonly, aligned=aligned)
 
@@ -72,8 +72,9 @@ def type_of(tensor: Tensor) -> Any:
 @typeof_impl.register(Tensor)
 def _type_or_refusal(tensor: Tensor, context: Any) -> Any:
     """Numba comes here when `_numba_type_` gave it nothing."""
-    if tensor.is_cpu and (of := tensor.dtype) in dtypes.HALVES:
+    if tensor.is_cpu and (of := tensor.dtype)._is_narrow:
         raise TypeError(
-            f"Numba has no {of}: pass tensor.float(), or its bits as tensor.view(torch.uint16)"
+            f"Numba has no {of}: pass tensor.float(), "
+            f"or its bits as tensor.view(torch.uint{8 * of.itemsize})"
         )
     return type_of(tensor) if tensor.is_cpu else None

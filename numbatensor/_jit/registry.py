@@ -7,7 +7,7 @@ from itertools import product
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from .._core.dtypes import dtype, uint8
+from .._core.dtypes import FLOAT8, FLOATS, dtype, uint8
 from .._scalar.op import ROWS, TypedOp
 from .._scalar.reductions import REDUCTIONS, Form, TypedReduction
 from .._scalar.table import COPY, typed_copy
@@ -46,14 +46,14 @@ class Wanted(NamedTuple):
 
     def summed(self) -> list[str]:
         """The dtypes in which a scatter adds."""
-        return [each._name for of in self.dtypes for each in (of, of._opmath)]
+        return [each._name for of in self.dtypes if of not in FLOAT8 for each in (of, of._opmath)]
 
     def computed(self) -> list[str]:
         """The dtypes in which the floating-point ones are computed."""
         return [of._opmath._name for of in self.dtypes if of.is_floating_point]
 
     def resampled(self) -> list[str]:
-        return [of._name for of in self.dtypes if of.is_floating_point or of is uint8]
+        return [of._name for of in self.dtypes if of in FLOATS or of is uint8]
 
 
 Variants = Callable[[Wanted], Iterable[tuple[int | str, ...]]]

@@ -21,7 +21,7 @@ from .._scalar import rules
 from .._scalar.op import Op, TypedOp
 from .._scalar.rules import Signature
 from .._tensor.types import HOST, HOST_TYPES, TensorType, same_device
-from .plans import UnsupportedDtype, size_free, skip
+from .plans import UnsupportedDtype, refuse_float8, size_free, skip
 
 OperandType = TensorType | type
 
@@ -102,7 +102,10 @@ def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: TensorTy
         raise TypeError(f"{name}(): one of the operands must be a Tensor")
     if op.refuses_masks and any(each.dtype is dtypes.bool_ for each in terms):
         raise RuntimeError(f"{name}(): bool operands are not supported; invert with `~mask`")
-    if signature.inputs[-1] not in op.dtypes:
+    if op.rule is rules.logical:
+        refuse_float8(name, *[each.dtype for each in terms])
+    if not op.takes(signature):
+        refuse_float8(name, *signature.inputs)
         raise UnsupportedDtype(f"{name}() is not implemented for {signature.inputs[-1]}")
     if out is not None and not can_cast(signature.result, out.dtype):
         raise RuntimeError(

@@ -10,7 +10,7 @@ from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major
 from .._core.reshaping import reshape
 from .._tensor.types import TensorType
-from .plans import UnsupportedDtype
+from .plans import UnsupportedDtype, refuse_float8
 
 
 def _suits_blas(layout: Layout) -> bool:
@@ -37,6 +37,8 @@ def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
     of, batch = ttype.dtype, a.shape[:-2] or b.shape[:-2]
     if of is dtypes.bool_ or of in dtypes.WIDE_UNSIGNED:
         raise UnsupportedDtype(f"{op}() is not implemented for {of}")
+    if b.ndim != 2:  # PyTorch has only `mm` for them
+        refuse_float8(op, of)
     if a.ndim > 2 < b.ndim and a.shape[:-2] != b.shape[:-2]:
         batch = broadcast_shape([row_major(a.shape[:-2]), row_major(b.shape[:-2])], op)
     layout = row_major(batch + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ()))
@@ -44,7 +46,7 @@ def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
     if a.ndim > 2 and b.ndim <= 2 and a.numel:
         rows = reshape(a, (-1, a.shape[-1]))
         is_view, rows = rows is not None, rows or row_major((a.numel // a.shape[-1], a.shape[-1]))
-    may_be_thin = of.is_floating_point and layout.numel and a.numel and is_view
+    may_be_thin = of in dtypes.FLOATS and layout.numel and a.numel and is_view
     if may_be_thin and (launch := _thin(ttype, () if rows else batch, rows or a, b)):
         return launch, layout, fine, None
     direct = is_view and _suits_blas(rows or a)

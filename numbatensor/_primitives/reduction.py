@@ -18,7 +18,7 @@ from .._scalar.reductions import MAX, Form, Reduction, TypedReduction
 from .._scalar.table import typed_copy
 from .._tensor.types import TensorType
 from . import copy, elementwise
-from .plans import BadIndex, Plan, size_free, skip
+from .plans import BadIndex, Plan, refuse_float8, size_free, skip
 
 Axes = int | Ints | None
 _finish = struct.Struct("2d").pack
@@ -48,13 +48,15 @@ def _reading(of: dtype, to: dtype) -> TypedOp:
     widens = to in (dtypes.int64, dtypes.float32, dtypes.float64) and (
         to.is_floating_point == of.is_floating_point and of.itemsize < to.itemsize
     )
-    return typed_copy(of if widens and not of.is_complex else to, of)
+    is_read = widens and not of.is_complex and of not in dtypes.FLOAT8
+    return typed_copy(of if is_read else to, of)
 
 
 @size_free
 def typed(how: Reducer, asked: dtype | None, *types: TensorType) -> TypedReduction:
     of = types[0].dtype
     to = asked or how.result(of)
+    refuse_float8(how.name, to, None if how.of_masks or asked else of)
     if how.prologue:
         found: Any = elementwise.typing(how.prologue, None, 0, *types)
         prologue = found.typed
@@ -135,6 +137,7 @@ def highest_index(ttype: TensorType, layout: Layout) -> Plan:
 @size_free
 def _scanning(reduction: Reduction, dim: int, ndim: int, to: dtype, ttype: TensorType) -> Any:
     of, axes = ttype.dtype, sum([1 << each for each in chosen_dims(dim, ndim, reduction.name)])
+    refuse_float8(reduction.name, to)
     prologue = _reading(of, to) if reduction.form is Form.SCAN else typed_copy(to, of)
     return ttype.backend.prepare_reduction(TypedReduction(reduction, prologue, to)), axes
 

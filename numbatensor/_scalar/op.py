@@ -106,9 +106,17 @@ class Op:
         main = self.function_for(signature) is (self.for_doubles or self.function)
         return self.shortcut if is_float and main else None
 
+    def takes(self, signature: Signature) -> bool:
+        """Float8 is computed only with itself, and so not with a finer factor or setting."""
+        values = {*signature.inputs} - {dtypes.bool_}
+        is_mixed = len(values) > 1 and not values.isdisjoint(dtypes.FLOAT8)
+        return signature.inputs[-1] in self.dtypes and not is_mixed
+
     def variants(self, of: dtype) -> Iterator["TypedOp"]:
         """What tensors of a dtype lead to, by themselves or with a number on the right."""
         if of in dtypes.WIDE_UNSIGNED and self.rule not in (rules.predicate, *rules.MASKED):
+            return
+        if of in dtypes.FLOAT8 and of not in self.dtypes:
             return
         tensors = [Term(of, Weight.TENSOR)] * self.arity
         for terms in [tensors, [*tensors[1:], Term(of, Weight.NUMBER)]][: self.arity]:
@@ -116,7 +124,7 @@ class Op:
             stored = [of if term.weight else to for term, to in zip(terms, inputs)]
             if self.rule in rules.MASKED:
                 stored[0] = dtypes.bool_
-            if inputs[-1] in self.dtypes:
+            if self.takes(signature):
                 yield TypedOp(self, signature, (result, *stored))
 
     def __repr__(self) -> str:

@@ -72,6 +72,8 @@ class Reduction:
         needs_floats = self.form is Form.NORMALISE
         if (self.selects and of.is_complex) or (needs_floats and not of.is_floating_point):
             return
+        if of in dtypes.FLOAT8:
+            return
         counts = self.form is Form.LOCATE or (not self.selects and _is_exact(of))
         yield TypedReduction(self, typed_copy(of, of), dtypes.int64 if counts else of)
         yield from (TypedReduction(self, *each) for each in self.prologues(of))

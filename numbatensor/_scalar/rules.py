@@ -63,7 +63,9 @@ def keeping_factor(rule: Rule) -> Rule:
     def apply(terms: Sequence[Term]) -> Signature:
         signature = rule(terms)
         factor = terms[1]
-        if signature.result in dtypes.HALVES and (
+        if signature.result in dtypes.FLOAT8 and terms[0].weight is Weight.NUMBER:
+            return Signature(signature.result, (dtypes.float32, signature.result))
+        if signature.result._is_narrow and (
             factor.weight is Weight.NUMBER
             or (factor.weight is Weight.ZERO_DIM and factor.dtype is not signature.result)
         ):

@@ -9,7 +9,7 @@ from .library import arithmetic, parts
 from .op import Op, TypedOp
 from .rules import Signature
 
-ANY, FLOATS = dtypes.ALL, dtypes.FLOATS
+STORED, ANY, FLOATS = dtypes.ALL, dtypes.ARITHMETIC, dtypes.FLOATS
 BITS = (dtypes.bool_, *dtypes.INTEGERS, *dtypes.WIDE_UNSIGNED)
 REAL = (*BITS, *FLOATS)
 INEXACT = (*FLOATS, *dtypes.COMPLEXES)
@@ -18,8 +18,8 @@ REAL_NUMBERS = (*dtypes.INTEGERS, *FLOATS)
 WIDE_FLOATS = (dtypes.float32, dtypes.float64)
 
 # fmt: off
-COPY = Op("copy", 1, arithmetic.identity, rules.common, ANY, "The input, in the output's dtype.")
-WHERE = Op("where", 3, arithmetic.select, rules.selection, ANY, numbers_must_fit=True,
+COPY = Op("copy", 1, arithmetic.identity, rules.common, STORED, "The input, in the output's dtype.")
+WHERE = Op("where", 3, arithmetic.select, rules.selection, STORED, numbers_must_fit=True,
            exact_out=True)
 SQUARED_SIZE = Op("squared_size", 1, parts.squared_size, rules.fine_magnitude, INEXACT,
                   is_step=True)

@@ -16,7 +16,9 @@ from .limits import BadFile, quoted
 from .unpickler import Builder, check_attributes, check_key
 
 STORAGE_NAMES = {
-    of: f"torch.{of._classic_name}Storage" for of in dtypes.ALL if of not in dtypes.WIDE_UNSIGNED
+    of: f"torch.{of._classic_name}Storage"
+    for of in dtypes.ARITHMETIC
+    if of not in dtypes.WIDE_UNSIGNED
 }
 UNTYPED_STORAGE = "torch.storage.UntypedStorage"
 STORAGE_DTYPES = {name: of for of, name in STORAGE_NAMES.items()} | {UNTYPED_STORAGE: dtypes.uint8}
@@ -104,7 +106,7 @@ _ALLOWED: dict[str, Any] = {
     **{name: Builder(name) for name in ("torch.Tensor", *STORAGE_DTYPES)},
     **{str(of): of for of in dtypes.ALL},
 }
-_MISSING_DTYPES = ("float8", "float4", "complex32", "bcomplex", "bits", "int", "uint", "q")
+_MISSING_DTYPES = ("float4", "complex32", "bcomplex", "bits", "int", "uint", "q")
 
 
 def find(name: str) -> Any:

@@ -143,7 +143,7 @@ def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
 
 
 def array_interface(tensor: Tensor) -> dict[str, Any]:
-    """The tensor's memory as NumPy's array interface describes it, bfloat16 as its bits."""
+    """The tensor's memory as NumPy's array interface describes it, in `dtype._numpy`."""
     layout, ttype = tensor._layout, tensor._type
     # The stride of a size-1 dimension can be any number, even one too large for 64 bits.
     strides = [stride * ttype.width if abs(stride) < 1 << 58 else 0 for stride in layout.strides]
@@ -165,7 +165,7 @@ class _Exporter:
 
 
 def host_array(tensor: Tensor) -> Array:
-    """A NumPy view of a CPU tensor, bfloat16 as its bits."""
+    """A NumPy view of a CPU tensor: of its bits, if NumPy lacks the dtype."""
     if tensor._type.backend is not HOST:
         raise TypeError(f"can't convert a {tensor.device} tensor to NumPy; call .cpu() first")
     if not tensor._layout.numel:

@@ -5,10 +5,10 @@ import pytest
 
 import numbatensor as nt
 
-from ..files import EVERY_DTYPE
+from ..files import NUMPY_DTYPES
 
 
-@pytest.mark.parametrize("name", [name for name in EVERY_DTYPE if name != "bfloat16"])
+@pytest.mark.parametrize("name", NUMPY_DTYPES)
 def test_traits_are_numpys(name):
     ours, theirs = getattr(nt, name), np.dtype(name)
     assert isinstance(ours, nt.dtype)

@@ -10,7 +10,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._interop import dlpack
 
-from ..files import EVERY_DTYPE, described, matrix, views
+from ..files import EVERY_DTYPE, NUMPY_DTYPES, described, matrix, views
 from ..support import finish, start_python
 
 VERSIONS = [None, (1, 0), (2, 5)]
@@ -32,7 +32,7 @@ def test_a_capsule_shares_memory(name, version):
         found.fill_(1)
 
 
-@pytest.mark.parametrize("name", [name for name in EVERY_DTYPE if name != "bfloat16"])
+@pytest.mark.parametrize("name", NUMPY_DTYPES)
 def test_numpy_both_ways(name):
     for view in views(matrix(nt, name)):
         array = np.from_dlpack(view)

@@ -11,7 +11,7 @@ import pytest
 import numbatensor as nt
 
 from ..files import EVERY_DTYPE
-from ..support import run_python, strided
+from ..support import FLOAT8, run_python, strided
 
 
 @numba.njit
@@ -61,7 +61,7 @@ def test_what_numba_cannot_take_or_write_is_refused():
 def test_a_library_may_ask_any_tensor_for_a_protocol(name):
     x = nt.empty(2, dtype=getattr(nt, name))
     found = {each for each in dir(x) if each.startswith("_") and hasattr(x, each)}
-    assert ("_numba_type_" in found) == (name not in ("float16", "bfloat16"))
+    assert ("_numba_type_" in found) == (name not in ("float16", "bfloat16", *FLOAT8))
 
 
 @pytest.mark.parametrize("modules", ["numba, numbatensor", "numbatensor, numba"])

@@ -40,7 +40,7 @@ def test_a_reversed_view_does_not_abort_pytorch():
 
 def test_a_dtype_that_we_lack():
     with pytest.raises(BufferError, match="no dtype"):
-        nt.from_dlpack(torch.zeros(2, dtype=torch.float8_e5m2))
+        nt.from_dlpack(torch.zeros(2, dtype=torch.float4_e2m1fn_x2))
 
 
 def test_pytorch_keeps_our_memory_until_it_is_done():

@@ -7,7 +7,7 @@ import pytest
 
 import numbatensor as nt
 
-from ..support import run_python
+from ..support import FLOAT8, run_python
 
 ARRAY = np.arange(48, dtype=np.float32).reshape(2, 4, 6) % 5
 
@@ -77,3 +77,14 @@ def test_the_copy_argument_of_numpy_2():
     assert not np.shares_memory(np.asarray(tensor, copy=True), tensor.numpy())
     with pytest.raises(ValueError, match="copy"):
         np.asarray(tensor, np.float64, copy=False)
+
+
+@pytest.mark.parametrize("name", FLOAT8)
+def test_float8_is_shared_with_ml_dtypes(name):
+    array = np.arange(256, dtype=np.uint8).view(getattr(ml_dtypes, name))
+    x = nt.from_numpy(array)
+    assert (x.dtype, x.numpy().dtype) == (getattr(nt, name), array.dtype)
+    assert np.shares_memory(x.numpy(), array)
+    for copy in (x, nt.tensor(array), nt.tensor([array])[0], nt.tensor(list(array))):
+        assert copy.dtype is x.dtype
+        np.testing.assert_array_equal(copy.float().numpy(), array.astype(np.float32))

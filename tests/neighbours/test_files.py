@@ -94,7 +94,7 @@ def test_the_forged_gpu_checkpoint_is_one_to_pytorch():
     [
         (lambda: torch.nn.Linear(1, 1), {}, "state_dict"),
         (lambda: torch.ones(2).to_sparse(), {}, "dense"),
-        (lambda: torch.zeros(2, dtype=torch.float8_e4m3fn), {}, "float8_e4m3fn"),
+        (lambda: torch.empty(2, dtype=torch.float4_e2m1fn_x2), {}, "float4_e2m1fn_x2"),
         (lambda: torch.ones(2), {"_use_new_zipfile_serialization": False}, "old format"),
     ],
 )

@@ -19,7 +19,7 @@ def outcome(library, function):
 
 def to_array(tensor):
     """The values, read without the help of any kernel."""
-    if str(tensor.dtype) == "torch.bfloat16":
+    if str(tensor.dtype).startswith(("torch.bfloat16", "torch.float8")):
         return np.array(tensor.tolist(), np.float32).reshape(tuple(tensor.shape))
     return tensor.numpy()
 

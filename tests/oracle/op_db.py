@@ -79,6 +79,19 @@ def outcome(library, op, args, kwargs):
             return error
 
 
+def outcomes(op, sample):
+    """Ours and PyTorch's."""
+    args, kwargs = (sample.input, *sample.args), sample.kwargs
+    return outcome(nt, op, translated(args), translated(kwargs)), outcome(torch, op, args, kwargs)
+
+
+def flattened(value):
+    """The tensors among some arguments or results."""
+    if isinstance(value, tuple | list):
+        return [tensor for each in value for tensor in flattened(each)]
+    return [value] if isinstance(value, torch.Tensor | nt.Tensor) else []
+
+
 def is_other_interpolation(op, sample):
     return op.name.endswith("interpolate") and sample.input.ndim != 4
 

@@ -91,7 +91,7 @@ CASES = [
     (with_header({"a": entry(shape=(2.0,))}, bytes(8)), "whole numbers"),
     (with_header({"a": entry(shape=(1,) * 65)}, bytes(8)), "at most 64"),
     (with_header({"a": entry(shape=(0, 2**62, 4), offsets=(0, 0))}), "overflows"),
-    (with_header({"a": entry("F8_E4M3", (8,))}, bytes(8)), "F8_E4M3"),
+    (with_header({"a": entry("F6_E2M3", (8,))}, bytes(6)), "F6_E2M3"),
     # Archives
     (saved(nt.ones(9))[:-30], "truncated"),
     (saved("text").replace(b"text", b"test"), "checksum"),
@@ -113,7 +113,7 @@ CASES = [
     (program(storage(key="1")), "lacks the member"),
     (program(storage() + storage(b"Double")), "two different types"),
     (program(storage(b"QInt8")), "dtype of 'torch.QInt8Storage'"),
-    (program(b"ctorch\nfloat8_e5m2\n"), "dtype of 'torch.float8_e5m2'"),
+    (program(b"ctorch\ncomplex32\n"), "dtype of 'torch.complex32'"),
     # Pickles
     (program(b"cos\ngetpid\n)R"), "'os.getpid', which is not on the allow-list"),
     (program(value("os") + value("getpid") + b"\x93"), "allow-list"),

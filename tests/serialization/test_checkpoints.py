@@ -10,6 +10,7 @@ import numbatensor as nt
 
 from ..files import (
     EVERY_DTYPE,
+    STORED_DTYPES,
     described,
     loaded,
     matrix,
@@ -155,6 +156,6 @@ def test_a_checkpoint_from_the_first_release():
     found = nt.load(ROOT / "tests/stored/checkpoint-v1.pt")
     assert found["plain"] == plain_data(nt)
     assert found["state"]._metadata == {"": {"version": 1}}
-    for name in EVERY_DTYPE:
+    for name in STORED_DTYPES:
         assert described(found["state"][name]) == described(matrix(nt, name).t())
     assert found["row"].data_ptr() == found["state"]["int64"][:, 1].data_ptr()

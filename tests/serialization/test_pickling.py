@@ -18,7 +18,7 @@ def test_round_trip(name, protocol):
         loaded = pickle.loads(pickle.dumps(view, protocol))
         assert (loaded.tolist(), loaded.dtype, loaded.shape) == (view.tolist(), x.dtype, view.shape)
         loaded.fill_(1)
-    assert x[0, 0].item() == 0
+    assert x[0, 0].item() != 1
 
 
 def test_a_view_stores_only_its_own_elements():

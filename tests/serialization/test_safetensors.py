@@ -6,7 +6,7 @@ import pytest
 import numbatensor as nt
 from numbatensor._serialization import sink
 
-from ..files import SAFETENSORS_DTYPES, described, matrix, saved, views, with_header
+from ..files import SAFETENSORS_DTYPES, STORED_DTYPES, described, matrix, saved, views, with_header
 from ..support import ROOT, WIDTHS, random_shape, run_python, strided
 
 
@@ -94,5 +94,5 @@ def test_a_file_from_the_first_release():
     path = ROOT / "tests/stored/tensors-v1.safetensors"
     found = nt.safetensors.load_file(path)
     assert nt.safetensors.load_metadata(path) == {"format": "pt"}
-    for name in SAFETENSORS_DTYPES:
+    for name in {*SAFETENSORS_DTYPES} & {*STORED_DTYPES}:
         assert described(found[name]) == described(matrix(nt, name).t())

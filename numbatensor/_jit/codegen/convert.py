@@ -11,11 +11,12 @@ from numba import types
 
 from ..._core import dtypes
 from ..._core.dtypes import Category, dtype
-from ..._core.numbers import quiet_nan
+from ..._core.encodings import Encoding
 from ..target import converts_float16
 from .machine import I32
 
 I16, F32 = ir.IntType(16), ir.FloatType()
+_SINGLE = dtypes.float32._encoding
 
 
 def stored_type(of: dtype) -> Any:
@@ -40,7 +41,7 @@ def decode(builder: Any, stored: Any, of: dtype) -> Any:
     if of is dtypes.float16 and converts_float16():
         return builder.fpext(builder.bitcast(stored, ir.HalfType()), F32)
     if of._is_narrow:
-        return builder.bitcast(_widen(builder, builder.zext(stored, I32), of), F32)
+        return builder.bitcast(_widen(builder, builder.zext(stored, I32), of._encoding), F32)
     return stored
 
 
@@ -66,7 +67,7 @@ def encode(
     if to is dtypes.float16 and converts_float16() and not (was_double or source == types.float64):
         return builder.bitcast(builder.fptrunc(value, ir.HalfType()), I16)
     if to._is_narrow:
-        return builder.trunc(_narrow(builder, value, to), ir.IntType(8 * to.itemsize))
+        return builder.trunc(_narrow(builder, value, to._encoding), ir.IntType(8 * to.itemsize))
     return value
 
 
@@ -90,11 +91,22 @@ def _truncate(builder: Any, value: Any, to: dtype) -> tuple[Any, Any]:
     return whole, signed
 
 
-def _round_off(builder: Any, bits: Any, count: int) -> Any:
-    """Drop the low bits, rounding to nearest and ties to even."""
-    odd = builder.and_(builder.lshr(bits, I32(count)), I32(1))
+def _round_off(builder: Any, bits: Any, form: Encoding) -> Any:
+    """Drop the fraction bits that a format lacks, rounding to nearest and ties to even."""
+    count = 23 - form.fraction_bits
+    kept = builder.lshr(bits, I32(count))
+    # With no fraction, the last digit is the leading one, which only a subnormal float32 lacks.
+    odd = builder.and_(kept, I32(1)) if form.fraction_bits else _at_most(builder, kept, 1)
     rounded = builder.add(builder.add(bits, I32((1 << (count - 1)) - 1)), odd)
     return builder.lshr(rounded, I32(count))
+
+
+def _if(builder: Any, bits: Any, comparison: str, limit: int, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.icmp_signed(comparison, bits, I32(limit)), then, otherwise)
+
+
+def _at_most(builder: Any, bits: Any, limit: int) -> Any:
+    return _if(builder, bits, "<", limit, bits, I32(limit))
 
 
 # Without an instruction, LLVM calls a runtime function that may be missing, so these convert with
@@ -102,42 +114,49 @@ def _round_off(builder: Any, bits: Any, count: int) -> Any:
 # *anchor* (0.5 for float16): adding or subtracting that does their rounding and their normalising.
 
 
-def _format(of: dtype) -> tuple[int, int, int, int]:
-    """The fraction bits that a float lacks; what float32 adds to its exponent; the anchor's bits;
-    and its own bits for infinity."""
-    shift, rebias = 23 - of._fraction_bits, (128 - (1 << (of._exponent_bits - 1))) << 23
-    infinity = ((1 << of._exponent_bits) - 1) << of._fraction_bits
-    return shift, rebias, rebias + ((shift + 1) << 23), infinity
+def _placing(form: Encoding) -> tuple[int, int, int]:
+    """The fraction bits that a format lacks, what float32 adds to its exponent, and the anchor."""
+    shift, rebias = 23 - form.fraction_bits, (_SINGLE.bias - form.bias) << 23
+    return shift, rebias, rebias + ((shift + 1) << 23)
 
 
-def _widen(builder: Any, bits: Any, of: dtype) -> Any:
-    (shift, rebias, anchor, infinity), sign = _format(of), 1 << (8 * of.itemsize - 1)
-    if not rebias:
-        return builder.shl(bits, I32(shift))
-    magnitude = builder.and_(bits, I32(sign - 1))
-    special = builder.icmp_unsigned(">=", magnitude, I32(infinity))
-    exponent = builder.select(special, I32(2 * rebias), I32(rebias))
-    normal = builder.add(builder.shl(magnitude, I32(shift)), exponent)
-    anchored = builder.bitcast(builder.or_(magnitude, I32(anchor)), F32)
-    subnormal = builder.bitcast(builder.fsub(anchored, builder.bitcast(I32(anchor), F32)), I32)
-    tiny = builder.icmp_unsigned("<", magnitude, I32(1 << of._fraction_bits))
-    signed = builder.shl(builder.and_(bits, I32(sign)), I32(32 - 8 * of.itemsize))
-    return builder.or_(builder.select(tiny, subnormal, normal), signed)
+def _widen(builder: Any, bits: Any, form: Encoding) -> Any:
+    shift, rebias, anchor = _placing(form)
+    if rebias:
+        magnitude = builder.and_(bits, I32(form.sign - 1))
+        wide = builder.add(builder.shl(magnitude, I32(shift)), I32(rebias))
+        special = builder.or_(wide, I32(_SINGLE.overflow))
+        wide = _if(builder, magnitude, ">", form.largest, special, wide)
+        anchored = builder.bitcast(builder.or_(magnitude, I32(anchor)), F32)
+        subnormal = builder.bitcast(builder.fsub(anchored, builder.bitcast(I32(anchor), F32)), I32)
+        wide = _if(builder, magnitude, "<", 1 << form.fraction_bits, subnormal, wide)
+        sign = builder.shl(builder.and_(bits, I32(form.sign)), I32(32 - form.sign.bit_length()))
+        wide = builder.or_(wide, sign)
+    else:
+        wide = builder.shl(bits, I32(shift))
+    if not form.fraction_bits:  # there is no zero, but one more power of two
+        wide = _if(builder, bits, "==", 0, I32(1 << 22), wide)
+    if form.nan == form.overflow:  # it has no fraction to show that it is NaN
+        wide = _if(builder, bits, "==", form.nan, I32(_SINGLE.nan), wide)
+    return wide
 
 
-def _narrow(builder: Any, value: Any, to: dtype) -> Any:
-    (shift, rebias, anchor, infinity), bits = _format(to), builder.bitcast(value, I32)
-    if not rebias:
+def _narrow(builder: Any, value: Any, form: Encoding) -> Any:
+    (_, rebias, anchor), bits = _placing(form), builder.bitcast(value, I32)
+    if form.sign and not rebias:  # the upper bits of a float32
         is_nan = builder.fcmp_unordered("uno", value, value)
-        return builder.select(is_nan, I32(quiet_nan(to)), _round_off(builder, bits, shift))
-    magnitude = builder.and_(bits, I32(0x7FFFFFFF))
-    anchored = builder.fadd(builder.bitcast(magnitude, F32), builder.bitcast(I32(anchor), F32))
-    result = builder.sub(builder.bitcast(anchored, I32), I32(anchor))
-    for lowest, above in (
-        (rebias + (1 << 23), _round_off(builder, builder.sub(magnitude, I32(rebias)), shift)),
-        (rebias + (infinity << shift), I32(infinity)),
-        (0x7F800001, I32(quiet_nan(to))),
-    ):
-        result = builder.select(builder.icmp_unsigned(">=", magnitude, I32(lowest)), above, result)
-    sign = builder.lshr(bits, I32(32 - 8 * to.itemsize))
-    return builder.or_(result, builder.and_(sign, I32(1 << (8 * to.itemsize - 1))))
+        return builder.select(is_nan, I32(form.nan), _round_off(builder, bits, form))
+    magnitude = builder.and_(bits, I32(_SINGLE.sign - 1))
+    result = _round_off(builder, builder.sub(magnitude, I32(rebias)), form)
+    if rebias:
+        anchored = builder.fadd(builder.bitcast(magnitude, F32), builder.bitcast(I32(anchor), F32))
+        subnormal = builder.sub(builder.bitcast(anchored, I32), I32(anchor))
+        result = _if(builder, magnitude, "<", rebias + (1 << 23), subnormal, result)
+    result = _at_most(builder, result, form.overflow)
+    if form.nan != form.overflow:
+        result = _if(builder, magnitude, ">", _SINGLE.overflow, I32(form.nan), result)
+    if not form.sign:
+        return result
+    sign = builder.and_(builder.lshr(bits, I32(32 - form.sign.bit_length())), I32(form.sign))
+    signed = builder.or_(result, sign)
+    return _if(builder, result, "==", 0, result, signed) if form.nan == form.sign else signed

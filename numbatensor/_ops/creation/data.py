@@ -195,7 +195,7 @@ def _from_blocks(op: str, blocks: Sequence[Array], layout: Layout, dtype: DType 
     with np.errstate(all="ignore"):
         ends = [end.item() for x in blocks for end in (x.min(), x.max())] if narrows else []
         _to_array(op, ends, inferred, wanted)
-        rounds = wanted in dtypes.HALVES and not wanted is inferred is dtypes.float16
+        rounds = wanted._is_narrow and not wanted is inferred is dtypes.float16
         result = allocate(layout, HOST_TYPES[dtypes.float32 if rounds else wanted])
         if layout.numel:
             target = host_array(result).reshape(-1, *blocks[0].shape[1:])

@@ -15,6 +15,7 @@ from ..._core.numbers import UNPACKERS, Number, pack_checked
 from ..._dispatch.copying import convert, copied, suits_kernel
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import holding, number, round_to, store
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, allocate, transient_array
 from ..._tensor.types import HOST, HOST_TYPES, TensorType
 from ..arguments import New
@@ -61,6 +62,7 @@ def arange(
 
 def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
     of = ttype.dtype
+    refuse_float8("arange", of)
     if of._category not in (Category.INTEGER, Category.FLOAT):
         raise NotImplementedError(f"arange() is not implemented for {of}")
     if not all(not isinstance(x, complex) and math.isfinite(x) for x in (start, end, step)):
@@ -133,6 +135,7 @@ def _spaced(
     start, end = [number(each, name) for each in ends]
     is_complex = isinstance(start + end, complex)
     of = dtype or (ttype.dtype.to_complex() if is_complex else ttype.dtype)
+    refuse_float8(name, of)
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{name}(): cannot make {count} steps of {of} from {start} to {end}")
     if name == "linspace" or (count > 1 and of._category is not Category.INTEGER):

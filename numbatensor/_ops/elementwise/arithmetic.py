@@ -19,7 +19,7 @@ from ..._scalar import rules
 from ..._scalar.library import arithmetic, complexes, exponential, intrinsics
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common, floating
-from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS
+from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS, STORED
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import same_dtype
 from ..arguments import Operand
@@ -33,7 +33,7 @@ _of_small = partial(Shortcut, arithmetic.are_small)
 # fmt: off
 NEG = op(Op("neg", 1, operator.neg, common, NUMBERS, "`-input`.", refuses_masks=True,
             exact_out=True, common=True), inplace="function", operator="neg", aliases="negative")
-ABS = op(Op("abs", 1, abs, rules.magnitude, NUMBERS, "The absolute value.",
+ABS = op(Op("abs", 1, abs, rules.magnitude, (*NUMBERS, *dtypes.FLOAT8), "The absolute value.",
             for_complex=complexes.magnitude, common=True), inplace="function", operator="abs")
 op(ABS, name="absolute", inplace="method")
 SIGN = op(Op("sign", 1, arithmetic.sign, common, REAL, "-1, 0 or 1; NaN gives 0.", exact_out=True),
@@ -43,7 +43,7 @@ COPYSIGN = op(Op("copysign", 2, intrinsics.copysign, floating, FLOATS,
               inplace="method", numbers="right")
 SQUARE = op(Op("square", 1, arithmetic.square, rules.counting, NUMBERS, "`input * input`."),
             inplace="function")
-MUL = op(Op("mul", 2, operator.mul, _multiplied, ANY, "`input * other`.", common=True),
+MUL = op(Op("mul", 2, operator.mul, _multiplied, STORED, "`input * other`.", common=True),
          inplace="method", operator="mul", aliases="multiply")
 DIV = op(Op("div", 2, operator.truediv, _divided, ANY, "`input / other`.",
             for_complex=complexes.divide, common=True),

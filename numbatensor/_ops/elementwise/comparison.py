@@ -12,7 +12,7 @@ from ..._scalar import rules
 from ..._scalar.library import arithmetic
 from ..._scalar.op import Op
 from ..._scalar.rules import predicate
-from ..._scalar.table import ANY, INEXACT, REAL
+from ..._scalar.table import ANY, INEXACT, REAL, STORED
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_device, same_dtype
 from ..arguments import Operand, Real
@@ -26,12 +26,12 @@ def _comparison(name: str, symbol: str, of: tuple[DType, ...], aliases: str = ""
     return op(row, inplace="method", operator=name, aliases=aliases)
 
 
-EQ, NE = _comparison("eq", "==", ANY), _comparison("ne", "!=", ANY, "not_equal")
+EQ, NE = _comparison("eq", "==", STORED), _comparison("ne", "!=", STORED, "not_equal")
 LT, LE = _comparison("lt", "<", REAL, "less"), _comparison("le", "<=", REAL, "less_equal")
 GT, GE = _comparison("gt", ">", REAL, "greater"), _comparison("ge", ">=", REAL, "greater_equal")
 
 # fmt: off
-ISNAN = op(Op("isnan", 1, arithmetic.is_nan, predicate, ANY, "Whether each element is NaN."))
+ISNAN = op(Op("isnan", 1, arithmetic.is_nan, predicate, STORED, "Whether each element is NaN."))
 ISINF = op(Op("isinf", 1, arithmetic.is_inf, predicate, ANY, "Whether each element is infinite.",
               for_integers=arithmetic.is_nan))
 ISFINITE = op(Op("isfinite", 1, arithmetic.is_finite, predicate, ANY,

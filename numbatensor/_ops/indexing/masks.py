@@ -15,13 +15,13 @@ from ..._dispatch.outputs import copy_to_out
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, parts
 from ..._scalar.op import Op, Shortcut
-from ..._scalar.table import ANY
+from ..._scalar.table import STORED
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..._tensor.types import same_device, same_dtype
 from ..declaration import method, op
 from .scatter import fill_value
 
-_MASKED_FILL = Op("masked_fill", 3, arithmetic.select, rules.filling, ANY, numbers_must_fit=True,
+_MASKED_FILL = Op("masked_fill", 3, arithmetic.select, rules.filling, STORED, numbers_must_fit=True,
                   halves_must_fit=True, row_major=True)  # fmt: skip
 _DIGIT = Op("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), common=True, is_step=True,
             integer_shortcut=Shortcut(parts.has_small_digit, parts.small_digit))  # fmt: skip

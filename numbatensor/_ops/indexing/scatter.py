@@ -8,7 +8,7 @@ from ..._core.numbers import UNPACKERS, Number, pack_checked
 from ..._dispatch.copying import cast, cloned, convert, copy_into, on_host
 from ..._dispatch.host import number
 from ..._dispatch.indexing import scattered, wrapped
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._primitives.scatter import Geometry, by_element, by_slice
 from ..._scalar.op import Op
 from ..._scalar.reductions import MAX, MIN, PROD, SUM
@@ -41,6 +41,8 @@ def put(
     """A scatter of a tensor or a number. The 16-bit floats accumulate in a wider copy, which of a
     large target holds only the slices named, and are rounded once."""
     of = target._type.dtype
+    if combine is not COPY:
+        refuse_float8(name, of)
     if not isinstance(source, Tensor):
         source = pack_checked(name, number(source, name), of)
     widens = combine is not COPY and of._opmath is not of and index._layout.numel > 1
@@ -116,6 +118,7 @@ def _put_reduced(
     if how not in _REDUCTIONS or (name, how) == ("index_reduce", "sum"):
         raise RuntimeError(f"{name}(): reduce must be prod, mean, amax or amin, or for scatter sum")
     (combine, reduction), of = _REDUCTIONS[how], target.dtype
+    refuse_float8(name, of)
     if of.is_complex and reduction.selects:
         raise UnsupportedDtype(f"{name}(): complex numbers have no order")
     scattered(name, geometry, combine, target, dim, index, source, rehearsal=True)

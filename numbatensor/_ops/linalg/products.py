@@ -10,6 +10,7 @@ from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.linalg import product
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import same_dtype
 from ..declaration import function, op
@@ -204,6 +205,7 @@ def addr(
 ) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`."""
     of = promote_types(input.dtype, promote_types(vec1.dtype, vec2.dtype))
+    refuse_float8("addr", of)
     result = scaled("addr", outer(cast(vec1, of._opmath), cast(vec2, of._opmath)), alpha)
     bias = cast(input, of._opmath).expand(result.shape)
     return cast(result.add_(scaled("addr", bias, beta)) if beta else result, of)

@@ -4,7 +4,7 @@ from ..._core.callers import warn
 from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._scalar.library import complexes, exponential, special
 from ..._scalar.op import Op
 from ..._scalar.rules import common, fine, finely_scaled
@@ -56,6 +56,7 @@ def leaky_relu(input: Tensor, negative_slope: Real = 0.01, inplace: bool = False
 @function(namespace="nn.functional")
 def softplus(input: Tensor, beta: Real = 1, threshold: Real = 20) -> Tensor:
     """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
+    refuse_float8("softplus", input.dtype)
     if not input.dtype.is_floating_point:
         raise UnsupportedDtype(f"softplus() is not implemented for {input.dtype}")
     return cast(apply(_SOFTPLUS, None, input, beta, threshold), input.dtype)

@@ -3,6 +3,7 @@
 from ..._core.callers import warn
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function
@@ -16,6 +17,7 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: Real = 1e-08) -
     if eps < 0:
         raise RuntimeError(f"cosine_similarity(): eps must be non-negative, got {eps}")
     of = promote_types(x1.dtype, x2.dtype)
+    refuse_float8("cosine_similarity", of)
     if not of.is_floating_point:
         raise RuntimeError(f"cosine_similarity(): expected floating-point tensors, got {of}")
     vectors = broadcast_tensors(cast(x1, of._opmath), cast(x2, of._opmath))

@@ -17,7 +17,7 @@ from ..._core.layout import ordered
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.host import number, round_to
 from ..._dispatch.resampling import resampled
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor, allocate
 from ..declaration import function
 
@@ -168,6 +168,7 @@ def interpolate(
         raise ValueError(f"{op}(): align_corners and antialias need a bilinear or bicubic mode")
     if (size is None) is (scale_factor is None) or (recompute_scale_factor and size is not None):
         raise ValueError(f"{op}(): expected either size or scale_factor")
+    refuse_float8(op, input.dtype)
     if not (input.dtype.is_floating_point or input.dtype is dtypes.uint8):
         raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}")
     old, factors = input._layout.shape[2:], [None, None]

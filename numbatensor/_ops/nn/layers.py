@@ -5,6 +5,7 @@ from ..._core.arguments import Ints
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.elementwise import apply_all
 from ..._dispatch.reducing import reduced
+from ..._primitives.plans import refuse_float8
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
@@ -85,6 +86,7 @@ def layer_norm(
         )
     if not of.is_floating_point or any(each.dtype not in (of, of._opmath) for each in given):
         raise RuntimeError(f"layer_norm(): expected floating-point tensors of one dtype, got {of}")
+    refuse_float8("layer_norm", of)
     input, dims = in_rows(input), tuple(range(-len(shape), 0))
     mean = input.mean(dims, True, dtype=of._opmath)
     scale = reduced(VARIANCE, input, dims, True, of._opmath, mean).add_(eps).rsqrt_()

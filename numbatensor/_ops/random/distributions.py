@@ -16,6 +16,7 @@ from ..._core.limits import finfo, iinfo
 from ..._core.numbers import PACKERS, UNPACKERS
 from ..._dispatch.copying import convert
 from ..._dispatch.host import store
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, allocate, assemble, transient_array
 from ..._tensor.types import HOST_TYPES, TensorType
 from ..creation.ranges import CHUNK
@@ -50,6 +51,7 @@ def in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
 
 
 def require_float(name: str, ttype: TensorType) -> None:
+    refuse_float8(name, ttype.dtype)
     if ttype.dtype._category < Category.FLOAT:
         raise NotImplementedError(f"{name}() is not implemented for {ttype.dtype}; use randint")
 
@@ -119,6 +121,7 @@ def draw_integers(first: int, end: int, of: DType) -> Draw:
 
 def _representable(first: int, end: int, of: DType) -> tuple[int, int]:
     """The range, checked, and narrowed as in PyTorch where a float would round out of it."""
+    refuse_float8("randint", of)
     if of.is_complex:
         raise NotImplementedError(f"randint() is not implemented for {of}")
     limits = finfo(of) if of.is_floating_point else iinfo(of) if of is not dtypes.bool_ else None

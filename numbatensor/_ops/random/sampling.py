@@ -20,6 +20,7 @@ from ..._core.limits import finfo
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
 from ..._dispatch.host import from_numpy, number, searched, shuffled, store, values
 from ..._dispatch.runner import check_writable
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import HOST_TYPES, TensorType
 from ..arguments import Like, New, Options, Real, Shape, new_type
@@ -202,6 +203,7 @@ def log_normal_(
     self: Tensor, mean: Real = 1, std: Real = 2, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with numbers whose logarithms are drawn from a normal distribution."""
+    refuse_float8("log_normal_", self.dtype)
     if not (std > 0 and self.dtype.is_floating_point):
         raise RuntimeError(f"log_normal_() expects floats and std > 0, got {self.dtype} and {std}")
     layout, wide = _target("log_normal_", self), self._type.siblings[dtypes.float64]
@@ -212,6 +214,7 @@ def log_normal_(
 @method
 def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with the waiting times between events that come at the rate `lambd`."""
+    refuse_float8("exponential_", self.dtype)
     if not (lambd > 0 and self.dtype.is_floating_point):
         raise RuntimeError(
             f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
@@ -230,7 +233,7 @@ def random_(
         raise TypeError("random_(): expected (to) or (from, to)")
     given = named | dict(zip(free[::-1], limits[::-1]))
     if (to := given.get("to")) is None and of.is_floating_point:
-        to = (2 << of._fraction_bits) + 1
+        to = (2 << of._encoding.fraction_bits) + 1
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
     draw = draw_integers(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
@@ -243,6 +246,7 @@ def _tosses(
     name: str, layout: Layout, ttype: TensorType, p: Any, generator: Generator | None
 ) -> Tensor:
     """As in PyTorch, a number or a float64 meets a float64 draw, and all else a float32."""
+    refuse_float8(name, ttype.dtype)
     if isinstance(p, Tensor):
         require_float(name, p._type)
         dense = copied(on_host(p).expand(layout.shape), layout, HOST_TYPES[p.dtype])
@@ -288,6 +292,7 @@ def randperm(
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
     of = dtype or dtypes.int64
+    refuse_float8("randperm", of)
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
@@ -307,6 +312,7 @@ def multinomial(
     generator: Generator | None = None,
 ) -> Tensor:
     """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
+    refuse_float8("multinomial", input.dtype)
     count = num_samples
     if input.ndim not in (1, 2) or not input.dtype.is_floating_point:
         raise RuntimeError(

@@ -6,6 +6,7 @@ from ..._core.dtypes import Category
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.reducing import reduced
+from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.reductions import SUM
 from ..._scalar.table import SQUARED_DISTANCE
@@ -72,6 +73,7 @@ def cov(
         raise RuntimeError(f"cov(): expected numbers in at most 2 dimensions, got {input.shape}")
     of = input.dtype if input.dtype._category >= Category.FLOAT else dtypes.get_default_dtype()
     of = of if aweights is None else promote_types(of, aweights.dtype)
+    refuse_float8("cov", of)
     rows = cast(input if input.ndim == 2 else input.reshape(1, input.numel()), of._opmath)
     count, real = rows.shape[1], of._opmath.to_real()
     weights = rows.new_ones(count, dtype=real)

@@ -12,7 +12,7 @@ from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
 from ..._dispatch.reducing import located, reduced
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.op import Op
 from ..._scalar.reductions import ARGMAX, ARGMIN, MAX, MIN, PROD, SUM
@@ -31,6 +31,7 @@ def accumulator(of: DType) -> DType:
 
 
 def inexact(name: str, of: DType) -> DType:
+    refuse_float8(name, of)
     if of._category <= Category.INTEGER:
         raise RuntimeError(
             f"{name}(): the dtype must be floating or complex, got {of}; use .float()"

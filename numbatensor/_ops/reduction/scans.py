@@ -8,7 +8,7 @@ from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.reducing import scanned
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
 from ..creation.ranges import counting
@@ -63,6 +63,7 @@ def cummin(input: Tensor, dim: int) -> Selected:
 @op(axis=True, out="copy")
 def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
+    refuse_float8("logcumsumexp", input.dtype)
     dim = wrap_dim(dim, input.ndim, "logcumsumexp")
     totals = cloned(cast(input, inexact("logcumsumexp", input.dtype)._opmath))
     lines, reach = totals.movedim(dim, 0) if input.ndim else totals[None], 1

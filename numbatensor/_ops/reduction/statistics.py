@@ -14,6 +14,7 @@ from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.host import from_numpy, number, require_host, values
 from ..._dispatch.reducing import reduced
+from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
 from ..._scalar.library import complexes, parts
@@ -138,6 +139,7 @@ def norm(
         return _nuclear(input, dim, keepdim)
     if isinstance(order, str):
         raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', got {p!r}")
+    refuse_float8("norm", input.dtype, to)
     if order == 0:
         return cast((input != 0).sum(dim, keepdim, dtype=to._opmath), to)
     powers = cast(input, input.dtype._opmath).abs() ** order
@@ -146,6 +148,7 @@ def norm(
 
 def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
     require_host("norm", input)
+    refuse_float8("norm", input.dtype)
     axes = chosen_dims(dim, input.ndim, "norm")
     if len(axes) != 2 or input.dtype in dtypes.HALVES:
         raise RuntimeError("norm(): 'nuc' takes two dimensions, of float32 or wider")

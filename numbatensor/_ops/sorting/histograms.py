@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..._core import dtypes
 from ..._core.arguments import integer
 from ..._dispatch.copying import cast
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_dtype
 from ..arguments import Real
@@ -29,6 +29,7 @@ def _range(
     name: str, input: Tensor, bins: int, given: Sequence[float] | None, margin: float
 ) -> tuple[float, float]:
     """By default that of the data. One value gets a margin on both sides."""
+    refuse_float8(name, input.dtype)
     if not input.dtype.is_floating_point:
         raise UnsupportedDtype(f"{name}() is not implemented for {input.dtype}")
     low, high = given or (map(float, input.aminmax()) if input.numel() else (0.0, 1.0))

@@ -19,7 +19,7 @@ from ..._dispatch.copying import cast, copied, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import by_rows, holding, readable, values
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
@@ -48,6 +48,7 @@ def held(array: Array, of: DType = dtypes.int64) -> Tensor:
 
 
 def check_ordered(name: str, input: Tensor) -> None:
+    refuse_float8(name, input._type.dtype)
     if input._type.dtype.is_complex:
         raise UnsupportedDtype(f"{name}(): complex numbers have no order")
 

@@ -7,7 +7,7 @@ from ..._core.numbers import Number
 from ..._dispatch.copying import cast
 from ..._dispatch.host import from_numpy, number, searched
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._primitives.scatter import by_slice
 from ..._scalar.reductions import MAX
@@ -26,6 +26,7 @@ _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=T
 
 def _in_common(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
     place, of = check_tensor(a if isinstance(a, Tensor) else b, name).device, result_type(a, b)
+    refuse_float8(name, of)
     return [
         cast(x, of) if isinstance(x, Tensor) else as_tensor(number(x, name), of, place)
         for x in (a, b)

@@ -11,6 +11,7 @@ from ..._core.callers import warn
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
 from ..._dispatch.host import by_rows
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, allocate
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
@@ -35,6 +36,7 @@ def transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> T
         raise RuntimeError(f"{name}(): norm must be 'backward', 'forward' or 'ortho', got {norm!r}")
     if input.dtype._category < dtypes.Category.FLOAT:
         input = cast(input, dtypes.get_default_dtype())
+    refuse_float8(name, input.dtype)
     if input.dtype in dtypes.HALVES or (name == "rfft" and input.dtype.is_complex):
         raise RuntimeError(f"{name}(): Unsupported dtype {input.dtype}")
     dim, shape = existing_dim(dim, input.ndim, name), list(input.shape)

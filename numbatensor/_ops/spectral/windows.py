@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..._core.arguments import Array
+from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import TensorType
 from ..arguments import New, Real
@@ -19,6 +20,7 @@ def _window(
 ) -> Tensor:
     """`shape` is given the angles of one turn, rounded as PyTorch's are."""
     of = ttype.dtype
+    refuse_float8(name, of)
     if length < 0 or not of.is_floating_point:
         raise RuntimeError(f"{name}(): expected a length and a float dtype, got {length} and {of}")
     real = of._opmath._numpy.type

@@ -19,7 +19,7 @@ method(item)
 def numpy(self: Tensor, *, force: bool = False) -> Array:
     """A NumPy array that shares a CPU tensor's memory. With `force`, a GPU's tensor is copied.
 
-    For bfloat16 it needs the package ml_dtypes.
+    For bfloat16 and float8 it needs the package ml_dtypes.
     """
     array = host_array(on_host(handed_out(self)) if force else handed_out(self))
     of = self._type.dtype

@@ -24,7 +24,7 @@ OUT, VECTORS, MATRIX, SETTINGS, TOTALS = range(5)
 
 
 def _floats(wanted: Wanted) -> list[tuple[str]]:
-    return [(of._name,) for of in wanted.dtypes if of.is_floating_point]
+    return [(of._name,) for of in wanted.dtypes if of in dtypes.FLOATS]
 
 
 @registered(_floats, ops=["matmul"])

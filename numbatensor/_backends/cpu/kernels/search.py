@@ -8,6 +8,7 @@ from ...._core import dtypes
 from ...._jit.codegen.machine import KERNEL, fields, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
+from ...._scalar.table import REAL
 from ..abi import OPERANDS_AT
 from .typed import reader
 
@@ -24,9 +25,7 @@ class _Operands(NamedTuple):
     right: int
 
 
-@registered(
-    lambda wanted: [(of._name,) for of in wanted.dtypes if not of.is_complex], ops=["gather"]
-)
+@registered(lambda wanted: [(of._name,) for of in wanted.dtypes if of in REAL], ops=["gather"])
 def search(element: str) -> Any:
     """The task that finds where values would go. NaN is the largest value."""
     read = reader(dtypes.BY_NAME[element])
