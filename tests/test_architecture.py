@@ -102,7 +102,7 @@ def test_public_names_are_listed_and_documented():
 
 def test_a_missing_name_says_that_it_is_not_implemented():
     owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
-    for owner, name in zip(owners, ("lobpcg", "conv2d", "backward", "get_state")):
+    for owner, name in zip(owners, ("lobpcg", "ctc_loss", "backward", "get_state")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
     assert "backward" not in dir(nt.ones(1))

@@ -1,4 +1,4 @@
-"""Run a weighted sum of neighbours along one dimension."""
+"""Run a weighted sum of neighbours along one dimension, or around the points of a grid."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,11 +7,12 @@ from .._core import dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
 from .._primitives import resample
+from .._primitives.warp import warp
 from .._tensor.tensor import Tensor
 from .._tensor.types import TensorType
 from .copying import convert
 from .host import from_numpy
-from .runner import large_plan, produce
+from .runner import large_plan, plan, produce
 
 Table = Callable[..., tuple[Array, int, int]]
 """Gives a row of words for each new index, the number of taps, and the weights' fractional bits."""
@@ -29,3 +30,9 @@ def _with_table(
     entries, taps, shift = table(*settings)
     launch = resample.resample(dim, entries.shape[1], taps, shift, ttype, layout, source)
     return launch, convert(from_numpy(entries), ttype.siblings[dtypes.int64])
+
+
+def warped(images: Tensor, grid: Tensor, mode: str, padding: str, aligned: bool) -> Tensor:
+    ttype = images._type
+    launch, layout = plan(warp, ttype.dtype, images._layout, grid._layout, mode, padding, aligned)
+    return produce(launch, layout, ttype, images._address, grid._address)

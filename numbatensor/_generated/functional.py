@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from .._core.arguments import integer, integers
 from .._core.dtypes import as_dtype
@@ -13,7 +14,7 @@ from .._core.numbers import NUMBER_TYPES, Number
 from .._dispatch.elementwise import apply
 from .._dispatch.host import number, require_host
 from .._dispatch.runner import make_room
-from .._ops.arguments import Dims
+from .._ops.arguments import Dims, Sizes
 from .._ops.elementwise.rounding import RELU
 from .._ops.elementwise.transcendental import SIGMOID, TANH
 from .._ops.nn.activations import _LEAKY_RELU, _LOGSIGMOID, _SILU, _implicit_dim
@@ -38,6 +39,23 @@ from .._ops.nn.layers import one_hot as _one_hot
 from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
 from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
 from .._ops.nn.padding import pad as _pad
+from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
+from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
+from .._ops.nn.pooling import adaptive_avg_pool2d as _adaptive_avg_pool2d
+from .._ops.nn.pooling import adaptive_avg_pool3d as _adaptive_avg_pool3d
+from .._ops.nn.pooling import adaptive_max_pool1d as _adaptive_max_pool1d
+from .._ops.nn.pooling import adaptive_max_pool2d as _adaptive_max_pool2d
+from .._ops.nn.pooling import adaptive_max_pool3d as _adaptive_max_pool3d
+from .._ops.nn.pooling import avg_pool1d as _avg_pool1d
+from .._ops.nn.pooling import avg_pool2d as _avg_pool2d
+from .._ops.nn.pooling import avg_pool3d as _avg_pool3d
+from .._ops.nn.pooling import max_pool1d as _max_pool1d
+from .._ops.nn.pooling import max_pool2d as _max_pool2d
+from .._ops.nn.pooling import max_pool3d as _max_pool3d
+from .._ops.nn.warping import affine_grid as _affine_grid
+from .._ops.nn.warping import grid_sample as _grid_sample
+from .._ops.nn.windows import fold as _fold
+from .._ops.nn.windows import unfold as _unfold
 from .._tensor.tensor import Tensor, check_tensor
 from .._tensor.types import HOST
 
@@ -161,6 +179,54 @@ def log_softmax(
     return _log_softmax(input, dim, _stacklevel, dtype)
 
 
+def pad(
+    input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | Tensor | None = None
+) -> Tensor:
+    """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
+    if type(input) is not Tensor:
+        check_tensor(input, "pad", "input")
+    pad = integers(pad, "pad")
+    if value is not None:
+        if type(value) not in NUMBER_TYPES:
+            value = number(value, "pad")
+    try:
+        return _pad(input, pad, mode, value)
+    except MemoryError as error:
+        make_room(error)
+    return _pad(input, pad, mode, value)
+
+
+def unfold(
+    input: Tensor, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
+) -> Tensor:
+    """The sliding blocks of images, N x C x H x W, each as one column: N x (C * block) x L."""
+    if type(input) is not Tensor:
+        check_tensor(input, "unfold", "input")
+    try:
+        return _unfold(input, kernel_size, dilation, padding, stride)
+    except MemoryError as error:
+        make_room(error)
+    return _unfold(input, kernel_size, dilation, padding, stride)
+
+
+def fold(
+    input: Tensor,
+    output_size: Sizes,
+    kernel_size: Sizes,
+    dilation: Sizes = 1,
+    padding: Sizes = 0,
+    stride: Sizes = 1,
+) -> Tensor:
+    """The images whose sliding blocks are the columns of `input`, summed where they overlap."""
+    if type(input) is not Tensor:
+        check_tensor(input, "fold", "input")
+    try:
+        return _fold(input, output_size, kernel_size, dilation, padding, stride)
+    except MemoryError as error:
+        make_room(error)
+    return _fold(input, output_size, kernel_size, dilation, padding, stride)
+
+
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
     if type(x1) is not Tensor:
@@ -240,6 +306,205 @@ def l1_loss(
     return _l1_loss(input, target, size_average, reduce, reduction, weight)
 
 
+def avg_pool1d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+) -> Tensor:
+    """The mean of each window of signals."""
+    if type(input) is not Tensor:
+        check_tensor(input, "avg_pool1d", "input")
+    try:
+        return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
+    except MemoryError as error:
+        make_room(error)
+    return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
+
+
+def avg_pool2d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+    divisor_override: int | None = None,
+) -> Tensor:
+    """The mean of each window of images."""
+    if type(input) is not Tensor:
+        check_tensor(input, "avg_pool2d", "input")
+    if divisor_override is not None:
+        if type(divisor_override) is not int:
+            divisor_override = integer(divisor_override, "avg_pool2d")
+    try:
+        return _avg_pool2d(
+            input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _avg_pool2d(
+        input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+    )
+
+
+def avg_pool3d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+    divisor_override: int | None = None,
+) -> Tensor:
+    """The mean of each window of volumes."""
+    if type(input) is not Tensor:
+        check_tensor(input, "avg_pool3d", "input")
+    if divisor_override is not None:
+        if type(divisor_override) is not int:
+            divisor_override = integer(divisor_override, "avg_pool3d")
+    try:
+        return _avg_pool3d(
+            input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _avg_pool3d(
+        input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+    )
+
+
+def max_pool1d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of signals, and if asked its flat index within the channel."""
+    if type(input) is not Tensor:
+        check_tensor(input, "max_pool1d", "input")
+    try:
+        return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def max_pool2d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of images, and if asked its flat index within the channel."""
+    if type(input) is not Tensor:
+        check_tensor(input, "max_pool2d", "input")
+    try:
+        return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def max_pool3d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of volumes, and if asked its flat index within the channel."""
+    if type(input) is not Tensor:
+        check_tensor(input, "max_pool3d", "input")
+    try:
+        return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
+    """`avg_pool1d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_avg_pool1d", "input")
+    try:
+        return adaptive_average("adaptive_avg_pool1d", 1, input, output_size)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_avg_pool1d(input, output_size)
+
+
+def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
+    """`avg_pool2d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_avg_pool2d", "input")
+    try:
+        return adaptive_average("adaptive_avg_pool2d", 2, input, output_size)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_avg_pool2d(input, output_size)
+
+
+def adaptive_avg_pool3d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
+    """`avg_pool3d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_avg_pool3d", "input")
+    try:
+        return adaptive_average("adaptive_avg_pool3d", 3, input, output_size)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_avg_pool3d(input, output_size)
+
+
+def adaptive_max_pool1d(
+    input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
+) -> Any:
+    """`max_pool1d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_max_pool1d", "input")
+    try:
+        return _adaptive_maxima("adaptive_max_pool1d", 1, input, output_size, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_max_pool1d(input, output_size, return_indices)
+
+
+def adaptive_max_pool2d(
+    input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
+) -> Any:
+    """`max_pool2d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_max_pool2d", "input")
+    try:
+        return _adaptive_maxima("adaptive_max_pool2d", 2, input, output_size, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_max_pool2d(input, output_size, return_indices)
+
+
+def adaptive_max_pool3d(
+    input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
+) -> Any:
+    """`max_pool3d`, with the windows that give this size."""
+    if type(input) is not Tensor:
+        check_tensor(input, "adaptive_max_pool3d", "input")
+    try:
+        return _adaptive_maxima("adaptive_max_pool3d", 3, input, output_size, return_indices)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_max_pool3d(input, output_size, return_indices)
+
+
 def interpolate(
     input: Tensor,
     size: int | Sequence[int] | None = None,
@@ -249,7 +514,7 @@ def interpolate(
     recompute_scale_factor: bool | None = None,
     antialias: bool = False,
 ) -> Tensor:
-    """Resize a batch of images, N x C x H x W: nearest, nearest-exact, bilinear or bicubic."""
+    """Resize N x C x 1 to 3 dims: nearest(-exact), area, (bi, tri)linear, bicubic or lanczos."""
     if type(input) is not Tensor:
         check_tensor(input, "interpolate", "input")
     try:
@@ -390,27 +655,57 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     return _pixel_unshuffle(input, downscale_factor)
 
 
-def pad(
-    input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | Tensor | None = None
+def grid_sample(
+    input: Tensor,
+    grid: Tensor,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool | None = None,
 ) -> Tensor:
-    """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
+    """The values of images or volumes at a grid's points (x, y, z), which run from -1 to 1."""
     if type(input) is not Tensor:
-        check_tensor(input, "pad", "input")
-    pad = integers(pad, "pad")
-    if value is not None:
-        if type(value) not in NUMBER_TYPES:
-            value = number(value, "pad")
+        check_tensor(input, "grid_sample", "input")
+    if input._type.backend is not HOST:
+        require_host("grid_sample", input)
+    if type(grid) is not Tensor:
+        check_tensor(grid, "grid_sample", "grid")
+    if grid._type.backend is not HOST:
+        require_host("grid_sample", grid)
     try:
-        return _pad(input, pad, mode, value)
+        return _grid_sample(input, grid, mode, padding_mode, align_corners)
     except MemoryError as error:
         make_room(error)
-    return _pad(input, pad, mode, value)
+    return _grid_sample(input, grid, mode, padding_mode, align_corners)
+
+
+def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
+    """The grid for `grid_sample` that applies affine matrices, N x 2 x 3 or N x 3 x 4."""
+    if type(theta) is not Tensor:
+        check_tensor(theta, "affine_grid", "theta")
+    size = integers(size, "affine_grid")
+    try:
+        return _affine_grid(theta, size, align_corners)
+    except MemoryError as error:
+        make_room(error)
+    return _affine_grid(theta, size, align_corners)
 
 
 __all__ = [
+    "adaptive_avg_pool1d",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool3d",
+    "adaptive_max_pool1d",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool3d",
+    "affine_grid",
+    "avg_pool1d",
+    "avg_pool2d",
+    "avg_pool3d",
     "cosine_similarity",
     "embedding",
+    "fold",
     "gelu",
+    "grid_sample",
     "interpolate",
     "l1_loss",
     "layer_norm",
@@ -418,6 +713,9 @@ __all__ = [
     "linear",
     "log_softmax",
     "logsigmoid",
+    "max_pool1d",
+    "max_pool2d",
+    "max_pool3d",
     "mse_loss",
     "normalize",
     "one_hot",
@@ -431,4 +729,5 @@ __all__ = [
     "softmax",
     "softplus",
     "tanh",
+    "unfold",
 ]

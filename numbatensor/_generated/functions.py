@@ -292,6 +292,13 @@ from .._ops.manipulation.views import t as _t
 from .._ops.manipulation.views import transpose as _transpose
 from .._ops.manipulation.views import unflatten as _unflatten
 from .._ops.manipulation.views import unsqueeze as _unsqueeze
+from .._ops.nn.convolution import _convolved
+from .._ops.nn.convolution import conv1d as _conv1d
+from .._ops.nn.convolution import conv2d as _conv2d
+from .._ops.nn.convolution import conv3d as _conv3d
+from .._ops.nn.convolution import conv_transpose1d as _conv_transpose1d
+from .._ops.nn.convolution import conv_transpose2d as _conv_transpose2d
+from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
 from .._ops.nn.distances import cosine_similarity as _cosine_similarity
 from .._ops.nn.distances import pairwise_distance as _pairwise_distance
 from .._ops.random.distributions import drawn
@@ -4669,6 +4676,171 @@ def ravel(input: Tensor) -> Tensor:
     return _ravel(input)
 
 
+def conv1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: int | Sequence[int] | str = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+) -> Tensor:
+    """Cross-correlate signals, N x C x L, with filters. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv1d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv1d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv1d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv1d")
+    try:
+        return _convolved("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
+    except MemoryError as error:
+        make_room(error)
+    return _conv1d(input, weight, bias, stride, padding, dilation, groups)
+
+
+def conv2d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: int | Sequence[int] | str = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+) -> Tensor:
+    """Cross-correlate images, N x C x H x W, with filters. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv2d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv2d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv2d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv2d")
+    try:
+        return _convolved("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
+    except MemoryError as error:
+        make_room(error)
+    return _conv2d(input, weight, bias, stride, padding, dilation, groups)
+
+
+def conv3d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: int | Sequence[int] | str = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+) -> Tensor:
+    """Cross-correlate volumes, N x C x D x H x W, with filters. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv3d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv3d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv3d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv3d")
+    try:
+        return _convolved("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
+    except MemoryError as error:
+        make_room(error)
+    return _conv3d(input, weight, bias, stride, padding, dilation, groups)
+
+
+def conv_transpose1d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Sizes = 0,
+    output_padding: Sizes = 0,
+    groups: int = 1,
+    dilation: Sizes = 1,
+) -> Tensor:
+    """The adjoint of `conv1d`. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv_transpose1d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv_transpose1d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv_transpose1d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv_transpose1d")
+    try:
+        return _conv_transpose1d(
+            input, weight, bias, stride, padding, output_padding, groups, dilation
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _conv_transpose1d(input, weight, bias, stride, padding, output_padding, groups, dilation)
+
+
+def conv_transpose2d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Sizes = 0,
+    output_padding: Sizes = 0,
+    groups: int = 1,
+    dilation: Sizes = 1,
+) -> Tensor:
+    """The adjoint of `conv2d`. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv_transpose2d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv_transpose2d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv_transpose2d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv_transpose2d")
+    try:
+        return _conv_transpose2d(
+            input, weight, bias, stride, padding, output_padding, groups, dilation
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _conv_transpose2d(input, weight, bias, stride, padding, output_padding, groups, dilation)
+
+
+def conv_transpose3d(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Sizes = 0,
+    output_padding: Sizes = 0,
+    groups: int = 1,
+    dilation: Sizes = 1,
+) -> Tensor:
+    """The adjoint of `conv3d`. Also in `nn.functional`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "conv_transpose3d", "input")
+    if type(weight) is not Tensor:
+        check_tensor(weight, "conv_transpose3d", "weight")
+    if bias is not None:
+        if type(bias) is not Tensor:
+            check_tensor(bias, "conv_transpose3d", "bias")
+    if type(groups) is not int:
+        groups = integer(groups, "conv_transpose3d")
+    try:
+        return _conv_transpose3d(
+            input, weight, bias, stride, padding, output_padding, groups, dilation
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _conv_transpose3d(input, weight, bias, stride, padding, output_padding, groups, dilation)
+
+
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
     if type(x1) is not Tensor:
@@ -6336,6 +6508,12 @@ __all__ = [
     "conj",
     "conj_physical",
     "conj_physical_",
+    "conv1d",
+    "conv2d",
+    "conv3d",
+    "conv_transpose1d",
+    "conv_transpose2d",
+    "conv_transpose3d",
     "copysign",
     "corrcoef",
     "cos",

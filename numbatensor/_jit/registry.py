@@ -50,7 +50,7 @@ class Wanted(NamedTuple):
 
     def computed(self) -> list[str]:
         """The dtypes in which the floating-point ones are computed."""
-        return [of._opmath._name for of in self.dtypes if of.is_floating_point]
+        return [of._opmath._name for of in self.dtypes if of in FLOATS]
 
     def resampled(self) -> list[str]:
         return [of._name for of in self.dtypes if of in FLOATS or of is uint8]

@@ -11,9 +11,10 @@ import numbatensor as nt
 
 DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64")
 UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty")
-OTHER_INTERPOLATIONS = ("linear", "trilinear", "area")
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
 ONLY_METHODS = re.compile("bfloat16|bool|c?double|c?float|half|int|long|short")
+IN_16_BITS = ".*(conv_transpose.d|adaptive_avg_pool3d|interpolate|grid_sample)"
+"""PyTorch keeps their sums or coordinates in 16 bits, which is too coarse for any tolerance."""
 
 
 def label(op):
@@ -38,7 +39,6 @@ OPS = [
     for op in op_db
     if callable(resolve(nt, op))
     and label(op) != "linalg.pinv.singular"  # its samples are for a wrapper
-    and not (op.name.endswith("interpolate") and op.variant_test_name in OTHER_INTERPOLATIONS)
 ]
 
 
@@ -92,10 +92,6 @@ def flattened(value):
     return [value] if isinstance(value, torch.Tensor | nt.Tensor) else []
 
 
-def is_other_interpolation(op, sample):
-    return op.name.endswith("interpolate") and sample.input.ndim != 4
-
-
 def picked(tensor, dim, indices):
     return tensor.gather(dim, indices if indices.ndim == tensor.ndim else indices.unsqueeze(dim))
 
@@ -112,7 +108,8 @@ def determined(op, parts):
 def disagreement(op, sample, lenient=False):
     """None if the two give the same result, or the same kind of error.
 
-    A lenient comparison allows 3%, and equal values to be sorted in any order.
+    A lenient comparison allows 3%, and equal values to be sorted in any order. It holds the ops
+    `IN_16_BITS` to what PyTorch computes in float32.
     """
     args, kwargs = (sample.input, *sample.args), sample.kwargs
     try:
@@ -120,6 +117,9 @@ def disagreement(op, sample, lenient=False):
     except (AttributeError, RuntimeError, NotImplementedError) as error:
         return f"its arguments do not exist here: {error}"
     ours, theirs = outcome(nt, op, *mine), outcome(torch, op, args, kwargs)
+    if lenient and re.fullmatch(IN_16_BITS, op.name) and theirs.itemsize == 2:
+        wide = [each.float() if torch.is_tensor(each) else each for each in args]
+        theirs = outcome(torch, op, wide, kwargs).to(theirs.dtype)
     if isinstance(theirs, Exception) or isinstance(ours, Exception):
         same = isinstance(theirs, Exception) and isinstance(ours, type(theirs))
         return None if same else f"got {ours!r:.200}, expected {theirs!r:.200}"
@@ -156,10 +156,9 @@ def samples(op, dtype):
     if dtype in op.supported_dtypes("cpu"):
         torch.manual_seed(0)
         for sample in op.sample_inputs("cpu", dtype):
-            if not is_other_interpolation(op, sample):
-                yield sample
-                if not op.name.startswith("as_strided"):
-                    yield sample.noncontiguous()
+            yield sample
+            if not op.name.startswith("as_strided"):
+                yield sample.noncontiguous()
 
 
 def error_samples(op):

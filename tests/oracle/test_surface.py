@@ -113,10 +113,12 @@ def test_the_same_seed_gives_the_same_numbers(call):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "uint8", "bfloat16", "float64"])
-@pytest.mark.parametrize("mode", ["nearest", "nearest-exact", "bilinear", "bicubic"])
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact", "bilinear", "bicubic", "lanczos"])
 def test_interpolation(rng, mode, dtype):
+    dtype = "float32" if (mode, dtype) == ("lanczos", "bfloat16") else dtype  # PyTorch has none
     for _ in range(60):
         shape = [rng.randint(1, 2), rng.choice([1, 3, 5]), rng.randint(1, 40), rng.randint(1, 40)]
+        shape[3] += 3 * (mode == "lanczos")  # PyTorch repeats one row of a result that is 1 wide
         format = rng.choice(["contiguous_format", "channels_last"])
         image = f"torch.randint(256, {shape}).to(torch.{dtype}, memory_format=torch.{format})"
         how = rng.choice(
@@ -127,6 +129,7 @@ def test_interpolation(rng, mode, dtype):
         )
         if mode.startswith("bi"):
             how += f", align_corners={rng.random() < 0.3}, antialias={rng.random() < 0.5 and dtype != 'bfloat16'}"
+        how += ", antialias=True" * (mode == "lanczos")
         call = f"torch.nn.functional.interpolate({image}, mode={mode!r}, {how})"
         rtol = {"float32": 2e-5, "uint8": 0, "bfloat16": 2e-2, "float64": 1e-12}[dtype]
         check_code(f"(torch.manual_seed(0), {call} / 256)[1]", rtol=rtol, strides=False)

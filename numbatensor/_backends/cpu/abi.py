@@ -127,6 +127,27 @@ class Transposition(NamedTuple):
     buffer_output: int
 
 
+class Warp(NamedTuple):
+    """The body for `kernels/warp.py`: sizes, steps in bytes, and modes."""
+
+    points: int
+    """In one image's grid."""
+    channels: int
+    depth: int
+    height: int
+    width: int
+    by_grid: int
+    by_image: int
+    by_channel: int
+    deep: int
+    down: int
+    across: int
+    padding: int
+    beyond: int
+    """The padding of a point's neighbours, which only the cubic mode has."""
+    aligned: int
+
+
 # Some steps have a fourth operand, which holds their settings. Steps are in bytes.
 class Bounds(NamedTuple):
     """Of the dimension that a gather indexes."""
@@ -198,6 +219,9 @@ GROUP_WORDS = 24
 CAT_BUFFER_BYTES = 112 << 10
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
+ZEROS, BORDER, REFLECTION = range(3)
+WARP_POINTS = 256
+"""Those of a grid that are located together."""
 
 # The thread pool. Words that different threads write lie in different cache lines.
 POOL_THREADS = 0  # the caller included

@@ -38,3 +38,18 @@ def test_a_ramp_stays_a_ramp_when_resampled(rng, on):
         result = nt.nn.functional.interpolate(on.tensor(array), size, None, "bilinear", True)
         expected = np.linspace(0, 1, size[0])[:, None] + np.linspace(0, 8, size[1])
         assert_allclose(result.cpu(), np.broadcast_to(expected, result.shape), atol=1e-4)
+
+
+def test_signals_and_volumes(on):
+    signal = on.tensor(np.float32([[[0, 4, 8, 2]]]))
+    interpolate = nt.nn.functional.interpolate
+    assert_allclose(interpolate(signal, 3, mode="area").cpu(), [[[2, 6, 5]]])
+    assert_allclose(interpolate(signal, 2, mode="linear").cpu(), [[[2, 5]]])
+    volume = interpolate(signal.view(1, 1, 2, 2, 1), (1, 1, 2), mode="trilinear")
+    assert_allclose(volume.cpu(), [[[[[3.5, 3.5]]]]])
+
+
+def test_lanczos_keeps_a_flat_image():
+    image = np.full((1, 1, 9, 9), 200, np.uint8)
+    how = {"mode": "lanczos", "antialias": True}
+    check_op("nn.functional.interpolate", image, 4, **how, gives=image[..., :4, :4])

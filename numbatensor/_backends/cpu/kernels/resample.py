@@ -13,17 +13,21 @@ from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ...._scalar.library.parts import to_byte, to_float
 from ..abi import FIXED_TAPS, Taps
+from .blends import blend_bytes, blender
 from .typed import reader, writer
 
 
-@registered(lambda wanted: product(wanted.resampled(), (0, *FIXED_TAPS)), ops=["interpolate"])
+@registered(
+    lambda wanted: product(wanted.resampled(), (0, *FIXED_TAPS)), ops=["interpolate", "pool"]
+)
 def resample(element: str, fixed_taps: int) -> Any:
     """The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for others."""
     of = dtypes.BY_NAME[element]
     exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
     read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
     width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
-    kept, keep = reader(exact, rewritten=True), writer(exact)
+    blend = blend_bytes if of is dtypes.uint8 else blender(exact, "weighted", False)
+    blends = fixed_taps != 1 and of in (dtypes.uint8, exact)
 
     @inlined
     def plus_tap(total: Any, at: int, k: int, step: int, entry: int, tap: int) -> Any:
@@ -36,18 +40,6 @@ def resample(element: str, fixed_taps: int) -> Any:
             total = plus_tap(total, at, k, step, entry, tap)
         return total
 
-    @inlined
-    def sum_rows(totals: int, at: int, columns: int, step: int, entry: int, taps: int) -> None:
-        """A loop of unknown length cannot be inside a vector loop, so the taps go outside."""
-        for k in range(columns):
-            keep(totals, k, first_taps(at, k, step, entry, 1))
-        for tap in range(1, taps - 1, 2):
-            for k in range(columns):
-                total = plus_tap(kept(totals, k), at, k, step, entry, tap)
-                keep(totals, k, plus_tap(total, at, k, step, entry, tap + 1))
-        for k in range(0 if taps & 1 else columns):
-            keep(totals, k, plus_tap(kept(totals, k), at, k, step, entry, taps - 1))
-
     @njit(**KERNEL)
     def resample(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
@@ -56,7 +48,7 @@ def resample(element: str, fixed_taps: int) -> Any:
         in_rows = table_column == 0 and dst_column == src_column == width
         for row in range(rows):
             out, source, entry = dst + row * dst_row, src + row * src_row, table + row * table_row
-            at, totals = source + words(entry)[0] * step, block[4][0]
+            at = source + words(entry)[0] * step
             if not in_rows:
                 for k in range(columns):
                     own = entry + k * table_column
@@ -66,13 +58,11 @@ def resample(element: str, fixed_taps: int) -> Any:
             elif columns == 3:  # a pixel
                 for k in range(3):
                     write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
-            elif fixed_taps:
+            elif blends:
+                blend(out, at, shift, columns, taps, step, entry + 8)
+            else:
                 for k in range(columns):
                     write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
-            else:
-                sum_rows(totals, at, columns, step, entry, taps)
-                for k in range(columns):
-                    write(out, k, finish(kept(totals, k), shift))
         return 0
 
     return resample

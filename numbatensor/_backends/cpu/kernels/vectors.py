@@ -15,18 +15,18 @@ def _bytes_type(size: int) -> Any:
     return ir.VectorType(ir.IntType(8 * min(size or 1, 8)), max(size // 8, 1))
 
 
-def _load(builder: Any, address: Any, vector: Any) -> Any:
+def load(builder: Any, address: Any, vector: Any) -> Any:
     return builder.load(builder.inttoptr(address, vector.as_pointer()), align=1)
 
 
-def _store(builder: Any, address: Any, value: Any, stream: bool = False) -> None:
+def store(builder: Any, address: Any, value: Any, stream: bool = False) -> None:
     pointer = builder.inttoptr(address, value.type.as_pointer())
-    store = builder.store(value, pointer, align=LINE if stream else 1)
+    stored = builder.store(value, pointer, align=LINE if stream else 1)
     if stream:
-        store.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
+        stored.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
 
 
-def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
+def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(picks)), picks))
 
 
@@ -35,7 +35,7 @@ def move(_: Any, dst: Any, src: Any, size: Any) -> Any:
     """Copy a constant number of bytes, a power of two."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _store(builder, args[0], _load(builder, args[1], _bytes_type(size.literal_value)))
+        store(builder, args[0], load(builder, args[1], _bytes_type(size.literal_value)))
 
     return types.void(types.int64, types.int64, size), emit
 
@@ -45,7 +45,7 @@ def stream_line(_: Any, dst: Any, src: Any) -> Any:
     """Copy one cache line to an aligned address, past the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _store(builder, args[0], _load(builder, args[1], _bytes_type(LINE)), stream=True)
+        store(builder, args[0], load(builder, args[1], _bytes_type(LINE)), stream=True)
 
     return types.void(types.int64, types.int64), emit
 
@@ -71,16 +71,16 @@ def _transposed(builder: Any, width: int, lanes: int, row: Callable[[int], Any])
     lane_type = ir.VectorType(ir.IntType(8 * min(width, 8)), max(n, 2))
     vectors = []
     for k in range(n):
-        parts = [_load(builder, row(lane * n + k), lane_type) for lane in range(lanes)]
+        parts = [load(builder, row(lane * n + k), lane_type) for lane in range(lanes)]
         while len(parts) > 1:
             both = list(range(2 * parts[0].type.count))
-            parts = [_shuffle(builder, a, b, both) for a, b in zip(parts[::2], parts[1::2])]
+            parts = [shuffle(builder, a, b, both) for a, b in zip(parts[::2], parts[1::2])]
         vectors += parts
     low = [lane * n + k // 2 + k % 2 * lanes * n for lane in range(lanes) for k in range(n)]
     halves = low, [pick + n // 2 for pick in low]
     for _ in range(n.bit_length() - 1):
         vectors = [
-            _shuffle(builder, vectors[k // 2], vectors[(k + n) // 2], halves[k % 2])
+            shuffle(builder, vectors[k // 2], vectors[(k + n) // 2], halves[k % 2])
             for k in range(n)
         ]
     return vectors
@@ -96,7 +96,7 @@ def transpose_square(_: Any, width: Any, dst: Any, dst_pitch: Any, src: Any, src
 
         columns = _transposed(builder, width.literal_value, 1, lambda k: at(*args[3:], k))  # type: ignore[call-arg]
         for k, column in enumerate(columns):
-            _store(builder, at(args[1], args[2], k), column)
+            store(builder, at(args[1], args[2], k), column)
 
     return types.void(width, *[types.int64] * 4), emit
 
@@ -123,7 +123,7 @@ def transpose_lines(
             for branch, nontemporal in zip(branches, (True, False)):
                 with branch:
                     for k, column in enumerate(columns):
-                        _store(builder, at(dst, dst_rows, k), column, nontemporal)
+                        store(builder, at(dst, dst_rows, k), column, nontemporal)
                     if nontemporal:
                         # Or LLVM merges the last stores of the branches, and drops the hint.
                         builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
@@ -137,7 +137,7 @@ def true_bits(_: Any, mask: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(8), 64)
-        found = builder.icmp_unsigned("!=", _load(builder, args[0], vector), vector(None))
+        found = builder.icmp_unsigned("!=", load(builder, args[0], vector), vector(None))
         return builder.bitcast(found, I64)
 
     return types.int64(types.int64), emit

@@ -142,7 +142,7 @@ def gather(width: int, index_width: int, traffic: int = 0) -> Walker:
 @cache
 def _resampling(of: dtype, taps: int) -> Walker:
     step = kernel("resample", "resample", of._name, taps if taps in abi.FIXED_TAPS else 0)
-    routine = routines.single(step, (of.itemsize, of.itemsize, 8, 1), 8)  # a row of totals
+    routine = routines.single(step, (of.itemsize, of.itemsize, 8, 1))
     traffic = 4 * (taps + 1)  # it is bound by arithmetic, however narrow its elements
     return Walker(abi.RESAMPLING, lambda _: routine, (), max(of.itemsize, 4), traffic)
 
@@ -152,3 +152,16 @@ def resample(of: dtype, nest: Nest, taps: int, step: int, shift: int) -> Launch:
     launch = _resampling(of, taps).launch(nest)
     settings = words(abi.Taps(taps, step * of.itemsize, shift))
     return lambda count, out, source, entries: launch(count, out, source, entries, settings)
+
+
+@cache
+def _stencilling(of: dtype, join: str, traffic: int) -> Walker:
+    routine = routines.single(kernel("stencil", "stencil", of._name, join), (*[of.itemsize] * 3, 1))
+    return Walker(abi.RESAMPLING, lambda _: routine, (), of.itemsize, traffic)
+
+
+def stencil(of: dtype, join: str, nest: Nest, offsets: Sequence[int]) -> Launch:
+    """A walk over the output, each window's first element, and its weights."""
+    launch = _stencilling(of, join, 8 + (1 << len(offsets).bit_length())).launch(nest)
+    settings = words([len(offsets), *[offset * of.itemsize for offset in offsets]])
+    return lambda count, out, source, weights: launch(count, out, source, weights, settings)

@@ -1,0 +1,179 @@
+"""Resizing, for `interpolate` and adaptive pooling: one dimension is resampled after the other.
+
+For each, a table gives every output pixel its first input pixel and its weights. The tables follow
+PyTorch's arithmetic, down to the fixed-point weights with which it resamples bytes.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._core import dtypes, formats
+from ..._core.arguments import Array
+from ..._core.dtypes import dtype
+from ..._core.layout import CACHE_SIZE, Layout, ordered
+from ..._dispatch.copying import cast, copied
+from ..._dispatch.host import round_to
+from ..._dispatch.resampling import resampled
+from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.types import TensorType
+
+NEAREST = "nearest", "nearest-exact"
+_LINEAR = "linear", "bilinear", "trilinear"
+_REACH = (
+    dict.fromkeys((*NEAREST, "area"), 0) | dict.fromkeys(_LINEAR, 1) | {"bicubic": 2, "lanczos": 3}
+)
+"""How many pixels a mode's filter extends to each side."""
+_VECTOR = 16
+
+
+class Axis(NamedTuple):
+    old: int
+    new: int
+    mode: str
+    factor: float | None = None
+    align_corners: bool = False
+    antialias: bool = False
+
+    def scale(self, real: Any) -> Any:
+        """Input pixels for each output pixel."""
+        if self.align_corners:
+            return real(self.old - 1) / real(self.new - 1) if self.new > 1 else real(0)
+        return real(1 / self.factor) if self.factor else real(self.old) / real(self.new)
+
+
+def _filter(distance: Array, mode: str, sharpness: float) -> Array:
+    x, a = abs(distance), sharpness
+    if mode in _LINEAR:
+        return np.maximum(1 - x, 0)
+    if mode == "lanczos":
+        return np.where(x < 3, np.sinc(x) * np.sinc(x / 3), 0)
+    near, far = ((a + 2) * x - (a + 3)) * x * x + 1, ((a * x - 5 * a) * x + 8 * a) * x - 4 * a
+    return np.where(x < 1, near, np.where(x < 2, far, 0))
+
+
+def _nearest(axis: Axis) -> tuple[Array, Array]:
+    places = np.arange(axis.new, dtype=np.float32) + np.float32(axis.mode == "nearest-exact") / 2
+    sources = (places * axis.scale(np.float32)).astype(np.int64)
+    return sources[:, None], np.ones((axis.new, 1))
+
+
+def area_bounds(old: int, new: int) -> tuple[Array, Array]:
+    """Where each of `new` windows starts and ends, that cover `old` pixels."""
+    edges = np.arange(new + 1) * old
+    return edges[:-1] // new, -(-edges[1:] // new)
+
+
+def _area(axis: Axis) -> tuple[Array, Array]:
+    first, end = (each[:, None] for each in area_bounds(axis.old, axis.new))
+    sources = first + np.arange((end - first).max())
+    return sources, (sources < end) / (end - first)
+
+
+def _sampled(axis: Axis, real: Any) -> tuple[Array, Array]:
+    """Each output pixel's input pixels, which may lie outside, and their weights."""
+    reach, places, scale = _REACH[axis.mode], np.arange(axis.new), float(axis.scale(real))
+    centres = (scale * places if axis.align_corners else scale * (places + 0.5) - 0.5).astype(real)
+    if axis.mode in _LINEAR:
+        centres = np.maximum(centres, 0)
+    left = np.minimum(np.floor(centres), axis.old - 1)[:, None]
+    offsets = np.arange(1 - reach, 1 + reach)
+    distances = (centres[:, None] - left).clip(0, 1) - offsets.astype(real)
+    return left.astype(np.int64) + offsets, _filter(distances, axis.mode, -0.75)
+
+
+def _averaged(axis: Axis, real: Any) -> tuple[Array, Array]:
+    """The same with antialiasing, where the filter widens as the image shrinks."""
+    scale = axis.scale(real)
+    support = _REACH[axis.mode] * max(scale, real(1))
+    centres = (float(scale) * (np.arange(axis.new)[:, None] + 0.5)).astype(real)
+    first = np.maximum(((centres - support).astype(float) + 0.5).astype(np.int64), 0)
+    end = np.minimum(((centres + support).astype(float) + 0.5).astype(np.int64), axis.old)
+    sources = first + np.arange(max((end - first).max(), 1))
+    distances = (sources.astype(real) - centres + real(0.5)) / max(scale, real(1))
+    weights = _filter(distances, axis.mode, -0.5) * (sources < end)
+    totals = weights.sum(1, keepdims=True)
+    return sources, weights / np.where(totals, totals, 1)
+
+
+def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
+    """A row of words for each output pixel; the number of taps; the weights' fractional bits."""
+    real = np.float64 if of in (dtypes.uint8, dtypes.float64) else np.float32
+    if _REACH[axis.mode]:
+        sources, weights = (_averaged if axis.antialias else _sampled)(axis, real)
+        if of in dtypes.HALVES and axis.mode != "bilinear":
+            weights = round_to(of, weights)
+            if axis.mode in _LINEAR:
+                weights[:, 0] = round_to(of, 1 - weights[:, 1])
+    else:
+        sources, weights = (_area if axis.mode == "area" else _nearest)(axis)
+    # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
+    taps, sources = min(sources.shape[1], axis.old), sources.clip(0, axis.old - 1)
+    first = np.minimum(sources[:, :1], axis.old - taps)
+    pitch = taps + taps % 2
+    places = sources + (np.arange(0, axis.new * pitch, pitch)[:, None] - first)
+    window = np.bincount(places.ravel(), weights.ravel(), axis.new * pitch).reshape(-1, pitch)
+    window = window.astype(real, copy=False)
+    shift = 0
+    if of is dtypes.uint8:
+        largest = float(window.max())
+        shift = next((n for n in range(22) if int(0.5 + largest * (2 << n)) >> 15), 22)
+        window = np.trunc(window * (1 << shift) + np.copysign(0.5, window)).astype(np.int32)
+    return np.hstack([first, window.view(np.int64)]), taps, shift
+
+
+@lru_cache(CACHE_SIZE)
+def _passes(layout: Layout, ttype: TensorType, axes: tuple[Axis, ...]) -> tuple[Layout, list[Any]]:
+    """The result's layout; and for each pass its dimension, its axis and the layout that it gives.
+
+    A pass without an axis only copies.
+    """
+    format, of, last = formats.suggested_format(layout), ttype.dtype, layout.ndim - 1
+    final = formats.in_format(
+        (*layout.shape[:2], *[axis.new for axis in axes]), format, "interpolate"
+    )
+    usual = format._order or tuple(range(last, -1, -1))
+    # Rows blend in vectors and columns do not, so the width goes where there are fewer rows.
+    # Bytes are rounded after each pass, which fixes the order.
+    order = list(enumerate(axes, 2))[::-1]
+    if axes[0].new < axes[0].old and (of is not dtypes.uint8 or not _REACH[axes[0].mode]):
+        order.reverse()
+    passes: list[tuple[int, Axis | None, Layout]] = []
+    shape = layout.shape
+    for dim, axis in order:
+        if _leaves_alone(axis, of):
+            continue
+        turns = (
+            dim == last > 2 and ttype.backend.device.type == "cpu" and shape[last - 1] >= _VECTOR
+        )
+        in_vectors = shape[1] >= _VECTOR and usual[0] == 1
+        # Two transpositions make the columns rows. That pays for bytes, and for many taps.
+        turns &= not in_vectors and (axis.antialias or axis.mode == "area" or of is dtypes.uint8)
+        turned = (last - 1, *[each for each in usual if each != last - 1])
+        passes += [(dim, None, ordered(shape, turned))] * turns
+        shape = (*shape[:dim], axis.new, *shape[dim + 1 :])
+        passes += [(dim, axis, ordered(shape, turned if turns else usual))]
+        passes += [(dim, None, ordered(shape, usual))] * turns
+    return final, passes
+
+
+def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
+    """With an axis for each dimension after the batch and the channels."""
+    (final, passes), of = _passes(input._layout, input._type, axes), input._type.dtype
+    if not final.numel:
+        return allocate(final, input._type)
+    if not passes:
+        return copied(input, final, input._type)
+    result = cast(input, of._opmath) if axes[0].mode not in NEAREST else input
+    for dim, axis, layout in passes:
+        if axis:
+            result = resampled(result, dim, layout, _table, axis, of)
+        else:
+            result = copied(result, layout, result._type)
+    return cast(result, of)
+
+
+def _leaves_alone(axis: Axis, of: dtype) -> bool:
+    exact = axis.factor in (None, 1) or axis.antialias or (of is dtypes.uint8 and _REACH[axis.mode])
+    return axis.old == axis.new and bool(exact or axis.mode in _LINEAR)

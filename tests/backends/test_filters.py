@@ -1,0 +1,76 @@
+"""Random layouts through the CPU's filters, against NumPy. Their operands touch guard pages."""
+
+import numpy as np
+import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.testing import assert_allclose, assert_array_equal
+
+import numbatensor as nt
+
+from ..support import guarded, strided
+
+F = nt.nn.functional
+every_float = pytest.mark.parametrize("dtype", [np.float32, np.float64])
+
+
+def images(rng, dtype, least=1):
+    """Rows of every length that the vector loops tell apart, and some enough for threads."""
+    sides = [least + rng.choice([0, 1, 6, 8, 15, 31, 33, 64, 100, 200]) for _ in range(2)]
+    shape = rng.randint(1, 2), rng.choice([1, 3, 4, 9]), *sides
+    if rng.random() < 0.3:
+        return guarded(rng, (shape[0], *sides, shape[1]), dtype, True).transpose(0, 3, 1, 2)
+    return strided(rng, shape, dtype, unaligned=True)[0]
+
+
+@every_float
+def test_stencil(rng, dtype):
+    for _ in range(80):
+        array, (size, stride) = (
+            images(rng, dtype, 5),
+            ([rng.randint(1, 5) for _ in "hw"] for _ in "ks"),
+        )
+        blocks = sliding_window_view(array, size, (2, 3))[:, :, :: stride[0], :: stride[1]]
+        tensor, channels = nt.from_numpy(array), array.shape[1]
+        assert_array_equal(F.max_pool2d(tensor, size, stride), blocks.max((4, 5)))
+        assert_allclose(F.avg_pool2d(tensor, size, stride), blocks.mean((4, 5)), 1e-6)
+        weight, _ = strided(rng, (channels, 1, *size), dtype, unaligned=True)
+        found = F.conv2d(tensor, nt.from_numpy(weight), None, stride, groups=channels)
+        assert_allclose(found, np.einsum("nchwij,cij->nchw", blocks, weight[:, 0]), 1e-5)
+
+
+@every_float
+@pytest.mark.parametrize("mode", ["nearest", "bilinear", "bicubic"])
+def test_warp(rng, dtype, mode):
+    wild = [np.nan, np.inf, -np.inf, 1e30, -1e30, 2.0**31, -(2.0**32), 1, -1]
+    for _ in range(60):
+        array = images(rng, dtype)
+        if mode != "bicubic" and rng.random() < 0.3:
+            array = strided(rng, (2, 2, *[rng.randint(1, 6) for _ in "dhw"]), dtype)[0]
+        dims, padding = array.ndim - 2, rng.choice(["zeros", "border", "reflection"])
+        # The points are pixels' centres, where every mode gives that pixel; some are then spoilt.
+        shape = len(array), *[1] * (dims - 1), rng.choice([1, 7, 300, 3000]), dims
+        grid, sides = guarded(rng, shape, dtype, True), np.array(array.shape[:1:-1])
+        pixels = grid.astype(int) % sides
+        grid[...] = (2 * pixels + 1) / sides - 1
+        spoilt = [rng.randrange(shape[-2]) for _ in range(shape[-2] // 7)]
+        for point in spoilt:
+            grid[..., point, rng.randrange(dims)] = rng.choice([*wild, rng.uniform(-1.5, 1.5)])
+        found = F.grid_sample(nt.from_numpy(array), nt.from_numpy(grid), mode, padding).numpy()
+        expected = [image[(..., *np.moveaxis(at, -1, 0)[::-1])] for image, at in zip(array, pixels)]
+        assert_allclose(*[np.delete(each, spoilt, -1) for each in (found, expected)], atol=0.2)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64])
+@pytest.mark.parametrize("antialias", [False, True])
+def test_resampling(rng, dtype, antialias):
+    def weights(old, new):
+        """The triangle filter, as a matrix."""
+        centres, reach = (np.arange(new)[:, None] + 0.5) * old / new, max(old / new * antialias, 1)
+        matrix = np.maximum(1 - abs(np.arange(old) + 0.5 - centres) / reach, 0)
+        return matrix / matrix.sum(1, keepdims=True)
+
+    for _ in range(80):
+        array, size = images(rng, dtype), [rng.choice([1, 2, 7, 16, 33, 70, 130]) for _ in "hw"]
+        found = F.interpolate(nt.from_numpy(array), size, mode="bilinear", antialias=antialias)
+        down, across = map(weights, array.shape[2:], size)
+        assert_allclose(found, down @ array @ across.T, atol=1.1 if dtype is np.uint8 else 0.1)
