@@ -43,7 +43,6 @@ from ._core.formats import (
     preserve_format,
     strided,
 )
-from ._core.generator import Generator, manual_seed
 from ._core.layout import Size
 from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
@@ -55,8 +54,18 @@ from ._interop.dlpack import from_dlpack, to_dlpack
 from ._interop.user_ops import elementwise
 from ._ops import declaration as _declaration
 from ._ops.creation.classic import *
+from ._ops.random.generator import (
+    Generator,
+    default_generator,
+    get_rng_state,
+    initial_seed,
+    manual_seed,
+    seed,
+    set_rng_state,
+)
 from ._ops.tensor.layout_info import LayoutInfo
 from ._ops.tensor.modes import inference_mode, no_grad
+from ._ops.tensor.storage import UntypedStorage
 from ._serialization import released as _released
 from ._serialization.api import load, save
 from ._serialization.pickling import _rebuild_tensor_v1  # pickles name it
@@ -72,9 +81,10 @@ _hooks.await_einops()
 
 if _missing.TYPE_CHECKING:
     from . import dask as dask
+    from . import random as random
     from . import safetensors as safetensors
 else:
     __all__ = sorted(name for name in dir() if not name.startswith("_"))
     _declaration.publish(globals())
-    # These two are not in `__all__`, where they would hide the packages of the same names.
-    __getattr__ = _missing.in_module(__name__, on_first_use=("dask", "safetensors"))
+    # These are not in `__all__`, where they would hide the modules of the same names.
+    __getattr__ = _missing.in_module(__name__, on_first_use=("dask", "random", "safetensors"))

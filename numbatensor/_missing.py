@@ -50,22 +50,18 @@ class MissingMethods:
 
 METHODS = frozenset(
     """
-    H addbmm addbmm_ apply_ as_strided_scatter as_subclass backward cauchy_ ccol_indices chalf
-    cholesky cholesky_inverse cholesky_solve coalesce col_indices const_data_ptr crow_indices
-    dense_dim dequantize diagonal_scatter digamma digamma_ dim_order eig frexp geometric_ geqrf
-    grad_dtype hardshrink hash_tensor igamma igamma_ igammac igammac_ index indices int_repr ipu
-    is_coalesced is_conj is_distributed is_inference is_ipu is_maia is_mkldnn is_mtia is_neg
-    is_nonzero is_same_size is_set_to is_shared is_sparse_csr is_vulkan is_xla is_xpu lstsq lu
-    lu_solve map2_ map_ matrix_exp module_load mtia mvlgamma mvlgamma_ name new_empty_strided
-    nonzero_static orgqr ormqr output_nr pin_memory polygamma polygamma_ prelu put put_
-    q_per_channel_axis q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point qr
-    qscheme record_stream register_hook register_post_accumulate_grad_hook reinforce renorm renorm_
-    resize resize_ resize_as resize_as_ resize_as_sparse_ retain_grad retains_grad row_indices set_
-    share_memory_ slice_inverse smm solve sparse_dim sparse_mask sparse_resize_
-    sparse_resize_and_clear_ sspaddmm storage storage_type sum_to_size symeig to_mkldnn
-    to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo to_sparse_csc to_sparse_csr
-    triangular_solve unsafe_chunk unsafe_split unsafe_split_with_sizes untyped_storage values
-    volatile xpu
+    addbmm addbmm_ as_strided_scatter as_subclass backward cauchy_ ccol_indices chalf coalesce
+    col_indices const_data_ptr crow_indices dense_dim dequantize digamma digamma_ eig geometric_
+    geqrf grad_dtype hardshrink hash_tensor igamma igamma_ igammac igammac_ index indices int_repr
+    ipu is_coalesced is_distributed is_ipu is_maia is_mtia is_sparse_csr is_vulkan lstsq lu map2_
+    map_ module_load mtia mvlgamma mvlgamma_ name nonzero_static orgqr ormqr output_nr pin_memory
+    polygamma polygamma_ prelu q_per_channel_axis q_per_channel_scales q_per_channel_zero_points
+    q_scale q_zero_point qr qscheme record_stream register_hook register_post_accumulate_grad_hook
+    reinforce resize resize_as resize_as_sparse_ retain_grad retains_grad row_indices share_memory_
+    slice_inverse smm solve sparse_dim sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm
+    storage storage_type symeig to_mkldnn to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr
+    to_sparse_coo to_sparse_csc to_sparse_csr triangular_solve unsafe_chunk unsafe_split
+    unsafe_split_with_sizes values volatile xpu
     """.split()  # noqa: SIM905
 )
 for _name in METHODS:

@@ -65,17 +65,27 @@ def _as_argument(value):
     return list(map(_as_argument, value)) if isinstance(value, list) else value
 
 
+def _dtypes(value):
+    if isinstance(value, list | tuple):
+        return set().union(*map(_dtypes, value))
+    return {value.dtype} if nt.is_tensor(value) else set()
+
+
 def check_op(path, *args, gives, **keywords):
     """Call an op's function, method, aliases, in-place form and operators, also with `out=` and
     `axis=`. Each must give this result. Arrays become CPU tensors, and random ops get the seed 0.
+
+    Tensors that share a dtype are given in strict mode, and the op is also tried with float8.
     """
     args = list(map(_as_argument, args))
     keywords = {name: _as_argument(value) for name, value in keywords.items()}
     forms = DECLARED[path].forms
+    is_unmixed = len(_dtypes([*args, *keywords.values()])) < 2
 
     def check(form, function, *args, **keywords):
         nt.manual_seed(0)
-        found = function(*args, **keywords)
+        with nt.strict_dtypes(is_unmixed):
+            found = function(*args, **keywords)
         assert_gives(found, gives, form)
         return found
 

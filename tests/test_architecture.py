@@ -18,8 +18,8 @@ FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("
 LAYERS = [
     "_version", "_missing", "_core", "_scalar", "_jit", "_planner", "_backends", "_tensor",
     "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop", "_generated",
-    "cuda", "fft", "linalg", "nn", "return_types", "safetensors", "special", "testing", "_warmup",
-    "dask", "_bench", "_cli", "__init__", "__main__",
+    "cuda", "fft", "linalg", "nn", "random", "return_types", "safetensors", "special", "testing",
+    "_warmup", "dask", "_bench", "_cli", "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
     "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",
@@ -93,7 +93,11 @@ def test_the_guides_examples_are_the_source():
 
 
 def test_public_names_are_listed_and_documented():
-    public = {name for name in vars(nt) if not name.startswith("_")} - {"dask", "safetensors"}
+    public = {name for name in vars(nt) if not name.startswith("_")} - {
+        "dask",
+        "random",
+        "safetensors",
+    }
     assert sorted(public) == sorted(nt.__all__)
     members = [(nt, name) for name in nt.__all__ if name != "newaxis"]
     members += [(nt.Tensor, name) for name in vars(nt.Tensor) if not name.startswith("_")]
@@ -102,7 +106,7 @@ def test_public_names_are_listed_and_documented():
 
 def test_a_missing_name_says_that_it_is_not_implemented():
     owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
-    for owner, name in zip(owners, ("lobpcg", "ctc_loss", "backward", "get_state")):
+    for owner, name in zip(owners, ("lobpcg", "ctc_loss", "backward", "get_offset")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
     assert "backward" not in dir(nt.ones(1))

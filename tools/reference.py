@@ -7,7 +7,10 @@ import numbatensor
 from numbatensor._ops.declaration import host_only
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
-MODULES = "cuda dask fft linalg nn.functional return_types safetensors special testing".split()  # noqa: SIM905
+MODULES = [
+    *("cuda", "dask", "fft", "linalg", "nn.functional", "random", "return_types", "safetensors"),
+    *("special", "testing"),
+]
 HEAD = """# API reference
 
 `tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,
@@ -62,7 +65,14 @@ def page():
     lines += table("Other members of Tensor", [row(name, methods[name]) for name in rest])
     for path in MODULES:
         module = __import__(f"numbatensor.{path}", fromlist=["__all__"])
-        lines += table(f"`{path}`", [row(name, getattr(module, name)) for name in module.__all__])
+        lines += table(
+            f"`{path}`",
+            [
+                row(name, getattr(module, name))
+                for name in module.__all__
+                if callable(getattr(module, name))
+            ],
+        )
     return "\n".join(lines) + "\n"
 
 

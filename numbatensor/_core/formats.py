@@ -155,6 +155,13 @@ def following(shape: Ints, operands: Sequence[Ints]) -> Layout:
     return row_major(shape) if order == sorted(order, reverse=True) else ordered(shape, order)
 
 
+def dim_order(layout: Layout) -> Ints:
+    """The slowest first."""
+    if layout.is_contiguous != has_format(layout, channels_last):
+        return tuple(range(layout.ndim)) if layout.is_contiguous else (0, 2, 3, 1)
+    return tuple(_memory_order(layout.shape, [layout.strides])[::-1])
+
+
 def _memory_order(shape: Ints, operands: Sequence[Ints]) -> list[int]:
     """The dimensions, fastest first.
 

@@ -6,14 +6,39 @@ from typing import Any, TypeVar
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core.callers import warn
-from .._core.layout import Layout
+from .._core.layout import Layout, row_major
 from .._core.promotion import can_cast
-from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.tensor import Tensor, allocate, assemble, check_tensor, storage_bytes, view_of
 from .._tensor.types import same_device
 from .copying import copy_into
 from .runner import check_writable
 
 Result = TypeVar("Result", bound=Tensor | Sequence[Tensor])
+
+
+def _has_room(tensor: Tensor, layout: Layout, op: str) -> bool:
+    """For a dense layout. If there is none, the tensor must be free to leave its storage."""
+    storage = tensor._storage
+    spare = storage.nbytes - layout.numel * tensor._type.width
+    fits = 0 <= tensor._address - storage.address <= spare
+    if not fits and tensor._layout.numel and isinstance(storage, BorrowedStorage):
+        raise RuntimeError(
+            f"{op}(): the tensor is too small for the shape {list(layout.shape)}, and its memory "
+            "is not resizable; clone() it first"
+        )
+    return fits
+
+
+def grown(tensor: Tensor, layout: Layout, op: str) -> Tensor:
+    """A dense window from the same offset: onto the storage, or else onto a larger copy of it."""
+    old, ttype = storage_bytes(tensor), tensor._type
+    if not layout.numel or _has_room(tensor, layout, op):
+        return assemble(old._storage, tensor._address, layout, ttype)
+    offset = max(tensor._address - old._address, 0)  # an empty view may lie before its storage
+    new = allocate(row_major((offset + layout.numel * ttype.width,)), old._type)
+    kept = row_major((min(old.nbytes, new.nbytes),))
+    copy_into(view_of(new, kept), view_of(old, kept))
+    return assemble(new._storage, new._address + offset, layout, ttype)
 
 
 def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:
@@ -28,11 +53,7 @@ def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], ob
             f"{op}(): an output with one or more elements was resized from {list(old.shape)} to "
             f"{list(layout.shape)}; pass one of the right shape, or an empty one"
         )
-    storage, ttype = out._storage, out._type
-    fits = 0 <= out._address - storage.address <= storage.nbytes - layout.numel * ttype.width
-    if not fits and old.numel and isinstance(storage, BorrowedStorage):
-        raise RuntimeError(f"{op}(): `out` is too small, and its memory is not resizable")
-    target = view_of(out, layout) if fits else allocate(layout, ttype)
+    target = view_of(out, layout) if _has_room(out, layout, op) else allocate(layout, out._type)
     check_writable(target, op)
     write(target)
     out._storage, out._address, out._layout = target._storage, target._address, layout

@@ -11,6 +11,7 @@ from .._core.arguments import integer, integers
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.numbers import NUMBER_TYPES, Number
+from .._dispatch.copying import cast
 from .._dispatch.elementwise import apply
 from .._dispatch.host import number, require_host
 from .._dispatch.runner import make_room
@@ -623,7 +624,7 @@ def normalize(
     if type(input) is not Tensor:
         check_tensor(input, "normalize", "input")
     try:
-        return input.div(input.norm(p, dim, True).clamp_min_(eps), out=out)
+        return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
     except MemoryError as error:
         make_room(error)
     return _normalize(input, p, dim, eps, out)

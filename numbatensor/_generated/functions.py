@@ -15,7 +15,6 @@ from .._core.dtypes import as_dtype, bool_
 from .._core.dtypes import dtype as DType
 from .._core.formats import contiguous_format, like
 from .._core.formats import memory_format as MemoryFormat
-from .._core.generator import Generator
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
 from .._dispatch.copying import cast, cloned, copied, fill, in_rows
@@ -140,10 +139,22 @@ from .._ops.elementwise.complex_numbers import real as _real
 from .._ops.elementwise.complex_numbers import resolve_conj as _resolve_conj
 from .._ops.elementwise.complex_numbers import view_as_complex as _view_as_complex
 from .._ops.elementwise.complex_numbers import view_as_real as _view_as_real
-from .._ops.elementwise.rounding import CEIL, FLOOR, FMAX, FMIN, FRAC, MAXIMUM, MINIMUM, RELU, TRUNC
+from .._ops.elementwise.rounding import (
+    CEIL,
+    FLOOR,
+    FMAX,
+    FMIN,
+    FRAC,
+    MAXIMUM,
+    MINIMUM,
+    RELU,
+    TRUNC,
+    Split,
+)
 from .._ops.elementwise.rounding import clamp as _clamp
 from .._ops.elementwise.rounding import clamp_max as _clamp_max
 from .._ops.elementwise.rounding import clamp_min as _clamp_min
+from .._ops.elementwise.rounding import frexp as _frexp
 from .._ops.elementwise.rounding import nan_to_num as _nan_to_num
 from .._ops.elementwise.rounding import round as _round
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, LOGADDEXP, LOGADDEXP2, SINC, XLOGY
@@ -201,13 +212,21 @@ from .._ops.indexing.scatter import (
     index_copy_,
     index_fill_,
     index_reduce_,
-    put,
+    put_,
     scatter_,
     scatter_add_,
     scatter_reduce_,
 )
+from .._ops.indexing.scatter import put as _put
 from .._ops.linalg.decompositions import ClassicSingular, classic_svd
+from .._ops.linalg.decompositions import cholesky as _cholesky
 from .._ops.linalg.einsum import einsum as _einsum
+from .._ops.linalg.exponential import matrix_exp as _matrix_exp
+from .._ops.linalg.factors import cholesky_inverse as _cholesky_inverse
+from .._ops.linalg.factors import cholesky_solve as _cholesky_solve
+from .._ops.linalg.factors import classic_cholesky, classic_lu_solve
+from .._ops.linalg.factors import lu_solve as _lu_solve
+from .._ops.linalg.norms import renorm as _renorm
 from .._ops.linalg.products import addmm as _addmm
 from .._ops.linalg.products import addmv as _addmv
 from .._ops.linalg.products import addr as _addr
@@ -245,6 +264,7 @@ from .._ops.manipulation.copying import zero_ as _zero_
 from .._ops.manipulation.embedding import block_diag as _block_diag
 from .._ops.manipulation.embedding import diag_embed as _diag_embed
 from .._ops.manipulation.embedding import diagflat as _diagflat
+from .._ops.manipulation.embedding import diagonal_scatter as _diagonal_scatter
 from .._ops.manipulation.embedding import select_scatter as _select_scatter
 from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
 from .._ops.manipulation.joining import _some
@@ -302,6 +322,7 @@ from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
 from .._ops.nn.distances import cosine_similarity as _cosine_similarity
 from .._ops.nn.distances import pairwise_distance as _pairwise_distance
 from .._ops.random.distributions import drawn
+from .._ops.random.generator import Generator
 from .._ops.random.sampling import _normal
 from .._ops.random.sampling import bernoulli as _bernoulli
 from .._ops.random.sampling import multinomial as _multinomial
@@ -402,13 +423,17 @@ from .._ops.spectral.windows import hamming_window as _hamming_window
 from .._ops.spectral.windows import hann_window as _hann_window
 from .._ops.spectral.windows import kaiser_window as _kaiser_window
 from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
+from .._ops.tensor.inspection import _is_flagged
 from .._ops.tensor.inspection import get_device as _get_device
 from .._ops.tensor.inspection import is_complex as _is_complex
 from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+from .._ops.tensor.inspection import is_same_size as _is_same_size
 from .._ops.tensor.inspection import is_signed as _is_signed
 from .._ops.tensor.inspection import is_tensor as _is_tensor
 from .._ops.tensor.inspection import numel as _numel
 from .._ops.tensor.printing import set_printoptions as _set_printoptions
+from .._ops.tensor.values import __bool__
+from .._ops.tensor.values import is_nonzero as _is_nonzero
 from .._primitives import gather as gathers
 from .._primitives.scatter import by_element, by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
@@ -1459,6 +1484,747 @@ def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Ten
     except MemoryError as error:
         make_room(error)
     return _column_stack(tensors, out=out)
+
+
+def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded down."""
+    if type(input) is not Tensor:
+        check_tensor(input, "floor", "input")
+    return apply(FLOOR, out, input)
+
+
+def floor_(input: Tensor) -> Tensor:
+    """`floor`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "floor_", "input")
+    return apply(FLOOR, out, input)
+
+
+def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded up."""
+    if type(input) is not Tensor:
+        check_tensor(input, "ceil", "input")
+    return apply(CEIL, out, input)
+
+
+def ceil_(input: Tensor) -> Tensor:
+    """`ceil`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "ceil_", "input")
+    return apply(CEIL, out, input)
+
+
+def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded toward zero."""
+    if type(input) is not Tensor:
+        check_tensor(input, "trunc", "input")
+    return apply(TRUNC, out, input)
+
+
+fix = trunc
+
+
+def trunc_(input: Tensor) -> Tensor:
+    """`trunc`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "trunc_", "input")
+    return apply(TRUNC, out, input)
+
+
+fix_ = trunc_
+
+
+def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input - trunc(input)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "frac", "input")
+    return apply(FRAC, out, input)
+
+
+def frac_(input: Tensor) -> Tensor:
+    """`frac`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "frac_", "input")
+    return apply(FRAC, out, input)
+
+
+def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The larger of each pair, or NaN if either is."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "maximum", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "maximum", "other")
+    return apply(MAXIMUM, out, input, other)
+
+
+def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """The smaller of each pair, or NaN if either is."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "minimum", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "minimum", "other")
+    return apply(MINIMUM, out, input, other)
+
+
+def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`maximum`, but a NaN gives way."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "fmax", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "fmax", "other")
+    return apply(FMAX, out, input, other)
+
+
+def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`minimum`, but a NaN gives way."""
+    if type(input) is not Tensor:
+        input = tensor_like(input, "fmin", "input")
+    if type(other) is not Tensor:
+        other = tensor_like(other, "fmin", "other")
+    return apply(FMIN, out, input, other)
+
+
+def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input`, or 0 where that is negative."""
+    if type(input) is not Tensor:
+        check_tensor(input, "relu", "input")
+    return apply(RELU, out, input)
+
+
+def relu_(input: Tensor) -> Tensor:
+    """`relu`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "relu_", "input")
+    return apply(RELU, out, input)
+
+
+def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
+    """`input`, rounded to so many decimal places, and ties to even."""
+    if type(input) is not Tensor:
+        check_tensor(input, "round", "input")
+    if type(decimals) is not int:
+        decimals = integer(decimals, "round")
+    try:
+        return _round(input, decimals=decimals, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _round(input, decimals=decimals, out=out)
+
+
+def round_(input: Tensor, *, decimals: int = 0) -> Tensor:
+    """`round`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "round_", "input")
+    if type(decimals) is not int:
+        decimals = integer(decimals, "round_")
+    try:
+        return _round(input, decimals=decimals, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _round(input, decimals=decimals, out=out)
+
+
+def clamp(
+    input: Tensor,
+    min: Operand | None = None,
+    max: Operand | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`input`, held between two limits, of which one may be missing. `max` has the last word."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp", "input")
+    try:
+        return _clamp(input, min, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp(input, min, max, out=out)
+
+
+clip = clamp
+
+
+def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """`clamp`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_", "input")
+    try:
+        return _clamp(input, min, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp(input, min, max, out=out)
+
+
+clip_ = clamp_
+
+
+def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input`, raised to a limit."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_min", "input")
+    try:
+        return _clamp(input, min, None, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_min(input, min, out=out)
+
+
+def clamp_min_(input: Tensor, min: Operand) -> Tensor:
+    """`clamp_min`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_min_", "input")
+    try:
+        return _clamp(input, min, None, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_min(input, min, out=out)
+
+
+def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input`, lowered to a limit."""
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_max", "input")
+    try:
+        return _clamp(input, None, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_max(input, max, out=out)
+
+
+def clamp_max_(input: Tensor, max: Operand) -> Tensor:
+    """`clamp_max`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "clamp_max_", "input")
+    try:
+        return _clamp(input, None, max, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _clamp_max(input, max, out=out)
+
+
+def nan_to_num(
+    input: Tensor,
+    nan: float | None = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
+    if type(input) is not Tensor:
+        check_tensor(input, "nan_to_num", "input")
+    if nan is not None:
+        nan = float(number(nan, "nan_to_num").real)
+    if posinf is not None:
+        posinf = float(number(posinf, "nan_to_num").real)
+    if neginf is not None:
+        neginf = float(number(neginf, "nan_to_num").real)
+    try:
+        return _nan_to_num(input, nan, posinf, neginf, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nan_to_num(input, nan, posinf, neginf, out=out)
+
+
+def nan_to_num_(
+    input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Tensor:
+    """`nan_to_num`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "nan_to_num_", "input")
+    if nan is not None:
+        nan = float(number(nan, "nan_to_num_").real)
+    if posinf is not None:
+        posinf = float(number(posinf, "nan_to_num_").real)
+    if neginf is not None:
+        neginf = float(number(neginf, "nan_to_num_").real)
+    try:
+        return _nan_to_num(input, nan, posinf, neginf, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nan_to_num(input, nan, posinf, neginf, out=out)
+
+
+def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
+    """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
+    if type(input) is not Tensor:
+        check_tensor(input, "frexp", "input")
+    if input._type.backend is not HOST:
+        require_host("frexp", input)
+    try:
+        result = _frexp(input)
+        return result if out is None else copy_to_out("frexp", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _frexp(input)
+    return result if out is None else copy_to_out("frexp", result, out)
+
+
+def sum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The sum over some dimensions, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "sum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
+    if type(input) is not Tensor:
+        check_tensor(input, "sum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "sum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "sum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "sum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "sum", "out").dtype
+    try:
+        result = reduced(_SUM, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("sum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("sum", result, out)
+
+
+def nansum(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`sum`, in which NaN counts as zero."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nansum")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
+    if type(input) is not Tensor:
+        check_tensor(input, "nansum", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "nansum")
+    if type(keepdim) is not bool:
+        flag(keepdim, "nansum")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "nansum")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "nansum", "out").dtype
+    try:
+        result = _nansum(input, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("nansum", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nansum(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("nansum", result, out)
+
+
+def mean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The mean over some dimensions, or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "mean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
+    if type(input) is not Tensor:
+        check_tensor(input, "mean", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "mean")
+    if type(keepdim) is not bool:
+        flag(keepdim, "mean")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "mean")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "mean", "out").dtype
+    try:
+        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
+        return result if out is None else copy_to_out("mean", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _mean(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("mean", result, out)
+
+
+def nanmean(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`mean` of the elements that are not NaN."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "nanmean")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "nanmean")
+    if type(input) is not Tensor:
+        check_tensor(input, "nanmean", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "nanmean")
+    if type(keepdim) is not bool:
+        flag(keepdim, "nanmean")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "nanmean")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "nanmean", "out").dtype
+    try:
+        result = _nanmean(input, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("nanmean", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nanmean(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("nanmean", result, out)
+
+
+def prod(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The product over a dimension, or all. Integers and bools give int64."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "prod")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
+    if type(input) is not Tensor:
+        check_tensor(input, "prod", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "prod")
+    if type(keepdim) is not bool:
+        flag(keepdim, "prod")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "prod")
+    if out is not None and dtype is None:
+        dtype = check_tensor(out, "prod", "out").dtype
+    try:
+        result = reduced(_PROD, input, dim, keepdim, dtype)
+        return result if out is None else copy_to_out("prod", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _prod(input, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("prod", result, out)
+
+
+def amax(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The largest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
+    if type(input) is not Tensor:
+        check_tensor(input, "amax", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amax")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amax")
+    try:
+        result = reduced(_AMAX, input, dim, keepdim)
+        return result if out is None else copy_to_out("amax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amax(input, dim, keepdim)
+    return result if out is None else copy_to_out("amax", result, out)
+
+
+def amin(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The smallest value over some dimensions, or all; NaN if there is one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "amin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
+    if type(input) is not Tensor:
+        check_tensor(input, "amin", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "amin")
+    if type(keepdim) is not bool:
+        flag(keepdim, "amin")
+    try:
+        result = reduced(_AMIN, input, dim, keepdim)
+        return result if out is None else copy_to_out("amin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _amin(input, dim, keepdim)
+    return result if out is None else copy_to_out("amin", result, out)
+
+
+def aminmax(
+    input: Tensor,
+    *,
+    dim: int | None = None,
+    keepdim: bool = False,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Extremes:
+    """`amin` and `amax`, along a dimension or over all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "aminmax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "aminmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "aminmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "aminmax")
+    if type(keepdim) is not bool:
+        flag(keepdim, "aminmax")
+    try:
+        result = _Aminmax(_amin(input, dim, keepdim), _amax(input, dim, keepdim))
+        return result if out is None else copy_to_out("aminmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _aminmax(input, dim=dim, keepdim=keepdim)
+    return result if out is None else copy_to_out("aminmax", result, out)
+
+
+def any(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether any element is not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "any")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "any")
+    if type(input) is not Tensor:
+        check_tensor(input, "any", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "any")
+    if type(keepdim) is not bool:
+        flag(keepdim, "any")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
+        return result if out is None else copy_to_out("any", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _any(input, dim, keepdim)
+    return result if out is None else copy_to_out("any", result, out, True)
+
+
+def all(
+    input: Tensor,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether no element is zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "all")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "all")
+    if type(input) is not Tensor:
+        check_tensor(input, "all", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "all")
+    if type(keepdim) is not bool:
+        flag(keepdim, "all")
+    try:
+        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
+        return result if out is None else copy_to_out("all", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _all(input, dim, keepdim)
+    return result if out is None else copy_to_out("all", result, out, True)
+
+
+def count_nonzero(
+    input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
+) -> Tensor:
+    """How many elements are not zero, over some dimensions or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "count_nonzero")
+    if type(input) is not Tensor:
+        check_tensor(input, "count_nonzero", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "count_nonzero")
+    if type(keepdims) is not bool:
+        flag(keepdims, "count_nonzero")
+    try:
+        return reduced(_COUNT, input, dim, keepdims)
+    except MemoryError as error:
+        make_room(error)
+    return _count_nonzero(input, dim, keepdims=keepdims)
+
+
+def argmax(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the largest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmax")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmax", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmax")
+    try:
+        result = located(_ARGMAX, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmax", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmax(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmax", result, out)
+
+
+def argmin(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The first index of the smallest value along a dimension, or in the flattened tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "argmin")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
+    if type(input) is not Tensor:
+        check_tensor(input, "argmin", "input")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "argmin")
+    try:
+        result = located(_ARGMIN, input, dim, keepdim, False)
+        return result if out is None else copy_to_out("argmin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _argmin(input, dim, keepdim)
+    return result if out is None else copy_to_out("argmin", result, out)
+
+
+@overload
+def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def max(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def max(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "max")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "max")
+    if type(input) is not Tensor:
+        check_tensor(input, "max", "input")
+    try:
+        return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _max(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
+
+
+@overload
+def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def min(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def min(
+    input: Tensor,
+    dim_or_other: Any = None,
+    keepdim: bool = False,
+    *,
+    dim: Any = None,
+    other: Any = None,
+    out: Any = None,
+    axis: Any | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "min")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "min")
+    if type(input) is not Tensor:
+        check_tensor(input, "min", "input")
+    try:
+        return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
+    except MemoryError as error:
+        make_room(error)
+    return _min(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
 
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -2548,275 +3314,6 @@ def imag(input: Tensor) -> Tensor:
     return _imag(input)
 
 
-def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input`, rounded down."""
-    if type(input) is not Tensor:
-        check_tensor(input, "floor", "input")
-    return apply(FLOOR, out, input)
-
-
-def floor_(input: Tensor) -> Tensor:
-    """`floor`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "floor_", "input")
-    return apply(FLOOR, out, input)
-
-
-def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input`, rounded up."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ceil", "input")
-    return apply(CEIL, out, input)
-
-
-def ceil_(input: Tensor) -> Tensor:
-    """`ceil`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "ceil_", "input")
-    return apply(CEIL, out, input)
-
-
-def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input`, rounded toward zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "trunc", "input")
-    return apply(TRUNC, out, input)
-
-
-fix = trunc
-
-
-def trunc_(input: Tensor) -> Tensor:
-    """`trunc`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "trunc_", "input")
-    return apply(TRUNC, out, input)
-
-
-fix_ = trunc_
-
-
-def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input - trunc(input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "frac", "input")
-    return apply(FRAC, out, input)
-
-
-def frac_(input: Tensor) -> Tensor:
-    """`frac`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "frac_", "input")
-    return apply(FRAC, out, input)
-
-
-def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """The larger of each pair, or NaN if either is."""
-    if type(input) is not Tensor:
-        input = tensor_like(input, "maximum", "input")
-    if type(other) is not Tensor:
-        other = tensor_like(other, "maximum", "other")
-    return apply(MAXIMUM, out, input, other)
-
-
-def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """The smaller of each pair, or NaN if either is."""
-    if type(input) is not Tensor:
-        input = tensor_like(input, "minimum", "input")
-    if type(other) is not Tensor:
-        other = tensor_like(other, "minimum", "other")
-    return apply(MINIMUM, out, input, other)
-
-
-def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`maximum`, but a NaN gives way."""
-    if type(input) is not Tensor:
-        input = tensor_like(input, "fmax", "input")
-    if type(other) is not Tensor:
-        other = tensor_like(other, "fmax", "other")
-    return apply(FMAX, out, input, other)
-
-
-def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`minimum`, but a NaN gives way."""
-    if type(input) is not Tensor:
-        input = tensor_like(input, "fmin", "input")
-    if type(other) is not Tensor:
-        other = tensor_like(other, "fmin", "other")
-    return apply(FMIN, out, input, other)
-
-
-def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input`, or 0 where that is negative."""
-    if type(input) is not Tensor:
-        check_tensor(input, "relu", "input")
-    return apply(RELU, out, input)
-
-
-def relu_(input: Tensor) -> Tensor:
-    """`relu`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "relu_", "input")
-    return apply(RELU, out, input)
-
-
-def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
-    """`input`, rounded to so many decimal places, and ties to even."""
-    if type(input) is not Tensor:
-        check_tensor(input, "round", "input")
-    if type(decimals) is not int:
-        decimals = integer(decimals, "round")
-    try:
-        return _round(input, decimals=decimals, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _round(input, decimals=decimals, out=out)
-
-
-def round_(input: Tensor, *, decimals: int = 0) -> Tensor:
-    """`round`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "round_", "input")
-    if type(decimals) is not int:
-        decimals = integer(decimals, "round_")
-    try:
-        return _round(input, decimals=decimals, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _round(input, decimals=decimals, out=out)
-
-
-def clamp(
-    input: Tensor,
-    min: Operand | None = None,
-    max: Operand | None = None,
-    *,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`input`, held between two limits, of which one may be missing. `max` has the last word."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp", "input")
-    try:
-        return _clamp(input, min, max, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp(input, min, max, out=out)
-
-
-clip = clamp
-
-
-def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
-    """`clamp`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_", "input")
-    try:
-        return _clamp(input, min, max, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp(input, min, max, out=out)
-
-
-clip_ = clamp_
-
-
-def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input`, raised to a limit."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_min", "input")
-    try:
-        return _clamp(input, min, None, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp_min(input, min, out=out)
-
-
-def clamp_min_(input: Tensor, min: Operand) -> Tensor:
-    """`clamp_min`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_min_", "input")
-    try:
-        return _clamp(input, min, None, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp_min(input, min, out=out)
-
-
-def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input`, lowered to a limit."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_max", "input")
-    try:
-        return _clamp(input, None, max, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp_max(input, max, out=out)
-
-
-def clamp_max_(input: Tensor, max: Operand) -> Tensor:
-    """`clamp_max`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_max_", "input")
-    try:
-        return _clamp(input, None, max, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _clamp_max(input, max, out=out)
-
-
-def nan_to_num(
-    input: Tensor,
-    nan: float | None = 0.0,
-    posinf: float | None = None,
-    neginf: float | None = None,
-    *,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
-    if type(input) is not Tensor:
-        check_tensor(input, "nan_to_num", "input")
-    if nan is not None:
-        nan = float(number(nan, "nan_to_num").real)
-    if posinf is not None:
-        posinf = float(number(posinf, "nan_to_num").real)
-    if neginf is not None:
-        neginf = float(number(neginf, "nan_to_num").real)
-    try:
-        return _nan_to_num(input, nan, posinf, neginf, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _nan_to_num(input, nan, posinf, neginf, out=out)
-
-
-def nan_to_num_(
-    input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
-) -> Tensor:
-    """`nan_to_num`, in place."""
-    out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "nan_to_num_", "input")
-    if nan is not None:
-        nan = float(number(nan, "nan_to_num_").real)
-    if posinf is not None:
-        posinf = float(number(posinf, "nan_to_num_").real)
-    if neginf is not None:
-        neginf = float(number(neginf, "nan_to_num_").real)
-    try:
-        return _nan_to_num(input, nan, posinf, neginf, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _nan_to_num(input, nan, posinf, neginf, out=out)
-
-
 def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 - erf(input)`, accurate where that is small."""
     if type(input) is not Tensor:
@@ -2995,7 +3492,7 @@ def scatter_add(
         check_tensor(src, "scatter_add", "src")
     input = cloned(input)
     try:
-        result = put("scatter_add", by_element, ADD, input, dim, index, src)
+        result = _put("scatter_add", by_element, ADD, input, dim, index, src)
         return result if out is None else copy_to_out("scatter_add", result, out)
     except MemoryError as error:
         make_room(error)
@@ -3025,7 +3522,7 @@ def index_add(
         alpha = number(alpha, "index_add")
     input = cloned(input)
     try:
-        result = put(
+        result = _put(
             "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
         )
         return result if out is None else copy_to_out("index_add", result, out)
@@ -3071,6 +3568,22 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
     except MemoryError as error:
         make_room(error)
     return index_fill_(input, dim, index, value)
+
+
+def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
+    """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
+    if type(input) is not Tensor:
+        check_tensor(input, "put", "input")
+    if type(index) is not Tensor:
+        check_tensor(index, "put", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "put", "source")
+    input = cloned(input)
+    try:
+        return put_(input, index, source, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return put_(input, index, source, accumulate)
 
 
 def scatter_reduce(
@@ -3419,461 +3932,17 @@ def einsum(*args: Any) -> Tensor:
     return _einsum(*args)
 
 
-def sum(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The sum over some dimensions, or all. Integers and bools give int64."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "sum")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
     if type(input) is not Tensor:
-        check_tensor(input, "sum", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "sum")
-    if type(keepdim) is not bool:
-        flag(keepdim, "sum")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "sum")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "sum", "out").dtype
+        check_tensor(input, "matrix_exp", "input")
+    if input._type.backend is not HOST:
+        require_host("matrix_exp", input)
     try:
-        result = reduced(_SUM, input, dim, keepdim, dtype)
-        return result if out is None else copy_to_out("sum", result, out)
+        return _matrix_exp(input)
     except MemoryError as error:
         make_room(error)
-    result = _sum(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("sum", result, out)
-
-
-def nansum(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`sum`, in which NaN counts as zero."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "nansum")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
-    if type(input) is not Tensor:
-        check_tensor(input, "nansum", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "nansum")
-    if type(keepdim) is not bool:
-        flag(keepdim, "nansum")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "nansum")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "nansum", "out").dtype
-    try:
-        result = _nansum(input, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("nansum", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _nansum(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("nansum", result, out)
-
-
-def mean(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The mean over some dimensions, or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "mean")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
-    if type(input) is not Tensor:
-        check_tensor(input, "mean", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "mean")
-    if type(keepdim) is not bool:
-        flag(keepdim, "mean")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "mean")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "mean", "out").dtype
-    try:
-        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
-        return result if out is None else copy_to_out("mean", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _mean(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("mean", result, out)
-
-
-def nanmean(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`mean` of the elements that are not NaN."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "nanmean")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "nanmean")
-    if type(input) is not Tensor:
-        check_tensor(input, "nanmean", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "nanmean")
-    if type(keepdim) is not bool:
-        flag(keepdim, "nanmean")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "nanmean")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "nanmean", "out").dtype
-    try:
-        result = _nanmean(input, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("nanmean", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _nanmean(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("nanmean", result, out)
-
-
-def prod(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The product over a dimension, or all. Integers and bools give int64."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "prod")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
-    if type(input) is not Tensor:
-        check_tensor(input, "prod", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "prod")
-    if type(keepdim) is not bool:
-        flag(keepdim, "prod")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "prod")
-    if out is not None and dtype is None:
-        dtype = check_tensor(out, "prod", "out").dtype
-    try:
-        result = reduced(_PROD, input, dim, keepdim, dtype)
-        return result if out is None else copy_to_out("prod", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _prod(input, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("prod", result, out)
-
-
-def amax(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The largest value over some dimensions, or all; NaN if there is one."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "amax")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
-    if type(input) is not Tensor:
-        check_tensor(input, "amax", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "amax")
-    if type(keepdim) is not bool:
-        flag(keepdim, "amax")
-    try:
-        result = reduced(_AMAX, input, dim, keepdim)
-        return result if out is None else copy_to_out("amax", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _amax(input, dim, keepdim)
-    return result if out is None else copy_to_out("amax", result, out)
-
-
-def amin(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The smallest value over some dimensions, or all; NaN if there is one."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "amin")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
-    if type(input) is not Tensor:
-        check_tensor(input, "amin", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "amin")
-    if type(keepdim) is not bool:
-        flag(keepdim, "amin")
-    try:
-        result = reduced(_AMIN, input, dim, keepdim)
-        return result if out is None else copy_to_out("amin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _amin(input, dim, keepdim)
-    return result if out is None else copy_to_out("amin", result, out)
-
-
-def aminmax(
-    input: Tensor,
-    *,
-    dim: int | None = None,
-    keepdim: bool = False,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-    out: Sequence[Tensor] | None = None,
-) -> Extremes:
-    """`amin` and `amax`, along a dimension or over all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "aminmax")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "aminmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "aminmax", "input")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "aminmax")
-    if type(keepdim) is not bool:
-        flag(keepdim, "aminmax")
-    try:
-        result = _Aminmax(_amin(input, dim, keepdim), _amax(input, dim, keepdim))
-        return result if out is None else copy_to_out("aminmax", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _aminmax(input, dim=dim, keepdim=keepdim)
-    return result if out is None else copy_to_out("aminmax", result, out)
-
-
-def any(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether any element is not zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "any")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "any")
-    if type(input) is not Tensor:
-        check_tensor(input, "any", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "any")
-    if type(keepdim) is not bool:
-        flag(keepdim, "any")
-    try:
-        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
-        return result if out is None else copy_to_out("any", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _any(input, dim, keepdim)
-    return result if out is None else copy_to_out("any", result, out, True)
-
-
-def all(
-    input: Tensor,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether no element is zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "all")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "all")
-    if type(input) is not Tensor:
-        check_tensor(input, "all", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "all")
-    if type(keepdim) is not bool:
-        flag(keepdim, "all")
-    try:
-        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
-        return result if out is None else copy_to_out("all", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _all(input, dim, keepdim)
-    return result if out is None else copy_to_out("all", result, out, True)
-
-
-def count_nonzero(
-    input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
-) -> Tensor:
-    """How many elements are not zero, over some dimensions or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "count_nonzero")
-    if type(input) is not Tensor:
-        check_tensor(input, "count_nonzero", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "count_nonzero")
-    if type(keepdims) is not bool:
-        flag(keepdims, "count_nonzero")
-    try:
-        return reduced(_COUNT, input, dim, keepdims)
-    except MemoryError as error:
-        make_room(error)
-    return _count_nonzero(input, dim, keepdims=keepdims)
-
-
-def argmax(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The first index of the largest value along a dimension, or in the flattened tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "argmax")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmax", "input")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "argmax")
-    try:
-        result = located(_ARGMAX, input, dim, keepdim, False)
-        return result if out is None else copy_to_out("argmax", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _argmax(input, dim, keepdim)
-    return result if out is None else copy_to_out("argmax", result, out)
-
-
-def argmin(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The first index of the smallest value along a dimension, or in the flattened tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "argmin")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmin", "input")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "argmin")
-    try:
-        result = located(_ARGMIN, input, dim, keepdim, False)
-        return result if out is None else copy_to_out("argmin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _argmin(input, dim, keepdim)
-    return result if out is None else copy_to_out("argmin", result, out)
-
-
-@overload
-def max(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def max(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def max(
-    input: Tensor,
-    dim_or_other: Any = None,
-    keepdim: bool = False,
-    *,
-    dim: Any = None,
-    other: Any = None,
-    out: Any = None,
-    axis: Any | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "max")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "max")
-    if type(input) is not Tensor:
-        check_tensor(input, "max", "input")
-    try:
-        return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
-    except MemoryError as error:
-        make_room(error)
-    return _max(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
-
-
-@overload
-def min(input: Tensor, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor: ...
-@overload
-def min(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def min(
-    input: Tensor,
-    dim_or_other: Any = None,
-    keepdim: bool = False,
-    *,
-    dim: Any = None,
-    other: Any = None,
-    out: Any = None,
-    axis: Any | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "min")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "min")
-    if type(input) is not Tensor:
-        check_tensor(input, "min", "input")
-    try:
-        return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
-    except MemoryError as error:
-        make_room(error)
-    return _min(input, dim_or_other, keepdim, dim=dim, other=other, out=out)
+    return _matrix_exp(input)
 
 
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -3960,6 +4029,101 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _pinverse(input, rcond)
+
+
+def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`linalg.cholesky`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cholesky", "input")
+    if input._type.backend is not HOST:
+        require_host("cholesky", input)
+    try:
+        result = _cholesky(input, upper=upper)
+        return result if out is None else copy_to_out("cholesky", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_cholesky(input, upper)
+    return result if out is None else copy_to_out("cholesky", result, out, True)
+
+
+def cholesky_solve(
+    input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
+) -> Tensor:
+    """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cholesky_solve", "input")
+    if input._type.backend is not HOST:
+        require_host("cholesky_solve", input)
+    if type(input2) is not Tensor:
+        check_tensor(input2, "cholesky_solve", "input2")
+    if input2._type.backend is not HOST:
+        require_host("cholesky_solve", input2)
+    try:
+        result = _cholesky_solve(input, input2, upper)
+        return result if out is None else copy_to_out("cholesky_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_solve(input, input2, upper)
+    return result if out is None else copy_to_out("cholesky_solve", result, out, True)
+
+
+def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix, given its Cholesky factor."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cholesky_inverse", "input")
+    if input._type.backend is not HOST:
+        require_host("cholesky_inverse", input)
+    try:
+        result = _cholesky_inverse(input, upper)
+        return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_inverse(input, upper)
+    return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
+
+
+def lu_solve(
+    input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """`linalg.lu_solve`, with the right side first."""
+    if type(input) is not Tensor:
+        check_tensor(input, "lu_solve", "input")
+    if input._type.backend is not HOST:
+        require_host("lu_solve", input)
+    if type(LU_data) is not Tensor:
+        check_tensor(LU_data, "lu_solve", "LU_data")
+    if LU_data._type.backend is not HOST:
+        require_host("lu_solve", LU_data)
+    if type(LU_pivots) is not Tensor:
+        check_tensor(LU_pivots, "lu_solve", "LU_pivots")
+    if LU_pivots._type.backend is not HOST:
+        require_host("lu_solve", LU_pivots)
+    try:
+        result = _lu_solve(LU_data, LU_pivots, input)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_lu_solve(input, LU_data, LU_pivots)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def renorm(
+    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
+) -> Tensor:
+    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "renorm", "input")
+    p = float(number(p, "renorm").real)
+    if type(dim) is not int:
+        dim = integer(dim, "renorm")
+    maxnorm = float(number(maxnorm, "renorm").real)
+    try:
+        result = _renorm(input, p, dim, maxnorm)
+        return result if out is None else copy_to_out("renorm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _renorm(input, p, dim, maxnorm)
+    return result if out is None else copy_to_out("renorm", result, out)
 
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
@@ -4065,6 +4229,27 @@ def slice_scatter(
         make_room(error)
     result = _slice_scatter(input, src, dim, start, end, step)
     return result if out is None else copy_to_out("slice_scatter", result, out)
+
+
+def diagonal_scatter(
+    input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1
+) -> Tensor:
+    """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
+    if type(input) is not Tensor:
+        check_tensor(input, "diagonal_scatter", "input")
+    if type(src) is not Tensor:
+        check_tensor(src, "diagonal_scatter", "src")
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal_scatter")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal_scatter")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal_scatter")
+    try:
+        return _diagonal_scatter(input, src, offset, dim1, dim2)
+    except MemoryError as error:
+        make_room(error)
+    return _diagonal_scatter(input, src, offset, dim1, dim2)
 
 
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
@@ -6375,6 +6560,52 @@ def get_device(input: Tensor) -> int:
     return _get_device(input)
 
 
+def is_inference(input: Tensor) -> bool:
+    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_inference", "input")
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_flagged(input)
+
+
+def is_neg(input: Tensor) -> bool:
+    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_neg", "input")
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_flagged(input)
+
+
+def is_conj(input: Tensor) -> bool:
+    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_conj", "input")
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_flagged(input)
+
+
+def is_same_size(input: Tensor, other: Tensor) -> bool:
+    """Whether two tensors have the same shape."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_same_size", "input")
+    if type(other) is not Tensor:
+        check_tensor(other, "is_same_size", "other")
+    try:
+        return input._layout.shape == other._layout.shape
+    except MemoryError as error:
+        make_room(error)
+    return _is_same_size(input, other)
+
+
 def numel(input: Tensor) -> int:
     """The number of elements."""
     if type(input) is not Tensor:
@@ -6409,6 +6640,17 @@ def set_printoptions(
     except MemoryError as error:
         make_room(error)
     return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
+
+
+def is_nonzero(input: Tensor) -> bool:
+    """`bool(input)`, for a tensor of one element."""
+    if type(input) is not Tensor:
+        check_tensor(input, "is_nonzero", "input")
+    try:
+        return __bool__(input)
+    except MemoryError as error:
+        make_room(error)
+    return _is_nonzero(input)
 
 
 __all__ = [
@@ -6490,6 +6732,9 @@ __all__ = [
     "cdist",
     "ceil",
     "ceil_",
+    "cholesky",
+    "cholesky_inverse",
+    "cholesky_solve",
     "chunk",
     "clamp",
     "clamp_",
@@ -6537,6 +6782,7 @@ __all__ = [
     "diag_embed",
     "diagflat",
     "diagonal",
+    "diagonal_scatter",
     "diff",
     "dist",
     "div",
@@ -6578,6 +6824,7 @@ __all__ = [
     "fmod",
     "frac",
     "frac_",
+    "frexp",
     "from_numpy",
     "frombuffer",
     "full",
@@ -6612,7 +6859,12 @@ __all__ = [
     "inner",
     "inverse",
     "is_complex",
+    "is_conj",
     "is_floating_point",
+    "is_inference",
+    "is_neg",
+    "is_nonzero",
+    "is_same_size",
     "is_signed",
     "is_tensor",
     "isclose",
@@ -6659,10 +6911,12 @@ __all__ = [
     "logspace",
     "logsumexp",
     "lt",
+    "lu_solve",
     "masked_fill",
     "masked_scatter",
     "masked_select",
     "matmul",
+    "matrix_exp",
     "matrix_power",
     "max",
     "maximum",
@@ -6709,6 +6963,7 @@ __all__ = [
     "positive",
     "pow",
     "prod",
+    "put",
     "quantile",
     "rad2deg",
     "rad2deg_",
@@ -6726,6 +6981,7 @@ __all__ = [
     "relu",
     "relu_",
     "remainder",
+    "renorm",
     "repeat_interleave",
     "reshape",
     "resolve_conj",

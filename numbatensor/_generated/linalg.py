@@ -13,7 +13,9 @@ import numpy as np
 from .._core.arguments import by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
+from .._dispatch.copying import cast
 from .._dispatch.host import number, require_host
+from .._dispatch.linalg import product
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.runner import make_room
 from .._ops.arguments import Dims
@@ -26,13 +28,21 @@ from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
 from .._ops.linalg.decompositions import qr as _qr
 from .._ops.linalg.decompositions import svd as _svd
 from .._ops.linalg.decompositions import svdvals as _svdvals
+from .._ops.linalg.exponential import matrix_exp as _matrix_exp
+from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _Lu
+from .._ops.linalg.factors import cholesky_ex as _cholesky_ex
+from .._ops.linalg.factors import lu_factor as _lu_factor
+from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
+from .._ops.linalg.factors import lu_solve as _lu_solve
 from .._ops.linalg.lapack import lapack
 from .._ops.linalg.norms import matrix_norm as _matrix_norm
 from .._ops.linalg.norms import norm as _norm
 from .._ops.linalg.norms import vector_norm as _vector_norm
 from .._ops.linalg.products import cross as _cross
 from .._ops.linalg.products import cross_along
+from .._ops.linalg.products import matmul as _matmul
 from .._ops.linalg.products import multi_dot as _multi_dot
+from .._ops.linalg.products import vecdot as _vecdot
 from .._ops.linalg.solving import (
     Determinant,
     Fit,
@@ -46,13 +56,56 @@ from .._ops.linalg.solving import (
 from .._ops.linalg.solving import inv as _inv
 from .._ops.linalg.solving import inv_ex as _inv_ex
 from .._ops.linalg.solving import lstsq as _lstsq
+from .._ops.linalg.solving import matrix_power as _matrix_power
 from .._ops.linalg.solving import matrix_rank as _matrix_rank
 from .._ops.linalg.solving import pinv as _pinv
 from .._ops.linalg.solving import solve as _solve
 from .._ops.linalg.solving import solve_ex as _solve_ex
 from .._ops.linalg.solving import solve_triangular as _solve_triangular
+from .._ops.manipulation.views import diagonal as _diagonal
+from .._ops.manipulation.views import last_diagonal
 from .._tensor.tensor import Tensor, check_tensor
 from .._tensor.types import HOST
+
+
+def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
+    if type(input) is not Tensor:
+        check_tensor(input, "matmul", "input")
+    if input._type.backend is not HOST:
+        require_host("matmul", input)
+    if type(other) is not Tensor:
+        check_tensor(other, "matmul", "other")
+    if other._type.backend is not HOST:
+        require_host("matmul", other)
+    try:
+        result = cast(product("matmul", input, other), input._type.dtype)
+        return result if out is None else copy_to_out("matmul", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matmul(input, other)
+    return result if out is None else copy_to_out("matmul", result, out)
+
+
+def vecdot(
+    x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """The inner products of vectors along a dimension, the first ones conjugated."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "vecdot")
+    if type(x) is not Tensor:
+        check_tensor(x, "vecdot", "x")
+    if type(y) is not Tensor:
+        check_tensor(y, "vecdot", "y")
+    if type(dim) is not int:
+        dim = integer(dim, "vecdot")
+    try:
+        result = _vecdot(x, y, dim=dim)
+        return result if out is None else copy_to_out("vecdot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vecdot(x, y, dim=dim)
+    return result if out is None else copy_to_out("vecdot", result, out)
 
 
 def cross(
@@ -218,97 +271,17 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
     return result if out is None else copy_to_out("cholesky", result, out, True)
 
 
-def vector_norm(
-    x: Tensor,
-    ord: float = 2,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The p-norm over some dimensions, or all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "vector_norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
-    if type(x) is not Tensor:
-        check_tensor(x, "vector_norm", "x")
-    ord = float(number(ord, "vector_norm").real)
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "vector_norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "vector_norm")
-    try:
-        result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("vector_norm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("vector_norm", result, out)
-
-
-def matrix_norm(
-    input: Tensor,
-    ord: float | str = "fro",
-    dim: Sequence[int] = (-2, -1),
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Sequence[int] | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
     if type(input) is not Tensor:
-        check_tensor(input, "matrix_norm", "input")
-    dim = integers(dim, "matrix_norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "matrix_norm")
+        check_tensor(input, "matrix_exp", "input")
+    if input._type.backend is not HOST:
+        require_host("matrix_exp", input)
     try:
-        result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("matrix_norm", result, out)
+        return _matrix_exp(input)
     except MemoryError as error:
         make_room(error)
-    result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("matrix_norm", result, out)
-
-
-def norm(
-    input: Tensor,
-    ord: float | str | None = None,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
-    if type(input) is not Tensor:
-        check_tensor(input, "norm", "input")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "norm")
-    try:
-        result = _norm(input, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("norm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _norm(input, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("norm", result, out)
+    return _matrix_exp(input)
 
 
 def solve_ex(
@@ -415,6 +388,23 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     return result if out is None else copy_to_out("inv", result, out, True)
 
 
+def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix to a whole power, by repeated squaring."""
+    if type(input) is not Tensor:
+        check_tensor(input, "matrix_power", "input")
+    if input._type.backend is not HOST:
+        require_host("matrix_power", input)
+    if type(n) is not int:
+        n = integer(n, "matrix_power")
+    try:
+        result = _matrix_power(input, n)
+        return result if out is None else copy_to_out("matrix_power", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_power(input, n)
+    return result if out is None else copy_to_out("matrix_power", result, out)
+
+
 def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
     if type(A) is not Tensor:
@@ -508,10 +498,210 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
     return _lstsq(input, b, rcond, driver=driver)
 
 
+def cholesky_ex(
+    input: Tensor,
+    *,
+    upper: bool = False,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedCholesky:
+    """`cholesky`, which gives NaN and the order of a minor that is not positive definite."""
+    if type(input) is not Tensor:
+        check_tensor(input, "cholesky_ex", "input")
+    if input._type.backend is not HOST:
+        require_host("cholesky_ex", input)
+    try:
+        result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
+        return result if out is None else copy_to_out("cholesky_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
+    return result if out is None else copy_to_out("cholesky_ex", result, out, True)
+
+
+def lu_factor_ex(
+    A: Tensor,
+    *,
+    pivot: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedFactors:
+    """`lu_factor`, which for a singular matrix gives an `info` above 0."""
+    if type(A) is not Tensor:
+        check_tensor(A, "lu_factor_ex", "A")
+    if A._type.backend is not HOST:
+        require_host("lu_factor_ex", A)
+    try:
+        result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
+        return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
+    return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+
+
+def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
+    """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
+    if type(A) is not Tensor:
+        check_tensor(A, "lu_factor", "A")
+    if A._type.backend is not HOST:
+        require_host("lu_factor", A)
+    try:
+        result = _Lu(*_lu_factor_ex(A, pivot=pivot, check_errors=True)[:2])
+        return result if out is None else copy_to_out("lu_factor", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor(A, pivot=pivot)
+    return result if out is None else copy_to_out("lu_factor", result, out, True)
+
+
+def lu_solve(
+    LU: Tensor,
+    pivots: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    adjoint: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
+    if type(LU) is not Tensor:
+        check_tensor(LU, "lu_solve", "LU")
+    if LU._type.backend is not HOST:
+        require_host("lu_solve", LU)
+    if type(pivots) is not Tensor:
+        check_tensor(pivots, "lu_solve", "pivots")
+    if pivots._type.backend is not HOST:
+        require_host("lu_solve", pivots)
+    if type(B) is not Tensor:
+        check_tensor(B, "lu_solve", "B")
+    if B._type.backend is not HOST:
+        require_host("lu_solve", B)
+    try:
+        result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def vector_norm(
+    x: Tensor,
+    ord: float = 2,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The p-norm over some dimensions, or all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "vector_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
+    if type(x) is not Tensor:
+        check_tensor(x, "vector_norm", "x")
+    ord = float(number(ord, "vector_norm").real)
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "vector_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "vector_norm")
+    try:
+        result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("vector_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("vector_norm", result, out)
+
+
+def matrix_norm(
+    input: Tensor,
+    ord: float | str = "fro",
+    dim: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Sequence[int] | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
+    if type(input) is not Tensor:
+        check_tensor(input, "matrix_norm", "input")
+    dim = integers(dim, "matrix_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "matrix_norm")
+    try:
+        result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("matrix_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("matrix_norm", result, out)
+
+
+def norm(
+    input: Tensor,
+    ord: float | str | None = None,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
+    if type(input) is not Tensor:
+        check_tensor(input, "norm", "input")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "norm")
+    try:
+        result = _norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("norm", result, out)
+
+
+def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """`diagonal`, by default of the last two dimensions."""
+    if type(A) is not Tensor:
+        check_tensor(A, "diagonal", "A")
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return _diagonal(A, offset, dim1, dim2)
+    except MemoryError as error:
+        make_room(error)
+    return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
+
+
 __all__ = [
     "cholesky",
+    "cholesky_ex",
     "cross",
     "det",
+    "diagonal",
     "eig",
     "eigh",
     "eigvals",
@@ -519,7 +709,13 @@ __all__ = [
     "inv",
     "inv_ex",
     "lstsq",
+    "lu_factor",
+    "lu_factor_ex",
+    "lu_solve",
+    "matmul",
+    "matrix_exp",
     "matrix_norm",
+    "matrix_power",
     "matrix_rank",
     "multi_dot",
     "norm",
@@ -531,5 +727,6 @@ __all__ = [
     "solve_triangular",
     "svd",
     "svdvals",
+    "vecdot",
     "vector_norm",
 ]

@@ -9,13 +9,12 @@ from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 
-from .._core import dtypes, reshaping, views
+from .._core import dtypes, formats, reshaping, views
 from .._core.arguments import Array, Ints, by_numpy_name, integer, integers, spread
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.formats import memory_format as MemoryFormat
-from .._core.generator import Generator
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
 from .._dispatch.copying import cloned, convert, copy_into
@@ -37,8 +36,9 @@ from .._ops.creation.classic import construct
 from .._ops.creation.classic import new as _new
 from .._ops.creation.data import _from_data
 from .._ops.creation.data import new_tensor as _new_tensor
-from .._ops.creation.factories import filled
+from .._ops.creation.factories import empty_strided, filled
 from .._ops.creation.factories import new_empty as _new_empty
+from .._ops.creation.factories import new_empty_strided as _new_empty_strided
 from .._ops.creation.factories import new_full as _new_full
 from .._ops.creation.factories import new_ones as _new_ones
 from .._ops.creation.factories import new_zeros as _new_zeros
@@ -89,6 +89,7 @@ from .._ops.elementwise.bitwise import (
 )
 from .._ops.elementwise.comparison import EQ, GE, GT, LE, LT, NE
 from .._ops.elementwise.comparison import __contains__ as __contains___
+from .._ops.elementwise.complex_numbers import H as _H
 from .._ops.elementwise.complex_numbers import imag as _imag
 from .._ops.elementwise.complex_numbers import mH as _mH
 from .._ops.elementwise.complex_numbers import real as _real
@@ -104,12 +105,14 @@ from .._ops.indexing.scatter import index_add_ as _index_add_
 from .._ops.indexing.scatter import index_copy_ as _index_copy_
 from .._ops.indexing.scatter import index_fill_ as _index_fill_
 from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
+from .._ops.indexing.scatter import put_ as _put_
 from .._ops.indexing.scatter import scatter_ as _scatter_
 from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
 from .._ops.indexing.scatter import scatter_reduce_ as _scatter_reduce_
 from .._ops.indexing.subscripts import __delitem__ as __delitem___
 from .._ops.indexing.subscripts import __getitem__ as __getitem___
 from .._ops.indexing.subscripts import __setitem__ as __setitem___
+from .._ops.linalg.norms import renorm
 from .._ops.linalg.products import addmm, addr, baddbmm
 from .._ops.manipulation.copying import _copy_number
 from .._ops.manipulation.copying import contiguous as _contiguous
@@ -130,6 +133,7 @@ from .._ops.manipulation.views import reshape_as as _reshape_as
 from .._ops.manipulation.views import unfold as _unfold
 from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
+from .._ops.random.generator import Generator
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
 from .._ops.random.sampling import exponential_ as _exponential_
 from .._ops.random.sampling import log_normal_ as _log_normal_
@@ -137,6 +141,7 @@ from .._ops.random.sampling import normal_ as _normal_
 from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
 from .._ops.reduction.reductions import accumulator
+from .._ops.reduction.reductions import sum_to_size as _sum_to_size
 from .._ops.reduction.scans import cumprod, cumsum
 from .._ops.tensor.conversion import cpu as _cpu
 from .._ops.tensor.conversion import cuda as _cuda
@@ -147,11 +152,13 @@ from .._ops.tensor.inspection import __len__ as __len___
 from .._ops.tensor.inspection import _along, _is_special
 from .._ops.tensor.inspection import data_ptr as _data_ptr
 from .._ops.tensor.inspection import dim as _dim
+from .._ops.tensor.inspection import dim_order as _dim_order
 from .._ops.tensor.inspection import element_size as _element_size
 from .._ops.tensor.inspection import grad_fn as _grad_fn
 from .._ops.tensor.inspection import is_contiguous as _is_contiguous
 from .._ops.tensor.inspection import is_leaf as _is_leaf
 from .._ops.tensor.inspection import is_pinned as _is_pinned
+from .._ops.tensor.inspection import is_shared as _is_shared
 from .._ops.tensor.inspection import size as _size
 from .._ops.tensor.inspection import storage_offset as _storage_offset
 from .._ops.tensor.inspection import stride as _stride
@@ -159,6 +166,12 @@ from .._ops.tensor.inspection import to_dense as _to_dense
 from .._ops.tensor.layout_info import layout_info as _layout_info
 from .._ops.tensor.printing import __format__ as __format___
 from .._ops.tensor.printing import __repr__ as __repr___
+from .._ops.tensor.storage import UntypedStorage
+from .._ops.tensor.storage import is_set_to as _is_set_to
+from .._ops.tensor.storage import resize_ as _resize_
+from .._ops.tensor.storage import resize_as_ as _resize_as_
+from .._ops.tensor.storage import set_ as _set_
+from .._ops.tensor.storage import untyped_storage as _untyped_storage
 from .._ops.tensor.values import __array__ as __array___
 from .._ops.tensor.values import __bool__ as __bool___
 from .._ops.tensor.values import __complex__ as __complex___
@@ -167,6 +180,7 @@ from .._ops.tensor.values import __index__ as __index___
 from .._ops.tensor.values import __int__ as __int___
 from .._ops.tensor.values import _only
 from .._ops.tensor.values import _real as _real_
+from .._ops.tensor.values import apply_ as _apply_
 from .._ops.tensor.values import numpy as _numpy
 from .._ops.tensor.values import tolist as _tolist
 from .._primitives.scatter import by_element, by_slice
@@ -641,6 +655,21 @@ def addcdiv_(
     return addcdiv(input, tensor1, tensor2, value=value, out=out)
 
 
+def sum_to_size(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """The reverse of `expand`: sums over the dimensions along which `size` would be stretched."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "sum_to_size")
+            break
+    else:
+        size = sizes
+    try:
+        return _sum_to_size(self, size)
+    except MemoryError as error:
+        make_room(error)
+    return _sum_to_size(self, size)
+
+
 def __matmul__(self: Tensor, other: Tensor) -> Tensor:
     """`matmul`, as an operator."""
     return _functions.matmul(self, other) if isinstance(other, Tensor) else NotImplemented
@@ -775,6 +804,30 @@ def new_empty(
     except MemoryError as error:
         make_room(error)
     return _new_empty(self, size, ttype=ttype)
+
+
+def new_empty_strided(
+    self: Tensor,
+    size: Sequence[int],
+    stride: Sequence[int],
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`empty_strided`, with this tensor's dtype and device."""
+    size = integers(size, "new_empty_strided")
+    stride = integers(stride, "new_empty_strided")
+    ttype = (
+        self._type
+        if dtype is device is None and not options
+        else type_like("new_empty_strided", self, dtype, device, options)
+    )
+    try:
+        return empty_strided(size, stride, ttype=ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _new_empty_strided(self, size, stride, ttype=ttype)
 
 
 def new_zeros(
@@ -1295,6 +1348,21 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     return _index_fill_(input, dim, index, value)
 
 
+def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
+    """`put`, in place."""
+    if type(input) is not Tensor:
+        check_tensor(input, "put_", "input")
+    if type(index) is not Tensor:
+        check_tensor(index, "put_", "index")
+    if type(source) is not Tensor:
+        check_tensor(source, "put_", "source")
+    try:
+        return _put_(input, index, source, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return _put_(input, index, source, accumulate)
+
+
 def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
@@ -1363,6 +1431,24 @@ def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _masked_scatter_(self, mask, source)
+
+
+def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
+    """`renorm`, in place."""
+    out = input
+    if type(input) is not Tensor:
+        check_tensor(input, "renorm_", "input")
+    p = float(number(p, "renorm_").real)
+    if type(dim) is not int:
+        dim = integer(dim, "renorm_")
+    maxnorm = float(number(maxnorm, "renorm_").real)
+    try:
+        result = renorm(input, p, dim, maxnorm)
+        return result if out is None else copy_to_out("renorm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = renorm(input, p, dim, maxnorm)
+    return result if out is None else copy_to_out("renorm_", result, out)
 
 
 def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
@@ -1787,6 +1873,15 @@ def is_pinned(self: Tensor) -> bool:
     return _is_pinned(self)
 
 
+def is_shared(self: Tensor) -> bool:
+    """As in PyTorch, True on a GPU. Host memory is never shared between processes."""
+    try:
+        return self.is_cuda
+    except MemoryError as error:
+        make_room(error)
+    return _is_shared(self)
+
+
 def to_dense(self: Tensor) -> Tensor:
     """The tensor itself: there are no sparse tensors."""
     try:
@@ -1864,12 +1959,89 @@ def data_ptr(self: Tensor) -> int:
     return _data_ptr(self)
 
 
+def dim_order(self: Tensor) -> Ints:
+    """The dimensions as they lie in memory, the slowest first."""
+    try:
+        return formats.dim_order(self._layout)
+    except MemoryError as error:
+        make_room(error)
+    return _dim_order(self)
+
+
 def __format__(self: Tensor, spec: str) -> str:
     try:
         return object.__format__(self, spec) if self.ndim else format(_item(self), spec)
     except MemoryError as error:
         make_room(error)
     return __format___(self, spec)
+
+
+def resize_(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """Take a dense shape, from the same place in the storage. New elements are not initialised.
+
+    If the storage is too small, the tensor gets a larger copy, which earlier views do not follow.
+    """
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "resize_")
+            break
+    else:
+        size = sizes
+    try:
+        return _resize_(self, size, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_(self, size, memory_format=memory_format)
+
+
+def resize_as_(
+    self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """`resize_` to another tensor's shape."""
+    if type(the_template) is not Tensor:
+        check_tensor(the_template, "resize_as_", "the_template")
+    try:
+        return _resize_as_(self, the_template, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_as_(self, the_template, memory_format=memory_format)
+
+
+def set_(
+    self: Tensor,
+    source: Tensor | UntypedStorage | None = None,
+    storage_offset: int = 0,
+    size: Sequence[int] | None = None,
+    stride: Sequence[int] | None = None,
+) -> Tensor:
+    """Become a view of another tensor, of a storage or of a part of either; or else empty."""
+    if type(storage_offset) is not int:
+        storage_offset = integer(storage_offset, "set_")
+    if size is not None:
+        size = integers(size, "set_")
+    if stride is not None:
+        stride = integers(stride, "set_")
+    try:
+        return _set_(self, source, storage_offset, size, stride)
+    except MemoryError as error:
+        make_room(error)
+    return _set_(self, source, storage_offset, size, stride)
+
+
+def is_set_to(self: Tensor, tensor: Tensor) -> bool:
+    """Whether both are the same window onto the same storage."""
+    if type(tensor) is not Tensor:
+        check_tensor(tensor, "is_set_to", "tensor")
+    try:
+        return _is_set_to(self, tensor)
+    except MemoryError as error:
+        make_room(error)
+    return _is_set_to(self, tensor)
 
 
 def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -1917,6 +2089,7 @@ def __complex__(self: Tensor) -> complex:
 class Methods:
     """Type checkers and editors see this as the base class of Tensor."""
 
+    H = property(_H)
     T = property(_T)
     __abs__ = _functions.abs
     __add__ = __add__
@@ -2019,6 +2192,7 @@ class Methods:
     aminmax = _functions.aminmax
     angle = _functions.angle
     any = _functions.any
+    apply_ = _apply_
     arccos = _functions.acos
     arccos_ = _functions.acos_
     arccosh = _functions.acosh
@@ -2076,6 +2250,9 @@ class Methods:
     ceil_ = _functions.ceil_
     cfloat = cfloat
     char = char
+    cholesky = _functions.cholesky
+    cholesky_inverse = _functions.cholesky_inverse
+    cholesky_solve = _functions.cholesky_solve
     chunk = _functions.chunk
     clamp = _functions.clamp
     clamp_ = _functions.clamp_
@@ -2120,8 +2297,10 @@ class Methods:
     diag_embed = _functions.diag_embed
     diagflat = _functions.diagflat
     diagonal = _functions.diagonal
+    diagonal_scatter = _functions.diagonal_scatter
     diff = _functions.diff
     dim = dim
+    dim_order = dim_order
     dist = _functions.dist
     div = _functions.div
     div_ = div_
@@ -2170,6 +2349,7 @@ class Methods:
     fmod_ = fmod_
     frac = _functions.frac
     frac_ = _functions.frac_
+    frexp = _functions.frexp
     gather = _functions.gather
     gcd = _functions.gcd
     gcd_ = _functions.gcd_
@@ -2210,16 +2390,26 @@ class Methods:
     int = int_
     inverse = _functions.inverse
     is_complex = _functions.is_complex
+    is_conj = _functions.is_conj
     is_contiguous = _is_contiguous
     is_floating_point = _functions.is_floating_point
+    is_inference = _functions.is_inference
     is_leaf = property(_is_leaf)
     is_meta = property(_is_special)
+    is_mkldnn = property(_is_special)
     is_mps = property(_is_special)
+    is_neg = _functions.is_neg
     is_nested = property(_is_special)
+    is_nonzero = _functions.is_nonzero
     is_pinned = is_pinned
     is_quantized = property(_is_special)
+    is_same_size = _functions.is_same_size
+    is_set_to = is_set_to
+    is_shared = is_shared
     is_signed = _functions.is_signed
     is_sparse = property(_is_special)
+    is_xla = property(_is_special)
+    is_xpu = property(_is_special)
     isclose = _functions.isclose
     isfinite = _functions.isfinite
     isinf = _functions.isinf
@@ -2274,6 +2464,7 @@ class Methods:
     long = long
     lt = _functions.lt
     lt_ = lt_
+    lu_solve = _functions.lu_solve
     mH = property(_mH)
     mT = property(_mT)
     masked_fill = _functions.masked_fill
@@ -2282,6 +2473,7 @@ class Methods:
     masked_scatter_ = masked_scatter_
     masked_select = _functions.masked_select
     matmul = _functions.matmul
+    matrix_exp = _functions.matrix_exp
     matrix_power = _functions.matrix_power
     max = _functions.max
     maximum = _functions.maximum
@@ -2318,6 +2510,7 @@ class Methods:
     nelement = _functions.numel
     new = _new
     new_empty = new_empty
+    new_empty_strided = new_empty_strided
     new_full = new_full
     new_ones = new_ones
     new_tensor = new_tensor
@@ -2338,6 +2531,8 @@ class Methods:
     pow = _functions.pow
     pow_ = pow_
     prod = _functions.prod
+    put = _functions.put
+    put_ = put_
     quantile = _functions.quantile
     rad2deg = _functions.rad2deg
     rad2deg_ = _functions.rad2deg_
@@ -2350,10 +2545,14 @@ class Methods:
     relu_ = _functions.relu_
     remainder = _functions.remainder
     remainder_ = remainder_
+    renorm = _functions.renorm
+    renorm_ = renorm_
     repeat = repeat
     repeat_interleave = _functions.repeat_interleave
     reshape = _functions.reshape
     reshape_as = reshape_as
+    resize_ = resize_
+    resize_as_ = resize_as_
     resolve_conj = _functions.resolve_conj
     resolve_neg = _functions.resolve_conj
     roll = _functions.roll
@@ -2370,6 +2569,7 @@ class Methods:
     scatter_reduce_ = scatter_reduce_
     select = _functions.select
     select_scatter = _functions.select_scatter
+    set_ = set_
     sgn = _functions.sgn
     sgn_ = sgn_
     short = short
@@ -2406,6 +2606,7 @@ class Methods:
     subtract = _functions.sub
     subtract_ = sub_
     sum = _functions.sum
+    sum_to_size = sum_to_size
     svd = _functions.svd
     swapaxes = _functions.swapaxes
     swapaxes_ = swapaxes_
@@ -2446,6 +2647,7 @@ class Methods:
     unique_consecutive = _functions.unique_consecutive
     unsqueeze = _functions.unsqueeze
     unsqueeze_ = unsqueeze_
+    untyped_storage = _untyped_storage
     var = _functions.var
     vdot = _functions.vdot
     view = _view

@@ -8,24 +8,18 @@ import numpy as np
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core import dtypes, formats
-from .._core.layout import row_major, strided
+from .._core.layout import strided
 from .._dispatch.copying import cloned, convert, on_host
 from .._ops.creation.classic import construct
 from .._ops.declaration import method
-from .._tensor.tensor import Tensor, allocate, assemble, host_array
+from .._tensor.tensor import Tensor, allocate, assemble, bytes_at, host_array, storage_bytes
 from .._tensor.types import HOST_TYPES, types_on
-
-
-def _bytes_of(tensor: Tensor, address: int, nbytes: int) -> Tensor:
-    return assemble(
-        tensor._storage, address, row_major((nbytes,)), tensor._type.siblings[dtypes.uint8]
-    )
 
 
 @method
 def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
     dense = on_host(self if formats.is_dense(self._layout) else cloned(self))
-    raw = host_array(_bytes_of(dense, dense._address, dense.nbytes))
+    raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
     data = PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
     layout = dense._layout
     arguments = self.dtype._name, layout.shape, layout.strides, str(self.device), data
@@ -54,7 +48,7 @@ def _rebuild_tensor_v1(
         tensor = assemble(storage, storage.address, layout, ttype)
     else:
         tensor = allocate(layout, ttype)
-        host_array(_bytes_of(tensor, tensor._address, len(raw)))[:] = raw
+        host_array(bytes_at(tensor, tensor._address, len(raw)))[:] = raw
     return construct(cls, convert(tensor, types_on(device)[ttype.dtype]))
 
 
@@ -74,7 +68,7 @@ def __deepcopy__(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     storage = self._storage
     key = "storage", id(storage)
     if key not in memo:
-        memo[key] = cloned(_bytes_of(self, storage.address, storage.nbytes)), storage
+        memo[key] = cloned(storage_bytes(self)), storage
     twin = memo[key][0]
     result = memo[id(self)] = __copy__(self)
     result._storage = twin._storage

@@ -5,8 +5,8 @@ from types import ModuleType
 from typing import Any
 
 _MODULES = {
-    "": """_compile _cpu _cpu.memory _cpu.runtime _engine _engine.copying _engine.host _files
-        _files.api""",
+    "": """_compile _core.generator _cpu _cpu.memory _cpu.runtime _engine _engine.copying
+        _engine.host _files _files.api""",
     "_ops.": """arithmetic binary comparing conversion data drawing einsum factories fourier
         gathering inspection interpolating joining layers masking modes padding patterns picking
         printing products random rearranging reductions sampling scans scattering searching shaping

@@ -9,7 +9,7 @@ from .._backends.cpu.runtime.memory import address_space
 from .._backends.interface import Array, Storage
 from .._core import devices, dtypes, formats, native
 from .._core.arguments import type_name
-from .._core.layout import Layout, Size
+from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
 from .._missing import MissingMethods
 from .types import HOST, TensorType
@@ -140,6 +140,16 @@ def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
     view._address = base._address + shift * ttype.width if shift else base._address
     view._layout = layout
     return view
+
+
+def bytes_at(tensor: Tensor, address: int, nbytes: int) -> Tensor:
+    """A part of a tensor's storage, as uint8."""
+    ttype = tensor._type.siblings[dtypes.uint8]
+    return assemble(tensor._storage, address, row_major((nbytes,)), ttype)
+
+
+def storage_bytes(tensor: Tensor) -> Tensor:
+    return bytes_at(tensor, tensor._storage.address, tensor._storage.nbytes)
 
 
 def array_interface(tensor: Tensor) -> dict[str, Any]:

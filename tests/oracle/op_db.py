@@ -10,8 +10,9 @@ from torch.testing._internal.common_methods_invocations import op_db
 import numbatensor as nt
 
 DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64")
-UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty")
+UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
+TAKE_PLACES = re.compile("index_|scatter|gather|take|put|masked_|__getitem__|cov|repeat_interleave")
 ONLY_METHODS = re.compile("bfloat16|bool|c?double|c?float|half|int|long|short")
 IN_16_BITS = ".*(conv_transpose.d|adaptive_avg_pool3d|interpolate|grid_sample)"
 """PyTorch keeps their sums or coordinates in 16 bits, which is too coarse for any tolerance."""
@@ -69,9 +70,15 @@ def as_torch(value):
     return tuple(map(as_torch, value)) if isinstance(value, tuple | list) else value
 
 
+def is_unmixed(op, args, kwargs):
+    """Whether strict mode must let a call through. Masks, indices and counts have no say."""
+    found = {str(each.dtype) for each in flattened([args, list(kwargs.values())])}
+    return len(found - {"torch.int64", "torch.bool"} if TAKE_PLACES.match(op.name) else found) < 2
+
+
 def outcome(library, op, args, kwargs):
     library.manual_seed(42)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), nt.strict_dtypes(is_unmixed(op, args, kwargs)):
         warnings.simplefilter("ignore")
         try:
             return resolve(library, op)(*args, **kwargs)
@@ -124,6 +131,10 @@ def disagreement(op, sample, lenient=False):
         same = isinstance(theirs, Exception) and isinstance(ours, type(theirs))
         return None if same else f"got {ours!r:.200}, expected {theirs!r:.200}"
     ours = as_torch(ours)
+    if op.name == "matrix_exp" or (op.name == "linalg.vecdot" and theirs.itemsize == 2):
+        # PyTorch's own steps lose many digits.
+        wide = [each.cdouble() if each.is_complex() else each.double() for each in args]
+        theirs = outcome(torch, op, wide, kwargs).to(theirs.dtype)
     if op.name in UNINITIALISED:
         ours, theirs = ours.zero_(), theirs.zero_()
     if op.name == "topk":  # which of several equal values it takes is not specified

@@ -123,6 +123,12 @@ def new_empty(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
 
 
 @method
+def new_empty_strided(self: Tensor, size: Ints, stride: Ints, *, ttype: Like) -> Tensor:
+    """`empty_strided`, with this tensor's dtype and device."""
+    return empty_strided(size, stride, ttype=ttype)
+
+
+@method
 def new_zeros(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
     """`zeros`, with this tensor's dtype and device."""
     return filled("new_zeros", row_major(size), ttype, 0)

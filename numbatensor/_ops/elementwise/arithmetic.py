@@ -182,7 +182,10 @@ def __rtruediv__(self: Tensor, other: Any) -> Tensor:
     """`other / self`, rounded as in PyTorch, which multiplies by the reciprocal."""
     if as_operand(other) is None:
         return NotImplemented
-    return apply(MUL, None, apply(DIV, None, 1, self), other)
+    reciprocal = apply(DIV, None, 1, self)
+    if isinstance(other, Tensor) and other._type is self._type:
+        other = cast(other, reciprocal.dtype)
+    return apply(MUL, None, reciprocal, other)
 
 
 @function
@@ -236,7 +239,8 @@ def ldexp(input: Tensor, other: Tensor) -> Tensor:
     power = cast(other, dtypes.float64)  # in two steps, since 2 ** other alone may overflow
     half = (power / 2).floor_().clamp_(-1023, 1023)
     wide = cast(input, dtypes.complex128 if of.is_complex else dtypes.float64)
-    return cast(wide * half.exp2() * (power - half).clamp_(-1074, 1023).exp2(), of)
+    first, second = (cast(x.exp2(), wide.dtype) for x in (half, (power - half).clamp_(-1074, 1023)))
+    return cast(wide * first * second, of)
 
 
 @op(inplace="method")

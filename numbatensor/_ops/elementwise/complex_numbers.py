@@ -44,6 +44,14 @@ def adjoint(input: Tensor) -> Tensor:
 
 
 @attribute
+def H(self: Tensor) -> Tensor:
+    """`adjoint`, of a single matrix."""
+    if self.ndim > 2:
+        raise RuntimeError(f"H is only supported on matrices, got {self.ndim}-D; use mH")
+    return adjoint(self)
+
+
+@attribute
 def mH(self: Tensor) -> Tensor:
     """`adjoint`."""
     return adjoint(self)

@@ -1,11 +1,18 @@
 """Rounding, and holding values within limits."""
 
-from ..._core.dtypes import Category
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._core.dtypes import Category, int32
+from ..._core.formats import like
 from ..._core.limits import finfo
 from ..._core.numbers import NUMBER_TYPES
 from ..._dispatch.copying import cloned
 from ..._dispatch.elementwise import apply, apply_all
+from ..._dispatch.host import holding, quietly, values
 from ..._dispatch.outputs import copy_to_out
+from ..._primitives.plans import UnsupportedDtype
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, complexes, intrinsics
 from ..._scalar.library.intrinsics import Scalar
@@ -15,6 +22,7 @@ from ..._scalar.table import FLOATS, INEXACT, REAL, REAL_NUMBERS
 from ..._tensor.tensor import Tensor
 from ..arguments import Operand, Real
 from ..declaration import op
+from ..results import named
 
 
 def _rounding(name: str, function: Scalar, how: str) -> Op:
@@ -109,3 +117,21 @@ def nan_to_num(
     return apply_all(
         _NAN_TO_NUM, out, input, *[b if a is None else a for a, b in zip(given, usual)]
     )
+
+
+class Split(NamedTuple):
+    mantissa: Tensor
+    exponent: Tensor
+
+
+_Frexp = named(Split, "frexp")
+
+
+@op(out="copy", host_only=True)
+def frexp(input: Tensor) -> Split:
+    """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
+    if input.dtype not in FLOATS:
+        raise UnsupportedDtype(f"frexp() is not implemented for {input.dtype}; use .float()")
+    layout = like(input._layout, None, "frexp")
+    mantissa, exponent = quietly().run(np.frexp, values(input))
+    return _Frexp(holding(mantissa, layout, input.dtype), holding(exponent, layout, int32))

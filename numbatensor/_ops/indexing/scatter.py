@@ -5,15 +5,16 @@ from typing import Any
 from ..._core import dtypes, formats
 from ..._core.arguments import wrap_dim
 from ..._core.numbers import UNPACKERS, Number, pack_checked
-from ..._dispatch.copying import cast, cloned, convert, copy_into, on_host
+from ..._dispatch.copying import cast, cloned, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
 from ..._dispatch.indexing import scattered, wrapped
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.plans import BadIndex, UnsupportedDtype, refuse_float8
 from ..._primitives.scatter import Geometry, by_element, by_slice
 from ..._scalar.op import Op
 from ..._scalar.reductions import MAX, MIN, PROD, SUM
 from ..._scalar.table import COPY, INEXACT
 from ..._tensor.tensor import Tensor
+from ..._tensor.types import same_dtype
 from ..declaration import op
 from ..elementwise.arithmetic import ADD, MUL, scaled
 from ..elementwise.rounding import MAXIMUM, MINIMUM
@@ -111,6 +112,24 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     return put("index_fill", by_slice, COPY, input, dim, index, plain)
 
 
+@op(copying=True)
+def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
+    """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
+    same_dtype("put", input._type, source._type)
+    if index.dtype is not dtypes.int64 or index.numel() != source.numel():
+        raise BadIndex(
+            f"put(): index must be int64, with as many elements as source, {source.numel()}; "
+            f"got {index.numel()} of {index.dtype}"
+        )
+    dense = in_rows(input)
+    places, combine = (
+        wrapped("put", index.reshape(-1), 0, input.numel()),
+        ADD if accumulate else COPY,
+    )
+    put("put", by_slice, combine, dense.view(-1), 0, places, source.reshape(-1))
+    return input if dense is input else copy_into(input, dense)
+
+
 def _put_reduced(
     name: str, target: Tensor, where: tuple[Any, ...], source: Tensor, how: str, include_self: bool
 ) -> Tensor:
@@ -129,7 +148,11 @@ def _put_reduced(
     if how == "mean":
         counts = target.new_full(target.shape, int(include_self), dtype=dtypes.int64)
         counts = put(name, geometry, ADD, counts, dim, index, 1).clamp_(min=1)
-        result = result / counts if of in INEXACT else result // counts
+        result = (
+            result / cast(counts, result.dtype)
+            if of in INEXACT
+            else cast(result, counts.dtype) // counts
+        )
     return copy_into(target, result)
 
 

@@ -2,13 +2,13 @@
 
 import math
 
-from ..._core.arguments import Ints, distinct_dims
+from ..._core.arguments import Ints, distinct_dims, wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._tensor.tensor import Tensor
 from ..arguments import Axes, Real
-from ..declaration import function
+from ..declaration import function, op
 from ..reduction.reductions import inexact
 from .decompositions import svdvals
 from .lapack import check_matrices
@@ -79,3 +79,20 @@ def norm(
     if ord is not None and (len(dims) == 2 or isinstance(ord, str)):
         return matrix_norm(input, ord, dims, keepdim, dtype=dtype)
     return vector_norm(input, 2 if ord is None else ord, dim, keepdim, dtype=dtype)
+
+
+@op(inplace="method", out="copy")
+def renorm(input: Tensor, p: Real, dim: int, maxnorm: Real) -> Tensor:
+    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
+    if not (p > 0 and maxnorm >= 0 and input.ndim > 1):
+        raise RuntimeError(
+            "renorm(): expected p > 0, maxnorm >= 0 and at least 2 dimensions, "
+            f"got {p}, {maxnorm} and the shape {list(input.shape)}"
+        )
+    fine, dim = (
+        cast(input, inexact("renorm", input.dtype)._opmath),
+        wrap_dim(dim, input.ndim, "renorm"),
+    )
+    norms = fine.norm(p, [each for each in range(input.ndim) if each != dim], True)
+    factors = (maxnorm / (norms + 1e-7)).where(norms > maxnorm, 1)
+    return cast(fine * cast(factors, fine.dtype), input.dtype)

@@ -16,6 +16,7 @@ from ..._tensor.types import same_dtype
 from ..declaration import function, op
 from ..elementwise.arithmetic import scaled
 from ..manipulation.joining import stack
+from ..reduction.reductions import inexact
 
 
 def multiply(name: str, a: Tensor, b: Tensor) -> Tensor:
@@ -36,6 +37,7 @@ def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
         raise RuntimeError(f"{name}(): the batches have {len(a)} and {len(b)} matrices")
 
 
+@function(namespace="linalg", out="copy", host_only=True)
 @op(out="copy", operator="matmul", host_only=True)
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
@@ -75,6 +77,14 @@ def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
     return multiply("vdot", input.conj(), other)
+
+
+@function(namespace="linalg", axis=True, out="copy")
+def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
+    """The inner products of vectors along a dimension, the first ones conjugated."""
+    same_dtype("linalg.vecdot", x._type, y._type)
+    fine = inexact("linalg.vecdot", x.dtype)._opmath
+    return cast((cast(x, fine).conj() * cast(y, fine)).sum(dim), x.dtype)
 
 
 @op(out="copy", host_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.limits import finfo
-from ..._dispatch.copying import cloned
+from ..._dispatch.copying import cast, cloned
 from ..._tensor.tensor import Tensor
 from ..creation.factories import eye
 from ..declaration import function, op
@@ -44,7 +44,7 @@ _SolveEx, _InvEx = named(Solution, "linalg_solve_ex"), named(Inverse, "linalg_in
 _Slogdet, _Lstsq = named(Determinant, "linalg_slogdet"), named(Fit, "linalg_lstsq")
 
 
-def _identity(A: Tensor) -> Tensor:
+def identity(A: Tensor) -> Tensor:
     return eye(A.shape[-1], ttype=A._type).expand(A.shape)
 
 
@@ -89,14 +89,14 @@ def solve_triangular(
     name, skipped = "linalg.solve_triangular", int(unitriangular)
     check_matrices(name, input, square=True)
     triangle = input.triu(skipped) if upper else input.tril(-skipped)
-    return _solve(name, triangle + _identity(input) if skipped else triangle, B, left, False)[0]
+    return _solve(name, triangle + identity(input) if skipped else triangle, B, left, False)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
     """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
     check_matrices("linalg.inv", A, square=True)
-    return _InvEx(*_solve("linalg.inv", A, _identity(A), True, check_errors))
+    return _InvEx(*_solve("linalg.inv", A, identity(A), True, check_errors))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -111,6 +111,7 @@ def inverse(input: Tensor) -> Tensor:
     return inv(input)
 
 
+@function(namespace="linalg", out="copy", host_only=True)
 @op(out="copy", host_only=True)
 def matrix_power(input: Tensor, n: int) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
@@ -118,7 +119,7 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
     if n < 0:
         return matrix_power(inv(input), -n)
     if n < 2:
-        return cloned(input) if n else _identity(input).contiguous().clone()
+        return cloned(input) if n else identity(input).contiguous().clone()
     squares = matrix_power(input @ input, n // 2)
     return squares @ input if n % 2 else squares
 
@@ -151,13 +152,15 @@ def slogdet(input: Tensor) -> Determinant:
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
     sign, size = slogdet(input)
-    return sign.log() + size if sign.dtype.is_complex else size.masked_fill(sign < 0, math.nan)
+    if sign.dtype.is_complex:
+        return sign.log() + cast(size, sign.dtype)
+    return size.masked_fill(sign < 0, math.nan)
 
 
 def _significant(A: Tensor, sizes: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     """Which singular values count as more than rounding error."""
     absolute, usual = sizes.new_tensor(0 if atol is None else atol), finfo(A.dtype).eps
-    default = (absolute <= 0) * sizes.new_tensor(usual * max(A.shape[-2:]))
+    default = sizes.new_tensor(usual * max(A.shape[-2:])).where(absolute <= 0, 0)
     relative = default if rtol is None else sizes.new_tensor(rtol)
     return sizes > absolute[..., None].maximum(relative[..., None] * sizes[..., :1])
 
@@ -166,7 +169,7 @@ def _whole(A: Tensor, hermitian: bool) -> Tensor:
     """Of a Hermitian matrix, only the lower triangle is read."""
     if not hermitian:
         return A
-    return A.tril(-1) + A.tril(-1).mH + A.diagonal(0, -2, -1).real.diag_embed()
+    return A.tril(-1) + A.tril(-1).mH + cast(A.diagonal(0, -2, -1).real, A.dtype).diag_embed()
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -195,7 +198,7 @@ def pinv(
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
     U, S, Vh = svd(_whole(input, hermitian), False)
     kept = _significant(input, S, atol, rtol if rcond is None else rcond)
-    return (Vh.mH * S.reciprocal().where(kept, 0)[..., None, :]) @ U.mH
+    return (Vh.mH * cast(S.reciprocal().where(kept, 0), U.dtype)[..., None, :]) @ U.mH
 
 
 @op(host_only=True)

@@ -44,6 +44,15 @@ def slice_scatter(
     return _put("slice_scatter", result, result[*before, start:end:step], src)
 
 
+@op
+def diagonal_scatter(
+    input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1
+) -> Tensor:
+    """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
+    result = cloned(input)
+    return _put("diagonal_scatter", result, result.diagonal(offset, dim1, dim2), src)
+
+
 @method
 def fill_diagonal_(self: Tensor, fill_value: Number, wrap: bool = False) -> Tensor:
     """Set the elements whose indices are all equal. With `wrap`, a tall matrix starts again."""

@@ -10,7 +10,7 @@ from ..._core.overlap import extent
 from ..._dispatch.copying import in_rows
 from ..._tensor.tensor import Tensor, assemble, view_of
 from ..arguments import OneOrMore, Position, Shape, Sizes
-from ..declaration import attribute, method, op
+from ..declaration import attribute, function, method, op
 
 
 @op(inplace="function", view=True)
@@ -112,6 +112,12 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of the diagonal of two dimensions, which becomes the last dimension."""
     return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
+
+
+@function(namespace="linalg", name="diagonal")
+def last_diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """`diagonal`, by default of the last two dimensions."""
+    return diagonal(A, offset, dim1, dim2)
 
 
 @method

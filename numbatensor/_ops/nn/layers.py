@@ -99,7 +99,7 @@ def normalize(
     input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
 ) -> Tensor:
     """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
-    return input.div(input.norm(p, dim, True).clamp_min_(eps), out=out)
+    return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
 
 
 def _shuffled(input: Tensor, split: list[int], order: list[int], merged: list[int]) -> Tensor:

@@ -10,16 +10,17 @@ from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import like
-from ..._core.generator import BLOCK, Generator, default_generator
 from ..._core.layout import MAX_INT64, Layout, row_major
 from ..._core.limits import finfo, iinfo
 from ..._core.numbers import PACKERS, UNPACKERS
+from ..._core.stream import BLOCK
 from ..._dispatch.copying import convert
 from ..._dispatch.host import store
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, allocate, assemble, transient_array
 from ..._tensor.types import HOST_TYPES, TensorType
 from ..creation.ranges import CHUNK
+from .generator import Generator, default_generator
 
 Draw = Callable[[Generator, Array, DType], None]
 """Fills a flat array, that of a tensor of a real dtype."""

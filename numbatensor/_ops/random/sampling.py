@@ -14,7 +14,6 @@ from ..._core.devices import DeviceLike
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import like
 from ..._core.formats import memory_format as MemoryFormat
-from ..._core.generator import Generator
 from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
@@ -36,6 +35,7 @@ from .distributions import (
     require_float,
     source_of,
 )
+from .generator import Generator
 
 
 @function(out="copy")

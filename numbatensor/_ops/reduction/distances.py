@@ -3,7 +3,7 @@
 from ..._core import dtypes
 from ..._core.callers import warn
 from ..._core.dtypes import Category
-from ..._core.promotion import promote_types
+from ..._core.promotion import check_mixing, promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
@@ -72,23 +72,27 @@ def cov(
     if input.ndim > 2 or input.dtype is dtypes.bool_:
         raise RuntimeError(f"cov(): expected numbers in at most 2 dimensions, got {input.shape}")
     of = input.dtype if input.dtype._category >= Category.FLOAT else dtypes.get_default_dtype()
-    of = of if aweights is None else promote_types(of, aweights.dtype)
+    if aweights is not None and aweights.dtype is not of.to_real():
+        check_mixing("cov", of, aweights.dtype)
+        of = promote_types(of, aweights.dtype)
     refuse_float8("cov", of)
     rows = cast(input if input.ndim == 2 else input.reshape(1, input.numel()), of._opmath)
     count, real = rows.shape[1], of._opmath.to_real()
     weights = rows.new_ones(count, dtype=real)
     if fweights is not None:
-        weights *= _weights("fweights", fweights, count, Category.INTEGER)
+        weights *= cast(_weights("fweights", fweights, count, Category.INTEGER), real)
     if aweights is not None:
-        weights *= _weights("aweights", aweights, count, Category.FLOAT)
+        aweights = cast(_weights("aweights", aweights, count, Category.FLOAT), real)
+        weights *= aweights
     total = weights.sum()
     if count and not total:
         raise RuntimeError("cov(): the weights sum to zero")
     lost = correction if aweights is None else correction * (weights * aweights).sum() / total
     if (freedom := total - lost) <= 0:
         warn("cov(): degrees of freedom is <= 0")
+    weights, total, freedom = (cast(x, rows.dtype) for x in (weights, total, freedom.clamp(min=0)))
     centred = rows - (rows * weights).sum(1, True) / total
-    return cast((centred @ (centred * weights).mH / freedom.clamp(min=0)).squeeze(), of)
+    return cast((centred @ (centred * weights).mH / freedom).squeeze(), of)
 
 
 @op(host_only=True)
@@ -97,7 +101,7 @@ def corrcoef(input: Tensor) -> Tensor:
     covariances = cov(input)
     if not covariances.ndim:
         return covariances / covariances
-    deviations = covariances.diagonal().real.sqrt()
+    deviations = cast(covariances.diagonal().real.sqrt(), covariances.dtype)
     result = covariances / deviations[:, None] / deviations
     (view_as_real(result) if result.dtype.is_complex else result).clamp_(-1, 1)
     return result

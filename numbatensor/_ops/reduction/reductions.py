@@ -19,8 +19,8 @@ from ..._scalar.reductions import ARGMAX, ARGMIN, MAX, MIN, PROD, SUM
 from ..._scalar.rules import common
 from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor
-from ..arguments import Axes, Flag, tensor_like
-from ..declaration import op
+from ..arguments import Axes, Flag, Shape, tensor_like
+from ..declaration import method, op
 from ..elementwise.rounding import MAXIMUM, MINIMUM
 from ..results import Max, Min, Selected, named
 
@@ -107,7 +107,7 @@ def nanmean(
     """`mean` of the elements that are not NaN."""
     to = inexact("nanmean", dtype or inexact("nanmean", input.dtype))
     total = nansum(cast(input, to), dim, keepdim, dtype=to._opmath)
-    return cast(total / (input == input).sum(dim, keepdim), to)
+    return cast(total / cast((input == input).sum(dim, keepdim), total.dtype), to)
 
 
 @op(axis=True, out="dtype")
@@ -240,3 +240,15 @@ def min(
 ) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
     return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
+
+
+@method
+def sum_to_size(self: Tensor, size: Shape) -> Tensor:
+    """The reverse of `expand`: sums over the dimensions along which `size` would be stretched."""
+    padded = (1,) * (self.ndim - len(size)) + size
+    if padded != tuple([1 if to == 1 else now for to, now in zip(padded, self.shape)]):
+        raise RuntimeError(f"sum_to_size(): {list(size)} is not expandable to {list(self.shape)}")
+    if size and size == self.shape:
+        return self
+    dims = [dim for dim, to in enumerate(padded) if to == 1]
+    return sum(self, tuple(dims), True).view(size)

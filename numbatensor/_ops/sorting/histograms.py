@@ -71,5 +71,5 @@ def histogram(
     places = (searchsorted(edges, input[inside], right=True) - 1).clamp_(max=len(edges) - 2)
     totals = edges.new_zeros(len(edges) - 1, dtype=dtypes.float64)
     totals.index_add_(0, places, cast(weight[inside], dtypes.float64))
-    totals = totals / totals.sum() / edges.diff() if density else totals
+    totals = totals / totals.sum() / cast(edges.diff(), totals.dtype) if density else totals
     return _Histogram(cast(totals, input.dtype), edges)

@@ -90,7 +90,7 @@ def _quantiles(
     lines, axis = _lines(name, input.reshape(-1) if dim is None else input, dim or 0)
     ordered = sort(lines.movedim(axis, -1)).values
     counts = (ordered == ordered).sum(-1, True)
-    ranks = q.reshape(-1) * (counts - 1).clamp_(min=0)
+    ranks = q.reshape(-1) * cast((counts - 1).clamp_(min=0), q.dtype)
 
     def at(places: Tensor) -> Tensor:
         # A float32 rank past 2^24 can round up beyond the end.

@@ -49,6 +49,26 @@ def is_pinned(self: Tensor) -> bool:
 
 
 @method
+def is_shared(self: Tensor) -> bool:
+    """As in PyTorch, True on a GPU. Host memory is never shared between processes."""
+    return self.is_cuda
+
+
+@op(name="is_conj")
+@op(name="is_neg")
+@op(name="is_inference")
+def _is_flagged(input: Tensor) -> bool:
+    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
+    return False
+
+
+@op
+def is_same_size(input: Tensor, other: Tensor) -> bool:
+    """Whether two tensors have the same shape."""
+    return input._layout.shape == other._layout.shape
+
+
+@method
 def to_dense(self: Tensor) -> Tensor:
     """The tensor itself: there are no sparse tensors."""
     return self
@@ -59,6 +79,9 @@ def to_dense(self: Tensor) -> Tensor:
 @attribute(name="is_nested")
 @attribute(name="is_meta")
 @attribute(name="is_mps")
+@attribute(name="is_xpu")
+@attribute(name="is_xla")
+@attribute(name="is_mkldnn")
 def _is_special(self: Tensor) -> bool:
     """Always False: every tensor is dense, and on the CPU or CUDA."""
     return False
@@ -137,6 +160,12 @@ def is_contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_form
     if memory_format is contiguous_format:
         return self._layout.is_contiguous
     return formats.has_format(self._layout, formats.check_format(memory_format, "is_contiguous"))
+
+
+@method
+def dim_order(self: Tensor) -> Ints:
+    """The dimensions as they lie in memory, the slowest first."""
+    return formats.dim_order(self._layout)
 
 
 @method

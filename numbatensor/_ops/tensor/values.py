@@ -1,16 +1,18 @@
 """A tensor's values as NumPy's and Python's own."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
-from ..._dispatch.copying import on_host
-from ..._dispatch.host import array_dtype, item, readable
-from ..._dispatch.runner import handed_out
+from ..._dispatch.copying import copy_into, on_host
+from ..._dispatch.host import array_dtype, item, number, readable
+from ..._dispatch.runner import check_writable, handed_out
 from ..._tensor.tensor import Tensor, host_array
-from ..declaration import method
+from ..creation.data import as_tensor
+from ..declaration import method, op
 
 method(item)
 
@@ -59,6 +61,20 @@ def __bool__(self: Tensor) -> bool:
         how_many = "more than one value" if self._layout.numel else "no values"
         raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
     return bool(item(self))
+
+
+@op
+def is_nonzero(input: Tensor) -> bool:
+    """`bool(input)`, for a tensor of one element."""
+    return __bool__(input)
+
+
+@method(host_only=True)
+def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
+    """Replace each element by what a Python function gives for it. `elementwise` is far quicker."""
+    check_writable(self, "apply_")
+    results = [number(callable(each), "apply_") for each in readable(self).ravel().tolist()]
+    return copy_into(self, as_tensor(results, self.dtype).view(self.shape))
 
 
 @method

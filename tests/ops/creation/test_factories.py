@@ -63,3 +63,8 @@ def test_factories(on):
 
 def test_scalar_tensor():
     check_op("scalar_tensor", 3, gives=np.float32(3))
+
+
+def test_new_empty_strided():
+    x = nt.arange(2).new_empty_strided((2, 3), (1, 4))
+    assert (x.dtype, x.shape, x.stride()) == (nt.int64, (2, 3), (1, 4))

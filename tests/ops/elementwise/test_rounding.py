@@ -38,3 +38,8 @@ def test_nan_to_num():
 def test_a_nan_gives_way(name):
     check_op(name, A, B, gives=getattr(np, name)(A, B))
     check_op(name, B, A, gives=getattr(np, name)(A, B))
+
+
+def test_frexp():
+    x = np.float32([0, -3, 1e-40, np.inf])
+    check_op("frexp", x, gives=np.frexp(x))

@@ -76,3 +76,13 @@ def test_reducing(on, how, with_self, without):
         check_op(name, A[0], 0, index, source, how, gives=[1, 1, with_self])
     target, *operands = map(on.tensor, (5 * A[0], index, source))
     assert target.scatter_reduce(0, *operands, how, include_self=False).tolist() == [5, 5, without]
+
+
+def test_put():
+    x, index, source = np.ones((2, 2)), np.array([[1, -1, 1]]), np.array([5.0, 6.0, 7.0])
+    check_op("put", x, index, source, True, gives=np.array([[1.0, 13.0], [1.0, 7.0]]))
+    turned = nt.zeros(2, 2).T
+    assert turned.put_(nt.tensor(1), nt.tensor(5.0)).tolist() == [[0, 5], [0, 0]]
+    with pytest.raises(IndexError):
+        turned.put_(nt.tensor([0, 4]), nt.ones(2))
+    assert turned.sum() == 5

@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 
+import numbatensor as nt
+
 from ...forms import check_op
 
 A = np.float32([[[3, 0, -4], [1, 2, 2]]])
@@ -20,3 +22,10 @@ def test_vectors(order):
 def test_matrices(order):
     for name in "linalg.matrix_norm", "linalg.norm":
         check_op(name, A, order, (2, 1), True, gives=np.linalg.norm(A, order, (2, 1), True))
+
+
+def test_renorm():
+    rows = np.array([[3.0, 4.0], [0.0, 0.5], [0.0, 0.0]])
+    check_op("renorm", rows, 2, 0, 1, gives=np.array([[0.6, 0.8], [0.0, 0.5], [0.0, 0.0]]))
+    with pytest.raises(RuntimeError, match="expected p > 0"):
+        nt.ones(2, 2).renorm(0, 0, 1)

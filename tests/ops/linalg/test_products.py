@@ -70,3 +70,12 @@ def test_other_sums_with_products():
     check_op("addmv", A[:, 0], A, B[:, 0], beta=2, gives=2 * A[:, 0] + A @ B[:, 0])
     check_op("addr", A, A[:, 1], A[1], alpha=3, gives=A + 3 * np.outer(A[:, 1], A[1]))
     check_op("baddbmm", (A @ B)[None], A[None], B[None], alpha=2, gives=3 * (A @ B)[None])
+
+
+def test_the_forms_in_linalg():
+    a = np.array([[1, 2j], [3, 4]])
+    check_op("linalg.matmul", a, a, gives=a @ a)
+    check_op("linalg.matrix_power", a, 3, gives=a @ a @ a)
+    check_op("linalg.vecdot", a, a[0], dim=0, gives=np.array([4, 4 + 8j]))
+    check_op("linalg.diagonal", a[None], gives=np.array([[1, 4 + 0j]]))
+    assert nt.tensor(a).H.tolist() == a.conj().T.tolist()

@@ -26,3 +26,7 @@ def test_fill_diagonal(shape, wrap):
     expected = np.zeros(shape, np.float32)
     np.fill_diagonal(expected, 5, wrap)
     assert_gives(nt.zeros(shape).fill_diagonal_(5, wrap), expected)
+
+
+def test_diagonal_scatter():
+    check_op("diagonal_scatter", np.zeros((2, 3)), np.ones(2), 1, gives=np.eye(2, 3, 1))

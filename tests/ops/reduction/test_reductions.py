@@ -127,3 +127,10 @@ def test_both_extremes():
 def test_nanmean():
     gaps = np.where(A > 3, np.nan, A)
     check_op("nanmean", gaps, 2, True, gives=np.nanmean(gaps, 2, keepdims=True))
+
+
+def test_sum_to_size():
+    check_op("Tensor.sum_to_size", np.ones((2, 3, 4)), (3, 1), gives=np.full((3, 1), 8.0))
+    for size in ((2,), (1, 1, 3)):
+        with pytest.raises(RuntimeError, match="not expandable"):
+            nt.ones(2, 3).sum_to_size(size)

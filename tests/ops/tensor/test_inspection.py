@@ -1,5 +1,6 @@
 """Questions about a tensor that do not read its elements."""
 
+import numpy as np
 import pytest
 
 import numbatensor as nt
@@ -43,3 +44,16 @@ def test_every_tensor_is_plain():
     check_op("get_device", x, gives=-1)
     assert not any([x.is_sparse, x.is_quantized, x.is_nested, x.is_meta, x.is_mps, x.is_pinned()])
     assert (x.is_leaf, x.grad_fn, x.to_dense() is x) == (True, None, True)
+
+
+def test_flags_that_are_never_set():
+    x = nt.tensor([1j]).conj()
+    for name in ("is_conj", "is_neg", "is_inference"):
+        check_op(name, x, gives=False)
+    assert not (x.is_shared() or x.is_xpu or x.is_xla or x.is_mkldnn)
+
+
+def test_same_size_and_order_of_dimensions():
+    check_op("is_same_size", np.ones(2), np.arange(2), gives=True)
+    check_op("is_same_size", np.ones(2), np.ones((1, 2)), gives=False)
+    assert nt.empty(2, 3, 4).permute(2, 0, 1).dim_order() == (1, 2, 0)

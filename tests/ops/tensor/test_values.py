@@ -8,6 +8,8 @@ import pytest
 
 import numbatensor as nt
 
+from ...forms import check_op
+
 
 def test_as_python_numbers():
     x = nt.tensor([[2.5]])
@@ -36,3 +38,17 @@ def test_an_array_keeps_its_tensors_memory(size):
     others = [nt.full((size,), 1.0) for _ in range(4)]
     assert (array == 7).all()
     assert array.ctypes.data not in [other.data_ptr() for other in others]
+
+
+def test_is_nonzero():
+    check_op("is_nonzero", np.array([[0.5]]), gives=True)
+    with pytest.raises(RuntimeError, match="ambiguous"):
+        nt.ones(2).is_nonzero()
+
+
+def test_apply():
+    x = nt.arange(4).view(2, 2).T
+    assert x.apply_(lambda value: value * value) is x
+    with pytest.raises(TypeError, match="apply_"):
+        x.apply_(lambda value: value or None)
+    assert x.tolist() == [[0, 4], [1, 9]]

@@ -1,25 +1,27 @@
 """PyTorch's CPU random numbers, made from the words of NumPy's Mersenne Twister."""
 
-import copy
 import itertools
 import math
 import os
+import struct
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from .. import _missing
-from . import devices
 from .arguments import integer
-from .devices import DeviceLike
 
 Array = np.ndarray[Any, Any]
 
 BLOCK = 16
 """Normal numbers are made in blocks of this many: radii from the first half, angles the second."""
 _TWO_WORD_RANGE, _FEW = 1 << 28, 1 << 12
+
+_WORDS = 624
+_STATE = struct.Struct(f"<QiiQ{_WORDS}Q8xd8xi4x8s")
+"""PyTorch's: the seed; one more than the words that are left; whether it is seeded; the next word;
+the words; a spare normal number, and whether it counts; the same for float32, which no op uses."""
 
 # A fork must wait for every draw. So generators share a fixed set of locks, which it takes.
 _LOCKS = [threading.RLock() for _ in range(64)]
@@ -30,15 +32,20 @@ for _lock in _LOCKS if hasattr(os, "register_at_fork") else ():
     )
 
 
-class Generator:
-    """A stream of random numbers. It is the CPU's stream, whatever the device."""
+def _twister(words: Array, place: int) -> Any:
+    twister = np.random.MT19937(0)
+    twister.state = {"bit_generator": "MT19937", "state": {"key": words, "pos": place}}
+    return twister
 
-    def __init__(self, device: DeviceLike = "cpu") -> None:
-        self.device = devices.device(device)
+
+class Stream:
+    """All of a `Generator` that needs no Tensor."""
+
+    def __init__(self) -> None:
         self._lock = _LOCKS[next(_made) % len(_LOCKS)]
         self.seed()
 
-    def manual_seed(self, seed: int) -> "Generator":
+    def manual_seed(self, seed: int) -> Self:
         """Restart the stream. The same seed gives the same numbers as in PyTorch on the CPU."""
         value = integer(seed, "manual_seed")
         if not -(1 << 63) <= value < 1 << 64:
@@ -47,6 +54,7 @@ class Generator:
             self._seed = value % (1 << 64)
             self._twister: Any = None  # importing numpy.random can wait until the first draw
             self._spare_normal: float | None = None
+            self._spare_single = b""
         return self
 
     def seed(self) -> int:
@@ -57,17 +65,31 @@ class Generator:
         """The seed from which the stream started."""
         return self._seed
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Generator":
-        twin = Generator(self.device)
+    def _packed(self) -> bytes:
         with self._lock:
-            twin._seed, twin._spare_normal = self._seed, self._spare_normal
-            twin._twister = copy.deepcopy(self._twister)
-        return twin
+            state, spare = self._started().state["state"], self._spare_normal
+            words, place = state["key"].tolist(), state["pos"]
+            is_fresh = place == _WORDS and words[0] == self._seed & 0xFFFFFFFF
+            header = self._seed, _WORDS + 1 - place, 1, 0 if is_fresh else place
+            return _STATE.pack(*header, *words, spare or 0, spare is not None, self._spare_single)
 
-    if not _missing.TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            raise _missing.error("'Generator' object", name)
+    def _unpack(self, state: bytes) -> None:
+        if len(state) != _STATE.size:
+            raise RuntimeError(
+                f"set_state(): the state of a CPU generator has {_STATE.size} bytes, "
+                f"got {len(state)}"
+            )
+        seed, left, seeded, place, *words, spare, has_spare, single = _STATE.unpack(state)
+        is_consistent = left == 1 or (place and left + place == _WORDS + 1)
+        # Without these bits it would give zeros for ever.
+        is_alive = words[0] >> 31 & 1 or any(word & 0xFFFFFFFF for word in words[1:])
+        if not (seeded and is_consistent and place <= _WORDS and is_alive):
+            raise RuntimeError("set_state(): Invalid mt19937 state; pass what get_state() gave")
+        twister = _twister(np.array(words, np.uint64).astype(np.uint32), _WORDS + 1 - left)
+        spare = spare if has_spare else None
+        with self._lock:
+            self._seed, self._twister = seed, twister
+            self._spare_normal, self._spare_single = spare, single
 
     def _draw(self, count: int, draw: Callable[..., Any], *args: Any) -> Any:
         """`draw(self, *args)`, for about so many numbers, with no other thread's in between. If
@@ -83,12 +105,14 @@ class Generator:
                     twister.state = state
                 raise
 
-    def _words(self, count: int) -> Array:
+    def _started(self) -> Any:
         if self._twister is None:
-            twister: Any = np.random.MT19937(0)
-            twister.state = np.random.RandomState(self._seed & 0xFFFFFFFF).get_state(False)
-            self._twister = twister  # only now, in case of an interrupt
-        words: Array = self._twister.random_raw(count).astype(np.uint32)
+            seeded: Any = np.random.RandomState(self._seed & 0xFFFFFFFF).get_state(False)
+            self._twister = _twister(seeded["state"]["key"], _WORDS)
+        return self._twister
+
+    def _words(self, count: int) -> Array:
+        words: Array = self._started().random_raw(count).astype(np.uint32)
         return words
 
     def _double_words(self, count: int) -> Array:
@@ -123,13 +147,3 @@ class Generator:
             numbers += radius * math.cos(math.tau * turn), radius * math.sin(math.tau * turn)
         self._spare_normal = numbers.pop() if len(numbers) > count else None
         return numbers
-
-
-Generator.__module__ = "numbatensor"
-
-default_generator = Generator()
-
-
-def manual_seed(seed: int) -> Generator:
-    """Seed the default generator. The numbers that follow are PyTorch's, as on its CPU."""
-    return default_generator.manual_seed(int(seed))

@@ -1,0 +1,79 @@
+"""`Generator`, and the functions of the default one."""
+
+from typing import Any
+
+from ... import _missing
+from ..._core import devices, dtypes
+from ..._core.arguments import type_name
+from ..._core.devices import DeviceLike
+from ..._core.layout import row_major
+from ..._core.stream import Stream
+from ..._dispatch.copying import from_bytes
+from ..._dispatch.host import values
+from ..._tensor.tensor import Tensor
+
+
+class Generator(Stream):
+    """A stream of random numbers. It is the CPU's stream, whatever the device."""
+
+    def __init__(self, device: DeviceLike = "cpu") -> None:
+        self.device = devices.device(device)
+        super().__init__()
+
+    def get_state(self) -> Tensor:
+        """Where the stream stands, as bytes that PyTorch's CPU generator takes too."""
+        state = self._packed()
+        return from_bytes(state, row_major((len(state),)), dtypes.uint8)
+
+    def set_state(self, new_state: Tensor) -> "Generator":
+        """Go on from what `get_state` gave, here or in PyTorch on the CPU."""
+        if not isinstance(new_state, Tensor) or new_state.dtype is not dtypes.uint8:
+            given = new_state.dtype if isinstance(new_state, Tensor) else type_name(new_state)
+            raise TypeError(f"set_state(): expected a uint8 Tensor from get_state(), got {given}")
+        self._unpack(values(new_state).tobytes())
+        return self
+
+    def clone_state(self) -> "Generator":
+        """Another generator, which will give the same numbers."""
+        return Generator(self.device).set_state(self.get_state())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self.device),), self._packed()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._unpack(state)
+
+    if not _missing.TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            raise _missing.error("'Generator' object", name)
+
+
+Generator.__module__ = "numbatensor"
+
+default_generator = Generator()
+
+
+def manual_seed(seed: int) -> Generator:
+    """Seed the default generator. The numbers that follow are PyTorch's, as on its CPU."""
+    return default_generator.manual_seed(int(seed))
+
+
+def seed() -> int:
+    """Seed the default generator with a number that the system chooses, and return that."""
+    return default_generator.seed()
+
+
+def initial_seed() -> int:
+    """The seed from which the default generator started."""
+    return default_generator.initial_seed()
+
+
+def get_rng_state() -> Tensor:
+    """Where the default generator stands, as bytes that PyTorch's takes too."""
+    return default_generator.get_state()
+
+
+def set_rng_state(new_state: Tensor) -> None:
+    """Have the default generator go on from what `get_rng_state` gave, here or in PyTorch."""
+    default_generator.set_state(new_state)
