@@ -33,7 +33,7 @@ def _checked(
     same_device(op, (input._type, *others))
     same_dtype(op, input._type, *others)
     if input.dtype not in (*dtypes.FLOATS, *dtypes.COMPLEXES, *dtypes.INTEGERS):
-        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}")
+        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}; call .float()")
     shape = weight._layout.shape
     if len(shape) != dims + 2 or not 0 < groups <= shape[0] or shape[0] % groups:
         raise RuntimeError(

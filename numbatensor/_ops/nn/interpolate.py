@@ -50,7 +50,9 @@ def _axes(
             f"others {_RANKS}; got {ndim}-d input and {mode!r}"
         )
     if not (of in dtypes.FLOATS or (of is dtypes.uint8 and (ndim == 4 or mode in NEAREST))):
-        raise UnsupportedDtype(f"interpolate() is not implemented for {of} in the mode {mode!r}")
+        raise UnsupportedDtype(
+            f"interpolate() is not implemented for {of} in the mode {mode!r}; call .float()"
+        )
     if min(*old, *new, layout.shape[1]) < 1 and mode != "area":
         raise RuntimeError(
             f"interpolate(): sizes must be greater than 0, got {list(layout.shape)} to {list(new)}"

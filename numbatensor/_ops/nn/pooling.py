@@ -32,7 +32,7 @@ def _images(op: str, input: Tensor, dims: int, integers: bool) -> Tensor:
     if 0 in images.shape[1:]:
         raise RuntimeError(f"{op}(): only the batch may be empty, got {list(input.shape)}")
     if not (of in dtypes.FLOATS or (integers and of in dtypes.INTEGERS)):
-        raise UnsupportedDtype(f"{op}() is not implemented for {of}")
+        raise UnsupportedDtype(f"{op}() is not implemented for {of}; call .float()")
     return images
 
 

@@ -27,7 +27,7 @@ def grid_sample(
             f"{', '.join(PADDINGS)}; got {mode!r} and {padding_mode!r}"
         )
     if (of := input.dtype) not in FLOATS:
-        raise UnsupportedDtype(f"grid_sample() is not implemented for {of}")
+        raise UnsupportedDtype(f"grid_sample() is not implemented for {of}; call .float()")
     same_dtype("grid_sample", input._type, grid._type)
     images, grid = cast(input, of._opmath), cast(grid, of._opmath)
     if not (grid._layout.is_contiguous or grid[0].is_contiguous()):

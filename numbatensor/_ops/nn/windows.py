@@ -83,7 +83,7 @@ def _check_blocks(op: str, input: Tensor, batch: Tensor) -> None:
     if 0 in batch.shape[1:]:
         raise RuntimeError(f"{op}(): only the batch may be empty, got {list(input.shape)}")
     if input.dtype not in (*dtypes.FLOATS, *dtypes.COMPLEXES, dtypes.bool_):
-        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}")
+        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}; call .float()")
 
 
 @function(namespace="nn.functional")
