@@ -1,7 +1,7 @@
 """What the dispatcher asks of a device."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,6 +23,17 @@ ignores up to two more integers after its operands.
 """
 Prepare = Callable[[Nest], Launch]
 """The rest of a plan, once its types are known. Only this part runs for each new shape."""
+
+
+class Taps(NamedTuple):
+    """What a plan needs to know of a table for `prepare_resample`."""
+
+    taps: int
+    shift: int
+    words: int
+    """In an entry."""
+    steepest: int
+    """The most by which the first index grows from an entry to the next. It never falls."""
 
 
 class Storage(Protocol):

@@ -1,8 +1,10 @@
 """Run a weighted sum of neighbours along one dimension, or around the points of a grid."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
+from .._backends.interface import Taps
 from .._core import dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
@@ -16,6 +18,8 @@ from .runner import large_plan, plan, produce
 
 Table = Callable[..., tuple[Array, int, int]]
 """Gives a row of words for each new index, the number of taps, and the weights' fractional bits."""
+_SMALL_TABLE = 2048
+"""Old and new pixels together, to which a table's size is proportional."""
 
 
 def resampled(source: Tensor, dim: int, layout: Layout, table: Table, *settings: Any) -> Tensor:
@@ -27,9 +31,20 @@ def resampled(source: Tensor, dim: int, layout: Layout, table: Table, *settings:
 def _with_table(
     dim: int, ttype: TensorType, layout: Layout, source: Layout, table: Table, *settings: Any
 ) -> tuple[Any, Tensor]:
+    tabulate = _kept if layout.shape[dim] + source.shape[dim] <= _SMALL_TABLE else _tabulated
+    taps, entries = tabulate(ttype, table, *settings)
+    return resample.resample(dim, taps, ttype, layout, source), entries
+
+
+def _tabulated(ttype: TensorType, table: Table, *settings: Any) -> tuple[Taps, Tensor]:
     entries, taps, shift = table(*settings)
-    launch = resample.resample(dim, entries.shape[1], taps, shift, ttype, layout, source)
-    return launch, convert(from_numpy(entries), ttype.siblings[dtypes.int64])
+    steepest = int((entries[1:, 0] - entries[:-1, 0]).max(initial=0))
+    held = convert(from_numpy(entries), ttype.siblings[dtypes.int64])
+    return Taps(taps, shift, entries.shape[1], steepest), held
+
+
+_kept = lru_cache(1024)(_tabulated)
+"""Random crops seldom repeat a shape, but soon repeat a side."""
 
 
 def warped(images: Tensor, grid: Tensor, mode: str, padding: str, aligned: bool) -> Tensor:

@@ -1,15 +1,18 @@
 """Weighted sums of neighbours along one dimension, by a table."""
 
-from .._backends.interface import Launch
+from .._backends.cpu.launches.resample_across import across
+from .._backends.interface import Launch, Taps
 from .._core.layout import Layout
 from .._planner import nest
-from .._tensor.types import TensorType
+from .._tensor.types import HOST, TensorType
 
 
-def resample(
-    dim: int, words: int, taps: int, shift: int, ttype: TensorType, layout: Layout, source: Layout
-) -> Launch:
-    """The table has a row of so many int64 words for each index of the result along `dim`."""
+def resample(dim: int, table: Taps, ttype: TensorType, layout: Layout, source: Layout) -> Launch:
+    """The table has an entry for each index of the result along `dim`."""
+    of, after = ttype.dtype, layout.ndim - dim - 1
+    may_turn = not after and ttype.backend is HOST and not of._is_narrow
+    if may_turn and (launch := across(of, layout, source, table)):
+        return launch
     still = source.strides[:dim] + (0,) + source.strides[dim + 1 :]
-    loops = nest.merge(layout.shape, None, layout, still, (words,) + (0,) * (layout.ndim - dim - 1))
-    return ttype.backend.prepare_resample(ttype.dtype, loops, taps, source.strides[dim], shift)
+    loops = nest.merge(layout.shape, None, layout, still, (table.words,) + (0,) * after)
+    return ttype.backend.prepare_resample(of, loops, table.taps, source.strides[dim], table.shift)

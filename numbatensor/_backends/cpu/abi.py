@@ -127,6 +127,22 @@ class Transposition(NamedTuple):
     buffer_output: int
 
 
+class Across(NamedTuple):
+    """The body for `kernels/resample_across.py`. The rows' dimensions follow: a size and a step."""
+
+    rows: int
+    channels: int
+    old: int
+    new: int
+    """Pixels in a row of the result, as `old` in one of the source."""
+    piece: int
+    """Those of them in a unit."""
+    taps: int
+    entry_bytes: int
+    shift: int
+    ndim: int
+
+
 class Warp(NamedTuple):
     """The body for `kernels/warp.py`: sizes, steps in bytes, and modes."""
 

@@ -12,12 +12,11 @@ import numpy as np
 from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.dtypes import dtype
-from ..._core.layout import CACHE_SIZE, Layout, ordered
+from ..._core.layout import CACHE_SIZE, Layout
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.host import round_to
 from ..._dispatch.resampling import resampled
 from ..._tensor.tensor import Tensor, allocate
-from ..._tensor.types import TensorType
 
 NEAREST = "nearest", "nearest-exact"
 _LINEAR = "linear", "bilinear", "trilinear"
@@ -25,7 +24,6 @@ _REACH = (
     dict.fromkeys((*NEAREST, "area"), 0) | dict.fromkeys(_LINEAR, 1) | {"bicubic": 2, "lanczos": 3}
 )
 """How many pixels a mode's filter extends to each side."""
-_VECTOR = 16
 
 
 class Axis(NamedTuple):
@@ -124,53 +122,32 @@ def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
 
 
 @lru_cache(CACHE_SIZE)
-def _passes(layout: Layout, ttype: TensorType, axes: tuple[Axis, ...]) -> tuple[Layout, list[Any]]:
-    """The result's layout; and for each pass its dimension, its axis and the layout that it gives.
-
-    A pass without an axis only copies.
-    """
-    format, of, last = formats.suggested_format(layout), ttype.dtype, layout.ndim - 1
-    final = formats.in_format(
-        (*layout.shape[:2], *[axis.new for axis in axes]), format, "interpolate"
-    )
-    usual = format._order or tuple(range(last, -1, -1))
-    # Rows blend in vectors and columns do not, so the width goes where there are fewer rows.
+def _passes(layout: Layout, of: dtype, axes: tuple[Axis, ...]) -> tuple[Layout, list[Any]]:
+    """The result's layout; and for each pass its dimension, its axis and the layout it gives."""
+    format, shape, passes = formats.suggested_format(layout), layout.shape, []
+    # Rows blend as they lie and columns do not, so the width goes where there are fewer rows.
     # Bytes are rounded after each pass, which fixes the order.
-    order = list(enumerate(axes, 2))[::-1]
-    if axes[0].new < axes[0].old and (of is not dtypes.uint8 or not _REACH[axes[0].mode]):
+    order = list(enumerate(axes, 2))
+    if axes[0].new >= axes[0].old or (of is dtypes.uint8 and _REACH[axes[0].mode]):
         order.reverse()
-    passes: list[tuple[int, Axis | None, Layout]] = []
-    shape = layout.shape
     for dim, axis in order:
-        if _leaves_alone(axis, of):
-            continue
-        turns = (
-            dim == last > 2 and ttype.backend.device.type == "cpu" and shape[last - 1] >= _VECTOR
-        )
-        in_vectors = shape[1] >= _VECTOR and usual[0] == 1
-        # Two transpositions make the columns rows. That pays for bytes, and for many taps.
-        turns &= not in_vectors and (axis.antialias or axis.mode == "area" or of is dtypes.uint8)
-        turned = (last - 1, *[each for each in usual if each != last - 1])
-        passes += [(dim, None, ordered(shape, turned))] * turns
-        shape = (*shape[:dim], axis.new, *shape[dim + 1 :])
-        passes += [(dim, axis, ordered(shape, turned if turns else usual))]
-        passes += [(dim, None, ordered(shape, usual))] * turns
-    return final, passes
+        if not _leaves_alone(axis, of):
+            shape = (*shape[:dim], axis.new, *shape[dim + 1 :])
+            passes.append((dim, axis, formats.in_format(shape, format, "interpolate")))
+    return formats.in_format(shape, format, "interpolate"), passes
 
 
 def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
     """With an axis for each dimension after the batch and the channels."""
-    (final, passes), of = _passes(input._layout, input._type, axes), input._type.dtype
+    of = input._type.dtype
+    final, passes = _passes(input._layout, of, axes)
     if not final.numel:
         return allocate(final, input._type)
     if not passes:
         return copied(input, final, input._type)
-    result = cast(input, of._opmath) if axes[0].mode not in NEAREST else input
+    result = input if axes[0].mode in NEAREST else cast(input, of._opmath)
     for dim, axis, layout in passes:
-        if axis:
-            result = resampled(result, dim, layout, _table, axis, of)
-        else:
-            result = copied(result, layout, result._type)
+        result = resampled(result, dim, layout, _table, axis, of)
     return cast(result, of)
 
 
