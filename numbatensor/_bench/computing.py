@@ -212,6 +212,28 @@ def _resizes() -> Iterator[Case]:
     yield case("(224, 224), mode='bicubic', antialias=True")
     for how in ("mode='bilinear'", "mode='bicubic', antialias=True"):
         yield case(f"(224, 224), {how}", "uint8", "x.permute(0, 3, 1, 2)", (4, 720, 1280, 3))
+    yield case("(224, 224), mode='bilinear', antialias=True", "uint8", shape=(1, 3, 480, 640))
+
+
+def _turned_grid() -> Any:
+    """A rotation by 30 degrees."""
+    y, x = np.meshgrid(np.linspace(-1, 1, 480), np.linspace(-1, 1, 640), indexing="ij")
+    return np.stack([0.866 * x - 0.5 * y, 0.5 * x + 0.866 * y], -1)[None].astype(np.float32)
+
+
+def _filters() -> Iterator[Case]:
+    def case(call: str, *others: Input, shape: Ints = (1, 3, 480, 640)) -> Case:
+        found = _case("filters", _FUNCTIONAL + call, None, shape, "float32", *others)
+        return replace(found, name=found.name.removeprefix(_FUNCTIONAL))
+
+    yield case("conv2d(x, y, padding=1, groups=3)", data(3, 1, 3, 3, seed=1))
+    yield case("conv2d(x, y, groups=3)", data(3, 1, 23, 1, seed=1))
+    yield case("conv1d(x, y, stride=3)", data(1, 1, 41, seed=1), shape=(2, 1, 480_000))
+    yield case("conv1d(x, y, stride=441)", data(160, 1, 475, seed=1), shape=(2, 1, 441_000))
+    yield case("avg_pool2d(x, 2)")
+    yield case("max_pool2d(x, 3, 2, 1)")
+    yield case("grid_sample(x, y, align_corners=False)", _turned_grid)
+    yield case("grid_sample(x, y, 'nearest', align_corners=False)", _turned_grid)
 
 
 def _compositions() -> Iterator[Case]:
@@ -247,5 +269,6 @@ CASES = [
     *_masks(),
     *_numerics(),
     *_resizes(),
+    *_filters(),
     *_compositions(),
 ]

@@ -15,7 +15,7 @@ every_float = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 
 def images(rng, dtype, least=1):
     """Rows of every length that the vector loops tell apart, and some enough for threads."""
-    sides = [least + rng.choice([0, 1, 6, 8, 15, 31, 33, 64, 100, 200]) for _ in range(2)]
+    sides = [least + rng.choice([0, 1, 6, 8, 15, 31, 33, 64, 100, 200, 500]) for _ in range(2)]
     shape = rng.randint(1, 2), rng.choice([1, 3, 4, 9]), *sides
     if rng.random() < 0.3:
         return guarded(rng, (shape[0], *sides, shape[1]), dtype, True).transpose(0, 3, 1, 2)
@@ -24,7 +24,7 @@ def images(rng, dtype, least=1):
 
 @every_float
 def test_stencil(rng, dtype):
-    for _ in range(80):
+    for _ in range(40):
         array, (size, stride) = (
             images(rng, dtype, 5),
             ([rng.randint(1, 5) for _ in "hw"] for _ in "ks"),

@@ -196,6 +196,16 @@ def atomic_replace(_: Any, pointer: Any, index: Any, old: Any, new: Any) -> Any:
     return _atomic(types.boolean, 2, exchange)
 
 
+@intrinsic
+def barrier(_: Any) -> Any:
+    """The compiler moves no load or store across this, so `Elements` may then be read back."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
+
+    return types.void(), emit
+
+
 def _hint(on_x86: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         if platform.machine() in ("x86_64", "AMD64"):

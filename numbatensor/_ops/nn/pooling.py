@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import dtypes, formats
-from ..._core.arguments import Array, Ints, integer
+from ..._core.arguments import Array, Ints, integer, one_or_more
 from ..._core.layout import Layout, strided
 from ..._core.limits import iinfo
 from ..._dispatch.copying import cast, convert, copied
@@ -66,8 +66,8 @@ def _geometry(
     ceil_mode: bool,
 ) -> tuple[Window, Ints, Ints, Ints]:
     """The window, how many there are, and the padding that they need before and after."""
-    lengths, stride = images._layout.shape[2:], size if stride in (None, (), []) else stride
-    window = window_of(op, len(lengths), size, stride, dilation)
+    lengths, stride = images._layout.shape[2:], size if stride is None else stride
+    window = window_of(op, len(lengths), size, one_or_more(stride, op) or size, dilation)
     before = after = for_each_dim(op, "padding", padding, len(lengths), 0)
     if any(2 * amount > taps for amount, taps in zip(before, window.size)):
         raise RuntimeError(

@@ -54,7 +54,7 @@ def _filter(distance: Array, mode: str, sharpness: float) -> Array:
 def _nearest(axis: Axis) -> tuple[Array, Array]:
     places = np.arange(axis.new, dtype=np.float32) + np.float32(axis.mode == "nearest-exact") / 2
     sources = (places * axis.scale(np.float32)).astype(np.int64)
-    return sources[:, None], np.ones((axis.new, 1))
+    return sources[None], np.ones((1, axis.new))
 
 
 def area_bounds(old: int, new: int) -> tuple[Array, Array]:
@@ -64,20 +64,20 @@ def area_bounds(old: int, new: int) -> tuple[Array, Array]:
 
 
 def _area(axis: Axis) -> tuple[Array, Array]:
-    first, end = (each[:, None] for each in area_bounds(axis.old, axis.new))
-    sources = first + np.arange((end - first).max())
+    first, end = area_bounds(axis.old, axis.new)
+    sources = first + np.arange((end - first).max())[:, None]
     return sources, (sources < end) / (end - first)
 
 
 def _sampled(axis: Axis, real: Any) -> tuple[Array, Array]:
-    """Each output pixel's input pixels, which may lie outside, and their weights."""
+    """A column for each output pixel: its input pixels, which may lie outside; their weights."""
     reach, places, scale = _REACH[axis.mode], np.arange(axis.new), float(axis.scale(real))
     centres = (scale * places if axis.align_corners else scale * (places + 0.5) - 0.5).astype(real)
     if axis.mode in _LINEAR:
         centres = np.maximum(centres, 0)
-    left = np.minimum(np.floor(centres), axis.old - 1)[:, None]
-    offsets = np.arange(1 - reach, 1 + reach)
-    distances = (centres[:, None] - left).clip(0, 1) - offsets.astype(real)
+    left = np.minimum(np.floor(centres), axis.old - 1)
+    offsets = np.arange(1 - reach, 1 + reach)[:, None]
+    distances = np.minimum(np.maximum(centres - left, 0), 1) - offsets.astype(real)
     return left.astype(np.int64) + offsets, _filter(distances, axis.mode, -0.75)
 
 
@@ -85,13 +85,13 @@ def _averaged(axis: Axis, real: Any) -> tuple[Array, Array]:
     """The same with antialiasing, where the filter widens as the image shrinks."""
     scale = axis.scale(real)
     support = _REACH[axis.mode] * max(scale, real(1))
-    centres = (float(scale) * (np.arange(axis.new)[:, None] + 0.5)).astype(real)
+    centres = (float(scale) * np.arange(0.5, axis.new)).astype(real)
     first = np.maximum(((centres - support).astype(float) + 0.5).astype(np.int64), 0)
     end = np.minimum(((centres + support).astype(float) + 0.5).astype(np.int64), axis.old)
-    sources = first + np.arange(max((end - first).max(), 1))
+    sources = first + np.arange(max((end - first).max(), 1))[:, None]
     distances = (sources.astype(real) - centres + real(0.5)) / max(scale, real(1))
     weights = _filter(distances, axis.mode, -0.5) * (sources < end)
-    totals = weights.sum(1, keepdims=True)
+    totals = weights.sum(0)
     return sources, weights / np.where(totals, totals, 1)
 
 
@@ -103,22 +103,25 @@ def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
         if of in dtypes.HALVES and axis.mode != "bilinear":
             weights = round_to(of, weights)
             if axis.mode in _LINEAR:
-                weights[:, 0] = round_to(of, 1 - weights[:, 1])
+                weights[0] = round_to(of, 1 - weights[1])
     else:
         sources, weights = (_area if axis.mode == "area" else _nearest)(axis)
     # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
-    taps, sources = min(sources.shape[1], axis.old), sources.clip(0, axis.old - 1)
-    first = np.minimum(sources[:, :1], axis.old - taps)
-    pitch = taps + taps % 2
-    places = sources + (np.arange(0, axis.new * pitch, pitch)[:, None] - first)
-    window = np.bincount(places.ravel(), weights.ravel(), axis.new * pitch).reshape(-1, pitch)
-    window = window.astype(real, copy=False)
-    shift = 0
+    taps, sources = min(len(sources), axis.old), np.minimum(np.maximum(sources, 0), axis.old - 1)
+    first, shift = np.minimum(sources[0], axis.old - taps), 0
+    stored = np.dtype(np.int32 if of is dtypes.uint8 else real)
+    lead = 8 // stored.itemsize  # the first index goes there
+    pitch = lead + taps + taps % 2
+    places = sources + (np.arange(lead, axis.new * pitch, pitch) - first)
+    cells = np.bincount(places.ravel(), weights.ravel(), axis.new * pitch)
     if of is dtypes.uint8:
-        largest = float(window.max())
-        shift = next((n for n in range(22) if int(0.5 + largest * (2 << n)) >> 15), 22)
-        window = np.trunc(window * (1 << shift) + np.copysign(0.5, window)).astype(np.int32)
-    return np.hstack([first, window.view(np.int64)]), taps, shift
+        largest = float(cells.max())
+        while shift < 22 and 0.5 + largest * (2 << shift) < 1 << 15:
+            shift += 1
+        cells = cells * (1 << shift) + np.copysign(0.5, cells)
+    entries = cells.astype(stored).view(np.int64).reshape(axis.new, -1)
+    entries[:, 0] = first
+    return entries, taps, shift
 
 
 @lru_cache(CACHE_SIZE)

@@ -5,7 +5,7 @@ from itertools import product
 
 from ..._core import dtypes
 from ..._core.arguments import Ints, one_or_more
-from ..._core.layout import strided
+from ..._core.layout import MAX_INT64, strided
 from ..._core.numbers import Number
 from ..._dispatch.copying import copy_into, in_rows
 from ..._primitives.plans import UnsupportedDtype
@@ -18,9 +18,9 @@ from .padding import pad
 
 def for_each_dim(op: str, name: str, given: Sizes, dims: int, least: int = 1) -> Ints:
     value = one_or_more(given, op)
-    if len(value) not in (1, dims) or min(value) < least:
+    if len(value) not in (1, dims) or not least <= min(value) <= max(value) <= MAX_INT64:
         raise RuntimeError(
-            f"{op}(): {name} must be one integer or {dims}, of at least {least}; got {list(value)}"
+            f"{op}(): {name} must be 1 or {dims} ints from {least} to 2^63-1, got {list(value)}"
         )
     return value * (dims // len(value))
 

@@ -36,6 +36,21 @@ def reader(of: dtype, rewritten: bool = False) -> Any:
     return read
 
 
+@intrinsic
+def read_two(_: Any, address: Any) -> Any:
+    """Two adjacent float32, by one load."""
+    pair = types.UniTuple(types.float32, 2)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        both = load_element(builder, builder.inttoptr(args[0], I64.as_pointer()), I64(0))
+        halves = [builder.trunc(each, I32) for each in (both, builder.lshr(both, I64(32)))]
+        return context.make_tuple(
+            builder, pair, [builder.bitcast(x, ir.FloatType()) for x in halves]
+        )
+
+    return pair(types.int64), emit
+
+
 @cache
 def writer(of: dtype) -> Any:
     """`write(address, index, value)`, which casts the value."""

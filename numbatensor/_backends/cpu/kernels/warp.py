@@ -1,7 +1,7 @@
 """The task of `grid_sample`. Its units are the points of the grid.
 
-For a stretch of them, vector loops first find each one's pixel and its place within that. Then
-each point reads its neighbours in every channel, with no test if they all lie within the image.
+For a stretch of them, vector loops first find each one's pixel and its place within that. One
+more for each channel blends their neighbours. The few that straddle an edge are then done singly.
 """
 
 from typing import Any, NamedTuple
@@ -11,17 +11,20 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, fields, helper
+from ...._jit.codegen.machine import KERNEL, barrier, fields, helper
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.intrinsics import floor, fma, rint, trunc
-from ..abi import BODY_AT, OPERANDS_AT, REFLECTION, WARP_POINTS, ZEROS, Job, Warp
-from .typed import reader, writer
+from ..abi import BODY_AT, LINE, OPERANDS_AT, REFLECTION, WARP_POINTS, ZEROS, Job, Warp
+from .loops import for_each
+from .typed import matcher, read_two, reader, writer
+from .vectors import count_bits
 
 _ROW = 8 * WARP_POINTS
-"""Bytes of scratch memory for one dimension's pixels, and as many for its fractions."""
+"""Bytes in a row of scratch memory: each dimension's fractions and pixels; offsets; kinds."""
 _FAR = 1 << 30
 """Beyond any image, and within an int32."""
+_OUTSIDE, _EDGE, _INSIDE = range(3)
 
 
 class _Operands(NamedTuple):
@@ -33,6 +36,11 @@ class _Operands(NamedTuple):
 def _variants(wanted: Wanted) -> list[tuple[str, int, int]]:
     shapes = (2, 1), (2, 2), (2, 4), (3, 1), (3, 2)
     return [(name, *shape) for name in wanted.computed() for shape in shapes]
+
+
+@inlined
+def _below(index: Any, end: int) -> Any:
+    return np.uint32(index) < np.uint32(max(end, 0))
 
 
 @helper
@@ -53,7 +61,12 @@ def warp(element: str, dims: int, taps: int) -> Any:
     of = dtypes.BY_NAME[element]
     read, recall, write, real = reader(of), reader(of, rewritten=True), writer(of), value_type(of)
     pixel, keep_pixel = reader(dtypes.int32, rewritten=True), writer(dtypes.int32)
+    word, keep_word, kind = reader(dtypes.int64), writer(dtypes.int64), reader(dtypes.int32)
+    matches = matcher(dtypes.int32)
     width, layers, back = of.itemsize, taps if dims == 3 else 1, taps // 4
+    # Reads that a mode does not use are dead code. They stay on its last tap all the same.
+    t1, t2, t3 = (min(tap, taps - 1) for tap in (1, 2, 3))
+    adjacent = None if of is dtypes.float32 and taps > 1 else width
 
     @inlined
     def clipped(x: Any, low: Any, high: Any) -> Any:
@@ -96,13 +109,15 @@ def warp(element: str, dims: int, taps: int) -> Any:
             return fma(w[1], b, w[0] * a) if taps == 2 else a
         return fma(w[1], b, w[0] * a) + fma(w[3], d, w[2] * c)
 
-    # Reads that a mode does not use are dead code. They stay on its last tap all the same.
-    t1, t2, t3 = (min(tap, taps - 1) for tap in (1, 2, 3))
-
     @inlined
     def line(at: int, step: int, w: Any) -> Any:
-        a, b = read(at, 0), read(at + t1 * step, 0)
-        return mixed(w, a, b, read(at + t2 * step, 0), read(at + t3 * step, 0))
+        """A `step` of None says that the pixels are adjacent, so that one load reads two."""
+        if step is None:
+            (a, b), (c, d) = read_two(at), read_two(at + t2 // 2 * 2 * width)
+        else:
+            a, b, c = read(at, 0), read(at + t1 * step, 0), read(at + t2 * step, 0)
+            d = read(at + t3 * step, 0)
+        return mixed(w, a, b, c, d)
 
     @inlined
     def plane(at: int, across: int, down: int, wx: Any, wy: Any) -> Any:
@@ -127,11 +142,39 @@ def warp(element: str, dims: int, taps: int) -> Any:
                         value, index = read(at + channel * p.by_channel, 0), channel * p.points
                         write(out, index, fma(weight, value, recall(out, index)))
 
+    @inlined
+    def classify(k: int, rows: int, p: Any) -> None:
+        """A point's offset is that of its first neighbour, if they all exist."""
+        x, y = pixel(rows + _ROW, k), pixel(rows + 3 * _ROW, k)
+        z = pixel(rows + 5 * _ROW, k) if dims == 3 else np.int32(0)
+        inside = (
+            _below(x, p.width - t3) & _below(y, p.height - t3) & _below(z, p.depth - layers + 1)
+        )
+        near = (p.beyond != ZEROS) | _below(x + t3, p.width + t3) & _below(y + t3, p.height + t3)
+        offset = np.uint32(x) * p.across + np.uint32(y) * p.down + np.uint32(z) * p.deep
+        keep_word(rows + 6 * _ROW, k, offset & -np.int64(inside))  # a branch would mask the store
+        keep_pixel(rows + 7 * _ROW, k, np.int32(inside) + np.int32(near | inside))
+
+    @inlined
+    def sample(k: int, out: int, image: int, rows: int, across: int, down: int, deep: int) -> None:
+        at, tx, ty = image + word(rows + 6 * _ROW, k), read(rows, k), read(rows + 2 * _ROW, k)
+        wx, wy = weights(tx), weights(ty)
+        value = plane(at, across, down, wx, wy)
+        if layers > 1:
+            behind = plane(at + deep, across, down, wx, wy)
+            value = mixed(weights(read(rows + 4 * _ROW, k)), value, behind, behind, behind)
+        blank = real(0) * (tx + ty) if dims == 2 and taps > 1 else real(0)  # PyTorch keeps NaN
+        write(out, k, value if kind(rows + 7 * _ROW, k) == _INSIDE else blank)
+
+    classify_all, sample_all = for_each(classify, 8), for_each(sample, 8)
+
     @njit(**KERNEL)
     def warp(job: int, start: int, stop: int, rows: int) -> int:
         body = fields(Job, job).program + BODY_AT
         (dst, images, grid), p = fields(_Operands, job + OPERANDS_AT), fields(Warp, body)
-        by_plane, zero = p.points * width, real(0)
+        # The other points read the first pixels in vain, of which there may be too few.
+        fits = min(p.width, p.height) >= taps and p.depth >= layers
+        steps = p.across * fits, p.down * fits, p.deep * fits
         while start < stop:
             batch, first = divmod(start, p.points)
             count, image = (
@@ -139,40 +182,28 @@ def warp(element: str, dims: int, taps: int) -> Any:
                 images + batch * p.by_image,
             )
             points = grid + batch * p.by_grid + first * dims * width
+            out = dst + (batch * p.channels * p.points + first) * width
             for dim in range(dims):
                 size = p.width if dim == 0 else p.height if dim == 1 else p.depth
                 locate(
                     points + dim * width, count, size, p.padding, p.aligned, rows + 2 * dim * _ROW
                 )
-            for k in range(count):
-                out = dst + batch * p.channels * by_plane + (first + k) * width
-                x, y = np.int64(pixel(rows + _ROW, k)), np.int64(pixel(rows + 3 * _ROW, k))
-                z = np.int64(pixel(rows + 5 * _ROW, k)) if dims == 3 else 0
-                tx, ty = recall(rows, k), recall(rows + 2 * _ROW, k)
-                room = (p.width - taps - x) | (p.height - taps - y) | (p.depth - layers - z)
-                if x | y | z | room >= 0:
-                    at, wx, wy = (
-                        image + z * p.deep + y * p.down + x * p.across,
-                        weights(tx),
-                        weights(ty),
-                    )
-                    wz = weights(recall(rows + 4 * _ROW, k) if dims == 3 else zero)
-                    for _ in range(p.channels):
-                        value = plane(at, p.across, p.down, wx, wy)
-                        if layers > 1:
-                            value = mixed(
-                                wz, value, plane(at + p.deep, p.across, p.down, wx, wy), zero, zero
-                            )
-                        write(out, 0, value)
-                        out, at = out + by_plane, at + p.by_channel
-                    continue
-                blank = (
-                    zero * (tx + ty) if dims == 2 and taps > 1 else zero
-                )  # NaN stays, as in PyTorch
-                for channel in range(p.channels):
-                    write(out + channel * by_plane, 0, blank)
-                if p.beyond != ZEROS or (-taps < x < p.width and -taps < y < p.height):
-                    at_edge(out, image, body, rows, k)
+            classify_all(count, (rows, p))
+            barrier()
+            for channel in range(p.channels):
+                own = out + channel * p.points * width, image + channel * p.by_channel
+                if adjacent is None and steps[0] == width:
+                    sample_all(count, (*own, rows, adjacent, steps[1], steps[2]))
+                else:
+                    sample_all(count, (*own, rows, *steps))
+            barrier()
+            for group in range(0, count if taps > 1 else 0, LINE // 4):
+                edges = matches(rows + 7 * _ROW, group, _EDGE)
+                edges &= (1 << min(count - group, LINE // 4)) - 1
+                while edges:
+                    k = group + count_bits(edges - 1 & ~edges)
+                    at_edge(out + k * width, image, body, rows, k)
+                    edges &= edges - 1
             start += count
         return 0
 

@@ -24,7 +24,7 @@ def warp(
         *(by_grid * of.itemsize * (count > 1), steps[0], steps[1], deep, down, across),
         *(padding, padding if taps == 4 else abi.ZEROS, int(aligned)),
     )
-    task, scratch = kernel("warp", "warp", of._name, dims, taps), 6 * 8 * abi.WARP_POINTS
+    task, scratch = kernel("warp", "warp", of._name, dims, taps), 8 * 8 * abi.WARP_POINTS
     traffic = 16 + 4 * taps**dims
     return bind(
         launcher(), program(task, body, traffic=traffic, scratch=scratch, units=count * points)
