@@ -314,7 +314,7 @@ def test_an_op_without_a_kernel_names_the_remedy():
     for path in {*paths, *special}:
         parameters = inspect.signature(member(path)).parameters.values()
         needed = {
-            each.name: x if "Tensor" in each.annotation else 1
+            each.name: x if "Tensor" in str(each.annotation) else 1
             for each in parameters
             if each.default is each.empty and path not in special
         }

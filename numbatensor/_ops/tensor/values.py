@@ -8,7 +8,7 @@ import numpy as np
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._dispatch.copying import copy_into, on_host
-from ..._dispatch.host import array_dtype, item, number, readable
+from ..._dispatch.host import array_dtype, item, number, readable, require_host
 from ..._dispatch.runner import check_writable, handed_out
 from ..._tensor.tensor import Tensor, host_array
 from ..creation.data import as_tensor
@@ -72,6 +72,7 @@ def is_nonzero(input: Tensor) -> bool:
 @method(host_only=True)
 def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replace each element by what a Python function gives for it. `elementwise` is far quicker."""
+    require_host("apply_", self)
     check_writable(self, "apply_")
     results = [number(callable(each), "apply_") for each in readable(self).ravel().tolist()]
     return copy_into(self, as_tensor(results, self.dtype).view(self.shape))
