@@ -11,6 +11,8 @@ from .runner import large_plan, produce
 
 _FEW_CHANNELS = 8
 """Fewer than this, side by side in memory, do not fill a vector."""
+_LINE = 16
+"""Elements in a cache line, or in two."""
 
 
 def slid(
@@ -43,7 +45,8 @@ def _in_phases(source: Tensor, stride: int) -> Tensor:
     """Each row as `stride` rows, so that a tap reads consecutive elements."""
     *outer, length = source._layout.shape
     whole, rest = divmod(length, stride)
-    phases = allocate(row_major((*outer, stride, whole + bool(rest))), source._type)
+    lines = (whole // _LINE + 1) | 1  # an odd number of them spreads the rows over the cache's sets
+    phases = allocate(row_major((*outer, stride, lines * _LINE)), source._type)
     copy_into(phases.narrow(-1, 0, whole), source.unfold(-1, stride, stride).mT)
     if rest:
         copy_into(phases[..., :rest, whole], source[..., length - rest :])

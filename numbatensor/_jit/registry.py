@@ -52,6 +52,9 @@ class Wanted(NamedTuple):
         """The dtypes in which the floating-point ones are computed."""
         return [of._opmath._name for of in self.dtypes if of in FLOATS]
 
+    def blended(self) -> list[str]:
+        return self.computed() + ["uint8"] * (uint8 in self.dtypes)
+
     def resampled(self) -> list[str]:
         return [of._name for of in self.dtypes if of in FLOATS or of is uint8]
 

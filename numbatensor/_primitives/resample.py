@@ -10,8 +10,7 @@ from .._tensor.types import HOST, TensorType
 def resample(dim: int, table: Taps, ttype: TensorType, layout: Layout, source: Layout) -> Launch:
     """The table has an entry for each index of the result along `dim`."""
     of, after = ttype.dtype, layout.ndim - dim - 1
-    may_turn = not after and ttype.backend is HOST and not of._is_narrow
-    if may_turn and (launch := across(of, layout, source, table)):
+    if not after and ttype.backend is HOST and (launch := across(of, layout, source, table)):
         return launch
     still = source.strides[:dim] + (0,) + source.strides[dim + 1 :]
     loops = nest.merge(layout.shape, None, layout, still, (table.words,) + (0,) * after)

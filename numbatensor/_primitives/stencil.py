@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .._backends.cpu.launches import walks
+from .._backends.cpu.launches import stencil as launches
 from .._backends.interface import Launch
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
@@ -49,4 +49,4 @@ def stencil(
     each = len(offsets) * (join == "weighted")
     weights = (0, outs * each, each, *[0] * len(places))
     loops = nest.merge(shape, None, strided(shape, out), first, weights)
-    return walks.stencil(of, join, loops, offsets)
+    return launches.stencil(of, join, loops, offsets)

@@ -39,6 +39,20 @@ def test_stencil(rng, dtype):
 
 
 @every_float
+def test_stencil_of_many_filters(rng, dtype):
+    for _ in range(40):
+        array, outs, stride = (
+            images(rng, dtype, 3)[..., :5, :],
+            rng.choice([4, 5, 9, 67]),
+            rng.randint(1, 4),
+        )
+        weight = guarded(rng, (outs, array.shape[1], 2, 3), dtype, True)
+        blocks = sliding_window_view(array, (2, 3), (2, 3))[:, :, :, ::stride]
+        found = F.conv2d(nt.from_numpy(array), nt.from_numpy(weight), None, (1, stride))
+        assert_allclose(found, np.einsum("nchwij,ocij->nohw", blocks, weight), 1e-5)
+
+
+@every_float
 @pytest.mark.parametrize("mode", ["nearest", "bilinear", "bicubic"])
 def test_warp(rng, dtype, mode):
     wild = [np.nan, np.inf, -np.inf, 1e30, -1e30, 2.0**31, -(2.0**32), 1, -1]

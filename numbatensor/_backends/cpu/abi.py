@@ -235,6 +235,8 @@ GROUP_WORDS = 24
 CAT_BUFFER_BYTES = 112 << 10
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
+FILTERS = 4
+"""A convolution computes so many output channels from one load."""
 ZEROS, BORDER, REFLECTION = range(3)
 WARP_POINTS = 256
 """Those of a grid that are located together."""

@@ -1,4 +1,4 @@
-"""Convolutions. A filter with few output channels runs as a stencil, and a wide one by BLAS."""
+"""Convolutions. They run as a stencil, or if they are wide and deep by BLAS."""
 
 import math
 from collections.abc import Sequence
@@ -17,8 +17,9 @@ from ..arguments import Sizes
 from ..declaration import function
 from .windows import as_batch, for_each_dim, overlap_add, places_in, surrounded, window_of, windows
 
-_WIDE = 8
-"""With so many output channels in a group, BLAS repays the copy of every window."""
+_WIDE, _LONG_ROW, _MOST_TAPS = 8, 24, 1024
+"""With so many output channels in a group, and shorter rows or more taps than these, BLAS repays
+the copy of every window."""
 _MOST_COPIED = 1 << 21
 """Elements of those windows at a time."""
 _MOST_SPREAD = 4
@@ -97,7 +98,8 @@ def _correlated(
     """Of padded images, in the dtype that sums."""
     of, outs = images.dtype._opmath, len(weight) // groups
     images, weight = cast(images, of), cast(weight, of)
-    if images.is_cpu and of.is_floating_point and outs < _WIDE:
+    is_long = layout.shape[-1] >= _LONG_ROW and weight.numel() <= _MOST_TAPS * len(weight)
+    if images.is_cpu and of.is_floating_point and (outs < _WIDE or is_long):
         return slid("weighted", images, window, layout, groups, weight)
     return _by_columns(windows(images, window), weight.reshape(groups, outs, -1), len(window.size))
 

@@ -6,7 +6,7 @@ written out, several abreast, and their totals stay in registers until the last 
 
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from llvmlite import ir
@@ -58,7 +58,7 @@ def _fold(builder: Any, taps: Any, step: int, starts: list[Any], join: Callable[
 def _row_function(emit: Callable[..., None]) -> Any:
     @intrinsic
     def run(
-        _: Any, dst: Any, src: Any, column: Any, count: Any, taps: Any, places: Any, weights: Any
+        _: Any, dst: Any, src: Any, step: Any, count: Any, taps: Any, places: Any, weights: Any
     ) -> Any:
         return types.void(*[types.int64] * 7), lambda _, builder, __, args: emit(builder, *args)
 
@@ -66,57 +66,60 @@ def _row_function(emit: Callable[..., None]) -> Any:
 
 
 @cache
-def blender(of: dtype, join: str, listed: bool, contiguous: bool = True) -> Any:
-    """`blend(dst, src, column, count, taps, places, weights)`, which writes a row of floats.
+def blender(of: dtype, join: str, listed: bool, contiguous: bool = True, rows: int = 1) -> Any:
+    """`blend(dst, src, step, count, taps, places, weights)`, which writes a row of floats.
 
-    The source's elements are `column` bytes apart, and the taps `places` bytes; or if they are
-    `listed`, that is the address of their offsets. A "mean" has one weight, which divides the sum.
+    The taps are `places` bytes apart; or if they are `listed`, that is the address of their
+    offsets. A "mean" has one weight, which divides the sum. `step` is that of a source which is not
+    contiguous, or that between several rows, which share the source and have consecutive weights.
     """
     real, width = ir.FloatType() if of is dtypes.float32 else ir.DoubleType(), I64(of.itemsize)
-    lanes = _AVX // of.itemsize
-    widths = (8 * lanes, 4 * lanes, lanes, 1) if contiguous else (8, 1)
+    vectors = (8, 4, 1) if rows == 1 else (3, 2, 1)  # so that the totals fit in 16 registers
+    widths = (*[n * _AVX // of.itemsize for n in vectors], 1) if contiguous else (8, 1)
 
     def emit(builder: Any, *args: Any) -> None:
-        dst, src, column, count, taps, places, weights = args
+        dst, src, step, count, taps, places, weights = args
+        own = [_at(builder, weights, taps, I64(row * of.itemsize)) for row in range(rows)]
 
-        def blend(k: Any, lanes: int) -> None:
-            vector, name = ir.VectorType(real, lanes), f"v{lanes}{real.intrinsic_name}"
-            first = _at(builder, src, k, width if contiguous else column)
+        def blend(k: Any, span: int) -> None:
+            lanes = span & -span  # LLVM splits a vector well only if it has a power of two
+            vector, name = ir.VectorType(real, lanes), f"llvm.fmuladd.v{lanes}{real.intrinsic_name}"
+            parts = [builder.add(k, I64(part)) for part in range(0, span, lanes)]
 
-            def weight(tap: Any) -> Any:
-                return _splat(
-                    builder, load(builder, _at(builder, weights, tap, width), real), lanes
-                )
+            def weight(row: int, tap: Any) -> Any:
+                at = _at(builder, own[row], tap, width)
+                return _splat(builder, load(builder, at, real), lanes)
 
-            def read(at: Any) -> Any:
+            def read(at: Any, part: Any) -> Any:
                 if contiguous:
-                    return load(builder, at, vector)
-                values = vector(None)
+                    return load(builder, _at(builder, at, part, width), vector)
+                at, values = _at(builder, at, part, step), vector(None)
                 for lane in range(lanes):
-                    value = load(builder, _at(builder, at, I64(lane), column), real)
+                    value = load(builder, _at(builder, at, I64(lane), step), real)
                     values = builder.insert_element(values, value, I32(lane))
                 return values
 
-            def take(tap: Any, total: Any) -> list[Any]:
-                if listed:
-                    x = read(
-                        builder.add(first, load(builder, _at(builder, places, tap, I64(8)), I64))
-                    )
-                else:
-                    x = read(_at(builder, first, tap, places))
+            def joined(total: Any, x: Any, row: int, tap: Any) -> Any:
                 if join == "weighted":
-                    return [
-                        call_llvm(builder, f"llvm.fmuladd.{name}", vector, x, weight(tap), total)
-                    ]
+                    return call_llvm(builder, name, vector, x, weight(row, tap), total)
                 if join == "mean":
-                    return [builder.fadd(total, x)]
+                    return builder.fadd(total, x)
                 larger = builder.select(builder.fcmp_ordered(">", x, total), x, total)
-                return [builder.select(builder.fcmp_unordered("uno", x, x), x, larger)]
+                return builder.select(builder.fcmp_unordered("uno", x, x), x, larger)
 
-            start = vector(float("-inf") if join == "max" else 0.0)
-            (total,) = _fold(builder, taps, 1, [start], take)
-            total = builder.fdiv(total, weight(I64(0))) if join == "mean" else total
-            store(builder, _at(builder, dst, k, width), total)
+            def take(tap: Any, *totals: Any) -> list[Any]:
+                if listed:
+                    at = builder.add(src, load(builder, _at(builder, places, tap, I64(8)), I64))
+                else:
+                    at = _at(builder, src, tap, places)
+                cells = product(range(rows), [read(at, part) for part in parts])
+                return [joined(total, x, row, tap) for total, (row, x) in zip(totals, cells)]
+
+            starts = [vector(float("-inf") if join == "max" else 0.0)] * rows * len(parts)
+            totals = _fold(builder, taps, 1, starts, take)
+            for total, (row, part) in zip(totals, product(range(rows), parts)):
+                total = builder.fdiv(total, weight(0, I64(0))) if join == "mean" else total
+                store(builder, _at(builder, _at(builder, dst, part, width), I64(row), step), total)
 
         _cover(builder, count, widths, blend)
 
@@ -193,4 +196,4 @@ def _blend_bytes(builder: Any, *args: Any) -> None:
 
 
 blend_bytes = _row_function(_blend_bytes)
-"""The same for contiguous bytes. In place of `column` it takes the weights' fractional bits."""
+"""The same for contiguous bytes. In place of `step` it takes the weights' fractional bits."""

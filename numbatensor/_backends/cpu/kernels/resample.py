@@ -10,16 +10,19 @@ from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block, fields, words
 from ...._jit.codegen.scalars import inlined
-from ...._jit.registry import registered
+from ...._jit.registry import Wanted, registered
 from ...._scalar.library.parts import to_byte, to_float
 from ..abi import FIXED_TAPS, Taps
 from .blends import blend_bytes, blender
 from .typed import reader, writer
 
 
-@registered(
-    lambda wanted: product(wanted.resampled(), (0, *FIXED_TAPS)), ops=["interpolate", "pool"]
-)
+def _variants(wanted: Wanted) -> list[tuple[str, int]]:
+    """The 16-bit floats are only picked as they are. They are blended as float32."""
+    return [*product(wanted.resampled(), [1]), *product(wanted.blended(), (0, *FIXED_TAPS))]
+
+
+@registered(_variants, ops=["interpolate", "pool"])
 def resample(element: str, fixed_taps: int) -> Any:
     """The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for others."""
     of = dtypes.BY_NAME[element]
@@ -27,7 +30,6 @@ def resample(element: str, fixed_taps: int) -> Any:
     read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
     width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
     blend = blend_bytes if of is dtypes.uint8 else blender(exact, "weighted", False)
-    blends = fixed_taps != 1 and of in (dtypes.uint8, exact)
 
     @inlined
     def plus_tap(total: Any, at: int, k: int, step: int, entry: int, tap: int) -> Any:
@@ -58,7 +60,7 @@ def resample(element: str, fixed_taps: int) -> Any:
             elif columns == 3:  # a pixel
                 for k in range(3):
                     write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
-            elif blends:
+            elif fixed_taps != 1:
                 blend(out, at, shift, columns, taps, step, entry + 8)
             else:
                 for k in range(columns):

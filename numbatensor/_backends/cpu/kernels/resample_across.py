@@ -11,7 +11,7 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.machine import KERNEL, fields, helper, words
-from ...._jit.registry import Wanted, registered
+from ...._jit.registry import registered
 from ..abi import BODY_AT, LANE, LINE, OPERANDS_AT, Across, Job, size_of
 from .blends import blend_bytes, blender
 from .vectors import prefetch, transpose_lines, transpose_square
@@ -39,11 +39,7 @@ def _list_rows(listed: int, first: int, count: int, dims: int, ndim: int) -> Non
         offset, left = offset + words(dims)[1], left - 1
 
 
-def _variants(wanted: Wanted) -> Any:
-    return product(wanted.computed() + ["uint8"] * (dtypes.uint8 in wanted.dtypes))
-
-
-@registered(_variants, ops=["interpolate", "pool"])
+@registered(lambda wanted: product(wanted.blended()), ops=["interpolate", "pool"])
 def resample_across(element: str) -> Any:
     of = dtypes.BY_NAME[element]
     blend = blend_bytes if of is dtypes.uint8 else blender(of, "weighted", False)

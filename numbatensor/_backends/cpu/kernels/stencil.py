@@ -8,6 +8,7 @@ from numba import njit
 from ...._core import dtypes
 from ...._jit.codegen.machine import KERNEL, Block, words
 from ...._jit.registry import registered
+from ..abi import FILTERS
 from .blends import blender
 
 _JOINS = {"conv": ["weighted"], "pool": ["mean", "max"]}
@@ -20,6 +21,7 @@ def stencil(element: str, join: str) -> Any:
     """Its settings are the number of taps, and then each one's offset in bytes."""
     of = dtypes.BY_NAME[element]
     blend, gather, width = blender(of, join, True), blender(of, join, True, False), of.itemsize
+    blend_rows, weighted = blender(of, "weighted", True, rows=FILTERS), join == "weighted"
 
     @njit(**KERNEL)
     def stencil(block: Block, rows: int, columns: int, stream: int) -> int:
@@ -27,6 +29,13 @@ def stencil(element: str, join: str) -> Any:
         (weights, weights_row, weights_column), settings = block[2], block[3][0]
         taps, places = words(settings)[0], settings + 8
         run = columns if dst_column == width and weights_column == 0 else 1
+        shared = src_row == 0 and weights_row == taps * width and rows >= FILTERS
+        if weighted and shared and run > 1 and src_column == width:
+            for first in range(0, rows, FILTERS):
+                row = min(first, rows - FILTERS)
+                out, own = dst + row * dst_row, weights + row * weights_row
+                blend_rows(out, src, dst_row, run, taps, places, own)
+            return 0
         for row in range(rows):
             out, at, own = dst + row * dst_row, src + row * src_row, weights + row * weights_row
             if run > 1 and src_column == width:

@@ -152,16 +152,3 @@ def resample(of: dtype, nest: Nest, taps: int, step: int, shift: int) -> Launch:
     launch = _resampling(of, taps).launch(nest)
     settings = words(abi.Taps(taps, step * of.itemsize, shift))
     return lambda count, out, source, entries: launch(count, out, source, entries, settings)
-
-
-@cache
-def _stencilling(of: dtype, join: str, traffic: int) -> Walker:
-    routine = routines.single(kernel("stencil", "stencil", of._name, join), (*[of.itemsize] * 3, 1))
-    return Walker(abi.RESAMPLING, lambda _: routine, (), of.itemsize, traffic)
-
-
-def stencil(of: dtype, join: str, nest: Nest, offsets: Sequence[int]) -> Launch:
-    """A walk over the output, each window's first element, and its weights."""
-    launch = _stencilling(of, join, 8 + (1 << len(offsets).bit_length())).launch(nest)
-    settings = words([len(offsets), *[offset * of.itemsize for offset in offsets]])
-    return lambda count, out, source, weights: launch(count, out, source, weights, settings)

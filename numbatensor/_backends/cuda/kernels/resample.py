@@ -11,7 +11,10 @@ from .access import cast, cuda, device, load
 from .indexing import Int, over, sweeping
 
 
-@registered(lambda wanted: product(wanted.resampled(), [NARROW]), ops=["interpolate", "pool"])
+@registered(
+    lambda wanted: product(wanted.resampled() + wanted.blended(), [NARROW]),
+    ops=["interpolate", "pool"],
+)
 def resample(element: str, mode: str) -> Any:
     of = dtypes.BY_NAME[element]
     exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
