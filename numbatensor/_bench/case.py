@@ -75,7 +75,7 @@ def plain_copy(nbytes: int) -> Callable[[], Any]:
     return partial(source.clone().copy_, source)
 
 
-def _aligned(shape: Sequence[int], dtype: Any) -> Array:
+def aligned(shape: Sequence[int], dtype: Any) -> Array:
     """On a cache line, as PyTorch would allocate it."""
     nbytes = int(np.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.empty(nbytes + 64, np.uint8)
@@ -86,7 +86,7 @@ def data(*shape: int, dtype: Any = "float32", below: int | None = None, seed: in
     """Random values: from 0 up to `below`, or else of a range that suits the dtype."""
 
     def make() -> Array:
-        array, numbers = _aligned(shape, dtype), np.random.default_rng(seed)
+        array, numbers = aligned(shape, dtype), np.random.default_rng(seed)
         if below is not None or array.dtype.kind in "biu":
             array[...] = numbers.integers(
                 0, below or (2 if dtype == "bool" else 127), shape, np.int32
@@ -103,7 +103,7 @@ def words(*shape: int, seed: int = 0) -> Input:
     floats = data(*shape, seed=seed)
 
     def make() -> Array:
-        array = _aligned(shape, np.int16)
+        array = aligned(shape, np.int16)
         array[...] = floats().view(np.int32) >> 16
         return array
 

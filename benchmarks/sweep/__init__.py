@@ -1,0 +1,1 @@
+"""Every op that computes something, beside PyTorch: `python -m benchmarks.sweep --help`."""
