@@ -1,4 +1,4 @@
-"""Two threads for everyone, and a table of ratios at the end."""
+"""Two threads and a warm allocator for everyone, and a table of ratios at the end."""
 
 import importlib
 import importlib.metadata
@@ -8,7 +8,7 @@ from itertools import chain
 import pytest
 
 import numbatensor
-from numbatensor._bench import quick, report
+from numbatensor._bench import allocator, quick, report
 from numbatensor._bench.case import TORCH
 
 THREADS = 2
@@ -20,7 +20,8 @@ _PACKAGES = "numbatensor", "numba", "numpy", "torch", "jax"
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _same_threads():
+def _same_terms():
+    allocator.keep_warm()
     numbatensor.set_num_threads(THREADS)
     if TORCH in CONTENDERS:
         importlib.import_module(TORCH).set_num_threads(THREADS)

@@ -88,4 +88,4 @@ def test_cold_chains(note, tmp_path):
         float(run_python(code, k, NUMBATENSOR_CACHE_DIR=tmp_path)) for k in range(len(CHAINS))
     ]
     span = f"{min(seconds):.2f} to {max(seconds):.2f} s"
-    note("start-up", f"the first call of each chain, with Numba's import and compiling: {span}")
+    note("cold chains", f"the first call of each chain, with Numba's import and compiling: {span}")

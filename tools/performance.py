@@ -1,11 +1,12 @@
-"""Write the figures of `docs/performance.md` and the README, and the chart, from a benchmark run.
+"""Renew the figures of `docs/performance.md` and the README from runs of the benchmarks.
 
-    pytest benchmarks --benchmark-json results.json && python tools/performance.py results.json
-
-It replaces what lies between `<!-- NAME -->` and `<!-- end -->`, and leaves the prose alone.
+A run may be partial. Each family that it timed replaces that family in `docs/performance.csv`, and
+the tables and the chart are made from that file. A section is what lies between `<!-- NAME -->` and
+`<!-- end -->`. One for which there are no figures is left alone, as is the prose.
 """
 
 import argparse
+import csv
 import json
 import re
 from pathlib import Path
@@ -13,11 +14,15 @@ from statistics import geometric_mean
 
 from matplotlib.figure import Figure
 
-from numbatensor._bench.case import COPY, EAGER, NUMPY, OURS, TORCH
-from numbatensor._bench.report import by_family, duration, ratios_by_column, speedups
+from benchmarks.sweep import summary as sweep
+from benchmarks.sweep.calls import CALLS as SWEPT
+from numbatensor._bench.case import COPY, EAGER, JAX_JIT, NUMPY, OURS, TORCH, TORCH_COMPILE
+from numbatensor._bench.report import duration, ratios_by_column, speedups
 
 ROOT = Path(__file__).parents[1]
-PAGES, CHART = ("README.md", "docs/performance.md"), "docs/performance.png"
+PAGES = "README.md", "docs/performance.md"
+DATA, CHART = "docs/performance.csv", "docs/performance.png"
+CONTENDERS = OURS, TORCH, NUMPY, COPY, EAGER, TORCH_COMPILE, JAX_JIT
 HEADLINES = {
     "programs": "six whole programs, without `compile`",
     "compile": "chains under `compile`, against eager code",
@@ -32,20 +37,64 @@ HEADLINES = {
 }
 CALLS = ("view calls", "tiny kernel calls", "tiny NumPy calls")
 NEW_SHAPES = ", new shapes"
-LOSS = 0.9
-"""A ratio nearer to 1 than this is within the noise."""
+SWEEP, NARROW_SWEEP = "sweep: ", "AVX2 sweep: "
+EVERYDAY = {call.source for call in SWEPT if call.everyday}
+WORST_SHOWN = 20
 
 
-def timings(run):
-    found = {}
-    for benchmark in run["benchmarks"]:
+def rows_of(run, sweep_prefix=SWEEP):
+    """The JSON of the sweep or of pytest-benchmark, as rows of the data file."""
+    rows = {}
+    for benchmark in run.get("benchmarks", ()):
         if about := benchmark["extra_info"]:
-            seconds = benchmark["stats"]["median"] / about["calls"]
-            found.setdefault((about["family"], about["case"]), {})[about["contender"]] = seconds
-    return by_family(found)
+            case = {"family": about["family"], "case": about["case"]}
+            row = rows.setdefault(tuple(case.values()), case | {"seconds": {}})
+            row["seconds"][about["contender"]] = benchmark["stats"]["median"] / about["calls"]
+    swept = [each | {"family": sweep_prefix + each["family"]} for each in run.get("sweep", ())]
+    return [row for row in (*rows.values(), *swept) if OURS in row["seconds"]]
+
+
+def renewed(path, new):
+    """The data file's rows, once the new families have replaced their namesakes in it."""
+    with path.open(newline="") as file:
+        old = [
+            row | {"seconds": {who: float(row[who]) for who in CONTENDERS if row[who]}}
+            for row in csv.DictReader(file)
+        ]
+    families = {}
+    for rows in (old, new):
+        families |= {row["family"]: [] for row in rows}
+        for row in rows:
+            families[row["family"]].append(row)
+    rows = [row for family in families.values() for row in family]
+    with path.open("w", newline="") as file:
+        columns = "family", "case", "size", "shapes", *CONTENDERS
+        writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
+        writer.writeheader()
+        for row in rows:
+            writer.writerow(row | {who: f"{time:.4g}" for who, time in row["seconds"].items()})
+    return rows
+
+
+def swept(rows, prefix=SWEEP):
+    return [
+        row | {"family": row["family"].removeprefix(prefix), "size": int(row["size"])}
+        for row in rows
+        if row["family"].startswith(prefix)
+    ]
+
+
+def by_family(rows):
+    families = {}
+    for row in rows:
+        if not row["family"].startswith((SWEEP, NARROW_SWEEP)):
+            families.setdefault(row["family"], {})[row["case"]] = row["seconds"]
+    return families
 
 
 def table(head, rows):
+    if not rows:
+        return ""
     rule = ["---", *["---:"] * (len(head) - 1)]
     return "\n".join(
         "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
@@ -79,16 +128,25 @@ def family_table(families):
     return table(["family", "cases", "NumPy", "PyTorch", "faster", "worst", "copy", "worst"], rows)
 
 
-def call_table(same, new):
-    def cells(cases, time=""):
+def call_table(families):
+    def cells(cases):
+        time = duration(geometric_mean(seconds[OURS] for seconds in cases.values()))
         return [time, *[summary(ratios_by_column(cases), peer) for peer in ("NumPy", "PyTorch")]]
 
-    rows = [[f"`{call}`"] for call in same]
-    for cases in (same, new):
-        for row, call in zip(rows, same):
-            row += cells({call: cases[call]}, duration(cases[call][OURS]))
-    rows.append(["geometric mean", *cells(same), *cells(new)])
-    return table(["call", "time", "NumPy", "PyTorch", "new shapes", "NumPy", "PyTorch"], rows)
+    rows = [
+        [name, str(len(cases)), *cells(cases), *cells(families[name + NEW_SHAPES])]
+        for name, cases in families.items()
+        if name + NEW_SHAPES in families
+    ]
+    head = "family", "calls", "time", "NumPy", "PyTorch", "new shapes", "NumPy", "PyTorch"
+    return table(head, rows)
+
+
+def sweep_losses(results):
+    head, rows = sweep.losses(results := sweep.counted(results))
+    shown = [[f"`{call}`", *rest] for call, *rest in rows[:WORST_SHOWN]]
+    text = f"Of the {len(results):,} cases, {len(rows)} are under {sweep.LOSS}."
+    return f"{text} The worst:\n\n{table(head, shown)}" if rows else text
 
 
 def loss_table(families):
@@ -96,21 +154,28 @@ def loss_table(families):
     for family, cases in families.items():
         for name, seconds in cases.items():
             fastest = min(seconds.keys() - {COPY, EAGER}, key=seconds.get)
-            if (ratio := seconds[fastest] / seconds[OURS]) < LOSS:
+            if (ratio := seconds[fastest] / seconds[OURS]) < sweep.LOSS:
                 rows.append(
                     [f"{family}: `{name}`", duration(seconds[OURS]), fastest, f"{ratio:.2f}"]
                 )
     count = sum(map(len, families.values()))
-    text = f"Of the {count} programs, chains and large cases, {len(rows)} are under {LOSS}:\n\n"
-    return text + table(["case", "time", "fastest", "ratio"], sorted(rows, key=lambda row: row[-1]))
+    text = (
+        f"Of the {count} programs, chains and large cases, {len(rows)} are under {sweep.LOSS}:\n\n"
+    )
+    rows.sort(key=lambda row: row[-1])
+    return text + table(["case", "time", "fastest", "ratio"], rows) if count else ""
 
 
-def headline_table(families):
+def headline_table(families, everyday, every_op):
+    groups = {title: families.get(family, {}) for family, title in HEADLINES.items()}
+    for kind, results in (("calls that cover every op", every_op), ("everyday calls", everyday)):
+        title = f"{len({each['case'] for each in results})} {kind}, on 1,000 to 4 million elements"
+        groups = {title: {k: each["seconds"] for k, each in enumerate(results)}} | groups
     rows = []
-    for family, title in HEADLINES.items():
-        ratios = ratios_by_column(families[family])
-        means = [geometric_mean(ratios[c]) if c in ratios else None for c in ("PyTorch", "NumPy")]
-        rows.append([title, *[f"{mean:.1f}x" if mean else "" for mean in means]])
+    for title, cases in groups.items():
+        if ratios := ratios_by_column(cases):
+            means = [ratios.get(peer) for peer in ("PyTorch", "NumPy")]
+            rows.append([title, *[f"{geometric_mean(m):.1f}x" if m else "" for m in means]])
     return table(["work", "against PyTorch", "against NumPy"], rows)
 
 
@@ -132,50 +197,43 @@ def large(families):
     return {name: cases for name, cases in families.items() if not name.startswith(special)}
 
 
-def sections(run):
-    families = timings(run)
-    (start,) = families["start-up"].values()
-    (warmup,) = families["compiling"].values()
-    starting = [
-        f"default `warmup` from a cold cache: {duration(warmup[OURS])}",
-        "a new process, from import to first result, with a warm cache: "
-        + ", ".join(f"{who} {duration(start[who])}" for who in (OURS, TORCH, NUMPY)),
-    ]
-    notes = {topic: [*lines] for topic, lines in run["notes"].items()}
-    notes["start-up"][:0] = starting
-    judged = {name: families[name] for name in ("programs", "compile")} | large(families)
+def notes(run):
+    """The sections that are no table of ratios, and so come straight from the run."""
+    found = {topic: [*lines] for topic, lines in run["notes"].items()}
+    families = by_family(rows_of(run))
+    for seconds in families.get("start-up", {}).values():
+        times = ", ".join(f"{who} {duration(time)}" for who, time in seconds.items())
+        line = f"a new process, from import to first result, with a warm cache: {times}"
+        found["start-up"].insert(0, line)
+    for seconds in families.get("compiling", {}).values():
+        line = f"default `warmup` from a cold cache: {duration(seconds[OURS])}"
+        found.setdefault("start-up", []).insert(0, line)
+    return {topic: "\n".join(f"- {line}" for line in lines) for topic, lines in found.items()}
+
+
+def sections(rows):
+    families, results = by_family(rows), swept(rows)
+    everyday = [each for each in results if each["case"] in EVERYDAY]
+    every_op = results if len(results) > len(everyday) else []
+    judged = {name: families.get(name, {}) for name in ("programs", "compile")} | large(families)
+    sweeps = {"everyday": everyday, "every op": every_op, "avx2": swept(rows, NARROW_SWEEP)}
     return {
-        "headlines": headline_table(families),
-        "machine": machine(run),
+        "headlines": headline_table(families, everyday, sweep.counted(every_op)),
+        **{name: table(*sweep.by_family_and_size(found)) for name, found in sweeps.items()},
+        "sweep losses": sweep_losses(results) if results else "",
+        **{n: case_table(families.get(n, {})) for n in ("programs", "compile", "compile, tiny")},
         "families": family_table(large(families)),
         "losses": loss_table(judged),
-        "cases": "\n\n".join(f"### {n}\n\n{case_table(c)}" for n, c in large(families).items()),
-        **{name: case_table(families[name]) for name in ("programs", "compile", "compile, tiny")},
-        **{name: call_table(families[name], families[name + NEW_SHAPES]) for name in CALLS},
-        **{topic: "\n".join(f"- {line}" for line in lines) for topic, lines in notes.items()},
+        "tiny": call_table(families),
     }
-
-
-def avx2_table(usual, narrow):
-    """Each family against PyTorch in both runs, over the cases that they share."""
-    rows = []
-    for family, cases in narrow.items():
-        pair = [
-            ratios_by_column({name: run[family][name] for name in cases}) for run in (usual, narrow)
-        ]
-        slowdown = geometric_mean(cases[name][OURS] / usual[family][name][OURS] for name in cases)
-        if "PyTorch" in pair[1]:
-            means = [summary(ratios, "PyTorch") for ratios in pair]
-            rows.append([family, *means, summary(pair[1], "PyTorch", min), f"{slowdown:.2f}"])
-    return table(
-        ["family", "PyTorch", "PyTorch, both on AVX2", "worst", "own time, AVX2 over usual"], rows
-    )
 
 
 def draw(families, path):
     """A row for each family: a dot for each case, and a bar at their geometric mean."""
-    rows = {"whole programs": families["programs"], "compile": families["compile"]}
-    rows |= large(families) | {name: families[name] for name in CALLS}
+    names = "programs", "compile", *large(families), *CALLS
+    rows = {name: families[name] for name in names if name in families}
+    if not rows:
+        return
     figure = Figure((9, 0.3 * len(rows) + 1.3), layout="constrained")
     panels = figure.subplots(1, 2, sharey=True, sharex=True)
     for axes, peer, colour in zip(panels, ("PyTorch", "NumPy"), ("#c2410c", "#1d4ed8")):
@@ -202,28 +260,30 @@ def draw(families, path):
     figure.savefig(path, dpi=110)
 
 
-def write(run, narrow_run=None, root=ROOT):
-    texts = sections(run)
-    texts["avx2"] = avx2_table(timings(run), timings(narrow_run)) if narrow_run else "Not measured."
+def write(runs, narrow_runs=(), root=ROOT):
+    new = [row for run in runs for row in rows_of(run)]
+    new += [row for run in narrow_runs for row in rows_of(run, NARROW_SWEEP)]
+    rows = renewed(root / DATA, new)
+    texts = sections(rows)
+    for run in runs:
+        if "machine_info" in run:
+            texts |= {"machine": machine(run), **notes(run)}
     for name in PAGES:
         page = root / name
         page.write_text(
             re.sub(
-                r"<!-- (?!end )(.+?) -->\n.*?<!-- end -->",
-                lambda found: f"<!-- {found[1]} -->\n{texts[found[1]]}\n<!-- end -->",
+                r"<!-- (?!end )(.+?) -->\n(.*?)\n<!-- end -->",
+                lambda old: f"<!-- {old[1]} -->\n{texts.get(old[1]) or old[2]}\n<!-- end -->",
                 page.read_text(),
                 flags=re.DOTALL,
             )
         )
-    draw(timings(run), root / CHART)
+    draw(by_family(rows), root / CHART)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("results", type=Path, help="the JSON of a whole run of `pytest benchmarks`")
-    parser.add_argument("avx2", type=Path, nargs="?", help="that of a run with AVX2 only")
-    paths = filter(None, vars(parser.parse_args()).values())
-    try:
-        write(*[json.loads(path.read_text()) for path in paths])
-    except KeyError as missing:
-        parser.error(f"the run lacks {missing}: it must be whole, with the extra `neighbours`")
+    parser.add_argument("runs", type=Path, nargs="*", help="JSON from the sweep or from pytest")
+    parser.add_argument("--avx2", type=Path, nargs=1, default=[], help="from a sweep on AVX2 only")
+    given = vars(parser.parse_args()).values()
+    write(*[[json.loads(path.read_text()) for path in paths] for paths in given])

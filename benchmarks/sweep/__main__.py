@@ -46,7 +46,7 @@ def run(call, options):
         for case in cases:
             case.check()
         for case, seconds in zip(cases, [] if options.untimed else timed(cases)):
-            about = {"family": call.family, "call": call.source, "everyday": call.everyday}
+            about = {"family": call.family, "case": call.source, "everyday": call.everyday}
             yield about | {"size": case.size, "shapes": case.shapes, "seconds": seconds}
 
 

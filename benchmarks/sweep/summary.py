@@ -43,7 +43,7 @@ def losses(results, under=LOSS):
     """A table's head and rows, the worst first."""
     return ["call", "size", "operands", "time", "ratio"], [
         [
-            result["call"],
+            result["case"],
             f"{result['size']:,}",
             result["shapes"],
             duration(result["seconds"][OURS]),

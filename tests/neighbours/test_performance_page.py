@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tools import performance
 
 from ..support import ROOT
@@ -27,18 +29,51 @@ def made_up_run():
         "benchmarks": benchmarks,
         "machine_info": {"cpu": cpu, "system": "Linux", "python_version": "3.11"},
         "versions": {"numba": "1"},
-        "notes": {topic: ["a note"] for topic in ("start-up", "long runs", "scaling")},
+        "notes": {topic: ["a note"] for topic in ("start-up", "long runs", "scaling", "pool")},
     }
 
 
-def test_every_section_is_rewritten_and_the_prose_stays(tmp_path):
+def made_up_sweep(torch_seconds):
+    about = {"family": "elementwise", "size": 1000, "shapes": "x 10x100"}
+    times = {"x + y": torch_seconds, "x.sgn()": 0.5}
+    return {
+        "sweep": [
+            about | {"case": call, "seconds": {"numbatensor": 1, "torch": time}}
+            for call, time in times.items()
+        ]
+    }
+
+
+@pytest.fixture
+def root(tmp_path):
     (tmp_path / "docs").mkdir()
     for name in performance.PAGES:
         shutil.copy(ROOT / name, tmp_path / name)
-    performance.write(made_up_run(), made_up_run(), tmp_path)
-    readme, page = ((tmp_path / name).read_text() for name in performance.PAGES)
+    (tmp_path / performance.DATA).touch()
+    return tmp_path
+
+
+def pages(root):
+    return [(root / name).read_text() for name in performance.PAGES]
+
+
+def test_every_section_is_rewritten_and_the_prose_stays(root):
+    performance.write([made_up_run(), made_up_sweep(8)], [made_up_sweep(2)], root)
+    readme, page = pages(root)
     assert "| transposition | 2.0x | 3.0x |" in readme
     assert "| arithmetic: `b\\|c` | 400 ms | torch | 0.50 |" in page
+    assert "| `x.sgn()` | 1,000 | x 10x100 | 1 s | 0.50 |" in page
     assert "A CPU, 2 cores, at most AVX2" in page
+    assert "Not measured" not in page
     assert page.count("\n## ") == (ROOT / performance.PAGES[1]).read_text().count("\n## ")
-    assert (tmp_path / performance.CHART).read_bytes().startswith(b"\x89PNG")
+    assert (root / performance.CHART).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_partial_run_renews_only_its_own_figures(root):
+    performance.write([made_up_run(), made_up_sweep(8)], root=root)
+    performance.write([made_up_sweep(18)], root=root)
+    readme, page = pages(root)
+    assert "everyday calls, on 1,000 to 4 million elements | 18.0x |" in readme
+    assert "every op, on 1,000 to 4 million elements | 3.0x |" in readme
+    assert "| transposition | 2.0x | 3.0x |" in readme
+    assert "A CPU, 2 cores" in page
