@@ -130,6 +130,36 @@ def test_arithmetic_with_casts_on_both_sides(on, rng):
         check(a - b, a, b)
 
 
+@pytest.mark.parametrize("dtypes", ["ff", "Bf", "fh", "DD"])
+def test_arithmetic_on_mixed_layouts(on, rng, dtypes):
+    for turned in ([1], [2], [1, 2]):
+        shape = rng.randint(1, 2), rng.randint(5, 70), rng.randint(5, 70)
+        out, *inputs = (
+            guarded(rng, (shape[0], *shape[:0:-1]), dtype).swapaxes(1, 2)
+            if k in turned
+            else guarded(rng, shape, dtype)
+            for k, dtype in enumerate(np.result_type(*dtypes).char + dtypes)
+        )
+        nt.sub(*map(on.tensor, inputs), out=on.tensor(out))
+        on.write_back()
+        same(out, inputs[0] - inputs[1], out, *inputs)
+
+
+@pytest.mark.parametrize(("shape", "dim"), [((5000,), 0), ((2, 333), 1), ((333, 3), 0)])
+def test_scans_of_long_lines(on, rng, shape, dim):
+    source = guarded(rng, shape, np.int64)
+    source |= 1  # so that a product never wraps to zero
+    tensor = on.tensor(source)
+    same(tensor.cumprod(dim).cpu().numpy(), source.cumprod(dim))
+    same(tensor.cummax(dim).values.cpu().numpy(), np.maximum.accumulate(source, dim))
+    expected = source.cumsum(dim)
+    same(tensor.cumsum_(dim).cpu().numpy(), expected)
+
+
+def test_a_product_that_starts_from_zero_stays_there(on):
+    assert not on.tensor(np.arange(2000.0)).cumprod(0).any()
+
+
 def test_arithmetic_in_place(on, rng):
     for _ in on.rounds(80):
         shape = random_shape(rng, on.numel(rng))

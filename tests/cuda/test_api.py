@@ -14,6 +14,7 @@ import numbatensor as nt
 from numbatensor._backends.cuda import backend
 from numbatensor._backends.cuda.launches import sweeps
 from numbatensor._backends.cuda.runtime import toolkit
+from numbatensor._backends.cuda.runtime.context import Context
 from numbatensor._backends.cuda.runtime.driver import Driver
 
 from ..forms import DECLARED, member
@@ -359,3 +360,19 @@ def test_compositions_give_what_they_give_on_the_cpu(on, code):
     ]
     assert results[0].is_cuda
     nt.testing.assert_close(results[0].cpu(), results[1], rtol=1e-5, atol=1e-5)
+
+
+def test_long_scans_are_shared_and_mixed_layouts_are_tiled(monkeypatch):
+    launched, run = [], Context.run
+
+    def noting(gpu, kernel, threads, *args):
+        launched.append((kernel.function, threads))
+        run(gpu, kernel, threads, *args)
+
+    line, square = nt.ones(4096).cuda(), nt.ones(40, 40).cuda()
+    monkeypatch.setattr(Context, "run", noting)
+    total, twice = line.cumsum(0), square + square.T
+    assert [threads for name, threads in launched if name == "scan"] == [256, 4, 1, 4, 256]
+    assert launched[-1][0] == "tiled_op"
+    assert total.tolist() == list(range(1, 4097))
+    assert twice.tolist() == [[2] * 40] * 40

@@ -8,21 +8,26 @@ import pytest
 
 from numbatensor import _warmup
 from numbatensor._backends.cuda.kernels import kernel as named
-from numbatensor._backends.cuda.launches.elementwise import map_kernel
+from numbatensor._backends.cuda.launches.elementwise import map_kernel, tiled_kernel
 from numbatensor._backends.cuda.launches.sweeps import FLAT, NARROW, WIDE
 from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
+from numbatensor._scalar.op import OPS
 from numbatensor._scalar.table import typed_copy
 
 from ..support import run_python
 
 PTXAS = next(file.locate() for file in metadata.files("nvidia-cuda-nvcc") if file.name == "ptxas")
-FROM_TABLES = ("table_op", "reduce", "scan", "scatter_with")
+FROM_TABLES = ("table_op", "tiled_op", "reduce", "scan", "scatter_with")
 EVERY_KERNEL = _warmup.kernels("cuda", [(_warmup.op_names(), dtypes.ALL)])
 FLOAT8_CASTS = [
     map_kernel(typed_copy(*pair), FLAT)
     for of in dtypes.FLOAT8
     for pair in ((of, dtypes.float32), (dtypes.float32, of))
+]
+TWO_TILES = [
+    tiled_kernel(next(OPS["mul"].variants(of)), NARROW, 256, [1, 2])
+    for of in (dtypes.bool_, dtypes.float16, dtypes.complex128)
 ]
 
 
@@ -36,7 +41,7 @@ def pytest_generate_tests(metafunc):
         step = 1 if metafunc.config.getoption("--every-kernel") else 23
         kernels = [each for each in EVERY_KERNEL if each.function not in FROM_TABLES]
         kernels += [each for each in EVERY_KERNEL if each.function in FROM_TABLES][::step]
-        kernels += FLOAT8_CASTS
+        kernels += FLOAT8_CASTS + TWO_TILES
         kernels = dict.fromkeys(kernels + list(map(widened, kernels[:: step // 2 + 1])))
         metafunc.parametrize("kernel", kernels, ids=lambda kernel: kernel.symbol)
 

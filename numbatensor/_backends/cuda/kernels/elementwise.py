@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...._core.arguments import Ints
 from ...._jit.codegen.scalars import compilable
 from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.graph import Node, single
@@ -34,14 +35,21 @@ def _casting(stored: str, computed: str) -> Any:
     return convert
 
 
-def _reading(address: Any, operand: int, stored: str, wanted: str, earlier: Any) -> Any:
+def _loading(address: Any, operand: int, stored: str) -> Any:
+    return device(lambda operands, position: load(address(operands[operand], position), stored))
+
+
+def _taking(at: int) -> Any:
+    return device(lambda operands, position: operands[at])
+
+
+def _reading(fetch: Any, stored: str, wanted: str, earlier: Any) -> Any:
     """A function that gives the earlier inputs' values and then this one's."""
     convert = _casting(stored, wanted)
 
     @device
     def read(operands: Any, position: Any) -> Any:
-        value = load(address(operands[operand], position), stored)
-        return earlier(operands, position) + (convert(value),)
+        return earlier(operands, position) + (convert(fetch(operands, position)),)
 
     return read
 
@@ -74,15 +82,20 @@ def _computing(node: Node, dtypes: list[str], earlier: Any) -> Any:
     return compute
 
 
-def evaluating(op: str, mode: str, signature: str, in_memory: str) -> Any:
+def evaluating(op: str, mode: str, signature: str, in_memory: str, given: Ints = ()) -> Any:
     """`evaluate(operands, position)`: the op's result there.
 
-    The last two list dtype names, the output's first: as the op sees them, and as stored.
+    `signature` and `in_memory` list dtype names, the output's first: as the op sees them, and as
+    stored. The inputs in `given` are not loaded: their values follow the operands.
     """
     (result, *inputs), (_, *stored) = signature.split("-"), in_memory.split("-")
     graph, read = single(op, result, *inputs), _no_inputs
-    for operand, dtypes_of_input in enumerate(zip(stored, inputs), 1):
-        read = _reading(indexing(mode).address, operand, *dtypes_of_input, read)
+    for operand, (kept, wanted) in enumerate(zip(stored, inputs), 1):
+        if operand in given:
+            fetch = _taking(len(inputs) + 1 + given.index(operand))
+        else:
+            fetch = _loading(indexing(mode).address, operand, kept)
+        read = _reading(fetch, kept, wanted, read)
 
     dtypes = list(inputs)
     for node in graph.nodes:

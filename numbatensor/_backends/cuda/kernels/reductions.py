@@ -3,6 +3,9 @@
 A long line is shared by several threads, each taking every n-th element and leaving its state in
 memory. Further launches of the same kernel reduce those states. No thread waits for another, and
 the result does not depend on timing.
+
+In a scan, each thread takes a stretch of neighbours. Launches go up, leaving each stretch's total,
+and then down again, where each stretch starts from the scanned total of those before it.
 """
 
 from typing import Any
@@ -20,9 +23,10 @@ from .access import cast, cuda, device, load, store
 from .elementwise import evaluating
 from .indexing import Int, indexing, over
 
-Pass: Any = types.UniTuple(Int, 7)
+Pass: Any = types.UniTuple(Int, 8)
 """The number of lines and their length; how many items each has left, and how many threads share
-them; whether those threads are neighbours; the address of the states to read, and to write."""
+them; whether those threads are neighbours; the address of the states to read, of those to write,
+and of those that a scan starts from."""
 _EXTRA = STATE_BYTES // 2
 
 
@@ -62,7 +66,7 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
 
     @cuda.jit
     def reduce(shape: Shape, operands: Operands, this: Pass) -> None:
-        lines, length, items, parts, neighbours, source, target = this
+        lines, length, items, parts, neighbours, source, target, _ = this
         thread = cuda.grid(1)
         while thread < lines * parts:
             line, part = split(thread, parts)
@@ -91,22 +95,38 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
 
 @registered(_variants(Form.SCAN))
 def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
-    """A thread takes a whole line."""
+    """It writes the running values over its source, unless it has a target for the totals."""
     element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
     rule = Accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
     wide, identity, step = rule.state._name, rule.identity, rule.step
+    split = indexing(mode).split
     evaluate = evaluating(op, mode, signature, in_memory)
     Shape, Operands, unravel, address = over(mode, len(stored) + 1)
 
     @cuda.jit
     def scan(shape: Shape, operands: Operands, this: Pass) -> None:
-        line, (lines, length) = cuda.grid(1), this[:2]
-        while line < lines:
-            total = identity
-            for item in range(length):
-                position = unravel(line * length + item, shape)
-                total = step(total, cast(evaluate(operands, position), wide))
-                store(address(operands[0], position), out, total)
-            line += cuda.gridsize(1)
+        lines, length, items, parts, neighbours, source, target, before = this
+        thread, (stretch, _) = cuda.grid(1), split(items + parts - 1, parts)
+        while thread < lines * parts:
+            line, part = split(thread, parts)
+            if not neighbours:
+                part, line = split(thread, lines)
+            total, own = identity, (line * parts + part) * STATE_BYTES
+            if before and part:
+                total = load(before + own - STATE_BYTES, wide)
+            for item in range(part * stretch, min((part + 1) * stretch, items)):
+                if source:
+                    at = source + (line * items + item) * STATE_BYTES
+                    total = step(total, load(at, wide))
+                    if not target:
+                        store(at, wide, total)
+                else:
+                    position = unravel(line * length + item, shape)
+                    total = step(total, cast(evaluate(operands, position), wide))
+                    if not target:
+                        store(address(operands[0], position), out, total)
+            if target:
+                store(target + own, wide, total)
+            thread += cuda.gridsize(1)
 
     return scan

@@ -10,7 +10,10 @@ from ...._scalar.op import TypedOp
 from ...interface import Launch
 from ..kernels import kernel
 from ..runtime.context import Context
-from .sweeps import FLAT, PER_THREAD, names, sweep_of, sweeping, widest_word
+from .sweeps import FLAT, PER_THREAD, Sweep, names, sweep_of, sweeping, widest_word
+
+TILE_SIDE = 32
+"""For arithmetic. Two tiles of the widest dtype fit in a block's shared memory."""
 
 
 def map_kernel(typed: TypedOp, indexing: str) -> Kernel:
@@ -21,6 +24,18 @@ def map_kernel(typed: TypedOp, indexing: str) -> Kernel:
         return kernel("where", "where", result.itemsize, indexing)
     dtypes = names(result, *inputs), names(*stored)
     return kernel("elementwise", "table_op", op.name, indexing, *dtypes)
+
+
+def is_tiled(typed: TypedOp) -> bool:
+    """Tiles hold numbers, so they do not serve the kernels that move bits."""
+    return map_kernel(typed, FLAT).function == "table_op"
+
+
+def tiled_kernel(typed: TypedOp, indexing: str, threads: int, turned: list[int]) -> Kernel:
+    """Of the turned inputs, two at most get a tile, and they must have one dtype."""
+    alike = [k for k in turned if typed.stored[k] is typed.stored[turned[0]]]
+    plain = map_kernel(typed, indexing).constants
+    return kernel("tiled", "tiled_op", *plain, threads, alike[0], alike[-1])
 
 
 def flat(gpu: Context, typed: TypedOp, strides: Ints) -> Launch:
@@ -49,11 +64,27 @@ def strided(gpu: Context, typed: TypedOp, nest: Nest) -> Launch:
     if plan.pattern is Pattern.FLAT:
         return flat(gpu, typed, tuple(strides[0] for strides in plan.strides))
     # Few channels are better off without tiles: the cache serves their short strides.
-    tiles = plan.pattern is Pattern.TILES and typed.is_plain_copy
-    if tiles and plan.strides[0][0] == plan.strides[1][1] == 1:
+    tiles = plan.pattern is Pattern.TILES
+    if tiles and typed.is_plain_copy and plan.strides[0][0] == plan.strides[1][1] == 1:
         return _transposition(gpu, plan, typed.stored[0].itemsize)
     sweep = sweep_of(plan.shape, plan.strides, [of.itemsize for of in typed.stored])
+    turned = [k for k, each in enumerate(plan.strides) if k and 0 < abs(each[1]) < abs(each[0])]
+    if tiles and turned and is_tiled(typed):
+        return _tiled(gpu, tiled_kernel(typed, sweep.indexing, gpu.driver.threads, turned), sweep)
     return sweeping(gpu, map_kernel(typed, sweep.indexing), sweep)
+
+
+def _tiled(gpu: Context, chosen: Kernel, sweep: Sweep) -> Launch:
+    tiles = (*[-(-size // TILE_SIDE) for size in sweep.shape[:2]], *sweep.shape[2:])
+    count = math.prod(tiles)
+
+    def launch(_: int, *operands: int | bytes) -> int:
+        addresses, _held = gpu.addresses(operands)
+        for each in sweep.launches(addresses):
+            gpu.run(chosen, count * gpu.driver.threads, count, tiles, sweep.shape, each)
+        return addresses[0]
+
+    return launch
 
 
 def tile_side(width: int) -> int:

@@ -2,9 +2,11 @@
 
 import math
 
+from ...._core.arguments import Ints
 from ...._jit.kernel import Kernel
 from ...._planner.nest import Loops, Nest
-from ...._scalar.reductions import STATE_BYTES, Form, TypedReduction
+from ...._scalar.reductions import CUMPROD, STATE_BYTES, Form, TypedReduction
+from ...._scalar.table import INEXACT
 from ...interface import Launch
 from ..kernels import kernel
 from ..runtime.context import Context
@@ -41,15 +43,21 @@ def reduction(gpu: Context, typed: TypedReduction, nest: Nest) -> Launch | None:
     sweep = sweep_of(plan.shape, [*plan.strides, *still], typed.widths)
     chosen, length = reduction_kernel(typed, sweep.indexing), math.prod(plan.shape[: plan.depth])
     lines, neighbours = math.prod(sweep.shape) // length, int(plan.speeds[0] == min(plan.speeds))
-    shares = [1] if typed.reduction.form is Form.SCAN else _shares(lines, length)
+    # A stretch's product may overflow where the running product, being tiny or zero, does not.
+    in_order = typed.reduction is CUMPROD and typed.element in INEXACT
+    shares = [1] if in_order else _shares(lines, length)
 
     def launch(_: int, *operands: int | bytes) -> int:
         addresses, _held = gpu.addresses(operands)
         states = [gpu.allocate(lines * parts * STATE_BYTES) for parts in shares[:-1]]
         chain = [0, *[each.address for each in states], 0]
+        levels = list(zip([length, *shares], shares, chain, chain[1:]))
+        passes: list[Ints] = [(*level, 0) for level in levels]
+        if typed.reduction.form is Form.SCAN:
+            passes += [(*level, 0, totals) for *level, totals in reversed(levels[:-1])]
         for each in sweep.launches(addresses):
-            for items, parts, source, target in zip([length, *shares], shares, chain, chain[1:]):
-                this = lines, length, items, parts, neighbours, source, target
+            for items, parts, *states_at in passes:
+                this = lines, length, items, parts, neighbours, *states_at
                 gpu.run(chosen, lines * parts, sweep.shape, each, this)
         return addresses[0]
 
