@@ -19,7 +19,10 @@ from ._scalar.op import ROWS
 from ._scalar.reductions import REDUCTIONS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
-_OTHERS = ("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter")
+_OTHERS = (
+    *("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter"),
+    *("arange", "random"),
+)
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")
 

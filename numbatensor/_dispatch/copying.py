@@ -181,6 +181,11 @@ def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
     return assemble(storage, storage.address, layout, ttype), is_zeroed
 
 
-def suits_kernel(ttype: TensorType, is_large: bool) -> bool:
-    """NumPy has one thread, but a program that only makes and views tensors loads no compiler."""
-    return ttype.backend is not HOST or (is_large and launcher.has_started())
+def repeated(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
+    """A new tensor of one value, in a dense layout that is not empty."""
+    return produce(copy.flat(ttype, ttype, 0), layout, ttype, element)
+
+
+def suits_kernel(ttype: TensorType) -> bool:
+    """Kernels are quicker, but a program that only makes and views tensors loads no compiler."""
+    return ttype.backend is not HOST or launcher.has_started()

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from .._backends.cpu.launches.search import searcher
-from .._backends.cpu.launches.shuffle import shuffled as shuffled
 from .._backends.cpu.launches.suppression import suppressor
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space

@@ -55,7 +55,6 @@ from .._ops.creation.factories import ones_like as _ones_like
 from .._ops.creation.factories import scalar_tensor as _scalar_tensor
 from .._ops.creation.factories import zeros as _zeros
 from .._ops.creation.factories import zeros_like as _zeros_like
-from .._ops.creation.ranges import _spaced, vector
 from .._ops.creation.ranges import arange as _arange
 from .._ops.creation.ranges import linspace as _linspace
 from .._ops.creation.ranges import logspace as _logspace
@@ -321,12 +320,10 @@ from .._ops.nn.convolution import conv_transpose2d as _conv_transpose2d
 from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
 from .._ops.nn.distances import cosine_similarity as _cosine_similarity
 from .._ops.nn.distances import pairwise_distance as _pairwise_distance
-from .._ops.random.distributions import drawn
 from .._ops.random.generator import Generator
-from .._ops.random.sampling import _normal
 from .._ops.random.sampling import bernoulli as _bernoulli
 from .._ops.random.sampling import multinomial as _multinomial
-from .._ops.random.sampling import normal as _normal_
+from .._ops.random.sampling import normal as _normal
 from .._ops.random.sampling import rand as _rand
 from .._ops.random.sampling import rand_like as _rand_like
 from .._ops.random.sampling import randint as _randint
@@ -2925,7 +2922,7 @@ def linspace(
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
-        result = vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+        result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
         return result if out is None else copy_to_out("linspace", result, out)
     except MemoryError as error:
         make_room(error)
@@ -5263,7 +5260,7 @@ def randn(
         size = sizes
     ttype = new_type("randn", dtype, device, options, out)
     try:
-        result = drawn(row_major(size), ttype, generator, _normal("randn", ttype), out)
+        result = _randn(size, generator=generator, ttype=ttype, out=out)
         return result if out is None else copy_to_out("randn", result, out)
     except MemoryError as error:
         make_room(error)
@@ -5413,13 +5410,13 @@ def normal(
     if dtype is not None:
         dtype = as_dtype(dtype, "normal")
     try:
-        result = _normal_(
+        result = _normal(
             mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
         )
         return result if out is None else copy_to_out("normal", result, out)
     except MemoryError as error:
         make_room(error)
-    result = _normal_(
+    result = _normal(
         mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
     )
     return result if out is None else copy_to_out("normal", result, out)

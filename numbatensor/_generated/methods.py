@@ -22,6 +22,7 @@ from .._dispatch.elementwise import apply, as_operand
 from .._dispatch.host import item as _item
 from .._dispatch.host import number, readable, require_host
 from .._dispatch.indexing import scattered
+from .._dispatch.making import draw_into
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.reducing import scanned
 from .._dispatch.runner import handed_out, make_room
@@ -134,6 +135,7 @@ from .._ops.manipulation.views import unfold as _unfold
 from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
 from .._ops.random.generator import Generator
+from .._ops.random.sampling import _coins, _source
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
 from .._ops.random.sampling import exponential_ as _exponential_
 from .._ops.random.sampling import log_normal_ as _log_normal_
@@ -1736,6 +1738,19 @@ def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None 
     return _exponential_(self, lambd, generator=generator)
 
 
+def bernoulli_(
+    self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with ones at the probability `p`, and otherwise zeros."""
+    try:
+        return draw_into(
+            "bernoulli_", self, _source(generator), _coins("bernoulli_", self, None, p)
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _bernoulli_(self, p, generator=generator)
+
+
 def cumsum_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
@@ -2226,7 +2241,7 @@ class Methods:
     baddbmm = _functions.baddbmm
     baddbmm_ = baddbmm_
     bernoulli = _functions.bernoulli
-    bernoulli_ = _bernoulli_
+    bernoulli_ = bernoulli_
     bfloat16 = bfloat16
     bincount = _functions.bincount
     bitwise_and = _functions.bitwise_and

@@ -240,6 +240,9 @@ FILTERS = 4
 ZEROS, BORDER, REFLECTION = range(3)
 WARP_POINTS = 256
 """Those of a grid that are located together."""
+DRAW_BATCH = 512
+"""Random numbers that are made together."""
+DRAW_SCRATCH = 3 * 8 * DRAW_BATCH
 
 # The thread pool. Words that different threads write lie in different cache lines.
 POOL_THREADS = 0  # the caller included

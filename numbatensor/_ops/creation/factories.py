@@ -7,18 +7,19 @@ from ..._core.arguments import Ints
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import like
 from ..._core.formats import memory_format as MemoryFormat
-from ..._core.layout import Layout, row_major
+from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number, pack_checked
 from ..._core.overlap import extent
 from ..._core.promotion import number_dtype
-from ..._dispatch.copying import fill, from_bytes, reused_or_zeroed, suits_kernel
+from ..._dispatch.copying import fill, from_bytes, repeated, reused_or_zeroed, suits_kernel
 from ..._dispatch.outputs import write_out
 from ..._tensor.tensor import Tensor, allocate, host_array, view_of
 from ..._tensor.types import TensorType
 from ..arguments import Like, New, Shape
 from ..declaration import function, method
 
-_LARGE_BYTES = 256 << 10
+_LAZY_ZEROS = 256 << 10
+"""From so many bytes, fresh memory comes as zeros at no cost."""
 
 
 def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
@@ -28,13 +29,14 @@ def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tenso
     element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
     if nbytes <= ttype.inline_bytes:
         return from_bytes(element * layout.numel, layout, ttype.dtype)
-    result, is_zero = (
-        (allocate(layout, ttype), False) if any(element) else reused_or_zeroed(layout, ttype)
-    )
-    if is_zero:
-        return result
-    if suits_kernel(ttype, nbytes >= _LARGE_BYTES):
-        return fill(result, element)
+    if any(element) or nbytes < _LAZY_ZEROS:
+        if suits_kernel(ttype):
+            return repeated(element, layout, ttype) if nbytes else allocate(layout, ttype)
+        result = allocate(layout, ttype)
+    else:
+        result, is_zero = reused_or_zeroed(layout, ttype)
+        if is_zero or suits_kernel(ttype):
+            return result if is_zero else fill(result, element)
     host_array(result)[...] = np.frombuffer(element, ttype.dtype._numpy)[0]
     return result
 
@@ -78,8 +80,10 @@ def scalar_tensor(s: Number, *, ttype: New) -> Tensor:
 @function(out="copy")
 def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere."""
-    result = filled("eye", row_major((n, n if m is None else m)), ttype, 0)
-    result.diagonal().fill_(1)
+    m = n if m is None else m
+    result, one = filled("eye", row_major((n, m)), ttype, 0), pack_checked("eye", 1, ttype.dtype)
+    if n and m:
+        fill(view_of(result, strided((min(n, m),), (m + 1,))), one)
     return result
 
 

@@ -1,6 +1,7 @@
 """Vectors of evenly spaced values."""
 
 import math
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +12,11 @@ from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import MAX_INT64, row_major
-from ..._core.numbers import UNPACKERS, Number, pack_checked
-from ..._dispatch.copying import convert, copied, suits_kernel
+from ..._core.numbers import PACKERS, UNPACKERS, Number, pack_checked
+from ..._dispatch.copying import convert, copied
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import holding, number, round_to, store
+from ..._dispatch.making import evenly_spaced, has_started
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, allocate, transient_array
 from ..._tensor.types import HOST, HOST_TYPES, TensorType
@@ -22,11 +24,15 @@ from ..arguments import New
 from ..declaration import function
 from ..elementwise.arithmetic import ADD
 
-CHUNK = 1 << 14
+_CHUNK = 1 << 14
 """Elements computed at a time, so that temporaries stay small."""
-_LONG_RANGE, _RANGE_ROW = 1 << 18, 1024
+_RANGE_ROW = 1024
 _EXACT_INTEGERS = 1 << 53
 """Below this, int64 and float64 count alike."""
+_EXACT_PLACES = 1 << 24
+"""The same for float32."""
+_REALS = int, float
+_READERS = {dtypes.float32: struct.Struct("f").unpack, dtypes.float64: struct.Struct("d").unpack}
 
 
 def _shaped_for(result: Tensor, out: Tensor | None) -> Tensor:
@@ -34,9 +40,11 @@ def _shaped_for(result: Tensor, out: Tensor | None) -> Tensor:
     return result if out is None or out.numel() != result.numel() else result.view(out.shape)
 
 
-def _is_short(start: Any, end: Any, step: Any) -> bool:
+def _plain_count(start: Any, end: Any, step: Any) -> int:
+    """That of the usual range of integers, which needs no more checks; 0 for any other."""
     whole = type(start) is type(end) is type(step) is int
-    return whole and 0 <= start < end <= CHUNK and 0 < step <= CHUNK
+    is_plain = whole and 0 <= start < end <= MAX_INT64 and 0 < step <= MAX_INT64
+    return (end - start + step - 1) // step if is_plain else 0
 
 
 @function(out="copy")
@@ -52,10 +60,9 @@ def arange(
     """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
     if start is None or end is None:
         start, end = 0, number(end if start is None else start, "arange")
-    if dtype is None and ttype.backend is HOST and _is_short(start, end, step):
-        counted = np.arange(start, end, step)  # type: ignore[arg-type]
-        return holding(counted, row_major(counted.shape), dtypes.int64)
-    whole = all(isinstance(value, int) for value in (start, end, step))
+    if dtype is None and (count := _plain_count(start, end, step)):
+        return counting(count, ttype.siblings[dtypes.int64], start, step)
+    whole = isinstance(start + end + step, int)
     of = dtype or (dtypes.int64 if whole else ttype.dtype)
     return _shaped_for(_range(start, end, step, whole, ttype.siblings[of]), out)
 
@@ -65,7 +72,8 @@ def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> T
     refuse_float8("arange", of)
     if of._category not in (Category.INTEGER, Category.FLOAT):
         raise NotImplementedError(f"arange() is not implemented for {of}")
-    if not all(not isinstance(x, complex) and math.isfinite(x) for x in (start, end, step)):
+    is_real = not isinstance(start + end + step, complex)
+    if not (is_real and math.isfinite(start) and math.isfinite(end) and math.isfinite(step)):
         raise RuntimeError(f"arange(): unsupported range: {start} -> {end} by {step}")
     if not step or (end != start and (end > start) != (step > 0)):
         raise RuntimeError(f"arange(): a step of {step} does not lead from {start} to {end}")
@@ -79,33 +87,32 @@ def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> T
     return counting(math.ceil(span), ttype, start, step)
 
 
-def counting(count: int, ttype: TensorType, start: float = 0, step: float = 1) -> Tensor:
+def counting(count: int, ttype: TensorType, start: Any = 0, step: Any = 1) -> Tensor:
     """A vector of so many values."""
     real = float if ttype.dtype.is_floating_point else int
     start, step = real(start), real(step)
-    if suits_kernel(ttype, count >= _LONG_RANGE):
-        if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
-            return _by_sums(count, int(start), int(step), ttype)
-        if ttype.backend is not HOST:
-            wide = ttype.siblings[dtypes.float64 if real is float else dtypes.int64]
-            return copied(
-                _by_sums(count, 0, 1, wide).mul_(step).add_(start), row_major((count,)), ttype
-            )
-    return _by_numpy(count, start, step, ttype.dtype)
+    if ttype.backend is HOST:
+        if count and has_started():
+            return evenly_spaced(count, ttype, start, step)
+        return _by_numpy(count, start, step, ttype.dtype)
+    if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
+        return _by_sums(count, int(start), int(step), ttype)
+    wide = ttype.siblings[dtypes.float64 if real is float else dtypes.int64]
+    return copied(_by_sums(count, 0, 1, wide).mul_(step).add_(start), row_major((count,)), ttype)
 
 
 def _by_numpy(count: int, start: float, step: float, of: DType) -> Tensor:
-    counted = np.arange(min(count, CHUNK), dtype=type(step))
+    counted = np.arange(min(count, _CHUNK), dtype=type(step))
 
     def stretch(places: Array) -> Array:
         return places if (start, step) == (0, 1) else places * step + start
 
-    if count <= CHUNK:
+    if count <= _CHUNK:
         return holding(stretch(counted), row_major((count,)), of)
     result = allocate(row_major((count,)), HOST_TYPES[of])
     target = transient_array(result)
-    for first in range(0, count, CHUNK):
-        piece = target[first : first + CHUNK]
+    for first in range(0, count, _CHUNK):
+        piece = target[first : first + _CHUNK]
         store(piece, of, stretch(counted[: len(piece)] + first))
     return result
 
@@ -170,7 +177,17 @@ def linspace(
     out: Tensor | None = None,
 ) -> Tensor:
     """So many evenly spaced values from `start` to `end`, both included."""
-    return vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+    of = ttype.dtype
+    is_plain = type(start) in _REALS and type(end) in _REALS and of in _READERS
+    if not (is_plain and 1 < steps < _EXACT_PLACES and ttype.backend is HOST and has_started()):
+        return vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+    pack, read = PACKERS[of], _READERS[of]
+    (first,), (last,) = (
+        read(pack_checked("linspace", start, of)),
+        read(pack_checked("linspace", end, of)),
+    )
+    (step,) = read(pack(read(pack(last - first))[0] / (steps - 1)))
+    return _shaped_for(evenly_spaced(steps, ttype, first, step, last), out)
 
 
 @function(out="copy")

@@ -1,123 +1,81 @@
-"""How PyTorch turns random words into uniform, normal and whole numbers."""
+"""The distributions that kernels draw from, with their parameters checked."""
 
-from collections.abc import Callable
+import math
+import struct
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from ..._core import dtypes
-from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
-from ..._core.formats import like
-from ..._core.layout import MAX_INT64, Layout, row_major
+from ..._core.layout import MAX_INT64
 from ..._core.limits import finfo, iinfo
 from ..._core.numbers import PACKERS, UNPACKERS
-from ..._core.stream import BLOCK
-from ..._dispatch.copying import convert
-from ..._dispatch.host import store
+from ..._dispatch.host import number
+from ..._dispatch.making import UNIT, Distribution
 from ..._primitives.plans import refuse_float8
-from ..._tensor.tensor import Tensor, allocate, assemble, transient_array
-from ..._tensor.types import HOST_TYPES, TensorType
-from ..creation.ranges import CHUNK
-from .generator import Generator, default_generator
 
-Draw = Callable[[Generator, Array, DType], None]
-"""Fills a flat array, that of a tensor of a real dtype."""
+_TWO_WORD_RANGE = 1 << 28
+_reals, _range = struct.Struct("2d").pack, struct.Struct("qQq").pack
+_LARGEST = {of: finfo(of).max for of in dtypes.FLOATS + dtypes.COMPLEXES}
 
-
-def source_of(generator: Generator | None) -> Generator:
-    if generator is not None and not isinstance(generator, Generator):
-        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
-    return generator or default_generator
+LOW_BITS: Distribution = "integers", _range(0, 1 << 31, 1)
+"""The whole range of int32 takes one word, where a stated range so wide takes two."""
 
 
-def drawn(
-    layout: Layout, ttype: TensorType, generator: Generator | None, draw: Draw, out: Any = None
-) -> Tensor:
-    """A new tensor, filled in its or `out`'s memory order. A complex number is two real ones."""
-    if out is not None and out._layout.shape == layout.shape:
-        layout = like(out._layout, None, "")
-    result, real = allocate(layout, HOST_TYPES[ttype.dtype]), ttype.dtype.to_real()
-    flat = row_major((layout.numel * ttype.width // real.itemsize,))
-    reals = assemble(result._storage, result._address, flat, HOST_TYPES[real])
-    source_of(generator)._draw(flat.numel, draw, transient_array(reals), real)
-    return convert(result, ttype)
+def require_float(name: str, of: DType) -> None:
+    refuse_float8(name, of)
+    if of._category < Category.FLOAT:
+        raise NotImplementedError(f"{name}() is not implemented for {of}; use randint")
 
 
-def in_chunks(target: Array, of: DType, make: Callable[[int], Array]) -> None:
-    for first in range(0, len(target), CHUNK):
-        piece = target[first : first + CHUNK]
-        store(piece, of, make(len(piece)))
+def unit(name: str, of: DType) -> Distribution:
+    if of not in _LARGEST:
+        require_float(name, of)
+    return UNIT
 
 
-def require_float(name: str, ttype: TensorType) -> None:
-    refuse_float8(name, ttype.dtype)
-    if ttype.dtype._category < Category.FLOAT:
-        raise NotImplementedError(f"{name}() is not implemented for {ttype.dtype}; use randint")
+def uniform(name: str, of: DType, low: float, high: float) -> Distribution:
+    if of not in _LARGEST:
+        require_float(name, of)
+    limit = _LARGEST[of]
+    if not (-limit <= low <= high <= limit and high - low <= limit):
+        raise RuntimeError(f"{name}(): from={low} to={high} is no range of {of}")
+    return "uniform", _reals(low, high)
 
 
-def draw_uniform(
-    source: Generator, target: Array, of: DType, low: float = 0, high: float = 1
-) -> None:
-    if (low, high) == (0, 1) and of not in dtypes.HALVES:  # nothing is rounded
-        return in_chunks(target, of, lambda count: source._uniform(count, of is dtypes.float64))
-    real = np.float64 if of is dtypes.float64 else np.float32
-    start, span = real(low), real(high) - real(low)
-    ends = np.empty(2, target.dtype)
-    store(ends, of, np.array([low, high]))
-
-    def make(count: int) -> Array:
-        numbers = source._uniform(count, of is dtypes.float64)
-        return numbers if (low, high) == (0, 1) else numbers.astype(float) * span + start
-
-    in_chunks(target, of, make)
-    for first in range(0, len(target), CHUNK):  # what was rounded up to the end wraps to the start
-        piece = target[first : first + CHUNK]
-        piece[piece == ends[1]] = ends[0]
+def gaussian(
+    name: str, of: DType, mean: Any = 0, std: Any = 1, blocks: bool = True
+) -> Distribution:
+    """PyTorch draws in blocks only for a contiguous tensor, and otherwise in pairs."""
+    if of not in _LARGEST:
+        require_float(name, of)
+    mean, std = number(mean, name).real, number(std, name).real
+    if not std >= 0:
+        raise RuntimeError(f"{name}() expects std >= 0.0, but found std {float(std)}")
+    deviation = std * math.sqrt(0.5) if of.is_complex else std
+    return "normal" if blocks else "normal_pairs", _reals(mean, deviation)
 
 
-def draw_normal(
-    source: Generator,
-    target: Array,
-    of: DType,
-    deviation: float,
-    mean: float = 0,
-    blocks: bool = True,
-) -> None:
-    if len(target) < BLOCK or not blocks:
-        in_chunks(target, of, lambda count: np.array(source._normals(count)) * deviation + mean)
-        return
-    double, rest = of is dtypes.float64, len(target) % BLOCK
-
-    def make(count: int) -> Array:
-        return source._normal_blocks(count, double) * deviation + mean
-
-    in_chunks(target[: len(target) - rest], of, make)
-    if rest:
-        # PyTorch draws the last block afresh. For its wide floats, it has drawn the rest already.
-        source._uniform(0 if of in dtypes.HALVES else rest, double)
-        store(target[-BLOCK:], of, make(BLOCK))
+standard = lru_cache(64)(gaussian)
+"""`gaussian`, for callers that give no mean or deviation."""
 
 
-def draw_waits(source: Generator, target: Array, of: DType, rate: float = 1) -> None:
-    in_chunks(target, of, lambda count: np.log1p(-source._uniform(count, True)) * (-1 / rate))
+def exponential(rate: float) -> Distribution:
+    return "exponential", _reals(1 / rate, 0)
 
 
-def draw_low_bits(source: Generator, target: Array, of: DType) -> None:
-    """The whole range of int32 takes one word, where a stated range so wide takes two."""
-    in_chunks(target, of, lambda count: source._words(count) & 0x7FFFFFFF)
+def coin(chance: float) -> Distribution:
+    return "coin", _reals(chance, 0)
 
 
-def draw_integers(first: int, end: int, of: DType) -> Draw:
+@lru_cache(256)
+def whole(first: int, end: int, of: DType) -> Distribution:
     first, end = _representable(first, end, of)
-
-    def draw(source: Generator, target: Array, of: DType) -> None:
-        in_chunks(
-            target, of, lambda count: source._below(count, end - first).view(np.int64) + first
-        )
-
-    return draw
+    span = end - first
+    if span >> 64:  # every int64: PyTorch takes the bits as they come
+        return "integers", _range(0, 0, 2)
+    return "integers", _range(first, span, 1 + (span >= _TWO_WORD_RANGE))
 
 
 def _representable(first: int, end: int, of: DType) -> tuple[int, int]:

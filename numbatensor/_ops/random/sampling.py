@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Unpack
 
-import numpy as np
-
 from ..._core import dtypes
-from ..._core.arguments import Array, Ints, integer, integers
+from ..._core.arguments import Ints, integer, integers
 from ..._core.broadcasting import broadcast_shape
 from ..._core.devices import DeviceLike
 from ..._core.dtypes import dtype as DType
@@ -17,25 +14,39 @@ from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
-from ..._dispatch.host import from_numpy, number, searched, shuffled, store, values
+from ..._dispatch.host import from_numpy, number, searched, values
+from ..._dispatch.making import SHUFFLE, UNIT, Distribution, draw_into, drawn
 from ..._dispatch.runner import check_writable
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST_TYPES, TensorType
+from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, New, Options, Real, Shape, new_type
 from ..declaration import function, method, op
 from .distributions import (
-    Draw,
-    draw_integers,
-    draw_low_bits,
-    draw_normal,
-    draw_uniform,
-    draw_waits,
-    drawn,
+    LOW_BITS,
+    coin,
+    exponential,
+    gaussian,
     require_float,
-    source_of,
+    standard,
+    uniform,
+    unit,
+    whole,
 )
-from .generator import Generator
+from .generator import Generator, default_generator
+
+
+def _order_for(out: Tensor, size: Ints) -> Layout:
+    """Numbers are drawn in the order of `out`'s memory."""
+    return like(out._layout, None, "") if out._layout.shape == size else row_major(size)
+
+
+def _source(generator: Generator | None) -> Generator:
+    if generator is None:
+        return default_generator
+    if not isinstance(generator, Generator):
+        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
+    return generator
 
 
 @function(out="copy")
@@ -43,8 +54,8 @@ def rand(
     size: Shape, *, generator: Generator | None = None, ttype: New, out: Tensor | None = None
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
-    require_float("rand", ttype)
-    return drawn(row_major(size), ttype, generator, draw_uniform, out)
+    layout = row_major(size) if out is None else _order_for(out, size)
+    return drawn(layout, ttype, _source(generator), unit("rand", ttype.dtype))
 
 
 @function(out="copy")
@@ -52,7 +63,8 @@ def randn(
     size: Shape, *, generator: Generator | None = None, ttype: New, out: Tensor | None = None
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
-    return drawn(row_major(size), ttype, generator, _normal("randn", ttype), out)
+    layout = row_major(size) if out is None else _order_for(out, size)
+    return drawn(layout, ttype, _source(generator), standard("randn", ttype.dtype))
 
 
 @function(out="copy")
@@ -67,16 +79,25 @@ def randint(
     out: Tensor | None = None,
 ) -> Tensor:
     """`randint(low=0, high, size)`: integers drawn evenly from `low` up to `high`."""
-    named = {"low": low, "high": high, "size": size}
-    unnamed = [name for name, value in named.items() if value is None]
-    if low is None and len(args) == len(unnamed) - 1:
-        args = (0, *args)
-    if len(args) != len(unnamed):
+    if len(args) != 3 or not (low is None and high is None and size is None):
+        args = _randint_arguments(args, low, high, size)
+    first, end, size = args
+    if type(first) is not int or type(end) is not int:
+        first, end = integer(first, "randint"), integer(end, "randint")
+    size, of = integers(size, "randint"), dtype or dtypes.int64
+    layout = row_major(size) if out is None else _order_for(out, size)
+    return drawn(layout, ttype.siblings[of], _source(generator), whole(first, end, of))
+
+
+def _randint_arguments(args: tuple[Any, ...], low: Any, high: Any, size: Any) -> tuple[Any, ...]:
+    """Those without a name fill the gaps from the end."""
+    rest = list(args)
+    size = rest.pop() if size is None and rest else size
+    high = rest.pop() if high is None and rest else high
+    low = (rest.pop() if rest else 0) if low is None else low
+    if rest or high is None or size is None:
         raise TypeError("randint(): expected (high, size) or (low, high, size)")
-    named.update(zip(unnamed, args))
-    first, end = integer(named["low"], "randint"), integer(named["high"], "randint")
-    layout, of = row_major(integers(named["size"], "randint")), dtype or dtypes.int64
-    return drawn(layout, ttype.siblings[of], generator, draw_integers(first, end, of), out)
+    return low, high, size
 
 
 @function
@@ -88,8 +109,8 @@ def rand_like(
     memory_format: MemoryFormat | None = None,
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
-    require_float("rand_like", ttype)
-    return drawn(like(input._layout, memory_format, "rand_like"), ttype, generator, draw_uniform)
+    layout = like(input._layout, memory_format, "rand_like")
+    return drawn(layout, ttype, _source(generator), unit("rand_like", ttype.dtype))
 
 
 @function
@@ -102,9 +123,8 @@ def randn_like(
 ) -> Tensor:
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "randn_like")
-    return drawn(
-        layout, ttype, generator, _normal("randn_like", ttype, blocks=layout.is_contiguous)
-    )
+    distribution = standard("randn_like", ttype.dtype, 0, 1, layout.is_contiguous)
+    return drawn(layout, ttype, _source(generator), distribution)
 
 
 @function
@@ -120,13 +140,7 @@ def randint_like(
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     first, end = (0, integer(low, "randint_like")) if high is None else (low or 0, high)
     layout = like(input._layout, memory_format, "randint_like")
-    return drawn(layout, ttype, generator, draw_integers(first, end, ttype.dtype))
-
-
-def _target(name: str, tensor: Tensor) -> Layout:
-    """The layout in which to draw for a tensor, once that is known to take the numbers."""
-    check_writable(tensor, name)
-    return like(tensor._layout, None, name)
+    return drawn(layout, ttype, _source(generator), whole(first, end, ttype.dtype))
 
 
 @method
@@ -140,24 +154,12 @@ def uniform_(
     **keywords: float,
 ) -> Tensor:
     """Fill with numbers drawn evenly between two limits, whose names are `from` and `to`."""
-    low = float(number(keywords.pop("from", low), "uniform_").real)
+    if keywords:
+        low = float(number(keywords.pop("from", low), "uniform_").real)
     if keywords:
         raise TypeError(f"uniform_() got an unexpected keyword argument {min(keywords)!r}")
-    require_float("uniform_", self._type)
-    limit = finfo(self.dtype).max
-    if not (-limit <= low <= to <= limit and to - low <= limit):
-        raise RuntimeError(f"uniform_(): from={low} to={to} is no range of {self.dtype}")
-    draw = partial(draw_uniform, low=low, high=to)
-    return copy_into(self, drawn(_target("uniform_", self), self._type, generator, draw))
-
-
-def _normal(name: str, ttype: TensorType, mean: Any = 0, std: Any = 1, blocks: bool = True) -> Draw:
-    require_float(name, ttype)
-    mean, std = float(number(mean, name).real), float(number(std, name).real)
-    if not std >= 0:
-        raise RuntimeError(f"{name}() expects std >= 0.0, but found std {std}")
-    deviation = std * math.sqrt(0.5) if ttype.dtype.is_complex else std
-    return partial(draw_normal, mean=mean, deviation=deviation, blocks=blocks)
+    distribution = uniform("uniform_", self._type.dtype, low, to)
+    return draw_into("uniform_", self, _source(generator), distribution)
 
 
 @method
@@ -165,9 +167,8 @@ def normal_(
     self: Tensor, mean: float = 0, std: float = 1, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with numbers drawn from a normal distribution."""
-    layout, ttype = _target("normal_", self), self._type
-    draw = _normal("normal_", ttype, mean, std, self.is_contiguous())
-    return copy_into(self, drawn(layout, ttype, generator, draw))
+    distribution = gaussian("normal_", self._type.dtype, mean, std, self._layout.is_contiguous)
+    return draw_into("normal_", self, _source(generator), distribution)
 
 
 @function(out="copy")
@@ -184,18 +185,19 @@ def normal(
 ) -> Tensor:
     """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
     name, tensors = "normal", [each for each in (mean, std) if isinstance(each, Tensor)]
+    source = _source(generator)
     if not tensors:
         layout, ttype = row_major(integers(size, name)), new_type(name, dtype, device, options, out)
-        return drawn(layout, ttype, generator, _normal(name, ttype, mean, std))
+        return drawn(layout, ttype, source, gaussian(name, ttype.dtype, mean, std))
     if size is not None or dtype is not None or device is not None or options:
         raise TypeError("normal(): with a tensor as mean or std, it takes only generator and out")
     layout = row_major(broadcast_shape([each._layout for each in tensors], name))
     ttype = tensors[0]._type
     if not isinstance(std, Tensor):
-        return drawn(layout, ttype, generator, _normal(name, ttype, 0, std)).add_(mean)
+        return drawn(layout, ttype, source, gaussian(name, ttype.dtype, 0, std)).add_(mean)
     if std.dtype.is_complex or not (std >= 0).all():
         raise RuntimeError("normal() expects all elements of std >= 0.0")
-    return drawn(layout, ttype, generator, _normal(name, ttype)).mul_(std).add_(mean)
+    return drawn(layout, ttype, source, gaussian(name, ttype.dtype)).mul_(std).add_(mean)
 
 
 @method
@@ -206,8 +208,10 @@ def log_normal_(
     refuse_float8("log_normal_", self.dtype)
     if not (std > 0 and self.dtype.is_floating_point):
         raise RuntimeError(f"log_normal_() expects floats and std > 0, got {self.dtype} and {std}")
-    layout, wide = _target("log_normal_", self), self._type.siblings[dtypes.float64]
-    logarithms = drawn(layout, wide, generator, _normal("log_normal_", wide, mean, std, False))
+    check_writable(self, "log_normal_")
+    layout, wide = like(self._layout, None, ""), self._type.siblings[dtypes.float64]
+    distribution = gaussian("log_normal_", wide.dtype, mean, std, False)
+    logarithms = drawn(layout, wide, _source(generator), distribution)
     return copy_into(self, logarithms.exp_())
 
 
@@ -219,8 +223,7 @@ def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None =
         raise RuntimeError(
             f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
         )
-    draw = partial(draw_waits, rate=lambd)
-    return copy_into(self, drawn(_target("exponential_", self), self._type, generator, draw))
+    return draw_into("exponential_", self, _source(generator), exponential(lambd))
 
 
 @method
@@ -236,31 +239,29 @@ def random_(
         to = (2 << of._encoding.fraction_bits) + 1
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
-    draw = draw_integers(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
+    distribution = whole(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
     if not given and of is dtypes.int32:
-        draw = draw_low_bits
-    return copy_into(self, drawn(_target("random_", self), self._type, generator, draw))
+        distribution = LOW_BITS
+    return draw_into("random_", self, _source(generator), distribution)
 
 
-def _tosses(
-    name: str, layout: Layout, ttype: TensorType, p: Any, generator: Generator | None
-) -> Tensor:
+def _coins(name: str, target: Tensor, layout: Layout | None, p: Any) -> Distribution:
     """As in PyTorch, a number or a float64 meets a float64 draw, and all else a float32."""
-    refuse_float8(name, ttype.dtype)
-    if isinstance(p, Tensor):
-        require_float(name, p._type)
-        dense = copied(on_host(p).expand(layout.shape), layout, HOST_TYPES[p.dtype])
-        double, chances = p.dtype is dtypes.float64, values(dense.as_strided([layout.numel], [1]))
+    of = target._type.dtype
+    refuse_float8(name, of)
+    if not isinstance(p, Tensor):
+        chance = number(p, name).real
+        if 0 <= chance <= 1 and not of.is_complex:
+            return coin(chance)
     else:
-        double, chances = True, np.broadcast_to(float(number(p, name).real), layout.numel or 1)
-    is_complex = ttype.dtype.is_complex or chances.dtype.kind == "c"
-    if is_complex or not ((chances >= 0) & (chances <= 1)).all():
-        raise RuntimeError(f"{name}() expects real probabilities from 0 to 1")
-
-    def draw(source: Generator, target: Array, of: DType) -> None:
-        store(target, of, source._uniform(len(target), double) < chances[: len(target)])
-
-    return drawn(layout, ttype, generator, draw)
+        require_float(name, p._type.dtype)
+        layout, wide = layout or like(target._layout, None, name), HOST_TYPES[p.dtype._opmath]
+        if p._layout is not layout or p._type is not wide:
+            p = copied(on_host(p).expand(layout.shape), layout, wide)
+        is_real = not (of.is_complex or wide.dtype.is_complex)
+        if is_real and (not layout.numel or 0 <= p.amin().item() <= p.amax().item() <= 1):
+            return f"coins_{wide.dtype._name}", p
+    raise RuntimeError(f"{name}() expects real probabilities from 0 to 1")
 
 
 @op(out="copy")
@@ -273,7 +274,8 @@ def bernoulli(
 ) -> Tensor:
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
     layout = row_major(input._layout.shape)
-    result = _tosses("bernoulli", layout, input._type, input if p is None else p, generator)
+    coins = _coins("bernoulli", input, layout, input if p is None else p)
+    result = drawn(layout, input._type, _source(generator), coins)
     return result if out is None else cast(result, check_tensor(out, "bernoulli", "out").dtype)
 
 
@@ -282,8 +284,7 @@ def bernoulli_(
     self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
-    layout = _target("bernoulli_", self)
-    return copy_into(self, _tosses("bernoulli_", layout, self._type, p, generator))
+    return draw_into("bernoulli_", self, _source(generator), _coins("bernoulli_", self, None, p))
 
 
 @function(out="copy")
@@ -296,11 +297,8 @@ def randperm(
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
-
-    def shuffle(source: Generator) -> Array:
-        return shuffled(n, source._words(max(n - 1, 0)) % np.arange(n, 1, -1))
-
-    return convert(from_numpy(source_of(generator)._draw(n, shuffle)), ttype.siblings[of])
+    order = drawn(row_major((n,)), HOST_TYPES[dtypes.int64], _source(generator), SHUFFLE)
+    return convert(order, ttype.siblings[of])
 
 
 @op(out="copy")
@@ -341,12 +339,12 @@ def multinomial(
         weights = weights / largest  # or their sums and quotients would leave the range
     if replacement and count > 1:
         sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
-        draws = drawn(shape, weights._type.siblings[dtypes.float64], generator, draw_uniform)
+        draws = drawn(shape, weights._type.siblings[dtypes.float64], _source(generator), UNIT)
         result = searched(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
         layout = like(weights._layout, None, "")
-        race = weights / drawn(layout, weights._type, generator, draw_waits)
+        race = weights / drawn(layout, weights._type, _source(generator), exponential(1))
         race = race if possible is None else race.where(possible, -1)  # a quotient can underflow
         result = race.argmax(-1, True) if count == 1 else race.topk(count).indices
     return convert(result, input._type.siblings[dtypes.int64])

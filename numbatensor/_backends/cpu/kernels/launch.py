@@ -22,8 +22,8 @@ def _run_large(pool: Words, job: int, traffic: int, scratch: int) -> int:
     store_fields(job, Job(program, units, int(traffic > pool[POOL_STREAM_ABOVE])))
     threads = pool[POOL_THREADS]
     each = min(traffic // (threads * _EXTRA_PART_TRAFFIC) + 1, _PARTS_PER_THREAD)
-    parts = min(traffic // _PART_TRAFFIC, threads * each)
-    shared = threads > 1 and not machine.atomic_swap(pool, POOL_TAKEN, 1)
+    parts = min(traffic // _PART_TRAFFIC, threads * each, units)
+    shared = min(threads, parts) > 1 and not machine.atomic_swap(pool, POOL_TAKEN, 1)
     if shared:
         hire(pool)
     state = cpython.release_gil()

@@ -67,6 +67,20 @@ def writer(of: dtype) -> Any:
 
 
 @cache
+def rounder(of: dtype) -> Any:
+    """`rounded(value)`: what would be read back if the value were written."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return decode(builder, encode(context, builder, args[0], signature.args[0], of, True), of)
+
+    @intrinsic
+    def rounded(_: Any, value: Any) -> Any:
+        return value_type(of)(types.unliteral(value)), emit
+
+    return rounded
+
+
+@cache
 def matcher(of: dtype) -> Any:
     """`matches(address, index, value)`: a bit for each element of the cache line's worth from that
     index, which is set if the element has the value's very bits, or as a bool its truth."""

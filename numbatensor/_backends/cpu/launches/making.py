@@ -1,0 +1,21 @@
+"""The launches of `kernels/draws.py` and `kernels/ranges.py`."""
+
+from functools import cache
+
+from ...._core.dtypes import dtype
+from ...interface import Launch
+from ..abi import DRAW_SCRATCH
+from ..kernels import kernel
+from ..runtime.launcher import bind, launcher, program, simple
+
+
+@cache
+def drawer(distribution: str, of: dtype) -> Launch:
+    """It is one unit of work, since each word of the stream follows from those before it."""
+    task = kernel("draws", "draw", distribution, of.to_real()._name)
+    return bind(launcher(), program(task, traffic=8, scratch=DRAW_SCRATCH, units=1))
+
+
+@cache
+def spacer(of: dtype) -> Launch:
+    return simple(kernel("ranges", "spaced", of._name), traffic=max(of.itemsize, 8))
