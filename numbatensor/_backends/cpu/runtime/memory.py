@@ -11,7 +11,7 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from types import MethodType
 from typing import NamedTuple
 
 import numpy as np
@@ -91,6 +91,12 @@ def empty_cache() -> None:
 
 def _take(nbytes: int) -> _Block | None:
     most = nbytes + (nbytes >> 2)
+    try:  # the block freed last is the likeliest to fit, and to be in the cache
+        if (block := _pool.pop()) and block.places == 1 and nbytes <= block.capacity <= most:
+            return block
+    except IndexError:
+        return None
+    _pool.append(block)
     for block in reversed(_pool.copy()):
         if block is not None and nbytes <= block.capacity <= most:
             try:
@@ -112,11 +118,20 @@ class PooledStorage:
     __slots__ = ("__del__", "_block", "address", "nbytes")
     writable = True
     __del__: Callable[[], None]
+    address: int
+    nbytes: int
+    _block: _Block
 
-    def __init__(self, block: _Block, nbytes: int) -> None:
-        self._block, self.address, self.nbytes = block, block.address, nbytes
+
+def _lent(block: _Block, nbytes: int) -> PooledStorage:
+    storage = PooledStorage()  # an `__init__` would double the cost
+    storage._block, storage.address, storage.nbytes = block, block.address, nbytes
+    if block.places == 1:
+        storage.__del__ = MethodType(_pool.append, block)
+    else:
         places = [block] + [None] * (block.places - 1) if block.places else []
-        self.__del__ = partial(_pool.extend, places)
+        storage.__del__ = MethodType(_pool.extend, places)
+    return storage
 
 
 class AllocationError(MemoryError, RuntimeError):
@@ -126,14 +141,14 @@ class AllocationError(MemoryError, RuntimeError):
 def allocate(nbytes: int) -> Storage:
     if nbytes <= INLINE_BYTES:
         return InlineStorage(nbytes)
-    return PooledStorage(_take(nbytes) or _new_block(nbytes, False), nbytes)
+    return _lent(_take(nbytes) or _new_block(nbytes, False), nbytes)
 
 
 def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
     """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
     fresh zeros, and True."""
     block = _take(nbytes)
-    return PooledStorage(block or _new_block(nbytes, True), nbytes), block is None
+    return _lent(block or _new_block(nbytes, True), nbytes), block is None
 
 
 def _new_block(nbytes: int, zeroed: bool) -> _Block:
