@@ -24,6 +24,19 @@ def odd(function):
     )
 
 
+def relative(function):
+    return function, lambda x: 1 / function(x)
+
+
+def scaled_erfc(x):
+    return mp.erfc(x) * mp.exp(x * x) * (1 + 2 * x)
+
+
+def erfinv_over_x(w):
+    x = mp.sqrt(-mp.expm1(-w))
+    return mp.erfinv(x) / x
+
+
 # What it is for; the function and the weight; the range and the terms for float32 and for float64.
 FITS = {
     "exp": (
@@ -56,6 +69,28 @@ FITS = {
         (lambda x: mp.log(mp.erfc(1 + x), 2), lambda x: mp.erfc(1 + x)),
         ((0, 3, 7), (0, 5, 17)),
     ),
+    # These serve only results of float32, the last two by way of float64.
+    "erfc": (
+        "erfc(x) = exp(-x^2) (1 + P((x - 2) / (x + 2))) / (1 + 2x)",
+        (lambda q: scaled_erfc(2 * (1 + q) / (1 - q)) - 1, lambda q: 1),
+        ((-1, 0.68, 11),),
+    ),
+    "erfinv": (
+        "erfinv(x) = x P(w - 2.5), where w = -log(1 - x^2)",
+        relative(lambda t: erfinv_over_x(t + 2.5)),
+        ((-2.5, 2.5, 10),),
+    ),
+    "erfinv_tail": (
+        "erfinv(x) = x P(sqrt(w) - 3)",
+        relative(lambda t: erfinv_over_x((t + 3) ** 2)),
+        ((-0.77, 1, 9),),
+    ),
+    "i0": ("i0(x) = P(x^2)", relative(lambda z: mp.besseli(0, mp.sqrt(z))), (None, (0, 25, 9))),
+    "i0_tail": (
+        "i0(x) = exp(x) P(1 / x) / sqrt(x)",
+        relative(lambda t: mp.besseli(0, 1 / t) / mp.exp(1 / t) / mp.sqrt(t)),
+        (None, (0.0107, 0.2, 9)),
+    ),
 }
 
 
@@ -74,10 +109,13 @@ def fit(function, weight, low, high, terms, precision):
 
 def main():
     text = '"""Written by `tools/fit_polynomials.py`: coefficients for float32, then float64."""\n'
-    text += "\nfrom .primitives import polynomial\n\n# fmt: off\n"
+    text += "\nfrom .intrinsics import polynomial\n\n# fmt: off\n"
     for name, (meaning, problem, ranges) in FITS.items():
         text += f"\n# {meaning}\n{name} = polynomial(\n"
         for how, precision in zip(ranges, (np.float32, np.float64)):
+            if not how:
+                text += "    (),\n"
+                continue
             coefficients, error = fit(*problem, *how, precision)
             print(f"{name:10} {precision.__name__}: the fit is within {error:.2f} epsilon")
             listed = f"({', '.join(map(str, coefficients))}),"

@@ -61,7 +61,8 @@ class Op:
     exact_out: bool = False
     """`out=` must have the result's dtype, where other ops cast to it."""
     calls: bool = False
-    """Some form of it calls a library or loops, which LLVM must not be told to vectorise."""
+    """Some form of it calls a library or loops, which LLVM must not be told to vectorise. If
+    it has a form for doubles, then `function` is not such a one."""
     is_long: bool = False
     """It is a long chain of steps, so that a loop should take several vectors at once."""
     graph: "Graph | None" = None

@@ -61,7 +61,9 @@ def _native(builder: Any, name: str, *values: Any) -> Any:
         return builder.frem(*values)
     if name in _NOT_IN_LLVM:
         return call_llvm(builder, name + suffix, real, *values)
-    result = call_llvm(builder, f"llvm.{name}.{real.intrinsic_name}", real, *values)
+    lanes = f"v{real.count}" if isinstance(real, ir.VectorType) else ""
+    kind = lanes + (real.element if lanes else real).intrinsic_name
+    result = call_llvm(builder, f"llvm.{name}.{kind}", real, *values)
     result.fastmath.update(_LIBERTIES.get(name, ()))
     return result
 
@@ -69,7 +71,7 @@ def _native(builder: Any, name: str, *values: Any) -> Any:
 def _from_library(function: Scalar, name: str) -> None:
     @_intrinsic(function)
     def emit(context: Any, builder: Any, of: Any, *values: Any) -> Any:
-        if isinstance(of, types.Float):
+        if not isinstance(of, types.Integer | types.Complex | types.Boolean):
             return _native(builder, name, *values)
         assert function is intrinsics.fma
         return context.compile_internal(builder, lambda a, b, c: a * b + c, of(of, of, of), values)
@@ -145,6 +147,13 @@ def _split_exponent(context: Any, builder: Any, of: Any, a: Any) -> Any:
     m = builder.bitcast(builder.add(fraction, lowest), a.type)
     n = builder.fsub(builder.bitcast(shifted, a.type), a.type(form.shifter + form.bias))
     return context.make_tuple(builder, types.UniTuple(of, 2), (m, n))
+
+
+@_intrinsic(intrinsics.neighbour)
+def _neighbour(context: Any, builder: Any, of: Any, a: Any, outward: Any) -> Any:
+    integer = _FORMATS[of].integer  # a float's bits count its size
+    step = builder.select(context.is_true(builder, of, outward), integer(1), integer(-1))
+    return builder.bitcast(builder.add(builder.bitcast(a, integer), step), a.type)
 
 
 @_intrinsic(intrinsics.has_bit, lambda of: types.boolean)

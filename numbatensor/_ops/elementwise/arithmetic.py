@@ -16,10 +16,10 @@ from ..._dispatch.outputs import copy_to_out
 from ..._primitives.elementwise import term
 from ..._primitives.plans import UnsupportedDtype
 from ..._scalar import rules
-from ..._scalar.library import arithmetic, complexes, exponential, intrinsics
+from ..._scalar.library import arithmetic, complexes, exponential, intrinsics, special
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common, floating
-from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS, STORED
+from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS, STORED, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import same_dtype
 from ..arguments import Operand
@@ -76,6 +76,7 @@ LCM = op(Op("lcm", 2, arithmetic.lcm, common, dtypes.INTEGERS, "The least common
 
 _DIRECTION = Op("sgn", 1, complexes.direction, common, dtypes.COMPLEXES, exact_out=True)
 _HEAVISIDE = Op("heaviside", 2, arithmetic.heaviside, common, REAL, exact_out=True)
+_NEXTAFTER = Op("nextafter", 2, special.nextafter, common, WIDE_FLOATS)
 ADD = Op("add", 2, operator.add, common, ANY, common=True)
 SUB = Op("sub", 2, operator.sub, common, NUMBERS, refuses_masks=True, common=True)
 _ADD_SCALED = Op("add_scaled", 3, arithmetic.add_scaled, rules.scaled, ANY, called="add",
@@ -259,11 +260,16 @@ def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Te
 @op(inplace="method", out="cast")
 def nextafter(input: Tensor, other: Tensor) -> Tensor:
     """The float that follows `input`, on the way to `other`."""
+    if input._type is other._type and input._type.dtype in WIDE_FLOATS:
+        return apply(_NEXTAFTER, None, input, other)
     of = result_type(input, other)
     if not of.is_floating_point:
         raise UnsupportedDtype(f"nextafter() is not implemented for {of}")
     a, b, word = cast(input, of), cast(other, of), dtypes.BY_NAME[f"int{8 * of.itemsize}"]
-    # A float's bits count its size. From a zero the step is outward, on the side of `b`.
+    if of in WIDE_FLOATS:
+        return apply(_NEXTAFTER, None, a, b)
+    # A kernel would see these as float32. A float's bits count its size.
+    # From a zero the step is outward, on the side of `b`.
     start = a.where(a != 0, a.copysign(b))
     outward = cast((a == 0) | ((a < b) == (a > 0)), word)
     stepped = (start.view(word) + (2 * outward - 1)).view(of)

@@ -53,7 +53,7 @@ def of_complex(name: str) -> Scalar:
     return _like(getattr(np, name), name, COMPLEX)
 
 
-def polynomial(single: tuple[float, ...], double: tuple[float, ...]) -> Scalar:
+def polynomial(single: tuple[float, ...], double: tuple[float, ...] = ()) -> Scalar:
     """A polynomial with coefficients for float32 and for float64, the constant term first."""
 
     def function(x: Any) -> Any:
@@ -86,6 +86,11 @@ def split_exponent(a: Any) -> tuple[Any, Any]:
     """m and n, where a = m * 2^n and m is from sqrt(1/2) to sqrt(2). `a` is positive and normal."""
     m, n = np.frexp(a)
     return (2 * m, type(a)(n - 1)) if m < np.sqrt(0.5) else (m, type(a)(n))
+
+
+def neighbour(a: Any, outward: Any) -> Any:
+    """The float that is next to `a`, further from zero or else nearer to it."""
+    return np.nextafter(a, np.copysign(type(a)(math.inf if outward else 0), a))
 
 
 def has_bit(n: Any, bit: int) -> Any:

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import numbatensor as nt
 
 from ...forms import check_op
+from .test_transcendental import arguments
 
 A, B = np.float32([[0.001, 0.25, 0.5, 0.9], [3, 0.5, 7, 0.9]])
 EXACT = {
@@ -45,6 +46,23 @@ def test_edges(on):
     assert_array_equal(nt.xlogy(0, edges).cpu(), [0, 0, 0, np.nan])
     assert_array_equal(edges.erfc().cpu(), [2, 1, 0, np.nan])
     assert_allclose(edges[:3].logit(0.25).cpu(), np.log([1 / 3, 1 / 3, 3]), rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "reach", "bound"),
+    [("erfc", 11, 4.5), ("erfinv", 1, 3), ("i0", 93, 1), ("lgamma", 9, 1)],
+)
+def test_float32_is_within_some_ulp_of_float64(on, name, reach, bound):
+    """The two share no code."""
+    edges = np.float32([0, -0.0, 1, -1, 2, -2, 1 - 2**-24, 1 + 2**-23, 2 - 2**-23, np.nan])
+    evenly = np.linspace(-reach, reach, on.large, dtype=np.float32)
+    points = np.concatenate([edges, evenly, arguments(0, on.large, np.float32)])
+    with np.errstate(all="ignore"):
+        exact = getattr(nt.from_numpy(points.astype(float)), name)().numpy()
+        found, rounded = getattr(on.tensor(points), name)().cpu().numpy(), exact.astype("f")
+        finite = np.isfinite(rounded)
+        assert_array_equal(found[~finite], rounded[~finite])
+        assert (abs(found - exact) / np.spacing(abs(rounded)))[finite].max() <= bound
 
 
 def test_erfinv_undoes_erf(on):

@@ -111,7 +111,8 @@ def _hints(graph: Graph, shortcuts: bool) -> tuple[int, int]:
     """
     for op, signature, _ in graph.nodes:
         is_complex = any(of.is_complex for of in (signature.result, *signature.inputs))
-        if op.calls or is_complex or (op.shortcut_for(signature) and not shortcuts):
+        calls = op.calls and not (op.for_doubles and op.function_for(signature) is op.function)
+        if calls or is_complex or (op.shortcut_for(signature) and not shortcuts):
             return 0, 0
     seen = [of for _, signature, _ in graph.nodes for of in signature.inputs] + list(graph.inputs)
     out, widest = graph.result.itemsize, max(of.itemsize for of in seen)
