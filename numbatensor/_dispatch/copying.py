@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .._backends.cpu.launches import pieces
 from .._backends.cpu.runtime import launcher, memory
 from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import formats, views
@@ -12,6 +13,8 @@ from .._primitives import copy
 from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType
 from .runner import check_writable, plan, produce
+
+_SMALL_MATRIX = 64
 
 
 def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
@@ -154,6 +157,10 @@ def pieced(
 ) -> Tensor:
     """A new tensor made of blocks of another, and perhaps of a constant."""
     ttype, width = source._type, source._type.width
+    if ttype.backend is HOST and not recorders:
+        layout, launch = plan(copy.pieces_at_once, cut, width, source._layout, *settings)
+        if launch:
+            return produce(launch, layout, ttype, source._address, constant)
     layout, blocks = plan(copy.pieces, cut, ttype, source._layout, *settings)
     result = allocate(layout, ttype)
     for launch, count, shape, place, strides, shift in blocks:
@@ -164,6 +171,22 @@ def pieced(
             copy_into(window, view_of(source, strided(shape, strides), shift))
         else:
             launch(count, result._address + place * width, source._address + shift * width)
+    return result
+
+
+def triangle(source: Tensor, cut: int, keeps_left: bool) -> Tensor | None:
+    """Zero one side of each row of each matrix. The first is cut before the column `cut`.
+
+    None unless the matrices are contiguous, on the CPU, and large enough to be taken row by row.
+    """
+    layout, ttype = source._layout, source._type
+    rows, columns = layout.shape[-2:]
+    if recorders or ttype.backend is not HOST or not layout.is_standard:
+        return None
+    if rows * columns < _SMALL_MATRIX:
+        return None
+    result, settings = allocate(layout, ttype), (rows, columns, ttype.width, cut, keeps_left)
+    pieces.triangle()(layout.numel * ttype.width, result._address, source._address, *settings)
     return result
 
 

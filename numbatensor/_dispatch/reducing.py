@@ -1,9 +1,12 @@
 """Run reductions and scans."""
 
+import struct
 from functools import partial
 from typing import Any
 
+from .._backends.cpu.launches.reductions import layer_norm
 from .._core.dtypes import dtype
+from .._core.layout import row_major
 from .._fusion import recording
 from .._fusion.recorder import Pending
 from .._primitives import reduction
@@ -12,6 +15,8 @@ from .._scalar.reductions import Reduction
 from .._tensor.tensor import Tensor, allocate, recorders
 from .elementwise import apply
 from .runner import plan, produce
+
+_double = struct.Struct("d").pack
 
 
 def reduced(
@@ -59,6 +64,16 @@ def _planned(how: Reducer, settings: Any, input: Tensor, other: Tensor | None) -
             return over(typed._replace(prologue=loop.typed), input._type, *loop.layouts), operands
     layouts = [each._layout for each in tensors]
     return over(typed, input._type, *layouts), [each._address for each in tensors]
+
+
+def standardised(
+    input: Tensor, length: int, weight: Tensor | None, bias: Tensor | None, eps: float
+) -> Tensor:
+    """`layer_norm` on the CPU, for contiguous tensors of float32 or float64 that are not empty."""
+    ttype, layout = input._type, row_major(input._layout.shape)
+    affinity = 0 if weight is None else weight._address, 0 if bias is None else bias._address
+    launch = layer_norm(ttype.dtype)
+    return produce(launch, layout, ttype, input._address, *affinity, length, _double(eps))
 
 
 def scanned(how: Reduction, input: Tensor, dim: int, to: dtype) -> Any:

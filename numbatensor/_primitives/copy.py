@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from .._backends.cpu.launches.pieces import pieces as host_pieces
 from .._backends.interface import Launch, Prepare
 from .._core import dtypes, views
 from .._core.arguments import Ints
@@ -77,6 +78,15 @@ def fill(ttype: TensorType, layout: Layout) -> tuple[Launch, int]:
             tuple([size if step else min(size, 1) for size, step in dims]), layout.strides
         )
     return new(ttype, layout, ttype, SCALAR), layout.numel
+
+
+def pieces_at_once(
+    cut: Pieces, width: int, source: Layout, *settings: Any
+) -> tuple[Layout, Launch | None]:
+    """`pieces` as one launch on the CPU, where that is quicker."""
+    result, runs = cut(source, *settings)
+    suits = result.numel and runs
+    return result, host_pieces(width, result, source, dict(runs)) if suits else None
 
 
 def pieces(

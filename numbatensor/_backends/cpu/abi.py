@@ -96,6 +96,10 @@ class Demand(NamedTuple):
     out_width: int = 0
     index_traffic: int = 0
     """The more traffic of a gather whose indices do not pick whole runs."""
+    short_line: int = 32
+    """A line of fewer elements is too short for the step, unless it is put beside others."""
+    few_lines: int = 16
+    """Fewer lines than this, side by side, are no use to the step."""
 
 
 class Cat(NamedTuple):
@@ -105,6 +109,24 @@ class Cat(NamedTuple):
     interleave: int
     """A kernel for whole rows, if each piece is one word; or 0."""
     inputs: int
+
+
+class Pieces(NamedTuple):
+    """The body of a pad or a roll. Each dimension follows, innermost first: a size and its runs."""
+
+    mover: int
+    width: int
+    ndim: int
+
+
+class Run(NamedTuple):
+    """Neighbours along one dimension of the output, and where the input has them, in bytes."""
+
+    length: int
+    start: int
+    step: int
+    is_blank: int
+    """They hold the constant."""
 
 
 class Transposition(NamedTuple):
@@ -201,6 +223,7 @@ def size_of(record: type[tuple[int, ...]]) -> int:
 
 OPERANDS_AT, BODY_AT = size_of(Job), size_of(Head)
 PIECES_AT, GROUPS_AT = BODY_AT + size_of(Cat), BODY_AT + size_of(Transposition)
+AXES_AT, RUN_BYTES, RUNS = BODY_AT + size_of(Pieces), size_of(Run), 3
 WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
@@ -233,6 +256,8 @@ MASK_STRETCH = 1 << 14
 GROUP_WORDS = 24
 """A count, then (size, stride) pairs. A transposition's last two groups take what they need."""
 CAT_BUFFER_BYTES = 112 << 10
+NORMALISED_ROWS = 64
+"""The most that `layer_norm` takes at once."""
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
 FILTERS = 4

@@ -9,7 +9,7 @@ from ..._core import dtypes, formats, views
 from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer, picker
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
-from ..._dispatch.copying import cloned, convert, copied, copy_into, pieced
+from ..._dispatch.copying import cloned, convert, copied, copy_into, pieced, triangle
 from ..._dispatch.host import from_numpy, values
 from ..._tensor.tensor import Tensor, view_of
 from ..._tensor.types import TensorType
@@ -186,6 +186,8 @@ def _counts(repeats: int | Tensor, size: int) -> int | Array:
 def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
     rows, columns = _with_dims(name, input, 2).shape[-2:]
     first, place = min(max(diagonal, -rows), columns), input._type.siblings[dtypes.int64]
+    if (result := triangle(input, first + (name == "tril"), name == "tril")) is not None:
+        return result
     unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
     return input.masked_fill(unwanted(name, rows, columns, first, place), 0)
 

@@ -1,16 +1,19 @@
 """Linear layers, embeddings, normalisation and pixel shuffles."""
 
+import math
+
 from ..._core import dtypes, formats
 from ..._core.arguments import Ints
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import reduced, standardised
 from ..._primitives.plans import refuse_float8
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.table import FLOATS
 from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.types import HOST
 from ..arguments import Dims
 from ..declaration import function
 from ..linalg.products import affine, multiply
@@ -77,16 +80,28 @@ def layer_norm(
     eps: float = 1e-05,
 ) -> Tensor:
     """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
-    shape, of = normalized_shape, input.dtype
-    given = [each for each in (weight, bias) if each is not None]
-    if not shape or input.shape[-len(shape) :] != shape or any(x.shape != shape for x in given):
+    shape, ttype, of = normalized_shape, input._type, input._type.dtype
+    fits, is_alike = bool(shape) and input._layout.shape[-len(shape) :] == shape, True
+    is_plain = ttype.backend is HOST and input._layout.numel > 0
+    for each in weight, bias:
+        if each is not None:
+            fits &= each._layout.shape == shape
+            is_alike &= each._type.dtype in (of, of._opmath)
+            is_plain &= each._type.backend is HOST
+    if not fits:
         raise RuntimeError(
             f"layer_norm(): normalized_shape {list(shape)} must end the input's shape "
             f"{list(input.shape)}, and be that of weight and bias"
         )
-    if not of.is_floating_point or any(each.dtype not in (of, of._opmath) for each in given):
+    if not (of.is_floating_point and is_alike):
         raise RuntimeError(f"layer_norm(): expected floating-point tensors of one dtype, got {of}")
     refuse_float8("layer_norm", of)
+    if is_plain:
+        fine = of._opmath
+        weight = None if weight is None else in_rows(cast(weight, fine))
+        bias = None if bias is None else in_rows(cast(bias, fine))
+        rows = in_rows(cast(input, fine))
+        return cast(standardised(rows, math.prod(shape), weight, bias, eps), of)
     input, dims = in_rows(input), tuple(range(-len(shape), 0))
     mean = input.mean(dims, True, dtype=of._opmath)
     scale = reduced(VARIANCE, input, dims, True, of._opmath, mean).add_(eps).rsqrt_()

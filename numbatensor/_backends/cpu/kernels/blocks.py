@@ -144,9 +144,19 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
     return _finished(args, walk, units, traffic, nest.numel > _TINY)
 
 
+@helper
+def _rows_beside(nest: Header, table: Words, column_dim: int) -> int:
+    """The dimension of a block's rows. Either it or that of the columns runs along the lines."""
+    pitch, row_dim = STRIDES + nest.operands, int(column_dim == 0)
+    for dim in range(nest.ndim if column_dim < nest.depth else 0):
+        if dim != column_dim and table[dim * pitch + SPEED] < table[row_dim * pitch + SPEED]:
+            row_dim = dim
+    return row_dim
+
+
 @njit(forceinline=True, **KERNEL)
-def _orientation(nest: Header, table: Words, across_too: bool) -> tuple[int, int]:
-    """The dimensions of a block's columns and rows. One of the two runs along the lines."""
+def _column_dim(demand: Demand, nest: Header, table: Words) -> int:
+    """The fastest dimension, unless that is too short and another is longer."""
     pitch, fastest, longest = STRIDES + nest.operands, 0, 0
     for dim in range(1, nest.ndim):
         speed = table[dim * pitch + SPEED]
@@ -154,15 +164,11 @@ def _orientation(nest: Header, table: Words, across_too: bool) -> tuple[int, int
         fastest = dim if speed < table[fastest * pitch + SPEED] else fastest
         if gain > 0 or (gain == 0 and speed < table[longest * pitch + SPEED]):
             longest = dim
-    size, column_dim = table[fastest * pitch + SIZE], fastest
-    short = size < (_SHORT_ROW if fastest < nest.depth else _FEW_LINES)
-    if across_too and short and table[longest * pitch + SIZE] >= 2 * size:
-        column_dim = longest
-    row_dim = int(column_dim == 0)
-    for dim in range(nest.ndim if column_dim < nest.depth else 0):
-        if dim != column_dim and table[dim * pitch + SPEED] < table[row_dim * pitch + SPEED]:
-            row_dim = dim
-    return column_dim, row_dim
+    size, is_along = table[fastest * pitch + SIZE], fastest < nest.depth
+    short = size < (demand.short_line if is_along else demand.few_lines)
+    if size * table[_rows_beside(nest, table, fastest) * pitch + SIZE] < _SMALL_BLOCK // 2:
+        short = size < (_SHORT_ROW if is_along else _FEW_LINES)
+    return longest if short and table[longest * pitch + SIZE] >= 2 * size else fastest
 
 
 @registered(ops=("scatter", *REDUCTIONS))
@@ -171,8 +177,8 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
     """Along axes, whose elements form a line for each element of a reduction's result."""
     demand, widths, nest, table = _arguments(args)
     pitch, method, width = STRIDES + nest.operands, demand.method, demand.width
-    across_too = table[pitch + SIZE] < 4 if method == abi.SCATTERING else True
-    column_dim, row_dim = _orientation(nest, table, across_too)
+    column_dim = _column_dim(demand, nest, table)
+    row_dim = _rows_beside(nest, table, column_dim)
     across, down = table[column_dim * pitch + SIZE], table[row_dim * pitch + SIZE]
     side_by_side = column_dim >= nest.depth
     in_rows, direct = True, not demand.buffers and method != abi.NORMALISING

@@ -10,10 +10,8 @@ from numba import njit
 from ...._jit.codegen.machine import KERNEL, call, fields, helper, words
 from ...._jit.registry import registered
 from ..abi import BODY_AT, CAT_BUFFER_BYTES, OPERANDS_AT, PIECES_AT, Cat, Job
-from .contiguous_copy import copy_rows, stream_bytes
+from .contiguous_copy import LONG_RUN, copy_rows, stream_bytes
 
-_LONG_PIECE = 2048
-"""From this many bytes, the partial lines at a piece's ends do not matter to streaming."""
 _BAND, _BUFFERED_BAND = 16 << 10, 4 << 10
 _FEWEST_ROWS = 16
 """In a band of short pieces, so that a turn reads whole lines of its input."""
@@ -34,7 +32,7 @@ def _copy_pieces(
         if size > 0:
             step = pieces[inputs + k]
             src = sources[k] + row * step + first - piece_start
-            direct = int(stream and size >= _LONG_PIECE)
+            direct = int(stream and size >= LONG_RUN)
             copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
         if piece_end >= right:
             break
@@ -49,7 +47,7 @@ def cat(job: int, start: int, stop: int, scratch: int) -> int:
     (width, interleave, inputs), row_bytes = fields(Cat, program + BODY_AT), 0
     for k in range(inputs):
         row_bytes += words(program + PIECES_AT)[k]
-    long_pieces = row_bytes >= _LONG_PIECE * inputs
+    long_pieces = row_bytes >= LONG_RUN * inputs
     buffered = stream and not long_pieces and _FEWEST_ROWS * row_bytes <= CAT_BUFFER_BYTES
     if long_pieces:
         band = 1

@@ -7,6 +7,9 @@ from ...._jit.registry import registered
 from ..abi import LINE, OPERANDS_AT, Head, Job
 from .vectors import move, stream_line
 
+LONG_RUN = 2048
+"""From this many bytes, the partial lines at a run's ends do not matter to streaming."""
+
 
 @njit(forceinline=True, **KERNEL)
 def copy_bytes(dst: int, src: int, size: int) -> None:

@@ -27,12 +27,12 @@ def vector_loop(builder: Any, count: Any, lanes: int, together: int) -> Iterator
     latch.terminator.set_metadata("llvm.loop", _LoopId(module, given))
 
 
-def for_each(body: Any, lanes: int) -> Any:
+def for_each(body: Any, lanes: int, together: int = 0) -> Any:
     """`run(count, args)`, which calls `body(k, *args)` for each k below the count."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         values, of = cgutils.unpack_tuple(builder, args[1]), signature.args[1]
-        with vector_loop(builder, args[0], lanes, 0) as k:
+        with vector_loop(builder, args[0], lanes, together) as k:
             emit_call(context, builder, body, [k, *values], [types.int64, *of])
 
     @intrinsic

@@ -22,14 +22,18 @@ from ...._jit.codegen.scalars import Accumulator, compilable, inlined
 from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.library.intrinsics import plus
-from ...._scalar.reductions import MAX, REDUCTIONS, RUN, Form, Reduction
+from ...._scalar.reductions import MAX, REDUCTIONS, RUN, STATE_BYTES, SUM, Form, Reduction
+from ...._scalar.table import WIDE_FLOATS
 from ..abi import LINE, PHASE_FIRST, PHASE_LAST, PHASE_MERGE
 from ..launches.routines import reduction_kernel
+from .lanes import BAND, along_row, down_columns, itself, squared_from
 from .loops import for_each
 from .typed import matcher, reader, writer
 
 OUT, SOURCE, STATE, PHASE, SETTINGS = range(5)
 """A step's windows. To locate, the last is an output for the values, and the indices follow."""
+_SHORT_ROW = 128
+_FEW_LINES = 16
 
 
 def variants(form: Form) -> Variants:
@@ -87,29 +91,44 @@ def _run(reduction: Reduction, of: dtype, to: dtype) -> tuple[Any, int]:
     return value_type(to if to is dtypes.float64 and of.is_floating_point else near), length
 
 
-def _whole(reduction: Reduction, rule: Accumulator, of: dtype, to: dtype) -> Any:
+def run_of_sum(of: dtype) -> int:
+    return _run(SUM, of, of)[1]
+
+
+def _whole(
+    reduction: Reduction, rule: Accumulator, of: dtype, to: dtype, term: Any = itself
+) -> Any:
     """`whole(address, count)` gives the state of contiguous elements."""
     read, width, (near, length) = reader(of), of.itemsize, _run(reduction, of, to)
     identity, step, join = rule.identity, rule.step, rule.join
-    quick_step = compilable(reduction.quick_step)
+    quick_step, short = compilable(reduction.quick_step), _SHORT_ROW * (of in WIDE_FLOATS)
+
+    @inlined
+    def one_by_one(at: int, count: int, part: Any) -> Any:
+        for k in range(count):
+            part = near(step(part, read(at, k)))
+        return part
+
+    fold = along_row(of, join, term, near) if of in WIDE_FLOATS else one_by_one
 
     @inlined
     def whole(at: int, count: int) -> Any:
         total = identity
-        for start in range(0, count, length):
-            part, first = near(identity), at + start * width
-            for k in range(min(length, count - start)):
-                part = near(step(part, read(first, k)))
-            total = join(total, part)
+        while count > 0:
+            total = join(total, fold(at, min(length, count), near(identity)))
+            at, count = at + length * width, count - length
         return total
 
     @inlined
     def whole_unless_nan(at: int, count: int) -> Any:
         """Minding NaN triples the work. A sum shows whether that is needed, on an idle unit."""
-        extreme, total = identity, near(0)
-        for k in range(count):
-            extreme, total = quick_step(extreme, read(at, k)), plus(total, read(at, k))
-        return extreme if total == total else whole(at, count)
+        if count > short:
+            extreme, total = identity, near(0)
+            for k in range(count):
+                extreme, total = quick_step(extreme, read(at, k)), plus(total, read(at, k))
+            if total == total:
+                return extreme
+        return whole(at, count)
 
     return whole_unless_nan if reduction.quick_step and of.is_floating_point else whole
 
@@ -131,15 +150,27 @@ def _lines_in(block: Block, rows: int, columns: int) -> int:
     return columns if across else rows if down else 1
 
 
-@registered(variants(Form.REDUCE))
-def reduce(name: str, element: str, result: str) -> Any:
-    """The step that reduces each line to one value."""
-    reduction, of, to = REDUCTIONS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    rule, (near, _) = Accumulator(reduction, of), _run(reduction, of, to)
-    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, to)
-    read, write, width, wide = reader(of), writer(to), to.itemsize, value_type(rule.state)
-    lift, take, join, finish = rule.lift, rule.step, rule.join, rule.finish
-    zero, compensated, setting = rule.no_extra, rule.has_extra, reader(dtypes.float64)
+def _columns_of_floats(rule: Accumulator, of: dtype, near: Any, term: Any) -> Any:
+    """`take_rows(state, columns, address, pitch, rows)`. Runs go in the states' spare half."""
+    (_, _, absorb), fold = _states(rule), down_columns(of, rule.join, term, near)
+    read, wide = reader(dtypes.BY_NAME[near.name], rewritten=True), value_type(rule.state)
+    identity, zero = rule.identity, rule.no_extra
+
+    @inlined
+    def take_rows(state: int, count: int, at: int, pitch: int, rows: int) -> None:
+        runs = state + count * STATE_BYTES // 2
+        for row in range(0, rows, BAND):
+            fold(runs, at + row * pitch, pitch, min(rows - row, BAND), count, near(identity))
+            for k in range(count):
+                absorb(state, count, k, wide(read(runs, k)), zero)
+
+    return take_rows
+
+
+def _columns(rule: Accumulator, of: dtype, near: Any) -> Any:
+    """The same for any dtype."""
+    (_, _, absorb), read, wide = _states(rule), reader(of), value_type(rule.state)
+    lift, take, join, zero = rule.lift, rule.step, rule.join, rule.no_extra
 
     @inlined
     def four(k: int, at: int, step: int) -> Any:
@@ -153,6 +184,28 @@ def reduce(name: str, element: str, result: str) -> Any:
     eight_rows = for_each(take_eight, _lanes(of))
 
     @inlined
+    def take_rows(state: int, count: int, at: int, pitch: int, rows: int) -> None:
+        for row in range(0, rows - 7, 8):
+            eight_rows(count, (state, count, at + row * pitch, pitch))
+        for row in range(rows & -8, rows):
+            for k in range(count):
+                absorb(state, count, k, wide(lift(read(at + row * pitch, k))), zero)
+
+    return take_rows
+
+
+@registered(variants(Form.REDUCE))
+def reduce(name: str, element: str, result: str, terms: str = "") -> Any:
+    """The step that reduces each line to one value. Its `terms` may be the elements' squares."""
+    reduction, of, to = REDUCTIONS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
+    rule, (near, _) = Accumulator(reduction, of), _run(reduction, of, to)
+    term, is_float = squared_from if terms else itself, of in WIDE_FLOATS
+    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, to, term)
+    take_rows = _columns_of_floats(rule, of, near, term) if is_float else _columns(rule, of, near)
+    write, width, wide, finish = writer(to), to.itemsize, value_type(rule.state), rule.finish
+    zero, compensated, setting = rule.no_extra, rule.has_extra, reader(dtypes.float64)
+
+    @inlined
     def total(state: int, count: int, k: int) -> Any:
         value, lost = get(state, count, k)
         return wide(value + lost) if compensated and is_finite(lost) else value
@@ -164,11 +217,7 @@ def reduce(name: str, element: str, result: str) -> Any:
         begin(block, count)
         rows = 0 if phase & PHASE_MERGE else rows
         if across:
-            for row in range(0, rows - 7, 8):
-                eight_rows(columns, (state, count, src + row * src_row, src_row))
-            for row in range(rows & -8, rows):
-                for k in range(columns):
-                    absorb(state, count, k, wide(lift(read(src + row * src_row, k))), zero)
+            take_rows(state, count, src, src_row, rows)
         else:
             for row in range(rows):
                 absorb(state, count, row * down, whole(src + row * src_row, columns), zero)
@@ -256,25 +305,50 @@ def scan(name: str, element: str, result: str) -> Any:
     rule = Accumulator(REDUCTIONS[name], of := dtypes.BY_NAME[element])
     (begin, get, absorb), lift, step = _states(rule), rule.lift, rule.step
     read, write, wide = reader(of), writer(dtypes.BY_NAME[result]), value_type(rule.state)
-    keep, zero = writer(rule.state), rule.no_extra
+    keep, recall, zero = writer(rule.state), reader(rule.state, rewritten=True), rule.no_extra
+    width, to_width = of.itemsize, dtypes.BY_NAME[result].itemsize
+
+    @inlined
+    def advance(total: Any, out: int, at: int) -> Any:
+        total = wide(step(total, read(at, 0)))
+        write(out, 0, total)
+        return total
+
+    @inlined
+    def in_turn(state: int, lines: int, length: int, dst: Any, src: Any) -> None:
+        """Each step waits for the last, so four lines go at once. Any past the last repeat it."""
+        for first in range(0, lines, 4):
+            out, at, last = dst[0] + first * dst[1], src[0] + first * src[1], lines - 1 - first
+            i, j, k = min(1, last), min(2, last), min(3, last)
+            a, b = recall(state, first), recall(state, first + i)
+            c, d = recall(state, first + j), recall(state, first + k)
+            for _ in range(length):
+                a = advance(a, out, at)
+                if last:
+                    b = advance(b, out + i * dst[1], at + i * src[1])
+                    c = advance(c, out + j * dst[1], at + j * src[1])
+                    d = advance(d, out + k * dst[1], at + k * src[1])
+                out, at = out + dst[2], at + src[2]
+            keep(state, first + k, d)
+            keep(state, first + j, c)
+            keep(state, first + i, b)
+            keep(state, first, a)
 
     @njit(**KERNEL)
     def scan(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, _), (src, src_row, _) = block[OUT], block[SOURCE]
-        (state, down, across), count = block[STATE], _lines_in(block, rows, columns)
+        (state, _, across), count = block[STATE], _lines_in(block, rows, columns)
         begin(block, count)
-        for row in range(rows):
-            out, at = dst + row * dst_row, src + row * src_row
-            if across:
+        if not across:
+            in_turn(state, rows, columns, (dst, dst_row, to_width), (src, src_row, width))
+        elif columns < _FEW_LINES:
+            in_turn(state, columns, rows, (dst, to_width, dst_row), (src, width, src_row))
+        else:
+            for row in range(rows):
+                out, at = dst + row * dst_row, src + row * src_row
                 for k in range(columns):
                     absorb(state, count, k, wide(lift(read(at, k))), zero)
                     write(out, k, get(state, count, k)[0])
-            else:
-                total = get(state, count, row * down)[0]
-                for k in range(columns):
-                    total = wide(step(total, read(at, k)))
-                    write(out, k, total)
-                keep(state, row * down, total)
         return 0
 
     return scan

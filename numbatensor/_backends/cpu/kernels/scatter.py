@@ -57,11 +57,35 @@ def scatter_with(op: str, element: str) -> Any:
 
 
 def _scattering(put: Any, put_run: Any, width: int) -> Any:
+    @inlined
+    def within_row(to: int, source: int, at: int, columns: int, size: Any) -> None:
+        """The usual scatter, along the last dimension of contiguous tensors."""
+        places, k = elements(at, 8), 0
+        while k + 4 <= columns:
+            a, b, c, d = places[k], places[k + 1], places[k + 2], places[k + 3]
+            if uint64(a) >= size or uint64(b) >= size or uint64(c) >= size or uint64(d) >= size:
+                return  # another thread has changed the indices since they were checked
+            put(to + a * width, source + k * width)
+            put(to + b * width, source + (k + 1) * width)
+            put(to + c * width, source + (k + 2) * width)
+            put(to + d * width, source + (k + 3) * width)
+            k += 4
+        while k < columns:
+            index = places[k]
+            if uint64(index) < size:
+                put(to + index * width, source + k * width)
+            k += 1
+
     @njit(**KERNEL)
     def scatter(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
         (indices, index_row, index_column), share = block[2], fields(Share, block[3][0])
         step, low, span, spare = share.step, share.low, uint64(share.span), block[4][0]
+        if share.is_all and step == src_column == width and index_column == 8 and not dst_column:
+            for row in range(rows):
+                to, source = dst + row * dst_row, src + row * src_row
+                within_row(to, source, indices + row * index_row, columns, span)
+            return 0
         in_runs = index_column == 0 and dst_column == src_column == width
         for row in range(rows):
             to, source, at = dst + row * dst_row, src + row * src_row, indices + row * index_row

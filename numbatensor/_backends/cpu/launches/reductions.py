@@ -12,11 +12,12 @@ from ...._core.layout import CACHE_SIZE
 from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import Op
 from ...._scalar.reductions import Form, TypedReduction
+from ...._scalar.table import WIDE_FLOATS
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
 from ..runtime import memory
-from ..runtime.launcher import get_num_threads, simple
+from ..runtime.launcher import bind, get_num_threads, launcher, program, simple
 from . import routines
 from .walks import Walker
 
@@ -43,8 +44,19 @@ def reduction(typed: TypedReduction) -> Callable[[Nest], Launch | None]:
         [0 if method == abi.REDUCING else typed.out.itemsize, *routines.movable(typed.prologue)],
         max(typed.element.itemsize, 4, *[of.itemsize for of in stored]),
         traffic if method == abi.REDUCING else 8 * traffic,
+        **_limits(typed),
     )
     return walker.or_else(partial(_large, walker))
+
+
+def _limits(typed: TypedReduction) -> dict[str, int]:
+    """Some steps take shorter rows than the loops that LLVM vectorises."""
+    form, of = typed.reduction.form, typed.element
+    if form is Form.SCAN:
+        return {"short_line": 0, "few_lines": 0}
+    if form is Form.NORMALISE:
+        return {"short_line": 8, "few_lines": 8}
+    return {"short_line": 8, "few_lines": 3} if form is Form.REDUCE and of in WIDE_FLOATS else {}
 
 
 def _large(walker: Walker, nest: Nest) -> Launch | None:
@@ -64,7 +76,9 @@ def _large(walker: Walker, nest: Nest) -> Launch | None:
 def _scattering(op: Op, of: dtype) -> Walker:
     width = of.itemsize
     routine = routines.single(routines.scatter_kernel(op, of), (width, width, 8, 8), 0, 0)
-    return Walker(abi.SCATTERING, lambda _: routine, (), width, 2 * width + 8)
+    return Walker(
+        abi.SCATTERING, lambda _: routine, (), width, 2 * width + 8, short_line=0, few_lines=4
+    )
 
 
 def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
@@ -84,6 +98,12 @@ def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
             start = words(head._replace(units=head.units * ranges)) + start[abi.BODY_AT :]
     launch = walker.launch(nest, start)
     return lambda count, target, source, index: launch(count, target, source, index, shares)
+
+
+@cache
+def layer_norm(of: dtype) -> Launch:
+    task, scratch = kernel("layer_norm", "layer_norm", of._name), 16 * abi.NORMALISED_ROWS
+    return bind(launcher(), program(task, traffic=3 * of.itemsize, scratch=scratch))
 
 
 @cache

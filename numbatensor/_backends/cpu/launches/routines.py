@@ -10,7 +10,7 @@ from ...._planner.nest import words
 from ...._scalar import table
 from ...._scalar.library.arithmetic import select
 from ...._scalar.op import Op, TypedOp
-from ...._scalar.reductions import Form, TypedReduction
+from ...._scalar.reductions import SUM, Form, TypedReduction
 from .. import abi
 from ..kernels import kernel
 
@@ -24,11 +24,18 @@ def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
     return kernel("elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)])
 
 
+def _only_squares(typed: TypedReduction) -> bool:
+    """Whether the prologue is that of a norm, which the reduction's own loop can take over."""
+    op, (of, _), stored = typed.prologue
+    return op is table.SQUARED_SIZE and of is stored[1] and typed.reduction is SUM
+
+
 def reduction_kernel(typed: TypedReduction) -> Kernel:
     name, form, of = typed.reduction.name, typed.reduction.form, typed.element
     if form is Form.NORMALISE:
         return kernel("softmax", form.value, name, *[of._opmath._name] * 2)
-    return kernel("reductions", form.value, name, of._name, typed.out._name)
+    term = ["squares"] * _only_squares(typed)
+    return kernel("reductions", form.value, name, of._name, typed.out._name, *term)
 
 
 def scatter_kernel(op: Op, of: dtype) -> Kernel:
@@ -131,7 +138,7 @@ def reducing(typed: TypedReduction, movers: Movers) -> Routine:
     state, phase = routine.buffer(0), routine.buffer(0)
     windows = routine.inputs(prologue, movers)
     source, made = windows[0], to
-    if not prologue.is_plain_copy:
+    if not (prologue.is_plain_copy or _only_squares(typed)):
         step = loop_kernel(prologue.op, of, *prologue.signature.inputs)
         source = routine.add(step, 0, routine.buffer(of.itemsize), *windows)
     if reduction.form is Form.NORMALISE:

@@ -35,6 +35,7 @@ class Walker(dict[bytes, bytes]):
         width: int,
         traffic: int,
         index_traffic: int = 0,
+        **limits: int,
     ) -> None:
         plain = routine([abi.MOVE_NOT] * len(movable))
         self.demand = abi.Demand(
@@ -47,6 +48,7 @@ class Walker(dict[bytes, bytes]):
             traffic=traffic,
             out_width=plain.widths[0],
             index_traffic=index_traffic,
+            **limits,
         )
         self.routine, self.movable = routine, (*movable, *[0] * plain.operands)
         self.choose: Callable[[Nest], bytes] = self._load

@@ -1,0 +1,55 @@
+"""Programs for `kernels/pieces.py`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import chain
+
+from ...._core.layout import Layout
+from ...interface import Launch
+from .. import abi
+from ..kernels import kernel
+from ..runtime.launcher import bind, launcher, program
+
+_SMALL_PLANE, _LONG_ROW = 64, 1 << 14
+_NO_RUN = abi.Run(0, 0, 0, 0)
+
+
+def pieces(
+    width: int,
+    result: Layout,
+    source: Layout,
+    runs: Mapping[int, Sequence[tuple[int, int | None, int]]],
+) -> Launch | None:
+    """`launch(count, out, source, constant)`, for a dense result with `runs` along some dimensions.
+
+    None where a launch for each block is better: the rows are too long to share out, or the planes
+    so small that finding each would take longer than filling it.
+    """
+    axes: list[list[abi.Run]] = []
+    may_join = False
+    for dim in sorted(range(result.ndim), key=result.strides.__getitem__):
+        size, step = result.shape[dim], source.strides[dim] * width
+        if dim in runs:
+            given = [abi.Run(n, (at or 0) * step, by * step, at is None) for n, at, by in runs[dim]]
+            axes, may_join = [*axes, given], False
+        elif may_join and (last := axes[-1][0]).length * last.step == step:
+            axes[-1] = [last._replace(length=last.length * size)]
+        elif size > 1:
+            axes, may_join = [*axes, [abi.Run(size, 0, step, False)]], True
+    sizes = [sum([run.length for run in axis]) for axis in axes]
+    if sizes[0] > _LONG_ROW or (math.prod(sizes[:2]) < _SMALL_PLANE and result.numel > abi.SMALL):
+        return None
+    body = [
+        *abi.Pieces(kernel("strided_gather", "strided_gather", width).address, width, len(axes))
+    ]
+    for size, axis in zip(sizes, axes):
+        body += size, *chain(*axis, *[_NO_RUN] * (abi.RUNS - len(axis)))
+    task, rows = kernel("pieces", "pieces"), result.numel // sizes[0]
+    return bind(launcher(), program(task, body, traffic=2 * width, scratch=abi.LINE, units=rows))
+
+
+@cache
+def triangle() -> Launch:
+    """Its count is of bytes."""
+    return bind(launcher(), program(kernel("pieces", "triangle"), traffic=2, scratch=abi.LINE))

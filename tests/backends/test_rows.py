@@ -1,0 +1,106 @@
+"""The kernels that end a row on a partial vector, for rows of every short length, against NumPy.
+
+Operands touch guard pages.
+"""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import numbatensor as nt
+from numbatensor.nn import functional as F
+
+from ..support import WIDTHS, guarded, strided
+
+every_float = pytest.mark.parametrize("dtype", [np.float32, np.float64])
+LENGTHS = [*range(1, 36), 63, 64, 65, 127, 129, 513, 1100]
+
+
+def cubes(rng, dtype):
+    for length in LENGTHS:
+        for shape in (1, 2, length), (3, rng.randint(5, 70), length):
+            array = guarded(rng, shape, dtype)
+            array[...] = np.random.default_rng(rng.getrandbits(32)).normal(1, 2, shape)
+            yield array, array.astype(np.longdouble)
+
+
+def close(found, exact):
+    tolerance = 100 * nt.finfo(found.dtype).eps
+    assert_allclose(found.numpy(), exact, rtol=tolerance, atol=tolerance)
+
+
+@every_float
+@pytest.mark.parametrize("dim", [0, 1, 2])
+def test_reductions_and_scans(rng, dtype, dim):
+    for array, exact in cubes(rng, dtype):
+        x = nt.from_numpy(array)
+        close(x.sum(dim), exact.sum(dim))
+        close(x.norm(dim=dim), np.sqrt((exact * exact).sum(dim)))
+        close(x.cumsum(dim), exact.cumsum(dim))
+        array.flat[rng.randrange(array.size)] = np.nan
+        assert_array_equal(x.amax(dim), array.max(dim))
+        assert_array_equal(x.argmax(dim), array.argmax(dim))
+
+
+@every_float
+@pytest.mark.parametrize("dim", [0, 1, 2])
+def test_softmax(rng, dtype, dim):
+    for array, exact in cubes(rng, dtype):
+        for special in np.nan, np.inf, -np.inf:
+            place = rng.randrange(array.size)
+            array.flat[place] = exact.flat[place] = special
+        with np.errstate(invalid="ignore"):
+            shifted = exact - exact.max(dim, keepdims=True)
+        expected = shifted - np.log(np.exp(shifted).sum(dim, keepdims=True))
+        close(nt.from_numpy(array).log_softmax(dim), expected)
+        close(nt.from_numpy(array).softmax(dim), np.exp(expected))
+
+
+@every_float
+def test_layer_norm(rng, dtype):
+    for array, exact in cubes(rng, dtype):
+        x, shape = nt.from_numpy(array), array.shape[-1:]
+        standard = (exact - exact.mean(2, keepdims=True)) / np.sqrt(exact.var(2)[..., None] + 0.5)
+        weight, bias = (guarded(rng, shape, dtype) for _ in "wb")
+        weight[...], bias[...] = array[0, :2]
+        close(F.layer_norm(x, shape, eps=0.5), standard)
+        close(F.layer_norm(x, shape, None, nt.from_numpy(bias), 0.5), standard + bias)
+        found = F.layer_norm(x, shape, nt.from_numpy(weight), nt.from_numpy(bias), 0.5)
+        close(found, standard * weight + bias)
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_pads_and_rolls(rng, dtype):
+    modes = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
+    for length in LENGTHS:
+        shape = rng.randint(1, 3), rng.randint(1, 4), rng.randint(1, 40), length
+        array = guarded(rng, shape, dtype) if rng.random() < 0.5 else strided(rng, shape, dtype)[0]
+        x, dims = nt.from_numpy(array), rng.randint(2, 3)
+        pairs = [(rng.randrange(size), rng.randrange(size)) for size in shape[-dims:]]
+        amounts = [amount for pair in pairs[::-1] for amount in pair]
+        for mode, name in modes.items():
+            expected = np.pad(array, [(0, 0)] * (4 - dims) + pairs, name)
+            assert_array_equal(F.pad(x, amounts, mode), expected)
+        shifts, dims = [rng.randint(-50, 50) for _ in "ab"], rng.sample(range(4), 2)
+        assert_array_equal(x.roll(shifts, dims), np.roll(array, shifts, dims))
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_triangles(rng, dtype):
+    for length in LENGTHS:
+        rows = rng.randint(1, 90)
+        array = guarded(rng, (rng.randint(1, 5), rows, length), dtype)
+        for diagonal in 0, rng.randint(-rows - 1, length + 1):
+            assert_array_equal(nt.from_numpy(array).tril(diagonal), np.tril(array, diagonal))
+            assert_array_equal(nt.from_numpy(array).triu(diagonal), np.triu(array, diagonal))
+
+
+def test_scatter_within_rows(rng):
+    for length in LENGTHS:
+        shape = rng.randint(1, 90), length
+        source, target, index = (guarded(rng, shape, np.int64) for _ in "sti")
+        index %= length
+        expected = target.copy()
+        np.add.at(expected, (np.arange(shape[0])[:, None], index), source)
+        nt.from_numpy(target).scatter_add_(1, nt.from_numpy(index), nt.from_numpy(source))
+        assert_array_equal(target, expected)
