@@ -9,8 +9,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
+from numbatensor._backends.cpu.launches import transpose
 
-from ..support import WIDTHS, guarded, random_shape, strided, twin
+from ..support import WIDTHS, forget_shapes, guarded, random_shape, strided, twin
 
 every_width = pytest.mark.parametrize("dtype", WIDTHS)
 
@@ -54,6 +55,35 @@ def test_permutation(on, rng, dtype):
         on.write_back()
         same(out, source, out, source)
         same(on.tensor(source).contiguous().cpu().numpy(), source, source)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex128])
+@pytest.mark.usefixtures("on")
+def test_the_tiles_of_a_tensor_beyond_the_cache(rng, dtype, monkeypatch):
+    monkeypatch.setattr(transpose, "_CACHED_BYTES", 0)
+    forget_shapes()
+    for _ in range(60):
+        shape = rng.sample([rng.choice([2, 5]), 7, rng.choice([16, 48]), rng.choice([32, 272])], 4)
+        source = guarded(rng, shape, dtype).transpose(rng.sample(range(4), 4))
+        out = guarded(rng, source.shape, dtype, unaligned=True)
+        nt.from_numpy(out).copy_(nt.from_numpy(source))
+        same(out, source, out, source)
+    forget_shapes()
+
+
+@every_width
+def test_permutation_of_short_dimensions(on, rng, dtype):
+    for _ in on.rounds(60):
+        inner = [rng.randint(2, rng.choice([5, 20])) for _ in range(rng.randint(2, 3))]
+        shape = -(-on.large // int(np.prod(inner))), *inner
+        source = guarded(rng, shape, dtype).transpose(
+            0, *rng.sample(range(1, len(shape)), len(inner))
+        )
+        source = source[:, :: rng.choice([1, 1, -1])]
+        out = guarded(rng, source.shape, dtype, on.unaligned)
+        on.tensor(out).copy_(on.tensor(source))
+        on.write_back()
+        same(out, source, out, source)
 
 
 @every_width

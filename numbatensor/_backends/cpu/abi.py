@@ -149,6 +149,17 @@ class Transposition(NamedTuple):
     buffer_output: int
 
 
+class Pattern(NamedTuple):
+    """The body for `kernels/pattern.py`. Each move's two offsets follow, the output's first, and
+    then each outer dimension's size and two steps."""
+
+    moves: int
+    dst_row: int
+    src_row: int
+    """Steps between the rows of a square."""
+    ndim: int
+
+
 class Across(NamedTuple):
     """The body for `kernels/resample_across.py`. The rows' dimensions follow: a size and a step."""
 
@@ -224,6 +235,7 @@ def size_of(record: type[tuple[int, ...]]) -> int:
 OPERANDS_AT, BODY_AT = size_of(Job), size_of(Head)
 PIECES_AT, GROUPS_AT = BODY_AT + size_of(Cat), BODY_AT + size_of(Transposition)
 AXES_AT, RUN_BYTES, RUNS = BODY_AT + size_of(Pieces), size_of(Run), 3
+PATTERN_AT = BODY_AT + size_of(Pattern)
 WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
@@ -255,6 +267,8 @@ MASK_STRETCH = 1 << 14
 """A mask is counted in stretches of this many elements."""
 GROUP_WORDS = 24
 """A count, then (size, stride) pairs. A transposition's last two groups take what they need."""
+SQUARE = 4
+"""Elements in a side of the squares that a pattern transposes."""
 CAT_BUFFER_BYTES = 112 << 10
 NORMALISED_ROWS = 64
 """The most that `layer_norm` takes at once."""

@@ -86,7 +86,7 @@ def resample_across(element: str) -> Any:
                 for column in range(0, outputs, side):
                     at = min(column, outputs - side)
                     transpose_square(
-                        width, out + at * width, pitch, blended + at * LINE + down * width, LINE
+                        width, 0, out + at * width, pitch, blended + at * LINE + down * width, LINE
                     )
         return 0
 

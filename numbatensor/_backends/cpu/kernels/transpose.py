@@ -29,6 +29,8 @@ from .vectors import move, prefetch, stream_line, transpose_lines, transpose_squ
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)
 NEXT, NEXT_ROWS, NEXT_ROWS_END, NEXT_BYTES, NEXT_AT = range(5, 10)
 ROW_BYTES, SKIP, CUT_END = range(10, 13)
+HALVED = 13
+"""Whether the strip leaves half of its prefetching to the flush, so that memory is never idle."""
 STRIP_WORDS = 16
 
 
@@ -58,12 +60,12 @@ def transpose_strip(width: Constant, strip: Words, down: int, across: int, strea
         while width >= 4 and i + 2 * line <= across:
             # Two lines in a row suit memory better, where the registers can hold them.
             transpose_lines(width, 2, dst + i * width, dst_rows, source, src_rows + 8 * i, stream)
-            _prefetch_next_tile(strip, 2 * side)
+            _prefetch_next_tile(strip, 2 * side >> strip[HALVED])
             i += 2 * line
         while i < across:
             i = max(min(i, across - line), 0)
             transpose_lines(width, 1, dst + i * width, dst_rows, source, src_rows + 8 * i, stream)
-            _prefetch_next_tile(strip, side)
+            _prefetch_next_tile(strip, side >> strip[HALVED])
             i += line
     return 0
 
@@ -89,7 +91,7 @@ def transpose_runs(strip: Words, down: int, across: int, stream: int) -> int:
         else:
             for i in range(across):
                 copy_bytes(dst + i * run, src + src_rows[i], run)
-        _prefetch_next_tile(strip, across * run // LINE)
+        _prefetch_next_tile(strip, across * run // LINE >> strip[HALVED])
     return 0
 
 
@@ -111,7 +113,7 @@ def transpose_block(width: Constant, block: Block, rows: int, columns: int, stre
         for row in range(0, rows, side):
             row = min(row, rows - side)
             to, source = dst + row * dst_row + column * width, src + column * src_column
-            transpose_square(width, to, dst_row, source + row * width, src_column)
+            transpose_square(width, 0, to, dst_row, source + row * width, src_column)
     return 0
 
 
@@ -193,6 +195,7 @@ def _flush(strip: Words, dst: int, rows: Words, down: int, stream: int) -> None:
         if stream:
             first = skip - ((to + skip) & (LINE - 1)) if skip else 0
             end = size - ((to + size) & (LINE - 1)) if cut_end else size
+            _prefetch_next_tile(strip, size // (2 * LINE))
             stream_bytes(to + first, buffer + first, end - first)
         else:
             copy_bytes(to, buffer, size)
@@ -237,7 +240,7 @@ def transpose(job: int, first_tile: int, last_tile: int, scratch: int) -> int:
         for k in range(strip_down):
             buffer_rows[k] = k * across * size
         strip[ROW_BYTES], strip[SKIP] = across * size, (start - i) * size
-        strip[CUT_END] = stop < plan.across
+        strip[CUT_END], strip[HALVED] = stop < plan.across, buffered and stream != 0
 
         for j in range(0, down, strip_down):
             rows = min(strip_down, down - j + (j - down) % plan.strip_grain)

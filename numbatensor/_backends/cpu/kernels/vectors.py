@@ -61,13 +61,14 @@ def prefetch(_: Any, address: Any) -> Any:
     return types.void(types.int64), emit
 
 
-def _transposed(builder: Any, width: int, lanes: int, row: Callable[[int], Any]) -> list[Any]:
-    """Load `LANE` bytes at each of `lanes * n` rows, and return the `n` columns as vectors.
+def _transposed(
+    builder: Any, width: int, n: int, lanes: int, row: Callable[[int], Any]
+) -> list[Any]:
+    """Load `n` elements at each of `lanes * n` rows, and return the `n` columns as vectors.
 
     Each lane holds its own square of n by n elements. Zipping vector k with vector k + n/2,
     log2(n) times over, transposes all the squares at once without crossing a lane.
     """
-    n = LANE // width
     lane_type = ir.VectorType(ir.IntType(8 * min(width, 8)), max(n, 2))
     vectors = []
     for k in range(n):
@@ -87,18 +88,22 @@ def _transposed(builder: Any, width: int, lanes: int, row: Callable[[int], Any])
 
 
 @intrinsic(prefer_literal=True)
-def transpose_square(_: Any, width: Any, dst: Any, dst_pitch: Any, src: Any, src_pitch: Any) -> Any:
-    """Transpose a square of `LANE` bytes a side."""
+def transpose_square(
+    _: Any, width: Any, side: Any, dst: Any, dst_pitch: Any, src: Any, src_pitch: Any
+) -> Any:
+    """Transpose a square of `side` elements or, if that is 0, of `LANE` bytes a side."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         def at(base: Any, pitch: Any, k: int) -> Any:
             return builder.add(base, builder.mul(pitch, I64(k)))
 
-        columns = _transposed(builder, width.literal_value, 1, lambda k: at(*args[3:], k))  # type: ignore[call-arg]
+        dst, dst_pitch, src, src_pitch = args[2:]
+        sizes = width.literal_value, side.literal_value or LANE // width.literal_value
+        columns = _transposed(builder, *sizes, 1, lambda k: at(src, src_pitch, k))
         for k, column in enumerate(columns):
-            store(builder, at(args[1], args[2], k), column)
+            store(builder, at(dst, dst_pitch, k), column)
 
-    return types.void(width, *[types.int64] * 4), emit
+    return types.void(width, side, *[types.int64] * 4), emit
 
 
 @intrinsic(prefer_literal=True)
@@ -118,7 +123,8 @@ def transpose_lines(
             return builder.add(base, builder.load(builder.gep(offsets, [I64(k)])))
 
         lanes = lines.literal_value * LINE // LANE
-        columns = _transposed(builder, width.literal_value, lanes, lambda k: at(src, src_rows, k))
+        sizes = width.literal_value, LANE // width.literal_value
+        columns = _transposed(builder, *sizes, lanes, lambda k: at(src, src_rows, k))
         with builder.if_else(builder.icmp_signed("!=", streaming, I64(0))) as branches:
             for branch, nontemporal in zip(branches, (True, False)):
                 with branch:

@@ -14,6 +14,8 @@ from ..runtime.launcher import bind, launcher, program
 
 _SMALLEST_BYTES = 32 << 10
 """A smaller tensor does not repay the tables of offsets."""
+_SMALLEST_MATRIX_BYTES = 2 << 10
+"""Nor does a smaller matrix, of which a tile holds only one."""
 _FEW_TILES_BYTES = 2 << 20
 """A smaller tensor gets smaller tiles, so that every thread has some."""
 _LONGEST_RUN = 4096
@@ -23,6 +25,8 @@ _SHORT_RUN, _CACHED_BYTES = 64, 12 << 20
 _TILES = {1: (256, 256), 2: (128, 128), 4: (128, 128), 8: (64, 128), 16: (32, 64)}
 """Elements across and down, by width. Two tiles must fit in the second-level cache."""
 _RUN_TILE_BYTES = 2048
+_GOOD_READ, _GOOD_WRITE = 4096, 256
+"""Memory takes pieces of so many bytes at nearly its full speed. Streaming makes writes cheap."""
 _CACHE_WAY = 4096
 """Addresses this far apart compete for one set of the first-level cache."""
 
@@ -44,11 +48,14 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         element *= dims.pop(0).size
     if element > _LONGEST_RUN or (element >= _SHORT_RUN and nbytes < _CACHED_BYTES):
         return None
-    across, down = _group(dims, element)
+    streams = nbytes >= _CACHED_BYTES
+    across, down = _group(dims, element, streams)
     if not across or not down:
         return None
 
     columns, rows = _count(across), _count(down)
+    if columns * rows * element < _SMALLEST_MATRIX_BYTES and element < _SHORT_RUN:
+        return None
     line = -(-abi.LINE // element)
     aligned = all(dim.dst % abi.LINE == 0 for dim in down)
     if element == width:
@@ -61,14 +68,21 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         aligned = aligned and element % abi.LINE == 0
         tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
     tile_across, tile_down = tile
-    if columns <= 2 * tile_across:
+    buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
+    if (
+        streams
+        and aligned
+        and element >= 4
+        and (long := _long_tile(across, rows, element, buffers))
+    ):
+        tile_across, tile_down = min(long[0], columns), long[1]
+    elif columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
         tile_down = min(tile_down * tile_across // columns, 4 * tile_down)
         tile_across, tile_down = columns, tile_down + -tile_down % line
     strip = min(line, rows - rows % grain)
 
     packs = element == width and _crowded([(d.size, d.src) for d in across], tile_across, ways=12)
-    buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
     sizes = element, columns, rows, tile_across, tile_down, strip, grain, line
     body = list(abi.Transposition(strips.address, *sizes, aligned, packs, buffers))
     body += _listed([(dim.size, dim.src) for dim in across], abi.GROUP_WORDS)
@@ -95,14 +109,27 @@ def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:
     return across * max(min(down // rows, 4), 1), down  # few rows leave room for more across
 
 
+def _long_tile(across: list[_Dim], rows: int, element: int, buffers: bool) -> Ints | None:
+    """Beyond the cache, a narrow tile with long reads, where there is one that suits."""
+    line = -(-abi.LINE // element)
+    if element >= abi.LINE:
+        return 2 * _GOOD_WRITE // element + 2, 2 * _GOOD_READ // element
+    if buffers:  # rows that share a cache set share a channel of memory too, and need whole pieces
+        return _GOOD_WRITE // element, _GOOD_READ // 4 // element
+    if rows * element > _GOOD_READ:
+        return None
+    return line if across[0].src == rows * element else 2 * line, rows
+
+
 def _count(dims: list[_Dim]) -> int:
     return math.prod(dim.size for dim in dims)
 
 
-def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
+def _group(dims: list[_Dim], element: int, streams: bool) -> tuple[list[_Dim], list[_Dim]]:
     """Take out of `dims` a chain that is contiguous in the output, and one that is in the input.
 
-    A dimension that could continue either chain goes to the shorter.
+    A dimension that could continue either chain goes to the shorter; but beyond the cache, long
+    reads come first.
     """
     across: list[_Dim] = []
     down: list[_Dim] = []
@@ -112,6 +139,12 @@ def _group(dims: list[_Dim], element: int) -> tuple[list[_Dim], list[_Dim]]:
         if not links:
             break
         chain, dim = min(links, key=lambda link: _count(link[0]))
+        if (
+            streams
+            and element * _count(across) >= _GOOD_WRITE
+            and element * _count(down) < _GOOD_READ
+        ):
+            chain, dim = links[-1]
         chain.append(dim)
         dims.remove(dim)
     return across, down
