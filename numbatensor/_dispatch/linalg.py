@@ -1,12 +1,17 @@
-"""Run matrix products, on the tensors' own memory."""
+"""Run matrix products and small linear systems, on the tensors' own memory."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .._backends.cpu.runtime import blas
 from .._core import dtypes
+from .._core.arguments import Array
 from .._core.layout import Layout
 from .._primitives.matmul import matmul
+from .._primitives.solve import solve
 from .._tensor.tensor import Tensor, allocate, transient_array, view_of
 from .._tensor.types import HOST, TensorType, same_dtype
 from .copying import cast, cloned, in_rows
@@ -27,6 +32,27 @@ def product(op: str, a: Tensor, b: Tensor) -> Tensor:
     return _by_numpy(a, b, layout, ttype, *how)
 
 
+def small_solutions(a: Tensor, b: Tensor | None) -> Tensor | None:
+    """Without `b`, the inverses. None unless the matrices suit the kernel and none is singular."""
+    if b is not None and a._type is not b._type:
+        return None
+    launch, layout = plan(solve, a._type, a._layout, (a if b is None else b)._layout)
+    if not launch:
+        return None
+    result = produce(launch, layout, a._type, a._address, 0 if b is None else b._address)
+    return result if result._address else None
+
+
+def small_determinants(a: Tensor) -> Tensor | None:
+    launch, layout = plan(solve, a._type, a._layout, None)
+    return launch and produce(launch, layout, a._type, a._address, 0)
+
+
+def decomposed(function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:
+    """Each part of what a function gives that calls LAPACK on each matrix of some batches."""
+    return blas.over_matrices(partial(_quietly, function), *batches)
+
+
 def _by_numpy(
     a: Tensor, b: Tensor, layout: Layout, ttype: TensorType, rows: Any, copy_a: bool, copy_b: bool
 ) -> Tensor:
@@ -36,8 +62,12 @@ def _by_numpy(
     target = transient_array(result)
     if rows:
         target = target.reshape(rows.shape[:1] + b._layout.shape[1:])
-    quietly().run(np.matmul, transient_array(left), transient_array(right), target)
+    blas.matmul(partial(_quietly, np.matmul), transient_array(left), transient_array(right), target)
     return result
+
+
+def _quietly(function: Callable[..., Any], *arrays: Any) -> Any:
+    return quietly().run(function, *arrays)
 
 
 def _aligned(tensor: Tensor) -> Tensor:

@@ -17,13 +17,12 @@ from .._core.formats import contiguous_format, like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.copying import cast, cloned, copied, fill, in_rows
+from .._dispatch.copying import cloned, copied, fill, in_rows
 from .._dispatch.elementwise import apply
 from .._dispatch.host import from_numpy as _from_numpy
 from .._dispatch.host import number, require_host
 from .._dispatch.indexing import gathered, scattered
 from .._dispatch.joining import join
-from .._dispatch.linalg import product
 from .._dispatch.masks import all_nonzero, picked
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.reducing import located, reduced, scanned
@@ -236,6 +235,7 @@ from .._ops.linalg.products import dot as _dot
 from .._ops.linalg.products import inner as _inner
 from .._ops.linalg.products import kron as _kron
 from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import matrix_product
 from .._ops.linalg.products import mm as _mm
 from .._ops.linalg.products import mv as _mv
 from .._ops.linalg.products import outer as _outer
@@ -2235,7 +2235,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
-        result = cast(product("matmul", input, other), input._type.dtype)
+        result = matrix_product("matmul", input, other)
         return result if out is None else copy_to_out("matmul", result, out)
     except MemoryError as error:
         make_room(error)

@@ -13,9 +13,7 @@ import numpy as np
 from .._core.arguments import by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
-from .._dispatch.copying import cast
 from .._dispatch.host import number, require_host
-from .._dispatch.linalg import product
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.runner import make_room
 from .._ops.arguments import Dims
@@ -39,7 +37,7 @@ from .._ops.linalg.norms import matrix_norm as _matrix_norm
 from .._ops.linalg.norms import norm as _norm
 from .._ops.linalg.norms import vector_norm as _vector_norm
 from .._ops.linalg.products import cross as _cross
-from .._ops.linalg.products import cross_along
+from .._ops.linalg.products import cross_along, matrix_product
 from .._ops.linalg.products import matmul as _matmul
 from .._ops.linalg.products import multi_dot as _multi_dot
 from .._ops.linalg.products import vecdot as _vecdot
@@ -49,7 +47,12 @@ from .._ops.linalg.solving import (
     Inverse,
     Solution,
     Tolerance,
+    _invert,
+    _InvEx,
     _Slogdet,
+    _solve_any,
+    _SolveEx,
+    _with_info,
     linalg_det,
     linalg_slogdet,
 )
@@ -79,7 +82,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
-        result = cast(product("matmul", input, other), input._type.dtype)
+        result = matrix_product("matmul", input, other)
         return result if out is None else copy_to_out("matmul", result, out)
     except MemoryError as error:
         make_room(error)
@@ -302,7 +305,7 @@ def solve_ex(
     if B._type.backend is not HOST:
         require_host("solve_ex", B)
     try:
-        result = _solve_ex(A, B, left=left, check_errors=check_errors)
+        result = _SolveEx(*_with_info(A, *_solve_any(A, B, left, check_errors)))
         return result if out is None else copy_to_out("solve_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -321,7 +324,7 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None)
     if B._type.backend is not HOST:
         require_host("solve", B)
     try:
-        result = _solve_ex(A, B, left=left, check_errors=True).result
+        result = _solve_any(A, B, left, True)[0]
         return result if out is None else copy_to_out("solve", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -365,7 +368,7 @@ def inv_ex(
     if A._type.backend is not HOST:
         require_host("inv_ex", A)
     try:
-        result = _inv_ex(A, check_errors=check_errors)
+        result = _InvEx(*_with_info(A, *_invert(A, check_errors)))
         return result if out is None else copy_to_out("inv_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -380,7 +383,7 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     if A._type.backend is not HOST:
         require_host("inv", A)
     try:
-        result = _inv_ex(A, check_errors=True).inverse
+        result = _invert(A, True)[0]
         return result if out is None else copy_to_out("inv", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -412,7 +415,7 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     if A._type.backend is not HOST:
         require_host("det", A)
     try:
-        result = lapack("linalg.det", np.linalg.det, A, square=True)[0]
+        result = linalg_det(A)
         return result if out is None else copy_to_out("det", result, out, True)
     except MemoryError as error:
         make_room(error)

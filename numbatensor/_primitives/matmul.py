@@ -1,8 +1,8 @@
-"""Matrix products: by a kernel if they are thin or tiny, and otherwise by NumPy's BLAS."""
+"""Matrix products: by a kernel if they are thin or not large, and otherwise by NumPy's BLAS."""
 
 from typing import Any
 
-from .._backends.cpu.launches.matmul import thin
+from .._backends.cpu.launches.matmul import thin, tiled
 from .._backends.interface import Launch
 from .._core import dtypes
 from .._core.arguments import Ints
@@ -46,8 +46,8 @@ def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
     if a.ndim > 2 and b.ndim <= 2 and a.numel:
         rows = reshape(a, (-1, a.shape[-1]))
         is_view, rows = rows is not None, rows or row_major((a.numel // a.shape[-1], a.shape[-1]))
-    may_be_thin = of in dtypes.FLOATS and layout.numel and a.numel and is_view
-    if may_be_thin and (launch := _thin(ttype, () if rows else batch, rows or a, b)):
+    has_kernel = of in dtypes.FLOATS and layout.numel and a.numel and is_view
+    if has_kernel and (launch := _launch(ttype, () if rows else batch, rows or a, b)):
         return launch, layout, fine, None
     direct = is_view and _suits_blas(rows or a)
     if rows and not direct:
@@ -55,7 +55,7 @@ def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
     return None, layout, fine, (rows, not direct, not _suits_blas(b))
 
 
-def _thin(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | None:
+def _launch(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | None:
     rows, length = a.shape[-2] if a.ndim > 1 else 1, a.shape[-1]
     down, along = a.strides[-2] if a.ndim > 1 else length * a.strides[-1], a.strides[-1]
     columns, (step, across) = b.shape[-1], b.strides[-2:] if b.ndim > 1 else (b.strides[0], 1)
@@ -66,4 +66,5 @@ def _thin(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | None
         left = broadcast_strides(a, batch + ((1,) + a.shape)[-2:])[:-2]
         right = broadcast_strides(b, batch + ((1,) + b.shape)[-2:])[:-2]
     strides = out + (columns, 1, 0), left + (down, 0, along), right + (0, across, step)
-    return thin(ttype.dtype, (*batch, rows, columns, length), *strides)
+    of, shape = ttype.dtype, (*batch, rows, columns, length)
+    return thin(of, shape, *strides) or (None if of._is_narrow else tiled(of, shape, *strides[1:]))

@@ -15,6 +15,8 @@ LINE = 64
 """Bytes in a cache line."""
 LANE = 16
 """Shuffles within this many bytes are the cheap ones on every CPU."""
+VECTOR = 32
+"""Bytes in the vectors that kernels write out by hand."""
 MAX_SCRATCH = 512 << 10
 """Bytes of scratch memory that a task may ask for."""
 
@@ -197,6 +199,72 @@ class Warp(NamedTuple):
     aligned: int
 
 
+class Product(NamedTuple):
+    """The body for `kernels/tiles.py`. Steps are in bytes, and the batch's dimensions follow."""
+
+    rows: int
+    columns: int
+    length: int
+    down: int
+    along: int
+    """The left operand's steps, as the next two are the right one's."""
+    step: int
+    across: int
+    band: int
+    block: int
+    """The rows and the columns of a unit."""
+    packs: int
+    ndim: int
+
+
+class Systems(NamedTuple):
+    """The body for `kernels/elimination.py`, with steps and dimensions as a `Product` has them."""
+
+    order: int
+    sides: int
+    down: int
+    along: int
+    step: int
+    across: int
+    ndim: int
+
+
+class Lines(NamedTuple):
+    """The body for `kernels/fourier.py`. The batch's dimensions follow."""
+
+    lines: int
+    step: int
+    ndim: int
+
+
+class Transform(NamedTuple):
+    """The start of a Fourier transform's tables. Its stages follow, and then what they refer to."""
+
+    reads: int
+    parts: int
+    """Of each number that is read: 1 or 2."""
+    writes: int
+    """Real numbers in a line of the output."""
+    stages: int
+    spare: int
+    """The offset of the first slot that holds nothing."""
+    sources: int
+    results: int
+    """The offsets of two tables: the vector for each real number that is read, and written."""
+    scale: int
+    """The offset of the results' factor."""
+
+
+class Stage(NamedTuple):
+    kind: int
+    """A radix, or CLEAR, MULTIPLY or UNTANGLE."""
+    size: int
+    part: int
+    first: int
+    places: int
+    factors: int
+
+
 # Some steps have a fourth operand, which holds their settings. Steps are in bytes.
 class Bounds(NamedTuple):
     """Of the dimension that a gather indexes."""
@@ -282,6 +350,16 @@ WARP_POINTS = 256
 DRAW_BATCH = 512
 """Random numbers that are made together."""
 DRAW_SCRATCH = 3 * 8 * DRAW_BATCH
+
+TILE_ROWS = 6
+"""Their totals, two vectors and a factor fill 15 of 16 registers."""
+
+SLOT, SLOTS_AT = 2 * VECTOR, LINE
+"""A Fourier transform's scratch memory has each line's address, and then the slots."""
+RADICES = 2, 3, 4, 5, 7, 8
+"""Those whose butterflies are written out."""
+CLEAR, MULTIPLY, UNTANGLE = 0, -1, -2
+TABLES_AT = size_of(Transform) + 24 * size_of(Stage)
 
 # The thread pool. Words that different threads write lie in different cache lines.
 POOL_THREADS = 0  # the caller included

@@ -6,17 +6,18 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._core.arguments import Ints, integer
-from ..._core.layout import CACHE_SIZE
+from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
 from ..._dispatch.copying import cast
 from ..._dispatch.host import require_host
-from ..._tensor.tensor import Tensor, check_tensor
+from ..._scalar.table import INEXACT
+from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..declaration import function
-from .products import multiply
+from .products import matrix_product, summed_products
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
 _TERM = re.compile(r"([a-zA-Z]*)(\.\.\.)?([a-zA-Z]*)")
@@ -55,41 +56,85 @@ def _parsed(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
     return inputs, output
 
 
-def _without_repeats(tensor: Tensor, labels: Labels) -> tuple[Tensor, Labels]:
-    for second, label in enumerate(labels):
-        if (first := labels.index(label)) < second:
-            if tensor.shape[first] != tensor.shape[second]:
-                raise RuntimeError(f"einsum(): {label!r} has two sizes in the shape {tensor.shape}")
-            rest = [each for k, each in enumerate(labels) if k not in (first, second)]
-            return _without_repeats(tensor.diagonal(0, first, second), (*rest, label))
-    return tensor, labels
+@lru_cache(CACHE_SIZE)
+def _aligned(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]:
+    """Views with a dimension for each label, how many the output has, and the others."""
+    inputs, output = _parsed(equation, tuple([each.ndim for each in operands]))
+    order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
+    views = []
+    for layout, labels in zip(operands, inputs):
+        sizes: dict[str, int] = {}
+        strides = dict.fromkeys(order, 0)
+        for label, size, stride in zip(labels, layout.shape, layout.strides):
+            if sizes.setdefault(label, size) != size:
+                raise RuntimeError(
+                    f"einsum(): {label!r} has two sizes in the shape {list(layout.shape)}"
+                )
+            strides[label] += stride  # a repeated label runs along the diagonal
+        views.append(strided(tuple([sizes.get(x, 1) for x in order]), tuple(strides.values())))
+    for label, lengths in zip(order, zip(*[each.shape for each in views])):
+        if len(set(lengths) - {1}) > 1:
+            raise RuntimeError(f"einsum(): the sizes {lengths} of {label!r} do not broadcast")
+    return views, len(output), tuple(range(len(output), len(order)))
 
 
-def _summed(tensor: Tensor, dims: Sequence[int]) -> Tensor:
-    return tensor.sum(tuple(dims), True) if dims else tensor
+@lru_cache(CACHE_SIZE)
+def _leading(layout: Layout, ndim: int) -> Layout:
+    return strided(layout.shape[:ndim], layout.strides[:ndim])
 
 
-def _contracted(a: Tensor, b: Tensor, done: Sequence[int]) -> Tensor:
+def _summed(tensor: Tensor, dims: Ints) -> Tensor:
+    return tensor.sum(dims, True) if dims else tensor
+
+
+class _Contraction(NamedTuple):
+    alone: tuple[Ints, Ints]
+    """The dimensions to sum that only one operand has."""
+    inner: Ints
+    matrices: tuple[Ints, Ints, Ints, Ints, Layout]
+    """Each operand's order and shape as a batch of matrices, and the view of their product."""
+    is_of_vectors: bool
+
+
+@lru_cache(CACHE_SIZE)
+def _contraction(a: Ints, b: Ints, done: Ints) -> _Contraction:
+    ours, theirs = (tuple([d for d in done if x[d] != 1 == y[d]]) for x, y in ((a, b), (b, a)))
+    inner = tuple([dim for dim in done if a[dim] != 1 != b[dim]])
+    rest = [dim for dim in range(len(a)) if dim not in done]
+    columns = [dim for dim in rest if a[dim] == 1]
+    rows = [dim for dim in rest if b[dim] == 1 and dim not in columns]
+    batch = [dim for dim in rest if dim not in rows + columns]
+    ones = [dim for dim in done if dim not in inner]
+
+    def grouped(x: Ints, *groups: Sequence[int]) -> tuple[Ints, Ints]:
+        sizes = tuple([math.prod([x[dim] for dim in group]) for group in groups[:3]])
+        return tuple([dim for group in groups for dim in group]), sizes
+
+    left = grouped(a, batch, rows, inner, columns, ones)
+    right = grouped(b, batch, inner, columns, rows, ones)
+    shape = [a[dim] for dim in batch + rows] + [b[dim] for dim in columns] + [1] * len(done)
+    places = [(*batch, *rows, *columns, *done).index(dim) for dim in range(len(a))]
+    strides = row_major(tuple(shape)).strides
+    view = strided(tuple([shape[k] for k in places]), tuple([strides[k] for k in places]))
+    return _Contraction(
+        (ours, theirs), inner, (*left, *right, view), left[1][1] == right[1][2] == 1
+    )
+
+
+def _contracted(a: Tensor, b: Tensor, done: Ints) -> Tensor:
     """The product of two aligned tensors, summed over the dimensions that nothing later needs."""
-    a = _summed(a, [dim for dim in done if a.shape[dim] != 1 == b.shape[dim]])
-    b = _summed(b, [dim for dim in done if b.shape[dim] != 1 == a.shape[dim]])
-    inner = [dim for dim in done if a.shape[dim] != 1]
+    alone, inner, matrices, is_of_vectors = _contraction(a._layout.shape, b._layout.shape, done)
+    a, b = _summed(a, alone[0]), _summed(b, alone[1])
     if not inner:
         return a * b
-    rest = [dim for dim in range(a.ndim) if dim not in inner]
-    columns = [dim for dim in rest if a.shape[dim] == 1]
-    rows = [dim for dim in rest if b.shape[dim] == 1 and dim not in columns]
-    batch = [dim for dim in rest if dim not in rows + columns]
-
-    def grouped(x: Tensor, *groups: list[int]) -> Tensor:
-        sizes = [math.prod([x.shape[dim] for dim in group]) for group in groups[:3]]
-        return x.permute([dim for group in groups for dim in group]).reshape(sizes)
-
-    left, right = grouped(a, batch, rows, inner, columns), grouped(b, batch, inner, columns, rows)
-    order = batch + rows + columns + inner
-    shape = [a.shape[dim] for dim in batch + rows] + [b.shape[dim] for dim in columns]
-    product = multiply("einsum", left, right).view(shape + [1] * len(inner))
-    return product.permute([order.index(dim) for dim in range(a.ndim)])
+    if is_of_vectors and a._type.dtype in INEXACT:
+        return summed_products("einsum", a, b, inner, True)
+    our_order, our_shape, their_order, their_shape, view = matrices
+    left, right = (
+        a.permute(our_order).reshape(our_shape),
+        b.permute(their_order).reshape(their_shape),
+    )
+    return view_of(matrix_product("einsum", left, right), view)
 
 
 @lru_cache(CACHE_SIZE)
@@ -126,24 +171,24 @@ def einsum(*args: Any) -> Tensor:
     if len(operands) == 1 and isinstance(operands[0], tuple | list):
         operands = operands[0]
     require_host("einsum", *operands)
-    inputs, output = _parsed(
-        equation, tuple([check_tensor(each, "einsum").ndim for each in operands])
+    layouts, kept, summed = _aligned(
+        equation, *[check_tensor(x, "einsum")._layout for x in operands]
     )
-    order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
-    aligned = []
-    for tensor, labels in map(_without_repeats, operands, inputs):
-        present = tensor.permute([labels.index(label) for label in order if label in labels])
-        aligned.append(present[tuple([slice(None) if x in labels else None for x in order])])
-    for label, sizes in zip(order, zip(*[each.shape for each in aligned])):
-        if len(set(sizes) - {1}) > 1:
-            raise RuntimeError(f"einsum(): the sizes {sizes} of {label!r} do not broadcast")
-    summed = range(len(output), len(order))
+    aligned, of = list(map(view_of, operands, layouts)), operands[0]._type.dtype
     if len(aligned) == 1:
-        return _summed(aligned[0], summed)[(..., *[0] * len(summed))]
+        result = _summed(aligned[0], summed)
+    elif len(aligned) == 2 and not of._is_narrow:
+        result = _contracted(aligned[0], aligned[1], summed)
+    else:
+        result = _in_steps(aligned, kept, summed)
+    return view_of(result, _leading(result._layout, kept))
+
+
+def _in_steps(aligned: list[Tensor], kept: int, summed: Ints) -> Tensor:
     of, path = aligned[0].dtype, [tuple(range(len(aligned)))]
     alike = all(each.dtype is of for each in aligned)  # else promotion depends on the order
-    if alike and len(aligned) > 2 and len(order) <= len(_LETTERS):
-        path = _path(len(output), *[each._layout.shape for each in aligned])
+    if alike and len(aligned) > 2 and kept + len(summed) <= len(_LETTERS):
+        path = _path(kept, *[each._layout.shape for each in aligned])
     # Unless one product does it all, partial sums would be kept in 16 bits.
     twice = len(aligned) > 2 or any(aligned[0].shape[k] != aligned[1].shape[k] for k in summed)
     if widened := alike and of._opmath is not of and twice:
@@ -153,6 +198,6 @@ def einsum(*args: Any) -> Tensor:
         aligned = [each for k, each in enumerate(aligned) if k not in step]
         for k, other in enumerate(others, 1):
             done = [dim for dim in summed if all(x.shape[dim] == 1 for x in others[k:] + aligned)]
-            result = _contracted(result, other, done)
+            result = _contracted(result, other, tuple(done))
         aligned.append(result)
-    return (cast(result, of) if widened else result)[(..., *[0] * len(summed))]
+    return cast(result, of) if widened else result

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.arguments import Array
-from ..._dispatch.host import from_numpy, quietly, require_host, values
+from ..._dispatch.host import from_numpy, require_host, values
+from ..._dispatch.linalg import decomposed
 from ..._primitives.plans import UnsupportedDtype
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_dtype
@@ -20,7 +21,8 @@ class LinAlgError(RuntimeError):
 
 
 def check_matrices(name: str, matrices: Tensor, square: bool = False) -> None:
-    if matrices.ndim < 2 or (square and matrices.shape[-1] != matrices.shape[-2]):
+    shape = matrices._layout.shape
+    if len(shape) < 2 or (square and shape[-1] != shape[-2]):
         raise RuntimeError(
             f"{name}(): expected batches of {'square ' * square}matrices, "
             f"got the shape {list(matrices.shape)}"
@@ -38,13 +40,12 @@ def lapack(
     if matrices[0].dtype not in _DTYPES:
         raise UnsupportedDtype(f"{name}() is not implemented for {matrices[0].dtype}; use .float()")
     try:
-        results = quietly().run(function, *map(values, matrices))
+        results = decomposed(function, *map(values, matrices))
     except np.linalg.LinAlgError as error:
         raise LinAlgError(f"{name}(): {error}") from None
     except ValueError as error:  # the batches do not broadcast
         raise RuntimeError(f"{name}(): {error}") from None
-    parts = results if isinstance(results, tuple) else (results,)
-    return tuple([from_numpy(np.asarray(each)) for each in parts])
+    return tuple([from_numpy(np.asarray(each)) for each in results])
 
 
 def solved(a: Array, b: Array) -> tuple[Array, Array]:

@@ -1,16 +1,24 @@
 """Products of vectors and matrices."""
 
+import operator
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from ..._core.arguments import distinct_dims
+from ..._core.arguments import Ints, distinct_dims
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
+from ..._dispatch.host import require_host
 from ..._dispatch.linalg import product
+from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
+from ..._primitives.reduction import Reducer
+from ..._scalar import rules
+from ..._scalar.op import Op
+from ..._scalar.reductions import SUM
+from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import same_dtype
 from ..declaration import function, op
@@ -18,9 +26,24 @@ from ..elementwise.arithmetic import scaled
 from ..manipulation.joining import stack
 from ..reduction.reductions import inexact
 
+_PRODUCT = Op("product", 2, operator.mul, rules.fine, INEXACT, is_step=True)
+_INNER = Reducer("inner", SUM, prologue=_PRODUCT)
+_LONG = 1 << 14
+"""So long an inner product is shared among threads."""
 
-def multiply(name: str, a: Tensor, b: Tensor) -> Tensor:
-    return cast(product(name, a, b), a._type.dtype)
+
+def summed_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
+    """`(a * b).sum(dim)` of one inexact dtype, in one pass. The 16-bit floats are rounded once."""
+    same_dtype(name, a._type, b._type)
+    return reduced(_INNER, a, dim, keepdim, a._type.dtype, b)
+
+
+def matrix_product(name: str, a: Tensor, b: Tensor) -> Tensor:
+    shape, of = a._layout.shape, a._type.dtype
+    if len(shape) == 1 and shape[0] > _LONG and shape == b._layout.shape and of in INEXACT:
+        require_host(name, a, b)
+        return summed_products(name, a, b, 0, False)
+    return cast(product(name, a, b), of)
 
 
 def _check_ranks(name: str, a: Tensor, b: Tensor, *ranks: int) -> None:
@@ -41,50 +64,49 @@ def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
 @op(out="copy", operator="matmul", host_only=True)
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    return cast(product("matmul", input, other), input._type.dtype)
+    return matrix_product("matmul", input, other)
 
 
 @op(out="copy", host_only=True)
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
     _check_ranks("mm", input, mat2, 2, 2)
-    return multiply("mm", input, mat2)
+    return matrix_product("mm", input, mat2)
 
 
 @op(out="copy", host_only=True)
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """The products of two batches of matrices, of one length."""
     _check_batches("bmm", input, mat2)
-    return multiply("bmm", input, mat2)
+    return matrix_product("bmm", input, mat2)
 
 
 @op(out="copy", host_only=True)
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """The product of a matrix and a vector."""
     _check_ranks("mv", input, vec, 2, 1)
-    return multiply("mv", input, vec)
+    return matrix_product("mv", input, vec)
 
 
 @op(out="copy", host_only=True)
 def dot(input: Tensor, tensor: Tensor) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
     _check_ranks("dot", input, tensor, 1, 1)
-    return multiply("dot", input, tensor)
+    return matrix_product("dot", input, tensor)
 
 
 @op(out="copy", host_only=True)
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
-    return multiply("vdot", input.conj(), other)
+    return matrix_product("vdot", input.conj(), other)
 
 
 @function(namespace="linalg", axis=True, out="copy")
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
-    same_dtype("linalg.vecdot", x._type, y._type)
-    fine = inexact("linalg.vecdot", x.dtype)._opmath
-    return cast((cast(x, fine).conj() * cast(y, fine)).sum(dim), x.dtype)
+    refuse_float8("linalg.vecdot", inexact("linalg.vecdot", x._type.dtype))
+    return summed_products("linalg.vecdot", x.conj(), y, dim, False)
 
 
 @op(out="copy", host_only=True)
@@ -119,7 +141,7 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
     rows, columns = left.shape[: a.ndim - len(ours)], right.shape[len(ours) :]
     length = right.shape[: len(ours)].numel()
     left, right = left.reshape(rows.numel(), length), right.reshape(length, columns.numel())
-    return multiply("tensordot", left, right).view(rows + columns)
+    return matrix_product("tensordot", left, right).view(rows + columns)
 
 
 @op(out="cast")
@@ -247,6 +269,8 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
 
     def part(start: int, stop: int) -> Tensor:
         cut = best(start, stop)[1]
-        return multiply("multi_dot", part(start, cut), part(cut, stop)) if cut else chain[start]
+        return (
+            matrix_product("multi_dot", part(start, cut), part(cut, stop)) if cut else chain[start]
+        )
 
     return part(0, len(chain)).view(first.shape[:-1] + last.shape[1:])

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.layout import row_major
 from ..._core.limits import finfo
-from ..._dispatch.copying import cast, cloned
+from ..._dispatch.copying import cast, cloned, copied
+from ..._dispatch.linalg import small_determinants, small_solutions
 from ..._tensor.tensor import Tensor
 from ..creation.factories import eye
 from ..declaration import function, op
@@ -49,14 +51,17 @@ def identity(A: Tensor) -> Tensor:
 
 
 def _are_vectors(A: Tensor, B: Tensor) -> bool:
-    return B.ndim == 1 or B.shape == A.shape[:-1]
+    return B._layout.ndim == 1 or B._layout.shape == A._layout.shape[:-1]
 
 
-def _solve(name: str, A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[Tensor, Tensor]:
+def _solve(name: str, A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[Tensor, Any]:
+    """The solutions, and LAPACK's `info` or else None."""
     check_matrices(name, A, square=True)
     if not left:
         result, info = _solve(name, A.mT, B.mT, True, checked)
         return result.mT, info
+    if (small := small_solutions(A, B)) is not None:
+        return small, None
     if B.ndim < 2 or B.shape[-2] != A.shape[-1]:
         raise RuntimeError(f"{name}(): Incompatible shapes of A and B, {A.shape} and {B.shape}")
     result, info = lapack(name, solved, A, B)
@@ -66,19 +71,34 @@ def _solve(name: str, A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[
     return result, info
 
 
+def _solve_any(A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[Tensor, Any]:
+    if not _are_vectors(A, B):
+        return _solve("linalg.solve", A, B, left, checked)
+    result, info = _solve("linalg.solve", A, B.unsqueeze(-1), left, checked)
+    return result.select(-1, 0), info
+
+
+def _invert(A: Tensor, checked: bool) -> tuple[Tensor, Any]:
+    if (small := small_solutions(A, None)) is not None:
+        return small, None
+    check_matrices("linalg.inv", A, square=True)
+    return _solve("linalg.inv", A, identity(A), True, checked)
+
+
+def _with_info(A: Tensor, result: Tensor, info: Tensor | None) -> tuple[Tensor, Tensor]:
+    return result, A.new_zeros(A.shape[:-2], dtype=dtypes.int32) if info is None else info
+
+
 @function(namespace="linalg", out="cast", host_only=True)
 def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> Solution:
     """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
-    if not _are_vectors(A, B):
-        return _SolveEx(*_solve("linalg.solve", A, B, left, check_errors))
-    result, info = _solve("linalg.solve", A, B[..., None], left, check_errors)
-    return _SolveEx(result[..., 0], info)
+    return _SolveEx(*_with_info(A, *_solve_any(A, B, left, check_errors)))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
-    return solve_ex(A, B, left=left, check_errors=True).result
+    return _solve_any(A, B, left, True)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -95,14 +115,13 @@ def solve_triangular(
 @function(namespace="linalg", out="cast", host_only=True)
 def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
     """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
-    check_matrices("linalg.inv", A, square=True)
-    return _InvEx(*_solve("linalg.inv", A, identity(A), True, check_errors))
+    return _InvEx(*_with_info(A, *_invert(A, check_errors)))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def inv(A: Tensor) -> Tensor:
     """The inverse of each matrix."""
-    return inv_ex(A, check_errors=True).inverse
+    return _invert(A, True)[0]
 
 
 @op(out="cast", host_only=True)
@@ -119,7 +138,11 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
     if n < 0:
         return matrix_power(inv(input), -n)
     if n < 2:
-        return cloned(input) if n else identity(input).contiguous().clone()
+        return (
+            cloned(input)
+            if n
+            else copied(identity(input), row_major(input._layout.shape), input._type)
+        )
     squares = matrix_power(input @ input, n // 2)
     return squares @ input if n % 2 else squares
 
@@ -127,6 +150,8 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
 @function(namespace="linalg", name="det", out="cast", host_only=True)
 def linalg_det(A: Tensor) -> Tensor:
     """The determinant of each matrix."""
+    if (small := small_determinants(A)) is not None:
+        return small
     return lapack("linalg.det", np.linalg.det, A, square=True)[0]
 
 
@@ -197,7 +222,10 @@ def pinv(
 ) -> Tensor:
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
     U, S, Vh = svd(_whole(input, hermitian), False)
-    kept = _significant(input, S, atol, rtol if rcond is None else rcond)
+    return _pseudoinverse(U, S, Vh, _significant(input, S, atol, rtol if rcond is None else rcond))
+
+
+def _pseudoinverse(U: Tensor, S: Tensor, Vh: Tensor, kept: Tensor) -> Tensor:
     return (Vh.mH * cast(S.reciprocal().where(kept, 0), U.dtype)[..., None, :]) @ U.mH
 
 
@@ -214,8 +242,9 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
         raise RuntimeError(f"lstsq(): driver must be gels, gelsy, gelsd or gelss, got {driver!r}")
     check_matrices("linalg.lstsq", input)
     wanted, (rows, columns) = b[..., None] if _are_vectors(input, b) else b, input.shape[-2:]
-    solution, sizes = pinv(input, rcond) @ wanted, svdvals(input)
-    rank, nothing = _significant(input, sizes, None, rcond).sum(-1), sizes.new_empty(0)
+    U, sizes, Vh = svd(input, False)
+    kept, nothing = _significant(input, sizes, None, rcond), sizes.new_empty(0)
+    solution, rank = _pseudoinverse(U, sizes, Vh, kept) @ wanted, kept.sum(-1)
     has_errors = driver not in (None, "gelsy") and rows > columns
     has_errors = has_errors and (driver == "gels" or bool((rank == columns).all()))
     return _Lstsq(

@@ -16,7 +16,7 @@ from ..._tensor.tensor import Tensor, allocate
 from ..._tensor.types import HOST
 from ..arguments import Dims
 from ..declaration import function
-from ..linalg.products import affine, multiply
+from ..linalg.products import affine, matrix_product
 from ..reduction.statistics import VARIANCE
 
 _STANDARDISE = Op(
@@ -28,7 +28,7 @@ _STANDARDISE = Op(
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
     if bias is None:
-        return multiply("linear", input, weight.t())
+        return matrix_product("linear", input, weight.t())
     return affine("linear", input, weight.t(), bias)
 
 

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from ..._core import dtypes
 from ..._core.arguments import chosen_dims, one_or_more
 from ..._core.callers import warn
@@ -12,7 +10,7 @@ from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, number, require_host, values
+from ..._dispatch.host import number, require_host
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
@@ -25,6 +23,7 @@ from ..._tensor.tensor import Tensor
 from ..arguments import Axes, Dims, OneOrMore, Real
 from ..declaration import function, op
 from ..elementwise.arithmetic import ABS
+from ..linalg.decompositions import svdvals
 from .reductions import inexact
 
 EXP_OF_DIFFERENCE = Op("exp_of_difference", 2, parts.exp_of_difference, rules.fine, INEXACT,
@@ -152,7 +151,10 @@ def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
     axes = chosen_dims(dim, input.ndim, "norm")
     if len(axes) != 2 or input.dtype in dtypes.HALVES:
         raise RuntimeError("norm(): 'nuc' takes two dimensions, of float32 or wider")
-    return from_numpy(np.array(np.linalg.norm(values(input), "nuc", (axes[0], axes[1]), keepdim)))
+    total = svdvals(input.movedim(tuple(axes), (-2, -1))).sum(-1)
+    return (
+        total.view([1 if k in axes else n for k, n in enumerate(input.shape)]) if keepdim else total
+    )
 
 
 @op(axis=True, out="cast")

@@ -1,62 +1,37 @@
-"""Fourier transforms. NumPy computes them, on the tensors' own memory."""
+"""Fourier transforms along one dimension."""
 
-from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ..._core import dtypes
-from ..._core.arguments import Array, existing_dim
 from ..._core.callers import warn
-from ..._core.layout import row_major
 from ..._dispatch.copying import cast
-from ..._dispatch.host import by_rows
+from ..._dispatch.fourier import transformed
+from ..._primitives.fourier import Fourier
 from ..._primitives.plans import refuse_float8
-from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
 from ..nn.padding import pad
+from .long_lines import long_transform
+
+_NATIVE = dtypes.float32, dtypes.float64, *dtypes.COMPLEXES
 
 
-def _by_numpy(name: str, points: int, norm: Any, given: Array, target: Array) -> None:
-    """Where it scales by 1, `np.fft` takes float32 through float64, at a third of the speed.
-
-    The ufuncs behind it do not, but they are private, so a release of NumPy may lack them.
-    """
-    private = f"rfft_n_{'odd' if points % 2 else 'even'}" if name == "rfft" else name
-    ufunc = getattr(getattr(np.fft, "_pocketfft_umath", None), private, None)
-    if ufunc and (norm or "backward") == ("forward" if name.startswith("i") else "backward"):
-        ufunc(given, target.real.dtype.type(1), out=target)
-    else:
-        getattr(np.fft, name)(given, points, -1, norm, target)
-
-
-def transform(name: str, input: Tensor, n: int | None, dim: int, norm: Any) -> Tensor:
+def transform(
+    name: str, input: Tensor, n: int | None, dim: int, norm: Any, window: Tensor | None = None
+) -> Tensor:
+    """A real input can have a window of its own dtype and length."""
     if norm not in (None, "backward", "forward", "ortho"):
         raise RuntimeError(f"{name}(): norm must be 'backward', 'forward' or 'ortho', got {norm!r}")
-    if input.dtype._category < dtypes.Category.FLOAT:
-        input = cast(input, dtypes.get_default_dtype())
-    refuse_float8(name, input.dtype)
-    if input.dtype in dtypes.HALVES or (name == "rfft" and input.dtype.is_complex):
-        raise RuntimeError(f"{name}(): Unsupported dtype {input.dtype}")
-    dim, shape = existing_dim(dim, input.ndim, name), list(input.shape)
-    usual = 2 * (shape[dim] - 1) if name == "irfft" else shape[dim]
-    points = usual if n is None else n
-    if points < 1:
-        raise RuntimeError(f"{name}(): Invalid number of data points ({points}) specified")
-    shape[dim] = points // 2 + 1 if name == "rfft" else points
-    of = input.dtype.to_complex()
-    source = input if name == "rfft" else cast(input, of)
-    # As in PyTorch, the transformed dimension is the fastest.
-    shape.append(shape.pop(dim))
-    lines = allocate(
-        row_major(tuple(shape)), input._type.siblings[of.to_real() if name == "irfft" else of]
-    )
-    if not source.numel():
-        lines.zero_()
-    else:
-        by_rows(partial(_by_numpy, name, points, norm), source.movedim(dim, -1), lines)
-    return lines.movedim(-1, dim)
+    if input._type.dtype not in _NATIVE or (name == "rfft" and input._type.dtype.is_complex):
+        refuse_float8(name, input.dtype)
+        if input.dtype._category >= dtypes.Category.FLOAT:
+            raise RuntimeError(f"{name}(): Unsupported dtype {input.dtype}")
+        return transform(name, cast(input, dtypes.get_default_dtype()), n, dim, norm)
+    found = transformed(name, input, n, dim, norm, window)
+    if not isinstance(found, Fourier):
+        return found
+    return long_transform(name, input if window is None else input * window, dim, norm, found)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -126,9 +101,11 @@ def stft(
     if window is None:
         warn("stft(): no window was given, so a rectangular one is used")
         window = input.new_ones(width)
-    frames = frames * (window if width == size else pad(window, (left, size - width - left)))
-    to_spectrum = fft if is_complex or onesided is False else rfft
-    result = to_spectrum(frames, norm="ortho" if normalized else None).transpose(-1, -2)
+    window = window if width == size else pad(window, (left, size - width - left))
+    if is_complex or window._type is not frames._type:
+        frames, window = frames * window, None
+    name = "fft" if is_complex or onesided is False else "rfft"
+    result = transform(name, frames, None, -1, "ortho" if normalized else None, window).mT
     return view_as_real(result) if return_complex is False else result
 
 

@@ -5,11 +5,12 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import numbatensor as nt
 
 from ...forms import check_op
-from ...support import strided
+from ...support import guarded, strided
 
 A = np.arange(6, dtype=np.float32).reshape(2, 3)
 B = np.arange(12, dtype=np.float32).reshape(3, 4) - 5
@@ -53,6 +54,65 @@ def test_products_of_any_layout_and_alignment(rng, dtype):
             a, b = (small_integers(rng, shape, dtype) for shape in shapes)
             expected = (a.astype(np.float64) @ b.astype(np.float64)).astype(dtype)
             assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_tiles(rng, dtype):
+    nt.set_num_threads(3)
+    for _ in range(300):
+        sides = [1, 2, 3, 4, 5, 7, 8, 9, 13, 16, 17, 25, 50, 257, 600, 3000]
+        rows, columns, length = rng.choices(sides, k=3)
+        batches = rng.choice([[(), ()], [(2, 1), (3,)], [(700,), (700,)], [(1,), (40,)]])
+        shapes = (*batches[0], rows, length), (*batches[1], length, columns)
+        if rows * columns * length * math.prod(np.broadcast_shapes(*batches)) < 5e6:
+            a, b = (small_integers(rng, shape, dtype) for shape in shapes)
+            assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), a @ b, strict=True)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_blas_computes_a_product_in_pieces(rng, threads):
+    nt.set_num_threads(threads)
+    before = threadpool_info()
+    for shapes in (
+        [(70, 5000), (5000, 90)],
+        [(5000,), (2, 5000, 300)],
+        [(3, 1, 40, 5000), (2, 5000, 30)],
+        [(50, 40_000), (40_000,)],
+    ):
+        a, b = (guarded(rng, shape, np.float32) % 3 for shape in shapes)
+        assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), a @ b, strict=True)
+    assert threadpool_info() == before
+
+
+def test_blas_has_one_thread_within_a_product(monkeypatch):
+    counts, matmul = [], np.matmul
+
+    def counting(*arrays):
+        counts.extend(
+            each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"
+        )
+        return matmul(*arrays)
+
+    monkeypatch.setattr(np, "matmul", counting)
+    with threadpool_limits(2):
+        assert (nt.ones(70, 5000) @ nt.ones(5000, 90) == 5000).all()
+    assert set(counts) == {1}
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.complex128])
+def test_sums_of_products(rng, dtype):
+    for shape in ((50_000,), (3000, 3), (5, 7, 300)):
+        a, b = (strided(rng, shape, dtype, unaligned=True)[0] for _ in "ab")
+        a[...], b[...] = a.real % 3 - 1, b.real % 5 - 2
+        expected, (x, y) = (
+            (a.astype(complex) * b).real.sum(-1).astype(dtype),
+            map(nt.from_numpy, (a, b)),
+        )
+        assert_array_equal(nt.linalg.vecdot(x, y), expected, strict=True)
+        assert_array_equal(nt.einsum("...i,...i->...", x, y), expected, strict=True)
+        assert_array_equal((x[..., None, :] @ y[..., None])[..., 0, 0], expected, strict=True)
+        if len(shape) == 1:
+            assert_array_equal(x.dot(y), expected, strict=True)
 
 
 def test_other_products():

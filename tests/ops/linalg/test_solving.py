@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 import numbatensor as nt
 
 from ...forms import assert_gives, check_op
+from ...support import strided
 
 A = np.float32([[[4, 1], [2, 3]], [[0, 2], [1, 1]]])
 B, SINGULAR = np.float32([[1, 2], [3, 5]]), np.float32([[1, 2], [2, 4]])
@@ -56,3 +58,30 @@ def test_least_squares():
     check_op(
         "linalg.lstsq", tall, wanted, driver="gelsd", gives=(solution, errors, int(rank), sizes)
     )
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_systems_of_any_layout(rng, dtype):
+    nt.set_num_threads(3)
+    for _ in range(100):
+        order, sides = rng.choice([1, 2, 3, 4, 9, 48, 49]), rng.choice([1, 3, 20])
+        batch = rng.choice([(), (1,), (2, 3), (20_000 // order**2,)])
+        a, _ = strided(rng, (*batch, order, order), dtype, unaligned=True)
+        b, _ = strided(rng, (*rng.choice([batch, ()]), order, sides), dtype, unaligned=True)
+        a[...] = a / (4000 * order) + np.eye(order)[rng.sample(range(order), order)]
+        A, close = nt.from_numpy(a), 200 * np.finfo(dtype).eps
+        assert_allclose(nt.linalg.inv(A), np.linalg.inv(a), 0, close)
+        assert_allclose(nt.linalg.det(A), np.linalg.det(a), close)
+        if b.shape != a.shape[:-1]:  # or it would be a batch of vectors
+            found = nt.linalg.solve(A, nt.from_numpy(b))
+            assert_allclose(found, np.linalg.solve(a, b), 0, 2000 * close)
+
+
+def test_one_singular_matrix_in_a_batch_that_threads_share():
+    nt.set_num_threads(3)
+    batch = nt.eye(2).repeat(9000, 1, 1)
+    batch[8000] = nt.tensor([[4, 8], [1, 2]])
+    with pytest.raises(nt.linalg.LinAlgError, match="batch element 8000 is singular"):
+        nt.linalg.inv(batch)
+    assert nt.linalg.inv_ex(batch).info.nonzero().tolist() == [[8000]]
+    assert nt.linalg.det(batch)[7999:8002].tolist() == [1, 0, 1]

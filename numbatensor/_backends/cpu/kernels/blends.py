@@ -18,7 +18,7 @@ from ...._core import dtypes
 from ...._core.dtypes import dtype
 from ...._jit.codegen.machine import I32, I64, call_llvm
 from ...._jit.target import vector_features
-from .vectors import load, shuffle, store
+from .vectors import load, shuffle, splat, store
 
 I8, I16 = ir.IntType(8), ir.IntType(16)
 _AVX = 32
@@ -26,11 +26,6 @@ _AVX = 32
 
 def _at(builder: Any, address: Any, index: Any, step: Any) -> Any:
     return builder.add(address, builder.mul(index, step))
-
-
-def _splat(builder: Any, value: Any, lanes: int) -> Any:
-    first = builder.insert_element(ir.VectorType(value.type, 1)(None), value, I32(0))
-    return shuffle(builder, first, first, [0] * lanes)
 
 
 def _cover(builder: Any, count: Any, widths: tuple[int, ...], emit: Callable[..., None]) -> None:
@@ -88,7 +83,7 @@ def blender(of: dtype, join: str, listed: bool, contiguous: bool = True, rows: i
 
             def weight(row: int, tap: Any) -> Any:
                 at = _at(builder, own[row], tap, width)
-                return _splat(builder, load(builder, at, real), lanes)
+                return splat(builder, load(builder, at, real), lanes)
 
             def read(at: Any, part: Any) -> Any:
                 if contiguous:
@@ -142,10 +137,10 @@ def _blend_bytes(builder: Any, *args: Any) -> None:
                 load(builder, _at(builder, builder.add(src, k), tap, step), narrow), wide
             )
             factor = builder.sext(builder.trunc(weight(tap), I16), I32)  # 16 bits multiply faster
-            return [builder.add(total, builder.mul(x, _splat(builder, factor, lanes)))]
+            return [builder.add(total, builder.mul(x, splat(builder, factor, lanes)))]
 
-        (total,) = _fold(builder, taps, 1, [_splat(builder, half, lanes)], take)
-        total = builder.ashr(total, _splat(builder, shift, lanes))
+        (total,) = _fold(builder, taps, 1, [splat(builder, half, lanes)], take)
+        total = builder.ashr(total, splat(builder, shift, lanes))
         for beyond, limit in (("<", wide(0)), (">", wide(255))):
             total = builder.select(builder.icmp_signed(beyond, total, limit), limit, total)
         store(builder, builder.add(dst, k), builder.trunc(total, narrow))
@@ -169,7 +164,7 @@ def _blend_bytes(builder: Any, *args: Any) -> None:
             both = builder.or_(
                 builder.and_(weight(tap), I32(0xFFFF)), builder.shl(weight(after), I32(16))
             )
-            factors = builder.bitcast(_splat(builder, both, ints.count), shorts)
+            factors = builder.bitcast(splat(builder, both, ints.count), shorts)
             products = [
                 avx2("pmadd.wd", ints, builder.bitcast(quarter, shorts), factors)
                 for start in starts
@@ -180,10 +175,8 @@ def _blend_bytes(builder: Any, *args: Any) -> None:
             ]
             return list(map(builder.add, totals, products))
 
-        totals = _fold(
-            builder, taps, 2, [_splat(builder, half, ints.count)] * 4 * len(starts), take
-        )
-        totals = [builder.ashr(total, _splat(builder, shift, ints.count)) for total in totals]
+        totals = _fold(builder, taps, 2, [splat(builder, half, ints.count)] * 4 * len(starts), take)
+        totals = [builder.ashr(total, splat(builder, shift, ints.count)) for total in totals]
         for name, result in (("packssdw", shorts), ("packuswb", bytes_)):
             totals = [avx2(name, result, *pair) for pair in zip(totals[::2], totals[1::2])]
         for start, total in zip(starts, totals):

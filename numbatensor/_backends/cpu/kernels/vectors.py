@@ -30,6 +30,11 @@ def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(picks)), picks))
 
 
+def splat(builder: Any, value: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, 1)(None), value, I32(0))
+    return shuffle(builder, first, first, [0] * lanes)
+
+
 @intrinsic(prefer_literal=True)
 def move(_: Any, dst: Any, src: Any, size: Any) -> Any:
     """Copy a constant number of bytes, a power of two."""
@@ -61,7 +66,7 @@ def prefetch(_: Any, address: Any) -> Any:
     return types.void(types.int64), emit
 
 
-def _transposed(
+def transposed(
     builder: Any, width: int, n: int, lanes: int, row: Callable[[int], Any]
 ) -> list[Any]:
     """Load `n` elements at each of `lanes * n` rows, and return the `n` columns as vectors.
@@ -99,7 +104,7 @@ def transpose_square(
 
         dst, dst_pitch, src, src_pitch = args[2:]
         sizes = width.literal_value, side.literal_value or LANE // width.literal_value
-        columns = _transposed(builder, *sizes, 1, lambda k: at(src, src_pitch, k))
+        columns = transposed(builder, *sizes, 1, lambda k: at(src, src_pitch, k))
         for k, column in enumerate(columns):
             store(builder, at(dst, dst_pitch, k), column)
 
@@ -124,7 +129,7 @@ def transpose_lines(
 
         lanes = lines.literal_value * LINE // LANE
         sizes = width.literal_value, LANE // width.literal_value
-        columns = _transposed(builder, *sizes, lanes, lambda k: at(src, src_rows, k))
+        columns = transposed(builder, *sizes, lanes, lambda k: at(src, src_rows, k))
         with builder.if_else(builder.icmp_signed("!=", streaming, I64(0))) as branches:
             for branch, nontemporal in zip(branches, (True, False)):
                 with branch:

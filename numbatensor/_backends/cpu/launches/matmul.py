@@ -1,5 +1,6 @@
-"""Programs for `kernels/matmul.py`, and which products they suit. The others go to BLAS."""
+"""Programs for `kernels/matmul.py` and `kernels/tiles.py`, and which products they suit."""
 
+import math
 import struct
 from collections.abc import Callable
 from functools import cache
@@ -10,16 +11,21 @@ from ...._planner.nest import Header, Pattern, words
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
-from ..runtime.launcher import bind, get_num_threads, launcher
+from ..runtime.launcher import bind, get_num_threads, launcher, program
 from . import routines, walks
+from .batches import batch_words
 
 _MOST_VECTORS = 4
 """With more, arithmetic and not memory sets the speed."""
 _TINY = 4096
-"""So few multiplications take less time than a call to NumPy."""
+"""So few multiplications take less time than a cast from 16 bits."""
 _SHORTEST, _LONGEST = 32, 1 << 15
 """A shorter side leaves nothing to vectorise. A longer sum would lose accuracy."""
 _FEWEST_COLUMNS, _MOST_COLUMNS, _BLOCK_BYTES = 128, 4096, 512 << 10
+_MOST_TILED, _NARROW = 1 << 27, 32
+"""BLAS has wider vectors on some CPUs, which pay with more multiplications and no narrow side."""
+_LONGEST_TILED, _PACKED_BYTES, _UNPACKED_BYTES = 4096, 192 << 10, 16 << 10
+_UNIT_WORK = 1 << 16
 _inner = struct.Struct(f"{len(abi.Inner._fields)}q").pack
 
 
@@ -41,9 +47,10 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
         nest += shape[dim], 0, out[dim], vectors[dim], matrix[dim]
         batch *= shape[dim]
 
-    if batch * wide * few * length <= _TINY:
+    vectorised = length if by_columns else min(wide, length)
+    if batch * wide * few * length <= _TINY and of._is_narrow:
         columns = wide
-    elif few > _MOST_VECTORS or min(wide, length) < _SHORTEST or length > _LONGEST:
+    elif few > _MOST_VECTORS or length > _LONGEST or vectorised < _SHORTEST:
         return None
     elif by_columns:
         columns = min(wide, max(_BLOCK_BYTES // (length * width) & -4, 4))
@@ -60,6 +67,39 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     if swapped:
         return lambda count, result, a, b: launch(count, result, b, a, settings)
     return lambda count, result, a, b: launch(count, result, a, b, settings)
+
+
+def tiled(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch | None:
+    """The same for float32 or float64 matrices that are not large, and a contiguous result."""
+    (rows, columns, length), width = shape[-3:], of.itemsize
+    is_large = rows * columns * length > _MOST_TILED and min(rows, columns, length) > _NARROW
+    if is_large or length > _LONGEST_TILED:
+        return None
+    down, along = left[-3] * width * (rows > 1), left[-1] * width * (length > 1)
+    step, across = right[-1] * width * (length > 1), right[-2] * width if columns > 1 else width
+    panel, batch = 2 * abi.VECTOR // width, math.prod(shape[:-3])
+    panels, most = -(-columns // panel), max(_PACKED_BYTES // ((length | 1) * 2 * abi.VECTOR), 1)
+    blocks = -(-panels // most)
+    if batch == 1 and rows < columns:  # threads that shared rows would each pack every column
+        blocks += -blocks % min(get_num_threads(), panels)
+    block = -(-panels // blocks) * panel
+    band = abi.TILE_ROWS * -(-_UNIT_WORK // (abi.TILE_ROWS * block * (length + 4)))
+    is_near = length * abs(step) <= _UNPACKED_BYTES or (
+        rows <= abi.TILE_ROWS and length < _SHORTEST
+    )
+    packs = not (is_near and across == width and columns * width >= abi.VECTOR)
+    dims = batch_words(shape[:-3], left[:-3], right[:-3], width)
+    sizes = rows, columns, length, down, along, step, across, band, block, packs, len(dims) // 3
+    # For each result, in the bytes that could be copied meanwhile.
+    traffic = (length + 8) * width * max(columns, panel // 2) // (4 * columns)
+    scratch = 2 * abi.VECTOR * abi.TILE_ROWS + block * (length | 1) * width * packs
+    units, task = (
+        batch * -(-rows // band) * -(-columns // block),
+        kernel("tiles", "multiply", of._name),
+    )
+    return bind(
+        launcher(), program(task, (*sizes, *dims), traffic=traffic, scratch=scratch, units=units)
+    )
 
 
 @cache
