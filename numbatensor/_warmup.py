@@ -21,7 +21,7 @@ from ._scalar.reductions import REDUCTIONS
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _OTHERS = (
     *("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter"),
-    *("arange", "fft", "layer_norm", "random", "solve"),
+    *("arange", "bincount", "fft", "layer_norm", "random", "solve", "sort"),
 )
 _USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")

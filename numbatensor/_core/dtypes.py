@@ -150,6 +150,13 @@ def as_dtype(value: object, op: str) -> dtype:
     raise TypeError(f"{op}(): expected a dtype such as torch.float32, got {value!r}")
 
 
+def ordered_as(of: dtype) -> dtype:
+    """The dtype in which a sort takes these values. That of uint64 has the top bit turned over."""
+    if of.is_floating_point:
+        return float64 if of is float64 else float32
+    return int64 if of.itemsize == 8 or of is uint32 else int32
+
+
 def get_default_dtype() -> dtype:
     """The dtype of new floating-point tensors: float32 unless it has been changed."""
     return _default

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from .._backends.cpu.launches.search import searcher
 from .._backends.cpu.launches.suppression import suppressor
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
@@ -169,16 +168,6 @@ def number(value: Any, op: str) -> Number:
     if plain is None:
         raise TypeError(f"{op}(): expected a number, got {type(value).__name__}")
     return plain
-
-
-def searched(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
-    """Where each value would go in a sorted vector, or in its own row of a batch."""
-    rows, sought, count = in_rows(rows), in_rows(sought), sought._layout.numel
-    layout, ttype = row_major(sought._layout.shape), HOST_TYPES[dtypes.int64]
-    if not count:
-        return allocate(layout, ttype)
-    sizes = rows.shape[-1], count if rows.ndim == 1 else sought.shape[-1], int(right)
-    return produce(searcher(rows.dtype), layout, ttype, rows._address, sought._address, *sizes)
 
 
 def unsuppressed(boxes: Tensor, order: Tensor, threshold: float) -> Tensor:

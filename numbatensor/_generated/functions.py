@@ -24,6 +24,7 @@ from .._dispatch.host import number, require_host
 from .._dispatch.indexing import gathered, scattered
 from .._dispatch.joining import join
 from .._dispatch.masks import all_nonzero, picked
+from .._dispatch.ordering import NAN_SKIPPED, NAN_WINS
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.reducing import located, reduced, scanned
 from .._dispatch.runner import make_room
@@ -388,19 +389,19 @@ from .._ops.reduction.statistics import std as _std
 from .._ops.reduction.statistics import std_mean as _std_mean
 from .._ops.reduction.statistics import var as _var
 from .._ops.reduction.statistics import var_mean as _var_mean
-from .._ops.results import Selected
+from .._ops.results import Median, Selected
 from .._ops.sorting.distinct import unique as _unique
 from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
 from .._ops.sorting.histograms import Histogram
 from .._ops.sorting.histograms import histc as _histc
 from .._ops.sorting.histograms import histogram as _histogram
-from .._ops.sorting.ordering import _like, order_of
 from .._ops.sorting.ordering import argsort as _argsort
 from .._ops.sorting.ordering import median as _median
+from .._ops.sorting.ordering import middle
 from .._ops.sorting.ordering import msort as _msort
 from .._ops.sorting.ordering import sort as _sort
 from .._ops.sorting.ordering import topk as _topk
-from .._ops.sorting.ranks import _quantiles
+from .._ops.sorting.ranks import _Nanmedian, _quantiles
 from .._ops.sorting.ranks import kthvalue as _kthvalue
 from .._ops.sorting.ranks import mode as _mode
 from .._ops.sorting.ranks import nanmedian as _nanmedian
@@ -5820,7 +5821,7 @@ def argsort(
     if type(dim) is not int:
         dim = integer(dim, "argsort")
     try:
-        return _like(input, order_of("argsort", input, dim, bool(descending)))
+        return _argsort(input, dim, descending, stable=stable)
     except MemoryError as error:
         make_room(error)
     return _argsort(input, dim, descending, stable=stable)
@@ -5926,7 +5927,7 @@ def median(
         if type(dim) is not int:
             dim = integer(dim, "median")
     try:
-        return _median(input, dim, keepdim, out=out)
+        return middle("median", Median, NAN_WINS, input, dim, keepdim, out)
     except MemoryError as error:
         make_room(error)
     return _median(input, dim, keepdim, out=out)
@@ -6198,7 +6199,7 @@ def nanmedian(
         if type(dim) is not int:
             dim = integer(dim, "nanmedian")
     try:
-        return _nanmedian(input, dim, keepdim, out=out)
+        return middle("nanmedian", _Nanmedian, NAN_SKIPPED, input, dim, keepdim, out)
     except MemoryError as error:
         make_room(error)
     return _nanmedian(input, dim, keepdim, out=out)

@@ -136,10 +136,5 @@ def wide_integer(terms: Sequence[Term]) -> Signature:
     return _all(dtypes.int64, terms)
 
 
-def keying(terms: Sequence[Term]) -> Signature:
-    """An int32, then int64s."""
-    return Signature(dtypes.int64, (dtypes.int32, *[dtypes.int64] * (len(terms) - 1)))
-
-
 def _all(of: dtype, terms: Sequence[Term]) -> Signature:
     return Signature(of, (of,) * len(terms))

@@ -265,6 +265,23 @@ class Stage(NamedTuple):
     factors: int
 
 
+class Order(NamedTuple):
+    """The body for `kernels/order.py`. Its operands are contiguous."""
+
+    lines: int
+    length: int
+    inner: int
+    """The elements from one of a line to the next."""
+    first: int
+    places: int
+    """So many are wanted, from the first."""
+    flip: int
+    """-1 for a descending order, or else 0."""
+    nans: int
+    array_bytes: int = 0
+    """Of each of the three arrays that a long line takes."""
+
+
 # Some steps have a fourth operand, which holds their settings. Steps are in bytes.
 class Bounds(NamedTuple):
     """Of the dimension that a gather indexes."""
@@ -347,6 +364,11 @@ FILTERS = 4
 ZEROS, BORDER, REFLECTION = range(3)
 WARP_POINTS = 256
 """Those of a grid that are located together."""
+NAN_LAST, NAN_WINS, NAN_SKIPPED = range(3)
+"""As in `sort`, `median` and `nanmedian`."""
+PLACE_BITS, DIGIT_BITS = 31, 11
+"""A radix sort's: of a position in a line, and the most in one pass."""
+SEARCH_ABREAST, TALLY_BATCH = 64, 512
 DRAW_BATCH = 512
 """Random numbers that are made together."""
 DRAW_SCRATCH = 3 * 8 * DRAW_BATCH

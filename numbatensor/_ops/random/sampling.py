@@ -14,8 +14,9 @@ from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
-from ..._dispatch.host import from_numpy, number, searched, values
+from ..._dispatch.host import from_numpy, number, values
 from ..._dispatch.making import SHUFFLE, UNIT, Distribution, draw_into, drawn
+from ..._dispatch.ordering import searched
 from ..._dispatch.runner import check_writable
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor

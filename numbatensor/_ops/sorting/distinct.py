@@ -6,13 +6,21 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.arguments import Array, existing_dim
-from ..._dispatch.host import values
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.masks import flat_nonzero
-from ..._tensor.tensor import Tensor
+from ..._dispatch.ordering import integer_range, runs, tallied
+from ..._scalar.table import REAL
+from ..._tensor.tensor import Tensor, allocate, transient_array, view_of
+from ..._tensor.types import HOST, HOST_TYPES
+from ..creation.factories import filled
 from ..declaration import op
 from ..indexing.gather import index_select
-from .ordering import check_ordered, held, order_of, sortable
+from .ordering import as_keys, check_ordered, from_keys, held, places, sortable
 
+_INT64 = HOST_TYPES[dtypes.int64]
+_MANY = 1 << 11
+"""From so many integers, those of a narrow range are counted rather than sorted."""
 _PREFIX = 64
 """So many columns tell most long rows apart."""
 
@@ -30,30 +38,53 @@ def unique(
     If asked, it also gives where each element went, and how many there were of each.
     """
     check_ordered("unique", input)
-    if dim is not None:
-        dim = existing_dim(dim, input.ndim, "unique")
-        if not input.numel() and (input.shape[dim] or input.shape.count(0) > 1):
-            raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
-    # `np.unique` hashes, sorts stably, or makes a field of each column. All take far longer.
-    if dim is None:
-        flat = sortable(input).reshape(-1)
-        order = (
-            values(order_of("unique", input.reshape(-1), 0, False)) if return_inverse else flat[:0]
-        )
-        run = flat[order] if return_inverse else np.sort(flat)
-        is_first = np.ones(len(run), bool)
-        np.not_equal(run[1:], run[:-1], out=is_first[1:])
-        results = [held(run[is_first], input.dtype)]
-    else:
-        order, is_first = _runs_of_rows(input.movedim(dim, 0)[..., None].flatten(1))
-        results = [index_select(input, dim, held(order[is_first])).contiguous()]
+    if dim is None and input._layout.numel:
+        results = _distinct(in_rows(as_keys(input)), return_inverse, return_counts)
+        results[0] = from_keys(results[0], input._type.dtype)
+        return tuple(results) if len(results) > 1 else results[0]
+    source = input.reshape(-1) if dim is None else input
+    axis = existing_dim(dim or 0, source.ndim, "unique")
+    if not source.numel() and (source.shape[axis] or source.shape.count(0) > 1):
+        raise RuntimeError(f"unique(): only `dim` may have size 0, got the shape {input.shape}")
+    # `np.unique` makes a field of each column, which takes far longer.
+    order, is_first = _runs_of_rows(source.movedim(axis, 0)[..., None].flatten(1))
+    results = [index_select(source, axis, held(order[is_first])).contiguous()]
     if return_inverse:
-        places = np.empty_like(order)
-        places[order] = is_first.cumsum() - 1
-        results.append(held(places.reshape(input._layout.shape) if dim is None else places))
+        inverse = np.empty_like(order)
+        inverse[order] = is_first.cumsum() - 1
+        results.append(held(inverse.reshape(input._layout.shape) if dim is None else inverse))
     if return_counts:
         results.append(held(np.diff(np.flatnonzero(is_first), append=len(is_first))))
     return tuple(results) if len(results) > 1 else results[0]
+
+
+def _distinct(keys: Tensor, with_inverse: bool, with_counts: bool) -> list[Tensor]:
+    count, ttype = keys._layout.numel, keys._type
+    if count >= _MANY and not ttype.dtype.is_floating_point:
+        low, high = integer_range(keys)
+        if high - low < count:
+            return _by_counting(keys, low, high, with_inverse, with_counts)
+    flat = view_of(keys, row_major((count,)))
+    if not with_inverse:  # with no positions to carry, NumPy's vectorised sort is the quicker
+        line = cloned(flat)
+        transient_array(line).sort()
+        return runs(line, None, None, with_counts)
+    line, order = places("unique", flat, 0, 0, count)
+    return runs(line, allocate(row_major(keys._layout.shape), _INT64), order, with_counts)
+
+
+def _by_counting(
+    keys: Tensor, low: int, high: int, with_inverse: bool, with_counts: bool
+) -> list[Tensor]:
+    counts = tallied(filled("unique", row_major((high - low + 1,)), _INT64, 0), keys, low)
+    is_present = cast(counts, dtypes.bool_)
+    present = flat_nonzero(is_present)
+    results = [present + low]
+    if with_inverse:
+        results.append(
+            (is_present.cumsum(0) - 1).take(cast(keys - low if low else keys, dtypes.int64))
+        )
+    return [*results, counts.take(present)] if with_counts else results
 
 
 @op
@@ -61,6 +92,12 @@ def unique_consecutive(
     input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
 ) -> Any:
     """One of each run of equal values or slices. It can also give the rest that `unique` does."""
+    of, layout = input._type.dtype, input._layout
+    if dim is None and layout.numel and input._type.backend is HOST and of in REAL:
+        inverse = allocate(row_major(layout.shape), _INT64) if return_inverse else None
+        results = runs(in_rows(as_keys(input)), inverse, None, return_counts)
+        results[0] = from_keys(results[0], of)
+        return tuple(results) if len(results) > 1 else results[0]
     axis = 0 if dim is None else existing_dim(dim, input.ndim, "unique_consecutive")
     source = input.reshape(-1) if dim is None else input
     if not source.numel() and (source.shape[axis] or source.shape.count(0) > 1):

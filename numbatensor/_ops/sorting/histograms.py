@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from ..._core import dtypes
 from ..._core.arguments import integer
-from ..._dispatch.copying import cast
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast, in_rows
+from ..._dispatch.ordering import tallied
 from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_dtype
+from ..._tensor.types import HOST, HOST_TYPES, same_dtype
 from ..arguments import Real
+from ..creation.factories import filled
 from ..creation.ranges import linspace
 from ..declaration import op
 from ..results import named
@@ -42,6 +45,9 @@ def _range(
 def histc(input: Tensor, bins: int = 100, min: Real = 0, max: Real = 0) -> Tensor:
     """How many values fall in each of some equal bins. Equal limits stand for the data's."""
     low, high = _range("histc", input, bins, None if min == max else (min, max), 1)
+    if input._type.backend is HOST and bins < 1 << 31:
+        counts = filled("histc", row_major((bins,)), HOST_TYPES[dtypes.int64], 0)
+        return cast(tallied(counts, in_rows(input), (low, high)), input._type.dtype)
     inside = input[(input >= low) & (input <= high)]
     places = cast((inside - low) * bins / (high - low), dtypes.int64).clamp_(0, bins - 1)
     return cast(bincount(places, None, bins), input.dtype)
@@ -63,13 +69,17 @@ def histogram(
         count = integer(bins, "histogram")
         limits = _range("histogram", input, count, range, 0.5)
         edges = linspace(*limits, count + 1, ttype=input._type, dtype=input.dtype)
-    weight = input.new_ones(input.shape) if weight is None else weight
-    same_dtype("histogram", input._type, edges._type, weight._type)
-    if edges.ndim != 1 or len(edges) < 2 or weight.shape != input.shape:
+    same_dtype("histogram", input._type, edges._type, (input if weight is None else weight)._type)
+    if edges.ndim != 1 or len(edges) < 2 or (weight is not None and weight.shape != input.shape):
         raise RuntimeError("histogram(): expected a vector of edges, and a weight for each value")
-    inside = (input >= edges[0]) & (input <= edges[-1])
-    places = (searchsorted(edges, input[inside], right=True) - 1).clamp_(max=len(edges) - 2)
-    totals = edges.new_zeros(len(edges) - 1, dtype=dtypes.float64)
-    totals.index_add_(0, places, cast(weight[inside], dtypes.float64))
-    totals = totals / totals.sum() / cast(edges.diff(), totals.dtype) if density else totals
+    # The bins are numbered from 1, and the last includes its right edge.
+    places = in_rows(searchsorted(edges[:-1], input, right=True).where(input <= edges[-1], 0))
+    weight = weight if weight is None else in_rows(cast(weight, dtypes.float64))
+    of = dtypes.int64 if weight is None else dtypes.float64
+    totals = tallied(
+        filled("histogram", row_major((len(edges) - 1,)), HOST_TYPES[of], 0), places, 1, weight
+    )
+    if density:
+        totals = cast(totals, dtypes.float64)
+        totals = totals / totals.sum() / cast(edges.diff(), totals.dtype)
     return _Histogram(cast(totals, input.dtype), edges)

@@ -1,46 +1,27 @@
-"""Sorting and selection, by NumPy.
-
-Its vectorised sort has no stable form that gives indices. So a value of up to 32 bits is packed
-with its position into one int64, and those keys are sorted: that is stable, and many times faster.
-"""
+"""Sorting and selection. The order is stable, and NaN is the largest value."""
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, overload
-
-import numpy as np
 
 from ..._core import dtypes, formats
 from ..._core.arguments import Array, wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import SCALAR, row_major
 from ..._dispatch.copying import cast, copied, in_rows
-from ..._dispatch.elementwise import apply
-from ..._dispatch.host import by_rows, holding, readable, values
+from ..._dispatch.host import holding, values
+from ..._dispatch.ordering import LONGEST, NAN_LAST, NAN_WINS, ordered
 from ..._dispatch.outputs import copy_to_out
 from ..._primitives.plans import UnsupportedDtype, refuse_float8
-from ..._scalar import rules
-from ..._scalar.library import parts
-from ..._scalar.op import Op
-from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.tensor import Tensor, view_of
 from ..._tensor.types import HOST_TYPES
 from ..creation.factories import filled
-from ..creation.ranges import counting
 from ..declaration import op
 from ..indexing.gather import gather
-from ..manipulation.joining import cat
 from ..results import Median, Selected, Sort, Topk
 
-_FEW = 512
-"""Fewer elements do not repay the packing."""
-_MANY, _GROUP = 1 << 15, 32
-"""From so many elements, `topk` looks at groups of this size first."""
-_INT64 = HOST_TYPES[dtypes.int64]
-_SORT_KEY = Op("sort_key", 3, parts.sort_key, rules.keying, (dtypes.int64,), is_step=True)
-_FLOAT_SORT_KEY = Op(
-    "float_sort_key", 3, parts.float_sort_key, rules.keying, (dtypes.int64,), is_step=True
-)
+_TOP_BIT = -1 << 63
+_NATIVE = frozenset(HOST_TYPES[dtypes.ordered_as(of)] for of in dtypes.ALL)
 
 
 def held(array: Array, of: DType = dtypes.int64) -> Tensor:
@@ -53,51 +34,72 @@ def check_ordered(name: str, input: Tensor) -> None:
         raise UnsupportedDtype(f"{name}(): complex numbers have no order")
 
 
-def order_of(
-    name: str, input: Tensor, dim: int, descending: bool, count: int | None = None
-) -> Tensor:
-    """The first `count` indices of the stable order along a dimension. NaN is the largest value."""
+def as_keys(tensor: Tensor) -> Tensor:
+    """Values in the same order, in a dtype that the kernels take."""
+    if (of := tensor._type.dtype) is dtypes.uint64:
+        return tensor.view(dtypes.int64) ^ _TOP_BIT
+    return tensor if tensor._type in _NATIVE else cast(tensor, dtypes.ordered_as(of))
+
+
+def from_keys(keys: Tensor, of: DType) -> Tensor:
+    return (keys ^ _TOP_BIT).view(of) if of is dtypes.uint64 else cast(keys, of)
+
+
+def places(
+    name: str,
+    input: Tensor,
+    dim: int,
+    first: int,
+    count: int,
+    descending: bool = False,
+    nans: int = NAN_LAST,
+    keepdim: bool = True,
+    with_values: bool = True,
+) -> tuple[Any, Tensor]:
+    """`ordered`, for any tensor. `dim` is not negative, and a 0-d tensor is one line."""
+    layout = input._layout
+    if input._type in _NATIVE and layout.ndim and count and 0 < layout.numel < LONGEST:
+        return ordered(input, dim, first, count, descending, nans, keepdim, with_values)
     check_ordered(name, input)
-    layout, of = input._layout, input._type.dtype
-    dim = wrap_dim(dim, layout.ndim, name)
     if not layout.ndim:
-        return input.new_zeros((), dtype=dtypes.int64)
-    last = dim == layout.ndim - 1
-    lines, length = input if last else input.movedim(dim, -1), layout.shape[dim]
-    if layout.numel < _FEW or length >> 31:
-        array = values(lines) if of is dtypes.bool_ else readable(lines)
-        order = _stable_order(array, descending)[..., :count]
-        indices = held(order)
+        return input.clone(), input.new_zeros((), dtype=dtypes.int64)
+    if not (count and layout.numel):
+        shape = (*layout.shape[:dim], *[count] * keepdim, *layout.shape[dim + 1 :])
+        return input.new_empty(shape), input.new_empty(shape, dtype=dtypes.int64)
+    keys = as_keys(input)
+    if layout.shape[dim] < LONGEST:
+        _, indices = ordered(keys, dim, first, count, descending, nans, True, False)
     else:
-        keys = allocate(row_major(lines._layout.shape), _INT64)
-        if of is dtypes.int64 and -(1 << 31) <= int(lines.amin()) <= int(lines.amax()) < 1 << 31:
-            of = dtypes.int32
-        if of.itemsize > 4 or of is dtypes.uint32:
-            by_rows(partial(_rank, descending), values(lines), keys)
-        else:
-            packing = _FLOAT_SORT_KEY if of.is_floating_point else _SORT_KEY
-            bits = cast(lines, dtypes.float32).view(dtypes.int32) if of.is_floating_point else lines
-            apply(packing, keys, bits, counting(length, _INT64), -descending)
-        by_rows(partial(_sort_first, count), keys)
-        indices = keys[..., :count] & 0xFFFFFFFF
-    return indices if last else indices.movedim(-1, dim)
+        indices = _places_by_numpy(keys, dim, first, count, descending, nans)
+    found = in_rows(gather(input, dim, indices)) if with_values else indices
+    return (found, indices) if keepdim else (found.squeeze(dim), indices.squeeze(dim))
 
 
-def _rank(descending: bool, lines: Array, keys: Array) -> None:
-    """Keys for wide values: an unstable sort ranks them, and the ranks stand in for them."""
-    order = lines.argsort()
-    run = np.take_along_axis(lines, order, -1)
-    earlier = run[..., :-1]
-    keys[..., 0] = 0
-    np.cumsum((run[..., 1:] != earlier) & (earlier == earlier), -1, out=keys[..., 1:])
-    keys *= -(1 << 32) if descending else 1 << 32
-    keys |= order
+def _places_by_numpy(
+    keys: Tensor, dim: int, first: int, count: int, descending: bool, nans: int
+) -> Tensor:
+    """For lines whose positions do not fit beside a key."""
+    if descending:
+        backward = held(values(keys.flip(dim)).argsort(dim, kind="stable"))
+        order = keys.shape[dim] - 1 - backward.flip(dim)
+    else:
+        order = held(values(keys).argsort(dim, kind="stable"))
+    if nans == NAN_LAST:
+        return in_rows(order.narrow(dim, first, count))
+    numbers = (keys == keys).sum(dim, True)
+    middles = (numbers - 1).clamp_(min=0) >> 1
+    return gather(
+        order, dim, numbers.where(numbers < keys.shape[dim], first) if nans == NAN_WINS else middles
+    )
 
 
-def _sort_first(count: int | None, keys: Array) -> None:
-    if count is not None and 0 < count < keys.shape[-1]:
-        keys.partition(count - 1)
-    keys[..., :count].sort()
+def line_of(name: str, input: Tensor, dim: int, may_be_empty: bool = False) -> tuple[int, int]:
+    """The dimension, counted from the start, and its size."""
+    dim = wrap_dim(dim, input._layout.ndim, name)
+    length = (input._layout.shape or (1,))[dim]
+    if not (length or may_be_empty):
+        raise IndexError(f"{name}(): Expected reduction dim {dim} to have non-zero size")
+    return dim, length
 
 
 def sortable(tensor: Tensor) -> Array:
@@ -105,14 +107,10 @@ def sortable(tensor: Tensor) -> Array:
     return values(cast(tensor, tensor.dtype._opmath))
 
 
-def _stable_order(lines: Array, descending: bool) -> Array:
-    if descending:
-        return (lines.shape[-1] - 1) - lines[..., ::-1].argsort(kind="stable")[..., ::-1]
-    return lines.argsort(kind="stable")
-
-
 def _like(input: Tensor, result: Tensor) -> Tensor:
     """A sort's results have the input's strides, if those leave no gaps."""
+    if input._layout is result._layout:
+        return result
     layout = input._layout if formats.is_dense(input._layout) else row_major(input._layout.shape)
     same = result._layout.strides == layout.strides
     return result if same else copied(result, layout, result._type)
@@ -123,7 +121,9 @@ def argsort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Tensor:
     """The indices that sort along a dimension. Equal values always keep their order."""
-    return _like(input, order_of("argsort", input, dim, bool(descending)))
+    dim, length = line_of("argsort", input, dim, True)
+    _, indices = places("argsort", input, dim, 0, length, bool(descending), with_values=False)
+    return _like(input, indices)
 
 
 @op(axis=True, out="copy", host_only=True)
@@ -131,8 +131,9 @@ def sort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Selected:
     """The values in order along a dimension, and their indices. It is always stable."""
-    indices = order_of("sort", input, dim, bool(descending))
-    return Sort(_like(input, gather(input, dim, indices)), _like(input, indices))
+    dim, length = line_of("sort", input, dim, True)
+    found, indices = places("sort", input, dim, 0, length, bool(descending))
+    return Sort(_like(input, found), _like(input, indices))
 
 
 @op(out="copy", host_only=True)
@@ -141,37 +142,15 @@ def msort(input: Tensor) -> Tensor:
     return sort(input, 0).values
 
 
-def _leaders(input: Tensor, dim: int, largest: bool, count: int) -> Tensor:
-    """As `order_of`, but a long line is cut into groups first. Its best `count` values lie in the
-    `count` groups with the best extremes, or in the few that are left over: only those are sorted.
-    """
-    check_ordered("topk", input)
-    length = input._layout.shape[dim] if input._layout.numel >= _MANY else 0
-    if not 0 < count * _GROUP * 4 <= length or input.dtype in dtypes.WIDE_UNSIGNED:
-        return order_of("topk", input, dim, largest, count)
-    lines, grouped = input.movedim(dim, -1), length - length % _GROUP
-    groups = lines[..., :grouped].unflatten(-1, (-1, _GROUP))
-    extremes = groups.amax(-1) if largest else groups.amin(-1)
-    if not largest and (extremes != extremes).any():  # a NaN hides its group's smallest value
-        return order_of("topk", input, dim, largest, count)
-    # Back in their own order, so that equal values keep theirs.
-    best = sort(_leaders(extremes, -1, largest, count)).values
-    left_over = counting(length - grouped, _INT64, grouped).expand(*lines.shape[:-1], -1)
-    places = cat([(best[..., None] * _GROUP + counting(_GROUP, _INT64)).flatten(-2), left_over], -1)
-    order = order_of("topk", gather(lines, -1, places), -1, largest, count)
-    return gather(places, -1, order).movedim(-1, dim)
-
-
 @op(axis=True, out="copy", host_only=True)
 def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
 ) -> Selected:
     """The `k` largest or smallest values along a dimension, always in order, and their indices."""
-    length = (input._layout.shape or (1,))[wrap_dim(dim, input._layout.ndim, "topk")]
+    dim, length = line_of("topk", input, dim, True)
     if not 0 <= k <= length:
         raise RuntimeError(f"topk(): k must be from 0 to {length}, got {k}")
-    indices = in_rows(_leaders(input, dim, bool(largest), k))
-    return Topk(gather(input, dim, indices), indices)
+    return Topk(*places("topk", input, dim, 0, k, bool(largest)))
 
 
 @overload
@@ -183,22 +162,20 @@ def median(
 @op(axis=True, host_only=True)
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
-    check_ordered("median", input)
-    if dim is None:
-        if keepdim or out is not None:
-            raise TypeError("median(): keepdim and out need the argument dim")
-        return _median_of_all(input)
-    highest, place = input.max(dim, True)
-    middle = (input.shape[dim] - 1) // 2 if input.ndim else 0
-    order = order_of("median", input, dim, False, middle + 1)
-    indices = place.where(highest != highest, order.narrow(dim, middle, 1) if input.ndim else order)
-    found = gather(input, dim, indices.contiguous()), indices.contiguous()
-    return copy_to_out("median", Median(*[x if keepdim else x.squeeze(dim) for x in found]), out)
+    return middle("median", Median, NAN_WINS, input, dim, keepdim, out)
 
 
-def _median_of_all(input: Tensor) -> Tensor:
-    flat = sortable(input).flatten()
-    if not len(flat) or (input.dtype.is_floating_point and np.isnan(flat).any()):
-        return cast(filled("median", SCALAR, HOST_TYPES[dtypes.float32], math.nan), input.dtype)
-    flat.partition((len(flat) - 1) // 2)
-    return holding(np.array(flat[(len(flat) - 1) // 2]), SCALAR, input.dtype)
+def middle(
+    name: str, result: Any, nans: int, input: Tensor, dim: int | None, keepdim: bool, out: Any
+) -> Any:
+    if dim is not None:
+        dim, length = line_of(name, input, dim)
+        found = result(*places(name, input, dim, (length - 1) // 2, 1, False, nans, bool(keepdim)))
+        return found if out is None else copy_to_out(name, found, out)
+    if keepdim or out is not None:
+        raise TypeError(f"{name}(): keepdim and out need the argument dim")
+    if not (length := input._layout.numel):
+        check_ordered(name, input)
+        return cast(filled(name, SCALAR, HOST_TYPES[dtypes.float32], math.nan), input.dtype)
+    line = view_of(in_rows(input), row_major((length,)))
+    return places(name, line, 0, (length - 1) // 2, 1, False, nans, False)[0]

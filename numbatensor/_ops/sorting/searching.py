@@ -1,23 +1,25 @@
 """Look values up and count them."""
 
-import numpy as np
-
 from ..._core import dtypes
+from ..._core.layout import row_major
 from ..._core.numbers import Number
-from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, number, searched
+from ..._dispatch.copying import cast, in_rows
+from ..._dispatch.host import number
+from ..._dispatch.ordering import integer_range, searched, tallied
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._primitives.scatter import by_slice
 from ..._scalar.reductions import MAX
 from ..._tensor.tensor import Tensor, check_tensor
+from ..._tensor.types import HOST
 from ..creation.data import as_tensor
+from ..creation.factories import filled
 from ..declaration import function, op
 from ..elementwise.arithmetic import ADD, result_type
 from ..elementwise.comparison import EQ
 from ..indexing.scatter import put
-from .ordering import check_ordered, sortable
+from .ordering import as_keys, check_ordered, sort
 
 _FEW = 16
 """With no more to look for, comparing with each is quicker than sorting."""
@@ -25,6 +27,9 @@ _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=T
 
 
 def _in_common(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
+    if isinstance(a, Tensor) and isinstance(b, Tensor) and a._type is b._type:
+        refuse_float8(name, a._type.dtype)
+        return [a, b]
     place, of = check_tensor(a if isinstance(a, Tensor) else b, name).device, result_type(a, b)
     refuse_float8(name, of)
     return [
@@ -85,7 +90,8 @@ def isin(
     if given.dtype is dtypes.bool_ or given.dtype.is_complex:
         raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
     if given.is_cpu and tests.is_cpu and tests.numel() > _FEW:
-        result = from_numpy(np.asarray(np.isin(sortable(given), sortable(tests))))
+        given, tests = as_keys(given), sort(as_keys(tests).reshape(-1)).values
+        result = tests.take(searched(tests[:-1], given, False)) == given
     else:
         result = reduced(_ANY_EQUAL, given[..., None], -1, False, other=tests.reshape(-1))
     return ~result if invert else result
@@ -94,15 +100,29 @@ def isin(
 @op
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
-    if input.dtype not in dtypes.INTEGERS:
+    ttype, layout = input._type, input._layout
+    if ttype.dtype not in dtypes.INTEGERS:
         raise UnsupportedDtype(f"bincount() is not implemented for {input.dtype}")
-    if input.ndim != 1 or minlength < 0 or (input.numel() and input.amin() < 0):
+    is_host, low, high = ttype.backend is HOST, 0, -1
+    if layout.ndim == 1 and layout.numel:
+        input = in_rows(input)
+        low, high = integer_range(input) if is_host else map(int, input.aminmax())
+    if layout.ndim != 1 or minlength < 0 or low < 0:
         raise RuntimeError("bincount() takes a vector of integers and a minlength, none negative")
-    if not input.numel():
-        return input.new_zeros(minlength, dtype=dtypes.int64)
     of = dtypes.int64
-    if weights is not None:
-        of = dtypes.float32 if weights.dtype is dtypes.float32 else dtypes.float64
-    counts = input.new_zeros(max(int(input.amax()) + 1, minlength), dtype=of)
-    source = 1 if weights is None else cast(weights, of)
-    return put("bincount", by_slice, ADD, counts, 0, cast(input, dtypes.int64), source)
+    if weights is not None and layout.numel:
+        of = dtypes.float32 if weights._type.dtype is dtypes.float32 else dtypes.float64
+    counts = filled("bincount", row_major((max(high + 1, minlength),)), ttype.siblings[of], 0)
+    if not layout.numel:
+        return counts
+    if is_host and weights is None:
+        return tallied(counts, input, 0)
+    source, index = 1 if weights is None else cast(weights, of), cast(input, dtypes.int64)
+    if (
+        isinstance(source, Tensor)
+        and is_host
+        and source._type is counts._type
+        and source._layout.shape == layout.shape
+    ):
+        return tallied(counts, index, 0, in_rows(source))
+    return put("bincount", by_slice, ADD, counts, 0, index, source)

@@ -1,4 +1,4 @@
-"""Steps of larger operations: variances, softmax, indexing and sorting."""
+"""Steps of larger operations: variances, softmax and indexing."""
 
 from typing import Any
 
@@ -56,18 +56,6 @@ def has_small_digit(position: Any, stride: Any, size: Any) -> Any:
 def small_digit(position: Any, stride: Any, size: Any) -> Any:
     quotient = arithmetic.quick_trunc_divide_integers(position, stride)
     return np.int32(quotient - arithmetic.quick_trunc_divide_integers(quotient, size) * size)
-
-
-def sort_key(bits: Any, position: Any, flip: Any) -> Any:
-    """An integer of 32 bits, turned over if `flip` is -1, above the position that breaks ties."""
-    return (np.int64(bits) ^ flip) << 32 | position
-
-
-def float_sort_key(bits: Any, position: Any, flip: Any) -> Any:
-    """The same from the bits of a float32. Both zeros are equal, and NaN is the largest."""
-    size = np.int64(bits) & 0x7FFFFFFF
-    rank = np.int64(0x7FFFFFFF) if size > 0x7F800000 else -size if bits < 0 else size
-    return sort_key(rank, position, flip)
 
 
 # A reduction's state is a value and an extra. Each of these joins two states.

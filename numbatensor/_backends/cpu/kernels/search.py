@@ -1,5 +1,6 @@
-"""Binary search, in each of many sorted rows."""
+"""Binary search, in each of many sorted rows. NaN is the largest value."""
 
+import math
 from typing import Any, NamedTuple
 
 from numba import njit
@@ -9,11 +10,9 @@ from ...._jit.codegen.machine import KERNEL, fields, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ...._scalar.table import REAL
-from ..abi import OPERANDS_AT
+from ..abi import OPERANDS_AT, SEARCH_ABREAST
 from .typed import reader
-
-_ABREAST = 32
-"""Searches that take each step together, so that their cache misses overlap."""
+from .vectors import choose
 
 
 class _Operands(NamedTuple):
@@ -27,30 +26,54 @@ class _Operands(NamedTuple):
 
 @registered(lambda wanted: [(of._name,) for of in wanted.dtypes if of in REAL], ops=["gather"])
 def search(element: str) -> Any:
-    """The task that finds where values would go. NaN is the largest value."""
-    read = reader(dtypes.BY_NAME[element])
+    """Searches take each step together, so that their loads overlap."""
+    of = dtypes.BY_NAME[element]
+    read, width, is_float = reader(of), of.itemsize, of.is_floating_point
 
     @inlined
-    def precedes(a: Any, b: Any, right: Any) -> Any:
-        return (a <= b) | (b != b) if right else (a == a) & ((a < b) | (b != b))
+    def advance(ends: Any, sought: int, count: int, half: int, span: int, right: bool) -> None:
+        for k in range(count):
+            middle, value = read(ends[k], half), read(sought, k)
+            precedes = middle <= value if right else middle < value
+            ends[k] = choose(precedes, ends[k] + (span - half) * width, ends[k])
+
+    @inlined
+    def count_numbers(row: int, span: int) -> int:
+        found = 0
+        while span:
+            found += (span - (span >> 1)) * (read(row, found + (span >> 1)) <= math.inf)
+            span >>= 1
+        return found
 
     @njit(**KERNEL)
     def search(job: int, start: int, stop: int, scratch: int) -> int:
-        at, rows, sought, length, per_row, right = fields(_Operands, job + OPERANDS_AT)
-        out = words(at)
-        while start < stop:
-            row, span = start // per_row, length
-            end = min(start + _ABREAST, (row + 1) * per_row, stop)
-            for k in range(start, end):
-                out[k] = 0
+        out, row, sought, length, per_row, right = fields(_Operands, job + OPERANDS_AT)
+        starts, ends = words(scratch), words(scratch + 8 * SEARCH_ABREAST)
+        row, left = row + start // per_row * length * width, per_row - start % per_row
+        for first in range(start, stop, SEARCH_ABREAST):
+            count, span, values = min(stop - first, SEARCH_ABREAST), length, sought + first * width
+            if left > count:
+                for k in range(count):
+                    starts[k] = ends[k] = row
+                left -= count
+            else:
+                for k in range(count):
+                    starts[k] = ends[k] = row
+                    row, left = (row + length * width, per_row) if left == 1 else (row, left - 1)
             while span:
                 # The span shrinks alike either way, so that no branch depends on the data.
-                half = span >> 1
-                for k in range(start, end):
-                    middle = read(rows, row * length + out[k] + half)
-                    out[k] += (span - half) * precedes(middle, read(sought, k), right != 0)
-                span = half
-            start = end
+                if right:
+                    advance(ends, values, count, span >> 1, span, True)
+                else:
+                    advance(ends, values, count, span >> 1, span, False)
+                span >>= 1
+            has_nan = False
+            for k in range(count):
+                words(out)[first + k] = (ends[k] - starts[k]) // width
+                has_nan |= read(values, k) != read(values, k)
+            for k in range(count if is_float and has_nan else 0):
+                if read(values, k) != read(values, k):
+                    words(out)[first + k] = length if right else count_numbers(starts[k], length)
         return 0
 
     return search

@@ -155,5 +155,17 @@ def true_bits(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def choose(_: Any, condition: Any, a: Any, b: Any) -> Any:
+    """`a if condition else b`, for a condition so random that it must not become a branch."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), emit
+
+
+@intrinsic
 def count_bits(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
