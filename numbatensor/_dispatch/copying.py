@@ -1,5 +1,6 @@
 """Run copies, casts and fills, on one device or between two."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from .._backends.cpu.launches import pieces
@@ -9,12 +10,15 @@ from .._core import formats, views
 from .._core.dtypes import dtype
 from .._core.layout import SCALAR, Layout, row_major, strided
 from .._fusion import recording
+from .._fusion.recorder import Pending
 from .._primitives import copy
 from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType
 from .runner import check_writable, plan, produce
 
 _SMALL_MATRIX = 64
+_JOINED_DIMS = 2
+"""With more, the pieces would be too many for one chain."""
 
 
 def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
@@ -157,7 +161,12 @@ def pieced(
 ) -> Tensor:
     """A new tensor made of blocks of another, and perhaps of a constant."""
     ttype, width = source._type, source._type.width
-    if ttype.backend is HOST and not recorders:
+    is_pending = type(source) is Pending
+    if is_pending and source._layout.numel:
+        joined = _joined_later(source, constant, *cut(source._layout, *settings))
+        if joined is not None:
+            return joined
+    if ttype.backend is HOST and not is_pending:
         layout, launch = plan(copy.pieces_at_once, cut, width, source._layout, *settings)
         if launch:
             return produce(launch, layout, ttype, source._address, constant)
@@ -172,6 +181,30 @@ def pieced(
         else:
             launch(count, result._address + place * width, source._address + shift * width)
     return result
+
+
+def _joined_later(
+    source: Tensor, constant: bytes, layout: Layout, dims: Sequence[tuple[int, Sequence[copy.Run]]]
+) -> Tensor | None:
+    """`pieced` as a concatenation along each dimension, where a chain can go on through that."""
+    ttype, every = source._type, [run for _, runs in dims for run in runs]
+    repeats = any(length > 1 and start is not None and not step for length, start, step in every)
+    if repeats or not 0 < len(dims) <= _JOINED_DIMS or not recording.wants(layout.numel, ttype):
+        return None
+    for dim, runs in dims:
+        given, pieces = source._layout, []
+        before, after, stride = given.shape[:dim], given.shape[dim + 1 :], given.strides[dim]
+        for length, start, step in [run for run in runs if run[0]]:
+            shape = (*before, length, *after)
+            if start is None:
+                piece = repeated_later(constant, row_major(shape), ttype)
+            else:
+                strides = (*given.strides[:dim], step * stride, *given.strides[dim + 1 :])
+                piece = view_of(source, strided(shape, strides), start * stride)
+            pieces.append((piece, piece._layout))
+        whole = layout if dim == dims[-1][0] else row_major((*before, layout.shape[dim], *after))
+        source = recording.defer_join("cat", pieces, whole, ttype, dim)
+    return source
 
 
 def triangle(source: Tensor, cut: int, keeps_left: bool) -> Tensor | None:
@@ -207,6 +240,16 @@ def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
 def repeated(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor of one value, in a dense layout that is not empty."""
     return produce(copy.flat(ttype, ttype, 0), layout, ttype, element)
+
+
+def may_wait(layout: Layout, ttype: TensorType) -> bool:
+    """Whether a new tensor is being made inside a compiled function, and gains by waiting."""
+    return bool(recorders) and recording.wants(layout.numel, ttype)
+
+
+def repeated_later(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
+    """`repeated` inside a compiled function, where a chain takes the value as a number."""
+    return recording.defer("fill", copy.typed(ttype, ttype), (element,), layout, ttype)
 
 
 def suits_kernel(ttype: TensorType) -> bool:

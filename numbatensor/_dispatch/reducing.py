@@ -11,7 +11,7 @@ from .._fusion import recording
 from .._fusion.recorder import Pending
 from .._primitives import reduction
 from .._primitives.reduction import Axes, Reducer
-from .._scalar.reductions import Reduction
+from .._scalar.reductions import Reduction, TypedReduction
 from .._tensor.tensor import Tensor, allocate, recorders
 from .elementwise import apply
 from .runner import plan, produce
@@ -79,4 +79,11 @@ def standardised(
 def scanned(how: Reduction, input: Tensor, dim: int, to: dtype) -> Any:
     """None for a softmax that has no kernel."""
     launch, layout, ttype = plan(reduction.scan, how, dim, to, input._type, input._layout)
+    if launch and type(input) is Pending and ttype is input._type:
+        written = layout.numel * ttype.width
+        if found := recording.as_one_loop(how.name, input, to, written):
+            loop, operands = found
+            typed = TypedReduction(how, loop.typed, to)
+            if fused := plan(reduction.fused_scan, typed, dim, ttype, layout, *loop.layouts):
+                return produce(fused, layout, ttype, *operands)
     return launch and produce(launch, layout, ttype, input._address)

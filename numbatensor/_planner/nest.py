@@ -5,6 +5,7 @@ It holds no addresses and no dtypes. It is a bytes object of 64-bit words: a `He
 row for each dimension, the innermost first, with its size, its speed and each operand's stride.
 """
 
+import math
 import struct
 from collections.abc import Iterable
 from enum import IntEnum
@@ -81,8 +82,10 @@ class Loops(NamedTuple):
         return cls(shape, tuple(strides), Pattern(pattern), depth, speeds)
 
     def packed(self) -> Nest:
-        """As a kernel walks it, which needs neither its speeds nor its number of elements."""
-        header = Header(self.pattern, 0, len(self.shape), self.depth, len(self.strides))
+        """As a kernel walks it, which does not need its speeds."""
+        header = Header(
+            self.pattern, math.prod(self.shape), len(self.shape), self.depth, len(self.strides)
+        )
         return Nest(words(chain(header, *zip(self.shape, self.shape, *self.strides))))
 
 

@@ -152,3 +152,12 @@ def scan(
         prepare(nest.merge(layout.shape, axes, layout, layout, source)) if layout.numel else skip
     )
     return launch, layout, ttype.siblings[to]
+
+
+def fused_scan(
+    found: TypedReduction, dim: int, ttype: TensorType, layout: Layout, *inputs: Layout
+) -> Any:
+    """The launch of `scan` with a chain as its prologue, or None if their buffers do not fit."""
+    axes = sum([1 << each for each in chosen_dims(dim, layout.ndim, found.reduction.name)])
+    prepare = ttype.backend.prepare_reduction(found)
+    return prepare(nest.merge(layout.shape, axes, layout, layout, *inputs))

@@ -27,7 +27,7 @@ class Graph(NamedTuple):
     inputs: tuple[dtype, ...]
     nodes: tuple[Node, ...]
     numbers: Ints = ()
-    """The inputs that are one value for the whole loop."""
+    """The inputs that are one value for the whole loop, or for each of its rows."""
 
     @property
     def result(self) -> dtype:

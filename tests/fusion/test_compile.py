@@ -19,7 +19,7 @@ from numbatensor._jit import loader
 from numbatensor._tensor.tensor import recorders
 
 from ..devices import Device
-from ..support import run_python
+from ..support import guarded, run_python
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +52,11 @@ STATEMENTS = {
             "a % 5",
             "a.roll(1, d)",
             "nt.nn.functional.pad(a, (1, -1))",
+            "nt.nn.functional.pad(a, (1, 2, 0, 1), value=3)",
+            "nt.nn.functional.pad(a, (2, 1), 'reflect')",
+            "nt.nn.functional.pad(a, (1, 2), 'replicate')",
+            "nt.full_like(a, 3)",
+            "nt.zeros_like(a)",
             "a * nt.rand(a.shape, device=a.device)",
         ),
     ],
@@ -150,6 +155,20 @@ def test_a_chain_is_one_kernel(on):
     assert nt.equal(explanation.result, normalise(*arguments))
 
 
+@pytest.mark.parametrize("channels", [2, 3, 4])
+@pytest.mark.parametrize("dtype", [nt.uint8, nt.float32])
+def test_planes_become_pixels(rng, on, channels, dtype):
+    def denormalise(planes, mean):
+        return (planes * 2 + mean).to(dtype).permute(0, 2, 1).contiguous()
+
+    for _ in on.rounds(8):
+        planes = guarded(rng, (2, channels, rng.randint(5, on.large // 30 + 5)), np.float32)
+        planes[...] = np.random.default_rng(0).integers(0, 100, planes.shape)
+        mean = np.arange(channels, dtype=np.float32)[:, None]
+        result = nt.compile(denormalise)(on.tensor(planes), on.tensor(mean))
+        assert np.array_equal(result.cpu().numpy(), (planes * 2 + mean).swapaxes(1, 2))
+
+
 def test_pieces_and_a_closing_reduction_are_fused(on):
     def rotate(x):
         return x * 2 + nt.cat([-x[:, 20:], x[:, :20]], 1).mul_(3)
@@ -159,6 +178,8 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
         rotate,
         lambda x: hinge(x.T, 7).square().amax(0),
         lambda x: (x.T + 1).flatten() * 2,
+        lambda x: (x.T * 2 + x[0, :30]).cumsum(1),
+        lambda x: nt.nn.functional.pad(x + 1, (1, 2, 3, 0), value=5) * 2,
     ):
         explanation = nt.explain(function, x)
         assert len(explanation.kernels) == 1
@@ -168,7 +189,7 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
 @pytest.mark.parametrize(
     ("function", "reason"),
     [
-        (lambda x: (x + 1).cumsum(0), "`cumsum` needs its values"),
+        (lambda x: (x + 1).sort(0)[0], "`sort` needs its values"),
         (lambda x: x.long() // (x.long() + 1), "`floordiv` needs its values"),
         (lambda x: (x + 1).expand(3, -1, -1) * 2, "broadcast"),
         (lambda x: (x + 1).diagonal(1).repeat(50), "broadcast|unevenly"),
@@ -219,15 +240,38 @@ def test_new_sizes_and_numbers_compile_nothing():
     assert len(loader.loaded) == loaded
 
 
-def test_there_is_no_temporary():
-    function, arguments = nt.compile(normalise), images(Device(), 16, 224)
+def with_peak(function, *arguments):
     function(*arguments)
     nt.empty_cache()
     tracemalloc.start()
     result = function(*arguments)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
+    return result, peak
+
+
+def test_there_is_no_temporary():
+    result, peak = with_peak(nt.compile(normalise), *images(Device(), 16, 224))
     assert result.nbytes <= peak < 1.15 * result.nbytes
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "(x / 8).masked_fill(y > 0.5, -1e9).softmax(1)",
+        "(x * y).log_softmax(0)",
+        "(x * y).cumsum(1)",
+        "nt.where(x > y, nt.ones_like(x), nt.full_like(x, 2)) * y + nt.zeros_like(x)",
+        "(x + y).roll((1, -2), (0, 1)) * 2",
+        "nt.nn.functional.pad((x + y)[None], (2, 2, 1, 1), 'reflect') * 2",
+    ],
+)
+def test_scans_constants_and_margins_need_no_temporary(code):
+    eager, (x, y) = eval(f"lambda x, y: {code}"), nt.rand(2, 1000, 2000)
+    function = nt.compile(eager)
+    nt.testing.assert_close(function(x, y), eager(x, y))
+    result, peak = with_peak(function, x, y)
+    assert peak < 1.15 * result.nbytes
 
 
 def test_tensors_that_escape_are_whole(capsys):

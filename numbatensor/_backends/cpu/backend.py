@@ -11,7 +11,7 @@ from ..._scalar.op import TypedOp
 from ..._scalar.table import COPY
 from ..interface import Backend, Launch, Prepare
 from .kernels import kernel
-from .launches import copies, masks, reductions, walks
+from .launches import chains, copies, masks, reductions, walks
 from .launches.cat import cat
 from .runtime import memory
 from .runtime.launcher import simple
@@ -52,7 +52,7 @@ class CpuBackend:
                 return self.prepare_flat(typed, next(zip(*loops.strides)))
             if typed.op is COPY and typed.is_plain_copy:
                 return copies.strided(typed, nest)
-            return walker.launch(nest)
+            return chains.launch(typed.op.graph, nest) if typed.op.graph else walker.launch(nest)
 
         return walker.or_else(large)
 

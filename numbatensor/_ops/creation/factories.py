@@ -11,7 +11,15 @@ from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number, pack_checked
 from ..._core.overlap import extent
 from ..._core.promotion import number_dtype
-from ..._dispatch.copying import fill, from_bytes, repeated, reused_or_zeroed, suits_kernel
+from ..._dispatch.copying import (
+    fill,
+    from_bytes,
+    may_wait,
+    repeated,
+    repeated_later,
+    reused_or_zeroed,
+    suits_kernel,
+)
 from ..._dispatch.outputs import write_out
 from ..._tensor.tensor import Tensor, allocate, host_array, view_of
 from ..._tensor.types import TensorType
@@ -29,6 +37,8 @@ def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tenso
     element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
     if nbytes <= ttype.inline_bytes:
         return from_bytes(element * layout.numel, layout, ttype.dtype)
+    if may_wait(layout, ttype):
+        return repeated_later(element, layout, ttype)
     if any(element) or nbytes < _LAZY_ZEROS:
         if suits_kernel(ttype):
             return repeated(element, layout, ttype) if nbytes else allocate(layout, ttype)

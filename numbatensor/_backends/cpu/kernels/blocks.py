@@ -74,7 +74,11 @@ def _finished(args: Words, walk: Walk, units: int, traffic: int, large: bool) ->
         mover = abi.MOVE_NOT
         if k < nest.operands:
             mover = _mover(walk, table, STRIDES + nest.operands, k, widths[k], is_copy, large)
-        words(at + abi.MOVERS_AT)[k] = mover if k else min(mover, abi.MOVE_GATHER)
+        if not k and mover > abi.MOVE_DEINTERLEAVE and demand.method == abi.COMPUTING:
+            mover += abi.MOVE_INTERLEAVE - abi.MOVE_DEINTERLEAVE  # the output moves the other way
+        elif not k:
+            mover = min(mover, abi.MOVE_GATHER)
+        words(at + abi.MOVERS_AT)[k] = mover
         buffers += mover != abi.MOVE_NOT and not is_copy
     buffer_bytes = walk.columns * walk.rows * demand.widest + LINE - 1 & -LINE
     windows_at = walk.state_bytes + buffers * buffer_bytes

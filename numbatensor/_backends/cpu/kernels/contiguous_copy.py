@@ -2,7 +2,7 @@
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, fields, words
+from ...._jit.codegen.machine import KERNEL, elements, fields, words
 from ...._jit.registry import registered
 from ..abi import LINE, OPERANDS_AT, Head, Job
 from .vectors import move, stream_line
@@ -71,6 +71,9 @@ def copy_rows(
     elif size == 4:
         for row in range(rows):
             move(dst + row * dst_step, src + row * src_step, 4)
+    elif size == dst_step == 8 and src_step == 16:  # as the corners of boxes; it becomes shuffles
+        for row in range(rows):
+            elements(dst, 8)[row] = elements(src, 8)[2 * row]
     elif size == 8:
         for row in range(rows):
             move(dst + row * dst_step, src + row * src_step, 8)

@@ -21,10 +21,10 @@ _CHANNELS = range(2, MAX_CHANNELS + 1)
 def interleave(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
-    """Each column of the block is a plane of the source."""
-    out = elements(block[0][0], width)
-    src, _, plane = block[1]
-    for pixel in range(rows):
+    """Each column of the block is a plane of the source; or each row, if pixels run across."""
+    out, across = elements(block[0][0], width), block[0][2] != width
+    src, plane = block[1][0], block[1][1] if across else block[1][2]
+    for pixel in range(columns if across else rows):
         for channel in range(channels):
             out[pixel * channels + channel] = elements(src + channel * plane, width)[pixel]
     return 0
