@@ -10,10 +10,10 @@ from .._backends.cpu.runtime import blas
 from .._core import dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
-from .._primitives.matmul import matmul
+from .._primitives.matmul import distances, matmul
 from .._primitives.solve import solve
 from .._tensor.tensor import Tensor, allocate, transient_array, view_of
-from .._tensor.types import HOST, TensorType, same_dtype
+from .._tensor.types import HOST, HOST_TYPES, TensorType, same_dtype
 from .copying import cast, cloned, in_rows
 from .host import quietly, require_host
 from .runner import plan, produce
@@ -26,10 +26,27 @@ def product(op: str, a: Tensor, b: Tensor) -> Tensor:
         same_dtype(op, a._type, b._type)
     launch, layout, ttype, how = plan(matmul, op, a._type, a._layout, b._layout)
     if launch:
-        return produce(launch, layout, ttype, a._address, b._address)
+        return produce(launch, layout, ttype, a._address, b._address, 0)
     if ttype is not a._type:
         return product(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
     return _by_numpy(a, b, layout, ttype, *how)
+
+
+def biased_product(op: str, a: Tensor, b: Tensor, bias: Tensor) -> Tensor | None:
+    """`a @ b + bias` of one type on the host, if one launch can do that."""
+    launch, layout, ttype, row = plan(matmul, op, a._type, a._layout, b._layout)
+    if launch and row and bias._layout.shape == row.shape and bias._layout.is_contiguous:
+        return produce(launch, layout, ttype, a._address, b._address, bias._address)
+    return None
+
+
+def euclidean_distances(a: Tensor, b: Tensor) -> Tensor | None:
+    """From each row of `a` to each column of `b`, if those suit the kernel."""
+    is_wide = b._layout.shape[-1] > 3 and a._layout.numel and b._layout.numel
+    if not (is_wide and a._type is HOST_TYPES[dtypes.float32]):
+        return None
+    launch, layout = plan(distances, a._layout, b._layout)
+    return launch and produce(launch, layout, a._type, a._address, b._address, 0)
 
 
 def small_solutions(a: Tensor, b: Tensor | None) -> Tensor | None:

@@ -35,6 +35,10 @@ def reduced(
             reduction.reduce, how, settings, input._type, input._layout
         )
         return produce(launch, layout, ttype, input._address, finish)
+    if other is not None and not recorders:
+        types, layouts = (input._type, other._type), (input._layout, other._layout)
+        launch, layout, ttype, finish = plan(reduction.reduce_two, how, settings, types, layouts)
+        return produce(launch, layout, ttype, input._address, other._address, finish)
     (launch, layout, ttype, finish), operands = _planned(how, settings, input, other)
     return produce(launch, layout, ttype, *operands, finish)
 

@@ -226,6 +226,7 @@ from .._ops.linalg.factors import cholesky_solve as _cholesky_solve
 from .._ops.linalg.factors import classic_cholesky, classic_lu_solve
 from .._ops.linalg.factors import lu_solve as _lu_solve
 from .._ops.linalg.norms import renorm as _renorm
+from .._ops.linalg.products import _contracted, matrix_product
 from .._ops.linalg.products import addmm as _addmm
 from .._ops.linalg.products import addmv as _addmv
 from .._ops.linalg.products import addr as _addr
@@ -236,7 +237,6 @@ from .._ops.linalg.products import dot as _dot
 from .._ops.linalg.products import inner as _inner
 from .._ops.linalg.products import kron as _kron
 from .._ops.linalg.products import matmul as _matmul
-from .._ops.linalg.products import matrix_product
 from .._ops.linalg.products import mm as _mm
 from .._ops.linalg.products import mv as _mv
 from .._ops.linalg.products import outer as _outer
@@ -2351,7 +2351,7 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         require_host("inner", other)
     try:
         result = (
-            _tensordot(input, other, ([-1], [-1])) if input.ndim and other.ndim else input * other
+            _contracted(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
         )
         return result if out is None else copy_to_out("inner", result, out)
     except MemoryError as error:

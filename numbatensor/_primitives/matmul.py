@@ -22,9 +22,9 @@ def _suits_blas(layout: Layout) -> bool:
 
 
 def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
-    """The product of the 16-bit floats is float32. If there is no launch, the last part says how
-    NumPy computes it: the left operand as one matrix if its batch shares one right operand, and
-    whether each operand must be copied first."""
+    """The product of the 16-bit floats is float32. The last part is the layout of a bias that the
+    launch can add. If there is no launch, it says how NumPy computes: the left operand as one
+    matrix if its batch shares one right operand, and whether each operand must be copied first."""
     if not (a.ndim and b.ndim):
         raise RuntimeError(
             f"{op}(): both arguments need to be at least 1D, got {a.ndim}D and {b.ndim}D"
@@ -47,15 +47,27 @@ def matmul(op: str, ttype: TensorType, a: Layout, b: Layout) -> tuple[Any, ...]:
         rows = reshape(a, (-1, a.shape[-1]))
         is_view, rows = rows is not None, rows or row_major((a.numel // a.shape[-1], a.shape[-1]))
     has_kernel = of in dtypes.FLOATS and layout.numel and a.numel and is_view
-    if has_kernel and (launch := _launch(ttype, () if rows else batch, rows or a, b)):
-        return launch, layout, fine, None
+    if has_kernel:
+        shape, out, left, right = _strides(() if rows else batch, rows or a, b)
+        if launch := thin(of, shape, out, left, right):
+            return launch, layout, fine, None
+        if not of._is_narrow and (launch := tiled(of, shape, left, right)):
+            return launch, layout, fine, row_major(shape[-2:-1]) if b.ndim > 1 else None
     direct = is_view and _suits_blas(rows or a)
     if rows and not direct:
         rows = row_major(rows.shape)
     return None, layout, fine, (rows, not direct, not _suits_blas(b))
 
 
-def _launch(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | None:
+def distances(a: Layout, b: Layout) -> tuple[Launch | None, Layout]:
+    """From each row of some float32 matrices to each column of others, which are not empty."""
+    batch = broadcast_shape([row_major(a.shape[:-2]), row_major(b.shape[:-2])], "cdist")
+    shape, _, left, right = _strides(batch, a, b)
+    return tiled(dtypes.float32, shape, left, right, True), row_major(shape[:-1])
+
+
+def _strides(batch: Ints, a: Layout, b: Layout) -> tuple[Ints, ...]:
+    """The shape (*batch, rows, columns, length), and the result's and operands' strides over it."""
     rows, length = a.shape[-2] if a.ndim > 1 else 1, a.shape[-1]
     down, along = a.strides[-2] if a.ndim > 1 else length * a.strides[-1], a.strides[-1]
     columns, (step, across) = b.shape[-1], b.strides[-2:] if b.ndim > 1 else (b.strides[0], 1)
@@ -66,5 +78,4 @@ def _launch(ttype: TensorType, batch: Ints, a: Layout, b: Layout) -> Launch | No
         left = broadcast_strides(a, batch + ((1,) + a.shape)[-2:])[:-2]
         right = broadcast_strides(b, batch + ((1,) + b.shape)[-2:])[:-2]
     strides = out + (columns, 1, 0), left + (down, 0, along), right + (0, across, step)
-    of, shape = ttype.dtype, (*batch, rows, columns, length)
-    return thin(of, shape, *strides) or (None if of._is_narrow else tiled(of, shape, *strides[1:]))
+    return (*batch, rows, columns, length), *strides

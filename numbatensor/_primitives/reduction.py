@@ -99,6 +99,13 @@ def reduce(how: Reducer, settings: Settings, ttype: TensorType, source: Layout) 
     return launch, layout, ttype, _finish(divisor, how.root)
 
 
+def reduce_two(
+    how: Reducer, settings: Settings, types: tuple[TensorType, ...], layouts: tuple[Layout, ...]
+) -> Plan:
+    """`over`, for a prologue of two tensors."""
+    return over(how, settings, typed(how, settings[2], *types), types[0], *layouts)
+
+
 def over(
     how: Reducer, settings: Settings, found: TypedReduction, place: TensorType, *inputs: Layout
 ) -> Plan:

@@ -375,6 +375,7 @@ DRAW_SCRATCH = 3 * 8 * DRAW_BATCH
 
 TILE_ROWS = 6
 """Their totals, two vectors and a factor fill 15 of 16 registers."""
+PANELS_AT = 2 * VECTOR * (1 + 2 * TILE_ROWS)
 
 SLOT, SLOTS_AT = 2 * VECTOR, LINE
 """A Fourier transform's scratch memory has each line's address, and then the slots."""

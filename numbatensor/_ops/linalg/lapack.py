@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.arguments import Array
-from ..._dispatch.host import from_numpy, require_host, values
+from ..._dispatch.host import from_numpy, readable, require_host
 from ..._dispatch.linalg import decomposed
 from ..._primitives.plans import UnsupportedDtype
 from ..._tensor.tensor import Tensor
@@ -40,7 +40,7 @@ def lapack(
     if matrices[0].dtype not in _DTYPES:
         raise UnsupportedDtype(f"{name}() is not implemented for {matrices[0].dtype}; use .float()")
     try:
-        results = decomposed(function, *map(values, matrices))
+        results = decomposed(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:
         raise LinAlgError(f"{name}(): {error}") from None
     except ValueError as error:  # the batches do not broadcast

@@ -1,35 +1,43 @@
 """Products of vectors and matrices."""
 
+import math
 import operator
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from ..._core import views
 from ..._core.arguments import Ints, distinct_dims
+from ..._core.dtypes import FLOATS, float32, float64
+from ..._core.layout import CACHE_SIZE, Layout, row_major
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
-from ..._dispatch.host import require_host
-from ..._dispatch.linalg import product
+from ..._dispatch.elementwise import apply_all
+from ..._dispatch.linalg import biased_product, product
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
+from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
 from ..._scalar.table import INEXACT
-from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import same_dtype
+from ..._tensor.tensor import Tensor, check_tensor, view_of
+from ..._tensor.types import HOST, same_dtype
 from ..declaration import function, op
 from ..elementwise.arithmetic import scaled
 from ..manipulation.joining import stack
 from ..reduction.reductions import inexact
 
+Cuts = dict[tuple[int, int], tuple[int, int]]
+
 _PRODUCT = Op("product", 2, operator.mul, rules.fine, INEXACT, is_step=True)
 _INNER = Reducer("inner", SUM, prologue=_PRODUCT)
-_LONG = 1 << 14
-"""So long an inner product is shared among threads."""
+_LONG, _PIECE = 4096, 512
+_WIDE = float32, float64
+_MINOR = Op("minor", 4, parts.minor, rules.common, _WIDE, called="cross")
 
 
 def summed_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
@@ -39,11 +47,25 @@ def summed_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: b
 
 
 def matrix_product(name: str, a: Tensor, b: Tensor) -> Tensor:
-    shape, of = a._layout.shape, a._type.dtype
-    if len(shape) == 1 and shape[0] > _LONG and shape == b._layout.shape and of in INEXACT:
-        require_host(name, a, b)
-        return summed_products(name, a, b, 0, False)
-    return cast(product(name, a, b), of)
+    if a._layout.numel > _LONG and (result := _long_product(name, a, b)) is not None:
+        return result
+    result = product(name, a, b)
+    return result if result._type is a._type else cast(result, a._type.dtype)
+
+
+def _long_product(name: str, a: Tensor, b: Tensor) -> Tensor | None:
+    """Threads share the sums themselves where those are long and few."""
+    ours, theirs, of = a._layout.shape, b._layout.shape, a._type.dtype
+    if ours[-1] <= _LONG or theirs[:1] != ours[-1:] or a._type is not b._type or not a.is_cpu:
+        return None
+    if len(ours) == len(theirs) == 1 and of in INEXACT:
+        return summed_products(name, a, b, 0, False) if ours[0] > 8 * _LONG else None
+    if not (len(ours) == len(theirs) == 2 and of in FLOATS and 4 < ours[0] <= 64 >= theirs[1] > 4):
+        return None
+    whole = ours[1] - ours[1] % _PIECE
+    left, right = a[:, :whole].unflatten(1, (-1, _PIECE)), b[:whole].unflatten(0, (-1, _PIECE))
+    total = product(name, left.transpose(0, 1), right).sum(0)
+    return cast(total.add_(product(name, a[:, whole:], b[whole:])), of)
 
 
 def _check_ranks(name: str, a: Tensor, b: Tensor, *ranks: int) -> None:
@@ -56,7 +78,7 @@ def _check_ranks(name: str, a: Tensor, b: Tensor, *ranks: int) -> None:
 
 def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
     _check_ranks(name, a, b, 3, 3)
-    if len(a) != len(b):
+    if a._layout.shape[0] != b._layout.shape[0]:
         raise RuntimeError(f"{name}(): the batches have {len(a)} and {len(b)} matrices")
 
 
@@ -99,7 +121,7 @@ def dot(input: Tensor, tensor: Tensor) -> Tensor:
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
-    return matrix_product("vdot", input.conj(), other)
+    return matrix_product("vdot", input.conj() if input._type.dtype.is_complex else input, other)
 
 
 @function(namespace="linalg", axis=True, out="copy")
@@ -112,7 +134,7 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
 @op(out="copy", host_only=True)
 def inner(input: Tensor, other: Tensor) -> Tensor:
     """The sums of products over both last dimensions."""
-    return tensordot(input, other, ([-1], [-1])) if input.ndim and other.ndim else input * other
+    return _contracted(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
 
 
 @function(out="copy", host_only=True)
@@ -123,34 +145,64 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
         if not 0 <= dims <= min(a.ndim, b.ndim):
             raise RuntimeError(f"tensordot(): {a.shape} and {b.shape} cannot share {dims} dims")
         dims = range(-dims, 0), range(dims)
+    ours, theirs = dims
+    return _contracted(a, b, *[(x,) if isinstance(x, int) else tuple(x) for x in (ours, theirs)])
+
+
+def _contracted(a: Tensor, b: Tensor, ours: Ints, theirs: Ints) -> Tensor:
+    repeated, *steps, shape = _as_matrices(
+        a._layout.shape, b._layout.shape, len(ours), *ours, *theirs
+    )
+    for mine, other in repeated:
+        a, b = a.sum(mine, True, dtype=a.dtype), b.sum(other, True, dtype=b.dtype)
+    left, right = a.permute(steps[0]).reshape(steps[1]), b.permute(steps[2]).reshape(steps[3])
+    return view_of(matrix_product("tensordot", left, right), shape)
+
+
+@lru_cache(CACHE_SIZE, typed=True)
+def _as_matrices(a: Ints, b: Ints, count: int, *dims: int) -> tuple[Any, ...]:
+    """The pairs of dimensions that broadcast, each operand's order and shape, and the result's."""
     ours, theirs = (
-        distinct_dims([each] if isinstance(each, int) else each, x.ndim, "tensordot")
-        for each, x in zip(dims, (a, b), strict=True)
+        distinct_dims(each, len(x), "tensordot")
+        for each, x in ((dims[:count], a), (dims[count:], b))
     )
     if len(ours) != len(theirs):
         raise RuntimeError("tensordot(): both dimension lists should have same length")
+    repeated, length = [], 1
     for mine, other in zip(ours, theirs):
-        if a.shape[mine] == 1 or b.shape[other] == 1:  # it broadcasts
-            a, b = a.sum(mine, True, dtype=a.dtype), b.sum(other, True, dtype=b.dtype)
-        elif a.shape[mine] != b.shape[other]:
+        if a[mine] == b[other]:
+            length *= a[mine]
+        elif 1 in (a[mine], b[other]):
+            repeated.append((mine, other))
+        else:
             raise RuntimeError(
-                f"tensordot(): dimension {mine} of {a.shape} does not match {other} of {b.shape}"
+                f"tensordot(): dimension {mine} of {list(a)} does not match {other} of {list(b)}"
             )
-    left = a.movedim(ours, tuple(range(-len(ours), 0)))
-    right = b.movedim(theirs, tuple(range(len(ours))))
-    rows, columns = left.shape[: a.ndim - len(ours)], right.shape[len(ours) :]
-    length = right.shape[: len(ours)].numel()
-    left, right = left.reshape(rows.numel(), length), right.reshape(length, columns.numel())
-    return matrix_product("tensordot", left, right).view(rows + columns)
+    rows, columns = ([k for k in range(len(x)) if k not in y] for x, y in ((a, ours), (b, theirs)))
+    high, wide = [a[k] for k in rows], [b[k] for k in columns]
+    left, right = (math.prod(high), length), (length, math.prod(wide))
+    return repeated, (*rows, *ours), left, (*theirs, *columns), right, row_major((*high, *wide))
 
 
 @op(out="cast")
 def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
-    ndim = max(input.ndim, other.ndim)
-    a, b = (x[(None,) * (ndim - x.ndim)] for x in (input, other))
-    blocks = a[(slice(None), None) * ndim] * b[(None, slice(None)) * ndim]
-    return blocks.reshape([m * n for m, n in zip(a.shape, b.shape)])
+    a, b, shape = _interleaved(input._layout, other._layout)
+    return (view_of(input, a) * view_of(other, b)).reshape(shape)
+
+
+@lru_cache(CACHE_SIZE)
+def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Ints]:
+    """Views whose dimensions take turns, and the shape in which each pair is one."""
+    ndim = max(a.ndim, b.ndim)
+    for _ in range(a.ndim, ndim):
+        a = views.unsqueeze(a, 0)
+    for _ in range(b.ndim, ndim):
+        b = views.unsqueeze(b, 0)
+    shape = tuple(map(operator.mul, a.shape, b.shape))
+    for dim in range(0, 2 * ndim, 2):
+        a, b = views.unsqueeze(a, dim + 1), views.unsqueeze(b, dim)
+    return a, b, shape
 
 
 @op
@@ -165,7 +217,12 @@ def trace(input: Tensor) -> Tensor:
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
     _check_ranks("outer", input, vec2, 1, 1)
-    return vec2.mul(input[:, None], out=out)  # a repeated operand is cheaper on the right
+    return vec2.mul(input.unsqueeze(1), out=out)  # a repeated operand is cheaper on the right
+
+
+def _minor(a: Tensor, b: Tensor, c: Tensor, d: Tensor) -> Tensor:
+    """As in PyTorch, each product of 16-bit floats is rounded."""
+    return apply_all(_MINOR, None, a, b, c, d) if a._type.dtype in _WIDE else a * b - c * d
 
 
 @op(axis=True, out="copy")
@@ -180,7 +237,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
             f"got shapes {list(input.shape)} and {list(other.shape)}"
         )
     (a, b, c), (x, y, z) = input.unbind(dim), other.unbind(dim)
-    return stack([b * z - c * y, c * x - a * z, a * y - b * x], dim)
+    return stack([_minor(b, z, c, y), _minor(c, x, a, z), _minor(a, y, b, x)], dim)
 
 
 @function(namespace="linalg", name="cross", axis=True, out="copy")
@@ -193,7 +250,13 @@ def affine(
     name: str, a: Tensor, b: Tensor, bias: Tensor, alpha: Number = 1, beta: Number = 1
 ) -> Tensor:
     """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
-    same_dtype(name, a._type, b._type, bias._type)
+    if not a._type is b._type is bias._type:
+        same_dtype(name, a._type, b._type, bias._type)
+    if type(alpha) is type(beta) is int and alpha == beta == 1 and a._type.backend is HOST:
+        if (result := biased_product(name, a, b, bias)) is not None:
+            return result
+        if not a._type.dtype._is_narrow:
+            return product(name, a, b).add_(bias)
     # What has a factor of 0 is not read, so its NaNs do not spread.
     result = product(name, a, b)
     result = result.zero_() if alpha == 0 else scaled(name, result, alpha)
@@ -238,6 +301,13 @@ def addr(
     """`beta * input + alpha * outer(vec1, vec2)`."""
     of = promote_types(input.dtype, promote_types(vec1.dtype, vec2.dtype))
     refuse_float8("addr", of)
+    is_plain = input._type is vec1._type is vec2._type and of in _WIDE and alpha == beta == 1
+    if (
+        is_plain
+        and vec1.ndim == vec2.ndim == 1
+        and input._layout is row_major(vec1._layout.shape + vec2._layout.shape)
+    ):
+        return input.addcmul(vec2, vec1.unsqueeze(1))
     result = scaled("addr", outer(cast(vec1, of._opmath), cast(vec2, of._opmath)), alpha)
     bias = cast(input, of._opmath).expand(result.shape)
     return cast(result.add_(scaled("addr", bias, beta)) if beta else result, of)
@@ -253,24 +323,27 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     chain.append(last[:, None] if last.ndim == 1 else last)
     for a, b in pairwise(chain):
         _check_ranks("multi_dot", a, b, 2, 2)
-    sizes = [len(each) for each in chain] + [chain[-1].shape[1]]
+    cuts = _cheapest_cuts(*[each._layout.shape[0] for each in chain], chain[-1]._layout.shape[1])
+    result = _chained(chain, cuts, 0, len(chain))
+    return result.view(first._layout.shape[:-1] + last._layout.shape[1:])
 
-    @cache
-    def best(start: int, stop: int) -> tuple[int, int]:
-        """The fewest multiplications for a part of the chain, and where to cut it for that."""
-        costs = [
-            (
-                best(start, cut)[0] + best(cut, stop)[0] + sizes[start] * sizes[cut] * sizes[stop],
-                cut,
+
+@lru_cache(64)
+def _cheapest_cuts(*sizes: int) -> Cuts:
+    """For each part of a chain, the fewest multiplications and where to cut it for those."""
+    best = {(start, start + 1): (0, 0) for start in range(len(sizes) - 1)}
+    for length in range(2, len(sizes)):
+        for start, stop in enumerate(range(length, len(sizes))):
+            ends = sizes[start] * sizes[stop]
+            best[start, stop] = min(
+                (best[start, cut][0] + best[cut, stop][0] + ends * sizes[cut], cut)
+                for cut in range(start + 1, stop)
             )
-            for cut in range(start + 1, stop)
-        ]
-        return min(costs, default=(0, 0))
+    return best
 
-    def part(start: int, stop: int) -> Tensor:
-        cut = best(start, stop)[1]
-        return (
-            matrix_product("multi_dot", part(start, cut), part(cut, stop)) if cut else chain[start]
-        )
 
-    return part(0, len(chain)).view(first.shape[:-1] + last.shape[1:])
+def _chained(chain: list[Tensor], cuts: Cuts, start: int, stop: int) -> Tensor:
+    if not (cut := cuts[start, stop][1]):
+        return chain[start]
+    left, right = _chained(chain, cuts, start, cut), _chained(chain, cuts, cut, stop)
+    return matrix_product("multi_dot", left, right)

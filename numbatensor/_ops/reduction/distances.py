@@ -5,6 +5,7 @@ from ..._core.callers import warn
 from ..._core.dtypes import Category
 from ..._core.promotion import check_mixing, promote_types
 from ..._dispatch.copying import cast
+from ..._dispatch.linalg import euclidean_distances
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
@@ -44,6 +45,8 @@ def cdist(
         )
     if p < 0 or not x1.dtype.is_floating_point:
         raise RuntimeError(f"cdist(): expected floats and p >= 0, got {x1.dtype} and {p}")
+    if p == 2 and (found := euclidean_distances(x1, x2.mT)) is not None:
+        return found
     a, b = x1[..., :, None, :], x2[..., None, :, :]
     if p == 2 or not x1.shape[-1]:
         return reduced(_EUCLIDEAN, a, -1, False, other=b)
@@ -78,6 +81,9 @@ def cov(
     refuse_float8("cov", of)
     rows = cast(input if input.ndim == 2 else input.reshape(1, input.numel()), of._opmath)
     count, real = rows.shape[1], of._opmath.to_real()
+    if fweights is None and aweights is None and count > max(correction, 0):
+        centred = rows - rows.mean(1, True)
+        return cast((centred @ centred.mH).div_(count - correction).squeeze(), of)
     weights = rows.new_ones(count, dtype=real)
     if fweights is not None:
         weights *= cast(_weights("fweights", fweights, count, Category.INTEGER), real)

@@ -96,3 +96,7 @@ def finish_complex(total: Any, divisor: Any, root: Any) -> Any:
 
 def finish_exact(total: Any, divisor: Any, root: Any) -> Any:
     return total
+
+
+def minor(a: Any, b: Any, c: Any, d: Any) -> Any:
+    return a * b - c * d

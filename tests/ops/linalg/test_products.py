@@ -67,6 +67,12 @@ def test_tiles(rng, dtype):
         if rows * columns * length * math.prod(np.broadcast_shapes(*batches)) < 5e6:
             a, b = (small_integers(rng, shape, dtype) for shape in shapes)
             assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), a @ b, strict=True)
+            weight, bias = b[(0,) * (b.ndim - 2)].T, guarded(rng, (columns,), dtype, True)
+            found = nt.nn.functional.linear(*map(nt.from_numpy, (a, weight, bias)))
+            assert_array_equal(found, a @ weight.T + bias, strict=True)
+            squares = (a * a).sum(-1)[..., None] + (b * b).sum(-2)[..., None, :] - 2 * a @ b
+            found = nt.cdist(nt.from_numpy(a), nt.from_numpy(b).mT)
+            assert_array_equal(found, np.sqrt(squares), strict=True)
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
@@ -113,6 +119,14 @@ def test_sums_of_products(rng, dtype):
         assert_array_equal((x[..., None, :] @ y[..., None])[..., 0, 0], expected, strict=True)
         if len(shape) == 1:
             assert_array_equal(x.dot(y), expected, strict=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+@pytest.mark.parametrize("length", [5120, 9001])
+def test_a_long_product_of_few_rows_and_columns(rng, dtype, length):
+    a, b = small_integers(rng, (7, length), dtype), small_integers(rng, (length, 13), dtype) / 8
+    expected = (a.astype(np.float64) @ b).astype(dtype)
+    assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
 
 
 def test_other_products():

@@ -16,6 +16,7 @@ from ...._core.dtypes import dtype
 from ...._jit.codegen.machine import I32, I64, call_llvm
 from ..abi import LANE, VECTOR
 from . import vectors
+from .loops import keep_rolled
 
 
 def _arithmetic(name: str) -> Any:
@@ -82,8 +83,8 @@ class Total:
 class Vectors:
     """The vectors of one dtype."""
 
-    def __init__(self, of: dtype) -> None:
-        self.width, self.count = of.itemsize, VECTOR // of.itemsize
+    def __init__(self, of: dtype, nbytes: int = VECTOR) -> None:
+        self.width, self.count = of.itemsize, nbytes // of.itemsize
         self._real = ir.FloatType() if self.width == 4 else ir.DoubleType()
         self._type = ir.VectorType(self._real, self.count)
 
@@ -108,6 +109,17 @@ class Vectors:
         for lane, address in enumerate(addresses):
             vector = builder.insert_element(vector, self.one(address).raw, I32(lane))
         return Value(builder, vector)
+
+    def converted(self, value: Value) -> Value:
+        """From as many floats of another width."""
+        builder = value.builder
+        return Value(
+            builder, (builder.fpext if self.width == 8 else builder.fptrunc)(value.raw, self._type)
+        )
+
+    def root(self, value: Value) -> Value:
+        name = f"llvm.sqrt.v{self.count}{self._real.intrinsic_name}"
+        return Value(value.builder, call_llvm(value.builder, name, self._type, value.raw))
 
     def load_pairs(self, address: Value) -> list[Value]:
         """The even elements of two vectors, and the odd ones."""
@@ -147,6 +159,8 @@ def span(stop: Value, step: Value | int = 1, start: Value | int = 0) -> Iterator
     limits = stop.like(start).raw, stop.raw, stop.like(step).raw
     with cgutils.for_range_slice(stop.builder, *limits) as (index, _):
         yield Value(stop.builder, index)
+        latch = stop.builder.block
+    keep_rolled(latch)  # its body is wide already, and it often has few turns
 
 
 def when(condition: Value) -> Any:

@@ -27,6 +27,12 @@ def vector_loop(builder: Any, count: Any, lanes: int, together: int) -> Iterator
     latch.terminator.set_metadata("llvm.loop", _LoopId(module, given))
 
 
+def keep_rolled(latch: Any) -> None:
+    """Forbid LLVM to unroll the loop that this block closes."""
+    hint = latch.module.add_metadata(["llvm.loop.unroll.disable"])
+    latch.terminator.set_metadata("llvm.loop", _LoopId(latch.module, [hint]))
+
+
 def for_each(body: Any, lanes: int, together: int = 0) -> Any:
     """`run(count, args)`, which calls `body(k, *args)` for each k below the count."""
 

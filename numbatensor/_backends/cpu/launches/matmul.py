@@ -22,7 +22,7 @@ _TINY = 4096
 _SHORTEST, _LONGEST = 32, 1 << 15
 """A shorter side leaves nothing to vectorise. A longer sum would lose accuracy."""
 _FEWEST_COLUMNS, _MOST_COLUMNS, _BLOCK_BYTES = 128, 4096, 512 << 10
-_MOST_TILED, _NARROW = 1 << 27, 32
+_MOST_TILED, _NARROW = 1 << 27, 64
 """BLAS has wider vectors on some CPUs, which pay with more multiplications and no narrow side."""
 _LONGEST_TILED, _PACKED_BYTES, _UNPACKED_BYTES = 4096, 192 << 10, 16 << 10
 _UNIT_WORK = 1 << 16
@@ -65,15 +65,17 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     launch = _template(of, by_columns, len(shape) - 1)(units, traffic, columns, rows, nest)
     settings = _inner(length, vectors[-1] * step, matrix[-1] * step)
     if swapped:
-        return lambda count, result, a, b: launch(count, result, b, a, settings)
-    return lambda count, result, a, b: launch(count, result, a, b, settings)
+        return lambda count, result, a, b, _: launch(count, result, b, a, settings)
+    return lambda count, result, a, b, _: launch(count, result, a, b, settings)
 
 
-def tiled(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch | None:
+def tiled(
+    of: dtype, shape: Ints, left: Ints, right: Ints, distances: bool = False
+) -> Launch | None:
     """The same for float32 or float64 matrices that are not large, and a contiguous result."""
     (rows, columns, length), width = shape[-3:], of.itemsize
     is_large = rows * columns * length > _MOST_TILED and min(rows, columns, length) > _NARROW
-    if is_large or length > _LONGEST_TILED:
+    if (is_large and not distances) or length > _LONGEST_TILED:
         return None
     down, along = left[-3] * width * (rows > 1), left[-1] * width * (length > 1)
     step, across = right[-1] * width * (length > 1), right[-2] * width if columns > 1 else width
@@ -87,15 +89,16 @@ def tiled(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch | None:
     is_near = length * abs(step) <= _UNPACKED_BYTES or (
         rows <= abi.TILE_ROWS and length < _SHORTEST
     )
-    packs = not (is_near and across == width and columns * width >= abi.VECTOR)
+    is_whole = columns * width >= abi.VECTOR or rows <= abi.TILE_ROWS  # partial loads can be slow
+    packs = not (is_near and across == width and is_whole)
     dims = batch_words(shape[:-3], left[:-3], right[:-3], width)
     sizes = rows, columns, length, down, along, step, across, band, block, packs, len(dims) // 3
     # For each result, in the bytes that could be copied meanwhile.
     traffic = (length + 8) * width * max(columns, panel // 2) // (4 * columns)
-    scratch = 2 * abi.VECTOR * abi.TILE_ROWS + block * (length | 1) * width * packs
+    scratch = abi.PANELS_AT + block * (length | 1) * width * packs
     units, task = (
         batch * -(-rows // band) * -(-columns // block),
-        kernel("tiles", "multiply", of._name),
+        kernel("tiles", "measure") if distances else kernel("tiles", "multiply", of._name),
     )
     return bind(
         launcher(), program(task, (*sizes, *dims), traffic=traffic, scratch=scratch, units=units)
