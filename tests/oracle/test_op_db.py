@@ -35,7 +35,7 @@ EXCEPTIONS = [
     ("complex|view_as_complex", "float16", "complex32", "there is no complex32"),
     ("sort|argsort", ".*", "not equal", "the order of equal values, which PyTorch leaves open"),
     (
-        "matmul|__rmatmul__|baddbmm|histogram|logcumsumexp|.*conv(_transpose)?.d",
+        "matmul|__rmatmul__|baddbmm|cov|histogram|logcumsumexp|.*conv(_transpose)?.d",
         "float32|complex64",
         "not close",
         "sums in another order",
