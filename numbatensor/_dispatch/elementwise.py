@@ -88,11 +88,13 @@ def apply(op: Op, out: Tensor | None, a: Any, b: Any = 0, c: Any = 0) -> Tensor:
     if out is not None:
         launch(count, out._address, x, y, z)
         return out
-    if count * ttype.width > ttype.inline_bytes:
-        return produce(launch, layout, ttype, x, y, z)
-    result = blank()
-    result._storage = inline = InlineStorage(count * ttype.width)
-    result._address = launch(count, inline, x, y, z)
+    result, nbytes = blank(), count * ttype.width
+    if nbytes > ttype.inline_bytes:
+        result._storage = storage = ttype.backend.allocate(nbytes)
+        result._address = launch(count, storage.address, x, y, z)
+    else:
+        result._storage = inline = InlineStorage(nbytes)
+        result._address = launch(count, inline, x, y, z)
     result._layout, result._type = layout, ttype
     return result
 
@@ -101,6 +103,8 @@ def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
     """`op` of any number of operands, as a new tensor or in `out`."""
     if recorders and (pending := _deferred(op, out, given)) is not None:
         return pending
+    if out is None and op.arity > 3 and (result := _of_one_layout(op, given)) is not None:
+        return result
     operands, described = _describe(op, given)
     if out is None:
         launch, typing, _, layout = plan(strided, op, None, NUMBER, *described)
@@ -124,6 +128,30 @@ def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
             return apply_all(op, out, *operands[:position], safe, *operands[position + 1 :])
     launch(layout.numel, out._address, *map(_address, values))
     return out
+
+
+def _of_one_layout(op: Op, given: Sequence[Any]) -> Tensor | None:
+    """`op` without a plan, if its operands are numbers, and tensors of one standard layout."""
+    layout, types, values = NUMBER, [], []
+    for each in given:
+        if type(each) is not Tensor:
+            types.append(type(each))
+            values.append(each)
+        elif each._layout is layout or layout is NUMBER:
+            layout = each._layout
+            types.append(each._type)
+            values.append(each._address)
+        else:
+            return None
+    if layout is NUMBER or not layout.is_standard:
+        return None
+    launch, typing, _ = contiguous(op, None, *types)
+    if launch is None or typing.mixed or typing.divides:
+        return None
+    for position, pack in enumerate(typing.packers):
+        if pack:
+            values[position] = pack(values[position])
+    return produce(launch, layout, typing.ttype, *values)
 
 
 def as_operand(value: object) -> Tensor | Number | None:

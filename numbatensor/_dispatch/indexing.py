@@ -5,7 +5,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from .._backends.cpu.launches.reductions import index_checker
+from .._backends.cpu.launches.reductions import copy_and_scatter, index_checker
 from .._backends.cpu.launches.walks import flat_gather
 from .._core import dtypes
 from .._core.arguments import Ints, wrap_dim
@@ -15,7 +15,7 @@ from .._primitives import scatter as scatters
 from .._primitives.plans import BadIndex, Plan
 from .._scalar.op import Op
 from .._scalar.table import ADD_OFFSET
-from .._tensor.tensor import Tensor, check_tensor, may_overlap, view_of
+from .._tensor.tensor import Tensor, check_tensor, may_overlap, recorders, view_of
 from .._tensor.types import HOST, same_device
 from .copying import apart, cast, cloned, copy_into
 from .elementwise import apply_all
@@ -163,6 +163,33 @@ def as_vector(
         return one
 
     return view_of(target, layout, shift), dim, index, picked
+
+
+def scattered_copy(
+    combine: Op, input: Tensor, dim: int, index: Tensor, source: Any
+) -> Tensor | None:
+    """A copy with a scatter along each of its rows, in one pass on the CPU.
+
+    None if the operands are anything but contiguous rows, or are not valid.
+    """
+    ttype, layout, places = input._type, input._layout, index._layout
+    if not (
+        type(source) is Tensor
+        and source._type is ttype
+        and source._layout is places
+        and index._type is ttype.siblings[dtypes.int64]
+        and ttype.backend is HOST
+        and layout.is_standard
+        and places.is_standard
+        and layout.ndim > 1
+        and dim in (-1, layout.ndim - 1)
+        and layout.shape[:-1] == places.shape[:-1]
+        and not (recorders or ttype.dtype._is_narrow)
+    ):
+        return None
+    operands = input._address, source._address, index._address, layout.shape[-1], places.shape[-1]
+    result = produce(copy_and_scatter(combine, ttype.dtype), layout, ttype, *operands)
+    return result if result._address else None
 
 
 def scattered(

@@ -1,6 +1,7 @@
 """Run compaction: find or pick the elements at which a tensor is not zero."""
 
 from .._backends.cpu.launches.masks import unravel_true
+from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import dtypes
 from .._core.layout import row_major, strided
 from .._tensor.tensor import Tensor, allocate, assemble
@@ -19,6 +20,8 @@ def _as_mask(tensor: Tensor) -> Tensor:
 
 def all_nonzero(tensor: Tensor) -> bool:
     mask, count = _as_mask(tensor), tensor._layout.numel
+    if type(storage := mask._storage) is InlineStorage and len(storage) == count:
+        return 0 not in storage
     return not count or mask._type.backend.count_true(mask._address, count) == count
 
 

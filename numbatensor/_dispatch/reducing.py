@@ -1,11 +1,12 @@
 """Run reductions and scans."""
 
+import math
 import struct
 from functools import partial
 from typing import Any
 
-from .._backends.cpu.launches.reductions import layer_norm
-from .._core.dtypes import dtype
+from .._backends.cpu.launches.reductions import layer_norm, running_extreme
+from .._core.dtypes import dtype, int64
 from .._core.layout import row_major
 from .._fusion import recording
 from .._fusion.recorder import Pending
@@ -78,6 +79,14 @@ def standardised(
     affinity = 0 if weight is None else weight._address, 0 if bias is None else bias._address
     launch = layer_norm(ttype.dtype)
     return produce(launch, layout, ttype, input._address, *affinity, length, _double(eps))
+
+
+def running(how: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    """`cummax` or `cummin` on the CPU, of a contiguous tensor that has a dimension and elements."""
+    ttype, layout = input._type, row_major(input._layout.shape)
+    indices, line = allocate(layout, ttype.siblings[int64]), layout.shape[dim]
+    launch, gap = running_extreme(how.name, ttype.dtype), math.prod(layout.shape[dim + 1 :])
+    return produce(launch, layout, ttype, indices._address, input._address, line, gap), indices
 
 
 def scanned(how: Reduction, input: Tensor, dim: int, to: dtype) -> Any:

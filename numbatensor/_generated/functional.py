@@ -255,7 +255,7 @@ def pairwise_distance(
     p = float(number(p, "pairwise_distance").real)
     eps = float(number(eps, "pairwise_distance").real)
     try:
-        return (x1 - x2 + eps).norm(p, -1, keepdim)
+        return _pairwise_distance(x1, x2, p, eps, keepdim)
     except MemoryError as error:
         make_room(error)
     return _pairwise_distance(x1, x2, p, eps, keepdim)

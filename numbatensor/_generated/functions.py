@@ -13,7 +13,7 @@ from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype, bool_
 from .._core.dtypes import dtype as DType
-from .._core.formats import contiguous_format, like
+from .._core.formats import like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
@@ -212,11 +212,11 @@ from .._ops.indexing.scatter import (
     index_fill_,
     index_reduce_,
     put_,
-    scatter_,
-    scatter_add_,
     scatter_reduce_,
 )
 from .._ops.indexing.scatter import put as _put
+from .._ops.indexing.scatter import scatter as _scatter
+from .._ops.indexing.scatter import scatter_add as _scatter_add
 from .._ops.linalg.decompositions import ClassicSingular, classic_svd
 from .._ops.linalg.decompositions import cholesky as _cholesky
 from .._ops.linalg.einsum import einsum as _einsum
@@ -267,7 +267,7 @@ from .._ops.manipulation.embedding import diagflat as _diagflat
 from .._ops.manipulation.embedding import diagonal_scatter as _diagonal_scatter
 from .._ops.manipulation.embedding import select_scatter as _select_scatter
 from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
-from .._ops.manipulation.joining import _some
+from .._ops.manipulation.joining import _as_columns, _some
 from .._ops.manipulation.joining import cat as _cat
 from .._ops.manipulation.joining import column_stack as _column_stack
 from .._ops.manipulation.joining import dstack as _dstack
@@ -433,7 +433,7 @@ from .._ops.tensor.printing import set_printoptions as _set_printoptions
 from .._ops.tensor.values import __bool__
 from .._ops.tensor.values import is_nonzero as _is_nonzero
 from .._primitives import gather as gathers
-from .._primitives.scatter import by_element, by_slice
+from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
@@ -1448,7 +1448,7 @@ def stack(
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
     try:
-        return _cat(_atleast_2d(_some("vstack", tensors)), 0, out=out)
+        return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
     except MemoryError as error:
         make_room(error)
     return _vstack(tensors, out=out)
@@ -1469,7 +1469,7 @@ def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 2, with matrices as planes."""
     try:
-        return _cat(_atleast_3d(_some("dstack", tensors)), 2, out=out)
+        return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
     except MemoryError as error:
         make_room(error)
     return _dstack(tensors, out=out)
@@ -1478,7 +1478,7 @@ def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, with vectors as columns."""
     try:
-        return _column_stack(tensors, out=out)
+        return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
     except MemoryError as error:
         make_room(error)
     return _column_stack(tensors, out=out)
@@ -1757,8 +1757,6 @@ def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
     """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
     if type(input) is not Tensor:
         check_tensor(input, "frexp", "input")
-    if input._type.backend is not HOST:
-        require_host("frexp", input)
     try:
         result = _frexp(input)
         return result if out is None else copy_to_out("frexp", result, out)
@@ -3466,13 +3464,12 @@ def scatter(
         dim = integer(dim, "scatter")
     if type(index) is not Tensor:
         check_tensor(index, "scatter", "index")
-    input = cloned(input)
     try:
-        result = scatter_(input, dim, index, src, value=value, reduce=reduce)
+        result = _scatter(input, dim, index, src, value=value, reduce=reduce)
         return result if out is None else copy_to_out("scatter", result, out)
     except MemoryError as error:
         make_room(error)
-    result = scatter_(input, dim, index, src, value=value, reduce=reduce)
+    result = _scatter(input, dim, index, src, value=value, reduce=reduce)
     return result if out is None else copy_to_out("scatter", result, out)
 
 
@@ -3488,13 +3485,12 @@ def scatter_add(
         check_tensor(index, "scatter_add", "index")
     if type(src) is not Tensor:
         check_tensor(src, "scatter_add", "src")
-    input = cloned(input)
     try:
-        result = _put("scatter_add", by_element, ADD, input, dim, index, src)
+        result = _scatter_add(input, dim, index, src)
         return result if out is None else copy_to_out("scatter_add", result, out)
     except MemoryError as error:
         make_room(error)
-    result = scatter_add_(input, dim, index, src)
+    result = _scatter_add(input, dim, index, src)
     return result if out is None else copy_to_out("scatter_add", result, out)
 
 
@@ -4148,7 +4144,7 @@ def narrow_copy(
     if type(length) is not int:
         length = integer(length, "narrow_copy")
     try:
-        result = _clone(input.narrow(dim, start, length), memory_format=contiguous_format)
+        result = _narrow_copy(input, dim, start, length)
         return result if out is None else copy_to_out("narrow_copy", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4274,7 +4270,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
     if type(offset) is not int:
         offset = integer(offset, "diagflat")
     try:
-        return _diag_embed(input.reshape(-1), offset)
+        return _diag_embed(input if input._layout.ndim == 1 else input.reshape(-1), offset, -2, -1)
     except MemoryError as error:
         make_room(error)
     return _diagflat(input, offset)
@@ -5024,39 +5020,6 @@ def conv_transpose3d(
     return _conv_transpose3d(input, weight, bias, stride, padding, output_padding, groups, dilation)
 
 
-def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
-    """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "cosine_similarity", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "cosine_similarity", "x2")
-    if type(dim) is not int:
-        dim = integer(dim, "cosine_similarity")
-    eps = float(number(eps, "cosine_similarity").real)
-    try:
-        return _cosine_similarity(x1, x2, dim, eps)
-    except MemoryError as error:
-        make_room(error)
-    return _cosine_similarity(x1, x2, dim, eps)
-
-
-def pairwise_distance(
-    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
-) -> Tensor:
-    """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "pairwise_distance", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "pairwise_distance", "x2")
-    p = float(number(p, "pairwise_distance").real)
-    eps = float(number(eps, "pairwise_distance").real)
-    try:
-        return (x1 - x2 + eps).norm(p, -1, keepdim)
-    except MemoryError as error:
-        make_room(error)
-    return _pairwise_distance(x1, x2, p, eps, keepdim)
-
-
 def var(
     input: Tensor,
     dim: Dims = None,
@@ -5215,6 +5178,39 @@ def logsumexp(
         make_room(error)
     result = _logsumexp(input, dim, keepdim)
     return result if out is None else copy_to_out("logsumexp", result, out, True)
+
+
+def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+    """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "cosine_similarity", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "cosine_similarity", "x2")
+    if type(dim) is not int:
+        dim = integer(dim, "cosine_similarity")
+    eps = float(number(eps, "cosine_similarity").real)
+    try:
+        return _cosine_similarity(x1, x2, dim, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _cosine_similarity(x1, x2, dim, eps)
+
+
+def pairwise_distance(
+    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
+) -> Tensor:
+    """The p-norm of `x1 - x2 + eps` along the last dimension."""
+    if type(x1) is not Tensor:
+        check_tensor(x1, "pairwise_distance", "x1")
+    if type(x2) is not Tensor:
+        check_tensor(x2, "pairwise_distance", "x2")
+    p = float(number(p, "pairwise_distance").real)
+    eps = float(number(eps, "pairwise_distance").real)
+    try:
+        return _pairwise_distance(x1, x2, p, eps, keepdim)
+    except MemoryError as error:
+        make_room(error)
+    return _pairwise_distance(x1, x2, p, eps, keepdim)
 
 
 def rand(
@@ -5561,7 +5557,7 @@ def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
         check_tensor(other, "dist", "other")
     p = float(number(p, "dist").real)
     try:
-        return (input - other).norm(p)
+        return _dist(input, other, p)
     except MemoryError as error:
         make_room(error)
     return _dist(input, other, p)

@@ -132,6 +132,11 @@ def tolerant(terms: Sequence[Term]) -> Signature:
     return Signature(dtypes.bool_, (compared, compared, *settings))
 
 
+def exponent(terms: Sequence[Term]) -> Signature:
+    """As `common`, giving int32."""
+    return Signature(dtypes.int32, common(terms).inputs)
+
+
 def wide_integer(terms: Sequence[Term]) -> Signature:
     return _all(dtypes.int64, terms)
 

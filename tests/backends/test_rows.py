@@ -102,5 +102,26 @@ def test_scatter_within_rows(rng):
         index %= length
         expected = target.copy()
         np.add.at(expected, (np.arange(shape[0])[:, None], index), source)
-        nt.from_numpy(target).scatter_add_(1, nt.from_numpy(index), nt.from_numpy(source))
+        x, places, values = map(nt.from_numpy, (target, index, source))
+        assert_array_equal(x.scatter_add(1, places, values), expected)
+        assert_array_equal(x.scatter(1, places, values), x.clone().scatter_(1, places, values))
+        x.scatter_add_(1, places, values)
         assert_array_equal(target, expected)
+        index.flat[rng.randrange(index.size)] = bad = rng.choice([-1, length, 2**62])
+        with pytest.raises(RuntimeError, match=f"index {bad} is out of bounds"):
+            x.scatter(1, places, values)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.uint8])
+@pytest.mark.parametrize("dim", [0, 1, 2])
+def test_running_extremes(rng, dtype, dim):
+    for length in LENGTHS:
+        array = guarded(rng, (3, rng.randint(1, 70), length), dtype)
+        array[...] = np.random.default_rng(length).integers(0, 50, array.shape)
+        array.flat[rng.randrange(array.size)] = np.nan if dtype is np.float32 else 0
+        for name, ufunc in ("cummax", np.maximum), ("cummin", np.minimum):
+            values, indices = getattr(nt.from_numpy(array), name)(dim)
+            expected = ufunc.accumulate(array, dim)
+            places = np.indices(array.shape)[dim] * ((array == expected) | (array != array))
+            assert_array_equal(values, expected)
+            assert_array_equal(indices, np.maximum.accumulate(places, dim))

@@ -27,7 +27,7 @@ class Job(NamedTuple):
     program: int
     units: int
     stream: int
-    """Whether the data is too large for the cache, so that stores should bypass it."""
+    """By how many times the traffic is too much for the cache. If any, stores should bypass it."""
 
 
 class Head(NamedTuple):
@@ -62,6 +62,8 @@ class Walk(NamedTuple):
     """Into which those blocks are cut, for several threads."""
     state_bytes: int = 0
     """For the lines of one block."""
+    effort: int = 1
+    """Slow steps repay a second thread sooner, so the `Head` gives so many times the traffic."""
 
 
 class Routine(NamedTuple):
@@ -113,16 +115,8 @@ class Cat(NamedTuple):
     inputs: int
 
 
-class Pieces(NamedTuple):
-    """The body of a pad or a roll. Each dimension follows, innermost first: a size and its runs."""
-
-    mover: int
-    width: int
-    ndim: int
-
-
 class Run(NamedTuple):
-    """Neighbours along one dimension of the output, and where the input has them, in bytes."""
+    """Neighbours along one dimension of a pad or a roll, and where the input has them, in bytes."""
 
     length: int
     start: int
@@ -319,8 +313,8 @@ def size_of(record: type[tuple[int, ...]]) -> int:
 
 OPERANDS_AT, BODY_AT = size_of(Job), size_of(Head)
 PIECES_AT, GROUPS_AT = BODY_AT + size_of(Cat), BODY_AT + size_of(Transposition)
-AXES_AT, RUN_BYTES, RUNS = BODY_AT + size_of(Pieces), size_of(Run), 3
 PATTERN_AT = BODY_AT + size_of(Pattern)
+RUN_BYTES, RUNS = size_of(Run), 3
 WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)

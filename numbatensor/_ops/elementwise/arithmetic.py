@@ -77,6 +77,7 @@ LCM = op(Op("lcm", 2, arithmetic.lcm, common, dtypes.INTEGERS, "The least common
 _DIRECTION = Op("sgn", 1, complexes.direction, common, dtypes.COMPLEXES, exact_out=True)
 _HEAVISIDE = Op("heaviside", 2, arithmetic.heaviside, common, REAL, exact_out=True)
 _NEXTAFTER = Op("nextafter", 2, special.nextafter, common, WIDE_FLOATS)
+_LDEXP = Op("ldexp", 2, special.ldexp, rules.first, (dtypes.float32,), is_step=True)
 ADD = Op("add", 2, operator.add, common, ANY, common=True)
 SUB = Op("sub", 2, operator.sub, common, NUMBERS, refuses_masks=True, common=True)
 _ADD_SCALED = Op("add_scaled", 3, arithmetic.add_scaled, rules.scaled, ANY, called="add",
@@ -104,6 +105,8 @@ _POWERS: dict[Number, Op] = {2: SQUARE, 3: _CUBE, 0.5: SQRT, -0.5: RSQRT, -1: RE
 @function
 def result_type(tensor: Operand, other: Operand) -> DType:
     """The dtype of `tensor + other`."""
+    if isinstance(tensor, Tensor) and isinstance(other, Tensor) and tensor._type is other._type:
+        return tensor._type.dtype
     terms = []
     for value in (tensor, other):
         operand = as_operand(value)
@@ -234,7 +237,10 @@ def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None)
 @op(inplace="function", out="cast")
 def ldexp(input: Tensor, other: Tensor) -> Tensor:
     """`input * 2 ** other`."""
-    if other.dtype._category >= Category.FLOAT:
+    is_whole = other._type.dtype._category < Category.FLOAT
+    if is_whole and input._type.dtype is dtypes.float32:
+        return apply(_LDEXP, None, input, other)
+    if not is_whole:
         return input * pow(2.0, other)
     of = input.dtype if input.dtype._category >= Category.FLOAT else dtypes.get_default_dtype()
     power = cast(other, dtypes.float64)  # in two steps, since 2 ** other alone may overflow
@@ -303,8 +309,8 @@ def addcdiv(
 
 
 def _add_combined(how: Op, out: Tensor | None, factor: Number, *tensors: Tensor) -> Tensor:
-    highest = max(each.dtype._category for each in tensors)
-    if highest < Category.COMPLEX:
+    is_plain = type(factor) is int or (type(factor) is float and tensors[0]._type.dtype in FLOATS)
+    if not is_plain and (highest := max([x.dtype._category for x in tensors])) < Category.COMPLEX:
         if factor.imag:
             raise RuntimeError(f"{how.name}(): value={factor!r} does not suit real tensors")
         factor = factor.real if highest is Category.FLOAT else int(factor.real)

@@ -5,7 +5,7 @@ from ..._core.layout import strided
 from ..._dispatch.elementwise import apply
 from ..._scalar import rules
 from ..._scalar.library import complexes, trigonometric
-from ..._scalar.op import Op
+from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common
 from ..._scalar.table import FLOATS, INEXACT, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, assemble
@@ -16,7 +16,8 @@ ANGLE = op(Op("angle", 1, trigonometric.angle, rules.floating_magnitude, INEXACT
               "The angle from the positive real axis.", for_complex=complexes.angle))  # fmt: skip
 _CONJ = Op("conj", 1, complexes.conjugate, common, dtypes.COMPLEXES)
 _COMPLEX = Op("complex", 2, complexes.compose, rules.pairing, FLOATS, exact_out=True)
-_POLAR = Op("polar", 2, complexes.polar, rules.pairing, WIDE_FLOATS, exact_out=True)
+_POLAR = Op("polar", 2, complexes.polar, rules.pairing, WIDE_FLOATS, exact_out=True,
+            shortcut=Shortcut(complexes.has_moderate_angle, complexes.quick_polar))  # fmt: skip
 
 
 @op

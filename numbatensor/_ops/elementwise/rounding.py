@@ -2,19 +2,15 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ..._core.dtypes import Category, int32
-from ..._core.formats import like
+from ..._core.dtypes import FLOAT8, Category
 from ..._core.limits import finfo
 from ..._core.numbers import NUMBER_TYPES
 from ..._dispatch.copying import cloned
 from ..._dispatch.elementwise import apply, apply_all
-from ..._dispatch.host import holding, quietly, values
 from ..._dispatch.outputs import copy_to_out
 from ..._primitives.plans import UnsupportedDtype
 from ..._scalar import rules
-from ..._scalar.library import arithmetic, complexes, intrinsics
+from ..._scalar.library import arithmetic, complexes, intrinsics, special
 from ..._scalar.library.intrinsics import Scalar
 from ..._scalar.op import Op
 from ..._scalar.rules import common
@@ -59,6 +55,9 @@ _CLAMP_BETWEEN = Op("clamp_between", 3, arithmetic.clamp_between, common, REAL, 
                     numbers_must_fit=True, common=True)
 _NAN_TO_NUM = Op("nan_to_num", 4, arithmetic.nan_to_num, rules.first, INEXACT,
                  for_complex=complexes.nan_to_num)
+_MANTISSA = Op("mantissa", 1, special.mantissa, common, FLOATS, called="frexp")
+_EXPONENT = Op("exponent", 1, special.exponent, rules.exponent, FLOATS, called="frexp")
+_LARGEST = {of: finfo(of).max for of in (*INEXACT, *FLOAT8)}
 # fmt: on
 
 
@@ -113,10 +112,9 @@ def nan_to_num(
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
     if input.dtype._category < Category.FLOAT:
         return copy_to_out("nan_to_num", cloned(input), out)
-    given, usual = (nan, posinf, neginf), (0.0, finfo(input.dtype).max, finfo(input.dtype).min)
-    return apply_all(
-        _NAN_TO_NUM, out, input, *[b if a is None else a for a, b in zip(given, usual)]
-    )
+    largest = _LARGEST[input._type.dtype]
+    limits = largest if posinf is None else posinf, -largest if neginf is None else neginf
+    return apply_all(_NAN_TO_NUM, out, input, 0.0 if nan is None else nan, *limits)
 
 
 class Split(NamedTuple):
@@ -127,11 +125,9 @@ class Split(NamedTuple):
 _Frexp = named(Split, "frexp")
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def frexp(input: Tensor) -> Split:
     """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
     if input.dtype not in FLOATS:
         raise UnsupportedDtype(f"frexp() is not implemented for {input.dtype}; use .float()")
-    layout = like(input._layout, None, "frexp")
-    mantissa, exponent = quietly().run(np.frexp, values(input))
-    return _Frexp(holding(mantissa, layout, input.dtype), holding(exponent, layout, int32))
+    return _Frexp(apply(_MANTISSA, None, input), apply(_EXPONENT, None, input))

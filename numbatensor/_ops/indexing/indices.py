@@ -1,18 +1,19 @@
 """Make indices: of triangles, of choices, and from flat positions."""
 
-import itertools
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..._core import dtypes
-from ..._core.arguments import one_or_more
+from ..._core.arguments import Array, one_or_more
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
-from ..._dispatch.copying import cast, in_rows
+from ..._dispatch.copying import cast, convert, in_rows
+from ..._dispatch.host import from_numpy
 from ..._tensor.tensor import Tensor, allocate
 from ..._tensor.types import TensorType
 from ..arguments import New, Tensors
-from ..creation.data import as_tensor
 from ..declaration import function
 from ..manipulation.broadcasting import meshgrid
 from ..manipulation.joining import stack
@@ -67,7 +68,24 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     _check_vectors("combinations", [input])
     if r < 0:
         raise RuntimeError(f"combinations(): r must not be negative, got {r}")
-    choose = itertools.combinations_with_replacement if with_replacement else itertools.combinations
-    places = [*itertools.chain.from_iterable(choose(range(len(input)), r))]
-    chosen = input[as_tensor(places, dtypes.int64, input.device)]
-    return chosen.view(len(places) // r, r) if r else chosen
+    if not r:
+        return input.new_empty(0)
+    return input[
+        convert(
+            from_numpy(_choices(len(input), r, with_replacement)),
+            input._type.siblings[dtypes.int64],
+        )
+    ]
+
+
+def _choices(count: int, r: int, may_repeat: bool) -> Array:
+    """A row of rising indices for each choice. Each column extends the rows of those before it."""
+    chosen, first = np.empty((1, 0), np.int64), np.zeros(1, np.int64)
+    for column in range(r):
+        ways = np.maximum(count - (0 if may_repeat else r - 1 - column) - first, 0)
+        picks = np.arange(ways.sum()) + np.repeat(first + ways - ways.cumsum(), ways)
+        chosen, first = (
+            np.hstack([np.repeat(chosen, ways, 0), picks[:, None]]),
+            picks + (not may_repeat),
+        )
+    return chosen

@@ -8,14 +8,16 @@ from ..._core.arguments import Ints
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major, strided
 from ..._core.numbers import NUMBER_TYPES, Number
-from ..._dispatch.copying import convert, copied, copy_into, from_bytes
+from ..._dispatch.copying import convert, copied, copy_into, from_bytes, in_rows
 from ..._dispatch.elementwise import apply
+from ..._dispatch.indexing import scattered
 from ..._dispatch.masks import few_coordinates, flat_nonzero, picked
 from ..._dispatch.outputs import copy_to_out
+from ..._primitives.scatter import by_slice
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, parts
 from ..._scalar.op import Op, Shortcut
-from ..._scalar.table import STORED
+from ..._scalar.table import COPY, STORED
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..._tensor.types import same_device, same_dtype
 from ..declaration import method, op
@@ -72,13 +74,15 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     same_dtype("masked_scatter", input._type, source._type)
     input, mask = _stretched("masked_scatter", input, mask)
     places = flat_nonzero(mask)
-    if source.numel() < len(places):
+    count, flat = places._layout.numel, row_major((input._layout.numel,))
+    if source._layout.numel < count:
         raise RuntimeError(
-            f"masked_scatter(): the mask has {len(places)} true elements, "
+            f"masked_scatter(): the mask has {count} true elements, "
             f"and the source only {source.numel()}"
         )
     result = copied(input, row_major(input._layout.shape), input._type)
-    result.view(-1).index_copy_(0, places, source.reshape(-1)[: len(places)])
+    taken = view_of(in_rows(source), row_major((count,)))
+    scattered("masked_scatter", by_slice, COPY, view_of(result, flat), 0, places, taken, True)
     return result
 
 

@@ -7,7 +7,7 @@ from ..._core.arguments import wrap_dim
 from ..._core.numbers import UNPACKERS, Number, pack_checked
 from ..._dispatch.copying import cast, cloned, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
-from ..._dispatch.indexing import scattered, wrapped
+from ..._dispatch.indexing import scattered, scattered_copy, wrapped
 from ..._primitives.plans import BadIndex, UnsupportedDtype, refuse_float8
 from ..._primitives.scatter import Geometry, by_element, by_slice
 from ..._scalar.op import Op
@@ -15,7 +15,7 @@ from ..._scalar.reductions import MAX, MIN, PROD, SUM
 from ..._scalar.table import COPY, INEXACT
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_dtype
-from ..declaration import op
+from ..declaration import method, op
 from ..elementwise.arithmetic import ADD, MUL, scaled
 from ..elementwise.rounding import MAXIMUM, MINIMUM
 
@@ -63,8 +63,8 @@ def put(
     return target
 
 
-@op(copying=True, out="copy")
-def scatter_(
+@op(out="copy")
+def scatter(
     input: Tensor,
     dim: int,
     index: Tensor,
@@ -74,6 +74,23 @@ def scatter_(
     reduce: str | None = None,
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
+    is_plain = value is None and reduce is None
+    if is_plain and (done := scattered_copy(COPY, input, dim, index, src)) is not None:
+        return done
+    return scatter_(cloned(input), dim, index, src, value=value, reduce=reduce)
+
+
+@method
+def scatter_(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | Tensor | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """`scatter`, in place."""
     if reduce not in _COMBINERS:
         raise RuntimeError(f"scatter(): reduce must be 'add' or 'multiply', got {reduce!r}")
     if (src is None) is (value is None):
@@ -82,9 +99,16 @@ def scatter_(
     return put("scatter", by_element, _COMBINERS[reduce], input, dim, index, source)
 
 
-@op(copying=True, out="copy")
-def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+@op(out="copy")
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
+    done = scattered_copy(ADD, input, dim, index, src)
+    return scatter_add_(cloned(input), dim, index, src) if done is None else done
+
+
+@method
+def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """`scatter_add`, in place."""
     return put("scatter_add", by_element, ADD, input, dim, index, src)
 
 
@@ -140,6 +164,8 @@ def _put_reduced(
     refuse_float8(name, of)
     if of.is_complex and reduction.selects:
         raise UnsupportedDtype(f"{name}(): complex numbers have no order")
+    if include_self and how != "mean":
+        return put(name, geometry, combine, target, dim, index, source)
     scattered(name, geometry, combine, target, dim, index, source, rehearsal=True)
     result = cloned(cast(target, of._opmath))  # since the source may be a view of the target
     if not include_self:

@@ -6,12 +6,19 @@ from ..._core.arguments import Ints, distinct_dims, wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
+from ..._dispatch.elementwise import apply
+from ..._scalar.library import parts
+from ..._scalar.op import Op
+from ..._scalar.rules import common
+from ..._scalar.table import WIDE_FLOATS
 from ..._tensor.tensor import Tensor
 from ..arguments import Axes, Real
 from ..declaration import function, op
 from ..reduction.reductions import inexact
 from .decompositions import svdvals
 from .lapack import check_matrices
+
+_SHRINKAGE = Op("shrinkage", 2, parts.shrinkage, common, WIDE_FLOATS, called="renorm")
 
 
 def _widened(name: str, input: Tensor, dtype: DType | None) -> Tensor:
@@ -51,9 +58,11 @@ def matrix_norm(
     input, dims = _widened(name, input, dtype), distinct_dims(dim, input.ndim, name)
     if len(dims) != 2 or ord not in ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf):
         raise RuntimeError(f"{name}(): there is no norm {ord!r} over the dimensions {list(dim)}")
+    if ord == "fro":
+        return input.norm(2, dims, keepdim)
     matrices = input.movedim(dims, (-2, -1))
     if isinstance(ord, str):
-        result = matrices.norm(2, (-2, -1)) if ord == "fro" else svdvals(matrices).sum(-1)
+        result = svdvals(matrices).sum(-1)
     else:
         sizes = (
             svdvals(matrices) if abs(ord) == 2 else matrices.norm(1, -2 if abs(ord) == 1 else -1)
@@ -73,8 +82,10 @@ def norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    if ord is dim is None:
+        return _widened("linalg.norm", input, dtype).norm(2, None, keepdim)
     dims = tuple(range(input.ndim)) if dim is None else (dim,) if isinstance(dim, int) else dim
-    if len(dims) not in (1, 2) and not ord is dim is None:
+    if len(dims) not in (1, 2):
         raise RuntimeError(f"linalg.norm(): expected one or two dimensions, got {list(dims)}")
     if ord is not None and (len(dims) == 2 or isinstance(ord, str)):
         return matrix_norm(input, ord, dims, keepdim, dtype=dtype)
@@ -93,6 +104,6 @@ def renorm(input: Tensor, p: Real, dim: int, maxnorm: Real) -> Tensor:
         cast(input, inexact("renorm", input.dtype)._opmath),
         wrap_dim(dim, input.ndim, "renorm"),
     )
-    norms = fine.norm(p, [each for each in range(input.ndim) if each != dim], True)
-    factors = (maxnorm / (norms + 1e-7)).where(norms > maxnorm, 1)
+    norms = fine.norm(p, (*range(dim), *range(dim + 1, input.ndim)), True)
+    factors = apply(_SHRINKAGE, None, norms, maxnorm)
     return cast(fine * cast(factors, fine.dtype), input.dtype)

@@ -32,7 +32,8 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format)
 @op(out="copy")
 def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
-    return clone(input.narrow(dim, start, length), memory_format=contiguous_format)
+    part = input.narrow(dim, start, length)
+    return copied(part, row_major(part._layout.shape), input._type)
 
 
 @method

@@ -1,21 +1,23 @@
 """Put one tensor's elements into a part of another: a slice, a diagonal or a block."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 
+from ..._core import views
 from ..._core.arguments import distinct_dims, existing_dim
-from ..._core.layout import strided
+from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cloned, copy_into
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..._tensor.types import same_device
 from ..creation.data import as_tensor
+from ..creation.factories import filled
 from ..declaration import function, method, op
 from .broadcasting import atleast_2d
 
 
 def _put(name: str, whole: Tensor, part: Tensor, source: Tensor) -> Tensor:
-    if part.shape != source.shape:
+    if part._layout.shape != source._layout.shape:
         raise RuntimeError(
             f"{name}(): src must have the shape {list(part.shape)}, got {list(source.shape)}"
         )
@@ -68,18 +70,25 @@ def fill_diagonal_(self: Tensor, fill_value: Number, wrap: bool = False) -> Tens
 @op
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """Matrices that have the last dimension on a diagonal."""
-    side = input.size(-1) + abs(offset)
-    shape = list(input.shape[:-1])
-    for dim in sorted(distinct_dims((dim1, dim2), input.ndim + 1, "diag_embed")):
-        shape.insert(dim, side)
-    result = input.new_zeros(shape)
-    return _put("diag_embed", result, result.diagonal(offset, dim1, dim2), input)
+    layout, diagonal, shift = _embedding(input._layout, offset, dim1, dim2)
+    result = filled("diag_embed", layout, input._type, 0)
+    copy_into(view_of(result, diagonal, shift), input)
+    return result
+
+
+@lru_cache(CACHE_SIZE)
+def _embedding(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout, Layout, int]:
+    shape, length = [*layout.shape[:-1]], layout.shape[existing_dim(-1, layout.ndim, "diag_embed")]
+    for dim in sorted(distinct_dims((dim1, dim2), layout.ndim + 1, "diag_embed")):
+        shape.insert(dim, length + abs(offset))
+    result = row_major(tuple(shape))
+    return result, *views.diagonal(result, offset, dim1, dim2)
 
 
 @op
 def diagflat(input: Tensor, offset: int = 0) -> Tensor:
     """The matrix that has all the elements on a diagonal."""
-    return diag_embed(input.reshape(-1), offset)
+    return diag_embed(input if input._layout.ndim == 1 else input.reshape(-1), offset, -2, -1)
 
 
 @function
@@ -88,14 +97,18 @@ def block_diag(*tensors: Tensor) -> Tensor:
     blocks = [atleast_2d(check_tensor(each, "block_diag", "tensors")) for each in tensors]
     if not blocks:
         return as_tensor([[]])
-    if any(each.ndim > 2 for each in blocks):
-        raise RuntimeError("block_diag(): Input tensors must have 2 or fewer dimensions")
-    same_device("block_diag", [each._type for each in blocks])
-    of = reduce(promote_types, [each.dtype for each in blocks])
-    shape = [sum(each.shape[dim] for each in blocks) for dim in (0, 1)]
-    result = rest = blocks[0].new_zeros(shape, dtype=of)
+    height = width = 0
     for each in blocks:
-        rows, columns = each.shape
-        copy_into(rest[:rows, :columns], each)
-        rest = rest[rows:, columns:]
+        if each._layout.ndim > 2:
+            raise RuntimeError("block_diag(): Input tensors must have 2 or fewer dimensions")
+        height, width = height + each._layout.shape[0], width + each._layout.shape[1]
+    ttype, *others = types = dict.fromkeys([each._type for each in blocks])
+    if others:
+        same_device("block_diag", types)
+        ttype = ttype.siblings[reduce(promote_types, [each.dtype for each in types])]
+    result, corner = filled("block_diag", row_major((height, width)), ttype, 0), 0
+    for each in blocks:
+        rows, columns = shape = each._layout.shape
+        copy_into(view_of(result, strided(shape, (width, 1)), corner), each)
+        corner += rows * width + columns
     return result

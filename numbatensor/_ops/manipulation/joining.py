@@ -21,37 +21,43 @@ def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None)
     return join("stack", tensors, dim, out)
 
 
-def _some(name: str, tensors: Any) -> Sequence[Tensor]:
-    if (
-        isinstance(tensors, tuple | list)
-        and tensors
-        and all(isinstance(x, Tensor) for x in tensors)
-    ):
-        return tensors
-    raise bad_list(name, tensors)
+def _some(name: str, tensors: Any, ndim: int, raised: Any) -> Sequence[Tensor]:
+    """The tensors, `raised` if they have fewer dimensions than `ndim`."""
+    fewest = -1
+    for each in tensors if isinstance(tensors, (tuple, list)) else ():
+        if not isinstance(each, Tensor):
+            raise bad_list(name, tensors)
+        if not 0 <= fewest <= each._layout.ndim:
+            fewest = each._layout.ndim
+    if fewest < 0:
+        raise bad_list(name, tensors)
+    return tensors if fewest >= ndim else raised(tensors)
+
+
+def _as_columns(tensors: Sequence[Tensor]) -> list[Tensor]:
+    return [x if x.ndim > 1 else x.reshape(x.numel(), 1) for x in tensors]
 
 
 @function(aliases="row_stack")
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
-    return cat(atleast_2d(_some("vstack", tensors)), 0, out=out)
+    return join("cat", _some("vstack", tensors, 2, atleast_2d), 0, out)
 
 
 @function
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, or vectors end to end."""
-    parts = atleast_1d(_some("hstack", tensors))
-    return cat(parts, int(parts[0].ndim > 1), out=out)
+    parts = _some("hstack", tensors, 1, atleast_1d)
+    return join("cat", parts, int(parts[0]._layout.ndim > 1), out)
 
 
 @function
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 2, with matrices as planes."""
-    return cat(atleast_3d(_some("dstack", tensors)), 2, out=out)
+    return join("cat", _some("dstack", tensors, 3, atleast_3d), 2, out)
 
 
 @function
 def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, with vectors as columns."""
-    parts = _some("column_stack", tensors)
-    return cat([x if x.ndim > 1 else x.reshape(x.numel(), 1) for x in parts], 1, out=out)
+    return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)

@@ -9,13 +9,14 @@ from ..._core import dtypes, formats, views
 from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer, picker
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
-from ..._dispatch.copying import cloned, convert, copied, copy_into, pieced, triangle
+from ..._dispatch.copying import cloned, convert, copied, pieced, triangle
 from ..._dispatch.host import from_numpy, values
 from ..._tensor.tensor import Tensor, view_of
 from ..._tensor.types import TensorType
 from ..arguments import OneOrMore, Shape
 from ..creation.ranges import counting
 from ..declaration import method, op
+from .embedding import diag_embed
 
 _SMALL_MASK = 1 << 14
 _ROLLED_AT_ONCE = 3
@@ -30,7 +31,7 @@ def flip(input: Tensor, dims: Shape) -> Tensor:
 
 
 def _with_dims(name: str, input: Tensor, fewest: int) -> Tensor:
-    if input.ndim < fewest:
+    if input._layout.ndim < fewest:
         raise RuntimeError(
             f"{name}(): input must have at least {fewest} dimensions, got {input.ndim}"
         )
@@ -184,10 +185,11 @@ def _counts(repeats: int | Tensor, size: int) -> int | Array:
 
 
 def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
-    rows, columns = _with_dims(name, input, 2).shape[-2:]
-    first, place = min(max(diagonal, -rows), columns), input._type.siblings[dtypes.int64]
-    if (result := triangle(input, first + (name == "tril"), name == "tril")) is not None:
+    rows, columns = _with_dims(name, input, 2)._layout.shape[-2:]
+    first, is_lower = min(max(diagonal, -rows), columns), name == "tril"
+    if (result := triangle(input, first + is_lower, is_lower)) is not None:
         return result
+    place = input._type.siblings[dtypes.int64]
     unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
     return input.masked_fill(unwanted(name, rows, columns, first, place), 0)
 
@@ -219,6 +221,4 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
         raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {input.ndim}D")
     if input.ndim == 2:
         return input.diagonal(diagonal).clone(memory_format=contiguous_format)
-    result = input.new_zeros([len(input) + abs(diagonal)] * 2)
-    copy_into(result.diagonal(diagonal), input)
-    return result
+    return diag_embed(input, diagonal)

@@ -3,11 +3,27 @@
 from ..._core.callers import warn
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
+from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
+from ..._primitives.reduction import Reducer
+from ..._scalar.library import parts
+from ..._scalar.op import Op
+from ..._scalar.reductions import SUM
+from ..._scalar.rules import common
+from ..._scalar.table import SQUARED_DISTANCE, WIDE_FLOATS
 from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function
 from ..manipulation.broadcasting import broadcast_tensors
+from ..reduction.statistics import are_alike
+
+
+def _totals(name: str, of: Op) -> dict[str, Reducer]:
+    return {how: Reducer(name, SUM, prologue=of, averages=how == "mean") for how in ("sum", "mean")}
+
+
+_DISTANCE = Op("distance", 2, parts.distance, common, WIDE_FLOATS, is_step=True)
+_SQUARES, _SIZES = _totals("mse_loss", SQUARED_DISTANCE), _totals("l1_loss", _DISTANCE)
 
 
 @function
@@ -20,9 +36,11 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: Real = 1e-08) -
     refuse_float8("cosine_similarity", of)
     if not of.is_floating_point:
         raise RuntimeError(f"cosine_similarity(): expected floating-point tensors, got {of}")
-    vectors = broadcast_tensors(cast(x1, of._opmath), cast(x2, of._opmath))
-    a, b = (x / x.norm(2, dim, True).clamp_(min=eps) for x in vectors)
-    return cast((a * b).sum(dim), of)
+    vectors: tuple[Tensor, ...] = cast(x1, of._opmath), cast(x2, of._opmath)
+    if x1._layout.shape != x2._layout.shape:
+        vectors = broadcast_tensors(*vectors)
+    a, b = [x / x.norm(2, dim, True).clamp_min_(eps) for x in vectors]
+    return cast(a.mul_(b).sum(dim), of)
 
 
 @function
@@ -31,13 +49,14 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: Real = 2.0, eps: Real = 1e-06, keepdim: bool = False
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    return (x1 - x2 + eps).norm(p, -1, keepdim)
+    gaps = x1 - x2
+    return (gaps.add_(eps) if gaps._type.dtype in WIDE_FLOATS else gaps + eps).norm(p, -1, keepdim)
 
 
 def _reduction(
     name: str, input: Tensor, target: Tensor, averages: bool | None, reduces: bool | None, how: str
 ) -> str:
-    if input.shape != target.shape:
+    if input._layout.shape != target._layout.shape:
         warn(f"{name}(): the target's shape {target.shape} is not the input's, {input.shape}")
     if averages is not None or reduces is not None:
         warn(f"{name}(): size_average and reduce are deprecated; use reduction")
@@ -67,6 +86,8 @@ def mse_loss(
 ) -> Tensor:
     """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
     how = _reduction("mse_loss", input, target, size_average, reduce, reduction)
+    if weight is None and how != "none" and are_alike(input, target):
+        return reduced(_SQUARES[how], input, None, False, None, target)
     return _reduced("mse_loss", (input - target).square(), how, weight)
 
 
@@ -81,4 +102,6 @@ def l1_loss(
 ) -> Tensor:
     """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
     how = _reduction("l1_loss", input, target, size_average, reduce, reduction)
+    if weight is None and how != "none" and are_alike(input, target):
+        return reduced(_SIZES[how], input, None, False, None, target)
     return _reduced("l1_loss", (input - target).abs(), how, weight)

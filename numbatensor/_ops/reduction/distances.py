@@ -17,6 +17,7 @@ from ..arguments import Real
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
 from ..manipulation.joining import cat
+from .statistics import are_alike
 
 _EUCLIDEAN = Reducer("cdist", SUM, prologue=SQUARED_DISTANCE, root=True)
 _DIFFERENCES = 1 << 20
@@ -27,6 +28,8 @@ _MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
 @op
 def dist(input: Tensor, other: Tensor, p: Real = 2) -> Tensor:
     """The p-norm of `input - other`."""
+    if p == 2 and are_alike(input, other):
+        return reduced(_EUCLIDEAN, input, None, False, None, other)
     return (input - other).norm(p)
 
 

@@ -1,13 +1,14 @@
 """Sums, products, extremes and tests over dimensions."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, overload
 
 from ..._core import dtypes
-from ..._core.arguments import flag, integer
+from ..._core.arguments import Ints, flag, integer
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
+from ..._core.layout import CACHE_SIZE
 from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
@@ -245,10 +246,17 @@ def min(
 @method
 def sum_to_size(self: Tensor, size: Shape) -> Tensor:
     """The reverse of `expand`: sums over the dimensions along which `size` would be stretched."""
-    padded = (1,) * (self.ndim - len(size)) + size
-    if padded != tuple([1 if to == 1 else now for to, now in zip(padded, self.shape)]):
-        raise RuntimeError(f"sum_to_size(): {list(size)} is not expandable to {list(self.shape)}")
-    if size and size == self.shape:
+    if size and size == self._layout.shape:
         return self
-    dims = [dim for dim, to in enumerate(padded) if to == 1]
-    return sum(self, tuple(dims), True).view(size)
+    dims, keepdim = _stretched_dims(self._layout.shape, size)
+    total = reduced(_SUM, self, dims, keepdim)
+    return total if total._layout.shape == size else total.view(size)
+
+
+@lru_cache(CACHE_SIZE)
+def _stretched_dims(shape: Ints, size: Ints) -> tuple[Ints, bool]:
+    """Those dimensions, and whether to keep them."""
+    padded = (1,) * (len(shape) - len(size)) + size
+    if padded != tuple([1 if to == 1 else now for to, now in zip(padded, shape)]):
+        raise RuntimeError(f"sum_to_size(): {list(size)} is not expandable to {list(shape)}")
+    return tuple([dim for dim, to in enumerate(padded) if to == 1]), len(size) == len(shape)

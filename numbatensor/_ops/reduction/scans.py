@@ -7,10 +7,11 @@ from ..._core.arguments import wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.elementwise import apply
-from ..._dispatch.reducing import scanned
+from ..._dispatch.reducing import running, scanned
 from ..._primitives.plans import UnsupportedDtype, refuse_float8
 from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
+from ..._tensor.types import HOST
 from ..creation.ranges import counting
 from ..declaration import op
 from ..results import Selected, named
@@ -40,6 +41,9 @@ def _running(how: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     if input.dtype.is_complex:
         raise UnsupportedDtype(f"{how}(): complex numbers have no order")
     dim = wrap_dim(dim, input.ndim, how.name)
+    if input._type.backend is HOST and input._layout.numel > 1:
+        refuse_float8(how.name, input._type.dtype)
+        return running(how, in_rows(input), dim)
     extremes = scanned(how, input, dim, input.dtype)
     places = along(input, dim).where((input == extremes) | (input != input), 0)
     return extremes, scanned(CUMMAX, places, dim, dtypes.int64)

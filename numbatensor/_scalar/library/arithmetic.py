@@ -243,10 +243,10 @@ def quick_remainder_of_integers(a: Any, b: Any) -> Any:
 
 
 def gcd(a: Any, b: Any) -> Any:
-    x, y = abs(np.int64(a)), abs(np.int64(b))
+    x, y = np.uint64(abs(np.int64(a))), np.uint64(abs(np.int64(b)))
     while y:
-        x, y = y, np.int64(fmod_of_integers(x, y))
-    return abs(x)
+        x, y = y, x % y
+    return np.int64(x)
 
 
 def lcm(a: Any, b: Any) -> Any:

@@ -19,6 +19,14 @@ def compose(real: Any, imaginary: Any) -> Any:
     return complex(real, imaginary)
 
 
+def has_moderate_angle(size: Any, angle: Any) -> Any:
+    return trigonometric.is_moderate(angle)
+
+
+def quick_polar(size: Any, angle: Any) -> Any:
+    return complex(size * trigonometric.quick_cos(angle), size * trigonometric.quick_sin(angle))
+
+
 def polar(size: Any, angle: Any) -> Any:
     return complex(size * trigonometric.cos(angle), size * trigonometric.sin(angle))
 

@@ -41,6 +41,13 @@ def exp(a: Any) -> Any:
     return type(a)(0) if a < _UNDERFLOWS(a) else result
 
 
+def exp_below_one(a: Any) -> Any:
+    """`exp` of what is not positive, in fewer steps."""
+    n, q = _reduced(a)
+    power = power_of_two(n + type(a)(64))  # 2^n itself can underflow
+    return type(a)(0) if a < _UNDERFLOWS(a) else fma(power, q, power) * type(a)(2.0**-64)
+
+
 def exp2(a: Any) -> Any:
     x = _at_most(a, _OVERFLOWS(a) * type(a)(_LOG2_E))
     n = rint(x)

@@ -19,6 +19,19 @@ def squared_distance(a: Any, b: Any) -> Any:
     return squared_size(a - b)
 
 
+def distance(a: Any, b: Any) -> Any:
+    return abs(a - b)
+
+
+def shrinkage(norm: Any, limit: Any) -> Any:
+    """The factor that brings a norm within a limit."""
+    return limit / (norm + type(norm)(1e-7)) if norm > limit else type(norm)(1)
+
+
+def unless_infinite(a: Any) -> Any:
+    return type(a)(0) if abs(a) == np.inf else a
+
+
 def exp_of_difference(a: Any, b: Any) -> Any:
     return exponential.exp(a - b)
 

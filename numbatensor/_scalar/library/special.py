@@ -7,7 +7,16 @@ import numpy as np
 
 from . import fits, trigonometric
 from .exponential import erf, exp, exp2, log, log1p
-from .intrinsics import copysign, fma, library_erfc, neighbour, rint, sqrt
+from .intrinsics import (
+    copysign,
+    fma,
+    library_erfc,
+    neighbour,
+    power_of_two,
+    rint,
+    split_exponent,
+    sqrt,
+)
 
 _LN2 = math.log(2)
 _HALF_LOG_TAU = math.log(math.tau) / 2
@@ -52,6 +61,28 @@ def nextafter(a: Any, b: Any) -> Any:
     """From a zero the step is outward, on the side of `b`."""
     stepped = neighbour(a if a != 0 else copysign(a, b), (a == 0) | ((a < b) == (a > 0)))
     return stepped if (a < b) | (a > b) else b if a == a else a
+
+
+def ldexp(a: Any, n: Any) -> Any:
+    """For float32, and a whole `n`."""
+    far = np.float32(400)
+    return np.float64(a) * power_of_two(np.float64(far if n > far else -far if n < -far else n))
+
+
+def _parts(a: Any) -> tuple[Any, Any]:
+    """The size of a mantissa, and the exponent."""
+    is_tiny = abs(a) < type(a)(2.0**-100)  # perhaps subnormal
+    m, n = split_exponent(abs(a) * (type(a)(2.0**60) if is_tiny else type(a)(1)))
+    n = n - type(a)(60) if is_tiny else n
+    return m if m < 1 else m * type(a)(0.5), n if m < 1 else n + type(a)(1)
+
+
+def mantissa(a: Any) -> Any:
+    return copysign(_parts(a)[0], a) if (a != 0) & (abs(a) < math.inf) else a
+
+
+def exponent(a: Any) -> Any:
+    return np.int32(_parts(a)[1] if (a != 0) & (abs(a) < math.inf) else type(a)(0))
 
 
 def logit(a: Any) -> Any:

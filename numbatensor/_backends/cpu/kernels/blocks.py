@@ -28,6 +28,8 @@ _FEW_LINES = 16
 _BUFFERED_BYTES, _DIRECT_BYTES = 16 << 10, 64 << 10
 _MOST_LINES = 2048
 """In one block, so that their states stay in the first-level cache."""
+_LINE_TRAFFIC = 96
+"""Ending a row's reduction takes as long as moving so many bytes."""
 _WHOLE_LINES_BYTES = 128 << 10
 _ENOUGH_UNITS, _PART_BYTES, _PART_LENGTH = 64, 128 << 10, 128
 """With fewer units, long lines are cut into parts: of so many bytes and elements at least."""
@@ -113,10 +115,10 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
     across, down, row_dim = table[SIZE], table[pitch + SIZE], 1
     in_rows = nest.pattern <= Pattern.ROWS.value or demand.method >= abi.GATHERING
     in_runs = table[STRIDES] == table[STRIDES + 1] == 1 and demand.method == abi.COPYING
-    budget = BLOCK_BYTES // width
+    budget, effort = BLOCK_BYTES // width, 1
     if demand.method == abi.GATHERING:
         in_runs = table[STRIDES] == table[STRIDES + 1] == 1 and table[STRIDES + 2] == 0
-        traffic += 0 if in_runs else demand.index_traffic
+        traffic, effort = (traffic, 1) if in_runs else (traffic + demand.index_traffic, 2)
         # Short turns on a long row keep memory busy with the indices and the output at once.
         budget = budget * (16 if in_runs else 1 if across >= budget // 2 else width) // 4
 
@@ -144,8 +146,8 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
         mostly_lines = row_bytes >= 8 * _LONG_ROW_BYTES or row_bytes % LINE == 0
         streaming = abi.STREAM_BY_STEP if in_runs and mostly_lines else abi.STREAM_FROM_BUFFER
     units = _blocks(across, columns) * _blocks(down, rows) * (nest.numel // (across * down))
-    walk = Walk(columns, rows, 0, row_dim, streaming, 0, 0, 0)
-    return _finished(args, walk, units, traffic, nest.numel > _TINY)
+    walk = Walk(columns, rows, 0, row_dim, streaming, 0, 0, 0, effort)
+    return _finished(args, walk, units, traffic * effort, nest.numel > _TINY)
 
 
 @helper
@@ -222,6 +224,7 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
     if method == abi.REDUCING and groups < _ENOUGH_UNITS and nest.numel >= abi.SMALL:
         most = min(traffic * lines // _PART_BYTES, length // _PART_LENGTH, blocks)
         parts = max(min(_blocks(_ENOUGH_UNITS, groups), most) & -2, 1)
+    traffic += _LINE_TRAFFIC if method == abi.REDUCING and not side_by_side else 0
     state_bytes = max(min(lines, _MOST_LINES), 8) * STATE_BYTES + LINE - 1 & -LINE
-    walk = Walk(columns, rows, column_dim, row_dim, abi.STREAM_NEVER, blocks, parts, state_bytes)
+    walk = Walk(columns, rows, column_dim, row_dim, abi.STREAM_NEVER, blocks, parts, state_bytes, 1)
     return _finished(args, walk, groups * parts, traffic, across * down > _TINY)

@@ -19,7 +19,7 @@ _PARTS_PER_THREAD = 16
 def _run_large(pool: Words, job: int, traffic: int, scratch: int) -> int:
     """Run a job without the GIL: on the pool, or alone if another thread has the pool."""
     program, units, _ = fields(Job, job)
-    store_fields(job, Job(program, units, int(traffic > pool[POOL_STREAM_ABOVE])))
+    store_fields(job, Job(program, units, traffic // (pool[POOL_STREAM_ABOVE] + 1)))
     threads = pool[POOL_THREADS]
     each = min(traffic // (threads * _EXTRA_PART_TRAFFIC) + 1, _PARTS_PER_THREAD)
     parts = min(traffic // _PART_TRAFFIC, threads * each, units)

@@ -1,60 +1,69 @@
 """Tasks that piece together the input and a constant: pads, rolls and triangles."""
 
-from numba import njit
+from numba import int64, njit, uint64
 
-from ...._jit.codegen.machine import KERNEL, call, fields, helper, windows, words
+from ...._jit.codegen.machine import KERNEL, Constant, barrier, elements, fields, helper, words
 from ...._jit.registry import registered
-from ..abi import (
-    AXES_AT,
-    BLOCK_BYTES,
-    BODY_AT,
-    LINE,
-    OPERANDS_AT,
-    RUN_BYTES,
-    RUNS,
-    Job,
-    Pieces,
-    Run,
-)
-from .contiguous_copy import LONG_RUN, copy_bytes
+from ..abi import BODY_AT, LINE, OPERANDS_AT, RUN_BYTES, RUNS, Job, Run
+from .contiguous_copy import LONG_RUN, copy_bytes, stream_bytes
 from .vectors import move
 
 _AXIS_BYTES = 8 + RUNS * RUN_BYTES
+"""A size, and the runs."""
+_SHORT_RUN = 8
 
 
-@registered(ops=["copy"])
+@njit(forceinline=True, **KERNEL)
+def _copy_run(width: Constant, dst: int, src: int, count: int, step: int, stream: int) -> None:
+    if step == width and stream and count * width >= LONG_RUN:
+        stream_bytes(dst, src, count * width)
+    elif step == width:
+        copy_bytes(dst, src, count * width)
+    elif not step and count >= _SHORT_RUN:
+        out, value = elements(dst, width), elements(src, width)[0]
+        for k in range(count):
+            out[k] = value
+    else:
+        while count:
+            move(dst, src, width)
+            barrier()  # or LLVM prepares a vector loop, for what is mostly one element or two
+            dst, src, count = dst + width, src + step, count - 1
+
+
+@registered(lambda wanted: zip(wanted.widths()), ops=["copy"])
 @njit(**KERNEL)
-def pieces(job: int, start: int, stop: int, scratch: int) -> int:
-    """Units are the output's rows. A band of them stays in the cache while its runs take turns."""
+def pieces(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
+    """Units are the output's rows. The body is a count of dimensions, the innermost following."""
     (program, _, stream), operands = fields(Job, job), words(job + OPERANDS_AT)
-    (mover, width, ndim), axes, block = (
-        fields(Pieces, program + BODY_AT),
-        program + AXES_AT,
-        windows(scratch),
-    )
-    pitch = words(axes)[0] * width
-    band = BLOCK_BYTES // pitch + 1
+    ndim, axes, blank = words(program + BODY_AT)[0], program + BODY_AT + 8, operands[2]
+    dst = operands[0] + start * words(axes)[0] * width
     while start < stop:
-        rest, rows, src, src_row, is_blank = start, min(band, stop - start), operands[1], 0, 0
+        # Find the source of this row, and how many more follow it evenly.
+        rest, rows, src, src_row, is_blank = start, stop - start, operands[1], 0, 0
         for dim in range(1, ndim):
-            at = axes + dim * _AXIS_BYTES
-            (rest, index), at = divmod(rest, words(at)[0]), at + 8
+            at, index = axes + dim * _AXIS_BYTES, rest
+            if dim + 1 < ndim:
+                rest = int64(uint64(index) // uint64(words(at)[0]))
+                index -= rest * words(at)[0]
+            at += 8
             while index >= fields(Run, at).length:
                 index, at = index - fields(Run, at).length, at + RUN_BYTES
             run = fields(Run, at)
             src, is_blank = src + run.start + index * run.step, is_blank | run.is_blank
             if dim == 1:
                 rows, src_row = min(rows, run.length - index), run.step
-        dst = operands[0] + start * pitch
-        for k in range(RUNS):
-            run = fields(Run, axes + 8 + k * RUN_BYTES)
-            block[0], block[1] = (dst, pitch, width), (src + run.start, src_row, run.step)
-            if is_blank | run.is_blank:
-                block[1] = operands[2], 0, 0
-            if run.length:
-                call(mover, scratch, rows, run.length, stream * (run.length * width >= LONG_RUN))
-            dst += run.length * width
         start += rows
+        if is_blank:
+            _copy_run(width, dst, blank, rows * words(axes)[0], 0, 0)
+            dst += rows * words(axes)[0] * width
+            continue
+        for _ in range(rows):
+            for k in range(RUNS):
+                run = fields(Run, axes + 8 + k * RUN_BYTES)
+                source = blank if run.is_blank else src + run.start
+                _copy_run(width, dst, source, run.length, run.step, stream)
+                dst += run.length * width
+            src += src_row
     return 0
 
 

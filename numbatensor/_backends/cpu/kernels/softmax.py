@@ -14,7 +14,7 @@ from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, Block
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
-from ...._scalar.library.exponential import exp, log
+from ...._scalar.library.exponential import exp_below_one, log
 from ...._scalar.library.intrinsics import larger_number, plus
 from ...._scalar.reductions import STATE_BYTES, Form
 from .lanes import Lanes, along_row, down_columns, over_row
@@ -35,7 +35,7 @@ def normalise(name: str, element: str, result: str) -> Any:
 
     @inlined
     def exponential(k: int, at: int) -> None:
-        write(at, k, exp(read(at, k)))
+        write(at, k, exp_below_one(read(at, k)))
 
     @inlined
     def shifted(k: int, count: int, at: int, high: Any) -> Any:

@@ -76,7 +76,7 @@ def _begin(job: int, scratch: int) -> tuple[Block, Words, int]:
         buffer += layout.buffer_bytes if width else 0
 
     kept = words(address_of(block, 2 * spare + 1))
-    streaming = walk.streaming if fields(Job, job).stream else abi.STREAM_NEVER
+    streaming = walk.streaming if fields(Job, job).stream >= walk.effort else abi.STREAM_NEVER
     for k in range(operands):
         kept[k] = 0
         if k and words(job + OPERANDS_AT)[k] == words(job + OPERANDS_AT)[0]:

@@ -40,13 +40,11 @@ def pieces(
     sizes = [sum([run.length for run in axis]) for axis in axes]
     if sizes[0] > _LONG_ROW or (math.prod(sizes[:2]) < _SMALL_PLANE and result.numel > abi.SMALL):
         return None
-    body = [
-        *abi.Pieces(kernel("strided_gather", "strided_gather", width).address, width, len(axes))
-    ]
+    body = [len(axes)]
     for size, axis in zip(sizes, axes):
         body += size, *chain(*axis, *[_NO_RUN] * (abi.RUNS - len(axis)))
-    task, rows = kernel("pieces", "pieces"), result.numel // sizes[0]
-    return bind(launcher(), program(task, body, traffic=2 * width, scratch=abi.LINE, units=rows))
+    task, rows = kernel("pieces", "pieces", width), result.numel // sizes[0]
+    return bind(launcher(), program(task, body, traffic=2 * width, units=rows))
 
 
 @cache

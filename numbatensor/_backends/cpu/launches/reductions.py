@@ -77,7 +77,7 @@ def _scattering(op: Op, of: dtype) -> Walker:
     width = of.itemsize
     routine = routines.single(routines.scatter_kernel(op, of), (width, width, 8, 8), 0, 0)
     return Walker(
-        abi.SCATTERING, lambda _: routine, (), width, 2 * width + 8, short_line=0, few_lines=4
+        abi.SCATTERING, lambda _: routine, (), width, 4 * width + 16, short_line=0, few_lines=4
     )
 
 
@@ -98,6 +98,16 @@ def scatter(op: Op, of: dtype, nest: Nest, size: int, step: int) -> Launch:
             start = words(head._replace(units=head.units * ranges)) + start[abi.BODY_AT :]
     launch = walker.launch(nest, start)
     return lambda count, target, source, index: launch(count, target, source, index, shares)
+
+
+@cache
+def copy_and_scatter(op: Op, of: dtype) -> Launch:
+    return simple(routines.scatter_kernel(op, of, "copy_and_scatter"), 6 * of.itemsize + 8)
+
+
+@cache
+def running_extreme(name: str, of: dtype) -> Launch:
+    return simple(kernel("running", "running_extreme", name, of._name), 32)
 
 
 @cache

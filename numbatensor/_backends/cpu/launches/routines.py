@@ -38,10 +38,10 @@ def reduction_kernel(typed: TypedReduction) -> Kernel:
     return kernel("reductions", form.value, name, of._name, typed.out._name, *term)
 
 
-def scatter_kernel(op: Op, of: dtype) -> Kernel:
+def scatter_kernel(op: Op, of: dtype, name: str = "scatter") -> Kernel:
     if op is table.COPY:
-        return kernel("scatter", "scatter", of.itemsize)
-    return kernel("scatter", "scatter_with", op.name, of._name)
+        return kernel("scatter", name, of.itemsize)
+    return kernel("scatter", name, op.name, of._name)
 
 
 def _moving_kernel(mover: int, width: int) -> Kernel:

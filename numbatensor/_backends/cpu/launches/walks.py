@@ -93,6 +93,11 @@ def by_hand(task: str, routine: Routine, walk: abi.Walk, elements: int, traffic:
     return program(kernel("walk", task), body, traffic=traffic, scratch=scratch) + routine.packed()
 
 
+def _effort(typed: TypedOp) -> int:
+    op = typed.op
+    return 12 if op.calls else 3 if op.is_long or op.shortcut_for(typed.signature) else 1
+
+
 @lru_cache(CACHE_SIZE)
 def flat(typed: TypedOp, strides: Ints) -> Launch:
     """A walk over any number of elements, where each operand's stride is 1 or 0."""
@@ -101,10 +106,12 @@ def flat(typed: TypedOp, strides: Ints) -> Launch:
     routine = routines.elementwise(typed, movers)
     length = abi.BLOCK_BYTES // max(routine.widths)
     repeats = all(source and not strides[source] for _, source, _ in routine.steps[:-1])
-    walk = abi.Walk(length, 1 + repeats, streaming=abi.STREAM_FROM_BUFFER)
+    walk = abi.Walk(length, 1 + repeats, streaming=abi.STREAM_FROM_BUFFER, effort=_effort(typed))
     traffic = sum([of.itemsize * stride for of, stride in zip(typed.stored, strides)])
     nest = Loops((1,), tuple(zip(strides))).packed()
-    return bind(launcher(), by_hand("walk_flat", routine, walk, length, traffic) + nest)
+    return bind(
+        launcher(), by_hand("walk_flat", routine, walk, length, traffic * walk.effort) + nest
+    )
 
 
 @lru_cache(CACHE_SIZE)
