@@ -50,7 +50,7 @@ class MissingMethods:
 
 METHODS = frozenset(
     """
-    addbmm addbmm_ as_strided_scatter as_subclass backward cauchy_ ccol_indices chalf coalesce
+    addbmm addbmm_ as_strided_scatter backward cauchy_ ccol_indices chalf coalesce
     col_indices const_data_ptr crow_indices dense_dim dequantize digamma digamma_ eig geometric_
     geqrf grad_dtype hardshrink hash_tensor igamma igamma_ igammac igammac_ index indices int_repr
     ipu is_coalesced is_distributed is_ipu is_maia is_mtia is_sparse_csr is_vulkan lstsq lu map2_

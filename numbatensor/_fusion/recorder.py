@@ -10,6 +10,7 @@ from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import Layout
 from .._core.native import allocator
+from .._tensor.overrides import transparent
 from .._tensor.tensor import Tensor, allocate, recorders, view_of
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
@@ -34,6 +35,7 @@ class Pending(Tensor):
     """A tensor without memory yet. Whatever asks for that gets it, and leaves a plain Tensor."""
 
     __slots__ = ()
+    __torch_function__ = transparent
     # The same two slots under other names, until they are needed for their own purpose.
     _memory: Memory = vars(Tensor)["_storage"]
     _shift: int = vars(Tensor)["_address"]

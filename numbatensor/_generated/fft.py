@@ -33,7 +33,8 @@ from .._ops.spectral.multidimensional import irfft2 as _irfft2
 from .._ops.spectral.multidimensional import irfftn as _irfftn
 from .._ops.spectral.multidimensional import rfft2 as _rfft2
 from .._ops.spectral.multidimensional import rfftn as _rfftn
-from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.overrides import redirect, takes_over
+from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 
 
@@ -46,8 +47,8 @@ def fft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fft", "input")
+    if type(input) is not Tensor and takes_over(input, "fft", "input"):
+        return redirect(fft, locals())
     if input._type.backend is not HOST:
         require_host("fft", input)
     if n is not None:
@@ -73,8 +74,8 @@ def ifft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `fft`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ifft", "input")
+    if type(input) is not Tensor and takes_over(input, "ifft", "input"):
+        return redirect(ifft, locals())
     if input._type.backend is not HOST:
         require_host("ifft", input)
     if n is not None:
@@ -100,8 +101,8 @@ def rfft(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fft` of real numbers, without the redundant negative frequencies."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rfft", "input")
+    if type(input) is not Tensor and takes_over(input, "rfft", "input"):
+        return redirect(rfft, locals())
     if input._type.backend is not HOST:
         require_host("rfft", input)
     if n is not None:
@@ -127,8 +128,8 @@ def irfft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `rfft`, giving `n` real numbers."""
-    if type(input) is not Tensor:
-        check_tensor(input, "irfft", "input")
+    if type(input) is not Tensor and takes_over(input, "irfft", "input"):
+        return redirect(irfft, locals())
     if input._type.backend is not HOST:
         require_host("irfft", input)
     if n is not None:
@@ -147,8 +148,8 @@ def irfft(
 
 def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fftshift", "input")
+    if type(input) is not Tensor and takes_over(input, "fftshift", "input"):
+        return redirect(fftshift, locals())
     if dim is not None:
         dim = one_or_more(dim, "fftshift")
     try:
@@ -160,8 +161,8 @@ def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
 
 def ifftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     """The inverse of `fftshift`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ifftshift", "input")
+    if type(input) is not Tensor and takes_over(input, "ifftshift", "input"):
+        return redirect(ifftshift, locals())
     if dim is not None:
         dim = one_or_more(dim, "ifftshift")
     try:
@@ -226,8 +227,8 @@ def fft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fftn` over the last two dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fft2", "input")
+    if type(input) is not Tensor and takes_over(input, "fft2", "input"):
+        return redirect(fft2, locals())
     if input._type.backend is not HOST:
         require_host("fft2", input)
     if s is not None:
@@ -252,8 +253,8 @@ def fftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fftn", "input")
+    if type(input) is not Tensor and takes_over(input, "fftn", "input"):
+        return redirect(fftn, locals())
     if input._type.backend is not HOST:
         require_host("fftn", input)
     if s is not None:
@@ -278,8 +279,8 @@ def ifft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`ifftn` over the last two dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ifft2", "input")
+    if type(input) is not Tensor and takes_over(input, "ifft2", "input"):
+        return redirect(ifft2, locals())
     if input._type.backend is not HOST:
         require_host("ifft2", input)
     if s is not None:
@@ -304,8 +305,8 @@ def ifftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `fftn`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ifftn", "input")
+    if type(input) is not Tensor and takes_over(input, "ifftn", "input"):
+        return redirect(ifftn, locals())
     if input._type.backend is not HOST:
         require_host("ifftn", input)
     if s is not None:
@@ -330,8 +331,8 @@ def rfft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`rfftn` over the last two dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rfft2", "input")
+    if type(input) is not Tensor and takes_over(input, "rfft2", "input"):
+        return redirect(rfft2, locals())
     if input._type.backend is not HOST:
         require_host("rfft2", input)
     if s is not None:
@@ -356,8 +357,8 @@ def rfftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rfftn", "input")
+    if type(input) is not Tensor and takes_over(input, "rfftn", "input"):
+        return redirect(rfftn, locals())
     if input._type.backend is not HOST:
         require_host("rfftn", input)
     if s is not None:
@@ -382,8 +383,8 @@ def irfft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`irfftn` over the last two dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "irfft2", "input")
+    if type(input) is not Tensor and takes_over(input, "irfft2", "input"):
+        return redirect(irfft2, locals())
     if input._type.backend is not HOST:
         require_host("irfft2", input)
     if s is not None:
@@ -408,8 +409,8 @@ def irfftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `rfftn`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "irfftn", "input")
+    if type(input) is not Tensor and takes_over(input, "irfftn", "input"):
+        return redirect(irfftn, locals())
     if input._type.backend is not HOST:
         require_host("irfftn", input)
     if s is not None:

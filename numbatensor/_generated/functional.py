@@ -57,14 +57,15 @@ from .._ops.nn.warping import affine_grid as _affine_grid
 from .._ops.nn.warping import grid_sample as _grid_sample
 from .._ops.nn.windows import fold as _fold
 from .._ops.nn.windows import unfold as _unfold
-from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.overrides import redirect, takes_over
+from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 
 
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """`input`, or 0 where that is negative."""
-    if type(input) is not Tensor:
-        check_tensor(input, "relu", "input")
+    if type(input) is not Tensor and takes_over(input, "relu", "input"):
+        return redirect(relu, locals())
     try:
         return apply(RELU, input if inplace else None, input)
     except MemoryError as error:
@@ -74,8 +75,8 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
 
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """`input * sigmoid(input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "silu", "input")
+    if type(input) is not Tensor and takes_over(input, "silu", "input"):
+        return redirect(silu, locals())
     try:
         return apply(_SILU, input if inplace else None, input)
     except MemoryError as error:
@@ -85,8 +86,8 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
 
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     """`input` times the normal distribution function of it, or with `"tanh"` nearly so."""
-    if type(input) is not Tensor:
-        check_tensor(input, "gelu", "input")
+    if type(input) is not Tensor and takes_over(input, "gelu", "input"):
+        return redirect(gelu, locals())
     try:
         return _gelu(input, approximate)
     except MemoryError as error:
@@ -96,8 +97,8 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
 
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     """`input`, scaled by `negative_slope` where it is negative."""
-    if type(input) is not Tensor:
-        check_tensor(input, "leaky_relu", "input")
+    if type(input) is not Tensor and takes_over(input, "leaky_relu", "input"):
+        return redirect(leaky_relu, locals())
     negative_slope = float(number(negative_slope, "leaky_relu").real)
     try:
         return apply(_LEAKY_RELU, input if inplace else None, input, negative_slope)
@@ -108,8 +109,8 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 
 def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
     """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "softplus", "input")
+    if type(input) is not Tensor and takes_over(input, "softplus", "input"):
+        return redirect(softplus, locals())
     beta = float(number(beta, "softplus").real)
     threshold = float(number(threshold, "softplus").real)
     try:
@@ -121,8 +122,8 @@ def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
 
 def logsigmoid(input: Tensor) -> Tensor:
     """`log(sigmoid(input))`, without underflow."""
-    if type(input) is not Tensor:
-        check_tensor(input, "logsigmoid", "input")
+    if type(input) is not Tensor and takes_over(input, "logsigmoid", "input"):
+        return redirect(logsigmoid, locals())
     try:
         return apply(_LOGSIGMOID, None, input)
     except MemoryError as error:
@@ -132,15 +133,15 @@ def logsigmoid(input: Tensor) -> Tensor:
 
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sigmoid", "input")
+    if type(input) is not Tensor and takes_over(input, "sigmoid", "input"):
+        return redirect(sigmoid, locals())
     return apply(SIGMOID, out, input)
 
 
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tanh", "input")
+    if type(input) is not Tensor and takes_over(input, "tanh", "input"):
+        return redirect(tanh, locals())
     return apply(TANH, out, input)
 
 
@@ -148,8 +149,8 @@ def softmax(
     input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "softmax", "input")
+    if type(input) is not Tensor and takes_over(input, "softmax", "input"):
+        return redirect(softmax, locals())
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "softmax")
@@ -166,8 +167,8 @@ def log_softmax(
     input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
-    if type(input) is not Tensor:
-        check_tensor(input, "log_softmax", "input")
+    if type(input) is not Tensor and takes_over(input, "log_softmax", "input"):
+        return redirect(log_softmax, locals())
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "log_softmax")
@@ -184,8 +185,8 @@ def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | Tensor | None = None
 ) -> Tensor:
     """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
-    if type(input) is not Tensor:
-        check_tensor(input, "pad", "input")
+    if type(input) is not Tensor and takes_over(input, "pad", "input"):
+        return redirect(pad, locals())
     pad = integers(pad, "pad")
     if value is not None:
         if type(value) not in NUMBER_TYPES:
@@ -201,8 +202,8 @@ def unfold(
     input: Tensor, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
 ) -> Tensor:
     """The sliding blocks of images, N x C x H x W, each as one column: N x (C * block) x L."""
-    if type(input) is not Tensor:
-        check_tensor(input, "unfold", "input")
+    if type(input) is not Tensor and takes_over(input, "unfold", "input"):
+        return redirect(unfold, locals())
     try:
         return _unfold(input, kernel_size, dilation, padding, stride)
     except MemoryError as error:
@@ -219,8 +220,8 @@ def fold(
     stride: Sizes = 1,
 ) -> Tensor:
     """The images whose sliding blocks are the columns of `input`, summed where they overlap."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fold", "input")
+    if type(input) is not Tensor and takes_over(input, "fold", "input"):
+        return redirect(fold, locals())
     try:
         return _fold(input, output_size, kernel_size, dilation, padding, stride)
     except MemoryError as error:
@@ -230,10 +231,10 @@ def fold(
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "cosine_similarity", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "cosine_similarity", "x2")
+    if type(x1) is not Tensor and takes_over(x1, "cosine_similarity", "x1"):
+        return redirect(cosine_similarity, locals())
+    if type(x2) is not Tensor and takes_over(x2, "cosine_similarity", "x2"):
+        return redirect(cosine_similarity, locals())
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
     eps = float(number(eps, "cosine_similarity").real)
@@ -248,10 +249,10 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "pairwise_distance", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "pairwise_distance", "x2")
+    if type(x1) is not Tensor and takes_over(x1, "pairwise_distance", "x1"):
+        return redirect(pairwise_distance, locals())
+    if type(x2) is not Tensor and takes_over(x2, "pairwise_distance", "x2"):
+        return redirect(pairwise_distance, locals())
     p = float(number(p, "pairwise_distance").real)
     eps = float(number(eps, "pairwise_distance").real)
     try:
@@ -270,13 +271,16 @@ def mse_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
-    if type(input) is not Tensor:
-        check_tensor(input, "mse_loss", "input")
-    if type(target) is not Tensor:
-        check_tensor(target, "mse_loss", "target")
-    if weight is not None:
-        if type(weight) is not Tensor:
-            check_tensor(weight, "mse_loss", "weight")
+    if type(input) is not Tensor and takes_over(input, "mse_loss", "input"):
+        return redirect(mse_loss, locals())
+    if type(target) is not Tensor and takes_over(target, "mse_loss", "target"):
+        return redirect(mse_loss, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "mse_loss", "weight")
+    ):
+        return redirect(mse_loss, locals())
     try:
         return _mse_loss(input, target, size_average, reduce, reduction, weight)
     except MemoryError as error:
@@ -293,13 +297,16 @@ def l1_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
-    if type(input) is not Tensor:
-        check_tensor(input, "l1_loss", "input")
-    if type(target) is not Tensor:
-        check_tensor(target, "l1_loss", "target")
-    if weight is not None:
-        if type(weight) is not Tensor:
-            check_tensor(weight, "l1_loss", "weight")
+    if type(input) is not Tensor and takes_over(input, "l1_loss", "input"):
+        return redirect(l1_loss, locals())
+    if type(target) is not Tensor and takes_over(target, "l1_loss", "target"):
+        return redirect(l1_loss, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "l1_loss", "weight")
+    ):
+        return redirect(l1_loss, locals())
     try:
         return _l1_loss(input, target, size_average, reduce, reduction, weight)
     except MemoryError as error:
@@ -316,8 +323,8 @@ def avg_pool1d(
     count_include_pad: bool = True,
 ) -> Tensor:
     """The mean of each window of signals."""
-    if type(input) is not Tensor:
-        check_tensor(input, "avg_pool1d", "input")
+    if type(input) is not Tensor and takes_over(input, "avg_pool1d", "input"):
+        return redirect(avg_pool1d, locals())
     try:
         return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
     except MemoryError as error:
@@ -335,8 +342,8 @@ def avg_pool2d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of images."""
-    if type(input) is not Tensor:
-        check_tensor(input, "avg_pool2d", "input")
+    if type(input) is not Tensor and takes_over(input, "avg_pool2d", "input"):
+        return redirect(avg_pool2d, locals())
     if divisor_override is not None:
         if type(divisor_override) is not int:
             divisor_override = integer(divisor_override, "avg_pool2d")
@@ -361,8 +368,8 @@ def avg_pool3d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of volumes."""
-    if type(input) is not Tensor:
-        check_tensor(input, "avg_pool3d", "input")
+    if type(input) is not Tensor and takes_over(input, "avg_pool3d", "input"):
+        return redirect(avg_pool3d, locals())
     if divisor_override is not None:
         if type(divisor_override) is not int:
             divisor_override = integer(divisor_override, "avg_pool3d")
@@ -387,8 +394,8 @@ def max_pool1d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of signals, and if asked its flat index within the channel."""
-    if type(input) is not Tensor:
-        check_tensor(input, "max_pool1d", "input")
+    if type(input) is not Tensor and takes_over(input, "max_pool1d", "input"):
+        return redirect(max_pool1d, locals())
     try:
         return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
     except MemoryError as error:
@@ -406,8 +413,8 @@ def max_pool2d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of images, and if asked its flat index within the channel."""
-    if type(input) is not Tensor:
-        check_tensor(input, "max_pool2d", "input")
+    if type(input) is not Tensor and takes_over(input, "max_pool2d", "input"):
+        return redirect(max_pool2d, locals())
     try:
         return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
     except MemoryError as error:
@@ -425,8 +432,8 @@ def max_pool3d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of volumes, and if asked its flat index within the channel."""
-    if type(input) is not Tensor:
-        check_tensor(input, "max_pool3d", "input")
+    if type(input) is not Tensor and takes_over(input, "max_pool3d", "input"):
+        return redirect(max_pool3d, locals())
     try:
         return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
     except MemoryError as error:
@@ -436,8 +443,8 @@ def max_pool3d(
 
 def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool1d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_avg_pool1d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool1d", "input"):
+        return redirect(adaptive_avg_pool1d, locals())
     try:
         return adaptive_average("adaptive_avg_pool1d", 1, input, output_size)
     except MemoryError as error:
@@ -447,8 +454,8 @@ def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) 
 
 def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool2d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_avg_pool2d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool2d", "input"):
+        return redirect(adaptive_avg_pool2d, locals())
     try:
         return adaptive_average("adaptive_avg_pool2d", 2, input, output_size)
     except MemoryError as error:
@@ -458,8 +465,8 @@ def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) 
 
 def adaptive_avg_pool3d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool3d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_avg_pool3d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool3d", "input"):
+        return redirect(adaptive_avg_pool3d, locals())
     try:
         return adaptive_average("adaptive_avg_pool3d", 3, input, output_size)
     except MemoryError as error:
@@ -471,8 +478,8 @@ def adaptive_max_pool1d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool1d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_max_pool1d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool1d", "input"):
+        return redirect(adaptive_max_pool1d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool1d", 1, input, output_size, return_indices)
     except MemoryError as error:
@@ -484,8 +491,8 @@ def adaptive_max_pool2d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool2d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_max_pool2d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool2d", "input"):
+        return redirect(adaptive_max_pool2d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool2d", 2, input, output_size, return_indices)
     except MemoryError as error:
@@ -497,8 +504,8 @@ def adaptive_max_pool3d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool3d`, with the windows that give this size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adaptive_max_pool3d", "input")
+    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool3d", "input"):
+        return redirect(adaptive_max_pool3d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool3d", 3, input, output_size, return_indices)
     except MemoryError as error:
@@ -516,8 +523,8 @@ def interpolate(
     antialias: bool = False,
 ) -> Tensor:
     """Resize N x C x 1 to 3 dims: nearest(-exact), area, (bi, tri)linear, bicubic or lanczos."""
-    if type(input) is not Tensor:
-        check_tensor(input, "interpolate", "input")
+    if type(input) is not Tensor and takes_over(input, "interpolate", "input"):
+        return redirect(interpolate, locals())
     try:
         return _interpolate(
             input, size, scale_factor, mode, align_corners, recompute_scale_factor, antialias
@@ -531,17 +538,17 @@ def interpolate(
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "linear", "input")
+    if type(input) is not Tensor and takes_over(input, "linear", "input"):
+        return redirect(linear, locals())
+    if type(weight) is not Tensor and takes_over(weight, "linear", "weight"):
+        return redirect(linear, locals())
+    if bias is not None and type(bias) is not Tensor and takes_over(bias, "linear", "bias"):
+        return redirect(linear, locals())
     if input._type.backend is not HOST:
         require_host("linear", input)
-    if type(weight) is not Tensor:
-        check_tensor(weight, "linear", "weight")
     if weight._type.backend is not HOST:
         require_host("linear", weight)
     if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "linear", "bias")
         if bias._type.backend is not HOST:
             require_host("linear", bias)
     try:
@@ -564,10 +571,10 @@ def embedding(
 
     `padding_idx`, `scale_grad_by_freq` and `sparse` concern only gradients.
     """
-    if type(input) is not Tensor:
-        check_tensor(input, "embedding", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "embedding", "weight")
+    if type(input) is not Tensor and takes_over(input, "embedding", "input"):
+        return redirect(embedding, locals())
+    if type(weight) is not Tensor and takes_over(weight, "embedding", "weight"):
+        return redirect(embedding, locals())
     if padding_idx is not None:
         if type(padding_idx) is not int:
             padding_idx = integer(padding_idx, "embedding")
@@ -582,8 +589,8 @@ def embedding(
 
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     """For each index, a vector that is 1 there and 0 elsewhere. -1 counts the classes."""
-    if type(tensor) is not Tensor:
-        check_tensor(tensor, "one_hot", "tensor")
+    if type(tensor) is not Tensor and takes_over(tensor, "one_hot", "tensor"):
+        return redirect(one_hot, locals())
     if type(num_classes) is not int:
         num_classes = integer(num_classes, "one_hot")
     try:
@@ -601,15 +608,17 @@ def layer_norm(
     eps: float = 1e-05,
 ) -> Tensor:
     """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "layer_norm", "input")
+    if type(input) is not Tensor and takes_over(input, "layer_norm", "input"):
+        return redirect(layer_norm, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "layer_norm", "weight")
+    ):
+        return redirect(layer_norm, locals())
+    if bias is not None and type(bias) is not Tensor and takes_over(bias, "layer_norm", "bias"):
+        return redirect(layer_norm, locals())
     normalized_shape = integers(normalized_shape, "layer_norm")
-    if weight is not None:
-        if type(weight) is not Tensor:
-            check_tensor(weight, "layer_norm", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "layer_norm", "bias")
     try:
         return _layer_norm(input, normalized_shape, weight, bias, eps)
     except MemoryError as error:
@@ -621,8 +630,8 @@ def normalize(
     input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
 ) -> Tensor:
     """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
-    if type(input) is not Tensor:
-        check_tensor(input, "normalize", "input")
+    if type(input) is not Tensor and takes_over(input, "normalize", "input"):
+        return redirect(normalize, locals())
     try:
         return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
     except MemoryError as error:
@@ -632,8 +641,8 @@ def normalize(
 
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
-    if type(input) is not Tensor:
-        check_tensor(input, "pixel_shuffle", "input")
+    if type(input) is not Tensor and takes_over(input, "pixel_shuffle", "input"):
+        return redirect(pixel_shuffle, locals())
     if type(upscale_factor) is not int:
         upscale_factor = integer(upscale_factor, "pixel_shuffle")
     try:
@@ -645,8 +654,8 @@ def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
 
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "pixel_unshuffle", "input")
+    if type(input) is not Tensor and takes_over(input, "pixel_unshuffle", "input"):
+        return redirect(pixel_unshuffle, locals())
     if type(downscale_factor) is not int:
         downscale_factor = integer(downscale_factor, "pixel_unshuffle")
     try:
@@ -664,12 +673,12 @@ def grid_sample(
     align_corners: bool | None = None,
 ) -> Tensor:
     """The values of images or volumes at a grid's points (x, y, z), which run from -1 to 1."""
-    if type(input) is not Tensor:
-        check_tensor(input, "grid_sample", "input")
+    if type(input) is not Tensor and takes_over(input, "grid_sample", "input"):
+        return redirect(grid_sample, locals())
+    if type(grid) is not Tensor and takes_over(grid, "grid_sample", "grid"):
+        return redirect(grid_sample, locals())
     if input._type.backend is not HOST:
         require_host("grid_sample", input)
-    if type(grid) is not Tensor:
-        check_tensor(grid, "grid_sample", "grid")
     if grid._type.backend is not HOST:
         require_host("grid_sample", grid)
     try:
@@ -681,8 +690,8 @@ def grid_sample(
 
 def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
     """The grid for `grid_sample` that applies affine matrices, N x 2 x 3 or N x 3 x 4."""
-    if type(theta) is not Tensor:
-        check_tensor(theta, "affine_grid", "theta")
+    if type(theta) is not Tensor and takes_over(theta, "affine_grid", "theta"):
+        return redirect(affine_grid, locals())
     size = integers(size, "affine_grid")
     try:
         return _affine_grid(theta, size, align_corners)

@@ -16,7 +16,7 @@ from .._core.dtypes import dtype as DType
 from .._dispatch.host import number, require_host
 from .._dispatch.outputs import copy_to_out
 from .._dispatch.runner import make_room
-from .._ops.arguments import Dims
+from .._ops.arguments import SEQUENCES, Dims
 from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
 from .._ops.linalg.decompositions import cholesky as _cholesky
 from .._ops.linalg.decompositions import eig as _eig
@@ -67,18 +67,19 @@ from .._ops.linalg.solving import solve_ex as _solve_ex
 from .._ops.linalg.solving import solve_triangular as _solve_triangular
 from .._ops.manipulation.views import diagonal as _diagonal
 from .._ops.manipulation.views import last_diagonal
-from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.overrides import overrides, redirect, takes_over
+from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matmul", "input")
+    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
+        return redirect(matmul, locals())
+    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
+        return redirect(matmul, locals())
     if input._type.backend is not HOST:
         require_host("matmul", input)
-    if type(other) is not Tensor:
-        check_tensor(other, "matmul", "other")
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
@@ -94,12 +95,12 @@ def vecdot(
     x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
+    if type(x) is not Tensor and takes_over(x, "vecdot", "x"):
+        return redirect(vecdot, locals())
+    if type(y) is not Tensor and takes_over(y, "vecdot", "y"):
+        return redirect(vecdot, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "vecdot")
-    if type(x) is not Tensor:
-        check_tensor(x, "vecdot", "x")
-    if type(y) is not Tensor:
-        check_tensor(y, "vecdot", "y")
     if type(dim) is not int:
         dim = integer(dim, "vecdot")
     try:
@@ -120,12 +121,12 @@ def cross(
     out: Tensor | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3."""
+    if type(input) is not Tensor and takes_over(input, "cross", "input"):
+        return redirect(cross, locals())
+    if type(other) is not Tensor and takes_over(other, "cross", "other"):
+        return redirect(cross, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "cross")
-    if type(input) is not Tensor:
-        check_tensor(input, "cross", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "cross", "other")
     if type(dim) is not int:
         dim = integer(dim, "cross")
     try:
@@ -139,6 +140,9 @@ def cross(
 
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(multi_dot, locals())
     try:
         result = _multi_dot(tensors)
         return result if out is None else copy_to_out("multi_dot", result, out)
@@ -156,8 +160,8 @@ def svd(
     out: Sequence[Tensor] | None = None,
 ) -> Singular:
     """The singular value decomposition: `A` is `U @ diag(S) @ Vh`."""
-    if type(A) is not Tensor:
-        check_tensor(A, "svd", "A")
+    if type(A) is not Tensor and takes_over(A, "svd", "A"):
+        return redirect(svd, locals())
     if A._type.backend is not HOST:
         require_host("svd", A)
     try:
@@ -171,8 +175,8 @@ def svd(
 
 def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Tensor:
     """The singular values, the largest first."""
-    if type(A) is not Tensor:
-        check_tensor(A, "svdvals", "A")
+    if type(A) is not Tensor and takes_over(A, "svdvals", "A"):
+        return redirect(svdvals, locals())
     if A._type.backend is not HOST:
         require_host("svdvals", A)
     try:
@@ -186,8 +190,8 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
 
 def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> Eigen:
     """The eigenvalues, ascending, and eigenvectors of Hermitian matrices given by one triangle."""
-    if type(input) is not Tensor:
-        check_tensor(input, "eigh", "input")
+    if type(input) is not Tensor and takes_over(input, "eigh", "input"):
+        return redirect(eigh, locals())
     if input._type.backend is not HOST:
         require_host("eigh", input)
     try:
@@ -201,8 +205,8 @@ def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None)
 
 def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Tensor:
     """The eigenvalues that `eigh` gives."""
-    if type(input) is not Tensor:
-        check_tensor(input, "eigvalsh", "input")
+    if type(input) is not Tensor and takes_over(input, "eigvalsh", "input"):
+        return redirect(eigvalsh, locals())
     if input._type.backend is not HOST:
         require_host("eigvalsh", input)
     try:
@@ -216,8 +220,8 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
 
 def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
     """The eigenvalues and eigenvectors of each matrix, as complex numbers."""
-    if type(input) is not Tensor:
-        check_tensor(input, "eig", "input")
+    if type(input) is not Tensor and takes_over(input, "eig", "input"):
+        return redirect(eig, locals())
     if input._type.backend is not HOST:
         require_host("eig", input)
     try:
@@ -231,8 +235,8 @@ def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
 
 def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The eigenvalues that `eig` gives."""
-    if type(input) is not Tensor:
-        check_tensor(input, "eigvals", "input")
+    if type(input) is not Tensor and takes_over(input, "eigvals", "input"):
+        return redirect(eigvals, locals())
     if input._type.backend is not HOST:
         require_host("eigvals", input)
     try:
@@ -246,8 +250,8 @@ def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Orthogonal:
     """`A` as an orthogonal `Q` times a triangular `R`. With the mode `"r"`, `Q` is empty."""
-    if type(A) is not Tensor:
-        check_tensor(A, "qr", "A")
+    if type(A) is not Tensor and takes_over(A, "qr", "A"):
+        return redirect(qr, locals())
     if A._type.backend is not HOST:
         require_host("qr", A)
     try:
@@ -261,8 +265,8 @@ def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None)
 
 def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cholesky", "input")
+    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+        return redirect(cholesky, locals())
     if input._type.backend is not HOST:
         require_host("cholesky", input)
     try:
@@ -276,8 +280,8 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
 
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_exp", "input")
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
         require_host("matrix_exp", input)
     try:
@@ -296,12 +300,12 @@ def solve_ex(
     out: Sequence[Tensor] | None = None,
 ) -> Solution:
     """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
-    if type(A) is not Tensor:
-        check_tensor(A, "solve_ex", "A")
+    if type(A) is not Tensor and takes_over(A, "solve_ex", "A"):
+        return redirect(solve_ex, locals())
+    if type(B) is not Tensor and takes_over(B, "solve_ex", "B"):
+        return redirect(solve_ex, locals())
     if A._type.backend is not HOST:
         require_host("solve_ex", A)
-    if type(B) is not Tensor:
-        check_tensor(B, "solve_ex", "B")
     if B._type.backend is not HOST:
         require_host("solve_ex", B)
     try:
@@ -315,12 +319,12 @@ def solve_ex(
 
 def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
-    if type(A) is not Tensor:
-        check_tensor(A, "solve", "A")
+    if type(A) is not Tensor and takes_over(A, "solve", "A"):
+        return redirect(solve, locals())
+    if type(B) is not Tensor and takes_over(B, "solve", "B"):
+        return redirect(solve, locals())
     if A._type.backend is not HOST:
         require_host("solve", A)
-    if type(B) is not Tensor:
-        check_tensor(B, "solve", "B")
     if B._type.backend is not HOST:
         require_host("solve", B)
     try:
@@ -342,12 +346,12 @@ def solve_triangular(
     out: Tensor | None = None,
 ) -> Tensor:
     """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
-    if type(input) is not Tensor:
-        check_tensor(input, "solve_triangular", "input")
+    if type(input) is not Tensor and takes_over(input, "solve_triangular", "input"):
+        return redirect(solve_triangular, locals())
+    if type(B) is not Tensor and takes_over(B, "solve_triangular", "B"):
+        return redirect(solve_triangular, locals())
     if input._type.backend is not HOST:
         require_host("solve_triangular", input)
-    if type(B) is not Tensor:
-        check_tensor(B, "solve_triangular", "B")
     if B._type.backend is not HOST:
         require_host("solve_triangular", B)
     try:
@@ -363,8 +367,8 @@ def inv_ex(
     A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None
 ) -> Inverse:
     """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
-    if type(A) is not Tensor:
-        check_tensor(A, "inv_ex", "A")
+    if type(A) is not Tensor and takes_over(A, "inv_ex", "A"):
+        return redirect(inv_ex, locals())
     if A._type.backend is not HOST:
         require_host("inv_ex", A)
     try:
@@ -378,8 +382,8 @@ def inv_ex(
 
 def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
-    if type(A) is not Tensor:
-        check_tensor(A, "inv", "A")
+    if type(A) is not Tensor and takes_over(A, "inv", "A"):
+        return redirect(inv, locals())
     if A._type.backend is not HOST:
         require_host("inv", A)
     try:
@@ -393,8 +397,8 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_power", "input")
+    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
+        return redirect(matrix_power, locals())
     if input._type.backend is not HOST:
         require_host("matrix_power", input)
     if type(n) is not int:
@@ -410,8 +414,8 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
 
 def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
-    if type(A) is not Tensor:
-        check_tensor(A, "det", "A")
+    if type(A) is not Tensor and takes_over(A, "det", "A"):
+        return redirect(det, locals())
     if A._type.backend is not HOST:
         require_host("det", A)
     try:
@@ -425,8 +429,8 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
-    if type(A) is not Tensor:
-        check_tensor(A, "slogdet", "A")
+    if type(A) is not Tensor and takes_over(A, "slogdet", "A"):
+        return redirect(slogdet, locals())
     if A._type.backend is not HOST:
         require_host("slogdet", A)
     try:
@@ -448,8 +452,8 @@ def matrix_rank(
     out: Tensor | None = None,
 ) -> Tensor:
     """How many of each matrix's singular values exceed the tolerances."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_rank", "input")
+    if type(input) is not Tensor and takes_over(input, "matrix_rank", "input"):
+        return redirect(matrix_rank, locals())
     if input._type.backend is not HOST:
         require_host("matrix_rank", input)
     try:
@@ -471,8 +475,8 @@ def pinv(
     out: Tensor | None = None,
 ) -> Tensor:
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
-    if type(input) is not Tensor:
-        check_tensor(input, "pinv", "input")
+    if type(input) is not Tensor and takes_over(input, "pinv", "input"):
+        return redirect(pinv, locals())
     if input._type.backend is not HOST:
         require_host("pinv", input)
     try:
@@ -486,12 +490,12 @@ def pinv(
 
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
     """The shortest X that brings `input @ X` nearest to `b`. `driver` says which parts to fill."""
-    if type(input) is not Tensor:
-        check_tensor(input, "lstsq", "input")
+    if type(input) is not Tensor and takes_over(input, "lstsq", "input"):
+        return redirect(lstsq, locals())
+    if type(b) is not Tensor and takes_over(b, "lstsq", "b"):
+        return redirect(lstsq, locals())
     if input._type.backend is not HOST:
         require_host("lstsq", input)
-    if type(b) is not Tensor:
-        check_tensor(b, "lstsq", "b")
     if b._type.backend is not HOST:
         require_host("lstsq", b)
     try:
@@ -509,8 +513,8 @@ def cholesky_ex(
     out: Sequence[Tensor] | None = None,
 ) -> CheckedCholesky:
     """`cholesky`, which gives NaN and the order of a minor that is not positive definite."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cholesky_ex", "input")
+    if type(input) is not Tensor and takes_over(input, "cholesky_ex", "input"):
+        return redirect(cholesky_ex, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_ex", input)
     try:
@@ -530,8 +534,8 @@ def lu_factor_ex(
     out: Sequence[Tensor] | None = None,
 ) -> CheckedFactors:
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
-    if type(A) is not Tensor:
-        check_tensor(A, "lu_factor_ex", "A")
+    if type(A) is not Tensor and takes_over(A, "lu_factor_ex", "A"):
+        return redirect(lu_factor_ex, locals())
     if A._type.backend is not HOST:
         require_host("lu_factor_ex", A)
     try:
@@ -545,8 +549,8 @@ def lu_factor_ex(
 
 def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
-    if type(A) is not Tensor:
-        check_tensor(A, "lu_factor", "A")
+    if type(A) is not Tensor and takes_over(A, "lu_factor", "A"):
+        return redirect(lu_factor, locals())
     if A._type.backend is not HOST:
         require_host("lu_factor", A)
     try:
@@ -568,16 +572,16 @@ def lu_solve(
     out: Tensor | None = None,
 ) -> Tensor:
     """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
-    if type(LU) is not Tensor:
-        check_tensor(LU, "lu_solve", "LU")
+    if type(LU) is not Tensor and takes_over(LU, "lu_solve", "LU"):
+        return redirect(lu_solve, locals())
+    if type(pivots) is not Tensor and takes_over(pivots, "lu_solve", "pivots"):
+        return redirect(lu_solve, locals())
+    if type(B) is not Tensor and takes_over(B, "lu_solve", "B"):
+        return redirect(lu_solve, locals())
     if LU._type.backend is not HOST:
         require_host("lu_solve", LU)
-    if type(pivots) is not Tensor:
-        check_tensor(pivots, "lu_solve", "pivots")
     if pivots._type.backend is not HOST:
         require_host("lu_solve", pivots)
-    if type(B) is not Tensor:
-        check_tensor(B, "lu_solve", "B")
     if B._type.backend is not HOST:
         require_host("lu_solve", B)
     try:
@@ -601,12 +605,12 @@ def vector_norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions, or all."""
+    if type(x) is not Tensor and takes_over(x, "vector_norm", "x"):
+        return redirect(vector_norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "vector_norm")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
-    if type(x) is not Tensor:
-        check_tensor(x, "vector_norm", "x")
     ord = float(number(ord, "vector_norm").real)
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "vector_norm")
@@ -633,12 +637,12 @@ def matrix_norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
+    if type(input) is not Tensor and takes_over(input, "matrix_norm", "input"):
+        return redirect(matrix_norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_norm", "input")
     dim = integers(dim, "matrix_norm")
     if dtype is not None:
         dtype = as_dtype(dtype, "matrix_norm")
@@ -663,12 +667,12 @@ def norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    if type(input) is not Tensor and takes_over(input, "norm", "input"):
+        return redirect(norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "norm")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
-    if type(input) is not Tensor:
-        check_tensor(input, "norm", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "norm")
     if dtype is not None:
@@ -684,8 +688,8 @@ def norm(
 
 def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """`diagonal`, by default of the last two dimensions."""
-    if type(A) is not Tensor:
-        check_tensor(A, "diagonal", "A")
+    if type(A) is not Tensor and takes_over(A, "diagonal", "A"):
+        return redirect(diagonal, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal")
     if type(dim1) is not int:

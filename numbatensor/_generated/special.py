@@ -11,20 +11,21 @@ from .._ops.arguments import Operand
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, NDTR, SINC, XLOGY
 from .._ops.elementwise.special import logit as _logit
 from .._ops.elementwise.transcendental import ERF, SIGMOID
-from .._tensor.tensor import Tensor, check_tensor
+from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
+from .._tensor.tensor import Tensor
 
 
 def ndtr(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The standard normal distribution function."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ndtr", "input")
+    if type(input) is not Tensor and takes_over(input, "ndtr", "input"):
+        return redirect(ndtr, locals())
     return apply(NDTR, out, input)
 
 
 def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
-    if type(input) is not Tensor:
-        check_tensor(input, "logit", "input")
+    if type(input) is not Tensor and takes_over(input, "logit", "input"):
+        return redirect(logit, locals())
     if eps is not None:
         eps = float(number(eps, "logit").real)
     try:
@@ -36,55 +37,59 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
 
 def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The error function."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erf", "input")
+    if type(input) is not Tensor and takes_over(input, "erf", "input"):
+        return redirect(erf, locals())
     return apply(ERF, out, input)
 
 
 def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 - erf(input)`, accurate where that is small."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erfc", "input")
+    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
+        return redirect(erfc, locals())
     return apply(ERFC, out, input)
 
 
 def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `erf`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erfinv", "input")
+    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
+        return redirect(erfinv, locals())
     return apply(ERFINV, out, input)
 
 
 def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The modified Bessel function of the first kind and order 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "i0", "input")
+    if type(input) is not Tensor and takes_over(input, "i0", "input"):
+        return redirect(i0, locals())
     return apply(I0, out, input)
 
 
 def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sin(pi * input) / (pi * input)`, or 1 at 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sinc", "input")
+    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
+        return redirect(sinc, locals())
     return apply(SINC, out, input)
 
 
 def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input * log(other)`, or 0 where `input` is."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(xlogy, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(xlogy, locals())
     return apply(XLOGY, out, input, other)
 
 
 def expit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "expit", "input")
+    if type(input) is not Tensor and takes_over(input, "expit", "input"):
+        return redirect(expit, locals())
     return apply(SIGMOID, out, input)
 
 
 def gammaln(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the gamma function's size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "gammaln", "input")
+    if type(input) is not Tensor and takes_over(input, "gammaln", "input"):
+        return redirect(gammaln, locals())
     return apply(LGAMMA, out, input)
 
 

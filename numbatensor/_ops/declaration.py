@@ -41,6 +41,8 @@ class Forms(TypedDict, total=False):
     """For an `Op` of two operands, unless both may be Python numbers: which may."""
     assignable: bool
     """The attribute is a view, and assigning to it writes there."""
+    setter: Callable[[Tensor, Any], None]
+    """What assigning to the attribute does otherwise."""
     host_only: bool
     """It has no CUDA kernel."""
 

@@ -1,7 +1,7 @@
 """The Tensor: a window onto a storage. Its methods are generated from the ops' declarations."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from .._generated.methods import Methods
 else:
     Methods = MissingMethods
+
+Subclass = TypeVar("Subclass", bound="Tensor")
 
 
 class Tensor(Methods):
@@ -38,6 +40,39 @@ class Tensor(Methods):
     def _defer_view(base: "Tensor", layout: Layout, shift: int) -> "Tensor | None":
         """The view of a tensor that `compile` has not computed yet; None for any other."""
         return None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        from .overrides import route_members
+
+        super().__init_subclass__(**options)
+        route_members(cls)
+
+    @classmethod
+    def __torch_function__(
+        cls, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        """What an op does if it is given a subclass: the tensors that it gives are of that too."""
+        from .overrides import converted, disabled
+
+        if not all(issubclass(cls, each) for each in types):
+            return NotImplemented
+        with disabled():
+            return converted(func(*args, **kwargs or {}), cls)
+
+    def as_subclass(self, cls: "type[Subclass]") -> "Subclass":
+        """A view of the whole tensor, as an instance of Tensor or of a subclass."""
+        if not (isinstance(cls, type) and issubclass(cls, Tensor)):
+            raise TypeError(f"as_subclass(): expected Tensor or a subclass of it, got {cls!r}")
+        view = object.__new__(cls)
+        view._storage, view._address = self._storage, self._address
+        view._layout, view._type = self._layout, self._type
+        return view
+
+    @staticmethod
+    def _make_subclass(cls: "type[Subclass]", data: "Tensor", require_grad: bool = False) -> Any:
+        """The older way to write `as_subclass`, which many a `__new__` uses."""
+        refuse_grad(require_grad, "_make_subclass")
+        return Tensor.as_subclass(check_tensor(data, "_make_subclass", "data"), cls)
 
     @property
     def shape(self) -> Size:
@@ -96,6 +131,11 @@ class Tensor(Methods):
     @property
     def grad(self) -> None:
         """Always None: there is no autograd."""
+
+    @grad.setter
+    def grad(self, value: None) -> None:
+        if value is not None:
+            raise RuntimeError("grad: numbatensor has no autograd, so grad must be None")
 
     @property
     def layout(self) -> formats.layout:

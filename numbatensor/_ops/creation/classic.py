@@ -43,12 +43,7 @@ def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -
         result = view_of(args[0], args[0]._layout)
     else:
         result = _construct("Tensor", types_on(device)[dtypes.get_default_dtype()], args)
-    if cls is Tensor:
-        return result
-    own = object.__new__(cls)
-    own._storage, own._address = result._storage, result._address
-    own._layout, own._type = result._layout, result._type
-    return own
+    return result if cls is Tensor else Tensor.as_subclass(result, cls)
 
 
 @method

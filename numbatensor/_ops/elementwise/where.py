@@ -17,7 +17,9 @@ def where(
     condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None = None
 ) -> Tensor: ...
 @function
-def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any = None) -> Any:
+def where(
+    condition: Tensor, input: Tensor | Any = None, other: Tensor | Any = None, *, out: Any = None
+) -> Any:
     """`input` where `condition` holds and `other` elsewhere, all three broadcast together.
 
     With the condition alone: the indices of its true elements, one tensor for each dimension.

@@ -14,6 +14,7 @@ from ..._dispatch.copying import cast, copy_into, fill
 from ..._dispatch.host import item as item_of
 from ..._dispatch.indexing import across, along
 from ..._dispatch.masks import flat_nonzero, picked
+from ..._tensor.overrides import offer, overrides
 from ..._tensor.tensor import Tensor, view_of
 from ..creation.data import as_tensor
 from ..declaration import method
@@ -70,6 +71,8 @@ def __getitem__(self: Tensor, key: Any) -> Tensor:
             pass
         else:
             return view_of(self, layout, shift)
+    if overrides(key):
+        return offer(Tensor.__getitem__, (self, key), {})
     view, picks = _parsed(self, key)
     return read(view, picks) if picks else view
 

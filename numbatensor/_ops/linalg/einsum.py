@@ -161,7 +161,7 @@ def _from_sublists(args: Sequence[Any]) -> tuple[str, Sequence[Any]]:
 
 
 @function(host_only=True)
-def einsum(*args: Any) -> Tensor:
+def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     if len(args) < 2:
         raise ValueError("einsum(): expected an equation and at least one operand")

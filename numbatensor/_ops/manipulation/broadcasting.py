@@ -35,7 +35,7 @@ def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ..
 @overload
 def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
 @function
-def atleast_1d(*tensors: Any) -> Any:
+def atleast_1d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a 0-d one seen as a vector."""
     return _each("atleast_1d", tensors, lambda each: each if each.ndim else each[None])
 
@@ -47,7 +47,7 @@ def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ..
 @overload
 def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
 @function
-def atleast_2d(*tensors: Any) -> Any:
+def atleast_2d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a vector seen as one row."""
     return _each("atleast_2d", tensors, _as_matrix)
 
@@ -59,7 +59,7 @@ def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ..
 @overload
 def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
 @function
-def atleast_3d(*tensors: Any) -> Any:
+def atleast_3d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a matrix given a last dimension of size 1."""
     return _each("atleast_3d", tensors, lambda x: x if x.ndim > 2 else _as_matrix(x)[..., None])
 

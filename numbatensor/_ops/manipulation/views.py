@@ -8,13 +8,20 @@ from ..._core.arguments import Ints, spread
 from ..._core.dtypes import dtype as DType
 from ..._core.overlap import extent
 from ..._dispatch.copying import in_rows
-from ..._tensor.tensor import Tensor, assemble, view_of
+from ..._tensor.tensor import Tensor, assemble, check_tensor, view_of
 from ..arguments import OneOrMore, Position, Shape, Sizes
 from ..declaration import attribute, function, method, op
 
 
+def _take_over(tensor: Tensor, other: Tensor) -> None:
+    """`tensor.data = other`: the tensor becomes a view of the other."""
+    fields = check_tensor(other, "data", "value")._storage, other._address
+    tensor._storage, tensor._address = fields
+    tensor._layout, tensor._type = other._layout, other._type
+
+
 @op(inplace="function", view=True)
-@attribute(name="data")
+@attribute(name="data", setter=_take_over)
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd to detach from."""
     return view_of(input, input._layout)

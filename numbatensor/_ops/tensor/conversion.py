@@ -9,6 +9,7 @@ from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import memory_format as MemoryFormat
 from ..._dispatch.copying import convert
+from ..._tensor.overrides import overrides, redirect
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import HOST_TYPES, TensorType, type_named, types_on
 from ..declaration import function, method
@@ -33,6 +34,8 @@ def to(
         return convert(self, self._type.siblings[args[0]], memory_format, copy)
     rest = list(args)
     if rest and isinstance(rest[0], Tensor) and device is None and dtype is None:
+        if overrides(rest[0]):
+            return redirect(Tensor.to, locals())
         device, dtype = rest[0].device, rest.pop(0).dtype
     else:
         if rest and device is None and (rest[0] is None or type(rest[0]) in (str, int, Device)):

@@ -1,0 +1,149 @@
+"""An op's public parameters, and the checks that follow from their annotations."""
+
+import inspect
+import re
+import textwrap
+from dataclasses import dataclass, replace
+
+INTEGER = "if type({x}) is not int: {x} = integer({x}, {op})"
+# For an annotation: the public one, and the check.
+CHECKS = {
+    "Tensor": ("Tensor", ""),  # `offers` checks it
+    "TensorLike": ("Operand", ""),
+    "int": ("int", INTEGER),
+    "Position": ("int | Tensor", INTEGER),
+    "Ints": ("Sequence[int]", "{x} = integers({x}, {op})"),
+    "OneOrMore": ("Sizes", "{x} = one_or_more({x}, {op})"),
+    "Axes": ("Dims", "if {x} is not None and type({x}) is not int: {x} = one_or_more({x}, {op})"),
+    "Flag": ("bool", "if type({x}) is not bool: flag({x}, {op})"),
+    "Number": ("Number | Tensor", "if type({x}) not in NUMBER_TYPES: {x} = number({x}, {op})"),
+    "Real": ("float", "{x} = float(number({x}, {op}).real)"),
+    "DType": ("DType", "{x} = as_dtype({x}, {op})"),
+}
+SHAPE = """for each in sizes or (None,):
+    if type(each) is not int or {x} is not None:
+        {x} = spread(sizes, {x}, {op})
+        break
+else:
+    {x} = sizes"""
+Kind = inspect.Parameter
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    annotation: str
+    default: str | None = None
+    kind: int = Kind.KEYWORD_ONLY
+
+    def __str__(self):
+        return f"{self.stars}{self.name}: {self.annotation}" + (
+            f" = {self.default}" if self.default else ""
+        )
+
+    @property
+    def stars(self):
+        return {Kind.VAR_POSITIONAL: "*", Kind.VAR_KEYWORD: "**"}.get(self.kind, "")
+
+    @property
+    def passed(self):
+        return (
+            f"{self.name}={self.name}" if self.kind == Kind.KEYWORD_ONLY else self.stars + self.name
+        )
+
+
+def signature(parameters):
+    parts, last = [], None
+    for each in sorted(parameters, key=lambda each: each.kind):
+        if last == Kind.POSITIONAL_ONLY != each.kind:
+            parts.append("/")
+        if each.kind == Kind.KEYWORD_ONLY and last not in (Kind.VAR_POSITIONAL, Kind.KEYWORD_ONLY):
+            parts.append("*")
+        parts.append(str(each))
+        last = each.kind
+    return ", ".join(parts + ["/"] * (last == Kind.POSITIONAL_ONLY))
+
+
+def offers(name, local, parameters):
+    """The checks of the tensors, which offer the call to any that has a `__torch_function__`.
+
+    They come first, while the arguments are as they were given. A subclass routes `self` itself.
+    """
+    op, hand_over = repr(name), f"return redirect({local}, locals())"
+    for each in parameters:
+        x, annotation = each.name, each.annotation.removesuffix(" | None")
+        unusual = f"{x} is not None and " * (annotation != each.annotation)
+        unusual += f"type({x}) is not Tensor"
+        if x in ("self", "cls", "out") or each.kind == Kind.VAR_KEYWORD:
+            continue
+        if each.stars or annotation == "Sequence[Tensor]":
+            if "Tensor" in annotation:
+                items = x if each.stars else f"{x} if isinstance({x}, SEQUENCES) else ()"
+                test = f"if type(each) is not Tensor and overrides(each): {hand_over}"
+                yield f"for each in {items}:\n{indent(test)}"
+        elif annotation == "Tensor":
+            yield f"if {unusual} and takes_over({x}, {op}, '{x}'): {hand_over}"
+        elif annotation == "TensorLike":
+            converted = f"if overrides({x}): {hand_over}\n{x} = tensor_like({x}, {op}, '{x}')"
+            yield f"if {unusual}:\n{indent(converted)}"
+        elif re.search(r"\b(Tensor|Operand)\b", annotation):
+            yield f"if type({x}) not in PLAIN and overrides({x}): {hand_over}"
+
+
+def interface(name, found, forms):
+    """The public parameters, and the statements that turn them into the implementation's."""
+    public, renames, checks, op = [], [], [], repr(name)
+    names = [each.name for each in found.parameters]
+    is_factory = any(each.annotation == "New" for each in found.parameters)
+    out = "out" if "out" in names or "out" in forms else "None"
+    for each in found.parameters:
+        x, annotation = each.name, each.annotation.removesuffix(" | None")
+        optional = annotation != each.annotation
+        if annotation == "Shape":
+            public.append(Parameter("sizes", "Sizes", kind=Kind.VAR_POSITIONAL))
+            public.append(Parameter(x, "Sequence[int] | None", "None"))
+            checks.append(SHAPE.format(x=x, op=op))
+        elif annotation in ("New", "Like"):
+            public.append(Parameter("dtype", "DType | None", "None"))
+            public.append(Parameter("device", "DeviceLike | None", "None"))
+            public.append(Parameter("options", "Unpack[Options]", kind=Kind.VAR_KEYWORD))
+            checks.append(
+                f"{x} = new_type({op}, dtype, device, options, {out})"
+                if annotation == "New"
+                else f"{x} = {names[0]}._type if dtype is device is None and not options "
+                f"else type_like({op}, {names[0]}, dtype, device, options)"
+            )
+        elif x == "dtype" and is_factory:  # it tells whether the caller chose one
+            checks.append(f"if dtype is not None or {out} is not None: dtype = ttype.dtype")
+        elif annotation in CHECKS and x not in ("self", "out") and not each.stars:
+            shown, check = CHECKS[annotation]
+            public.append(replace(each, annotation=shown + " | None" * optional))
+            check = check.format(x=x, op=op)
+            if annotation == "Tensor" and forms.get("host_only"):
+                check = f"if {x}._type.backend is not HOST: require_host({op}, {x})"
+            if check:
+                checks.append(f"if {x} is not None:\n{indent(check)}" if optional else check)
+        else:
+            public.append(each)
+
+    for own, numpy in (("dim", "axis"), ("keepdim", "keepdims")) if forms.get("axis") else ():
+        for position, each in enumerate(public):
+            if each.name == own:
+                shown = each.annotation.removesuffix(" | None") + " | None"
+                public[position] = (
+                    each if each.default else replace(each, annotation=shown, default="None")
+                )
+                public.append(Parameter(numpy, shown, "None"))
+                rename = f"by_numpy_name({numpy}, {own}, {each.default}, {op})"
+                renames.append(f"if {numpy} is not None: {own} = {rename}")
+    if "out" in forms and "out" not in names:
+        kind = "Tensor" if found.returns in ("Tensor", "Any") else "Sequence[Tensor]"
+        public.append(Parameter("out", f"{kind} | None", "None"))
+    if forms.get("out") == "dtype":
+        taken = f"check_tensor(out, {op}, 'out').dtype"
+        checks.append(f"if out is not None and dtype is None: dtype = {taken}")
+    return public, renames + checks
+
+
+def indent(text):
+    return textwrap.indent(text, "    ")
