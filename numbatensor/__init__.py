@@ -5,10 +5,10 @@ The public names are those imported here. The ops come from their declarations i
 
 from math import e, inf, nan, pi
 
-from . import _missing, cuda, fft, linalg, nn, return_types, special, testing
+from . import _missing
 from ._backends.cpu.runtime.launcher import get_num_threads, set_num_threads
 from ._backends.cpu.runtime.memory import empty_cache
-from ._core.devices import device
+from ._core.devices import device, get_default_device
 from ._core.dtypes import (
     bfloat16,
     complex64,
@@ -64,11 +64,12 @@ from ._ops.random.generator import (
     set_rng_state,
 )
 from ._ops.tensor.layout_info import LayoutInfo
-from ._ops.tensor.modes import inference_mode, no_grad
+from ._ops.tensor.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from ._ops.tensor.storage import UntypedStorage
 from ._serialization import released as _released
 from ._serialization.api import load, save
 from ._serialization.pickling import _rebuild_tensor_v1  # pickles name it
+from ._stand_in import install_as_torch
 from ._tensor.tensor import Tensor
 from ._version import __version__ as __version__
 from ._warmup import WarmupReport, warmup
@@ -80,11 +81,34 @@ newaxis = None
 _hooks.await_einops()
 
 if _missing.TYPE_CHECKING:
+    from . import backends as backends
+    from . import compiler as compiler
+    from . import cuda as cuda
     from . import dask as dask
+    from . import distributed as distributed
+    from . import distributions as distributions
+    from . import fft as fft
+    from . import jit as jit
+    from . import linalg as linalg
+    from . import nn as nn
+    from . import overrides as overrides
     from . import random as random
+    from . import return_types as return_types
     from . import safetensors as safetensors
+    from . import special as special
+    from . import testing as testing
+    from . import utils as utils
 else:
-    __all__ = sorted(name for name in dir() if not name.startswith("_"))
+    __all__ = [name for name in dir() if not name.startswith("_")]
     _declaration.publish(globals())
-    # These are not in `__all__`, where they would hide the modules of the same names.
-    __getattr__ = _missing.in_module(__name__, on_first_use=("dask", "random", "safetensors"))
+    # Submodules load on first use. The second lot would hide other modules of the same names.
+    _LISTED = "cuda", "distributions", "fft", "linalg", "nn", "return_types", "special", "testing"
+    _UNLISTED = (
+        "backends", "compiler", "dask", "distributed", "jit", "overrides", "random", "safetensors",
+        "utils",
+    )  # fmt: skip
+    __all__ = sorted([*__all__, *_LISTED])
+    __getattr__ = _missing.in_module(__name__, on_first_use=_LISTED + _UNLISTED)
+
+    def __dir__():
+        return sorted({*globals(), *_LISTED})

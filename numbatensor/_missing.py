@@ -1,28 +1,45 @@
 """What a name that PyTorch has, and numbatensor does not, raises."""
 
 import importlib
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
+from inspect import getattr_static
 from typing import TYPE_CHECKING as TYPE_CHECKING
 from typing import Any, NoReturn
 
 
-def error(owner: str, name: str) -> AttributeError:
-    text = f"{owner} has no attribute {name!r}"
-    if not name.startswith("_"):
-        text += (
-            ": numbatensor implements only part of PyTorch, and not this name; "
-            "docs/reference.md lists what it has"
-        )
-    return AttributeError(text)
+class NoSuchName(AttributeError):
+    """It looks for the nearest names only when it is shown, so that `hasattr` stays quick."""
+
+    def __init__(
+        self, owner: str, name: str, known: Callable[[], Iterable[str]], remark: str = ""
+    ) -> None:
+        super().__init__(f"{owner} has no attribute {name!r}{remark}", name=name)
+        self._known = known
+
+    def __str__(self) -> str:
+        from difflib import get_close_matches
+
+        public = [each for each in self._known() if not each.startswith("_")]
+        nearest = " or ".join(map(repr, get_close_matches(self.name or "", public, 2, 0.7)))
+        return self.args[0] + (f". Did you mean {nearest}?" if nearest else "")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AttributeError, (str(self),)
 
 
-def in_module(module: str, on_first_use: tuple[str, ...] = ()) -> Callable[[str], Any]:
+def error(owner: str, name: str, holder: object) -> AttributeError:
+    remark = ": numbatensor implements only part of PyTorch, and not this name"
+    return NoSuchName(owner, name, lambda: dir(holder), remark * (not name.startswith("_")))
+
+
+def in_module(module: str, on_first_use: Iterable[str] = ()) -> Callable[[str], Any]:
     """A module's `__getattr__`. Type checkers must not see it, or they would accept any name."""
 
     def __getattr__(name: str) -> Any:
         if name in on_first_use:
             return importlib.import_module(f"{module}.{name}")
-        raise error(f"module {module!r}", name)
+        raise error(f"module {module!r}", name, sys.modules[module])
 
     return __getattr__
 
@@ -32,7 +49,7 @@ class _Missing:
         self.name = name
 
     def __get__(self, instance: object, owner: Any) -> NoReturn:
-        raise error("'Tensor' object", self.name)
+        raise error("'Tensor' object", self.name, object.__new__(owner))
 
 
 class MissingMethods:
@@ -45,7 +62,11 @@ class MissingMethods:
     __slots__ = ()
 
     def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if name not in METHODS or hasattr(self, name)]
+        return [
+            name
+            for name in super().__dir__()
+            if not isinstance(getattr_static(self, name), _Missing)
+        ]
 
 
 METHODS = frozenset(

@@ -10,7 +10,7 @@ from typing import Any
 from . import _planner
 from ._backends.cpu import kernels as cpu_kernels
 from ._core import dtypes as _dtypes
-from ._core.devices import DeviceLike
+from ._core.devices import DeviceLike, require_usable
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
 from ._jit import guard
@@ -99,6 +99,7 @@ def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
 
 def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
     """The kernels by their names in the cache, and the module and arguments of their compiler."""
+    require_usable(place)
     if place.type == "cpu":
         named = {each.symbol: each for each in kernels("cpu", groups)}
         return named, [f"{__package__}._jit.worker"]

@@ -61,3 +61,9 @@ def _restore_settings():
     nt.set_strict_dtypes(False)
     if nt.get_default_dtype() is not nt.float32:
         nt.set_default_dtype(nt.float32)
+
+
+@pytest.fixture
+def torch():
+    """A test that takes this states PyTorch's behaviour: the oracle suite runs it on that too."""
+    return nt

@@ -14,12 +14,15 @@ from .support import ROOT
 
 PACKAGE = ROOT / "numbatensor"
 FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("*.py"))]
+FILES = [name for name in FILES if not name.startswith("_stand_in/site/")]  # not our modules
 # fmt: off
 LAYERS = [
-    "_version", "_missing", "_core", "_scalar", "_jit", "_planner", "_backends", "_tensor",
-    "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop", "_generated",
-    "cuda", "fft", "linalg", "nn", "random", "return_types", "safetensors", "special", "testing",
-    "_warmup", "dask", "_bench", "_cli", "__init__", "__main__",
+    "_version", "_missing", "_flags", "_core", "_scalar", "_jit", "_planner", "_backends",
+    "_tensor", "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop",
+    "_generated", "_nn", "_distributions", "backends", "compiler", "cuda", "distributed",
+    "distributions", "fft", "jit", "linalg", "nn", "overrides", "random", "return_types",
+    "safetensors", "special", "testing", "utils", "_stand_in", "_warmup", "dask", "_bench", "_cli",
+    "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
     "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",
@@ -93,11 +96,7 @@ def test_the_guides_examples_are_the_source():
 
 
 def test_public_names_are_listed_and_documented():
-    public = {name for name in vars(nt) if not name.startswith("_")} - {
-        "dask",
-        "random",
-        "safetensors",
-    }
+    public = {name for name in dir(nt) if not name.startswith("_")} - {*nt._UNLISTED}
     assert sorted(public) == sorted(nt.__all__)
     members = [(nt, name) for name in nt.__all__ if name != "newaxis"]
     members += [(nt.Tensor, name) for name in vars(nt.Tensor) if not name.startswith("_")]
@@ -110,3 +109,10 @@ def test_a_missing_name_says_that_it_is_not_implemented():
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
     assert "backward" not in dir(nt.ones(1))
+
+
+def test_a_missing_name_suggests_the_nearest():
+    for owner, typed, meant in (nt, "zeors", "zeros"), (nt.ones(1), "resize", "resize_"):
+        with pytest.raises(AttributeError, match=f"Did you mean '{meant}'") as raised:
+            getattr(owner, typed)
+        assert "docs/" not in str(raised.value)

@@ -22,6 +22,7 @@ FILES = {
     "linalg": "The functions of `linalg`.",
     "special": "The functions of `special`.",
     "functional": "The functions of `nn.functional`.",
+    "rnn": "The functions of `nn.utils.rnn`.",
 }
 
 
@@ -29,7 +30,7 @@ def generate():
     """The text of each file."""
     public = {name: set() for name in FILES}
     for declaration in DECLARATIONS:
-        home = declaration.forms.get("namespace", "functions").removeprefix("nn.")
+        home = declaration.forms.get("namespace", "functions").split(".")[-1]
         for name, _, variants in forms_of(declaration):
             public[home if "function" in variants else "methods"].add(name)
     files = {name: File(names) for name, names in public.items()}
@@ -39,7 +40,7 @@ def generate():
 
     for declaration in DECLARATIONS:
         (target, _, forms), shared = declaration, []
-        file = files[forms.get("namespace", "functions").removeprefix("nn.")]
+        file = files[forms.get("namespace", "functions").split(".")[-1]]
         for name, form, variants in forms_of(declaration):
             aliases = [
                 each + "_" * (form == "in place") for each in forms.get("aliases", "").split()

@@ -7,10 +7,10 @@ import numbatensor
 from numbatensor._ops.declaration import host_only
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
-MODULES = [
-    *("cuda", "dask", "fft", "linalg", "nn.functional", "random", "return_types", "safetensors"),
-    *("special", "testing"),
-]
+MODULES = """
+    backends.mps compiler cuda dask distributed distributions fft jit linalg nn nn.functional
+    nn.utils.rnn overrides random return_types safetensors special testing utils._pytree
+""".split()  # noqa: SIM905
 HEAD = """# API reference
 
 `tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,

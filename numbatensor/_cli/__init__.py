@@ -4,6 +4,8 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from .._core import dtypes
 from .._version import __version__
@@ -15,10 +17,17 @@ _EXIT_CODES = (
 )
 
 
+class _Program(argparse.Action):
+    """It collects the words that Python will get, `-m` among them."""
+
+    def __call__(self, parser: Any, namespace: Any, words: Any, option: str | None = None) -> None:
+        namespace.program = [*namespace.program, *filter(None, [option]), *words]
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="numbatensor",
-        description="Prepare, inspect and measure numbatensor on this machine.",
+        description="Run programs on numbatensor, and prepare, inspect and measure it.",
         epilog=_EXIT_CODES,
     )
     parser.add_argument("--version", action="version", version=f"numbatensor {__version__}")
@@ -55,6 +64,16 @@ def _parser() -> argparse.ArgumentParser:
         nargs=argparse.REMAINDER,
         help="SCRIPT [ARGS], last on the line: run it, and cache exactly what it uses",
     )
+    warmup.add_argument(
+        "--as-torch", action="store_true", help="run that script as `numbatensor run` does"
+    )
+    for name, action in ("run", commands.run), ("check", commands.check):
+        runner = command(chooser, name, action)
+        rest = {"nargs": argparse.REMAINDER, "action": _Program, "dest": "program", "default": []}
+        runner.add_argument("-m", **rest, help="MODULE [ARGS], in place of a script")  # type: ignore[arg-type]
+        runner.add_argument(**rest, metavar="SCRIPT [ARGS]")  # type: ignore[arg-type]
+    wheel = command(chooser, "stand-in", commands.stand_in)
+    wheel.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write it")
     command(chooser, "info", commands.info)
     cache = chooser.add_parser("cache", help="Manage the kernel cache.")
     command(cache.add_subparsers(required=True, metavar="action"), "clear", commands.clear_cache)

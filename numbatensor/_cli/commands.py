@@ -1,10 +1,12 @@
 """What each command does. Their docstrings are the help."""
 
+import os
 import platform
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
@@ -16,6 +18,7 @@ from .._backends.cuda.runtime import toolkit
 from .._bench import quick, report
 from .._jit import cache, target
 from .._version import __version__
+from . import standing_in
 from .script import warm_by_running
 
 _BAR_WIDTH = 30
@@ -38,6 +41,51 @@ def _show_progress(done: int, total: int) -> None:
         print(f"\r[{bar}] {done}/{total}", end=end, file=sys.stderr, flush=True)
 
 
+def _program(command: str, words: list[str]) -> list[str]:
+    if not (words[:1] == ["-m"] and words[1:]) and not (words and Path(words[0]).exists()):
+        raise ValueError(
+            f"{command} needs a Python script that exists, or -m and a module; got {words[:1]}"
+        )
+    return words
+
+
+def run(args: Namespace) -> Outcome:
+    """Run a Python program, and its child processes, with numbatensor in the place of torch."""
+    sys.exit(standing_in.run(_program("run", args.program)))
+
+
+def check(args: Namespace) -> Outcome:
+    """Run a program as `run` does, and report what it needed of PyTorch and did not find.
+
+    It succeeds if the program does, and needed nothing that is missing.
+    """
+    program = _program("check", args.program)
+    status, needed = standing_in.run_and_watch(program, sys.stderr if args.json else None)
+    script, unreached = Path(program[0]), {}
+    if script.is_file():
+        with suppress(SyntaxError, ValueError):  # Python has just said so, or it is an archive
+            named = standing_in.missing_in_source(script)
+            unreached = {name: places for name, places in named.items() if name not in needed}
+    lines = []
+    for title, found in ("needed and missing", needed), ("missing, but not reached", unreached):
+        lines += [f"{title}: {name} ({places[0]})" for name, places in found.items()]
+    if needed:
+        lines.append(f"This program needs PyTorch as it stands. It ended with status {status}.")
+    elif status:
+        lines.append(f"The program ended with status {status}, but not for a missing name.")
+    else:
+        lines.append("The program ran to its end without PyTorch.")
+    ok = not (status or needed)
+    data = {"ok": ok, "status": status, "needed": needed, "not_reached": unreached}
+    return Outcome(data, "\n".join(lines), ok)
+
+
+def stand_in(args: Namespace) -> Outcome:
+    """Write a tiny wheel named torch that imports numbatensor, for pip to install in its place."""
+    wheel = standing_in.write_wheel(args.out)
+    return Outcome({"wheel": str(wheel)}, str(wheel))
+
+
 def warmup(args: Namespace) -> Outcome:
     """Compile kernels into the disk cache, so that programs start at full speed.
 
@@ -47,6 +95,8 @@ def warmup(args: Namespace) -> Outcome:
     status = 0
     if not re.fullmatch(r"cpu|cuda(:\d+)?", args.device or "cpu"):
         raise ValueError(f"unknown device {args.device!r}; choose from cpu, cuda, cuda:N")
+    if args.run is None and args.as_torch:
+        raise ValueError("--as-torch applies to the script of --run")
     if args.run is None:
         ops, dtypes = (names and ",".join(names) for names in (args.ops, args.dtypes))
         result = _warmup.warmup(
@@ -59,10 +109,13 @@ def warmup(args: Namespace) -> Outcome:
         )
     elif args.ops or args.dtypes or args.device or args.all or args.check:
         raise ValueError("--run caches what the script uses, and takes no other selection")
-    elif not args.run or not Path(args.run[0]).exists():
-        raise ValueError(f"--run needs a Python script that exists, got {args.run[:1]}")
     else:
-        result, status = warm_by_running(args.run, sys.stderr if args.json else None)
+        # The script is last on the line, but the flag reads naturally straight after `--run`.
+        program = args.run[args.run[:1] == ["--as-torch"] :]
+        as_torch = args.as_torch or program != args.run
+        variables = standing_in.environment() if as_torch else os.environ
+        stdout = sys.stderr if args.json else None
+        result, status = warm_by_running(_program("--run", program), variables, stdout)
 
     lines = [f"missing: {name}" for name in result.missing]
     lines += [f"failed: {name}: {why}" for name, why in result.failed.items()]

@@ -3,11 +3,15 @@
 import builtins
 import re
 
-_NAME = re.compile(r"(cpu|cuda)(?::(0|[1-9][0-9]*))?")
+_ONLY_NAMED = "hip|hpu|ipu|lazy|maia|meta|mps|mtia|privateuseone|vulkan|xla|xpu"
+_NAME = re.compile(f"(cpu|cuda|{_ONLY_NAMED})(?::(0|[1-9][0-9]*))?")
 
 
 class device:
-    """A device type, `cpu` or `cuda`, with an optional index: `device("cuda:1")`."""
+    """A device type, `cpu` or `cuda`, with an optional index: `device("cuda:1")`.
+
+    PyTorch's others, such as `mps` and `meta`, can be named and compared, but hold no tensor.
+    """
 
     __slots__ = ("_index", "_type")
 
@@ -24,13 +28,21 @@ class device:
 
     @property
     def type(self) -> str:
-        """`"cpu"` or `"cuda"`."""
+        """Such as `"cpu"`."""
         return self._type
 
     @property
     def index(self) -> int | None:
         """Which device of its type, or None for the current one."""
         return self._index
+
+    def __enter__(self) -> "device":
+        if self._type != "cpu":
+            raise NotImplementedError("the default device is always the CPU; pass device=")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        pass
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, device) and str(self) == str(other)
@@ -53,3 +65,13 @@ device.__module__ = "numbatensor"
 
 DeviceLike = str | int | device
 CPU = device("cpu")
+
+
+def require_usable(place: DeviceLike) -> None:
+    if device(place).type not in ("cpu", "cuda"):
+        raise RuntimeError(f"no tensor can be on the device '{place}'; use 'cpu' or 'cuda'")
+
+
+def get_default_device() -> device:
+    """Always the CPU."""
+    return CPU

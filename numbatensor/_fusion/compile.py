@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import get_ident
-from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
+from typing import Any, NamedTuple, ParamSpec, TypedDict, TypeVar, Unpack, overload
 
 from .._core.arguments import Ints
 from .._core.callers import entry
@@ -17,27 +17,48 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+class Options(TypedDict, total=False):
+    """PyTorch's, which tune its own compiler. They are accepted, and change nothing."""
+
+    fullgraph: bool
+    dynamic: bool | None
+    backend: Any
+    mode: str | None
+    name: str | None
+    options: dict[str, Any] | None
+    recompile_limit: int | None
+    isolate_recompiles: bool
+    shapes_spec: Any
+
+
 @overload
 def compile(
-    model: Callable[Arguments, Result], *, disable: bool = False
+    model: Callable[Arguments, Result], *, disable: bool = False, **options: Unpack[Options]
 ) -> Callable[Arguments, Result]: ...
 @overload
 def compile(
-    *, disable: bool = False
+    *, disable: bool = False, **options: Unpack[Options]
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]: ...
-def compile(model: Any = None, *, disable: bool = False) -> Any:
+def compile(model: Any = None, *, disable: bool = False, **options: Unpack[Options]) -> Any:
     """Make a function run its chains of views, casts and arithmetic in one pass over memory.
 
     The function itself runs on every call, and means what it meant. Its ops wait until their
     values are needed, and then run as one kernel. So an input's memory must not be written from
     outside the library in mid-call, as through a NumPy array that was made before.
+
+    PyTorch's options, such as `mode` and `fullgraph`, are accepted and change nothing. A module
+    gives a module, with the same members.
     """
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"compile() got an unexpected keyword argument {min(unknown)!r}")
     if model is None:
         return functools.partial(compile, disable=disable)
     if not callable(model):
         raise TypeError(f"compile(): expected a function, got {type(model).__name__}")
     if disable:
         return model
+    if hasattr(type(model), "_with_forward"):
+        return model._with_forward(compile)
 
     @functools.wraps(model, updated=())
     def compiled(*args: Any, **kwargs: Any) -> Any:

@@ -186,7 +186,7 @@ def pad(
 ) -> Tensor:
     """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
     if type(input) is not Tensor and takes_over(input, "pad", "input"):
-        return redirect(pad, locals())
+        return redirect(globals()["pad"], locals())
     pad = integers(pad, "pad")
     if value is not None:
         if type(value) not in NUMBER_TYPES:

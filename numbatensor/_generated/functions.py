@@ -29,6 +29,7 @@ from .._dispatch.outputs import copy_to_out
 from .._dispatch.reducing import located, reduced, scanned
 from .._dispatch.runner import make_room
 from .._ops.arguments import (
+    SEQUENCES,
     Dims,
     Operand,
     Options,
@@ -425,10 +426,16 @@ from .._ops.tensor.inspection import _is_flagged
 from .._ops.tensor.inspection import get_device as _get_device
 from .._ops.tensor.inspection import is_complex as _is_complex
 from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+from .._ops.tensor.inspection import is_inference as _is_inference
 from .._ops.tensor.inspection import is_same_size as _is_same_size
 from .._ops.tensor.inspection import is_signed as _is_signed
 from .._ops.tensor.inspection import is_tensor as _is_tensor
 from .._ops.tensor.inspection import numel as _numel
+from .._ops.tensor.modes import (
+    are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
+)
+from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
+from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
 from .._ops.tensor.printing import set_printoptions as _set_printoptions
 from .._ops.tensor.values import __bool__
 from .._ops.tensor.values import is_nonzero as _is_nonzero
@@ -436,6 +443,7 @@ from .._primitives import gather as gathers
 from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
+from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST
 
@@ -515,203 +523,203 @@ def frombuffer(
 
 def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The square root."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sqrt", "input")
+    if type(input) is not Tensor and takes_over(input, "sqrt", "input"):
+        return redirect(sqrt, locals())
     return apply(SQRT, out, input)
 
 
 def sqrt_(input: Tensor) -> Tensor:
     """`sqrt`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sqrt_", "input"):
+        return redirect(sqrt_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sqrt_", "input")
     return apply(SQRT, out, input)
 
 
 def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / sqrt(input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rsqrt", "input")
+    if type(input) is not Tensor and takes_over(input, "rsqrt", "input"):
+        return redirect(rsqrt, locals())
     return apply(RSQRT, out, input)
 
 
 def rsqrt_(input: Tensor) -> Tensor:
     """`rsqrt`, in place."""
+    if type(input) is not Tensor and takes_over(input, "rsqrt_", "input"):
+        return redirect(rsqrt_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "rsqrt_", "input")
     return apply(RSQRT, out, input)
 
 
 def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "reciprocal", "input")
+    if type(input) is not Tensor and takes_over(input, "reciprocal", "input"):
+        return redirect(reciprocal, locals())
     return apply(RECIPROCAL, out, input)
 
 
 def reciprocal_(input: Tensor) -> Tensor:
     """`reciprocal`, in place."""
+    if type(input) is not Tensor and takes_over(input, "reciprocal_", "input"):
+        return redirect(reciprocal_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "reciprocal_", "input")
     return apply(RECIPROCAL, out, input)
 
 
 def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The exponential."""
-    if type(input) is not Tensor:
-        check_tensor(input, "exp", "input")
+    if type(input) is not Tensor and takes_over(input, "exp", "input"):
+        return redirect(exp, locals())
     return apply(EXP, out, input)
 
 
 def exp_(input: Tensor) -> Tensor:
     """`exp`, in place."""
+    if type(input) is not Tensor and takes_over(input, "exp_", "input"):
+        return redirect(exp_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "exp_", "input")
     return apply(EXP, out, input)
 
 
 def exp2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`2 ** input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "exp2", "input")
+    if type(input) is not Tensor and takes_over(input, "exp2", "input"):
+        return redirect(exp2, locals())
     return apply(EXP2, out, input)
 
 
 def exp2_(input: Tensor) -> Tensor:
     """`exp2`, in place."""
+    if type(input) is not Tensor and takes_over(input, "exp2_", "input"):
+        return redirect(exp2_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "exp2_", "input")
     return apply(EXP2, out, input)
 
 
 def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`exp(input) - 1`, accurate near 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "expm1", "input")
+    if type(input) is not Tensor and takes_over(input, "expm1", "input"):
+        return redirect(expm1, locals())
     return apply(EXPM1, out, input)
 
 
 def expm1_(input: Tensor) -> Tensor:
     """`expm1`, in place."""
+    if type(input) is not Tensor and takes_over(input, "expm1_", "input"):
+        return redirect(expm1_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "expm1_", "input")
     return apply(EXPM1, out, input)
 
 
 def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The natural logarithm."""
-    if type(input) is not Tensor:
-        check_tensor(input, "log", "input")
+    if type(input) is not Tensor and takes_over(input, "log", "input"):
+        return redirect(log, locals())
     return apply(LOG, out, input)
 
 
 def log_(input: Tensor) -> Tensor:
     """`log`, in place."""
+    if type(input) is not Tensor and takes_over(input, "log_", "input"):
+        return redirect(log_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "log_", "input")
     return apply(LOG, out, input)
 
 
 def log2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm to base 2."""
-    if type(input) is not Tensor:
-        check_tensor(input, "log2", "input")
+    if type(input) is not Tensor and takes_over(input, "log2", "input"):
+        return redirect(log2, locals())
     return apply(LOG2, out, input)
 
 
 def log2_(input: Tensor) -> Tensor:
     """`log2`, in place."""
+    if type(input) is not Tensor and takes_over(input, "log2_", "input"):
+        return redirect(log2_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "log2_", "input")
     return apply(LOG2, out, input)
 
 
 def log10(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm to base 10."""
-    if type(input) is not Tensor:
-        check_tensor(input, "log10", "input")
+    if type(input) is not Tensor and takes_over(input, "log10", "input"):
+        return redirect(log10, locals())
     return apply(LOG10, out, input)
 
 
 def log10_(input: Tensor) -> Tensor:
     """`log10`, in place."""
+    if type(input) is not Tensor and takes_over(input, "log10_", "input"):
+        return redirect(log10_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "log10_", "input")
     return apply(LOG10, out, input)
 
 
 def log1p(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`log(1 + input)`, accurate near 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "log1p", "input")
+    if type(input) is not Tensor and takes_over(input, "log1p", "input"):
+        return redirect(log1p, locals())
     return apply(LOG1P, out, input)
 
 
 def log1p_(input: Tensor) -> Tensor:
     """`log1p`, in place."""
+    if type(input) is not Tensor and takes_over(input, "log1p_", "input"):
+        return redirect(log1p_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "log1p_", "input")
     return apply(LOG1P, out, input)
 
 
 def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sin", "input")
+    if type(input) is not Tensor and takes_over(input, "sin", "input"):
+        return redirect(sin, locals())
     return apply(SIN, out, input)
 
 
 def sin_(input: Tensor) -> Tensor:
     """`sin`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sin_", "input"):
+        return redirect(sin_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sin_", "input")
     return apply(SIN, out, input)
 
 
 def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The cosine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cos", "input")
+    if type(input) is not Tensor and takes_over(input, "cos", "input"):
+        return redirect(cos, locals())
     return apply(COS, out, input)
 
 
 def cos_(input: Tensor) -> Tensor:
     """`cos`, in place."""
+    if type(input) is not Tensor and takes_over(input, "cos_", "input"):
+        return redirect(cos_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "cos_", "input")
     return apply(COS, out, input)
 
 
 def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tangent."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tan", "input")
+    if type(input) is not Tensor and takes_over(input, "tan", "input"):
+        return redirect(tan, locals())
     return apply(TAN, out, input)
 
 
 def tan_(input: Tensor) -> Tensor:
     """`tan`, in place."""
+    if type(input) is not Tensor and takes_over(input, "tan_", "input"):
+        return redirect(tan_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "tan_", "input")
     return apply(TAN, out, input)
 
 
 def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse sine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "asin", "input")
+    if type(input) is not Tensor and takes_over(input, "asin", "input"):
+        return redirect(asin, locals())
     return apply(ASIN, out, input)
 
 
@@ -720,9 +728,9 @@ arcsin = asin
 
 def asin_(input: Tensor) -> Tensor:
     """`asin`, in place."""
+    if type(input) is not Tensor and takes_over(input, "asin_", "input"):
+        return redirect(asin_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "asin_", "input")
     return apply(ASIN, out, input)
 
 
@@ -731,8 +739,8 @@ arcsin_ = asin_
 
 def acos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse cosine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "acos", "input")
+    if type(input) is not Tensor and takes_over(input, "acos", "input"):
+        return redirect(acos, locals())
     return apply(ACOS, out, input)
 
 
@@ -741,9 +749,9 @@ arccos = acos
 
 def acos_(input: Tensor) -> Tensor:
     """`acos`, in place."""
+    if type(input) is not Tensor and takes_over(input, "acos_", "input"):
+        return redirect(acos_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "acos_", "input")
     return apply(ACOS, out, input)
 
 
@@ -752,8 +760,8 @@ arccos_ = acos_
 
 def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse tangent."""
-    if type(input) is not Tensor:
-        check_tensor(input, "atan", "input")
+    if type(input) is not Tensor and takes_over(input, "atan", "input"):
+        return redirect(atan, locals())
     return apply(ATAN, out, input)
 
 
@@ -762,9 +770,9 @@ arctan = atan
 
 def atan_(input: Tensor) -> Tensor:
     """`atan`, in place."""
+    if type(input) is not Tensor and takes_over(input, "atan_", "input"):
+        return redirect(atan_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "atan_", "input")
     return apply(ATAN, out, input)
 
 
@@ -773,53 +781,53 @@ arctan_ = atan_
 
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sinh", "input")
+    if type(input) is not Tensor and takes_over(input, "sinh", "input"):
+        return redirect(sinh, locals())
     return apply(SINH, out, input)
 
 
 def sinh_(input: Tensor) -> Tensor:
     """`sinh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sinh_", "input"):
+        return redirect(sinh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sinh_", "input")
     return apply(SINH, out, input)
 
 
 def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic cosine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cosh", "input")
+    if type(input) is not Tensor and takes_over(input, "cosh", "input"):
+        return redirect(cosh, locals())
     return apply(COSH, out, input)
 
 
 def cosh_(input: Tensor) -> Tensor:
     """`cosh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "cosh_", "input"):
+        return redirect(cosh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "cosh_", "input")
     return apply(COSH, out, input)
 
 
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tanh", "input")
+    if type(input) is not Tensor and takes_over(input, "tanh", "input"):
+        return redirect(tanh, locals())
     return apply(TANH, out, input)
 
 
 def tanh_(input: Tensor) -> Tensor:
     """`tanh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "tanh_", "input"):
+        return redirect(tanh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "tanh_", "input")
     return apply(TANH, out, input)
 
 
 def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic sine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "asinh", "input")
+    if type(input) is not Tensor and takes_over(input, "asinh", "input"):
+        return redirect(asinh, locals())
     return apply(ASINH, out, input)
 
 
@@ -828,9 +836,9 @@ arcsinh = asinh
 
 def asinh_(input: Tensor) -> Tensor:
     """`asinh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "asinh_", "input"):
+        return redirect(asinh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "asinh_", "input")
     return apply(ASINH, out, input)
 
 
@@ -839,8 +847,8 @@ arcsinh_ = asinh_
 
 def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic cosine."""
-    if type(input) is not Tensor:
-        check_tensor(input, "acosh", "input")
+    if type(input) is not Tensor and takes_over(input, "acosh", "input"):
+        return redirect(acosh, locals())
     return apply(ACOSH, out, input)
 
 
@@ -849,9 +857,9 @@ arccosh = acosh
 
 def acosh_(input: Tensor) -> Tensor:
     """`acosh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "acosh_", "input"):
+        return redirect(acosh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "acosh_", "input")
     return apply(ACOSH, out, input)
 
 
@@ -860,8 +868,8 @@ arccosh_ = acosh_
 
 def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic tangent."""
-    if type(input) is not Tensor:
-        check_tensor(input, "atanh", "input")
+    if type(input) is not Tensor and takes_over(input, "atanh", "input"):
+        return redirect(atanh, locals())
     return apply(ATANH, out, input)
 
 
@@ -870,9 +878,9 @@ arctanh = atanh
 
 def atanh_(input: Tensor) -> Tensor:
     """`atanh`, in place."""
+    if type(input) is not Tensor and takes_over(input, "atanh_", "input"):
+        return redirect(atanh_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "atanh_", "input")
     return apply(ATANH, out, input)
 
 
@@ -881,69 +889,73 @@ arctanh_ = atanh_
 
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
-    if type(input) is not Tensor:
-        check_tensor(input, "deg2rad", "input")
+    if type(input) is not Tensor and takes_over(input, "deg2rad", "input"):
+        return redirect(deg2rad, locals())
     return apply(DEG2RAD, out, input)
 
 
 def deg2rad_(input: Tensor) -> Tensor:
     """`deg2rad`, in place."""
+    if type(input) is not Tensor and takes_over(input, "deg2rad_", "input"):
+        return redirect(deg2rad_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "deg2rad_", "input")
     return apply(DEG2RAD, out, input)
 
 
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians as degrees."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rad2deg", "input")
+    if type(input) is not Tensor and takes_over(input, "rad2deg", "input"):
+        return redirect(rad2deg, locals())
     return apply(RAD2DEG, out, input)
 
 
 def rad2deg_(input: Tensor) -> Tensor:
     """`rad2deg`, in place."""
+    if type(input) is not Tensor and takes_over(input, "rad2deg_", "input"):
+        return redirect(rad2deg_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "rad2deg_", "input")
     return apply(RAD2DEG, out, input)
 
 
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sigmoid", "input")
+    if type(input) is not Tensor and takes_over(input, "sigmoid", "input"):
+        return redirect(sigmoid, locals())
     return apply(SIGMOID, out, input)
 
 
 def sigmoid_(input: Tensor) -> Tensor:
     """`sigmoid`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sigmoid_", "input"):
+        return redirect(sigmoid_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sigmoid_", "input")
     return apply(SIGMOID, out, input)
 
 
 def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The error function."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erf", "input")
+    if type(input) is not Tensor and takes_over(input, "erf", "input"):
+        return redirect(erf, locals())
     return apply(ERF, out, input)
 
 
 def erf_(input: Tensor) -> Tensor:
     """`erf`, in place."""
+    if type(input) is not Tensor and takes_over(input, "erf_", "input"):
+        return redirect(erf_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "erf_", "input")
     return apply(ERF, out, input)
 
 
 def atan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The angle of the point at x = `other` and y = `input`."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(atan2, locals())
         input = tensor_like(input, "atan2", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(atan2, locals())
         other = tensor_like(other, "atan2", "other")
     return apply(ATAN2, out, input, other)
 
@@ -953,8 +965,8 @@ arctan2 = atan2
 
 def neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`-input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "neg", "input")
+    if type(input) is not Tensor and takes_over(input, "neg", "input"):
+        return redirect(neg, locals())
     return apply(NEG, out, input)
 
 
@@ -963,9 +975,9 @@ negative = neg
 
 def neg_(input: Tensor) -> Tensor:
     """`neg`, in place."""
+    if type(input) is not Tensor and takes_over(input, "neg_", "input"):
+        return redirect(neg_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "neg_", "input")
     return apply(NEG, out, input)
 
 
@@ -974,57 +986,65 @@ negative_ = neg_
 
 def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The absolute value."""
-    if type(input) is not Tensor:
-        check_tensor(input, "abs", "input")
+    if type(input) is not Tensor and takes_over(input, "abs", "input"):
+        return redirect(abs, locals())
     return apply(ABS, out, input)
 
 
 def abs_(input: Tensor) -> Tensor:
     """`abs`, in place."""
+    if type(input) is not Tensor and takes_over(input, "abs_", "input"):
+        return redirect(abs_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "abs_", "input")
     return apply(ABS, out, input)
 
 
 def absolute(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The absolute value."""
-    if type(input) is not Tensor:
-        check_tensor(input, "absolute", "input")
+    if type(input) is not Tensor and takes_over(input, "absolute", "input"):
+        return redirect(absolute, locals())
     return apply(ABS, out, input)
 
 
 def sign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """-1, 0 or 1; NaN gives 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sign", "input")
+    if type(input) is not Tensor and takes_over(input, "sign", "input"):
+        return redirect(sign, locals())
     return apply(SIGN, out, input)
 
 
 def copysign(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The size of `input`, with the sign of `other`."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(copysign, locals())
         input = tensor_like(input, "copysign", "input")
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(copysign, locals())
     return apply(COPYSIGN, out, input, other)
 
 
 def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input * input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "square", "input")
+    if type(input) is not Tensor and takes_over(input, "square", "input"):
+        return redirect(square, locals())
     return apply(SQUARE, out, input)
 
 
 def square_(input: Tensor) -> Tensor:
     """`square`, in place."""
+    if type(input) is not Tensor and takes_over(input, "square_", "input"):
+        return redirect(square_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "square_", "input")
     return apply(SQUARE, out, input)
 
 
 def mul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(mul, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(mul, locals())
     return apply(MUL, out, input, other)
 
 
@@ -1033,31 +1053,51 @@ multiply = mul
 
 def true_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input / other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(true_divide, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(true_divide, locals())
     return apply(DIV, out, input, other)
 
 
 def floor_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input / other`, rounded down."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(floor_divide, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(floor_divide, locals())
     return apply(FLOOR_DIVIDE, out, input, other)
 
 
 def remainder(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input % other`, with the sign of `other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(remainder, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(remainder, locals())
     return apply(REMAINDER, out, input, other)
 
 
 def fmod(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The remainder of `input / other`, with the sign of `input`."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(fmod, locals())
         input = tensor_like(input, "fmod", "input")
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(fmod, locals())
     return apply(FMOD, out, input, other)
 
 
 def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(hypot, locals())
         input = tensor_like(input, "hypot", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(hypot, locals())
         other = tensor_like(other, "hypot", "other")
     return apply(HYPOT, out, input, other)
 
@@ -1065,39 +1105,55 @@ def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
 def gcd(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The greatest common divisor."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(gcd, locals())
         input = tensor_like(input, "gcd", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(gcd, locals())
         other = tensor_like(other, "gcd", "other")
     return apply(GCD, out, input, other)
 
 
 def gcd_(input: Tensor, other: Operand) -> Tensor:
     """`gcd`, in place."""
+    if type(input) is not Tensor and takes_over(input, "gcd_", "input"):
+        return redirect(gcd_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(gcd_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "gcd_", "input")
     return apply(GCD, out, input, other)
 
 
 def lcm(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The least common multiple."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(lcm, locals())
         input = tensor_like(input, "lcm", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(lcm, locals())
         other = tensor_like(other, "lcm", "other")
     return apply(LCM, out, input, other)
 
 
 def lcm_(input: Tensor, other: Operand) -> Tensor:
     """`lcm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "lcm_", "input"):
+        return redirect(lcm_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(lcm_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "lcm_", "input")
     return apply(LCM, out, input, other)
 
 
 def result_type(tensor: Operand, other: Operand) -> DType:
     """The dtype of `tensor + other`."""
+    if type(tensor) not in PLAIN and overrides(tensor):
+        return redirect(result_type, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(result_type, locals())
     try:
         return _result_type(tensor, other)
     except MemoryError as error:
@@ -1109,6 +1165,10 @@ def add(
     input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
 ) -> Tensor:
     """`input + alpha * other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(add, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(add, locals())
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "add")
     try:
@@ -1126,6 +1186,10 @@ def sub(
     input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
 ) -> Tensor:
     """`input - alpha * other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(sub, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(sub, locals())
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "sub")
     try:
@@ -1150,6 +1214,10 @@ def div(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input / other`: a true quotient, or one rounded toward zero or down."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(div, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(div, locals())
     try:
         return (
             apply(DIV, out, input, other)
@@ -1166,8 +1234,10 @@ divide = div
 
 def rsub(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`other - alpha * input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rsub", "input")
+    if type(input) is not Tensor and takes_over(input, "rsub", "input"):
+        return redirect(rsub, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(rsub, locals())
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "rsub")
     try:
@@ -1179,8 +1249,8 @@ def rsub(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor
 
 def positive(input: Tensor) -> Tensor:
     """The tensor itself."""
-    if type(input) is not Tensor:
-        check_tensor(input, "positive", "input")
+    if type(input) is not Tensor and takes_over(input, "positive", "input"):
+        return redirect(positive, locals())
     try:
         return _positive(input)
     except MemoryError as error:
@@ -1190,6 +1260,10 @@ def positive(input: Tensor) -> Tensor:
 
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input ** exponent`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(pow, locals())
+    if type(exponent) not in PLAIN and overrides(exponent):
+        return redirect(pow, locals())
     try:
         return _pow(input, exponent, out=out)
     except MemoryError as error:
@@ -1199,6 +1273,10 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
 
 def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """`pow`, in float64 or complex128."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(float_power, locals())
+    if type(exponent) not in PLAIN and overrides(exponent):
+        return redirect(float_power, locals())
     try:
         return _float_power(input, exponent, out=out)
     except MemoryError as error:
@@ -1208,10 +1286,10 @@ def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None)
 
 def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input * 2 ** other`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ldexp", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "ldexp", "other")
+    if type(input) is not Tensor and takes_over(input, "ldexp", "input"):
+        return redirect(ldexp, locals())
+    if type(other) is not Tensor and takes_over(other, "ldexp", "other"):
+        return redirect(ldexp, locals())
     try:
         result = _ldexp(input, other)
         return result if out is None else copy_to_out("ldexp", result, out, True)
@@ -1223,11 +1301,11 @@ def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def ldexp_(input: Tensor, other: Tensor) -> Tensor:
     """`ldexp`, in place."""
+    if type(input) is not Tensor and takes_over(input, "ldexp_", "input"):
+        return redirect(ldexp_, locals())
+    if type(other) is not Tensor and takes_over(other, "ldexp_", "other"):
+        return redirect(ldexp_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "ldexp_", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "ldexp_", "other")
     try:
         result = _ldexp(input, other)
         return result if out is None else copy_to_out("ldexp_", result, out, True)
@@ -1239,8 +1317,8 @@ def ldexp_(input: Tensor, other: Tensor) -> Tensor:
 
 def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sign`, which for a complex number is `input / abs(input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sgn", "input")
+    if type(input) is not Tensor and takes_over(input, "sgn", "input"):
+        return redirect(sgn, locals())
     try:
         return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
     except MemoryError as error:
@@ -1250,10 +1328,10 @@ def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
     """0 where `input` is negative, 1 where it is positive, and `values` where it is zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "heaviside", "input")
-    if type(values) is not Tensor:
-        check_tensor(values, "heaviside", "values")
+    if type(input) is not Tensor and takes_over(input, "heaviside", "input"):
+        return redirect(heaviside, locals())
+    if type(values) is not Tensor and takes_over(values, "heaviside", "values"):
+        return redirect(heaviside, locals())
     try:
         return _heaviside(input, values, out=out)
     except MemoryError as error:
@@ -1263,10 +1341,10 @@ def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Te
 
 def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The float that follows `input`, on the way to `other`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "nextafter", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "nextafter", "other")
+    if type(input) is not Tensor and takes_over(input, "nextafter", "input"):
+        return redirect(nextafter, locals())
+    if type(other) is not Tensor and takes_over(other, "nextafter", "other"):
+        return redirect(nextafter, locals())
     try:
         result = _nextafter(input, other)
         return result if out is None else copy_to_out("nextafter", result, out, True)
@@ -1278,10 +1356,12 @@ def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Ten
 
 def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input + weight * (end - input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "lerp", "input")
-    if type(end) is not Tensor:
-        check_tensor(end, "lerp", "end")
+    if type(input) is not Tensor and takes_over(input, "lerp", "input"):
+        return redirect(lerp, locals())
+    if type(end) is not Tensor and takes_over(end, "lerp", "end"):
+        return redirect(lerp, locals())
+    if type(weight) not in PLAIN and overrides(weight):
+        return redirect(lerp, locals())
     try:
         return _lerp(input, end, weight, out=out)
     except MemoryError as error:
@@ -1298,12 +1378,12 @@ def addcmul(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 * tensor2`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "addcmul", "input")
-    if type(tensor1) is not Tensor:
-        check_tensor(tensor1, "addcmul", "tensor1")
-    if type(tensor2) is not Tensor:
-        check_tensor(tensor2, "addcmul", "tensor2")
+    if type(input) is not Tensor and takes_over(input, "addcmul", "input"):
+        return redirect(addcmul, locals())
+    if type(tensor1) is not Tensor and takes_over(tensor1, "addcmul", "tensor1"):
+        return redirect(addcmul, locals())
+    if type(tensor2) is not Tensor and takes_over(tensor2, "addcmul", "tensor2"):
+        return redirect(addcmul, locals())
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcmul")
     try:
@@ -1322,12 +1402,12 @@ def addcdiv(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 / tensor2`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "addcdiv", "input")
-    if type(tensor1) is not Tensor:
-        check_tensor(tensor1, "addcdiv", "tensor1")
-    if type(tensor2) is not Tensor:
-        check_tensor(tensor2, "addcdiv", "tensor2")
+    if type(input) is not Tensor and takes_over(input, "addcdiv", "input"):
+        return redirect(addcdiv, locals())
+    if type(tensor1) is not Tensor and takes_over(tensor1, "addcdiv", "tensor1"):
+        return redirect(addcdiv, locals())
+    if type(tensor2) is not Tensor and takes_over(tensor2, "addcdiv", "tensor2"):
+        return redirect(addcdiv, locals())
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcdiv")
     try:
@@ -1343,8 +1423,11 @@ def atleast_1d(tensor: Tensor, /) -> Tensor: ...
 def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
 @overload
 def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_1d(*tensors: Any) -> Any:
+def atleast_1d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a 0-d one seen as a vector."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_1d, locals())
     try:
         return _each("atleast_1d", tensors, lambda each: each if each.ndim else each[None])
     except MemoryError as error:
@@ -1358,8 +1441,11 @@ def atleast_2d(tensor: Tensor, /) -> Tensor: ...
 def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
 @overload
 def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_2d(*tensors: Any) -> Any:
+def atleast_2d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a vector seen as one row."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_2d, locals())
     try:
         return _each("atleast_2d", tensors, _as_matrix)
     except MemoryError as error:
@@ -1373,8 +1459,11 @@ def atleast_3d(tensor: Tensor, /) -> Tensor: ...
 def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
 @overload
 def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_3d(*tensors: Any) -> Any:
+def atleast_3d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a matrix given a last dimension of size 1."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_3d, locals())
     try:
         return _each("atleast_3d", tensors, lambda x: x if x.ndim > 2 else _as_matrix(x)[..., None])
     except MemoryError as error:
@@ -1393,6 +1482,9 @@ def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
 
 def broadcast_tensors(*tensors: Tensor) -> Tensors:
     """Views of the tensors, expanded to one shape."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(broadcast_tensors, locals())
     try:
         return _broadcast_tensors(*tensors)
     except MemoryError as error:
@@ -1402,6 +1494,9 @@ def broadcast_tensors(*tensors: Tensor) -> Tensors:
 
 def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> Tensors:
     """Views of vectors, each expanded along all the others. `"xy"` swaps the first two."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(meshgrid, locals())
     try:
         return _meshgrid(*tensors, indexing=indexing)
     except MemoryError as error:
@@ -1413,6 +1508,9 @@ def cat(
     tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
 ) -> Tensor:
     """Join tensors along a dimension, in their common dtype."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(cat, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "cat")
     if type(dim) is not int:
@@ -1434,6 +1532,9 @@ def stack(
     tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
 ) -> Tensor:
     """Join tensors of one shape along a new dimension."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(stack, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "stack")
     if type(dim) is not int:
@@ -1447,6 +1548,9 @@ def stack(
 
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(vstack, locals())
     try:
         return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
     except MemoryError as error:
@@ -1459,6 +1563,9 @@ row_stack = vstack
 
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, or vectors end to end."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(hstack, locals())
     try:
         return _hstack(tensors, out=out)
     except MemoryError as error:
@@ -1468,6 +1575,9 @@ def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 2, with matrices as planes."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(dstack, locals())
     try:
         return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
     except MemoryError as error:
@@ -1477,6 +1587,9 @@ def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 
 def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, with vectors as columns."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(column_stack, locals())
     try:
         return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
     except MemoryError as error:
@@ -1486,38 +1599,38 @@ def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Ten
 
 def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded down."""
-    if type(input) is not Tensor:
-        check_tensor(input, "floor", "input")
+    if type(input) is not Tensor and takes_over(input, "floor", "input"):
+        return redirect(floor, locals())
     return apply(FLOOR, out, input)
 
 
 def floor_(input: Tensor) -> Tensor:
     """`floor`, in place."""
+    if type(input) is not Tensor and takes_over(input, "floor_", "input"):
+        return redirect(floor_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "floor_", "input")
     return apply(FLOOR, out, input)
 
 
 def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded up."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ceil", "input")
+    if type(input) is not Tensor and takes_over(input, "ceil", "input"):
+        return redirect(ceil, locals())
     return apply(CEIL, out, input)
 
 
 def ceil_(input: Tensor) -> Tensor:
     """`ceil`, in place."""
+    if type(input) is not Tensor and takes_over(input, "ceil_", "input"):
+        return redirect(ceil_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "ceil_", "input")
     return apply(CEIL, out, input)
 
 
 def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded toward zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "trunc", "input")
+    if type(input) is not Tensor and takes_over(input, "trunc", "input"):
+        return redirect(trunc, locals())
     return apply(TRUNC, out, input)
 
 
@@ -1526,9 +1639,9 @@ fix = trunc
 
 def trunc_(input: Tensor) -> Tensor:
     """`trunc`, in place."""
+    if type(input) is not Tensor and takes_over(input, "trunc_", "input"):
+        return redirect(trunc_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "trunc_", "input")
     return apply(TRUNC, out, input)
 
 
@@ -1537,24 +1650,28 @@ fix_ = trunc_
 
 def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input - trunc(input)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "frac", "input")
+    if type(input) is not Tensor and takes_over(input, "frac", "input"):
+        return redirect(frac, locals())
     return apply(FRAC, out, input)
 
 
 def frac_(input: Tensor) -> Tensor:
     """`frac`, in place."""
+    if type(input) is not Tensor and takes_over(input, "frac_", "input"):
+        return redirect(frac_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "frac_", "input")
     return apply(FRAC, out, input)
 
 
 def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The larger of each pair, or NaN if either is."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(maximum, locals())
         input = tensor_like(input, "maximum", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(maximum, locals())
         other = tensor_like(other, "maximum", "other")
     return apply(MAXIMUM, out, input, other)
 
@@ -1562,8 +1679,12 @@ def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Ten
 def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The smaller of each pair, or NaN if either is."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(minimum, locals())
         input = tensor_like(input, "minimum", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(minimum, locals())
         other = tensor_like(other, "minimum", "other")
     return apply(MINIMUM, out, input, other)
 
@@ -1571,8 +1692,12 @@ def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Ten
 def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`maximum`, but a NaN gives way."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(fmax, locals())
         input = tensor_like(input, "fmax", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(fmax, locals())
         other = tensor_like(other, "fmax", "other")
     return apply(FMAX, out, input, other)
 
@@ -1580,31 +1705,35 @@ def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor
 def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`minimum`, but a NaN gives way."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(fmin, locals())
         input = tensor_like(input, "fmin", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(fmin, locals())
         other = tensor_like(other, "fmin", "other")
     return apply(FMIN, out, input, other)
 
 
 def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, or 0 where that is negative."""
-    if type(input) is not Tensor:
-        check_tensor(input, "relu", "input")
+    if type(input) is not Tensor and takes_over(input, "relu", "input"):
+        return redirect(relu, locals())
     return apply(RELU, out, input)
 
 
 def relu_(input: Tensor) -> Tensor:
     """`relu`, in place."""
+    if type(input) is not Tensor and takes_over(input, "relu_", "input"):
+        return redirect(relu_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "relu_", "input")
     return apply(RELU, out, input)
 
 
 def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
     """`input`, rounded to so many decimal places, and ties to even."""
-    if type(input) is not Tensor:
-        check_tensor(input, "round", "input")
+    if type(input) is not Tensor and takes_over(input, "round", "input"):
+        return redirect(round, locals())
     if type(decimals) is not int:
         decimals = integer(decimals, "round")
     try:
@@ -1616,9 +1745,9 @@ def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Ten
 
 def round_(input: Tensor, *, decimals: int = 0) -> Tensor:
     """`round`, in place."""
+    if type(input) is not Tensor and takes_over(input, "round_", "input"):
+        return redirect(round_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "round_", "input")
     if type(decimals) is not int:
         decimals = integer(decimals, "round_")
     try:
@@ -1636,8 +1765,12 @@ def clamp(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input`, held between two limits, of which one may be missing. `max` has the last word."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp", "input")
+    if type(input) is not Tensor and takes_over(input, "clamp", "input"):
+        return redirect(clamp, locals())
+    if type(min) not in PLAIN and overrides(min):
+        return redirect(clamp, locals())
+    if type(max) not in PLAIN and overrides(max):
+        return redirect(clamp, locals())
     try:
         return _clamp(input, min, max, out=out)
     except MemoryError as error:
@@ -1650,9 +1783,13 @@ clip = clamp
 
 def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """`clamp`, in place."""
+    if type(input) is not Tensor and takes_over(input, "clamp_", "input"):
+        return redirect(clamp_, locals())
+    if type(min) not in PLAIN and overrides(min):
+        return redirect(clamp_, locals())
+    if type(max) not in PLAIN and overrides(max):
+        return redirect(clamp_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_", "input")
     try:
         return _clamp(input, min, max, out=out)
     except MemoryError as error:
@@ -1665,8 +1802,10 @@ clip_ = clamp_
 
 def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input`, raised to a limit."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_min", "input")
+    if type(input) is not Tensor and takes_over(input, "clamp_min", "input"):
+        return redirect(clamp_min, locals())
+    if type(min) not in PLAIN and overrides(min):
+        return redirect(clamp_min, locals())
     try:
         return _clamp(input, min, None, out=out)
     except MemoryError as error:
@@ -1676,9 +1815,11 @@ def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tens
 
 def clamp_min_(input: Tensor, min: Operand) -> Tensor:
     """`clamp_min`, in place."""
+    if type(input) is not Tensor and takes_over(input, "clamp_min_", "input"):
+        return redirect(clamp_min_, locals())
+    if type(min) not in PLAIN and overrides(min):
+        return redirect(clamp_min_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_min_", "input")
     try:
         return _clamp(input, min, None, out=out)
     except MemoryError as error:
@@ -1688,8 +1829,10 @@ def clamp_min_(input: Tensor, min: Operand) -> Tensor:
 
 def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input`, lowered to a limit."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_max", "input")
+    if type(input) is not Tensor and takes_over(input, "clamp_max", "input"):
+        return redirect(clamp_max, locals())
+    if type(max) not in PLAIN and overrides(max):
+        return redirect(clamp_max, locals())
     try:
         return _clamp(input, None, max, out=out)
     except MemoryError as error:
@@ -1699,9 +1842,11 @@ def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tens
 
 def clamp_max_(input: Tensor, max: Operand) -> Tensor:
     """`clamp_max`, in place."""
+    if type(input) is not Tensor and takes_over(input, "clamp_max_", "input"):
+        return redirect(clamp_max_, locals())
+    if type(max) not in PLAIN and overrides(max):
+        return redirect(clamp_max_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "clamp_max_", "input")
     try:
         return _clamp(input, None, max, out=out)
     except MemoryError as error:
@@ -1718,8 +1863,8 @@ def nan_to_num(
     out: Tensor | None = None,
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
-    if type(input) is not Tensor:
-        check_tensor(input, "nan_to_num", "input")
+    if type(input) is not Tensor and takes_over(input, "nan_to_num", "input"):
+        return redirect(nan_to_num, locals())
     if nan is not None:
         nan = float(number(nan, "nan_to_num").real)
     if posinf is not None:
@@ -1737,9 +1882,9 @@ def nan_to_num_(
     input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
 ) -> Tensor:
     """`nan_to_num`, in place."""
+    if type(input) is not Tensor and takes_over(input, "nan_to_num_", "input"):
+        return redirect(nan_to_num_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "nan_to_num_", "input")
     if nan is not None:
         nan = float(number(nan, "nan_to_num_").real)
     if posinf is not None:
@@ -1755,8 +1900,8 @@ def nan_to_num_(
 
 def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
     """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
-    if type(input) is not Tensor:
-        check_tensor(input, "frexp", "input")
+    if type(input) is not Tensor and takes_over(input, "frexp", "input"):
+        return redirect(frexp, locals())
     try:
         result = _frexp(input)
         return result if out is None else copy_to_out("frexp", result, out)
@@ -1777,12 +1922,12 @@ def sum(
     out: Tensor | None = None,
 ) -> Tensor:
     """The sum over some dimensions, or all. Integers and bools give int64."""
+    if type(input) is not Tensor and takes_over(input, "sum", "input"):
+        return redirect(sum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "sum")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "sum")
-    if type(input) is not Tensor:
-        check_tensor(input, "sum", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "sum")
     if type(keepdim) is not bool:
@@ -1811,12 +1956,12 @@ def nansum(
     out: Tensor | None = None,
 ) -> Tensor:
     """`sum`, in which NaN counts as zero."""
+    if type(input) is not Tensor and takes_over(input, "nansum", "input"):
+        return redirect(nansum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nansum")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nansum")
-    if type(input) is not Tensor:
-        check_tensor(input, "nansum", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "nansum")
     if type(keepdim) is not bool:
@@ -1845,12 +1990,12 @@ def mean(
     out: Tensor | None = None,
 ) -> Tensor:
     """The mean over some dimensions, or all."""
+    if type(input) is not Tensor and takes_over(input, "mean", "input"):
+        return redirect(mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "mean")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "mean")
-    if type(input) is not Tensor:
-        check_tensor(input, "mean", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "mean")
     if type(keepdim) is not bool:
@@ -1879,12 +2024,12 @@ def nanmean(
     out: Tensor | None = None,
 ) -> Tensor:
     """`mean` of the elements that are not NaN."""
+    if type(input) is not Tensor and takes_over(input, "nanmean", "input"):
+        return redirect(nanmean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nanmean")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nanmean")
-    if type(input) is not Tensor:
-        check_tensor(input, "nanmean", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "nanmean")
     if type(keepdim) is not bool:
@@ -1913,12 +2058,12 @@ def prod(
     out: Tensor | None = None,
 ) -> Tensor:
     """The product over a dimension, or all. Integers and bools give int64."""
+    if type(input) is not Tensor and takes_over(input, "prod", "input"):
+        return redirect(prod, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "prod")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "prod")
-    if type(input) is not Tensor:
-        check_tensor(input, "prod", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "prod")
     if type(keepdim) is not bool:
@@ -1946,12 +2091,12 @@ def amax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The largest value over some dimensions, or all; NaN if there is one."""
+    if type(input) is not Tensor and takes_over(input, "amax", "input"):
+        return redirect(amax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "amax")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "amax")
-    if type(input) is not Tensor:
-        check_tensor(input, "amax", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "amax")
     if type(keepdim) is not bool:
@@ -1975,12 +2120,12 @@ def amin(
     out: Tensor | None = None,
 ) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
+    if type(input) is not Tensor and takes_over(input, "amin", "input"):
+        return redirect(amin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "amin")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "amin")
-    if type(input) is not Tensor:
-        check_tensor(input, "amin", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "amin")
     if type(keepdim) is not bool:
@@ -2004,12 +2149,12 @@ def aminmax(
     out: Sequence[Tensor] | None = None,
 ) -> Extremes:
     """`amin` and `amax`, along a dimension or over all."""
+    if type(input) is not Tensor and takes_over(input, "aminmax", "input"):
+        return redirect(aminmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "aminmax")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "aminmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "aminmax", "input")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "aminmax")
@@ -2034,12 +2179,12 @@ def any(
     out: Tensor | None = None,
 ) -> Tensor:
     """Whether any element is not zero, over some dimensions or all."""
+    if type(input) is not Tensor and takes_over(input, "any", "input"):
+        return redirect(any, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "any")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "any")
-    if type(input) is not Tensor:
-        check_tensor(input, "any", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "any")
     if type(keepdim) is not bool:
@@ -2063,12 +2208,12 @@ def all(
     out: Tensor | None = None,
 ) -> Tensor:
     """Whether no element is zero, over some dimensions or all."""
+    if type(input) is not Tensor and takes_over(input, "all", "input"):
+        return redirect(all, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "all")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "all")
-    if type(input) is not Tensor:
-        check_tensor(input, "all", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "all")
     if type(keepdim) is not bool:
@@ -2086,10 +2231,10 @@ def count_nonzero(
     input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
 ) -> Tensor:
     """How many elements are not zero, over some dimensions or all."""
+    if type(input) is not Tensor and takes_over(input, "count_nonzero", "input"):
+        return redirect(count_nonzero, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "count_nonzero")
-    if type(input) is not Tensor:
-        check_tensor(input, "count_nonzero", "input")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "count_nonzero")
     if type(keepdims) is not bool:
@@ -2111,12 +2256,12 @@ def argmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
+    if type(input) is not Tensor and takes_over(input, "argmax", "input"):
+        return redirect(argmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "argmax")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "argmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmax", "input")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "argmax")
@@ -2139,12 +2284,12 @@ def argmin(
     out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
+    if type(input) is not Tensor and takes_over(input, "argmin", "input"):
+        return redirect(argmin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "argmin")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "argmin")
-    if type(input) is not Tensor:
-        check_tensor(input, "argmin", "input")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "argmin")
@@ -2177,12 +2322,12 @@ def max(
     keepdims: bool | None = None,
 ) -> Any:
     """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
+    if type(input) is not Tensor and takes_over(input, "max", "input"):
+        return redirect(max, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "max")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "max")
-    if type(input) is not Tensor:
-        check_tensor(input, "max", "input")
     try:
         return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
@@ -2210,12 +2355,12 @@ def min(
     keepdims: bool | None = None,
 ) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
+    if type(input) is not Tensor and takes_over(input, "min", "input"):
+        return redirect(min, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "min")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "min")
-    if type(input) is not Tensor:
-        check_tensor(input, "min", "input")
     try:
         return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
@@ -2225,12 +2370,12 @@ def min(
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matmul", "input")
+    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
+        return redirect(matmul, locals())
+    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
+        return redirect(matmul, locals())
     if input._type.backend is not HOST:
         require_host("matmul", input)
-    if type(other) is not Tensor:
-        check_tensor(other, "matmul", "other")
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
@@ -2244,12 +2389,12 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
 
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
-    if type(input) is not Tensor:
-        check_tensor(input, "mm", "input")
+    if type(input) is not Tensor and takes_over(input, "mm", "input"):
+        return redirect(mm, locals())
+    if type(mat2) is not Tensor and takes_over(mat2, "mm", "mat2"):
+        return redirect(mm, locals())
     if input._type.backend is not HOST:
         require_host("mm", input)
-    if type(mat2) is not Tensor:
-        check_tensor(mat2, "mm", "mat2")
     if mat2._type.backend is not HOST:
         require_host("mm", mat2)
     try:
@@ -2263,12 +2408,12 @@ def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The products of two batches of matrices, of one length."""
-    if type(input) is not Tensor:
-        check_tensor(input, "bmm", "input")
+    if type(input) is not Tensor and takes_over(input, "bmm", "input"):
+        return redirect(bmm, locals())
+    if type(mat2) is not Tensor and takes_over(mat2, "bmm", "mat2"):
+        return redirect(bmm, locals())
     if input._type.backend is not HOST:
         require_host("bmm", input)
-    if type(mat2) is not Tensor:
-        check_tensor(mat2, "bmm", "mat2")
     if mat2._type.backend is not HOST:
         require_host("bmm", mat2)
     try:
@@ -2282,12 +2427,12 @@ def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of a matrix and a vector."""
-    if type(input) is not Tensor:
-        check_tensor(input, "mv", "input")
+    if type(input) is not Tensor and takes_over(input, "mv", "input"):
+        return redirect(mv, locals())
+    if type(vec) is not Tensor and takes_over(vec, "mv", "vec"):
+        return redirect(mv, locals())
     if input._type.backend is not HOST:
         require_host("mv", input)
-    if type(vec) is not Tensor:
-        check_tensor(vec, "mv", "vec")
     if vec._type.backend is not HOST:
         require_host("mv", vec)
     try:
@@ -2301,12 +2446,12 @@ def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
-    if type(input) is not Tensor:
-        check_tensor(input, "dot", "input")
+    if type(input) is not Tensor and takes_over(input, "dot", "input"):
+        return redirect(dot, locals())
+    if type(tensor) is not Tensor and takes_over(tensor, "dot", "tensor"):
+        return redirect(dot, locals())
     if input._type.backend is not HOST:
         require_host("dot", input)
-    if type(tensor) is not Tensor:
-        check_tensor(tensor, "dot", "tensor")
     if tensor._type.backend is not HOST:
         require_host("dot", tensor)
     try:
@@ -2320,12 +2465,12 @@ def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
-    if type(input) is not Tensor:
-        check_tensor(input, "vdot", "input")
+    if type(input) is not Tensor and takes_over(input, "vdot", "input"):
+        return redirect(vdot, locals())
+    if type(other) is not Tensor and takes_over(other, "vdot", "other"):
+        return redirect(vdot, locals())
     if input._type.backend is not HOST:
         require_host("vdot", input)
-    if type(other) is not Tensor:
-        check_tensor(other, "vdot", "other")
     if other._type.backend is not HOST:
         require_host("vdot", other)
     try:
@@ -2339,12 +2484,12 @@ def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sums of products over both last dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "inner", "input")
+    if type(input) is not Tensor and takes_over(input, "inner", "input"):
+        return redirect(inner, locals())
+    if type(other) is not Tensor and takes_over(other, "inner", "other"):
+        return redirect(inner, locals())
     if input._type.backend is not HOST:
         require_host("inner", input)
-    if type(other) is not Tensor:
-        check_tensor(other, "inner", "other")
     if other._type.backend is not HOST:
         require_host("inner", other)
     try:
@@ -2360,12 +2505,12 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None) -> Tensor:
     """Sums of products over two lists of dimensions, or so many last of `a` and first of `b`."""
-    if type(a) is not Tensor:
-        check_tensor(a, "tensordot", "a")
+    if type(a) is not Tensor and takes_over(a, "tensordot", "a"):
+        return redirect(tensordot, locals())
+    if type(b) is not Tensor and takes_over(b, "tensordot", "b"):
+        return redirect(tensordot, locals())
     if a._type.backend is not HOST:
         require_host("tensordot", a)
-    if type(b) is not Tensor:
-        check_tensor(b, "tensordot", "b")
     if b._type.backend is not HOST:
         require_host("tensordot", b)
     try:
@@ -2379,10 +2524,10 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None)
 
 def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "kron", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "kron", "other")
+    if type(input) is not Tensor and takes_over(input, "kron", "input"):
+        return redirect(kron, locals())
+    if type(other) is not Tensor and takes_over(other, "kron", "other"):
+        return redirect(kron, locals())
     try:
         result = _kron(input, other)
         return result if out is None else copy_to_out("kron", result, out, True)
@@ -2394,8 +2539,8 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "trace", "input")
+    if type(input) is not Tensor and takes_over(input, "trace", "input"):
+        return redirect(trace, locals())
     try:
         return _trace(input)
     except MemoryError as error:
@@ -2405,10 +2550,10 @@ def trace(input: Tensor) -> Tensor:
 
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
-    if type(input) is not Tensor:
-        check_tensor(input, "outer", "input")
-    if type(vec2) is not Tensor:
-        check_tensor(vec2, "outer", "vec2")
+    if type(input) is not Tensor and takes_over(input, "outer", "input"):
+        return redirect(outer, locals())
+    if type(vec2) is not Tensor and takes_over(vec2, "outer", "vec2"):
+        return redirect(outer, locals())
     try:
         return _outer(input, vec2, out=out)
     except MemoryError as error:
@@ -2428,12 +2573,12 @@ def cross(
     out: Tensor | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3, by default the first such."""
+    if type(input) is not Tensor and takes_over(input, "cross", "input"):
+        return redirect(cross, locals())
+    if type(other) is not Tensor and takes_over(other, "cross", "other"):
+        return redirect(cross, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cross")
-    if type(input) is not Tensor:
-        check_tensor(input, "cross", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "cross", "other")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "cross")
@@ -2456,16 +2601,16 @@ def addmm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "addmm", "input")
+    if type(input) is not Tensor and takes_over(input, "addmm", "input"):
+        return redirect(addmm, locals())
+    if type(mat1) is not Tensor and takes_over(mat1, "addmm", "mat1"):
+        return redirect(addmm, locals())
+    if type(mat2) is not Tensor and takes_over(mat2, "addmm", "mat2"):
+        return redirect(addmm, locals())
     if input._type.backend is not HOST:
         require_host("addmm", input)
-    if type(mat1) is not Tensor:
-        check_tensor(mat1, "addmm", "mat1")
     if mat1._type.backend is not HOST:
         require_host("addmm", mat1)
-    if type(mat2) is not Tensor:
-        check_tensor(mat2, "addmm", "mat2")
     if mat2._type.backend is not HOST:
         require_host("addmm", mat2)
     if type(beta) not in NUMBER_TYPES:
@@ -2491,16 +2636,16 @@ def addmv(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * (mat @ vec)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "addmv", "input")
+    if type(input) is not Tensor and takes_over(input, "addmv", "input"):
+        return redirect(addmv, locals())
+    if type(mat) is not Tensor and takes_over(mat, "addmv", "mat"):
+        return redirect(addmv, locals())
+    if type(vec) is not Tensor and takes_over(vec, "addmv", "vec"):
+        return redirect(addmv, locals())
     if input._type.backend is not HOST:
         require_host("addmv", input)
-    if type(mat) is not Tensor:
-        check_tensor(mat, "addmv", "mat")
     if mat._type.backend is not HOST:
         require_host("addmv", mat)
-    if type(vec) is not Tensor:
-        check_tensor(vec, "addmv", "vec")
     if vec._type.backend is not HOST:
         require_host("addmv", vec)
     if type(beta) not in NUMBER_TYPES:
@@ -2525,17 +2670,17 @@ def addmv_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addmv`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addmv_", "input"):
+        return redirect(addmv_, locals())
+    if type(mat) is not Tensor and takes_over(mat, "addmv_", "mat"):
+        return redirect(addmv_, locals())
+    if type(vec) is not Tensor and takes_over(vec, "addmv_", "vec"):
+        return redirect(addmv_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "addmv_", "input")
     if input._type.backend is not HOST:
         require_host("addmv_", input)
-    if type(mat) is not Tensor:
-        check_tensor(mat, "addmv_", "mat")
     if mat._type.backend is not HOST:
         require_host("addmv_", mat)
-    if type(vec) is not Tensor:
-        check_tensor(vec, "addmv_", "vec")
     if vec._type.backend is not HOST:
         require_host("addmv_", vec)
     if type(beta) not in NUMBER_TYPES:
@@ -2561,16 +2706,16 @@ def baddbmm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "baddbmm", "input")
+    if type(input) is not Tensor and takes_over(input, "baddbmm", "input"):
+        return redirect(baddbmm, locals())
+    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm", "batch1"):
+        return redirect(baddbmm, locals())
+    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm", "batch2"):
+        return redirect(baddbmm, locals())
     if input._type.backend is not HOST:
         require_host("baddbmm", input)
-    if type(batch1) is not Tensor:
-        check_tensor(batch1, "baddbmm", "batch1")
     if batch1._type.backend is not HOST:
         require_host("baddbmm", batch1)
-    if type(batch2) is not Tensor:
-        check_tensor(batch2, "baddbmm", "batch2")
     if batch2._type.backend is not HOST:
         require_host("baddbmm", batch2)
     if type(beta) not in NUMBER_TYPES:
@@ -2596,12 +2741,12 @@ def addr(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "addr", "input")
-    if type(vec1) is not Tensor:
-        check_tensor(vec1, "addr", "vec1")
-    if type(vec2) is not Tensor:
-        check_tensor(vec2, "addr", "vec2")
+    if type(input) is not Tensor and takes_over(input, "addr", "input"):
+        return redirect(addr, locals())
+    if type(vec1) is not Tensor and takes_over(vec1, "addr", "vec1"):
+        return redirect(addr, locals())
+    if type(vec2) is not Tensor and takes_over(vec2, "addr", "vec2"):
+        return redirect(addr, locals())
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addr")
     if type(alpha) not in NUMBER_TYPES:
@@ -2785,8 +2930,8 @@ def empty_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "empty_like", "input")
+    if type(input) is not Tensor and takes_over(input, "empty_like", "input"):
+        return redirect(empty_like, locals())
     ttype = (
         input._type
         if dtype is device is None and not options
@@ -2808,8 +2953,8 @@ def zeros_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "zeros_like", "input")
+    if type(input) is not Tensor and takes_over(input, "zeros_like", "input"):
+        return redirect(zeros_like, locals())
     ttype = (
         input._type
         if dtype is device is None and not options
@@ -2831,8 +2976,8 @@ def ones_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ones_like", "input")
+    if type(input) is not Tensor and takes_over(input, "ones_like", "input"):
+        return redirect(ones_like, locals())
     ttype = (
         input._type
         if dtype is device is None and not options
@@ -2855,8 +3000,8 @@ def full_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`full`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "full_like", "input")
+    if type(input) is not Tensor and takes_over(input, "full_like", "input"):
+        return redirect(full_like, locals())
     if type(fill_value) not in NUMBER_TYPES:
         fill_value = number(fill_value, "full_like")
     ttype = (
@@ -2915,6 +3060,10 @@ def linspace(
     **options: Unpack[Options],
 ) -> Tensor:
     """So many evenly spaced values from `start` to `end`, both included."""
+    if type(start) not in PLAIN and overrides(start):
+        return redirect(linspace, locals())
+    if type(end) not in PLAIN and overrides(end):
+        return redirect(linspace, locals())
     if type(steps) is not int:
         steps = integer(steps, "linspace")
     ttype = new_type("linspace", dtype, device, options, out)
@@ -2941,6 +3090,10 @@ def logspace(
     **options: Unpack[Options],
 ) -> Tensor:
     """`base` to the powers that `linspace` gives."""
+    if type(start) not in PLAIN and overrides(start):
+        return redirect(logspace, locals())
+    if type(end) not in PLAIN and overrides(end):
+        return redirect(logspace, locals())
     if type(steps) is not int:
         steps = integer(steps, "logspace")
     if type(base) not in NUMBER_TYPES:
@@ -2959,16 +3112,20 @@ def logspace(
 
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "logical_not", "input")
+    if type(input) is not Tensor and takes_over(input, "logical_not", "input"):
+        return redirect(logical_not, locals())
     return apply(LOGICAL_NOT, out, input)
 
 
 def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether both are not zero."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_and, locals())
         input = tensor_like(input, "logical_and", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_and, locals())
         other = tensor_like(other, "logical_and", "other")
     return apply(LOGICAL_AND, out, input, other)
 
@@ -2976,8 +3133,12 @@ def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) ->
 def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether either is not zero."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_or, locals())
         input = tensor_like(input, "logical_or", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_or, locals())
         other = tensor_like(other, "logical_or", "other")
     return apply(LOGICAL_OR, out, input, other)
 
@@ -2985,51 +3146,83 @@ def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> 
 def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether just one is not zero."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_xor, locals())
         input = tensor_like(input, "logical_xor", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_xor, locals())
         other = tensor_like(other, "logical_xor", "other")
     return apply(LOGICAL_XOR, out, input, other)
 
 
 def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`~input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_not", "input")
+    if type(input) is not Tensor and takes_over(input, "bitwise_not", "input"):
+        return redirect(bitwise_not, locals())
     return apply(BITWISE_NOT, out, input)
 
 
 def bitwise_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input & other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_and, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_and, locals())
     return apply(BITWISE_AND, out, input, other)
 
 
 def bitwise_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input | other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_or, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_or, locals())
     return apply(BITWISE_OR, out, input, other)
 
 
 def bitwise_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input ^ other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_xor, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_xor, locals())
     return apply(BITWISE_XOR, out, input, other)
 
 
 def bitwise_left_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input << other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_left_shift, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_left_shift, locals())
     return apply(LEFT_SHIFT, out, input, other)
 
 
 def bitwise_right_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input >> other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_right_shift, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_right_shift, locals())
     return apply(RIGHT_SHIFT, out, input, other)
 
 
 def eq(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input == other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(eq, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(eq, locals())
     return apply(EQ, out, input, other)
 
 
 def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input != other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(ne, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ne, locals())
     return apply(NE, out, input, other)
 
 
@@ -3038,6 +3231,10 @@ not_equal = ne
 
 def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(lt, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(lt, locals())
     return apply(LT, out, input, other)
 
 
@@ -3046,6 +3243,10 @@ less = lt
 
 def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input <= other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(le, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(le, locals())
     return apply(LE, out, input, other)
 
 
@@ -3054,6 +3255,10 @@ less_equal = le
 
 def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input > other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(gt, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(gt, locals())
     return apply(GT, out, input, other)
 
 
@@ -3062,6 +3267,10 @@ greater = gt
 
 def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(ge, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ge, locals())
     return apply(GE, out, input, other)
 
 
@@ -3070,50 +3279,50 @@ greater_equal = ge
 
 def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is NaN."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isnan", "input")
+    if type(input) is not Tensor and takes_over(input, "isnan", "input"):
+        return redirect(isnan, locals())
     return apply(ISNAN, out, input)
 
 
 def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is infinite."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isinf", "input")
+    if type(input) is not Tensor and takes_over(input, "isinf", "input"):
+        return redirect(isinf, locals())
     return apply(ISINF, out, input)
 
 
 def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is neither infinite nor NaN."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isfinite", "input")
+    if type(input) is not Tensor and takes_over(input, "isfinite", "input"):
+        return redirect(isfinite, locals())
     return apply(ISFINITE, out, input)
 
 
 def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is positive infinity."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isposinf", "input")
+    if type(input) is not Tensor and takes_over(input, "isposinf", "input"):
+        return redirect(isposinf, locals())
     return apply(ISPOSINF, out, input)
 
 
 def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is negative infinity."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isneginf", "input")
+    if type(input) is not Tensor and takes_over(input, "isneginf", "input"):
+        return redirect(isneginf, locals())
     return apply(ISNEGINF, out, input)
 
 
 def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element has a minus sign, as -0.0 does."""
-    if type(input) is not Tensor:
-        check_tensor(input, "signbit", "input")
+    if type(input) is not Tensor and takes_over(input, "signbit", "input"):
+        return redirect(signbit, locals())
     return apply(SIGNBIT, out, input)
 
 
 def isreal(input: Tensor) -> Tensor:
     """Whether each element's imaginary part is zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isreal", "input")
+    if type(input) is not Tensor and takes_over(input, "isreal", "input"):
+        return redirect(isreal, locals())
     try:
         return (
             input.imag == 0 if input.dtype.is_complex else input.new_ones(input.shape, dtype=bool_)
@@ -3125,10 +3334,10 @@ def isreal(input: Tensor) -> Tensor:
 
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
-    if type(input) is not Tensor:
-        check_tensor(input, "equal", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "equal", "other")
+    if type(input) is not Tensor and takes_over(input, "equal", "input"):
+        return redirect(equal, locals())
+    if type(other) is not Tensor and takes_over(other, "equal", "other"):
+        return redirect(equal, locals())
     try:
         return _equal(input, other)
     except MemoryError as error:
@@ -3140,10 +3349,10 @@ def isclose(
     input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Tensor:
     """Whether `|input - other| <= atol + rtol * |other|`, or the two are equal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "isclose", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "isclose", "other")
+    if type(input) is not Tensor and takes_over(input, "isclose", "input"):
+        return redirect(isclose, locals())
+    if type(other) is not Tensor and takes_over(other, "isclose", "other"):
+        return redirect(isclose, locals())
     rtol = float(number(rtol, "isclose").real)
     atol = float(number(atol, "isclose").real)
     try:
@@ -3157,10 +3366,10 @@ def allclose(
     input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> bool:
     """Whether `isclose` holds everywhere."""
-    if type(input) is not Tensor:
-        check_tensor(input, "allclose", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "allclose", "other")
+    if type(input) is not Tensor and takes_over(input, "allclose", "input"):
+        return redirect(allclose, locals())
+    if type(other) is not Tensor and takes_over(other, "allclose", "other"):
+        return redirect(allclose, locals())
     rtol = float(number(rtol, "allclose").real)
     atol = float(number(atol, "allclose").real)
     try:
@@ -3172,15 +3381,15 @@ def allclose(
 
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle from the positive real axis."""
-    if type(input) is not Tensor:
-        check_tensor(input, "angle", "input")
+    if type(input) is not Tensor and takes_over(input, "angle", "input"):
+        return redirect(angle, locals())
     return apply(ANGLE, out, input)
 
 
 def conj(input: Tensor) -> Tensor:
     """The complex conjugate, as a copy; a real tensor is returned as it is."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conj", "input")
+    if type(input) is not Tensor and takes_over(input, "conj", "input"):
+        return redirect(conj, locals())
     try:
         return apply(_CONJ, None, input) if input.dtype.is_complex else input
     except MemoryError as error:
@@ -3190,8 +3399,8 @@ def conj(input: Tensor) -> Tensor:
 
 def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The same as `conj`, which here is never a view."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conj_physical", "input")
+    if type(input) is not Tensor and takes_over(input, "conj_physical", "input"):
+        return redirect(conj_physical, locals())
     try:
         result = _conj(input)
         return result if out is None else copy_to_out("conj_physical", result, out, True)
@@ -3203,9 +3412,9 @@ def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def conj_physical_(input: Tensor) -> Tensor:
     """`conj_physical`, in place."""
+    if type(input) is not Tensor and takes_over(input, "conj_physical_", "input"):
+        return redirect(conj_physical_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "conj_physical_", "input")
     try:
         result = _conj(input)
         return result if out is None else copy_to_out("conj_physical_", result, out, True)
@@ -3217,8 +3426,8 @@ def conj_physical_(input: Tensor) -> Tensor:
 
 def resolve_conj(input: Tensor) -> Tensor:
     """The tensor itself: no conjugation or negation is ever pending."""
-    if type(input) is not Tensor:
-        check_tensor(input, "resolve_conj", "input")
+    if type(input) is not Tensor and takes_over(input, "resolve_conj", "input"):
+        return redirect(resolve_conj, locals())
     try:
         return input
     except MemoryError as error:
@@ -3231,8 +3440,8 @@ resolve_neg = resolve_conj
 
 def adjoint(input: Tensor) -> Tensor:
     """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
-    if type(input) is not Tensor:
-        check_tensor(input, "adjoint", "input")
+    if type(input) is not Tensor and takes_over(input, "adjoint", "input"):
+        return redirect(adjoint, locals())
     try:
         return _conj(input.mT)
     except MemoryError as error:
@@ -3242,10 +3451,10 @@ def adjoint(input: Tensor) -> Tensor:
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex numbers with these parts."""
-    if type(real) is not Tensor:
-        check_tensor(real, "complex", "real")
-    if type(imag) is not Tensor:
-        check_tensor(imag, "complex", "imag")
+    if type(real) is not Tensor and takes_over(real, "complex", "real"):
+        return redirect(complex, locals())
+    if type(imag) is not Tensor and takes_over(imag, "complex", "imag"):
+        return redirect(complex, locals())
     try:
         return _complex(real, imag, out=out)
     except MemoryError as error:
@@ -3255,10 +3464,10 @@ def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex numbers with these absolute values and angles."""
-    if type(abs) is not Tensor:
-        check_tensor(abs, "polar", "abs")
-    if type(angle) is not Tensor:
-        check_tensor(angle, "polar", "angle")
+    if type(abs) is not Tensor and takes_over(abs, "polar", "abs"):
+        return redirect(polar, locals())
+    if type(angle) is not Tensor and takes_over(angle, "polar", "angle"):
+        return redirect(polar, locals())
     try:
         return _polar(abs, angle, out=out)
     except MemoryError as error:
@@ -3268,8 +3477,8 @@ def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def view_as_real(input: Tensor) -> Tensor:
     """A view of complex numbers as pairs, in a new last dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "view_as_real", "input")
+    if type(input) is not Tensor and takes_over(input, "view_as_real", "input"):
+        return redirect(view_as_real, locals())
     try:
         return _view_as_real(input)
     except MemoryError as error:
@@ -3279,8 +3488,8 @@ def view_as_real(input: Tensor) -> Tensor:
 
 def view_as_complex(input: Tensor) -> Tensor:
     """A view of the pairs in the last dimension as complex numbers."""
-    if type(input) is not Tensor:
-        check_tensor(input, "view_as_complex", "input")
+    if type(input) is not Tensor and takes_over(input, "view_as_complex", "input"):
+        return redirect(view_as_complex, locals())
     try:
         return _view_as_complex(input)
     except MemoryError as error:
@@ -3290,8 +3499,8 @@ def view_as_complex(input: Tensor) -> Tensor:
 
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor is returned as it is."""
-    if type(input) is not Tensor:
-        check_tensor(input, "real", "input")
+    if type(input) is not Tensor and takes_over(input, "real", "input"):
+        return redirect(real, locals())
     try:
         return _view_as_real(input)[..., 0] if input.dtype.is_complex else input
     except MemoryError as error:
@@ -3301,8 +3510,8 @@ def real(input: Tensor) -> Tensor:
 
 def imag(input: Tensor) -> Tensor:
     """A view of the imaginary parts."""
-    if type(input) is not Tensor:
-        check_tensor(input, "imag", "input")
+    if type(input) is not Tensor and takes_over(input, "imag", "input"):
+        return redirect(imag, locals())
     try:
         return _imag(input)
     except MemoryError as error:
@@ -3312,81 +3521,91 @@ def imag(input: Tensor) -> Tensor:
 
 def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 - erf(input)`, accurate where that is small."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erfc", "input")
+    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
+        return redirect(erfc, locals())
     return apply(ERFC, out, input)
 
 
 def erfc_(input: Tensor) -> Tensor:
     """`erfc`, in place."""
+    if type(input) is not Tensor and takes_over(input, "erfc_", "input"):
+        return redirect(erfc_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "erfc_", "input")
     return apply(ERFC, out, input)
 
 
 def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `erf`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "erfinv", "input")
+    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
+        return redirect(erfinv, locals())
     return apply(ERFINV, out, input)
 
 
 def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the gamma function's size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "lgamma", "input")
+    if type(input) is not Tensor and takes_over(input, "lgamma", "input"):
+        return redirect(lgamma, locals())
     return apply(LGAMMA, out, input)
 
 
 def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The modified Bessel function of the first kind and order 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "i0", "input")
+    if type(input) is not Tensor and takes_over(input, "i0", "input"):
+        return redirect(i0, locals())
     return apply(I0, out, input)
 
 
 def i0_(input: Tensor) -> Tensor:
     """`i0`, in place."""
+    if type(input) is not Tensor and takes_over(input, "i0_", "input"):
+        return redirect(i0_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "i0_", "input")
     return apply(I0, out, input)
 
 
 def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sin(pi * input) / (pi * input)`, or 1 at 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "sinc", "input")
+    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
+        return redirect(sinc, locals())
     return apply(SINC, out, input)
 
 
 def sinc_(input: Tensor) -> Tensor:
     """`sinc`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sinc_", "input"):
+        return redirect(sinc_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sinc_", "input")
     return apply(SINC, out, input)
 
 
 def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input * log(other)`, or 0 where `input` is."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(xlogy, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(xlogy, locals())
     return apply(XLOGY, out, input, other)
 
 
 def xlogy_(input: Tensor, other: Operand) -> Tensor:
     """`xlogy`, in place."""
+    if type(input) is not Tensor and takes_over(input, "xlogy_", "input"):
+        return redirect(xlogy_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(xlogy_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "xlogy_", "input")
     return apply(XLOGY, out, input, other)
 
 
 def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`log(exp(input) + exp(other))`, without overflow."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logaddexp, locals())
         input = tensor_like(input, "logaddexp", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logaddexp, locals())
         other = tensor_like(other, "logaddexp", "other")
     return apply(LOGADDEXP, out, input, other)
 
@@ -3394,16 +3613,20 @@ def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> T
 def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`logaddexp` to base 2."""
     if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logaddexp2, locals())
         input = tensor_like(input, "logaddexp2", "input")
     if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logaddexp2, locals())
         other = tensor_like(other, "logaddexp2", "other")
     return apply(LOGADDEXP2, out, input, other)
 
 
 def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
-    if type(input) is not Tensor:
-        check_tensor(input, "logit", "input")
+    if type(input) is not Tensor and takes_over(input, "logit", "input"):
+        return redirect(logit, locals())
     if eps is not None:
         eps = float(number(eps, "logit").real)
     try:
@@ -3415,9 +3638,9 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
 
 def logit_(input: Tensor, eps: float | None = None) -> Tensor:
     """`logit`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logit_", "input"):
+        return redirect(logit_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "logit_", "input")
     if eps is not None:
         eps = float(number(eps, "logit_").real)
     try:
@@ -3433,13 +3656,19 @@ def where(condition: Tensor) -> Tensors: ...
 def where(
     condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None = None
 ) -> Tensor: ...
-def where(condition: Tensor, input: Any = None, other: Any = None, *, out: Any = None) -> Any:
+def where(
+    condition: Tensor, input: Tensor | Any = None, other: Tensor | Any = None, *, out: Any = None
+) -> Any:
     """`input` where `condition` holds and `other` elsewhere, all three broadcast together.
 
     With the condition alone: the indices of its true elements, one tensor for each dimension.
     """
-    if type(condition) is not Tensor:
-        check_tensor(condition, "where", "condition")
+    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
+        return redirect(where, locals())
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(where, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(where, locals())
     try:
         return _where(condition, input, other, out=out)
     except MemoryError as error:
@@ -3458,12 +3687,16 @@ def scatter(
     out: Tensor | None = None,
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter", "input"):
+        return redirect(scatter, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter", "index"):
+        return redirect(scatter, locals())
+    if type(src) not in PLAIN and overrides(src):
+        return redirect(scatter, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(scatter, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter", "index")
     try:
         result = _scatter(input, dim, index, src, value=value, reduce=reduce)
         return result if out is None else copy_to_out("scatter", result, out)
@@ -3477,14 +3710,14 @@ def scatter_add(
     input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter_add", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter_add", "input"):
+        return redirect(scatter_add, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_add", "index"):
+        return redirect(scatter_add, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_add", "src"):
+        return redirect(scatter_add, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_add")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter_add", "index")
-    if type(src) is not Tensor:
-        check_tensor(src, "scatter_add", "src")
     try:
         result = _scatter_add(input, dim, index, src)
         return result if out is None else copy_to_out("scatter_add", result, out)
@@ -3504,14 +3737,14 @@ def index_add(
     out: Tensor | None = None,
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_add", "input")
+    if type(input) is not Tensor and takes_over(input, "index_add", "input"):
+        return redirect(index_add, locals())
+    if type(index) is not Tensor and takes_over(index, "index_add", "index"):
+        return redirect(index_add, locals())
+    if type(source) is not Tensor and takes_over(source, "index_add", "source"):
+        return redirect(index_add, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_add")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_add", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_add", "source")
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "index_add")
     input = cloned(input)
@@ -3530,14 +3763,14 @@ def index_copy(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_copy", "input")
+    if type(input) is not Tensor and takes_over(input, "index_copy", "input"):
+        return redirect(index_copy, locals())
+    if type(index) is not Tensor and takes_over(index, "index_copy", "index"):
+        return redirect(index_copy, locals())
+    if type(source) is not Tensor and takes_over(source, "index_copy", "source"):
+        return redirect(index_copy, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_copy")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_copy", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_copy", "source")
     input = cloned(input)
     try:
         result = scattered("index_copy", by_slice, COPY, input, dim, index, source)
@@ -3550,12 +3783,14 @@ def index_copy(
 
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
     """A copy with one value in the slices that `index` names. It may count from the end."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_fill", "input")
+    if type(input) is not Tensor and takes_over(input, "index_fill", "input"):
+        return redirect(index_fill, locals())
+    if type(index) is not Tensor and takes_over(index, "index_fill", "index"):
+        return redirect(index_fill, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(index_fill, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_fill")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_fill", "index")
     input = cloned(input)
     try:
         return index_fill_(input, dim, index, value)
@@ -3566,12 +3801,12 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
 
 def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
     """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
-    if type(input) is not Tensor:
-        check_tensor(input, "put", "input")
-    if type(index) is not Tensor:
-        check_tensor(index, "put", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "put", "source")
+    if type(input) is not Tensor and takes_over(input, "put", "input"):
+        return redirect(put, locals())
+    if type(index) is not Tensor and takes_over(index, "put", "index"):
+        return redirect(put, locals())
+    if type(source) is not Tensor and takes_over(source, "put", "source"):
+        return redirect(put, locals())
     input = cloned(input)
     try:
         return put_(input, index, source, accumulate)
@@ -3591,14 +3826,14 @@ def scatter_reduce(
     out: Tensor | None = None,
 ) -> Tensor:
     """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter_reduce", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter_reduce", "input"):
+        return redirect(scatter_reduce, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_reduce", "index"):
+        return redirect(scatter_reduce, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_reduce", "src"):
+        return redirect(scatter_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter_reduce", "index")
-    if type(src) is not Tensor:
-        check_tensor(src, "scatter_reduce", "src")
     input = cloned(input)
     try:
         result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
@@ -3620,14 +3855,14 @@ def index_reduce(
     out: Tensor | None = None,
 ) -> Tensor:
     """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_reduce", "input")
+    if type(input) is not Tensor and takes_over(input, "index_reduce", "input"):
+        return redirect(index_reduce, locals())
+    if type(index) is not Tensor and takes_over(index, "index_reduce", "index"):
+        return redirect(index_reduce, locals())
+    if type(source) is not Tensor and takes_over(source, "index_reduce", "source"):
+        return redirect(index_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_reduce")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_reduce", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_reduce", "source")
     input = cloned(input)
     try:
         result = _put_reduced(
@@ -3642,10 +3877,12 @@ def index_reduce(
 
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """A copy with one value wherever the mask, which broadcasts, is true."""
-    if type(input) is not Tensor:
-        check_tensor(input, "masked_fill", "input")
-    if type(mask) is not Tensor:
-        check_tensor(mask, "masked_fill", "mask")
+    if type(input) is not Tensor and takes_over(input, "masked_fill", "input"):
+        return redirect(masked_fill, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_fill", "mask"):
+        return redirect(masked_fill, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(masked_fill, locals())
     try:
         return fill_where(None, input, mask, value)
     except MemoryError as error:
@@ -3655,10 +3892,10 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
 
 def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements where the mask is true, as a vector. The two broadcast together."""
-    if type(input) is not Tensor:
-        check_tensor(input, "masked_select", "input")
-    if type(mask) is not Tensor:
-        check_tensor(mask, "masked_select", "mask")
+    if type(input) is not Tensor and takes_over(input, "masked_select", "input"):
+        return redirect(masked_select, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_select", "mask"):
+        return redirect(masked_select, locals())
     try:
         result = picked(*_stretched("masked_select", input, mask))
         return result if out is None else copy_to_out("masked_select", result, out)
@@ -3670,12 +3907,12 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
 
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """A copy with the source's elements, in order, wherever the mask is true."""
-    if type(input) is not Tensor:
-        check_tensor(input, "masked_scatter", "input")
-    if type(mask) is not Tensor:
-        check_tensor(mask, "masked_scatter", "mask")
-    if type(source) is not Tensor:
-        check_tensor(source, "masked_scatter", "source")
+    if type(input) is not Tensor and takes_over(input, "masked_scatter", "input"):
+        return redirect(masked_scatter, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_scatter", "mask"):
+        return redirect(masked_scatter, locals())
+    if type(source) is not Tensor and takes_over(source, "masked_scatter", "source"):
+        return redirect(masked_scatter, locals())
     try:
         return _masked_scatter(input, mask, source)
     except MemoryError as error:
@@ -3685,8 +3922,8 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
-    if type(input) is not Tensor:
-        check_tensor(input, "nonzero", "input")
+    if type(input) is not Tensor and takes_over(input, "nonzero", "input"):
+        return redirect(nonzero, locals())
     try:
         return _nonzero(input, as_tuple=as_tuple, out=out)
     except MemoryError as error:
@@ -3696,8 +3933,8 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
 
 def argwhere(input: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
-    if type(input) is not Tensor:
-        check_tensor(input, "argwhere", "input")
+    if type(input) is not Tensor and takes_over(input, "argwhere", "input"):
+        return redirect(argwhere, locals())
     try:
         return _nonzero(input)
     except MemoryError as error:
@@ -3709,10 +3946,12 @@ def index_put(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """A copy with `[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_put", "input")
-    if type(values) is not Tensor:
-        check_tensor(values, "index_put", "values")
+    if type(input) is not Tensor and takes_over(input, "index_put", "input"):
+        return redirect(index_put, locals())
+    if type(indices) not in PLAIN and overrides(indices):
+        return redirect(index_put, locals())
+    if type(values) is not Tensor and takes_over(values, "index_put", "values"):
+        return redirect(index_put, locals())
     input = cloned(input)
     try:
         return _index_put_(input, indices, values, accumulate)
@@ -3725,10 +3964,12 @@ def index_put_(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """`index_put`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_put_", "input")
-    if type(values) is not Tensor:
-        check_tensor(values, "index_put_", "values")
+    if type(input) is not Tensor and takes_over(input, "index_put_", "input"):
+        return redirect(index_put_, locals())
+    if type(indices) not in PLAIN and overrides(indices):
+        return redirect(index_put_, locals())
+    if type(values) is not Tensor and takes_over(values, "index_put_", "values"):
+        return redirect(index_put_, locals())
     try:
         return _index_put_(input, indices, values, accumulate)
     except MemoryError as error:
@@ -3743,12 +3984,12 @@ def gather(
 
     In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
     """
-    if type(input) is not Tensor:
-        check_tensor(input, "gather", "input")
+    if type(input) is not Tensor and takes_over(input, "gather", "input"):
+        return redirect(gather, locals())
+    if type(index) is not Tensor and takes_over(index, "gather", "index"):
+        return redirect(gather, locals())
     if type(dim) is not int:
         dim = integer(dim, "gather")
-    if type(index) is not Tensor:
-        check_tensor(index, "gather", "index")
     try:
         return gathered("gather", gathers.by_element, input, dim, index, out)
     except MemoryError as error:
@@ -3758,12 +3999,12 @@ def gather(
 
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The slices of `input` along `dim` at the positions in a 1-d `index`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_select", "input")
+    if type(input) is not Tensor and takes_over(input, "index_select", "input"):
+        return redirect(index_select, locals())
+    if type(index) is not Tensor and takes_over(index, "index_select", "index"):
+        return redirect(index_select, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_select")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_select", "index")
     try:
         return gathered("index_select", gathers.by_slice, input, dim, index, out)
     except MemoryError as error:
@@ -3773,10 +4014,10 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
 
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements at these positions of the flattened tensor, in the shape of `index`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "take", "input")
-    if type(index) is not Tensor:
-        check_tensor(index, "take", "index")
+    if type(input) is not Tensor and takes_over(input, "take", "input"):
+        return redirect(take, locals())
+    if type(index) is not Tensor and takes_over(index, "take", "index"):
+        return redirect(take, locals())
     try:
         result = _take(input, index)
         return result if out is None else copy_to_out("take", result, out)
@@ -3795,12 +4036,12 @@ def take_along_dim(
     axis: int | None = None,
 ) -> Tensor:
     """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
+    if type(input) is not Tensor and takes_over(input, "take_along_dim", "input"):
+        return redirect(take_along_dim, locals())
+    if type(indices) is not Tensor and takes_over(indices, "take_along_dim", "indices"):
+        return redirect(take_along_dim, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "take_along_dim")
-    if type(input) is not Tensor:
-        check_tensor(input, "take_along_dim", "input")
-    if type(indices) is not Tensor:
-        check_tensor(indices, "take_along_dim", "indices")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "take_along_dim")
@@ -3865,8 +4106,8 @@ def triu_indices(
 
 def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
     """For positions in a flattened tensor of a shape, their indices along each dimension."""
-    if type(indices) is not Tensor:
-        check_tensor(indices, "unravel_index", "indices")
+    if type(indices) is not Tensor and takes_over(indices, "unravel_index", "indices"):
+        return redirect(unravel_index, locals())
     try:
         return _unravel_index(indices, shape)
     except MemoryError as error:
@@ -3876,6 +4117,9 @@ def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
 
 def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to take one element from every vector."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(cartesian_prod, locals())
     try:
         return _cartesian_prod(*tensors)
     except MemoryError as error:
@@ -3885,8 +4129,8 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
 
 def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
     """A row for each way to choose `r` of a vector's elements."""
-    if type(input) is not Tensor:
-        check_tensor(input, "combinations", "input")
+    if type(input) is not Tensor and takes_over(input, "combinations", "input"):
+        return redirect(combinations, locals())
     if type(r) is not int:
         r = integer(r, "combinations")
     try:
@@ -3904,8 +4148,8 @@ def svd(
     out: Sequence[Tensor] | None = None,
 ) -> ClassicSingular:
     """`linalg.svd`, by default reduced, and with `V` in place of `Vh`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "svd", "input")
+    if type(input) is not Tensor and takes_over(input, "svd", "input"):
+        return redirect(svd, locals())
     if input._type.backend is not HOST:
         require_host("svd", input)
     try:
@@ -3917,8 +4161,11 @@ def svd(
     return result if out is None else copy_to_out("svd", result, out, True)
 
 
-def einsum(*args: Any) -> Tensor:
+def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
+    for each in args:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(einsum, locals())
     try:
         return _einsum(*args)
     except MemoryError as error:
@@ -3928,8 +4175,8 @@ def einsum(*args: Any) -> Tensor:
 
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_exp", "input")
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
         require_host("matrix_exp", input)
     try:
@@ -3941,8 +4188,8 @@ def matrix_exp(input: Tensor) -> Tensor:
 
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "inverse", "input")
+    if type(input) is not Tensor and takes_over(input, "inverse", "input"):
+        return redirect(inverse, locals())
     if input._type.backend is not HOST:
         require_host("inverse", input)
     try:
@@ -3956,8 +4203,8 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
-    if type(input) is not Tensor:
-        check_tensor(input, "matrix_power", "input")
+    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
+        return redirect(matrix_power, locals())
     if input._type.backend is not HOST:
         require_host("matrix_power", input)
     if type(n) is not int:
@@ -3973,8 +4220,8 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
 
 def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "det", "input")
+    if type(input) is not Tensor and takes_over(input, "det", "input"):
+        return redirect(det, locals())
     if input._type.backend is not HOST:
         require_host("det", input)
     try:
@@ -3986,8 +4233,8 @@ def det(input: Tensor) -> Tensor:
 
 def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "slogdet", "input")
+    if type(input) is not Tensor and takes_over(input, "slogdet", "input"):
+        return redirect(slogdet, locals())
     if input._type.backend is not HOST:
         require_host("slogdet", input)
     try:
@@ -4001,8 +4248,8 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinan
 
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
-    if type(input) is not Tensor:
-        check_tensor(input, "logdet", "input")
+    if type(input) is not Tensor and takes_over(input, "logdet", "input"):
+        return redirect(logdet, locals())
     if input._type.backend is not HOST:
         require_host("logdet", input)
     try:
@@ -4014,8 +4261,8 @@ def logdet(input: Tensor) -> Tensor:
 
 def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     """The pseudoinverse of each matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "pinverse", "input")
+    if type(input) is not Tensor and takes_over(input, "pinverse", "input"):
+        return redirect(pinverse, locals())
     if input._type.backend is not HOST:
         require_host("pinverse", input)
     try:
@@ -4027,8 +4274,8 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
 
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cholesky", "input")
+    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+        return redirect(cholesky, locals())
     if input._type.backend is not HOST:
         require_host("cholesky", input)
     try:
@@ -4044,12 +4291,12 @@ def cholesky_solve(
     input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
 ) -> Tensor:
     """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cholesky_solve", "input")
+    if type(input) is not Tensor and takes_over(input, "cholesky_solve", "input"):
+        return redirect(cholesky_solve, locals())
+    if type(input2) is not Tensor and takes_over(input2, "cholesky_solve", "input2"):
+        return redirect(cholesky_solve, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_solve", input)
-    if type(input2) is not Tensor:
-        check_tensor(input2, "cholesky_solve", "input2")
     if input2._type.backend is not HOST:
         require_host("cholesky_solve", input2)
     try:
@@ -4063,8 +4310,8 @@ def cholesky_solve(
 
 def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix, given its Cholesky factor."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cholesky_inverse", "input")
+    if type(input) is not Tensor and takes_over(input, "cholesky_inverse", "input"):
+        return redirect(cholesky_inverse, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_inverse", input)
     try:
@@ -4080,16 +4327,16 @@ def lu_solve(
     input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """`linalg.lu_solve`, with the right side first."""
-    if type(input) is not Tensor:
-        check_tensor(input, "lu_solve", "input")
+    if type(input) is not Tensor and takes_over(input, "lu_solve", "input"):
+        return redirect(lu_solve, locals())
+    if type(LU_data) is not Tensor and takes_over(LU_data, "lu_solve", "LU_data"):
+        return redirect(lu_solve, locals())
+    if type(LU_pivots) is not Tensor and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
+        return redirect(lu_solve, locals())
     if input._type.backend is not HOST:
         require_host("lu_solve", input)
-    if type(LU_data) is not Tensor:
-        check_tensor(LU_data, "lu_solve", "LU_data")
     if LU_data._type.backend is not HOST:
         require_host("lu_solve", LU_data)
-    if type(LU_pivots) is not Tensor:
-        check_tensor(LU_pivots, "lu_solve", "LU_pivots")
     if LU_pivots._type.backend is not HOST:
         require_host("lu_solve", LU_pivots)
     try:
@@ -4105,8 +4352,8 @@ def renorm(
     input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
 ) -> Tensor:
     """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "renorm", "input")
+    if type(input) is not Tensor and takes_over(input, "renorm", "input"):
+        return redirect(renorm, locals())
     p = float(number(p, "renorm").real)
     if type(dim) is not int:
         dim = integer(dim, "renorm")
@@ -4122,8 +4369,8 @@ def renorm(
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
-    if type(input) is not Tensor:
-        check_tensor(input, "clone", "input")
+    if type(input) is not Tensor and takes_over(input, "clone", "input"):
+        return redirect(clone, locals())
     try:
         return copied(input, formats.like(input._layout, memory_format, "clone"), input._type)
     except MemoryError as error:
@@ -4135,8 +4382,8 @@ def narrow_copy(
     input: Tensor, dim: int, start: int, length: int, *, out: Tensor | None = None
 ) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
-    if type(input) is not Tensor:
-        check_tensor(input, "narrow_copy", "input")
+    if type(input) is not Tensor and takes_over(input, "narrow_copy", "input"):
+        return redirect(narrow_copy, locals())
     if type(dim) is not int:
         dim = integer(dim, "narrow_copy")
     if type(start) is not int:
@@ -4154,8 +4401,10 @@ def narrow_copy(
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Set every element to a number, or to the value of a 0-d tensor."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fill_", "input")
+    if type(input) is not Tensor and takes_over(input, "fill_", "input"):
+        return redirect(fill_, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(fill_, locals())
     try:
         return _fill_(input, value)
     except MemoryError as error:
@@ -4165,8 +4414,8 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
 
 def zero_(input: Tensor) -> Tensor:
     """Set every element to zero."""
-    if type(input) is not Tensor:
-        check_tensor(input, "zero_", "input")
+    if type(input) is not Tensor and takes_over(input, "zero_", "input"):
+        return redirect(zero_, locals())
     try:
         return fill(input, bytes(input._type.width))
     except MemoryError as error:
@@ -4176,10 +4425,10 @@ def zero_(input: Tensor) -> Tensor:
 
 def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
     """A copy with `src` in place of `select(dim, index)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "select_scatter", "input")
-    if type(src) is not Tensor:
-        check_tensor(src, "select_scatter", "src")
+    if type(input) is not Tensor and takes_over(input, "select_scatter", "input"):
+        return redirect(select_scatter, locals())
+    if type(src) is not Tensor and takes_over(src, "select_scatter", "src"):
+        return redirect(select_scatter, locals())
     if type(dim) is not int:
         dim = integer(dim, "select_scatter")
     if type(index) is not int:
@@ -4202,10 +4451,10 @@ def slice_scatter(
     out: Tensor | None = None,
 ) -> Tensor:
     """A copy with `src` in place of a slice along a dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "slice_scatter", "input")
-    if type(src) is not Tensor:
-        check_tensor(src, "slice_scatter", "src")
+    if type(input) is not Tensor and takes_over(input, "slice_scatter", "input"):
+        return redirect(slice_scatter, locals())
+    if type(src) is not Tensor and takes_over(src, "slice_scatter", "src"):
+        return redirect(slice_scatter, locals())
     if type(dim) is not int:
         dim = integer(dim, "slice_scatter")
     if start is not None:
@@ -4229,10 +4478,10 @@ def diagonal_scatter(
     input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1
 ) -> Tensor:
     """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "diagonal_scatter", "input")
-    if type(src) is not Tensor:
-        check_tensor(src, "diagonal_scatter", "src")
+    if type(input) is not Tensor and takes_over(input, "diagonal_scatter", "input"):
+        return redirect(diagonal_scatter, locals())
+    if type(src) is not Tensor and takes_over(src, "diagonal_scatter", "src"):
+        return redirect(diagonal_scatter, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal_scatter")
     if type(dim1) is not int:
@@ -4248,8 +4497,8 @@ def diagonal_scatter(
 
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """Matrices that have the last dimension on a diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "diag_embed", "input")
+    if type(input) is not Tensor and takes_over(input, "diag_embed", "input"):
+        return redirect(diag_embed, locals())
     if type(offset) is not int:
         offset = integer(offset, "diag_embed")
     if type(dim1) is not int:
@@ -4265,8 +4514,8 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
 
 def diagflat(input: Tensor, offset: int = 0) -> Tensor:
     """The matrix that has all the elements on a diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "diagflat", "input")
+    if type(input) is not Tensor and takes_over(input, "diagflat", "input"):
+        return redirect(diagflat, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagflat")
     try:
@@ -4278,6 +4527,9 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 
 def block_diag(*tensors: Tensor) -> Tensor:
     """The matrix that has these matrices along its diagonal."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(block_diag, locals())
     try:
         return _block_diag(*tensors)
     except MemoryError as error:
@@ -4287,8 +4539,8 @@ def block_diag(*tensors: Tensor) -> Tensor:
 
 def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """A copy with the order reversed along some dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "flip", "input")
+    if type(input) is not Tensor and takes_over(input, "flip", "input"):
+        return redirect(flip, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
             dims = spread(sizes, dims, "flip")
@@ -4304,8 +4556,8 @@ def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Ten
 
 def flipud(input: Tensor) -> Tensor:
     """`flip` of dimension 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "flipud", "input")
+    if type(input) is not Tensor and takes_over(input, "flipud", "input"):
+        return redirect(flipud, locals())
     try:
         return _flip(_with_dims("flipud", input, 1), (0,))
     except MemoryError as error:
@@ -4315,8 +4567,8 @@ def flipud(input: Tensor) -> Tensor:
 
 def fliplr(input: Tensor) -> Tensor:
     """`flip` of dimension 1."""
-    if type(input) is not Tensor:
-        check_tensor(input, "fliplr", "input")
+    if type(input) is not Tensor and takes_over(input, "fliplr", "input"):
+        return redirect(fliplr, locals())
     try:
         return _flip(_with_dims("fliplr", input, 2), (1,))
     except MemoryError as error:
@@ -4326,8 +4578,8 @@ def fliplr(input: Tensor) -> Tensor:
 
 def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """A copy, turned `k` right angles from the first of two dimensions toward the second."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rot90", "input")
+    if type(input) is not Tensor and takes_over(input, "rot90", "input"):
+        return redirect(rot90, locals())
     if type(k) is not int:
         k = integer(k, "rot90")
     dims = integers(dims, "rot90")
@@ -4340,8 +4592,8 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
 
 def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
     """A copy, shifted round along some dimensions, or as if it were flattened."""
-    if type(input) is not Tensor:
-        check_tensor(input, "roll", "input")
+    if type(input) is not Tensor and takes_over(input, "roll", "input"):
+        return redirect(roll, locals())
     shifts = one_or_more(shifts, "roll")
     if dims is not None:
         dims = one_or_more(dims, "roll")
@@ -4354,8 +4606,8 @@ def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
 
 def tile(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """As `Tensor.repeat`, but leading counts of 1 may be left out."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tile", "input")
+    if type(input) is not Tensor and takes_over(input, "tile", "input"):
+        return redirect(tile, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
             dims = spread(sizes, dims, "tile")
@@ -4378,10 +4630,12 @@ def repeat_interleave(
     axis: int | None = None,
 ) -> Tensor:
     """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
+    if type(input) is not Tensor and takes_over(input, "repeat_interleave", "input"):
+        return redirect(repeat_interleave, locals())
+    if type(repeats) not in PLAIN and overrides(repeats):
+        return redirect(repeat_interleave, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "repeat_interleave")
-    if type(input) is not Tensor:
-        check_tensor(input, "repeat_interleave", "input")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "repeat_interleave")
@@ -4397,8 +4651,8 @@ def repeat_interleave(
 
 def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Each matrix, with zeros above a diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tril", "input")
+    if type(input) is not Tensor and takes_over(input, "tril", "input"):
+        return redirect(tril, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril")
     try:
@@ -4412,8 +4666,8 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Each matrix, with zeros below a diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "triu", "input")
+    if type(input) is not Tensor and takes_over(input, "triu", "input"):
+        return redirect(triu, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu")
     try:
@@ -4427,8 +4681,8 @@ def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """A copy of a matrix's diagonal, or the matrix that has a vector on its diagonal."""
-    if type(input) is not Tensor:
-        check_tensor(input, "diag", "input")
+    if type(input) is not Tensor and takes_over(input, "diag", "input"):
+        return redirect(diag, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "diag")
     try:
@@ -4442,8 +4696,8 @@ def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensors:
     """Views of one length (the last may be shorter), or of each length in a list."""
-    if type(tensor) is not Tensor:
-        check_tensor(tensor, "split", "tensor")
+    if type(tensor) is not Tensor and takes_over(tensor, "split", "tensor"):
+        return redirect(split, locals())
     if type(dim) is not int:
         dim = integer(dim, "split")
     try:
@@ -4455,8 +4709,8 @@ def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensor
 
 def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> Tensors:
     """Views of the given lengths, which must add up to the dimension's size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "split_with_sizes", "input")
+    if type(input) is not Tensor and takes_over(input, "split_with_sizes", "input"):
+        return redirect(split_with_sizes, locals())
     split_sizes = integers(split_sizes, "split_with_sizes")
     if type(dim) is not int:
         dim = integer(dim, "split_with_sizes")
@@ -4469,10 +4723,10 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
 
 def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
+    if type(input) is not Tensor and takes_over(input, "chunk", "input"):
+        return redirect(chunk, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "chunk")
-    if type(input) is not Tensor:
-        check_tensor(input, "chunk", "input")
     if type(chunks) is not int:
         chunks = integer(chunks, "chunk")
     if type(dim) is not int:
@@ -4493,8 +4747,10 @@ def tensor_split(
     indices: Sequence[int] | None = None,
 ) -> Tensors:
     """Exactly so many views, of nearly one length; or the views between the given indices."""
-    if type(input) is not Tensor:
-        check_tensor(input, "tensor_split", "input")
+    if type(input) is not Tensor and takes_over(input, "tensor_split", "input"):
+        return redirect(tensor_split, locals())
+    if type(indices_or_sections) not in PLAIN and overrides(indices_or_sections):
+        return redirect(tensor_split, locals())
     if type(dim) is not int:
         dim = integer(dim, "tensor_split")
     if sections is not None:
@@ -4509,8 +4765,8 @@ def tensor_split(
 
 def vsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 0. A number of sections must divide its size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "vsplit", "input")
+    if type(input) is not Tensor and takes_over(input, "vsplit", "input"):
+        return redirect(vsplit, locals())
     try:
         return _split_("vsplit", input, indices_or_sections, 0, 2)
     except MemoryError as error:
@@ -4520,8 +4776,8 @@ def vsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def hsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 1, or 0 of a vector. Sections must divide its size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "hsplit", "input")
+    if type(input) is not Tensor and takes_over(input, "hsplit", "input"):
+        return redirect(hsplit, locals())
     try:
         return _split_("hsplit", input, indices_or_sections, 1, 1)
     except MemoryError as error:
@@ -4531,8 +4787,8 @@ def hsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 2. A number of sections must divide its size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "dsplit", "input")
+    if type(input) is not Tensor and takes_over(input, "dsplit", "input"):
+        return redirect(dsplit, locals())
     try:
         return _split_("dsplit", input, indices_or_sections, 2, 3)
     except MemoryError as error:
@@ -4542,10 +4798,10 @@ def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """The view at every index of a dimension."""
+    if type(input) is not Tensor and takes_over(input, "unbind", "input"):
+        return redirect(unbind, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "unbind")
-    if type(input) is not Tensor:
-        check_tensor(input, "unbind", "input")
     if type(dim) is not int:
         dim = integer(dim, "unbind")
     try:
@@ -4557,8 +4813,8 @@ def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
 
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd to detach from."""
-    if type(input) is not Tensor:
-        check_tensor(input, "detach", "input")
+    if type(input) is not Tensor and takes_over(input, "detach", "input"):
+        return redirect(detach, locals())
     try:
         return view_of(input, input._layout)
     except MemoryError as error:
@@ -4568,8 +4824,8 @@ def detach(input: Tensor) -> Tensor:
 
 def detach_(input: Tensor) -> Tensor:
     """`detach`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "detach_", "input")
+    if type(input) is not Tensor and takes_over(input, "detach_", "input"):
+        return redirect(detach_, locals())
     try:
         result = view_of(input, input._layout)
         input._layout, input._address = result._layout, result._address
@@ -4583,8 +4839,8 @@ def detach_(input: Tensor) -> Tensor:
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dimensions swapped."""
-    if type(input) is not Tensor:
-        check_tensor(input, "transpose", "input")
+    if type(input) is not Tensor and takes_over(input, "transpose", "input"):
+        return redirect(transpose, locals())
     if type(dim0) is not int:
         dim0 = integer(dim0, "transpose")
     if type(dim1) is not int:
@@ -4601,8 +4857,8 @@ swapdims = transpose
 
 def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """`transpose`, by NumPy's name."""
-    if type(input) is not Tensor:
-        check_tensor(input, "swapaxes", "input")
+    if type(input) is not Tensor and takes_over(input, "swapaxes", "input"):
+        return redirect(swapaxes, locals())
     if type(axis0) is not int:
         axis0 = integer(axis0, "swapaxes")
     if type(axis1) is not int:
@@ -4616,8 +4872,8 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t(input: Tensor) -> Tensor:
     """The transposed view of a tensor of at most two dimensions."""
-    if type(input) is not Tensor:
-        check_tensor(input, "t", "input")
+    if type(input) is not Tensor and takes_over(input, "t", "input"):
+        return redirect(t, locals())
     try:
         return view_of(input, views.t(input._layout))
     except MemoryError as error:
@@ -4627,8 +4883,8 @@ def t(input: Tensor) -> Tensor:
 
 def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """A view whose k-th dimension is the tensor's `dims[k]`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "permute", "input")
+    if type(input) is not Tensor and takes_over(input, "permute", "input"):
+        return redirect(permute, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
             dims = spread(sizes, dims, "permute")
@@ -4644,8 +4900,8 @@ def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> 
 
 def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
     """A view with dimensions moved to new places; the others keep their order."""
-    if type(input) is not Tensor:
-        check_tensor(input, "movedim", "input")
+    if type(input) is not Tensor and takes_over(input, "movedim", "input"):
+        return redirect(movedim, locals())
     source = one_or_more(source, "movedim")
     destination = one_or_more(destination, "movedim")
     try:
@@ -4660,10 +4916,10 @@ moveaxis = movedim
 
 def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """A view with a new dimension of size 1."""
+    if type(input) is not Tensor and takes_over(input, "unsqueeze", "input"):
+        return redirect(unsqueeze, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze")
-    if type(input) is not Tensor:
-        check_tensor(input, "unsqueeze", "input")
     if type(dim) is not int:
         dim = integer(dim, "unsqueeze")
     try:
@@ -4677,10 +4933,10 @@ def squeeze(
     input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
 ) -> Tensor:
     """A view without the dimensions of size 1: all of them, or those among the ones named."""
+    if type(input) is not Tensor and takes_over(input, "squeeze", "input"):
+        return redirect(squeeze, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "squeeze")
-    if type(input) is not Tensor:
-        check_tensor(input, "squeeze", "input")
     try:
         return _squeeze(input, *dims, dim=dim)
     except MemoryError as error:
@@ -4690,8 +4946,8 @@ def squeeze(
 
 def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "broadcast_to", "input")
+    if type(input) is not Tensor and takes_over(input, "broadcast_to", "input"):
+        return redirect(broadcast_to, locals())
     for each in sizes or (None,):
         if type(each) is not int or size is not None:
             size = spread(sizes, size, "broadcast_to")
@@ -4707,8 +4963,8 @@ def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None
 
 def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
     """A view of `length` elements along a dimension, from `start`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "narrow", "input")
+    if type(input) is not Tensor and takes_over(input, "narrow", "input"):
+        return redirect(narrow, locals())
     if type(dim) is not int:
         dim = integer(dim, "narrow")
     if type(start) is not int:
@@ -4724,8 +4980,8 @@ def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
 
 def select(input: Tensor, dim: int, index: int) -> Tensor:
     """The view at one index of a dimension, without that dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "select", "input")
+    if type(input) is not Tensor and takes_over(input, "select", "input"):
+        return redirect(select, locals())
     if type(dim) is not int:
         dim = integer(dim, "select")
     if type(index) is not int:
@@ -4739,8 +4995,8 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of the diagonal of two dimensions, which becomes the last dimension."""
-    if type(input) is not Tensor:
-        check_tensor(input, "diagonal", "input")
+    if type(input) is not Tensor and takes_over(input, "diagonal", "input"):
+        return redirect(diagonal, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal")
     if type(dim1) is not int:
@@ -4758,8 +5014,8 @@ def as_strided(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """A view of the storage with any sizes and strides that stay within it."""
-    if type(input) is not Tensor:
-        check_tensor(input, "as_strided", "input")
+    if type(input) is not Tensor and takes_over(input, "as_strided", "input"):
+        return redirect(as_strided, locals())
     size = integers(size, "as_strided")
     stride = integers(stride, "as_strided")
     if storage_offset is not None:
@@ -4776,8 +5032,8 @@ def as_strided_(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """`as_strided`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "as_strided_", "input")
+    if type(input) is not Tensor and takes_over(input, "as_strided_", "input"):
+        return redirect(as_strided_, locals())
     size = integers(size, "as_strided_")
     stride = integers(stride, "as_strided_")
     if storage_offset is not None:
@@ -4796,8 +5052,8 @@ def as_strided_(
 
 def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
     """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
-    if type(input) is not Tensor:
-        check_tensor(input, "reshape", "input")
+    if type(input) is not Tensor and takes_over(input, "reshape", "input"):
+        return redirect(reshape, locals())
     for each in sizes or (None,):
         if type(each) is not int or shape is not None:
             shape = spread(sizes, shape, "reshape")
@@ -4817,8 +5073,8 @@ def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) ->
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """`reshape` that merges a range of dimensions, both ends included."""
-    if type(input) is not Tensor:
-        check_tensor(input, "flatten", "input")
+    if type(input) is not Tensor and takes_over(input, "flatten", "input"):
+        return redirect(flatten, locals())
     if type(start_dim) is not int:
         start_dim = integer(start_dim, "flatten")
     if type(end_dim) is not int:
@@ -4832,8 +5088,8 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view with one dimension split into several."""
-    if type(input) is not Tensor:
-        check_tensor(input, "unflatten", "input")
+    if type(input) is not Tensor and takes_over(input, "unflatten", "input"):
+        return redirect(unflatten, locals())
     if type(dim) is not int:
         dim = integer(dim, "unflatten")
     sizes = integers(sizes, "unflatten")
@@ -4846,8 +5102,8 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
 
 def ravel(input: Tensor) -> Tensor:
     """The elements in one contiguous dimension: a view if they are contiguous already."""
-    if type(input) is not Tensor:
-        check_tensor(input, "ravel", "input")
+    if type(input) is not Tensor and takes_over(input, "ravel", "input"):
+        return redirect(ravel, locals())
     try:
         return _reshape(in_rows(input), (-1,))
     except MemoryError as error:
@@ -4865,13 +5121,12 @@ def conv1d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate signals, N x C x L, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv1d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv1d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv1d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv1d", "input"):
+        return redirect(conv1d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv1d", "weight"):
+        return redirect(conv1d, locals())
+    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv1d", "bias"):
+        return redirect(conv1d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv1d")
     try:
@@ -4891,13 +5146,12 @@ def conv2d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate images, N x C x H x W, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv2d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv2d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv2d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv2d", "input"):
+        return redirect(conv2d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv2d", "weight"):
+        return redirect(conv2d, locals())
+    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv2d", "bias"):
+        return redirect(conv2d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv2d")
     try:
@@ -4917,13 +5171,12 @@ def conv3d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate volumes, N x C x D x H x W, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv3d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv3d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv3d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv3d", "input"):
+        return redirect(conv3d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv3d", "weight"):
+        return redirect(conv3d, locals())
+    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv3d", "bias"):
+        return redirect(conv3d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv3d")
     try:
@@ -4944,13 +5197,16 @@ def conv_transpose1d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv1d`. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv_transpose1d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv_transpose1d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv_transpose1d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv_transpose1d", "input"):
+        return redirect(conv_transpose1d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv_transpose1d", "weight"):
+        return redirect(conv_transpose1d, locals())
+    if (
+        bias is not None
+        and type(bias) is not Tensor
+        and takes_over(bias, "conv_transpose1d", "bias")
+    ):
+        return redirect(conv_transpose1d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv_transpose1d")
     try:
@@ -4973,13 +5229,16 @@ def conv_transpose2d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv2d`. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv_transpose2d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv_transpose2d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv_transpose2d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv_transpose2d", "input"):
+        return redirect(conv_transpose2d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv_transpose2d", "weight"):
+        return redirect(conv_transpose2d, locals())
+    if (
+        bias is not None
+        and type(bias) is not Tensor
+        and takes_over(bias, "conv_transpose2d", "bias")
+    ):
+        return redirect(conv_transpose2d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv_transpose2d")
     try:
@@ -5002,13 +5261,16 @@ def conv_transpose3d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv3d`. Also in `nn.functional`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "conv_transpose3d", "input")
-    if type(weight) is not Tensor:
-        check_tensor(weight, "conv_transpose3d", "weight")
-    if bias is not None:
-        if type(bias) is not Tensor:
-            check_tensor(bias, "conv_transpose3d", "bias")
+    if type(input) is not Tensor and takes_over(input, "conv_transpose3d", "input"):
+        return redirect(conv_transpose3d, locals())
+    if type(weight) is not Tensor and takes_over(weight, "conv_transpose3d", "weight"):
+        return redirect(conv_transpose3d, locals())
+    if (
+        bias is not None
+        and type(bias) is not Tensor
+        and takes_over(bias, "conv_transpose3d", "bias")
+    ):
+        return redirect(conv_transpose3d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv_transpose3d")
     try:
@@ -5032,12 +5294,12 @@ def var(
     out: Tensor | None = None,
 ) -> Tensor:
     """The variance over some dimensions or all, divided by the count less `correction` (1)."""
+    if type(input) is not Tensor and takes_over(input, "var", "input"):
+        return redirect(var, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "var")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "var")
-    if type(input) is not Tensor:
-        check_tensor(input, "var", "input")
     if correction is not None:
         correction = float(number(correction, "var").real)
     try:
@@ -5061,12 +5323,12 @@ def std(
     out: Tensor | None = None,
 ) -> Tensor:
     """The square root of `var`."""
+    if type(input) is not Tensor and takes_over(input, "std", "input"):
+        return redirect(std, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "std")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "std")
-    if type(input) is not Tensor:
-        check_tensor(input, "std", "input")
     if correction is not None:
         correction = float(number(correction, "std").real)
     try:
@@ -5089,12 +5351,12 @@ def var_mean(
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
     """`var` and `mean`."""
+    if type(input) is not Tensor and takes_over(input, "var_mean", "input"):
+        return redirect(var_mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "var_mean")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "var_mean")
-    if type(input) is not Tensor:
-        check_tensor(input, "var_mean", "input")
     if correction is not None:
         correction = float(number(correction, "var_mean").real)
     try:
@@ -5115,12 +5377,12 @@ def std_mean(
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
     """`std` and `mean`."""
+    if type(input) is not Tensor and takes_over(input, "std_mean", "input"):
+        return redirect(std_mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "std_mean")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "std_mean")
-    if type(input) is not Tensor:
-        check_tensor(input, "std_mean", "input")
     if correction is not None:
         correction = float(number(correction, "std_mean").real)
     try:
@@ -5139,8 +5401,8 @@ def norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
-    if type(input) is not Tensor:
-        check_tensor(input, "norm", "input")
+    if type(input) is not Tensor and takes_over(input, "norm", "input"):
+        return redirect(norm, locals())
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "norm")
     if dtype is not None:
@@ -5164,12 +5426,12 @@ def logsumexp(
     out: Tensor | None = None,
 ) -> Tensor:
     """`log(sum(exp(input)))` over some dimensions, without overflow."""
+    if type(input) is not Tensor and takes_over(input, "logsumexp", "input"):
+        return redirect(logsumexp, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "logsumexp")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "logsumexp")
-    if type(input) is not Tensor:
-        check_tensor(input, "logsumexp", "input")
     dim = one_or_more(dim, "logsumexp")
     try:
         result = _logsumexp(input, dim, keepdim)
@@ -5182,10 +5444,10 @@ def logsumexp(
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "cosine_similarity", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "cosine_similarity", "x2")
+    if type(x1) is not Tensor and takes_over(x1, "cosine_similarity", "x1"):
+        return redirect(cosine_similarity, locals())
+    if type(x2) is not Tensor and takes_over(x2, "cosine_similarity", "x2"):
+        return redirect(cosine_similarity, locals())
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
     eps = float(number(eps, "cosine_similarity").real)
@@ -5200,10 +5462,10 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "pairwise_distance", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "pairwise_distance", "x2")
+    if type(x1) is not Tensor and takes_over(x1, "pairwise_distance", "x1"):
+        return redirect(pairwise_distance, locals())
+    if type(x2) is not Tensor and takes_over(x2, "pairwise_distance", "x2"):
+        return redirect(pairwise_distance, locals())
     p = float(number(p, "pairwise_distance").real)
     eps = float(number(eps, "pairwise_distance").real)
     try:
@@ -5316,8 +5578,8 @@ def rand_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "rand_like", "input")
+    if type(input) is not Tensor and takes_over(input, "rand_like", "input"):
+        return redirect(rand_like, locals())
     ttype = (
         input._type
         if dtype is device is None and not options
@@ -5340,8 +5602,8 @@ def randn_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "randn_like", "input")
+    if type(input) is not Tensor and takes_over(input, "randn_like", "input"):
+        return redirect(randn_like, locals())
     ttype = (
         input._type
         if dtype is device is None and not options
@@ -5366,8 +5628,8 @@ def randint_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "randint_like", "input")
+    if type(input) is not Tensor and takes_over(input, "randint_like", "input"):
+        return redirect(randint_like, locals())
     if low is not None:
         if type(low) is not int:
             low = integer(low, "randint_like")
@@ -5402,6 +5664,10 @@ def normal(
     **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
+    if type(mean) not in PLAIN and overrides(mean):
+        return redirect(normal, locals())
+    if type(std) not in PLAIN and overrides(std):
+        return redirect(normal, locals())
     if size is not None:
         size = integers(size, "normal")
     if dtype is not None:
@@ -5427,8 +5693,8 @@ def bernoulli(
     out: Tensor | None = None,
 ) -> Tensor:
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
-    if type(input) is not Tensor:
-        check_tensor(input, "bernoulli", "input")
+    if type(input) is not Tensor and takes_over(input, "bernoulli", "input"):
+        return redirect(bernoulli, locals())
     try:
         result = _bernoulli(input, p, generator=generator, out=out)
         return result if out is None else copy_to_out("bernoulli", result, out)
@@ -5471,8 +5737,8 @@ def multinomial(
     out: Tensor | None = None,
 ) -> Tensor:
     """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
-    if type(input) is not Tensor:
-        check_tensor(input, "multinomial", "input")
+    if type(input) is not Tensor and takes_over(input, "multinomial", "input"):
+        return redirect(multinomial, locals())
     if type(num_samples) is not int:
         num_samples = integer(num_samples, "multinomial")
     try:
@@ -5495,20 +5761,22 @@ def diff(
     out: Tensor | None = None,
 ) -> Tensor:
     """Each element less the one before, `n` times over, with more put at either end first."""
+    if type(input) is not Tensor and takes_over(input, "diff", "input"):
+        return redirect(diff, locals())
+    if (
+        prepend is not None
+        and type(prepend) is not Tensor
+        and takes_over(prepend, "diff", "prepend")
+    ):
+        return redirect(diff, locals())
+    if append is not None and type(append) is not Tensor and takes_over(append, "diff", "append"):
+        return redirect(diff, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "diff")
-    if type(input) is not Tensor:
-        check_tensor(input, "diff", "input")
     if type(n) is not int:
         n = integer(n, "diff")
     if type(dim) is not int:
         dim = integer(dim, "diff")
-    if prepend is not None:
-        if type(prepend) is not Tensor:
-            check_tensor(prepend, "diff", "prepend")
-    if append is not None:
-        if type(append) is not Tensor:
-            check_tensor(append, "diff", "append")
     try:
         result = _diff(input, n, dim, prepend, append)
         return result if out is None else copy_to_out("diff", result, out, True)
@@ -5527,13 +5795,12 @@ def trapezoid(
     axis: int | None = None,
 ) -> Tensor:
     """The integral by the trapezoid rule, over the points `x`, or over steps of `dx` (1)."""
+    if type(y) is not Tensor and takes_over(y, "trapezoid", "y"):
+        return redirect(trapezoid, locals())
+    if x is not None and type(x) is not Tensor and takes_over(x, "trapezoid", "x"):
+        return redirect(trapezoid, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "trapezoid")
-    if type(y) is not Tensor:
-        check_tensor(y, "trapezoid", "y")
-    if x is not None:
-        if type(x) is not Tensor:
-            check_tensor(x, "trapezoid", "x")
     if dx is not None:
         if type(dx) not in NUMBER_TYPES:
             dx = number(dx, "trapezoid")
@@ -5551,10 +5818,10 @@ trapz = trapezoid
 
 def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     """The p-norm of `input - other`."""
-    if type(input) is not Tensor:
-        check_tensor(input, "dist", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "dist", "other")
+    if type(input) is not Tensor and takes_over(input, "dist", "input"):
+        return redirect(dist, locals())
+    if type(other) is not Tensor and takes_over(other, "dist", "other"):
+        return redirect(dist, locals())
     p = float(number(p, "dist").real)
     try:
         return _dist(input, other, p)
@@ -5570,10 +5837,10 @@ def cdist(
     compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
 ) -> Tensor:
     """The distance from each row of one matrix to each of another, always from differences."""
-    if type(x1) is not Tensor:
-        check_tensor(x1, "cdist", "x1")
-    if type(x2) is not Tensor:
-        check_tensor(x2, "cdist", "x2")
+    if type(x1) is not Tensor and takes_over(x1, "cdist", "x1"):
+        return redirect(cdist, locals())
+    if type(x2) is not Tensor and takes_over(x2, "cdist", "x2"):
+        return redirect(cdist, locals())
     p = float(number(p, "cdist").real)
     try:
         return _cdist(x1, x2, p, compute_mode)
@@ -5590,20 +5857,28 @@ def cov(
     aweights: Tensor | None = None,
 ) -> Tensor:
     """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
-    if type(input) is not Tensor:
-        check_tensor(input, "cov", "input")
+    if type(input) is not Tensor and takes_over(input, "cov", "input"):
+        return redirect(cov, locals())
+    if (
+        fweights is not None
+        and type(fweights) is not Tensor
+        and takes_over(fweights, "cov", "fweights")
+    ):
+        return redirect(cov, locals())
+    if (
+        aweights is not None
+        and type(aweights) is not Tensor
+        and takes_over(aweights, "cov", "aweights")
+    ):
+        return redirect(cov, locals())
     if input._type.backend is not HOST:
         require_host("cov", input)
     if type(correction) is not int:
         correction = integer(correction, "cov")
     if fweights is not None:
-        if type(fweights) is not Tensor:
-            check_tensor(fweights, "cov", "fweights")
         if fweights._type.backend is not HOST:
             require_host("cov", fweights)
     if aweights is not None:
-        if type(aweights) is not Tensor:
-            check_tensor(aweights, "cov", "aweights")
         if aweights._type.backend is not HOST:
             require_host("cov", aweights)
     try:
@@ -5615,8 +5890,8 @@ def cov(
 
 def corrcoef(input: Tensor) -> Tensor:
     """The correlations of the rows."""
-    if type(input) is not Tensor:
-        check_tensor(input, "corrcoef", "input")
+    if type(input) is not Tensor and takes_over(input, "corrcoef", "input"):
+        return redirect(corrcoef, locals())
     if input._type.backend is not HOST:
         require_host("corrcoef", input)
     try:
@@ -5635,10 +5910,10 @@ def cumsum(
     out: Tensor | None = None,
 ) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
+    if type(input) is not Tensor and takes_over(input, "cumsum", "input"):
+        return redirect(cumsum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumsum")
-    if type(input) is not Tensor:
-        check_tensor(input, "cumsum", "input")
     if type(dim) is not int:
         dim = integer(dim, "cumsum")
     if dtype is not None:
@@ -5663,10 +5938,10 @@ def cumprod(
     out: Tensor | None = None,
 ) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
+    if type(input) is not Tensor and takes_over(input, "cumprod", "input"):
+        return redirect(cumprod, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumprod")
-    if type(input) is not Tensor:
-        check_tensor(input, "cumprod", "input")
     if type(dim) is not int:
         dim = integer(dim, "cumprod")
     if dtype is not None:
@@ -5690,10 +5965,10 @@ def cummax(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The largest value so far along a dimension, and the last index that had it."""
+    if type(input) is not Tensor and takes_over(input, "cummax", "input"):
+        return redirect(cummax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummax")
-    if type(input) is not Tensor:
-        check_tensor(input, "cummax", "input")
     if type(dim) is not int:
         dim = integer(dim, "cummax")
     try:
@@ -5713,10 +5988,10 @@ def cummin(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The smallest value so far along a dimension, and the last index that had it."""
+    if type(input) is not Tensor and takes_over(input, "cummin", "input"):
+        return redirect(cummin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummin")
-    if type(input) is not Tensor:
-        check_tensor(input, "cummin", "input")
     if type(dim) is not int:
         dim = integer(dim, "cummin")
     try:
@@ -5732,10 +6007,10 @@ def logcumsumexp(
     input: Tensor, dim: int | None = None, *, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
+    if type(input) is not Tensor and takes_over(input, "logcumsumexp", "input"):
+        return redirect(logcumsumexp, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "logcumsumexp")
-    if type(input) is not Tensor:
-        check_tensor(input, "logcumsumexp", "input")
     if type(dim) is not int:
         dim = integer(dim, "logcumsumexp")
     try:
@@ -5756,10 +6031,10 @@ def softmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
+    if type(input) is not Tensor and takes_over(input, "softmax", "input"):
+        return redirect(softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "softmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "softmax", "input")
     if type(dim) is not int:
         dim = integer(dim, "softmax")
     if dtype is not None:
@@ -5782,10 +6057,10 @@ def log_softmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
+    if type(input) is not Tensor and takes_over(input, "log_softmax", "input"):
+        return redirect(log_softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "log_softmax")
-    if type(input) is not Tensor:
-        check_tensor(input, "log_softmax", "input")
     if type(dim) is not int:
         dim = integer(dim, "log_softmax")
     if dtype is not None:
@@ -5808,10 +6083,10 @@ def argsort(
     axis: int | None = None,
 ) -> Tensor:
     """The indices that sort along a dimension. Equal values always keep their order."""
+    if type(input) is not Tensor and takes_over(input, "argsort", "input"):
+        return redirect(argsort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "argsort")
-    if type(input) is not Tensor:
-        check_tensor(input, "argsort", "input")
     if input._type.backend is not HOST:
         require_host("argsort", input)
     if type(dim) is not int:
@@ -5833,10 +6108,10 @@ def sort(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The values in order along a dimension, and their indices. It is always stable."""
+    if type(input) is not Tensor and takes_over(input, "sort", "input"):
+        return redirect(sort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "sort")
-    if type(input) is not Tensor:
-        check_tensor(input, "sort", "input")
     if input._type.backend is not HOST:
         require_host("sort", input)
     if type(dim) is not int:
@@ -5852,8 +6127,8 @@ def sort(
 
 def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The values in order along dimension 0."""
-    if type(input) is not Tensor:
-        check_tensor(input, "msort", "input")
+    if type(input) is not Tensor and takes_over(input, "msort", "input"):
+        return redirect(msort, locals())
     if input._type.backend is not HOST:
         require_host("msort", input)
     try:
@@ -5876,10 +6151,10 @@ def topk(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The `k` largest or smallest values along a dimension, always in order, and their indices."""
+    if type(input) is not Tensor and takes_over(input, "topk", "input"):
+        return redirect(topk, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "topk")
-    if type(input) is not Tensor:
-        check_tensor(input, "topk", "input")
     if input._type.backend is not HOST:
         require_host("topk", input)
     if type(k) is not int:
@@ -5911,12 +6186,12 @@ def median(
     keepdims: bool | None = None,
 ) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
+    if type(input) is not Tensor and takes_over(input, "median", "input"):
+        return redirect(median, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "median")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "median")
-    if type(input) is not Tensor:
-        check_tensor(input, "median", "input")
     if input._type.backend is not HOST:
         require_host("median", input)
     if dim is not None:
@@ -5940,8 +6215,8 @@ def unique(
 
     If asked, it also gives where each element went, and how many there were of each.
     """
-    if type(input) is not Tensor:
-        check_tensor(input, "unique", "input")
+    if type(input) is not Tensor and takes_over(input, "unique", "input"):
+        return redirect(unique, locals())
     if input._type.backend is not HOST:
         require_host("unique", input)
     if dim is not None:
@@ -5958,8 +6233,8 @@ def unique_consecutive(
     input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
 ) -> Any:
     """One of each run of equal values or slices. It can also give the rest that `unique` does."""
-    if type(input) is not Tensor:
-        check_tensor(input, "unique_consecutive", "input")
+    if type(input) is not Tensor and takes_over(input, "unique_consecutive", "input"):
+        return redirect(unique_consecutive, locals())
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "unique_consecutive")
@@ -5981,13 +6256,21 @@ def searchsorted(
     out: Tensor | None = None,
 ) -> Tensor:
     """Where each value would go in a sorted vector, or in its own row of a batch of them."""
-    if type(sorted_sequence) is not Tensor:
-        check_tensor(sorted_sequence, "searchsorted", "sorted_sequence")
+    if type(sorted_sequence) is not Tensor and takes_over(
+        sorted_sequence, "searchsorted", "sorted_sequence"
+    ):
+        return redirect(searchsorted, locals())
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(searchsorted, locals())
+    if (
+        sorter is not None
+        and type(sorter) is not Tensor
+        and takes_over(sorter, "searchsorted", "sorter")
+    ):
+        return redirect(searchsorted, locals())
     if sorted_sequence._type.backend is not HOST:
         require_host("searchsorted", sorted_sequence)
     if sorter is not None:
-        if type(sorter) is not Tensor:
-            check_tensor(sorter, "searchsorted", "sorter")
         if sorter._type.backend is not HOST:
             require_host("searchsorted", sorter)
     try:
@@ -6012,8 +6295,10 @@ def bucketize(
     out: Tensor | None = None,
 ) -> Tensor:
     """`searchsorted` in a vector of boundaries."""
-    if type(boundaries) is not Tensor:
-        check_tensor(boundaries, "bucketize", "boundaries")
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bucketize, locals())
+    if type(boundaries) is not Tensor and takes_over(boundaries, "bucketize", "boundaries"):
+        return redirect(bucketize, locals())
     if boundaries._type.backend is not HOST:
         require_host("bucketize", boundaries)
     try:
@@ -6034,6 +6319,10 @@ def isin(
     out: Tensor | None = None,
 ) -> Tensor:
     """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    if type(elements) not in PLAIN and overrides(elements):
+        return redirect(isin, locals())
+    if type(test_elements) not in PLAIN and overrides(test_elements):
+        return redirect(isin, locals())
     try:
         result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
         return result if out is None else copy_to_out("isin", result, out)
@@ -6045,11 +6334,14 @@ def isin(
 
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
-    if type(input) is not Tensor:
-        check_tensor(input, "bincount", "input")
-    if weights is not None:
-        if type(weights) is not Tensor:
-            check_tensor(weights, "bincount", "weights")
+    if type(input) is not Tensor and takes_over(input, "bincount", "input"):
+        return redirect(bincount, locals())
+    if (
+        weights is not None
+        and type(weights) is not Tensor
+        and takes_over(weights, "bincount", "weights")
+    ):
+        return redirect(bincount, locals())
     if type(minlength) is not int:
         minlength = integer(minlength, "bincount")
     try:
@@ -6063,8 +6355,8 @@ def histc(
     input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
 ) -> Tensor:
     """How many values fall in each of some equal bins. Equal limits stand for the data's."""
-    if type(input) is not Tensor:
-        check_tensor(input, "histc", "input")
+    if type(input) is not Tensor and takes_over(input, "histc", "input"):
+        return redirect(histc, locals())
     if type(bins) is not int:
         bins = integer(bins, "histc")
     min = float(number(min, "histc").real)
@@ -6088,13 +6380,19 @@ def histogram(
     out: Sequence[Tensor] | None = None,
 ) -> Histogram:
     """The counts or weights in some equal bins, or between given edges, and those edges."""
-    if type(input) is not Tensor:
-        check_tensor(input, "histogram", "input")
+    if type(input) is not Tensor and takes_over(input, "histogram", "input"):
+        return redirect(histogram, locals())
+    if type(bins) not in PLAIN and overrides(bins):
+        return redirect(histogram, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "histogram", "weight")
+    ):
+        return redirect(histogram, locals())
     if input._type.backend is not HOST:
         require_host("histogram", input)
     if weight is not None:
-        if type(weight) is not Tensor:
-            check_tensor(weight, "histogram", "weight")
         if weight._type.backend is not HOST:
             require_host("histogram", weight)
     try:
@@ -6117,12 +6415,12 @@ def kthvalue(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The k-th smallest value along a dimension, counted from 1, and its index."""
+    if type(input) is not Tensor and takes_over(input, "kthvalue", "input"):
+        return redirect(kthvalue, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "kthvalue")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "kthvalue")
-    if type(input) is not Tensor:
-        check_tensor(input, "kthvalue", "input")
     if input._type.backend is not HOST:
         require_host("kthvalue", input)
     if type(k) is not int:
@@ -6148,12 +6446,12 @@ def mode(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The smallest of the commonest values along a dimension, and its last index."""
+    if type(input) is not Tensor and takes_over(input, "mode", "input"):
+        return redirect(mode, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "mode")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "mode")
-    if type(input) is not Tensor:
-        check_tensor(input, "mode", "input")
     if input._type.backend is not HOST:
         require_host("mode", input)
     if type(dim) is not int:
@@ -6183,12 +6481,12 @@ def nanmedian(
     keepdims: bool | None = None,
 ) -> Any:
     """`median` of the elements that are not NaN."""
+    if type(input) is not Tensor and takes_over(input, "nanmedian", "input"):
+        return redirect(nanmedian, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nanmedian")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nanmedian")
-    if type(input) is not Tensor:
-        check_tensor(input, "nanmedian", "input")
     if input._type.backend is not HOST:
         require_host("nanmedian", input)
     if dim is not None:
@@ -6213,12 +6511,14 @@ def quantile(
     out: Tensor | None = None,
 ) -> Tensor:
     """The values below which lie the shares `q` of the elements. Several `q` come first."""
+    if type(input) is not Tensor and takes_over(input, "quantile", "input"):
+        return redirect(quantile, locals())
+    if type(q) not in PLAIN and overrides(q):
+        return redirect(quantile, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "quantile")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "quantile")
-    if type(input) is not Tensor:
-        check_tensor(input, "quantile", "input")
     if input._type.backend is not HOST:
         require_host("quantile", input)
     if dim is not None:
@@ -6245,12 +6545,14 @@ def nanquantile(
     out: Tensor | None = None,
 ) -> Tensor:
     """`quantile` of the elements that are not NaN."""
+    if type(input) is not Tensor and takes_over(input, "nanquantile", "input"):
+        return redirect(nanquantile, locals())
+    if type(q) not in PLAIN and overrides(q):
+        return redirect(nanquantile, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nanquantile")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nanquantile")
-    if type(input) is not Tensor:
-        check_tensor(input, "nanquantile", "input")
     if input._type.backend is not HOST:
         require_host("nanquantile", input)
     if dim is not None:
@@ -6279,8 +6581,10 @@ def stft(
     align_to_window: bool | None = None,
 ) -> Tensor:
     """The transforms of windowed frames of a signal or a batch of them: frequencies by frames."""
-    if type(input) is not Tensor:
-        check_tensor(input, "stft", "input")
+    if type(input) is not Tensor and takes_over(input, "stft", "input"):
+        return redirect(stft, locals())
+    if window is not None and type(window) is not Tensor and takes_over(window, "stft", "window"):
+        return redirect(stft, locals())
     if input._type.backend is not HOST:
         require_host("stft", input)
     if type(n_fft) is not int:
@@ -6292,8 +6596,6 @@ def stft(
         if type(win_length) is not int:
             win_length = integer(win_length, "stft")
     if window is not None:
-        if type(window) is not Tensor:
-            check_tensor(window, "stft", "window")
         if window._type.backend is not HOST:
             require_host("stft", window)
     try:
@@ -6340,8 +6642,10 @@ def istft(
     return_complex: bool = False,
 ) -> Tensor:
     """The inverse of `stft`, cut or padded to `length` if that is given."""
-    if type(input) is not Tensor:
-        check_tensor(input, "istft", "input")
+    if type(input) is not Tensor and takes_over(input, "istft", "input"):
+        return redirect(istft, locals())
+    if window is not None and type(window) is not Tensor and takes_over(window, "istft", "window"):
+        return redirect(istft, locals())
     if input._type.backend is not HOST:
         require_host("istft", input)
     if type(n_fft) is not int:
@@ -6353,8 +6657,6 @@ def istft(
         if type(win_length) is not int:
             win_length = integer(win_length, "istft")
     if window is not None:
-        if type(window) is not Tensor:
-            check_tensor(window, "istft", "window")
         if window._type.backend is not HOST:
             require_host("istft", window)
     if length is not None:
@@ -6512,8 +6814,8 @@ def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
 
 def is_floating_point(input: Tensor) -> bool:
     """Whether the dtype is one of the real floating-point types."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_floating_point", "input")
+    if type(input) is not Tensor and takes_over(input, "is_floating_point", "input"):
+        return redirect(is_floating_point, locals())
     try:
         return input._type.dtype.is_floating_point
     except MemoryError as error:
@@ -6523,8 +6825,8 @@ def is_floating_point(input: Tensor) -> bool:
 
 def is_complex(input: Tensor) -> bool:
     """Whether the dtype is complex."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_complex", "input")
+    if type(input) is not Tensor and takes_over(input, "is_complex", "input"):
+        return redirect(is_complex, locals())
     try:
         return input._type.dtype.is_complex
     except MemoryError as error:
@@ -6534,8 +6836,8 @@ def is_complex(input: Tensor) -> bool:
 
 def is_signed(input: Tensor) -> bool:
     """Whether the dtype has negative numbers."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_signed", "input")
+    if type(input) is not Tensor and takes_over(input, "is_signed", "input"):
+        return redirect(is_signed, locals())
     try:
         return input._type.dtype.is_signed
     except MemoryError as error:
@@ -6545,8 +6847,8 @@ def is_signed(input: Tensor) -> bool:
 
 def get_device(input: Tensor) -> int:
     """The index of the tensor's GPU, or -1 on the CPU."""
-    if type(input) is not Tensor:
-        check_tensor(input, "get_device", "input")
+    if type(input) is not Tensor and takes_over(input, "get_device", "input"):
+        return redirect(get_device, locals())
     try:
         return input.device.index or 0 if input.is_cuda else -1
     except MemoryError as error:
@@ -6554,21 +6856,10 @@ def get_device(input: Tensor) -> int:
     return _get_device(input)
 
 
-def is_inference(input: Tensor) -> bool:
-    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_inference", "input")
-    try:
-        return False
-    except MemoryError as error:
-        make_room(error)
-    return _is_flagged(input)
-
-
 def is_neg(input: Tensor) -> bool:
-    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_neg", "input")
+    """Always False: `conj` and `neg` compute at once."""
+    if type(input) is not Tensor and takes_over(input, "is_neg", "input"):
+        return redirect(is_neg, locals())
     try:
         return False
     except MemoryError as error:
@@ -6577,9 +6868,9 @@ def is_neg(input: Tensor) -> bool:
 
 
 def is_conj(input: Tensor) -> bool:
-    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_conj", "input")
+    """Always False: `conj` and `neg` compute at once."""
+    if type(input) is not Tensor and takes_over(input, "is_conj", "input"):
+        return redirect(is_conj, locals())
     try:
         return False
     except MemoryError as error:
@@ -6587,12 +6878,23 @@ def is_conj(input: Tensor) -> bool:
     return _is_flagged(input)
 
 
+def is_inference(input: Tensor) -> bool:
+    """Always True: as with PyTorch's inference tensors, nothing tracks gradients or versions."""
+    if type(input) is not Tensor and takes_over(input, "is_inference", "input"):
+        return redirect(is_inference, locals())
+    try:
+        return True
+    except MemoryError as error:
+        make_room(error)
+    return _is_inference(input)
+
+
 def is_same_size(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_same_size", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "is_same_size", "other")
+    if type(input) is not Tensor and takes_over(input, "is_same_size", "input"):
+        return redirect(is_same_size, locals())
+    if type(other) is not Tensor and takes_over(other, "is_same_size", "other"):
+        return redirect(is_same_size, locals())
     try:
         return input._layout.shape == other._layout.shape
     except MemoryError as error:
@@ -6602,13 +6904,40 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
 
 def numel(input: Tensor) -> int:
     """The number of elements."""
-    if type(input) is not Tensor:
-        check_tensor(input, "numel", "input")
+    if type(input) is not Tensor and takes_over(input, "numel", "input"):
+        return redirect(numel, locals())
     try:
         return input._layout.numel
     except MemoryError as error:
         make_room(error)
     return _numel(input)
+
+
+def is_grad_enabled() -> bool:
+    """Always False: there is no autograd."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_grad_enabled()
+
+
+def is_autocast_enabled(device_type: str = "cuda") -> bool:
+    """Always False: no op changes its dtype unasked."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_autocast_enabled(device_type)
+
+
+def are_deterministic_algorithms_enabled() -> bool:
+    """Always False: there is no such mode."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _are_deterministic_algorithms_enabled()
 
 
 def set_printoptions(
@@ -6638,8 +6967,8 @@ def set_printoptions(
 
 def is_nonzero(input: Tensor) -> bool:
     """`bool(input)`, for a tensor of one element."""
-    if type(input) is not Tensor:
-        check_tensor(input, "is_nonzero", "input")
+    if type(input) is not Tensor and takes_over(input, "is_nonzero", "input"):
+        return redirect(is_nonzero, locals())
     try:
         return __bool__(input)
     except MemoryError as error:
@@ -6684,6 +7013,7 @@ __all__ = [
     "arctan_",
     "arctanh",
     "arctanh_",
+    "are_deterministic_algorithms_enabled",
     "argmax",
     "argmin",
     "argsort",
@@ -6852,9 +7182,11 @@ __all__ = [
     "index_select",
     "inner",
     "inverse",
+    "is_autocast_enabled",
     "is_complex",
     "is_conj",
     "is_floating_point",
+    "is_grad_enabled",
     "is_inference",
     "is_neg",
     "is_nonzero",

@@ -126,7 +126,16 @@ from .._ops.manipulation.splitting import __iter__ as __iter___
 from .._ops.manipulation.splitting import split as _split
 from .._ops.manipulation.splitting import split_method
 from .._ops.manipulation.views import T as _T
-from .._ops.manipulation.views import detach, reshape, squeeze, swapaxes, t, transpose, unsqueeze
+from .._ops.manipulation.views import (
+    _take_over,
+    detach,
+    reshape,
+    squeeze,
+    swapaxes,
+    t,
+    transpose,
+    unsqueeze,
+)
 from .._ops.manipulation.views import expand as _expand
 from .._ops.manipulation.views import expand_as as _expand_as
 from .._ops.manipulation.views import mT as _mT
@@ -191,6 +200,7 @@ from .._scalar.table import COPY
 from .._serialization.pickling import __copy__ as __copy___
 from .._serialization.pickling import __deepcopy__ as __deepcopy___
 from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
+from .._tensor.overrides import PLAIN, offer_operator, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST, HOST_TYPES
 from . import functions as _functions
@@ -253,41 +263,47 @@ def __dlpack__(
 
 def atan2_(input: Tensor, other: Operand) -> Tensor:
     """`atan2`, in place."""
+    if type(input) is not Tensor and takes_over(input, "atan2_", "input"):
+        return redirect(atan2_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(atan2_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "atan2_", "input")
     return apply(ATAN2, out, input, other)
 
 
 def absolute_(input: Tensor) -> Tensor:
     """`absolute`, in place."""
+    if type(input) is not Tensor and takes_over(input, "absolute_", "input"):
+        return redirect(absolute_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "absolute_", "input")
     return apply(ABS, out, input)
 
 
 def sign_(input: Tensor) -> Tensor:
     """`sign`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sign_", "input"):
+        return redirect(sign_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sign_", "input")
     return apply(SIGN, out, input)
 
 
 def copysign_(input: Tensor, other: Operand) -> Tensor:
     """`copysign`, in place."""
+    if type(input) is not Tensor and takes_over(input, "copysign_", "input"):
+        return redirect(copysign_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(copysign_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "copysign_", "input")
     return apply(COPYSIGN, out, input, other)
 
 
 def mul_(input: Tensor, other: Operand) -> Tensor:
     """`mul`, in place."""
+    if type(input) is not Tensor and takes_over(input, "mul_", "input"):
+        return redirect(mul_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(mul_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "mul_", "input")
     return apply(MUL, out, input, other)
 
 
@@ -295,8 +311,10 @@ def __mul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__mul__", self, other)
     )
 
 
@@ -304,16 +322,20 @@ def __imul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__imul__", self, other)
     )
 
 
 def true_divide_(input: Tensor, other: Operand) -> Tensor:
     """`true_divide`, in place."""
+    if type(input) is not Tensor and takes_over(input, "true_divide_", "input"):
+        return redirect(true_divide_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(true_divide_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "true_divide_", "input")
     return apply(DIV, out, input, other)
 
 
@@ -321,8 +343,10 @@ def __truediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__truediv__", self, other)
     )
 
 
@@ -330,16 +354,20 @@ def __itruediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__itruediv__", self, other)
     )
 
 
 def floor_divide_(input: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, in place."""
+    if type(input) is not Tensor and takes_over(input, "floor_divide_", "input"):
+        return redirect(floor_divide_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(floor_divide_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "floor_divide_", "input")
     return apply(FLOOR_DIVIDE, out, input, other)
 
 
@@ -347,8 +375,10 @@ def __floordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__floordiv__", self, other)
     )
 
 
@@ -356,8 +386,10 @@ def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rfloordiv__", self, other)
     )
 
 
@@ -365,16 +397,20 @@ def __ifloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ifloordiv__", self, other)
     )
 
 
 def remainder_(input: Tensor, other: Operand) -> Tensor:
     """`remainder`, in place."""
+    if type(input) is not Tensor and takes_over(input, "remainder_", "input"):
+        return redirect(remainder_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(remainder_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "remainder_", "input")
     return apply(REMAINDER, out, input, other)
 
 
@@ -382,8 +418,10 @@ def __mod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__mod__", self, other)
     )
 
 
@@ -391,8 +429,10 @@ def __rmod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rmod__", self, other)
     )
 
 
@@ -400,29 +440,39 @@ def __imod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__imod__", self, other)
     )
 
 
 def fmod_(input: Tensor, other: Operand) -> Tensor:
     """`fmod`, in place."""
+    if type(input) is not Tensor and takes_over(input, "fmod_", "input"):
+        return redirect(fmod_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(fmod_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "fmod_", "input")
     return apply(FMOD, out, input, other)
 
 
 def hypot_(input: Tensor, other: Operand) -> Tensor:
     """`hypot`, in place."""
+    if type(input) is not Tensor and takes_over(input, "hypot_", "input"):
+        return redirect(hypot_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(hypot_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "hypot_", "input")
     return apply(HYPOT, out, input, other)
 
 
 def add_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`add`, in place."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(add_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(add_, locals())
     out = input
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "add_")
@@ -441,8 +491,10 @@ def __add__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__add__", self, other)
     )
 
 
@@ -450,13 +502,19 @@ def __iadd__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__iadd__", self, other)
     )
 
 
 def sub_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`sub`, in place."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(sub_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(sub_, locals())
     out = input
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "sub_")
@@ -475,8 +533,10 @@ def __sub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__sub__", self, other)
     )
 
 
@@ -484,8 +544,10 @@ def __rsub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rsub__", self, other)
     )
 
 
@@ -493,8 +555,10 @@ def __isub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__isub__", self, other)
     )
 
 
@@ -502,6 +566,10 @@ def div_(
     input: Tensor, other: Operand, *, rounding_mode: Literal["trunc", "floor"] | None = None
 ) -> Tensor:
     """`div`, in place."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(div_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(div_, locals())
     out = input
     try:
         return (
@@ -516,6 +584,10 @@ def div_(
 
 def pow_(input: Tensor, exponent: Operand) -> Tensor:
     """`pow`, in place."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(pow_, locals())
+    if type(exponent) not in PLAIN and overrides(exponent):
+        return redirect(pow_, locals())
     out = input
     try:
         return pow(input, exponent, out=out)
@@ -528,8 +600,10 @@ def __pow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__pow__", self, other)
     )
 
 
@@ -537,8 +611,10 @@ def __rpow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rpow__", self, other)
     )
 
 
@@ -546,13 +622,19 @@ def __ipow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         pow_(self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ipow__", self, other)
     )
 
 
 def float_power_(input: Tensor, exponent: Operand) -> Tensor:
     """`float_power`, in place."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(float_power_, locals())
+    if type(exponent) not in PLAIN and overrides(exponent):
+        return redirect(float_power_, locals())
     out = input
     try:
         return float_power(input, exponent, out=out)
@@ -563,9 +645,9 @@ def float_power_(input: Tensor, exponent: Operand) -> Tensor:
 
 def sgn_(input: Tensor) -> Tensor:
     """`sgn`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sgn_", "input"):
+        return redirect(sgn_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "sgn_", "input")
     try:
         return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
     except MemoryError as error:
@@ -575,11 +657,11 @@ def sgn_(input: Tensor) -> Tensor:
 
 def heaviside_(input: Tensor, values: Tensor) -> Tensor:
     """`heaviside`, in place."""
+    if type(input) is not Tensor and takes_over(input, "heaviside_", "input"):
+        return redirect(heaviside_, locals())
+    if type(values) is not Tensor and takes_over(values, "heaviside_", "values"):
+        return redirect(heaviside_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "heaviside_", "input")
-    if type(values) is not Tensor:
-        check_tensor(values, "heaviside_", "values")
     try:
         return heaviside(input, values, out=out)
     except MemoryError as error:
@@ -589,11 +671,11 @@ def heaviside_(input: Tensor, values: Tensor) -> Tensor:
 
 def nextafter_(input: Tensor, other: Tensor) -> Tensor:
     """`nextafter`, in place."""
+    if type(input) is not Tensor and takes_over(input, "nextafter_", "input"):
+        return redirect(nextafter_, locals())
+    if type(other) is not Tensor and takes_over(other, "nextafter_", "other"):
+        return redirect(nextafter_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "nextafter_", "input")
-    if type(other) is not Tensor:
-        check_tensor(other, "nextafter_", "other")
     try:
         result = nextafter(input, other)
         return result if out is None else copy_to_out("nextafter_", result, out, True)
@@ -605,11 +687,13 @@ def nextafter_(input: Tensor, other: Tensor) -> Tensor:
 
 def lerp_(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """`lerp`, in place."""
+    if type(input) is not Tensor and takes_over(input, "lerp_", "input"):
+        return redirect(lerp_, locals())
+    if type(end) is not Tensor and takes_over(end, "lerp_", "end"):
+        return redirect(lerp_, locals())
+    if type(weight) not in PLAIN and overrides(weight):
+        return redirect(lerp_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "lerp_", "input")
-    if type(end) is not Tensor:
-        check_tensor(end, "lerp_", "end")
     try:
         return lerp(input, end, weight, out=out)
     except MemoryError as error:
@@ -621,13 +705,13 @@ def addcmul_(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
 ) -> Tensor:
     """`addcmul`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addcmul_", "input"):
+        return redirect(addcmul_, locals())
+    if type(tensor1) is not Tensor and takes_over(tensor1, "addcmul_", "tensor1"):
+        return redirect(addcmul_, locals())
+    if type(tensor2) is not Tensor and takes_over(tensor2, "addcmul_", "tensor2"):
+        return redirect(addcmul_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "addcmul_", "input")
-    if type(tensor1) is not Tensor:
-        check_tensor(tensor1, "addcmul_", "tensor1")
-    if type(tensor2) is not Tensor:
-        check_tensor(tensor2, "addcmul_", "tensor2")
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcmul_")
     try:
@@ -641,13 +725,13 @@ def addcdiv_(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
 ) -> Tensor:
     """`addcdiv`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addcdiv_", "input"):
+        return redirect(addcdiv_, locals())
+    if type(tensor1) is not Tensor and takes_over(tensor1, "addcdiv_", "tensor1"):
+        return redirect(addcdiv_, locals())
+    if type(tensor2) is not Tensor and takes_over(tensor2, "addcdiv_", "tensor2"):
+        return redirect(addcdiv_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "addcdiv_", "input")
-    if type(tensor1) is not Tensor:
-        check_tensor(tensor1, "addcdiv_", "tensor1")
-    if type(tensor2) is not Tensor:
-        check_tensor(tensor2, "addcdiv_", "tensor2")
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcdiv_")
     try:
@@ -674,12 +758,20 @@ def sum_to_size(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) 
 
 def __matmul__(self: Tensor, other: Tensor) -> Tensor:
     """`matmul`, as an operator."""
-    return _functions.matmul(self, other) if isinstance(other, Tensor) else NotImplemented
+    return (
+        _functions.matmul(self, other)
+        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        else offer_operator("__matmul__", self, other)
+    )
 
 
 def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
     """`matmul`, as an operator."""
-    return _functions.matmul(other, self) if isinstance(other, Tensor) else NotImplemented
+    return (
+        _functions.matmul(other, self)
+        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        else offer_operator("__rmatmul__", self, other)
+    )
 
 
 def addmm_(
@@ -691,17 +783,17 @@ def addmm_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addmm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addmm_", "input"):
+        return redirect(addmm_, locals())
+    if type(mat1) is not Tensor and takes_over(mat1, "addmm_", "mat1"):
+        return redirect(addmm_, locals())
+    if type(mat2) is not Tensor and takes_over(mat2, "addmm_", "mat2"):
+        return redirect(addmm_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "addmm_", "input")
     if input._type.backend is not HOST:
         require_host("addmm_", input)
-    if type(mat1) is not Tensor:
-        check_tensor(mat1, "addmm_", "mat1")
     if mat1._type.backend is not HOST:
         require_host("addmm_", mat1)
-    if type(mat2) is not Tensor:
-        check_tensor(mat2, "addmm_", "mat2")
     if mat2._type.backend is not HOST:
         require_host("addmm_", mat2)
     if type(beta) not in NUMBER_TYPES:
@@ -726,17 +818,17 @@ def baddbmm_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`baddbmm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "baddbmm_", "input"):
+        return redirect(baddbmm_, locals())
+    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm_", "batch1"):
+        return redirect(baddbmm_, locals())
+    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm_", "batch2"):
+        return redirect(baddbmm_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "baddbmm_", "input")
     if input._type.backend is not HOST:
         require_host("baddbmm_", input)
-    if type(batch1) is not Tensor:
-        check_tensor(batch1, "baddbmm_", "batch1")
     if batch1._type.backend is not HOST:
         require_host("baddbmm_", batch1)
-    if type(batch2) is not Tensor:
-        check_tensor(batch2, "baddbmm_", "batch2")
     if batch2._type.backend is not HOST:
         require_host("baddbmm_", batch2)
     if type(beta) not in NUMBER_TYPES:
@@ -761,13 +853,13 @@ def addr_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addr`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addr_", "input"):
+        return redirect(addr_, locals())
+    if type(vec1) is not Tensor and takes_over(vec1, "addr_", "vec1"):
+        return redirect(addr_, locals())
+    if type(vec2) is not Tensor and takes_over(vec2, "addr_", "vec2"):
+        return redirect(addr_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "addr_", "input")
-    if type(vec1) is not Tensor:
-        check_tensor(vec1, "addr_", "vec1")
-    if type(vec2) is not Tensor:
-        check_tensor(vec2, "addr_", "vec2")
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addr_")
     if type(alpha) not in NUMBER_TYPES:
@@ -913,49 +1005,57 @@ def new_full(
 
 def logical_not_(input: Tensor) -> Tensor:
     """`logical_not`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logical_not_", "input"):
+        return redirect(logical_not_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "logical_not_", "input")
     return apply(LOGICAL_NOT, out, input)
 
 
 def logical_and_(input: Tensor, other: Operand) -> Tensor:
     """`logical_and`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logical_and_", "input"):
+        return redirect(logical_and_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(logical_and_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "logical_and_", "input")
     return apply(LOGICAL_AND, out, input, other)
 
 
 def logical_or_(input: Tensor, other: Operand) -> Tensor:
     """`logical_or`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logical_or_", "input"):
+        return redirect(logical_or_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(logical_or_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "logical_or_", "input")
     return apply(LOGICAL_OR, out, input, other)
 
 
 def logical_xor_(input: Tensor, other: Operand) -> Tensor:
     """`logical_xor`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logical_xor_", "input"):
+        return redirect(logical_xor_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(logical_xor_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "logical_xor_", "input")
     return apply(LOGICAL_XOR, out, input, other)
 
 
 def bitwise_not_(input: Tensor) -> Tensor:
     """`bitwise_not`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_not_", "input"):
+        return redirect(bitwise_not_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_not_", "input")
     return apply(BITWISE_NOT, out, input)
 
 
 def bitwise_and_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_and_", "input"):
+        return redirect(bitwise_and_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_and_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_and_", "input")
     return apply(BITWISE_AND, out, input, other)
 
 
@@ -963,8 +1063,10 @@ def __and__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__and__", self, other)
     )
 
 
@@ -972,8 +1074,10 @@ def __rand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rand__", self, other)
     )
 
 
@@ -981,16 +1085,20 @@ def __iand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__iand__", self, other)
     )
 
 
 def bitwise_or_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_or_", "input"):
+        return redirect(bitwise_or_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_or_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_or_", "input")
     return apply(BITWISE_OR, out, input, other)
 
 
@@ -998,8 +1106,10 @@ def __or__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__or__", self, other)
     )
 
 
@@ -1007,8 +1117,10 @@ def __ror__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ror__", self, other)
     )
 
 
@@ -1016,16 +1128,20 @@ def __ior__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ior__", self, other)
     )
 
 
 def bitwise_xor_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_xor_", "input"):
+        return redirect(bitwise_xor_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_xor_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_xor_", "input")
     return apply(BITWISE_XOR, out, input, other)
 
 
@@ -1033,8 +1149,10 @@ def __xor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__xor__", self, other)
     )
 
 
@@ -1042,8 +1160,10 @@ def __rxor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rxor__", self, other)
     )
 
 
@@ -1051,16 +1171,20 @@ def __ixor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ixor__", self, other)
     )
 
 
 def bitwise_left_shift_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_left_shift_", "input"):
+        return redirect(bitwise_left_shift_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_left_shift_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_left_shift_", "input")
     return apply(LEFT_SHIFT, out, input, other)
 
 
@@ -1068,8 +1192,10 @@ def __lshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__lshift__", self, other)
     )
 
 
@@ -1077,8 +1203,10 @@ def __rlshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rlshift__", self, other)
     )
 
 
@@ -1086,16 +1214,20 @@ def __ilshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ilshift__", self, other)
     )
 
 
 def bitwise_right_shift_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, in place."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_right_shift_", "input"):
+        return redirect(bitwise_right_shift_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_right_shift_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "bitwise_right_shift_", "input")
     return apply(RIGHT_SHIFT, out, input, other)
 
 
@@ -1103,8 +1235,10 @@ def __rshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rshift__", self, other)
     )
 
 
@@ -1112,8 +1246,10 @@ def __rrshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, other, self)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__rrshift__", self, other)
     )
 
 
@@ -1121,16 +1257,20 @@ def __irshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, self, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__irshift__", self, other)
     )
 
 
 def eq_(input: Tensor, other: Operand) -> Tensor:
     """`eq`, in place."""
+    if type(input) is not Tensor and takes_over(input, "eq_", "input"):
+        return redirect(eq_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(eq_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "eq_", "input")
     return apply(EQ, out, input, other)
 
 
@@ -1138,16 +1278,20 @@ def __eq__(self: Tensor, other: Operand) -> Tensor:
     """`eq`, as an operator."""
     return (
         apply(EQ, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__eq__", self, other)
     )
 
 
 def ne_(input: Tensor, other: Operand) -> Tensor:
     """`ne`, in place."""
+    if type(input) is not Tensor and takes_over(input, "ne_", "input"):
+        return redirect(ne_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ne_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "ne_", "input")
     return apply(NE, out, input, other)
 
 
@@ -1155,16 +1299,20 @@ def __ne__(self: Tensor, other: Operand) -> Tensor:
     """`ne`, as an operator."""
     return (
         apply(NE, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ne__", self, other)
     )
 
 
 def lt_(input: Tensor, other: Operand) -> Tensor:
     """`lt`, in place."""
+    if type(input) is not Tensor and takes_over(input, "lt_", "input"):
+        return redirect(lt_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(lt_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "lt_", "input")
     return apply(LT, out, input, other)
 
 
@@ -1172,16 +1320,20 @@ def __lt__(self: Tensor, other: Operand) -> Tensor:
     """`lt`, as an operator."""
     return (
         apply(LT, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__lt__", self, other)
     )
 
 
 def le_(input: Tensor, other: Operand) -> Tensor:
     """`le`, in place."""
+    if type(input) is not Tensor and takes_over(input, "le_", "input"):
+        return redirect(le_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(le_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "le_", "input")
     return apply(LE, out, input, other)
 
 
@@ -1189,16 +1341,20 @@ def __le__(self: Tensor, other: Operand) -> Tensor:
     """`le`, as an operator."""
     return (
         apply(LE, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__le__", self, other)
     )
 
 
 def gt_(input: Tensor, other: Operand) -> Tensor:
     """`gt`, in place."""
+    if type(input) is not Tensor and takes_over(input, "gt_", "input"):
+        return redirect(gt_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(gt_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "gt_", "input")
     return apply(GT, out, input, other)
 
 
@@ -1206,16 +1362,20 @@ def __gt__(self: Tensor, other: Operand) -> Tensor:
     """`gt`, as an operator."""
     return (
         apply(GT, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__gt__", self, other)
     )
 
 
 def ge_(input: Tensor, other: Operand) -> Tensor:
     """`ge`, in place."""
+    if type(input) is not Tensor and takes_over(input, "ge_", "input"):
+        return redirect(ge_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ge_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "ge_", "input")
     return apply(GE, out, input, other)
 
 
@@ -1223,31 +1383,45 @@ def __ge__(self: Tensor, other: Operand) -> Tensor:
     """`ge`, as an operator."""
     return (
         apply(GE, None, self, other)
-        if type(other) is Tensor or type(other) in NUMBER_TYPES or as_operand(other) is not None
-        else NotImplemented
+        if type(other) is Tensor
+        or type(other) in NUMBER_TYPES
+        or (as_operand(other) is not None and not overrides(other))
+        else offer_operator("__ge__", self, other)
     )
+
+
+def __contains__(self: Tensor, element: Operand) -> bool:
+    if type(element) not in PLAIN and overrides(element):
+        return redirect(__contains__, locals())
+    try:
+        return __contains___(self, element)
+    except MemoryError as error:
+        make_room(error)
+    return __contains___(self, element)
 
 
 def erfinv_(input: Tensor) -> Tensor:
     """`erfinv`, in place."""
+    if type(input) is not Tensor and takes_over(input, "erfinv_", "input"):
+        return redirect(erfinv_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "erfinv_", "input")
     return apply(ERFINV, out, input)
 
 
 def lgamma_(input: Tensor) -> Tensor:
     """`lgamma`, in place."""
+    if type(input) is not Tensor and takes_over(input, "lgamma_", "input"):
+        return redirect(lgamma_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "lgamma_", "input")
     return apply(LGAMMA, out, input)
 
 
 def where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
     """This tensor where `condition` holds, and `other` elsewhere."""
-    if type(condition) is not Tensor:
-        check_tensor(condition, "where", "condition")
+    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
+        return redirect(where, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(where, locals())
     try:
         return _where(condition, self, other)
     except MemoryError as error:
@@ -1265,12 +1439,16 @@ def scatter_(
     reduce: str | None = None,
 ) -> Tensor:
     """`scatter`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter_", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter_", "input"):
+        return redirect(scatter_, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_", "index"):
+        return redirect(scatter_, locals())
+    if type(src) not in PLAIN and overrides(src):
+        return redirect(scatter_, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(scatter_, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter_", "index")
     try:
         return _scatter_(input, dim, index, src, value=value, reduce=reduce)
     except MemoryError as error:
@@ -1280,14 +1458,14 @@ def scatter_(
 
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter_add_", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter_add_", "input"):
+        return redirect(scatter_add_, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_add_", "index"):
+        return redirect(scatter_add_, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_add_", "src"):
+        return redirect(scatter_add_, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_add_")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter_add_", "index")
-    if type(src) is not Tensor:
-        check_tensor(src, "scatter_add_", "src")
     try:
         return put("scatter_add", by_element, ADD, input, dim, index, src)
     except MemoryError as error:
@@ -1299,14 +1477,14 @@ def index_add_(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
 ) -> Tensor:
     """`index_add`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_add_", "input")
+    if type(input) is not Tensor and takes_over(input, "index_add_", "input"):
+        return redirect(index_add_, locals())
+    if type(index) is not Tensor and takes_over(index, "index_add_", "index"):
+        return redirect(index_add_, locals())
+    if type(source) is not Tensor and takes_over(source, "index_add_", "source"):
+        return redirect(index_add_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_add_")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_add_", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_add_", "source")
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "index_add_")
     try:
@@ -1320,14 +1498,14 @@ def index_add_(
 
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """`index_copy`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_copy_", "input")
+    if type(input) is not Tensor and takes_over(input, "index_copy_", "input"):
+        return redirect(index_copy_, locals())
+    if type(index) is not Tensor and takes_over(index, "index_copy_", "index"):
+        return redirect(index_copy_, locals())
+    if type(source) is not Tensor and takes_over(source, "index_copy_", "source"):
+        return redirect(index_copy_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_copy_")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_copy_", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_copy_", "source")
     try:
         return scattered("index_copy", by_slice, COPY, input, dim, index, source)
     except MemoryError as error:
@@ -1337,12 +1515,14 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
 
 def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
     """`index_fill`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_fill_", "input")
+    if type(input) is not Tensor and takes_over(input, "index_fill_", "input"):
+        return redirect(index_fill_, locals())
+    if type(index) is not Tensor and takes_over(index, "index_fill_", "index"):
+        return redirect(index_fill_, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(index_fill_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_fill_")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_fill_", "index")
     try:
         return _index_fill_(input, dim, index, value)
     except MemoryError as error:
@@ -1352,12 +1532,12 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
 
 def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
     """`put`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "put_", "input")
-    if type(index) is not Tensor:
-        check_tensor(index, "put_", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "put_", "source")
+    if type(input) is not Tensor and takes_over(input, "put_", "input"):
+        return redirect(put_, locals())
+    if type(index) is not Tensor and takes_over(index, "put_", "index"):
+        return redirect(put_, locals())
+    if type(source) is not Tensor and takes_over(source, "put_", "source"):
+        return redirect(put_, locals())
     try:
         return _put_(input, index, source, accumulate)
     except MemoryError as error:
@@ -1369,14 +1549,14 @@ def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     """`scatter_reduce`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "scatter_reduce_", "input")
+    if type(input) is not Tensor and takes_over(input, "scatter_reduce_", "input"):
+        return redirect(scatter_reduce_, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_reduce_", "index"):
+        return redirect(scatter_reduce_, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_reduce_", "src"):
+        return redirect(scatter_reduce_, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce_")
-    if type(index) is not Tensor:
-        check_tensor(index, "scatter_reduce_", "index")
-    if type(src) is not Tensor:
-        check_tensor(src, "scatter_reduce_", "src")
     try:
         return _scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
     except MemoryError as error:
@@ -1394,14 +1574,14 @@ def index_reduce_(
     include_self: bool = True,
 ) -> Tensor:
     """`index_reduce`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "index_reduce_", "input")
+    if type(input) is not Tensor and takes_over(input, "index_reduce_", "input"):
+        return redirect(index_reduce_, locals())
+    if type(index) is not Tensor and takes_over(index, "index_reduce_", "index"):
+        return redirect(index_reduce_, locals())
+    if type(source) is not Tensor and takes_over(source, "index_reduce_", "source"):
+        return redirect(index_reduce_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_reduce_")
-    if type(index) is not Tensor:
-        check_tensor(index, "index_reduce_", "index")
-    if type(source) is not Tensor:
-        check_tensor(source, "index_reduce_", "source")
     try:
         return _put_reduced(
             "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
@@ -1413,8 +1593,10 @@ def index_reduce_(
 
 def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """`masked_fill`, in place."""
-    if type(mask) is not Tensor:
-        check_tensor(mask, "masked_fill_", "mask")
+    if type(mask) is not Tensor and takes_over(mask, "masked_fill_", "mask"):
+        return redirect(masked_fill_, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(masked_fill_, locals())
     try:
         return fill_where(self, self, mask, value)
     except MemoryError as error:
@@ -1424,10 +1606,10 @@ def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
 
 def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """`masked_scatter`, in place."""
-    if type(mask) is not Tensor:
-        check_tensor(mask, "masked_scatter_", "mask")
-    if type(source) is not Tensor:
-        check_tensor(source, "masked_scatter_", "source")
+    if type(mask) is not Tensor and takes_over(mask, "masked_scatter_", "mask"):
+        return redirect(masked_scatter_, locals())
+    if type(source) is not Tensor and takes_over(source, "masked_scatter_", "source"):
+        return redirect(masked_scatter_, locals())
     try:
         return copy_into(self, masked_scatter(self, mask.expand(self.shape), source))
     except MemoryError as error:
@@ -1437,9 +1619,9 @@ def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     """`renorm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "renorm_", "input"):
+        return redirect(renorm_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "renorm_", "input")
     p = float(number(p, "renorm_").real)
     if type(dim) is not int:
         dim = integer(dim, "renorm_")
@@ -1455,6 +1637,8 @@ def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
 
 def copy_(self: Tensor, other: Tensor | Number, non_blocking: bool = False) -> Tensor:
     """Overwrite the elements with those of `other`, broadcast and cast as needed."""
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(copy_, locals())
     try:
         return copy_into(self, other) if isinstance(other, Tensor) else _copy_number(self, other)
     except MemoryError as error:
@@ -1499,9 +1683,9 @@ def repeat(self: Tensor, *sizes: Sizes, repeats: Sequence[int] | None = None) ->
 
 def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
     """`tril`, in place."""
+    if type(input) is not Tensor and takes_over(input, "tril_", "input"):
+        return redirect(tril_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "tril_", "input")
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril_")
     try:
@@ -1515,9 +1699,9 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
 
 def triu_(input: Tensor, diagonal: int = 0) -> Tensor:
     """`triu`, in place."""
+    if type(input) is not Tensor and takes_over(input, "triu_", "input"):
+        return redirect(triu_, locals())
     out = input
-    if type(input) is not Tensor:
-        check_tensor(input, "triu_", "input")
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu_")
     try:
@@ -1542,8 +1726,8 @@ def split(self: Tensor, split_size: Sizes, dim: int = 0) -> Tensors:
 
 def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """`transpose`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "transpose_", "input")
+    if type(input) is not Tensor and takes_over(input, "transpose_", "input"):
+        return redirect(transpose_, locals())
     if type(dim0) is not int:
         dim0 = integer(dim0, "transpose_")
     if type(dim1) is not int:
@@ -1561,8 +1745,8 @@ def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
 
 def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """`swapaxes`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "swapaxes_", "input")
+    if type(input) is not Tensor and takes_over(input, "swapaxes_", "input"):
+        return redirect(swapaxes_, locals())
     if type(axis0) is not int:
         axis0 = integer(axis0, "swapaxes_")
     if type(axis1) is not int:
@@ -1580,8 +1764,8 @@ def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t_(input: Tensor) -> Tensor:
     """`t`, in place."""
-    if type(input) is not Tensor:
-        check_tensor(input, "t_", "input")
+    if type(input) is not Tensor and takes_over(input, "t_", "input"):
+        return redirect(t_, locals())
     try:
         result = view_of(input, views.t(input._layout))
         input._layout, input._address = result._layout, result._address
@@ -1595,10 +1779,10 @@ def t_(input: Tensor) -> Tensor:
 
 def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """`unsqueeze`, in place."""
+    if type(input) is not Tensor and takes_over(input, "unsqueeze_", "input"):
+        return redirect(unsqueeze_, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze_")
-    if type(input) is not Tensor:
-        check_tensor(input, "unsqueeze_", "input")
     if type(dim) is not int:
         dim = integer(dim, "unsqueeze_")
     try:
@@ -1616,10 +1800,10 @@ def squeeze_(
     input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
 ) -> Tensor:
     """`squeeze`, in place."""
+    if type(input) is not Tensor and takes_over(input, "squeeze_", "input"):
+        return redirect(squeeze_, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "squeeze_")
-    if type(input) is not Tensor:
-        check_tensor(input, "squeeze_", "input")
     try:
         result = squeeze(input, *dims, dim=dim)
         input._layout, input._address = result._layout, result._address
@@ -1633,8 +1817,8 @@ def squeeze_(
 
 def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor:
-        check_tensor(input, "expand", "input")
+    if type(input) is not Tensor and takes_over(input, "expand", "input"):
+        return redirect(expand, locals())
     for each in sizes or (None,):
         if type(each) is not int or size is not None:
             size = spread(sizes, size, "expand")
@@ -1650,8 +1834,8 @@ def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> T
 
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
     """`expand` to another tensor's shape."""
-    if type(other) is not Tensor:
-        check_tensor(other, "expand_as", "other")
+    if type(other) is not Tensor and takes_over(other, "expand_as", "other"):
+        return redirect(expand_as, locals())
     try:
         return _expand(self, other._layout.shape)
     except MemoryError as error:
@@ -1676,8 +1860,8 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
 
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """`view` in another tensor's shape."""
-    if type(other) is not Tensor:
-        check_tensor(other, "view_as", "other")
+    if type(other) is not Tensor and takes_over(other, "view_as", "other"):
+        return redirect(view_as, locals())
     try:
         return view_of(self, reshaping.view(self._layout, other._layout.shape))
     except MemoryError as error:
@@ -1687,8 +1871,8 @@ def view_as(self: Tensor, other: Tensor) -> Tensor:
 
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """`reshape` to another tensor's shape."""
-    if type(other) is not Tensor:
-        check_tensor(other, "reshape_as", "other")
+    if type(other) is not Tensor and takes_over(other, "reshape_as", "other"):
+        return redirect(reshape_as, locals())
     try:
         return reshape(self, other._layout.shape)
     except MemoryError as error:
@@ -1742,6 +1926,8 @@ def bernoulli_(
     self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
+    if type(p) not in PLAIN and overrides(p):
+        return redirect(bernoulli_, locals())
     try:
         return draw_into(
             "bernoulli_", self, _source(generator), _coins("bernoulli_", self, None, p)
@@ -1755,11 +1941,11 @@ def cumsum_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumsum`, in place."""
+    if type(input) is not Tensor and takes_over(input, "cumsum_", "input"):
+        return redirect(cumsum_, locals())
     out = input
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumsum_")
-    if type(input) is not Tensor:
-        check_tensor(input, "cumsum_", "input")
     if type(dim) is not int:
         dim = integer(dim, "cumsum_")
     if dtype is not None:
@@ -1779,11 +1965,11 @@ def cumprod_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumprod`, in place."""
+    if type(input) is not Tensor and takes_over(input, "cumprod_", "input"):
+        return redirect(cumprod_, locals())
     out = input
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumprod_")
-    if type(input) is not Tensor:
-        check_tensor(input, "cumprod_", "input")
     if type(dim) is not int:
         dim = integer(dim, "cumprod_")
     if dtype is not None:
@@ -1801,8 +1987,8 @@ def cumprod_(
 
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """Convert to another tensor's dtype and device."""
-    if type(other) is not Tensor:
-        check_tensor(other, "type_as", "other")
+    if type(other) is not Tensor and takes_over(other, "type_as", "other"):
+        return redirect(type_as, locals())
     try:
         return convert(self, other._type)
     except MemoryError as error:
@@ -2018,8 +2204,8 @@ def resize_as_(
     self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
 ) -> Tensor:
     """`resize_` to another tensor's shape."""
-    if type(the_template) is not Tensor:
-        check_tensor(the_template, "resize_as_", "the_template")
+    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
+        return redirect(resize_as_, locals())
     try:
         return _resize_as_(self, the_template, memory_format=memory_format)
     except MemoryError as error:
@@ -2035,6 +2221,8 @@ def set_(
     stride: Sequence[int] | None = None,
 ) -> Tensor:
     """Become a view of another tensor, of a storage or of a part of either; or else empty."""
+    if type(source) not in PLAIN and overrides(source):
+        return redirect(set_, locals())
     if type(storage_offset) is not int:
         storage_offset = integer(storage_offset, "set_")
     if size is not None:
@@ -2050,8 +2238,8 @@ def set_(
 
 def is_set_to(self: Tensor, tensor: Tensor) -> bool:
     """Whether both are the same window onto the same storage."""
-    if type(tensor) is not Tensor:
-        check_tensor(tensor, "is_set_to", "tensor")
+    if type(tensor) is not Tensor and takes_over(tensor, "is_set_to", "tensor"):
+        return redirect(is_set_to, locals())
     try:
         return _is_set_to(self, tensor)
     except MemoryError as error:
@@ -2113,7 +2301,7 @@ class Methods:
     __array_ufunc__ = __array_ufunc___
     __bool__ = __bool___
     __complex__ = __complex__
-    __contains__ = __contains___
+    __contains__ = __contains__
     __copy__ = __copy___
     __cuda_array_interface__ = property(export)
     __deepcopy__ = __deepcopy___
@@ -2301,7 +2489,7 @@ class Methods:
     cumprod_ = cumprod_
     cumsum = _functions.cumsum
     cumsum_ = cumsum_
-    data = property(detach)
+    data = property(detach, _take_over)
     data_ptr = data_ptr
     deg2rad = _functions.deg2rad
     deg2rad_ = _functions.deg2rad_

@@ -2,14 +2,13 @@
 
 import importlib
 import sys
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 from .._ops.declaration import attribute
 from .._tensor.tensor import Tensor
-
-_EINOPS_BACKENDS = "einops._backends"
 
 
 @attribute(name="_numba_type_")
@@ -22,28 +21,34 @@ def numba_type(self: Tensor) -> Any:
     return type_of(self)
 
 
-def _teach_einops() -> None:
-    importlib.import_module(".einops_backend", __package__)
+_WATCHED: dict[str, Callable[[ModuleType], None]] = {}
 
 
-class _EinopsWatcher:
-    """einops looks for backends among the subclasses of its own, so ours must exist with it."""
-
+class _Watcher:
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == _EINOPS_BACKENDS else None
+        spec = PathFinder.find_spec(name, path) if name in _WATCHED else None
         if spec is not None and spec.loader is not None:
             execute = spec.loader.exec_module
 
-            def execute_and_teach(module: ModuleType) -> None:
+            def execute_and_tell(module: ModuleType) -> None:
                 execute(module)
-                _teach_einops()
+                _WATCHED[name](module)
 
-            spec.loader.exec_module = execute_and_teach  # type: ignore[method-assign]
+            spec.loader.exec_module = execute_and_tell  # type: ignore[method-assign]
         return spec
 
 
+def after_import(name: str, action: Callable[[ModuleType], Any]) -> None:
+    """Call a function with another package's module, as soon as that has been imported."""
+    if not _WATCHED:
+        sys.meta_path.insert(0, _Watcher())
+    _WATCHED[name] = action
+    if module := sys.modules.get(name):
+        action(module)
+
+
 def await_einops() -> None:
-    if _EINOPS_BACKENDS in sys.modules:
-        _teach_einops()
-    else:
-        sys.meta_path.insert(0, _EinopsWatcher())
+    """einops looks for backends among the subclasses of its own, so ours must exist with it."""
+    after_import(
+        "einops._backends", lambda _: importlib.import_module(".einops_backend", __package__)
+    )

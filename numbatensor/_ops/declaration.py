@@ -21,7 +21,7 @@ class Forms(TypedDict, total=False):
     """If it is not the implementation's own."""
     aliases: str
     """More names for every form, between spaces. `Tensor.name` is only a method."""
-    namespace: Literal["fft", "linalg", "special", "nn.functional"]
+    namespace: Literal["fft", "linalg", "special", "nn.functional", "nn.utils.rnn"]
     inplace: Literal["method", "function"]
     """There is also `name_`, which has its first argument as `out`. A function is a method too."""
     view: bool

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from .._backends.cpu.backend import CpuBackend
 from .._backends.interface import Backend
 from .._core import dtypes
-from .._core.devices import DeviceLike, device
+from .._core.devices import DeviceLike, device, require_usable
 from .._core.dtypes import dtype
 
 HOST: Backend = CpuBackend()
@@ -50,6 +50,7 @@ def types_on(place: DeviceLike | None) -> dict[dtype, TensorType]:
     """The tensor types of a device, by dtype."""
     if place is None or device(place).type == "cpu":
         return HOST_TYPES
+    require_usable(place)
     from .._backends.cuda.backend import backend
 
     return _types_of(backend(device(place).index))

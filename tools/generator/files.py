@@ -29,22 +29,14 @@ HELPERS = {
     "_dispatch.host": "number require_host",
     "_dispatch.outputs": "copy_to_out",
     "_dispatch.runner": "make_room",
-    "_ops.arguments": "Dims Operand Options SEQUENCES Sequence Sizes new_type tensor_like type_like",
+    "_ops.arguments": "Dims Operand Options SEQUENCES Sequence Sizes new_type tensor_like "
+    "type_like",
     "_ops.tensor.conversion": "DType",
     "_ops.declaration": "Unpack attach overload",
 }
-LOCALS = (
-    "axis",
-    "device",
-    "dtype",
-    "each",
-    "error",
-    "keepdims",
-    "options",
-    "out",
-    "result",
-    "sizes",
-)
+LOCALS = {
+    "axis", "device", "dtype", "each", "error", "keepdims", "options", "out", "result", "sizes",
+}  # fmt: skip
 
 
 @cache

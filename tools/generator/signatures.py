@@ -69,7 +69,9 @@ def offers(name, local, parameters):
 
     They come first, while the arguments are as they were given. A subclass routes `self` itself.
     """
-    op, hand_over = repr(name), f"return redirect({local}, locals())"
+    is_hidden = any(each.name == local for each in parameters)
+    itself = f"globals()[{local!r}]" if is_hidden else local
+    op, hand_over = repr(name), f"return redirect({itself}, locals())"
     for each in parameters:
         x, annotation = each.name, each.annotation.removesuffix(" | None")
         unusual = f"{x} is not None and " * (annotation != each.annotation)

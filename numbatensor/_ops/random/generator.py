@@ -46,7 +46,7 @@ class Generator(Stream):
     if not _missing.TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            raise _missing.error("'Generator' object", name)
+            raise _missing.error("'Generator' object", name, self)
 
 
 Generator.__module__ = "numbatensor"

@@ -9,7 +9,7 @@ from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import memory_format as MemoryFormat
 from ..._dispatch.copying import convert
-from ..._tensor.overrides import overrides, redirect
+from ..._tensor.overrides import PLAIN, overrides, redirect
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import HOST_TYPES, TensorType, type_named, types_on
 from ..declaration import function, method
@@ -32,10 +32,17 @@ def to(
     """
     if len(args) == 1 and type(args[0]) is DType and device is None and dtype is None:
         return convert(self, self._type.siblings[args[0]], memory_format, copy)
+    if args and type(args[0]) not in PLAIN and overrides(args[0]):
+        return redirect(Tensor.to, locals())
+    place, of, copies = targets(args, device, dtype)
+    ttypes = self._type.siblings if place is None else types_on(place)
+    return convert(self, ttypes[of or self._type.dtype], memory_format, copy or copies)
+
+
+def targets(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None, bool]:
+    """The device, the dtype and `copy`, from the arguments of a `to`."""
     rest = list(args)
     if rest and isinstance(rest[0], Tensor) and device is None and dtype is None:
-        if overrides(rest[0]):
-            return redirect(Tensor.to, locals())
         device, dtype = rest[0].device, rest.pop(0).dtype
     else:
         if rest and device is None and (rest[0] is None or type(rest[0]) in (str, int, Device)):
@@ -44,9 +51,7 @@ def to(
             dtype = rest.pop(0)
     if len(rest) > 2 or not all(isinstance(flag, bool) for flag in rest):
         raise TypeError(f"to(): expected a dtype, a device and a dtype, or a tensor; got {args!r}")
-    ttypes = self._type.siblings if device is None else types_on(device)
-    ttype = ttypes[self._type.dtype if dtype is None else as_dtype(dtype, "to")]
-    return convert(self, ttype, memory_format, copy or rest[1:] == [True])
+    return device, None if dtype is None else as_dtype(dtype, "to"), rest[1:] == [True]
 
 
 def _named_type(value: Any, op: str) -> TensorType:

@@ -56,10 +56,15 @@ def is_shared(self: Tensor) -> bool:
 
 @op(name="is_conj")
 @op(name="is_neg")
-@op(name="is_inference")
 def _is_flagged(input: Tensor) -> bool:
-    """Always False: `conj` and `neg` compute at once, and there is no autograd."""
+    """Always False: `conj` and `neg` compute at once."""
     return False
+
+
+@op
+def is_inference(input: Tensor) -> bool:
+    """Always True: as with PyTorch's inference tensors, nothing tracks gradients or versions."""
+    return True
 
 
 @op

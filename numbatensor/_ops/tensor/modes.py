@@ -1,7 +1,9 @@
-"""The switches of autograd. There is none, so they do nothing."""
+"""The switches of autograd, autocasting and determinism. There is nothing for them to switch."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+from ..declaration import function
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,3 +29,29 @@ class inference_mode(no_grad):
 
     def __new__(cls, mode: Any = True) -> Any:
         return super().__new__(cls, mode)
+
+
+class enable_grad(no_grad):
+    """The same as `no_grad`."""
+
+
+class set_grad_enabled(inference_mode):
+    """The same as `no_grad`, whatever the mode."""
+
+
+@function
+def is_grad_enabled() -> bool:
+    """Always False: there is no autograd."""
+    return False
+
+
+@function
+def is_autocast_enabled(device_type: str = "cuda") -> bool:
+    """Always False: no op changes its dtype unasked."""
+    return False
+
+
+@function
+def are_deterministic_algorithms_enabled() -> bool:
+    """Always False: there is no such mode."""
+    return False

@@ -49,7 +49,7 @@ def test_every_tensor_is_plain():
 def test_flags_that_are_never_set():
     x = nt.tensor([1j]).conj()
     for name in ("is_conj", "is_neg", "is_inference"):
-        check_op(name, x, gives=False)
+        check_op(name, x, gives=name == "is_inference")
     assert not (x.is_shared() or x.is_xpu or x.is_xla or x.is_mkldnn)
 
 

@@ -5,7 +5,7 @@ import pytest
 import numbatensor as nt
 
 
-@pytest.mark.parametrize("name", ["no_grad", "inference_mode"])
+@pytest.mark.parametrize("name", ["no_grad", "inference_mode", "enable_grad", "set_grad_enabled"])
 def test_a_mode_changes_nothing(name):
     mode = getattr(nt, name)
     assert mode(len) is mode()(len) is len

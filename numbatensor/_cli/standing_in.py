@@ -1,0 +1,99 @@
+"""`run`, `check` and `stand-in`: programs and environments in which `torch` is numbatensor."""
+
+import ast
+import base64
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._stand_in import JOURNAL, SITE, VERSION, install_as_torch
+
+_WHEEL = "Wheel-Version: 1.0\nGenerator: numbatensor\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def environment() -> dict[str, str]:
+    """That of a process which finds our `torch` first, as its children then do."""
+    path = [SITE, *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(path)}
+
+
+def run(program: Sequence[str]) -> int:
+    """Become the program where the system can, so that signals and the exit status are its own."""
+    command = [sys.executable, *program]
+    if os.name == "posix":
+        os.execve(sys.executable, command, environment())
+    return subprocess.call(command, env=environment())
+
+
+def run_and_watch(program: Sequence[str], stdout: Any) -> tuple[int, dict[str, list[str]]]:
+    """The exit status, and where each missing name was needed, even if that error was caught."""
+    needed: dict[str, list[str]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        journal = Path(folder, "journal")
+        journal.touch()
+        variables = {**environment(), JOURNAL: str(journal)}
+        status = subprocess.call([sys.executable, *program], env=variables, stdout=stdout)
+        for line in dict.fromkeys(journal.read_text("utf-8").splitlines()):
+            name, place = json.loads(line)
+            needed.setdefault(name, []).append(place)
+    return status, needed
+
+
+def _torch_names(tree: ast.AST) -> Iterator[tuple[str, int]]:
+    """The dotted path and line of whatever a script calls through its imports."""
+    imported = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            for each in node.names:
+                top = each.name.partition(".")[0]
+                imported[each.asname or top] = each.name if each.asname else top
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            imported |= {x.asname or x.name: f"{node.module}.{x.name}" for x in node.names}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call):
+            first, dot, rest = ast.unparse(node.func).partition(".")
+            if (path := imported.get(first, "") + dot + rest).startswith("torch."):
+                yield path, node.lineno
+
+
+def missing_in_source(script: Path) -> dict[str, list[str]]:
+    """A program stops at its first missing name. This finds the later ones in its own file."""
+    from .._stand_in import finder, placeholders
+
+    install_as_torch()
+    found: dict[str, list[str]] = {}
+    for path, line in sorted(_torch_names(ast.parse(script.read_bytes())), key=lambda x: x[1]):
+        try:
+            value = finder.resolve(path)
+        except (AttributeError, ImportError):  # a typing error, or a method of a call's result
+            continue
+        if placeholders.is_placeholder(value):
+            found.setdefault(path, []).append(f"{script}, line {line}")
+    return found
+
+
+def write_wheel(folder: Path) -> Path:
+    """It has no dependency, so that pip fetches nothing for it."""
+    info = f"torch-{VERSION}.dist-info"
+    names = "torch/__init__.py", f"{info}/METADATA", f"{info}/top_level.txt"
+    files = {name: Path(SITE, name).read_bytes() for name in names}
+    files[f"{info}/WHEEL"] = _WHEEL.encode()
+    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
+    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    wheel = folder / f"torch-{VERSION}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return wheel
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")

@@ -1,0 +1,37 @@
+"""The functions of `nn.utils.rnn`. `tools/generate.py` writes this file from the declarations in `_ops`."""
+
+# mypy: ignore-errors
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._core.numbers import NUMBER_TYPES, Number
+from .._dispatch.host import number
+from .._dispatch.runner import make_room
+from .._ops.arguments import SEQUENCES
+from .._ops.nn.sequences import pad_sequence as _pad_sequence
+from .._tensor.overrides import overrides, redirect
+from .._tensor.tensor import Tensor
+
+
+def pad_sequence(
+    sequences: Sequence[Tensor],
+    batch_first: bool = False,
+    padding_value: Number | Tensor = 0.0,
+    padding_side: str = "right",
+) -> Tensor:
+    """Stack tensors whose first dimensions differ, each filled up to the longest."""
+    for each in sequences if isinstance(sequences, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(pad_sequence, locals())
+    if type(padding_value) not in NUMBER_TYPES:
+        padding_value = number(padding_value, "pad_sequence")
+    try:
+        return _pad_sequence(sequences, batch_first, padding_value, padding_side)
+    except MemoryError as error:
+        make_room(error)
+    return _pad_sequence(sequences, batch_first, padding_value, padding_side)
+
+
+__all__ = ["pad_sequence"]

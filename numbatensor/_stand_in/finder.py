@@ -1,0 +1,145 @@
+"""The hook in the import system, and the modules that it makes."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from functools import cache, partial
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+from .. import _missing
+from .._interop.hooks import after_import
+from .._tensor.tensor import Tensor
+from . import SITE, VERSION, catalog, layers, no_ops, operators, packages, placeholders, supplied
+
+_OURS = (
+    "", ".backends.mps", ".compiler", ".cuda", ".distributed", ".distributions", ".fft", ".jit",
+    ".linalg", ".nn", ".nn.functional", ".nn.utils.rnn", ".overrides", ".random", ".return_types",
+    ".special", ".testing", ".utils._pytree",
+)  # fmt: skip
+_GIVEN = no_ops.TABLE | supplied.TABLE | operators.TABLE
+_lock = threading.RLock()
+
+
+@cache
+def _real(path: str) -> dict[str, Any]:
+    """The members of our module that stands for this one."""
+    if (suffix := path.removeprefix("torch")) not in _OURS:
+        return {}
+    ours = importlib.import_module(f"numbatensor{suffix}")
+    names = [name for name in ours.__all__ if not catalog.is_module(f"{path}.{name}")]
+    return {name: getattr(ours, name) for name in names}
+
+
+@cache
+def _by_canonical_path() -> dict[str, Any]:
+    """So that `torch.nn.modules.module.Module`, too, is the real one."""
+    found = {catalog.canonical(path): value for path, value in _GIVEN.items()}
+    for module in [f"torch{suffix}" for suffix in _OURS]:
+        for name, value in _real(module).items():
+            if (entry := catalog.entries(module).get(name)) and entry.kind == "alias":
+                found[entry.paths[0]] = value
+    return found
+
+
+def resolve(path: str) -> Any:
+    """What is at a dotted path, as attribute access finds it."""
+    module, _, name = path.rpartition(".")
+    if catalog.is_module(path) and name not in catalog.entries(module):
+        return importlib.import_module(path)
+    return getattr(importlib.import_module(module), name)
+
+
+def _attribute(module: ModuleType, name: str) -> Any:
+    path, entry = f"{module.__name__}.{name}", catalog.entries(module.__name__).get(name)
+    if path in _GIVEN:
+        value = _GIVEN[path]
+    elif entry is None and catalog.is_module(path):
+        value = importlib.import_module(path)
+    elif entry is None and name == "__all__":
+        return [each for each in _names(module) if not each.startswith("_")]
+    elif entry is None:
+        raise _missing.NoSuchName(f"module {module.__name__!r}", name, partial(_names, module))
+    elif entry.kind == "alias":
+        value = resolve(entry.paths[0])
+    elif path in _by_canonical_path():
+        value = _by_canonical_path()[path]
+    elif entry.kind == "class":
+        value = placeholders.new_class(path, map(resolve, entry.paths), **layers.members(path))
+    else:
+        value = placeholders.member(path, entry)
+    return vars(module).setdefault(name, value)  # of two threads, the first wins
+
+
+def _names(module: ModuleType) -> list[str]:
+    return sorted({*vars(module), *catalog.entries(module.__name__)})
+
+
+class Finder:
+    """It comes first on `sys.meta_path`. Its modules have an empty `__path__`, so that no file of
+    an installed PyTorch is ever found through them."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if catalog.is_module(name):
+            origin = os.path.join(SITE, "torch", "__init__.py")
+            spec = ModuleSpec(name, self, origin=origin, is_package=True)  # type: ignore[arg-type]
+            spec.has_location = True
+            return spec
+        if name == "safetensors":  # the folder in `SITE` gives way to the real package
+            return PathFinder.find_spec(name, [*sys.path, SITE])
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """The usual one."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        hooks = {"__getattr__": partial(_attribute, module), "__dir__": partial(_names, module)}
+        vars(module).update(_real(module.__name__) | hooks)
+
+    def find_distributions(self, context: Any = None) -> Iterator[Any]:
+        from importlib.metadata import PathDistribution
+        from pathlib import Path
+
+        if (getattr(context, "name", None) or "torch").lower() == "torch":
+            yield PathDistribution(Path(SITE, f"torch-{VERSION}.dist-info"))
+
+    def invalidate_caches(self) -> None:
+        """It has none that could go stale."""
+
+
+def _add_missing_members() -> None:
+    """Packages name methods, such as `Tensor.pin_memory`, that they may never call."""
+    for name, entry in catalog.entries("torch.Tensor:").items():
+        if not hasattr(Tensor, name):
+            made = placeholders.function(f"torch.Tensor.{name}")
+            setattr(
+                _missing.MissingMethods, name, property(made) if entry.kind == "value" else made
+            )
+
+
+def install() -> None:
+    with _lock:
+        if any(isinstance(each, Finder) for each in sys.meta_path):
+            return
+        if sys.modules.get("torch") is not None:
+            raise RuntimeError(
+                "install_as_torch(): PyTorch has already been imported; call this first, or start "
+                "the program with `numbatensor run`"
+            )
+        _add_missing_members()
+        for name, adapt in packages.ADAPTATIONS.items():
+            after_import(name, adapt)
+        sys.modules.update(dict.fromkeys(packages.EXTENSIONS))  # type: ignore[arg-type]
+        finder = Finder()
+        sys.meta_path.insert(0, finder)
+        # The wheel's `torch` calls this while it is being imported, so that cannot be asked for.
+        torch = sys.modules["torch"] = importlib.util.module_from_spec(finder.find_spec("torch"))  # type: ignore[arg-type]
+        finder.exec_module(torch)
+        # If this one asked for `torch`, the rest of it would undo its adaptation. A new copy,
+        # which Python then gives to whoever imported the first, is adapted after its last line.
+        if sys.modules.pop("safetensors.torch", None):
+            importlib.import_module("safetensors.torch")

@@ -1,0 +1,31 @@
+"""The few changes that other packages need once they are imported, each with its reason."""
+
+from collections.abc import Callable
+from types import ModuleType
+
+from .. import safetensors
+
+
+def _use_our_files(module: ModuleType) -> None:
+    """Its own functions reach into PyTorch's storages. `save_model` and the like call these."""
+    for name in ("load", "load_file", "save", "save_file"):
+        setattr(module, name, getattr(safetensors, name))
+
+
+def _allow_nms(module: ModuleType) -> None:
+    """`nms` refuses to run without torchvision's extension, but `operators.py` supplies it."""
+    vars(module)["_assert_has_ops"] = lambda: None
+
+
+def _hide_libraries(module: ModuleType) -> None:
+    """torchaudio does without a library that is absent, but not without one that fails to load."""
+    vars(module)["_load_lib"] = lambda lib: False
+
+
+ADAPTATIONS: dict[str, Callable[[ModuleType], None]] = {
+    "safetensors.torch": _use_our_files,
+    "torchaudio._extension.utils": _hide_libraries,
+    "torchvision.ops.boxes": _allow_nms,
+}
+EXTENSIONS = ["torchaudio.lib._torchaudio"]
+"""Modules that need PyTorch's C++, and that their packages look for before they import them."""

@@ -1,0 +1,5 @@
+"""Of `torch.nn.utils` there is only `rnn`."""
+
+from . import rnn
+
+__all__ = ["rnn"]

@@ -1,0 +1,44 @@
+"""The stand-in's idea of PyTorch, against PyTorch."""
+
+import importlib
+import json
+
+import pytest
+import torch
+
+from numbatensor._stand_in import catalog
+
+from ..support import run_python
+
+MODULES = "", ".nn", ".nn.functional", ".utils.data", ".jit", ".cuda", ".hub", ".distributions"
+LAYERS = """
+    ReLU(True); SiLU(); GELU("tanh"); Sigmoid(); Tanh(); LeakyReLU(0.2); Softplus(2); LogSigmoid()
+    Softmax(1); LogSoftmax(dim=-1); Flatten(); PixelShuffle(2); PixelUnshuffle(2); Unfold(2, 1, 1)
+    Upsample(scale_factor=2, mode="bilinear"); AvgPool2d(3, 2, 1); MaxPool2d(3, 2, 0, 1, False, True)
+    AdaptiveAvgPool2d(3); AdaptiveMaxPool2d(3); ZeroPad2d(1); ConstantPad2d((1, 0, 2, 0), 3.0)
+    ReflectionPad2d(2); ReplicationPad2d(1); CircularPad2d(1); MSELoss(reduction="sum"); L1Loss()
+    CosineSimilarity(2); PairwiseDistance(1)
+"""
+RUN_LAYERS = f"""
+import json, re, torch
+x, results = torch.arange(64.0).view(1, 4, 4, 4).sin(), {{}}
+for code in map(str.strip, re.split("[;\\n]", {LAYERS.strip()!r})):
+    inputs = [x.clone(), x.flip(1)][: 1 + bool(re.search("Loss|Simil|Dist", code))]
+    results[code] = eval("torch.nn." + code)(*inputs).flatten().tolist()
+print(json.dumps(results))
+"""
+
+
+@pytest.mark.parametrize("path", [f"torch{each}" for each in MODULES])
+def test_the_catalog_has_pytorchs_names_and_no_others(path):
+    module, listed = importlib.import_module(path), catalog.entries(path)
+    assert [name for name in listed if not hasattr(module, name)] == []
+    public = [name for name in getattr(module, "__all__", ()) if name not in listed]
+    assert [name for name in public if not catalog.is_module(f"{path}.{name}")] == []
+
+
+def test_layers_without_weights_compute_as_pytorchs(capsys):
+    exec(RUN_LAYERS, {"torch": torch})
+    theirs = json.loads(capsys.readouterr().out)
+    ours = json.loads(run_python(f"import numbatensor; numbatensor.install_as_torch(){RUN_LAYERS}"))
+    assert ours == {code: pytest.approx(values, abs=1e-5) for code, values in theirs.items()}

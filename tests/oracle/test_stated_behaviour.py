@@ -1,0 +1,20 @@
+"""The tests that take the fixture `torch`, on PyTorch itself."""
+
+import inspect
+
+import pytest
+import torch as pytorch
+
+from ..nn import test_distributions, test_module, test_pytree
+from ..ops.nn import test_sequences
+from ..tensor import test_subclasses
+
+for module in (test_distributions, test_module, test_pytree, test_sequences, test_subclasses):
+    for name, test in vars(module).items():
+        if name.startswith("test_") and "torch" in inspect.signature(test).parameters:
+            globals()[name] = test
+
+
+@pytest.fixture
+def torch():
+    return pytorch

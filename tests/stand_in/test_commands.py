@@ -1,0 +1,88 @@
+"""`run`, `check`, `stand-in` and `warmup --as-torch`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from ..cli.test_command import command
+from ..support import run_python
+
+FAMILY = """
+import multiprocessing, subprocess, sys
+from safetensors.torch import load, save
+import torch
+
+def total(count):
+    return load(save({"a": torch.arange(count)}))["a"].tolist()
+
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(torch.__version__, sys.argv[1:], pool.map(total, [2]), flush=True)
+    subprocess.run([sys.executable, "-c", "import torch.nn; print(torch.__version__)"])
+    sys.exit(3)
+"""
+
+
+@pytest.mark.parametrize("program", [["family.py"], ["-m", "family"]])
+def test_run_covers_a_program_and_its_children(tmp_path, monkeypatch, program):
+    (tmp_path / "family.py").write_text(FAMILY)
+    monkeypatch.chdir(tmp_path)
+    out, _ = command("run", *program, "--json", "-m", "x", status=3)
+    assert out == "2.13.0+numbatensor ['--json', '-m', 'x'] [[0, 1]]\n2.13.0+numbatensor\n"
+
+
+@pytest.mark.parametrize("name", ["run", "check"])
+def test_a_missing_script_is_named(name):
+    assert "needs a Python script that exists" in command(name, "nothing.py", status=2)[1]
+
+
+def check(tmp_path, text, *flags, status):
+    (script := tmp_path / "script.py").write_text(text)
+    return command(*flags, "check", script, status=status)[0].replace(f"{tmp_path}/", "")
+
+
+def test_check_reports_what_was_needed_even_if_caught_and_what_comes_later(tmp_path):
+    text = (
+        "import torch, torch.hub\nfrom torch import nn\n"
+        "try: torch.hub.load('a')\nexcept Exception: print('caught')\n"
+        "nn.Conv2d(1, 1, 1)\nnn.Softmax(0), torch.ones(1).sum(), torch.optim.SGD([])\n"
+    )
+    assert json.loads(check(tmp_path, text, "--json", status=1)) == {
+        "ok": False,
+        "status": 1,
+        "needed": {
+            "torch.hub.load": ["script.py, line 3"],
+            "torch.nn.Conv2d": ["script.py, line 5"],
+        },
+        "not_reached": {"torch.optim.SGD": ["script.py, line 6"]},
+    }
+    assert "needed and missing: torch.nn.Conv2d (script.py, line 5)" in check(
+        tmp_path, text, status=1
+    )
+
+
+def test_check_tells_success_from_another_failure(tmp_path):
+    assert "ran to its end" in check(tmp_path, "import torch.fx; torch.ones(1)", status=0)
+    assert "not for a missing name" in check(tmp_path, "import torch; 1 / 0", status=1)
+
+
+def test_the_wheel_installs_and_stands_in(tmp_path):
+    wheel = command("stand-in", "--out", tmp_path / "new")[0].strip()
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--target"]
+    subprocess.run([*pip, tmp_path / "site", wheel], check=True, capture_output=True)
+    run_python(f"""
+        import sys
+        sys.path.insert(0, {str(tmp_path / "site")!r})
+        from torch.nn import functional
+        import numbatensor
+        assert functional.pad is numbatensor.nn.functional.pad
+    """)
+
+
+@pytest.mark.parametrize("flags", [["--as-torch", "--run"], ["--run", "--as-torch"]])
+def test_a_warmup_can_stand_in(tmp_path, flags):
+    (script := tmp_path / "script.py").write_text("import torch; torch.ones(3) + 1")
+    report = json.loads(command("warmup", "--json", *flags, script)[0])
+    assert any("add" in name for name in report["cached"] + report["compiled"])
