@@ -69,12 +69,7 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
     tile_across, tile_down = tile
     buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
-    if (
-        streams
-        and aligned
-        and element >= 4
-        and (long := _long_tile(across, rows, element, buffers))
-    ):
+    if streams and aligned and (long := _long_tile(across, rows, element, buffers)):
         tile_across, tile_down = min(long[0], columns), long[1]
     elif columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
@@ -114,6 +109,8 @@ def _long_tile(across: list[_Dim], rows: int, element: int, buffers: bool) -> In
     line = -(-abi.LINE // element)
     if element >= abi.LINE:
         return 2 * _GOOD_WRITE // element + 2, 2 * _GOOD_READ // element
+    if element < 4:  # a line of these already spans many rows
+        return None
     if buffers:  # rows that share a cache set share a channel of memory too, and need whole pieces
         return _GOOD_WRITE // element, _GOOD_READ // 4 // element
     if rows * element > _GOOD_READ:
@@ -139,11 +136,8 @@ def _group(dims: list[_Dim], element: int, streams: bool) -> tuple[list[_Dim], l
         if not links:
             break
         chain, dim = min(links, key=lambda link: _count(link[0]))
-        if (
-            streams
-            and element * _count(across) >= _GOOD_WRITE
-            and element * _count(down) < _GOOD_READ
-        ):
+        writes, reads = element * _count(across), element * _count(down)
+        if streams and across and writes >= _GOOD_WRITE and reads < _GOOD_READ:
             chain, dim = links[-1]
         chain.append(dim)
         dims.remove(dim)
