@@ -113,9 +113,10 @@ def _long_tile(across: list[_Dim], rows: int, element: int, buffers: bool) -> In
         return None
     if buffers:  # rows that share a cache set share a channel of memory too, and need whole pieces
         return _GOOD_WRITE // element, _GOOD_READ // 4 // element
-    if rows * element > _GOOD_READ:
-        return None
-    return line if across[0].src == rows * element else 2 * line, rows
+    if rows * element <= _GOOD_READ:
+        return line if across[0].src == rows * element else 2 * line, rows
+    few_columns = _count(across) * element <= 2 * _GOOD_WRITE
+    return (line, 2 * _GOOD_WRITE // element) if few_columns else None
 
 
 def _count(dims: list[_Dim]) -> int:
