@@ -32,6 +32,7 @@ from .._ops.nn.distances import l1_loss as _l1_loss
 from .._ops.nn.distances import mse_loss as _mse_loss
 from .._ops.nn.distances import pairwise_distance as _pairwise_distance
 from .._ops.nn.interpolate import interpolate as _interpolate
+from .._ops.nn.layers import _shuffled
 from .._ops.nn.layers import embedding as _embedding
 from .._ops.nn.layers import layer_norm as _layer_norm
 from .._ops.nn.layers import linear as _linear
@@ -646,7 +647,7 @@ def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     if type(upscale_factor) is not int:
         upscale_factor = integer(upscale_factor, "pixel_shuffle")
     try:
-        return _pixel_shuffle(input, upscale_factor)
+        return _shuffled("pixel_shuffle", input, upscale_factor)
     except MemoryError as error:
         make_room(error)
     return _pixel_shuffle(input, upscale_factor)
@@ -659,7 +660,7 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     if type(downscale_factor) is not int:
         downscale_factor = integer(downscale_factor, "pixel_unshuffle")
     try:
-        return _pixel_unshuffle(input, downscale_factor)
+        return _shuffled("pixel_unshuffle", input, downscale_factor)
     except MemoryError as error:
         make_room(error)
     return _pixel_unshuffle(input, downscale_factor)

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeGuard, Unpack, overload
 from .._core import dtypes, formats, reshaping, views
 from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one_or_more, spread
 from .._core.devices import DeviceLike
-from .._core.dtypes import as_dtype, bool_
+from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.formats import like
 from .._core.formats import memory_format as MemoryFormat
@@ -3324,9 +3324,7 @@ def isreal(input: Tensor) -> Tensor:
     if type(input) is not Tensor and takes_over(input, "isreal", "input"):
         return redirect(isreal, locals())
     try:
-        return (
-            input.imag == 0 if input.dtype.is_complex else input.new_ones(input.shape, dtype=bool_)
-        )
+        return _isreal(input)
     except MemoryError as error:
         make_room(error)
     return _isreal(input)

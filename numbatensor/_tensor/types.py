@@ -57,12 +57,14 @@ def types_on(place: DeviceLike | None) -> dict[dtype, TensorType]:
 
 
 def same_device(op: str, ttypes: Iterable[TensorType]) -> None:
-    places = list(dict.fromkeys([ttype.backend.device for ttype in ttypes]))
-    if len(places) > 1:
-        raise RuntimeError(
-            f"{op}(): Expected all tensors to be on the same device, but found at least two "
-            f"devices, {places[0]} and {places[1]}! Move one with .to(device)"
-        )
+    first = None
+    for ttype in ttypes:
+        first = first or ttype.backend
+        if ttype.backend is not first and ttype.backend.device != first.device:
+            raise RuntimeError(
+                f"{op}(): Expected all tensors to be on the same device, but found at least two "
+                f"devices, {first.device} and {ttype.backend.device}! Move one with .to(device)"
+            )
 
 
 def same_dtype(op: str, first: TensorType, *others: TensorType) -> None:

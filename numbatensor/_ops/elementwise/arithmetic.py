@@ -1,7 +1,7 @@
 """Sums, products, quotients and powers."""
 
 import operator
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal
 
 from ..._core import dtypes
@@ -92,6 +92,11 @@ _CUBE = Op("cube", 1, arithmetic.cube, common, NUMBERS, called="pow")
 _ADDCMUL = Op("addcmul", 4, arithmetic.add_product, rules.finely_scaled, NUMBERS)
 _ADDCDIV = Op("addcdiv", 4, arithmetic.add_quotient, rules.finely_scaled, INEXACT,
               for_complex=complexes.add_quotient)
+_UNSCALED = {
+    _ADDCMUL: Op("add_product", 3, arithmetic.plus_product, common, WIDE_FLOATS, called="addcmul"),
+    _ADDCDIV: Op("add_quotient", 3, arithmetic.plus_quotient, common, WIDE_FLOATS,
+                 called="addcdiv"),
+}
 _LERP = Op("lerp", 3, arithmetic.lerp, rules.finely_scaled, INEXACT)
 _LERP_EACH = Op("lerp_each", 3, arithmetic.lerp, common, INEXACT, called="lerp")
 # fmt: on
@@ -119,15 +124,20 @@ def result_type(tensor: Operand, other: Operand) -> DType:
     return common_dtype(terms)
 
 
+@cache
+def _suits(category: Category, result: DType) -> bool:
+    if category is Category.BOOL:
+        return result is dtypes.bool_
+    return category <= max(result._category, Category.INTEGER)
+
+
 def _scaled_sum(
     how: Op, out: Tensor | None, input: Operand, other: Operand, alpha: Number
 ) -> Tensor:
-    result, category = result_type(input, other), number_dtype(type(alpha))._category
+    result = result_type(input, other)
     if how is SUB and dtypes.bool_ in (result_type(input, input), result_type(other, other)):
         raise RuntimeError("sub(): bool operands are not supported")
-    if category > max(result._category, Category.INTEGER) or (
-        category is Category.BOOL and result is not dtypes.bool_
-    ):
+    if not _suits(number_dtype(type(alpha))._category, result):
         raise RuntimeError(f"{how.name}(): alpha={alpha!r} does not suit a result of {result}")
     factor = -alpha if how is SUB else alpha
     pack_checked(how.name, factor, result)
@@ -309,6 +319,10 @@ def addcdiv(
 
 
 def _add_combined(how: Op, out: Tensor | None, factor: Number, *tensors: Tensor) -> Tensor:
+    if factor is _ONE and tensors[0]._type.dtype in WIDE_FLOATS:
+        a, b, c = tensors
+        if a._type is b._type is c._type:
+            return apply(_UNSCALED[how], out, a, b, c)
     is_plain = type(factor) is int or (type(factor) is float and tensors[0]._type.dtype in FLOATS)
     if not is_plain and (highest := max([x.dtype._category for x in tensors])) < Category.COMPLEX:
         if factor.imag:

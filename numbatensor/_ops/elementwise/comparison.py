@@ -6,6 +6,7 @@ import operator
 from ..._core.arguments import type_name
 from ..._core.dtypes import bool_
 from ..._core.dtypes import dtype as DType
+from ..._core.layout import row_major
 from ..._dispatch.elementwise import apply_all, as_operand
 from ..._dispatch.masks import all_nonzero
 from ..._scalar import rules
@@ -16,6 +17,7 @@ from ..._scalar.table import ANY, INEXACT, REAL, STORED
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_device, same_dtype
 from ..arguments import Operand, Real
+from ..creation.factories import filled
 from ..declaration import method, op
 
 
@@ -50,14 +52,16 @@ _ISCLOSE = Op("isclose", 5, arithmetic.is_close, rules.tolerant, INEXACT)
 @op
 def isreal(input: Tensor) -> Tensor:
     """Whether each element's imaginary part is zero."""
-    return input.imag == 0 if input.dtype.is_complex else input.new_ones(input.shape, dtype=bool_)
+    if input._type.dtype.is_complex:
+        return input.imag == 0
+    return filled("isreal", row_major(input._layout.shape), input._type.siblings[bool_], 1)
 
 
 @op
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
     same_device("equal", (input._type, other._type))
-    return input.shape == other.shape and all_nonzero(input == other)
+    return input._layout.shape == other._layout.shape and all_nonzero(input == other)
 
 
 @method

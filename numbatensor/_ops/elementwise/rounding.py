@@ -1,5 +1,6 @@
 """Rounding, and holding values within limits."""
 
+import math
 from typing import NamedTuple
 
 from ..._core.dtypes import FLOAT8, Category
@@ -14,7 +15,7 @@ from ..._scalar.library import arithmetic, complexes, intrinsics, special
 from ..._scalar.library.intrinsics import Scalar
 from ..._scalar.op import Op
 from ..._scalar.rules import common
-from ..._scalar.table import FLOATS, INEXACT, REAL, REAL_NUMBERS
+from ..._scalar.table import FLOATS, INEXACT, REAL, REAL_NUMBERS, WIDE_FLOATS
 from ..._tensor.tensor import Tensor
 from ..arguments import Operand, Real
 from ..declaration import op
@@ -55,6 +56,7 @@ _CLAMP_BETWEEN = Op("clamp_between", 3, arithmetic.clamp_between, common, REAL, 
                     numbers_must_fit=True, common=True)
 _NAN_TO_NUM = Op("nan_to_num", 4, arithmetic.nan_to_num, rules.first, INEXACT,
                  for_complex=complexes.nan_to_num)
+_TO_FINITE = Op("to_finite", 1, arithmetic.to_finite, common, WIDE_FLOATS, called="nan_to_num")
 _MANTISSA = Op("mantissa", 1, special.mantissa, common, FLOATS, called="frexp")
 _EXPONENT = Op("exponent", 1, special.exponent, rules.exponent, FLOATS, called="frexp")
 _LARGEST = {of: finfo(of).max for of in (*INEXACT, *FLOAT8)}
@@ -110,8 +112,11 @@ def nan_to_num(
     out: Tensor | None = None,
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
-    if input.dtype._category < Category.FLOAT:
+    if input._type.dtype._category < Category.FLOAT:
         return copy_to_out("nan_to_num", cloned(input), out)
+    is_usual = posinf is neginf is None and nan == 0 and math.copysign(1, nan) > 0
+    if is_usual and input._type.dtype in WIDE_FLOATS:
+        return apply(_TO_FINITE, out, input)
     largest = _LARGEST[input._type.dtype]
     limits = largest if posinf is None else posinf, -largest if neginf is None else neginf
     return apply_all(_NAN_TO_NUM, out, input, 0.0 if nan is None else nan, *limits)

@@ -31,7 +31,7 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
 
 def _check_int64(name: str, input: Tensor, index: Tensor) -> None:
     same_device(name, (input._type, index._type))
-    if index.dtype is not dtypes.int64:
+    if index._type.dtype is not dtypes.int64:
         raise RuntimeError(f"{name}(): Expected a long tensor for index, but got {index.dtype}")
 
 
@@ -56,6 +56,8 @@ def take_along_dim(
     dim = wrap_dim(dim, input.ndim, name)
     if not input.ndim:
         return gather(input, dim, indices, out=out)
+    if input._layout.shape == indices._layout.shape:
+        return gather(input, dim, wrapped(name, indices, dim, input._layout.shape[dim]), out=out)
     others = [row_major((*x.shape[:dim], 1, *x.shape[dim + 1 :])) for x in (input, indices)]
     shape = broadcast_shape(others, name)
     sizes = (*shape[:dim], -1, *shape[dim + 1 :])

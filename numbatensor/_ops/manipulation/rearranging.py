@@ -1,6 +1,7 @@
 """Copies in another arrangement: flipped, rolled, repeated or cut to a triangle."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -56,13 +57,17 @@ def __reversed__(self: Tensor) -> Tensor:
     return cloned(self[::-1]) if self._layout.ndim else self
 
 
+@cache
+def _plane(ndim: int, dims: Ints) -> Sequence[int]:
+    if len(dims) != 2 or not all(-ndim <= dim < ndim for dim in dims):
+        raise RuntimeError(f"rot90(): expected two of the {ndim} dimensions, got {list(dims)}")
+    return distinct_dims(dims, ndim, "rot90")
+
+
 @op
 def rot90(input: Tensor, k: int = 1, dims: Ints = (0, 1)) -> Tensor:
     """A copy, turned `k` right angles from the first of two dimensions toward the second."""
-    ndim = _with_dims("rot90", input, 2).ndim
-    if len(dims) != 2 or not all(-ndim <= dim < ndim for dim in dims):
-        raise RuntimeError(f"rot90(): expected two of the {ndim} dimensions, got {list(dims)}")
-    a, b = distinct_dims(dims, ndim, "rot90")
+    a, b = _plane(_with_dims("rot90", input, 2)._layout.ndim, dims)
     if k % 2:
         return flip(input, (b if k % 4 == 1 else a,)).transpose(a, b)
     return flip(input, (a, b)) if k % 4 else input.clone(memory_format=contiguous_format)

@@ -1,20 +1,26 @@
 """Linear layers, embeddings, normalisation and pixel shuffles."""
 
 import math
+from functools import lru_cache
 
 from ..._core import dtypes, formats
 from ..._core.arguments import Ints
-from ..._dispatch.copying import cast, in_rows
+from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
+from ..._core.numbers import PACKERS
+from ..._dispatch.copying import cast, copy_into, in_rows
 from ..._dispatch.elementwise import apply_all
+from ..._dispatch.indexing import scattered
 from ..._dispatch.reducing import reduced, standardised
 from ..._primitives.plans import refuse_float8
+from ..._primitives.scatter import by_element
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
-from ..._scalar.table import FLOATS
-from ..._tensor.tensor import Tensor, allocate
+from ..._scalar.table import COPY, FLOATS
+from ..._tensor.tensor import Tensor, allocate, view_of
 from ..._tensor.types import HOST
 from ..arguments import Dims
+from ..creation.factories import filled
 from ..declaration import function
 from ..linalg.products import affine, matrix_product
 from ..reduction.statistics import VARIANCE
@@ -22,6 +28,7 @@ from ..reduction.statistics import VARIANCE
 _STANDARDISE = Op(
     "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
 )
+_ONE = PACKERS[dtypes.int64](1)
 
 
 @function(namespace="nn.functional", host_only=True)
@@ -68,7 +75,8 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
         num_classes = int(tensor.amax()) + 1
     if num_classes < 1:
         raise RuntimeError("one_hot(): there must be a class or more, and no negative index")
-    return tensor.new_zeros(*tensor.shape, num_classes).scatter_(-1, tensor[..., None], 1)
+    result = filled("one_hot", row_major((*tensor._layout.shape, num_classes)), tensor._type, 0)
+    return scattered("one_hot", by_element, COPY, result, -1, tensor.unsqueeze(-1), _ONE)
 
 
 @function(namespace="nn.functional")
@@ -117,40 +125,47 @@ def normalize(
     return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
 
 
-def _shuffled(input: Tensor, split: list[int], order: list[int], merged: list[int]) -> Tensor:
-    """The last three dimensions, split into five, reordered and merged again."""
-    lead, format = list(input.shape[:-3]), formats.suggested_format(input._layout)
-    turned = input.view(lead + split).permute([*range(len(lead)), *[k - 5 for k in order]])
-    result = allocate(formats.in_format((*lead, *merged), format, "pixel_shuffle"), input._type)
-    result.view(turned.shape).copy_(turned)
-    return result
+@lru_cache(CACHE_SIZE)
+def _shuffling(name: str, layout: Layout, r: int) -> tuple[Layout, Layout, Layout]:
+    """The last three dimensions are split into five, reordered and merged again.
 
-
-def _image(name: str, input: Tensor, factor: int) -> Ints:
-    if input.ndim < 3 or factor < 1:
+    It gives the source's layout in those five, the result's, and the result's own.
+    """
+    if layout.ndim < 3 or r < 1:
         raise RuntimeError(f"{name}() takes 3 or more dimensions and a positive factor")
-    return (*input.shape[-3:], factor)
+    lead, (channels, height, width) = layout.shape[:-3], layout.shape[-3:]
+    outer, (c, h, w) = layout.strides[:-3], layout.strides[-3:]
+    if name == "pixel_shuffle":
+        if channels % (r * r):
+            raise RuntimeError(f"{name}(): {channels} channels are not divisible by {r * r}")
+        shape, steps = (channels // (r * r), height, r, width, r), (c * r * r, h, c * r, w, c)
+        merged = shape[0], height * r, width * r
+    else:
+        if height % r or width % r:
+            raise RuntimeError(f"{name}(): {height} x {width} is not divisible by {r}")
+        shape, steps = (channels, r, r, height // r, width // r), (c, h, w, h * r, w * r)
+        merged = channels * r * r, *shape[3:]
+    result = formats.in_format(lead + merged, formats.suggested_format(layout), name)
+    c, h, w = result.strides[-3:]
+    places = (c, h * r, h, w * r, w) if name == "pixel_shuffle" else (c * r * r, c * r, c, h, w)
+    source = strided(lead + shape, outer + steps)
+    return source, strided(lead + shape, result.strides[:-3] + places), result
+
+
+def _shuffled(name: str, input: Tensor, factor: int) -> Tensor:
+    source, target, layout = _shuffling(name, input._layout, factor)
+    result = allocate(layout, input._type)
+    copy_into(view_of(result, target), view_of(input, source))
+    return result
 
 
 @function(namespace="nn.functional")
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
-    channels, height, width, r = _image("pixel_shuffle", input, upscale_factor)
-    if channels % (r * r):
-        raise RuntimeError(f"pixel_shuffle(): {channels} channels are not divisible by {r * r}")
-    left = channels // (r * r)
-    return _shuffled(
-        input, [left, r, r, height, width], [0, 3, 1, 4, 2], [left, height * r, width * r]
-    )
+    return _shuffled("pixel_shuffle", input, upscale_factor)
 
 
 @function(namespace="nn.functional")
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
-    channels, height, width, r = _image("pixel_unshuffle", input, downscale_factor)
-    if height % r or width % r:
-        raise RuntimeError(f"pixel_unshuffle(): {height} x {width} is not divisible by {r}")
-    rows, columns = height // r, width // r
-    return _shuffled(
-        input, [channels, rows, r, columns, r], [0, 2, 4, 1, 3], [channels * r * r, rows, columns]
-    )
+    return _shuffled("pixel_unshuffle", input, downscale_factor)

@@ -17,6 +17,7 @@ from .intrinsics import (
     trunc,
 )
 
+_LARGEST = constant(float(np.finfo(np.float32).max), float(np.finfo(np.float64).max))
 _EXACT_QUOTIENTS = constant(2.0**22, 2.0**51)
 
 
@@ -143,6 +144,18 @@ def is_inf(a: Any) -> Any:
 
 def is_finite(a: Any) -> Any:
     return a - a == 0
+
+
+def plus_product(a: Any, b: Any, c: Any) -> Any:
+    return add_product(a, b, c, type(a)(1))
+
+
+def plus_quotient(a: Any, b: Any, c: Any) -> Any:
+    return add_quotient(a, b, c, type(a)(1))
+
+
+def to_finite(a: Any) -> Any:
+    return nan_to_num(a, type(a)(0), _LARGEST(a), -_LARGEST(a))
 
 
 def nan_to_num(a: Any, nan: Any, positive: Any, negative: Any) -> Any:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ...forms import check_op
+from .test_transcendental import arguments
 
 A, B = np.float32([[-2.5, -0.75, 0.5, 1.5, 27.125], [0, -1, 3, np.nan, 4]])
 
@@ -38,6 +39,18 @@ def test_nan_to_num():
 def test_a_nan_gives_way(name):
     check_op(name, A, B, gives=getattr(np, name)(A, B))
     check_op(name, B, A, gives=getattr(np, name)(A, B))
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_frexp_and_ldexp_of_any_bits(on, dtype):
+    edges = np.array([0, -0.0, 1, -0.5, np.inf, np.nan, np.finfo(dtype).smallest_subnormal], dtype)
+    array = np.concatenate([edges, arguments(0, on.large, dtype)])
+    powers = np.random.default_rng(0).integers(-320, 320, len(array), np.int32)
+    with np.errstate(all="ignore"):
+        for found, expected in zip(on.tensor(array).frexp(), np.frexp(array), strict=True):
+            np.testing.assert_array_equal(found.cpu().numpy(), expected, strict=True)
+        found = on.tensor(array).ldexp(on.tensor(powers)).cpu().numpy()
+        np.testing.assert_array_equal(found, np.ldexp(array, powers), strict=True)
 
 
 def test_frexp():
