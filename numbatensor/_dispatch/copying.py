@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._backends.cpu.launches import pieces
-from .._backends.cpu.runtime import launcher, memory
+from .._backends.cpu.runtime import memory
 from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import formats, views
 from .._core.dtypes import dtype
@@ -237,21 +237,6 @@ def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
     return assemble(storage, storage.address, layout, ttype), is_zeroed
 
 
-def repeated(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
-    """A new tensor of one value, in a dense layout that is not empty."""
-    return produce(copy.flat(ttype, ttype, 0), layout, ttype, element)
-
-
-def may_wait(layout: Layout, ttype: TensorType) -> bool:
-    """Whether a new tensor is being made inside a compiled function, and gains by waiting."""
-    return bool(recorders) and recording.wants(layout.numel, ttype)
-
-
 def repeated_later(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
-    """`repeated` inside a compiled function, where a chain takes the value as a number."""
+    """A tensor of one value inside a compiled function, where a chain takes that as a number."""
     return recording.defer("fill", copy.typed(ttype, ttype), (element,), layout, ttype)
-
-
-def suits_kernel(ttype: TensorType) -> bool:
-    """Kernels are quicker, but a program that only makes and views tensors loads no compiler."""
-    return ttype.backend is not HOST or launcher.has_started()

@@ -187,7 +187,7 @@ def fftfreq(
     d = float(number(d, "fftfreq").real)
     ttype = new_type("fftfreq", dtype, device, options, out)
     try:
-        result = _ifftshift(_frequencies("fftfreq", n, d, ttype, -(n // 2), n))
+        result = _frequencies("fftfreq", n, d, ttype, (n + 1) // 2, n)
         return result if out is None else copy_to_out("fftfreq", result, out)
     except MemoryError as error:
         make_room(error)
@@ -210,7 +210,7 @@ def rfftfreq(
     d = float(number(d, "rfftfreq").real)
     ttype = new_type("rfftfreq", dtype, device, options, out)
     try:
-        result = _frequencies("rfftfreq", n, d, ttype, 0, n // 2 + 1)
+        result = _frequencies("rfftfreq", n, d, ttype, n // 2 + 1, n // 2 + 1)
         return result if out is None else copy_to_out("rfftfreq", result, out)
     except MemoryError as error:
         make_room(error)

@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal, TypeGuard, Unpack, overload
 
 from .._core import dtypes, formats, reshaping, views
@@ -414,8 +413,7 @@ from .._ops.sorting.searching import isin as _isin
 from .._ops.sorting.searching import searchsorted as _searchsorted
 from .._ops.spectral.fourier import istft as _istft
 from .._ops.spectral.fourier import stft as _stft
-from .._ops.spectral.windows import _blackman, _raised, _window
-from .._ops.spectral.windows import _triangle as _triangle__
+from .._ops.spectral.windows import _window
 from .._ops.spectral.windows import bartlett_window as _bartlett_window
 from .._ops.spectral.windows import blackman_window as _blackman_window
 from .._ops.spectral.windows import hamming_window as _hamming_window
@@ -6702,7 +6700,7 @@ def hann_window(
         window_length = integer(window_length, "hann_window")
     ttype = new_type("hann_window", dtype, device, options, None)
     try:
-        return _window("hann_window", window_length, periodic, ttype, partial(_raised, 0.5, 0.5))
+        return _window("hann_window", window_length, periodic, ttype, "raised_cosine", 0.5, 0.5)
     except MemoryError as error:
         make_room(error)
     return _hann_window(window_length, periodic, ttype=ttype)
@@ -6726,7 +6724,7 @@ def hamming_window(
     ttype = new_type("hamming_window", dtype, device, options, None)
     try:
         return _window(
-            "hamming_window", window_length, periodic, ttype, partial(_raised, alpha, beta)
+            "hamming_window", window_length, periodic, ttype, "raised_cosine", alpha, beta
         )
     except MemoryError as error:
         make_room(error)
@@ -6746,7 +6744,7 @@ def blackman_window(
         window_length = integer(window_length, "blackman_window")
     ttype = new_type("blackman_window", dtype, device, options, None)
     try:
-        return _window("blackman_window", window_length, periodic, ttype, _blackman)
+        return _window("blackman_window", window_length, periodic, ttype, "blackman")
     except MemoryError as error:
         make_room(error)
     return _blackman_window(window_length, periodic, ttype=ttype)
@@ -6765,7 +6763,7 @@ def bartlett_window(
         window_length = integer(window_length, "bartlett_window")
     ttype = new_type("bartlett_window", dtype, device, options, None)
     try:
-        return _window("bartlett_window", window_length, periodic, ttype, _triangle__)
+        return _window("bartlett_window", window_length, periodic, ttype, "bartlett")
     except MemoryError as error:
         make_room(error)
     return _bartlett_window(window_length, periodic, ttype=ttype)

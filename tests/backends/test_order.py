@@ -137,3 +137,9 @@ def test_counts(rng, dtype, count):
     expected = np.histogram(weights[weights == weights], 64, (100, 1124))[0]
     assert_array_equal(nt.from_numpy(weights).histc(64, 100, 1124), expected)
     assert_array_equal(nt.from_numpy(weights).histogram(64, range=(100, 1124)).hist, expected)
+
+
+def test_counts_inside_a_compiled_function():
+    """There, a large tensor of zeros waits to be computed."""
+    counts = nt.compile(lambda x: (x + 1).bincount() * 2)(nt.arange(200_000))
+    assert_array_equal(counts, [0] + [2] * 200_000)

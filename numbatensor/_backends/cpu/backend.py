@@ -10,6 +10,7 @@ from ..._planner.nest import Loops, Nest, Pattern
 from ..._scalar.op import TypedOp
 from ..._scalar.table import COPY
 from ..interface import Backend, Launch, Prepare
+from .abi import LINE
 from .kernels import kernel
 from .launches import chains, copies, masks, reductions, walks
 from .launches.cat import cat
@@ -17,6 +18,7 @@ from .runtime import memory
 from .runtime.launcher import simple
 
 _CONTIGUOUS_COPY = kernel("contiguous_copy", "contiguous_copy")
+_FILL = kernel("fill", "fill")
 _ELEMENT = ctypes.c_char * 16
 
 
@@ -59,6 +61,8 @@ class CpuBackend:
     def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
         if strides == (1, 1) and typed.is_plain_copy:
             return simple(_CONTIGUOUS_COPY, 2 * typed.stored[0].itemsize)
+        if strides == (1, 0) and typed.is_plain_copy:
+            return simple(_FILL, typed.stored[0].itemsize, 2 * LINE)
         return walks.flat(typed, strides)
 
     def prepare_gather(self, width: int, index_width: int) -> Prepare:

@@ -1,7 +1,5 @@
 """New tensors of a given size, or of another tensor's."""
 
-import numpy as np
-
 from ..._core import formats, views
 from ..._core.arguments import Ints
 from ..._core.dtypes import dtype as DType
@@ -11,44 +9,24 @@ from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number, pack_checked
 from ..._core.overlap import extent
 from ..._core.promotion import number_dtype
-from ..._dispatch.copying import (
-    fill,
-    from_bytes,
-    may_wait,
-    repeated,
-    repeated_later,
-    reused_or_zeroed,
-    suits_kernel,
-)
+from ..._dispatch.copying import fill, from_bytes
+from ..._dispatch.making import repeated
 from ..._dispatch.outputs import write_out
-from ..._tensor.tensor import Tensor, allocate, host_array, view_of
+from ..._tensor.tensor import Tensor, allocate, view_of
 from ..._tensor.types import TensorType
 from ..arguments import Like, New, Shape
 from ..declaration import function, method
 
-_LAZY_ZEROS = 256 << 10
-"""From so many bytes, fresh memory comes as zeros at no cost."""
-
 
 def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
     nbytes = layout.numel * ttype.width
-    if nbytes <= ttype.inline_bytes and type(value) is int and not value:
+    is_inline = nbytes <= ttype.inline_bytes
+    if is_inline and type(value) is int and not value:
         return allocate(layout, ttype)  # an inline storage starts as zeros
     element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
-    if nbytes <= ttype.inline_bytes:
+    if is_inline:
         return from_bytes(element * layout.numel, layout, ttype.dtype)
-    if may_wait(layout, ttype):
-        return repeated_later(element, layout, ttype)
-    if any(element) or nbytes < _LAZY_ZEROS:
-        if suits_kernel(ttype):
-            return repeated(element, layout, ttype) if nbytes else allocate(layout, ttype)
-        result = allocate(layout, ttype)
-    else:
-        result, is_zero = reused_or_zeroed(layout, ttype)
-        if is_zero or suits_kernel(ttype):
-            return result if is_zero else fill(result, element)
-    host_array(result)[...] = np.frombuffer(element, ttype.dtype._numpy)[0]
-    return result
+    return repeated(element, layout, ttype) if nbytes else allocate(layout, ttype)
 
 
 @function
@@ -91,7 +69,11 @@ def scalar_tensor(s: Number, *, ttype: New) -> Tensor:
 def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere."""
     m = n if m is None else m
-    result, one = filled("eye", row_major((n, m)), ttype, 0), pack_checked("eye", 1, ttype.dtype)
+    layout, one = row_major((n, m)), pack_checked("eye", 1, ttype.dtype)
+    if 0 < (nbytes := layout.numel * ttype.width) <= ttype.inline_bytes:
+        diagonal = bytes(m * ttype.width).join([one] * min(n, m))
+        return from_bytes(diagonal.ljust(nbytes, b"\0"), layout, ttype.dtype)
+    result = filled("eye", layout, ttype, 0)
     if n and m:
         fill(view_of(result, strided((min(n, m),), (m + 1,))), one)
     return result

@@ -1,8 +1,8 @@
 """Vectors of evenly spaced values."""
 
 import math
-import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,9 @@ from ..._core.numbers import PACKERS, UNPACKERS, Number, pack_checked
 from ..._dispatch.copying import convert, copied
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import holding, number, round_to, store
-from ..._dispatch.making import evenly_spaced, has_started
+from ..._dispatch.making import counted, suits_kernel, traced
 from ..._primitives.plans import refuse_float8
+from ..._scalar.table import REAL, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, allocate, transient_array
 from ..._tensor.types import HOST, HOST_TYPES, TensorType
 from ..arguments import New
@@ -32,7 +33,7 @@ _EXACT_INTEGERS = 1 << 53
 _EXACT_PLACES = 1 << 24
 """The same for float32."""
 _REALS = int, float
-_READERS = {dtypes.float32: struct.Struct("f").unpack, dtypes.float64: struct.Struct("d").unpack}
+_COUNTABLE = frozenset(REAL) - {dtypes.bool_}
 
 
 def _shaped_for(result: Tensor, out: Tensor | None) -> Tensor:
@@ -64,13 +65,14 @@ def arange(
         return counting(count, ttype.siblings[dtypes.int64], start, step)
     whole = isinstance(start + end + step, int)
     of = dtype or (dtypes.int64 if whole else ttype.dtype)
-    return _shaped_for(_range(start, end, step, whole, ttype.siblings[of]), out)
+    result = _range(start, end, step, whole, ttype.siblings[of])
+    return result if out is None else _shaped_for(result, out)
 
 
 def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
     of = ttype.dtype
-    refuse_float8("arange", of)
-    if of._category not in (Category.INTEGER, Category.FLOAT):
+    if of not in _COUNTABLE:
+        refuse_float8("arange", of)
         raise NotImplementedError(f"arange() is not implemented for {of}")
     is_real = not isinstance(start + end + step, complex)
     if not (is_real and math.isfinite(start) and math.isfinite(end) and math.isfinite(step)):
@@ -92,8 +94,8 @@ def counting(count: int, ttype: TensorType, start: Any = 0, step: Any = 1) -> Te
     real = float if ttype.dtype.is_floating_point else int
     start, step = real(start), real(step)
     if ttype.backend is HOST:
-        if count and has_started():
-            return evenly_spaced(count, ttype, start, step)
+        if count and suits_kernel(count * ttype.width):
+            return counted(count, ttype, start, step)
         return _by_numpy(count, start, step, ttype.dtype)
     if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
         return _by_sums(count, int(start), int(step), ttype)
@@ -102,18 +104,18 @@ def counting(count: int, ttype: TensorType, start: Any = 0, step: Any = 1) -> Te
 
 
 def _by_numpy(count: int, start: float, step: float, of: DType) -> Tensor:
-    counted = np.arange(min(count, _CHUNK), dtype=type(step))
+    steps = np.arange(min(count, _CHUNK), dtype=type(step))
 
     def stretch(places: Array) -> Array:
         return places if (start, step) == (0, 1) else places * step + start
 
     if count <= _CHUNK:
-        return holding(stretch(counted), row_major((count,)), of)
+        return holding(stretch(steps), row_major((count,)), of)
     result = allocate(row_major((count,)), HOST_TYPES[of])
     target = transient_array(result)
     for first in range(0, count, _CHUNK):
         piece = target[first : first + _CHUNK]
-        store(piece, of, stretch(counted[: len(piece)] + first))
+        store(piece, of, stretch(steps[: len(piece)] + first))
     return result
 
 
@@ -129,7 +131,7 @@ def _by_sums(count: int, start: int, step: int, ttype: TensorType) -> Tensor:
     return result
 
 
-def vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
+def _vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
     return _shaped_for(convert(holding(numbers, row_major(numbers.shape), ttype.dtype), ttype), out)
 
 
@@ -146,7 +148,7 @@ def _spaced(
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{name}(): cannot make {count} steps of {of} from {start} to {end}")
     if name == "linspace" or (count > 1 and of._category is not Category.INTEGER):
-        start, end = (UNPACKERS[of](pack_checked(name, each, of)) for each in (start, end))
+        start, end = _ends(name, start, end, of)
     elif count > 1:
         start, end = int(start.real), int(end.real)
 
@@ -166,6 +168,29 @@ def _spaced(
         return np.concatenate(halves), ttype.siblings[of]
 
 
+def _is_plain(start: Any, end: Any, steps: int, ttype: TensorType) -> bool:
+    """Whether a kernel can space the values."""
+    is_real = type(start) in _REALS and type(end) in _REALS
+    return is_real and ttype.dtype in WIDE_FLOATS and 1 < steps < _EXACT_PLACES
+
+
+def nearest(value: Any, of: DType) -> Any:
+    return value if of is dtypes.float64 else UNPACKERS[of](PACKERS[of](value))
+
+
+def _ends(name: str, start: Any, end: Any, of: DType) -> tuple[Any, Any]:
+    unpack = UNPACKERS[of]
+    return unpack(pack_checked(name, start, of)), unpack(pack_checked(name, end, of))
+
+
+@lru_cache(64)
+def _linear(start: Any, end: Any, steps: int, of: DType) -> tuple[Any, ...]:
+    """The rest of the arguments of `traced`. PyTorch rounds the span and the step to the dtype."""
+    first, last = _ends("linspace", start, end, of)
+    step = nearest(nearest(last - first, of) / (steps - 1), of)
+    return first, step, (0, 0), (steps // 2, steps - 1, last)
+
+
 @function(out="copy")
 def linspace(
     start: Number | Tensor,
@@ -177,17 +202,10 @@ def linspace(
     out: Tensor | None = None,
 ) -> Tensor:
     """So many evenly spaced values from `start` to `end`, both included."""
-    of = ttype.dtype
-    is_plain = type(start) in _REALS and type(end) in _REALS and of in _READERS
-    if not (is_plain and 1 < steps < _EXACT_PLACES and ttype.backend is HOST and has_started()):
-        return vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
-    pack, read = PACKERS[of], _READERS[of]
-    (first,), (last,) = (
-        read(pack_checked("linspace", start, of)),
-        read(pack_checked("linspace", end, of)),
-    )
-    (step,) = read(pack(read(pack(last - first))[0] / (steps - 1)))
-    return _shaped_for(evenly_spaced(steps, ttype, first, step, last), out)
+    if not (_is_plain(start, end, steps, ttype) and suits_kernel(steps * ttype.width)):
+        return _vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
+    result = traced("line", steps, ttype, *_linear(start, end, steps, ttype.dtype))
+    return result if out is None else _shaped_for(result, out)
 
 
 @function(out="copy")
@@ -202,6 +220,14 @@ def logspace(
     out: Tensor | None = None,
 ) -> Tensor:
     """`base` to the powers that `linspace` gives."""
+    # `exp2` in float64 has the digits to spare for float32.
+    is_plain = _is_plain(start, end, steps, ttype) and ttype.dtype is dtypes.float32
+    if is_plain and not isinstance(base, complex) and base != 1 and 0 < base < math.inf:
+        first, last = _ends("logspace", start, end, ttype.dtype)
+        step, back = (last - first) / (steps - 1), (steps // 2, steps - 1, last)
+        return _shaped_for(
+            traced("power", steps, ttype, first, step, (math.log2(base), 0), back), out
+        )
     exponents, ttype = _spaced("logspace", (start, end), steps, ttype, dtype)
     with np.errstate(all="ignore"):
-        return vector(np.power(base, exponents), ttype, out)
+        return _vector(np.power(base, exponents), ttype, out)

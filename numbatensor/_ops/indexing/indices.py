@@ -11,8 +11,9 @@ from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast, convert, in_rows
 from ..._dispatch.host import from_numpy
+from ..._dispatch.making import triangle_indices
 from ..._tensor.tensor import Tensor, allocate
-from ..._tensor.types import TensorType
+from ..._tensor.types import HOST, TensorType
 from ..arguments import New, Tensors
 from ..declaration import function
 from ..manipulation.broadcasting import meshgrid
@@ -20,6 +21,8 @@ from ..manipulation.joining import stack
 
 
 def _triangle(name: str, row: int, col: int, offset: int, ttype: TensorType, of: DType) -> Tensor:
+    if ttype.backend is HOST:
+        return cast(triangle_indices(row, col, offset, name == "triu"), of)
     everywhere = allocate(row_major((row, col)), ttype.siblings[dtypes.bool_]).fill_(True)
     return cast(in_rows(getattr(everywhere, name)(offset).nonzero().T), of)
 

@@ -232,7 +232,11 @@ def random_(
     self: Tensor, *limits: int | None, generator: Generator | None = None, **named: int | None
 ) -> Tensor:
     """`random_(from=0, to=None)`: fill with integers, by default up to the most that are exact."""
-    of, free = self.dtype, [name for name in ("from", "to") if name not in named]
+    of = self._type.dtype
+    if not named and len(limits) in (1, 2) and type(limits[0]) is type(limits[-1]) is int:
+        first = limits[0] if len(limits) == 2 else 0
+        return draw_into("random_", self, _source(generator), whole(first, limits[-1], of))
+    free = [name for name in ("from", "to") if name not in named]
     if len(limits) > len(free) or len(free) + len(named) != 2:
         raise TypeError("random_(): expected (to) or (from, to)")
     given = named | dict(zip(free[::-1], limits[::-1]))
@@ -293,6 +297,8 @@ def randperm(
     n: int, *, generator: Generator | None = None, ttype: New, dtype: DType | None
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
+    if dtype is None and n >= 0:
+        return drawn(row_major((n,)), ttype.siblings[dtypes.int64], _source(generator), SHUFFLE)
     of = dtype or dtypes.int64
     refuse_float8("randperm", of)
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)

@@ -4,20 +4,24 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ..._core import dtypes
 from ..._core.arguments import integer
 from ..._core.layout import row_major
-from ..._dispatch.copying import cast, in_rows
-from ..._dispatch.ordering import tallied
+from ..._dispatch.copying import cast, copied, in_rows
+from ..._dispatch.host import quietly
+from ..._dispatch.ordering import searched, tallied
 from ..._primitives.plans import UnsupportedDtype, refuse_float8
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, transient_array
 from ..._tensor.types import HOST, HOST_TYPES, same_dtype
 from ..arguments import Real
 from ..creation.factories import filled
 from ..creation.ranges import linspace
 from ..declaration import op
 from ..results import named
-from .searching import bincount, searchsorted
+from .ordering import check_ordered
+from .searching import bincount
 
 
 class Histogram(NamedTuple):
@@ -70,15 +74,19 @@ def histogram(
         limits = _range("histogram", input, count, range, 0.5)
         edges = linspace(*limits, count + 1, ttype=input._type, dtype=input.dtype)
     same_dtype("histogram", input._type, edges._type, (input if weight is None else weight)._type)
-    if edges.ndim != 1 or len(edges) < 2 or (weight is not None and weight.shape != input.shape):
+    count = edges._layout.numel - 1
+    if edges.ndim != 1 or count < 1 or (weight is not None and weight.shape != input.shape):
         raise RuntimeError("histogram(): expected a vector of edges, and a weight for each value")
-    # The bins are numbered from 1, and the last includes its right edge.
-    places = in_rows(searchsorted(edges[:-1], input, right=True).where(input <= edges[-1], 0))
+    check_ordered("histogram", input)
+    # The bins are numbered from 1. The last includes its right edge, so that limit moves up.
+    wide = edges.dtype._opmath if edges.dtype.is_floating_point else dtypes.float64
+    bounds = copied(edges, row_major(edges._layout.shape), HOST_TYPES[wide])
+    array = transient_array(bounds)
+    array[-1] = quietly().run(np.nextafter, array[-1], np.inf) if array[-1] < np.inf else np.nan
+    places = searched(bounds, cast(input, wide), True)
     weight = weight if weight is None else in_rows(cast(weight, dtypes.float64))
     of = dtypes.int64 if weight is None else dtypes.float64
-    totals = tallied(
-        filled("histogram", row_major((len(edges) - 1,)), HOST_TYPES[of], 0), places, 1, weight
-    )
+    totals = tallied(filled("histogram", row_major((count,)), HOST_TYPES[of], 0), places, 1, weight)
     if density:
         totals = cast(totals, dtypes.float64)
         totals = totals / totals.sum() / cast(edges.diff(), totals.dtype)

@@ -3,10 +3,10 @@
 from ..._core import dtypes
 from ..._core.arguments import Ints
 from ..._dispatch.copying import cast
+from ..._dispatch.making import traced
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import TensorType
 from ..arguments import New, OneOrMore, Real
-from ..creation.ranges import counting
 from ..declaration import function
 
 
@@ -27,21 +27,23 @@ def ifftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
     return _shifted(input, dim, -1)
 
 
-def _frequencies(name: str, n: int, d: float, ttype: TensorType, first: int, count: int) -> Tensor:
+def _frequencies(name: str, n: int, d: float, ttype: TensorType, turn: int, count: int) -> Tensor:
+    """They are negative from the place `turn`."""
     if n < 0 or ttype.dtype._category < dtypes.Category.FLOAT:
         raise RuntimeError(
             f"{name}(): expected n >= 0 and a float dtype, got {n} and {ttype.dtype}"
         )
-    return cast(counting(count, ttype.siblings[dtypes.float64], first) / (n * d), ttype.dtype)
+    real = ttype if ttype.dtype in dtypes.FLOATS else ttype.siblings[dtypes.float64]
+    return cast(traced("quotient", count, real, 0, 1, (n * d, 0), (turn, n, 0)), ttype.dtype)
 
 
 @function(namespace="fft", out="copy")
 def fftfreq(n: int, d: Real = 1.0, *, ttype: New) -> Tensor:
     """The frequencies that `fft` gives for `n` samples, `d` apart."""
-    return ifftshift(_frequencies("fftfreq", n, d, ttype, -(n // 2), n))
+    return _frequencies("fftfreq", n, d, ttype, (n + 1) // 2, n)
 
 
 @function(namespace="fft", out="copy")
 def rfftfreq(n: int, d: Real = 1.0, *, ttype: New) -> Tensor:
     """The frequencies that `rfft` gives for `n` samples, `d` apart."""
-    return _frequencies("rfftfreq", n, d, ttype, 0, n // 2 + 1)
+    return _frequencies("rfftfreq", n, d, ttype, n // 2 + 1, n // 2 + 1)

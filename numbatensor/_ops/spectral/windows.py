@@ -1,45 +1,50 @@
 """Windows: periodic, as `stft` wants them, or symmetric."""
 
 import math
-from collections.abc import Callable
-from functools import partial
 
-import numpy as np
-
-from ..._core.arguments import Array
+from ..._core import dtypes
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast
+from ..._dispatch.making import traced
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import TensorType
 from ..arguments import New, Real
-from ..creation.ranges import vector
+from ..creation.factories import filled
+from ..creation.ranges import nearest
 from ..declaration import function
+from ..manipulation.joining import cat
 
 
-def _window(
-    name: str, length: int, periodic: bool, ttype: TensorType, shape: Callable[[Array], Array]
-) -> Tensor:
-    """`shape` is given the angles of one turn, rounded as PyTorch's are."""
+def _is_flat(name: str, length: int, ttype: TensorType) -> bool:
+    """Whether the window is too short to have a shape."""
     of = ttype.dtype
     refuse_float8(name, of)
     if length < 0 or not of.is_floating_point:
         raise RuntimeError(f"{name}(): expected a length and a float dtype, got {length} and {of}")
-    real = of._opmath._numpy.type
-    angles = np.arange(length, dtype=real) * real(math.tau / max(length - (not periodic), 1))
-    return vector(shape(angles) if length != 1 else np.ones(1), ttype)
+    return length < 2
 
 
-def _cos(angles: Array) -> Array:
-    return np.cos(angles, dtype=np.float64).astype(angles.dtype)
-
-
-def _raised(alpha: float, beta: float, angles: Array) -> Array:
-    return alpha - beta * _cos(angles)
+def _window(
+    name: str,
+    length: int,
+    periodic: bool,
+    ttype: TensorType,
+    curve: str,
+    a: float = 0,
+    b: float = 0,
+) -> Tensor:
+    """The curve is given the angles of one turn, rounded as PyTorch's are."""
+    if _is_flat(name, length, ttype):
+        return filled(name, row_major((length,)), ttype, 1)
+    step = nearest(math.tau / (length - (not periodic)), ttype.dtype._opmath)
+    return traced(curve, length, ttype, 0, step, (a, b))
 
 
 @function
 def hann_window(window_length: int, periodic: bool = True, *, ttype: New) -> Tensor:
     """The Hann window: periodic, as `stft` wants it, or symmetric."""
-    return _window("hann_window", window_length, periodic, ttype, partial(_raised, 0.5, 0.5))
+    return _window("hann_window", window_length, periodic, ttype, "raised_cosine", 0.5, 0.5)
 
 
 @function
@@ -47,32 +52,19 @@ def hamming_window(
     window_length: int, periodic: bool = True, alpha: Real = 0.54, beta: Real = 0.46, *, ttype: New
 ) -> Tensor:
     """The Hamming window."""
-    return _window("hamming_window", window_length, periodic, ttype, partial(_raised, alpha, beta))
-
-
-def _blackman(angles: Array) -> Array:
-    return 0.08 * _cos(2 * angles) - 0.5 * _cos(angles) + 0.42
+    return _window("hamming_window", window_length, periodic, ttype, "raised_cosine", alpha, beta)
 
 
 @function
 def blackman_window(window_length: int, periodic: bool = True, *, ttype: New) -> Tensor:
     """The Blackman window."""
-    return _window("blackman_window", window_length, periodic, ttype, _blackman)
-
-
-def _triangle(angles: Array) -> Array:
-    return 1 - abs(angles / math.pi - 1)
+    return _window("blackman_window", window_length, periodic, ttype, "blackman")
 
 
 @function
 def bartlett_window(window_length: int, periodic: bool = True, *, ttype: New) -> Tensor:
     """The triangular window."""
-    return _window("bartlett_window", window_length, periodic, ttype, _triangle)
-
-
-def _kaiser(beta: float, angles: Array) -> Array:
-    squares = np.linspace(-1, 1, len(angles)) ** 2
-    return np.i0(beta * np.sqrt(1 - squares)) / np.i0(beta)
+    return _window("bartlett_window", window_length, periodic, ttype, "bartlett")
 
 
 @function
@@ -80,5 +72,12 @@ def kaiser_window(
     window_length: int, periodic: bool = True, beta: Real = 12.0, *, ttype: New
 ) -> Tensor:
     """The Kaiser window."""
-    length = window_length + (bool(periodic) and window_length > 1)
-    return _window("kaiser_window", length, False, ttype, partial(_kaiser, beta))[:window_length]
+    if _is_flat("kaiser_window", window_length, ttype):
+        return filled("kaiser_window", row_major((window_length,)), ttype, 1)
+    # It is symmetric, so only the places up to the middle are computed. The last point is 0.
+    span, wide = window_length - (not periodic), ttype.siblings[dtypes.float64]
+    count = span // 2 + 1
+    points = traced("line", count + 1, wide, -1, 2 / span, (0, 0), (count, count, 0))
+    heights = (1 - points.square_()).sqrt_().mul_(beta).i0_()
+    rising = cast(heights[:count] / heights[count], ttype.dtype)
+    return cat([rising, rising[span - window_length + 1 : span - count + 1].flip(0)])

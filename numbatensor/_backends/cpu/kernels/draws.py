@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from ...._core import dtypes
-from ...._core.dtypes import dtype, float32, float64, int64
+from ...._core.dtypes import dtype, float32, float64
 from ...._core.stream import Twister
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, barrier, fields, words
@@ -145,7 +145,7 @@ def _integers(of: dtype) -> Any:
     return fill
 
 
-def _normal_pairs(of: dtype) -> Any:
+def _normal_singly(of: dtype) -> Any:
     """Box-Muller in float64, by the C library, since the spare number is part of a saved state."""
     write = writer(of)
 
@@ -165,14 +165,38 @@ def _normal_pairs(of: dtype) -> Any:
     return fill
 
 
+def _normal_pairs(of: dtype) -> Any:
+    """The same, with the whole pairs of a longer draw in vectors."""
+    singly, write = inlined(_normal_singly(of)), writer(of)
+    width = of.itemsize
+
+    def fill(out: int, count: int, state: int, settings: int, scratch: int) -> None:
+        mean, deviation = _double(settings, 0), _double(settings, 1)
+        while count:
+            taken = min(count, DRAW_BATCH) & -2
+            if count < _BLOCK or words(state)[_HAS_SPARE]:
+                taken = 1
+                singly(out, 1, state, settings, scratch)
+            else:
+                next_words(state, scratch, 2 * taken)
+                for k in range(taken >> 1):
+                    angle = math.tau * _unit_double(scratch, 2 * k)
+                    radius = sqrt(-2 * log(1 - _unit_double(scratch, 2 * k + 1)))
+                    write(out, 2 * k, radius * quick_cos(angle) * deviation + mean)
+                    write(out, 2 * k + 1, radius * quick_sin(angle) * deviation + mean)
+            out, count = out + taken * width, count - taken
+
+    return fill
+
+
 def _normal(of: dtype) -> Any:
     (unit, each), real, write, width = _units(of), value_type(of), writer(of), of.itemsize
-    in_pairs, draws_rest = inlined(_normal_pairs(of)), of not in dtypes.HALVES
+    singly, draws_rest = inlined(_normal_singly(of)), of not in dtypes.HALVES
     half_in, half_out, room = _BLOCK // 2 * 4 * each, _BLOCK // 2 * width, 4 * DRAW_BATCH
 
     def fill(out: int, count: int, state: int, settings: int, scratch: int) -> None:
         if count < _BLOCK:
-            in_pairs(out, count, state, settings, scratch)
+            singly(out, count, state, settings, scratch)
             return
         mean, deviation = real(_double(settings, 0)), real(_double(settings, 1))
         depths, turns, cosines, sines = (
@@ -244,7 +268,8 @@ _OF_REALS: dict[str, Callable[[dtype], Any]] = {
 
 
 def _variants(wanted: Wanted) -> Iterator[tuple[str, str]]:
-    yield from (("shuffle", "int64"), ("integers", int64._name), ("unit", "float64"))
+    yield from (("shuffle", "int64"), ("integers", "int64"))
+    yield from (("unit", "float64"), ("normal_pairs", "float64"))  # `multinomial`, `log_normal_`
     for of in map(dtype.to_real, wanted.dtypes):
         names = [*_OF_FLOATS] * (of in dtypes.FLOATS) + [*_OF_REALS] * (of in REAL)
         yield from ((name, of._name) for name in names)

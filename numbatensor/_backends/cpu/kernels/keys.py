@@ -5,15 +5,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.datamodel import models
-from numba.extending import intrinsic, register_model
+from numba.extending import intrinsic
 
 from ...._core import dtypes
 from ...._core.dtypes import dtype
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import I32, I64, call_llvm
+from ...._jit.codegen.machine import I64, WORDS, call_llvm
 from ...._jit.codegen.scalars import inlined
 from ..abi import LINE
+from .lanes import Vector
 from .vectors import load, store
 
 
@@ -38,22 +38,16 @@ def keyer(of: dtype) -> Any:
     return key
 
 
-class _Keys(types.Type):
-    def __init__(self, width: int) -> None:
-        self.vector = ir.VectorType(ir.IntType(8 * width), LINE // width)
-        super().__init__(f"keys({width})")
-
-
-@register_model(_Keys)
-class _KeysModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, of: _Keys) -> None:
-        super().__init__(manager, of, of.vector)
+def _keys(width: Any) -> Vector:
+    return Vector(WORDS[width.literal_value], LINE // width.literal_value)
 
 
 @intrinsic(prefer_literal=True)
 def keys_at(_: Any, address: Any, width: Any) -> Any:
-    of = _Keys(width.literal_value)
-    return of(types.int64, width), lambda _, builder, __, args: load(builder, args[0], of.vector)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return load(builder, args[0], context.get_value_type(signature.return_type))
+
+    return _keys(width)(types.int64, width), emit
 
 
 @intrinsic
@@ -63,14 +57,10 @@ def store_keys(_: Any, address: Any, keys: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def splat(_: Any, value: Any, width: Any) -> Any:
-    of = _Keys(width.literal_value)
-
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        key = builder.trunc(args[0], of.vector.element)
-        first = builder.insert_element(of.vector(ir.Undefined), key, I32(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(I32, of.vector.count)(None))
+        return context.cast(builder, args[0], types.int64, signature.return_type)
 
-    return of(types.int64, width), emit
+    return _keys(width)(types.int64, width), emit
 
 
 @intrinsic
@@ -79,7 +69,7 @@ def count_less(_: Any, counts: Any, a: Any, b: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         less = builder.icmp_signed("<", args[1], args[2])
-        return builder.sub(args[0], builder.sext(less, counts.vector))
+        return builder.sub(args[0], builder.sext(less, args[0].type))
 
     return counts(counts, a, b), emit
 
@@ -100,7 +90,7 @@ def least(_: Any, a: Any, b: Any) -> Any:
 @intrinsic
 def total(_: Any, counts: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes, word = counts.vector.count, counts.vector.element
+        lanes, word = counts.count, args[0].type.element
         summed = call_llvm(builder, f"llvm.vector.reduce.add.v{lanes}{word}", word, *args)
         return builder.zext(summed, I64)
 

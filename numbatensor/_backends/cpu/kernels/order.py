@@ -42,6 +42,7 @@ from .keys import (
 )
 from .radix import bit_length, sort_items
 from .typed import reader, writer
+from .vectors import choose
 
 _PLACE = (1 << PLACE_BITS) - 1
 _COUNTS_BYTES = 4 << DIGIT_BITS
@@ -269,7 +270,13 @@ def long_lines(element: str) -> Any:
                 place = words(found)[first + k] & _PLACE
                 words(indices)[at + k * inner] = place
                 if values:
-                    write(values, at + k * inner, read(line, place * inner))
+                    # The key tells most values, which saves a random read.
+                    made = ((words(found)[first + k] >> PLACE_BITS) + low) ^ flip
+                    if shift or (is_float and (made == 0 or made == largest)):
+                        made = read(line, place * inner)
+                    elif is_float:
+                        made = choose(made < 0, -made | ~largest, made)
+                    write(values, at + k * inner, made)
         return 0
 
     return long_lines

@@ -49,17 +49,22 @@ def runs(element: str) -> Any:
                 runs += read(source, k) != read(source, k + 1)
             words(distinct)[0] = runs + 1
             return 0
-        # Backward, each element overwrites its run's entries, so that no branch depends on data.
-        run, later, size = runs - 1, read(source, length - 1), 0
-        for k in range(length - 1, -1, -1):
-            value = read(source, k)
-            is_new = (value != later) & (size > 0) & (run > 0)
-            run, later, size = run - is_new, value, choose(is_new, 1, size + 1)
-            write(distinct, run, value)
+        # Each element is written as if it began the next run, so that no branch depends on data.
+        run = k = 1
+        write(distinct, 0, read(source, 0))
+        while run < runs and k < length:
+            write(distinct, run, read(source, k))
             if counts:
-                words(counts)[run] = size
-            if inverse:
-                words(inverse)[words(order)[k] if order else k] = run
+                words(counts)[run - 1] = k
+            run, k = run + (read(source, k) != read(source, k - 1)), k + 1
+        if counts:
+            words(counts)[runs - 1] = length
+            for k in range(runs - 1, 0, -1):
+                words(counts)[k] -= words(counts)[k - 1]
+        run = 0
+        for k in range(length if inverse else 0):
+            run += (k > 0) & (read(source, k) != read(source, max(k - 1, 0)))
+            words(inverse)[words(order)[k] if order else k] = run
         return 0
 
     return runs

@@ -17,5 +17,11 @@ def drawer(distribution: str, of: dtype) -> Launch:
 
 
 @cache
-def spacer(of: dtype) -> Launch:
-    return simple(kernel("ranges", "spaced", of._name), traffic=max(of.itemsize, 8))
+def spacer(curve: str, of: dtype) -> Launch:
+    traffic = max(of.itemsize, 8) if curve == "line" else 32
+    return simple(kernel("ranges", "spaced", curve, of._name), traffic)
+
+
+@cache
+def triangle() -> Launch:
+    return simple(kernel("ranges", "triangle"), traffic=8)

@@ -19,6 +19,8 @@ bind: Callable[[Any, bytes], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
+_allowance, _LEAST_CHARGE = 8 << 20, 128 << 10
+"""The bytes that NumPy may yet make, and what a call counts as at least."""
 
 
 def _default_threads() -> int:
@@ -62,9 +64,13 @@ def launcher() -> Launch:
     return kernel("launch", "launch").builtin(ctypes.addressof(_pool))
 
 
-def has_started() -> bool:
-    """Whether this process has run a kernel."""
-    return bool(_pool[abi.POOL_SERVE])
+def suits_kernel(nbytes: int) -> bool:
+    """Whether to make a tensor by a kernel, where NumPy could. A program that only makes and views
+    a few small tensors should load no compiler; one that keeps on, or has loaded it, gains."""
+    global _allowance
+    if _allowance > 0:
+        _allowance = 0 if _pool[abi.POOL_SERVE] else _allowance - max(nbytes, _LEAST_CHARGE)
+    return _allowance <= 0
 
 
 def program(
@@ -76,6 +82,6 @@ def program(
 
 
 @cache
-def simple(task: Kernel, traffic: int) -> Launch:
+def simple(task: Kernel, traffic: int, scratch: int = 0) -> Launch:
     """The launch of a task whose program has no body."""
-    return bind(launcher(), program(task, traffic=traffic))
+    return bind(launcher(), program(task, traffic=traffic, scratch=scratch))
