@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, product, starmap
 from typing import Any
 
-from . import _planner
+from . import _ops, _planner
 from ._backends.cpu import kernels as cpu_kernels
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike, require_usable
@@ -55,6 +55,7 @@ class WarmupReport:
 
 
 def op_names() -> list[str]:
+    _ops.load_all()
     return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, *_OTHERS})
 
 
@@ -89,6 +90,7 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
 def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
     """What the groups can need. On CUDA that is for tensors under 2 GiB."""
     with guard.undisturbed():
+        _ops.load_all()
         from ._backends.cuda import kernels as cuda_kernels
         from ._jit import registry
 

@@ -2,10 +2,10 @@
 
 from typing import Any as _Any
 
-from ._generated import functions as _functions  # noqa: F401 (each op names its own results)
-from ._generated import linalg as _linalg  # noqa: F401
+from ._ops import load_all as _load_all
 from ._ops.results import NAMED as _NAMED
 
+_load_all()  # each op names its own results
 __all__ = sorted(_NAMED)
 globals().update(_NAMED)
 

@@ -5,37 +5,76 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from .._core.arguments import integer, integers, one_or_more
 from .._core.devices import DeviceLike
 from .._core.dtypes import dtype as DType
-from .._dispatch.host import number, require_host
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.runner import make_room
-from .._ops.arguments import Options, Sizes, new_type
-from .._ops.spectral.fourier import fft as _fft
-from .._ops.spectral.fourier import ifft as _ifft
-from .._ops.spectral.fourier import irfft as _irfft
-from .._ops.spectral.fourier import rfft as _rfft
-from .._ops.spectral.fourier import transform
-from .._ops.spectral.frequencies import _frequencies, _shifted
-from .._ops.spectral.frequencies import fftfreq as _fftfreq
-from .._ops.spectral.frequencies import fftshift as _fftshift
-from .._ops.spectral.frequencies import ifftshift as _ifftshift
-from .._ops.spectral.frequencies import rfftfreq as _rfftfreq
-from .._ops.spectral.multidimensional import _over
-from .._ops.spectral.multidimensional import fft2 as _fft2
-from .._ops.spectral.multidimensional import fftn as _fftn
-from .._ops.spectral.multidimensional import ifft2 as _ifft2
-from .._ops.spectral.multidimensional import ifftn as _ifftn
-from .._ops.spectral.multidimensional import irfft2 as _irfft2
-from .._ops.spectral.multidimensional import irfftn as _irfftn
-from .._ops.spectral.multidimensional import rfft2 as _rfft2
-from .._ops.spectral.multidimensional import rfftn as _rfftn
 from .._tensor.overrides import redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.host import number, require_host
+    from .._dispatch.outputs import copy_to_out
+    from .._dispatch.runner import make_room
+    from .._ops.arguments import Options, Sizes, new_type
+    from .._ops.spectral.fourier import fft as _fft
+    from .._ops.spectral.fourier import ifft as _ifft
+    from .._ops.spectral.fourier import irfft as _irfft
+    from .._ops.spectral.fourier import rfft as _rfft
+    from .._ops.spectral.fourier import transform
+    from .._ops.spectral.frequencies import _frequencies, _shifted
+    from .._ops.spectral.frequencies import fftfreq as _fftfreq
+    from .._ops.spectral.frequencies import fftshift as _fftshift
+    from .._ops.spectral.frequencies import ifftshift as _ifftshift
+    from .._ops.spectral.frequencies import rfftfreq as _rfftfreq
+    from .._ops.spectral.multidimensional import _over
+    from .._ops.spectral.multidimensional import fft2 as _fft2
+    from .._ops.spectral.multidimensional import fftn as _fftn
+    from .._ops.spectral.multidimensional import ifft2 as _ifft2
+    from .._ops.spectral.multidimensional import ifftn as _ifftn
+    from .._ops.spectral.multidimensional import irfft2 as _irfft2
+    from .._ops.spectral.multidimensional import irfftn as _irfftn
+    from .._ops.spectral.multidimensional import rfft2 as _rfft2
+    from .._ops.spectral.multidimensional import rfftn as _rfftn
+defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
+defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._ops.arguments", new_type="new_type")
+defer(
+    globals(),
+    "numbatensor._ops.spectral.fourier",
+    _fft="fft",
+    transform="transform",
+    _ifft="ifft",
+    _rfft="rfft",
+    _irfft="irfft",
+)
+defer(
+    globals(),
+    "numbatensor._ops.spectral.frequencies",
+    _fftshift="fftshift",
+    _shifted="_shifted",
+    _ifftshift="ifftshift",
+    _fftfreq="fftfreq",
+    _frequencies="_frequencies",
+    _rfftfreq="rfftfreq",
+)
+defer(
+    globals(),
+    "numbatensor._ops.spectral.multidimensional",
+    _fft2="fft2",
+    _over="_over",
+    _fftn="fftn",
+    _ifft2="ifft2",
+    _ifftn="ifftn",
+    _rfft2="rfft2",
+    _rfftn="rfftn",
+    _irfft2="irfft2",
+    _irfftn="irfftn",
+)
 
 
 def fft(

@@ -6,70 +6,146 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._core.arguments import by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
-from .._dispatch.host import number, require_host
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.runner import make_room
 from .._ops.arguments import SEQUENCES, Dims
-from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
-from .._ops.linalg.decompositions import cholesky as _cholesky
-from .._ops.linalg.decompositions import eig as _eig
-from .._ops.linalg.decompositions import eigh as _eigh
-from .._ops.linalg.decompositions import eigvals as _eigvals
-from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
-from .._ops.linalg.decompositions import qr as _qr
-from .._ops.linalg.decompositions import svd as _svd
-from .._ops.linalg.decompositions import svdvals as _svdvals
-from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _Lu
-from .._ops.linalg.factors import cholesky_ex as _cholesky_ex
-from .._ops.linalg.factors import lu_factor as _lu_factor
-from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
-from .._ops.linalg.factors import lu_solve as _lu_solve
-from .._ops.linalg.lapack import lapack
-from .._ops.linalg.norms import matrix_norm as _matrix_norm
-from .._ops.linalg.norms import norm as _norm
-from .._ops.linalg.norms import vector_norm as _vector_norm
-from .._ops.linalg.products import cross as _cross
-from .._ops.linalg.products import cross_along, matrix_product
-from .._ops.linalg.products import matmul as _matmul
-from .._ops.linalg.products import multi_dot as _multi_dot
-from .._ops.linalg.products import vecdot as _vecdot
-from .._ops.linalg.solving import (
-    Determinant,
-    Fit,
-    Inverse,
-    Solution,
-    Tolerance,
-    _invert,
-    _InvEx,
-    _Slogdet,
-    _solve_any,
-    _SolveEx,
-    _with_info,
-    linalg_det,
-    linalg_slogdet,
-)
-from .._ops.linalg.solving import inv as _inv
-from .._ops.linalg.solving import inv_ex as _inv_ex
-from .._ops.linalg.solving import lstsq as _lstsq
-from .._ops.linalg.solving import matrix_power as _matrix_power
-from .._ops.linalg.solving import matrix_rank as _matrix_rank
-from .._ops.linalg.solving import pinv as _pinv
-from .._ops.linalg.solving import solve as _solve
-from .._ops.linalg.solving import solve_ex as _solve_ex
-from .._ops.linalg.solving import solve_triangular as _solve_triangular
-from .._ops.manipulation.views import diagonal as _diagonal
-from .._ops.manipulation.views import last_diagonal
 from .._tensor.overrides import overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.host import number, require_host
+    from .._dispatch.outputs import copy_to_out
+    from .._dispatch.runner import make_room
+    from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
+    from .._ops.linalg.decompositions import cholesky as _cholesky
+    from .._ops.linalg.decompositions import eig as _eig
+    from .._ops.linalg.decompositions import eigh as _eigh
+    from .._ops.linalg.decompositions import eigvals as _eigvals
+    from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
+    from .._ops.linalg.decompositions import qr as _qr
+    from .._ops.linalg.decompositions import svd as _svd
+    from .._ops.linalg.decompositions import svdvals as _svdvals
+    from .._ops.linalg.exponential import matrix_exp as _matrix_exp
+    from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _Lu
+    from .._ops.linalg.factors import cholesky_ex as _cholesky_ex
+    from .._ops.linalg.factors import lu_factor as _lu_factor
+    from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
+    from .._ops.linalg.factors import lu_solve as _lu_solve
+    from .._ops.linalg.lapack import lapack
+    from .._ops.linalg.norms import matrix_norm as _matrix_norm
+    from .._ops.linalg.norms import norm as _norm
+    from .._ops.linalg.norms import vector_norm as _vector_norm
+    from .._ops.linalg.products import cross as _cross
+    from .._ops.linalg.products import cross_along, matrix_product
+    from .._ops.linalg.products import matmul as _matmul
+    from .._ops.linalg.products import multi_dot as _multi_dot
+    from .._ops.linalg.products import vecdot as _vecdot
+    from .._ops.linalg.solving import (
+        Determinant,
+        Fit,
+        Inverse,
+        Solution,
+        Tolerance,
+        _invert,
+        _InvEx,
+        _Slogdet,
+        _solve_any,
+        _SolveEx,
+        _with_info,
+        linalg_det,
+        linalg_slogdet,
+    )
+    from .._ops.linalg.solving import inv as _inv
+    from .._ops.linalg.solving import inv_ex as _inv_ex
+    from .._ops.linalg.solving import lstsq as _lstsq
+    from .._ops.linalg.solving import matrix_power as _matrix_power
+    from .._ops.linalg.solving import matrix_rank as _matrix_rank
+    from .._ops.linalg.solving import pinv as _pinv
+    from .._ops.linalg.solving import solve as _solve
+    from .._ops.linalg.solving import solve_ex as _solve_ex
+    from .._ops.linalg.solving import solve_triangular as _solve_triangular
+    from .._ops.manipulation.views import diagonal as _diagonal
+    from .._ops.manipulation.views import last_diagonal
+defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
+defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.products",
+    _matmul="matmul",
+    matrix_product="matrix_product",
+    _vecdot="vecdot",
+    cross_along="cross_along",
+    _cross="cross",
+    _multi_dot="multi_dot",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.decompositions",
+    _svd="svd",
+    _Svd="_Svd",
+    _svdvals="svdvals",
+    _eigh="eigh",
+    _Eigh="_Eigh",
+    _hermitian="_hermitian",
+    _eigvalsh="eigvalsh",
+    _eig="eig",
+    _eigvals="eigvals",
+    _qr="qr",
+    _cholesky="cholesky",
+)
+defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
+defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.solving",
+    _solve_ex="solve_ex",
+    _SolveEx="_SolveEx",
+    _with_info="_with_info",
+    _solve_any="_solve_any",
+    _solve="solve",
+    _solve_triangular="solve_triangular",
+    _inv_ex="inv_ex",
+    _InvEx="_InvEx",
+    _invert="_invert",
+    _inv="inv",
+    _matrix_power="matrix_power",
+    linalg_det="linalg_det",
+    linalg_slogdet="linalg_slogdet",
+    _Slogdet="_Slogdet",
+    _matrix_rank="matrix_rank",
+    _pinv="pinv",
+    _lstsq="lstsq",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.factors",
+    _cholesky_ex="cholesky_ex",
+    _lu_factor_ex="lu_factor_ex",
+    _lu_factor="lu_factor",
+    _Lu="_Lu",
+    _lu_solve="lu_solve",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.norms",
+    _vector_norm="vector_norm",
+    _matrix_norm="matrix_norm",
+    _norm="norm",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.views",
+    last_diagonal="last_diagonal",
+    _diagonal="diagonal",
+)
 
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:

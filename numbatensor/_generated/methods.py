@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
@@ -17,32 +17,16 @@ from .._core.dtypes import dtype as DType
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.copying import cloned, convert, copy_into
-from .._dispatch.elementwise import apply, as_operand
 from .._dispatch.host import item as _item
 from .._dispatch.host import number, readable, require_host
-from .._dispatch.indexing import scattered
-from .._dispatch.making import draw_into
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.reducing import scanned
-from .._dispatch.runner import handed_out, make_room
 from .._interop.cuda_interface import export
 from .._interop.dlpack import _CPU, _CUDA
 from .._interop.dlpack import __dlpack__ as __dlpack___
 from .._interop.dlpack import __dlpack_device__ as __dlpack_device___
 from .._interop.hooks import numba_type
 from .._interop.ufuncs import __array_ufunc__ as __array_ufunc___
-from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
 from .._ops.creation.classic import construct
 from .._ops.creation.classic import new as _new
-from .._ops.creation.data import _from_data
-from .._ops.creation.data import new_tensor as _new_tensor
-from .._ops.creation.factories import empty_strided, filled
-from .._ops.creation.factories import new_empty as _new_empty
-from .._ops.creation.factories import new_empty_strided as _new_empty_strided
-from .._ops.creation.factories import new_full as _new_full
-from .._ops.creation.factories import new_ones as _new_ones
-from .._ops.creation.factories import new_zeros as _new_zeros
 from .._ops.declaration import attach
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
@@ -96,32 +80,12 @@ from .._ops.elementwise.complex_numbers import mH as _mH
 from .._ops.elementwise.complex_numbers import real as _real
 from .._ops.elementwise.special import ERFINV, LGAMMA
 from .._ops.elementwise.transcendental import ATAN2
-from .._ops.elementwise.where import where as _where
-from .._ops.elementwise.where import where_method
-from .._ops.indexing.masks import fill_where, masked_scatter
-from .._ops.indexing.masks import masked_fill_ as _masked_fill_
-from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
-from .._ops.indexing.scatter import _put_reduced, put
-from .._ops.indexing.scatter import index_add_ as _index_add_
-from .._ops.indexing.scatter import index_copy_ as _index_copy_
-from .._ops.indexing.scatter import index_fill_ as _index_fill_
-from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
-from .._ops.indexing.scatter import put_ as _put_
-from .._ops.indexing.scatter import scatter_ as _scatter_
-from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
-from .._ops.indexing.scatter import scatter_reduce_ as _scatter_reduce_
 from .._ops.indexing.subscripts import __delitem__ as __delitem___
 from .._ops.indexing.subscripts import __getitem__ as __getitem___
 from .._ops.indexing.subscripts import __setitem__ as __setitem___
-from .._ops.linalg.norms import renorm
-from .._ops.linalg.products import addmm, addr, baddbmm
 from .._ops.manipulation.copying import _copy_number
 from .._ops.manipulation.copying import contiguous as _contiguous
 from .._ops.manipulation.copying import copy_ as _copy_
-from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
-from .._ops.manipulation.rearranging import __reversed__ as __reversed___
-from .._ops.manipulation.rearranging import _triangle, tril, triu
-from .._ops.manipulation.rearranging import repeat as _repeat
 from .._ops.manipulation.splitting import __iter__ as __iter___
 from .._ops.manipulation.splitting import split as _split
 from .._ops.manipulation.splitting import split_method
@@ -143,7 +107,6 @@ from .._ops.manipulation.views import reshape_as as _reshape_as
 from .._ops.manipulation.views import unfold as _unfold
 from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
-from .._ops.random.generator import Generator
 from .._ops.random.sampling import _coins, _source
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
 from .._ops.random.sampling import exponential_ as _exponential_
@@ -151,9 +114,6 @@ from .._ops.random.sampling import log_normal_ as _log_normal_
 from .._ops.random.sampling import normal_ as _normal_
 from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
-from .._ops.reduction.reductions import accumulator
-from .._ops.reduction.reductions import sum_to_size as _sum_to_size
-from .._ops.reduction.scans import cumprod, cumsum
 from .._ops.tensor.conversion import cpu as _cpu
 from .._ops.tensor.conversion import cuda as _cuda
 from .._ops.tensor.conversion import to as _to
@@ -203,7 +163,120 @@ from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
 from .._tensor.overrides import PLAIN, offer_operator, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST, HOST_TYPES
+from . import defer
 from . import functions as _functions
+
+if TYPE_CHECKING:
+    from .._dispatch.copying import cloned, convert, copy_into
+    from .._dispatch.elementwise import apply, as_operand
+    from .._dispatch.indexing import scattered
+    from .._dispatch.making import draw_into
+    from .._dispatch.outputs import copy_to_out
+    from .._dispatch.reducing import scanned
+    from .._dispatch.runner import handed_out, make_room
+    from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
+    from .._ops.creation.data import _from_data
+    from .._ops.creation.data import new_tensor as _new_tensor
+    from .._ops.creation.factories import empty_strided, filled
+    from .._ops.creation.factories import new_empty as _new_empty
+    from .._ops.creation.factories import new_empty_strided as _new_empty_strided
+    from .._ops.creation.factories import new_full as _new_full
+    from .._ops.creation.factories import new_ones as _new_ones
+    from .._ops.creation.factories import new_zeros as _new_zeros
+    from .._ops.elementwise.where import where as _where
+    from .._ops.elementwise.where import where_method
+    from .._ops.indexing.masks import fill_where, masked_scatter
+    from .._ops.indexing.masks import masked_fill_ as _masked_fill_
+    from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
+    from .._ops.indexing.scatter import _put_reduced, put
+    from .._ops.indexing.scatter import index_add_ as _index_add_
+    from .._ops.indexing.scatter import index_copy_ as _index_copy_
+    from .._ops.indexing.scatter import index_fill_ as _index_fill_
+    from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
+    from .._ops.indexing.scatter import put_ as _put_
+    from .._ops.indexing.scatter import scatter_ as _scatter_
+    from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
+    from .._ops.indexing.scatter import scatter_reduce_ as _scatter_reduce_
+    from .._ops.linalg.norms import renorm
+    from .._ops.linalg.products import addmm, addr, baddbmm
+    from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
+    from .._ops.manipulation.rearranging import __reversed__ as __reversed___
+    from .._ops.manipulation.rearranging import _triangle, tril, triu
+    from .._ops.manipulation.rearranging import repeat as _repeat
+    from .._ops.random.generator import Generator
+    from .._ops.reduction.reductions import accumulator
+    from .._ops.reduction.reductions import sum_to_size as _sum_to_size
+    from .._ops.reduction.scans import cumprod, cumsum
+defer(
+    globals(),
+    "numbatensor._dispatch.copying",
+    cloned="cloned",
+    copy_into="copy_into",
+    convert="convert",
+)
+defer(globals(), "numbatensor._dispatch.elementwise", apply="apply", as_operand="as_operand")
+defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room", handed_out="handed_out")
+defer(globals(), "numbatensor._ops.arguments", type_like="type_like")
+defer(
+    globals(), "numbatensor._ops.creation.data", _new_tensor="new_tensor", _from_data="_from_data"
+)
+defer(
+    globals(),
+    "numbatensor._ops.reduction.reductions",
+    _sum_to_size="sum_to_size",
+    accumulator="accumulator",
+)
+defer(globals(), "numbatensor._ops.linalg.products", addmm="addmm", baddbmm="baddbmm", addr="addr")
+defer(
+    globals(),
+    "numbatensor._ops.creation.factories",
+    _new_empty="new_empty",
+    _new_empty_strided="new_empty_strided",
+    empty_strided="empty_strided",
+    _new_zeros="new_zeros",
+    filled="filled",
+    _new_ones="new_ones",
+    _new_full="new_full",
+)
+defer(globals(), "numbatensor._ops.elementwise.where", where_method="where_method", _where="where")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.scatter",
+    _scatter_="scatter_",
+    _scatter_add_="scatter_add_",
+    put="put",
+    _index_add_="index_add_",
+    _index_copy_="index_copy_",
+    _index_fill_="index_fill_",
+    _put_="put_",
+    _scatter_reduce_="scatter_reduce_",
+    _index_reduce_="index_reduce_",
+    _put_reduced="_put_reduced",
+)
+defer(globals(), "numbatensor._dispatch.indexing", scattered="scattered")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.masks",
+    _masked_fill_="masked_fill_",
+    fill_where="fill_where",
+    _masked_scatter_="masked_scatter_",
+    masked_scatter="masked_scatter",
+)
+defer(globals(), "numbatensor._ops.linalg.norms", renorm="renorm")
+defer(globals(), "numbatensor._ops.manipulation.embedding", _fill_diagonal_="fill_diagonal_")
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.rearranging",
+    __reversed___="__reversed__",
+    _repeat="repeat",
+    tril="tril",
+    _triangle="_triangle",
+    triu="triu",
+)
+defer(globals(), "numbatensor._dispatch.making", draw_into="draw_into")
+defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
+defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
 
 
 def new_tensor(

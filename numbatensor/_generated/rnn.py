@@ -5,14 +5,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.host import number
-from .._dispatch.runner import make_room
 from .._ops.arguments import SEQUENCES
-from .._ops.nn.sequences import pad_sequence as _pad_sequence
 from .._tensor.overrides import overrides, redirect
 from .._tensor.tensor import Tensor
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.host import number
+    from .._dispatch.runner import make_room
+    from .._ops.nn.sequences import pad_sequence as _pad_sequence
+defer(globals(), "numbatensor._dispatch.host", number="number")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._ops.nn.sequences", _pad_sequence="pad_sequence")
 
 
 def pad_sequence(

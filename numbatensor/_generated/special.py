@@ -4,15 +4,23 @@
 
 from __future__ import annotations
 
-from .._dispatch.elementwise import apply
-from .._dispatch.host import number
-from .._dispatch.runner import make_room
-from .._ops.arguments import Operand
+from typing import TYPE_CHECKING
+
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, NDTR, SINC, XLOGY
 from .._ops.elementwise.special import logit as _logit
 from .._ops.elementwise.transcendental import ERF, SIGMOID
 from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.elementwise import apply
+    from .._dispatch.host import number
+    from .._dispatch.runner import make_room
+    from .._ops.arguments import Operand
+defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
+defer(globals(), "numbatensor._dispatch.host", number="number")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
 
 
 def ndtr(input: Tensor, *, out: Tensor | None = None) -> Tensor:

@@ -4,7 +4,6 @@ import builtins
 import cmath
 import dis
 import functools
-import hashlib
 import inspect
 import math
 import operator
@@ -86,6 +85,8 @@ class _UserOp:
             for code in _codes(function.__code__)
         ]
         facts = repr((codes, known, result, self.name)) if self.stable else os.urandom(16).hex()
+        import hashlib  # it is slow to import
+
         self.digest = hashlib.sha256(facts.encode()).hexdigest()[:24]
         self.examined = functools.cache(self._examine)
         self.op = functools.cache(self._op)

@@ -75,6 +75,7 @@ def serve(compile_and_cache: Callable[[Kernel], None]) -> None:
     """A worker's side: read kernels, one JSON line each, and answer with what went wrong."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     answers, sys.stdout = sys.stdout, sys.stderr  # Numba's debug settings print
+    sys.modules["numbatensor._ops"].load_all()  # a kernel names its op
     for line in sys.stdin:
         module, function, constants = json.loads(line)
         try:

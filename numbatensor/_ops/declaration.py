@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack, overloa
 from .._core.dtypes import dtype
 from .._scalar.op import Op
 from .._tensor.tensor import Tensor
+from . import load_all
 
 Target = TypeVar("Target", bound=Callable[..., Any] | Op | dtype)
 
@@ -77,6 +78,7 @@ function, method = _Declarer("function"), _Declarer("method")
 
 def host_only() -> set[str]:
     """The names of the ops that have no CUDA kernel."""
+    load_all()
     return {target.__name__ for target, _, forms in DECLARATIONS if forms.get("host_only")}
 
 

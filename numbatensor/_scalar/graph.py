@@ -1,6 +1,5 @@
 """A graph of table rows over some inputs: what one loop computes for each element."""
 
-import hashlib
 from functools import cache
 from typing import NamedTuple
 
@@ -50,6 +49,8 @@ def fused(graph: Graph) -> TypedOp:
     (first, *others) = graph.nodes
     if not others and first.args == tuple(range(len(graph.inputs))):
         return TypedOp(first.op, first.signature, stored)  # an eager kernel serves
+    import hashlib  # it is slow to import
+
     name = f"fused_{hashlib.sha256(repr(graph).encode()).hexdigest()[:24]}"
     cacheable = all(node.op.cacheable for node in graph.nodes)
     op = Op(

@@ -6,9 +6,11 @@ import inspect
 import sys
 from functools import cache
 
-from .signatures import CHECKS, Parameter
+from .signatures import CHECKS, Parameter, indent
 
 HOME = "numbatensor._generated"
+DEFERRABLE = "numbatensor._ops.", "numbatensor._dispatch."
+"""A module here is imported on first use, if all that is needed of it is to call its functions."""
 HEAD = '''"""{} `tools/generate.py` writes this file from the declarations in `_ops`."""
 
 # mypy: ignore-errors
@@ -110,12 +112,37 @@ class File:
 
     def text(self, doc):
         body = "\n\n\n".join([*self.code, f"__all__ = {sorted(self.exported)}"])
-        names = [each for each in ast.walk(ast.parse(body)) if isinstance(each, ast.Name)]
-        used = {each.id for each in names if isinstance(each.ctx, ast.Load)}
-        lines = []
-        for alias, (module, name) in self.imports.items():
-            if alias in used:
-                module = module.replace(f"{HOME}.", ".").replace("numbatensor.", "..")
-                line = f"from {module} import {name}" if name else f"import {module}"
-                lines.append(line + (f" as {alias}" if alias != (name or module) else ""))
-        return "\n".join([HEAD.format(doc), *lines, "", "", body, ""])
+        uses = uses_of(ast.parse(body))
+        wanted = {alias: origin for alias, origin in self.imports.items() if alias in uses}
+        eager = {
+            module
+            for alias, (module, _) in wanted.items()
+            if "other" in uses[alias] or not module.startswith(DEFERRABLE)
+        }
+        imports, annotating, deferring = [], [], {}
+        for alias, (module, name) in wanted.items():
+            path = module.replace(f"{HOME}.", ".").replace("numbatensor.", "..")
+            line = f"from {path} import {name}" if name else f"import {path}"
+            line += f" as {alias}" if alias != (name or path) else ""
+            (imports if module in eager else annotating).append(line)
+            if module not in eager and "call" in uses[alias]:
+                deferring.setdefault(module, []).append(f"{alias}={name!r}")
+        if annotating:
+            imports += ["from typing import TYPE_CHECKING", "from . import defer", ""]
+            imports.append("if TYPE_CHECKING:\n" + indent("\n".join(annotating)))
+        imports += [f"defer(globals(), {x!r}, {', '.join(each)})" for x, each in deferring.items()]
+        return "\n".join([HEAD.format(doc), *imports, "", "", body, ""])
+
+
+def uses_of(tree):
+    """How each name is used: in an annotation, in a call that a function makes, or otherwise."""
+    kinds, uses = {}, {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            inside = [each for statement in node.body for each in ast.walk(statement)]
+            kinds |= {each.func: "call" for each in inside if isinstance(each, ast.Call)}
+        if annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            kinds |= dict.fromkeys(ast.walk(annotation), "annotation")
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            uses.setdefault(node.id, set()).add(kinds.get(node, "other"))
+    return uses
