@@ -46,12 +46,10 @@ from ._core.formats import (
 from ._core.layout import Size
 from ._core.limits import finfo, iinfo
 from ._core.promotion import can_cast, promote_types, set_strict_dtypes, strict_dtypes
-from ._fusion.compile import Explanation, compile, explain
 from ._generated import methods as _methods
 from ._generated.functions import *
 from ._interop import hooks as _hooks
 from ._interop.dlpack import from_dlpack, to_dlpack
-from ._interop.user_ops import elementwise
 from ._ops import declaration as _declaration
 from ._ops.creation.classic import *
 from ._ops.random.generator import (
@@ -63,7 +61,6 @@ from ._ops.random.generator import (
     seed,
     set_rng_state,
 )
-from ._ops.tensor.layout_info import LayoutInfo
 from ._ops.tensor.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from ._ops.tensor.storage import UntypedStorage
 from ._serialization import released as _released
@@ -72,7 +69,6 @@ from ._serialization.pickling import _rebuild_tensor_v1  # pickles name it
 from ._stand_in import install_as_torch
 from ._tensor.tensor import Tensor
 from ._version import __version__ as __version__
-from ._warmup import WarmupReport, warmup
 
 half, float, double = float16, float32, float64
 short, int, long = int16, int32, int64
@@ -98,17 +94,30 @@ if _missing.TYPE_CHECKING:
     from . import special as special
     from . import testing as testing
     from . import utils as utils
+    from ._fusion.compile import Explanation as Explanation
+    from ._fusion.compile import compile as compile
+    from ._fusion.compile import explain as explain
+    from ._interop.user_ops import elementwise as elementwise
+    from ._ops.tensor.layout_info import LayoutInfo as LayoutInfo
+    from ._warmup import WarmupReport as WarmupReport
+    from ._warmup import warmup as warmup
 else:
     __all__ = [name for name in dir() if not name.startswith("_")]
     _declaration.publish(globals())
-    # Submodules load on first use. The second lot would hide other modules of the same names.
+    # The rest loads on first use. The second lot would hide other modules of the same names.
     _LISTED = "cuda", "distributions", "fft", "linalg", "nn", "return_types", "special", "testing"
     _UNLISTED = (
         "backends", "compiler", "dask", "distributed", "jit", "overrides", "random", "safetensors",
         "utils",
     )  # fmt: skip
-    __all__ = sorted([*__all__, *_LISTED])
-    __getattr__ = _missing.in_module(__name__, on_first_use=_LISTED + _UNLISTED)
+    _MEMBERS = {
+        **dict.fromkeys(("Explanation", "compile", "explain"), "_fusion.compile"),
+        **dict.fromkeys(("WarmupReport", "warmup"), "_warmup"),
+        "LayoutInfo": "_ops.tensor.layout_info",
+        "elementwise": "_interop.user_ops",
+    }
+    __all__ = sorted([*__all__, *_LISTED, *_MEMBERS])
+    __getattr__ = _missing.in_module(__name__, _LISTED + _UNLISTED, _MEMBERS)
 
     def __dir__():
-        return sorted({*globals(), *_LISTED})
+        return sorted({*globals(), *__all__})

@@ -2,7 +2,7 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from inspect import getattr_static
 from typing import TYPE_CHECKING as TYPE_CHECKING
 from typing import Any, NoReturn
@@ -33,12 +33,21 @@ def error(owner: str, name: str, holder: object) -> AttributeError:
     return NoSuchName(owner, name, lambda: dir(holder), remark * (not name.startswith("_")))
 
 
-def in_module(module: str, on_first_use: Iterable[str] = ()) -> Callable[[str], Any]:
-    """A module's `__getattr__`. Type checkers must not see it, or they would accept any name."""
+def in_module(
+    module: str, submodules: Iterable[str] = (), members: Mapping[str, str] | None = None
+) -> Callable[[str], Any]:
+    """A module's `__getattr__`. Type checkers must not see it, or they would accept any name.
+
+    It imports submodules on first use, and members from the private ones that they map to.
+    """
 
     def __getattr__(name: str) -> Any:
-        if name in on_first_use:
+        if name in submodules:
             return importlib.import_module(f"{module}.{name}")
+        if members and name in members:
+            member = getattr(importlib.import_module(f"{module}.{members[name]}"), name)
+            member.__module__ = module
+            return vars(sys.modules[module]).setdefault(name, member)
         raise error(f"module {module!r}", name, sys.modules[module])
 
     return __getattr__

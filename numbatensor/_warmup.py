@@ -54,6 +54,9 @@ class WarmupReport:
         return f"{counts}{missing}{len(self.failed)} failed, in {self.seconds:.1f} s"
 
 
+WarmupReport.__module__ = "numbatensor"
+
+
 def op_names() -> list[str]:
     _ops.load_all()
     return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, *_OTHERS})

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
+from numbatensor._ops import load_all
 from numbatensor._ops.declaration import DECLARATIONS
 
 NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
@@ -20,6 +21,7 @@ def _path(target, variants, forms):
     return f"{owner}.{name}" if owner else name
 
 
+load_all()
 DECLARED = {_path(*each): each for each in DECLARATIONS}
 """By paths such as `add`, `fft.rfft` and, for what is no function, `Tensor.view`."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numbatensor
 from numbatensor._core.dtypes import dtype
+from numbatensor._ops import load_all
 from numbatensor._ops.declaration import DECLARATIONS
 from numbatensor._scalar.op import Op
 
@@ -212,6 +213,7 @@ class Call(NamedTuple):
 def declared():
     """Each op's name and what implements it. An elementwise `Op` comes once, under its first."""
     seen = set()
+    load_all()
     for target, _, forms in DECLARATIONS:
         name = forms.get("name") or (target.name if isinstance(target, Op) else target.__name__)
         if target not in seen:

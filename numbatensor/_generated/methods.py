@@ -107,7 +107,6 @@ from .._ops.manipulation.views import reshape_as as _reshape_as
 from .._ops.manipulation.views import unfold as _unfold
 from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
-from .._ops.random.sampling import _coins, _source
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
 from .._ops.random.sampling import exponential_ as _exponential_
 from .._ops.random.sampling import log_normal_ as _log_normal_
@@ -170,7 +169,6 @@ if TYPE_CHECKING:
     from .._dispatch.copying import cloned, convert, copy_into
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.indexing import scattered
-    from .._dispatch.making import draw_into
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import scanned
     from .._dispatch.runner import handed_out, make_room
@@ -274,7 +272,6 @@ defer(
     _triangle="_triangle",
     triu="triu",
 )
-defer(globals(), "numbatensor._dispatch.making", draw_into="draw_into")
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
 defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
 
@@ -2002,9 +1999,7 @@ def bernoulli_(
     if type(p) not in PLAIN and overrides(p):
         return redirect(bernoulli_, locals())
     try:
-        return draw_into(
-            "bernoulli_", self, _source(generator), _coins("bernoulli_", self, None, p)
-        )
+        return _bernoulli_(self, p, generator=generator)
     except MemoryError as error:
         make_room(error)
     return _bernoulli_(self, p, generator=generator)

@@ -1,5 +1,6 @@
 """Pickles of the first release name functions by the private modules that they were in then."""
 
+import importlib
 import sys
 from types import ModuleType
 from typing import Any
@@ -18,12 +19,16 @@ _RENAMED = {"split_method": "split", "type_": "type", "where_method": "where"}
 def _finder(functional_first: bool) -> Any:
     def find(name: str) -> Any:
         top: Any = sys.modules["numbatensor"]
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name == "Kernel":
+            return importlib.import_module("numbatensor._fusion.compile").Kernel
         if name in _RENAMED:
             return getattr(top.Tensor, _RENAMED[name])
         places = top, top.Tensor, top.fft, top.testing, top.nn.functional
-        for place in (*places[::-1],) if functional_first else (*places, top._fusion.compile):
-            if callable(vars(place).get(name)) and not name.startswith("_"):
-                return vars(place)[name]
+        for place in places[::-1] if functional_first else places:
+            if callable(member := getattr(place, name, None)):
+                return member
         raise AttributeError(name)
 
     return find

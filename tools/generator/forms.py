@@ -21,6 +21,8 @@ ACCEPTS = {
     "or (as_operand(other) is not None and not overrides(other))",
     "Tensor": "type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))",
 }
+NEVER_INLINED = "broadcasting", "ranks", "sampling", "statistics", "spectral.windows"
+"""Their bodies name constants, for which `import numbatensor` would have to load these modules."""
 COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
 COMMUTATIVE = "add", "mul"
 
@@ -75,7 +77,8 @@ def implementation(file, target, forms, in_place=False):
     own, returns = file.refer(module, name), file.source(module, node.returns)
     again = call = f"{own}({', '.join(each.passed for each in parameters)})"
     body = node.body[doc is not None :]
-    if inlined := len(body) == 1 and isinstance(body[0], ast.Return):
+    is_one_return = len(body) == 1 and isinstance(body[0], ast.Return)
+    if inlined := is_one_return and not module.endswith(NEVER_INLINED):
         call = file.source(module, body[0].value, [each.name for each in parameters])
     overloads = [
         f"({signature(file.parameters(module, each))}) -> {file.source(module, each.returns)}: ..."

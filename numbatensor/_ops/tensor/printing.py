@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from ..._core import dtypes
@@ -14,20 +14,15 @@ from ..._tensor.tensor import Tensor, view_of
 from ..declaration import function, method
 
 
-@dataclass
-class _Options:
-    precision: int = 4
-    threshold: float = 1000
-    edgeitems: int = 3
-    linewidth: int = 80
-    sci_mode: bool | None = None
+def _profile(precision: int = 4, threshold: float = 1000, edgeitems: int = 3) -> SimpleNamespace:
+    return SimpleNamespace(**locals(), linewidth=80, sci_mode=None)
 
 
-options = _Options()
+options = _profile()
 _PROFILES = {
-    "default": _Options(),
-    "short": _Options(precision=2, edgeitems=2),
-    "full": _Options(threshold=math.inf),
+    "default": _profile(),
+    "short": _profile(precision=2, edgeitems=2),
+    "full": _profile(threshold=math.inf),
 }
 
 
