@@ -68,14 +68,21 @@ def home(member):
 def borrowed(path, name, member):
     """The standard library's module from which this one passes a name on, if any."""
     source = PASSED_ON.get(path)
+    if not source and is_function(member) and not is_deep(path):
+        source = sys.modules.get(home(member))
+        if home(member).partition(".")[0] not in sys.stdlib_module_names or source is typing:
+            return None
     is_same = source and member is vars(source).get(name, ...) and type(member) not in LITERALS
     return source.__name__ if is_same and not name.startswith("_") else None
+
+
+def is_deep(path):
+    return is_private(path) or re.match(r"torch\.(ao|distributed|fx)\.\w+\.", path)
 
 
 def members(path, module):
     """Those that a program could mean to take from it. Of what a deep one only imports, none."""
     inner = vars(module).get("m", module)  # a module with properties wraps the real one
-    is_deep = is_private(path) or re.match(r"torch\.(ao|distributed|fx)\.\w+\.", path)
     for name in sorted({*dir(module), *vars(module), *dir(inner), *vars(type(module))}):
         if name.startswith("__") and name != "__version__":
             continue
@@ -83,9 +90,16 @@ def members(path, module):
             member = getattr(module, name)
             package = home(member).partition(".")[0]
             if inspect.ismodule(member):
-                keep = package == "torch" and member.__name__ != f"{path}.{name}" and not is_deep
-            elif is_deep and not hasattr(module, "__path__") and not path.startswith("torch._C"):
-                keep = home(member).startswith(path) or not (package or is_function(member))
+                keep = (
+                    package == "torch" and member.__name__ != f"{path}.{name}" and not is_deep(path)
+                )
+            elif (
+                is_deep(path)
+                and not hasattr(module, "__path__")
+                and not path.startswith("torch._C")
+            ):
+                is_data = package not in ("torch", "typing", "__future__") and not callable(member)
+                keep = home(member).startswith(path) or is_data
             elif name in vars(typing) or is_function(member):
                 keep = package not in sys.stdlib_module_names and name != "TYPE_CHECKING"
             else:

@@ -77,15 +77,15 @@ def generate():
 
 def meaning(text):
     """What is left of a module when the order of its imports and its formatting are set aside."""
-    imports, rest = set(), []
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            imports |= {
-                (getattr(node, "module", ""), each.name, each.asname) for each in node.names
-            }
-        else:
-            rest.append(ast.dump(node))
-    return imports, rest
+    imports, rest = set(), ast.parse(text).body
+    for node in rest:
+        if isinstance(node, ast.If):
+            rest += node.body
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            module = getattr(node, "module", "")
+            imports |= {(module, each.name, each.asname) for each in node.names}
+    others = ast.If | ast.Import | ast.ImportFrom
+    return imports, [ast.dump(node) for node in rest if not isinstance(node, others)]
 
 
 if __name__ == "__main__":

@@ -5,17 +5,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._core.arguments import integer, integers
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.copying import cast
-from .._dispatch.elementwise import apply
-from .._dispatch.host import number, require_host
-from .._dispatch.runner import make_room
-from .._ops.arguments import Dims, Sizes
 from .._ops.elementwise.rounding import RELU
 from .._ops.elementwise.transcendental import SIGMOID, TANH
 from .._ops.nn.activations import _LEAKY_RELU, _LOGSIGMOID, _SILU, _implicit_dim
@@ -27,40 +22,96 @@ from .._ops.nn.activations import relu as _relu
 from .._ops.nn.activations import silu as _silu
 from .._ops.nn.activations import softmax as _softmax
 from .._ops.nn.activations import softplus as _softplus
-from .._ops.nn.distances import cosine_similarity as _cosine_similarity
-from .._ops.nn.distances import l1_loss as _l1_loss
-from .._ops.nn.distances import mse_loss as _mse_loss
-from .._ops.nn.distances import pairwise_distance as _pairwise_distance
-from .._ops.nn.interpolate import interpolate as _interpolate
-from .._ops.nn.layers import _shuffled
-from .._ops.nn.layers import embedding as _embedding
-from .._ops.nn.layers import layer_norm as _layer_norm
-from .._ops.nn.layers import linear as _linear
-from .._ops.nn.layers import normalize as _normalize
-from .._ops.nn.layers import one_hot as _one_hot
-from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
-from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
-from .._ops.nn.padding import pad as _pad
-from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
-from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
-from .._ops.nn.pooling import adaptive_avg_pool2d as _adaptive_avg_pool2d
-from .._ops.nn.pooling import adaptive_avg_pool3d as _adaptive_avg_pool3d
-from .._ops.nn.pooling import adaptive_max_pool1d as _adaptive_max_pool1d
-from .._ops.nn.pooling import adaptive_max_pool2d as _adaptive_max_pool2d
-from .._ops.nn.pooling import adaptive_max_pool3d as _adaptive_max_pool3d
-from .._ops.nn.pooling import avg_pool1d as _avg_pool1d
-from .._ops.nn.pooling import avg_pool2d as _avg_pool2d
-from .._ops.nn.pooling import avg_pool3d as _avg_pool3d
-from .._ops.nn.pooling import max_pool1d as _max_pool1d
-from .._ops.nn.pooling import max_pool2d as _max_pool2d
-from .._ops.nn.pooling import max_pool3d as _max_pool3d
-from .._ops.nn.warping import affine_grid as _affine_grid
-from .._ops.nn.warping import grid_sample as _grid_sample
-from .._ops.nn.windows import fold as _fold
-from .._ops.nn.windows import unfold as _unfold
 from .._tensor.overrides import redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.copying import cast
+    from .._dispatch.elementwise import apply
+    from .._dispatch.host import number, require_host
+    from .._dispatch.runner import make_room
+    from .._ops.arguments import Dims, Sizes
+    from .._ops.nn.distances import cosine_similarity as _cosine_similarity
+    from .._ops.nn.distances import l1_loss as _l1_loss
+    from .._ops.nn.distances import mse_loss as _mse_loss
+    from .._ops.nn.distances import pairwise_distance as _pairwise_distance
+    from .._ops.nn.interpolate import interpolate as _interpolate
+    from .._ops.nn.layers import _shuffled
+    from .._ops.nn.layers import embedding as _embedding
+    from .._ops.nn.layers import layer_norm as _layer_norm
+    from .._ops.nn.layers import linear as _linear
+    from .._ops.nn.layers import normalize as _normalize
+    from .._ops.nn.layers import one_hot as _one_hot
+    from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
+    from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
+    from .._ops.nn.padding import pad as _pad
+    from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
+    from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
+    from .._ops.nn.pooling import adaptive_avg_pool2d as _adaptive_avg_pool2d
+    from .._ops.nn.pooling import adaptive_avg_pool3d as _adaptive_avg_pool3d
+    from .._ops.nn.pooling import adaptive_max_pool1d as _adaptive_max_pool1d
+    from .._ops.nn.pooling import adaptive_max_pool2d as _adaptive_max_pool2d
+    from .._ops.nn.pooling import adaptive_max_pool3d as _adaptive_max_pool3d
+    from .._ops.nn.pooling import avg_pool1d as _avg_pool1d
+    from .._ops.nn.pooling import avg_pool2d as _avg_pool2d
+    from .._ops.nn.pooling import avg_pool3d as _avg_pool3d
+    from .._ops.nn.pooling import max_pool1d as _max_pool1d
+    from .._ops.nn.pooling import max_pool2d as _max_pool2d
+    from .._ops.nn.pooling import max_pool3d as _max_pool3d
+    from .._ops.nn.warping import affine_grid as _affine_grid
+    from .._ops.nn.warping import grid_sample as _grid_sample
+    from .._ops.nn.windows import fold as _fold
+    from .._ops.nn.windows import unfold as _unfold
+defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
+defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._ops.nn.padding", _pad="pad")
+defer(globals(), "numbatensor._ops.nn.windows", _unfold="unfold", _fold="fold")
+defer(
+    globals(),
+    "numbatensor._ops.nn.distances",
+    _cosine_similarity="cosine_similarity",
+    _pairwise_distance="pairwise_distance",
+    _mse_loss="mse_loss",
+    _l1_loss="l1_loss",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.pooling",
+    _avg_pool1d="avg_pool1d",
+    _avg_pool2d="avg_pool2d",
+    _avg_pool3d="avg_pool3d",
+    _max_pool1d="max_pool1d",
+    _max_pool2d="max_pool2d",
+    _max_pool3d="max_pool3d",
+    _adaptive_avg_pool1d="adaptive_avg_pool1d",
+    adaptive_average="adaptive_average",
+    _adaptive_avg_pool2d="adaptive_avg_pool2d",
+    _adaptive_avg_pool3d="adaptive_avg_pool3d",
+    _adaptive_max_pool1d="adaptive_max_pool1d",
+    _adaptive_maxima="_adaptive_maxima",
+    _adaptive_max_pool2d="adaptive_max_pool2d",
+    _adaptive_max_pool3d="adaptive_max_pool3d",
+)
+defer(globals(), "numbatensor._ops.nn.interpolate", _interpolate="interpolate")
+defer(
+    globals(),
+    "numbatensor._ops.nn.layers",
+    _linear="linear",
+    _embedding="embedding",
+    _one_hot="one_hot",
+    _layer_norm="layer_norm",
+    _normalize="normalize",
+    _pixel_shuffle="pixel_shuffle",
+    _shuffled="_shuffled",
+    _pixel_unshuffle="pixel_unshuffle",
+)
+defer(globals(), "numbatensor._dispatch.copying", cast="cast")
+defer(
+    globals(), "numbatensor._ops.nn.warping", _grid_sample="grid_sample", _affine_grid="affine_grid"
+)
 
 
 def relu(input: Tensor, inplace: bool = False) -> Tensor:

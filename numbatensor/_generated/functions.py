@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypeGuard, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard, Unpack, overload
 
 from .._core import dtypes, formats, reshaping, views
 from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one_or_more, spread
@@ -16,17 +16,7 @@ from .._core.formats import like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.copying import cloned, copied, fill, in_rows
-from .._dispatch.elementwise import apply
-from .._dispatch.host import from_numpy as _from_numpy
-from .._dispatch.host import number, require_host
-from .._dispatch.indexing import gathered, scattered
-from .._dispatch.joining import join
-from .._dispatch.masks import all_nonzero, picked
-from .._dispatch.ordering import NAN_SKIPPED, NAN_WINS
-from .._dispatch.outputs import copy_to_out
-from .._dispatch.reducing import located, reduced, scanned
-from .._dispatch.runner import make_room
+from .._dispatch.ordering import NAN_WINS
 from .._ops.arguments import (
     SEQUENCES,
     Dims,
@@ -38,26 +28,6 @@ from .._ops.arguments import (
     tensor_like,
     type_like,
 )
-from .._ops.creation.data import _from_data
-from .._ops.creation.data import as_tensor as _as_tensor
-from .._ops.creation.data import asarray as _asarray
-from .._ops.creation.data import frombuffer as _frombuffer
-from .._ops.creation.data import tensor as _tensor
-from .._ops.creation.factories import empty as _empty
-from .._ops.creation.factories import empty_like as _empty_like
-from .._ops.creation.factories import empty_strided as _empty_strided
-from .._ops.creation.factories import eye as _eye
-from .._ops.creation.factories import filled
-from .._ops.creation.factories import full as _full
-from .._ops.creation.factories import full_like as _full_like
-from .._ops.creation.factories import ones as _ones
-from .._ops.creation.factories import ones_like as _ones_like
-from .._ops.creation.factories import scalar_tensor as _scalar_tensor
-from .._ops.creation.factories import zeros as _zeros
-from .._ops.creation.factories import zeros_like as _zeros_like
-from .._ops.creation.ranges import arange as _arange
-from .._ops.creation.ranges import linspace as _linspace
-from .._ops.creation.ranges import logspace as _logspace
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
     _DIRECTION,
@@ -187,86 +157,12 @@ from .._ops.elementwise.transcendental import (
     TAN,
     TANH,
 )
-from .._ops.elementwise.where import where as _where
-from .._ops.indexing.advanced import index_put_ as _index_put_
-from .._ops.indexing.gather import gather as _gather
-from .._ops.indexing.gather import index_select as _index_select
-from .._ops.indexing.gather import take as _take
-from .._ops.indexing.gather import take_along_dim as _take_along_dim
-from .._ops.indexing.indices import _triangle
-from .._ops.indexing.indices import cartesian_prod as _cartesian_prod
-from .._ops.indexing.indices import combinations as _combinations
-from .._ops.indexing.indices import tril_indices as _tril_indices
-from .._ops.indexing.indices import triu_indices as _triu_indices
-from .._ops.indexing.indices import unravel_index as _unravel_index
-from .._ops.indexing.masks import _stretched, fill_where
-from .._ops.indexing.masks import argwhere as _argwhere
-from .._ops.indexing.masks import masked_fill as _masked_fill
-from .._ops.indexing.masks import masked_scatter as _masked_scatter
-from .._ops.indexing.masks import masked_select as _masked_select
-from .._ops.indexing.masks import nonzero as _nonzero
-from .._ops.indexing.scatter import (
-    _put_reduced,
-    index_add_,
-    index_copy_,
-    index_fill_,
-    index_reduce_,
-    put_,
-    scatter_reduce_,
-)
-from .._ops.indexing.scatter import put as _put
-from .._ops.indexing.scatter import scatter as _scatter
-from .._ops.indexing.scatter import scatter_add as _scatter_add
-from .._ops.linalg.decompositions import ClassicSingular, classic_svd
-from .._ops.linalg.decompositions import cholesky as _cholesky
-from .._ops.linalg.einsum import einsum as _einsum
-from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-from .._ops.linalg.factors import cholesky_inverse as _cholesky_inverse
-from .._ops.linalg.factors import cholesky_solve as _cholesky_solve
-from .._ops.linalg.factors import classic_cholesky, classic_lu_solve
-from .._ops.linalg.factors import lu_solve as _lu_solve
-from .._ops.linalg.norms import renorm as _renorm
-from .._ops.linalg.products import _contracted, matrix_product
-from .._ops.linalg.products import addmm as _addmm
-from .._ops.linalg.products import addmv as _addmv
-from .._ops.linalg.products import addr as _addr
-from .._ops.linalg.products import baddbmm as _baddbmm
-from .._ops.linalg.products import bmm as _bmm
-from .._ops.linalg.products import cross as _cross
-from .._ops.linalg.products import dot as _dot
-from .._ops.linalg.products import inner as _inner
-from .._ops.linalg.products import kron as _kron
-from .._ops.linalg.products import matmul as _matmul
-from .._ops.linalg.products import mm as _mm
-from .._ops.linalg.products import mv as _mv
-from .._ops.linalg.products import outer as _outer
-from .._ops.linalg.products import tensordot as _tensordot
-from .._ops.linalg.products import trace as _trace
-from .._ops.linalg.products import vdot as _vdot
-from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet, pinv
-from .._ops.linalg.solving import det as _det
-from .._ops.linalg.solving import inverse as _inverse
-from .._ops.linalg.solving import logdet as _logdet
-from .._ops.linalg.solving import matrix_power as _matrix_power
-from .._ops.linalg.solving import pinverse as _pinverse
-from .._ops.linalg.solving import slogdet as _slogdet
-from .._ops.manipulation.broadcasting import _as_matrix, _each
 from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
 from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
 from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
 from .._ops.manipulation.broadcasting import broadcast_shapes as _broadcast_shapes
 from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_tensors
 from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
-from .._ops.manipulation.copying import clone as _clone
-from .._ops.manipulation.copying import fill_ as _fill_
-from .._ops.manipulation.copying import narrow_copy as _narrow_copy
-from .._ops.manipulation.copying import zero_ as _zero_
-from .._ops.manipulation.embedding import block_diag as _block_diag
-from .._ops.manipulation.embedding import diag_embed as _diag_embed
-from .._ops.manipulation.embedding import diagflat as _diagflat
-from .._ops.manipulation.embedding import diagonal_scatter as _diagonal_scatter
-from .._ops.manipulation.embedding import select_scatter as _select_scatter
-from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
 from .._ops.manipulation.joining import _as_columns, _some
 from .._ops.manipulation.joining import cat as _cat
 from .._ops.manipulation.joining import column_stack as _column_stack
@@ -274,70 +170,6 @@ from .._ops.manipulation.joining import dstack as _dstack
 from .._ops.manipulation.joining import hstack as _hstack
 from .._ops.manipulation.joining import stack as _stack
 from .._ops.manipulation.joining import vstack as _vstack
-from .._ops.manipulation.rearranging import _triangle as _triangle_
-from .._ops.manipulation.rearranging import _with_dims, repeat
-from .._ops.manipulation.rearranging import diag as _diag
-from .._ops.manipulation.rearranging import flip as _flip
-from .._ops.manipulation.rearranging import fliplr as _fliplr
-from .._ops.manipulation.rearranging import flipud as _flipud
-from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
-from .._ops.manipulation.rearranging import roll as _roll
-from .._ops.manipulation.rearranging import rot90 as _rot90
-from .._ops.manipulation.rearranging import tile as _tile
-from .._ops.manipulation.rearranging import tril as _tril
-from .._ops.manipulation.rearranging import triu as _triu
-from .._ops.manipulation.splitting import _split as _split_
-from .._ops.manipulation.splitting import chunk as _chunk
-from .._ops.manipulation.splitting import dsplit as _dsplit
-from .._ops.manipulation.splitting import hsplit as _hsplit
-from .._ops.manipulation.splitting import split as _split
-from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
-from .._ops.manipulation.splitting import tensor_split as _tensor_split
-from .._ops.manipulation.splitting import unbind as _unbind
-from .._ops.manipulation.splitting import vsplit as _vsplit
-from .._ops.manipulation.views import as_strided as _as_strided
-from .._ops.manipulation.views import detach as _detach
-from .._ops.manipulation.views import diagonal as _diagonal
-from .._ops.manipulation.views import expand
-from .._ops.manipulation.views import flatten as _flatten
-from .._ops.manipulation.views import movedim as _movedim
-from .._ops.manipulation.views import narrow as _narrow
-from .._ops.manipulation.views import permute as _permute
-from .._ops.manipulation.views import ravel as _ravel
-from .._ops.manipulation.views import reshape as _reshape
-from .._ops.manipulation.views import select as _select
-from .._ops.manipulation.views import squeeze as _squeeze
-from .._ops.manipulation.views import swapaxes as _swapaxes
-from .._ops.manipulation.views import t as _t
-from .._ops.manipulation.views import transpose as _transpose
-from .._ops.manipulation.views import unflatten as _unflatten
-from .._ops.manipulation.views import unsqueeze as _unsqueeze
-from .._ops.nn.convolution import _convolved
-from .._ops.nn.convolution import conv1d as _conv1d
-from .._ops.nn.convolution import conv2d as _conv2d
-from .._ops.nn.convolution import conv3d as _conv3d
-from .._ops.nn.convolution import conv_transpose1d as _conv_transpose1d
-from .._ops.nn.convolution import conv_transpose2d as _conv_transpose2d
-from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
-from .._ops.nn.distances import cosine_similarity as _cosine_similarity
-from .._ops.nn.distances import pairwise_distance as _pairwise_distance
-from .._ops.random.generator import Generator
-from .._ops.random.sampling import bernoulli as _bernoulli
-from .._ops.random.sampling import multinomial as _multinomial
-from .._ops.random.sampling import normal as _normal
-from .._ops.random.sampling import rand as _rand
-from .._ops.random.sampling import rand_like as _rand_like
-from .._ops.random.sampling import randint as _randint
-from .._ops.random.sampling import randint_like as _randint_like
-from .._ops.random.sampling import randn as _randn
-from .._ops.random.sampling import randn_like as _randn_like
-from .._ops.random.sampling import randperm as _randperm
-from .._ops.reduction.differences import diff as _diff
-from .._ops.reduction.differences import trapezoid as _trapezoid
-from .._ops.reduction.distances import cdist as _cdist
-from .._ops.reduction.distances import corrcoef as _corrcoef
-from .._ops.reduction.distances import cov as _cov
-from .._ops.reduction.distances import dist as _dist
 from .._ops.reduction.reductions import (
     _ALL,
     _AMAX,
@@ -373,70 +205,7 @@ from .._ops.reduction.reductions import nanmean as _nanmean
 from .._ops.reduction.reductions import nansum as _nansum
 from .._ops.reduction.reductions import prod as _prod
 from .._ops.reduction.reductions import sum as _sum
-from .._ops.reduction.scans import _Cummax, _Cummin, _running
-from .._ops.reduction.scans import _softmax as _softmax_
-from .._ops.reduction.scans import cummax as _cummax
-from .._ops.reduction.scans import cummin as _cummin
-from .._ops.reduction.scans import cumprod as _cumprod
-from .._ops.reduction.scans import cumsum as _cumsum
-from .._ops.reduction.scans import log_softmax as _log_softmax
-from .._ops.reduction.scans import logcumsumexp as _logcumsumexp
-from .._ops.reduction.scans import softmax as _softmax
-from .._ops.reduction.statistics import _DEVIATION, VARIANCE, _spread, _with_mean
-from .._ops.reduction.statistics import logsumexp as _logsumexp
-from .._ops.reduction.statistics import norm as _norm
-from .._ops.reduction.statistics import std as _std
-from .._ops.reduction.statistics import std_mean as _std_mean
-from .._ops.reduction.statistics import var as _var
-from .._ops.reduction.statistics import var_mean as _var_mean
 from .._ops.results import Median, Selected
-from .._ops.sorting.distinct import unique as _unique
-from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
-from .._ops.sorting.histograms import Histogram
-from .._ops.sorting.histograms import histc as _histc
-from .._ops.sorting.histograms import histogram as _histogram
-from .._ops.sorting.ordering import argsort as _argsort
-from .._ops.sorting.ordering import median as _median
-from .._ops.sorting.ordering import middle
-from .._ops.sorting.ordering import msort as _msort
-from .._ops.sorting.ordering import sort as _sort
-from .._ops.sorting.ordering import topk as _topk
-from .._ops.sorting.ranks import _Nanmedian, _quantiles
-from .._ops.sorting.ranks import kthvalue as _kthvalue
-from .._ops.sorting.ranks import mode as _mode
-from .._ops.sorting.ranks import nanmedian as _nanmedian
-from .._ops.sorting.ranks import nanquantile as _nanquantile
-from .._ops.sorting.ranks import quantile as _quantile
-from .._ops.sorting.searching import bincount as _bincount
-from .._ops.sorting.searching import bucketize as _bucketize
-from .._ops.sorting.searching import isin as _isin
-from .._ops.sorting.searching import searchsorted as _searchsorted
-from .._ops.spectral.fourier import istft as _istft
-from .._ops.spectral.fourier import stft as _stft
-from .._ops.spectral.windows import _window
-from .._ops.spectral.windows import bartlett_window as _bartlett_window
-from .._ops.spectral.windows import blackman_window as _blackman_window
-from .._ops.spectral.windows import hamming_window as _hamming_window
-from .._ops.spectral.windows import hann_window as _hann_window
-from .._ops.spectral.windows import kaiser_window as _kaiser_window
-from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
-from .._ops.tensor.inspection import _is_flagged
-from .._ops.tensor.inspection import get_device as _get_device
-from .._ops.tensor.inspection import is_complex as _is_complex
-from .._ops.tensor.inspection import is_floating_point as _is_floating_point
-from .._ops.tensor.inspection import is_inference as _is_inference
-from .._ops.tensor.inspection import is_same_size as _is_same_size
-from .._ops.tensor.inspection import is_signed as _is_signed
-from .._ops.tensor.inspection import is_tensor as _is_tensor
-from .._ops.tensor.inspection import numel as _numel
-from .._ops.tensor.modes import (
-    are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
-)
-from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
-from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
-from .._ops.tensor.printing import set_printoptions as _set_printoptions
-from .._ops.tensor.values import __bool__
-from .._ops.tensor.values import is_nonzero as _is_nonzero
 from .._primitives import gather as gathers
 from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
@@ -444,6 +213,900 @@ from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST
+from . import defer
+
+if TYPE_CHECKING:
+    from .._dispatch.copying import cloned, copied, fill, in_rows
+    from .._dispatch.elementwise import apply
+    from .._dispatch.host import from_numpy as _from_numpy
+    from .._dispatch.host import number, require_host
+    from .._dispatch.indexing import gathered, scattered
+    from .._dispatch.joining import join
+    from .._dispatch.masks import all_nonzero, picked
+    from .._dispatch.outputs import copy_to_out
+    from .._dispatch.reducing import located, reduced, scanned
+    from .._dispatch.runner import make_room
+    from .._ops.creation.data import _from_data
+    from .._ops.creation.data import as_tensor as _as_tensor
+    from .._ops.creation.data import asarray as _asarray
+    from .._ops.creation.data import frombuffer as _frombuffer
+    from .._ops.creation.data import tensor as _tensor
+    from .._ops.creation.factories import empty as _empty
+    from .._ops.creation.factories import empty_like as _empty_like
+    from .._ops.creation.factories import empty_strided as _empty_strided
+    from .._ops.creation.factories import eye as _eye
+    from .._ops.creation.factories import filled
+    from .._ops.creation.factories import full as _full
+    from .._ops.creation.factories import full_like as _full_like
+    from .._ops.creation.factories import ones as _ones
+    from .._ops.creation.factories import ones_like as _ones_like
+    from .._ops.creation.factories import scalar_tensor as _scalar_tensor
+    from .._ops.creation.factories import zeros as _zeros
+    from .._ops.creation.factories import zeros_like as _zeros_like
+    from .._ops.creation.ranges import arange as _arange
+    from .._ops.creation.ranges import linspace as _linspace
+    from .._ops.creation.ranges import logspace as _logspace
+    from .._ops.elementwise.where import where as _where
+    from .._ops.indexing.advanced import index_put_ as _index_put_
+    from .._ops.indexing.gather import gather as _gather
+    from .._ops.indexing.gather import index_select as _index_select
+    from .._ops.indexing.gather import take as _take
+    from .._ops.indexing.gather import take_along_dim as _take_along_dim
+    from .._ops.indexing.indices import _triangle
+    from .._ops.indexing.indices import cartesian_prod as _cartesian_prod
+    from .._ops.indexing.indices import combinations as _combinations
+    from .._ops.indexing.indices import tril_indices as _tril_indices
+    from .._ops.indexing.indices import triu_indices as _triu_indices
+    from .._ops.indexing.indices import unravel_index as _unravel_index
+    from .._ops.indexing.masks import _stretched, fill_where
+    from .._ops.indexing.masks import argwhere as _argwhere
+    from .._ops.indexing.masks import masked_fill as _masked_fill
+    from .._ops.indexing.masks import masked_scatter as _masked_scatter
+    from .._ops.indexing.masks import masked_select as _masked_select
+    from .._ops.indexing.masks import nonzero as _nonzero
+    from .._ops.indexing.scatter import (
+        _put_reduced,
+        index_add_,
+        index_copy_,
+        index_fill_,
+        index_reduce_,
+        put_,
+        scatter_reduce_,
+    )
+    from .._ops.indexing.scatter import put as _put
+    from .._ops.indexing.scatter import scatter as _scatter
+    from .._ops.indexing.scatter import scatter_add as _scatter_add
+    from .._ops.linalg.decompositions import ClassicSingular, classic_svd
+    from .._ops.linalg.decompositions import cholesky as _cholesky
+    from .._ops.linalg.einsum import einsum as _einsum
+    from .._ops.linalg.exponential import matrix_exp as _matrix_exp
+    from .._ops.linalg.factors import cholesky_inverse as _cholesky_inverse
+    from .._ops.linalg.factors import cholesky_solve as _cholesky_solve
+    from .._ops.linalg.factors import classic_cholesky, classic_lu_solve
+    from .._ops.linalg.factors import lu_solve as _lu_solve
+    from .._ops.linalg.norms import renorm as _renorm
+    from .._ops.linalg.products import _contracted, matrix_product
+    from .._ops.linalg.products import addmm as _addmm
+    from .._ops.linalg.products import addmv as _addmv
+    from .._ops.linalg.products import addr as _addr
+    from .._ops.linalg.products import baddbmm as _baddbmm
+    from .._ops.linalg.products import bmm as _bmm
+    from .._ops.linalg.products import cross as _cross
+    from .._ops.linalg.products import dot as _dot
+    from .._ops.linalg.products import inner as _inner
+    from .._ops.linalg.products import kron as _kron
+    from .._ops.linalg.products import matmul as _matmul
+    from .._ops.linalg.products import mm as _mm
+    from .._ops.linalg.products import mv as _mv
+    from .._ops.linalg.products import outer as _outer
+    from .._ops.linalg.products import tensordot as _tensordot
+    from .._ops.linalg.products import trace as _trace
+    from .._ops.linalg.products import vdot as _vdot
+    from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet, pinv
+    from .._ops.linalg.solving import det as _det
+    from .._ops.linalg.solving import inverse as _inverse
+    from .._ops.linalg.solving import logdet as _logdet
+    from .._ops.linalg.solving import matrix_power as _matrix_power
+    from .._ops.linalg.solving import pinverse as _pinverse
+    from .._ops.linalg.solving import slogdet as _slogdet
+    from .._ops.manipulation.copying import clone as _clone
+    from .._ops.manipulation.copying import fill_ as _fill_
+    from .._ops.manipulation.copying import narrow_copy as _narrow_copy
+    from .._ops.manipulation.copying import zero_ as _zero_
+    from .._ops.manipulation.embedding import block_diag as _block_diag
+    from .._ops.manipulation.embedding import diag_embed as _diag_embed
+    from .._ops.manipulation.embedding import diagflat as _diagflat
+    from .._ops.manipulation.embedding import diagonal_scatter as _diagonal_scatter
+    from .._ops.manipulation.embedding import select_scatter as _select_scatter
+    from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
+    from .._ops.manipulation.rearranging import _triangle as _triangle_
+    from .._ops.manipulation.rearranging import _with_dims, repeat
+    from .._ops.manipulation.rearranging import diag as _diag
+    from .._ops.manipulation.rearranging import flip as _flip
+    from .._ops.manipulation.rearranging import fliplr as _fliplr
+    from .._ops.manipulation.rearranging import flipud as _flipud
+    from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
+    from .._ops.manipulation.rearranging import roll as _roll
+    from .._ops.manipulation.rearranging import rot90 as _rot90
+    from .._ops.manipulation.rearranging import tile as _tile
+    from .._ops.manipulation.rearranging import tril as _tril
+    from .._ops.manipulation.rearranging import triu as _triu
+    from .._ops.manipulation.splitting import _split as _split_
+    from .._ops.manipulation.splitting import chunk as _chunk
+    from .._ops.manipulation.splitting import dsplit as _dsplit
+    from .._ops.manipulation.splitting import hsplit as _hsplit
+    from .._ops.manipulation.splitting import split as _split
+    from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
+    from .._ops.manipulation.splitting import tensor_split as _tensor_split
+    from .._ops.manipulation.splitting import unbind as _unbind
+    from .._ops.manipulation.splitting import vsplit as _vsplit
+    from .._ops.manipulation.views import as_strided as _as_strided
+    from .._ops.manipulation.views import detach as _detach
+    from .._ops.manipulation.views import diagonal as _diagonal
+    from .._ops.manipulation.views import expand
+    from .._ops.manipulation.views import flatten as _flatten
+    from .._ops.manipulation.views import movedim as _movedim
+    from .._ops.manipulation.views import narrow as _narrow
+    from .._ops.manipulation.views import permute as _permute
+    from .._ops.manipulation.views import ravel as _ravel
+    from .._ops.manipulation.views import reshape as _reshape
+    from .._ops.manipulation.views import select as _select
+    from .._ops.manipulation.views import squeeze as _squeeze
+    from .._ops.manipulation.views import swapaxes as _swapaxes
+    from .._ops.manipulation.views import t as _t
+    from .._ops.manipulation.views import transpose as _transpose
+    from .._ops.manipulation.views import unflatten as _unflatten
+    from .._ops.manipulation.views import unsqueeze as _unsqueeze
+    from .._ops.nn.convolution import _convolved
+    from .._ops.nn.convolution import conv1d as _conv1d
+    from .._ops.nn.convolution import conv2d as _conv2d
+    from .._ops.nn.convolution import conv3d as _conv3d
+    from .._ops.nn.convolution import conv_transpose1d as _conv_transpose1d
+    from .._ops.nn.convolution import conv_transpose2d as _conv_transpose2d
+    from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
+    from .._ops.nn.distances import cosine_similarity as _cosine_similarity
+    from .._ops.nn.distances import pairwise_distance as _pairwise_distance
+    from .._ops.random.generator import Generator
+    from .._ops.random.sampling import bernoulli as _bernoulli
+    from .._ops.random.sampling import multinomial as _multinomial
+    from .._ops.random.sampling import normal as _normal
+    from .._ops.random.sampling import rand as _rand
+    from .._ops.random.sampling import rand_like as _rand_like
+    from .._ops.random.sampling import randint as _randint
+    from .._ops.random.sampling import randint_like as _randint_like
+    from .._ops.random.sampling import randn as _randn
+    from .._ops.random.sampling import randn_like as _randn_like
+    from .._ops.random.sampling import randperm as _randperm
+    from .._ops.reduction.differences import diff as _diff
+    from .._ops.reduction.differences import trapezoid as _trapezoid
+    from .._ops.reduction.distances import cdist as _cdist
+    from .._ops.reduction.distances import corrcoef as _corrcoef
+    from .._ops.reduction.distances import cov as _cov
+    from .._ops.reduction.distances import dist as _dist
+    from .._ops.reduction.scans import _Cummax, _Cummin, _running
+    from .._ops.reduction.scans import _softmax as _softmax_
+    from .._ops.reduction.scans import cummax as _cummax
+    from .._ops.reduction.scans import cummin as _cummin
+    from .._ops.reduction.scans import cumprod as _cumprod
+    from .._ops.reduction.scans import cumsum as _cumsum
+    from .._ops.reduction.scans import log_softmax as _log_softmax
+    from .._ops.reduction.scans import logcumsumexp as _logcumsumexp
+    from .._ops.reduction.scans import softmax as _softmax
+    from .._ops.reduction.statistics import logsumexp as _logsumexp
+    from .._ops.reduction.statistics import norm as _norm
+    from .._ops.reduction.statistics import std as _std
+    from .._ops.reduction.statistics import std_mean as _std_mean
+    from .._ops.reduction.statistics import var as _var
+    from .._ops.reduction.statistics import var_mean as _var_mean
+    from .._ops.sorting.distinct import unique as _unique
+    from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
+    from .._ops.sorting.histograms import Histogram
+    from .._ops.sorting.histograms import histc as _histc
+    from .._ops.sorting.histograms import histogram as _histogram
+    from .._ops.sorting.ordering import argsort as _argsort
+    from .._ops.sorting.ordering import median as _median
+    from .._ops.sorting.ordering import middle
+    from .._ops.sorting.ordering import msort as _msort
+    from .._ops.sorting.ordering import sort as _sort
+    from .._ops.sorting.ordering import topk as _topk
+    from .._ops.sorting.ranks import kthvalue as _kthvalue
+    from .._ops.sorting.ranks import mode as _mode
+    from .._ops.sorting.ranks import nanmedian as _nanmedian
+    from .._ops.sorting.ranks import nanquantile as _nanquantile
+    from .._ops.sorting.ranks import quantile as _quantile
+    from .._ops.sorting.searching import bincount as _bincount
+    from .._ops.sorting.searching import bucketize as _bucketize
+    from .._ops.sorting.searching import isin as _isin
+    from .._ops.sorting.searching import searchsorted as _searchsorted
+    from .._ops.spectral.fourier import istft as _istft
+    from .._ops.spectral.fourier import stft as _stft
+    from .._ops.spectral.windows import bartlett_window as _bartlett_window
+    from .._ops.spectral.windows import blackman_window as _blackman_window
+    from .._ops.spectral.windows import hamming_window as _hamming_window
+    from .._ops.spectral.windows import hann_window as _hann_window
+    from .._ops.spectral.windows import kaiser_window as _kaiser_window
+    from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
+    from .._ops.tensor.inspection import _is_flagged
+    from .._ops.tensor.inspection import get_device as _get_device
+    from .._ops.tensor.inspection import is_complex as _is_complex
+    from .._ops.tensor.inspection import is_floating_point as _is_floating_point
+    from .._ops.tensor.inspection import is_inference as _is_inference
+    from .._ops.tensor.inspection import is_same_size as _is_same_size
+    from .._ops.tensor.inspection import is_signed as _is_signed
+    from .._ops.tensor.inspection import is_tensor as _is_tensor
+    from .._ops.tensor.inspection import numel as _numel
+    from .._ops.tensor.modes import (
+        are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
+    )
+    from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
+    from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
+    from .._ops.tensor.printing import set_printoptions as _set_printoptions
+    from .._ops.tensor.values import __bool__
+    from .._ops.tensor.values import is_nonzero as _is_nonzero
+defer(
+    globals(),
+    "numbatensor._dispatch.copying",
+    cloned="cloned",
+    in_rows="in_rows",
+    copied="copied",
+    fill="fill",
+)
+defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
+defer(
+    globals(),
+    "numbatensor._dispatch.host",
+    number="number",
+    require_host="require_host",
+    _from_numpy="from_numpy",
+)
+defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
+defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.views",
+    _detach="detach",
+    _transpose="transpose",
+    _swapaxes="swapaxes",
+    _t="t",
+    _permute="permute",
+    _movedim="movedim",
+    _unsqueeze="unsqueeze",
+    _squeeze="squeeze",
+    expand="expand",
+    _narrow="narrow",
+    _select="select",
+    _diagonal="diagonal",
+    _as_strided="as_strided",
+    _reshape="reshape",
+    _flatten="flatten",
+    _unflatten="unflatten",
+    _ravel="ravel",
+)
+defer(
+    globals(),
+    "numbatensor._ops.creation.data",
+    _tensor="tensor",
+    _from_data="_from_data",
+    _as_tensor="as_tensor",
+    _asarray="asarray",
+    _frombuffer="frombuffer",
+)
+defer(globals(), "numbatensor._dispatch.joining", join="join")
+defer(
+    globals(),
+    "numbatensor._dispatch.reducing",
+    reduced="reduced",
+    located="located",
+    scanned="scanned",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.products",
+    _matmul="matmul",
+    matrix_product="matrix_product",
+    _mm="mm",
+    _bmm="bmm",
+    _mv="mv",
+    _dot="dot",
+    _vdot="vdot",
+    _inner="inner",
+    _contracted="_contracted",
+    _tensordot="tensordot",
+    _kron="kron",
+    _trace="trace",
+    _outer="outer",
+    _cross="cross",
+    _addmm="addmm",
+    _addmv="addmv",
+    _baddbmm="baddbmm",
+    _addr="addr",
+)
+defer(
+    globals(),
+    "numbatensor._ops.creation.factories",
+    _empty="empty",
+    _zeros="zeros",
+    filled="filled",
+    _ones="ones",
+    _full="full",
+    _scalar_tensor="scalar_tensor",
+    _eye="eye",
+    _empty_strided="empty_strided",
+    _empty_like="empty_like",
+    _zeros_like="zeros_like",
+    _ones_like="ones_like",
+    _full_like="full_like",
+)
+defer(
+    globals(),
+    "numbatensor._ops.creation.ranges",
+    _arange="arange",
+    _linspace="linspace",
+    _logspace="logspace",
+)
+defer(globals(), "numbatensor._dispatch.masks", all_nonzero="all_nonzero", picked="picked")
+defer(globals(), "numbatensor._ops.elementwise.where", _where="where")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.scatter",
+    _scatter="scatter",
+    _scatter_add="scatter_add",
+    index_add_="index_add_",
+    _put="put",
+    index_copy_="index_copy_",
+    index_fill_="index_fill_",
+    put_="put_",
+    scatter_reduce_="scatter_reduce_",
+    index_reduce_="index_reduce_",
+    _put_reduced="_put_reduced",
+)
+defer(globals(), "numbatensor._dispatch.indexing", scattered="scattered", gathered="gathered")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.masks",
+    _masked_fill="masked_fill",
+    fill_where="fill_where",
+    _masked_select="masked_select",
+    _stretched="_stretched",
+    _masked_scatter="masked_scatter",
+    _nonzero="nonzero",
+    _argwhere="argwhere",
+)
+defer(globals(), "numbatensor._ops.indexing.advanced", _index_put_="index_put_")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.gather",
+    _gather="gather",
+    _index_select="index_select",
+    _take="take",
+    _take_along_dim="take_along_dim",
+)
+defer(
+    globals(),
+    "numbatensor._ops.indexing.indices",
+    _tril_indices="tril_indices",
+    _triangle="_triangle",
+    _triu_indices="triu_indices",
+    _unravel_index="unravel_index",
+    _cartesian_prod="cartesian_prod",
+    _combinations="combinations",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.decompositions",
+    classic_svd="classic_svd",
+    _cholesky="cholesky",
+)
+defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
+defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.solving",
+    _inverse="inverse",
+    inv="inv",
+    _matrix_power="matrix_power",
+    _det="det",
+    linalg_det="linalg_det",
+    _slogdet="slogdet",
+    linalg_slogdet="linalg_slogdet",
+    _logdet="logdet",
+    _pinverse="pinverse",
+    pinv="pinv",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.factors",
+    classic_cholesky="classic_cholesky",
+    _cholesky_solve="cholesky_solve",
+    _cholesky_inverse="cholesky_inverse",
+    classic_lu_solve="classic_lu_solve",
+    _lu_solve="lu_solve",
+)
+defer(globals(), "numbatensor._ops.linalg.norms", _renorm="renorm")
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.copying",
+    _clone="clone",
+    _narrow_copy="narrow_copy",
+    _fill_="fill_",
+    _zero_="zero_",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.embedding",
+    _select_scatter="select_scatter",
+    _slice_scatter="slice_scatter",
+    _diagonal_scatter="diagonal_scatter",
+    _diag_embed="diag_embed",
+    _diagflat="diagflat",
+    _block_diag="block_diag",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.rearranging",
+    _flip="flip",
+    _flipud="flipud",
+    _with_dims="_with_dims",
+    _fliplr="fliplr",
+    _rot90="rot90",
+    _roll="roll",
+    _tile="tile",
+    repeat="repeat",
+    _repeat_interleave="repeat_interleave",
+    _tril="tril",
+    _triangle_="_triangle",
+    _triu="triu",
+    _diag="diag",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.splitting",
+    _split="split",
+    _split_with_sizes="split_with_sizes",
+    _chunk="chunk",
+    _tensor_split="tensor_split",
+    _vsplit="vsplit",
+    _split_="_split",
+    _hsplit="hsplit",
+    _dsplit="dsplit",
+    _unbind="unbind",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.convolution",
+    _conv1d="conv1d",
+    _convolved="_convolved",
+    _conv2d="conv2d",
+    _conv3d="conv3d",
+    _conv_transpose1d="conv_transpose1d",
+    _conv_transpose2d="conv_transpose2d",
+    _conv_transpose3d="conv_transpose3d",
+)
+defer(
+    globals(),
+    "numbatensor._ops.reduction.statistics",
+    _var="var",
+    _std="std",
+    _var_mean="var_mean",
+    _std_mean="std_mean",
+    _norm="norm",
+    _logsumexp="logsumexp",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.distances",
+    _cosine_similarity="cosine_similarity",
+    _pairwise_distance="pairwise_distance",
+)
+defer(
+    globals(),
+    "numbatensor._ops.random.sampling",
+    _rand="rand",
+    _randn="randn",
+    _randint="randint",
+    _rand_like="rand_like",
+    _randn_like="randn_like",
+    _randint_like="randint_like",
+    _normal="normal",
+    _bernoulli="bernoulli",
+    _randperm="randperm",
+    _multinomial="multinomial",
+)
+defer(globals(), "numbatensor._ops.reduction.differences", _diff="diff", _trapezoid="trapezoid")
+defer(
+    globals(),
+    "numbatensor._ops.reduction.distances",
+    _dist="dist",
+    _cdist="cdist",
+    _cov="cov",
+    _corrcoef="corrcoef",
+)
+defer(
+    globals(),
+    "numbatensor._ops.reduction.scans",
+    _cumsum="cumsum",
+    _cumprod="cumprod",
+    _cummax="cummax",
+    _Cummax="_Cummax",
+    _running="_running",
+    _cummin="cummin",
+    _Cummin="_Cummin",
+    _logcumsumexp="logcumsumexp",
+    _softmax="softmax",
+    _softmax_="_softmax",
+    _log_softmax="log_softmax",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.ordering",
+    _argsort="argsort",
+    _sort="sort",
+    _msort="msort",
+    _topk="topk",
+    _median="median",
+    middle="middle",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.distinct",
+    _unique="unique",
+    _unique_consecutive="unique_consecutive",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.searching",
+    _searchsorted="searchsorted",
+    _bucketize="bucketize",
+    _isin="isin",
+    _bincount="bincount",
+)
+defer(globals(), "numbatensor._ops.sorting.histograms", _histc="histc", _histogram="histogram")
+defer(
+    globals(),
+    "numbatensor._ops.sorting.ranks",
+    _kthvalue="kthvalue",
+    _mode="mode",
+    _nanmedian="nanmedian",
+    _quantile="quantile",
+    _nanquantile="nanquantile",
+)
+defer(globals(), "numbatensor._ops.spectral.fourier", _stft="stft", _istft="istft")
+defer(
+    globals(),
+    "numbatensor._ops.spectral.windows",
+    _hann_window="hann_window",
+    _hamming_window="hamming_window",
+    _blackman_window="blackman_window",
+    _bartlett_window="bartlett_window",
+    _kaiser_window="kaiser_window",
+)
+defer(
+    globals(),
+    "numbatensor._ops.tensor.conversion",
+    _set_default_tensor_type="set_default_tensor_type",
+)
+defer(
+    globals(),
+    "numbatensor._ops.tensor.inspection",
+    _is_tensor="is_tensor",
+    _is_floating_point="is_floating_point",
+    _is_complex="is_complex",
+    _is_signed="is_signed",
+    _get_device="get_device",
+    _is_flagged="_is_flagged",
+    _is_inference="is_inference",
+    _is_same_size="is_same_size",
+    _numel="numel",
+)
+defer(
+    globals(),
+    "numbatensor._ops.tensor.modes",
+    _is_grad_enabled="is_grad_enabled",
+    _is_autocast_enabled="is_autocast_enabled",
+    _are_deterministic_algorithms_enabled="are_deterministic_algorithms_enabled",
+)
+defer(globals(), "numbatensor._ops.tensor.printing", _set_printoptions="set_printoptions")
+defer(globals(), "numbatensor._ops.tensor.values", _is_nonzero="is_nonzero", __bool__="__bool__")
+
+
+def detach(input: Tensor) -> Tensor:
+    """A view of the whole tensor. There is no autograd to detach from."""
+    if type(input) is not Tensor and takes_over(input, "detach", "input"):
+        return redirect(detach, locals())
+    try:
+        return view_of(input, input._layout)
+    except MemoryError as error:
+        make_room(error)
+    return _detach(input)
+
+
+def detach_(input: Tensor) -> Tensor:
+    """`detach`, in place."""
+    if type(input) is not Tensor and takes_over(input, "detach_", "input"):
+        return redirect(detach_, locals())
+    try:
+        result = view_of(input, input._layout)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _detach(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """A view with two dimensions swapped."""
+    if type(input) is not Tensor and takes_over(input, "transpose", "input"):
+        return redirect(transpose, locals())
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose")
+    try:
+        return view_of(input, views.transpose(input._layout, dim0, dim1))
+    except MemoryError as error:
+        make_room(error)
+    return _transpose(input, dim0, dim1)
+
+
+swapdims = transpose
+
+
+def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`transpose`, by NumPy's name."""
+    if type(input) is not Tensor and takes_over(input, "swapaxes", "input"):
+        return redirect(swapaxes, locals())
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes")
+    try:
+        return _transpose(input, axis0, axis1)
+    except MemoryError as error:
+        make_room(error)
+    return _swapaxes(input, axis0, axis1)
+
+
+def t(input: Tensor) -> Tensor:
+    """The transposed view of a tensor of at most two dimensions."""
+    if type(input) is not Tensor and takes_over(input, "t", "input"):
+        return redirect(t, locals())
+    try:
+        return view_of(input, views.t(input._layout))
+    except MemoryError as error:
+        make_room(error)
+    return _t(input)
+
+
+def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+    """A view whose k-th dimension is the tensor's `dims[k]`."""
+    if type(input) is not Tensor and takes_over(input, "permute", "input"):
+        return redirect(permute, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or dims is not None:
+            dims = spread(sizes, dims, "permute")
+            break
+    else:
+        dims = sizes
+    try:
+        return view_of(input, views.permute(input._layout, dims))
+    except MemoryError as error:
+        make_room(error)
+    return _permute(input, dims)
+
+
+def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    """A view with dimensions moved to new places; the others keep their order."""
+    if type(input) is not Tensor and takes_over(input, "movedim", "input"):
+        return redirect(movedim, locals())
+    source = one_or_more(source, "movedim")
+    destination = one_or_more(destination, "movedim")
+    try:
+        return view_of(input, views.movedim(input._layout, source, destination))
+    except MemoryError as error:
+        make_room(error)
+    return _movedim(input, source, destination)
+
+
+moveaxis = movedim
+
+
+def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+    """A view with a new dimension of size 1."""
+    if type(input) is not Tensor and takes_over(input, "unsqueeze", "input"):
+        return redirect(unsqueeze, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze")
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze")
+    try:
+        return view_of(input, views.unsqueeze(input._layout, dim))
+    except MemoryError as error:
+        make_room(error)
+    return _unsqueeze(input, dim)
+
+
+def squeeze(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """A view without the dimensions of size 1: all of them, or those among the ones named."""
+    if type(input) is not Tensor and takes_over(input, "squeeze", "input"):
+        return redirect(squeeze, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze")
+    try:
+        return _squeeze(input, *dims, dim=dim)
+    except MemoryError as error:
+        make_room(error)
+    return _squeeze(input, *dims, dim=dim)
+
+
+def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) is not Tensor and takes_over(input, "broadcast_to", "input"):
+        return redirect(broadcast_to, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "broadcast_to")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return expand(input, size)
+
+
+def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
+    """A view of `length` elements along a dimension, from `start`."""
+    if type(input) is not Tensor and takes_over(input, "narrow", "input"):
+        return redirect(narrow, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "narrow")
+    if type(start) is not int:
+        start = integer(start, "narrow")
+    if type(length) is not int:
+        length = integer(length, "narrow")
+    try:
+        return view_of(input, *views.narrow(input._layout, dim, start, length))
+    except MemoryError as error:
+        make_room(error)
+    return _narrow(input, dim, start, length)
+
+
+def select(input: Tensor, dim: int, index: int) -> Tensor:
+    """The view at one index of a dimension, without that dimension."""
+    if type(input) is not Tensor and takes_over(input, "select", "input"):
+        return redirect(select, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "select")
+    if type(index) is not int:
+        index = integer(index, "select")
+    try:
+        return _select(input, dim, index)
+    except MemoryError as error:
+        make_room(error)
+    return _select(input, dim, index)
+
+
+def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
+    """A view of the diagonal of two dimensions, which becomes the last dimension."""
+    if type(input) is not Tensor and takes_over(input, "diagonal", "input"):
+        return redirect(diagonal, locals())
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
+    except MemoryError as error:
+        make_room(error)
+    return _diagonal(input, offset, dim1, dim2)
+
+
+def as_strided(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """A view of the storage with any sizes and strides that stay within it."""
+    if type(input) is not Tensor and takes_over(input, "as_strided", "input"):
+        return redirect(as_strided, locals())
+    size = integers(size, "as_strided")
+    stride = integers(stride, "as_strided")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided")
+    try:
+        return _as_strided(input, size, stride, storage_offset)
+    except MemoryError as error:
+        make_room(error)
+    return _as_strided(input, size, stride, storage_offset)
+
+
+def as_strided_(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """`as_strided`, in place."""
+    if type(input) is not Tensor and takes_over(input, "as_strided_", "input"):
+        return redirect(as_strided_, locals())
+    size = integers(size, "as_strided_")
+    stride = integers(stride, "as_strided_")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided_")
+    try:
+        result = _as_strided(input, size, stride, storage_offset)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _as_strided(input, size, stride, storage_offset)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
+    """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
+    if type(input) is not Tensor and takes_over(input, "reshape", "input"):
+        return redirect(reshape, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or shape is not None:
+            shape = spread(sizes, shape, "reshape")
+            break
+    else:
+        shape = sizes
+    try:
+        return (
+            view_of(input, layout)
+            if (layout := reshaping.reshape(input._layout, shape))
+            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _reshape(input, shape)
+
+
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    """`reshape` that merges a range of dimensions, both ends included."""
+    if type(input) is not Tensor and takes_over(input, "flatten", "input"):
+        return redirect(flatten, locals())
+    if type(start_dim) is not int:
+        start_dim = integer(start_dim, "flatten")
+    if type(end_dim) is not int:
+        end_dim = integer(end_dim, "flatten")
+    try:
+        return _flatten(input, start_dim, end_dim)
+    except MemoryError as error:
+        make_room(error)
+    return _flatten(input, start_dim, end_dim)
+
+
+def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
+    """A view with one dimension split into several."""
+    if type(input) is not Tensor and takes_over(input, "unflatten", "input"):
+        return redirect(unflatten, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "unflatten")
+    sizes = integers(sizes, "unflatten")
+    try:
+        return view_of(input, reshaping.unflatten(input._layout, dim, sizes))
+    except MemoryError as error:
+        make_room(error)
+    return _unflatten(input, dim, sizes)
+
+
+def ravel(input: Tensor) -> Tensor:
+    """The elements in one contiguous dimension: a view if they are contiguous already."""
+    if type(input) is not Tensor and takes_over(input, "ravel", "input"):
+        return redirect(ravel, locals())
+    try:
+        return _reshape(in_rows(input), (-1,))
+    except MemoryError as error:
+        make_room(error)
+    return _ravel(input)
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -491,7 +1154,7 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool | None = None,
 ) -> Tensor:
-    """`as_tensor`, which also takes buffers. `copy` forces a copy, or forbids one."""
+    """`as_tensor`, which also takes buffers and storages. `copy` forces a copy, or forbids one."""
     if dtype is not None:
         dtype = as_dtype(dtype, "asarray")
     try:
@@ -1427,7 +2090,7 @@ def atleast_1d(*tensors: Tensor | Any) -> Any:
         if type(each) is not Tensor and overrides(each):
             return redirect(atleast_1d, locals())
     try:
-        return _each("atleast_1d", tensors, lambda each: each if each.ndim else each[None])
+        return _atleast_1d(*tensors)
     except MemoryError as error:
         make_room(error)
     return _atleast_1d(*tensors)
@@ -1445,7 +2108,7 @@ def atleast_2d(*tensors: Tensor | Any) -> Any:
         if type(each) is not Tensor and overrides(each):
             return redirect(atleast_2d, locals())
     try:
-        return _each("atleast_2d", tensors, _as_matrix)
+        return _atleast_2d(*tensors)
     except MemoryError as error:
         make_room(error)
     return _atleast_2d(*tensors)
@@ -1463,7 +2126,7 @@ def atleast_3d(*tensors: Tensor | Any) -> Any:
         if type(each) is not Tensor and overrides(each):
             return redirect(atleast_3d, locals())
     try:
-        return _each("atleast_3d", tensors, lambda x: x if x.ndim > 2 else _as_matrix(x)[..., None])
+        return _atleast_3d(*tensors)
     except MemoryError as error:
         make_room(error)
     return _atleast_3d(*tensors)
@@ -4807,306 +5470,6 @@ def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     return _unbind(input, dim)
 
 
-def detach(input: Tensor) -> Tensor:
-    """A view of the whole tensor. There is no autograd to detach from."""
-    if type(input) is not Tensor and takes_over(input, "detach", "input"):
-        return redirect(detach, locals())
-    try:
-        return view_of(input, input._layout)
-    except MemoryError as error:
-        make_room(error)
-    return _detach(input)
-
-
-def detach_(input: Tensor) -> Tensor:
-    """`detach`, in place."""
-    if type(input) is not Tensor and takes_over(input, "detach_", "input"):
-        return redirect(detach_, locals())
-    try:
-        result = view_of(input, input._layout)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = _detach(input)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    """A view with two dimensions swapped."""
-    if type(input) is not Tensor and takes_over(input, "transpose", "input"):
-        return redirect(transpose, locals())
-    if type(dim0) is not int:
-        dim0 = integer(dim0, "transpose")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "transpose")
-    try:
-        return view_of(input, views.transpose(input._layout, dim0, dim1))
-    except MemoryError as error:
-        make_room(error)
-    return _transpose(input, dim0, dim1)
-
-
-swapdims = transpose
-
-
-def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
-    """`transpose`, by NumPy's name."""
-    if type(input) is not Tensor and takes_over(input, "swapaxes", "input"):
-        return redirect(swapaxes, locals())
-    if type(axis0) is not int:
-        axis0 = integer(axis0, "swapaxes")
-    if type(axis1) is not int:
-        axis1 = integer(axis1, "swapaxes")
-    try:
-        return _transpose(input, axis0, axis1)
-    except MemoryError as error:
-        make_room(error)
-    return _swapaxes(input, axis0, axis1)
-
-
-def t(input: Tensor) -> Tensor:
-    """The transposed view of a tensor of at most two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "t", "input"):
-        return redirect(t, locals())
-    try:
-        return view_of(input, views.t(input._layout))
-    except MemoryError as error:
-        make_room(error)
-    return _t(input)
-
-
-def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
-    """A view whose k-th dimension is the tensor's `dims[k]`."""
-    if type(input) is not Tensor and takes_over(input, "permute", "input"):
-        return redirect(permute, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or dims is not None:
-            dims = spread(sizes, dims, "permute")
-            break
-    else:
-        dims = sizes
-    try:
-        return view_of(input, views.permute(input._layout, dims))
-    except MemoryError as error:
-        make_room(error)
-    return _permute(input, dims)
-
-
-def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
-    """A view with dimensions moved to new places; the others keep their order."""
-    if type(input) is not Tensor and takes_over(input, "movedim", "input"):
-        return redirect(movedim, locals())
-    source = one_or_more(source, "movedim")
-    destination = one_or_more(destination, "movedim")
-    try:
-        return view_of(input, views.movedim(input._layout, source, destination))
-    except MemoryError as error:
-        make_room(error)
-    return _movedim(input, source, destination)
-
-
-moveaxis = movedim
-
-
-def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
-    """A view with a new dimension of size 1."""
-    if type(input) is not Tensor and takes_over(input, "unsqueeze", "input"):
-        return redirect(unsqueeze, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "unsqueeze")
-    if type(dim) is not int:
-        dim = integer(dim, "unsqueeze")
-    try:
-        return view_of(input, views.unsqueeze(input._layout, dim))
-    except MemoryError as error:
-        make_room(error)
-    return _unsqueeze(input, dim)
-
-
-def squeeze(
-    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
-) -> Tensor:
-    """A view without the dimensions of size 1: all of them, or those among the ones named."""
-    if type(input) is not Tensor and takes_over(input, "squeeze", "input"):
-        return redirect(squeeze, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "squeeze")
-    try:
-        return _squeeze(input, *dims, dim=dim)
-    except MemoryError as error:
-        make_room(error)
-    return _squeeze(input, *dims, dim=dim)
-
-
-def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
-    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor and takes_over(input, "broadcast_to", "input"):
-        return redirect(broadcast_to, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "broadcast_to")
-            break
-    else:
-        size = sizes
-    try:
-        return view_of(input, views.expand(input._layout, size))
-    except MemoryError as error:
-        make_room(error)
-    return expand(input, size)
-
-
-def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
-    """A view of `length` elements along a dimension, from `start`."""
-    if type(input) is not Tensor and takes_over(input, "narrow", "input"):
-        return redirect(narrow, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "narrow")
-    if type(start) is not int:
-        start = integer(start, "narrow")
-    if type(length) is not int:
-        length = integer(length, "narrow")
-    try:
-        return view_of(input, *views.narrow(input._layout, dim, start, length))
-    except MemoryError as error:
-        make_room(error)
-    return _narrow(input, dim, start, length)
-
-
-def select(input: Tensor, dim: int, index: int) -> Tensor:
-    """The view at one index of a dimension, without that dimension."""
-    if type(input) is not Tensor and takes_over(input, "select", "input"):
-        return redirect(select, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "select")
-    if type(index) is not int:
-        index = integer(index, "select")
-    try:
-        return _select(input, dim, index)
-    except MemoryError as error:
-        make_room(error)
-    return _select(input, dim, index)
-
-
-def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
-    """A view of the diagonal of two dimensions, which becomes the last dimension."""
-    if type(input) is not Tensor and takes_over(input, "diagonal", "input"):
-        return redirect(diagonal, locals())
-    if type(offset) is not int:
-        offset = integer(offset, "diagonal")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "diagonal")
-    if type(dim2) is not int:
-        dim2 = integer(dim2, "diagonal")
-    try:
-        return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
-    except MemoryError as error:
-        make_room(error)
-    return _diagonal(input, offset, dim1, dim2)
-
-
-def as_strided(
-    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
-) -> Tensor:
-    """A view of the storage with any sizes and strides that stay within it."""
-    if type(input) is not Tensor and takes_over(input, "as_strided", "input"):
-        return redirect(as_strided, locals())
-    size = integers(size, "as_strided")
-    stride = integers(stride, "as_strided")
-    if storage_offset is not None:
-        if type(storage_offset) is not int:
-            storage_offset = integer(storage_offset, "as_strided")
-    try:
-        return _as_strided(input, size, stride, storage_offset)
-    except MemoryError as error:
-        make_room(error)
-    return _as_strided(input, size, stride, storage_offset)
-
-
-def as_strided_(
-    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
-) -> Tensor:
-    """`as_strided`, in place."""
-    if type(input) is not Tensor and takes_over(input, "as_strided_", "input"):
-        return redirect(as_strided_, locals())
-    size = integers(size, "as_strided_")
-    stride = integers(stride, "as_strided_")
-    if storage_offset is not None:
-        if type(storage_offset) is not int:
-            storage_offset = integer(storage_offset, "as_strided_")
-    try:
-        result = _as_strided(input, size, stride, storage_offset)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = _as_strided(input, size, stride, storage_offset)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
-    """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
-    if type(input) is not Tensor and takes_over(input, "reshape", "input"):
-        return redirect(reshape, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or shape is not None:
-            shape = spread(sizes, shape, "reshape")
-            break
-    else:
-        shape = sizes
-    try:
-        return (
-            view_of(input, layout)
-            if (layout := reshaping.reshape(input._layout, shape))
-            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
-        )
-    except MemoryError as error:
-        make_room(error)
-    return _reshape(input, shape)
-
-
-def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    """`reshape` that merges a range of dimensions, both ends included."""
-    if type(input) is not Tensor and takes_over(input, "flatten", "input"):
-        return redirect(flatten, locals())
-    if type(start_dim) is not int:
-        start_dim = integer(start_dim, "flatten")
-    if type(end_dim) is not int:
-        end_dim = integer(end_dim, "flatten")
-    try:
-        return _flatten(input, start_dim, end_dim)
-    except MemoryError as error:
-        make_room(error)
-    return _flatten(input, start_dim, end_dim)
-
-
-def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
-    """A view with one dimension split into several."""
-    if type(input) is not Tensor and takes_over(input, "unflatten", "input"):
-        return redirect(unflatten, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "unflatten")
-    sizes = integers(sizes, "unflatten")
-    try:
-        return view_of(input, reshaping.unflatten(input._layout, dim, sizes))
-    except MemoryError as error:
-        make_room(error)
-    return _unflatten(input, dim, sizes)
-
-
-def ravel(input: Tensor) -> Tensor:
-    """The elements in one contiguous dimension: a view if they are contiguous already."""
-    if type(input) is not Tensor and takes_over(input, "ravel", "input"):
-        return redirect(ravel, locals())
-    try:
-        return _reshape(in_rows(input), (-1,))
-    except MemoryError as error:
-        make_room(error)
-    return _ravel(input)
-
-
 def conv1d(
     input: Tensor,
     weight: Tensor,
@@ -5299,7 +5662,7 @@ def var(
     if correction is not None:
         correction = float(number(correction, "var").real)
     try:
-        result = _spread(VARIANCE, input, dim, unbiased, keepdim, correction)
+        result = _var(input, dim, unbiased, keepdim, correction=correction)
         return result if out is None else copy_to_out("var", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -5328,7 +5691,7 @@ def std(
     if correction is not None:
         correction = float(number(correction, "std").real)
     try:
-        result = _spread(_DEVIATION, input, dim, unbiased, keepdim, correction)
+        result = _std(input, dim, unbiased, keepdim, correction=correction)
         return result if out is None else copy_to_out("std", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -5356,7 +5719,7 @@ def var_mean(
     if correction is not None:
         correction = float(number(correction, "var_mean").real)
     try:
-        return _with_mean(VARIANCE, input, dim, unbiased, keepdim, correction)
+        return _var_mean(input, dim, unbiased, keepdim, correction=correction)
     except MemoryError as error:
         make_room(error)
     return _var_mean(input, dim, unbiased, keepdim, correction=correction)
@@ -5382,7 +5745,7 @@ def std_mean(
     if correction is not None:
         correction = float(number(correction, "std_mean").real)
     try:
-        return _with_mean(_DEVIATION, input, dim, unbiased, keepdim, correction)
+        return _std_mean(input, dim, unbiased, keepdim, correction=correction)
     except MemoryError as error:
         make_room(error)
     return _std_mean(input, dim, unbiased, keepdim, correction=correction)
@@ -6489,7 +6852,7 @@ def nanmedian(
         if type(dim) is not int:
             dim = integer(dim, "nanmedian")
     try:
-        return middle("nanmedian", _Nanmedian, NAN_SKIPPED, input, dim, keepdim, out)
+        return _nanmedian(input, dim, keepdim, out=out)
     except MemoryError as error:
         make_room(error)
     return _nanmedian(input, dim, keepdim, out=out)
@@ -6521,7 +6884,7 @@ def quantile(
         if type(dim) is not int:
             dim = integer(dim, "quantile")
     try:
-        result = _quantiles("quantile", input, q, dim, keepdim, interpolation)
+        result = _quantile(input, q, dim, keepdim, interpolation=interpolation)
         return result if out is None else copy_to_out("quantile", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6555,7 +6918,7 @@ def nanquantile(
         if type(dim) is not int:
             dim = integer(dim, "nanquantile")
     try:
-        result = _quantiles("nanquantile", input, q, dim, keepdim, interpolation)
+        result = _nanquantile(input, q, dim, keepdim, interpolation=interpolation)
         return result if out is None else copy_to_out("nanquantile", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6700,7 +7063,7 @@ def hann_window(
         window_length = integer(window_length, "hann_window")
     ttype = new_type("hann_window", dtype, device, options, None)
     try:
-        return _window("hann_window", window_length, periodic, ttype, "raised_cosine", 0.5, 0.5)
+        return _hann_window(window_length, periodic, ttype=ttype)
     except MemoryError as error:
         make_room(error)
     return _hann_window(window_length, periodic, ttype=ttype)
@@ -6723,9 +7086,7 @@ def hamming_window(
     beta = float(number(beta, "hamming_window").real)
     ttype = new_type("hamming_window", dtype, device, options, None)
     try:
-        return _window(
-            "hamming_window", window_length, periodic, ttype, "raised_cosine", alpha, beta
-        )
+        return _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
     except MemoryError as error:
         make_room(error)
     return _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
@@ -6744,7 +7105,7 @@ def blackman_window(
         window_length = integer(window_length, "blackman_window")
     ttype = new_type("blackman_window", dtype, device, options, None)
     try:
-        return _window("blackman_window", window_length, periodic, ttype, "blackman")
+        return _blackman_window(window_length, periodic, ttype=ttype)
     except MemoryError as error:
         make_room(error)
     return _blackman_window(window_length, periodic, ttype=ttype)
@@ -6763,7 +7124,7 @@ def bartlett_window(
         window_length = integer(window_length, "bartlett_window")
     ttype = new_type("bartlett_window", dtype, device, options, None)
     try:
-        return _window("bartlett_window", window_length, periodic, ttype, "bartlett")
+        return _bartlett_window(window_length, periodic, ttype=ttype)
     except MemoryError as error:
         make_room(error)
     return _bartlett_window(window_length, periodic, ttype=ttype)

@@ -78,6 +78,12 @@ defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
 defer(
     globals(),
+    "numbatensor._ops.manipulation.views",
+    last_diagonal="last_diagonal",
+    _diagonal="diagonal",
+)
+defer(
+    globals(),
     "numbatensor._ops.linalg.products",
     _matmul="matmul",
     matrix_product="matrix_product",
@@ -140,12 +146,23 @@ defer(
     _matrix_norm="matrix_norm",
     _norm="norm",
 )
-defer(
-    globals(),
-    "numbatensor._ops.manipulation.views",
-    last_diagonal="last_diagonal",
-    _diagonal="diagonal",
-)
+
+
+def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """`diagonal`, by default of the last two dimensions."""
+    if type(A) is not Tensor and takes_over(A, "diagonal", "A"):
+        return redirect(diagonal, locals())
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return _diagonal(A, offset, dim1, dim2)
+    except MemoryError as error:
+        make_room(error)
+    return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
 
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -760,23 +777,6 @@ def norm(
         make_room(error)
     result = _norm(input, ord, dim, keepdim, dtype=dtype)
     return result if out is None else copy_to_out("norm", result, out)
-
-
-def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
-    """`diagonal`, by default of the last two dimensions."""
-    if type(A) is not Tensor and takes_over(A, "diagonal", "A"):
-        return redirect(diagonal, locals())
-    if type(offset) is not int:
-        offset = integer(offset, "diagonal")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "diagonal")
-    if type(dim2) is not int:
-        dim2 = integer(dim2, "diagonal")
-    try:
-        return _diagonal(A, offset, dim1, dim2)
-    except MemoryError as error:
-        make_room(error)
-    return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
 
 
 __all__ = [

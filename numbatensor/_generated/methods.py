@@ -160,7 +160,7 @@ from .._serialization.pickling import __copy__ as __copy___
 from .._serialization.pickling import __deepcopy__ as __deepcopy___
 from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
 from .._tensor.overrides import PLAIN, offer_operator, overrides, redirect, takes_over
-from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.tensor import Tensor, allocate, check_tensor, storage_bytes, view_of
 from .._tensor.types import HOST, HOST_TYPES
 from . import defer
 from . import functions as _functions
@@ -274,6 +274,241 @@ defer(
 )
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
 defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
+
+
+def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """`transpose`, in place."""
+    if type(input) is not Tensor and takes_over(input, "transpose_", "input"):
+        return redirect(transpose_, locals())
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose_")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose_")
+    try:
+        result = view_of(input, views.transpose(input._layout, dim0, dim1))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = transpose(input, dim0, dim1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`swapaxes`, in place."""
+    if type(input) is not Tensor and takes_over(input, "swapaxes_", "input"):
+        return redirect(swapaxes_, locals())
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes_")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes_")
+    try:
+        result = transpose(input, axis0, axis1)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = swapaxes(input, axis0, axis1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def t_(input: Tensor) -> Tensor:
+    """`t`, in place."""
+    if type(input) is not Tensor and takes_over(input, "t_", "input"):
+        return redirect(t_, locals())
+    try:
+        result = view_of(input, views.t(input._layout))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = t(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+    """`unsqueeze`, in place."""
+    if type(input) is not Tensor and takes_over(input, "unsqueeze_", "input"):
+        return redirect(unsqueeze_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze_")
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze_")
+    try:
+        result = view_of(input, views.unsqueeze(input._layout, dim))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = unsqueeze(input, dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def squeeze_(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """`squeeze`, in place."""
+    if type(input) is not Tensor and takes_over(input, "squeeze_", "input"):
+        return redirect(squeeze_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze_")
+    try:
+        result = squeeze(input, *dims, dim=dim)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = squeeze(input, *dims, dim=dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) is not Tensor and takes_over(input, "expand", "input"):
+        return redirect(expand, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "expand")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return _expand(input, size)
+
+
+def expand_as(self: Tensor, other: Tensor) -> Tensor:
+    """`expand` to another tensor's shape."""
+    if type(other) is not Tensor and takes_over(other, "expand_as", "other"):
+        return redirect(expand_as, locals())
+    try:
+        return _expand(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _expand_as(self, other)
+
+
+def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
+    """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
+    if type(dimension) is not int:
+        dimension = integer(dimension, "unfold")
+    if type(size) is not int:
+        size = integer(size, "unfold")
+    if type(step) is not int:
+        step = integer(step, "unfold")
+    try:
+        return view_of(self, views.unfold(self._layout, dimension, size, step))
+    except MemoryError as error:
+        make_room(error)
+    return _unfold(self, dimension, size, step)
+
+
+def view_as(self: Tensor, other: Tensor) -> Tensor:
+    """`view` in another tensor's shape."""
+    if type(other) is not Tensor and takes_over(other, "view_as", "other"):
+        return redirect(view_as, locals())
+    try:
+        return view_of(self, reshaping.view(self._layout, other._layout.shape))
+    except MemoryError as error:
+        make_room(error)
+    return _view_as(self, other)
+
+
+def reshape_as(self: Tensor, other: Tensor) -> Tensor:
+    """`reshape` to another tensor's shape."""
+    if type(other) is not Tensor and takes_over(other, "reshape_as", "other"):
+        return redirect(reshape_as, locals())
+    try:
+        return reshape(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _reshape_as(self, other)
+
+
+def untyped_storage(self: Tensor) -> UntypedStorage:
+    """All the memory that this tensor shares with its views."""
+    try:
+        return UntypedStorage._on(storage_bytes(self))
+    except MemoryError as error:
+        make_room(error)
+    return _untyped_storage(self)
+
+
+def resize_(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """Take a dense shape, from the same place in the storage. New elements are not initialised.
+
+    If the storage is too small, the tensor gets a larger copy, which earlier views do not follow.
+    """
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "resize_")
+            break
+    else:
+        size = sizes
+    try:
+        return _resize_(self, size, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_(self, size, memory_format=memory_format)
+
+
+def resize_as_(
+    self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """`resize_` to another tensor's shape."""
+    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
+        return redirect(resize_as_, locals())
+    try:
+        return _resize_as_(self, the_template, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_as_(self, the_template, memory_format=memory_format)
+
+
+def set_(
+    self: Tensor,
+    source: Tensor | UntypedStorage | None = None,
+    storage_offset: int = 0,
+    size: Sequence[int] | None = None,
+    stride: Sequence[int] | None = None,
+) -> Tensor:
+    """Become a view of another tensor, of a storage or of a part of either; or else empty."""
+    if type(source) not in PLAIN and overrides(source):
+        return redirect(set_, locals())
+    if type(storage_offset) is not int:
+        storage_offset = integer(storage_offset, "set_")
+    if size is not None:
+        size = integers(size, "set_")
+    if stride is not None:
+        stride = integers(stride, "set_")
+    try:
+        return _set_(self, source, storage_offset, size, stride)
+    except MemoryError as error:
+        make_room(error)
+    return _set_(self, source, storage_offset, size, stride)
+
+
+def is_set_to(self: Tensor, tensor: Tensor) -> bool:
+    """Whether both are the same window onto the same storage."""
+    if type(tensor) is not Tensor and takes_over(tensor, "is_set_to", "tensor"):
+        return redirect(is_set_to, locals())
+    try:
+        return _is_set_to(self, tensor)
+    except MemoryError as error:
+        make_room(error)
+    return _is_set_to(self, tensor)
 
 
 def new_tensor(
@@ -1794,162 +2029,6 @@ def split(self: Tensor, split_size: Sizes, dim: int = 0) -> Tensors:
     return split_method(self, split_size, dim)
 
 
-def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    """`transpose`, in place."""
-    if type(input) is not Tensor and takes_over(input, "transpose_", "input"):
-        return redirect(transpose_, locals())
-    if type(dim0) is not int:
-        dim0 = integer(dim0, "transpose_")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "transpose_")
-    try:
-        result = view_of(input, views.transpose(input._layout, dim0, dim1))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = transpose(input, dim0, dim1)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
-    """`swapaxes`, in place."""
-    if type(input) is not Tensor and takes_over(input, "swapaxes_", "input"):
-        return redirect(swapaxes_, locals())
-    if type(axis0) is not int:
-        axis0 = integer(axis0, "swapaxes_")
-    if type(axis1) is not int:
-        axis1 = integer(axis1, "swapaxes_")
-    try:
-        result = transpose(input, axis0, axis1)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = swapaxes(input, axis0, axis1)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def t_(input: Tensor) -> Tensor:
-    """`t`, in place."""
-    if type(input) is not Tensor and takes_over(input, "t_", "input"):
-        return redirect(t_, locals())
-    try:
-        result = view_of(input, views.t(input._layout))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = t(input)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
-    """`unsqueeze`, in place."""
-    if type(input) is not Tensor and takes_over(input, "unsqueeze_", "input"):
-        return redirect(unsqueeze_, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "unsqueeze_")
-    if type(dim) is not int:
-        dim = integer(dim, "unsqueeze_")
-    try:
-        result = view_of(input, views.unsqueeze(input._layout, dim))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = unsqueeze(input, dim)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def squeeze_(
-    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
-) -> Tensor:
-    """`squeeze`, in place."""
-    if type(input) is not Tensor and takes_over(input, "squeeze_", "input"):
-        return redirect(squeeze_, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "squeeze_")
-    try:
-        result = squeeze(input, *dims, dim=dim)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = squeeze(input, *dims, dim=dim)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
-    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor and takes_over(input, "expand", "input"):
-        return redirect(expand, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "expand")
-            break
-    else:
-        size = sizes
-    try:
-        return view_of(input, views.expand(input._layout, size))
-    except MemoryError as error:
-        make_room(error)
-    return _expand(input, size)
-
-
-def expand_as(self: Tensor, other: Tensor) -> Tensor:
-    """`expand` to another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "expand_as", "other"):
-        return redirect(expand_as, locals())
-    try:
-        return _expand(self, other._layout.shape)
-    except MemoryError as error:
-        make_room(error)
-    return _expand_as(self, other)
-
-
-def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
-    """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
-    if type(dimension) is not int:
-        dimension = integer(dimension, "unfold")
-    if type(size) is not int:
-        size = integer(size, "unfold")
-    if type(step) is not int:
-        step = integer(step, "unfold")
-    try:
-        return view_of(self, views.unfold(self._layout, dimension, size, step))
-    except MemoryError as error:
-        make_room(error)
-    return _unfold(self, dimension, size, step)
-
-
-def view_as(self: Tensor, other: Tensor) -> Tensor:
-    """`view` in another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "view_as", "other"):
-        return redirect(view_as, locals())
-    try:
-        return view_of(self, reshaping.view(self._layout, other._layout.shape))
-    except MemoryError as error:
-        make_room(error)
-    return _view_as(self, other)
-
-
-def reshape_as(self: Tensor, other: Tensor) -> Tensor:
-    """`reshape` to another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "reshape_as", "other"):
-        return redirect(reshape_as, locals())
-    try:
-        return reshape(self, other._layout.shape)
-    except MemoryError as error:
-        make_room(error)
-    return _reshape_as(self, other)
-
-
 def uniform_(
     self: Tensor,
     low: float = 0,
@@ -2243,76 +2322,6 @@ def __format__(self: Tensor, spec: str) -> str:
     except MemoryError as error:
         make_room(error)
     return __format___(self, spec)
-
-
-def resize_(
-    self: Tensor,
-    *sizes: Sizes,
-    size: Sequence[int] | None = None,
-    memory_format: MemoryFormat | None = None,
-) -> Tensor:
-    """Take a dense shape, from the same place in the storage. New elements are not initialised.
-
-    If the storage is too small, the tensor gets a larger copy, which earlier views do not follow.
-    """
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "resize_")
-            break
-    else:
-        size = sizes
-    try:
-        return _resize_(self, size, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _resize_(self, size, memory_format=memory_format)
-
-
-def resize_as_(
-    self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
-) -> Tensor:
-    """`resize_` to another tensor's shape."""
-    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
-        return redirect(resize_as_, locals())
-    try:
-        return _resize_as_(self, the_template, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _resize_as_(self, the_template, memory_format=memory_format)
-
-
-def set_(
-    self: Tensor,
-    source: Tensor | UntypedStorage | None = None,
-    storage_offset: int = 0,
-    size: Sequence[int] | None = None,
-    stride: Sequence[int] | None = None,
-) -> Tensor:
-    """Become a view of another tensor, of a storage or of a part of either; or else empty."""
-    if type(source) not in PLAIN and overrides(source):
-        return redirect(set_, locals())
-    if type(storage_offset) is not int:
-        storage_offset = integer(storage_offset, "set_")
-    if size is not None:
-        size = integers(size, "set_")
-    if stride is not None:
-        stride = integers(stride, "set_")
-    try:
-        return _set_(self, source, storage_offset, size, stride)
-    except MemoryError as error:
-        make_room(error)
-    return _set_(self, source, storage_offset, size, stride)
-
-
-def is_set_to(self: Tensor, tensor: Tensor) -> bool:
-    """Whether both are the same window onto the same storage."""
-    if type(tensor) is not Tensor and takes_over(tensor, "is_set_to", "tensor"):
-        return redirect(is_set_to, locals())
-    try:
-        return _is_set_to(self, tensor)
-    except MemoryError as error:
-        make_room(error)
-    return _is_set_to(self, tensor)
 
 
 def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -2918,7 +2927,7 @@ class Methods:
     unique_consecutive = _functions.unique_consecutive
     unsqueeze = _functions.unsqueeze
     unsqueeze_ = unsqueeze_
-    untyped_storage = _untyped_storage
+    untyped_storage = untyped_storage
     var = _functions.var
     vdot = _functions.vdot
     view = _view

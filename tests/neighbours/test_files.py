@@ -19,6 +19,7 @@ from ..files import (
     views,
 )
 from ..serialization.test_file_system import save_past_4_gib
+from ..support import run_python
 
 both_ways = pytest.mark.parametrize(("writer", "reader"), [(nt, torch), (torch, nt)])
 
@@ -134,3 +135,17 @@ def test_a_real_model(tmp_path):
     nt.safetensors.save_file({name: ours[name].t().bfloat16()}, tmp_path / "a")
     found = safetensors.torch.load_file(tmp_path / "a")[name]
     assert torch.equal(found, theirs[name].t().bfloat16())
+
+
+def test_the_safetensors_package_reads_through_the_stand_in(tmp_path):
+    code = """
+        import sys, numbatensor, safetensors
+        numbatensor.install_as_torch()
+        import torch, safetensors.torch
+        module = torch.nn.Module()
+        module.a = torch.nn.Parameter(torch.arange(6).view(2, 3).bfloat16())
+        safetensors.torch.save_model(module, sys.argv[1])
+        with safetensors.safe_open(sys.argv[1], "pt") as file:
+            print(file.get_tensor("a").equal(module.a), file.get_slice("a")[:, 1].tolist())
+    """
+    assert run_python(code, tmp_path / "a.safetensors") == "True [1.0, 4.0]\n"

@@ -24,6 +24,7 @@ from ..._tensor.tensor import Tensor, allocate, host_array, refuse_grad
 from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, new_type
 from ..declaration import function, method
+from ..tensor.storage import UntypedStorage
 
 _SHORT_LIST = INLINE_BYTES // 8
 _CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
@@ -67,10 +68,12 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool | None = None,
 ) -> Tensor:
-    """`as_tensor`, which also takes buffers. `copy` forces a copy, or forbids one."""
+    """`as_tensor`, which also takes buffers and storages. `copy` forces a copy, or forbids one."""
     refuse_grad(bool(requires_grad), "asarray")
     if isinstance(obj, bytes | bytearray | memoryview | array):
         obj = frombuffer(obj, dtype=dtype or dtypes.get_default_dtype())
+    elif isinstance(obj, UntypedStorage):
+        obj = obj._bytes.view(dtype or dtypes.get_default_dtype())
     shared = from_numpy(obj) if isinstance(obj, np.ndarray) else _shared(obj)
     result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
     if copy is False and result is not shared:

@@ -95,7 +95,8 @@ def _edges(tensor: Tensor) -> tuple[Array, list[bool]]:
     """The values to show, and which dimensions have their middle left out."""
     layout, keep = tensor._layout, options.edgeitems
     cut = [layout.numel > options.threshold and size > 2 * keep for size in layout.shape]
-    shape, strides = [], []
+    shape: list[int] = []
+    strides: list[int] = []
     for size, stride, is_cut in zip(layout.shape, layout.strides, cut):
         if size > 1:  # leaving the others out makes room for the dimensions that a cut adds
             shape += [2, keep] if is_cut else [size]

@@ -1,11 +1,17 @@
 """A tensor's storage, and the methods that give it another window or other memory."""
 
+import os
+from typing import Any
+
+import numpy as np
+
 from ..._core import dtypes, formats
 from ..._core.arguments import Ints, integer, type_name
 from ..._core.devices import DeviceLike
 from ..._core.devices import device as Device
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import row_major
+from ..._dispatch.host import borrowed, from_numpy
 from ..._dispatch.outputs import grown
 from ..._tensor.tensor import Tensor, allocate, storage_bytes
 from ..._tensor.types import same_device, same_dtype, types_on
@@ -21,10 +27,41 @@ class UntypedStorage:
         layout = row_major((integer(size, "UntypedStorage"),))
         self._bytes = allocate(layout, types_on(device)[dtypes.uint8])
 
+    @classmethod
+    def _on(cls, raw: Tensor) -> "UntypedStorage":
+        storage = object.__new__(cls)
+        storage._bytes = raw
+        return storage
+
+    @classmethod
+    def from_file(cls, filename: str, shared: bool = False, nbytes: int = 0) -> "UntypedStorage":
+        """The first bytes of a file, mapped. Writes reach the file only if it is `shared`."""
+        if not 0 <= integer(nbytes, "from_file") <= os.path.getsize(filename):
+            raise RuntimeError(f"from_file(): {filename} does not hold {nbytes} bytes")
+        mode: Any = "r+" if shared else "c"
+        return (
+            cls._on(from_numpy(np.memmap(filename, mode=mode, shape=nbytes))) if nbytes else cls()
+        )
+
+    def __getitem__(self, key: int | slice) -> "int | UntypedStorage":
+        """A byte; or a storage that shares a range of this one's memory."""
+        if not isinstance(key, slice):
+            return int(self._bytes[integer(key, "UntypedStorage")])
+        if key.step not in (None, 1):
+            raise RuntimeError(f"a slice of a storage needs a step of 1, got {key.step}")
+        part, whole = self._bytes[key], self._bytes._storage
+        return self._on(
+            borrowed(whole, part._address, part.shape, (1,), part._type, whole.writable)
+        )
+
     @property
     def device(self) -> Device:
         """Where the memory is."""
         return self._bytes.device
+
+    def untyped(self) -> "UntypedStorage":
+        """Itself."""
+        return self
 
     def data_ptr(self) -> int:
         """The address of the first byte; 0 if there is none."""
@@ -56,9 +93,7 @@ UntypedStorage.__module__ = "numbatensor"
 @method
 def untyped_storage(self: Tensor) -> UntypedStorage:
     """All the memory that this tensor shares with its views."""
-    storage = object.__new__(UntypedStorage)
-    storage._bytes = storage_bytes(self)
-    return storage
+    return UntypedStorage._on(storage_bytes(self))
 
 
 def _become(tensor: Tensor, other: Tensor) -> Tensor:

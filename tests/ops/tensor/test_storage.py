@@ -100,3 +100,14 @@ def test_under_compile():
 
     pairs = (run(nt.arange(200_000.0)) for run in (reshuffle, nt.compile(reshuffle)))
     assert all(map(nt.equal, *pairs))
+
+
+def test_a_file_maps_as_a_storage_whose_slices_share_it(tmp_path):
+    (path := tmp_path / "bytes").write_bytes(bytes([9, 1, 0, 2, 0, 9]))
+    storage = nt.UntypedStorage.from_file(str(path), nbytes=5)
+    words = nt.asarray(storage[1:9], dtype=nt.int16)
+    assert (words.tolist(), len(storage[4:2])) == ([1, 2], 0)
+    words.zero_()
+    assert (storage[1], storage[0], path.read_bytes()[1]) == (0, 9, 1)
+    with pytest.raises(RuntimeError, match="does not hold 7 bytes"):
+        nt.UntypedStorage.from_file(str(path), nbytes=7)
