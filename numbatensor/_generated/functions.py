@@ -5887,7 +5887,11 @@ def randn(
 
 
 def randint(
-    *args: Any,
+    first: Any = None,
+    second: Any = None,
+    third: Any = None,
+    /,
+    *,
     low: int | None = None,
     high: int | None = None,
     size: Sequence[int] | None = None,
@@ -5909,7 +5913,9 @@ def randint(
         dtype = ttype.dtype
     try:
         result = _randint(
-            *args,
+            first,
+            second,
+            third,
             low=low,
             high=high,
             size=size,
@@ -5922,7 +5928,16 @@ def randint(
     except MemoryError as error:
         make_room(error)
     result = _randint(
-        *args, low=low, high=high, size=size, generator=generator, ttype=ttype, dtype=dtype, out=out
+        first,
+        second,
+        third,
+        low=low,
+        high=high,
+        size=size,
+        generator=generator,
+        ttype=ttype,
+        dtype=dtype,
+        out=out,
     )
     return result if out is None else copy_to_out("randint", result, out)
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
+from numbatensor._backends.cpu.runtime import threads
 from numbatensor._backends.cpu.runtime.threads import share
 
 from ..support import run_python
@@ -27,6 +28,17 @@ def test_every_shared_task_runs_once():
         done = []
         share([partial(done.append, k) for k in range(2000)], 4)
         assert sorted(done) == list(range(2000))
+
+
+def test_tasks_run_although_no_thread_can_start(monkeypatch):
+    def refuse(*args):
+        raise RuntimeError("can't create new thread at interpreter shutdown")
+
+    monkeypatch.setattr(threads, "_helpers", [])
+    monkeypatch.setattr(threads, "start_new_thread", refuse)
+    done = []
+    share([partial(done.append, k) for k in range(20)], 3)
+    assert done == list(range(20))
 
 
 @pytest.mark.only_on("linux", "darwin")
@@ -63,7 +75,7 @@ def test_threads_share_memory_layouts_and_a_generator():
         assert nt.from_numpy(base)[k % 300, 1].item() == base[k % 300, 1]
         return nt.rand(1, dtype=nt.float64, generator=generator).item()
 
-    with ThreadPoolExecutor(4) as threads:
-        drawn = sorted(threads.map(work, range(1000)))
+    with ThreadPoolExecutor(4) as pool:
+        drawn = sorted(pool.map(work, range(1000)))
     expected = nt.rand(1000, dtype=nt.float64, generator=generator.manual_seed(0))
     assert drawn == sorted(expected.tolist())

@@ -70,7 +70,11 @@ def randn(
 
 @function(out="copy")
 def randint(
-    *args: Any,
+    first: Any = None,
+    second: Any = None,
+    third: Any = None,
+    /,
+    *,
     low: int | None = None,
     high: int | None = None,
     size: Sequence[int] | None = None,
@@ -80,19 +84,22 @@ def randint(
     out: Tensor | None = None,
 ) -> Tensor:
     """`randint(low=0, high, size)`: integers drawn evenly from `low` up to `high`."""
-    if len(args) != 3 or not (low is None and high is None and size is None):
-        args = _randint_arguments(args, low, high, size)
-    first, end, size = args
-    if type(first) is not int or type(end) is not int:
-        first, end = integer(first, "randint"), integer(end, "randint")
+    if third is not None and low is None and high is None and size is None:
+        low, high, size = first, second, third
+    elif second is not None and third is None and high is None and size is None:
+        low, high, size = low or 0, first, second
+    else:
+        low, high, size = _randint_arguments((first, second, third), low, high, size)
+    if type(low) is not int or type(high) is not int:
+        low, high = integer(low, "randint"), integer(high, "randint")
     size, of = integers(size, "randint"), dtype or dtypes.int64
     layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype.siblings[of], _source(generator), whole(first, end, of))
+    return drawn(layout, ttype.siblings[of], _source(generator), whole(low, high, of))
 
 
 def _randint_arguments(args: tuple[Any, ...], low: Any, high: Any, size: Any) -> tuple[Any, ...]:
     """Those without a name fill the gaps from the end."""
-    rest = list(args)
+    rest = [each for each in args if each is not None]
     size = rest.pop() if size is None and rest else size
     high = rest.pop() if high is None and rest else high
     low = (rest.pop() if rest else 0) if low is None else low

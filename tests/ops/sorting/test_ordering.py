@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
-from numbatensor._backends.cpu.runtime import threads
 
 from ...forms import assert_gives, check_op
 
@@ -34,14 +33,7 @@ def test_results_have_classes_of_their_own():
 
 
 @pytest.mark.portable
-@pytest.mark.parametrize("can_start", [True, False])
-def test_rows_are_sorted_on_several_threads_or_on_one(monkeypatch, can_start):
-    def refuse(*args):
-        raise RuntimeError("can't create new thread at interpreter shutdown")
-
-    if not can_start:
-        monkeypatch.setattr(threads, "_helpers", [])
-        monkeypatch.setattr(threads, "start_new_thread", refuse)
+def test_rows_are_sorted_on_several_threads():
     array = np.random.default_rng(0).integers(0, 50, (301, 2000)).astype(np.float32)
     nt.set_num_threads(3)
     assert_array_equal(nt.from_numpy(array).argsort(), array.argsort(kind="stable"))

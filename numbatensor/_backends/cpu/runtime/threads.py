@@ -1,4 +1,4 @@
-"""Share out work that NumPy does on one thread, such as transforming or sorting many rows.
+"""Share out work that NumPy does on one thread, such as transforming many rows.
 
 As in the kernels' pool, the caller works too and never waits for a thread to wake, so a busy core
 costs little. The threads, locks and queues are those written in C: a Ctrl-C inside `threading` or
