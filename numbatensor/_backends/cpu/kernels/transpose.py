@@ -29,8 +29,8 @@ from .vectors import move, prefetch, stream_line, transpose_lines, transpose_squ
 DST, DST_ROWS, SRC, SRC_ROWS, RUN = range(5)
 NEXT, NEXT_ROWS, NEXT_ROWS_END, NEXT_BYTES, NEXT_AT = range(5, 10)
 ROW_BYTES, SKIP, CUT_END = range(10, 13)
-HALVED = 13
-"""Whether the strip leaves half of its prefetching to the flush, so that memory is never idle."""
+HALVINGS = 13
+"""Of the strip's prefetching. Each detour takes a share of it, so that memory is never idle."""
 STRIP_WORDS = 16
 
 
@@ -60,12 +60,12 @@ def transpose_strip(width: Constant, strip: Words, down: int, across: int, strea
         while width >= 4 and i + 2 * line <= across:
             # Two lines in a row suit memory better, where the registers can hold them.
             transpose_lines(width, 2, dst + i * width, dst_rows, source, src_rows + 8 * i, stream)
-            _prefetch_next_tile(strip, 2 * side >> strip[HALVED])
+            _prefetch_next_tile(strip, 2 * side >> strip[HALVINGS])
             i += 2 * line
         while i < across:
             i = max(min(i, across - line), 0)
             transpose_lines(width, 1, dst + i * width, dst_rows, source, src_rows + 8 * i, stream)
-            _prefetch_next_tile(strip, side >> strip[HALVED])
+            _prefetch_next_tile(strip, side >> strip[HALVINGS])
             i += line
     return 0
 
@@ -91,7 +91,7 @@ def transpose_runs(strip: Words, down: int, across: int, stream: int) -> int:
         else:
             for i in range(across):
                 copy_bytes(dst + i * run, src + src_rows[i], run)
-        _prefetch_next_tile(strip, across * run // LINE >> strip[HALVED])
+        _prefetch_next_tile(strip, across * run // LINE >> strip[HALVINGS])
     return 0
 
 
@@ -240,7 +240,8 @@ def transpose(job: int, first_tile: int, last_tile: int, scratch: int) -> int:
         for k in range(strip_down):
             buffer_rows[k] = k * across * size
         strip[ROW_BYTES], strip[SKIP] = across * size, (start - i) * size
-        strip[CUT_END], strip[HALVED] = stop < plan.across, buffered and stream != 0
+        strip[CUT_END] = stop < plan.across
+        strip[HALVINGS] = int(buffered) + plan.pack_input if stream else 0
 
         for j in range(0, down, strip_down):
             rows = min(strip_down, down - j + (j - down) % plan.strip_grain)
@@ -249,6 +250,8 @@ def transpose(job: int, first_tile: int, last_tile: int, scratch: int) -> int:
             if plan.pack_input and rows * size == LINE:
                 for k in range(across):
                     move(packed + k * LINE, strip[SRC] + src_rows[k], LINE)
+                    if stream and not k & (7 if buffered else 3):
+                        _prefetch_next_tile(strip, 2)
                 strip[SRC], strip[SRC_ROWS] = packed, address_of(packed_rows, 0)
             if buffered:
                 strip[DST], strip[DST_ROWS] = buffer, address_of(buffer_rows, 0)
