@@ -115,7 +115,7 @@ def forget_shapes():
     """Empty numbatensor's bounded caches, so that every shape is new again."""
     for name, module in list(sys.modules.items()):
         for member in vars(module).values() if name.startswith("numbatensor") else ():
-            if hasattr(member, "cache_info") and member.cache_info().maxsize:
+            if hasattr(type(member), "cache_info") and member.cache_info().maxsize:
                 member.cache_clear()
 
 

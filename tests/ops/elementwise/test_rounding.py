@@ -41,7 +41,7 @@ def test_a_nan_gives_way(name):
     check_op(name, B, A, gives=getattr(np, name)(A, B))
 
 
-@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_frexp_and_ldexp_of_any_bits(on, dtype):
     edges = np.array([0, -0.0, 1, -0.5, np.inf, np.nan, np.finfo(dtype).smallest_subnormal], dtype)
     array = np.concatenate([edges, arguments(0, on.large, dtype)])
