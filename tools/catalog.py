@@ -66,14 +66,15 @@ def home(member):
 
 
 def borrowed(path, name, member):
-    """The standard library's module from which this one passes a name on, if any."""
+    """The path in the standard library of what a module only passes on, or has renamed."""
     source = PASSED_ON.get(path)
-    if not source and is_function(member) and not is_deep(path):
-        source = sys.modules.get(home(member))
-        if home(member).partition(".")[0] not in sys.stdlib_module_names or source is typing:
-            return None
-    is_same = source and member is vars(source).get(name, ...) and type(member) not in LITERALS
-    return source.__name__ if is_same and not name.startswith("_") else None
+    own_name = getattr(member, "__name__", name) if is_function(member) else name
+    if source and member is vars(source).get(name, ...) and type(member) not in LITERALS:
+        return f"{source.__name__}.{name}"
+    is_standard = is_function(member) and home(member).split(".")[0] in sys.stdlib_module_names
+    is_wanted = name != own_name or not (is_deep(path) or home(member) == "typing")
+    is_there = getattr(sys.modules.get(home(member)), str(own_name), None) is member
+    return f"{home(member)}.{own_name}" if is_standard and is_wanted and is_there else None
 
 
 def is_deep(path):
@@ -161,8 +162,7 @@ def lines():
         entries, more = [], []
         for name, member in content.items():
             path = f"{module}.{name}"
-            source = borrowed(module, name, member)
-            target = f"{source}.{name}" if source else paths.get(id(member), path)
+            target = borrowed(module, name, member) or paths.get(id(member), path)
             if target != path:
                 entries.append(f"{name}={re.sub(rf'(?<=[.]){name}$', '', target)}")
                 continue

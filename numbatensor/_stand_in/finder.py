@@ -13,6 +13,7 @@ from typing import Any
 
 from .. import _missing
 from .._interop.hooks import after_import
+from .._nn.module import Module
 from .._tensor.tensor import Tensor
 from . import SITE, VERSION, catalog, layers, no_ops, operators, packages, placeholders, supplied
 
@@ -111,14 +112,12 @@ class Finder:
         """It has none that could go stale."""
 
 
-def _add_missing_members() -> None:
+def _add_missing_members(path: str, cls: type, holder: type) -> None:
     """Packages name methods, such as `Tensor.pin_memory`, that they may never call."""
-    for name, entry in catalog.entries("torch.Tensor:").items():
-        if not hasattr(Tensor, name):
-            made = placeholders.function(f"torch.Tensor.{name}")
-            setattr(
-                _missing.MissingMethods, name, property(made) if entry.kind == "value" else made
-            )
+    for name, entry in catalog.entries(f"{catalog.canonical(path)}:").items():
+        if not hasattr(cls, name) and not name.startswith("_"):
+            made = placeholders.function(f"{path}.{name}")
+            setattr(holder, name, property(made) if entry.kind == "value" else made)
 
 
 def install() -> None:
@@ -130,7 +129,8 @@ def install() -> None:
                 "install_as_torch(): PyTorch has already been imported; call this first, or start "
                 "the program with `numbatensor run`"
             )
-        _add_missing_members()
+        _add_missing_members("torch.Tensor", Tensor, _missing.MissingMethods)
+        _add_missing_members("torch.nn.Module", Module, Module)
         for name, adapt in packages.ADAPTATIONS.items():
             after_import(name, adapt)
         sys.modules.update(dict.fromkeys(packages.EXTENSIONS))  # type: ignore[arg-type]

@@ -66,10 +66,12 @@ class Function:
     """Without autograd, a custom function is its `forward`."""
 
     forward: Callable[..., Any]
+    setup_context: Any = None
+    backward = jvp = vjp = vmap = staticmethod(placeholders.function("torch.autograd.backward"))
 
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
-        context = () if hasattr(cls, "setup_context") else (_Context(len(args)),)
+        context = () if cls.setup_context else (_Context(len(args)),)
         return cls.forward(*context, *args, **kwargs)
 
 

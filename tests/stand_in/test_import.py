@@ -87,6 +87,7 @@ def test_a_placeholder_can_be_named_but_not_computed_with():
             "hub.load": "torch.hub.load('a')",
             "utils.data.DataLoader": "DataLoader([1])",
             "utils.data.Dataset.__getitem__": "Dataset()[0]",
+            "nn.Module.share_memory": "torch.nn.Identity().share_memory()",
             "Tensor.backward": "x.backward()",
             "Tensor.is_sparse_csr": "x.is_sparse_csr",
             "ops.aten.add.Tensor": "torch.ops.aten.add.Tensor(x, x)",
