@@ -102,13 +102,11 @@ KERNELS = {
     "torch.arange(x.numel())": "np.arange(x.size)",
     "torch.tensor([1, 2])": "np.array([1, 2])",
     "x[0, 0].item()": "x[0, 0].item()",
-}
-WITHOUT_KERNELS = {
     "row.sort().values": "np.sort(row)",
     "x.topk(1).values": "x.max(1, keepdims=True)",
     "torch.rand(x.shape) * 0": "np.random.random(x.shape) * 0",
 }
-FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS, "tiny NumPy calls": WITHOUT_KERNELS}
+FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS}
 OPERANDS = ["x", "y", "z", "zero", "row", "column", "cube", "turned", "mask", "picks", "places"]
 CALLS, ROUNDS = 100, 25
 
@@ -130,7 +128,7 @@ def fresh_shapes():
 
 
 @pytest.mark.parametrize("contender", CONTENDERS)
-@pytest.mark.parametrize("call", [*VIEWS, *KERNELS, *WITHOUT_KERNELS])
+@pytest.mark.parametrize("call", [*VIEWS, *KERNELS])
 @pytest.mark.parametrize("new", [False, True], ids=["same shape", "new shapes"])
 def test_call(measure, new, call, contender):
     library = importlib.import_module(contender)

@@ -35,7 +35,7 @@ HEADLINES = {
     "view calls": "a view of a tiny tensor",
     "tiny kernel calls": "an op on a tiny tensor",
 }
-CALLS = ("view calls", "tiny kernel calls", "tiny NumPy calls")
+CALLS = ("view calls", "tiny kernel calls")
 NEW_SHAPES = ", new shapes"
 SWEEP, NARROW_SWEEP = "sweep: ", "AVX2 sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}

@@ -107,6 +107,7 @@ _WRITTEN = {
         x.repeat_interleave(2, -1); torch.fft.fftshift(x); torch.fft.ifftshift(x)
         F.pixel_unshuffle(image, 2); F.pixel_shuffle(patches[..., None].mT, 2)
         torch.cartesian_prod(column, row); torch.combinations(line)
+        torch.nn.utils.rnn.pad_sequence([x, y[1:]], batch_first=True)
     """,
     "reductions and scans": """
         *x.sum(); *x.sum(-1); *x.mean(0); *cube.amax(1); *x.argmax(-1); *x.var(-1); *x.norm(dim=-1)
@@ -152,7 +153,8 @@ UNTIMED = {
         is_pinned is_shared is_inference is_neg is_conj is_same_size is_mkldnn is_xla is_xpu is_mps
         is_meta is_nested is_quantized is_sparse is_leaf grad_fn numel dim element_size size stride
         storage_offset data_ptr dim_order is_contiguous is_set_to layout_info untyped_storage
-        __len__ set_printoptions set_default_tensor_type
+        __len__ set_printoptions set_default_tensor_type is_grad_enabled is_autocast_enabled
+        are_deterministic_algorithms_enabled
     """,
     "it computes no elements": """
         empty empty_like empty_strided new_empty new_empty_strided new __new__ resize resize_as set
@@ -178,6 +180,7 @@ _DOMAINS = {
     "mask": "logical_not",
     "mask, other_mask": "logical_and logical_or logical_xor",
 }
+_MODULES = "torch.fft", "torch.linalg", "torch.special", "torch.nn.utils.rnn"
 _RANDOM = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like"}
 _RANDOM |= {"uniform", "normal", "log_normal", "exponential", "random", "bernoulli", "multinomial"}
 
@@ -201,7 +204,7 @@ class Call(NamedTuple):
                 found.add("__getitem__")
             elif isinstance(node, ast.Attribute):
                 owner = ast.unparse(node.value)
-                is_module = owner in ("F", "torch.fft", "torch.linalg", "torch.special")
+                is_module = owner == "F" or owner in _MODULES
                 found.add(f"{owner.removeprefix('torch.')}." * is_module + _plain(node.attr))
         return found
 
