@@ -367,6 +367,8 @@ DRAW_BATCH = 512
 """Random numbers that are made together."""
 DRAW_SCRATCH = 3 * 8 * DRAW_BATCH
 
+DOT_STRETCH = 2048
+"""An inner product is summed in stretches of this many terms."""
 TILE_ROWS = 6
 """Their totals, two vectors and a factor fill 15 of 16 registers."""
 PANELS_AT = 2 * VECTOR * (1 + 2 * TILE_ROWS)

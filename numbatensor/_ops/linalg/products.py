@@ -29,7 +29,7 @@ from ..._tensor.types import HOST, same_dtype
 from ..declaration import function, op
 from ..elementwise.arithmetic import scaled
 from ..manipulation.joining import stack
-from ..reduction.reductions import inexact
+from ..reduction.reductions import inexact, sum
 
 Cuts = dict[tuple[int, int], tuple[int, int]]
 
@@ -58,8 +58,6 @@ def _long_product(name: str, a: Tensor, b: Tensor) -> Tensor | None:
     ours, theirs, of = a._layout.shape, b._layout.shape, a._type.dtype
     if ours[-1] <= _LONG or theirs[:1] != ours[-1:] or a._type is not b._type or not a.is_cpu:
         return None
-    if len(ours) == len(theirs) == 1 and of in INEXACT:
-        return summed_products(name, a, b, 0, False) if ours[0] > 8 * _LONG else None
     if not (len(ours) == len(theirs) == 2 and of in FLOATS and 4 < ours[0] <= 64 >= theirs[1] > 4):
         return None
     whole = ours[1] - ours[1] % _PIECE
@@ -68,10 +66,10 @@ def _long_product(name: str, a: Tensor, b: Tensor) -> Tensor | None:
     return cast(total.add_(product(name, a[:, whole:], b[whole:])), of)
 
 
-def _check_ranks(name: str, a: Tensor, b: Tensor, *ranks: int) -> None:
-    if (a._layout.ndim, b._layout.ndim) != ranks:
+def _check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> None:
+    if a._layout.ndim != first or b._layout.ndim != second:
         raise RuntimeError(
-            f"{name}(): expected tensors of {ranks[0]} and {ranks[1]} dimensions, "
+            f"{name}(): expected tensors of {first} and {second} dimensions, "
             f"got shapes {list(a.shape)} and {list(b.shape)}"
         )
 
@@ -208,9 +206,9 @@ def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Ints]:
 @op
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
-    if input.ndim != 2:
+    if input._layout.ndim != 2:
         raise RuntimeError(f"trace(): expected a matrix, got the shape {list(input.shape)}")
-    return input.diagonal().sum()
+    return sum(view_of(input, *views.diagonal(input._layout, 0, 0, 1)))
 
 
 @op(aliases="ger")

@@ -117,8 +117,6 @@ def test_sums_of_products(rng, dtype):
         assert_array_equal(nt.linalg.vecdot(x, y), expected, strict=True)
         assert_array_equal(nt.einsum("...i,...i->...", x, y), expected, strict=True)
         assert_array_equal((x[..., None, :] @ y[..., None])[..., 0, 0], expected, strict=True)
-        if len(shape) == 1:
-            assert_array_equal(x.dot(y), expected, strict=True)
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
@@ -127,6 +125,15 @@ def test_a_long_product_of_few_rows_and_columns(rng, dtype, length):
     a, b = small_integers(rng, (7, length), dtype), small_integers(rng, (length, 13), dtype) / 8
     expected = (a.astype(np.float64) @ b).astype(dtype)
     assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_dot(rng, dtype):
+    nt.set_num_threads(3)
+    for length in (1, 31, 2048, 2049, 70_000, 500_001):
+        a, b = (guarded(rng, (length,), dtype, True) for _ in "ab")
+        a[...], b[...] = a % 3 - 1, b % 5 - 2
+        assert nt.from_numpy(a).dot(nt.from_numpy(b)).item() == dtype(a.astype(float) @ b)
 
 
 def test_other_products():

@@ -62,6 +62,9 @@ class Value:
         """Of the 64-bit integers at this address."""
         return Value(self.builder, vectors.load(self.builder, (self + index * 8).raw, I64))
 
+    def prefetch(self) -> None:
+        vectors.fetch(self.builder, self.raw)
+
     def store(self, value: "Value") -> None:
         vectors.store(self.builder, self.raw, value.raw)
 

@@ -1,4 +1,4 @@
-"""The step for thin matrix products: a few vectors times a matrix, which is read once.
+"""The kernels for thin matrix products: a few vectors times a matrix, which is read once.
 
 Memory sets their speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
 file can be, and in 16 bits without a cast, though the result is then float32.
@@ -12,11 +12,11 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, Block, fields
+from ...._jit.codegen.machine import KERNEL, Block, atomic_add, barrier, fields, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.intrinsics import fma, plus
-from ..abi import Inner
+from ..abi import BODY_AT, DOT_STRETCH, OPERANDS_AT, Head, Inner, Job
 from .loops import for_each
 from .typed import reader, writer
 
@@ -106,3 +106,38 @@ def by_rows(element: str) -> Any:
         return 0
 
     return by_rows
+
+
+@registered(_floats, ops=["matmul"])
+def dot(element: str) -> Any:
+    """The task for two contiguous vectors, whose length is its body. A unit is a stretch of them.
+
+    If there are several, a fourth operand has zeros: a count of those done, and each one's sum.
+    Whichever thread finishes last adds those up.
+    """
+    of, fine = dtypes.BY_NAME[element], dtypes.float64
+    read, write, number = reader(of), writer(of._opmath), value_type(of)
+    kept, keep = reader(fine, rewritten=True), writer(fine)
+
+    @njit(**KERNEL)
+    def dot(job: int, start: int, stop: int, scratch: int) -> int:
+        program, operands = fields(Job, job).program, words(job + OPERANDS_AT)
+        length, units = words(program + BODY_AT)[0], fields(Head, program).units
+        out, a, b, sums = operands[0], operands[1], operands[2], operands[3]
+        for unit in range(start, stop):
+            part, first = number(0), unit * DOT_STRETCH
+            for k in range(first, min(first + DOT_STRETCH, length)):
+                part = plus(part, read(a, k) * read(b, k))
+            if units == 1:
+                write(out, 0, part)
+                return 0
+            keep(sums, 1 + unit, part)
+        barrier()
+        if atomic_add(words(sums), 0, stop - start) + stop - start == units:
+            total = 0.0
+            for unit in range(units):
+                total += kept(sums, 1 + unit)
+            write(out, 0, total)
+        return 0
+
+    return dot

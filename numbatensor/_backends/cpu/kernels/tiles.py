@@ -26,6 +26,8 @@ _KEPT_AT = _PANEL
 """The scratch memory has a tile's bias, its totals so far, and then the panels."""
 _RUN = 32
 """So many matrices of a few rows are taken together."""
+_AHEAD = 16
+"""Rows by which packing prefetches, since the CPU does not foresee a jump to another page."""
 _PARTIAL = 0
 """In place of a number of vectors: one, of which only a row's worth may be read."""
 
@@ -146,6 +148,7 @@ def _pack(lanes: Vectors, *args: Value) -> None:
         with when(across.equals(width)):
             for k in span(length):
                 for target, source in each_vector():
+                    (source + (k + _AHEAD) * step + VECTOR - 1).prefetch()
                     (target + k * _PANEL).store(lanes.load(source + k * step))
         with when(across.equals(width).otherwise()):
             for target, source in each_vector():

@@ -26,6 +26,11 @@ def store(builder: Any, address: Any, value: Any, stream: bool = False) -> None:
         stored.set_metadata("nontemporal", builder.module.add_metadata([I32(1)]))
 
 
+def fetch(builder: Any, address: Any) -> None:
+    pointer = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, I32(0), I32(2), I32(1))
+
+
 def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(picks)), picks))
 
@@ -60,8 +65,7 @@ def prefetch(_: Any, address: Any) -> Any:
     """Start loading a line into the second-level cache. Any address is safe."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = builder.inttoptr(args[0], ir.IntType(8).as_pointer())
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, I32(0), I32(2), I32(1))
+        fetch(builder, args[0])
 
     return types.void(types.int64), emit
 

@@ -38,6 +38,8 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     across, down, vectors, matrix = (-3, -2, right, left) if swapped else (-2, -3, left, right)
     wide, few, length, width = shape[across], shape[down], shape[-1], of.itemsize
     by_columns = length == 1 or vectors[-1] == matrix[-1] == 1
+    if by_columns and math.prod(shape[:-1]) == 1:
+        return _dot(of, length)
     if not (by_columns or wide == 1 or matrix[across] == 1):
         return None
     nest = [wide, 0, out[across], vectors[across], matrix[across]]
@@ -67,6 +69,15 @@ def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch |
     if swapped:
         return lambda count, result, a, b, _: launch(count, result, b, a, settings)
     return lambda count, result, a, b, _: launch(count, result, a, b, settings)
+
+
+def _dot(of: dtype, length: int) -> Launch:
+    units, task = -(-length // abi.DOT_STRETCH), kernel("matmul", "dot", of._name)
+    traffic = length * of.itemsize  # reading is cheap beside writing
+    launch: Launch = bind(launcher(), program(task, [length], traffic=traffic, units=units))
+    if units == 1:
+        return launch
+    return lambda count, out, a, b, _: launch(count, out, a, b, bytearray(8 + 8 * units))
 
 
 def tiled(

@@ -49,7 +49,7 @@ def get_num_threads() -> int:
 
 
 def set_num_threads(count: int, /) -> None:
-    """Set how many threads a large kernel uses. Other libraries' thread counts do not change."""
+    """Set how many threads a large kernel uses, and BLAS and LAPACK within our own calls."""
     count = integer(count, "set_num_threads")
     if not 0 < count <= abi.MAX_THREADS:
         raise RuntimeError(f"set_num_threads(): expected 1 to {abi.MAX_THREADS}, got {count}")
