@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -258,7 +257,7 @@ def svd(
     if A._type.backend is not HOST:
         require_host("svd", A)
     try:
-        result = _Svd(*lapack("linalg.svd", partial(np.linalg.svd, full_matrices=full_matrices), A))
+        result = _Svd(*lapack("linalg.svd", lambda array: np.linalg.svd(array, full_matrices), A))
         return result if out is None else copy_to_out("svd", result, out, True)
     except MemoryError as error:
         make_room(error)

@@ -42,7 +42,7 @@ _Qr = named(Orthogonal, "linalg_qr")
 @function(namespace="linalg", out="cast", host_only=True)
 def svd(A: Tensor, full_matrices: bool = True, *, driver: None = None) -> Singular:
     """The singular value decomposition: `A` is `U @ diag(S) @ Vh`."""
-    return _Svd(*lapack("linalg.svd", partial(np.linalg.svd, full_matrices=full_matrices), A))
+    return _Svd(*lapack("linalg.svd", lambda array: np.linalg.svd(array, full_matrices), A))
 
 
 @function(namespace="linalg", out="cast", host_only=True)

@@ -11,7 +11,7 @@ from ..._dispatch.host import from_numpy, readable, require_host
 from ..._dispatch.linalg import decomposed
 from ..._primitives.plans import UnsupportedDtype
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_dtype
+from ..._tensor.types import HOST, same_dtype
 
 _DTYPES = dtypes.float32, dtypes.float64, *dtypes.COMPLEXES
 
@@ -33,12 +33,14 @@ def lapack(
     name: str, function: Callable[..., Any], *matrices: Tensor, square: bool = False
 ) -> tuple[Tensor, ...]:
     """Each part of what a function of arrays gives. `square` is about the first operand."""
-    require_host(name, *matrices)
-    same_dtype(name, *[each._type for each in matrices])
+    first = matrices[0]
     for each in matrices:
-        check_matrices(name, each, square and each is matrices[0])
-    if matrices[0].dtype not in _DTYPES:
-        raise UnsupportedDtype(f"{name}() is not implemented for {matrices[0].dtype}; use .float()")
+        if each._type is not first._type or each._type.backend is not HOST:
+            require_host(name, *matrices)
+            same_dtype(name, first._type, each._type)
+        check_matrices(name, each, square and each is first)
+    if first._type.dtype not in _DTYPES:
+        raise UnsupportedDtype(f"{name}() is not implemented for {first.dtype}; use .float()")
     try:
         results = decomposed(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:

@@ -78,6 +78,8 @@ def _tile(sums: _Products, height: int, vectors: int, *args: Value) -> None:
     for first in span(length, sums.stretch):
         parts, stop = [Total(lanes.zero(a)) for _ in cells], (first + sums.stretch).at_most(length)
         for k in span(stop, 1, first):
+            if height == TILE_ROWS:  # the next tile's rows, if they are contiguous
+                (a + down * height + k * (height * lanes.width)).prefetch()
             ys = [lanes.load(b + k * step + second * vector) for vector in range(vectors)]
             ys = ys or [lanes.load_first(b + k * step, columns)]
             for row, place in enumerate(places):

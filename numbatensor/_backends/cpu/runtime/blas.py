@@ -86,21 +86,24 @@ def _pieces(a: Array, b: Array, out: Array, count: int) -> Iterator[tuple[Array,
 
 def over_matrices(function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:
     """The parts of a function's result. Threads share a batch, or LAPACK's own one large matrix."""
-    first, side = batches[0], max(batches[0].shape[-2:])
-
-    def call(threads: int, *arrays: Array) -> tuple[Array, ...]:
-        found = function(*arrays) if side < _SMALL_SIDE else limited(threads, function, *arrays)
-        return found if isinstance(found, tuple) else (found,)
-
-    threads = get_num_threads()
+    first, threads = batches[0], get_num_threads()
     count = min(threads, len(first), first.size // _PIECE_ELEMENTS) if first.ndim > 2 else 1
     if count < 2 or any(each.shape[:-2] != first.shape[:-2] for each in batches):
-        return call(threads if side > _LARGE_SIDE else 1, *batches)
+        return _parts(threads, function, *batches)
     results: list[tuple[Array, ...]] = [()] * count
 
     def piece(k: int) -> None:
         key = slice(k * len(first) // count, (k + 1) * len(first) // count)
-        results[k] = call(1, *[each[key] for each in batches])
+        results[k] = _parts(1, function, *[each[key] for each in batches])
 
     limited(1, share, [partial(piece, k) for k in range(count)], count)
     return tuple(map(np.concatenate, zip(*results)))
+
+
+def _parts(threads: int, function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:
+    side = max(batches[0].shape[-2:] + batches[-1].shape[-1:])
+    if side < _SMALL_SIDE:
+        found = function(*batches)
+    else:
+        found = limited(threads if side > _LARGE_SIDE else 1, function, *batches)
+    return found if isinstance(found, tuple) else (found,)
