@@ -44,8 +44,9 @@ def _combining(op: str, element: str) -> tuple[Any, Any, int]:
     of = dtypes.BY_NAME[element]
     read, reread, write = reader(of), reader(of, rewritten=True), writer(of)
     function = compilable(OPS[op].function_for(Signature(of, (of, of))))
-    if of.is_floating_point:  # outside a vector loop, those would branch
-        function = {"maximum": larger, "minimum": smaller}.get(op, function)
+    if of.is_floating_point and (pick := {"maximum": larger, "minimum": smaller}.get(op)):
+        # The row's function would branch, and the other order would need a slow masked store.
+        function = inlined(lambda there, new: pick(new, there))
 
     @inlined
     def put(dst: int, src: int) -> None:
