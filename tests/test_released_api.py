@@ -15,6 +15,8 @@ import pytest
 
 import numbatensor as nt
 
+from .support import run_python
+
 LINES = [
     [*line.split(" ", 2), "-", "-"][:3]
     for line in (Path(__file__).parent / "stored/api-v1.txt").read_text().splitlines()
@@ -67,3 +69,9 @@ def test_every_call_still_binds(owner):
         new.bind_partial(**{each.arg: None for each in old.kwonlyargs})
         for name, default in defaults_of(old).items():
             assert default == "..." or repr(new.parameters[name].default) == default, (path, name)
+
+
+def test_an_old_module_name_hides_no_module_of_today():
+    run_python(
+        "import numbatensor; numbatensor._ops.load_all(); import numbatensor._ops.sorting.ranks"
+    )

@@ -5,6 +5,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from .._ops import random, sorting  # noqa: F401 (these two names are real packages too)
+
 _MODULES = {
     "": """_compile _core.generator _cpu _cpu.memory _cpu.runtime _engine _engine.copying
         _engine.host _files _files.api""",
