@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import numbatensor as nt
+from numbatensor._backends.cpu.runtime import blas
 
 from ...forms import check_op
 from ...support import guarded, strided
@@ -92,6 +93,7 @@ def test_blas_computes_a_product_in_pieces(rng, threads):
 
 def test_blas_has_one_thread_within_a_product(monkeypatch):
     counts, matmul = [], np.matmul
+    blas._libraries.cache_clear()  # Numba may since have loaded SciPy's BLAS, which is counted too
 
     def counting(*arrays):
         counts.extend(
