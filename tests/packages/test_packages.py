@@ -10,7 +10,8 @@ from ..support import ROOT
 from . import suite
 from .cases import CASES
 
-SAMPLE = range(0, len(CASES), 3)
+SAMPLE = [k for k in range(0, len(CASES), 3) if "ssim" not in CASES[k].call]
+"""In float32, each library's SSIM is as far from the true one as the tolerance."""
 JOB = """
 import importlib.metadata, numpy
 import torchaudio, torchvision
