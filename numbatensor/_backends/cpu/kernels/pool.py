@@ -19,6 +19,8 @@ POOL, RANK, LOCK, ASLEEP = range(4)
 
 _SPINS = 8000
 """About 0.2 ms. Waking a sleeper takes a quarter of that."""
+_SPINS_PER_YIELD = 256
+"""The system may wake a worker on the caller's core, and each job would then wait out its spin."""
 
 
 @njit(**KERNEL)
@@ -56,6 +58,8 @@ def serve(worker: Words) -> int:
         while idle < _SPINS and worker[RANK] < machine.atomic_load(pool, abi.POOL_THREADS):
             idle = 0 if _do_one_part(pool, scratch, 0) else idle + 1
             machine.pause()
+            if idle % _SPINS_PER_YIELD == _SPINS_PER_YIELD - 1:
+                cpython.yield_core()
         machine.atomic_swap(worker, ASLEEP, 1)
         cpython.lock(worker[LOCK], 1)
 
