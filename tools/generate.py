@@ -26,13 +26,18 @@ FILES = {
 }
 
 
+def aliases_of(forms, form):
+    return [each + "_" * (form == "in place") for each in forms.get("aliases", "").split()]
+
+
 def generate():
     """The text of each file."""
     public = {name: set() for name in FILES}
     for declaration in DECLARATIONS:
         home = declaration.forms.get("namespace", "functions").split(".")[-1]
-        for name, _, variants in forms_of(declaration):
-            public[home if "function" in variants else "methods"].add(name)
+        for name, form, variants in forms_of(declaration):
+            names = name, *aliases_of(declaration.forms, form)
+            public[home if "function" in variants else "methods"].update(names)
     files = {name: File(names) for name, names in public.items()}
     methods, members = files["methods"], {"__hash__": "object.__hash__"}
     methods.public -= set(vars(builtins))
@@ -42,9 +47,7 @@ def generate():
         (target, _, forms), shared = declaration, []
         file = files[forms.get("namespace", "functions").split(".")[-1]]
         for name, form, variants in forms_of(declaration):
-            aliases = [
-                each + "_" * (form == "in place") for each in forms.get("aliases", "").split()
-            ]
+            aliases = aliases_of(forms, form)
             if variants == "attribute":
                 getter = methods.refer(target.__module__, target.__name__)
                 setter = f", lambda self, value: {getter}(self).__setitem__(..., value)"
