@@ -141,7 +141,7 @@ def test_a_large_kernel_releases_the_gil():
         nt.set_num_threads(1)
         def watch():
             while not seen:
-                if x[0].item() != x[-1].item():
+                if x[1 << 20].item() != x[-(1 << 20)].item():  # a fill writes its ends first
                     seen.append(True)
                 time.sleep(0)
         sys.setswitchinterval(1000)  # so the watcher runs only when the GIL is given up
