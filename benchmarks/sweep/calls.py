@@ -120,7 +120,8 @@ _WRITTEN = {
         x.renorm(2, 0, 1); x.equal(x); x.allclose(y); torch.trapezoid(x); flat.cumsum(0)
         cube.cumsum(1); near_one.cumprod(-1); x.cummax(-1); x.cummin(0); x.logcumsumexp(-1)
         x.log_softmax(-1); F.normalize(x); F.cosine_similarity(x, y); F.pairwise_distance(x, y)
-        F.mse_loss(x, y); F.l1_loss(x, y)
+        F.mse_loss(x, y); F.l1_loss(x, y); F.kl_div(x, p, reduction="sum")
+        F.binary_cross_entropy_with_logits(x, p); F.cross_entropy(x, p)
     """,
     "indexing": """
         *x[picks]; *x[mask]; *x.index_select(1, column_picks); *x.gather(1, places)

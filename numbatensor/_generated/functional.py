@@ -16,6 +16,7 @@ from .._ops.elementwise.transcendental import SIGMOID, TANH
 from .._ops.nn.activations import _LEAKY_RELU, _LOGSIGMOID, _SILU, _implicit_dim
 from .._ops.nn.activations import gelu as _gelu
 from .._ops.nn.activations import leaky_relu as _leaky_relu
+from .._ops.nn.activations import leaky_relu_ as _leaky_relu_
 from .._ops.nn.activations import log_softmax as _log_softmax
 from .._ops.nn.activations import logsigmoid as _logsigmoid
 from .._ops.nn.activations import relu as _relu
@@ -46,6 +47,11 @@ if TYPE_CHECKING:
     from .._ops.nn.layers import one_hot as _one_hot
     from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
     from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
+    from .._ops.nn.losses import (
+        binary_cross_entropy_with_logits as _binary_cross_entropy_with_logits,
+    )
+    from .._ops.nn.losses import cross_entropy as _cross_entropy
+    from .._ops.nn.losses import kl_div as _kl_div
     from .._ops.nn.padding import pad as _pad
     from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
     from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
@@ -110,6 +116,13 @@ defer(
 )
 defer(globals(), "numbatensor._dispatch.copying", cast="cast")
 defer(
+    globals(),
+    "numbatensor._ops.nn.losses",
+    _cross_entropy="cross_entropy",
+    _binary_cross_entropy_with_logits="binary_cross_entropy_with_logits",
+    _kl_div="kl_div",
+)
+defer(
     globals(), "numbatensor._ops.nn.warping", _grid_sample="grid_sample", _affine_grid="affine_grid"
 )
 
@@ -157,6 +170,18 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
     except MemoryError as error:
         make_room(error)
     return _leaky_relu(input, negative_slope, inplace)
+
+
+def leaky_relu_(input: Tensor, negative_slope: float = 0.01) -> Tensor:
+    """`leaky_relu`, in place."""
+    if type(input) is not Tensor and takes_over(input, "leaky_relu_", "input"):
+        return redirect(leaky_relu_, locals())
+    negative_slope = float(number(negative_slope, "leaky_relu_").real)
+    try:
+        return _leaky_relu(input, negative_slope, True)
+    except MemoryError as error:
+        make_room(error)
+    return _leaky_relu_(input, negative_slope)
 
 
 def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
@@ -717,6 +742,100 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     return _pixel_unshuffle(input, downscale_factor)
 
 
+def cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor:
+    """That of `softmax(input)` over dimension 1, and classes or their probabilities."""
+    if type(input) is not Tensor and takes_over(input, "cross_entropy", "input"):
+        return redirect(cross_entropy, locals())
+    if type(target) is not Tensor and takes_over(target, "cross_entropy", "target"):
+        return redirect(cross_entropy, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "cross_entropy", "weight")
+    ):
+        return redirect(cross_entropy, locals())
+    if type(ignore_index) is not int:
+        ignore_index = integer(ignore_index, "cross_entropy")
+    label_smoothing = float(number(label_smoothing, "cross_entropy").real)
+    try:
+        return _cross_entropy(
+            input, target, weight, size_average, ignore_index, reduce, reduction, label_smoothing
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _cross_entropy(
+        input, target, weight, size_average, ignore_index, reduce, reduction, label_smoothing
+    )
+
+
+def binary_cross_entropy_with_logits(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    pos_weight: Tensor | None = None,
+) -> Tensor:
+    """The cross-entropy of `sigmoid(input)` and the probabilities `target`."""
+    if type(input) is not Tensor and takes_over(input, "binary_cross_entropy_with_logits", "input"):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if type(target) is not Tensor and takes_over(
+        target, "binary_cross_entropy_with_logits", "target"
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if (
+        weight is not None
+        and type(weight) is not Tensor
+        and takes_over(weight, "binary_cross_entropy_with_logits", "weight")
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if (
+        pos_weight is not None
+        and type(pos_weight) is not Tensor
+        and takes_over(pos_weight, "binary_cross_entropy_with_logits", "pos_weight")
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    try:
+        return _binary_cross_entropy_with_logits(
+            input, target, weight, size_average, reduce, reduction, pos_weight
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _binary_cross_entropy_with_logits(
+        input, target, weight, size_average, reduce, reduction, pos_weight
+    )
+
+
+def kl_div(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    log_target: bool = False,
+) -> Tensor:
+    """The Kullback-Leibler terms, for log-probabilities. `"batchmean"` is the mean row's sum."""
+    if type(input) is not Tensor and takes_over(input, "kl_div", "input"):
+        return redirect(kl_div, locals())
+    if type(target) is not Tensor and takes_over(target, "kl_div", "target"):
+        return redirect(kl_div, locals())
+    try:
+        return _kl_div(input, target, size_average, reduce, reduction, log_target)
+    except MemoryError as error:
+        make_room(error)
+    return _kl_div(input, target, size_average, reduce, reduction, log_target)
+
+
 def grid_sample(
     input: Tensor,
     grid: Tensor,
@@ -763,15 +882,19 @@ __all__ = [
     "avg_pool1d",
     "avg_pool2d",
     "avg_pool3d",
+    "binary_cross_entropy_with_logits",
     "cosine_similarity",
+    "cross_entropy",
     "embedding",
     "fold",
     "gelu",
     "grid_sample",
     "interpolate",
+    "kl_div",
     "l1_loss",
     "layer_norm",
     "leaky_relu",
+    "leaky_relu_",
     "linear",
     "log_softmax",
     "logsigmoid",

@@ -441,6 +441,7 @@ if TYPE_CHECKING:
     from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
     from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
     from .._ops.tensor.printing import set_printoptions as _set_printoptions
+    from .._ops.tensor.storage import resize_as_ as _resize_as_
     from .._ops.tensor.values import __bool__
     from .._ops.tensor.values import is_nonzero as _is_nonzero
 defer(
@@ -482,6 +483,7 @@ defer(
     _unflatten="unflatten",
     _ravel="ravel",
 )
+defer(globals(), "numbatensor._ops.tensor.storage", _resize_as_="resize_as_")
 defer(
     globals(),
     "numbatensor._ops.creation.data",
@@ -1107,6 +1109,21 @@ def ravel(input: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _ravel(input)
+
+
+def resize_as_(
+    input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """`resize_` to another tensor's shape."""
+    if type(input) is not Tensor and takes_over(input, "resize_as_", "input"):
+        return redirect(resize_as_, locals())
+    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
+        return redirect(resize_as_, locals())
+    try:
+        return _resize_as_(input, the_template, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_as_(input, the_template, memory_format=memory_format)
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -7682,6 +7699,7 @@ __all__ = [
     "renorm",
     "repeat_interleave",
     "reshape",
+    "resize_as_",
     "resolve_conj",
     "resolve_neg",
     "result_type",

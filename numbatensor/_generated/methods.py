@@ -139,7 +139,6 @@ from .._ops.tensor.printing import __repr__ as __repr___
 from .._ops.tensor.storage import UntypedStorage
 from .._ops.tensor.storage import is_set_to as _is_set_to
 from .._ops.tensor.storage import resize_ as _resize_
-from .._ops.tensor.storage import resize_as_ as _resize_as_
 from .._ops.tensor.storage import set_ as _set_
 from .._ops.tensor.storage import untyped_storage as _untyped_storage
 from .._ops.tensor.values import __array__ as __array___
@@ -462,19 +461,6 @@ def resize_(
     except MemoryError as error:
         make_room(error)
     return _resize_(self, size, memory_format=memory_format)
-
-
-def resize_as_(
-    self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
-) -> Tensor:
-    """`resize_` to another tensor's shape."""
-    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
-        return redirect(resize_as_, locals())
-    try:
-        return _resize_as_(self, the_template, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _resize_as_(self, the_template, memory_format=memory_format)
 
 
 def set_(
@@ -2212,13 +2198,13 @@ def cdouble(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tenso
     return convert(self, self._type.siblings[dtypes.complex128], memory_format)
 
 
-def is_pinned(self: Tensor) -> bool:
+def is_pinned(self: Tensor, device: object = None) -> bool:
     """Always False: there is no pinned memory."""
     try:
         return False
     except MemoryError as error:
         make_room(error)
-    return _is_pinned(self)
+    return _is_pinned(self, device)
 
 
 def is_shared(self: Tensor) -> bool:
@@ -2230,13 +2216,17 @@ def is_shared(self: Tensor) -> bool:
     return _is_shared(self)
 
 
-def to_dense(self: Tensor) -> Tensor:
+def to_dense(
+    self: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
+) -> Tensor:
     """The tensor itself: there are no sparse tensors."""
+    if dtype is not None:
+        dtype = as_dtype(dtype, "to_dense")
     try:
-        return self
+        return self if dtype is None else self.to(dtype)
     except MemoryError as error:
         make_room(error)
-    return _to_dense(self)
+    return _to_dense(self, dtype, masked_grad=masked_grad)
 
 
 def dim(self: Tensor) -> int:
@@ -2832,7 +2822,7 @@ class Methods:
     reshape = _functions.reshape
     reshape_as = reshape_as
     resize_ = resize_
-    resize_as_ = resize_as_
+    resize_as_ = _functions.resize_as_
     resolve_conj = _functions.resolve_conj
     resolve_neg = _functions.resolve_conj
     roll = _functions.roll

@@ -16,22 +16,28 @@ class Hook(NamedTuple):
 class RemovableHandle:
     """`remove` takes the hook off again, and so does the end of a `with` block."""
 
-    def __init__(self, hooks: dict[int, Hook], hook: Hook, prepend: bool) -> None:
-        self._hooks = hooks
-        self.id = next(key for key in _keys if key not in hooks)  # an unpickled module has keys
-        later = hooks.copy() if prepend else {}
-        hooks[self.id] = hook
-        for key in later:
-            hooks[key] = hooks.pop(key)
+    def __init__(self, hooks_dict: dict[int, Any], *, extra_dict: Any = None) -> None:
+        extras = [extra_dict] if isinstance(extra_dict, dict) else extra_dict or []
+        self._holders = [hooks_dict, *extras]
+        self.id = next(key for key in _keys if key not in hooks_dict)  # it may have been unpickled
 
     def remove(self) -> None:
-        self._hooks.pop(self.id, None)
+        for hooks in self._holders:
+            hooks.pop(self.id, None)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.remove()
+
+
+def registered(hooks: dict[int, Hook], hook: Hook, prepend: bool) -> RemovableHandle:
+    handle, later = RemovableHandle(hooks), list(hooks) if prepend else []
+    hooks[handle.id] = hook
+    for key in later:
+        hooks[key] = hooks.pop(key)
+    return handle
 
 
 def call_with_hooks(module: Any, args: Any, kwargs: dict[str, Any]) -> Any:

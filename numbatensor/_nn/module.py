@@ -9,7 +9,7 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._ops.tensor.conversion import targets
 from .._tensor.tensor import Tensor
-from .hooks import Hook, RemovableHandle, call_with_hooks
+from .hooks import Hook, RemovableHandle, call_with_hooks, registered
 from .parameter import Parameter
 
 _STORES = "_parameters", "_buffers", "_modules"
@@ -63,7 +63,7 @@ class Module:
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle:
         """Run `hook(module, args)` before `forward`. It may give other arguments."""
-        return RemovableHandle(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
+        return registered(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
 
     def register_forward_hook(
         self,
@@ -74,7 +74,7 @@ class Module:
         always_call: bool = False,
     ) -> RemovableHandle:
         """Run `hook(module, args, output)` after `forward`. It may give another output."""
-        return RemovableHandle(self._forward_hooks, Hook(hook, with_kwargs, always_call), prepend)
+        return registered(self._forward_hooks, Hook(hook, with_kwargs, always_call), prepend)
 
     def __getattr__(self, name: str) -> Any:
         own = vars(self)

@@ -16,12 +16,16 @@ def _repr(self: Any) -> str:
 
 def named(parts: type[Parts], name: str) -> type[Parts]:
     """As in PyTorch, each function's results have a class of their own."""
-    fields = ", ".join(f"`{each}`" for each in parts._fields)  # type: ignore[attr-defined]
+    names = parts._fields  # type: ignore[attr-defined]
+    fields = ", ".join(f"`{each}`" for each in names)
     members = {
         "__slots__": (),
         "__module__": "numbatensor.return_types",
         "__doc__": f"What `{name.replace('linalg_', 'linalg.')}` gives: {fields}.",
         "__repr__": _repr,
+        "n_fields": len(names),
+        "n_sequence_fields": len(names),
+        "n_unnamed_fields": 0,
     }
     NAMED[name] = made = type(name, (parts,), members)
     return made

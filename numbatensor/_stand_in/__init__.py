@@ -5,7 +5,8 @@ in this order:
 
 1. numbatensor's, if it has it;
 2. an entry of `no_ops.py`, if doing nothing is right;
-3. a helper from `supplied.py`, `operators.py` or `layers.py`, if packages need it around a model;
+3. a helper from `supplied.py`, `operators.py`, `collation.py` or `layers.py`, if packages need it
+   around a model;
 4. a placeholder, if `catalog.py` says that PyTorch has it;
 5. missing, as it is in PyTorch.
 """

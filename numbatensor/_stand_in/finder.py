@@ -12,17 +12,30 @@ from types import ModuleType
 from typing import Any
 
 from .. import _missing
+from .._generated import functions
 from .._interop.hooks import after_import
 from .._nn.module import Module
+from .._tensor.overrides import separate_methods
 from .._tensor.tensor import Tensor
-from . import SITE, VERSION, catalog, layers, no_ops, operators, packages, placeholders, supplied
+from . import (
+    SITE,
+    VERSION,
+    catalog,
+    collation,
+    layers,
+    no_ops,
+    operators,
+    packages,
+    placeholders,
+    supplied,
+)
 
 _OURS = (
     "", ".backends.mps", ".compiler", ".cuda", ".distributed", ".distributions", ".fft", ".jit",
     ".linalg", ".nn", ".nn.functional", ".nn.utils.rnn", ".overrides", ".random", ".return_types",
     ".special", ".testing", ".utils._pytree",
 )  # fmt: skip
-_GIVEN = no_ops.TABLE | supplied.TABLE | operators.TABLE
+_GIVEN = no_ops.TABLE | supplied.TABLE | operators.TABLE | collation.TABLE
 _lock = threading.RLock()
 
 
@@ -129,6 +142,7 @@ def install() -> None:
                 "install_as_torch(): PyTorch has already been imported; call this first, or start "
                 "the program with `numbatensor run`"
             )
+        separate_methods(vars(functions).values())
         _add_missing_members("torch.Tensor", Tensor, _missing.MissingMethods)
         _add_missing_members("torch.nn.Module", Module, Module)
         for name, adapt in packages.ADAPTATIONS.items():

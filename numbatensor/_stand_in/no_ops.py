@@ -59,6 +59,7 @@ _FALSE = """
 _ANSWERS: dict[str, Any] = {
     "_C.DispatchKeySet": frozenset(),  # they say where C++ operators are registered
     "_C._get_tracing_state": None,
+    "_C._len_torch_dispatch_stack": 0,
     "accelerator.current_accelerator": None,
     "accelerator.device_count": 0,
     "backends.cudnn.version": None,

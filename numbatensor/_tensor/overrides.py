@@ -7,9 +7,10 @@ whose members make the offer.
 
 import inspect
 import re
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, wraps
+from functools import cache, update_wrapper, wraps
 from types import FunctionType, MethodType, NoneType
 from typing import Any
 
@@ -40,6 +41,7 @@ class _PerThread(threading.local):
 
 _state = _PerThread()
 _signature = cache(inspect.signature)
+_SEPARATED: dict[str, Function] = {}
 
 
 def disabled() -> Any:
@@ -101,8 +103,22 @@ def offer(func: Function, args: Any, kwargs: dict[str, Any], relevant: Any = Non
     raise TypeError(f"{func.__name__}(): no implementation found in __torch_function__ of {names}")
 
 
+def separate_methods(functions: Iterable[Any]) -> None:
+    """Give each method that is also a function a copy, since packages tell the two apart, as in
+    `func == Tensor.unbind`. That would slow our import, so only the stand-in asks for it."""
+    shared = set(map(id, functions))
+    for name, member in list(vars(Tensor).items()):
+        if isinstance(member, FunctionType) and id(member) in shared:
+            code = member.__code__.replace(co_qualname=f"Tensor.{name}")
+            twin = FunctionType(code, member.__globals__, name, member.__defaults__)
+            update_wrapper(twin, member, ("__module__", "__doc__", "__annotations__"))
+            twin.__kwdefaults__ = member.__kwdefaults__
+            setattr(Tensor, name, _SEPARATED.setdefault(code.co_qualname, twin))
+
+
 def redirect(func: Any, given: dict[str, Any]) -> Any:
     """`offer` a call from inside the function, given its `locals()`. Defaults are left out."""
+    func = _SEPARATED.get(sys._getframe(1).f_code.co_qualname, func)
     args: list[Any] = []
     kwargs, by_position = {}, True
     for name, parameter in _signature(func).parameters.items():

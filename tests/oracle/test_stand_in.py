@@ -17,7 +17,10 @@ LAYERS = """
     Upsample(scale_factor=2, mode="bilinear"); AvgPool2d(3, 2, 1); MaxPool2d(3, 2, 0, 1, False, True)
     AdaptiveAvgPool2d(3); AdaptiveMaxPool2d(3); ZeroPad2d(1); ConstantPad2d((1, 0, 2, 0), 3.0)
     ReflectionPad2d(2); ReplicationPad2d(1); CircularPad2d(1); MSELoss(reduction="sum"); L1Loss()
-    CosineSimilarity(2); PairwiseDistance(1)
+    CosineSimilarity(2); PairwiseDistance(1); Unflatten(1, (2, 2)); LeakyReLU(0.2, True)
+    UpsamplingBilinear2d(scale_factor=2); UpsamplingNearest2d(5); BCEWithLogitsLoss()
+    CrossEntropyLoss(torch.arange(4.0), label_smoothing=0.1)
+    KLDivLoss(reduction="sum", log_target=True)
 """
 RUN_LAYERS = f"""
 import json, re, torch
@@ -27,6 +30,54 @@ for code in map(str.strip, re.split("[;\\n]", {LAYERS.strip()!r})):
     results[code] = eval("torch.nn." + code)(*inputs).flatten().tolist()
 print(json.dumps(results))
 """
+COLLATE = """
+import collections, types, numpy as np, torch
+from torch.utils.data import default_collate
+Pair = collections.namedtuple("Pair", "a b")
+for sample in [
+    (torch.ones(2), 1, 0.5, True, "a"), [np.ones(2, "u1"), np.float32(2)], Pair(1, [b"b", 3]),
+    collections.OrderedDict(x={"y": range(2)}), types.MappingProxyType({"x": 1}),
+]:
+    print(default_collate([sample, sample]))
+for batch in [None], [[1], [1, 2]], [np.array(["a"])]:
+    try:
+        default_collate(batch)
+    except (TypeError, RuntimeError) as error:
+        print(isinstance(error, TypeError))
+"""
+OWN_HOOKS = """
+import collections, torch
+hooks, extras = collections.OrderedDict(), collections.OrderedDict()
+with torch.utils.hooks.RemovableHandle(hooks, extra_dict=[extras]) as handle:
+    hooks[handle.id] = extras[handle.id] = None
+    print(len(hooks), len(extras))
+print(len(hooks), len(extras))
+"""
+OWN_LOSS = """
+import torch
+class Loss(torch.nn.modules.loss._Loss):
+    def forward(self, x): return x, self.reduction
+print(Loss()(1), Loss(reduction="mine")(2))
+"""
+FORMS = """
+import pickle, torch
+class Spy(torch.Tensor):
+    @classmethod
+    def __torch_function__(cls, func, types, args=(), kwargs=None):
+        return func.__name__, func is getattr(torch.Tensor, func.__name__)
+plain, spy = torch.ones(2), torch.ones(2).as_subclass(Spy)
+print(spy.unbind(), torch.unbind(spy), plain.mul(spy), torch.mul(plain, spy), spy * 2, plain * spy)
+print(pickle.loads(pickle.dumps(torch.Tensor.sum))(plain, dim=0))
+"""
+
+
+@pytest.mark.parametrize(
+    "code", [COLLATE, OWN_HOOKS, OWN_LOSS, FORMS], ids=["collate", "hooks", "loss", "forms"]
+)
+def test_helpers_behave_as_pytorchs(code, capsys):
+    exec(code, {})
+    ours = run_python(f"import numbatensor; numbatensor.install_as_torch(){code}")
+    assert ours.strip() == capsys.readouterr().out.strip()
 
 
 @pytest.mark.parametrize("path", [f"torch{each}" for each in MODULES])

@@ -155,6 +155,7 @@ def test_decorators_and_helpers_do_what_they_do_in_plain_python():
 
         assert (twice(1), torch.ops.mine.twice(2), Thrice.apply(1), _pair(3)) == (2, 4, 3, (3, 3))
         assert torch.jit.isinstance({"a": [(1, None)]}, Dict[str, List[Tuple[int, Optional[str]]]])
+        assert torch._C._len_torch_dispatch_stack() == 0
         assert not torch.jit.isinstance([1.0], List[int])
         with pytest.raises(RuntimeError, match="why"):
             torch._check(False, lambda: "why")

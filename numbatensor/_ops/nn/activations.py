@@ -54,6 +54,12 @@ def leaky_relu(input: Tensor, negative_slope: Real = 0.01, inplace: bool = False
 
 
 @function(namespace="nn.functional")
+def leaky_relu_(input: Tensor, negative_slope: Real = 0.01) -> Tensor:
+    """`leaky_relu`, in place."""
+    return leaky_relu(input, negative_slope, True)
+
+
+@function(namespace="nn.functional")
 def softplus(input: Tensor, beta: Real = 1, threshold: Real = 20) -> Tensor:
     """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
     refuse_float8("softplus", input.dtype)

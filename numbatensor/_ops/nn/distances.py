@@ -1,5 +1,7 @@
 """How far apart two tensors are: distances and losses."""
 
+from typing import Any
+
 from ..._core.callers import warn
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
@@ -53,11 +55,7 @@ def pairwise_distance(
     return (gaps.add_(eps) if gaps._type.dtype in WIDE_FLOATS else gaps + eps).norm(p, -1, keepdim)
 
 
-def _reduction(
-    name: str, input: Tensor, target: Tensor, averages: bool | None, reduces: bool | None, how: str
-) -> str:
-    if input._layout.shape != target._layout.shape:
-        warn(f"{name}(): the target's shape {target.shape} is not the input's, {input.shape}")
+def reduction_of(name: str, averages: bool | None, reduces: bool | None, how: str) -> str:
     if averages is not None or reduces is not None:
         warn(f"{name}(): size_average and reduce are deprecated; use reduction")
         return "none" if reduces is False else "sum" if averages is False else "mean"
@@ -66,13 +64,23 @@ def _reduction(
     return how
 
 
+def _reduction(name: str, input: Tensor, target: Tensor, *options: Any) -> str:
+    if input._layout.shape != target._layout.shape:
+        warn(f"{name}(): the target's shape {target.shape} is not the input's, {input.shape}")
+    return reduction_of(name, *options)
+
+
+def combined(losses: Tensor, how: str) -> Tensor:
+    return losses if how == "none" else losses.sum() if how == "sum" else losses.mean()
+
+
 def _reduced(name: str, losses: Tensor, how: str, weight: Tensor | None) -> Tensor:
     if weight is None:
-        return losses if how == "none" else losses.sum() if how == "sum" else losses.mean()
+        return combined(losses, how)
     if weight.shape != losses.shape:
         raise ValueError(f"{name}(): the weights must have the shape {list(losses.shape)}")
     weighted = losses * weight
-    return weighted.sum() / weight.sum() if how == "mean" else _reduced(name, weighted, how, None)
+    return weighted.sum() / weight.sum() if how == "mean" else combined(weighted, how)
 
 
 @function(namespace="nn.functional")

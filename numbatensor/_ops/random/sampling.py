@@ -192,6 +192,8 @@ def normal(
     **options: Unpack[Options],
 ) -> Tensor:
     """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
+    if size is not None:  # a tensor without dimensions then counts as a number
+        mean, std = [float(x) if isinstance(x, Tensor) and not x.ndim else x for x in (mean, std)]
     name, tensors = "normal", [each for each in (mean, std) if isinstance(each, Tensor)]
     source = _source(generator)
     if not tensors:

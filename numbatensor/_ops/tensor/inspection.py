@@ -4,6 +4,7 @@ from typing import TypeGuard, overload
 
 from ..._core import formats
 from ..._core.arguments import Ints, existing_dim
+from ..._core.dtypes import dtype as DType
 from ..._core.formats import contiguous_format
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Size
@@ -43,7 +44,7 @@ def get_device(input: Tensor) -> int:
 
 
 @method
-def is_pinned(self: Tensor) -> bool:
+def is_pinned(self: Tensor, device: object = None) -> bool:
     """Always False: there is no pinned memory."""
     return False
 
@@ -74,9 +75,11 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
 
 
 @method
-def to_dense(self: Tensor) -> Tensor:
+def to_dense(
+    self: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
+) -> Tensor:
     """The tensor itself: there are no sparse tensors."""
-    return self
+    return self if dtype is None else self.to(dtype)
 
 
 @attribute(name="is_sparse")

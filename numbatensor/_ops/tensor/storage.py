@@ -16,7 +16,7 @@ from ..._dispatch.outputs import grown
 from ..._tensor.tensor import Tensor, allocate, storage_bytes
 from ..._tensor.types import same_device, same_dtype, types_on
 from ..arguments import Shape
-from ..declaration import method
+from ..declaration import method, op
 from ..manipulation.views import as_strided
 
 
@@ -113,14 +113,14 @@ def resize_(self: Tensor, size: Shape, *, memory_format: MemoryFormat | None = N
     return _become(self, grown(self, layout, "resize_"))
 
 
-@method
+@op
 def resize_as_(
-    self: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
+    input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
 ) -> Tensor:
     """`resize_` to another tensor's shape."""
     if memory_format is formats.preserve_format:
         memory_format = formats.suggested_format(the_template._layout)
-    return resize_(self, the_template._layout.shape, memory_format=memory_format)
+    return resize_(input, the_template._layout.shape, memory_format=memory_format)
 
 
 @method

@@ -37,6 +37,8 @@ def test_softmax():
 
 def test_softer_activations():
     check_op("nn.functional.leaky_relu", A, 0.5, gives=np.maximum(A, A / 2))
+    x = nt.tensor([-2.0, 3])
+    assert nt.nn.functional.leaky_relu_(x, 0.5) is x and x.tolist() == [-1, 3]
     check_op("nn.functional.softplus", 50 * A, 2, gives=np.logaddexp(0, 100 * A) / 2)
     check_op("nn.functional.logsigmoid", 50 * A, gives=-np.logaddexp(0, -50 * A))
     check_op("nn.functional.sigmoid", A, gives=1 / (1 + np.exp(-A)))

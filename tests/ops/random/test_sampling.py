@@ -25,6 +25,9 @@ def test_normal_numbers():
     check_op("randn", 4, gives=NORMAL)
     check_op("randn_like", NORMAL * 0, gives=NORMAL)
     check_op("normal", 1, 2, (4,), gives=1 + 2 * NORMAL)
+    nt.manual_seed(0)
+    from_tensors = nt.normal(nt.tensor(1.0), nt.tensor(2), (4,), device="cpu")
+    assert from_tensors.equal(nt.normal(1, 2, (4,), generator=nt.Generator().manual_seed(0)))
     check_op("normal", UNIFORM[:4], 2, gives=UNIFORM[:4] + 2 * NORMAL)
     check_op("Tensor.normal_", NORMAL * 0, 1, 2, gives=1 + 2 * NORMAL)
 

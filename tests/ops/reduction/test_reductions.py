@@ -40,6 +40,7 @@ def test_the_three_meanings_of_an_extreme(name):
     check_op(name, A[0], A[1], gives=pairwise(*A))
     check_op(name, A, nt.tensor(1), gives=pairwise(A, 1))
     assert type(getattr(nt, name)(nt.tensor(A), 0)) is getattr(nt.return_types, name)
+    assert getattr(nt.return_types, name).n_fields == 2
 
 
 def operand(rng, on, dtype):

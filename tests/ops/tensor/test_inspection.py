@@ -44,6 +44,7 @@ def test_every_tensor_is_plain():
     check_op("get_device", x, gives=-1)
     assert not any([x.is_sparse, x.is_quantized, x.is_nested, x.is_meta, x.is_mps, x.is_pinned()])
     assert (x.is_leaf, x.grad_fn, x.to_dense() is x) == (True, None, True)
+    assert x.to_dense(nt.float64, masked_grad=False).dtype is nt.float64 and not x.is_pinned("cpu")
 
 
 def test_flags_that_are_never_set():

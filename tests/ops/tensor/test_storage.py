@@ -27,6 +27,7 @@ def test_resizing_within_the_storage_keeps_the_views(on):
     part = x[1:2]
     assert part.resize_(2, 2) is part
     assert part.resize_as_(nt.empty(5)).fill_(9).shape == (5,)
+    assert nt.resize_as_(nt.empty(1), part).shape == (5,)
     assert x.tolist() == [0, 9, 9, 9, 9, 9]
 
 
