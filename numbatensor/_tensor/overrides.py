@@ -71,7 +71,10 @@ def _overriders(values: Iterable[Any]) -> Iterator[Any]:
 
 def _has_hook(value: Any) -> bool:
     of = type(value)
-    return of not in PLAIN and getattr(of, "__torch_function__", _plain_call) is not _plain_call
+    if of in PLAIN or getattr(of, "__torch_function__", _plain_call) is _plain_call:
+        return False
+    # The hook of one of PyTorch's own tensors would hand the call straight back.
+    return issubclass(of, Tensor) or all(base.__module__ != "torch._C" for base in of.__mro__)
 
 
 def overrides(value: Any) -> bool:

@@ -49,7 +49,8 @@ def test_after_the_default_warmup_the_tour_compiles_nothing(warm):
 def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
     script = tmp_path / "script.py"
     script.write_text("import pytest, sys; sys.exit(pytest.main(sys.argv[1:]))")
-    tests = ROOT / "tests/backends/test_kernels.py", "-qk", "cached", "-p", "no:cacheprovider"
+    chosen = "cached and not (scans_of or from_zero or DD)"  # those have dtypes beyond the default
+    tests = ROOT / "tests/backends/test_kernels.py", "-qk", chosen, "-p", "no:cacheprovider"
     result = as_json("warmup", "--json", "--run", script, *tests)
     assert {*result["cached"], *result["compiled"]} <= {*warm.cached, *warm.compiled}
 
