@@ -40,6 +40,7 @@ EXCEPTIONS = [
         "not close",
         "sums in another order",
     ),
+    ("cov", "uint8|int64", "not close", "sums in another order"),
     (
         "add|sub|addr|cov|.*_reduce|logit|log_softmax|.*(linear|cosine_similarity|ndtr)",
         "b?float16",
