@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
 
-from ..._core import dtypes, formats
+from ..._core import dtypes, formats, views
 from ..._core.arguments import Array, Ints, integer, one_or_more
-from ..._core.layout import Layout, strided
+from ..._core.layout import CACHE_SIZE, Layout, strided
 from ..._core.limits import iinfo
 from ..._dispatch.copying import cast, convert, copied
 from ..._dispatch.host import from_numpy
@@ -29,7 +29,7 @@ _NEED_DOUBLES = dtypes.int32, dtypes.float64
 
 def _images(op: str, input: Tensor, dims: int, integers: bool) -> Tensor:
     images, of = as_batch(op, input, dims), input.dtype
-    if 0 in images.shape[1:]:
+    if 0 in images._layout.shape[1:]:
         raise RuntimeError(f"{op}(): only the batch may be empty, got {list(input.shape)}")
     if not (of in dtypes.FLOATS or (integers and of in dtypes.INTEGERS)):
         raise UnsupportedDtype(f"{op}() is not implemented for {of}; call .float()")
@@ -37,13 +37,18 @@ def _images(op: str, input: Tensor, dims: int, integers: bool) -> Tensor:
 
 
 def _layout_for(input: Tensor, images: Tensor, places: Ints, keeps_format: bool = True) -> Layout:
-    shape, layout = images._layout.shape[:2] + places, images._layout
-    if not keeps_format or input is not images:
+    return _pooled_layout(images._layout, places, keeps_format and input is images)
+
+
+@lru_cache(CACHE_SIZE)
+def _pooled_layout(layout: Layout, places: Ints, keeps_format: bool) -> Layout:
+    shape = layout.shape[:2] + places
+    if not keeps_format:
         return formats.in_format(shape, formats.contiguous_format, "pool")
     if len(places) > 1:
         return formats.in_format(shape, formats.suggested_format(layout), "pool")
-    flat = images.unsqueeze(2)  # PyTorch pools a signal as an image of one row
-    rows = _layout_for(flat, flat, (1, *places))
+    # PyTorch pools a signal as an image of one row.
+    rows = _pooled_layout(views.unsqueeze(layout, 2), (1, *places), True)
     return strided(shape, rows.strides[:2] + rows.strides[3:])
 
 
@@ -66,8 +71,18 @@ def _geometry(
     ceil_mode: bool,
 ) -> tuple[Window, Ints, Ints, Ints]:
     """The window, how many there are, and the padding that they need before and after."""
-    lengths, stride = images._layout.shape[2:], size if stride is None else stride
-    window = window_of(op, len(lengths), size, one_or_more(stride, op) or size, dilation)
+    # They are checked before they are keys, since 1, 1.0 and True would be one.
+    size = one_or_more(size, op)
+    stride = size if stride is None else one_or_more(stride, op) or size
+    rest = one_or_more(padding, op), one_or_more(dilation, op), bool(ceil_mode)
+    return _fitted(op, images._layout.shape[2:], size, stride, *rest)
+
+
+@lru_cache(CACHE_SIZE)
+def _fitted(
+    op: str, lengths: Ints, size: Ints, stride: Ints, padding: Ints, dilation: Ints, ceil_mode: bool
+) -> tuple[Window, Ints, Ints, Ints]:
+    window = window_of(op, len(lengths), size, stride, dilation)
     before = after = for_each_dim(op, "padding", padding, len(lengths), 0)
     if any(2 * amount > taps for amount, taps in zip(before, window.size)):
         raise RuntimeError(
@@ -86,24 +101,29 @@ def _geometry(
     )
 
 
+@lru_cache(CACHE_SIZE)
+def _in_two_passes(window: Window) -> tuple[Window, Window] | None:
+    """A large window is cheaper one dimension at a time, as long as neighbours share their sums."""
+    dim = next((dim for dim, size in enumerate(window.size) if size > 1), 0)
+    size, shared = window.size[dim], math.prod(window.stride[dim + 1 :])
+    if math.prod(window.size) * (size - 1) / size <= size * shared + _WORTH_A_PASS * shared:
+        return None
+    first = Window(*[tuple([n if d == dim else 1 for d, n in enumerate(each)]) for each in window])
+    return first, Window(*[each[:dim] + (1,) + each[dim + 1 :] for each in window])
+
+
 def _pooled(join: str, images: Tensor, window: Window, layout: Layout, divisor: int = 1) -> Tensor:
     """Of padded images."""
     dims, channels = len(window.size), layout.shape[1]
-    if not (images.is_cpu and images.is_floating_point()):
+    if not (images.is_cpu and images._type.dtype.is_floating_point):
         blocks, taps = windows(images, window), tuple(range(2, 2 + dims))
         if join == "max":
             return blocks.amax(taps)
         return blocks.sum(taps).div(
             divisor, rounding_mode=None if blocks.is_floating_point() else "trunc"
         )
-    # A large window is cheaper one dimension at a time, as long as neighbours share their sums.
-    dim = next((dim for dim, size in enumerate(window.size) if size > 1), 0)
-    size, shared = window.size[dim], math.prod(window.stride[dim + 1 :])
-    if math.prod(window.size) * (size - 1) / size > size * shared + _WORTH_A_PASS * shared:
-        first = Window(
-            *[tuple([n if d == dim else 1 for d, n in enumerate(each)]) for each in window]
-        )
-        window = Window(*[each[:dim] + (1,) + each[dim + 1 :] for each in window])
+    if passes := _in_two_passes(window):
+        first, window = passes
         between = _layout_for(images, images, first.places(images._layout.shape[2:]))
         return _pooled(
             join, slid(join, images, first, between, channels, 1), window, layout, divisor

@@ -54,8 +54,9 @@ def places_in(op: str, window: Window, lengths: Ints, before: Ints, after: Ints)
 
 
 def surrounded(images: Tensor, before: Ints, after: Ints, value: Number = 0) -> Tensor:
-    amounts = sum(zip(before[::-1], after[::-1]), ())
-    return pad(images, amounts, "constant", value) if any(amounts) else images
+    if not (any(before) or any(after)):
+        return images
+    return pad(images, sum(zip(before[::-1], after[::-1]), ()), "constant", value)
 
 
 def windows(images: Tensor, window: Window) -> Tensor:
