@@ -21,6 +21,7 @@ EXEMPT = {
     **dict.fromkeys(("dtype", "layout", "memory_format"), "all its instances are constants"),
     "Tensor.__delitem__": "it always raises",
     "linalg.LinAlgError": "only the package makes one",
+    "install_as_torch": "tests/stand_in calls it, in other processes",
     "Tensor.cuda": "tests/cuda",
     "Tensor.__cuda_array_interface__": "tests/cuda",
     **{f"cuda.{name}": "tests/cuda" for name in nt.cuda.__all__ if name[0].isupper()},
