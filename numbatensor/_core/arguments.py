@@ -8,7 +8,7 @@ import numpy as np
 
 Array = np.ndarray[Any, Any]
 Ints = tuple[int, ...]
-_SEQUENCES = tuple, list
+SEQUENCES = tuple, list
 
 
 def type_name(value: Any) -> str:
@@ -34,7 +34,7 @@ def integer(value: Any, op: str) -> int:
 
 def integers(values: Any, op: str) -> Ints:
     """A tuple or list of integers."""
-    if not isinstance(values, _SEQUENCES):
+    if not isinstance(values, SEQUENCES):
         raise TypeError(f"{op}(): expected a tuple of integers, got {type(values).__name__}")
     for value in values:
         if type(value) is not int:
@@ -44,13 +44,13 @@ def integers(values: Any, op: str) -> Ints:
 
 def one_or_more(value: Any, op: str) -> Ints:
     """An integer, or a tuple or list of them."""
-    return integers(value, op) if isinstance(value, _SEQUENCES) else (integer(value, op),)
+    return integers(value, op) if isinstance(value, SEQUENCES) else (integer(value, op),)
 
 
 def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> Ints:
     """The sizes of a call that takes `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
     if keyword is None and args:
-        return integers(args[0] if len(args) == 1 and isinstance(args[0], _SEQUENCES) else args, op)
+        return integers(args[0] if len(args) == 1 and isinstance(args[0], SEQUENCES) else args, op)
     if keyword is None or args:
         raise TypeError(f"{op}(): expected its sizes once, as integers or as one tuple")
     return integers(keyword, op)

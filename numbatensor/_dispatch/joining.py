@@ -6,7 +6,7 @@ from typing import Any
 
 from .._backends.interface import Launch
 from .._core import views
-from .._core.arguments import type_name
+from .._core.arguments import SEQUENCES, type_name
 from .._core.layout import Layout, strided
 from .._core.overlap import extent
 from .._core.promotion import can_cast, check_mixing, promote_types
@@ -27,7 +27,6 @@ from .outputs import write_out
 from .runner import large_plan, plan, produce
 
 _FEW, _FEW_PIECES = 32, 8
-_LISTS = list, tuple
 
 
 def join(op: str, tensors: Any, dim: int, out: Tensor | None = None) -> Tensor:
@@ -35,7 +34,7 @@ def join(op: str, tensors: Any, dim: int, out: Tensor | None = None) -> Tensor:
     if recorders and out is None and (pending := _deferred(op, tensors, dim)) is not None:
         return pending
     try:
-        ttype = (tensors if isinstance(tensors, _LISTS) else ())[0]._type
+        ttype = (tensors if isinstance(tensors, SEQUENCES) else ())[0]._type
         layouts, addresses = [], []
         for tensor in tensors:
             layouts.append(tensor._layout)
@@ -55,7 +54,7 @@ def join(op: str, tensors: Any, dim: int, out: Tensor | None = None) -> Tensor:
 
 
 def bad_list(op: str, tensors: Any) -> Exception:
-    if not isinstance(tensors, _LISTS):
+    if not isinstance(tensors, SEQUENCES):
         return TypeError(f"{op}(): expected a list of Tensors, not {type(tensors).__name__}")
     for position, tensor in enumerate(tensors):
         if not isinstance(tensor, Tensor):
@@ -67,7 +66,7 @@ def bad_list(op: str, tensors: Any) -> Exception:
 
 def _deferred(op: str, tensors: Any, dim: int) -> Tensor | None:
     """Inside a compiled function, a few pieces wait to be computed straight into their places."""
-    few = isinstance(tensors, _LISTS) and 0 < len(tensors) <= _FEW_PIECES
+    few = isinstance(tensors, SEQUENCES) and 0 < len(tensors) <= _FEW_PIECES
     if not (few and all(isinstance(each, Tensor) for each in tensors)):
         return None
     if not recording.wants(sum([each._layout.numel for each in tensors]), tensors[0]._type):

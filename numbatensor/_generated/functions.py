@@ -8,7 +8,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeGuard, Unpack, overload
 
 from .._core import dtypes, formats, reshaping, views
-from .._core.arguments import Array, by_numpy_name, flag, integer, integers, one_or_more, spread
+from .._core.arguments import (
+    SEQUENCES,
+    Array,
+    by_numpy_name,
+    flag,
+    integer,
+    integers,
+    one_or_more,
+    spread,
+)
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
@@ -17,17 +26,6 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
 from .._dispatch.ordering import NAN_WINS
-from .._ops.arguments import (
-    SEQUENCES,
-    Dims,
-    Operand,
-    Options,
-    Sizes,
-    Tensors,
-    new_type,
-    tensor_like,
-    type_like,
-)
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
     _DIRECTION,
@@ -226,6 +224,16 @@ if TYPE_CHECKING:
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import located, reduced, scanned
     from .._dispatch.runner import make_room
+    from .._ops.arguments import (
+        Dims,
+        Operand,
+        Options,
+        Sizes,
+        Tensors,
+        new_type,
+        tensor_like,
+        type_like,
+    )
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import as_tensor as _as_tensor
     from .._ops.creation.data import asarray as _asarray
@@ -462,6 +470,13 @@ defer(
 )
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(
+    globals(),
+    "numbatensor._ops.arguments",
+    new_type="new_type",
+    tensor_like="tensor_like",
+    type_like="type_like",
+)
 defer(
     globals(),
     "numbatensor._ops.manipulation.views",

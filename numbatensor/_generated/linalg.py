@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._core.arguments import by_numpy_name, integer, integers, one_or_more
+from .._core.arguments import SEQUENCES, by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
-from .._ops.arguments import SEQUENCES, Dims
 from .._tensor.overrides import overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from .._dispatch.host import number, require_host
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.runner import make_room
+    from .._ops.arguments import Dims
     from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
     from .._ops.linalg.decompositions import cholesky as _cholesky
     from .._ops.linalg.decompositions import eig as _eig

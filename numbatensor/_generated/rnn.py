@@ -7,8 +7,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from .._core.arguments import SEQUENCES
 from .._core.numbers import NUMBER_TYPES, Number
-from .._ops.arguments import SEQUENCES
 from .._tensor.overrides import overrides, redirect
 from .._tensor.tensor import Tensor
 from . import defer

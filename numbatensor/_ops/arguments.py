@@ -22,7 +22,6 @@ Sizes = int | Sequence[int]
 Dims = int | Sequence[int] | None
 Operand = Tensor | Number | Array
 Tensors = tuple[Tensor, ...]
-SEQUENCES = list, tuple
 
 Shape = Ints
 """Given as `f(2, 3)`, as `f((2, 3))`, or by its name."""

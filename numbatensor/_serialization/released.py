@@ -36,8 +36,6 @@ def _finder(functional_first: bool) -> Any:
     return find
 
 
-for _name in ("random", "sorting"):  # these are packages, which a stand-in must not hide
-    importlib.import_module(f"numbatensor._ops.{_name}")
 for _prefix, _names in _MODULES.items():
     for _name in _names.split():
         _path = f"numbatensor.{_prefix}{_name}"

@@ -19,7 +19,7 @@ from __future__ import annotations
 '''
 # What generated code refers to, by module.
 HELPERS = {
-    "_core.arguments": "Ints by_numpy_name flag integer integers one_or_more spread",
+    "_core.arguments": "Ints SEQUENCES by_numpy_name flag integer integers one_or_more spread",
     "_core.devices": "DeviceLike",
     "_core.dtypes": "as_dtype",
     "_core.numbers": "NUMBER_TYPES Number",
@@ -31,8 +31,7 @@ HELPERS = {
     "_dispatch.host": "number require_host",
     "_dispatch.outputs": "copy_to_out",
     "_dispatch.runner": "make_room",
-    "_ops.arguments": "Dims Operand Options SEQUENCES Sequence Sizes new_type tensor_like "
-    "type_like",
+    "_ops.arguments": "Dims Operand Options Sequence Sizes new_type tensor_like type_like",
     "_ops.tensor.conversion": "DType",
     "_ops.declaration": "Unpack attach overload",
 }
