@@ -10,7 +10,7 @@ from typing import Any
 from .._core import dtypes
 from .._version import __version__
 from .._warmup import op_names
-from . import commands
+from . import commands, inspection
 
 _EXIT_CODES = (
     "exit status: 0 on success, 1 if the work failed, 2 for bad arguments, 130 after Ctrl-C"
@@ -74,6 +74,8 @@ def _parser() -> argparse.ArgumentParser:
         runner.add_argument(**rest, metavar="SCRIPT [ARGS]")  # type: ignore[arg-type]
     wheel = command(chooser, "stand-in", commands.stand_in)
     wheel.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write it")
+    listing = command(chooser, "inspect", inspection.inspect)
+    listing.add_argument("file", metavar="FILE", help="a checkpoint, safetensors or a shard index")
     command(chooser, "info", commands.info)
     cache = chooser.add_parser("cache", help="Manage the kernel cache.")
     command(cache.add_subparsers(required=True, metavar="action"), "clear", commands.clear_cache)
