@@ -117,6 +117,7 @@ def forget_shapes():
         for member in vars(module).values() if name.startswith("numbatensor") else ():
             if hasattr(type(member), "cache_info") and member.cache_info().maxsize:
                 member.cache_clear()
+    sys.modules["numbatensor._dispatch.elementwise"]._forget_routes()
 
 
 def start_python(code, *args, **environment):

@@ -18,8 +18,7 @@ Launch = Callable[..., int]
 """`launch(count, out, *inputs)` runs what was prepared, over `count` output elements.
 
 An operand is the address of its first element; a scalar input is its bytes. The result is the
-output's address, or 0 if an index was out of range. The launch of an elementwise op or a copy
-ignores up to two more integers after its operands.
+output's address, or 0 if an index was out of range.
 """
 Prepare = Callable[[Nest], Launch]
 """The rest of a plan, once its types are known. Only this part runs for each new shape."""

@@ -158,6 +158,8 @@ SCALAR = _new((), (), 1, True, True)
 """The one layout of every 0-d tensor."""
 NUMBER = _new((), (), 1, True, False)
 """Stands for the layout of a Python number."""
+FLAT = _new((), (), 1, True, True)
+"""Stands for any standard layout with dimensions, in a plan that depends on no size."""
 
 
 def check_bytes(nbytes: int) -> None:

@@ -4,7 +4,9 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-NO_ARGUMENTS, FAST_CALL = 0x4, 0x80  # CPython's METH_NOARGS and METH_FASTCALL
+NO_ARGUMENTS, FAST_CALL, _KEYWORDS = 0x4, 0x80, 0x2  # CPython's METH_ flags
+TYPE_AT = object.__basicsize__ - 8
+"""Where an object has its class."""
 
 _calloc = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
     ("PyMem_RawCalloc", ctypes.pythonapi)
@@ -20,18 +22,57 @@ def immortal_words(count: int) -> "ctypes.Array[ctypes.c_int64]":
     return (ctypes.c_int64 * count).from_address(memory + -memory % 64)
 
 
-def builtin(name: bytes, address: int, convention: int, first: object) -> Callable[..., Any]:
-    """The C function at an address, with `first` bound as its first argument."""
+def _address(function: Any) -> int:
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+def _definition(name: bytes, address: int, convention: int) -> "ctypes.Array[ctypes.c_int64]":
     definition = immortal_words(8)  # a PyMethodDef, and room for its name
     text = ctypes.addressof(definition) + 32
     ctypes.memmove(text, name, min(len(name), 31))
     definition[:3] = [text, address, convention]
+    return definition
+
+
+def builtin(name: bytes, address: int, convention: int, first: object) -> Callable[..., Any]:
+    """The C function at an address, with `first` bound as its first argument."""
+    definition = _definition(name, address, convention)
     function: Callable[..., Any] = _new_function(ctypes.addressof(definition), first, None)
+    return function
+
+
+def lazy_builtin(
+    name: bytes, load: Callable[[], int], data: bytes, kept: object
+) -> Callable[..., Any]:
+    """`builtin` for a function of positional arguments whose address is not needed until it is
+    called. Its first argument holds `data`, and keeps alive the objects that this refers to.
+
+    Until then, the C function is CPython's own for calling that first argument.
+    """
+    call_first = _address(ctypes.pythonapi.PyObject_Vectorcall)
+    definition = _definition(name, call_first, FAST_CALL | _KEYWORDS)
+
+    class First(bytes):
+        objects = kept
+
+        def __call__(self, *args: Any) -> Any:
+            definition[1] = load()
+            return function(*args)
+
+    function: Callable[..., Any] = _new_function(ctypes.addressof(definition), First(data), None)
     return function
 
 
 def allocator(cls: type) -> Callable[[], Any]:
     """A function that does `object.__new__(cls)` in half the time."""
-    allocate = ctypes.cast(ctypes.pythonapi.PyType_GenericAlloc, ctypes.c_void_p).value
-    assert allocate is not None
+    allocate = _address(ctypes.pythonapi.PyType_GenericAlloc)
     return builtin(b"allocate", allocate, NO_ARGUMENTS, cls)  # it passes 0 as the item count
+
+
+def slot_offset(cls: type, name: str) -> int:
+    """Where the instances of a class have one of its `__slots__`."""
+    probe: object = object.__new__(cls)
+    setattr(probe, name, name)
+    held = [*(ctypes.c_size_t * (cls.__basicsize__ // 8)).from_address(id(probe))]
+    delattr(probe, name)  # it may be `__del__`
+    return 8 * held.index(id(name))

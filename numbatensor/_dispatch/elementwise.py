@@ -1,19 +1,24 @@
 """Run an elementwise op."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import NoneType
 from typing import Any
 
 import numpy as np
 
-from .._backends.cpu.runtime.memory import InlineStorage
+from .._backends.cpu import abi
+from .._core import dtypes
 from .._core.arguments import type_name
-from .._core.layout import NUMBER, SCALAR
+from .._core.layout import FLAT, NUMBER, SCALAR, Layout
 from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
 from .._fusion import recording
-from .._primitives.elementwise import Typing, beside_scalar, contiguous, outline, strided
+from .._primitives.elementwise import Typing, contiguous, flat, outline, strided
 from .._scalar.op import Op
-from .._tensor.tensor import Tensor, blank, check_tensor, recorders
+from .._tensor.tensor import Tensor, check_tensor, recorders
+from .._tensor.types import TensorType
+from .compiled import compiled
 from .copying import apart_or_same, copied
 from .host import from_numpy
 from .masks import all_nonzero
@@ -21,82 +26,53 @@ from .outputs import write_out
 from .runner import check_writable, plan, produce
 
 
-def apply(op: Op, out: Tensor | None, a: Any, b: Any = 0, c: Any = 0) -> Tensor:
-    """`op` of up to three operands, as a new tensor or in `out`.
+def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]:
+    """The arguments, which are a key, and then an `abi.Route` for the calls that they describe."""
+    given, layouts = out if type(out) is TensorType else None, described[1::2]
+    typing: Any
+    launch, typing, reach, layout = None, None, 0, SCALAR
+    if given or out is NoneType:
+        if FLAT in layouts:
+            launch, typing, reach = flat(op, given, *described)
+        elif {target, *layouts} <= {NUMBER, SCALAR}:
+            launch, typing, reach = contiguous(op, given, *described[::2])
+        else:
+            guess = target if given else layouts[layouts[0] is NUMBER]
+            launch, typing, reach, layout = plan(strided, op, given, guess, *described)
+    if launch is None or typing.divides:
+        return op, out, target, *described, *_CLOSED
+    check = partial(check_mixing, op.public_name, *typing.mixed) if typing.mixed else None
+    rest = op.arity, typing.packers, typing.singles
+    return op, out, target, *described, launch, typing.ttype, layout, reach, check, *rest
 
-    This is `apply_all`, unrolled for the calls that need no more than their plan. Most calls are
-    such, and a Python call or loop would be a tenth of their time.
-    """
-    if recorders and (pending := _deferred(op, out, (a, b, c)[: op.arity])) is not None:
-        return pending
-    type_a, type_b, type_c = type(a), type(b), type(c)
-    layout_a = layout_b = layout_c = NUMBER
-    x, y, z = a, b, c
-    if type_c is Tensor:
-        type_c, layout_c, z = c._type, c._layout, c._address
-    if type_b is Tensor:
-        type_b, layout_b, y = b._type, b._layout, b._address
-    if type_a is Tensor:
-        type_a, layout_a, x = a._type, a._layout, a._address
+
+def _recorded(op: Op, out: Tensor | None, *given: Any) -> Tensor | None:
+    """While any thread is inside a compiled function: the result, unless the call is as ever."""
     if out is None:
-        given, layout = None, layout_b if layout_a is NUMBER else layout_a
-    elif type(out) is Tensor and out._storage.writable and not recorders:
-        given, layout = out._type, out._layout
-    else:
-        return apply_all(op, out, *(a, b, c)[: op.arity])
+        return _deferred(op, out, given[: op.arity])
+    return _otherwise(op, out, *given)
 
-    if (
-        layout.is_standard
-        and (layout_a is layout or layout_a is NUMBER)
-        and (layout_b is layout or layout_b is NUMBER)
-        and (layout_c is layout or layout_c is NUMBER)
-    ):
-        launch, typing, reach = contiguous(op, given, type_a, type_b, type_c)
-        reach *= layout.numel
-    elif (
-        out is None
-        and (layout_a is SCALAR or layout_b is SCALAR)
-        and (other := layout_b if layout_a is SCALAR else layout_a).is_standard
-        and layout_c is NUMBER
-    ):
-        launch, typing = beside_scalar(op, layout_a is SCALAR, type_a, type_b, type_c)
-        layout = other
-    else:
-        launch, typing, reach, layout = plan(
-            strided, op, given, layout, type_a, layout_a, type_b, layout_b, type_c, layout_c
-        )
-    if (
-        launch is None
-        or typing.divides
-        or (
-            out is not None
-            and (
-                (layout_a is not NUMBER and a is not out and abs(x - out._address) < reach)
-                or (layout_b is not NUMBER and b is not out and abs(y - out._address) < reach)
-                or (layout_c is not NUMBER and c is not out and abs(z - out._address) < reach)
-            )
-        )
-    ):
-        return apply_all(op, out, *(a, b, c)[: op.arity])
-    if typing.mixed:
-        check_mixing(op.public_name, *typing.mixed)
-    if typing.packers:
-        pack_a, pack_b, pack_c = typing.packers
-        x, y, z = pack_a(x) if pack_a else x, pack_b(y) if pack_b else y, pack_c(z) if pack_c else z
 
-    count, ttype = layout.numel, typing.ttype
-    if out is not None:
-        launch(count, out._address, x, y, z)
-        return out
-    result, nbytes = blank(), count * ttype.width
-    if nbytes > ttype.inline_bytes:
-        result._storage = storage = ttype.backend.allocate(nbytes)
-        result._address = launch(count, storage.address, x, y, z)
-    else:
-        result._storage = inline = InlineStorage(nbytes)
-        result._address = launch(count, inline, x, y, z)
-    result._layout, result._type = layout, ttype
-    return result
+def _otherwise(op: Op, out: Tensor | None, *given: Any) -> Tensor:
+    return apply_all(op, out, *given[: op.arity])
+
+
+def _forget_routes() -> None:
+    _routes[:] = [(None,) * abi.KEY_WORDS] * abi.ROUTES
+
+
+_CLOSED = (None,) * len(abi.Route._fields)
+_routes: list[tuple[Any, ...]] = []
+_forget_routes()
+dtypes.on_default_change.append(_forget_routes)
+
+apply: Callable[..., Tensor] = compiled(
+    "apply", routes=_routes, route=_route, recorded=_recorded, otherwise=_otherwise
+)
+"""`apply(op, out, *operands)`: `apply_all` for up to three operands.
+
+Most calls need no more than their plan. Compiled code keeps that as a route, and runs them.
+"""
 
 
 def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:

@@ -6,37 +6,22 @@ from functools import lru_cache
 from typing import Any
 
 from .._backends.cpu.runtime import memory
-from .._backends.cpu.runtime.memory import InlineStorage
-from .._backends.interface import Launch
 from .._core import dtypes
-from .._core.layout import CACHE_SIZE, Layout
+from .._core.layout import CACHE_SIZE
 from .._core.overlap import overlaps_itself
 from .._fusion import recording
 from .._fusion.recorder import settled
-from .._tensor.tensor import Tensor, blank, recorders
-from .._tensor.types import TensorType
+from .._tensor.tensor import Tensor, recorders
+from .compiled import compiled
 
 plan: Callable[..., Any] = lru_cache(CACHE_SIZE)(operator.call)
 """`plan(contract, *arguments)`, remembered for exact layouts. A miss is cheap too."""
 large_plan: Callable[..., Any] = lru_cache(64)(operator.call)
 """The same for a plan that grows with its operands, as that of a long `cat` does."""
 dtypes.on_default_change.append(plan.cache_clear)  # type: ignore[attr-defined]
-
-
-def produce(launch: Launch, layout: Layout, ttype: TensorType, *inputs: Any) -> Tensor:
-    """A new tensor, written by `launch`. Its address is 0 if an index was out of range."""
-    result = blank()
-    count = layout.numel
-    nbytes = count * ttype.width
-    if nbytes <= ttype.inline_bytes:
-        result._storage = inline = InlineStorage(nbytes)
-        result._address = launch(count, inline, *inputs)
-    else:
-        result._storage = storage = ttype.backend.allocate(nbytes)
-        result._address = launch(count, storage.address, *inputs)
-    result._layout = layout
-    result._type = ttype
-    return result
+produce: Callable[..., Tensor] = compiled("produce")
+"""`produce(launch, layout, ttype, *inputs)`: a new tensor, written by `launch`. Its address is 0 if
+an index was out of range."""
 
 
 def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:

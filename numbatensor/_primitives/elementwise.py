@@ -12,7 +12,7 @@ from .._core import dtypes
 from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import Category, dtype
 from .._core.formats import elementwise_layout, like
-from .._core.layout import NUMBER, SCALAR, Layout, row_major
+from .._core.layout import FLAT, NUMBER, SCALAR, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, PACKERS, Packer, pack_checked
 from .._core.overlap import overlaps_itself, reach
 from .._core.promotion import Term, Weight, can_cast, number_dtype
@@ -24,6 +24,7 @@ from .._tensor.types import HOST, HOST_TYPES, TensorType, same_device
 from .plans import UnsupportedDtype, refuse_float8, size_free, skip
 
 OperandType = TensorType | type
+_SINGLE = dtypes.float32
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,9 @@ class Typing:
     ttype: TensorType
     """The output's."""
     packers: tuple[Packer | None, ...]
-    """If some operand is not on the device, how to turn each into bytes: three or more."""
+    """How to turn each operand that is not on the device into bytes."""
+    singles: int
+    """A bit for each that is a number, and becomes a float32."""
     mixed: tuple[dtype, ...]
     """Two dtypes that strict mode would not combine, if any; then the output's if it is one."""
     divides: bool
@@ -78,7 +81,8 @@ def typing(op: Op, out: TensorType | None, zero_dims: int, *types: OperandType) 
     return Typing(
         typed,
         ttype,
-        (*packers, *[None] * (3 - len(packers))) if any(packers) else (),
+        tuple(packers),
+        sum([1 << k for k, of in enumerate(types) if of in NUMBER_TYPES and stored[k] is _SINGLE]),
         mixed + (out.dtype,) if out and out.dtype in mixed else mixed,
         divides=op.divides and signature.result._category is Category.INTEGER,
         converts=tuple(stored) != signature.inputs,
@@ -133,11 +137,14 @@ def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any
 
 
 @size_free
-def beside_scalar(op: Op, is_first: bool, *types: OperandType) -> tuple[Any, Any]:
-    """The same for a standard tensor and a 0-d one, as in `x / x.max()`."""
-    found = typing(op, None, 1 if is_first else 2, *types[: op.arity])
-    strides = (1, int(not is_first), int(is_first), 0)[: op.arity + 1]
-    return found and found.ttype.backend.prepare_flat(found.typed, strides), found
+def flat(op: Op, out: TensorType | None, *described: Any) -> tuple[Any, Any, int]:
+    """The same where the layouts are known to be `FLAT`, or 0-d as in `x / x.max()`."""
+    layouts = described[1 : 2 * op.arity : 2]
+    found = typing(op, out, _zero_dims(layouts), *described[: 2 * op.arity : 2])
+    if found is None:
+        return None, None, 0
+    strides = (1, *[int(each is FLAT) for each in layouts])
+    return found.ttype.backend.prepare_flat(found.typed, strides), found, found.widest
 
 
 def _zero_dims(layouts: Sequence[Layout]) -> int:

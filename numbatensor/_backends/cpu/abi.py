@@ -17,6 +17,8 @@ LANE = 16
 """Shuffles within this many bytes are the cheap ones on every CPU."""
 VECTOR = 32
 """Bytes in the vectors that kernels write out by hand."""
+SLACK_SHIFT = 2
+"""A block of the memory pool serves a request that it exceeds by up to a quarter."""
 MAX_SCRATCH = 512 << 10
 """Bytes of scratch memory that a task may ask for."""
 
@@ -307,6 +309,63 @@ class Inner(NamedTuple):
     matrix_step: int
 
 
+class Objects(NamedTuple):
+    """What `kernels/dispatch.py` knows of Python: the offsets of slots, and objects' addresses."""
+
+    storage_at: int
+    address_at: int
+    layout_at: int
+    type_at: int
+    numel_at: int
+    is_standard_at: int
+    width_at: int
+    inline_bytes_at: int
+    capacity_at: int
+    places_at: int
+    block_address_at: int
+    finaliser_at: int
+    block_at: int
+    pooled_address_at: int
+    nbytes_at: int
+    none: int
+    true: int
+    zero: int
+    number: int
+    scalar: int
+    flat: int
+    tensor: int
+    inline_storage: int
+    pooled_storage: int
+    pop_block: int
+    return_block: int
+    allocate: int
+    recorders: int
+    address_name: int
+    writable_name: int
+    routes: int = 0
+    """This and the rest are for `apply`, beside which they are described."""
+    route: int = 0
+    recorded: int = 0
+    otherwise: int = 0
+
+
+class Route(NamedTuple):
+    """How `apply` runs one kind of call. It is the rest of a tuple that starts with the key."""
+
+    launch: int
+    """None if the call is not for compiled code."""
+    ttype: int
+    layout: int
+    reach: int
+    """How far from `out` an input is sure not to overlap it. For a flat key, per element."""
+    check: int
+    """None, or what to call first."""
+    arity: int
+    packers: int
+    singles: int
+    """A bit for each operand that is a number to be packed as float32."""
+
+
 def size_of(record: type[tuple[int, ...]]) -> int:
     return 8 * len(record.__annotations__)
 
@@ -319,6 +378,8 @@ WALK_AT = BODY_AT + size_of(Scratch)
 MOVERS_AT = WALK_AT + size_of(Walk)
 ROUTINE_BYTES, STEP_BYTES, DEMAND_BYTES = size_of(Routine), size_of(Step), size_of(Demand)
 WINDOW_BYTES, ODOMETER_BYTES = 56, 8 * (2 * MAX_DIMS + 32)
+KEY_WORDS, ROUTES = 9, 2048
+"""A key is an op, and four types and layouts. Its hash picks one of so many places for a route."""
 SMALL = 4096
 """Fewer elements than this get a plain walk: they do not repay the search for anything better."""
 BLOCK_BYTES = 8 << 10

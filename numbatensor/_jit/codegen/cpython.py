@@ -1,6 +1,6 @@
 """The functions of CPython's C API that kernels call. Pointers are integers."""
 
-from numba.types import ExternalFunction, int32, int64, void
+from numba.types import ExternalFunction, float64, int32, int64, void
 
 from .. import symbols  # noqa: F401 (it defines `yield_core`)
 
@@ -11,7 +11,18 @@ is_sequence = ExternalFunction("PySequence_Check", int32(int64))
 tuple_size = ExternalFunction("PyTuple_Size", int64(int64))
 tuple_item = ExternalFunction("PyTuple_GetItem", int64(int64, int64))
 attribute = ExternalFunction("PyObject_GetAttr", int64(int64, int64))
+retain = ExternalFunction("Py_IncRef", void(int64))
 release = ExternalFunction("Py_DecRef", void(int64))
+as_float = ExternalFunction("PyFloat_AsDouble", float64(int64))
+sequence_item = ExternalFunction("PySequence_GetItem", int64(int64, int64))
+set_list_item = ExternalFunction("PyList_SetItem", int32(int64, int64, int64))
+dict_size = ExternalFunction("PyDict_Size", int64(int64))
+call = ExternalFunction("PyObject_Vectorcall", int64(int64, int64, int64, int64))
+bind = ExternalFunction("PyMethod_New", int64(int64, int64))
+new_instance = ExternalFunction("PyType_GenericAlloc", int64(int64, int64))
+resize_bytearray = ExternalFunction("PyByteArray_Resize", int32(int64, int64))
+has_raised = ExternalFunction("PyErr_Occurred", int64())
+clear_error = ExternalFunction("PyErr_Clear", void())
 new_bytes = ExternalFunction("PyBytes_FromStringAndSize", int64(int64, int64))
 new_integer = ExternalFunction("PyLong_FromLongLong", int64(int64))
 bytes_address = ExternalFunction("PyBytes_AsString", int64(int64))

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, lower_builtin, register_jitable, register_model
 
@@ -104,6 +105,16 @@ def elements(_: Any, address: Any, width: Any) -> Any:
 @intrinsic
 def words(_: Any, address: Any) -> Any:
     return _pointer_cast(NUMBA_TYPES[Words])
+
+
+@intrinsic(prefer_literal=True)
+def stack(_: Any, count: Any) -> Any:
+    """A constant number of words in the calling function's frame."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.alloca_once(builder, I64, count.literal_value)
+
+    return NUMBA_TYPES[Words](count), emit
 
 
 @intrinsic

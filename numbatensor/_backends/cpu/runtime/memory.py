@@ -18,7 +18,7 @@ import numpy as np
 
 from ...._core.layout import check_bytes
 from ...interface import Array, Storage
-from ..abi import LINE
+from ..abi import LINE, SLACK_SHIFT
 
 INLINE_BYTES = 16 << 10
 
@@ -68,7 +68,7 @@ def _pool_limit() -> int:
 _LIMIT = _pool_limit()
 
 
-class _Block:
+class Block:
     __slots__ = ("address", "capacity", "memory", "places")
 
     def __init__(self, memory: Array) -> None:
@@ -78,10 +78,11 @@ class _Block:
         self.places = -(-self.capacity * _PLACES // _LIMIT) if self.capacity <= _LIMIT else 0
 
 
-_pool: deque[_Block | None] = deque(maxlen=_PLACES)
+_pool: deque[Block | None] = deque(maxlen=_PLACES)
 """Free blocks, oldest first. Each takes places in proportion to its size, the first with itself
 and the rest with None, so the deque keeps the limit by itself. A block belongs to whoever removes
 it, so there is no lock."""
+pop_block, return_block = _pool.pop, _pool.append
 
 
 def empty_cache() -> None:
@@ -89,14 +90,14 @@ def empty_cache() -> None:
     _pool.clear()
 
 
-def _take(nbytes: int) -> _Block | None:
-    most = nbytes + (nbytes >> 2)
+def _take(nbytes: int) -> Block | None:
+    most = nbytes + (nbytes >> SLACK_SHIFT)
     try:  # the block freed last is the likeliest to fit, and to be in the cache
-        if (block := _pool.pop()) and block.places == 1 and nbytes <= block.capacity <= most:
+        if (block := pop_block()) and block.places == 1 and nbytes <= block.capacity <= most:
             return block
     except IndexError:
         return None
-    _pool.append(block)
+    return_block(block)
     for block in reversed(_pool.copy()):
         if block is not None and nbytes <= block.capacity <= most:
             try:
@@ -120,14 +121,14 @@ class PooledStorage:
     __del__: Callable[[], None]
     address: int
     nbytes: int
-    _block: _Block
+    _block: Block
 
 
-def _lent(block: _Block, nbytes: int) -> PooledStorage:
+def _lent(block: Block, nbytes: int) -> PooledStorage:
     storage = PooledStorage()  # an `__init__` would double the cost
     storage._block, storage.address, storage.nbytes = block, block.address, nbytes
     if block.places == 1:
-        storage.__del__ = MethodType(_pool.append, block)
+        storage.__del__ = MethodType(return_block, block)
     else:
         places = [block] + [None] * (block.places - 1) if block.places else []
         storage.__del__ = MethodType(_pool.extend, places)
@@ -151,14 +152,14 @@ def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
     return _lent(block or _new_block(nbytes, True), nbytes), block is None
 
 
-def _new_block(nbytes: int, zeroed: bool) -> _Block:
+def _new_block(nbytes: int, zeroed: bool) -> Block:
     check_bytes(nbytes)
     # Some slack lets a tensor that grows a little, call by call, find a block to reuse.
     capacity = nbytes + -nbytes % min(1 << (nbytes.bit_length() - 4), _COARSEST_SIZE_STEP)
     for _ in range(2):
         try:
             # NumPy asks the system for huge pages, and its zeros are lazy.
-            return _Block((np.zeros if zeroed else np.empty)(capacity + LINE, np.uint8))
+            return Block((np.zeros if zeroed else np.empty)(capacity + LINE, np.uint8))
         except (MemoryError, ValueError):
             empty_cache()
     raise AllocationError(f"not enough memory: you tried to allocate {nbytes} bytes")
