@@ -1,4 +1,4 @@
-"""Run matrix products and small linear systems, on the tensors' own memory."""
+"""Run matrix products and decompositions, on the tensors' own memory."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ from .._core import dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
 from .._primitives.matmul import distances, matmul
-from .._primitives.solve import solve
+from .._primitives.matrices import matrices
 from .._tensor.tensor import Tensor, allocate, transient_array, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType, same_dtype
 from .copying import cast, cloned, in_rows
@@ -49,20 +49,29 @@ def euclidean_distances(a: Tensor, b: Tensor) -> Tensor | None:
     return launch and produce(launch, layout, a._type, a._address, b._address, 0)
 
 
-def small_solutions(a: Tensor, b: Tensor | None) -> Tensor | None:
-    """Without `b`, the inverses. None unless the matrices suit the kernel and none is singular."""
-    if b is not None and a._type is not b._type:
-        return None
-    launch, layout = plan(solve, a._type, a._layout, (a if b is None else b)._layout)
-    if not launch:
-        return None
-    result = produce(launch, layout, a._type, a._address, 0 if b is None else b._address)
-    return result if result._address else None
+def by_kernel(method: str, a: Tensor, b: Tensor | None = None, setting: Any = 0) -> Any:
+    """A method's result for each matrix: a tensor, or two. Without `b`, a system gives inverses.
 
-
-def small_determinants(a: Tensor) -> Tensor | None:
-    launch, layout = plan(solve, a._type, a._layout, None)
-    return launch and produce(launch, layout, a._type, a._address, 0)
+    It is None if the operands are invalid or do not suit the kernel, or if that met a matrix that
+    needs more care, such as a singular one. The caller's slower way then has the last word.
+    """
+    if b is None:
+        found, right = plan(matrices, method, a._type, a._layout, None), 0
+    else:
+        found = (
+            plan(matrices, method, a._type, a._layout, b._layout) if a._type is b._type else None
+        )
+        right = b._address
+    if not found:
+        return None
+    launch, layout, ttype, more = found
+    if not more:
+        fourth = setting._address if isinstance(setting, Tensor) else setting
+        result = produce(launch, layout, ttype, a._address, right, fourth)
+        return result if result._address else None
+    second = allocate(*more)
+    result = produce(launch, layout, ttype, a._address, right, second._address)
+    return (result, second) if result._address else None
 
 
 def decomposed(function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:

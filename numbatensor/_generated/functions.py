@@ -615,7 +615,6 @@ defer(
     _cholesky="cholesky",
 )
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
-defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -630,6 +629,7 @@ defer(
     _pinverse="pinverse",
     pinv="pinv",
 )
+defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
     globals(),
     "numbatensor._ops.linalg.factors",
@@ -4864,19 +4864,6 @@ def einsum(*args: Tensor | Any) -> Tensor:
     return _einsum(*args)
 
 
-def matrix_exp(input: Tensor) -> Tensor:
-    """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
-        return redirect(matrix_exp, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
-    try:
-        return _matrix_exp(input)
-    except MemoryError as error:
-        make_room(error)
-    return _matrix_exp(input)
-
-
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     if type(input) is not Tensor and takes_over(input, "inverse", "input"):
@@ -4961,6 +4948,19 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _pinverse(input, rcond)
+
+
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
+    if input._type.backend is not HOST:
+        require_host("matrix_exp", input)
+    try:
+        return _matrix_exp(input)
+    except MemoryError as error:
+        make_room(error)
+    return _matrix_exp(input)
 
 
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:

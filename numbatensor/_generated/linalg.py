@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.decompositions import svd as _svd
     from .._ops.linalg.decompositions import svdvals as _svdvals
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-    from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _Lu
+    from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _factored, _Lu
     from .._ops.linalg.factors import cholesky_ex as _cholesky_ex
     from .._ops.linalg.factors import lu_factor as _lu_factor
     from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
@@ -54,12 +54,11 @@ if TYPE_CHECKING:
         Tolerance,
         _invert,
         _InvEx,
-        _Slogdet,
         _solve_any,
         _SolveEx,
-        _with_info,
         linalg_det,
         linalg_slogdet,
+        with_info,
     )
     from .._ops.linalg.solving import inv as _inv
     from .._ops.linalg.solving import inv_ex as _inv_ex
@@ -107,13 +106,12 @@ defer(
     _cholesky="cholesky",
 )
 defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
-defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
     _solve_ex="solve_ex",
     _SolveEx="_SolveEx",
-    _with_info="_with_info",
+    with_info="with_info",
     _solve_any="_solve_any",
     _solve="solve",
     _solve_triangular="solve_triangular",
@@ -124,11 +122,11 @@ defer(
     _matrix_power="matrix_power",
     linalg_det="linalg_det",
     linalg_slogdet="linalg_slogdet",
-    _Slogdet="_Slogdet",
     _matrix_rank="matrix_rank",
     _pinv="pinv",
     _lstsq="lstsq",
 )
+defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
     globals(),
     "numbatensor._ops.linalg.factors",
@@ -136,6 +134,7 @@ defer(
     _lu_factor_ex="lu_factor_ex",
     _lu_factor="lu_factor",
     _Lu="_Lu",
+    _factored="_factored",
     _lu_solve="lu_solve",
 )
 defer(
@@ -287,7 +286,7 @@ def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None)
     if input._type.backend is not HOST:
         require_host("eigh", input)
     try:
-        result = _Eigh(*_hermitian("linalg.eigh", np.linalg.eigh, input, UPLO))
+        result = _Eigh(*_hermitian("eigh", input, UPLO))
         return result if out is None else copy_to_out("eigh", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -302,7 +301,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
     if input._type.backend is not HOST:
         require_host("eigvalsh", input)
     try:
-        result = _hermitian("linalg.eigvalsh", np.linalg.eigvalsh, input, UPLO)[0]
+        result = _hermitian("eigvalsh", input, UPLO)
         return result if out is None else copy_to_out("eigvalsh", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -370,19 +369,6 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
     return result if out is None else copy_to_out("cholesky", result, out, True)
 
 
-def matrix_exp(input: Tensor) -> Tensor:
-    """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
-        return redirect(matrix_exp, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
-    try:
-        return _matrix_exp(input)
-    except MemoryError as error:
-        make_room(error)
-    return _matrix_exp(input)
-
-
 def solve_ex(
     A: Tensor,
     B: Tensor,
@@ -401,7 +387,7 @@ def solve_ex(
     if B._type.backend is not HOST:
         require_host("solve_ex", B)
     try:
-        result = _SolveEx(*_with_info(A, *_solve_any(A, B, left, check_errors)))
+        result = _SolveEx(*with_info(A, *_solve_any(A, B, left, check_errors)))
         return result if out is None else copy_to_out("solve_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -464,7 +450,7 @@ def inv_ex(
     if A._type.backend is not HOST:
         require_host("inv_ex", A)
     try:
-        result = _InvEx(*_with_info(A, *_invert(A, check_errors)))
+        result = _InvEx(*with_info(A, *_invert(A, check_errors)))
         return result if out is None else copy_to_out("inv_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -526,7 +512,7 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     if A._type.backend is not HOST:
         require_host("slogdet", A)
     try:
-        result = _Slogdet(*lapack("linalg.slogdet", np.linalg.slogdet, A, square=True))
+        result = linalg_slogdet(A)
         return result if out is None else copy_to_out("slogdet", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -597,6 +583,19 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
     return _lstsq(input, b, rcond, driver=driver)
 
 
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
+    if input._type.backend is not HOST:
+        require_host("matrix_exp", input)
+    try:
+        return _matrix_exp(input)
+    except MemoryError as error:
+        make_room(error)
+    return _matrix_exp(input)
+
+
 def cholesky_ex(
     input: Tensor,
     *,
@@ -646,7 +645,7 @@ def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = N
     if A._type.backend is not HOST:
         require_host("lu_factor", A)
     try:
-        result = _Lu(*_lu_factor_ex(A, pivot=pivot, check_errors=True)[:2])
+        result = _Lu(*_factored(A, pivot, True)[:2])
         return result if out is None else copy_to_out("lu_factor", result, out, True)
     except MemoryError as error:
         make_room(error)

@@ -16,7 +16,7 @@ for whatever is wrong with those. It never sees a tensor or an address, so `_dis
 | `stencil`     | weighted sums, means or maxima of sliding windows, on the CPU       |
 | `warp`        | an image's values at the points of a grid, on the CPU               |
 | `matmul`      | a matrix product, or distances between rows, on the CPU             |
-| `solve`       | small linear systems, inverses and determinants, on the CPU         |
+| `matrices`    | decompositions, linear systems and determinants, on the CPU         |
 | `fourier`     | Fourier transforms along one dimension, on the CPU                  |
 
 A few more need no plan, since their operands are contiguous: compaction by a mask, and on the CPU

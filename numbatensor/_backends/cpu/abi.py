@@ -213,11 +213,17 @@ class Product(NamedTuple):
     ndim: int
 
 
-class Systems(NamedTuple):
-    """The body for `kernels/elimination.py`, with steps and dimensions as a `Product` has them."""
+class Matrices(NamedTuple):
+    """The body for `kernels/matrices.py`, with steps and dimensions as a `Product` has them."""
 
-    order: int
+    rows: int
+    columns: int
     sides: int
+    """The columns of a system's right side, or 0."""
+    mode: int
+    width: int
+    pitch: int
+    """Of the rows in scratch memory."""
     down: int
     along: int
     step: int
@@ -433,6 +439,12 @@ DOT_STRETCH = 2048
 TILE_ROWS = 6
 """Their totals, two vectors and a factor fill 15 of 16 registers."""
 PANELS_AT = 2 * VECTOR * (1 + 2 * TILE_ROWS)
+
+# What to give of LU or of QR; and the steps of solving a system, which are added up.
+FACTORS, DETERMINANT, LOGARITHM, SIGN_AND_LOGARITHM = range(4)
+REDUCED, COMPLETE, RANK, PSEUDOINVERSE, TRANSPOSED_PSEUDOINVERSE = range(1, 6)
+ELIMINATE, READ_PIVOTS, LOWER, UNIT_LOWER, UPPER, UNIT_UPPER = 1, 2, 4, 8, 16, 32
+SYMMETRIC = 64  # the upper triangle is the lower one's transpose
 
 SLOT, SLOTS_AT = 2 * VECTOR, LINE
 """A Fourier transform's scratch memory has each line's address, and then the slots."""

@@ -1,37 +1,60 @@
 """The exponential of a matrix."""
 
+import math
+from functools import cache
+
 import numpy as np
 
 from ..._core import dtypes
-from ..._core.arguments import Array
+from ..._core.layout import row_major
 from ..._dispatch.copying import cast
+from ..._dispatch.host import from_numpy, holding, values
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
-from .lapack import lapack
+from ..manipulation.joining import stack
+from .lapack import check_decomposable
+from .solving import identity
 
-_TERMS = 18
-"""For a norm below 1, the rest of the series is below float64's precision."""
+_POWERS = 4
+"""Paterson and Stockmeyer's method: the series is one in the fourth power, whose coefficients are
+short series themselves. For a norm below 1, 20 terms reach float64's precision, and 16
+err by 1e-13."""
 
 
-def _exponential(matrices: Array) -> Array:
+@cache
+def _coefficients(of: dtypes.dtype, groups: int) -> Tensor:
+    numbers = np.array([1 / math.factorial(k) for k in range(groups * _POWERS)])
+    return holding(numbers.reshape(groups, _POWERS), row_major((groups, _POWERS)), of)
+
+
+def _series(A: Tensor, groups: int) -> Tensor:
+    square = A @ A
+    powers, fourth = stack([identity(A), A, square, square @ A]), square @ square
+    *lower, total = (_coefficients(A.dtype, groups) @ powers.flatten(1)).view(groups, *A.shape)
+    for each in reversed(lower):
+        total = (fourth @ total).add_(each)
+    return total
+
+
+def _exponential(A: Tensor, groups: int) -> Tensor:
     """Scaling and squaring: each matrix is halved until Taylor's series is short."""
-    wide = matrices.astype(np.result_type(matrices, np.float64))
-    if wide.shape[-1] == 1:
-        return np.exp(matrices)
-    norms = abs(wide).sum(-2, keepdims=True).max(-1, keepdims=True, initial=0)
+    norms = values(A.abs().sum(-2, True).amax(-1, True))
     halvings = np.frexp(norms)[1].clip(0)
-    small, identity = wide * 0.5**halvings, np.eye(wide.shape[-1])
-    result: Array = identity
-    for term in range(_TERMS, 0, -1):
-        result = identity + small @ result / term
-    for count in range(halvings.max(initial=0)):
-        result = np.where(count < halvings, result @ result, result)
-    return np.where(np.isfinite(norms), result, np.nan).astype(matrices.dtype)
+    factors = np.where(np.isfinite(norms), np.ldexp(1.0, -halvings), np.nan)
+    result, fewest = _series(A * cast(from_numpy(factors), A.dtype), groups), halvings.min()
+    for count in range(halvings.max()):
+        square = result @ result
+        result = square if count < fewest else square.where(from_numpy(count < halvings), result)
+    return result
 
 
 @function(namespace="linalg", host_only=True)
 @op(host_only=True)
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
-    wide = cast(input, dtypes.float32) if input.dtype in dtypes.HALVES else input
-    return cast(lapack("matrix_exp", _exponential, wide, square=True)[0], input.dtype)
+    A = cast(input, dtypes.float32) if input.dtype in dtypes.HALVES else input
+    check_decomposable("matrix_exp", A, square=True)
+    if A.shape[-1] == 1 or not A.numel():
+        return input.exp()
+    wide = cast(A, dtypes.complex128 if A.dtype.is_complex else dtypes.float64)
+    return cast(_exponential(wide, 5 if wide is A else 4), input.dtype)

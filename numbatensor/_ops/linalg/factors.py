@@ -9,14 +9,20 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.arguments import Array
+from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import from_numpy, values
+from ..._dispatch.linalg import by_kernel
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..manipulation.broadcasting import broadcast_tensors
+from ..manipulation.joining import cat
 from ..results import named
-from .decompositions import cholesky
+from .decompositions import cholesky, quick_cholesky
 from .lapack import LinAlgError, check_matrices, lapack
-from .solving import identity, solve_triangular
+from .solving import BLOCK, REALS, identity, solve_triangular, with_info
+
+_FEW = 64
+"""Python swaps the rows of so many matrices in the time that NumPy takes for one."""
 
 
 class CheckedCholesky(NamedTuple):
@@ -68,7 +74,9 @@ def cholesky_ex(
 ) -> CheckedCholesky:
     """`cholesky`, which gives NaN and the order of a minor that is not positive definite."""
     name = "linalg.cholesky_ex"
-    L, info = lapack(name, partial(_checked_cholesky, upper=upper), input, square=True)
+    if (found := quick_cholesky(name, input, upper)) is not None:
+        return _CholeskyEx(*with_info(input, found))
+    L, info = lapack(name, partial(_checked_cholesky, upper=upper), input)
     if check_errors and info.any():
         raise LinAlgError(f"{name}(): Matrix is not positive definite")
     return _CholeskyEx(L, info)
@@ -85,6 +93,8 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor
     """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
     check_matrices("cholesky_solve", input2, square=True)
     L = input2.mH if upper else input2
+    if (found := by_kernel("cholesky_solve", L, input)) is not None:
+        return found
     return solve_triangular(L.mH, solve_triangular(L, input, upper=False), upper=True)
 
 
@@ -92,6 +102,8 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor
 def cholesky_inverse(input: Tensor, upper: bool = False) -> Tensor:
     """The inverse of each matrix, given its Cholesky factor."""
     check_matrices("cholesky_inverse", input, square=True)
+    if (found := by_kernel("cholesky_solve", input.mT if upper else input)) is not None:
+        return found
     inverse = cholesky_solve(identity(input), input, upper)
     if (input.diagonal(0, -2, -1) == 0).any():
         raise LinAlgError("cholesky_inverse(): a factor has a zero on its diagonal")
@@ -119,35 +131,69 @@ def _eliminated(matrices: Array) -> tuple[Array, Array, Array]:
     return LU.reshape(matrices.shape), pivots.reshape(*batch, steps) + 1, info.reshape(batch)
 
 
+def _order_after(swaps: Array, rows: int) -> Tensor:
+    """Which row ends up in each place, as a column of indices. The swaps count from 0."""
+    *batch, steps = swaps.shape
+    order = np.tile(np.arange(rows), (math.prod(batch), 1))
+    swaps = swaps.reshape(len(order), steps)
+    if len(order) > _FEW:
+        for k in range(steps):
+            _swap_rows(order, k, swaps[:, k])
+    else:
+        for row, others in zip(order, swaps.tolist()):
+            places = row.data
+            for k, other in enumerate(others):
+                places[k], places[other] = places[other], places[k]
+    return from_numpy(order.reshape(*batch, rows, 1))
+
+
+def _swapped(A: Tensor, pivots: Tensor) -> Tensor:
+    return A.gather(-2, _order_after(values(pivots) - 1, A.shape[-2]).expand(A.shape))
+
+
+def _regular_factors(A: Tensor) -> tuple[Tensor, Tensor] | None:
+    """By the kernel, which takes a large matrix's columns in halves. None if a pivot is 0."""
+    if found := by_kernel("lu", A):
+        return found
+    half = min(A.shape[-2:]) // 2
+    if not (A.is_cpu and A.dtype in REALS and half > 1 and max(A.shape[-2:]) > BLOCK):
+        return None
+    wide = cast(A, dtypes.float64)
+    if not (first := _regular_factors(wide[..., :half])):
+        return None
+    (corner, L), right = first[0].tensor_split([half], -2), _swapped(wide[..., half:], first[1])
+    U = solve_triangular(corner, right[..., :half, :], upper=False, unitriangular=True)
+    if not (second := _regular_factors(right[..., half:, :] - L @ U)):
+        return None
+    LU = cat([cat([corner, U], -1), cat([_swapped(L, second[1]), second[0]], -1)], -2)
+    return cast(LU, A.dtype), cat([first[1], second[1] + half], -1)
+
+
+def _factored(A: Tensor, pivot: bool, checked: bool) -> tuple[Tensor, Tensor, Tensor | None]:
+    """The last is LAPACK's `info`, or else None."""
+    name = "linalg.lu_factor"
+    if not pivot:
+        raise RuntimeError(f"{name}(): as in PyTorch on the CPU, pivot must be True")
+    check_matrices(name, A)
+    if found := _regular_factors(A):
+        return *found, None
+    LU, pivots, info = lapack(name, _eliminated, A)
+    if checked and info.any():
+        raise LinAlgError(f"{name}(): U has a zero on its diagonal; use lu_factor_ex")
+    return LU, pivots, info
+
+
 @function(namespace="linalg", out="cast", host_only=True)
 def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -> CheckedFactors:
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
-    if not pivot:
-        raise RuntimeError("linalg.lu_factor(): as in PyTorch on the CPU, pivot must be True")
-    LU, pivots, info = lapack("linalg.lu_factor", _eliminated, A)
-    if check_errors and info.any():
-        raise LinAlgError("linalg.lu_factor(): U has a zero on its diagonal; use lu_factor_ex")
-    return _LuEx(LU, pivots, info)
+    LU, pivots, info = _factored(A, pivot, check_errors)
+    return _LuEx(LU, *with_info(A, pivots, info))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def lu_factor(A: Tensor, *, pivot: bool = True) -> Factors:
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
-    return _Lu(*lu_factor_ex(A, pivot=pivot, check_errors=True)[:2])
-
-
-def _row_order(name: str, LU: Tensor, pivots: Tensor) -> Tensor:
-    """For each row of the factors' product, which row of the matrix it is."""
-    size = LU.shape[-1]
-    if pivots.dtype is not dtypes.int32 or pivots.shape != LU.shape[:-1]:
-        raise RuntimeError(f"{name}(): pivots must be int32, of the shape {list(LU.shape[:-1])}")
-    swaps = values(pivots).reshape(math.prod(LU.shape[:-2]), size) - 1
-    if ((swaps < 0) | (swaps >= size)).any():
-        raise RuntimeError(f"{name}(): pivots must be from 1 to {size}, as lu_factor gives them")
-    order = np.tile(np.arange(size), (len(swaps), 1))
-    for k in range(size):
-        _swap_rows(order, k, swaps[:, k])
-    return from_numpy(order.reshape(pivots.shape))
+    return _Lu(*_factored(A, pivot, True)[:2])
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -162,7 +208,18 @@ def lu_solve(
         return lu_solve(LU, pivots, B.mH, adjoint=not adjoint).mH
     if B.shape[-2] != LU.shape[-1]:
         raise RuntimeError(f"{name}(): Incompatible shapes of LU and B, {LU.shape} and {B.shape}")
-    order, B = broadcast_tensors(_row_order(name, LU, pivots)[..., None], B)
+    shape = LU._layout.shape
+    if pivots.dtype is not dtypes.int32 or pivots.shape != shape[:-1]:
+        raise RuntimeError(f"{name}(): pivots must be int32, of the shape {list(shape[:-1])}")
+    is_plain = not adjoint and pivots.is_cpu and B._layout.shape[:-2] in (shape[:-2], ())
+    if is_plain and (found := by_kernel("lu_solve", LU, B, in_rows(pivots))) is not None:
+        return found
+    swaps = values(pivots) - 1
+    if ((swaps < 0) | (swaps >= shape[-1])).any():
+        raise RuntimeError(
+            f"{name}(): pivots must be from 1 to {shape[-1]}, as lu_factor gives them"
+        )
+    order, B = broadcast_tensors(_order_after(swaps, shape[-1]), B)
     if adjoint:
         halfway = solve_triangular(LU.mH, B, upper=False)
         shuffled = solve_triangular(LU.mH, halfway, upper=True, unitriangular=True)

@@ -29,10 +29,8 @@ def check_matrices(name: str, matrices: Tensor, square: bool = False) -> None:
         )
 
 
-def lapack(
-    name: str, function: Callable[..., Any], *matrices: Tensor, square: bool = False
-) -> tuple[Tensor, ...]:
-    """Each part of what a function of arrays gives. `square` is about the first operand."""
+def check_decomposable(name: str, *matrices: Tensor, square: bool = False) -> None:
+    """`square` is about the first operand."""
     first = matrices[0]
     for each in matrices:
         if each._type is not first._type or each._type.backend is not HOST:
@@ -41,6 +39,13 @@ def lapack(
         check_matrices(name, each, square and each is first)
     if first._type.dtype not in _DTYPES:
         raise UnsupportedDtype(f"{name}() is not implemented for {first.dtype}; use .float()")
+
+
+def lapack(
+    name: str, function: Callable[..., Any], *matrices: Tensor, square: bool = False
+) -> tuple[Tensor, ...]:
+    """Each part of what a function of arrays gives."""
+    check_decomposable(name, *matrices, square=square)
     try:
         results = decomposed(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:

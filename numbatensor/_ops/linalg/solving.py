@@ -1,6 +1,7 @@
 """Linear systems, inverses and determinants."""
 
 import math
+import struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +10,19 @@ from ..._core import dtypes
 from ..._core.layout import row_major
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast, cloned, copied
-from ..._dispatch.linalg import small_determinants, small_solutions
+from ..._dispatch.linalg import by_kernel
 from ..._tensor.tensor import Tensor
 from ..creation.factories import eye
 from ..declaration import function, op
+from ..manipulation.joining import cat
 from ..results import named
 from .decompositions import svd, svdvals
 from .lapack import LinAlgError, check_matrices, lapack, solved
 
 Tolerance = float | Tensor | None
+_PLAIN = float | int | None
+REALS, BLOCK = (dtypes.float32, dtypes.float64), 64
+"""What the kernels take; and an order that is not worth cutting in halves for them."""
 
 
 class Solution(NamedTuple):
@@ -60,7 +65,7 @@ def _solve(name: str, A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[
     if not left:
         result, info = _solve(name, A.mT, B.mT, True, checked)
         return result.mT, info
-    if (small := small_solutions(A, B)) is not None:
+    if (small := by_kernel("solve", A, B)) is not None:
         return small, None
     if B.ndim < 2 or B.shape[-2] != A.shape[-1]:
         raise RuntimeError(f"{name}(): Incompatible shapes of A and B, {A.shape} and {B.shape}")
@@ -79,26 +84,45 @@ def _solve_any(A: Tensor, B: Tensor, left: bool, checked: bool) -> tuple[Tensor,
 
 
 def _invert(A: Tensor, checked: bool) -> tuple[Tensor, Any]:
-    if (small := small_solutions(A, None)) is not None:
+    if (small := by_kernel("solve", A)) is not None:
         return small, None
     check_matrices("linalg.inv", A, square=True)
     return _solve("linalg.inv", A, identity(A), True, checked)
 
 
-def _with_info(A: Tensor, result: Tensor, info: Tensor | None) -> tuple[Tensor, Tensor]:
+def with_info(A: Tensor, result: Tensor, info: Tensor | None = None) -> tuple[Tensor, Tensor]:
     return result, A.new_zeros(A.shape[:-2], dtype=dtypes.int32) if info is None else info
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> Solution:
     """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
-    return _SolveEx(*_with_info(A, *_solve_any(A, B, left, check_errors)))
+    return _SolveEx(*with_info(A, *_solve_any(A, B, left, check_errors)))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
     return _solve_any(A, B, left, True)[0]
+
+
+def _substituted(A: Tensor, B: Tensor, upper: bool, is_unit: bool) -> Tensor | None:
+    """By the kernel, which takes a large triangle in halves. None if that would not do."""
+    found = by_kernel(f"{'unit_' * is_unit}{'upper' if upper else 'lower'}_solve", A, B)
+    order = A._layout.shape[-1]
+    if found is not None or order <= BLOCK:
+        return found
+    if not (A.is_cpu and A._type is B._type and A.dtype in REALS and B.shape[-2:-1] == (order,)):
+        return None
+    of, A, B = A.dtype, cast(A, dtypes.float64), cast(B, dtypes.float64)
+    way = -1 if upper else 1
+    first, second = (slice(order // 2), slice(order // 2, None))[::way]
+    if (x := _substituted(A[..., first, first], B[..., first, :], upper, is_unit)) is None:
+        return None
+    rest = B[..., second, :] - A[..., second, first] @ x
+    if (y := _substituted(A[..., second, second], rest, upper, is_unit)) is None:
+        return None
+    return cast(cat([x, y][::way], -2), of)
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -108,14 +132,18 @@ def solve_triangular(
     """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
     name, skipped = "linalg.solve_triangular", int(unitriangular)
     check_matrices(name, input, square=True)
+    if not left:
+        return solve_triangular(input.mT, B.mT, upper=not upper, unitriangular=unitriangular).mT
+    if (found := _substituted(input, B, upper, bool(skipped))) is not None:
+        return found
     triangle = input.triu(skipped) if upper else input.tril(-skipped)
-    return _solve(name, triangle + identity(input) if skipped else triangle, B, left, False)[0]
+    return _solve(name, triangle + identity(input) if skipped else triangle, B, True, False)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
     """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
-    return _InvEx(*_with_info(A, *_invert(A, check_errors)))
+    return _InvEx(*with_info(A, *_invert(A, check_errors)))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -150,7 +178,7 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
 @function(namespace="linalg", name="det", out="cast", host_only=True)
 def linalg_det(A: Tensor) -> Tensor:
     """The determinant of each matrix."""
-    if (small := small_determinants(A)) is not None:
+    if (small := by_kernel("det", A)) is not None:
         return small
     return lapack("linalg.det", np.linalg.det, A, square=True)[0]
 
@@ -164,6 +192,8 @@ def det(input: Tensor) -> Tensor:
 @function(namespace="linalg", name="slogdet", out="cast", host_only=True)
 def linalg_slogdet(A: Tensor) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
+    if found := by_kernel("slogdet", A):
+        return _Slogdet(found[1], found[0])
     return _Slogdet(*lapack("linalg.slogdet", np.linalg.slogdet, A, square=True))
 
 
@@ -176,6 +206,8 @@ def slogdet(input: Tensor) -> Determinant:
 @op(host_only=True)
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
+    if (found := by_kernel("logdet", input)) is not None:
+        return found
     sign, size = slogdet(input)
     if sign.dtype.is_complex:
         return sign.log() + cast(size, sign.dtype)
@@ -188,6 +220,17 @@ def _significant(A: Tensor, sizes: Tensor, atol: Tolerance, rtol: Tolerance) -> 
     default = sizes.new_tensor(usual * max(A.shape[-2:])).where(absolute <= 0, 0)
     relative = default if rtol is None else sizes.new_tensor(rtol)
     return sizes > absolute[..., None].maximum(relative[..., None] * sizes[..., :1])
+
+
+def _of_full_rank(method: str, A: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor | None:
+    """QR is far quicker than the SVD, and can show that every singular value is significant."""
+    if not (isinstance(atol, _PLAIN) and isinstance(rtol, _PLAIN) and A.dtype in REALS):
+        return None
+    if rtol is None:
+        rtol = 0 if atol and atol > 0 else finfo(A.dtype).eps * max(A.shape[-2:], default=0)
+    if math.isnan((atol or 0) + rtol):
+        return None
+    return by_kernel(method, A, None, struct.pack("2d", atol or 0, max(rtol, 0)))
 
 
 def _whole(A: Tensor, hermitian: bool) -> Tensor:
@@ -208,7 +251,10 @@ def matrix_rank(
 ) -> Tensor:
     """How many of each matrix's singular values exceed the tolerances."""
     atol, rtol = (atol, rtol) if tol is None else (tol, 0)
-    return _significant(input, svdvals(_whole(input, hermitian)), atol, rtol).sum(-1)
+    A = _whole(input, hermitian)
+    if (found := _of_full_rank("rank", A, atol, rtol)) is not None:
+        return found
+    return _significant(A, svdvals(A), atol, rtol).sum(-1)
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -221,8 +267,11 @@ def pinv(
     rtol: Tolerance = None,
 ) -> Tensor:
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
-    U, S, Vh = svd(_whole(input, hermitian), False)
-    return _pseudoinverse(U, S, Vh, _significant(input, S, atol, rtol if rcond is None else rcond))
+    A, rtol = _whole(input, hermitian), rtol if rcond is None else rcond
+    if (found := _of_full_rank("pinv", A, atol, rtol)) is not None:
+        return found
+    U, S, Vh = svd(A, False)
+    return _pseudoinverse(U, S, Vh, _significant(A, S, atol, rtol))
 
 
 def _pseudoinverse(U: Tensor, S: Tensor, Vh: Tensor, kept: Tensor) -> Tensor:
@@ -242,14 +291,20 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
         raise RuntimeError(f"lstsq(): driver must be gels, gelsy, gelsd or gelss, got {driver!r}")
     check_matrices("linalg.lstsq", input)
     wanted, (rows, columns) = b[..., None] if _are_vectors(input, b) else b, input.shape[-2:]
-    U, sizes, Vh = svd(input, False)
-    kept, nothing = _significant(input, sizes, None, rcond), sizes.new_empty(0)
-    solution, rank = _pseudoinverse(U, sizes, Vh, kept) @ wanted, kept.sum(-1)
+    has_sizes = driver in ("gelsd", "gelss")
+    inverse = None if has_sizes else _of_full_rank("pinv", input, None, rcond)
+    if inverse is None:
+        U, sizes, Vh = svd(input, False)
+        kept = _significant(input, sizes, None, rcond)
+        inverse, rank = _pseudoinverse(U, sizes, Vh, kept), kept.sum(-1)
+    else:
+        rank = input.new_full(input.shape[:-2], min(rows, columns), dtype=dtypes.int64)
+    solution, nothing = inverse @ wanted, input.new_empty(0, dtype=input.dtype.to_real())
     has_errors = driver not in (None, "gelsy") and rows > columns
     has_errors = has_errors and (driver == "gels" or bool((rank == columns).all()))
     return _Lstsq(
         solution if wanted is b else solution[..., 0],
         (input @ solution - wanted).abs().square().sum(-2) if has_errors else nothing,
         nothing.to(dtypes.int64) if driver == "gels" else rank,
-        sizes if driver in ("gelsd", "gelss") else nothing,
+        sizes if has_sizes else nothing,
     )

@@ -30,20 +30,36 @@ def _arithmetic(name: str) -> Any:
 
 
 def _comparison(sign: str) -> Any:
-    return lambda a, b: Value(a.builder, a.builder.icmp_signed(sign, a.raw, a.like(b).raw))
+    def compare(a: "Value", b: "Value | float") -> "Value":
+        instruction = a.builder.icmp_signed if a.raw.type == I64 else a.builder.fcmp_ordered
+        return Value(a.builder, instruction(sign, a.raw, a.like(b).raw))
+
+    return compare
 
 
 class Value:
-    """An integer, a truth or a vector of floats that is known at run time."""
+    """An integer, a truth, a float or a vector of them that is known at run time."""
 
     def __init__(self, builder: Any, raw: Any) -> None:
         self.builder, self.raw = builder, raw
 
-    __add__, __sub__, __mul__ = map(_arithmetic, ("add", "sub", "mul"))
+    __add__, __sub__, __mul__, __truediv__ = map(_arithmetic, ("add", "sub", "mul", "div"))
     __lt__, __gt__, equals = map(_comparison, ("<", ">", "=="))
 
     def __bool__(self) -> bool:
         raise TypeError("a value is not known until run time: use `when`")
+
+    def __and__(self, mask: int) -> "Value":
+        return self.both(self.like(mask))
+
+    def __abs__(self) -> "Value":
+        of = self.raw.type
+        name = f"llvm.fabs.v{of.count}{of.element.intrinsic_name}"
+        return Value(self.builder, call_llvm(self.builder, name, of, self.raw))
+
+    def rounded_product(self, other: "Value") -> "Value":
+        """One that is not fused with a later sum."""
+        return Value(self.builder, self.builder.fmul(self.raw, other.raw))
 
     def like(self, other: "Value | float") -> "Value":
         return other if isinstance(other, Value) else Value(self.builder, self.raw.type(other))
@@ -54,9 +70,14 @@ class Value:
     def both(self, other: "Value") -> "Value":
         return Value(self.builder, self.builder.and_(self.raw, other.raw))
 
+    def either(self, other: "Value") -> "Value":
+        return Value(self.builder, self.builder.or_(self.raw, other.raw))
+
+    def choose(self, if_true: "Value", if_false: "Value") -> "Value":
+        return Value(self.builder, self.builder.select(self.raw, if_true.raw, if_false.raw))
+
     def at_most(self, limit: "Value | int") -> "Value":
-        limit = self.like(limit)
-        return Value(self.builder, self.builder.select((self < limit).raw, self.raw, limit.raw))
+        return (self < limit).choose(self, self.like(limit))
 
     def word(self, index: "Value | int" = 0) -> "Value":
         """Of the 64-bit integers at this address."""
@@ -101,11 +122,22 @@ class Vectors:
         """A single element."""
         return Value(address.builder, vectors.load(address.builder, address.raw, self._real))
 
+    def spread(self, number: Value) -> Value:
+        return Value(number.builder, vectors.splat(number.builder, number.raw, self.count))
+
     def repeat(self, address: Value) -> Value:
         """One element, in every lane."""
-        return Value(
-            address.builder, vectors.splat(address.builder, self.one(address).raw, self.count)
-        )
+        return self.spread(self.one(address))
+
+    def spliced(self, first: Value, rest: Value, count: Value) -> Value:
+        """So many lanes of one vector, and the others of another."""
+        return self._first(count).choose(first, rest)
+
+    def sum(self, value: Value) -> Value:
+        name = f"llvm.vector.reduce.fadd.v{self.count}{self._real.intrinsic_name}"
+        total = call_llvm(value.builder, name, self._real, self._real(-0.0), value.raw)
+        total.fastmath.add("reassoc")
+        return Value(value.builder, total)
 
     def gather(self, addresses: list[Value]) -> Value:
         builder, vector = addresses[0].builder, self._type(None)
@@ -114,10 +146,10 @@ class Vectors:
         return Value(builder, vector)
 
     def converted(self, value: Value) -> Value:
-        """From as many floats of another width."""
-        builder = value.builder
+        """From as many floats, or from one, of any width."""
+        builder, to = value.builder, self._type if hasattr(value.raw.type, "count") else self._real
         return Value(
-            builder, (builder.fpext if self.width == 8 else builder.fptrunc)(value.raw, self._type)
+            builder, (builder.fpext if self.width == 8 else builder.fptrunc)(value.raw, to)
         )
 
     def root(self, value: Value) -> Value:
@@ -148,10 +180,15 @@ class Vectors:
         name, where = self._masked("store", address, count)
         call_llvm(address.builder, name, ir.VoidType(), value.raw, *where)
 
-    def _masked(self, action: str, address: Value, count: Value) -> tuple[str, tuple[Any, ...]]:
-        builder = address.builder
+    def _first(self, count: Value) -> Value:
+        builder = count.builder
         counts = vectors.splat(builder, builder.trunc(count.raw, I32), self.count)
-        mask = builder.icmp_signed("<", counts.type(list(range(self.count))), counts)
+        return Value(
+            builder, builder.icmp_signed("<", counts.type(list(range(self.count))), counts)
+        )
+
+    def _masked(self, action: str, address: Value, count: Value) -> tuple[str, tuple[Any, ...]]:
+        builder, mask = address.builder, self._first(count).raw
         pointer = builder.inttoptr(address.raw, self._type.as_pointer())
         name = f"llvm.masked.{action}.v{self.count}{self._real.intrinsic_name}.p0"
         return name, (pointer, I32(1), mask)

@@ -1,0 +1,61 @@
+"""Decompositions and linear systems of real matrices that fit in the cache, on the CPU."""
+
+import math
+from typing import Any
+
+from .._core import dtypes
+from .._core.arguments import Ints
+from .._core.broadcasting import broadcast_shape, broadcast_strides
+from .._core.layout import Layout, row_major, strided
+from .._tensor.types import HOST, TensorType
+
+_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", "rank", "pinv"
+_INDICES = {"lu": (None, dtypes.int32), "rank": (dtypes.int64, None)}
+
+
+def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
+    """Of one matrix's results."""
+    steps = min(rows, columns)
+    shapes: dict[str, list[Ints]] = {
+        "lu": [(rows, columns), (steps,)],
+        "det": [()],
+        "logdet": [()],
+        "slogdet": [(), ()],
+        "r": [(steps, columns)],
+        "reduced": [(steps, columns), (rows, steps)],
+        "complete": [(rows, columns), (rows, rows)],
+        "rank": [()],
+        "pinv": [(columns, rows)],
+        "eigvalsh": [(rows,)],
+        "eigh": [(rows,), (rows, rows)],
+    }
+    return shapes.get(method) or [(rows, sides or columns)]
+
+
+def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tuple[Any, ...] | None:
+    """The launch, and each result's layout and type; but only for valid operands that suit it."""
+    from .._backends.cpu.launches.matrices import each_matrix  # most programs never need it
+
+    right = b or a
+    is_real = ttype.backend is HOST and ttype.dtype in (dtypes.float32, dtypes.float64)
+    if not (is_real and a.ndim > 1 < right.ndim and a.numel and right.numel):
+        return None
+    (rows, columns), sides = a.shape[-2:], right.shape[-1] if method.endswith("solve") else 0
+    if rows != right.shape[-2] or (rows != columns and method not in _OF_ANY_SHAPE):
+        return None
+    try:
+        batch = broadcast_shape([row_major(each.shape[:-2]) for each in (a, right)], method)
+    except RuntimeError:
+        return None
+    shapes, of = _shapes(method, rows, columns, sides), _INDICES.get(method, (None, None))
+    results = [
+        (row_major(batch + shape), ttype.siblings[each or ttype.dtype])
+        for shape, each in zip(shapes, of)
+    ]
+    if method in ("rank", "pinv") and rows < columns:
+        a = strided((*a.shape[:-2], columns, rows), (*a.strides[:-2], *a.strides[:-3:-1]))
+        method = "transposed_pinv" if method == "pinv" else method
+    ours, theirs = [broadcast_strides(each, batch + each.shape[-2:]) for each in (a, right)]
+    shape, count = batch + a.shape[-2:], math.prod(shapes[0])
+    launch = each_matrix(method, ttype.width, shape, sides, ours, theirs, count)
+    return launch and (launch, *results[0], results[1] if results[1:] else None)
