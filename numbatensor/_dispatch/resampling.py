@@ -1,4 +1,4 @@
-"""Run a weighted sum of neighbours along one dimension, or around the points of a grid."""
+"""Run a weighted sum of neighbours along one dimension, in boxes, or around a grid's points."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,6 +9,7 @@ from .._core import dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
 from .._primitives import resample
+from .._primitives.separable import Side, separable
 from .._primitives.warp import warp
 from .._tensor.tensor import Tensor
 from .._tensor.types import TensorType
@@ -45,6 +46,14 @@ def _tabulated(ttype: TensorType, table: Table, *settings: Any) -> tuple[Taps, T
 
 _kept = lru_cache(1024)(_tabulated)
 """Random crops seldom repeat a shape, but soon repeat a side."""
+
+
+def filtered(join: str, source: Tensor, sides: tuple[Side, ...]) -> Tensor | None:
+    """Each box's "weighted" sum, "mean" or "max" as a contiguous tensor, if one pass can do it."""
+    if found := large_plan(separable, join, source._type, source._layout, sides):
+        launch, layout, rows, columns = found
+        return produce(launch, layout, source._type, source._address, rows, columns)
+    return None
 
 
 def warped(images: Tensor, grid: Tensor, mode: str, padding: str, aligned: bool) -> Tensor:

@@ -13,6 +13,7 @@ for whatever is wrong with those. It never sees a tensor or an address, so `_dis
 | `scatter`     | the reverse, combined with what is there by an `Op`                 |
 | `reduction`   | a reduction of an `Op`'s results, an extreme's place, or a scan     |
 | `resample`    | weighted sums of neighbours along one dimension                     |
+| `separable`   | weighted sums, means or maxima over boxes, by tables, on the CPU    |
 | `stencil`     | weighted sums, means or maxima of sliding windows, on the CPU       |
 | `warp`        | an image's values at the points of a grid, on the CPU               |
 | `matmul`      | a matrix product, or distances between rows, on the CPU             |

@@ -39,6 +39,30 @@ def test_stencil(rng, dtype):
 
 
 @every_float
+def test_separable_windows(rng, dtype):
+    """Padded, dilated and uneven ones, narrow and wide, on rows that are cropped or run upward."""
+    for _ in range(60):
+        shape = rng.randint(1, 3), rng.randint(1, 9), rng.choice([2, 7, 15, 17, 40, 70, 300, 2000])
+        array = guarded(rng, shape, dtype, True)[:, :: rng.choice([1, -1]), rng.randint(0, 1) :]
+        array[rng.randrange(shape[0]), 0, -1] = rng.choice([np.nan, np.inf, 0])
+        tensor, size = nt.from_numpy(array), [rng.choice([1, 2, 5, 8, 23]) for _ in "hw"]
+        maxima = means = array
+        for dim, new in enumerate(size, 1):
+            old = array.shape[dim]
+            spans = [range(k * old // new, -(-(k + 1) * old // new)) for k in range(new)]
+            maxima = np.stack([maxima.take(span, dim).max(dim) for span in spans], dim)
+            means = np.stack([means.take(span, dim).mean(dim) for span in spans], dim)
+        assert_array_equal(F.adaptive_max_pool2d(tensor, size), maxima)
+        assert_allclose(F.adaptive_avg_pool2d(tensor, size), means, 1e-5)
+
+        taps, stride, gap = rng.choice([1, 3, 5, 41]), rng.choice([1, 2, 3, 19]), rng.randint(1, 2)
+        padded = np.pad(array, [(0, 0), (0, 0), (taps // 2,) * 2], constant_values=-np.inf)
+        if (reach := (taps - 1) * gap + 1) <= padded.shape[2]:
+            expected = sliding_window_view(padded, reach, 2)[:, :, ::stride, ::gap].max(3)
+            assert_array_equal(F.max_pool1d(tensor, taps, stride, taps // 2, gap), expected)
+
+
+@every_float
 def test_stencil_of_many_filters(rng, dtype):
     for _ in range(40):
         array, outs, stride = (

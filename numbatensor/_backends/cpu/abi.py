@@ -174,6 +174,31 @@ class Across(NamedTuple):
     ndim: int
 
 
+class Separable(NamedTuple):
+    """The body for `kernels/separable.py`. Steps and all that follows them are in bytes."""
+
+    rows: int
+    """In a plane of the result."""
+    old: int
+    new: int
+    """Elements in a row of the result, as `old` in one of the source."""
+    group: int
+    """Those of them in one vector; or 0, if each one's window fills vectors."""
+    taps: int
+    gap: int
+    by_plane: int
+    down: int
+    direct_below: int
+    """A row of the source at a lower offset is read where it lies."""
+    row_bytes: int
+    group_bytes: int
+    """Of an entry in either table."""
+    pitch: int
+    """Of the buffers, which follow two cache lines of the scratch memory."""
+    staged_at: int
+    """Where the rows of the result wait there, if they are to be streamed."""
+
+
 class Warp(NamedTuple):
     """The body for `kernels/warp.py`: sizes, steps in bytes, and modes."""
 
@@ -420,6 +445,8 @@ NORMALISED_ROWS = 64
 """The most that `layer_norm` takes at once."""
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
+ROWS_ABREAST = 4
+"""Those of a separable filter that share each load from its table."""
 FILTERS = 4
 """A convolution computes so many output channels from one load."""
 ZEROS, BORDER, REFLECTION = range(3)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..._core import dtypes, formats
-from ..._core.arguments import Ints, integers
+from ..._core.arguments import SEQUENCES, Ints, integer, integers
 from ..._core.layout import CACHE_SIZE, Layout
 from ..._dispatch.host import number
 from ..._primitives.plans import UnsupportedDtype
@@ -30,13 +30,22 @@ def _each(name: str, value: Any, dims: int) -> Sequence[Any]:
 def _axes(
     layout: Layout,
     of: dtypes.dtype,
-    new: Ints,
-    factors: tuple[float | None, ...],
+    size: int | Ints | None,
+    scale_factor: float | tuple[float, ...] | None,
     mode: str,
     align_corners: bool,
+    recomputes: bool,
     antialias: bool,
 ) -> tuple[Axis, ...]:
     ndim, old = layout.ndim, layout.shape[2:]
+    factors: Sequence[float | None] = (None,) * len(old)
+    if size is None:
+        given = tuple(map(float, _each("scale_factor", scale_factor, len(old))))
+        if not all(map(math.isfinite, given)):
+            raise RuntimeError(f"interpolate(): scale_factor must be finite, got {scale_factor}")
+        size = tuple([math.floor(length * factor) for length, factor in zip(old, given)])
+        factors = factors if recomputes else given
+    new = _each("size", size, len(old))
     if (antialias and (_RANKS.get(mode), ndim) != (4, 4)) or (
         mode == "lanczos" and ndim == 4 and (align_corners or not antialias)
     ):
@@ -80,21 +89,20 @@ def interpolate(
     antialias: bool = False,
 ) -> Tensor:
     """Resize N x C x 1 to 3 dims: nearest(-exact), area, (bi, tri)linear, bicubic or lanczos."""
-    op, layout = "interpolate", input._layout
+    op = "interpolate"
     if align_corners is not None and mode in _ANY_RANK:
         raise ValueError(f"{op}(): the mode {mode!r} takes no align_corners")
     if (size is None) is (scale_factor is None) or (recompute_scale_factor and size is not None):
         raise ValueError(f"{op}(): expected either size or scale_factor")
-    dims = max(layout.ndim - 2, 0)
-    factors: tuple[float | None, ...] = (None,) * dims
-    if size is None:
-        given = [float(number(each, op).real) for each in _each("scale_factor", scale_factor, dims)]
-        if not all(map(math.isfinite, given)):
-            raise RuntimeError(f"{op}(): scale_factor must be finite, got {scale_factor}")
-        size = [math.floor(length * factor) for length, factor in zip(layout.shape[2:], given)]
-        factors = factors if recompute_scale_factor else tuple(given)
-    new = integers(_each("size", size, dims), op)
-    axes = _axes(
-        layout, input._type.dtype, new, factors, mode, bool(align_corners), bool(antialias)
-    )
-    return adaptive_average(op, dims, input, new) if mode == "area" else resized(input, axes)
+    # They are checked before they are keys, since 1, 1.0 and True would be one.
+    if size is not None:
+        size = integers(size, op) if isinstance(size, SEQUENCES) else integer(size, op)
+    elif isinstance(scale_factor, SEQUENCES):
+        scale_factor = tuple([number(each, op).real for each in scale_factor])
+    else:
+        scale_factor = number(scale_factor, op).real
+    flags = bool(align_corners), bool(recompute_scale_factor), bool(antialias)
+    axes = _axes(input._layout, input._type.dtype, size, scale_factor, mode, *flags)
+    if mode == "area":
+        return adaptive_average(op, len(axes), input, [axis.new for axis in axes])
+    return resized(input, axes)

@@ -1,9 +1,10 @@
-"""Resizing, for `interpolate` and adaptive pooling: one dimension is resampled after the other.
+"""Resizing, for `interpolate` and adaptive pooling: in one pass, or one dimension after the other.
 
 For each, a table gives every output pixel its first input pixel and its weights. The tables follow
 PyTorch's arithmetic, down to the fixed-point weights with which it resamples bytes.
 """
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,7 +16,8 @@ from ..._core.dtypes import dtype
 from ..._core.layout import CACHE_SIZE, Layout
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.host import round_to
-from ..._dispatch.resampling import resampled
+from ..._dispatch.resampling import filtered, resampled
+from ..._primitives.separable import Spans
 from ..._tensor.tensor import Tensor, allocate
 
 NEAREST = "nearest", "nearest-exact"
@@ -39,6 +41,22 @@ class Axis(NamedTuple):
         if self.align_corners:
             return real(self.old - 1) / real(self.new - 1) if self.new > 1 else real(0)
         return real(1 / self.factor) if self.factor else real(self.old) / real(self.new)
+
+    @property
+    def most_taps(self) -> int:
+        widens = self.antialias or self.mode == "area"
+        scale = math.ceil(min(max(self.scale(float), 1), self.old)) if widens else 1
+        return 2 * max(_REACH[self.mode], 1) * scale + 1
+
+    def spans(self, of: dtype) -> Spans:
+        if self.mode == "area":
+            first, end = area_bounds(self.old, self.new)
+            return Spans(first, end - first, 1, end - first)
+        ones = np.ones(self.new, int)
+        if _leaves_alone(self, of):
+            return Spans(np.arange(self.new), ones, 1, ones)
+        first, taps, cells = _cells(self, of, 0, 1)
+        return Spans(first, ones * taps, 1, ones, cells.reshape(-1, taps))
 
 
 def _filter(distance: Array, mode: str, sharpness: float) -> Array:
@@ -95,11 +113,17 @@ def _averaged(axis: Axis, real: Any) -> tuple[Array, Array]:
     return sources, weights / np.where(totals, totals, 1)
 
 
-def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
-    """A row of words for each output pixel; the number of taps; the weights' fractional bits."""
-    real = np.float64 if of in (dtypes.uint8, dtypes.float64) else np.float32
+def _real(of: dtype) -> Any:
+    return np.float64 if of in (dtypes.uint8, dtypes.float64) else np.float32
+
+
+def _cells(axis: Axis, of: dtype, lead: int, grain: int) -> tuple[Array, int, Array]:
+    """Each output pixel's first input pixel; the number of taps; and all the weights.
+
+    Each pixel's come after `lead` zeros, and are padded to a multiple of `grain`.
+    """
     if _REACH[axis.mode]:
-        sources, weights = (_averaged if axis.antialias else _sampled)(axis, real)
+        sources, weights = (_averaged if axis.antialias else _sampled)(axis, _real(of))
         if of in dtypes.HALVES and axis.mode != "bilinear":
             weights = round_to(of, weights)
             if axis.mode in _LINEAR:
@@ -108,12 +132,15 @@ def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
         sources, weights = (_area if axis.mode == "area" else _nearest)(axis)
     # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
     taps, sources = min(len(sources), axis.old), np.minimum(np.maximum(sources, 0), axis.old - 1)
-    first, shift = np.minimum(sources[0], axis.old - taps), 0
-    stored = np.dtype(np.int32 if of is dtypes.uint8 else real)
-    lead = 8 // stored.itemsize  # the first index goes there
-    pitch = lead + taps + taps % 2
+    first, pitch = np.minimum(sources[0], axis.old - taps), lead + taps + -taps % grain
     places = sources + (np.arange(lead, axis.new * pitch, pitch) - first)
-    cells = np.bincount(places.ravel(), weights.ravel(), axis.new * pitch)
+    return first, taps, np.bincount(places.ravel(), weights.ravel(), axis.new * pitch)
+
+
+def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
+    """A row of words for each output pixel; the number of taps; the weights' fractional bits."""
+    stored, shift = np.dtype(np.int32 if of is dtypes.uint8 else _real(of)), 0
+    first, taps, cells = _cells(axis, of, 8 // stored.itemsize, 2)  # the first index leads
     if of is dtypes.uint8:
         largest = float(cells.max())
         while shift < 22 and 0.5 + largest * (2 << shift) < 1 << 15:
@@ -148,6 +175,9 @@ def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
         return allocate(final, input._type)
     if not passes:
         return copied(input, final, input._type)
+    join = "mean" if axes[0].mode == "area" else "weighted"
+    if final.is_standard and (done := filtered(join, input, axes)) is not None:
+        return done
     result = input if axes[0].mode in NEAREST else cast(input, of._opmath)
     for dim, axis, layout in passes:
         result = resampled(result, dim, layout, _table, axis, of)

@@ -3,9 +3,9 @@
 import math
 from itertools import product
 
-from ..._core import dtypes
+from ..._core import dtypes, views
 from ..._core.arguments import Ints, one_or_more
-from ..._core.layout import MAX_INT64, strided
+from ..._core.layout import MAX_INT64, Layout, strided
 from ..._core.numbers import Number
 from ..._dispatch.copying import copy_into, in_rows
 from ..._primitives.plans import UnsupportedDtype
@@ -33,13 +33,18 @@ def window_of(op: str, dims: int, size: Sizes, stride: Sizes, dilation: Sizes) -
     )
 
 
-def as_batch(op: str, input: Tensor, dims: int) -> Tensor:
-    if input.ndim - dims not in (1, 2):
+def batch_layout(op: str, layout: Layout, dims: int) -> Layout:
+    if layout.ndim - dims not in (1, 2):
         raise RuntimeError(
             f"{op}(): Expected {dims + 1}D (unbatched) or {dims + 2}D (batched) input, "
-            f"but got input of size {list(input.shape)}"
+            f"but got input of size {list(layout.shape)}"
         )
-    return input if input.ndim == dims + 2 else input.unsqueeze(0)
+    return layout if layout.ndim == dims + 2 else views.unsqueeze(layout, 0)
+
+
+def as_batch(op: str, input: Tensor, dims: int) -> Tensor:
+    layout = input._layout
+    return input if layout.ndim == dims + 2 else view_of(input, batch_layout(op, layout, dims))
 
 
 def places_in(op: str, window: Window, lengths: Ints, before: Ints, after: Ints) -> Ints:
