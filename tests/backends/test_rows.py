@@ -86,6 +86,29 @@ def test_pads_and_rolls(rng, dtype):
 
 
 @pytest.mark.parametrize("dtype", WIDTHS)
+@pytest.mark.usefixtures("on")
+def test_pads_and_rolls_that_are_large_enough_to_stream(rng, dtype):
+    for inner in (8, 8, 9), (5, 30, 3), (2, 3, 700), (1, 2, 9000):
+        shape = 1 + (1 << 18) // (np.dtype(dtype).itemsize * int(np.prod(inner))), *inner
+        array = guarded(rng, shape, dtype)
+        x = nt.from_numpy(array)
+        for pairs in [(1, 2), (3, 0)], [(2, 1), (0, 0)], [(0, 0), (9, 1)]:
+            amounts, everywhere = [*pairs[1], *pairs[0]], [(0, 0), (0, 0), *pairs]
+            assert_array_equal(F.pad(x, amounts), np.pad(array, everywhere))
+            assert_array_equal(F.pad(x, amounts, "replicate"), np.pad(array, everywhere, "edge"))
+        assert_array_equal(x.roll((1, -2), (1, 2)), np.roll(array, (1, -2), (1, 2)))
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
+def test_rows_in_reverse(rng, dtype):
+    for length in (*range(1, 20), 31, 32, 33, 70):
+        array = guarded(rng, (rng.choice([2, 700]), length), dtype)
+        assert_array_equal(nt.from_numpy(array).flip(-1), array[:, ::-1])
+    pixels = guarded(rng, (3, 2001, 3), dtype)
+    assert_array_equal(nt.from_numpy(pixels).flip(-1), pixels[..., ::-1])
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
 def test_triangles(rng, dtype):
     for length in LENGTHS:
         rows = rng.randint(1, 90)

@@ -440,6 +440,8 @@ GROUP_WORDS = 24
 """A count, then (size, stride) pairs. A transposition's last two groups take what they need."""
 SQUARE = 4
 """Elements in a side of the squares that a pattern transposes."""
+BAND_BYTES = 8 << 10
+"""The rows of a pad or a roll that are made together."""
 CAT_BUFFER_BYTES = 112 << 10
 NORMALISED_ROWS = 64
 """The most that `layer_norm` takes at once."""

@@ -46,9 +46,10 @@ def _mover(
     shuffles = large and width <= 8 and (table[across + STRIDES] == 1 or not to_output)
     if not width or (column_step == 1 and (walk.parts or not large)):
         return abi.MOVE_NOT
+    in_pixels = shuffles and to_row == table[across + SIZE] == abi.RGB
+    if in_pixels and abs(column_step) == 1 and row_step == -column_step * abi.RGB:
+        return abi.MOVE_MIRROR
     if column_step == 1:
-        if shuffles and -row_step == to_row == table[across + SIZE] == abi.RGB:
-            return abi.MOVE_MIRROR
         short = walk.columns < _SHORT_ROW and walk.rows > 1 and row_step != walk.columns
         return abi.MOVE_GATHER if short else abi.MOVE_NOT
     if column_step == 0 and walk.columns >= _SHORT_ROW:

@@ -69,6 +69,6 @@ def cat(job: int, start: int, stop: int, scratch: int) -> int:
         else:
             _copy_pieces(job, dst, row_bytes, row, rows, left, right, stream != 0 and not buffered)
         if buffered:
-            stream_bytes(out + at, scratch, rows * (right - left))
+            stream_bytes(out + at, scratch, rows * (right - left), 0)
         at += rows * (right - left)
     return 0

@@ -2,13 +2,15 @@
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, elements, fields, words
+from ...._jit.codegen.machine import KERNEL, elements, fields, helper, words
 from ...._jit.registry import registered
 from ..abi import LINE, OPERANDS_AT, Head, Job
-from .vectors import move, stream_line
+from .vectors import move, prefetch, stream_line
 
 LONG_RUN = 2048
 """From this many bytes, the partial lines at a run's ends do not matter to streaming."""
+AHEAD = 4096
+"""How far a stream prefetches. The hardware alone keeps too few lines on their way."""
 
 
 @njit(forceinline=True, **KERNEL)
@@ -41,13 +43,18 @@ def copy_bytes(dst: int, src: int, size: int) -> None:
         move(dst, src, 1)
 
 
-@njit(**KERNEL)
-def stream_bytes(dst: int, src: int, size: int) -> None:
-    """Copy past the cache. Streaming a partial line is very slow, so the ends go through it."""
+@helper
+def stream_bytes(dst: int, src: int, size: int, ahead: int) -> None:
+    """Copy past the cache, and prefetch what lies `ahead` of the source, unless that is 0.
+
+    Streaming a partial line is very slow, so the ends go through the cache.
+    """
     at = min(-dst & (LINE - 1), size)
     if at:
         copy_bytes(dst, src, at)
     while at <= size - LINE:
+        if ahead:
+            prefetch(src + at + ahead)
         stream_line(dst + at, src + at)
         at += LINE
     if at < size:
@@ -60,8 +67,9 @@ def copy_rows(
 ) -> None:
     """Copy `size` bytes from each of several rows."""
     if stream:
+        ahead = src_step * (AHEAD // size) if rows > 1 and size < AHEAD else AHEAD
         for row in range(rows):
-            stream_bytes(dst + row * dst_step, src + row * src_step, size)
+            stream_bytes(dst + row * dst_step, src + row * src_step, size, ahead)
     elif size == 1:  # rows of one element, as `stack` makes on a last dimension
         for row in range(rows):
             move(dst + row * dst_step, src + row * src_step, 1)
@@ -90,7 +98,7 @@ def contiguous_copy(job: int, start: int, stop: int, scratch: int) -> int:
     width = fields(Head, program).traffic >> 1
     dst, src = operands[0] + start * width, operands[1] + start * width
     if stream:
-        stream_bytes(dst, src, (stop - start) * width)
+        stream_bytes(dst, src, (stop - start) * width, AHEAD)
     else:
         copy_bytes(dst, src, (stop - start) * width)
     return 0

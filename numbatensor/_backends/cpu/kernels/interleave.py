@@ -1,5 +1,5 @@
 """Steps that move between a few planes and their interleaving, as from CHW to HWC and back,
-or that mirror a row of pixels.
+or that mirror a row of pixels or the channels of each.
 
 With the number of channels known at compile time, LLVM turns each loop into vector shuffles.
 """
@@ -49,12 +49,15 @@ def deinterleave(
 def mirror(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
-    """Each row of the block is a pixel, and the source's run backward."""
+    """Each row of the block is a pixel. The source's run backward, or else their channels do."""
     out = elements(block[0][0], width)
     pixels = elements(block[1][0], width)
-    for pixel in range(rows):
+    for pixel in range(rows if block[1][1] < 0 else 0):
         for channel in range(channels):
             out[pixel * channels + channel] = pixels[channel - pixel * channels]
+    for pixel in range(0 if block[1][1] < 0 else rows):
+        for channel in range(channels):
+            out[pixel * channels + channel] = pixels[pixel * channels - channel]
     return 0
 
 

@@ -4,8 +4,8 @@ from numba import int64, njit, uint64
 
 from ...._jit.codegen.machine import KERNEL, Constant, barrier, elements, fields, helper, words
 from ...._jit.registry import registered
-from ..abi import BODY_AT, LINE, OPERANDS_AT, RUN_BYTES, RUNS, Job, Run
-from .contiguous_copy import LONG_RUN, copy_bytes, stream_bytes
+from ..abi import BAND_BYTES, BODY_AT, LINE, OPERANDS_AT, RUN_BYTES, RUNS, Job, Run
+from .contiguous_copy import LONG_RUN, copy_bytes, copy_rows, stream_bytes
 from .vectors import move
 
 _AXIS_BYTES = 8 + RUNS * RUN_BYTES
@@ -14,20 +14,25 @@ _SHORT_RUN = 8
 
 
 @njit(forceinline=True, **KERNEL)
-def _copy_run(width: Constant, dst: int, src: int, count: int, step: int, stream: int) -> None:
-    if step == width and stream and count * width >= LONG_RUN:
-        stream_bytes(dst, src, count * width)
-    elif step == width:
-        copy_bytes(dst, src, count * width)
-    elif not step and count >= _SHORT_RUN:
-        out, value = elements(dst, width), elements(src, width)[0]
-        for k in range(count):
-            out[k] = value
+def _copy_run(
+    width: Constant, dst: int, pitch: int, src: int, src_row: int, rows: int, run: Run, stream: int
+) -> None:
+    """One run of each of some rows."""
+    size = run.length * width
+    if run.step == width and rows == 1 and not stream:
+        copy_bytes(dst, src, size)
+    elif run.step == width:
+        copy_rows(dst, pitch, src, src_row, rows, size, stream * (size >= LONG_RUN))
+    elif not run.step and run.length >= _SHORT_RUN:
+        for row in range(rows):
+            out, value = elements(dst + row * pitch, width), elements(src + row * src_row, width)[0]
+            for k in range(run.length):
+                out[k] = value
     else:
-        while count:
-            move(dst, src, width)
-            barrier()  # or LLVM prepares a vector loop, for what is mostly one element or two
-            dst, src, count = dst + width, src + step, count - 1
+        for k in range(run.length):
+            for row in range(rows):
+                move(dst + k * width + row * pitch, src + k * run.step + row * src_row, width)
+                barrier()  # or LLVM prepares a vector loop for a pitch of one element
 
 
 @registered(lambda wanted: zip(wanted.widths()), ops=["copy"])
@@ -36,7 +41,9 @@ def pieces(width: Constant, job: int, start: int, stop: int, scratch: int) -> in
     """Units are the output's rows. The body is a count of dimensions, the innermost following."""
     (program, _, stream), operands = fields(Job, job), words(job + OPERANDS_AT)
     ndim, axes, blank = words(program + BODY_AT)[0], program + BODY_AT + 8, operands[2]
-    dst = operands[0] + start * words(axes)[0] * width
+    pitch = words(axes)[0] * width
+    dst, most = operands[0] + start * pitch, max(BAND_BYTES // pitch, 1)
+    buffered, held = stream and pitch <= BAND_BYTES, 0
     while start < stop:
         # Find the source of this row, and how many more follow it evenly.
         rest, rows, src, src_row, is_blank = start, stop - start, operands[1], 0, 0
@@ -53,17 +60,21 @@ def pieces(width: Constant, job: int, start: int, stop: int, scratch: int) -> in
             if dim == 1:
                 rows, src_row = min(rows, run.length - index), run.step
         start += rows
-        if is_blank:
-            _copy_run(width, dst, blank, rows * words(axes)[0], 0, 0)
-            dst += rows * words(axes)[0] * width
-            continue
-        for _ in range(rows):
-            for k in range(RUNS):
+        while rows:
+            # A band of rows stays in the cache while the runs take their turns.
+            band, to = min(rows, most), scratch + held if buffered else dst + held
+            for k in range(1 if is_blank else RUNS):
                 run = fields(Run, axes + 8 + k * RUN_BYTES)
-                source = blank if run.is_blank else src + run.start
-                _copy_run(width, dst, source, run.length, run.step, stream)
-                dst += run.length * width
-            src += src_row
+                if is_blank:
+                    run = Run(words(axes)[0], 0, 0, 1)
+                source, down = (blank, 0) if run.is_blank else (src + run.start, src_row)
+                _copy_run(width, to, pitch, source, down, band, run, 0 if buffered else stream)
+                to += run.length * width
+            src, rows, held = src + band * src_row, rows - band, held + band * pitch
+            if buffered and (held >= BAND_BYTES // 2 or start - rows == stop):
+                follows = not is_blank and 0 < src_row <= 2 * pitch
+                stream_bytes(dst, scratch, held, src - scratch if follows else 0)
+                dst, held = dst + held, 0
     return 0
 
 

@@ -6,15 +6,27 @@ from numba import njit, uint64
 
 from ...._jit.codegen.machine import KERNEL, Block, Constant, elements, fields
 from ...._jit.registry import registered
-from ..abi import LINE, Bounds
+from ..abi import LANE, LINE, VECTOR, Bounds
 from .contiguous_copy import copy_bytes, copy_rows, stream_bytes
-from .vectors import move, prefetch
+from .vectors import move, move_reversed, prefetch
 
 _SHORT = 8
 """With fewer columns than this, the loop over rows goes innermost."""
 _ROWS_AHEAD = 8
 _NEAR_BYTES = 512 << 10
 """A smaller source is soon in the cache, and needs no prefetching."""
+
+
+@njit(forceinline=True, **KERNEL)
+def _reverse_rows(width: Constant, piece: Constant, block: Block, rows: int, size: int) -> None:
+    """The source's rows run backward. A ragged end overlaps its neighbour."""
+    (dst, dst_row, _), (src, src_row, _) = block[0], block[1]
+    for row in range(rows):
+        to, source, at = dst + row * dst_row, src + row * src_row + width - piece, 0
+        while at < size - piece:
+            move_reversed(to + at, source - at, piece, width)
+            at += piece
+        move_reversed(to + size - piece, source - size + piece, piece, width)
 
 
 @registered(lambda wanted: zip(wanted.words()))
@@ -31,12 +43,14 @@ def strided_gather(width: Constant, block: Block, rows: int, columns: int, strea
             value = elements(src + row * src_row, width)[0]
             for column in range(columns):
                 out[column] = value
-    elif dst_column == width and src_column in (-width, 2 * width) and columns >= 2 * _SHORT:
-        for row in range(rows):  # known at compile time, these two strides become shuffles
+    elif dst_column == width == -src_column and columns * width >= VECTOR:
+        _reverse_rows(width, VECTOR, block, rows, columns * width)
+    elif dst_column == width == -src_column and columns * width >= LANE:
+        _reverse_rows(width, LANE, block, rows, columns * width)
+    elif dst_column == width and src_column == 2 * width and columns >= 2 * _SHORT:
+        for row in range(rows):  # known at compile time, this stride becomes shuffles
             out, values = elements(dst + row * dst_row, width), elements(src + row * src_row, width)
-            for column in range(columns if src_column < 0 else 0):
-                out[column] = values[-column]
-            for column in range(0 if src_column < 0 else columns):
+            for column in range(columns):
                 out[column] = values[2 * column]
     else:
         if columns < min(rows, _SHORT):
@@ -70,7 +84,7 @@ def _gather_runs(index_width: Constant, block: Block, rows: int, run: int, strea
             prefetch(src + later * src_row + ahead)
             prefetch(src + later * src_row + ahead + run - 1)
         if stream:
-            stream_bytes(dst + row * dst_row, src + row * src_row + index * step, run)
+            stream_bytes(dst + row * dst_row, src + row * src_row + index * step, run, 0)
         else:
             copy_bytes(dst + row * dst_row, src + row * src_row + index * step, run)
     return 0

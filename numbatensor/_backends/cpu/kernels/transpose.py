@@ -196,7 +196,7 @@ def _flush(strip: Words, dst: int, rows: Words, down: int, stream: int) -> None:
             first = skip - ((to + skip) & (LINE - 1)) if skip else 0
             end = size - ((to + size) & (LINE - 1)) if cut_end else size
             _prefetch_next_tile(strip, size // (2 * LINE))
-            stream_bytes(to + first, buffer + first, end - first)
+            stream_bytes(to + first, buffer + first, end - first, 0)
         else:
             copy_bytes(to, buffer, size)
 

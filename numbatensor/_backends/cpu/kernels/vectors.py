@@ -50,6 +50,20 @@ def move(_: Any, dst: Any, src: Any, size: Any) -> Any:
     return types.void(types.int64, types.int64, size), emit
 
 
+@intrinsic(prefer_literal=True)
+def move_reversed(_: Any, dst: Any, src: Any, size: Any, width: Any) -> Any:
+    """`move`, with the elements of a constant width in reverse order."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        word = min(width.literal_value, 8)
+        lanes, parts = size.literal_value // word, width.literal_value // word
+        vector = load(builder, args[1], ir.VectorType(ir.IntType(8 * word), lanes))
+        picks = [(lanes - 1 - k) ^ (parts - 1) for k in range(lanes)]
+        store(builder, args[0], shuffle(builder, vector, vector, picks))
+
+    return types.void(types.int64, types.int64, size, width), emit
+
+
 @intrinsic
 def stream_line(_: Any, dst: Any, src: Any) -> Any:
     """Copy one cache line to an aligned address, past the cache."""

@@ -16,8 +16,12 @@ from ...._jit.registry import registered
 from ...._planner.nest import HEADER_BYTES, SIZE, STRIDES, Header
 from ...._scalar.reductions import REDUCTIONS
 from .. import abi
-from ..abi import OPERANDS_AT, Job, Routine, Scratch, Step, Walk
+from ..abi import LINE, OPERANDS_AT, Job, Routine, Scratch, Step, Walk
 from .contiguous_copy import stream_bytes
+from .vectors import prefetch
+
+_PIECE = 512
+"""Bytes that are streamed out between prefetches."""
 
 
 @njit(forceinline=True, **KERNEL)
@@ -31,8 +35,37 @@ def _parts(job: int) -> tuple[Walk, int, int, int]:
 
 
 @machine.helper
+def _stream_out(
+    block: Block, buffer: tuple[int, int, int], inputs: int, rows: int, columns: int
+) -> None:
+    """Copy a block from a buffer to the output, past the cache.
+
+    Memory would meanwhile have nothing to read. So where an input's block has no gaps, as much as
+    follows it is prefetched, at the same pace: that is likely to be its next block.
+    """
+    (dst, dst_row, _), (src, src_row, width) = block[0], buffer
+    runs, size = rows, columns * width
+    if dst_row == src_row == size:
+        runs, size = 1, rows * size
+    done, share = 0, 1 / (runs * size)
+    for run in range(runs):
+        to, at = dst + run * dst_row, 0
+        while at < size:
+            piece = min(_PIECE - (to + at & LINE - 1), size - at)
+            for k in range(1, inputs + 1):
+                address, down, across = block[k]
+                span = max(down * rows if rows > 1 else 0, across * columns)
+                if span <= rows * columns * min(abs(across), abs(down) if rows > 1 else 16):
+                    first = address + span + int(done * share * span)
+                    for line in range(first, first + int(piece * share * span), LINE):
+                        prefetch(line)
+            stream_bytes(to + at, src + run * src_row + at, piece, 0)
+            at, done = at + piece, done + piece
+
+
+@machine.helper
 def _run_steps(
-    routine: int, block: Block, kept: Words, rows: int, columns: int, streaming: int
+    routine: int, block: Block, operands: int, kept: Words, rows: int, columns: int, streaming: int
 ) -> int:
     """Run the steps on one block. The buffers of an operand marked in `kept` are up to date."""
     spare, steps, _ = fields(Routine, routine)
@@ -54,12 +87,8 @@ def _run_steps(
         at = address_of(wanted, step.windows)
 
     if streaming == abi.STREAM_FROM_BUFFER:
-        buffer, buffer_row, width = block[0]
-        block[0] = out
-        if out[1] == buffer_row == columns * width:
-            rows, columns = 1, rows * columns
-        for row in range(rows):
-            stream_bytes(out[0] + row * out[1], buffer + row * buffer_row, columns * width)
+        buffer, block[0] = block[0], out
+        _stream_out(block, buffer, operands - 1, rows, columns)
     return failed
 
 
@@ -106,7 +135,9 @@ def walk_flat(job: int, start: int, stop: int, scratch: int) -> int:
         for k in range(operands):
             step = strides[k] * widths[k]
             block[k] = words(job + OPERANDS_AT)[k] + start * step, length * step, step
-        failed |= _run_steps(routine, block, kept, rows, min(length, stop - start), streaming)
+        failed |= _run_steps(
+            routine, block, operands, kept, rows, min(length, stop - start), streaming
+        )
         for k in range(operands):
             kept[k] = strides[k] == 0
         start += rows * length
@@ -178,7 +209,7 @@ def walk_blocks(job: int, start: int, stop: int, scratch: int) -> int:
     failed = rows = columns = 0
     for _ in range(start, stop):
         rows, columns = _place(job, position, block, kept, (rows, columns))
-        failed |= _run_steps(routine, block, kept, rows, columns, streaming)
+        failed |= _run_steps(routine, block, operands, kept, rows, columns, streaming)
         _advance(nest, position)
     return failed
 
@@ -210,12 +241,12 @@ def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
             rows, columns = _place(job, position, block, kept, (rows, columns))
             phase = abi.PHASE_FIRST * (k == 0) + abi.PHASE_LAST * (k + 1 == count and parts == 1)
             block[operands + 1] = phase, 0, 0
-            failed |= _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
+            failed |= _run_steps(routine, block, operands, kept, rows, columns, abi.STREAM_NEVER)
             _advance(nest, position)
         if parts > 1:
             counters = words(words(job + OPERANDS_AT)[operands + 1])
             if machine.atomic_add(counters, unit // parts, 1) + 1 == parts:
                 block[operands] = state - unit % parts * slot, down, across
                 block[operands + 1] = abi.PHASE_MERGE + abi.PHASE_LAST, parts, slot
-                _run_steps(routine, block, kept, rows, columns, abi.STREAM_NEVER)
+                _run_steps(routine, block, operands, kept, rows, columns, abi.STREAM_NEVER)
     return failed
