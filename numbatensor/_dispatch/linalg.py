@@ -8,9 +8,9 @@ import numpy as np
 
 from .._backends.cpu.runtime import blas
 from .._core import dtypes
-from .._core.arguments import Array
+from .._core.arguments import Array, Ints
 from .._core.layout import Layout
-from .._primitives.matmul import distances, matmul
+from .._primitives.matmul import Exchanged, crossed, distances, matmul, summed
 from .._primitives.matrices import matrices
 from .._tensor.tensor import Tensor, allocate, transient_array, view_of
 from .._tensor.types import HOST, HOST_TYPES, TensorType, same_dtype
@@ -29,7 +29,21 @@ def product(op: str, a: Tensor, b: Tensor) -> Tensor:
         return produce(launch, layout, ttype, a._address, b._address, 0)
     if ttype is not a._type:
         return product(op, cast(a, dtypes.float32), cast(b, dtypes.float32))
+    if type(how) is Exchanged:
+        transpose = product(op, view_of(b, how.left), view_of(a, how.right))
+        return view_of(in_rows(view_of(transpose, how.result)), layout)
     return _by_numpy(a, b, layout, ttype, *how)
+
+
+def inner_products(a: Tensor, b: Tensor, dims: Ints, keepdim: bool) -> Tensor | None:
+    """`(a * b).sum(dims)` of one type, if the vectors suit the kernel."""
+    launch, layout = plan(summed, a._type, a._layout, b._layout, dims, keepdim)
+    return launch and produce(launch, layout, a._type, a._address, b._address, 0)
+
+
+def cross_products(a: Tensor, b: Tensor, dim: int) -> Tensor | None:
+    launch, layout = plan(crossed, a._type, a._layout, b._layout, dim)
+    return launch and produce(launch, layout, a._type, a._address, b._address)
 
 
 def biased_product(op: str, a: Tensor, b: Tensor, bias: Tensor) -> Tensor | None:

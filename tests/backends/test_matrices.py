@@ -128,6 +128,14 @@ def test_pseudoinverses_of_full_rank(rng, placed):
         assert_array_equal(fit.rank, np.linalg.matrix_rank(a))
 
 
+def test_tall_least_squares(rng, placed):
+    for batch, rows, columns in ((), 1024, 1), ((2,), 3001, 7), ((), 9000, 40):
+        a, b = draw(rng, *batch, rows, columns), draw(rng, *batch, rows, 2)
+        fit, expected = linalg.lstsq(placed(a), placed(b), driver="gels"), np.linalg.pinv(a) @ b
+        close(fit.solution, expected)
+        close(fit.residuals, ((a @ expected - b) ** 2).sum(-2))
+
+
 def test_a_singular_value_within_the_tolerances_is_dropped(dtype):
     A = nt.from_numpy(np.diag([8, 1, 2**-10]).astype(dtype))
     for tolerances in {"atol": 2**-10}, {"rtol": 2**-13}, {"atol": 0, "rtol": 0.01}:

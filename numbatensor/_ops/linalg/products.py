@@ -15,7 +15,7 @@ from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.linalg import biased_product, product
+from ..._dispatch.linalg import biased_product, cross_products, inner_products, product
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
@@ -27,7 +27,7 @@ from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..._tensor.types import HOST, same_dtype
 from ..declaration import function, op
-from ..elementwise.arithmetic import scaled
+from ..elementwise.arithmetic import addcmul, scaled
 from ..manipulation.joining import stack
 from ..reduction.reductions import inexact, sum
 
@@ -42,7 +42,12 @@ _MINOR = Op("minor", 4, parts.minor, rules.common, _WIDE, called="cross")
 
 def summed_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
     """`(a * b).sum(dim)` of one inexact dtype, in one pass. The 16-bit floats are rounded once."""
-    same_dtype(name, a._type, b._type)
+    if a._type is not b._type:
+        same_dtype(name, a._type, b._type)
+    elif (
+        found := inner_products(a, b, (dim,) if isinstance(dim, int) else dim, keepdim)
+    ) is not None:
+        return found
     return reduced(_INNER, a, dim, keepdim, a._type.dtype, b)
 
 
@@ -58,8 +63,10 @@ def _long_product(name: str, a: Tensor, b: Tensor) -> Tensor | None:
     ours, theirs, of = a._layout.shape, b._layout.shape, a._type.dtype
     if ours[-1] <= _LONG or theirs[:1] != ours[-1:] or a._type is not b._type or not a.is_cpu:
         return None
-    if not (len(ours) == len(theirs) == 2 and of in FLOATS and 4 < ours[0] <= 64 >= theirs[1] > 4):
+    if not (len(ours) == len(theirs) == 2 and of in FLOATS and 1 < ours[0] <= 64 >= theirs[1]):
         return None
+    if min(ours[0], theirs[1]) <= 4 and a._layout.strides[1] == b._layout.strides[0] == 1:
+        return None  # these are inner products of contiguous vectors
     whole = ours[1] - ours[1] % _PIECE
     left, right = a[:, :whole].unflatten(1, (-1, _PIECE)), b[:whole].unflatten(0, (-1, _PIECE))
     total = product(name, left.transpose(0, 1), right).sum(0)
@@ -185,13 +192,14 @@ def _as_matrices(a: Ints, b: Ints, count: int, *dims: int) -> tuple[Any, ...]:
 @op(out="cast")
 def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
-    a, b, shape = _interleaved(input._layout, other._layout)
-    return (view_of(input, a) * view_of(other, b)).reshape(shape)
+    a, b, whole = _interleaved(input._layout, other._layout)
+    blocks = view_of(input, a) * view_of(other, b)
+    return view_of(blocks, whole) if blocks._layout.is_contiguous else blocks.reshape(whole.shape)
 
 
 @lru_cache(CACHE_SIZE)
-def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Ints]:
-    """Views whose dimensions take turns, and the shape in which each pair is one."""
+def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Layout]:
+    """Views whose dimensions take turns, and the layout in which each pair is one."""
     ndim = max(a.ndim, b.ndim)
     for _ in range(a.ndim, ndim):
         a = views.unsqueeze(a, 0)
@@ -200,7 +208,7 @@ def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Ints]:
     shape = tuple(map(operator.mul, a.shape, b.shape))
     for dim in range(0, 2 * ndim, 2):
         a, b = views.unsqueeze(a, dim + 1), views.unsqueeze(b, dim)
-    return a, b, shape
+    return a, b, row_major(shape)
 
 
 @op
@@ -234,6 +242,8 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
             "cross(): expected tensors of one rank, with a size of 3 along `dim`; "
             f"got shapes {list(input.shape)} and {list(other.shape)}"
         )
+    if (found := cross_products(input, other, dim)) is not None:  # the CPU has a kernel for most
+        return found
     (a, b, c), (x, y, z) = input.unbind(dim), other.unbind(dim)
     return stack([_minor(b, z, c, y), _minor(c, x, a, z), _minor(a, y, b, x)], dim)
 
@@ -297,15 +307,16 @@ def addr(
     input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`."""
-    of = promote_types(input.dtype, promote_types(vec1.dtype, vec2.dtype))
-    refuse_float8("addr", of)
-    is_plain = input._type is vec1._type is vec2._type and of in _WIDE and alpha == beta == 1
+    ttype, shape = input._type, vec1._layout.shape + vec2._layout.shape
+    is_plain = ttype is vec1._type is vec2._type and ttype.dtype in _WIDE and alpha == beta == 1
     if (
         is_plain
-        and vec1.ndim == vec2.ndim == 1
-        and input._layout is row_major(vec1._layout.shape + vec2._layout.shape)
+        and vec1._layout.ndim == vec2._layout.ndim == 1
+        and input._layout is row_major(shape)
     ):
-        return input.addcmul(vec2, vec1.unsqueeze(1))
+        return addcmul(input, vec2, view_of(vec1, views.unsqueeze(vec1._layout, 1)))
+    of = promote_types(input.dtype, promote_types(vec1.dtype, vec2.dtype))
+    refuse_float8("addr", of)
     result = scaled("addr", outer(cast(vec1, of._opmath), cast(vec2, of._opmath)), alpha)
     bias = cast(input, of._opmath).expand(result.shape)
     return cast(result.add_(scaled("addr", bias, beta)) if beta else result, of)

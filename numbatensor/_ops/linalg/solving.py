@@ -17,10 +17,10 @@ from ..declaration import function, op
 from ..manipulation.joining import cat
 from ..results import named
 from .decompositions import svd, svdvals
-from .lapack import LinAlgError, check_matrices, lapack, solved
+from .lapack import LinAlgError, check_decomposable, check_matrices, lapack, solved
 
 Tolerance = float | Tensor | None
-_PLAIN = float | int | None
+_PLAIN, _TALL = float | int | None, 1024
 REALS, BLOCK = (dtypes.float32, dtypes.float64), 64
 """What the kernels take; and an order that is not worth cutting in halves for them."""
 
@@ -284,22 +284,40 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     return pinv(input, rcond)
 
 
+def _shortened(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
+    """A system with the same solutions and singular values. A tall one is cut into blocks, which
+    threads share, and each block gives way to the R of its QR."""
+    (*batch, rows, columns), height = A.shape, _TALL // 4
+    if rows < _TALL or B.shape[:-1] != A.shape[:-1] or A._type is not B._type:
+        return A, B
+    if not (A.is_cpu and A.dtype in REALS and (width := columns + B.shape[-1]) <= height // 4):
+        return A, B
+    blocks = -(-rows // height)
+    both = A.new_zeros((*batch, blocks * height, width), dtype=dtypes.float64)
+    both[..., :rows, :columns], both[..., :rows, columns:] = A, B
+    if (R := by_kernel("r", both.view(*batch, blocks, height, width))) is None:
+        return A, B
+    shorter = _shortened(*R.flatten(-3, -2).tensor_split([columns], -1))
+    return cast(shorter[0], A.dtype), cast(shorter[1], A.dtype)
+
+
 @function(namespace="linalg", host_only=True)
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
     """The shortest X that brings `input @ X` nearest to `b`. `driver` says which parts to fill."""
     if (driver or "gelsy") not in ("gels", "gelsy", "gelsd", "gelss"):
         raise RuntimeError(f"lstsq(): driver must be gels, gelsy, gelsd or gelss, got {driver!r}")
-    check_matrices("linalg.lstsq", input)
+    check_decomposable("linalg.lstsq", input)
     wanted, (rows, columns) = b[..., None] if _are_vectors(input, b) else b, input.shape[-2:]
-    has_sizes = driver in ("gelsd", "gelss")
-    inverse = None if has_sizes else _of_full_rank("pinv", input, None, rcond)
+    rcond = finfo(input.dtype).eps * max(rows, columns) if rcond is None else rcond
+    (A, B), has_sizes = _shortened(input, wanted), driver in ("gelsd", "gelss")
+    inverse = None if has_sizes else _of_full_rank("pinv", A, None, rcond)
     if inverse is None:
-        U, sizes, Vh = svd(input, False)
-        kept = _significant(input, sizes, None, rcond)
+        U, sizes, Vh = svd(A, False)
+        kept = _significant(A, sizes, None, rcond)
         inverse, rank = _pseudoinverse(U, sizes, Vh, kept), kept.sum(-1)
     else:
         rank = input.new_full(input.shape[:-2], min(rows, columns), dtype=dtypes.int64)
-    solution, nothing = inverse @ wanted, input.new_empty(0, dtype=input.dtype.to_real())
+    solution, nothing = inverse @ B, input.new_empty(0, dtype=input.dtype.to_real())
     has_errors = driver not in (None, "gelsy") and rows > columns
     has_errors = has_errors and (driver == "gels" or bool((rank == columns).all()))
     return _Lstsq(

@@ -121,10 +121,35 @@ def test_sums_of_products(rng, dtype):
         assert_array_equal((x[..., None, :] @ y[..., None])[..., 0, 0], expected, strict=True)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_many_short_inner_products(rng, dtype):
+    nt.set_num_threads(3)
+    for length in *range(1, 19), 63, 224, 225:
+        for shape in (rng.randint(5, 40),), (3, 13), (100_000 // length,):
+            a, b, v = (guarded(rng, (*x, length), dtype, True) for x in (shape, shape, ()))
+            a[...], b[...], v[...] = a % 3 - 1, b % 5 - 2, v % 7
+            a, bias = a[:: rng.choice([1, -1])], guarded(rng, shape[-1:], dtype, True)
+            x, y, z = map(nt.from_numpy, (a, b, v))
+            assert_array_equal(nt.linalg.vecdot(x, y), (a * b).sum(-1), strict=True)
+            assert_array_equal(x @ z, a @ v, strict=True)
+            assert_array_equal(z @ y.mT, b @ v, strict=True)
+            if len(shape) == 1:
+                assert_array_equal(nt.from_numpy(bias).addmv(x, z), a @ v + bias, strict=True)
+
+
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
-@pytest.mark.parametrize("length", [5120, 9001])
-def test_a_long_product_of_few_rows_and_columns(rng, dtype, length):
-    a, b = small_integers(rng, (7, length), dtype), small_integers(rng, (length, 13), dtype) / 8
+@pytest.mark.parametrize("rows", [(7,), (2, 8), (24,)])
+def test_a_few_rows_times_large_weights(rng, dtype, rows):
+    x, weight = small_integers(rng, (*rows, 300), dtype), guarded(rng, (250, 300), dtype) % 2
+    found = nt.nn.functional.linear(*map(nt.from_numpy, (x, weight, weight[:, 0])))
+    assert found.is_contiguous()
+    assert_array_equal(found, x @ weight.T + weight[:, 0], strict=True)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+@pytest.mark.parametrize(("rows", "length"), [(7, 5120), (7, 9001), (3, 9001)])
+def test_a_long_product_of_few_rows_and_columns(rng, dtype, rows, length):
+    a, b = small_integers(rng, (rows, length), dtype), small_integers(rng, (length, 13), dtype) / 8
     expected = (a.astype(np.float64) @ b).astype(dtype)
     assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
 
@@ -136,6 +161,16 @@ def test_dot(rng, dtype):
         a, b = (guarded(rng, (length,), dtype, True) for _ in "ab")
         a[...], b[...] = a % 3 - 1, b % 5 - 2
         assert nt.from_numpy(a).dot(nt.from_numpy(b)).item() == dtype(a.astype(float) @ b)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_cross_products_of_any_layout(rng, dtype):
+    nt.set_num_threads(3)
+    for shapes in 5 * [[(3,), (3,)], [(5, 1, 3), (1, 7, 3)], [(4, 3001, 3), (4, 3001, 3)]]:
+        a, b = (strided(rng, shape, dtype, unaligned=True)[0] for shape in shapes)
+        assert_array_equal(
+            nt.linalg.cross(*map(nt.from_numpy, (a, b))), np.cross(a, b), strict=True
+        )
 
 
 def test_other_products():

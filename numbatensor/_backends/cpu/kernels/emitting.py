@@ -139,6 +139,17 @@ class Vectors:
         total.fastmath.add("reassoc")
         return Value(value.builder, total)
 
+    def sums(self, values: list[Value]) -> Value:
+        """That of each of as many vectors as there are lanes."""
+        while len(values) > 1:
+            halves = [self._unzipped(a, b) for a, b in zip(values[::2], values[1::2])]
+            values = [even + odd for even, odd in halves]
+        return values[0]
+
+    def _unzipped(self, a: Value, b: Value) -> list[Value]:
+        picks = [list(range(first, 2 * self.count, 2)) for first in (0, 1)]
+        return [Value(a.builder, vectors.shuffle(a.builder, a.raw, b.raw, each)) for each in picks]
+
     def gather(self, addresses: list[Value]) -> Value:
         builder, vector = addresses[0].builder, self._type(None)
         for lane, address in enumerate(addresses):
@@ -158,9 +169,7 @@ class Vectors:
 
     def load_pairs(self, address: Value) -> list[Value]:
         """The even elements of two vectors, and the odd ones."""
-        both, builder = [self.load(address + at).raw for at in (0, VECTOR)], address.builder
-        picks = [list(range(first, 2 * self.count, 2)) for first in (0, 1)]
-        return [Value(builder, vectors.shuffle(builder, both[0], both[1], each)) for each in picks]
+        return self._unzipped(self.load(address), self.load(address + VECTOR))
 
     def columns(self, rows: list[Value]) -> Iterator[Value]:
         """Those of the square whose rows are the vectors at these addresses."""

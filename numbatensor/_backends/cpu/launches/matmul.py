@@ -1,4 +1,4 @@
-"""Programs for `kernels/matmul.py` and `kernels/tiles.py`, and which products they suit."""
+"""Programs for the kernels that multiply matrices and vectors, and which products they suit."""
 
 import math
 import struct
@@ -25,8 +25,27 @@ _FEWEST_COLUMNS, _MOST_COLUMNS, _BLOCK_BYTES = 128, 4096, 512 << 10
 _MOST_TILED, _NARROW = 1 << 27, 64
 """BLAS has wider vectors on some CPUs, which pay with more multiplications and no narrow side."""
 _LONGEST_TILED, _PACKED_BYTES, _UNPACKED_BYTES = 4096, 192 << 10, 16 << 10
-_UNIT_WORK = 1 << 16
+_UNIT_WORK, _LONGEST_INNER, _FEWEST_INNER = 1 << 16, 224, 6
 _inner = struct.Struct(f"{len(abi.Inner._fields)}q").pack
+
+
+def inner(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch | None:
+    """For sums along the last dimension of float32 or float64, if that is short and contiguous."""
+    length, dims = shape[-1], batch_words(shape[:-1], left[:-1], right[:-1], of.itemsize)
+    if not (
+        1 < length <= _LONGEST_INNER and left[-1] == right[-1] == 1 and dims[0] >= _FEWEST_INNER
+    ):
+        return None
+    body, traffic = (length, len(dims) // 3, *dims), (length + 16) * of.itemsize // 2
+    return bind(launcher(), program(kernel("inner", "short", of._name), body, traffic=traffic))
+
+
+def cross(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch:
+    """The same for cross products, with any strides."""
+    dims = batch_words(shape[:-1], left[:-1], right[:-1], of.itemsize)
+    body, units = (left[-1], right[-1], len(dims) // 3, *dims), math.prod(shape[:-1])
+    task = kernel("cross", "cross", of._name)
+    return bind(launcher(), program(task, body, traffic=4 * of.itemsize, units=units))
 
 
 def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch | None:
