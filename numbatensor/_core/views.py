@@ -205,6 +205,22 @@ def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
     return fresh(layout.shape, tuple(strides)), shift
 
 
+@memoised
+def as_pairs(layout: Layout) -> Layout:
+    """Each element as its two halves, in a new last dimension."""
+    return fresh((*layout.shape, 2), (*[2 * stride for stride in layout.strides], 1))
+
+
+@memoised
+def of_pairs(layout: Layout) -> Layout | None:
+    """The reverse, if there is one."""
+    dims = list(zip(layout.shape, layout.strides))
+    if dims[-1:] != [(2, 1)] or any(stride % 2 and size != 1 for size, stride in dims[:-1]):
+        return None
+    return fresh(layout.shape[:-1], tuple([stride // 2 for stride in layout.strides[:-1]]))
+
+
+@memoised
 def as_strided(shape: Ints, strides: Ints) -> Layout:
     if len(shape) != len(strides):
         raise RuntimeError(

@@ -218,9 +218,8 @@ def triangle(source: Tensor, cut: int, keeps_left: bool) -> Tensor | None:
         return None
     if rows * columns < _SMALL_MATRIX:
         return None
-    result, settings = allocate(layout, ttype), (rows, columns, ttype.width, cut, keeps_left)
-    pieces.triangle()(layout.numel * ttype.width, result._address, source._address, *settings)
-    return result
+    launch = pieces.triangle(ttype.width)
+    return produce(launch, layout, ttype, source._address, rows, columns, cut, keeps_left)
 
 
 def from_bytes(data: Any, layout: Layout, of: dtype) -> Tensor:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._backends.cpu.launches.making import drawer, spacer, triangle
+from .._backends.cpu.runtime.launcher import has_launched
 from .._backends.cpu.runtime.launcher import suits_kernel as suits_kernel
 from .._backends.interface import Launch
 from .._core import dtypes
@@ -41,8 +42,11 @@ def repeated(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     nbytes, launch = layout.numel * ttype.width, _fillers.get(ttype)
     if launch and nbytes < _LAZY_ZEROS:
         return produce(launch, layout, ttype, element)
+    if nbytes <= ttype.inline_bytes and not has_launched():
+        return from_bytes(element * layout.numel, layout, ttype.dtype)
+    is_lazy = nbytes > ttype.inline_bytes and not any(element)
     result, is_zero = (
-        (allocate(layout, ttype), False) if any(element) else reused_or_zeroed(layout, ttype)
+        reused_or_zeroed(layout, ttype) if is_lazy else (allocate(layout, ttype), False)
     )
     if is_zero:
         return result

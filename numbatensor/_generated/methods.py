@@ -198,7 +198,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.products import addmm, addr, baddbmm
     from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
     from .._ops.manipulation.rearranging import __reversed__ as __reversed___
-    from .._ops.manipulation.rearranging import _triangle, tril, triu
+    from .._ops.manipulation.rearranging import _repeating, _spread_out, _triangle, tril, triu
     from .._ops.manipulation.rearranging import repeat as _repeat
     from .._ops.random.generator import Generator
     from .._ops.reduction.reductions import accumulator
@@ -267,6 +267,8 @@ defer(
     "numbatensor._ops.manipulation.rearranging",
     __reversed___="__reversed__",
     _repeat="repeat",
+    _spread_out="_spread_out",
+    _repeating="_repeating",
     tril="tril",
     _triangle="_triangle",
     triu="triu",
@@ -1966,7 +1968,7 @@ def repeat(self: Tensor, *sizes: Sizes, repeats: Sequence[int] | None = None) ->
     else:
         repeats = sizes
     try:
-        return _repeat(self, repeats)
+        return _spread_out(self, *_repeating(self._layout, repeats))
     except MemoryError as error:
         make_room(error)
     return _repeat(self, repeats)

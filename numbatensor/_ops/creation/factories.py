@@ -19,14 +19,8 @@ from ..declaration import function, method
 
 
 def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
-    nbytes = layout.numel * ttype.width
-    is_inline = nbytes <= ttype.inline_bytes
-    if is_inline and type(value) is int and not value:
-        return allocate(layout, ttype)  # an inline storage starts as zeros
     element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
-    if is_inline:
-        return from_bytes(element * layout.numel, layout, ttype.dtype)
-    return repeated(element, layout, ttype) if nbytes else allocate(layout, ttype)
+    return repeated(element, layout, ttype) if layout.numel else allocate(layout, ttype)
 
 
 @function

@@ -1,7 +1,6 @@
 """Complex numbers and their parts."""
 
-from ..._core import dtypes
-from ..._core.layout import strided
+from ..._core import dtypes, views
 from ..._dispatch.elementwise import apply
 from ..._scalar import rules
 from ..._scalar.library import complexes, trigonometric
@@ -9,7 +8,7 @@ from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common
 from ..._scalar.table import FLOATS, INEXACT, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, assemble
-from ..._tensor.types import same_dtype
+from ..._tensor.types import HOST, same_dtype
 from ..declaration import attribute, function, op
 
 ANGLE = op(Op("angle", 1, trigonometric.angle, rules.floating_magnitude, INEXACT,
@@ -75,28 +74,26 @@ def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
 @function
 def view_as_real(input: Tensor) -> Tensor:
     """A view of complex numbers as pairs, in a new last dimension."""
-    layout, of = input._layout, input.dtype
+    of = input._type.dtype
     if not of.is_complex:
         raise RuntimeError(f"view_as_real() is only supported for complex tensors, got {of}")
-    pairs = strided((*layout.shape, 2), (*[2 * stride for stride in layout.strides], 1))
+    pairs = views.as_pairs(input._layout)
     return assemble(input._storage, input._address, pairs, input._type.siblings[of.to_real()])
 
 
 @function
 def view_as_complex(input: Tensor) -> Tensor:
     """A view of the pairs in the last dimension as complex numbers."""
-    layout, of = input._layout, input.dtype
+    layout, ttype, of = input._layout, input._type, input._type.dtype
     if of not in (dtypes.float32, dtypes.float64):
         raise RuntimeError(f"view_as_complex() takes float32 or float64, got {of}")
-    dims = list(zip(layout.shape, layout.strides))
-    odd = any(stride % 2 and size != 1 for size, stride in dims[:-1])
-    misplaced = input.storage_offset() % 2 or (input.is_cuda and input._address % (2 * of.itemsize))
-    if dims[-1:] != [(2, 1)] or odd or misplaced:
+    is_odd = (input._address - input._storage.address) // ttype.width % 2
+    misplaced = is_odd or (ttype.backend is not HOST and input._address % (2 * ttype.width))
+    if misplaced or (numbers := views.of_pairs(layout)) is None:
         raise RuntimeError(
             "view_as_complex(): the last dimension must have size 2 and stride 1, and the other "
             f"strides and the offset must be even; got {layout}"
         )
-    numbers = strided(layout.shape[:-1], tuple([stride // 2 for stride in layout.strides[:-1]]))
     return assemble(input._storage, input._address, numbers, input._type.siblings[of.to_complex()])
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
+from ..._core import reshaping, views
 from ..._core.arguments import one_or_more
 from ..._core.broadcasting import broadcast_shape
-from ..._core.layout import SCALAR, Size, row_major
-from ..._tensor.tensor import Tensor, check_tensor
+from ..._core.layout import SCALAR, Layout, Size, row_major
+from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..._tensor.types import same_device, same_dtype
 from ..arguments import Tensors
 from ..declaration import function
@@ -92,15 +93,20 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
     vectors = _listed(tensors, "meshgrid")
     if indexing not in (None, "ij", "xy"):
         raise RuntimeError(f"meshgrid(): indexing must be 'xy' or 'ij', got {indexing!r}")
-    if not vectors or any(each.ndim > 1 for each in vectors):
+    if not vectors or max([each._layout.ndim for each in vectors]) > 1:
         raise RuntimeError("meshgrid(): expected one or more 0-d or 1-d tensors")
-    same_dtype("meshgrid", *[each._type for each in vectors])
-    same_device("meshgrid", [each._type for each in vectors])
+    if len(ttypes := dict.fromkeys([each._type for each in vectors])) > 1:
+        same_dtype("meshgrid", *ttypes)
+        same_device("meshgrid", ttypes)
+    layouts = _grid(indexing == "xy", *[each._layout for each in vectors])
+    return tuple(map(view_of, vectors, layouts))
+
+
+@views.memoised
+def _grid(swapped: bool, *vectors: Layout) -> list[Layout]:
     places = list(range(len(vectors)))
-    if indexing == "xy":
+    if swapped:
         places[:2] = places[1::-1]
-    shape = [vectors[place].numel() for place in places]
-    return tuple(
-        vector.view([size if dim == place else 1 for dim, size in enumerate(shape)]).expand(shape)
-        for vector, place in zip(vectors, places)
-    )
+    shape = tuple([vectors[place].numel for place in places])
+    lines = [tuple([n if dim == place else 1 for dim, n in enumerate(shape)]) for place in places]
+    return [views.expand(reshaping.view(*each), shape) for each in zip(vectors, lines)]

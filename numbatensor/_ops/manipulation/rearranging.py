@@ -83,10 +83,10 @@ def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tenso
         raise RuntimeError(f"roll(): shifts {list(shifts)} and dims {list(dims)} must align")
     if not input._layout.numel:
         return cloned(input)
-    for first in range(0, len(dims), _ROLLED_AT_ONCE):
-        some = slice(first, first + _ROLLED_AT_ONCE)
-        input = pieced(_rolling, input, (shifts[some], dims[some]))
-    return input
+    if len(dims) <= _ROLLED_AT_ONCE:
+        return pieced(_rolling, input, (shifts, dims))
+    some, rest = slice(_ROLLED_AT_ONCE), slice(_ROLLED_AT_ONCE, None)
+    return roll(roll(input, shifts[some], dims[some]), shifts[rest], dims[rest])
 
 
 def _rolling(layout: Layout, shifts: Ints, dims: Ints) -> tuple[Layout, list[Any]]:
@@ -101,19 +101,27 @@ def _rolling(layout: Layout, shifts: Ints, dims: Ints) -> tuple[Layout, list[Any
     return formats.in_format(layout.shape, formats.suggested_format(layout), "roll"), runs
 
 
-def _spread_out(input: Tensor, shape: Ints, strides: Ints, merged: Ints) -> Tensor:
+def _spread_out(input: Tensor, view: Layout, dense: Layout, merged: Layout) -> Tensor:
     """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
+    return view_of(copied(view_of(input, view), dense, input._type), merged)
+
+
+def _spreading(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout, Layout]:
     if len(shape) > MAX_DIMS:
         pick = picker([dim for dim, size in enumerate(shape) if size != 1])
         shape, strides = pick(shape), pick(strides)
-    view = view_of(input, strided(shape, strides))
-    return view_of(copied(view, row_major(shape), input._type), row_major(merged))
+    return strided(shape, strides), row_major(shape), row_major(merged)
 
 
 @method
 def repeat(self: Tensor, repeats: Shape) -> Tensor:
     """A copy with the whole tensor repeated so many times along each dimension."""
-    layout, added = self._layout, len(repeats) - self._layout.ndim
+    return _spread_out(self, *_repeating(self._layout, repeats))
+
+
+@views.memoised
+def _repeating(layout: Layout, repeats: Ints) -> tuple[Layout, Layout, Layout]:
+    added = len(repeats) - layout.ndim
     if added < 0 or (repeats and min(repeats) < 0):
         raise RuntimeError(
             f"repeat(): expected a count of 0 or more for each dimension of {list(layout.shape)}, "
@@ -129,7 +137,7 @@ def repeat(self: Tensor, repeats: Shape) -> Tensor:
             strides + (0, stride),
             merged + (count * size,),
         )
-    return _spread_out(self, shape, strides, merged)
+    return _spreading(shape, strides, merged)
 
 
 @op
@@ -162,12 +170,12 @@ def repeat_interleave(
     if not isinstance(counts, int):
         index = from_numpy(np.repeat(np.arange(len(counts)), counts))
         return input.index_select(dim, convert(index, input._type.siblings[dtypes.int64]))
-    return _spread_out(
-        input,
+    layouts = _spreading(
         (*shape[:after], counts, *shape[after:]),
         (*strides[:after], 0, *strides[after:]),
         (*shape[:dim], total, *shape[after:]),
     )
+    return _spread_out(input, *layouts)
 
 
 def _counts(repeats: int | Tensor, size: int) -> int | Array:
@@ -190,8 +198,9 @@ def _counts(repeats: int | Tensor, size: int) -> int | Array:
 
 
 def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
-    rows, columns = _with_dims(name, input, 2)._layout.shape[-2:]
-    first, is_lower = min(max(diagonal, -rows), columns), name == "tril"
+    shape, is_lower = _with_dims(name, input, 2)._layout.shape, name == "tril"
+    rows, columns = shape[-2], shape[-1]
+    first = diagonal if -rows <= diagonal <= columns else -rows if diagonal < 0 else columns
     if (result := triangle(input, first + is_lower, is_lower)) is not None:
         return result
     place = input._type.siblings[dtypes.int64]

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from ..._core import dtypes, views
-from ..._core.arguments import Ints, integer, integers, wrap_dim
+from ..._core.arguments import SEQUENCES, Ints, integer, integers, wrap_dim
+from ..._core.layout import Layout
 from ..._tensor.tensor import Tensor, view_of
 from ..arguments import Sizes, Tensors
 from ..declaration import function, method, op
@@ -48,7 +49,7 @@ def _check_count(count: int, name: str) -> None:
 @function
 def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensors:
     """Views of one length (the last may be shorter), or of each length in a list."""
-    if isinstance(split_size_or_sections, tuple | list):
+    if isinstance(split_size_or_sections, SEQUENCES):
         return split_with_sizes(tensor, integers(split_size_or_sections, "split"), dim)
     length = integer(split_size_or_sections, "split")
     if length < 0:
@@ -107,20 +108,36 @@ def tensor_split(
                 f"of shape {list(cuts.shape)}"
             )
         cuts = cuts.tolist()
-    if not isinstance(cuts, tuple | list):
+    if not isinstance(cuts, SEQUENCES):
         _check_count(count := integer(cuts, "tensor_split"), "tensor_split")
         length, longer = divmod(total, count)
         return _pieces(input, dim, [length + 1] * longer + [length] * (count - longer))
-    bounds, whole = (0, *integers(cuts, "tensor_split"), total), (slice(None),) * dim
-    return tuple([input[(*whole, slice(*ends))] for ends in pairwise(bounds)])
+    return _between(input, dim, integers(cuts, "tensor_split"))
+
+
+def _between(input: Tensor, dim: int, cuts: Ints) -> Tensors:
+    return tuple([view_of(input, *piece) for piece in _slices(input._layout, dim, cuts)])
+
+
+@views.memoised
+def _slices(layout: Layout, dim: int, cuts: Ints) -> list[tuple[Layout, int]]:
+    total, stride = layout.shape[dim], layout.strides[dim]
+    bounds = [slice(*ends).indices(total) for ends in pairwise((0, *cuts, total))]
+    return [
+        (views.resized(layout, dim, max(stop - start, 0)), start * stride)
+        for start, stop, _ in bounds
+    ]
 
 
 def _split(name: str, input: Tensor, cuts: Any, dim: int, fewest_dims: int) -> Tensors:
-    if input.ndim < fewest_dims:
+    layout = input._layout
+    if layout.ndim < fewest_dims:
         raise RuntimeError(f"{name}() needs at least {fewest_dims} dimensions, got {input.shape}")
-    dim = min(dim, input.ndim - 1)
-    if not isinstance(cuts, tuple | list) and (not integer(cuts, name) or input.shape[dim] % cuts):
-        raise RuntimeError(f"{name}(): a size of {input.shape[dim]} is not divisible by {cuts}")
+    dim = dim if dim < layout.ndim else 0
+    if isinstance(cuts, SEQUENCES):
+        return _between(input, dim, integers(cuts, name))
+    if not integer(cuts, name) or layout.shape[dim] % cuts:
+        raise RuntimeError(f"{name}(): a size of {layout.shape[dim]} is not divisible by {cuts}")
     return tensor_split(input, cuts, dim)
 
 

@@ -139,7 +139,8 @@ def as_strided(
 ) -> Tensor:
     """A view of the storage with any sizes and strides that stay within it."""
     storage, width, layout = input._storage, input._type.width, views.as_strided(size, stride)
-    start = input._address - storage.address
+    base = storage.address
+    start = input._address - base
     if storage_offset is not None:
         start = storage_offset * width + start % width
     if start < 0 or (layout.numel and start + extent(layout)[1] * width > storage.nbytes):
@@ -147,7 +148,7 @@ def as_strided(
             f"as_strided(): {layout} at offset {start // width} is out of bounds "
             f"for a storage of {storage.nbytes // width} elements"
         )
-    return assemble(storage, storage.address + start, layout, input._type)
+    return assemble(storage, base + start, layout, input._type)
 
 
 @overload

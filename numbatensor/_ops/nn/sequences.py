@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from ..._core import views
+from ..._core.layout import row_major
 from ..._core.numbers import Number
-from ..._tensor.tensor import Tensor, check_tensor
+from ..._dispatch.copying import copy_into
+from ..._tensor.tensor import Tensor, check_tensor, view_of
+from ..creation.factories import filled
 from ..declaration import function
 
 
@@ -21,10 +25,12 @@ def pad_sequence(
             "pad_sequence(): expected one or more tensors that have dimensions, and 'left' or "
             f"'right'; got shapes {[list(each.shape) for each in rows]} and {padding_side!r}"
         )
-    longest, rest = max(map(len, rows)), rows[0].shape[1:]
+    lengths = [each._layout.shape[0] for each in rows]
+    longest, rest = max(lengths), rows[0]._layout.shape[1:]
     shape = (len(rows), longest, *rest) if batch_first else (longest, len(rows), *rest)
-    result = rows[0].new_full(shape, padding_value)
-    for slot, row in zip(result.unbind(0 if batch_first else 1), rows):
-        start = longest - len(row) if padding_side == "left" else 0
-        slot[start : start + len(row)].copy_(row)
+    result = filled("pad_sequence", row_major(shape), rows[0]._type, padding_value)
+    slot, _, spacing = views.select(result._layout, 0 if batch_first else 1)
+    for number, (row, length) in enumerate(zip(rows, lengths)):
+        start = (longest - length) * slot.strides[0] if padding_side == "left" else 0
+        copy_into(view_of(result, views.resized(slot, 0, length), number * spacing + start), row)
     return result

@@ -4,7 +4,7 @@ from numba import int64, njit, uint64
 
 from ...._jit.codegen.machine import KERNEL, Constant, barrier, elements, fields, helper, words
 from ...._jit.registry import registered
-from ..abi import BAND_BYTES, BODY_AT, LINE, OPERANDS_AT, RUN_BYTES, RUNS, Job, Run
+from ..abi import BAND_BYTES, BODY_AT, LINE, OPERANDS_AT, RUN_BYTES, RUNS, Head, Job, Run
 from .contiguous_copy import LONG_RUN, copy_bytes, copy_rows, stream_bytes
 from .vectors import move
 
@@ -89,17 +89,17 @@ def _copy_or_clear(dst: int, src: int, size: int, kept: bool, zeros: int) -> Non
 @registered(ops=["copy"])
 @njit(**KERNEL)
 def triangle(job: int, start: int, stop: int, scratch: int) -> int:
-    """The task over the rows of contiguous matrices that start in its range of bytes.
+    """The task over the rows of contiguous matrices that start in its range of elements.
 
-    After the output and the input come a matrix's rows, its columns, their width, the column at
-    which its first row is cut, and whether the left side is the one to keep.
+    After the output and the input come a matrix's rows, its columns, the column at which its first
+    row is cut, and whether the left side is the one to keep.
     """
-    operands = words(job + OPERANDS_AT)
-    rows, columns, width, cut = operands[2], operands[3], operands[4], operands[5]
-    pitch, keeps_left = columns * width, operands[6] != 0
+    operands, width = words(job + OPERANDS_AT), fields(Head, fields(Job, job).program).traffic >> 1
+    rows, columns, cut = operands[2], operands[3], operands[4]
+    pitch, keeps_left = columns * width, operands[5] != 0
     for k in range(LINE // 8):
         words(scratch)[k] = 0
-    first, end = -(-start // pitch), -(-stop // pitch)
+    first, end = -(-start // columns), -(-stop // columns)
     row = first % rows
     while first < end:
         # Rows that the cut misses go together.

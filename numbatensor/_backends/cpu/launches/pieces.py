@@ -9,7 +9,7 @@ from ...._core.layout import Layout
 from ...interface import Launch
 from .. import abi
 from ..kernels import kernel
-from ..runtime.launcher import bind, launcher, program
+from ..runtime.launcher import bind, launcher, program, simple
 
 _SMALL_PLANE, _LONG_ROW = 64, 1 << 14
 _NO_RUN = abi.Run(0, 0, 0, 0)
@@ -67,6 +67,5 @@ def _with_longer_rows(axes: list[list[abi.Run]], width: int) -> list[list[abi.Ru
 
 
 @cache
-def triangle() -> Launch:
-    """Its count is of bytes."""
-    return bind(launcher(), program(kernel("pieces", "triangle"), traffic=2, scratch=abi.LINE))
+def triangle(width: int) -> Launch:
+    return simple(kernel("pieces", "triangle"), 2 * width, abi.LINE)

@@ -64,12 +64,16 @@ def launcher() -> Launch:
     return kernel("launch", "launch").builtin(ctypes.addressof(_pool))
 
 
+def has_launched() -> bool:
+    return _pool[abi.POOL_SERVE] != 0
+
+
 def suits_kernel(nbytes: int) -> bool:
     """Whether to make a tensor by a kernel, where NumPy could. A program that only makes and views
     a few small tensors should load no compiler; one that keeps on, or has loaded it, gains."""
     global _allowance
     if _allowance > 0:
-        _allowance = 0 if _pool[abi.POOL_SERVE] else _allowance - max(nbytes, _LEAST_CHARGE)
+        _allowance = 0 if has_launched() else _allowance - max(nbytes, _LEAST_CHARGE)
     return _allowance <= 0
 
 
