@@ -99,6 +99,7 @@ if _missing.TYPE_CHECKING:
     from ._fusion.compile import explain as explain
     from ._interop.user_ops import elementwise as elementwise
     from ._ops.tensor.layout_info import LayoutInfo as LayoutInfo
+    from ._serialization.inert import Inert as Inert
     from ._warmup import WarmupReport as WarmupReport
     from ._warmup import warmup as warmup
 else:
@@ -113,6 +114,7 @@ else:
     _MEMBERS = {
         **dict.fromkeys(("Explanation", "compile", "explain"), "_fusion.compile"),
         **dict.fromkeys(("WarmupReport", "warmup"), "_warmup"),
+        "Inert": "_serialization.inert",
         "LayoutInfo": "_ops.tensor.layout_info",
         "elementwise": "_interop.user_ops",
     }

@@ -17,7 +17,7 @@ try:
     from distributed import WorkerPlugin as _WorkerPlugin
 except ImportError as _error:
     raise ImportError(
-        f"numbatensor.dask needs Dask ({_error}); run: pip install 'numbatensor[dask]'"
+        f"numbatensor.dask needs Dask ({_error}); run: pip install 'dask[array,distributed]'"
     ) from _error
 
 __all__ = ["WarmupPlugin", "map_blocks"]

@@ -8,11 +8,14 @@ from ._core.devices import DeviceLike as _DeviceLike
 from ._serialization import loading as _loading
 from ._serialization import safetensors as _format
 from ._serialization.api import FileLike as _FileLike
-from ._serialization.limits import BadFile as _BadFile
+from ._serialization.handle import safe_open
+from ._serialization.request import Request as _Request
+from ._serialization.source import Access as _Access
 from ._serialization.source import opened as _opened
 from ._tensor.tensor import Tensor as _Tensor
 
-__all__ = ["load", "load_file", "load_metadata", "save", "save_file"]
+__all__ = ["load", "load_file", "load_metadata", "safe_open", "save", "save_file"]
+safe_open.__module__ = __name__
 
 
 def load_file(
@@ -21,36 +24,30 @@ def load_file(
     *,
     backend: _typing.Literal["mmap", "pread"] = "mmap",
 ) -> dict[str, _Tensor]:
-    """The tensors of a safetensors file, or of a zip checkpoint that holds a flat dict of them.
+    """The tensors of a safetensors file, or of anything else that holds a flat dict of them.
 
     A path is mapped: bytes are read when they are used, and released when their tensor is dropped.
     Writes to the tensors never reach the file. `backend="pread"` reads it all at once instead.
     """
-    if backend not in ("mmap", "pread"):
-        raise ValueError(f"load_file(): backend must be 'mmap' or 'pread', got {backend!r}")
-    mapped = backend == "mmap" and not hasattr(filename, "read")
-    return _read("load_file", filename, device, mapped)
+    access = _loading.access_for("load_file", filename, backend)
+    return _read("load_file", filename, device, access)
 
 
 def load(data: bytes) -> dict[str, _Tensor]:
     """The tensors in the bytes of a safetensors file."""
-    return _read("load", _io.BytesIO(data), "cpu", mapped=False)
+    return _read("load", _io.BytesIO(data), "cpu", "read")
 
 
-def _read(op: str, file: _FileLike, device: _DeviceLike, mapped: bool) -> dict[str, _Tensor]:
-    with _opened(op, file, mapped) as source:
-        found = _loading.read(source, device)
-        if not isinstance(found, dict) or not all(
-            isinstance(name, str) and isinstance(value, _Tensor) for name, value in found.items()
-        ):
-            raise _BadFile("it holds more than a flat dict of tensors; use numbatensor.load")
-        return found
+def _read(op: str, f: _FileLike, device: _DeviceLike, access: _Access) -> dict[str, _Tensor]:
+    request = _Request(_loading.placer(device))
+    with _opened(op, f, access) as source:
+        return _loading.flat_dict(_loading.read(source, request), _Tensor)
 
 
 def load_metadata(filename: _FileLike) -> dict[str, str]:
     """The metadata of a file, empty if it has none. Only the header is read."""
-    with _opened("load_metadata", filename, mapped=False) as source:
-        return {} if _loading.is_checkpoint(source) else _format.read_metadata(source)
+    with _opened("load_metadata", filename, "skip") as source:
+        return _loading.metadata_of(source) or {}
 
 
 def save_file(

@@ -26,6 +26,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="vary the seeded random tests")
+    parser.addoption("--trials", type=int, default=200, help="damage each sample file this often")
     parser.addoption("--every-dtype", action="store_true", help="run all of PyTorch's samples")
     parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
 

@@ -3,7 +3,11 @@
 import io
 import json
 import zipfile
-from collections import Counter, OrderedDict
+from argparse import Namespace
+from collections import Counter, OrderedDict, defaultdict
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
 
 import numbatensor as nt
 from numbatensor._core.overlap import extent
@@ -38,6 +42,30 @@ def plain_data(library):
             library.strided,
         ],
         (1, "key"): {2: {}},
+    }
+
+
+def training_values():
+    """What training scripts keep beside their tensors, and PyTorch's default loader refuses."""
+    grid = np.arange(24, dtype=np.int16).reshape(2, 3, 4)
+    record = np.dtype([("step", "u1"), ("loss", "<f4", (2,)), ("tag", "S2")], align=True)
+    return {
+        "scalars": [
+            *(np.dtype(code).type(1) for code in "?bBhHiIlLefdFD"),
+            *(np.str_(""), np.str_("\xe9"), np.bytes_(b"a"), np.datetime64("2020-02-03")),
+        ],
+        "arrays": [grid, grid.T, grid.transpose(1, 0, 2), grid[:, ::2], np.array(0.5)],
+        "others": [
+            np.array(["a", "bc"]),
+            grid[:0],
+            np.array([5, 7], "m8[25s]"),
+            np.array([(1, (2, 3), b"ab")], record),
+            np.array([[None, "a", 3], [(1, 2), {}, 2.5]], object).T,
+            np.dtype(">f4"),
+        ],
+        "args": Namespace(lr=0.1, inner=Namespace(), out=Path("runs/a b"), __doc__="settings"),
+        "paths": [Path(), Path("/a/b.c"), PureWindowsPath("C:/a")],
+        "history": [defaultdict(list, a=[1]), defaultdict(int), defaultdict(None, {1: 2})],
     }
 
 
@@ -78,14 +106,6 @@ def saved_from(location, obj):
 def with_header(header, data=b""):
     text = header if isinstance(header, bytes) else json.dumps(header).encode()
     return len(text).to_bytes(8, "little") + text + data
-
-
-def tensors_in(value):
-    if isinstance(value, nt.Tensor):
-        yield value
-    elif isinstance(value, dict | list | tuple | set):
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from tensors_in(part)
 
 
 def stays_inside(tensor):

@@ -1,1 +1,6 @@
-"""Tensors in files: safetensors, and the zip checkpoints of PyTorch."""
+"""Tensors in files: safetensors, and PyTorch's checkpoints of every age.
+
+`loading` tells the format and picks its reader. A checkpoint's reader finds the pickle and the
+storages; `unpickler` interprets the pickle, and builds only what `allowed`, `arrays` and `tensors`
+list. Anything else is refused, or recorded as an `Inert`.
+"""

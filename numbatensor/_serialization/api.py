@@ -21,7 +21,10 @@ def load(
     mmap: bool | None = None,
     encoding: str = "utf-8",
 ) -> Any:
-    """Read a PyTorch zip checkpoint or a safetensors file. No code in the file is ever run.
+    """Read a PyTorch checkpoint, safetensors, or an index of shards. No code in it is ever run.
+
+    With `weights_only=False`, a class or function that is not on the allow-list becomes an `Inert`
+    record, where it is otherwise refused. Giving `pickle_module` means the same; it is not used.
 
     A tensor returns to the device it was saved from if that exists, and otherwise to the CPU.
     `map_location` overrides this: a device, a dict from saved devices to new ones, or a function
@@ -29,14 +32,15 @@ def load(
     to the tensors never reach the file. `encoding` is that of strings saved by Python 2.
     """
     from . import loading, source
+    from .request import Request
 
-    if pickle_module is not None or not (weights_only is None or weights_only):
-        raise RuntimeError(
-            "load(): weights_only=False and pickle_module would run code from the file, and are "
-            "not supported; leave them out to load tensors and plain data"
-        )
-    with source.opened("load", f, bool(mmap)) as file:
-        return loading.read(file, map_location, encoding)
+    if weights_only is None:
+        weights_only = pickle_module is None
+    if encoding != "bytes":
+        "".encode(encoding)  # an unknown one is the caller's fault, and not the file's
+    request = Request(loading.placer(map_location), encoding, None if weights_only else set())
+    with source.opened("load", f, "map" if mmap else "read") as file:
+        return loading.read(file, request, map_shards=mmap is None)
 
 
 def save(

@@ -1,23 +1,30 @@
-"""Write PyTorch's zip checkpoint, using only what its weights-only loader accepts.
+"""Write PyTorch's zip checkpoint, with only what is on our allow-list.
 
 The pickle is spelled out here because `pickle` would insist on importing each name from torch.
 """
 
 import pickle
 import struct
-from collections import Counter, OrderedDict
+from argparse import Namespace
+from collections import Counter, OrderedDict, defaultdict
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from .._core import dtypes, formats
 from .._core.devices import device
 from .._core.layout import CACHE_SIZE, Layout, Size, row_major
 from .._core.overlap import extent
+from .._core.torch_version import TorchVersion
 from .._tensor.tensor import Tensor, assemble
-from .allowed import STORAGE_NAMES, UNTYPED_STORAGE
+from .allowed import FACTORIES, PATHS
+from .arrays import is_readable
+from .checks import check_attributes, check_key
+from .inert import Inert
 from .limits import MAX_HEADER_BYTES, MAX_INSTRUCTIONS, MAX_NESTING, BadFile
 from .sink import created, pieces
-from .unpickler import check_attributes, check_key
+from .tensors import STORAGE_NAMES, UNTYPED_STORAGE
 from .zip_writer import ZipWriter
 
 _CONSTANTS = {None: pickle.NONE, True: pickle.NEWTRUE, False: pickle.NEWFALSE}
@@ -44,6 +51,7 @@ class _Code(bytes):
 class _Call(NamedTuple):
     name: str
     arguments: tuple[Any, ...]
+    state: Any = None
 
 
 class _Member(NamedTuple):
@@ -84,6 +92,7 @@ def _shape_and_strides(layout: Layout) -> bytes:
 
 
 _ORDERED_DICT = _Code(_global("collections.OrderedDict") + pickle.EMPTY_TUPLE + pickle.REDUCE)
+_END_OF_CALL = pickle.TUPLE + pickle.REDUCE
 _REBUILD_TYPED = "torch._utils._rebuild_tensor_v2"
 _REBUILD_UNTYPED = "torch._utils._rebuild_tensor_v3"
 
@@ -116,7 +125,7 @@ class _Pickler:
             raise BadFile(f"the data is nested more than {MAX_NESTING} deep, or contains itself")
         if cls is _Code:
             emit(value)
-        elif cls is str:
+        elif cls is str or cls is TorchVersion:
             emit(_string(value))
         elif cls is int:
             emit(_integer(value))
@@ -135,21 +144,25 @@ class _Pickler:
             emit(pickle.LONG_BINPUT + index)
 
     def _put_object(self, value: Any, depth: int) -> None:
-        cls, emit = type(value), self._out.append
+        cls = type(value)
         if cls is tuple:
             self._put_marked(b"", value, pickle.TUPLE, depth + 1)
         elif cls is list:
             self._put_marked(pickle.EMPTY_LIST, value, pickle.APPENDS, depth + 1)
-        elif cls is dict or cls is OrderedDict:
+        elif cls is dict or cls is OrderedDict or cls is defaultdict:
             items = [each for key, item in value.items() for each in (check_key(key), item)]
-            empty = pickle.EMPTY_DICT if cls is dict else _ORDERED_DICT
-            self._put_marked(empty, items, pickle.SETITEMS, depth + 1)
+            self._put_marked(_empty_dict(value), items, pickle.SETITEMS, depth + 1)
             if cls is OrderedDict and vars(value):
-                self._put(check_attributes(value, dict(vars(value))), depth)
-                emit(pickle.BUILD)
+                self._put_state(check_attributes(value, dict(vars(value))), depth)
         else:
-            name, arguments = self._tensor(value) if isinstance(value, Tensor) else _reduce(value)
-            self._put_marked(_global(name), arguments, pickle.TUPLE + pickle.REDUCE, depth)
+            call = self._tensor(value) if isinstance(value, Tensor) else _reduce(value)
+            self._put_marked(_global(call.name), call.arguments, _END_OF_CALL, depth)
+            if call.state is not None:
+                self._put_state(call.state, depth)
+
+    def _put_state(self, state: Any, depth: int) -> None:
+        self._put(state, depth)
+        self._out.append(pickle.BUILD)
 
     def _put_marked(self, before: bytes, items: Any, after: bytes, depth: int) -> None:
         self._out.append(before + pickle.MARK)
@@ -191,6 +204,18 @@ class _Pickler:
         return _Member(of if typed else None, _Code(identity + pickle.BINPERSID))
 
 
+def _empty_dict(like: dict[Any, Any]) -> bytes:
+    if not isinstance(like, defaultdict):
+        return pickle.EMPTY_DICT if type(like) is dict else _ORDERED_DICT
+    factory = [_global(name) for name, cls in FACTORIES.items() if cls is like.default_factory]
+    if not factory and like.default_factory is not None:
+        raise TypeError(
+            f"save(): the factory of a defaultdict must be a type such as list or int, and "
+            f"{like.default_factory!r} is code; convert it with dict()"
+        )
+    return _global("collections.defaultdict") + _tuple(*factory) + pickle.REDUCE
+
+
 def _reduce(value: Any) -> _Call:
     cls = type(value)
     if cls is bytes:
@@ -209,7 +234,17 @@ def _reduce(value: Any) -> _Call:
         return _Call("torch.device", (str(value),))
     if value is formats.strided:
         return _Call("torch.serialization._get_layout", (str(value),))
+    if cls is Namespace:
+        return _Call("argparse.Namespace", (), check_attributes(value, vars(value)))
+    if cls.__module__.startswith("pathlib") and f"pathlib.{cls.__name__}" in PATHS:
+        return _Call(f"pathlib.{cls.__name__}", (str(value),))
+    if is_readable(value):
+        function, arguments, *state = value.__reduce__()
+        if cls is np.ndarray:
+            arguments = _global("numpy.ndarray"), *arguments[1:]
+        return _Call(f"{function.__module__}.{function.__name__}", arguments, *state)
+    name = f"inert {value.pickled_name}" if cls is Inert else f"{cls.__module__}.{cls.__qualname__}"
     raise TypeError(
-        f"save(): a {cls.__module__}.{cls.__qualname__} cannot go in a weights-only checkpoint; "
-        "convert it to tensors, dicts, lists, numbers or strings"
+        f"save(): this {name} cannot go in a weights-only checkpoint; "
+        "convert it to tensors, arrays, dicts, lists, numbers or strings"
     )

@@ -77,6 +77,7 @@ def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
         unnamed = _unnamed_file(folder, old)
         with unnamed or _new_file(draft, _NAMED, old) as file:
             yield file
+            _sync(file)
             if unnamed:
                 _give_name(unnamed, draft, old)
         os.replace(draft, target)
@@ -84,6 +85,16 @@ def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
         with suppress(OSError):
             os.unlink(draft)
         raise
+
+
+def _sync(file: IO[bytes]) -> None:
+    """Without this, a power cut could keep the rename and lose the contents."""
+    file.flush()
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):  # it cannot sync at all
+            raise
 
 
 def _new_file(path: str, flags: int, old: os.stat_result | None) -> IO[bytes]:
@@ -102,7 +113,6 @@ def _unnamed_file(folder: str, old: os.stat_result | None) -> IO[bytes] | None:
 
 
 def _give_name(file: IO[bytes], path: str, old: os.stat_result | None) -> None:
-    file.flush()
     try:
         # Older Pythons follow the link only when given some `src_dir_fd`.
         os.link(f"{_OWN_DESCRIPTORS}/{file.fileno()}", path, src_dir_fd=file.fileno())
@@ -110,6 +120,7 @@ def _give_name(file: IO[bytes], path: str, old: os.stat_result | None) -> None:
         file.seek(0)
         with _new_file(path, _NAMED, old) as copy:
             shutil.copyfileobj(file, copy)
+            _sync(copy)
 
 
 def _inherit_access(descriptor: int, old: os.stat_result) -> None:

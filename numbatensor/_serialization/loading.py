@@ -1,61 +1,103 @@
 """Tell a file's format from its first bytes, and put its tensors on the right device."""
 
-from collections.abc import Callable, Mapping
+import codecs
+import json
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import IO, Any, Literal
 
 from .._core.devices import device
 from .._dispatch.copying import convert
 from .._tensor.tensor import Tensor
 from .._tensor.types import types_on
-from . import safetensors
+from . import safetensors, shards
 from .limits import BadFile
-from .source import Source
+from .request import Place, Request
+from .source import Access, Source, is_path
+
+Format = Literal["safetensors", "zip", "legacy", "tar", "index"]
 
 _HEAD_BYTES = 512
-_OLD_MAGIC = (0x1950A86A20F9469CFC6C).to_bytes(10, "little")
+_LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 _STRANGERS = {
     b"version https://git-lfs": "a Git LFS pointer, not the data; run `git lfs pull`",
     b"/annex/objects/": "a git-annex pointer, not the data; run `git annex get`",
     b"<": "a web page, perhaps an error from a download; fetch it again",
-    b"{": "JSON, perhaps the index of a sharded checkpoint; load the files that it names",
     b"\x1f\x8b": "compressed with gzip; unpack it first",
     b"\x93NUMPY": "a NumPy array; use from_numpy(numpy.load(path))",
+    b"\x89HDF": "in the HDF5 format, which is not supported",
     b"GGUF": "in the GGUF format, which is not supported",
-    b"\x80": "a plain pickle, which could run code; if you trust it, use pickle.load",
+    b"\x80": "a plain pickle, which torch.save did not write, or is truncated",
 }
 
 
-def is_checkpoint(source: Source) -> bool:
-    """True for a zip checkpoint and False for safetensors. Anything else raises."""
+def format_of(source: Source) -> Format:
     head = bytes(source.read(source.start, min(_HEAD_BYTES, source.stop - source.start)))
     if head[6:8] == b"\0\0" and head[8:].lstrip().startswith(b"{"):
-        return False
+        return "safetensors"
     if head.startswith(b"PK\3\4"):
-        return True
-    if _OLD_MAGIC in head[:32] or head[257:262] == b"ustar":
-        raise BadFile(
-            "it is in PyTorch's old format, from before zip checkpoints, or is a tar archive; "
-            "load it with PyTorch and save it again"
-        )
+        return "zip"
+    if _LEGACY_MAGIC.to_bytes(10, "little") in head[:32] or head.startswith(b"L%d" % _LEGACY_MAGIC):
+        return "legacy"
+    if head[257:262] == b"ustar":
+        return "tar"
+    if head.decode(json.detect_encoding(head), "replace").lstrip().startswith("{"):
+        return "index"
     for start, verdict in _STRANGERS.items():
-        if head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(start):
+        if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(start):
             raise BadFile(f"it is {verdict}")
     if len(head) <= 8:
         raise BadFile(f"it is empty or truncated, with {len(head)} bytes; fetch it again")
-    raise BadFile(f"it is neither safetensors nor a zip checkpoint: it starts with {head[:16]!r}")
+    raise BadFile(f"it is neither safetensors nor a checkpoint: it starts with {head[:16]!r}")
 
 
-def read(source: Source, map_location: Any, encoding: str = "utf-8") -> Any:
-    place = _placer(map_location)
-    if not is_checkpoint(source):
-        return {name: place(tensor, "cpu") for name, tensor in safetensors.read(source).items()}
-    from . import checkpoint_reader  # with zipfile, which is slow to import
-
-    return checkpoint_reader.read(source, place, encoding)
+def metadata_of(source: Source) -> dict[str, str] | None:
+    return safetensors.read_metadata(source) if format_of(source) == "safetensors" else None
 
 
-def _placer(map_location: Any) -> Callable[[Tensor, str], Tensor]:
+def access_for(op: str, f: Any, backend: str) -> Access:
+    """What the safetensors package's `backend` means here."""
+    if backend not in ("mmap", "pread"):
+        raise ValueError(f"{op}(): backend must be 'mmap' or 'pread', got {backend!r}")
+    return "map" if backend == "mmap" and is_path(f) else "read"
+
+
+def read(source: Source, request: Request, map_shards: bool = False) -> Any:
+    """Whatever a file holds. The shards of an index are mapped if it is, or with `map_shards`."""
+    if (kind := format_of(source)) != "index":
+        return _read(kind, source, request)
+
+    def read_shard(file: IO[bytes]) -> dict[str, Any]:
+        shard = Source(file, "map" if map_shards else source.access)
+        return flat_dict(_read(format_of(shard), shard, request), object)
+
+    return shards.read(source, read_shard)
+
+
+def flat_dict(found: Any, *types: type) -> dict[str, Any]:
+    if not isinstance(found, dict) or not all(
+        isinstance(name, str) and isinstance(value, types) for name, value in found.items()
+    ):
+        raise BadFile("it holds more than a flat dict of tensors; use numbatensor.load")
+    return found
+
+
+def _read(kind: Format, source: Source, request: Request) -> Any:
+    """The readers are imported as they are needed: zipfile and tarfile are slow to import."""
+    if kind == "safetensors":
+        return safetensors.read(source, request)
+    if kind == "zip":
+        from .checkpoint_reader import read as reader
+    elif kind == "legacy":
+        from .legacy_reader import read as reader
+    elif kind == "tar":
+        from .tar_reader import read as reader
+    else:
+        raise BadFile("it is JSON, where tensors belong")
+    return reader(source, request)
+
+
+def placer(map_location: Any) -> Place:
     if callable(map_location):
         return partial(_by_function, map_location)
     if map_location is None or isinstance(map_location, Mapping):

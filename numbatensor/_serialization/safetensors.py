@@ -5,15 +5,17 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .._core import dtypes
-from .._core.layout import MAX_INT64, Layout, row_major
-from .._tensor.tensor import Tensor, assemble
+from .._core.arguments import Ints
+from .._core.layout import MAX_INT64, row_major
+from .._tensor.tensor import Tensor
 from .._tensor.types import HOST_TYPES
-from .limits import MAX_HEADER_BYTES, MAX_NESTING, BadFile, counts, quoted
+from . import json_reader
+from .inert import Inert
+from .limits import MAX_HEADER_BYTES, BadFile, counts, quoted
+from .request import Request
 from .sink import created, pieces
-from .source import Source
+from .source import Source, tensor_in
 
 _DTYPES = {
     "U64": dtypes.uint64,
@@ -37,26 +39,27 @@ _DTYPES = {
     "BOOL": dtypes.bool_,
 }
 """In the order of writing. The widest come first, which aligns every tensor without gaps."""
-_NAMES = {of: name for name, of in _DTYPES.items()}
-_RANKS = {of: rank for rank, of in enumerate(_NAMES)}
+CODES = {of: name for name, of in _DTYPES.items()}
+_RANKS = {of: rank for rank, of in enumerate(CODES)}
 _METADATA = "__metadata__"
 _PREFIX_BYTES = 8
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_PACKED_BITS = {"F4": 4, "F6_E2M3": 6, "F6_E3M2": 6}
+"""The dtypes that we lack. An inert tensor of one holds its bytes and its shape."""
 
 
 class _Entry(NamedTuple):
     start: int
     stop: int
     name: str
-    dtype: dtypes.dtype
-    layout: Layout
+    code: str
+    shape: Ints
 
 
-def read_metadata(source: Source) -> dict[str, str]:
+def read_metadata(source: Source) -> dict[str, str] | None:
     return _read_header(source)[1]
 
 
-def read(source: Source) -> dict[str, Tensor]:
+def read(source: Source, request: Request) -> dict[str, Any]:
     """The tensors, in the order of their bytes."""
     header, _, base = _read_header(source)
     entries = sorted([_entry(name, fields) for name, fields in header.items()])
@@ -74,51 +77,34 @@ def read(source: Source) -> dict[str, Tensor]:
             f"it {fault}: its header lists {end} bytes of data, and there are "
             f"{source.stop - base}; fetch it again"
         )
-    tensors = {}
-    for start, stop, name, of, layout in entries:
-        storage = source.storage(base + start, stop - start)
-        tensors[name] = assemble(storage, storage.address, layout, HOST_TYPES[of])
-    return tensors
+    return {entry.name: _tensor(source, base, entry, request) for entry in entries}
 
 
-def _read_header(source: Source) -> tuple[dict[str, Any], dict[str, str], int]:
+def _tensor(source: Source, base: int, entry: _Entry, request: Request) -> Tensor | Inert:
+    start, stop, name, code, shape = entry
+    if code in _PACKED_BITS:
+        kind = f"safetensors.{code}"
+        request.admit(kind, f"the tensor {quoted(name)} is {code}, a dtype that numbatensor lacks")
+        packed = entry._replace(code="U8", shape=(stop - start,))
+        return Inert(kind, (_tensor(source, base, packed, request), shape))
+    storage = source.storage(base + start, stop - start)
+    tensor = tensor_in(storage, storage.address, row_major(shape), HOST_TYPES[_DTYPES[code]])
+    return request.place(tensor, "cpu")
+
+
+def _read_header(source: Source) -> tuple[dict[str, Any], dict[str, str] | None, int]:
     """The tensors' descriptions, the metadata, and the offset of the data."""
     length = int.from_bytes(source.read(source.start, _PREFIX_BYTES), "little")
     if length > MAX_HEADER_BYTES:
         raise BadFile(f"its header claims {length} bytes, and the limit is {MAX_HEADER_BYTES}")
-    text = source.read(source.start + _PREFIX_BYTES, length)
-    if _depth(text) > MAX_NESTING:
-        raise BadFile(f"its header is nested more than {MAX_NESTING} deep")
-    try:
-        header = json.loads(text.decode(), object_pairs_hook=_without_repeats)
-    except ValueError as error:
-        raise BadFile(f"its header is not valid JSON: {error}") from None
+    header = json_reader.parse(source.read(source.start + _PREFIX_BYTES, length), "utf-8", "header")
     metadata = header.pop(_METADATA, None)
-    if metadata is not None and not _maps_strings(metadata):
+    if metadata is not None and not maps_strings(metadata):
         raise BadFile("its metadata must map strings to strings")
-    return header, metadata or {}, source.start + _PREFIX_BYTES + length
+    return header, metadata, source.start + _PREFIX_BYTES + length
 
 
-def _depth(text: bytearray) -> int:
-    """Measured before parsing, because the parser recurses on the C stack."""
-    marks = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
-    codes = np.frombuffer(marks, np.uint8)
-    is_quote = codes == ord('"')
-    brackets = codes[~(is_quote | np.logical_xor.accumulate(is_quote))]
-    opens = (brackets == ord("[")) | (brackets == ord("{"))
-    return int(np.cumsum(opens.view(np.int8) * 2 - 1, dtype=np.int32).max(initial=0))
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = {}
-    for key, value in pairs:
-        if key in result:
-            raise ValueError(f"the key {quoted(key)} appears twice")
-        result[key] = value
-    return result
-
-
-def _maps_strings(value: object) -> bool:
+def maps_strings(value: object) -> bool:
     return isinstance(value, Mapping) and all(
         isinstance(each, str) for each in (*value, *value.values())
     )
@@ -129,18 +115,18 @@ def _entry(name: str, fields: Any) -> _Entry:
         if not isinstance(fields, dict):
             raise BadFile("it must have a dtype, a shape and data_offsets")
         code = fields.get("dtype")
-        if not isinstance(code, str) or code not in _DTYPES:
+        if not isinstance(code, str) or not (code in _DTYPES or code in _PACKED_BITS):
             raise BadFile(f"the dtype {quoted(code)} is not one of {', '.join(_DTYPES)}")
-        of, shape = _DTYPES[code], counts(fields.get("shape"), "its shape")
+        bits = _PACKED_BITS.get(code) or 8 * _DTYPES[code].itemsize
+        shape = counts(fields.get("shape"), "its shape")
         offsets = counts(fields.get("data_offsets"), "its data_offsets")
-        if math.prod(filter(None, shape)) * of.itemsize > MAX_INT64:
+        if math.prod(filter(None, shape)) * max(1, bits // 8) > MAX_INT64:
             raise BadFile(f"the shape {list(shape)} overflows 64 bits")
-        layout = row_major(shape)
-        if len(offsets) != 2 or offsets[1] - offsets[0] != layout.numel * of.itemsize:
+        if len(offsets) != 2 or 8 * (offsets[1] - offsets[0]) != math.prod(shape) * bits:
             raise BadFile(f"data_offsets {list(offsets)} do not fit {code} of shape {list(shape)}")
     except BadFile as error:
         raise BadFile(f"in the tensor {quoted(name)}, {error}") from None
-    return _Entry(offsets[0], offsets[1], name, of, layout)
+    return _Entry(offsets[0], offsets[1], name, code, shape)
 
 
 def write(
@@ -152,7 +138,7 @@ def write(
     end = 0
     for name, tensor in ordered:
         start, end = end, end + tensor.nbytes
-        code, shape = _NAMES[tensor.dtype], tensor._layout.shape
+        code, shape = CODES[tensor.dtype], tensor._layout.shape
         header[name] = {"dtype": code, "shape": shape, "data_offsets": (start, end)}
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
     text += b" " * (-len(text) % _PREFIX_BYTES)
@@ -171,7 +157,7 @@ def write(
 def _check_contents(op: str, tensors: object, metadata: object) -> None:
     if not isinstance(tensors, Mapping):
         raise ValueError(f"{op}(): expected a dict of tensors, got {type(tensors).__name__}")
-    if metadata is not None and not _maps_strings(metadata):
+    if metadata is not None and not maps_strings(metadata):
         raise TypeError(f"{op}(): metadata must map strings to strings, got {metadata!r}")
     for name, tensor in tensors.items():
         if not isinstance(name, str) or name == _METADATA:
@@ -181,7 +167,7 @@ def _check_contents(op: str, tensors: object, metadata: object) -> None:
                 f"{op}(): {name!r} is a {type(tensor).__name__}, and safetensors holds only "
                 "tensors; numbatensor.save takes nested data"
             )
-        if tensor.dtype not in _NAMES:
+        if tensor.dtype not in CODES:
             raise ValueError(
                 f"{op}(): {name!r} is {tensor.dtype}, which safetensors lacks; "
                 "cast it, or use numbatensor.save"

@@ -8,10 +8,23 @@ from contextlib import contextmanager
 
 from .._backends.interface import Storage
 from .limits import MAX_HEADER_BYTES, MAX_INFLATION, BadFile, quoted
-from .source import Source, fill, read_storage
+from .source import UNREAD, Source, fill, read_storage
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")  # the signature, and the lengths of the name and extras
 _ENCRYPTED = 1
+_STRANGERS = {
+    "/.data/extern_modules": "a torch.package, which is a program and not a checkpoint",
+    "/archive_format": "a program from torch.export, and not a checkpoint",
+    "/model.json": "a TorchScript program from before PyTorch 1.3",
+    ".npy": "NumPy's arrays; use numpy.load",
+}
+
+
+def _stranger(members: list[zipfile.ZipInfo]) -> str:
+    for ending, verdict in _STRANGERS.items():
+        if any(member.filename.endswith(ending) for member in members):
+            return verdict
+    return "not a PyTorch checkpoint; if it holds one, unpack it"
 
 
 @contextmanager
@@ -40,7 +53,7 @@ class ZipReader:
         members = sorted(self._zip.infolist(), key=lambda member: member.header_offset)
         pickles = [each.filename for each in members if each.filename.endswith("/data.pkl")]
         if not pickles:
-            raise BadFile("it is a zip archive without a data.pkl, so not a PyTorch checkpoint")
+            raise BadFile(f"it is a zip archive without a data.pkl: {_stranger(members)}")
         folder = min(pickles, key=len).removesuffix("data.pkl")
         limits = [member.header_offset for member in members[1:]] + [source.stop]
         self._members = {
@@ -79,6 +92,8 @@ class ZipReader:
         member, offset = self._find(name)
         if member.file_size != nbytes:
             raise BadFile(f"{quoted(name)} has {member.file_size} bytes, where {nbytes} are due")
+        if self._source.access == "skip":
+            return UNREAD
         if not member.compress_type:
             return self._source.storage(offset, nbytes)
         with _explained(), self._zip.open(member) as stream:

@@ -3,9 +3,7 @@
 import contextlib
 import functools
 import itertools
-import operator
 import os
-import re
 import typing
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 from .. import _distributions, cuda, overrides
 from .._core import dtypes
 from .._core.devices import DeviceLike, device
+from .._core.torch_version import TorchVersion
 from .._generated import functions
 from .._interop import dlpack
 from .._nn.hooks import RemovableHandle
@@ -21,27 +20,6 @@ from .._tensor.overrides import converted, disabled, transparent
 from .._tensor.tensor import Tensor
 from ..utils import _pytree
 from . import VERSION, placeholders
-
-
-class TorchVersion(str):
-    """It compares as a version, with a string or a tuple, so that 2.13 comes after 2.4."""
-
-    __slots__ = ()
-    __hash__ = str.__hash__
-
-
-def _release(version: Any) -> tuple[int, ...]:
-    text = ".".join(map(str, version)) if isinstance(version, tuple) else str(version)
-    found = re.match(r"\d+(\.\d+)*", text)
-    return (*map(int, found[0].split(".")), 0, 0)[:3] if found else ()
-
-
-def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[str, Any], bool]:
-    return lambda self, other: compare(_release(self), _release(other))
-
-
-for _name in ("lt", "le", "gt", "ge"):
-    setattr(TorchVersion, f"__{_name}__", _comparison(getattr(operator, _name)))
 
 
 class _Context:

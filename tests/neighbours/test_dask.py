@@ -75,7 +75,7 @@ def test_without_dask_the_error_names_the_extra():
         except ImportError as error:
             print(error)
     """
-    assert "numbatensor[dask]" in run_python(code)
+    assert "dask[array,distributed]" in run_python(code)
 
 
 def test_the_manual():

@@ -1,9 +1,10 @@
 """PyTorch and the safetensors package open our files, and we open theirs."""
 
+import numpy as np
 import pytest
 import safetensors.torch
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, save_torch_state_dict
 
 import numbatensor as nt
 
@@ -90,21 +91,6 @@ def test_the_forged_gpu_checkpoint_is_one_to_pytorch():
     assert seen == ["cuda:1"]
 
 
-@pytest.mark.parametrize(
-    ("make", "options", "phrase"),
-    [
-        (lambda: torch.nn.Linear(1, 1), {}, "state_dict"),
-        (lambda: torch.ones(2).to_sparse(), {}, "dense"),
-        (lambda: torch.empty(2, dtype=torch.float4_e2m1fn_x2), {}, "float4_e2m1fn_x2"),
-        (lambda: torch.ones(2), {"_use_new_zipfile_serialization": False}, "old format"),
-    ],
-)
-def test_what_is_not_loaded(make, options, phrase, tmp_path):
-    torch.save(make(), tmp_path / "a.pt", **options)
-    with pytest.raises(RuntimeError, match=phrase):
-        nt.load(tmp_path / "a.pt")
-
-
 def test_pytorch_opens_our_zip64(tmp_path):
     save_past_4_gib(nt.save, tmp_path / "a.pt")
     found = torch.load(tmp_path / "a.pt", mmap=True)
@@ -122,6 +108,32 @@ def test_safetensors_files_are_the_same_byte_for_byte(metadata):
 
     theirs = {name: view.contiguous().clone() for name, view in tensors(torch).items()}
     assert nt.safetensors.save(tensors(nt), metadata) == safetensors.torch.save(theirs, metadata)
+
+
+@pytest.mark.parametrize("framework", ["pt", "numpy"])
+def test_safe_open(framework, tmp_path):
+    names = SAFETENSORS_DTYPES if framework == "pt" else ["float32", "uint8"]
+    safetensors.torch.save_file({name: matrix(torch, name) for name in names}, tmp_path / "a")
+
+    def answers(library):
+        with library.safe_open(tmp_path / "a", framework) as file:
+            yield file.keys(), file.offset_keys(), file.metadata()
+            for name in names:
+                part = file.get_slice(name)
+                yield part.get_shape(), part.get_dtype(), described(file.get_tensor(name))
+                yield [
+                    described(part[at]) for at in (1, np.s_[:, 1:], np.s_[..., :2], np.s_[:1, 2])
+                ]
+
+    assert [*answers(nt.safetensors)] == [*answers(safetensors)]
+
+
+def test_shards_as_the_hub_writes_them(tmp_path):
+    tensors = {f"layer.{n}": torch.rand(99) for n in range(5)}
+    for is_safe, name in (True, "model.safetensors"), (False, "pytorch_model.bin"):
+        save_torch_state_dict(tensors, tmp_path, max_shard_size=800, safe_serialization=is_safe)
+        found = nt.load(tmp_path / f"{name}.index.json")
+        assert [*map(described, found.values())] == [*map(described, tensors.values())]
 
 
 def test_a_real_model(tmp_path):

@@ -1,31 +1,22 @@
 """Damaged, mistaken and hostile files get an error that names the cause, and do no harm."""
 
 import gzip
-import io
 import os
 import pickle
 import struct
 import zipfile
 from collections import OrderedDict
 
+import numpy as np
 import pytest
 
 import numbatensor as nt
 from numbatensor._serialization import unpickler
 from numbatensor._serialization.limits import BadFile
 
-from ..files import (
-    loaded,
-    matrix,
-    members_of,
-    plain_data,
-    saved,
-    stays_inside,
-    tensors_in,
-    views,
-    with_header,
-    zipped,
-)
+from ..files import loaded, saved, with_header, zipped
+from ..forging import Name, Storage, as_legacy, as_tar, as_zip, tarred, tensor
+from ..forging import view as forged_view
 
 
 def entry(dtype="F32", shape=(2,), offsets=(0, 8)):
@@ -58,6 +49,12 @@ def patched(data, signature, offset, form, number):
     return bytes(data)
 
 
+def array(shape, dtype, data):
+    make = Name("numpy.core.multiarray._reconstruct")
+    return make(Name("numpy.ndarray"), (0,), b"b", state=(1, shape, dtype, False, data))
+
+
+ROW = np.dtype("u1"), bytes(9999)
 DOUBLED_TUPLE = b")" + b"q\0h\0\x86" * 200
 ADDRESS = {"__array_interface__": {"data": (8, False), "shape": (1,), "typestr": "|u1"}}
 CASES = [
@@ -65,14 +62,17 @@ CASES = [
     (b"", "empty"),
     (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n", "Git LFS"),
     (b"\xef\xbb\xbf\r\n<!DOCTYPE html>", "web page"),
-    (b'{"weight_map": {}}', "sharded"),
+    (b'{"weight_map": {}}', "not the index of a sharded"),
     (gzip.compress(saved(1), mtime=0), "gzip"),
-    (pickle.dumps(0x1950A86A20F9469CFC6C, 2), "old format"),
+    (pickle.dumps(0x1950A86A20F9469CFC6C, 2), "truncated"),
     (pickle.dumps({"a": 1}), "plain pickle"),
     (bytes(range(100)), "neither"),
-    (zipped({"a.npy": b""}), "without a data.pkl"),
+    (zipped({"a.npy": b""}), "without a data.pkl: NumPy"),
+    (zipped({"model.pt": b""}), "unpack it"),
+    (tarred({"model.pt": b""}), "unpack it"),
+    (tarred({str(n): b"" for n in range(99)}), "other things than one checkpoint"),
     (program(b"N", **{"constants.pkl": b""}), "TorchScript"),
-    (program(b"N", byteorder=b"big"), "byte order"),
+    (program(b"N", byteorder=b"middle"), "byte order"),
     # Safetensors
     ((2**40).to_bytes(8, "little") + b"{}", "the limit is 100000000"),
     ((99).to_bytes(8, "little") + b"{}", "truncated"),
@@ -91,7 +91,8 @@ CASES = [
     (with_header({"a": entry(shape=(2.0,))}, bytes(8)), "whole numbers"),
     (with_header({"a": entry(shape=(1,) * 65)}, bytes(8)), "at most 64"),
     (with_header({"a": entry(shape=(0, 2**62, 4), offsets=(0, 0))}), "overflows"),
-    (with_header({"a": entry("F6_E2M3", (8,))}, bytes(6)), "F6_E2M3"),
+    (with_header({"a": entry("F6_E2M3", (8,), (0, 6))}, bytes(6)), "F6_E2M3, a dtype that"),
+    (with_header({"a": entry("F9")}, bytes(8)), "'F9' is not one of"),
     # Archives
     (saved(nt.ones(9))[:-30], "truncated"),
     (saved("text").replace(b"text", b"test"), "checksum"),
@@ -112,13 +113,28 @@ CASES = [
     (program(storage(count=2**50)), "are due"),
     (program(storage(key="1")), "lacks the member"),
     (program(storage() + storage(b"Double")), "two different types"),
-    (program(storage(b"QInt8")), "dtype of 'torch.QInt8Storage'"),
-    (program(b"ctorch\ncomplex32\n"), "dtype of 'torch.complex32'"),
+    (program(storage(b"QInt8")), "quantised"),
+    (program(b"ctorch\ncomplex32\n"), "a dtype that numbatensor lacks"),
+    (as_legacy(tensor([1, 2]))[:-1], "truncated"),
+    (as_legacy(tensor([1]))[:-12] + bytes(12), "has 0 elements, where 1 are due"),
+    (as_legacy(forged_view(Storage(np.ones(4), part=(3, 2)), 0, (1,), (1,))), "outside its"),
+    (as_tar(forged_view(Storage(np.ones(4), part=(1, 2)), 0, (3,), (1,))), "outside its"),
+    (as_zip(tensor([1]), protocol=0), "pickle_protocol=0"),
+    # NumPy
+    (as_zip(array((2**40,), np.dtype("f8"), bytes(8))), "is given 8"),
+    (as_zip(array((9,), np.dtype("O"), [1])), "is given 1"),
+    (as_zip(array((1,), np.dtype("O"), b"pointer!")), "where a list belongs"),
+    (as_zip(array((1,), np.dtype([("a", "O")]), b"pointer!")), "records or objects"),
+    (as_zip(array((1,), np.dtype("U1"), b"\xff" * 4)), "outside Unicode"),
+    (as_zip(Name("numpy.ndarray")((1,), "O", b"pointer!")), "'numpy.ndarray' itself"),
+    (as_zip([array((9999,), *ROW) for _ in range(999)]), "over and over"),
     # Pickles
     (program(b"cos\ngetpid\n)R"), "'os.getpid', which is not on the allow-list"),
     (program(value("os") + value("getpid") + b"\x93"), "allow-list"),
-    (program(b"(ios\ngetpid\n"), "instruction"),
-    (program(b"ctorch\nTensor\n)R"), "allow-list"),
+    (program(b"(ios\ngetpid\n"), "allow-list"),
+    (program(b"\x82\1"), "instruction"),
+    (program(b"ctorch\nTensor\n" + value((2**40,)) + b"R"), "damaged"),
+    (program(b"\x8b" + struct.pack("<I", 5000) + bytes(5000)), "an integer of more than"),
     (program(b"ctorch\nSize\n"), "code and not data"),
     (program(b"c_codecs\nencode\n" + value(("a", "idna")) + b"R"), "encoding"),
     (program(b"ctorch\nfloat32\n" + value((None, {"itemsize": 1})) + b"b"), "changes a dtype"),
@@ -158,6 +174,8 @@ def test_code_is_never_run(tmp_path):
 
     with pytest.raises(pickle.UnpicklingError, match="allow-list"):
         loaded(program(value(Payload())))
+    found = loaded(program(value(Payload())), weights_only=False)
+    assert found.pickled_args == (str(tmp_path / "made"),)
     assert not (tmp_path / "made").exists()
 
 
@@ -167,60 +185,9 @@ def test_the_number_of_instructions_is_limited(monkeypatch):
         loaded(program(b"N" * 50))
 
 
-def samples():
-    tensors = [*views(matrix(nt, "float32")), matrix(nt, "uint16")]
-    named = OrderedDict(zip("abcdefghi", tensors))
-    named._metadata, tensors[0].note = {"": 1}, 1
-    checkpoint = saved([named, plain_data(nt)])
-    return {
-        "safetensors": nt.safetensors.save(named, {"a": "b"}),
-        "archive": checkpoint,
-        "deflated": zipped(members_of(checkpoint), zipfile.ZIP_DEFLATED),
-    }
-
-
-def mutated(rng, data):
-    data = bytearray(data)
-    for _ in range(rng.choice([1, 1, 1, 2, 5])):
-        here, there, count = rng.randrange(len(data)), rng.randrange(len(data)), rng.randint(1, 9)
-        match rng.randrange(6):
-            case 0:
-                data[here : here + count] = data[there : there + rng.randrange(30)]
-            case 1:
-                data[here : here + count] = bytes([rng.choice([0, 255])]) * count
-            case 2:
-                data[here] = (data[here] + rng.choice([-1, 1])) % 256
-            case _:
-                data[here] = rng.choice([data[there], rng.randrange(256)])
-    return bytes(data)
-
-
-@pytest.mark.parametrize("part", ["safetensors", "archive", "deflated", "pickle"])
-def test_a_mutated_file_is_refused_or_stays_inside_its_storages(part, rng, tmp_path):
-    good, refused, path = samples(), 0, tmp_path / "a"
-    members = members_of(good["archive"])
-    for trial in range(800):
-        if part == "pickle":  # with a right checksum, so that it is reached
-            data = zipped(members | {"data.pkl": mutated(rng, members["data.pkl"])})
-        else:
-            data = mutated(rng, good[part])
-        try:
-            if trial % 4:
-                found = loaded(data, map_location="cpu")
-            else:
-                path.unlink(missing_ok=True)
-                path.write_bytes(data)
-                found = nt.load(path, "cpu", mmap=True)
-        except BadFile:
-            refused += 1
-        else:
-            assert all(map(stays_inside, tensors_in(found)))
-    assert 0 < refused < 800
-
-
-@pytest.mark.parametrize("part", ["safetensors", "archive"])
-def test_a_file_that_is_cut_anywhere_is_refused(part):
-    data = samples()[part]
-    for length in range(len(data)):
-        with pytest.raises(BadFile, match="truncated"):
-            nt.load(io.BytesIO(data[:length]))
+@pytest.mark.parametrize("form", [as_legacy, as_tar])
+def test_a_pickle_of_unstated_length_is_limited(form, monkeypatch):
+    monkeypatch.setattr(unpickler, "MAX_HEADER_BYTES", 900)
+    assert loaded(form(["a" * 700, tensor([0] * 900)]))[0] == "a" * 700
+    with pytest.raises(BadFile, match="the limit of 900 bytes"):
+        loaded(form("a" * 900))

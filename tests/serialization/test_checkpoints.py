@@ -18,9 +18,11 @@ from ..files import (
     plain_data,
     saved,
     saved_from,
+    training_values,
     views,
     zipped,
 )
+from ..forging import Name, as_zip
 from ..support import ROOT
 
 
@@ -40,10 +42,58 @@ def test_plain_data():
     assert loaded(saved(plain_data(nt))) == plain_data(nt)
 
 
-@pytest.mark.parametrize("protocol", [2, 3, 4, 5])
+@pytest.mark.parametrize("protocol", range(6))
 def test_plain_data_in_every_protocol(protocol):
     data = plain_data(nt) | {"torch": frozenset([1]), "long": [[str(n)] * 2 for n in range(2000)]}
     assert loaded(zipped({"data.pkl": pickle.dumps(data, protocol)})) == data
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("protocol", [None, *range(6)])
+def test_the_values_of_training_scripts_load_as_themselves(protocol):
+    values = training_values()
+    found = loaded(
+        saved(values) if protocol is None else zipped({"data.pkl": pickle.dumps(values, protocol)})
+    )
+    assert repr(found) == repr(values)
+    assert all(each.flags.writeable for each in found["arrays"])
+
+
+def test_an_array_that_appears_twice_is_one_array():
+    first, again = loaded(saved([np.arange(3)] * 2))
+    assert first is again
+    assert first.tolist() == [0, 1, 2]
+
+
+def test_the_names_of_other_releases_and_systems():
+    data = pickle.dumps([np.float32(2), np.arange(2)], 2).replace(b"numpy._core", b"numpy.core")
+    assert repr(loaded(zipped({"data.pkl": data}))) == "[np.float32(2.0), array([0, 1])]"
+    paths = Name("pathlib.WindowsPath")("C:\\", "a"), Name("pathlib._local.PosixPath")("/a/b")
+    assert [each.as_posix() for each in loaded(as_zip(paths))] == ["C:/a", "/a/b"]
+
+
+def test_the_version_of_pytorch_compares_as_one_and_is_saved_as_text():
+    version = loaded(as_zip(Name("torch.torch_version.TorchVersion")("2.13.0+cpu")))
+    assert version == "2.13.0+cpu"
+    assert version > "2.4"
+    assert saved(version) == saved("2.13.0+cpu")
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_a_big_endian_checkpoint(mmap, tmp_path):
+    tensors = [nt.tensor([1 + 2j, -3j]), *(matrix(nt, name) for name in EVERY_DTYPE)]
+    members = members_of(saved(tensors)) | {"byteorder": b"big"}
+    for key, each in enumerate(tensors):
+        words = np.frombuffer(members[f"data/{key}"], f"u{each.dtype.to_real().itemsize}")
+        members[f"data/{key}"] = words.byteswap().tobytes()
+    (tmp_path / "a").write_bytes(zipped(members))
+    assert [*map(described, nt.load(tmp_path / "a", mmap=mmap))] == [*map(described, tensors)]
+
+
+def test_a_tensor_that_was_saved_as_an_array():
+    rebuild = Name("torch._utils._rebuild_device_tensor_from_numpy")
+    data = as_zip(rebuild(np.eye(2, 3, dtype="f4").T, Name("torch.bfloat16"), "mps:0", False))
+    assert described(loaded(data)) == ("torch.bfloat16", (3, 2), [[1, 0], [0, 1], [0, 0]])
 
 
 @pytest.mark.portable
@@ -121,9 +171,8 @@ def test_an_archive_that_was_packed_again(compression, tmp_path):
 
 def test_unsupported_arguments_are_never_ignored():
     data = saved(1)
-    for options in ({"weights_only": False}, {"pickle_module": pickle}):
-        with pytest.raises(RuntimeError, match="would run code"):
-            loaded(data, **options)
+    with pytest.raises(LookupError, match="unknown encoding"):
+        loaded(data, encoding="latin-99")
     with pytest.raises(TypeError, match="fix_imports"):
         loaded(data, fix_imports=True)
     with pytest.raises(ValueError, match="only a path can be mapped"):
@@ -135,10 +184,26 @@ def test_unsupported_arguments_are_never_ignored():
             nt.save(1, io.BytesIO(), **options)
 
 
-@pytest.mark.parametrize("value", [np.zeros(2), np.float64(1), defaultdict(int), print, range(2)])
+@pytest.mark.parametrize(
+    "value",
+    [
+        print,
+        range(2),
+        np.ma.zeros(2),
+        np.zeros(1, [("a", "O")]),
+        np.array(["a"], "T"),
+        nt.Inert("a"),
+    ],
+    ids=repr,
+)
 def test_what_a_weights_only_loader_would_refuse_is_not_saved(value):
     with pytest.raises(TypeError, match="weights-only"):
         saved({"a": [value]})
+
+
+def test_a_defaultdict_that_would_call_code_is_not_saved():
+    with pytest.raises(TypeError, match="factory of a defaultdict"):
+        saved(defaultdict(lambda: 1))
 
 
 def test_whatever_depth_is_saved_loads():

@@ -9,6 +9,7 @@ import tempfile
 import threading
 import tracemalloc
 import zipfile
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -104,6 +105,28 @@ def test_saving_over_a_file(save, path):
     for name in "ab":
         save({name: nt.arange(3)}, path)
     assert (list(nt.load(path)), list(path.parent.iterdir())) == (["b"], [path])
+
+
+def test_the_whole_draft_is_synced_before_it_replaces_the_file(save, path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(
+        os, "fsync", lambda d: synced.append((os.fstat(d).st_size, path.read_bytes()))
+    )
+    path.write_bytes(b"old")
+    save({"a": nt.arange(3)}, path)
+    assert synced[-1] == (path.stat().st_size, b"old")
+
+
+@pytest.mark.parametrize(("code", "is_saved"), [(errno.EIO, False), (errno.EINVAL, True)])
+def test_a_sync_that_fails_or_is_not_supported(save, path, monkeypatch, code, is_saved):
+    def fail(descriptor):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    path.write_bytes(b"old")
+    with nullcontext() if is_saved else pytest.raises(OSError, match="weights"):
+        save({}, path)
+    assert (path.read_bytes() != b"old", list(path.parent.iterdir())) == (is_saved, [path])
 
 
 def test_dropping_mapped_tensors_runs_no_python_code(save, path):

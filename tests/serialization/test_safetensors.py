@@ -78,6 +78,45 @@ def test_what_cannot_be_saved(tensors, metadata, error, phrase, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_safe_open(tmp_path):
+    tensors = {"b": nt.arange(6.0).view(2, 3), "a": nt.tensor(7, dtype=nt.int8)}
+    nt.safetensors.save_file(tensors, tmp_path / "a", {"format": "pt"})
+    with nt.safetensors.safe_open(tmp_path / "a", framework="pt", device="cpu") as file:
+        assert (file.keys(), file.offset_keys()) == (["a", "b"], ["b", "a"])
+        assert file.metadata() == {"format": "pt"}
+        assert described(file.get_tensors()["a"]) == described(tensors["a"])
+        whole, rows = file.get_tensor("b"), file.get_slice("b")
+        with pytest.raises(KeyError, match="does not contain the tensor 'c'"):
+            file.get_tensor("c")
+    assert (rows.get_shape(), rows.get_dtype(), rows[1, ::2].tolist()) == ([2, 3], "F32", [3, 5])
+    assert whole.tolist() == tensors["b"].tolist()
+    with pytest.raises(ValueError, match="closed"):
+        file.keys()
+
+
+def test_safe_open_gives_arrays_and_copies(tmp_path):
+    nt.safetensors.save_file({"a": nt.arange(3)}, tmp_path / "a")
+    file = nt.safetensors.safe_open(tmp_path / "a", "numpy", backend="pread")
+    file.get_tensor("a")[:] = 9
+    assert (repr(file.get_slice("a")[1:]), file.metadata()) == ("array([1, 2])", None)
+    with pytest.raises(ValueError, match="framework must be"):
+        nt.safetensors.safe_open(tmp_path / "a", "flax")
+
+
+def test_a_dtype_that_we_lack_does_not_hide_the_other_tensors():
+    header = {
+        "a": {"dtype": "F4", "shape": [2, 2], "data_offsets": [0, 2]},
+        "b": {"dtype": "U8", "shape": [1], "data_offsets": [2, 3]},
+    }
+    data = with_header(header, b"\1\2\3")
+    packed, shape = nt.load(io.BytesIO(data), weights_only=False)["a"].pickled_args
+    assert (packed.tolist(), shape) == ([1, 2], (2, 2))
+    file = nt.safetensors.safe_open(io.BytesIO(data))
+    assert file.get_tensor("b").tolist() == [3]
+    with pytest.raises(RuntimeError, match="F4"):
+        file.get_tensor("a")
+
+
 def test_it_is_imported_on_first_use():
     code = """
         import sys, numbatensor
