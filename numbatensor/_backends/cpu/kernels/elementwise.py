@@ -1,6 +1,7 @@
 """The loop builder: it wraps a graph of scalar functions in a step that LLVM vectorises."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from numba import njit, types
@@ -16,10 +17,15 @@ from ...._scalar.graph import Graph, single
 from ...._scalar.library.arithmetic import select
 from ...._scalar.op import OPS
 from ...._scalar.table import COPY
+from ..abi import LINE
+from .contiguous_copy import AHEAD
 from .loops import vector_loop
+from .vectors import fetch
 
 _STRETCH = 1024
 """Elements for which a shortcut is taken or not. They stay in the cache in between."""
+_TURN = 256
+"""Elements that a chain computes between prefetches."""
 
 
 def _variants(wanted: Wanted) -> Iterator[tuple[str, ...]]:
@@ -80,12 +86,16 @@ def _row(graph: Graph, repeated: Ints) -> Any:
                 store_element(builder, out, column, element(column, shortcuts)[0])
 
         if not any(op.shortcut_for(signature) for op, signature, _ in graph.nodes):
-            return store_all(I64(0), columns, False)
-        with cgutils.for_range_slice(builder, I64(0), columns, I64(_STRETCH)) as (start, _):
-            left = builder.sub(columns, start)
-            count = builder.select(
-                builder.icmp_signed("<", left, I64(_STRETCH)), left, I64(_STRETCH)
-            )
+            if len(graph.nodes) == 1:
+                return store_all(I64(0), columns, False)
+            # A chain is for large tensors, and so long that it would let memory fall idle.
+            with _stretches(builder, columns, _TURN) as (start, count):
+                for k in {*range(len(inputs))} - {*repeated}:
+                    at = builder.ptrtoint(builder.gep(inputs[k], [start]), I64)
+                    for line in range(0, _TURN * graph.inputs[k].itemsize, LINE):
+                        fetch(builder, builder.add(at, I64(AHEAD + line)))
+                return store_all(start, count, False)
+        with _stretches(builder, columns, _STRETCH) as (start, count):
             misses = cgutils.alloca_once_value(builder, I32(0))
             with vector_loop(builder, count, 0, 0) as k:
                 missed = builder.sext(builder.not_(element(builder.add(start, k), True)[1]), I32)
@@ -100,6 +110,14 @@ def _row(graph: Graph, repeated: Ints) -> Any:
         return types.void(block, types.int64, types.int64), emit
 
     return compute
+
+
+@contextmanager
+def _stretches(builder: Any, total: Any, length: int) -> Iterator[tuple[Any, Any]]:
+    """Emit a loop over the start and the count of each stretch of so many elements."""
+    with cgutils.for_range_slice(builder, I64(0), total, I64(length)) as (start, _):
+        left = builder.sub(total, start)
+        yield start, builder.select(builder.icmp_signed("<", left, I64(length)), left, I64(length))
 
 
 def _hints(graph: Graph, shortcuts: bool) -> tuple[int, int]:
