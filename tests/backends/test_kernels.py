@@ -68,6 +68,9 @@ def test_the_tiles_of_a_tensor_beyond_the_cache(rng, dtype, monkeypatch):
         out = guarded(rng, source.shape, dtype, unaligned=True)
         nt.from_numpy(out).copy_(nt.from_numpy(source))
         same(out, source, out, source)
+    for run in (1100, 16384 // np.dtype(dtype).itemsize):
+        source = guarded(rng, (5, 7, run), dtype).transpose(1, 0, 2)
+        same(nt.from_numpy(source).contiguous().numpy(), source, source)
     forget_shapes()
 
 

@@ -18,7 +18,7 @@ _SMALLEST_MATRIX_BYTES = 2 << 10
 """Nor does a smaller matrix, of which a tile holds only one."""
 _FEW_TILES_BYTES = 2 << 20
 """A smaller tensor gets smaller tiles, so that every thread has some."""
-_LONGEST_RUN = 4096
+_LONGEST_RUN = 16 << 10
 """Longer runs keep the hardware's prefetcher going by themselves."""
 _SHORT_RUN, _CACHED_BYTES = 64, 12 << 20
 """While the tensor fits in the cache, only runs shorter than this gain from tiles."""
@@ -69,8 +69,8 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
     tile_across, tile_down = tile
     buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
-    if streams and aligned and (long := _long_tile(across, rows, element, buffers)):
-        tile_across, tile_down = min(long[0], columns), long[1]
+    if streams and aligned and (long := _long_tile(across, rows, element)):
+        tile_across, tile_down, buffers = min(long[0], columns), long[1], False
     elif columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
         tile_down = min(tile_down * tile_across // columns, 4 * tile_down)
@@ -104,19 +104,27 @@ def _tile_of_numbers(width: int, rows: int, nbytes: int, aligned: bool) -> Ints:
     return across * max(min(down // rows, 4), 1), down  # few rows leave room for more across
 
 
-def _long_tile(across: list[_Dim], rows: int, element: int, buffers: bool) -> Ints | None:
+def _long_tile(across: list[_Dim], rows: int, element: int) -> Ints | None:
     """Beyond the cache, a narrow tile with long reads, where there is one that suits."""
-    line = -(-abi.LINE // element)
+    line, columns = -(-abi.LINE // element), _count(across)
     if element >= abi.LINE:
-        return 2 * _GOOD_WRITE // element + 2, 2 * _GOOD_READ // element
+        wide = max(_GOOD_READ // 2 // element, 2)
+        return _even(columns, wide, 1), _even(rows, 2 * wide, 1)
     if element < 4:  # a line of these already spans many rows
         return None
-    if buffers:  # rows that share a cache set share a channel of memory too, and need whole pieces
-        return _GOOD_WRITE // element, _GOOD_READ // 4 // element
+    if rows * element <= _GOOD_WRITE:
+        return 2 * _GOOD_WRITE // element // line * line, rows
     if rows * element <= _GOOD_READ:
         return line if across[0].src == rows * element else 2 * line, rows
-    few_columns = _count(across) * element <= 2 * _GOOD_WRITE
-    return (line, 2 * _GOOD_WRITE // element) if few_columns else None
+    if columns * element <= 2 * _GOOD_WRITE:
+        return line, 2 * _GOOD_WRITE // element
+    return 2 * line, _even(rows, _GOOD_READ // element, line)
+
+
+def _even(total: int, most: int, grain: int) -> int:
+    """The side of tiles that are about equal: a short one would leave the next unprefetched."""
+    side = -(-total // -(-total // most))
+    return side + -side % grain
 
 
 def _count(dims: list[_Dim]) -> int:
