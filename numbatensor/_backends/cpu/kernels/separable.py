@@ -191,7 +191,7 @@ def separable(element: str, join: str) -> Any:
                     row, plane = (row + 1, plane) if row + 1 < p.rows else (0, plane + 1)
             across(scratch, column_table, p.group_bytes, p.new, p.group, p.taps, p.gap)
             if stream:
-                stream_bytes(target, staged, count * nbytes)
+                stream_bytes(target, staged, count * nbytes, 0)
         return 0
 
     return separable
