@@ -378,6 +378,9 @@ class Objects(NamedTuple):
     route: int = 0
     recorded: int = 0
     otherwise: int = 0
+    class_at: int = object.__basicsize__ - 8
+    items_at: int = tuple.__basicsize__
+    """These two differ between Pythons, and one kernel's code serves them all."""
 
 
 class Route(NamedTuple):

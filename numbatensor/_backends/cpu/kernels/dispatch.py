@@ -8,14 +8,12 @@ is an exception on its way up.
 from numba import njit
 
 from ...._core import dtypes
-from ...._core.native import TYPE_AT
 from ...._jit.codegen import cpython
 from ...._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, stack, words
 from ...._jit.registry import registered
 from ..abi import KEY_WORDS, ROUTES, SLACK_SHIFT, Objects, Route
 from .typed import writer
 
-_BYTES_AT, _ITEMS_AT = bytes.__basicsize__ - 1, tuple.__basicsize__
 _MAY_BORROW = -1 << 63
 """In a count of arguments: the word before them is spare, so a bound method need not copy them."""
 _MOST_POOLED = 1 << 24
@@ -103,7 +101,8 @@ def produce(state: int, args: Words, nargs: int) -> int:
         return cpython.raise_no_memory()
     for k in range(nargs):
         words(memory)[k] = args[k]
-    result = _produced(state + _BYTES_AT, args[0], args[1], args[2], words(memory), nargs - 3)
+    state = cpython.bytes_address(state)
+    result = _produced(state, args[0], args[1], args[2], words(memory), nargs - 3)
     cpython.free(memory)
     return result
 
@@ -117,7 +116,7 @@ def _describe(state: int, given: Words, key: Words) -> int:
     known = fields(Objects, state)
     key[0], shared, is_flat = given[0], 0, True
     for k in range(4, 0, -1):
-        of, layout = _field(given[k], TYPE_AT), known.number
+        of, layout = _field(given[k], known.class_at), known.number
         if of == known.tensor:
             of, layout = _field(given[k], known.type_at), _field(given[k], known.layout_at)
         key[2 * k - 1], key[2 * k] = of, layout
@@ -140,7 +139,7 @@ def _route(state: int, key: Words) -> int:
     place = mixed * 0x61C8864680B583EB >> 40 & ROUTES - 1
     entry, differs = cpython.sequence_item(known.routes, place), 0
     for k in range(KEY_WORDS):
-        differs |= words(entry + _ITEMS_AT)[k] ^ key[k]
+        differs |= words(entry + known.items_at)[k] ^ key[k]
     if differs:
         cpython.release(entry)
         entry = cpython.call(known.route, address_of(key, 0), KEY_WORDS, 0)
@@ -171,7 +170,7 @@ def _is_free(state: int, given: Words, reach: int) -> bool:
     cpython.release(writable)
     is_free, start = writable == known.true, cpython.as_bits(_field(out, known.address_at))
     for k in range(2, 5):
-        if given[k] != out and _field(given[k], TYPE_AT) == known.tensor:
+        if given[k] != out and _field(given[k], known.class_at) == known.tensor:
             is_free &= abs(cpython.as_bits(_field(given[k], known.address_at)) - start) >= reach
     return is_free
 
@@ -187,8 +186,8 @@ def _followed(state: int, route: Route, given: Words, layout: int) -> int:
         cpython.release(nothing)
     arity, singles = cpython.as_bits(route.arity), cpython.as_bits(route.singles)
     while done < arity:
-        args[0], packer = given[2 + done], words(route.packers + _ITEMS_AT)[done]
-        if _field(args[0], TYPE_AT) == known.tensor:
+        args[0], packer = given[2 + done], words(route.packers + known.items_at)[done]
+        if _field(args[0], known.class_at) == known.tensor:
             args[0] = _field(args[0], known.address_at)
         if packer == known.none:
             args[3 + done] = _kept(args[0])
@@ -215,7 +214,7 @@ def _followed(state: int, route: Route, given: Words, layout: int) -> int:
 @njit(**KERNEL)
 def apply(state: int, args: Words, nargs: int) -> int:
     """`apply(op, out, a, b=0, c=0)`."""
-    state += _BYTES_AT
+    state = cpython.bytes_address(state)
     known, given, key = fields(Objects, state), stack(5), stack(KEY_WORDS)
     for k in range(5):
         given[k] = args[k] if k < nargs else known.zero
@@ -228,7 +227,7 @@ def apply(state: int, args: Words, nargs: int) -> int:
     shared = _kept(_describe(state, given, key))
     entry, result = _route(state, key), 0
     if entry:
-        route = fields(Route, entry + _ITEMS_AT + 8 * KEY_WORDS)
+        route = fields(Route, entry + known.items_at + 8 * KEY_WORDS)
         layout, is_open = shared if shared else route.layout, route.launch != known.none
         if is_open and given[1] != known.none:
             count = cpython.as_bits(_field(shared, known.numel_at)) if shared else 1
