@@ -46,6 +46,11 @@ def converts_float16() -> bool:
     return "extendhf" not in assembly and "h2f" not in assembly
 
 
+def vector_bytes() -> int:
+    """Of the vectors for a kernel bound by arithmetic. The widest come with 32 registers."""
+    return 64 if "avx512" in vector_features() else 32
+
+
 def vector_features() -> list[str]:
     """The instruction sets that matter to the kernels' speed, as far as LLVM uses them."""
     probe = """define <16 x float> @probe(<16 x i32> %a, <16 x float> %b) {

@@ -63,17 +63,30 @@ def test_separable_windows(rng, dtype):
 
 
 @every_float
-def test_stencil_of_many_filters(rng, dtype):
-    for _ in range(40):
-        array, outs, stride = (
-            images(rng, dtype, 3)[..., :5, :],
-            rng.choice([4, 5, 9, 67]),
-            rng.randint(1, 4),
-        )
-        weight = guarded(rng, (outs, array.shape[1], 2, 3), dtype, True)
-        blocks = sliding_window_view(array, (2, 3), (2, 3))[:, :, :, ::stride]
-        found = F.conv2d(nt.from_numpy(array), nt.from_numpy(weight), None, (1, stride))
-        assert_allclose(found, np.einsum("nchwij,ocij->nohw", blocks, weight), 1e-5)
+def test_convolution_and_its_transpose(rng, dtype):
+    for _ in range(50):
+        array, outs = images(rng, dtype, 5)[..., :40, :], rng.choice([1, 2, 4, 5, 9, 67])
+        stride, pad, gap = ([rng.randint(low, 2) for _ in "hw"] for low in (1, 0, 1))
+        stride[1] = rng.choice([*stride, 3, 7])
+        weight, _ = strided(rng, (outs, array.shape[1], 2, 3), dtype, unaligned=True)
+        bias = guarded(rng, (outs,), dtype, True)
+        padded = np.pad(array, [(0, 0), (0, 0), *zip(pad, pad)]).astype(float)
+        blocks = sliding_window_view(padded, (gap[0] + 1, 2 * gap[1] + 1), (2, 3), writeable=True)
+        blocks = blocks[:, :, :: stride[0], :: stride[1], :: gap[0], :: gap[1]]
+        found = F.conv2d(*map(nt.from_numpy, (array, weight, bias)), stride, pad, gap)
+        expected = np.einsum("nchwij,ocij->nohw", blocks, weight, optimize=True)
+        assert_allclose(found, expected + bias[:, None, None], 1e-5)
+
+        spread, padded[...] = guarded(rng, found.shape, dtype, True), 0
+        for i, j in np.ndindex(2, 3):
+            blocks[..., i, j] += np.einsum(
+                "nohw,oc->nchw", spread, weight[..., i, j], optimize=True
+            )
+        if min(reached := np.array(found.shape[2:]) - 1) > 4:
+            height, width = reached * stride + [gap[0] + 1, 2 * gap[1] + 1] - pad
+            operands = nt.from_numpy(spread), nt.from_numpy(weight)
+            found = F.conv_transpose2d(*operands, None, stride, pad, dilation=gap)
+            assert_allclose(found, padded[..., pad[0] : height, pad[1] : width], 1e-5)
 
 
 @every_float

@@ -199,6 +199,58 @@ class Separable(NamedTuple):
     """Where the rows of the result wait there, if they are to be streamed."""
 
 
+class Convolution(NamedTuple):
+    """The body for `kernels/convolution.py`. Steps are in bytes.
+
+    Three `Patch`es follow, then three offsets in the source for each piece, and then the phases.
+    """
+
+    groups: int
+    ins: int
+    outs: int
+    """Channels in a group."""
+    block: int
+    """Those of them in a unit."""
+    blocks: int
+    pieces: int
+    phases: int
+    by_image: int
+    by_channel: int
+    by_group: int
+    by_filter: int
+    """The weights' steps, as the two before are the source's."""
+    plane_bytes: int
+    """Of one channel of a piece."""
+    staged_bytes: int
+    """Of one filter's results."""
+
+
+class Patch(NamedTuple):
+    """Along one dimension of a convolution."""
+
+    length: int
+    step: int
+    stride: int
+    """So far, of the source."""
+    new: int
+    spacing: int
+    """The result's length, and the distance between two outputs of a phase."""
+    patches: int
+    extent: int
+    """Each has so many of those outputs."""
+    packed: int
+    """The length of a piece."""
+
+
+class Phase(NamedTuple):
+    """Its first output. Each tap's offsets follow: in the packed patch, and in a filter."""
+
+    layer: int
+    row: int
+    column: int
+    taps: int
+
+
 class Warp(NamedTuple):
     """The body for `kernels/warp.py`: sizes, steps in bytes, and modes."""
 
@@ -452,8 +504,8 @@ FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
 ROWS_ABREAST = 4
 """Those of a separable filter that share each load from its table."""
-FILTERS = 4
-"""A convolution computes so many output channels from one load."""
+FILTERS = 8
+"""A convolution computes up to so many output channels from one load."""
 ZEROS, BORDER, REFLECTION = range(3)
 WARP_POINTS = 256
 """Those of a grid that are located together."""

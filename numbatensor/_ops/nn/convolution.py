@@ -1,74 +1,141 @@
-"""Convolutions. They run as a stencil, or if they are wide and deep by BLAS."""
+"""Convolutions. Floats on the CPU mostly have a kernel, and the rest are matrix products."""
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..._core import dtypes, formats
-from ..._core.arguments import Ints
-from ..._core.layout import Layout
+from ..._core.arguments import Ints, one_or_more
+from ..._core.layout import CACHE_SIZE, Layout, row_major
 from ..._dispatch.copying import cast, copied, copy_into
 from ..._dispatch.linalg import product
-from ..._dispatch.stencils import slid
+from ..._dispatch.stencils import convolved
+from ..._primitives.convolution import Convolution
 from ..._primitives.plans import UnsupportedDtype
 from ..._primitives.stencil import Window
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_device, same_dtype
+from ..._tensor.types import HOST, TensorType, same_device, same_dtype
 from ..arguments import Sizes
 from ..declaration import function
-from .windows import as_batch, for_each_dim, overlap_add, places_in, surrounded, window_of, windows
+from .windows import (
+    as_batch,
+    batch_layout,
+    for_each_dim,
+    overlap_add,
+    places_in,
+    surrounded,
+    window_of,
+    windows,
+)
 
-_WIDE, _LONG_ROW, _MOST_TAPS = 8, 24, 1024
-"""With so many output channels in a group, and shorter rows or more taps than these, BLAS repays
-the copy of every window."""
+_WIDE, _FEW_PLACES, _FAR_APART = 8, 12, 64
+"""With so many output channels in a group, BLAS repays the copy of every window if an image has
+fewer windows than this, or if they are further apart and so share little."""
 _MOST_COPIED = 1 << 21
 """Elements of those windows at a time."""
-_MOST_SPREAD = 4
-"""A transposed convolution puts zeros between its input's elements, if they are this few."""
 
 
-def _checked(
-    op: str, dims: int, input: Tensor, weight: Tensor, bias: Tensor | None, groups: int
-) -> tuple[Tensor, int]:
-    """The input as a batch, and the number of output channels."""
-    images, others = as_batch(op, input, dims), [t._type for t in (weight, bias) if t is not None]
-    same_device(op, (input._type, *others))
-    same_dtype(op, input._type, *others)
-    if input.dtype not in (*dtypes.FLOATS, *dtypes.COMPLEXES, *dtypes.INTEGERS):
-        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}; call .float()")
-    shape = weight._layout.shape
-    if len(shape) != dims + 2 or not 0 < groups <= shape[0] or shape[0] % groups:
+class _Checked(NamedTuple):
+    how: Convolution
+    after: Ints
+    """The padding there."""
+    layout: Layout
+    """Of the result, as a batch."""
+    direct: Layout | None
+    """That in which the kernel writes it, if the kernel suits."""
+
+
+def _channels(op: str, images: Ints, shape: Ints, bias: Ints | None, groups: int) -> int:
+    """Those of the result, from the shapes of the operands."""
+    if len(shape) != len(images) or not 0 < groups <= shape[0] or shape[0] % groups:
         raise RuntimeError(
-            f"{op}(): expected positive groups, and a {dims + 2}-D weight whose first size is a "
+            f"{op}(): expected positive groups, and a {len(images)}-D weight whose first size is a "
             f"multiple of them; got groups={groups} and a weight of size {list(shape)}"
         )
     ins, outs = (
         (shape[0], shape[1] * groups) if "transpose" in op else (shape[1] * groups, shape[0])
     )
-    if images.shape[1] != ins or (0 in images.shape[2:] and 0 not in images.shape[:2]):
+    if images[1] != ins or (0 in images[2:] and 0 not in images[:2]):
         raise RuntimeError(
             f"{op}(): Given groups={groups} and a weight of size {list(shape)}, expected input "
-            f"with {ins} channels that are not empty, but got {list(input.shape)}"
+            f"with {ins} channels that are not empty, but got {list(images)}"
         )
-    if bias is not None and bias.shape != (outs,):
-        raise RuntimeError(f"{op}(): expected a bias of size [{outs}], got {list(bias.shape)}")
-    return images, outs if ins else 0
+    if bias not in (None, (outs,)):
+        raise RuntimeError(f"{op}(): expected a bias of size [{outs}], got {list(bias or ())}")
+    return outs if ins else 0
 
 
-def _layout_for(input: Tensor, weight: Tensor, shape: Ints) -> Layout:
-    """Channels-last if either operand is. In 3-D, PyTorch has that only for some floats."""
-    found = [formats.suggested_format(each._layout) for each in (input, weight)]
+def _padding(op: str, window: Window, padding: Ints | str) -> tuple[Ints, Ints]:
+    """Before and after."""
+    if padding == "same" and max(window.stride) == 1:
+        return tuple([(n - 1) // 2 for n in window.reach]), tuple([n // 2 for n in window.reach])
+    if isinstance(padding, str) and padding != "valid":
+        raise RuntimeError(
+            f"{op}(): padding can be 'valid', or with a stride of 1 'same'; got {padding!r}"
+        )
+    amounts = 0 if isinstance(padding, str) else padding
+    return (for_each_dim(op, "padding", amounts, len(window.size), 0),) * 2
+
+
+def _spread_lengths(op: str, window: Window, places: Ints, cuts: Ints, extras: Ints) -> Ints:
+    spans = [(n - 1) * step for n, step in zip(places, window.stride)]
+    lengths = [sum(each) - 2 * cut for cut, *each in zip(cuts, spans, window.reach, extras)]
+    if min(lengths) < 1 or any(n >= max(rest) for n, *rest in zip(extras, *window[1:])):
+        raise RuntimeError(
+            f"{op}(): output_padding must be below the stride or the dilation, and padding must "
+            f"leave a result; got {list(extras)} and {list(cuts)}, which leave {lengths}"
+        )
+    return tuple(lengths)
+
+
+@lru_cache(CACHE_SIZE)
+def _checked(
+    op: str,
+    dims: int,
+    types: tuple[TensorType, ...],
+    source: Layout,
+    weights: Layout,
+    bias: Ints | None,
+    stride: Ints,
+    padding: Ints | str,
+    dilation: Ints,
+    groups: int,
+    extras: Ints | None,
+) -> _Checked:
+    images, of = batch_layout(op, source, dims), types[0].dtype
+    same_device(op, types)
+    same_dtype(op, *types)
+    if of not in (*dtypes.FLOATS, *dtypes.COMPLEXES, *dtypes.INTEGERS):
+        raise UnsupportedDtype(f"{op}() is not implemented for {of}; call .float()")
+    channels = _channels(op, images.shape, weights.shape, bias, groups)
+    window = window_of(op, dims, weights.shape[2:], stride, dilation)
+    before, after = _padding(op, window, padding)
+    if extras is None:
+        lengths = places_in(op, window, images.shape[2:], before, after)
+    else:
+        extras = for_each_dim(op, "output_padding", extras, dims, 0)
+        lengths = _spread_lengths(op, window, images.shape[2:], before, extras)
+    # Channels-last if either operand is. In 3-D, PyTorch has that only for some floats.
+    found = [formats.suggested_format(each) for each in (images, weights)]
     format = found[found[0] is formats.contiguous_format]
-    if len(shape) == 5 and (input.dtype is dtypes.float64 or not input.is_floating_point()):
+    if dims == 3 and (of is dtypes.float64 or not of.is_floating_point):
         format = formats.contiguous_format
-    return formats.in_format(shape, format, "conv")
+    layout = formats.in_format((images.shape[0], channels, *lengths), format, "conv")
+    shares = math.prod(lengths) >= _FEW_PLACES and math.prod(window.stride) <= _FAR_APART
+    suits = (
+        types[0].backend is HOST and of in dtypes.FLOATS and (shares or channels < _WIDE * groups)
+    )
+    how = Convolution(window, before, groups, extras is not None)
+    return _Checked(how, after, layout, row_major(layout.shape) if suits else None)
 
 
 def _finished(result: Tensor, bias: Tensor | None, layout: Layout, input: Tensor) -> Tensor:
-    if bias is not None and layout.numel:
-        result.add_(cast(bias, result.dtype).view(-1, *[1] * (result.ndim - 2)))
+    if bias is not None:
+        result.add_(bias.view(-1, *[1] * (result.ndim - 2)))
     if result._type is not input._type or result._layout.strides != layout.strides:
         result = copied(result, layout, input._type)
-    return result if input.ndim == layout.ndim else result[0]
+    return result if input._layout.ndim == layout.ndim else result[0]
 
 
 def _times(a: Tensor, b: Tensor) -> Tensor:
@@ -92,16 +159,16 @@ def _by_columns(blocks: Tensor, filters: Tensor, dims: int) -> Tensor:
     return result
 
 
-def _correlated(
-    images: Tensor, weight: Tensor, window: Window, layout: Layout, groups: int
-) -> Tensor:
-    """Of padded images, in the dtype that sums."""
-    of, outs = images.dtype._opmath, len(weight) // groups
-    images, weight = cast(images, of), cast(weight, of)
-    is_long = layout.shape[-1] >= _LONG_ROW and weight.numel() <= _MOST_TAPS * len(weight)
-    if images.is_cpu and of.is_floating_point and (outs < _WIDE or is_long):
-        return slid("weighted", images, window, layout, groups, weight)
-    return _by_columns(windows(images, window), weight.reshape(groups, outs, -1), len(window.size))
+def _by_overlaps(images: Tensor, weight: Tensor, how: Convolution, layout: Layout) -> Tensor:
+    """A transposed convolution: each element's product with a filter is added in its window."""
+    (window, cuts, groups, _), (batch, channels, *lengths) = how, layout.shape
+    places, whole = images.shape[2:], tuple([n + 2 * cut for n, cut in zip(lengths, cuts)])
+    rows = images.reshape(batch, groups, -1, math.prod(places))
+    pieces = _times(weight.unflatten(0, (groups, -1)).flatten(2).mT, rows)
+    result = overlap_add(pieces.view(batch, channels, *window.size, *places), window, whole)
+    if not any(cuts):
+        return result
+    return copied(result[(..., *[slice(cut, -cut or None) for cut in cuts])], layout, result._type)
 
 
 def _convolved(
@@ -114,72 +181,38 @@ def _convolved(
     padding: int | Sequence[int] | str,
     dilation: Sizes,
     groups: int,
+    output_padding: Ints | None = None,
 ) -> Tensor:
-    images, channels = _checked(op, dims, input, weight, bias, groups)
-    window = window_of(op, dims, weight._layout.shape[2:], stride, dilation)
-    if not isinstance(padding, str):
-        before = after = for_each_dim(op, "padding", padding, dims, 0)
-    elif padding == "valid":
-        before = after = (0,) * dims
-    elif padding == "same" and max(window.stride) == 1:
-        before, after = zip(*[((reach - 1) // 2, reach // 2) for reach in window.reach])
-    else:
-        raise RuntimeError(
-            f"{op}(): padding can be 'valid', or with a stride of 1 'same'; got {padding!r}"
-        )
-    places = places_in(op, window, images._layout.shape[2:], before, after)
-    layout = _layout_for(images, weight, (len(images), channels, *places))
+    """With `output_padding`, the transposed one."""
+    ttype = input._type
+    # The arguments are checked before they are keys, since 1, 1.0 and True would be one.
+    how, after, layout, direct = _checked(
+        op,
+        dims,
+        (ttype, weight._type, ttype if bias is None else bias._type),
+        input._layout,
+        weight._layout,
+        None if bias is None else bias._layout.shape,
+        one_or_more(stride, op),
+        padding
+        if isinstance(padding, str) and output_padding is None
+        else one_or_more(padding, op),
+        one_or_more(dilation, op),
+        groups,
+        output_padding,
+    )
     if not layout.numel:
         return _finished(input.new_empty(layout.shape), None, layout, input)
-    result = _correlated(surrounded(images, before, after), weight, window, layout, groups)
-    return _finished(result, bias, layout, input)
-
-
-def _transposed(
-    op: str,
-    dims: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Sizes,
-    padding: Sizes,
-    output_padding: Sizes,
-    groups: int,
-    dilation: Sizes,
-) -> Tensor:
-    images, channels = _checked(op, dims, input, weight, bias, groups)
-    window = window_of(op, dims, weight._layout.shape[2:], stride, dilation)
-    cuts = for_each_dim(op, "padding", padding, dims, 0)
-    extras = for_each_dim(op, "output_padding", output_padding, dims, 0)
-    batch, _, *places = images._layout.shape
-    spans = [(n - 1) * step + 1 for n, step in zip(places, window.stride)]
-    whole = tuple([sum(each) - 1 for each in zip(spans, window.reach, extras)])
-    lengths = [length - 2 * cut for length, cut in zip(whole, cuts)]
-    if min(lengths) < 1 or any(n >= max(rest) for n, *rest in zip(extras, *window[1:])):
-        raise RuntimeError(
-            f"{op}(): output_padding must be below the stride or the dilation, and padding must "
-            f"leave a result; got {list(extras)} and {list(cuts)}, which leave {lengths}"
-        )
-    layout = _layout_for(images, weight, (batch, channels, *lengths))
-    if not layout.numel:
-        return _finished(input.new_empty(layout.shape), None, layout, input)
-    of, filters = input.dtype._opmath, weight.unflatten(0, (groups, -1))
-    if math.prod(window.stride) <= _MOST_SPREAD and channels < _WIDE * groups:
-        spread = images.new_zeros(
-            *images.shape[:2], *[n + r - 1 for n, r in zip(whole, window.reach)]
-        )
-        ranges = [slice(r - 1, r - 1 + n, s) for r, n, s in zip(window.reach, spans, window.stride)]
-        copy_into(spread[(..., *ranges)], images)
-        kept = spread[(..., *[slice(cut, -cut or None) for cut in cuts])]
-        mirrored = filters.transpose(1, 2).flatten(0, 1).flip(tuple(range(-dims, 0)))
-        result = _correlated(kept, mirrored, window._replace(stride=(1,) * dims), layout, groups)
-    else:
-        rows = cast(images, of).reshape(batch, groups, -1, math.prod(places))
-        pieces = _times(cast(filters, of).flatten(2).mT, rows)
-        result = overlap_add(pieces.view(batch, channels, *window.size, *places), window, whole)
-        result = result[(..., *[slice(cut, -cut or None) for cut in cuts])]
-        result = copied(result, layout, result._type) if any(cuts) else result
-    return _finished(result, bias, layout, input)
+    of = ttype.dtype._opmath
+    images, weight = cast(as_batch(op, input, dims), of), cast(weight, of)
+    bias = bias if bias is None else cast(bias, of)
+    if direct and (result := convolved(how, direct, images, weight, bias)) is not None:
+        return _finished(result, None, layout, input)
+    if how.is_transposed:
+        return _finished(_by_overlaps(images, weight, how, layout), bias, layout, input)
+    blocks = windows(surrounded(images, how.padding, after), how.window)
+    filters = weight.reshape(groups, len(weight) // groups, -1)
+    return _finished(_by_columns(blocks, filters, dims), bias, layout, input)
 
 
 @function
@@ -236,8 +269,8 @@ def conv_transpose1d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv1d`. Also in `nn.functional`."""
-    how = stride, padding, output_padding, groups, dilation
-    return _transposed("conv_transpose1d", 1, input, weight, bias, *how)
+    how = stride, padding, dilation, groups, one_or_more(output_padding, "conv_transpose1d")
+    return _convolved("conv_transpose1d", 1, input, weight, bias, *how)
 
 
 @function
@@ -252,8 +285,8 @@ def conv_transpose2d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv2d`. Also in `nn.functional`."""
-    how = stride, padding, output_padding, groups, dilation
-    return _transposed("conv_transpose2d", 2, input, weight, bias, *how)
+    how = stride, padding, dilation, groups, one_or_more(output_padding, "conv_transpose2d")
+    return _convolved("conv_transpose2d", 2, input, weight, bias, *how)
 
 
 @function
@@ -268,5 +301,5 @@ def conv_transpose3d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv3d`. Also in `nn.functional`."""
-    how = stride, padding, output_padding, groups, dilation
-    return _transposed("conv_transpose3d", 3, input, weight, bias, *how)
+    how = stride, padding, dilation, groups, one_or_more(output_padding, "conv_transpose3d")
+    return _convolved("conv_transpose3d", 3, input, weight, bias, *how)

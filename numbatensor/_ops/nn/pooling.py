@@ -173,7 +173,7 @@ def _in_two_passes(window: Window) -> tuple[Window, Window] | None:
 
 def _pooled(join: str, images: Tensor, window: Window, layout: Layout, divisor: int = 1) -> Tensor:
     """Of padded images."""
-    dims, channels = len(window.size), layout.shape[1]
+    dims = len(window.size)
     if not (images.is_cpu and images._type.dtype.is_floating_point):
         blocks, taps = windows(images, window), tuple(range(2, 2 + dims))
         if join == "max":
@@ -184,10 +184,8 @@ def _pooled(join: str, images: Tensor, window: Window, layout: Layout, divisor: 
     if passes := _in_two_passes(window):
         first, window = passes
         between = _pooled_layout(images._layout, first.places(images._layout.shape[2:]), True)
-        return _pooled(
-            join, slid(join, images, first, between, channels, 1), window, layout, divisor
-        )
-    return slid(join, images, window, layout, channels, divisor)
+        return _pooled(join, slid(join, images, first, between, 1), window, layout, divisor)
+    return slid(join, images, window, layout, divisor)
 
 
 def _averaged(

@@ -1,16 +1,17 @@
 """Sliding windows as a view, which convolution and pooling share; `unfold` and `fold`."""
 
 import math
-from itertools import product
+from functools import lru_cache
+from typing import Any
 
 from ..._core import dtypes, views
 from ..._core.arguments import Ints, one_or_more
-from ..._core.layout import MAX_INT64, Layout, strided
+from ..._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major, strided
 from ..._core.numbers import Number
-from ..._dispatch.copying import copy_into, in_rows
+from ..._dispatch.copying import copied, copy_into, in_rows
 from ..._primitives.plans import UnsupportedDtype
 from ..._primitives.stencil import Window
-from ..._tensor.tensor import Tensor, view_of
+from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import Sizes
 from ..declaration import function
 from .padding import pad
@@ -64,32 +65,97 @@ def surrounded(images: Tensor, before: Ints, after: Ints, value: Number = 0) -> 
     return pad(images, sum(zip(before[::-1], after[::-1]), ()), "constant", value)
 
 
+@lru_cache(CACHE_SIZE)
+def _windowed(images: Layout, window: Window, places: Ints) -> Layout:
+    shape, strides = images.shape, images.strides
+    sizes, steps = window.size + places, window.dilation + window.stride
+    moves = [step * stride * (n > 1) for n, step, stride in zip(sizes, steps, strides[2:] * 2)]
+    return strided(shape[:2] + sizes, (*strides[:2], *moves))
+
+
 def windows(images: Tensor, window: Window) -> Tensor:
     """A view: the batch, the channels, each dimension of a window, and each of their places."""
-    shape, strides = images._layout.shape, images._layout.strides
-    sizes, steps = window.size + window.places(shape[2:]), window.dilation + window.stride
-    moves = [step * stride * (n > 1) for n, step, stride in zip(sizes, steps, strides[2:] * 2)]
-    return view_of(images, strided(shape[:2] + sizes, (*strides[:2], *moves)))
+    layout = images._layout
+    return view_of(images, _windowed(layout, window, window.places(layout.shape[2:])))
+
+
+_Part = tuple[Layout, int]
+"""A view, and how many elements on it starts."""
+
+
+@lru_cache(64)
+def _layers(pieces: Layout, window: Window, lengths: Ints) -> tuple[Layout, list[list[_Part]]]:
+    """The images' layout, and parts of them and of the pieces in which no two elements meet."""
+    images = row_major(pieces.shape[:2] + lengths)
+    target = _windowed(images, window, pieces.shape[-len(lengths) :])
+    layers = [[(target, 0), (pieces, 0)]]
+    for dim, (size, stride, gap) in enumerate(zip(*window), 2):
+        run = (stride - 1) // gap + 1  # the taps that lie within one stride
+        layers = [
+            [
+                (views.resized(of, dim, min(run, size - k)), at + k * of.strides[dim])
+                for of, at in both
+            ]
+            for both in layers
+            for k in range(0, size, run)
+        ]
+    return images, layers
 
 
 def overlap_add(pieces: Tensor, window: Window, lengths: Ints) -> Tensor:
     """The reverse of `windows`: images of these lengths, in which what overlaps is summed."""
-    images = pieces.new_zeros(*pieces.shape[:2], *lengths)
-    target = windows(images, window)[(..., *map(slice, pieces.shape[-len(lengths) :]))]
-    # The taps that lie within one stride never meet, so they are added at once.
-    runs = [(stride - 1) // gap + 1 for stride, gap in zip(window.stride, window.dilation)]
-    cuts = [[slice(k, k + run) for k in range(0, n, run)] for n, run in zip(window.size, runs)]
-    for taps in product(*cuts):
-        key = (slice(None), slice(None), *taps)
-        target[key].add_(pieces[key])
+    layout, ((target, part), *rest) = _layers(pieces._layout, window, lengths)
+    is_covered = target[0].numel == layout.numel
+    images = allocate(layout, pieces._type) if is_covered else pieces.new_zeros(layout.shape)
+    copy_into(view_of(images, *target), view_of(pieces, *part))
+    for target, part in rest if layout.numel else ():
+        view_of(images, *target).add_(view_of(pieces, *part))
     return images
 
 
-def _check_blocks(op: str, input: Tensor, batch: Tensor) -> None:
+def _geometry(op: str, input: Tensor, *sizes: Sizes) -> tuple[Any, ...]:
+    """The arguments are checked before they are keys, since 1, 1.0 and True would be one."""
+    return op, input._layout, input._type.dtype, *[one_or_more(each, op) for each in sizes]
+
+
+def _blocks(
+    op: str, source: Layout, dims: int, of: dtypes.dtype, padding: Ints, *window: Ints
+) -> tuple[Layout, Window, Ints]:
+    batch = batch_layout(op, source, dims)
+    checked = window_of(op, 2, *window), for_each_dim(op, "padding", padding, 2, 0)
     if 0 in batch.shape[1:]:
-        raise RuntimeError(f"{op}(): only the batch may be empty, got {list(input.shape)}")
-    if input.dtype not in (*dtypes.FLOATS, *dtypes.COMPLEXES, dtypes.bool_):
-        raise UnsupportedDtype(f"{op}() is not implemented for {input.dtype}; call .float()")
+        raise RuntimeError(f"{op}(): only the batch may be empty, got {list(source.shape)}")
+    if of not in (*dtypes.FLOATS, *dtypes.COMPLEXES, dtypes.bool_):
+        raise UnsupportedDtype(f"{op}() is not implemented for {of}; call .float()")
+    return batch, *checked
+
+
+@lru_cache(CACHE_SIZE)
+def _unfolding(op: str, source: Layout, *rest: Any) -> tuple[Window, Ints, Ints, Layout]:
+    """The window, the padding, how many windows there are, and the result's layout."""
+    images, window, padding = _blocks(op, source, 2, *rest)
+    places = places_in(op, window, images.shape[2:], padding, padding)
+    rows = images.shape[1] * math.prod(window.size)
+    return window, padding, places, row_major((*source.shape[:-3], rows, math.prod(places)))
+
+
+@lru_cache(CACHE_SIZE)
+def _folding(
+    op: str, source: Layout, of: dtypes.dtype, size: Ints, *rest: Ints
+) -> tuple[Layout, Window, Ints, Ints]:
+    """The columns as the pieces to add, the window, the padding, and the images' size with that."""
+    columns, window, padding = _blocks(op, source, 1, of, *rest)
+    size, taps = for_each_dim(op, "output_size", size, 2, 0), math.prod(window.size)
+    places, (batch, length, count) = places_in(op, window, size, padding, padding), columns.shape
+    if length % taps or count != math.prod(places):
+        raise RuntimeError(
+            f"{op}(): expected {math.prod(places)} columns, whose length is a multiple of "
+            f"{taps}; got {list(source.shape)}"
+        )
+    by_image, down, across = [step * (n > 1) for n, step in zip(columns.shape, columns.strides)]
+    steps = by_image, taps * down, window.size[1] * down, down, places[1] * across, across
+    pieces = strided((batch, length // taps, *window.size, *places), steps)
+    return pieces, window, padding, tuple([n + 2 * p for n, p in zip(size, padding)])
 
 
 @function(namespace="nn.functional")
@@ -97,18 +163,11 @@ def unfold(
     input: Tensor, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
 ) -> Tensor:
     """The sliding blocks of images, N x C x H x W, each as one column: N x (C * block) x L."""
-    images, window = (
-        as_batch("unfold", input, 2),
-        window_of("unfold", 2, kernel_size, stride, dilation),
-    )
-    padding = for_each_dim("unfold", "padding", padding, 2, 0)
-    _check_blocks("unfold", input, images)
-    places = places_in("unfold", window, images._layout.shape[2:], padding, padding)
-    blocks = windows(surrounded(images, padding, padding), window)
-    rows = images.shape[1] * math.prod(window.size)
-    result = input.new_empty(*input.shape[:-3], rows, math.prod(places))
-    copy_into(result.view(blocks.shape), blocks)
-    return result
+    how = _geometry("unfold", input, padding, kernel_size, stride, dilation)
+    window, amounts, places, layout = _unfolding(*how)
+    images = surrounded(as_batch("unfold", input, 2), amounts, amounts)
+    blocks = _windowed(images._layout, window, places)
+    return view_of(copied(view_of(images, blocks), row_major(blocks.shape), input._type), layout)
 
 
 @function(namespace="nn.functional")
@@ -121,21 +180,9 @@ def fold(
     stride: Sizes = 1,
 ) -> Tensor:
     """The images whose sliding blocks are the columns of `input`, summed where they overlap."""
-    columns, window = (
-        as_batch("fold", input, 1),
-        window_of("fold", 2, kernel_size, stride, dilation),
-    )
-    size = for_each_dim("fold", "output_size", output_size, 2, 0)
-    padding = for_each_dim("fold", "padding", padding, 2, 0)
-    _check_blocks("fold", input, columns)
-    places = places_in("fold", window, size, padding, padding)
-    channels, rest = divmod(columns.shape[1], math.prod(window.size))
-    if rest or columns.shape[2] != math.prod(places):
-        raise RuntimeError(
-            f"fold(): expected {math.prod(places)} columns, whose length is a multiple of "
-            f"{math.prod(window.size)}; got {list(input.shape)}"
-        )
-    pieces = columns.view(len(columns), channels, *window.size, *places)
-    images = overlap_add(pieces, window, tuple([n + 2 * p for n, p in zip(size, padding)]))
-    images = in_rows(images.narrow(2, padding[0], size[0]).narrow(3, padding[1], size[1]))
-    return images if input.ndim == 3 else images[0]
+    how = _geometry("fold", input, output_size, padding, kernel_size, stride, dilation)
+    pieces, window, (top, left), (height, width) = _folding(*how)
+    images = overlap_add(view_of(input, pieces), window, (height, width))
+    if top or left:
+        images = in_rows(images[..., top : height - top, left : width - left])
+    return images if input._layout.ndim == 3 else images[0]

@@ -6,7 +6,7 @@ written out, several abreast, and their totals stay in registers until the last 
 
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any
 
 from llvmlite import ir
@@ -61,60 +61,56 @@ def _row_function(emit: Callable[..., None]) -> Any:
 
 
 @cache
-def blender(of: dtype, join: str, listed: bool, contiguous: bool = True, rows: int = 1) -> Any:
+def blender(of: dtype, join: str, stride: int | None = 1) -> Any:
     """`blend(dst, src, step, count, taps, places, weights)`, which writes a row of floats.
 
-    The taps are `places` bytes apart; or if they are `listed`, that is the address of their
-    offsets. A "mean" has one weight, which divides the sum. `step` is that of a source which is not
-    contiguous, or that between several rows, which share the source and have consecutive weights.
+    "weighted" taps are `places` bytes apart. For the others that is the address of their offsets,
+    and a "mean" has one weight, which divides the sum. The source's stride is 1, 2 or `step` bytes.
     """
     real, width = ir.FloatType() if of is dtypes.float32 else ir.DoubleType(), I64(of.itemsize)
-    vectors = (8, 4, 1) if rows == 1 else (3, 2, 1)  # so that the totals fit in 16 registers
-    widths = (*[n * _AVX // of.itemsize for n in vectors], 1) if contiguous else (8, 1)
+    vectors = (8, 4, 1) if stride == 1 else (4, 1)
+    widths = (*[n * _AVX // of.itemsize for n in vectors], 1) if stride else (8, 1)
 
     def emit(builder: Any, *args: Any) -> None:
         dst, src, step, count, taps, places, weights = args
-        own = [_at(builder, weights, taps, I64(row * of.itemsize)) for row in range(rows)]
 
-        def blend(k: Any, span: int) -> None:
-            lanes = span & -span  # LLVM splits a vector well only if it has a power of two
+        def blend(k: Any, lanes: int) -> None:
             vector, name = ir.VectorType(real, lanes), f"llvm.fmuladd.v{lanes}{real.intrinsic_name}"
-            parts = [builder.add(k, I64(part)) for part in range(0, span, lanes)]
 
-            def weight(row: int, tap: Any) -> Any:
-                at = _at(builder, own[row], tap, width)
-                return splat(builder, load(builder, at, real), lanes)
+            def weight(tap: Any) -> Any:
+                return splat(builder, load(builder, _at(builder, weights, tap, width), real), lanes)
 
-            def read(at: Any, part: Any) -> Any:
-                if contiguous:
-                    return load(builder, _at(builder, at, part, width), vector)
-                at, values = _at(builder, at, part, step), vector(None)
+            def read(at: Any) -> Any:
+                at = _at(builder, at, k, I64(stride * of.itemsize) if stride else step)
+                if stride == 1 or lanes == 1:
+                    return load(builder, at, vector)
+                if stride == 2:  # the second load ends with the last element that is wanted
+                    halves = [
+                        load(builder, _at(builder, at, I64(n), width), vector)
+                        for n in (0, lanes - 1)
+                    ]
+                    picks = [*range(0, lanes, 2), *range(lanes + 1, 2 * lanes, 2)]
+                    return shuffle(builder, halves[0], halves[1], picks)
+                values = vector(None)
                 for lane in range(lanes):
                     value = load(builder, _at(builder, at, I64(lane), step), real)
                     values = builder.insert_element(values, value, I32(lane))
                 return values
 
-            def joined(total: Any, x: Any, row: int, tap: Any) -> Any:
+            def take(tap: Any, total: Any) -> list[Any]:
                 if join == "weighted":
-                    return call_llvm(builder, name, vector, x, weight(row, tap), total)
+                    x = read(_at(builder, src, tap, places))
+                    return [call_llvm(builder, name, vector, x, weight(tap), total)]
+                x = read(builder.add(src, load(builder, _at(builder, places, tap, I64(8)), I64)))
                 if join == "mean":
-                    return builder.fadd(total, x)
+                    return [builder.fadd(total, x)]
                 larger = builder.select(builder.fcmp_ordered(">", x, total), x, total)
-                return builder.select(builder.fcmp_unordered("uno", x, x), x, larger)
+                return [builder.select(builder.fcmp_unordered("uno", x, x), x, larger)]
 
-            def take(tap: Any, *totals: Any) -> list[Any]:
-                if listed:
-                    at = builder.add(src, load(builder, _at(builder, places, tap, I64(8)), I64))
-                else:
-                    at = _at(builder, src, tap, places)
-                cells = product(range(rows), [read(at, part) for part in parts])
-                return [joined(total, x, row, tap) for total, (row, x) in zip(totals, cells)]
-
-            starts = [vector(float("-inf") if join == "max" else 0.0)] * rows * len(parts)
-            totals = _fold(builder, taps, 1, starts, take)
-            for total, (row, part) in zip(totals, product(range(rows), parts)):
-                total = builder.fdiv(total, weight(0, I64(0))) if join == "mean" else total
-                store(builder, _at(builder, _at(builder, dst, part, width), I64(row), step), total)
+            start = vector(float("-inf") if join == "max" else 0.0)
+            (total,) = _fold(builder, taps, 1, [start], take)
+            total = builder.fdiv(total, weight(I64(0))) if join == "mean" else total
+            store(builder, _at(builder, dst, k, width), total)
 
         _cover(builder, count, widths, blend)
 

@@ -29,7 +29,7 @@ def resample(element: str, fixed_taps: int) -> Any:
     exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
     read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
     width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
-    blend = blend_bytes if of is dtypes.uint8 else blender(exact, "weighted", False)
+    blend = blend_bytes if of is dtypes.uint8 else blender(exact, "weighted")
 
     @inlined
     def plus_tap(total: Any, at: int, k: int, step: int, entry: int, tap: int) -> Any:

@@ -42,7 +42,7 @@ def _list_rows(listed: int, first: int, count: int, dims: int, ndim: int) -> Non
 @registered(lambda wanted: product(wanted.blended()), ops=["interpolate", "pool"])
 def resample_across(element: str) -> Any:
     of = dtypes.BY_NAME[element]
-    blend = blend_bytes if of is dtypes.uint8 else blender(of, "weighted", False)
+    blend = blend_bytes if of is dtypes.uint8 else blender(of, "weighted")
     width, side, strip = of.itemsize, LANE // of.itemsize, LINE // of.itemsize
 
     @njit(**KERNEL)

@@ -1,4 +1,4 @@
-"""The step of convolution and pooling: each element of the output joins a window of the source."""
+"""The step of pooling in any layout: each element of the output joins a window of the source."""
 
 from itertools import product
 from typing import Any
@@ -8,42 +8,32 @@ from numba import njit
 from ...._core import dtypes
 from ...._jit.codegen.machine import KERNEL, Block, words
 from ...._jit.registry import registered
-from ..abi import FILTERS
 from .blends import blender
 
-_JOINS = {"conv": ["weighted"], "pool": ["mean", "max"]}
 
-
-@registered(
-    lambda wanted: product(wanted.computed(), [j for op in wanted.ops for j in _JOINS.get(op, ())])
-)
+@registered(lambda wanted: product(wanted.computed(), ["mean", "max"]), ops=["pool"])
 def stencil(element: str, join: str) -> Any:
     """Its settings are the number of taps, and then each one's offset in bytes."""
     of = dtypes.BY_NAME[element]
-    blend, gather, width = blender(of, join, True), blender(of, join, True, False), of.itemsize
-    blend_rows, weighted = blender(of, "weighted", True, rows=FILTERS), join == "weighted"
+    blend, width = blender(of, join), of.itemsize
+    alternate, gather = blender(of, join, 2), blender(of, join, None)
 
     @njit(**KERNEL)
     def stencil(block: Block, rows: int, columns: int, stream: int) -> int:
         (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (weights, weights_row, weights_column), settings = block[2], block[3][0]
+        divisor, settings = block[2][0], block[3][0]
         taps, places = words(settings)[0], settings + 8
-        run = columns if dst_column == width and weights_column == 0 else 1
-        shared = src_row == 0 and weights_row == taps * width and rows >= FILTERS
-        if weighted and shared and run > 1 and src_column == width:
-            for first in range(0, rows, FILTERS):
-                row = min(first, rows - FILTERS)
-                out, own = dst + row * dst_row, weights + row * weights_row
-                blend_rows(out, src, dst_row, run, taps, places, own)
-            return 0
+        run = columns if dst_column == width else 1
         for row in range(rows):
-            out, at, own = dst + row * dst_row, src + row * src_row, weights + row * weights_row
+            out, at = dst + row * dst_row, src + row * src_row
             if run > 1 and src_column == width:
-                blend(out, at, width, run, taps, places, own)
-                continue
-            for _ in range(1 if run > 1 else columns):
-                gather(out, at, src_column, run, taps, places, own)
-                out, at, own = out + dst_column, at + src_column, own + weights_column
+                blend(out, at, src_column, run, taps, places, divisor)
+            elif run > 1 and src_column == 2 * width:
+                alternate(out, at, src_column, run, taps, places, divisor)
+            else:
+                for _ in range(1 if run > 1 else columns):
+                    gather(out, at, src_column, run, taps, places, divisor)
+                    out, at = out + dst_column, at + src_column
         return 0
 
     return stencil
