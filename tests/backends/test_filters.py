@@ -39,6 +39,18 @@ def test_stencil(rng, dtype):
 
 
 @every_float
+def test_resizing_pixels_is_resizing_their_planes(rng, dtype):
+    for _ in range(40):
+        shape = rng.randint(1, 2), rng.randint(2, 9), rng.choice([2, 7, 33, 300]), rng.randint(2, 8)
+        array = guarded(rng, shape, dtype, True)[:, :, rng.randint(0, 1) :].transpose(0, 3, 1, 2)
+        pixels, size = nt.from_numpy(array), [rng.choice([1, 5, 23, 70]) for _ in "hw"]
+        mode = rng.choice(["nearest", "area", "bilinear", "bicubic"])
+        options = {"mode": mode, "antialias": mode.startswith("bi") and rng.random() < 0.5}
+        expected = F.interpolate(pixels.contiguous(), size, **options)
+        assert_allclose(F.interpolate(pixels, size, **options), expected, 1e-5, 1e-4)
+
+
+@every_float
 def test_separable_windows(rng, dtype):
     """Padded, dilated and uneven ones, narrow and wide, on rows that are cropped or run upward."""
     for _ in range(60):

@@ -5,7 +5,7 @@ PyTorch's arithmetic, down to the fixed-point weights with which it resamples by
 """
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +13,12 @@ import numpy as np
 from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.dtypes import dtype
-from ..._core.layout import CACHE_SIZE, Layout
+from ..._core.layout import CACHE_SIZE, Layout, strided
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.host import round_to
 from ..._dispatch.resampling import filtered, resampled
 from ..._primitives.separable import Spans
-from ..._tensor.tensor import Tensor, allocate
+from ..._tensor.tensor import Tensor, allocate, view_of
 
 NEAREST = "nearest", "nearest-exact"
 _LINEAR = "linear", "bilinear", "trilinear"
@@ -26,6 +26,8 @@ _REACH = (
     dict.fromkeys((*NEAREST, "area"), 0) | dict.fromkeys(_LINEAR, 1) | {"bicubic": 2, "lanczos": 3}
 )
 """How many pixels a mode's filter extends to each side."""
+_FEW_CHANNELS = 8
+"""More fill vectors as they lie."""
 
 
 class Axis(NamedTuple):
@@ -57,6 +59,23 @@ class Axis(NamedTuple):
             return Spans(np.arange(self.new), ones, 1, ones)
         first, taps, cells = _cells(self, of, 0, 1)
         return Spans(first, ones * taps, 1, ones, cells.reshape(-1, taps))
+
+
+class _InPixels(NamedTuple):
+    """The last axis of images whose channels lie side by side, with an index for each number."""
+
+    axis: Axis
+    channels: int
+    old: int
+    new: int
+    most_taps: int
+
+    def spans(self, of: dtype) -> Spans:
+        first, counts, _, divisors, weights = self.axis.spans(of)
+        each = partial(np.repeat, repeats=self.channels, axis=0)
+        first = (first[:, None] * self.channels + np.arange(self.channels)).ravel()
+        weights = None if weights is None else each(weights)
+        return Spans(first, each(counts), self.channels, each(divisors), weights)
 
 
 def _filter(distance: Array, mode: str, sharpness: float) -> Array:
@@ -167,6 +186,17 @@ def _passes(layout: Layout, of: dtype, axes: tuple[Axis, ...]) -> tuple[Layout, 
     return formats.in_format(shape, format, "interpolate"), passes
 
 
+@lru_cache(CACHE_SIZE)
+def _as_rows(layout: Layout, final: Layout, axes: tuple[Axis, ...]) -> tuple[Layout, Any] | None:
+    """Images of a few channels, which come last in memory, as planes of rows; and their sides."""
+    (images, channels, *sizes), (by_image, by_channel, *steps) = layout.shape, layout.strides
+    if not (1 < channels == steps[-1] == final.strides[-1] <= _FEW_CHANNELS and by_channel == 1):
+        return None
+    *outer, last = axes
+    row = _InPixels(last, channels, last.old * channels, last.new * channels, last.most_taps)
+    return strided((images, *sizes[:-1], row.old), (by_image, *steps[:-1], 1)), (*outer, row)
+
+
 def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
     """With an axis for each dimension after the batch and the channels."""
     of = input._type.dtype
@@ -178,6 +208,10 @@ def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
     join = "mean" if axes[0].mode == "area" else "weighted"
     if final.is_standard and (done := filtered(join, input, axes)) is not None:
         return done
+    if (found := _as_rows(input._layout, final, axes)) and (
+        done := filtered(join, view_of(input, found[0]), found[1])
+    ) is not None:
+        return view_of(done, final)
     result = input if axes[0].mode in NEAREST else cast(input, of._opmath)
     for dim, axis, layout in passes:
         result = resampled(result, dim, layout, _table, axis, of)
