@@ -1,6 +1,8 @@
 """Open a path for saving, so that a save that fails or is killed loses and leaves nothing."""
 
+import ctypes
 import errno
+import io
 import os
 import re
 import shutil
@@ -8,12 +10,34 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from functools import cache
+from typing import IO, Any
 
 from .mapping import is_mapped
 
 _OWN_DESCRIPTORS = "/proc/self/fd"
 _NAMED = os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+_STRETCH_BYTES = 4 << 20
+
+
+class _Draft(io.FileIO):
+    """It is going to be synced, so the disk takes each stretch while the next is being written."""
+
+    _held = 0
+
+    def write(self, data: Any, /) -> int:
+        count = super().write(memoryview(data)[:_STRETCH_BYTES])
+        self._held += count
+        if self._held >= _STRETCH_BYTES and sys.platform == "linux":
+            self._held, whole, start_writing = 0, ctypes.c_int64(0), 2
+            # An error would show in the sync.
+            _libc().sync_file_range(self.fileno(), whole, whole, start_writing)
+        return count
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
 
 
 @contextmanager
@@ -101,7 +125,7 @@ def _new_file(path: str, flags: int, old: os.stat_result | None) -> IO[bytes]:
     descriptor = os.open(path, os.O_RDWR | flags, 0o600 if old else 0o666)
     if old:
         _inherit_access(descriptor, old)
-    return open(descriptor, "r+b")
+    return io.BufferedRandom(_Draft(descriptor, "r+"))
 
 
 def _unnamed_file(folder: str, old: os.stat_result | None) -> IO[bytes] | None:

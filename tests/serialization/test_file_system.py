@@ -107,6 +107,13 @@ def test_saving_over_a_file(save, path):
     assert (list(nt.load(path)), list(path.parent.iterdir())) == (["b"], [path])
 
 
+def test_a_draft_of_many_stretches(save, path):
+    tensors = {"a": nt.arange(3), "b": nt.arange(MIB + 5), "c": nt.arange(7)}
+    save(tensors, path)
+    found = nt.load(path)
+    assert all(nt.equal(found[name], tensors[name]) for name in tensors)
+
+
 def test_the_whole_draft_is_synced_before_it_replaces_the_file(save, path, monkeypatch):
     synced = []
     monkeypatch.setattr(
