@@ -64,7 +64,7 @@ def euclidean_distances(a: Tensor, b: Tensor) -> Tensor | None:
 
 
 def by_kernel(method: str, a: Tensor, b: Tensor | None = None, setting: Any = 0) -> Any:
-    """A method's result for each matrix: a tensor, or two. Without `b`, a system gives inverses.
+    """A method's result on each matrix: a tensor, or more. Without `b`, a system gives inverses.
 
     It is None if the operands are invalid or do not suit the kernel, or if that met a matrix that
     needs more care, such as a singular one. The caller's slower way then has the last word.
@@ -83,9 +83,9 @@ def by_kernel(method: str, a: Tensor, b: Tensor | None = None, setting: Any = 0)
         fourth = setting._address if isinstance(setting, Tensor) else setting
         result = produce(launch, layout, ttype, a._address, right, fourth)
         return result if result._address else None
-    second = allocate(*more)
-    result = produce(launch, layout, ttype, a._address, right, second._address)
-    return (result, second) if result._address else None
+    others = [allocate(*each) for each in more]
+    result = produce(launch, layout, ttype, a._address, right, *[each._address for each in others])
+    return (result, *others) if result._address else None
 
 
 def decomposed(function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:

@@ -7,8 +7,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from .._core.arguments import SEQUENCES, by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.runner import make_room
     from .._ops.arguments import Dims
-    from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _Svd
+    from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian
     from .._ops.linalg.decompositions import cholesky as _cholesky
     from .._ops.linalg.decompositions import eig as _eig
     from .._ops.linalg.decompositions import eigh as _eigh
@@ -37,7 +35,6 @@ if TYPE_CHECKING:
     from .._ops.linalg.factors import lu_factor as _lu_factor
     from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
     from .._ops.linalg.factors import lu_solve as _lu_solve
-    from .._ops.linalg.lapack import lapack
     from .._ops.linalg.norms import matrix_norm as _matrix_norm
     from .._ops.linalg.norms import norm as _norm
     from .._ops.linalg.norms import vector_norm as _vector_norm
@@ -94,7 +91,6 @@ defer(
     globals(),
     "numbatensor._ops.linalg.decompositions",
     _svd="svd",
-    _Svd="_Svd",
     _svdvals="svdvals",
     _eigh="eigh",
     _Eigh="_Eigh",
@@ -105,7 +101,6 @@ defer(
     _qr="qr",
     _cholesky="cholesky",
 )
-defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -256,7 +251,7 @@ def svd(
     if A._type.backend is not HOST:
         require_host("svd", A)
     try:
-        result = _Svd(*lapack("linalg.svd", lambda array: np.linalg.svd(array, full_matrices), A))
+        result = _svd(A, full_matrices, driver=driver)
         return result if out is None else copy_to_out("svd", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -271,7 +266,7 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
     if A._type.backend is not HOST:
         require_host("svdvals", A)
     try:
-        result = lapack("linalg.svdvals", np.linalg.svdvals, A)[0]
+        result = _svdvals(A, driver=driver)
         return result if out is None else copy_to_out("svdvals", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -325,7 +320,7 @@ def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
 
 
 def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The eigenvalues that `eig` gives."""
+    """The eigenvalues that `eig` gives, perhaps in another order."""
     if type(input) is not Tensor and takes_over(input, "eigvals", "input"):
         return redirect(eigvals, locals())
     if input._type.backend is not HOST:

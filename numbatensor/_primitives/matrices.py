@@ -9,8 +9,17 @@ from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major, strided
 from .._tensor.types import HOST, TensorType
 
-_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", "rank", "pinv"
-_INDICES = {"lu": (None, dtypes.int32), "rank": (dtypes.int64, None)}
+_UNORIENTED = "rank", "pinv", "svdvals"
+"""Their kernels take a wide matrix as its transpose."""
+_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", "reduced_svd", "complete_svd", *_UNORIENTED
+_MOST_VECTORS, _MOST_EIGENVALUES = 25, 75
+
+
+def _is_as_in_lapack(method: str, rows: int, columns: int) -> bool:
+    """For other shapes LAPACK takes another way, to other signs or another order."""
+    if method.endswith("svd"):
+        return columns <= min(rows, _MOST_VECTORS) and rows < columns * 11 // 6
+    return method != "eigvals" or rows <= _MOST_EIGENVALUES
 
 
 def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
@@ -28,12 +37,19 @@ def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
         "pinv": [(columns, rows)],
         "eigvalsh": [(rows,)],
         "eigh": [(rows,), (rows, rows)],
+        "eigvals": [(rows,)],
+        "svdvals": [(steps,)],
+        "reduced_svd": [(steps,), (rows, steps), (steps, columns)],
+        "complete_svd": [(steps,), (rows, rows), (columns, columns)],
     }
     return shapes.get(method) or [(rows, sides or columns)]
 
 
 def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tuple[Any, ...] | None:
-    """The launch, and each result's layout and type; but only for valid operands that suit it."""
+    """The launch, the first result's layout and type, and a list of the others'.
+
+    It is None unless the operands are valid and suit the kernel.
+    """
     from .._backends.cpu.launches.matrices import each_matrix  # most programs never need it
 
     right = b or a
@@ -47,15 +63,18 @@ def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tup
         batch = broadcast_shape([row_major(each.shape[:-2]) for each in (a, right)], method)
     except RuntimeError:
         return None
-    shapes, of = _shapes(method, rows, columns, sides), _INDICES.get(method, (None, None))
-    results = [
-        (row_major(batch + shape), ttype.siblings[each or ttype.dtype])
-        for shape, each in zip(shapes, of)
+    if not _is_as_in_lapack(method, rows, columns):
+        return None
+    shapes, to = _shapes(method, rows, columns, sides), ttype.dtype
+    of = {"lu": (to, dtypes.int32), "rank": (dtypes.int64,), "eigvals": (to.to_complex(),)}
+    first, *more = [
+        (row_major(batch + shape), ttype.siblings[each])
+        for shape, each in zip(shapes, of.get(method, (to, to, to)))
     ]
-    if method in ("rank", "pinv") and rows < columns:
+    if method in _UNORIENTED and rows < columns:
         a = strided((*a.shape[:-2], columns, rows), (*a.strides[:-2], *a.strides[:-3:-1]))
         method = "transposed_pinv" if method == "pinv" else method
     ours, theirs = [broadcast_strides(each, batch + each.shape[-2:]) for each in (a, right)]
     shape, count = batch + a.shape[-2:], math.prod(shapes[0])
     launch = each_matrix(method, ttype.width, shape, sides, ours, theirs, count)
-    return launch and (launch, *results[0], results[1] if results[1:] else None)
+    return launch and (launch, *first, more)

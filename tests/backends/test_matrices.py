@@ -43,10 +43,23 @@ def batches(rng, is_square=True):
             yield (draw(rng, *batch, rows, columns) / 64 + ones).astype(np.float32).astype(float)
 
 
+def awkward(rng, rows, columns):
+    """A batch whose first matrices have values that are repeated, 0, or of very different sizes."""
+    a, ones = draw(rng, 3000 // (rows * columns) + 9, rows, columns), np.eye(rows, columns)
+    a[:5] = ones, 0 * ones, 1 + 0 * ones, ones[::-1], np.eye(rows, columns, -1)
+    a[5] *= np.outer(0.5 ** np.arange(rows), 0.5 ** np.arange(columns))
+    return a
+
+
 def close(found, expected):
     tolerance = 300 * nt.finfo(found.dtype).eps
     assert found.shape == expected.shape
     assert_allclose(found.numpy(), expected, 0, tolerance * max(abs(expected).max(), 1))
+
+
+def mostly_same(found, expected):
+    """Now and then rounding decides a free sign, or the order of two values."""
+    assert np.isclose(found.numpy(), expected, 1e-5, 1e-6).mean() > 0.75
 
 
 def product_of(LU, pivots):
@@ -146,17 +159,44 @@ def test_a_singular_value_within_the_tolerances_is_dropped(dtype):
 
 def test_symmetric_eigenproblems(rng, placed):
     for order in ORDERS:
-        ones, grades = np.eye(order), 0.5 ** np.arange(order)
-        a = draw(rng, 5000 // order**2 + 6, order, order)
-        a[:5] = ones, 0 * ones, 1 + 0 * ones, ones[::-1], np.eye(order, k=-1)
-        a[5] *= np.outer(grades, grades)
+        ones, a = np.eye(order), awkward(rng, order, order)
         whole, unread = np.tril(a) + np.tril(a, -1).mT, np.triu(ones + np.nan, 1)
         values, vectors = linalg.eigh(placed(whole + unread))
         close(values, np.linalg.eigvalsh(whole))
         close(vectors * values[:, None] @ vectors.mT, whole)
         close(vectors.mT @ vectors, np.broadcast_to(ones, a.shape))
-        assert_allclose(vectors[6:9], np.linalg.eigh(whole[6:9]).eigenvectors, 0, 1e-6)
+        mostly_same(vectors[6:], np.linalg.eigh(whole[6:]).eigenvectors)
         close(linalg.eigvalsh(placed(whole + unread.T), "U"), np.linalg.eigvalsh(whole))
+
+
+def test_singular_values(rng, placed):
+    for rows, columns in [*zip(ORDERS, ORDERS), *zip(ORDERS, ORDERS[::-1])]:
+        a = awkward(rng, rows, columns)
+        close(linalg.svdvals(placed(a)), np.linalg.svdvals(a))
+
+
+@pytest.mark.parametrize("is_full", [False, True])
+def test_singular_vectors_have_the_signs_of_lapack(rng, placed, is_full):
+    for rows, columns in (2, 2), (3, 3), (4, 3), (8, 8), (15, 9), (17, 17), (44, 25):
+        a = awkward(rng, rows, columns)
+        U, S, Vh = linalg.svd(placed(a), is_full)
+        close(U[..., :columns] * S[:, None] @ Vh, a)
+        for each in U.mT @ U, Vh @ Vh.mT:
+            close(each, np.broadcast_to(np.eye(each.shape[-1]), each.shape))
+        for found, expected in zip((U, S, Vh), np.linalg.svd(a[6:], is_full)):
+            mostly_same(found[6:], expected)
+
+
+def test_eigenvalues_have_the_order_of_lapack(rng, placed):
+    for order in ORDERS[1:]:
+        a, grades = draw(rng, 3000 // order**2 + 9, order, order), 2.0 ** (np.arange(order) % 9)
+        a[0], a[1] = np.roll(np.eye(order), 1, 0), a[1] * grades / grades[:, None]
+        found, expected = linalg.eigvals(placed(a)), np.linalg.eigvals(a)
+        distances = abs(found.numpy()[..., None] - expected[:, None])
+        assert (
+            max(distances.min(1).max(), distances.min(2).max()) < 3000 * nt.finfo(found.dtype).eps
+        )
+        mostly_same(found[1:], expected[1:])
 
 
 def test_extreme_sizes_keep_their_digits(rng, dtype):

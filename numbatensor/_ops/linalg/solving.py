@@ -287,18 +287,19 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
 def _shortened(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     """A system with the same solutions and singular values. A tall one is cut into blocks, which
     threads share, and each block gives way to the R of its QR."""
-    (*batch, rows, columns), height = A.shape, _TALL // 4
-    if rows < _TALL or B.shape[:-1] != A.shape[:-1] or A._type is not B._type:
+    if A.shape[-2] < _TALL or B.shape[:-1] != A.shape[:-1] or A._type is not B._type:
         return A, B
-    if not (A.is_cpu and A.dtype in REALS and (width := columns + B.shape[-1]) <= height // 4):
+    (*batch, _, columns), height, of = A.shape, _TALL // 4, A.dtype
+    if of not in REALS or (width := columns + B.shape[-1]) > height // 4:
         return A, B
-    blocks = -(-rows // height)
-    both = A.new_zeros((*batch, blocks * height, width), dtype=dtypes.float64)
-    both[..., :rows, :columns], both[..., :rows, columns:] = A, B
-    if (R := by_kernel("r", both.view(*batch, blocks, height, width))) is None:
-        return A, B
-    shorter = _shortened(*R.flatten(-3, -2).tensor_split([columns], -1))
-    return cast(shorter[0], A.dtype), cast(shorter[1], A.dtype)
+    while (rows := A.shape[-2]) > height:
+        blocks = -(-rows // height)
+        both = A.new_zeros((*batch, blocks * height, width), dtype=dtypes.float64)
+        both[..., :rows, :columns], both[..., :rows, columns:] = A, B
+        if (R := by_kernel("r", both.view(*batch, blocks, height, width))) is None:
+            break
+        A, B = R.flatten(-3, -2).tensor_split([columns], -1)
+    return cast(A, of), cast(B, of)
 
 
 @function(namespace="linalg", host_only=True)

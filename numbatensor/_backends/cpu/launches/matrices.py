@@ -25,6 +25,8 @@ class _Task(NamedTuple):
 _LU, _CHOLESKY = _Task("elimination", "lu", 1, 400, 16), _Task("elimination", "cholesky", 1, 400, 8)
 _SOLVE, _QR = _Task("elimination", "solve", 2, 600, 24), _Task("householder", "qr", 3, 1000, 48)
 _EIGEN = _Task("symmetric", "eigen", 2, 2000, 300)
+_SVD, _SINGULAR = _Task("singular", "svd", 4, 3000, 600), _Task("singular", "svd", 2, 3000, 500)
+_GENERAL = _Task("hessenberg", "eigenvalues", 1, 4000, 1000)
 _BOTH = abi.LOWER | abi.UPPER
 _METHODS = {
     "lu": (_LU, abi.FACTORS),
@@ -48,21 +50,25 @@ _METHODS = {
     "transposed_pinv": (_QR, abi.TRANSPOSED_PSEUDOINVERSE),
     "eigvalsh": (_EIGEN, 0),
     "eigh": (_EIGEN, 1),
+    "eigvals": (_GENERAL, 0),
+    "svdvals": (_SINGULAR, 0),
+    "reduced_svd": (_SVD, abi.REDUCED),
+    "complete_svd": (_SVD, abi.COMPLETE),
 }
-_SPARE_ROWS, _PANEL = 4, 32
+_SPARE_ROWS, _PANEL = 5, 32
 """For lines of numbers; and the right sides that are solved together, at least."""
 
 
 def each_matrix(
     method: str, width: int, shape: Ints, sides: int, a: Ints, b: Ints, results: int
 ) -> Launch | None:
-    """It takes the output, both operands and a fourth, which is a second output or a setting.
+    """It takes the output, both operands and then the other outputs or else a setting.
 
     Each operand has its strides over the batch, and then over its rows and columns. The output has
     so many `results` for each matrix. There is no launch if the scratch memory would not do.
     """
     (task, mode), (*batch, rows, columns) = _METHODS[method], shape
-    longest = max(columns, rows if method == "complete" else min(sides, _PANEL))
+    longest = max(columns, rows if task is _SVD or method == "complete" else min(sides, _PANEL))
     pitch = (-(-8 * longest // LINE) | 1) * LINE  # an odd number spreads a column over the cache
     scratch = (task.copies * rows + _SPARE_ROWS) * pitch
     if scratch > abi.MAX_SCRATCH:
