@@ -11,6 +11,8 @@ import pytest
 import numbatensor as nt
 from numbatensor._bench.case import NUMPY, OURS
 from numbatensor._bench.quick import rounds_for
+from tests import programs
+from tests.packaging.conftest import FIRST_RUNS, copy_of_project
 
 from .conftest import CONTENDERS, THREADS
 
@@ -22,9 +24,52 @@ def python(*args, **environment):
     return subprocess.check_output([sys.executable, *args], env=os.environ | environment, text=True)
 
 
+def cold(cache):
+    return {"NUMBATENSOR_CACHE_DIR": str(cache), "NUMBATENSOR_PRECOMPILED": "0"}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The folder of a plain install, and the seconds that it took without kernels and with."""
+    folder, seconds = tmp_path_factory.mktemp("install"), []
+    source = copy_of_project(folder / "source")
+    for compiles in "01":
+        start, site = time.perf_counter(), folder / compiles
+        command = "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, source
+        python(*command, NUMBATENSOR_PRECOMPILED=compiles)
+        seconds.append(time.perf_counter() - start)
+    return site, *seconds
+
+
+def test_build(note, installed):
+    site, plain, compiling = installed
+    size = sum(path.stat().st_size for path in site.glob("*/_precompiled/*/*"))
+    assert size
+    line = f"precompiling adds {compiling - plain:.0f} s to an install, and {size / 1e6:.1f} MB"
+    note("start-up", line)
+
+
+@pytest.fixture
+def after_install(installed, tmp_path, monkeypatch):
+    """A new process finds that package, and a cache in which nothing has been compiled."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(installed[0]))
+    monkeypatch.setenv("NUMBATENSOR_CACHE_DIR", "cache")
+    yield
+    assert not list(tmp_path.glob("cache/*/*.o"))
+
+
+@pytest.mark.usefixtures("after_install")
+@pytest.mark.parametrize("contender", [each for each in CONTENDERS if each != NUMPY])
+@pytest.mark.parametrize("script", FIRST_RUNS, ids=lambda script: script.stem)
+def test_first_run(measure, script, contender):
+    how = {"args": ("-c", programs.source(script, contender)), "rounds": 3}
+    measure("first run", script.name, contender, python, **how)
+
+
 def test_default_warmup_from_cold(measure, tmp_path):
     def warmup():
-        return python("-m", "numbatensor", "warmup", NUMBATENSOR_CACHE_DIR=str(tmp_path))
+        return python("-m", "numbatensor", "warmup", **cold(tmp_path))
 
     assert "0 already cached, 0 failed" in measure("compiling", "default warmup", OURS, warmup)
 
@@ -52,7 +97,7 @@ ready = time.perf_counter()
 assert kernel{kernel}.address
 print(ready - start, time.perf_counter() - ready)
 """
-    first, own = map(float, python("-c", code, NUMBATENSOR_CACHE_DIR=str(tmp_path)).split())
+    first, own = map(float, python("-c", code, **cold(tmp_path)).split())
     note(
         "start-up",
         f"cold {kernel[1]}: {own:.2f} s, after {first:.1f} s for Numba, the launcher and a copy",
@@ -60,13 +105,14 @@ print(ready - start, time.perf_counter() - ready)
 
 
 @linux_only
+@pytest.mark.usefixtures("after_install")
 @pytest.mark.parametrize("contender", CONTENDERS)
 def test_new_process_to_first_result(measure, note, contender):
     work = "x.T.copy()" if contender == NUMPY else "x.t().contiguous()"
     code = (
         f"import {contender} as lib; x = lib.ones((64, 64)); print(float({work}[1, 0]), {PEAK_MIB})"
     )
-    how = {"args": ("-c", code), "rounds": 7, "warmup_rounds": 1}
+    how = {"args": ("-c", code), "rounds": 15, "warmup_rounds": 1}
     value, peak = measure("start-up", "import to first result", contender, python, **how).split()
     assert value == "1.0"
     note("start-up", f"peak memory of a new process: {contender} {peak} MiB")

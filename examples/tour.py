@@ -20,7 +20,7 @@ def best_milliseconds(function):
     return min(times) * 1e3
 
 
-print("Kernels compile on first use, in a few seconds, and are then cached on disk.\n\n== Types")
+print("== Types")
 counts = torch.LongTensor([[1, 2, 3], [4, 5, 6]])
 show("counts = torch.LongTensor([[1, 2, 3], [4, 5, 6]]); counts.type()", counts.type())
 show("counts.type(torch.FloatTensor)", counts.type(torch.FloatTensor))

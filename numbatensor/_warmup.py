@@ -13,17 +13,18 @@ from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike, require_usable
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
-from ._jit import guard
+from ._jit import frozen, guard, levels, precompiled
 from ._jit.kernel import Kernel
+from ._jit.parallel import Worker, compile_all
 from ._scalar.op import ROWS
 from ._scalar.reductions import REDUCTIONS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
 _OTHERS = (
-    *("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter"),
+    *("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter", "scatter_reduce"),
     *("arange", "bincount", "fft", "layer_norm", "random", "solve", "sort"),
 )
-_USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
+USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")
 
 Progress = Callable[[int, int], None]
@@ -36,9 +37,9 @@ class WarmupReport:
 
     compiled: list[str] = field(default_factory=list)
     cached: list[str] = field(default_factory=list)
-    """They were in the cache already."""
+    """They were in the cache, or in the package, already."""
     missing: list[str] = field(default_factory=list)
-    """Only with `check`."""
+    """Only with `check`, or in a frozen package."""
     failed: dict[str, str] = field(default_factory=dict)
     """With the reason for each."""
     seconds: float = 0
@@ -72,7 +73,7 @@ def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
     return names
 
 
-def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
+def selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
     """Groups of op names, each with its dtypes."""
     names = op_names() if ops is None else _chosen("op", ops, op_names())
     chosen = None if dtypes is None else _chosen("dtype", dtypes, list(_dtypes.BY_NAME))
@@ -83,7 +84,7 @@ def _selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
         elif name in MOVEMENT:
             of = tuple([each._name for each in _dtypes.ARITHMETIC])
         elif ops is not None or (name in ROWS and ROWS[name].common):
-            of = _USUAL
+            of = USUAL
         else:
             of = _ALSO_EXACT if name in _COUNTING else ("float32",)
         groups.setdefault(of, []).append(name)
@@ -102,20 +103,80 @@ def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
         return list(dict.fromkeys(chain.from_iterable(starmap(registry.kernels, wanted))))
 
 
-def _needed(groups: list[Group], place: _device) -> tuple[dict[str, Kernel], list[str]]:
-    """The kernels by their names in the cache, and the module and arguments of their compiler."""
-    require_usable(place)
-    if place.type == "cpu":
-        named = {each.symbol: each for each in kernels("cpu", groups)}
-        return named, [f"{__package__}._jit.worker"]
+def cpu_worker(wanted: list[str]) -> Worker:
+    """It compiles for these levels, which must agree on whether there is AVX2."""
+    highest = levels.of(wanted[-1])
+    variables = levels.environment(wanted) | (levels.naming(highest) if levels.IS_X86 else {})
+    return Worker([f"{__package__}._jit.worker"], variables)
 
+
+def fill(
+    needed: dict[str, Kernel],
+    is_there: Callable[[str], object],
+    worker: Worker | None,
+    progress: Progress | None = None,
+) -> WarmupReport:
+    """Compile into the cache those of these kernels that are not there, if there is a worker."""
+    from ._jit import cache
+
+    report, pending = WarmupReport(), {}
+    for name, kernel in needed.items():
+        if is_there(name):
+            report.cached.append(name)
+        else:
+            pending[name] = kernel
+    if worker is None:
+        report.missing = list(pending)
+    elif pending and (problem := cache.write_problem()):
+        report.failed = dict.fromkeys(pending, problem)
+    elif pending:
+        with closing(compile_all(pending, worker)) as results:
+            for count, (name, problem) in enumerate(results, 1):
+                if problem:
+                    report.failed[name] = problem
+                else:
+                    report.compiled.append(name)
+                if progress:
+                    progress(count, len(pending))
+    return report
+
+
+def _warm_cpu(groups: list[Group], check: bool, progress: Progress | None) -> WarmupReport:
+    from ._jit import cache
+
+    # A CPU can compile for a newer one. What a lower level has left is improved on if possible.
+    level = levels.requested() if levels.IS_X86 else levels.own()
+    settles = level == levels.own() and (check or cache.write_problem())
+    accepted = levels.cached() if settles else [level]
+    return fill(
+        {each.symbol: each for each in kernels("cpu", groups)},
+        lambda name: precompiled.has(name) or any(cache.read(name, each) for each in accepted),
+        None if check else cpu_worker([level]),
+        progress,
+    )
+
+
+def _warm_cuda(
+    groups: list[Group], index: int | None, check: bool, progress: Progress | None
+) -> WarmupReport:
     from ._backends.cuda import backend
     from ._backends.cuda.runtime import loader, toolkit
+    from ._jit import cache
 
-    driver = backend.backend(place.index).driver
+    driver = backend.backend(index).driver
     needed = [] if toolkit.simulated() else kernels("cuda", groups)
+    worker = Worker([f"{__package__}._backends.cuda.runtime.worker", str(driver.index)], {})
     named = {loader.cache_name(each, driver): each for each in needed}
-    return named, [f"{__package__}._backends.cuda.runtime.worker", str(driver.index)]
+    return fill(named, cache.read, None if check else worker, progress)
+
+
+def _check_frozen(groups: list[Group]) -> WarmupReport:
+    asked = [({*ops}, {of._name for of in dtypes}) for ops, dtypes in groups]
+    report = WarmupReport()
+    for name, source in frozen.sources().items():
+        if any(starmap(source.is_in, asked)):
+            (report.cached if frozen.has(name) else report.missing).append(name)
+    return report
 
 
 def warmup(
@@ -135,30 +196,13 @@ def warmup(
     missing. `progress` is called with the number of kernels compiled so far and the number to
     compile.
     """
-    start, report = time.perf_counter(), WarmupReport()
-    groups = _selection(ops, dtypes, all)
-    with guard.undisturbed():
-        from ._jit import cache
-        from ._jit.parallel import compile_all
-    needed, worker = _needed(groups, _device(device))
-    pending = []
-    for name in needed:
-        if cache.read(name) is None:
-            pending.append(name)
-        else:
-            report.cached.append(name)
-    if check:
-        report.missing = pending
-    elif pending and (problem := cache.write_problem()):
-        report.failed = dict.fromkeys(pending, problem)
-    elif pending:
-        with closing(compile_all({name: needed[name] for name in pending}, worker)) as results:
-            for count, (name, problem) in enumerate(results, 1):
-                if problem:
-                    report.failed[name] = problem
-                else:
-                    report.compiled.append(name)
-                if progress:
-                    progress(count, len(pending))
+    start, groups, place = time.perf_counter(), selection(ops, dtypes, all), _device(device)
+    require_usable(place)
+    if place.type != "cpu":
+        report = _warm_cuda(groups, place.index, check, progress)
+    elif frozen.IS_FROZEN:
+        report = _check_frozen(groups)
+    else:
+        report = _warm_cpu(groups, check, progress)
     report.seconds = time.perf_counter() - start
     return report

@@ -28,6 +28,7 @@ def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="vary the seeded random tests")
     parser.addoption("--trials", type=int, default=200, help="damage each sample file this often")
     parser.addoption("--every-dtype", action="store_true", help="run all of PyTorch's samples")
+    parser.addoption("--one-way", action="store_true", help="simulate or compile each CUDA test")
     parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
 
 
@@ -52,6 +53,17 @@ def on(request):
         launcher._pool[abi.POOL_STREAM_ABOVE] = 0
     yield Device()
     launcher._pool[abi.POOL_STREAM_ABOVE] = usual
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _every_kernel_used_can_be_compiled_ahead():
+    """A frozen package has no others."""
+    yield
+    from numbatensor import _warmup
+    from numbatensor._jit import loader
+
+    unknown = loader.loaded.keys() - _warmup.kernels("cpu", _warmup.selection(None, None, True))
+    assert [each.symbol for each in unknown if each.is_built_in] == []
 
 
 @pytest.fixture(autouse=True)

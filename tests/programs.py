@@ -10,14 +10,18 @@ from .support import ROOT
 NAMES = ("preprocess", "detect", "windows", "convert", "generate", "spectrogram")
 
 
+def source(path, library):
+    text = path.read_text()
+    if library == "torch":
+        text = text.replace("from numbatensor.safetensors ", "from safetensors.torch ")
+        text = re.sub(r"^import numbatensor", "import torch", text, flags=re.M)
+    return text
+
+
 def load(name, library):
     path = ROOT / "examples" / f"{name}.py"
-    source = path.read_text()
-    if library == "torch":
-        source = source.replace("from numbatensor.safetensors ", "from safetensors.torch ")
-        source = re.sub(r"^import numbatensor", "import torch", source, flags=re.M)
     module = types.ModuleType(name)
-    exec(compile(source, path, "exec"), vars(module))
+    exec(compile(source(path, library), path, "exec"), vars(module))
     assert module.torch.__name__ == library
     return module
 

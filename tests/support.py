@@ -120,6 +120,13 @@ def forget_shapes():
     sys.modules["numbatensor._dispatch.elementwise"]._forget_routes()
 
 
+def without(feature):
+    """The start of a program, indented by four, after which the CPU seems to lack a feature."""
+    return (
+        f"\n    import numpy; numpy._core._multiarray_umath.__cpu_features__[{feature!r}] = False"
+    )
+
+
 def start_python(code, *args, **environment):
     variables = {**os.environ, "PYTHONPATH": str(ROOT)}
     variables.update({name: str(value) for name, value in environment.items()})

@@ -36,6 +36,7 @@ HEADLINES = {
     "tiny kernel calls": "an op on a tiny tensor",
 }
 CALLS = ("view calls", "tiny kernel calls")
+BY_CASE = "programs", "compile", "compile, tiny", "first run"
 NEW_SHAPES = ", new shapes"
 SWEEP, NARROW_SWEEP = "sweep: ", "AVX2 sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}
@@ -193,7 +194,7 @@ def machine(run):
 
 
 def large(families):
-    special = ("programs", "compile", "compiling", "start-up", *CALLS)
+    special = ("programs", "compile", "compiling", "start-up", "first run", *CALLS)
     return {name: cases for name, cases in families.items() if not name.startswith(special)}
 
 
@@ -203,7 +204,7 @@ def notes(run):
     families = by_family(rows_of(run))
     for seconds in families.get("start-up", {}).values():
         times = ", ".join(f"{who} {duration(time)}" for who, time in seconds.items())
-        line = f"a new process, from import to first result, with a warm cache: {times}"
+        line = f"a new process, from import to first result: {times}"
         found["start-up"].insert(0, line)
     for seconds in families.get("compiling", {}).values():
         line = f"default `warmup` from a cold cache: {duration(seconds[OURS])}"
@@ -221,7 +222,7 @@ def sections(rows):
         "headlines": headline_table(families, everyday, sweep.counted(every_op)),
         **{name: table(*sweep.by_family_and_size(found)) for name, found in sweeps.items()},
         "sweep losses": sweep_losses(results) if results else "",
-        **{n: case_table(families.get(n, {})) for n in ("programs", "compile", "compile, tiny")},
+        **{name: case_table(families.get(name, {})) for name in BY_CASE},
         "families": family_table(large(families)),
         "losses": loss_table(judged),
         "tiny": call_table(families),

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from .._core import dtypes
+from .._jit import levels
 from .._version import __version__
 from .._warmup import op_names
 from . import commands, inspection
 
+_NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
 _EXIT_CODES = (
     "exit status: 0 on success, 1 if the work failed, 2 for bad arguments, 130 after Ctrl-C"
 )
@@ -22,6 +24,16 @@ class _Program(argparse.Action):
 
     def __call__(self, parser: Any, namespace: Any, words: Any, option: str | None = None) -> None:
         namespace.program = [*namespace.program, *filter(None, [option]), *words]
+
+
+def _add_selection(parser: argparse.ArgumentParser, run: str, as_torch: str) -> None:
+    parser.add_argument("--ops", **_NAMES, help=f"only these, of: {', '.join(op_names())}")
+    parser.add_argument("--dtypes", **_NAMES, help=f"only these, of: {', '.join(dtypes.BY_NAME)}")
+    parser.add_argument("--all", action="store_true", help="every op, for every dtype")
+    parser.add_argument(
+        "--run", nargs=argparse.REMAINDER, help=f"SCRIPT [ARGS], last on the line: run it, {run}"
+    )
+    parser.add_argument("--as-torch", action="store_true", help=as_torch)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,21 +63,19 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     warmup = command(chooser, "warmup", commands.warmup)
-    names = {"nargs": "+", "action": "extend", "metavar": "NAME"}
-    warmup.add_argument("--ops", **names, help=f"only these, of: {', '.join(op_names())}")  # type: ignore[arg-type]
-    warmup.add_argument("--dtypes", **names, help=f"only these, of: {', '.join(dtypes.BY_NAME)}")  # type: ignore[arg-type]
+    _add_selection(warmup, "and cache exactly what it uses", "run that script as `run` does")
     warmup.add_argument("--device", help="cpu (the default), cuda or cuda:N")
-    warmup.add_argument("--all", action="store_true", help="every op, for every dtype")
     warmup.add_argument(
         "--check", action="store_true", help="compile nothing; fail if any is missing"
     )
-    warmup.add_argument(
-        "--run",
-        nargs=argparse.REMAINDER,
-        help="SCRIPT [ARGS], last on the line: run it, and cache exactly what it uses",
-    )
-    warmup.add_argument(
-        "--as-torch", action="store_true", help="run that script as `numbatensor run` does"
+    freeze = command(chooser, "freeze", commands.freeze)
+    freeze.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write it")
+    _add_selection(freeze, "and add what it uses", "the wheel and that script stand in for torch")
+    freeze.add_argument(
+        "--cpu",
+        **_NAMES,
+        help=f"the levels of CPU to serve, of: {', '.join(levels.ALL)}, native "
+        f"(by default {' and '.join(levels.COMMON)})",
     )
     for name, action in ("run", commands.run), ("check", commands.check):
         runner = command(chooser, name, action)

@@ -13,13 +13,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import _warmup
+from .._backends.cpu.kernels import kernel
 from .._backends.cpu.runtime.launcher import get_num_threads
 from .._backends.cuda.runtime import toolkit
 from .._bench import quick, report
-from .._jit import cache, target
+from .._jit import cache, frozen, levels, precompiled
+from .._packaging import freezing, linking
 from .._version import __version__
 from . import standing_in
-from .script import warm_by_running
+from .script import Trial, warm_by_running
 
 _BAR_WIDTH = 30
 _MOST_LISTED = 10
@@ -47,6 +49,22 @@ def _program(command: str, words: list[str]) -> list[str]:
             f"{command} needs a Python script that exists, or -m and a module; got {words[:1]}"
         )
     return words
+
+
+def _listed(names: list[str] | None) -> str | None:
+    return ",".join(names) if names else None
+
+
+def _script(args: Namespace) -> tuple[list[str], bool]:
+    """The program of `--run`, and whether it imports torch."""
+    # The script is last on the line, but the flag reads naturally straight after `--run`.
+    program = args.run[args.run[:1] == ["--as-torch"] :]
+    return _program("--run", program), args.as_torch or program != args.run
+
+
+def _try_out(program: list[str], as_torch: bool, args: Namespace, **variables: str) -> Trial:
+    usual = standing_in.environment() if as_torch else os.environ
+    return warm_by_running(program, {**usual, **variables}, sys.stderr if args.json else None)
 
 
 def run(args: Namespace) -> Outcome:
@@ -98,10 +116,9 @@ def warmup(args: Namespace) -> Outcome:
     if args.run is None and args.as_torch:
         raise ValueError("--as-torch applies to the script of --run")
     if args.run is None:
-        ops, dtypes = (names and ",".join(names) for names in (args.ops, args.dtypes))
         result = _warmup.warmup(
-            ops,
-            dtypes,
+            _listed(args.ops),
+            _listed(args.dtypes),
             args.device or "cpu",
             all=args.all,
             check=args.check,
@@ -110,12 +127,7 @@ def warmup(args: Namespace) -> Outcome:
     elif args.ops or args.dtypes or args.device or args.all or args.check:
         raise ValueError("--run caches what the script uses, and takes no other selection")
     else:
-        # The script is last on the line, but the flag reads naturally straight after `--run`.
-        program = args.run[args.run[:1] == ["--as-torch"] :]
-        as_torch = args.as_torch or program != args.run
-        variables = standing_in.environment() if as_torch else os.environ
-        stdout = sys.stderr if args.json else None
-        result, status = warm_by_running(_program("--run", program), variables, stdout)
+        result, status, _ = _try_out(*_script(args), args)
 
     lines = [f"missing: {name}" for name in result.missing]
     lines += [f"failed: {name}: {why}" for name, why in result.failed.items()]
@@ -128,19 +140,68 @@ def warmup(args: Namespace) -> Outcome:
     return Outcome(data, "\n".join([*lines, f"{result} ({cache.root()})"]), ok)
 
 
+def freeze(args: Namespace) -> Outcome:
+    """Write a wheel of numbatensor with its kernels compiled, which needs only NumPy.
+
+    By default it has every op for bool, uint8, int32, int64, the four real floats and complex64.
+    """
+    if frozen.IS_FROZEN:
+        raise RuntimeError("this numbatensor is frozen already, and has no compiler")
+    cpus = freezing.chosen_levels(_listed(args.cpu))
+    choice = freezing.Choice(_listed(args.ops), _listed(args.dtypes), args.all, cpus)
+    program, as_torch = (None, args.as_torch) if args.run is None else _script(args)
+    # What can fail at once does so before minutes of compiling.
+    choice.groups()
+    if problem := linking.problem():
+        raise RuntimeError(problem)
+    args.out.mkdir(parents=True, exist_ok=True)
+
+    entries: set[str] = set()
+    if program:
+        trial = _try_out(program, as_torch, args, **freezing.trial_variables(choice))
+        if trial.status:
+            raise RuntimeError(f"the script ended with status {trial.status}, so nothing is frozen")
+        if trial.transient:
+            raise RuntimeError(
+                f"{', '.join(trial.transient)} cannot be frozen: an op may refer only to plain "
+                "numbers, `math` and NumPy, and may not allocate"
+            )
+        entries = {*trial.report.cached, *trial.report.compiled, *trial.report.failed}
+    entries.update(freezing.compile_built_in(choice, _show_progress, entries))
+    wheel = freezing.write_wheel(args.out, choice, entries, as_torch)
+    data = {
+        "wheel": str(wheel),
+        "bytes": wheel.stat().st_size,
+        "cpus": cpus,
+        "kernels": sorted(entries),
+    }
+    return Outcome(data, str(wheel))
+
+
+def _precompiled() -> str | None:
+    if frozen.IS_FROZEN:
+        made = frozen.manifest()
+        return f"frozen for {made.system}, {' or '.join(made.levels)}"
+    return "the everyday kernels" if precompiled.has(kernel("launch", "launch").symbol) else None
+
+
 def info(args: Namespace) -> Outcome:
     """Show versions, the CPU features and threads in use, the state of CUDA and the cache."""
     versions = {"numbatensor": __version__, "python": platform.python_version()}
-    versions |= {name: metadata.version(name) for name in ("numba", "llvmlite", "numpy")}
-    cpu, features = target.cpu()[0], target.vector_features()
+    needed = ["numpy"] if frozen.IS_FROZEN else ["numba", "llvmlite", "numpy"]
+    versions |= {name: metadata.version(name) for name in needed}
+    cpu, features = levels.permitted()[0], levels.vector_features(levels.permitted()[0])
     cuda = {"available": not toolkit.problem(), "state": toolkit.state()}
     files = cache.own_files()
     size = sum(path.stat().st_size for path in files)
-    usable = sum(path.parent == cache.folder() for path in files)
+    ours = () if frozen.IS_FROZEN else tuple([f".{level}.o" for level in levels.cached()])
+    usable = sum(path.name.endswith(ours) and path.parent == cache.folder() for path in files)
+    built = _precompiled()
     problem = cache.trust_problem()
     data = {
         "versions": versions,
         "cpu": {"name": cpu, "features": features},
+        "precompiled": built,
         "threads": get_num_threads(),
         "cuda": cuda,
         "cache": {
@@ -154,6 +215,7 @@ def info(args: Namespace) -> Outcome:
     rows = {
         **versions,
         "cpu": f"{cpu} ({', '.join(features) or 'no vector extensions'})",
+        "precompiled": built or "none for these sources, this CPU and this C library",
         "threads": get_num_threads(),
         "cuda": cuda["state"],
         "cache": f"{cache.root()}: {size / 2**20:.1f} MiB, {usable} kernels for this build and CPU",

@@ -6,21 +6,28 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._jit.kernel import JOURNAL
+from .._jit.journal import VARIABLE
 from .._warmup import WarmupReport
+
+
+class Trial(NamedTuple):
+    report: WarmupReport
+    status: int
+    transient: list[str]
+    """The users' ops that cannot be cached."""
 
 
 def warm_by_running(
     command: Sequence[str], variables: Mapping[str, str], stdout: Any = None
-) -> tuple[WarmupReport, int]:
-    """Run a Python script, which caches what it uses. The report, and the script's exit status."""
-    start, report = time.perf_counter(), WarmupReport()
+) -> Trial:
+    """Run a Python script, which caches what it uses."""
+    start, report, transient = time.perf_counter(), WarmupReport(), []
     with tempfile.TemporaryDirectory() as folder:
         journal = Path(folder, "journal")
         journal.touch()
-        environment = {**variables, JOURNAL: str(journal)}
+        environment = {**variables, VARIABLE: str(journal)}
         status = subprocess.call([sys.executable, *command], env=environment, stdout=stdout)
         outcomes: dict[str, str] = {}
         for line in journal.read_text().splitlines():
@@ -29,7 +36,9 @@ def warm_by_running(
     for symbol, outcome in outcomes.items():
         if outcome == "failed":
             report.failed[symbol] = "it could not be written to the cache"
+        elif outcome == "transient":
+            transient.append(symbol)
         else:
             getattr(report, outcome).append(symbol)
     report.seconds = time.perf_counter() - start
-    return report, status
+    return Trial(report, status, transient)

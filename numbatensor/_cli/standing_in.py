@@ -1,21 +1,17 @@
 """`run`, `check` and `stand-in`: programs and environments in which `torch` is numbatensor."""
 
 import ast
-import base64
-import hashlib
 import json
 import os
 import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from .._packaging import wheels
 from .._stand_in import JOURNAL, SITE, VERSION, install_as_torch
-
-_WHEEL = "Wheel-Version: 1.0\nGenerator: numbatensor\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def environment() -> dict[str, str]:
@@ -84,16 +80,4 @@ def write_wheel(folder: Path) -> Path:
     info = f"torch-{VERSION}.dist-info"
     names = "torch/__init__.py", f"{info}/METADATA", f"{info}/top_level.txt"
     files = {name: Path(SITE, name).read_bytes() for name in names}
-    files[f"{info}/WHEEL"] = _WHEEL.encode()
-    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    folder.mkdir(parents=True, exist_ok=True)
-    wheel = folder / f"torch-{VERSION}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return wheel
-
-
-def _digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+    return wheels.write(folder, "torch", VERSION, "py3-none-any", files)

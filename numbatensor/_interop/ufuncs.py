@@ -12,7 +12,6 @@ from .._dispatch.host import from_numpy
 from .._ops.arguments import tensor_like
 from .._ops.declaration import method
 from .._ops.elementwise.arithmetic import pow as power
-from .._ops.linalg.products import matmul
 from .._scalar.op import OPS
 from .._tensor.tensor import Tensor
 
@@ -34,9 +33,7 @@ _OPERATORS: dict[np.ufunc, Callable[[Any, Any], Tensor]] = {
     **{ufunc: partial(_run, name) for ufunc, name in _OPS.items()},
     np.divide: lambda a, b: a / b if isinstance(a, Tensor) else b.__rtruediv__(a),
     np.power: power,
-    np.matmul: lambda a, b: matmul(
-        tensor_like(a, "matmul", "input"), tensor_like(b, "matmul", "other")
-    ),
+    np.matmul: lambda a, b: tensor_like(a, "matmul", "input") @ tensor_like(b, "matmul", "other"),
 }
 
 

@@ -19,7 +19,7 @@ from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import Term, common_dtype, number_dtype
 from .._dispatch.elementwise import apply_all, as_operand
-from .._jit import guard
+from .._jit import frozen, guard
 from .._ops.arguments import Operand
 from .._primitives.elementwise import term
 from .._scalar.op import Op
@@ -93,11 +93,17 @@ class _UserOp:
 
     def _examine(self, of: DType) -> tuple[Category, bool]:
         """The result's category, and whether the code can be cached."""
+        entry = f"kernel.user_{self.digest}.{of._name}"
+        if frozen.IS_FROZEN:
+            if entry not in frozen.manifest().categories:
+                raise frozen.lacks(self.name, of._name)
+            return Category(frozen.manifest().categories[entry]), True
         with guard.undisturbed():
             from .._jit import cache as disk
+            from .._jit import journal
 
-            entry = f"kernel.user_{self.digest}.{of._name}"
             if self.stable and (known := disk.read(entry)):
+                journal.note(entry, "cached")
                 return Category(known[0]), True
             from .._jit.compiler import examine
 
@@ -109,6 +115,8 @@ class _UserOp:
                 raise TypeError(f"{self.name}(): {error}") from None
             if cacheable := self.stable and not needs_numba:
                 disk.keep(entry, bytes([category]))
+            else:
+                journal.note(self.name, "transient")
             return category, cacheable
 
     def _rule(self, terms: Sequence[Term]) -> Signature:

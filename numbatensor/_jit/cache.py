@@ -1,4 +1,4 @@
-"""Object code on disk, one file for each kernel.
+"""Object code on disk, one file for each kernel and level of CPU.
 
 The folder's name is a hash of all that the code depends on, so an entry is never stale. A file
 appears by an atomic rename and carries a checksum, so it is never half there. Every failure is a
@@ -13,18 +13,18 @@ import re
 import stat
 import sys
 import tempfile
+import time
 import warnings
-from contextlib import suppress
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-import llvmlite
+from . import journal, sources
 
-from .._version import __version__
-from . import sources, target
-from .kernel import JOURNAL
-
-_SETTINGS = ("NUMBA_OPT", "NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_ENABLE_AVX")
+_SETTINGS = "NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE"
+_CLAIMS, _LONGEST_WAIT = "claims.lock", 30
 _DIGEST_BYTES = 32
 _OWN_FOLDER = re.compile(r"kernels-[0-9a-f]{24}")
 _OWN_FILE = re.compile(r"kernel\..+\.(o|tmp)")
@@ -43,30 +43,25 @@ def root() -> Path:
 
 @cache
 def fingerprint() -> str:
-    """A hash of the kernels' sources, the compilers' versions and settings, and the CPU."""
-    files = list(map(Path, sources.paths()))
-    if (numba := importlib.util.find_spec("numba")) and numba.origin:
-        files += Path(numba.origin).parent.glob("_version.py")  # cheaper than an import
-    settings = [os.environ.get(name) for name in _SETTINGS]
-    facts = __version__, llvmlite.__version__, sys.platform, platform.machine(), target.cpu()
-    digest = hashlib.sha256(repr((facts, settings)).encode())
-    for path in files:
-        digest.update(path.read_bytes())
-    _check_sources()
+    """A hash of the kernels' sources, the compilers' versions and settings, and the system."""
+    facts = [sources.digest(), sys.platform, platform.machine(), *map(os.environ.get, _SETTINGS)]
+    digest = hashlib.sha256(repr(facts).encode())
+    for compiler in map(importlib.util.find_spec, ("numba", "llvmlite")):
+        if compiler and compiler.origin:  # reading this is cheaper than an import
+            digest.update(Path(compiler.origin).with_name("_version.py").read_bytes())
     return digest.hexdigest()[:24]
-
-
-def _check_sources() -> None:
-    if not sources.unchanged():
-        raise OSError("numbatensor's files have changed since this process imported it")
 
 
 def folder() -> Path:
     return root() / f"kernels-{fingerprint()}"
 
 
-def _checksum(name: str, code: bytes) -> bytes:
-    return hashlib.sha256(f"{fingerprint()}/{name}".encode() + code).digest()
+def _path(name: str, level: str) -> Path:
+    return folder() / (f"{name}.{level}.o" if level else f"{name}.o")
+
+
+def _checksum(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(f"{fingerprint()}/{path.name}".encode() + code).digest()
 
 
 def _check_private(status: os.stat_result, path: Path) -> None:
@@ -77,16 +72,17 @@ def _check_private(status: os.stat_result, path: Path) -> None:
         raise PermissionError(f"other users can write to {path}")
 
 
-def read(name: str) -> bytes | None:
+def read(name: str, level: str = "") -> bytes | None:
+    """An entry. Only those that hold code for the CPU have a level."""
     try:
         for directory in (root(), folder()):
             _check_private(directory.stat(), directory)
-        with open(path := folder() / f"{name}.o", "rb") as file:
+        with open(path := _path(name, level), "rb") as file:
             _check_private(os.fstat(file.fileno()), path)
             checksum, code = file.read(_DIGEST_BYTES), file.read()
     except OSError:
         return None
-    return code if checksum == _checksum(name, code) else None
+    return code if checksum == _checksum(path, code) else None
 
 
 def _prepare() -> None:
@@ -97,28 +93,29 @@ def _prepare() -> None:
         _check_private(directory.stat(), directory)
 
 
-def write(name: str, code: bytes) -> None:
+def write(name: str, code: bytes, level: str = "") -> None:
     """It raises OSError if the cache cannot be written."""
-    _check_sources()
+    sources.check()
     _prepare()
+    path = _path(name, level)
     try:
-        _replace(folder() / f"{name}.o", _checksum(name, code) + code)
+        _replace(path, _checksum(path, code) + code)
     except PermissionError:  # on Windows, also if another process wrote it and is reading it
-        if read(name) is None:
+        if read(name, level) is None:
             raise
 
 
 _warned = False
 
 
-def keep(name: str, code: bytes) -> None:
+def keep(name: str, code: bytes, level: str = "") -> None:
     """`write`, but a failure is only a warning, and only the first."""
     global _warned
     try:
-        write(name, code)
-        note(name, "compiled")
+        write(name, code, level)
+        journal.note(name, "compiled")
     except OSError as error:
-        note(name, "failed")
+        journal.note(name, "failed")
         if not _warned:
             _warned = True
             warnings.warn(
@@ -129,11 +126,36 @@ def keep(name: str, code: bytes) -> None:
             )
 
 
-def note(name: str, outcome: str) -> None:
-    """Tell `warmup --run`, if this process is its script, what became of a kernel."""
-    if path := os.environ.get(JOURNAL):
-        with suppress(OSError), open(path, "a") as journal:
-            journal.write(f"{name} {outcome}\n")
+@contextmanager
+def claimed(name: str) -> Iterator[None]:
+    """Wait while another process compiles this entry, and then make others wait.
+
+    A claim is a lock on one byte of a file, which the system lifts when its process ends in any
+    way. It only saves work, so the block runs without one if it must, as when the holder is paused.
+    """
+    with ExitStack() as held:
+        with suppress(OSError):
+            _prepare()
+            handle = os.open(folder() / _CLAIMS, os.O_RDWR | os.O_CREAT, 0o644)
+            held.callback(os.close, handle)
+            os.lseek(handle, zlib.crc32(name.encode()) >> 1, os.SEEK_SET)
+            deadline = time.monotonic() + _LONGEST_WAIT
+            while not _lock_byte(handle) and time.monotonic() < deadline:
+                time.sleep(0.02)
+        yield
+
+
+def _lock_byte(handle: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
+        else:
+            os.lockf(handle, os.F_TLOCK, 1)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
 
 
 def trust_problem() -> str | None:
@@ -190,5 +212,6 @@ def clear() -> int:
         path.unlink(missing_ok=True)
     for directory in _own_folders():
         with suppress(OSError):  # something else is in it
+            (directory / _CLAIMS).unlink(missing_ok=True)
             directory.rmdir()
     return len(files)

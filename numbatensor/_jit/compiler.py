@@ -16,8 +16,19 @@ from .codegen.machine import I64, KERNEL, NUMBA_TYPES
 from .kernel import Kernel
 
 
-def compile_kernel(kernel: Kernel) -> bytes:
-    """The object code of a C function, named `kernel.symbol`, of 64-bit integers."""
+def compile_kernel(kernel: Kernel, forms: list[str]) -> dict[str, bytes]:
+    """For each level or form, the object code of `kernel.symbol`, a C function of 64-bit words."""
+    codes, module = {}, None
+    for form in forms:
+        if module is None or not target.Writing.serves(form):
+            target.Writing.begin(form)
+            module = _translate(kernel)
+        codes[form] = _emit(kernel, module.clone(), form)
+    return codes
+
+
+def _translate(kernel: Kernel) -> Any:
+    """An LLVM module with that one function for the outside."""
     if numba.config.DISABLE_JIT:
         raise RuntimeError(
             "numbatensor's kernels use raw pointers and cannot run uncompiled: "
@@ -38,15 +49,31 @@ def compile_kernel(kernel: Kernel) -> bytes:
     for symbol in (*code.functions, *code.global_variables):
         if not symbol.is_declaration and symbol.name != kernel.symbol:
             symbol.linkage = "internal"
-    machine = target.machine()
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.run(code, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    return code
+
+
+def _emit(kernel: Kernel, code: Any, level: str) -> bytes:
+    machine = target.machine(level)
+    _optimise(code, machine)
     # A call into Numba's runtime would abort a process that loads this from the cache.
     if kernel.cacheable and (needed := _runtime_calls(code)):
         raise RuntimeError(f"{kernel.symbol} raises or allocates, which a kernel cannot: {needed}")
     object_code: bytes = machine.emit_object(code)
     return object_code
+
+
+def _optimise(code: Any, machine: Any) -> None:
+    """What is left to do. That is everything, where Numba has been told not to optimise."""
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = numba.config.LOOP_VECTORIZE
+    tuning.slp_vectorization = numba.config.SLP_VECTORIZE
+    builder = llvm.create_pass_builder(machine, tuning)
+    if numba.config.OPT < 3:
+        passes = builder.getModulePassManager()
+    else:
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_global_dead_code_eliminate_pass()
+    passes.run(code, builder)
 
 
 def _runtime_calls(code: Any) -> list[str]:
@@ -67,6 +94,7 @@ def examine(function: Any, inputs: Sequence[dtype]) -> tuple[Category, bool]:
     for category, of in zip(Category, classes):
         if isinstance(result, of):
             code = llvm.parse_assembly(compiled.inspect_llvm(signature))
+            _optimise(code, target.machine())
             return category, bool(_runtime_calls(code))
     raise TypeError(f"it must return one number, and returns {result}")
 

@@ -12,9 +12,6 @@ from . import guard, sources  # noqa: F401 (`sources` notes the files as they ar
 _LONGEST = 160
 _UNTELLING = "_backends", "kernels"
 
-JOURNAL = "_NUMBATENSOR_JOURNAL"
-"""`warmup --run` names a file in this variable, where each process lists the kernels it loads."""
-
 
 class Kernel(NamedTuple):
     """A registered function, by its module and name, with its compile-time constants.
@@ -35,6 +32,11 @@ class Kernel(NamedTuple):
         return name
 
     @property
+    def is_built_in(self) -> bool:
+        """If not, it is for a chain or a user's op, which only this process knows."""
+        return all(OPS[each].built_in for each in self.constants if each in OPS)
+
+    @property
     def cacheable(self) -> bool:
         return all(OPS[each].cacheable for each in self.constants if each in OPS)
 
@@ -43,7 +45,7 @@ class Kernel(NamedTuple):
     def address(self) -> int:
         """Of its machine code for the CPU."""
         with guard.undisturbed():
-            from . import loader  # LLVM takes 0.1 s to import, and views never need it
+            from . import loader
 
             return loader.address(self)
 

@@ -1,46 +1,65 @@
-"""Load kernels into the process, compiling those that the cache lacks. Callers hold `guard`."""
+"""Find a kernel's machine code: in the package, in the cache, or else by compiling it.
 
-import ctypes
-from functools import cache
-from typing import Any
+Each step imports only what it needs, since LLVM takes 0.1 s to import and Numba several times
+that. Callers hold `guard`.
+"""
 
-import llvmlite.binding as llvm
-
-from . import cache as disk
-from . import symbols, target
+from . import frozen, journal, levels, precompiled
 from .kernel import Kernel
 
 loaded: dict[Kernel, int] = {}
 
 
-@cache
-def _engine() -> Any:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine())
-    # Never freed: workers are still running its code when Python exits.
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
-    return engine
-
-
-def object_code(kernel: Kernel) -> bytes:
-    """A kernel's code from the cache, or else compiled and cached."""
-    code = disk.read(kernel.symbol) if kernel.cacheable else None
-    if code is None:
-        from .compiler import compile_kernel
-
-        code = compile_kernel(kernel)
-        if kernel.cacheable:
-            disk.keep(kernel.symbol, code)
-    else:
-        disk.note(kernel.symbol, "cached")
-    return code
-
-
 def address(kernel: Kernel) -> int:
     """The address of a kernel's code in this process."""
     if kernel not in loaded:
-        engine, code = _engine(), object_code(kernel)
-        symbols.resolve(code)
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        engine.finalize_object()
-        loaded[kernel] = engine.get_function_address(kernel.symbol)
+        loaded[kernel] = _load(kernel)
     return loaded[kernel]
+
+
+def _load(kernel: Kernel) -> int:
+    if frozen.IS_FROZEN:
+        return frozen.address(kernel.symbol)
+    if found := precompiled.address(kernel.symbol):
+        journal.note(kernel.symbol, "cached")
+        return found
+    from . import engine
+
+    return engine.load(_object_code(kernel), kernel.symbol)
+
+
+def _object_code(kernel: Kernel) -> bytes:
+    from . import cache, notice
+
+    symbol = kernel.symbol
+    if not kernel.cacheable:
+        with notice.compiling(symbol):
+            return _compile(kernel)[levels.own()]
+    if not (code := precompiled.object_code(symbol) or _cached(kernel)):
+        with notice.compiling(symbol), cache.claimed(symbol):
+            if not (code := _cached(kernel)):  # another process may have compiled it meanwhile
+                codes = _compile(kernel)
+                for form, each in codes.items():
+                    cache.keep(symbol, each, form)
+                return codes[levels.own()]
+    journal.note(symbol, "cached")
+    return code
+
+
+def _also_wanted(kernel: Kernel) -> list[str]:
+    """The forms that `freeze` needs of its script, since no other process can compile them."""
+    return [] if kernel.is_built_in else levels.ahead()
+
+
+def _cached(kernel: Kernel) -> bytes | None:
+    from . import cache
+
+    if not all(cache.read(kernel.symbol, form) for form in _also_wanted(kernel)):
+        return None
+    return next(filter(None, (cache.read(kernel.symbol, each) for each in levels.cached())), None)
+
+
+def _compile(kernel: Kernel) -> dict[str, bytes]:
+    from .compiler import compile_kernel
+
+    return compile_kernel(kernel, [*_also_wanted(kernel), levels.own()])

@@ -3,6 +3,7 @@
 They are plain subprocesses, because multiprocessing would import the user's main script again.
 """
 
+import gc
 import json
 import os
 import signal
@@ -11,18 +12,32 @@ import sys
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 from .._core import system
 from .kernel import Kernel
 
 Job = tuple[str, Kernel]
 
+
+class Worker(NamedTuple):
+    command: list[str]
+    """A module that calls `serve`, and its arguments."""
+    variables: dict[str, str]
+
+
+_START = """import os, runpy, sys
+sys.path[:] = sys.argv.pop(1).split(os.pathsep)
+runpy.run_module(sys.argv.pop(1), run_name="__main__")"""
+"""A worker imports what this process would. An isolated build would undo a PYTHONPATH."""
 _KERNELS_PER_PROCESS = 8
 """A process takes about as long to start as this many kernels take to compile."""
+_OBJECTS_PER_COLLECTION = 200_000
+"""Numba keeps most of the objects that it makes, so searching them often is wasted time."""
 
 
 def compile_all(
-    kernels: dict[str, Kernel], worker: list[str]
+    kernels: dict[str, Kernel], worker: Worker
 ) -> Generator[tuple[str, str], None, None]:
     """Each kernel's name as it is finished, with what went wrong, if anything did."""
     todo: SimpleQueue[Job] = SimpleQueue()
@@ -48,12 +63,11 @@ def _next(todo: SimpleQueue[Job]) -> Job | None:
         return None
 
 
-def _drive_worker(
-    module: list[str], todo: SimpleQueue[Job], done: SimpleQueue[tuple[str, str]]
-) -> None:
+def _drive_worker(how: Worker, todo: SimpleQueue[Job], done: SimpleQueue[tuple[str, str]]) -> None:
     """Hand kernels to one process. If it dies, that kernel has failed, and a new one takes over."""
-    command = [sys.executable, "-P", "-m", *module]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    command = [sys.executable, "-P", "-c", _START, path, *how.command]
+    environment = os.environ | how.variables
     job = _next(todo)
     while job:
         try:
@@ -76,6 +90,7 @@ def serve(compile_and_cache: Callable[[Kernel], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     answers, sys.stdout = sys.stdout, sys.stderr  # Numba's debug settings print
     sys.modules["numbatensor._ops"].load_all()  # a kernel names its op
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     for line in sys.stdin:
         module, function, constants = json.loads(line)
         try:

@@ -1,6 +1,10 @@
 """The source files that kernels are compiled from."""
 
 import os
+import zlib
+from functools import cache
+
+from .._version import __version__
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _FOLDERS = "_core", "_scalar", "_jit", "_planner", "_backends", "_ops"
@@ -22,13 +26,19 @@ def _listing() -> list[tuple[str, int, int]]:
 _AT_IMPORT = _listing()
 
 
-def paths() -> list[str]:
-    return [path for path, _, _ in _AT_IMPORT]
+@cache
+def digest() -> str:
+    """A checksum of their contents. It raises OSError if they are not those that were imported."""
+    parts = [__version__.encode()]
+    for path, _, _ in _AT_IMPORT:
+        with open(path, "rb", buffering=0) as file:
+            parts.append(file.read())
+    check()
+    whole = b"".join(parts)
+    return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"  # hashlib is slow to import
 
 
-def unchanged() -> bool:
-    """False once the package has been edited or upgraded under this running process."""
-    try:
-        return _listing() == _AT_IMPORT
-    except OSError:
-        return False
+def check() -> None:
+    """Raise OSError once the package has been edited or upgraded under this running process."""
+    if _listing() != _AT_IMPORT:
+        raise OSError("numbatensor's files have changed since this process imported it")

@@ -14,10 +14,8 @@ def _define(name: str, function: Any) -> None:
 
 
 if sys.platform == "win32":
-    _define("yield_core", ctypes.windll.kernel32.SwitchToThread)
+    _define("sched_yield", ctypes.windll.kernel32.SwitchToThread)
     _define("hypotf", ctypes.cdll.ucrtbase._hypotf)
-else:
-    _define("yield_core", ctypes.CDLL(None).sched_yield)
 
 
 def resolve(code: bytes) -> None:

@@ -1,71 +1,125 @@
-"""The CPU that kernels are compiled for. Numba's own environment variables choose it."""
+"""LLVM's view of the levels that kernels are compiled for."""
 
 import os
 import re
-from functools import cache
+import zlib
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import llvmlite.binding as llvm
+
+from . import levels
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 llvm.initialize_native_asmparser()
 
+_TUNING = {levels.AVX512: "-prefer-256-bit"}
+"""LLVM leaves half of each register unused, for the sake of the first CPUs that had them."""
+_PROBE = """define <16 x float> @probe(<16 x i32> %a, <16 x float> %b, <16 x half> %c) {
+    %square = mul <16 x i32> %a, %a
+    %bits = bitcast <16 x i32> %square to <16 x float>
+    %wide = fpext <16 x half> %c to <16 x float>
+    %product = fmul contract <16 x float> %bits, %b
+    %result = fadd contract <16 x float> %product, %wide
+    ret <16 x float> %result }"""
+_SIGNS = {
+    levels.AVX512: ["zmm"],
+    levels.AVX2: ["vpmulld.*ymm", "fmadd", "cvtph2ps"],
+    levels.SSE4: ["pmulld"],
+    levels.GENERIC: [],
+}
 
-@cache
-def cpu() -> tuple[str, str]:
-    """LLVM's name for the CPU, and its features."""
-    name = os.environ.get("NUMBA_CPU_NAME")
-    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else None)
+
+def machine(form: str = "") -> Any:
+    """A new target machine for a level, or for its linkable form."""
+    form = form or levels.own()
+    level = levels.of(form)
+    model = (level, _TUNING.get(level, "")) if level in levels.ALL else _model()
+    return _machine(*model, is_linkable=form != level)
+
+
+def _model() -> tuple[str, str]:
+    """The name and the features of the CPU that Numba optimises for."""
+    features = os.environ.get("NUMBA_CPU_FEATURES")
     if features is None:
-        try:
+        with suppress(RuntimeError):  # LLVM cannot detect them on every platform
             features = llvm.get_host_cpu_features().flatten()
-        except RuntimeError:  # LLVM cannot detect them on every platform
-            features = ""
-    if os.environ.get("NUMBA_ENABLE_AVX") == "0" and llvm.get_process_triple().startswith("x86"):
-        # Last, it also takes away all that builds on AVX. Numba's own list leaves FMA, and so AVX.
-        features = f"{features},-avx".lstrip(",")
-    return name or llvm.get_host_cpu_name(), features
+    return os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name(), features or ""
 
 
-def machine() -> Any:
-    """A new target machine for code that is loaded into this process."""
+def native() -> str:
+    """A name for that CPU as a level of its own."""
+    return f"native-{zlib.crc32(repr(_model()).encode()):08x}"
+
+
+def _machine(cpu: str, features: str, is_linkable: bool = False) -> Any:
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    name, features = cpu()
-    relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(
-        cpu=name, features=features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+    tuned = partial(target.create_target_machine, cpu=cpu, features=features, opt=3)
+    if is_linkable:
+        return tuned(reloc="pic", codemodel="small")
+    return tuned(reloc="static" if levels.IS_X86 else "default", jit=True)
+
+
+def _assembly(machine: Any) -> str:
+    return machine.emit_assembly(llvm.parse_assembly(_PROBE))
+
+
+def level_of(cpu: str | None, features: str) -> str:
+    """That of a model of x86. Its name implies features, which LLVM shows only by using them."""
+    # Without the first feature, LLVM would end the process if it did not know the name.
+    assembly = _assembly(_machine(cpu or llvm.get_host_cpu_name(), f"+64bit,{features}"))
+    return next(
+        level for level, signs in _SIGNS.items() if all(re.search(x, assembly) for x in signs)
     )
 
 
-@cache
+class Writing:
+    """The level that a kernel is being written for.
+
+    Most kernels are the same for AVX2 and AVX-512, so Numba translates them once for both.
+    """
+
+    form = ""
+    is_particular = False
+    """The kernel has asked which of the two it is."""
+
+    @classmethod
+    def begin(cls, form: str) -> None:
+        cls.form, cls.is_particular = form, False
+
+    @classmethod
+    def level(cls) -> str:
+        return levels.of(cls.form or levels.own())
+
+    @classmethod
+    def serves(cls, form: str) -> bool:
+        """Whether what has just been written is right for another form too."""
+        both = {cls.level(), levels.of(form)}
+        return len(both) == 1 or (both == {levels.AVX2, levels.AVX512} and not cls.is_particular)
+
+
+def vector_features() -> list[str]:
+    """Only a kernel's builder may ask, since Numba keeps what a shared helper was told."""
+    Writing.is_particular = True
+    return levels.vector_features(Writing.level())
+
+
+def has_avx2() -> bool:
+    return "avx2" in levels.vector_features(Writing.level())
+
+
 def converts_float16() -> bool:
-    """Whether the CPU has instructions for float16. A CPU's name can imply them, so ask LLVM."""
-    probe = "define float @probe(half %x) { %y = fpext half %x to float\n ret float %y }"
-    assembly = machine().emit_assembly(llvm.parse_assembly(probe))
-    return "extendhf" not in assembly and "h2f" not in assembly
+    """Whether the CPU has instructions for float16."""
+    return _converts_float16(Writing.level())
+
+
+@cache
+def _converts_float16(level: str) -> bool:
+    return not re.search("extendhf|h2f", _assembly(machine(level)))
 
 
 def vector_bytes() -> int:
     """Of the vectors for a kernel bound by arithmetic. The widest come with 32 registers."""
     return 64 if "avx512" in vector_features() else 32
-
-
-def vector_features() -> list[str]:
-    """The instruction sets that matter to the kernels' speed, as far as LLVM uses them."""
-    probe = """define <16 x float> @probe(<16 x i32> %a, <16 x float> %b) {
-        %sum = add <16 x i32> %a, %a
-        %bits = bitcast <16 x i32> %sum to <16 x float>
-        %product = fmul contract <16 x float> %bits, %b
-        %result = fadd contract <16 x float> %product, %b
-        ret <16 x float> %result }"""
-    assembly = machine().emit_assembly(llvm.parse_assembly(probe))
-    signs = {
-        "sse2": "paddd",
-        "avx2": "vpaddd.*[yz]mm",
-        "avx512": "zmm",
-        "neon": r"\.4s",
-        "fma": "fmadd|fmla",
-    }
-    found = [name for name, sign in signs.items() if re.search(sign, assembly)]
-    return found + ["float16"] * converts_float16()

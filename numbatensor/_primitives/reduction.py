@@ -14,7 +14,7 @@ from .._core.layout import Layout, row_major, strided
 from .._core.numbers import pack_checked
 from .._planner import nest
 from .._scalar.op import Op, TypedOp
-from .._scalar.reductions import MAX, Form, Reduction, TypedReduction
+from .._scalar.reductions import MAX, Form, Reduction, TypedReduction, widens
 from .._scalar.table import typed_copy
 from .._tensor.types import TensorType
 from . import copy, elementwise
@@ -45,11 +45,7 @@ class Reducer:
 
 def _reading(of: dtype, to: dtype) -> TypedOp:
     """The prologue for an input that is to be cast first. Widening changes no value."""
-    widens = to in (dtypes.int64, dtypes.float32, dtypes.float64) and (
-        to.is_floating_point == of.is_floating_point and of.itemsize < to.itemsize
-    )
-    is_read = widens and not of.is_complex and of not in dtypes.FLOAT8
-    return typed_copy(of if is_read else to, of)
+    return typed_copy(of if widens(of, to) else to, of)
 
 
 @size_free

@@ -16,6 +16,7 @@ from .op import TypedOp
 from .table import SQUARED_DISTANCE, SQUARED_SIZE, typed_copy
 
 REDUCTIONS: dict[str, "Reduction"] = {}
+_WIDE = dtypes.int64, dtypes.float32, dtypes.float64
 STATE_BYTES = 32
 """The most that a line's state takes, with its extra."""
 RUN = 2048
@@ -74,9 +75,17 @@ class Reduction:
             return
         if of in dtypes.FLOAT8:
             return
-        counts = self.form is Form.LOCATE or (not self.selects and _is_exact(of))
-        yield TypedReduction(self, typed_copy(of, of), dtypes.int64 if counts else of)
+        yield from (TypedReduction(self, typed_copy(of, of), to) for to in self._results(of))
         yield from (TypedReduction(self, *each) for each in self.prologues(of))
+
+    def _results(self, of: dtype) -> list[dtype]:
+        """With any `dtype=`. For those that are not here, the elements are cast first."""
+        if self.form is Form.LOCATE:
+            return [dtypes.int64]
+        if self.selects:  # `any` and `all` of bytes give bytes
+            return [of, dtypes.uint8] if of is dtypes.bool_ and self.form is Form.REDUCE else [of]
+        counts = [dtypes.int64] * _is_exact(of)
+        return [*counts, of, *[to for to in _WIDE if widens(of, to)]]
 
     def __repr__(self) -> str:
         return self.name
@@ -99,6 +108,12 @@ class TypedReduction(NamedTuple):
         after = {Form.REDUCE: [8], Form.LOCATE: [self.element.itemsize, 1]}
         stored = self.out, *self.prologue.stored[1:]
         return [of.itemsize for of in stored] + after.get(self.reduction.form, [])
+
+
+def widens(of: dtype, to: dtype) -> bool:
+    """Whether a reduction into `to` can read the elements as they are."""
+    is_alike = to.is_floating_point == of.is_floating_point and not of.is_complex
+    return to in _WIDE and is_alike and of.itemsize < to.itemsize and of not in dtypes.FLOAT8
 
 
 def _is_exact(of: dtype) -> bool:
@@ -139,7 +154,6 @@ def _compensation(of: dtype) -> Scalar | None:
 
 def _for_variances_and_norms(of: dtype) -> Iterator[tuple[TypedOp, dtype]]:
     if of.is_floating_point:
-        yield typed_copy(of, of), dtypes.float64
         for prologue in (*SQUARED_SIZE.variants(of), *SQUARED_DISTANCE.variants(dtypes.float64)):
             yield prologue, of
 

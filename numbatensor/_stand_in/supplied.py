@@ -110,10 +110,9 @@ def _set_default_device(place: DeviceLike | None) -> None:
 @functools.cache
 def _cpu_capability() -> str:
     """torchvision resizes bytes without a detour through floats only on these CPUs."""
-    from .._jit.target import cpu
+    from .._jit import levels
 
-    features = cpu()[1].split(",")
-    return "AVX512" if "+avx512f" in features else "AVX2" if "+avx2" in features else "DEFAULT"
+    return {levels.AVX512: "AVX512", levels.AVX2: "AVX2"}.get(levels.permitted()[0], "DEFAULT")
 
 
 def _any_overrides(*args: Any) -> bool:

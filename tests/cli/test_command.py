@@ -57,7 +57,7 @@ def test_the_default_warmup_covers_random_layouts(warm, tmp_path):
 
 @pytest.mark.slow
 def test_every_cached_kernel_loads_without_numba(warm, tmp_path):
-    kernels = _warmup.kernels("cpu", _warmup._selection(None, None, False))
+    kernels = _warmup.kernels("cpu", _warmup.selection(None, None, False))
     (tmp_path / "kernels").write_bytes(pickle.dumps(kernels))
     code = f"""
         import pathlib, pickle, sys
@@ -80,7 +80,7 @@ def test_the_list_follows_the_op_table():
 @pytest.mark.slow
 @pytest.mark.only_on("linux", "darwin")
 def test_check_warmup_and_clear(tmp_path):
-    cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path)}
+    cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path), "NUMBATENSOR_PRECOMPILED": "0"}
     selection = "--ops", "neg,where", "--dtypes", "complex128"
     missing = as_json("warmup", *selection, "--check", "--json", status=1, **cache)["missing"]
     assert not list(tmp_path.iterdir())
@@ -122,6 +122,10 @@ def test_warmup_fails_where_it_cannot_write(tmp_path):
         (["warmup", "--check", "--run", __file__], "no other selection"),
         (["warmup", "--device", "gpu"], "choose from cpu, cuda"),
         (["cache"], "required"),
+        (["freeze"], "--out"),
+        (["freeze", "--out", "unused", "--cpu", "pentium"], "choose from generic"),
+        (["freeze", "--out", "unused", "--ops", "addd"], "choose from abs, "),
+        (["freeze", "--out", "unused", "--run", "no-such-script.py"], "exists"),
     ],
 )
 def test_bad_arguments(args, message, capsys):
@@ -129,6 +133,13 @@ def test_bad_arguments(args, message, capsys):
         main(args)
     assert caught.value.code == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.only_on("linux")
+def test_freeze_says_at_once_that_it_needs_a_linker(tmp_path):
+    _, err = command("freeze", "--out", tmp_path / "out", status=1, PATH=tmp_path, CC="")
+    assert "a linker is needed, and none was found" in err
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.portable

@@ -400,6 +400,19 @@ def test_concurrent_calls():
         assert list(pool.map(function, range(40))) == [50_000 * (2 * k + 1) for k in range(40)]
 
 
+def test_without_its_kernel_a_chain_runs_op_by_op():
+    code = """
+        import sys, pytest
+        from numbatensor._backends.cpu.launches import routines
+        from numbatensor._jit import loader
+        routines.runs_apart = lambda typed: typed.op.graph is not None
+        chosen = "(random_prog or become_pixels or closing or bands or roundings) and not stream"
+        assert pytest.main([sys.argv[1], "-k", chosen, "-qp", "no:cacheprovider"]) == 0
+        assert not [each for each in loader.loaded if "fused" in each.symbol]
+    """
+    run_python(code, __file__)
+
+
 def test_fused_and_users_kernels_come_from_the_cache(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(

@@ -6,7 +6,9 @@ import signal
 
 import pytest
 
-from ..support import ROOT, finish, run_python, start_python
+from numbatensor._jit import journal, levels
+
+from ..support import ROOT, finish, run_python, start_python, without
 
 USE = """
     import sys, numbatensor as nt
@@ -20,6 +22,13 @@ ONE_KERNEL = """
     kernel("where", "where", 4).address
     print("compiled" if "numba" in sys.modules else "loaded")
 """
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _nothing_precompiled():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NUMBATENSOR_PRECOMPILED", "0")
+        yield
 
 
 def use(cache, code=ONE_KERNEL, **environment):
@@ -39,12 +48,66 @@ def filled(used, tmp_path):
 
 
 @pytest.mark.slow
-def test_after_a_race_the_cache_is_whole(tmp_path):
-    cache = tmp_path / "cache"
-    for process in [start_python(USE, NUMBATENSOR_CACHE_DIR=cache) for _ in range(8)]:
+def test_processes_that_start_together_compile_each_kernel_once(tmp_path):
+    cache, notes = tmp_path / "cache", tmp_path / "journal"
+    variables = {"NUMBATENSOR_CACHE_DIR": cache, journal.VARIABLE: notes}
+    for process in [start_python(USE, **variables) for _ in range(6)]:
         assert finish(process)[1] == ""
+    lines = notes.read_text().splitlines()
+    compiled = [line for line in lines if line.endswith("compiled")]
+    assert len(compiled) == len(set(compiled)) == len(lines) / 6
     assert use(cache, USE) == "loaded"
     assert not list(cache.rglob("*.tmp"))
+
+
+@pytest.mark.portable
+def test_a_claim_makes_others_wait_until_its_process_is_killed(tmp_path):
+    holding = """
+        import time
+        from numbatensor._jit import cache
+        with cache.claimed("one"):
+            print(flush=True)
+            time.sleep(600)
+    """
+    waiting = """
+        import time
+        from numbatensor._jit import cache
+        cache._LONGEST_WAIT, sleep, said = 600, time.sleep, []
+        time.sleep = lambda seconds: said or said.append(print("waits", flush=True)) or sleep(0.01)
+        for name in ("other", "one"):
+            with cache.claimed(name):
+                print(name, flush=True)
+    """
+    with start_python(holding, NUMBATENSOR_CACHE_DIR=tmp_path) as holder:
+        try:
+            holder.stdout.readline()
+            waiter = start_python(waiting, NUMBATENSOR_CACHE_DIR=tmp_path)
+            assert [waiter.stdout.readline() for _ in range(2)] == ["other\n", "waits\n"]
+        finally:
+            holder.kill()
+    assert finish(waiter)[0] == "one\n"
+
+
+@pytest.mark.only_on("linux", "darwin")
+def test_a_long_pause_is_explained_once_and_only_on_a_terminal():
+    code = """
+        import os, sys, time
+        from numbatensor._jit import notice
+        notice._PATIENCE, notice._RESPITE = 0.3, 100
+        reader, terminal = os.openpty()
+        for sys.stderr in (sys.stdout, open(terminal, "w", buffering=1)):
+            for name in range(8):
+                with notice.compiling(f"kernel.number{name}"):
+                    time.sleep(0.1)
+        print("end", file=sys.stderr)
+        shown = b""
+        while b"end" not in shown:
+            shown += os.read(reader, 4096)
+        print(shown.decode())
+    """
+    (told, _) = run_python(code).strip().split("\n")
+    assert told.startswith("numbatensor is compiling number")
+    assert "`numbatensor warmup --run script.py`" in told
 
 
 def test_damaged_files_are_replaced(filled):
@@ -59,7 +122,7 @@ def test_damaged_files_are_replaced(filled):
 def test_a_kill_in_mid_write(tmp_path):
     code = "\n    import os; os.chmod = lambda *_: os.kill(os.getpid(), 9)" + ONE_KERNEL
     finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), -signal.SIGKILL)
-    assert [path.suffix for path in tmp_path.glob("*/*")] == [".tmp"]
+    assert [path.suffix for path in tmp_path.glob("*/kernel.*")] == [".tmp"]
     assert [use(tmp_path), use(tmp_path)] == ["compiled", "loaded"]
 
 
@@ -97,9 +160,23 @@ def test_a_lax_umask_still_gives_a_private_cache(tmp_path):
         os.umask(usual)
 
 
-def test_another_cpu_gets_its_own_code(tmp_path):
-    assert [use(tmp_path), use(tmp_path, NUMBA_CPU_NAME="generic")] == ["compiled"] * 2
-    assert use(tmp_path) == "loaded"
+def test_a_cpu_with_avx2_does_not_settle_for_less(tmp_path):
+    assert use(tmp_path, NUMBA_CPU_NAME="generic") == "compiled"
+    assert use(tmp_path) == ("compiled" if levels.AVX2 in levels.runnable() else "loaded")
+
+
+@pytest.mark.skipif(levels.AVX2 not in levels.runnable(), reason="it runs code for AVX2")
+def test_code_is_chosen_by_features(tmp_path):
+    def levels_in_cache():
+        return sorted(path.name.split(".")[-2] for path in tmp_path.rglob("*.o"))
+
+    newer = {"NUMBA_CPU_NAME": "x86-64-v4", "NUMBA_CPU_FEATURES": ""}
+    assert use(tmp_path, without("AVX512F") + ONE_KERNEL, **newer) == "compiled"
+    assert levels_in_cache() == ["x86-64-v3"]
+    for model in ("znver2", "skylake", "icelake-server"):
+        assert use(tmp_path, NUMBA_CPU_NAME=model) == "loaded"
+    assert use(tmp_path, without("FMA3") + ONE_KERNEL) == "compiled"
+    assert levels_in_cache() == ["x86-64-v2", "x86-64-v3"]
 
 
 @pytest.fixture

@@ -1,18 +1,17 @@
 """Kernels' machine code: the instructions that it may use, and the C functions that it needs."""
 
-import platform
-
 import llvmlite.binding as llvm
 import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._jit import symbols, target
+from numbatensor._jit import levels, symbols, target
 
 from ..support import finish, run_python, start_python
 
 pytestmark = pytest.mark.portable
 
+FROM_SOURCE = {"NUMBATENSOR_PRECOMPILED": 0}
 CALLS = """
     declare float @absent(float)
     define float @kernel(float %x) {
@@ -35,12 +34,12 @@ def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
     code = f"""
         import llvmlite.binding as llvm
         from numbatensor._backends.cpu.kernels import kernel
-        from numbatensor._jit import cache, target
+        from numbatensor._jit import cache, levels, target
         code = target.machine().emit_object(llvm.parse_assembly({CALLS!r}))
-        cache.write(kernel("where", "where", 4).symbol, code)
+        cache.write(kernel("where", "where", 4).symbol, code, levels.own())
         kernel("where", "where", 4).address
     """
-    _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), 1)
+    _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path, **FROM_SOURCE), 1)
     assert "RuntimeError: a kernel needs the C function absent," in err
 
 
@@ -57,7 +56,7 @@ def test_a_new_kernel_that_lacks_a_function_raises_and_others_still_compile(tmp_
             print(error)
         print((x + x).item())
     """
-    message, total = run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path).splitlines()
+    message, total = run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path, **FROM_SOURCE).splitlines()
     assert message.startswith("a kernel needs the C function fmod,")
     assert total == "6.0"
 
@@ -84,14 +83,29 @@ def test_a_cached_kernel_calls_the_c_runtime_that_numba_would():
     assert run_python(code) == "False True\n"
 
 
+@pytest.mark.skipif(not levels.IS_X86, reason="these are x86's")
+@pytest.mark.parametrize(
+    ("model", "features", "level"),
+    [
+        ("x86-64", "", "generic"),
+        ("sandybridge", "", "x86-64-v2"),
+        ("haswell", "", "x86-64-v3"),
+        ("haswell", "-fma", "x86-64-v2"),
+        ("znver4", "", "x86-64-v4"),
+    ],
+)
+def test_a_model_of_cpu_has_a_level(model, features, level):
+    assert target.level_of(model, features) == level
+
+
 @pytest.mark.slow
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="AVX is x86's")
+@pytest.mark.skipif(not levels.IS_X86, reason="AVX is x86's")
 def test_avx_can_be_turned_off():
     code = """
         import numbatensor as nt
-        from numbatensor._jit import target
+        from numbatensor._jit import levels
         tenths = nt.tensor([0.1] * 100_000)
-        print(*target.vector_features(), tenths.half()[-1].item(), tenths.sum().item())
+        print(*levels.vector_features(levels.own()), tenths.half()[-1].item(), tenths.sum().item())
     """
     features, tenth, total = run_python(code, NUMBA_ENABLE_AVX=0).split()
     assert (features, float(tenth)) == ("sse2", float(np.float16(0.1)))

@@ -97,7 +97,7 @@ def test_arithmetic_is_refused_with_the_remedy(code):
 
 def test_the_warm_up_takes_them_only_when_asked():
     def named(*choice):
-        kernels = _warmup.kernels("cpu", _warmup._selection(*choice))
+        kernels = _warmup.kernels("cpu", _warmup.selection(*choice))
         return {each.constants[0] for each in kernels if "float8" in each.symbol}
 
     assert named(None, None, False) == set()

@@ -2,7 +2,7 @@
 
 from numba.types import ExternalFunction, float64, int32, int64, void
 
-from .. import symbols  # noqa: F401 (it defines `yield_core`)
+from .. import symbols  # noqa: F401 (it defines `sched_yield` for Windows)
 
 is_index = ExternalFunction("PyIndex_Check", int32(int64))
 as_integer = ExternalFunction("PyLong_AsLongLong", int64(int64))
@@ -39,7 +39,7 @@ free = ExternalFunction("PyMem_RawFree", void(int64))
 new_lock = ExternalFunction("PyThread_allocate_lock", int64())
 lock = ExternalFunction("PyThread_acquire_lock", int32(int64, int32))
 unlock = ExternalFunction("PyThread_release_lock", void(int64))
-yield_core = ExternalFunction("yield_core", int32())
+yield_core = ExternalFunction("sched_yield", int32())
 
 BUFFER_WORDS = 10
 """The size of a `Py_buffer`, whose first word is the address."""

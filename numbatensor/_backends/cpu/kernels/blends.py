@@ -16,8 +16,8 @@ from numba.extending import intrinsic
 
 from ...._core import dtypes
 from ...._core.dtypes import dtype
+from ...._jit import target
 from ...._jit.codegen.machine import I32, I64, call_llvm
-from ...._jit.target import vector_features
 from .vectors import load, shuffle, splat, store
 
 I8, I16 = ir.IntType(8), ir.IntType(16)
@@ -119,7 +119,7 @@ def blender(of: dtype, join: str, stride: int | None = 1) -> Any:
 
 def _blend_bytes(builder: Any, *args: Any) -> None:
     dst, src, shift, count, taps, step, weights = args
-    shift, has_avx2 = builder.trunc(shift, I32), "avx2" in vector_features()
+    shift, has_avx2 = builder.trunc(shift, I32), target.has_avx2()
     half = builder.lshr(builder.shl(I32(1), shift), I32(1))
 
     def weight(tap: Any) -> Any:

@@ -86,7 +86,7 @@ def _states(rule: Accumulator) -> tuple[Any, Any, Any]:
 def _run(reduction: Reduction, of: dtype, to: dtype) -> tuple[Any, int]:
     """The Numba type of a run's state, no coarser than the result, and the longest run."""
     near, length = reduction.run(of) if reduction.run else (reduction.state(of), RUN)
-    if of.is_floating_point and "avx2" not in target.vector_features():
+    if of.is_floating_point and not target.has_avx2():
         length //= 4  # a loop has as few as 8 lanes, and each lane's error grows with its share
     return value_type(to if to is dtypes.float64 and of.is_floating_point else near), length
 

@@ -66,7 +66,10 @@ def _putting(how: tuple[Any, ...]) -> tuple[Any, Any, int]:
 
 def _variants(wanted: Wanted) -> list[tuple[Any, ...]]:
     """A kernel takes a width by which to overwrite, or else an op and a dtype."""
-    return [*zip(wanted.widths()), *product(["add"], wanted.summed())]
+    ops = ["add", *["mul", "maximum", "minimum"] * ("scatter_reduce" in wanted.ops)]
+    pairs = product(ops, wanted.summed())
+    combining = [(op, name) for op, name in pairs if dtypes.BY_NAME[name] in OPS[op].dtypes]
+    return [*zip(wanted.widths()), *combining]
 
 
 def _within_row(put: Any, width: int) -> Any:
@@ -93,7 +96,7 @@ def _within_row(put: Any, width: int) -> Any:
     return within_row
 
 
-@registered(_variants, ops=["scatter"])
+@registered(_variants, ops=["scatter", "scatter_reduce"])
 def copy_and_scatter(*how: Any) -> Any:
     """The task that copies contiguous rows, and scatters into them while they are in the cache.
 
@@ -129,7 +132,7 @@ def copy_and_scatter(*how: Any) -> Any:
     return copy_and_scatter
 
 
-@registered(_variants, ops=["scatter"])
+@registered(_variants, ops=["scatter", "scatter_reduce"])
 def scatter(*how: Any) -> Any:
     """The step. Indices have been checked, but another thread may have changed one since."""
     put, put_run, width = _putting(how)

@@ -38,11 +38,12 @@ def reduction(typed: TypedReduction) -> Callable[[Nest], Launch | None]:
     method, stored = _METHODS.get(typed.reduction.form, abi.REDUCING), typed.prologue.stored
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
     traffic = max(sum([of.itemsize for of in stored[1:]]), 2) // 2
+    width = max(typed.element.itemsize, 4, *[of.itemsize for of in stored])
     walker = Walker(
         method,
         partial(routines.reducing, typed),
         [0 if method == abi.REDUCING else typed.out.itemsize, *routines.movable(typed.prologue)],
-        max(typed.element.itemsize, 4, *[of.itemsize for of in stored]),
+        routines.block_width(typed.prologue, width),
         traffic if method == abi.REDUCING else 8 * traffic,
         **_limits(typed),
     )

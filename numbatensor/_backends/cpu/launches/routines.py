@@ -1,13 +1,16 @@
 """Routines: the steps that a walk runs on each block, and the buffers that they pass through."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
+from ...._jit import frozen
 from ...._jit.kernel import Kernel
 from ...._planner.nest import words
 from ...._scalar import table
+from ...._scalar.graph import Graph
 from ...._scalar.library.arithmetic import select
 from ...._scalar.op import Op, TypedOp
 from ...._scalar.reductions import SUM, Form, TypedReduction
@@ -22,6 +25,19 @@ def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
     if op.function is select:
         return kernel("where", "where", result.itemsize)
     return kernel("elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)])
+
+
+def runs_apart(typed: TypedOp) -> bool:
+    """Whether this is a chain that has no kernel, in a package that cannot compile one."""
+    op, (result, inputs), _ = typed
+    if not (frozen.IS_FROZEN and op.graph):
+        return False
+    return not frozen.has(loop_kernel(op, result, *inputs).symbol)
+
+
+def block_width(typed: TypedOp, usual: int) -> int:
+    """The width by which blocks are sized. A chain that runs apart needs room for its values."""
+    return 32 if runs_apart(typed) else usual
 
 
 def _only_squares(typed: TypedReduction) -> bool:
@@ -84,6 +100,8 @@ class Routine:
     def add(self, step: Kernel, source: int, *windows: int) -> int:
         """A step that writes to its first window. It prepares the operand `source`, if not 0."""
         self.steps.append((step, source, windows))
+        # A walk has room for as many arguments as windows, and a step may name one twice.
+        self.widths += [0] * (len(windows) - len(self.widths))
         return windows[0]
 
     def move(self, mover: int, source: int, target: int, window: int) -> int:
@@ -105,6 +123,42 @@ class Routine:
             windows.append(self.cast(window, stored, wanted, k))
         return windows
 
+    def last_step(self, typed: TypedOp, windows: list[int]) -> tuple[Kernel, list[int]]:
+        """The step that gives an op's result from these windows, and the windows that it reads."""
+        op, (result, inputs), _ = typed
+        if op.graph and runs_apart(typed):
+            return self._one_by_one(op.graph, windows)
+        return loop_kernel(op, result, *inputs), windows
+
+    def _one_by_one(self, graph: Graph, inputs: list[int]) -> tuple[Kernel, list[int]]:
+        """Each of a graph's ops is a step, with its eager kernel."""
+        windows, dtypes = list(inputs), list(graph.inputs)
+        for k in graph.numbers:
+            room = self.buffer(dtypes[k].itemsize)
+            windows[k] = self.move(abi.MOVE_REPEAT, k + 1, room, windows[k])
+        free: defaultdict[int, list[int]] = defaultdict(list)
+
+        def computed(step: Kernel, to: dtype, *args: int) -> int:
+            spare = free[to.itemsize]
+            return self.add(step, 0, spare.pop() if spare else self.buffer(to.itemsize), *args)
+
+        for done, (op, (result, wanted), args) in enumerate(graph.nodes, 1):
+            operands = [
+                windows[k]
+                if dtypes[k] is to
+                else computed(loop_kernel(table.COPY, to, dtypes[k]), to, windows[k])
+                for k, to in zip(args, wanted)
+            ]
+            step = loop_kernel(op, result, *wanted)
+            if later := graph.nodes[done:]:
+                windows.append(computed(step, result, *operands))
+                dtypes.append(result)
+                live = {*windows[: len(inputs)]}
+                live |= {windows[k] for node in later for k in node.args if k < len(windows)}
+                for window in {*operands, *[windows[k] for k in args]} - live:
+                    free[self.widths[window]].append(window)
+        return step, operands
+
     def output(self, step: Kernel, of: dtype, to: dtype, mover: int, *args: int) -> None:
         """Run the step, and bring its rows of one dtype to the output, which has another."""
         target = self.buffer(to.itemsize) if mover else 0
@@ -124,12 +178,12 @@ def movable(typed: TypedOp) -> list[int]:
 
 
 def elementwise(typed: TypedOp, movers: Movers) -> Routine:
-    routine, (result, inputs) = Routine([of.itemsize for of in typed.stored]), typed.signature
+    routine = Routine([of.itemsize for of in typed.stored])
     if typed.is_plain_copy:
         routine.move(movers[1], 0, 0, 1)
     else:
-        step, windows = loop_kernel(typed.op, result, *inputs), routine.inputs(typed, movers)
-        routine.output(step, result, typed.stored[0], movers[0], *windows)
+        step, windows = routine.last_step(typed, routine.inputs(typed, movers))
+        routine.output(step, typed.signature.result, typed.stored[0], movers[0], *windows)
     return routine
 
 
@@ -139,7 +193,7 @@ def reducing(typed: TypedReduction, movers: Movers) -> Routine:
     windows = routine.inputs(prologue, movers)
     source, made = windows[0], to
     if not (prologue.is_plain_copy or _only_squares(typed)):
-        step = loop_kernel(prologue.op, of, *prologue.signature.inputs)
+        step, windows = routine.last_step(prologue, windows)
         source = routine.add(step, 0, routine.buffer(of.itemsize), *windows)
     if reduction.form is Form.NORMALISE:
         made = of._opmath

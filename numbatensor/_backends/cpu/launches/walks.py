@@ -104,7 +104,7 @@ def flat(typed: TypedOp, strides: Ints) -> Launch:
     movable = zip(strides, (1, *routines.movable(typed)))
     movers = [abi.MOVE_REPEAT if width and not stride else 0 for stride, width in movable]
     routine = routines.elementwise(typed, movers)
-    length = abi.BLOCK_BYTES // max(routine.widths)
+    length = abi.BLOCK_BYTES // routines.block_width(typed, max(routine.widths))
     repeats = all(source and not strides[source] for _, source, _ in routine.steps[:-1])
     walk = abi.Walk(length, 1 + repeats, streaming=abi.STREAM_FROM_BUFFER, effort=_effort(typed))
     traffic = sum([of.itemsize * stride for of, stride in zip(typed.stored, strides)])
@@ -121,7 +121,7 @@ def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
         abi.COPYING if typed.is_plain_copy else abi.COMPUTING,
         partial(routines.elementwise, typed),
         [typed.stored[0].itemsize, *routines.movable(typed)],
-        width if len(typed.stored) <= _FEW_OPERANDS else 2 * width,
+        routines.block_width(typed, width if len(typed.stored) <= _FEW_OPERANDS else 2 * width),
         traffic or sum([of.itemsize for of in typed.stored]),
     )
 

@@ -26,7 +26,7 @@ _PIECE_ELEMENTS, _SMALL_SIDE, _LARGE_SIDE = 4096, 32, 256
 @cache
 def _libraries() -> list[Any]:
     """Empty where BLAS cannot be told, as with Apple's."""
-    from threadpoolctl import ThreadpoolController
+    from .threadpools import ThreadpoolController
 
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 

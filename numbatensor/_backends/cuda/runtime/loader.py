@@ -8,7 +8,7 @@ from importlib import metadata
 from typing import Any
 
 from ...._jit import cache as disk
-from ...._jit import guard, registry
+from ...._jit import guard, journal, registry
 from ...._jit.kernel import Kernel
 from . import toolkit
 from .driver import Driver
@@ -39,7 +39,7 @@ class _DiskCache:
         if stored is not None:
             with suppress(Exception):
                 kernel = pickle.loads(stored)
-                disk.note(self.name, "cached")
+                journal.note(self.name, "cached")
                 return kernel
         return None
 

@@ -1,0 +1,58 @@
+"""Which kernels every build ships: what everyday scripts need, within a minute of compiling.
+
+An op's own loop costs a tenth of a second and a shared kernel a second or two, so the choice is
+generous with the first and strict with the second. `tests/packaging/everyday_script.py` must run
+on these alone.
+"""
+
+from fnmatch import fnmatchcase
+
+from .. import _warmup
+from .._jit.kernel import Kernel
+
+_WANTED = {
+    "bool,uint8,int64,float32": """
+        copy cat gather where scatter arange eq ne mul sum amax amin cumsum
+        bitwise_and bitwise_or bitwise_xor bitwise_not logical_and logical_or logical_not""",
+    "uint8,int64,float32": """
+        add sub floor_divide remainder square neg abs lt le gt ge clamp_between maximum minimum
+        bitwise_left_shift bitwise_right_shift sort bincount random interpolate""",
+    "int64,float32": "argmax clamp trunc_divide add_offset digit",
+    "float32": """
+        div reciprocal pow cube sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan atan2
+        tanh sigmoid relu gelu silu erf round floor ceil trunc sign isnan isinf isfinite isclose
+        to_finite nan_to_num lerp add_scaled product exp_of_difference shift_of_exp
+        argmin softmax log_softmax layer_norm matmul conv pool fft""",
+    "bool,uint8,int32,int64,float32": "cast",
+    "float16,float32": "cast",
+    "bfloat16,float32": "cast",
+    "float64,float32": "cast",
+    "float64": "squared_distance",
+    "complex64": "abs",
+    "int32": "bincount",
+}
+"""The ops for some dtypes, by the names that `warmup` takes."""
+
+_RARE = """
+    *interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.2 strided_gather.16
+    transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16
+    repeat_pattern.2.* repeat_pattern.16.* indexed_gather.*.4 indexed_gather.2.* indexed_gather.16.*
+    *scatter.add.bool *scatter.add.uint8 *scatter.add.int64 copy_and_scatter.[18]
+    reduce.amax.uint64.* reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8
+    scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.float32.float64
+    draw.coin*.uint8 draw.coin*.int64 draw.coin*.bool
+    draw.coins_* draw.*.float64 draw.integers.float32 spaced.blackman.* spaced.bartlett.*
+    spaced.power.* spaced.line.bool modes.* weigh.* search.bool search.uint8 stencil.*
+    resample_across.float32 resample.float32.*
+"""
+"""Patterns for the variants to leave out, after a kernel's name."""
+
+
+def kernels() -> list[Kernel]:
+    groups = [_warmup.selection(ops.split(), dtypes, False)[0] for dtypes, ops in _WANTED.items()]
+    return [each for each in _warmup.kernels("cpu", groups) if not _is_rare(each)]
+
+
+def _is_rare(kernel: Kernel) -> bool:
+    name = ".".join(map(str, (kernel.function, *kernel.constants)))
+    return any(fnmatchcase(name, pattern) for pattern in _RARE.split())
