@@ -60,7 +60,8 @@ def set_num_threads(count: int, /) -> None:
 def launcher() -> Launch:
     """`launcher()(program, count, *operands)`."""
     _pool[abi.POOL_SERVE] = kernel("pool", "serve").address
-    _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 4
+    # Below this, much of a result stays in the cache, where the next op is glad to find it.
+    _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 2
     return kernel("launch", "launch").builtin(ctypes.addressof(_pool))
 
 
