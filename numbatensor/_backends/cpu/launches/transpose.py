@@ -6,6 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from ...._core.arguments import Ints
+from ...._jit import levels
 from ...._planner.nest import MAX_CHANNELS, Loops
 from ...interface import Launch
 from .. import abi
@@ -69,7 +70,10 @@ def transposition(plan: Loops, width: int, traffic: int) -> Launch | None:
         tile = (min(_RUN_TILE_BYTES // element + 2, 128),) * 2
     tile_across, tile_down = tile
     buffers = _crowded([(d.size, d.dst) for d in down], max(grain, 2), ways=1)
-    if streams and aligned and (long := _long_tile(across, rows, element)):
+    if streams and aligned and buffers and element == width >= 4 and not _stores_lines():
+        # Streaming to rows of one cache set in turn halves the speed, so they get long pieces.
+        tile_across, tile_down = min(2 * _GOOD_WRITE // width, columns), _TILES[width][1]
+    elif streams and aligned and (long := _long_tile(across, rows, element)):
         tile_across, tile_down, buffers = min(long[0], columns), long[1], False
     elif columns <= 2 * tile_across:
         # One tile takes whole rows, and is as much longer as it is narrower.
@@ -118,7 +122,14 @@ def _long_tile(across: list[_Dim], rows: int, element: int) -> Ints | None:
         return line if across[0].src == rows * element else 2 * line, rows
     if columns * element <= 2 * _GOOD_WRITE:
         return line, 2 * _GOOD_WRITE // element
+    if not _stores_lines():  # such a CPU has a smaller second-level cache too
+        return 4 * line, _even(rows, 2 * _GOOD_WRITE // element, line)
     return 2 * line, _even(rows, _GOOD_READ // element, line)
+
+
+def _stores_lines() -> bool:
+    """Whether one instruction writes a whole cache line."""
+    return levels.AVX512 in levels.permitted()
 
 
 def _even(total: int, most: int, grain: int) -> int:
