@@ -34,7 +34,7 @@ _LONGEST_INTEGER = 255
 def write(obj: object, f: Any) -> None:
     pickler = _Pickler()
     data = pickler.dumps(obj)
-    with created("save", f) as put:
+    with created("save", f, durable=True) as put:
         archive = ZipWriter(put)
         archive.add("archive/data.pkl", len(data), [data])
         archive.add("archive/byteorder", 6, [b"little"])

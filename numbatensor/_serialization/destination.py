@@ -41,14 +41,17 @@ def _libc() -> ctypes.CDLL:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[IO[bytes]]:
-    """A file with contents is replaced. Anything else is written in place: it may be held open."""
+def opened(path: str, durable: bool) -> Iterator[IO[bytes]]:
+    """A file with contents is replaced. Anything else is written in place: it may be held open.
+
+    A replacement is always synced first, and a new file if it is to be `durable`.
+    """
     try:
         old = os.stat(path)
     except FileNotFoundError:
         old = None
     if old is None or (stat.S_ISREG(old.st_mode) and old.st_size and not _is_descriptor(path)):
-        writing = _replacing(path, old)
+        writing = _replacing(path, old, durable or old is not None)
     else:
         writing = _overwriting(path, old)
     try:
@@ -88,7 +91,7 @@ def _overwriting(path: str, old: os.stat_result) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
+def _replacing(path: str, old: os.stat_result | None, syncs: bool) -> Iterator[IO[bytes]]:
     """A new file that is renamed over the old one, so that mappings of the old one stay valid."""
     if old and not os.access(path, os.W_OK):  # a rename would not ask
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
@@ -98,10 +101,12 @@ def _replacing(path: str, old: os.stat_result | None) -> Iterator[IO[bytes]]:
     folder = os.path.dirname(target)
     draft = os.path.join(folder, f".numbatensor-{os.urandom(8).hex()}.tmp")
     try:
-        unnamed = _unnamed_file(folder, old)
-        with unnamed or _new_file(draft, _NAMED, old) as file:
+        unnamed = _unnamed_file(folder, old, syncs)
+        with unnamed or _new_file(draft, _NAMED, old, syncs) as file:
             yield file
-            _sync(file)
+            file.flush()
+            if syncs:
+                _sync(file)
             if unnamed:
                 _give_name(unnamed, draft, old)
         os.replace(draft, target)
@@ -121,18 +126,18 @@ def _sync(file: IO[bytes]) -> None:
             raise
 
 
-def _new_file(path: str, flags: int, old: os.stat_result | None) -> IO[bytes]:
+def _new_file(path: str, flags: int, old: os.stat_result | None, syncs: bool = True) -> IO[bytes]:
     descriptor = os.open(path, os.O_RDWR | flags, 0o600 if old else 0o666)
     if old:
         _inherit_access(descriptor, old)
-    return io.BufferedRandom(_Draft(descriptor, "r+"))
+    return io.BufferedRandom((_Draft if syncs else io.FileIO)(descriptor, "r+"))
 
 
-def _unnamed_file(folder: str, old: os.stat_result | None) -> IO[bytes] | None:
+def _unnamed_file(folder: str, old: os.stat_result | None, syncs: bool) -> IO[bytes] | None:
     """A file that vanishes with this process unless it is linked, if the file system has those."""
     if hasattr(os, "O_TMPFILE") and os.path.isdir(_OWN_DESCRIPTORS):
         with suppress(OSError):
-            return _new_file(folder, os.O_TMPFILE, old)
+            return _new_file(folder, os.O_TMPFILE, old, syncs)
     return None
 
 

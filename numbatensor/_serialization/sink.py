@@ -31,10 +31,10 @@ def pieces(tensor: Tensor) -> Iterator[memoryview]:
 
 
 @contextmanager
-def created(op: str, f: Any) -> Iterator[Write]:
+def created(op: str, f: Any, durable: bool = False) -> Iterator[Write]:
     """Write to a file object, or to a path that changes only once all is written."""
     if isinstance(f, str | bytes | os.PathLike):
-        with opened(os.fsdecode(f)) as file:
+        with opened(os.fsdecode(f), durable) as file:
             yield partial(_write_all, file)
     elif hasattr(f, "write"):
         yield partial(_write_all, f)

@@ -124,6 +124,15 @@ def test_the_whole_draft_is_synced_before_it_replaces_the_file(save, path, monke
     assert synced[-1] == (path.stat().st_size, b"old")
 
 
+def test_of_new_files_only_checkpoints_wait_for_the_disk(tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda _: synced.append(os.listdir(tmp_path)))
+    nt.safetensors.save_file({"a": nt.arange(3)}, tmp_path / "export")
+    assert synced == []
+    nt.save({"a": nt.arange(3)}, tmp_path / "checkpoint")
+    assert ["checkpoint" in names for names in synced] == [False]
+
+
 @pytest.mark.parametrize(("code", "is_saved"), [(errno.EIO, False), (errno.EINVAL, True)])
 def test_a_sync_that_fails_or_is_not_supported(save, path, monkeypatch, code, is_saved):
     def fail(descriptor):
