@@ -1,12 +1,13 @@
-"""Run compaction: find or pick the elements at which a tensor is not zero."""
+"""Run compaction: find, pick or replace the elements at which a tensor is not zero."""
 
-from .._backends.cpu.launches.masks import unravel_true
+from .._backends.cpu.launches.masks import spread_true, tally, unravel_true
 from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import dtypes
 from .._core.layout import row_major, strided
 from .._tensor.tensor import Tensor, allocate, assemble
 from .._tensor.types import HOST, TensorType
 from .copying import copied, in_rows
+from .runner import produce
 
 _FEW = 4096
 """With more, divisions in vector lanes repay their launch."""
@@ -54,3 +55,17 @@ def picked(source: Tensor, mask: Tensor) -> Tensor:
     """The elements at which a bool mask of the same shape is true."""
     source, mask = in_rows(source), in_rows(mask)
     return _selected(mask, source._type, source._address, source._type.width)
+
+
+def replaced(input: Tensor, mask: Tensor, source: Tensor) -> Tensor | None:
+    """`masked_scatter` in one pass, if it is on the CPU and the source has enough elements."""
+    ttype, layout = input._type, input._layout
+    if ttype.backend is not HOST or source._type is not ttype or not layout.numel:
+        return None
+    input, mask, source, count = in_rows(input), in_rows(mask), in_rows(source), layout.numel
+    counts, found = tally(mask._address, count)
+    if not 0 < found <= source._layout.numel:
+        return None
+    operands = mask._address, count, counts, source._address, input._address
+    result = produce(spread_true(ttype.width), row_major(layout.shape), ttype, *operands)
+    return result if result._address else None

@@ -35,7 +35,7 @@ _WANTED = {
 
 _RARE = """
     *interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.2 strided_gather.16
-    transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16
+    transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16 spread_true.*
     repeat_pattern.2.* repeat_pattern.16.* indexed_gather.*.4 indexed_gather.2.* indexed_gather.16.*
     *scatter.add.bool *scatter.add.uint8 *scatter.add.int64 copy_and_scatter.[18]
     reduce.amax.uint64.* reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8

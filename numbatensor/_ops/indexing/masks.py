@@ -11,7 +11,7 @@ from ..._core.numbers import NUMBER_TYPES, Number
 from ..._dispatch.copying import convert, copied, copy_into, from_bytes, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.indexing import scattered
-from ..._dispatch.masks import few_coordinates, flat_nonzero, picked
+from ..._dispatch.masks import few_coordinates, flat_nonzero, picked, replaced
 from ..._dispatch.outputs import copy_to_out
 from ..._primitives.scatter import by_slice
 from ..._scalar import rules
@@ -73,6 +73,8 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """A copy with the source's elements, in order, wherever the mask is true."""
     same_dtype("masked_scatter", input._type, source._type)
     input, mask = _stretched("masked_scatter", input, mask)
+    if (done := replaced(input, mask, source)) is not None:
+        return done
     places = flat_nonzero(mask)
     count, flat = places._layout.numel, row_major((input._layout.numel,))
     if source._layout.numel < count:

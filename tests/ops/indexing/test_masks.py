@@ -41,6 +41,10 @@ def test_masks(rng, on, dtype):
         assert_array_equal(tensor[picks].cpu(), array[mask])
         assert_array_equal(picks.nonzero().cpu(), np.argwhere(mask))
         assert_array_equal(tensor.masked_fill(picks, 7).cpu(), np.where(mask, 7, array))
+        source, _ = strided(rng, (int(mask.sum()) + rng.randrange(2),), dtype)
+        expected = array.copy()
+        expected[mask] = source[: mask.sum()]
+        assert_array_equal(tensor.masked_scatter(picks, on.tensor(source)).cpu(), expected)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 1, 43), (64, 64), (17, 241), (2,) * 9])

@@ -1,6 +1,6 @@
-"""Tasks that count a mask's true elements, and then pick what lies at those places.
+"""Tasks that count a mask's true elements, and then pick or replace what lies at those places.
 
-Both take the mask 64 elements at a time, as the bits of a word. The counts, one for each stretch of
+They take the mask 64 elements at a time, as the bits of a word. The counts, one for each stretch of
 the mask, tell a thread where its part of the result starts.
 """
 
@@ -90,6 +90,29 @@ def select_true(width: Constant, job: int, start: int, stop: int, scratch: int) 
             dst += found * size
         if dst != end:
             return 1
+    return 0
+
+
+@registered(lambda wanted: zip(wanted.widths()), ops=["where"])
+@njit(**KERNEL)
+def spread_true(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
+    """Copy the operand after the others, with the source's elements in the true places."""
+    out, mask, length, tally, src = fields(_Operands, job + OPERANDS_AT)
+    counts, others = words(tally), words(job + OPERANDS_AT)[5]
+    for stretch in range(_stretches(start)):
+        src += counts[stretch] * width
+    for stretch in range(_stretches(start), _stretches(stop)):
+        end, first = src + counts[stretch] * width, stretch * MASK_STRETCH
+        last = min(first + MASK_STRETCH, length)
+        copy_bytes(out + first * width, others + first * width, (last - first) * width)
+        for at in range(first, last, 64):
+            bits = _bits(mask, length, at)
+            if src + count_bits(bits) * width > end:
+                return 1  # another thread has changed the mask
+            while bits:
+                move(out + (at + trailing_zeros(bits)) * width, src, width)
+                src, bits = src + width, bits & bits - 1
+        src = end
     return 0
 
 

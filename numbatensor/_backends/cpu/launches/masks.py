@@ -20,7 +20,7 @@ def _task(function: str, traffic: int, *constants: int) -> Launch:
     return simple(kernel("masks", function, *constants), traffic)
 
 
-def _tally(mask: int, count: int) -> tuple[bytearray, int]:
+def tally(mask: int, count: int) -> tuple[bytearray, int]:
     """The true elements in each stretch, as int64, and in all."""
     counts = bytearray(-count // abi.MASK_STRETCH * -8)
     _task("count_true", 1)(count, counts, mask, count)
@@ -30,17 +30,22 @@ def _tally(mask: int, count: int) -> tuple[bytearray, int]:
 
 
 def count_true(mask: int, count: int) -> int:
-    return _tally(mask, count)[1]
+    return tally(mask, count)[1]
 
 
 def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage, int, int]:
-    counts, found = _tally(mask, count)
+    counts, found = tally(mask, count)
     result = memory.allocate(found * (width or 8))
     out = result if found and type(result) is memory.InlineStorage else result.address
     start = _task("select_true", 8, width)(count, out, mask, count, counts, source)
     if not start:
         raise RuntimeError(_CHANGED)
     return result, start, found
+
+
+def spread_true(width: int) -> Launch:
+    """`launch(count, out, mask, count, counts, source, others)`, with the counts of `tally`."""
+    return _task("spread_true", 8, width)
 
 
 def unravel_true(mask: int, count: int, shape: Ints) -> tuple[Storage, int, int]:
