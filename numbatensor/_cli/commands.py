@@ -143,7 +143,7 @@ def warmup(args: Namespace) -> Outcome:
 def freeze(args: Namespace) -> Outcome:
     """Write a wheel of numbatensor with its kernels compiled, which needs only NumPy.
 
-    By default it has every op for bool, uint8, int32, int64, the four real floats and complex64.
+    By default it has every op for bool, uint8, int32, int64, the four real floats and complex.
     """
     if frozen.IS_FROZEN:
         raise RuntimeError("this numbatensor is frozen already, and has no compiler")

@@ -17,8 +17,10 @@ from .._stand_in import SITE
 from .._version import __version__
 from . import linking, wheels
 
-EVERYDAY = *_warmup.USUAL, "complex64"
-"""The last is what a Fourier transform gives."""
+EVERYDAY = *_warmup.USUAL, "complex64", "complex128"
+"""The last two are what a Fourier transform gives."""
+_COMPILED = "kernels", "codegen"
+"""The modules in these folders are of use only to Numba."""
 _PACKAGE = Path(precompiled.ROOT).parent
 _VERSION = f"{__version__}+frozen"
 _INFO = f"numbatensor-{_VERSION}.dist-info"
@@ -114,6 +116,8 @@ def _json(value: Any) -> bytes:
 def _python_files() -> Iterator[tuple[str, bytes]]:
     for path in sorted(_PACKAGE.rglob("*")):
         relative = path.relative_to(_PACKAGE.parent)
+        if path.parent.name in _COMPILED and path.name != "__init__.py":
+            continue
         if path.is_file() and {"__pycache__", "_precompiled"}.isdisjoint(relative.parts):
             yield relative.as_posix(), path.read_bytes()
     spec = find_spec("threadpoolctl")

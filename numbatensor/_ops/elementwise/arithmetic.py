@@ -281,14 +281,15 @@ def nextafter(input: Tensor, other: Tensor) -> Tensor:
     of = result_type(input, other)
     if not of.is_floating_point:
         raise UnsupportedDtype(f"nextafter() is not implemented for {of}")
-    a, b, word = cast(input, of), cast(other, of), dtypes.BY_NAME[f"int{8 * of.itemsize}"]
+    a, b = cast(input, of), cast(other, of)
     if of in WIDE_FLOATS:
         return apply(_NEXTAFTER, None, a, b)
     # A kernel would see these as float32. A float's bits count its size.
     # From a zero the step is outward, on the side of `b`.
     start = a.where(a != 0, a.copysign(b))
-    outward = cast((a == 0) | ((a < b) == (a > 0)), word)
-    stepped = (start.view(word) + (2 * outward - 1)).view(of)
+    outward = cast((a == 0) | ((a < b) == (a > 0)), dtypes.int32)
+    word = dtypes.BY_NAME[f"int{8 * of.itemsize}"]
+    stepped = cast(cast(start.view(word), dtypes.int32) + (2 * outward - 1), word).view(of)
     return stepped.where((a < b) | (a > b), b.where(a == a, a))
 
 
