@@ -23,6 +23,8 @@ def compile_kernel(kernel: Kernel, forms: list[str]) -> dict[str, bytes]:
         if module is None or not target.Writing.serves(form):
             target.Writing.begin(form)
             module = _translate(kernel)
+            if numba.config.OPT < 3:
+                _simplify(module, target.machine(form))
         codes[form] = _emit(kernel, module.clone(), form)
     return codes
 
@@ -62,12 +64,24 @@ def _emit(kernel: Kernel, code: Any, level: str) -> bytes:
     return object_code
 
 
-def _optimise(code: Any, machine: Any) -> None:
-    """What is left to do. That is everything, where Numba has been told not to optimise."""
+def _pass_builder(machine: Any) -> Any:
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = numba.config.LOOP_VECTORIZE
     tuning.slp_vectorization = numba.config.SLP_VECTORIZE
-    builder = llvm.create_pass_builder(machine, tuning)
+    return llvm.create_pass_builder(machine, tuning)
+
+
+def _simplify(code: Any, machine: Any) -> None:
+    """Each function by itself, as Numba does first. Otherwise some selects end up as branches."""
+    for function in code.functions:
+        if not function.is_declaration:
+            builder = _pass_builder(machine)
+            builder.getFunctionPassManager().run(function, builder)
+
+
+def _optimise(code: Any, machine: Any) -> None:
+    """What is left to do. That is everything, where Numba has been told not to optimise."""
+    builder = _pass_builder(machine)
     if numba.config.OPT < 3:
         passes = builder.getModulePassManager()
     else:
