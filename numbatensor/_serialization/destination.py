@@ -40,6 +40,13 @@ def _libc() -> ctypes.CDLL:
     return ctypes.CDLL(None)
 
 
+def reserve(file: IO[bytes], nbytes: int) -> None:
+    """Writing is a quarter faster into blocks that were allocated at once. It is only a hint."""
+    if sys.platform == "linux":
+        keep_size = 1
+        _libc().fallocate(file.fileno(), keep_size, ctypes.c_int64(0), ctypes.c_int64(nbytes))
+
+
 @contextmanager
 def opened(path: str, durable: bool) -> Iterator[IO[bytes]]:
     """A file with contents is replaced. Anything else is written in place: it may be held open.

@@ -147,7 +147,7 @@ def write(
             f"{op}(): the header needs {len(text)} bytes, and the limit is {MAX_HEADER_BYTES}; "
             "use several files"
         )
-    with created(op, f) as put:
+    with created(op, f, nbytes=_PREFIX_BYTES + len(text) + end) as put:
         put(len(text).to_bytes(_PREFIX_BYTES, "little") + text)
         for _, tensor in ordered:
             for piece in pieces(tensor):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from .._tensor.tensor import Tensor
-from .destination import opened
+from .destination import opened, reserve
 from .raw import host_bytes
 
 PIECE_BYTES = 16 << 20
@@ -31,10 +31,11 @@ def pieces(tensor: Tensor) -> Iterator[memoryview]:
 
 
 @contextmanager
-def created(op: str, f: Any, durable: bool = False) -> Iterator[Write]:
+def created(op: str, f: Any, durable: bool = False, nbytes: int = 0) -> Iterator[Write]:
     """Write to a file object, or to a path that changes only once all is written."""
     if isinstance(f, str | bytes | os.PathLike):
         with opened(os.fsdecode(f), durable) as file:
+            reserve(file, nbytes)
             yield partial(_write_all, file)
     elif hasattr(f, "write"):
         yield partial(_write_all, f)
