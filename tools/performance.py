@@ -38,12 +38,12 @@ HEADLINES = {
 CALLS = ("view calls", "tiny kernel calls")
 BY_CASE = "programs", "compile", "compile, tiny", "first run"
 NEW_SHAPES = ", new shapes"
-SWEEP, NARROW_SWEEP = "sweep: ", "AVX2 sweep: "
+SWEEP = "sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}
 WORST_SHOWN = 20
 
 
-def rows_of(run, sweep_prefix=SWEEP):
+def rows_of(run):
     """The JSON of the sweep or of pytest-benchmark, as rows of the data file."""
     rows = {}
     for benchmark in run.get("benchmarks", ()):
@@ -51,7 +51,7 @@ def rows_of(run, sweep_prefix=SWEEP):
             case = {"family": about["family"], "case": about["case"]}
             row = rows.setdefault(tuple(case.values()), case | {"seconds": {}})
             row["seconds"][about["contender"]] = benchmark["stats"]["median"] / about["calls"]
-    swept = [each | {"family": sweep_prefix + each["family"]} for each in run.get("sweep", ())]
+    swept = [each | {"family": SWEEP + each["family"]} for each in run.get("sweep", ())]
     return [row for row in (*rows.values(), *swept) if OURS in row["seconds"]]
 
 
@@ -77,18 +77,18 @@ def renewed(path, new):
     return rows
 
 
-def swept(rows, prefix=SWEEP):
+def swept(rows):
     return [
-        row | {"family": row["family"].removeprefix(prefix), "size": int(row["size"])}
+        row | {"family": row["family"].removeprefix(SWEEP), "size": int(row["size"])}
         for row in rows
-        if row["family"].startswith(prefix)
+        if row["family"].startswith(SWEEP)
     ]
 
 
 def by_family(rows):
     families = {}
     for row in rows:
-        if not row["family"].startswith((SWEEP, NARROW_SWEEP)):
+        if not row["family"].startswith(SWEEP):
             families.setdefault(row["family"], {})[row["case"]] = row["seconds"]
     return families
 
@@ -217,7 +217,7 @@ def sections(rows):
     everyday = [each for each in results if each["case"] in EVERYDAY]
     every_op = results if len(results) > len(everyday) else []
     judged = {name: families.get(name, {}) for name in ("programs", "compile")} | large(families)
-    sweeps = {"everyday": everyday, "every op": every_op, "avx2": swept(rows, NARROW_SWEEP)}
+    sweeps = {"everyday": everyday, "every op": every_op}
     return {
         "headlines": headline_table(families, everyday, sweep.counted(every_op)),
         **{name: table(*sweep.by_family_and_size(found)) for name, found in sweeps.items()},
@@ -261,10 +261,8 @@ def draw(families, path):
     figure.savefig(path, dpi=110)
 
 
-def write(runs, narrow_runs=(), root=ROOT):
-    new = [row for run in runs for row in rows_of(run)]
-    new += [row for run in narrow_runs for row in rows_of(run, NARROW_SWEEP)]
-    rows = renewed(root / DATA, new)
+def write(runs, root=ROOT):
+    rows = renewed(root / DATA, [row for run in runs for row in rows_of(run)])
     texts = sections(rows)
     for run in runs:
         if "machine_info" in run:
@@ -285,6 +283,4 @@ def write(runs, narrow_runs=(), root=ROOT):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("runs", type=Path, nargs="*", help="JSON from the sweep or from pytest")
-    parser.add_argument("--avx2", type=Path, nargs=1, default=[], help="from a sweep on AVX2 only")
-    given = vars(parser.parse_args()).values()
-    write(*[[json.loads(path.read_text()) for path in paths] for paths in given])
+    write([json.loads(path.read_text()) for path in parser.parse_args().runs])

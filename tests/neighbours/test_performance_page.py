@@ -10,7 +10,7 @@ from ..support import ROOT
 
 
 def made_up_run():
-    others = "compile, tiny", "compiling", "start-up"
+    others = "compile, tiny", "first run", "compiling", "start-up"
     calls = [name + performance.NEW_SHAPES for name in performance.CALLS]
     seconds = {"numbatensor": {"a": 1, "b|c": 4}, "torch": {"a": 8, "b|c": 2}}
     seconds["numpy"] = dict.fromkeys(("a", "b|c"), 6)
@@ -58,7 +58,7 @@ def pages(root):
 
 
 def test_every_section_is_rewritten_and_the_prose_stays(root):
-    performance.write([made_up_run(), made_up_sweep(8)], [made_up_sweep(2)], root)
+    performance.write([made_up_run(), made_up_sweep(8)], root)
     readme, page = pages(root)
     assert "| transposition | 2.0x | 3.0x |" in readme
     assert "| arithmetic: `b\\|c` | 400 ms | torch | 0.50 |" in page
