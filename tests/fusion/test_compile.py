@@ -400,6 +400,14 @@ def test_concurrent_calls():
         assert list(pool.map(function, range(40))) == [50_000 * (2 * k + 1) for k in range(40)]
 
 
+@pytest.mark.parametrize("between", [nt.float32, nt.float64])
+def test_a_float_between_two_integers_is_not_skipped(between):
+    x = nt.tensor([300, -7, 2**24 + 1, 2**40 + 5, -(2**40) - 5] * 20)
+    for to in (nt.uint8, nt.int32):
+        chain = lambda x, to=to: x.to(between).to(to)  # noqa: E731
+        assert nt.compile(chain)(x).tolist() == chain(x).tolist()
+
+
 def test_without_its_kernel_a_chain_runs_op_by_op():
     code = """
         import sys, pytest

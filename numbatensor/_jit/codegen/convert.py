@@ -76,6 +76,14 @@ def _ptx(builder: Any, instruction: str, registers: str, result: Any, value: Any
     return builder.asm(signature, instruction, registers, [value], False)
 
 
+class _Freeze(ir.Instruction):  # type: ignore[misc]
+    """Whatever the CPU computed for a value that LLVM calls undefined. llvmlite lacks this."""
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        super().__init__(builder.block, value.type, "freeze", [value])
+        builder._insert(self)
+
+
 def _truncate(builder: Any, value: Any, to: dtype) -> tuple[Any, Any]:
     """Toward zero. NaN and all that does not fit give the most negative integer, on any CPU."""
     signed = types.int64 if to.itemsize == 8 or to is dtypes.uint32 else types.int32
@@ -85,7 +93,12 @@ def _truncate(builder: Any, value: Any, to: dtype) -> tuple[Any, Any]:
         above = builder.fcmp_ordered(">", value, value.type(float(low)))
         return builder.and_(above, builder.fcmp_ordered("<", value, value.type(float(high))))
 
-    whole = builder.select(between(-limit, limit), builder.fptosi(value, integer), integer(-limit))
+    whole = builder.fptosi(value, integer)
+    # That is what x86 does anyway. But LLVM would skip a float64 between two integers.
+    if builder.module.triple.startswith("x86") and value.type == F32:
+        whole = _Freeze(builder, whole)
+    else:
+        whole = builder.select(between(-limit, limit), whole, integer(-limit))
     if to is dtypes.uint64:
         whole = builder.select(between(limit, 2 * limit), builder.fptoui(value, integer), whole)
     return whole, signed

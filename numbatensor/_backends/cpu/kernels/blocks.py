@@ -18,6 +18,8 @@ _TINY = 1024
 """Up to this many elements only the general kernels are used, so a new shape never compiles."""
 _TILE_BYTES, _TILE_COLUMNS = 32 << 10, 128
 _SMALL_BLOCK = 256
+_BEYOND_CACHE = 1 << 21
+"""From so many elements, traffic decides whether to stream, and a broadcast operand adds none."""
 _SHORT_ROW = 32
 """Rows of fewer elements are buffered together, so that a vector loop has something to work on."""
 _LONG_ROW_BYTES = 256
@@ -33,6 +35,14 @@ _LINE_TRAFFIC = 96
 _WHOLE_LINES_BYTES = 128 << 10
 _ENOUGH_UNITS, _PART_BYTES, _PART_LENGTH = 64, 128 << 10, 128
 """With fewer units, long lines are cut into parts: of so many bytes and elements at least."""
+
+
+@helper
+def _is_read_once(nest: Header, table: Words, operand: int) -> bool:
+    pitch, repeats = STRIDES + nest.operands, 1
+    for dim in range(nest.ndim):
+        repeats *= 1 if table[dim * pitch + STRIDES + operand] else table[dim * pitch + SIZE]
+    return repeats < 4
 
 
 @njit(**KERNEL)
@@ -111,7 +121,7 @@ def _blocks(size: int, length: int) -> int:
 @njit(**KERNEL)
 def choose_blocks(_: int, args: Words, nargs: int) -> int:
     """For elementwise ops, copies and gathers. A block's columns are dimension 0."""
-    demand, _widths, nest, table = _arguments(args)
+    demand, widths, nest, table = _arguments(args)
     pitch, width, traffic = STRIDES + nest.operands, demand.width, demand.traffic
     across, down, row_dim = table[SIZE], table[pitch + SIZE], 1
     in_rows = nest.pattern <= Pattern.ROWS.value or demand.method >= abi.GATHERING
@@ -122,6 +132,11 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
         traffic, effort = (traffic, 1) if in_runs else (traffic + demand.index_traffic, 2)
         # Short turns on a long row keep memory busy with the indices and the output at once.
         budget = budget * (16 if in_runs else 1 if across >= budget // 2 else width) // 4
+
+    if demand.method == abi.COMPUTING and nest.numel >= _BEYOND_CACHE:
+        traffic = 0
+        for k in range(nest.operands):
+            traffic += widths[k] * _is_read_once(nest, table, k)
 
     if across * down < (_SMALL_BLOCK if in_rows else _SMALL_BLOCK // 4):
         # It would not repay its overhead: take the first longer dimension for its rows.
