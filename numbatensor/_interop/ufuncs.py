@@ -1,5 +1,6 @@
 """What NumPy's operators and ufuncs do when an operand is a tensor."""
 
+import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -33,7 +34,9 @@ _OPERATORS: dict[np.ufunc, Callable[[Any, Any], Tensor]] = {
     **{ufunc: partial(_run, name) for ufunc, name in _OPS.items()},
     np.divide: lambda a, b: a / b if isinstance(a, Tensor) else b.__rtruediv__(a),
     np.power: power,
-    np.matmul: lambda a, b: tensor_like(a, "matmul", "input") @ tensor_like(b, "matmul", "other"),
+    np.matmul: lambda a, b: operator.matmul(
+        tensor_like(a, "matmul", "input"), tensor_like(b, "matmul", "other")
+    ),
 }
 
 

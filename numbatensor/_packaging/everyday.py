@@ -33,19 +33,24 @@ _WANTED = {
 }
 """The ops for some dtypes, by the names that `warmup` takes."""
 
-_RARE = """
-    *interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.2 strided_gather.16
-    transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16 spread_true.*
-    repeat_pattern.2.* repeat_pattern.16.* indexed_gather.*.4 indexed_gather.2.* indexed_gather.16.*
-    *scatter.add.bool *scatter.add.uint8 *scatter.add.int64 copy_and_scatter.[18]
-    reduce.amax.uint64.* reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8
-    scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.float32.float64
-    draw.coin*.uint8 draw.coin*.int64 draw.coin*.bool
-    draw.coins_* draw.*.float64 draw.integers.float32 spaced.blackman.* spaced.bartlett.*
-    spaced.power.* spaced.line.bool modes.* weigh.* search.bool search.uint8 stencil.*
-    resample_across.float32 resample.float32.*
-"""
-"""Patterns for the variants to leave out, after a kernel's name."""
+_RARE = (
+    # Widths at which these dtypes seldom move, and int32 indices.
+    "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.2 strided_gather.16",
+    "transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16",
+    "repeat_pattern.2.* repeat_pattern.16.* indexed_gather.2.* indexed_gather.16.*",
+    "indexed_gather.*.4",
+    # Sums in unusual dtypes.
+    "*scatter.add.bool *scatter.add.uint8 *scatter.add.int64 reduce.amax.uint64.*",
+    "reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8",
+    "scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.float32.float64",
+    # Unusual draws and ranges.
+    "draw.coin*.uint8 draw.coin*.int64 draw.coin*.bool draw.coins_* draw.*.float64",
+    "draw.integers.float32 spaced.blackman.* spaced.bartlett.* spaced.power.* spaced.line.bool",
+    # Rarer ops, and the paths for odd layouts.
+    "modes.* weigh.* search.bool search.uint8 spread_true.* copy_and_scatter.[18]",
+    "stencil.* resample_across.float32 resample.float32.*",
+)
+"""Patterns for the variants to leave out, from a kernel's name onwards."""
 
 
 def kernels() -> list[Kernel]:
@@ -55,4 +60,4 @@ def kernels() -> list[Kernel]:
 
 def _is_rare(kernel: Kernel) -> bool:
     name = ".".join(map(str, (kernel.function, *kernel.constants)))
-    return any(fnmatchcase(name, pattern) for pattern in _RARE.split())
+    return any(fnmatchcase(name, pattern) for pattern in " ".join(_RARE).split())

@@ -76,7 +76,7 @@ def _ptx(builder: Any, instruction: str, registers: str, result: Any, value: Any
     return builder.asm(signature, instruction, registers, [value], False)
 
 
-class _Freeze(ir.Instruction):  # type: ignore[misc]
+class _Freeze(ir.Instruction):
     """Whatever the CPU computed for a value that LLVM calls undefined. llvmlite lacks this."""
 
     def __init__(self, builder: Any, value: Any) -> None:
