@@ -129,6 +129,8 @@ def without(feature):
 
 def start_python(code, *args, **environment):
     variables = {**os.environ, "PYTHONPATH": str(ROOT)}
+    if "NUMBATENSOR_CACHE_DIR" in environment:  # it is to have no kernels but those
+        variables["NUMBATENSOR_PRECOMPILED"] = "0"
     variables.update({name: str(value) for name, value in environment.items()})
     command = [sys.executable, *(["-c", textwrap.dedent(code)] if code else []), *map(str, args)]
     return subprocess.Popen(

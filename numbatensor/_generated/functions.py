@@ -508,36 +508,6 @@ defer(
     _asarray="asarray",
     _frombuffer="frombuffer",
 )
-defer(globals(), "numbatensor._dispatch.joining", join="join")
-defer(
-    globals(),
-    "numbatensor._dispatch.reducing",
-    reduced="reduced",
-    located="located",
-    scanned="scanned",
-)
-defer(
-    globals(),
-    "numbatensor._ops.linalg.products",
-    _matmul="matmul",
-    matrix_product="matrix_product",
-    _mm="mm",
-    _bmm="bmm",
-    _mv="mv",
-    _dot="dot",
-    _vdot="vdot",
-    _inner="inner",
-    _contracted="_contracted",
-    _tensordot="tensordot",
-    _kron="kron",
-    _trace="trace",
-    _outer="outer",
-    _cross="cross",
-    _addmm="addmm",
-    _addmv="addmv",
-    _baddbmm="baddbmm",
-    _addr="addr",
-)
 defer(
     globals(),
     "numbatensor._ops.creation.factories",
@@ -598,6 +568,7 @@ defer(
     _take="take",
     _take_along_dim="take_along_dim",
 )
+defer(globals(), "numbatensor._dispatch.joining", join="join")
 defer(
     globals(),
     "numbatensor._ops.indexing.indices",
@@ -613,6 +584,35 @@ defer(
     "numbatensor._ops.linalg.decompositions",
     classic_svd="classic_svd",
     _cholesky="cholesky",
+)
+defer(
+    globals(),
+    "numbatensor._dispatch.reducing",
+    reduced="reduced",
+    located="located",
+    scanned="scanned",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.products",
+    _matmul="matmul",
+    matrix_product="matrix_product",
+    _mm="mm",
+    _bmm="bmm",
+    _mv="mv",
+    _dot="dot",
+    _vdot="vdot",
+    _inner="inner",
+    _contracted="_contracted",
+    _tensordot="tensordot",
+    _kron="kron",
+    _trace="trace",
+    _outer="outer",
+    _cross="cross",
+    _addmm="addmm",
+    _addmv="addmv",
+    _baddbmm="baddbmm",
+    _addr="addr",
 )
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(
@@ -2110,184 +2110,761 @@ def addcdiv(
     return _addcdiv(input, tensor1, tensor2, value=value, out=out)
 
 
-@overload
-def atleast_1d(tensor: Tensor, /) -> Tensor: ...
-@overload
-def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
-@overload
-def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_1d(*tensors: Tensor | Any) -> Any:
-    """Each tensor, with a 0-d one seen as a vector."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(atleast_1d, locals())
-    try:
-        return _atleast_1d(*tensors)
-    except MemoryError as error:
-        make_room(error)
-    return _atleast_1d(*tensors)
-
-
-@overload
-def atleast_2d(tensor: Tensor, /) -> Tensor: ...
-@overload
-def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
-@overload
-def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_2d(*tensors: Tensor | Any) -> Any:
-    """Each tensor, with a vector seen as one row."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(atleast_2d, locals())
-    try:
-        return _atleast_2d(*tensors)
-    except MemoryError as error:
-        make_room(error)
-    return _atleast_2d(*tensors)
-
-
-@overload
-def atleast_3d(tensor: Tensor, /) -> Tensor: ...
-@overload
-def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
-@overload
-def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
-def atleast_3d(*tensors: Tensor | Any) -> Any:
-    """Each tensor, with a matrix given a last dimension of size 1."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(atleast_3d, locals())
-    try:
-        return _atleast_3d(*tensors)
-    except MemoryError as error:
-        make_room(error)
-    return _atleast_3d(*tensors)
-
-
-def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
-    """The shape to which all of these broadcast."""
-    try:
-        return _broadcast_shapes(*shapes)
-    except MemoryError as error:
-        make_room(error)
-    return _broadcast_shapes(*shapes)
-
-
-def broadcast_tensors(*tensors: Tensor) -> Tensors:
-    """Views of the tensors, expanded to one shape."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(broadcast_tensors, locals())
-    try:
-        return _broadcast_tensors(*tensors)
-    except MemoryError as error:
-        make_room(error)
-    return _broadcast_tensors(*tensors)
-
-
-def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> Tensors:
-    """Views of vectors, each expanded along all the others. `"xy"` swaps the first two."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(meshgrid, locals())
-    try:
-        return _meshgrid(*tensors, indexing=indexing)
-    except MemoryError as error:
-        make_room(error)
-    return _meshgrid(*tensors, indexing=indexing)
-
-
-def cat(
-    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+def empty(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
-    """Join tensors along a dimension, in their common dtype."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(cat, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, 0, "cat")
-    if type(dim) is not int:
-        dim = integer(dim, "cat")
+    """A tensor whose elements are not initialised."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "empty")
+            break
+    else:
+        size = sizes
+    ttype = new_type("empty", dtype, device, options, out)
     try:
-        return join("cat", tensors, dim, out)
+        return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
     except MemoryError as error:
         make_room(error)
-    return _cat(tensors, dim, out=out)
+    return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
 
 
-concat = cat
-
-
-concatenate = cat
-
-
-def stack(
-    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+def zeros(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
 ) -> Tensor:
-    """Join tensors of one shape along a new dimension."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(stack, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, 0, "stack")
-    if type(dim) is not int:
-        dim = integer(dim, "stack")
+    """A tensor of zeros."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "zeros")
+            break
+    else:
+        size = sizes
+    ttype = new_type("zeros", dtype, device, options, out)
     try:
-        return join("stack", tensors, dim, out)
+        result = filled("zeros", row_major(size), ttype, 0)
+        return result if out is None else copy_to_out("zeros", result, out)
     except MemoryError as error:
         make_room(error)
-    return _stack(tensors, dim, out=out)
+    result = _zeros(size, ttype=ttype)
+    return result if out is None else copy_to_out("zeros", result, out)
 
 
-def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """Join along dimension 0, with vectors as rows."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(vstack, locals())
+def ones(
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor of ones."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "ones")
+            break
+    else:
+        size = sizes
+    ttype = new_type("ones", dtype, device, options, out)
     try:
-        return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
+        result = filled("ones", row_major(size), ttype, 1)
+        return result if out is None else copy_to_out("ones", result, out)
     except MemoryError as error:
         make_room(error)
-    return _vstack(tensors, out=out)
+    result = _ones(size, ttype=ttype)
+    return result if out is None else copy_to_out("ones", result, out)
 
 
-row_stack = vstack
-
-
-def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """Join along dimension 1, or vectors end to end."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(hstack, locals())
+def full(
+    size: Sequence[int],
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor of one value, whose type gives the dtype unless that is named."""
+    size = integers(size, "full")
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "full")
+    ttype = new_type("full", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
     try:
-        return _hstack(tensors, out=out)
+        result = _full(size, fill_value, ttype=ttype, dtype=dtype)
+        return result if out is None else copy_to_out("full", result, out)
     except MemoryError as error:
         make_room(error)
-    return _hstack(tensors, out=out)
+    result = _full(size, fill_value, ttype=ttype, dtype=dtype)
+    return result if out is None else copy_to_out("full", result, out)
 
 
-def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """Join along dimension 2, with matrices as planes."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(dstack, locals())
+def scalar_tensor(
+    s: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A 0-d tensor, of the default dtype unless another is named."""
+    if type(s) not in NUMBER_TYPES:
+        s = number(s, "scalar_tensor")
+    ttype = new_type("scalar_tensor", dtype, device, options, None)
     try:
-        return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
+        return filled("scalar_tensor", row_major(()), ttype, s)
     except MemoryError as error:
         make_room(error)
-    return _dstack(tensors, out=out)
+    return _scalar_tensor(s, ttype=ttype)
 
 
-def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """Join along dimension 1, with vectors as columns."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(column_stack, locals())
+def eye(
+    n: int,
+    m: int | None = None,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A matrix with ones on its diagonal and zeros elsewhere."""
+    if type(n) is not int:
+        n = integer(n, "eye")
+    if m is not None:
+        if type(m) is not int:
+            m = integer(m, "eye")
+    ttype = new_type("eye", dtype, device, options, out)
     try:
-        return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
+        result = _eye(n, m, ttype=ttype)
+        return result if out is None else copy_to_out("eye", result, out)
     except MemoryError as error:
         make_room(error)
-    return _column_stack(tensors, out=out)
+    result = _eye(n, m, ttype=ttype)
+    return result if out is None else copy_to_out("eye", result, out)
+
+
+def empty_strided(
+    size: Sequence[int],
+    stride: Sequence[int],
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """An uninitialised tensor with these strides."""
+    size = integers(size, "empty_strided")
+    stride = integers(stride, "empty_strided")
+    ttype = new_type("empty_strided", dtype, device, options, None)
+    try:
+        return _empty_strided(size, stride, ttype=ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _empty_strided(size, stride, ttype=ttype)
+
+
+def empty_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor and takes_over(input, "empty_like", "input"):
+        return redirect(empty_like, locals())
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("empty_like", input, dtype, device, options)
+    )
+    try:
+        return allocate(like(input._layout, memory_format, "empty_like"), ttype)
+    except MemoryError as error:
+        make_room(error)
+    return _empty_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def zeros_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor and takes_over(input, "zeros_like", "input"):
+        return redirect(zeros_like, locals())
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("zeros_like", input, dtype, device, options)
+    )
+    try:
+        return filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
+    except MemoryError as error:
+        make_room(error)
+    return _zeros_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def ones_like(
+    input: Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor and takes_over(input, "ones_like", "input"):
+        return redirect(ones_like, locals())
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("ones_like", input, dtype, device, options)
+    )
+    try:
+        return filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
+    except MemoryError as error:
+        make_room(error)
+    return _ones_like(input, ttype=ttype, memory_format=memory_format)
+
+
+def full_like(
+    input: Tensor,
+    fill_value: Number | Tensor,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`full`, with the shape, dtype, device and order of dimensions of `input`."""
+    if type(input) is not Tensor and takes_over(input, "full_like", "input"):
+        return redirect(full_like, locals())
+    if type(fill_value) not in NUMBER_TYPES:
+        fill_value = number(fill_value, "full_like")
+    ttype = (
+        input._type
+        if dtype is device is None and not options
+        else type_like("full_like", input, dtype, device, options)
+    )
+    try:
+        return filled(
+            "full_like", like(input._layout, memory_format, "full_like"), ttype, fill_value
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _full_like(input, fill_value, ttype=ttype, memory_format=memory_format)
+
+
+def arange(
+    start: Number | Tensor | None = None,
+    end: Number | Tensor | None = None,
+    step: Number | Tensor = 1,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
+    if start is not None:
+        if type(start) not in NUMBER_TYPES:
+            start = number(start, "arange")
+    if end is not None:
+        if type(end) not in NUMBER_TYPES:
+            end = number(end, "arange")
+    if type(step) not in NUMBER_TYPES:
+        step = number(step, "arange")
+    ttype = new_type("arange", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
+        return result if out is None else copy_to_out("arange", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("arange", result, out)
+
+
+def linspace(
+    start: Number | Tensor,
+    end: Number | Tensor,
+    steps: int,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """So many evenly spaced values from `start` to `end`, both included."""
+    if type(start) not in PLAIN and overrides(start):
+        return redirect(linspace, locals())
+    if type(end) not in PLAIN and overrides(end):
+        return redirect(linspace, locals())
+    if type(steps) is not int:
+        steps = integer(steps, "linspace")
+    ttype = new_type("linspace", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
+        return result if out is None else copy_to_out("linspace", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("linspace", result, out)
+
+
+def logspace(
+    start: Number | Tensor,
+    end: Number | Tensor,
+    steps: int,
+    base: Number | Tensor = 10.0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`base` to the powers that `linspace` gives."""
+    if type(start) not in PLAIN and overrides(start):
+        return redirect(logspace, locals())
+    if type(end) not in PLAIN and overrides(end):
+        return redirect(logspace, locals())
+    if type(steps) is not int:
+        steps = integer(steps, "logspace")
+    if type(base) not in NUMBER_TYPES:
+        base = number(base, "logspace")
+    ttype = new_type("logspace", dtype, device, options, out)
+    if dtype is not None or out is not None:
+        dtype = ttype.dtype
+    try:
+        result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
+        return result if out is None else copy_to_out("logspace", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
+    return result if out is None else copy_to_out("logspace", result, out)
+
+
+def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is zero."""
+    if type(input) is not Tensor and takes_over(input, "logical_not", "input"):
+        return redirect(logical_not, locals())
+    return apply(LOGICAL_NOT, out, input)
+
+
+def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether both are not zero."""
+    if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_and, locals())
+        input = tensor_like(input, "logical_and", "input")
+    if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_and, locals())
+        other = tensor_like(other, "logical_and", "other")
+    return apply(LOGICAL_AND, out, input, other)
+
+
+def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether either is not zero."""
+    if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_or, locals())
+        input = tensor_like(input, "logical_or", "input")
+    if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_or, locals())
+        other = tensor_like(other, "logical_or", "other")
+    return apply(LOGICAL_OR, out, input, other)
+
+
+def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """Whether just one is not zero."""
+    if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logical_xor, locals())
+        input = tensor_like(input, "logical_xor", "input")
+    if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logical_xor, locals())
+        other = tensor_like(other, "logical_xor", "other")
+    return apply(LOGICAL_XOR, out, input, other)
+
+
+def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`~input`."""
+    if type(input) is not Tensor and takes_over(input, "bitwise_not", "input"):
+        return redirect(bitwise_not, locals())
+    return apply(BITWISE_NOT, out, input)
+
+
+def bitwise_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input & other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_and, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_and, locals())
+    return apply(BITWISE_AND, out, input, other)
+
+
+def bitwise_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input | other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_or, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_or, locals())
+    return apply(BITWISE_OR, out, input, other)
+
+
+def bitwise_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input ^ other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_xor, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_xor, locals())
+    return apply(BITWISE_XOR, out, input, other)
+
+
+def bitwise_left_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input << other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_left_shift, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_left_shift, locals())
+    return apply(LEFT_SHIFT, out, input, other)
+
+
+def bitwise_right_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input >> other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bitwise_right_shift, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(bitwise_right_shift, locals())
+    return apply(RIGHT_SHIFT, out, input, other)
+
+
+def eq(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input == other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(eq, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(eq, locals())
+    return apply(EQ, out, input, other)
+
+
+def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input != other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(ne, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ne, locals())
+    return apply(NE, out, input, other)
+
+
+not_equal = ne
+
+
+def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input < other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(lt, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(lt, locals())
+    return apply(LT, out, input, other)
+
+
+less = lt
+
+
+def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input <= other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(le, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(le, locals())
+    return apply(LE, out, input, other)
+
+
+less_equal = le
+
+
+def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input > other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(gt, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(gt, locals())
+    return apply(GT, out, input, other)
+
+
+greater = gt
+
+
+def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input >= other`."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(ge, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(ge, locals())
+    return apply(GE, out, input, other)
+
+
+greater_equal = ge
+
+
+def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is NaN."""
+    if type(input) is not Tensor and takes_over(input, "isnan", "input"):
+        return redirect(isnan, locals())
+    return apply(ISNAN, out, input)
+
+
+def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is infinite."""
+    if type(input) is not Tensor and takes_over(input, "isinf", "input"):
+        return redirect(isinf, locals())
+    return apply(ISINF, out, input)
+
+
+def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is neither infinite nor NaN."""
+    if type(input) is not Tensor and takes_over(input, "isfinite", "input"):
+        return redirect(isfinite, locals())
+    return apply(ISFINITE, out, input)
+
+
+def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is positive infinity."""
+    if type(input) is not Tensor and takes_over(input, "isposinf", "input"):
+        return redirect(isposinf, locals())
+    return apply(ISPOSINF, out, input)
+
+
+def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element is negative infinity."""
+    if type(input) is not Tensor and takes_over(input, "isneginf", "input"):
+        return redirect(isneginf, locals())
+    return apply(ISNEGINF, out, input)
+
+
+def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether each element has a minus sign, as -0.0 does."""
+    if type(input) is not Tensor and takes_over(input, "signbit", "input"):
+        return redirect(signbit, locals())
+    return apply(SIGNBIT, out, input)
+
+
+def isreal(input: Tensor) -> Tensor:
+    """Whether each element's imaginary part is zero."""
+    if type(input) is not Tensor and takes_over(input, "isreal", "input"):
+        return redirect(isreal, locals())
+    try:
+        return _isreal(input)
+    except MemoryError as error:
+        make_room(error)
+    return _isreal(input)
+
+
+def equal(input: Tensor, other: Tensor) -> bool:
+    """Whether two tensors have the same shape and the same values."""
+    if type(input) is not Tensor and takes_over(input, "equal", "input"):
+        return redirect(equal, locals())
+    if type(other) is not Tensor and takes_over(other, "equal", "other"):
+        return redirect(equal, locals())
+    try:
+        return _equal(input, other)
+    except MemoryError as error:
+        make_room(error)
+    return _equal(input, other)
+
+
+def isclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> Tensor:
+    """Whether `|input - other| <= atol + rtol * |other|`, or the two are equal."""
+    if type(input) is not Tensor and takes_over(input, "isclose", "input"):
+        return redirect(isclose, locals())
+    if type(other) is not Tensor and takes_over(other, "isclose", "other"):
+        return redirect(isclose, locals())
+    rtol = float(number(rtol, "isclose").real)
+    atol = float(number(atol, "isclose").real)
+    try:
+        return _isclose(input, other, rtol, atol, equal_nan)
+    except MemoryError as error:
+        make_room(error)
+    return _isclose(input, other, rtol, atol, equal_nan)
+
+
+def allclose(
+    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
+) -> bool:
+    """Whether `isclose` holds everywhere."""
+    if type(input) is not Tensor and takes_over(input, "allclose", "input"):
+        return redirect(allclose, locals())
+    if type(other) is not Tensor and takes_over(other, "allclose", "other"):
+        return redirect(allclose, locals())
+    rtol = float(number(rtol, "allclose").real)
+    atol = float(number(atol, "allclose").real)
+    try:
+        return all_nonzero(_isclose(input, other, rtol, atol, equal_nan))
+    except MemoryError as error:
+        make_room(error)
+    return _allclose(input, other, rtol, atol, equal_nan)
+
+
+def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The angle from the positive real axis."""
+    if type(input) is not Tensor and takes_over(input, "angle", "input"):
+        return redirect(angle, locals())
+    return apply(ANGLE, out, input)
+
+
+def conj(input: Tensor) -> Tensor:
+    """The complex conjugate, as a copy; a real tensor is returned as it is."""
+    if type(input) is not Tensor and takes_over(input, "conj", "input"):
+        return redirect(conj, locals())
+    try:
+        return apply(_CONJ, None, input) if input.dtype.is_complex else input
+    except MemoryError as error:
+        make_room(error)
+    return _conj(input)
+
+
+def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The same as `conj`, which here is never a view."""
+    if type(input) is not Tensor and takes_over(input, "conj_physical", "input"):
+        return redirect(conj_physical, locals())
+    try:
+        result = _conj(input)
+        return result if out is None else copy_to_out("conj_physical", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _conj_physical(input)
+    return result if out is None else copy_to_out("conj_physical", result, out, True)
+
+
+def conj_physical_(input: Tensor) -> Tensor:
+    """`conj_physical`, in place."""
+    if type(input) is not Tensor and takes_over(input, "conj_physical_", "input"):
+        return redirect(conj_physical_, locals())
+    out = input
+    try:
+        result = _conj(input)
+        return result if out is None else copy_to_out("conj_physical_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _conj_physical(input)
+    return result if out is None else copy_to_out("conj_physical_", result, out, True)
+
+
+def resolve_conj(input: Tensor) -> Tensor:
+    """The tensor itself: no conjugation or negation is ever pending."""
+    if type(input) is not Tensor and takes_over(input, "resolve_conj", "input"):
+        return redirect(resolve_conj, locals())
+    try:
+        return input
+    except MemoryError as error:
+        make_room(error)
+    return _resolve_conj(input)
+
+
+resolve_neg = resolve_conj
+
+
+def adjoint(input: Tensor) -> Tensor:
+    """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
+    if type(input) is not Tensor and takes_over(input, "adjoint", "input"):
+        return redirect(adjoint, locals())
+    try:
+        return _conj(input.mT)
+    except MemoryError as error:
+        make_room(error)
+    return _adjoint(input)
+
+
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these parts."""
+    if type(real) is not Tensor and takes_over(real, "complex", "real"):
+        return redirect(complex, locals())
+    if type(imag) is not Tensor and takes_over(imag, "complex", "imag"):
+        return redirect(complex, locals())
+    try:
+        return _complex(real, imag, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _complex(real, imag, out=out)
+
+
+def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex numbers with these absolute values and angles."""
+    if type(abs) is not Tensor and takes_over(abs, "polar", "abs"):
+        return redirect(polar, locals())
+    if type(angle) is not Tensor and takes_over(angle, "polar", "angle"):
+        return redirect(polar, locals())
+    try:
+        return _polar(abs, angle, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _polar(abs, angle, out=out)
+
+
+def view_as_real(input: Tensor) -> Tensor:
+    """A view of complex numbers as pairs, in a new last dimension."""
+    if type(input) is not Tensor and takes_over(input, "view_as_real", "input"):
+        return redirect(view_as_real, locals())
+    try:
+        return _view_as_real(input)
+    except MemoryError as error:
+        make_room(error)
+    return _view_as_real(input)
+
+
+def view_as_complex(input: Tensor) -> Tensor:
+    """A view of the pairs in the last dimension as complex numbers."""
+    if type(input) is not Tensor and takes_over(input, "view_as_complex", "input"):
+        return redirect(view_as_complex, locals())
+    try:
+        return _view_as_complex(input)
+    except MemoryError as error:
+        make_room(error)
+    return _view_as_complex(input)
+
+
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts; a real tensor is returned as it is."""
+    if type(input) is not Tensor and takes_over(input, "real", "input"):
+        return redirect(real, locals())
+    try:
+        return _view_as_real(input)[..., 0] if input.dtype.is_complex else input
+    except MemoryError as error:
+        make_room(error)
+    return _real(input)
+
+
+def imag(input: Tensor) -> Tensor:
+    """A view of the imaginary parts."""
+    if type(input) is not Tensor and takes_over(input, "imag", "input"):
+        return redirect(imag, locals())
+    try:
+        return _imag(input)
+    except MemoryError as error:
+        make_room(error)
+    return _imag(input)
 
 
 def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -2602,6 +3179,828 @@ def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
         make_room(error)
     result = _frexp(input)
     return result if out is None else copy_to_out("frexp", result, out)
+
+
+def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 - erf(input)`, accurate where that is small."""
+    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
+        return redirect(erfc, locals())
+    return apply(ERFC, out, input)
+
+
+def erfc_(input: Tensor) -> Tensor:
+    """`erfc`, in place."""
+    if type(input) is not Tensor and takes_over(input, "erfc_", "input"):
+        return redirect(erfc_, locals())
+    out = input
+    return apply(ERFC, out, input)
+
+
+def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of `erf`."""
+    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
+        return redirect(erfinv, locals())
+    return apply(ERFINV, out, input)
+
+
+def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the gamma function's size."""
+    if type(input) is not Tensor and takes_over(input, "lgamma", "input"):
+        return redirect(lgamma, locals())
+    return apply(LGAMMA, out, input)
+
+
+def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    if type(input) is not Tensor and takes_over(input, "i0", "input"):
+        return redirect(i0, locals())
+    return apply(I0, out, input)
+
+
+def i0_(input: Tensor) -> Tensor:
+    """`i0`, in place."""
+    if type(input) is not Tensor and takes_over(input, "i0_", "input"):
+        return redirect(i0_, locals())
+    out = input
+    return apply(I0, out, input)
+
+
+def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sin(pi * input) / (pi * input)`, or 1 at 0."""
+    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
+        return redirect(sinc, locals())
+    return apply(SINC, out, input)
+
+
+def sinc_(input: Tensor) -> Tensor:
+    """`sinc`, in place."""
+    if type(input) is not Tensor and takes_over(input, "sinc_", "input"):
+        return redirect(sinc_, locals())
+    out = input
+    return apply(SINC, out, input)
+
+
+def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`input * log(other)`, or 0 where `input` is."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(xlogy, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(xlogy, locals())
+    return apply(XLOGY, out, input, other)
+
+
+def xlogy_(input: Tensor, other: Operand) -> Tensor:
+    """`xlogy`, in place."""
+    if type(input) is not Tensor and takes_over(input, "xlogy_", "input"):
+        return redirect(xlogy_, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(xlogy_, locals())
+    out = input
+    return apply(XLOGY, out, input, other)
+
+
+def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`log(exp(input) + exp(other))`, without overflow."""
+    if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logaddexp, locals())
+        input = tensor_like(input, "logaddexp", "input")
+    if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logaddexp, locals())
+        other = tensor_like(other, "logaddexp", "other")
+    return apply(LOGADDEXP, out, input, other)
+
+
+def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
+    """`logaddexp` to base 2."""
+    if type(input) is not Tensor:
+        if overrides(input):
+            return redirect(logaddexp2, locals())
+        input = tensor_like(input, "logaddexp2", "input")
+    if type(other) is not Tensor:
+        if overrides(other):
+            return redirect(logaddexp2, locals())
+        other = tensor_like(other, "logaddexp2", "other")
+    return apply(LOGADDEXP2, out, input, other)
+
+
+def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
+    if type(input) is not Tensor and takes_over(input, "logit", "input"):
+        return redirect(logit, locals())
+    if eps is not None:
+        eps = float(number(eps, "logit").real)
+    try:
+        return _logit(input, eps, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _logit(input, eps, out=out)
+
+
+def logit_(input: Tensor, eps: float | None = None) -> Tensor:
+    """`logit`, in place."""
+    if type(input) is not Tensor and takes_over(input, "logit_", "input"):
+        return redirect(logit_, locals())
+    out = input
+    if eps is not None:
+        eps = float(number(eps, "logit_").real)
+    try:
+        return _logit(input, eps, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _logit(input, eps, out=out)
+
+
+@overload
+def where(condition: Tensor) -> Tensors: ...
+@overload
+def where(
+    condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None = None
+) -> Tensor: ...
+def where(
+    condition: Tensor, input: Tensor | Any = None, other: Tensor | Any = None, *, out: Any = None
+) -> Any:
+    """`input` where `condition` holds and `other` elsewhere, all three broadcast together.
+
+    With the condition alone: the indices of its true elements, one tensor for each dimension.
+    """
+    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
+        return redirect(where, locals())
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(where, locals())
+    if type(other) not in PLAIN and overrides(other):
+        return redirect(where, locals())
+    try:
+        return _where(condition, input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _where(condition, input, other, out=out)
+
+
+def scatter(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor | Number | None = None,
+    *,
+    value: Number | Tensor | None = None,
+    reduce: str | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
+    if type(input) is not Tensor and takes_over(input, "scatter", "input"):
+        return redirect(scatter, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter", "index"):
+        return redirect(scatter, locals())
+    if type(src) not in PLAIN and overrides(src):
+        return redirect(scatter, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(scatter, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "scatter")
+    try:
+        result = _scatter(input, dim, index, src, value=value, reduce=reduce)
+        return result if out is None else copy_to_out("scatter", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _scatter(input, dim, index, src, value=value, reduce=reduce)
+    return result if out is None else copy_to_out("scatter", result, out)
+
+
+def scatter_add(
+    input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """As `scatter`, but each element is added to what is at its place."""
+    if type(input) is not Tensor and takes_over(input, "scatter_add", "input"):
+        return redirect(scatter_add, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_add", "index"):
+        return redirect(scatter_add, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_add", "src"):
+        return redirect(scatter_add, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_add")
+    try:
+        result = _scatter_add(input, dim, index, src)
+        return result if out is None else copy_to_out("scatter_add", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _scatter_add(input, dim, index, src)
+    return result if out is None else copy_to_out("scatter_add", result, out)
+
+
+def index_add(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    *,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A copy with each slice of `alpha * source` added to the slice that `index` names."""
+    if type(input) is not Tensor and takes_over(input, "index_add", "input"):
+        return redirect(index_add, locals())
+    if type(index) is not Tensor and takes_over(index, "index_add", "index"):
+        return redirect(index_add, locals())
+    if type(source) is not Tensor and takes_over(source, "index_add", "source"):
+        return redirect(index_add, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_add")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "index_add")
+    input = cloned(input)
+    try:
+        result = _put(
+            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
+        )
+        return result if out is None else copy_to_out("index_add", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_add_(input, dim, index, source, alpha=alpha)
+    return result if out is None else copy_to_out("index_add", result, out)
+
+
+def index_copy(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """A copy with each slice of `source` in place of the slice that `index` names."""
+    if type(input) is not Tensor and takes_over(input, "index_copy", "input"):
+        return redirect(index_copy, locals())
+    if type(index) is not Tensor and takes_over(index, "index_copy", "index"):
+        return redirect(index_copy, locals())
+    if type(source) is not Tensor and takes_over(source, "index_copy", "source"):
+        return redirect(index_copy, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_copy")
+    input = cloned(input)
+    try:
+        result = scattered("index_copy", by_slice, COPY, input, dim, index, source)
+        return result if out is None else copy_to_out("index_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_copy_(input, dim, index, source)
+    return result if out is None else copy_to_out("index_copy", result, out)
+
+
+def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value in the slices that `index` names. It may count from the end."""
+    if type(input) is not Tensor and takes_over(input, "index_fill", "input"):
+        return redirect(index_fill, locals())
+    if type(index) is not Tensor and takes_over(index, "index_fill", "index"):
+        return redirect(index_fill, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(index_fill, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_fill")
+    input = cloned(input)
+    try:
+        return index_fill_(input, dim, index, value)
+    except MemoryError as error:
+        make_room(error)
+    return index_fill_(input, dim, index, value)
+
+
+def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
+    """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
+    if type(input) is not Tensor and takes_over(input, "put", "input"):
+        return redirect(put, locals())
+    if type(index) is not Tensor and takes_over(index, "put", "index"):
+        return redirect(put, locals())
+    if type(source) is not Tensor and takes_over(source, "put", "source"):
+        return redirect(put, locals())
+    input = cloned(input)
+    try:
+        return put_(input, index, source, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return put_(input, index, source, accumulate)
+
+
+def scatter_reduce(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
+    """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
+    if type(input) is not Tensor and takes_over(input, "scatter_reduce", "input"):
+        return redirect(scatter_reduce, locals())
+    if type(index) is not Tensor and takes_over(index, "scatter_reduce", "index"):
+        return redirect(scatter_reduce, locals())
+    if type(src) is not Tensor and takes_over(src, "scatter_reduce", "src"):
+        return redirect(scatter_reduce, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "scatter_reduce")
+    input = cloned(input)
+    try:
+        result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+        return result if out is None else copy_to_out("scatter_reduce", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
+    return result if out is None else copy_to_out("scatter_reduce", result, out)
+
+
+def index_reduce(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
+    """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
+    if type(input) is not Tensor and takes_over(input, "index_reduce", "input"):
+        return redirect(index_reduce, locals())
+    if type(index) is not Tensor and takes_over(index, "index_reduce", "index"):
+        return redirect(index_reduce, locals())
+    if type(source) is not Tensor and takes_over(source, "index_reduce", "source"):
+        return redirect(index_reduce, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_reduce")
+    input = cloned(input)
+    try:
+        result = _put_reduced(
+            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
+        )
+        return result if out is None else copy_to_out("index_reduce", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = index_reduce_(input, dim, index, source, reduce, include_self=include_self)
+    return result if out is None else copy_to_out("index_reduce", result, out)
+
+
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
+    """A copy with one value wherever the mask, which broadcasts, is true."""
+    if type(input) is not Tensor and takes_over(input, "masked_fill", "input"):
+        return redirect(masked_fill, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_fill", "mask"):
+        return redirect(masked_fill, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(masked_fill, locals())
+    try:
+        return fill_where(None, input, mask, value)
+    except MemoryError as error:
+        make_room(error)
+    return _masked_fill(input, mask, value)
+
+
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements where the mask is true, as a vector. The two broadcast together."""
+    if type(input) is not Tensor and takes_over(input, "masked_select", "input"):
+        return redirect(masked_select, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_select", "mask"):
+        return redirect(masked_select, locals())
+    try:
+        result = picked(*_stretched("masked_select", input, mask))
+        return result if out is None else copy_to_out("masked_select", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _masked_select(input, mask)
+    return result if out is None else copy_to_out("masked_select", result, out)
+
+
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
+    """A copy with the source's elements, in order, wherever the mask is true."""
+    if type(input) is not Tensor and takes_over(input, "masked_scatter", "input"):
+        return redirect(masked_scatter, locals())
+    if type(mask) is not Tensor and takes_over(mask, "masked_scatter", "mask"):
+        return redirect(masked_scatter, locals())
+    if type(source) is not Tensor and takes_over(source, "masked_scatter", "source"):
+        return redirect(masked_scatter, locals())
+    try:
+        return _masked_scatter(input, mask, source)
+    except MemoryError as error:
+        make_room(error)
+    return _masked_scatter(input, mask, source)
+
+
+def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
+    """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
+    if type(input) is not Tensor and takes_over(input, "nonzero", "input"):
+        return redirect(nonzero, locals())
+    try:
+        return _nonzero(input, as_tuple=as_tuple, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _nonzero(input, as_tuple=as_tuple, out=out)
+
+
+def argwhere(input: Tensor) -> Tensor:
+    """The indices of the elements that are not zero, a row for each."""
+    if type(input) is not Tensor and takes_over(input, "argwhere", "input"):
+        return redirect(argwhere, locals())
+    try:
+        return _nonzero(input)
+    except MemoryError as error:
+        make_room(error)
+    return _argwhere(input)
+
+
+def index_put(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """A copy with `[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
+    if type(input) is not Tensor and takes_over(input, "index_put", "input"):
+        return redirect(index_put, locals())
+    if type(indices) not in PLAIN and overrides(indices):
+        return redirect(index_put, locals())
+    if type(values) is not Tensor and takes_over(values, "index_put", "values"):
+        return redirect(index_put, locals())
+    input = cloned(input)
+    try:
+        return _index_put_(input, indices, values, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return _index_put_(input, indices, values, accumulate)
+
+
+def index_put_(
+    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """`index_put`, in place."""
+    if type(input) is not Tensor and takes_over(input, "index_put_", "input"):
+        return redirect(index_put_, locals())
+    if type(indices) not in PLAIN and overrides(indices):
+        return redirect(index_put_, locals())
+    if type(values) is not Tensor and takes_over(values, "index_put_", "values"):
+        return redirect(index_put_, locals())
+    try:
+        return _index_put_(input, indices, values, accumulate)
+    except MemoryError as error:
+        make_room(error)
+    return _index_put_(input, indices, values, accumulate)
+
+
+def gather(
+    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """For each element of `index`, the element of `input` at its place, but for `dim`.
+
+    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
+    """
+    if type(input) is not Tensor and takes_over(input, "gather", "input"):
+        return redirect(gather, locals())
+    if type(index) is not Tensor and takes_over(index, "gather", "index"):
+        return redirect(gather, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "gather")
+    try:
+        return gathered("gather", gathers.by_element, input, dim, index, out)
+    except MemoryError as error:
+        make_room(error)
+    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+
+
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
+    if type(input) is not Tensor and takes_over(input, "index_select", "input"):
+        return redirect(index_select, locals())
+    if type(index) is not Tensor and takes_over(index, "index_select", "index"):
+        return redirect(index_select, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_select")
+    try:
+        return gathered("index_select", gathers.by_slice, input, dim, index, out)
+    except MemoryError as error:
+        make_room(error)
+    return _index_select(input, dim, index, out=out)
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at these positions of the flattened tensor, in the shape of `index`."""
+    if type(input) is not Tensor and takes_over(input, "take", "input"):
+        return redirect(take, locals())
+    if type(index) is not Tensor and takes_over(index, "take", "index"):
+        return redirect(take, locals())
+    try:
+        result = _take(input, index)
+        return result if out is None else copy_to_out("take", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _take(input, index)
+    return result if out is None else copy_to_out("take", result, out)
+
+
+def take_along_dim(
+    input: Tensor,
+    indices: Tensor,
+    dim: int | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
+    if type(input) is not Tensor and takes_over(input, "take_along_dim", "input"):
+        return redirect(take_along_dim, locals())
+    if type(indices) is not Tensor and takes_over(indices, "take_along_dim", "indices"):
+        return redirect(take_along_dim, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "take_along_dim")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "take_along_dim")
+    try:
+        return _take_along_dim(input, indices, dim, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _take_along_dim(input, indices, dim, out=out)
+
+
+@overload
+def atleast_1d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_1d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_1d(*tensors: Tensor | Any) -> Any:
+    """Each tensor, with a 0-d one seen as a vector."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_1d, locals())
+    try:
+        return _atleast_1d(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_1d(*tensors)
+
+
+@overload
+def atleast_2d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_2d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_2d(*tensors: Tensor | Any) -> Any:
+    """Each tensor, with a vector seen as one row."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_2d, locals())
+    try:
+        return _atleast_2d(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_2d(*tensors)
+
+
+@overload
+def atleast_3d(tensor: Tensor, /) -> Tensor: ...
+@overload
+def atleast_3d(first: Tensor, second: Tensor, /, *others: Tensor) -> Tensors: ...
+@overload
+def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
+def atleast_3d(*tensors: Tensor | Any) -> Any:
+    """Each tensor, with a matrix given a last dimension of size 1."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(atleast_3d, locals())
+    try:
+        return _atleast_3d(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _atleast_3d(*tensors)
+
+
+def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
+    """The shape to which all of these broadcast."""
+    try:
+        return _broadcast_shapes(*shapes)
+    except MemoryError as error:
+        make_room(error)
+    return _broadcast_shapes(*shapes)
+
+
+def broadcast_tensors(*tensors: Tensor) -> Tensors:
+    """Views of the tensors, expanded to one shape."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(broadcast_tensors, locals())
+    try:
+        return _broadcast_tensors(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _broadcast_tensors(*tensors)
+
+
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> Tensors:
+    """Views of vectors, each expanded along all the others. `"xy"` swaps the first two."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(meshgrid, locals())
+    try:
+        return _meshgrid(*tensors, indexing=indexing)
+    except MemoryError as error:
+        make_room(error)
+    return _meshgrid(*tensors, indexing=indexing)
+
+
+def cat(
+    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+) -> Tensor:
+    """Join tensors along a dimension, in their common dtype."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(cat, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "cat")
+    if type(dim) is not int:
+        dim = integer(dim, "cat")
+    try:
+        return join("cat", tensors, dim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _cat(tensors, dim, out=out)
+
+
+concat = cat
+
+
+concatenate = cat
+
+
+def stack(
+    tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None, axis: int | None = None
+) -> Tensor:
+    """Join tensors of one shape along a new dimension."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(stack, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "stack")
+    if type(dim) is not int:
+        dim = integer(dim, "stack")
+    try:
+        return join("stack", tensors, dim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _stack(tensors, dim, out=out)
+
+
+def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 0, with vectors as rows."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(vstack, locals())
+    try:
+        return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
+    except MemoryError as error:
+        make_room(error)
+    return _vstack(tensors, out=out)
+
+
+row_stack = vstack
+
+
+def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 1, or vectors end to end."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(hstack, locals())
+    try:
+        return _hstack(tensors, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _hstack(tensors, out=out)
+
+
+def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 2, with matrices as planes."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(dstack, locals())
+    try:
+        return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
+    except MemoryError as error:
+        make_room(error)
+    return _dstack(tensors, out=out)
+
+
+def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Join along dimension 1, with vectors as columns."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(column_stack, locals())
+    try:
+        return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
+    except MemoryError as error:
+        make_room(error)
+    return _column_stack(tensors, out=out)
+
+
+def tril_indices(
+    row: int,
+    col: int,
+    offset: int = 0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The rows and then the columns of the elements that `tril` keeps."""
+    if type(row) is not int:
+        row = integer(row, "tril_indices")
+    if type(col) is not int:
+        col = integer(col, "tril_indices")
+    if type(offset) is not int:
+        offset = integer(offset, "tril_indices")
+    ttype = new_type("tril_indices", dtype, device, options, None)
+    if dtype is not None or None is not None:
+        dtype = ttype.dtype
+    try:
+        return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+    except MemoryError as error:
+        make_room(error)
+    return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
+
+
+def triu_indices(
+    row: int,
+    col: int,
+    offset: int = 0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """The rows and then the columns of the elements that `triu` keeps."""
+    if type(row) is not int:
+        row = integer(row, "triu_indices")
+    if type(col) is not int:
+        col = integer(col, "triu_indices")
+    if type(offset) is not int:
+        offset = integer(offset, "triu_indices")
+    ttype = new_type("triu_indices", dtype, device, options, None)
+    if dtype is not None or None is not None:
+        dtype = ttype.dtype
+    try:
+        return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+    except MemoryError as error:
+        make_room(error)
+    return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
+
+
+def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
+    """For positions in a flattened tensor of a shape, their indices along each dimension."""
+    if type(indices) is not Tensor and takes_over(indices, "unravel_index", "indices"):
+        return redirect(unravel_index, locals())
+    try:
+        return _unravel_index(indices, shape)
+    except MemoryError as error:
+        make_room(error)
+    return _unravel_index(indices, shape)
+
+
+def cartesian_prod(*tensors: Tensor) -> Tensor:
+    """A row for each way to take one element from every vector."""
+    for each in tensors:
+        if type(each) is not Tensor and overrides(each):
+            return redirect(cartesian_prod, locals())
+    try:
+        return _cartesian_prod(*tensors)
+    except MemoryError as error:
+        make_room(error)
+    return _cartesian_prod(*tensors)
+
+
+def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
+    """A row for each way to choose `r` of a vector's elements."""
+    if type(input) is not Tensor and takes_over(input, "combinations", "input"):
+        return redirect(combinations, locals())
+    if type(r) is not int:
+        r = integer(r, "combinations")
+    try:
+        return _combinations(input, r, with_replacement)
+    except MemoryError as error:
+        make_room(error)
+    return _combinations(input, r, with_replacement)
+
+
+def svd(
+    input: Tensor,
+    some: bool = True,
+    compute_uv: bool = True,
+    *,
+    out: Sequence[Tensor] | None = None,
+) -> ClassicSingular:
+    """`linalg.svd`, by default reduced, and with `V` in place of `Vh`."""
+    if type(input) is not Tensor and takes_over(input, "svd", "input"):
+        return redirect(svd, locals())
+    if input._type.backend is not HOST:
+        require_host("svd", input)
+    try:
+        result = classic_svd(input, some, compute_uv)
+        return result if out is None else copy_to_out("svd", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_svd(input, some, compute_uv)
+    return result if out is None else copy_to_out("svd", result, out, True)
 
 
 def sum(
@@ -3451,1405 +4850,6 @@ def addr(
         make_room(error)
     result = _addr(input, vec1, vec2, beta=beta, alpha=alpha)
     return result if out is None else copy_to_out("addr", result, out, True)
-
-
-def empty(
-    *sizes: Sizes,
-    size: Sequence[int] | None = None,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    memory_format: MemoryFormat | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A tensor whose elements are not initialised."""
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "empty")
-            break
-    else:
-        size = sizes
-    ttype = new_type("empty", dtype, device, options, out)
-    try:
-        return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
-
-
-def zeros(
-    *sizes: Sizes,
-    size: Sequence[int] | None = None,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A tensor of zeros."""
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "zeros")
-            break
-    else:
-        size = sizes
-    ttype = new_type("zeros", dtype, device, options, out)
-    try:
-        result = filled("zeros", row_major(size), ttype, 0)
-        return result if out is None else copy_to_out("zeros", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _zeros(size, ttype=ttype)
-    return result if out is None else copy_to_out("zeros", result, out)
-
-
-def ones(
-    *sizes: Sizes,
-    size: Sequence[int] | None = None,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A tensor of ones."""
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "ones")
-            break
-    else:
-        size = sizes
-    ttype = new_type("ones", dtype, device, options, out)
-    try:
-        result = filled("ones", row_major(size), ttype, 1)
-        return result if out is None else copy_to_out("ones", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _ones(size, ttype=ttype)
-    return result if out is None else copy_to_out("ones", result, out)
-
-
-def full(
-    size: Sequence[int],
-    fill_value: Number | Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A tensor of one value, whose type gives the dtype unless that is named."""
-    size = integers(size, "full")
-    if type(fill_value) not in NUMBER_TYPES:
-        fill_value = number(fill_value, "full")
-    ttype = new_type("full", dtype, device, options, out)
-    if dtype is not None or out is not None:
-        dtype = ttype.dtype
-    try:
-        result = _full(size, fill_value, ttype=ttype, dtype=dtype)
-        return result if out is None else copy_to_out("full", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _full(size, fill_value, ttype=ttype, dtype=dtype)
-    return result if out is None else copy_to_out("full", result, out)
-
-
-def scalar_tensor(
-    s: Number | Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A 0-d tensor, of the default dtype unless another is named."""
-    if type(s) not in NUMBER_TYPES:
-        s = number(s, "scalar_tensor")
-    ttype = new_type("scalar_tensor", dtype, device, options, None)
-    try:
-        return filled("scalar_tensor", row_major(()), ttype, s)
-    except MemoryError as error:
-        make_room(error)
-    return _scalar_tensor(s, ttype=ttype)
-
-
-def eye(
-    n: int,
-    m: int | None = None,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """A matrix with ones on its diagonal and zeros elsewhere."""
-    if type(n) is not int:
-        n = integer(n, "eye")
-    if m is not None:
-        if type(m) is not int:
-            m = integer(m, "eye")
-    ttype = new_type("eye", dtype, device, options, out)
-    try:
-        result = _eye(n, m, ttype=ttype)
-        return result if out is None else copy_to_out("eye", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _eye(n, m, ttype=ttype)
-    return result if out is None else copy_to_out("eye", result, out)
-
-
-def empty_strided(
-    size: Sequence[int],
-    stride: Sequence[int],
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """An uninitialised tensor with these strides."""
-    size = integers(size, "empty_strided")
-    stride = integers(stride, "empty_strided")
-    ttype = new_type("empty_strided", dtype, device, options, None)
-    try:
-        return _empty_strided(size, stride, ttype=ttype)
-    except MemoryError as error:
-        make_room(error)
-    return _empty_strided(size, stride, ttype=ttype)
-
-
-def empty_like(
-    input: Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    memory_format: MemoryFormat | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "empty_like", "input"):
-        return redirect(empty_like, locals())
-    ttype = (
-        input._type
-        if dtype is device is None and not options
-        else type_like("empty_like", input, dtype, device, options)
-    )
-    try:
-        return allocate(like(input._layout, memory_format, "empty_like"), ttype)
-    except MemoryError as error:
-        make_room(error)
-    return _empty_like(input, ttype=ttype, memory_format=memory_format)
-
-
-def zeros_like(
-    input: Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    memory_format: MemoryFormat | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "zeros_like", "input"):
-        return redirect(zeros_like, locals())
-    ttype = (
-        input._type
-        if dtype is device is None and not options
-        else type_like("zeros_like", input, dtype, device, options)
-    )
-    try:
-        return filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
-    except MemoryError as error:
-        make_room(error)
-    return _zeros_like(input, ttype=ttype, memory_format=memory_format)
-
-
-def ones_like(
-    input: Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    memory_format: MemoryFormat | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "ones_like", "input"):
-        return redirect(ones_like, locals())
-    ttype = (
-        input._type
-        if dtype is device is None and not options
-        else type_like("ones_like", input, dtype, device, options)
-    )
-    try:
-        return filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
-    except MemoryError as error:
-        make_room(error)
-    return _ones_like(input, ttype=ttype, memory_format=memory_format)
-
-
-def full_like(
-    input: Tensor,
-    fill_value: Number | Tensor,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    memory_format: MemoryFormat | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """`full`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "full_like", "input"):
-        return redirect(full_like, locals())
-    if type(fill_value) not in NUMBER_TYPES:
-        fill_value = number(fill_value, "full_like")
-    ttype = (
-        input._type
-        if dtype is device is None and not options
-        else type_like("full_like", input, dtype, device, options)
-    )
-    try:
-        return filled(
-            "full_like", like(input._layout, memory_format, "full_like"), ttype, fill_value
-        )
-    except MemoryError as error:
-        make_room(error)
-    return _full_like(input, fill_value, ttype=ttype, memory_format=memory_format)
-
-
-def arange(
-    start: Number | Tensor | None = None,
-    end: Number | Tensor | None = None,
-    step: Number | Tensor = 1,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """The values from `start` (0 if only one number is given) up to `end`, `step` apart."""
-    if start is not None:
-        if type(start) not in NUMBER_TYPES:
-            start = number(start, "arange")
-    if end is not None:
-        if type(end) not in NUMBER_TYPES:
-            end = number(end, "arange")
-    if type(step) not in NUMBER_TYPES:
-        step = number(step, "arange")
-    ttype = new_type("arange", dtype, device, options, out)
-    if dtype is not None or out is not None:
-        dtype = ttype.dtype
-    try:
-        result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("arange", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("arange", result, out)
-
-
-def linspace(
-    start: Number | Tensor,
-    end: Number | Tensor,
-    steps: int,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """So many evenly spaced values from `start` to `end`, both included."""
-    if type(start) not in PLAIN and overrides(start):
-        return redirect(linspace, locals())
-    if type(end) not in PLAIN and overrides(end):
-        return redirect(linspace, locals())
-    if type(steps) is not int:
-        steps = integer(steps, "linspace")
-    ttype = new_type("linspace", dtype, device, options, out)
-    if dtype is not None or out is not None:
-        dtype = ttype.dtype
-    try:
-        result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("linspace", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("linspace", result, out)
-
-
-def logspace(
-    start: Number | Tensor,
-    end: Number | Tensor,
-    steps: int,
-    base: Number | Tensor = 10.0,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    out: Tensor | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """`base` to the powers that `linspace` gives."""
-    if type(start) not in PLAIN and overrides(start):
-        return redirect(logspace, locals())
-    if type(end) not in PLAIN and overrides(end):
-        return redirect(logspace, locals())
-    if type(steps) is not int:
-        steps = integer(steps, "logspace")
-    if type(base) not in NUMBER_TYPES:
-        base = number(base, "logspace")
-    ttype = new_type("logspace", dtype, device, options, out)
-    if dtype is not None or out is not None:
-        dtype = ttype.dtype
-    try:
-        result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("logspace", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("logspace", result, out)
-
-
-def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is zero."""
-    if type(input) is not Tensor and takes_over(input, "logical_not", "input"):
-        return redirect(logical_not, locals())
-    return apply(LOGICAL_NOT, out, input)
-
-
-def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """Whether both are not zero."""
-    if type(input) is not Tensor:
-        if overrides(input):
-            return redirect(logical_and, locals())
-        input = tensor_like(input, "logical_and", "input")
-    if type(other) is not Tensor:
-        if overrides(other):
-            return redirect(logical_and, locals())
-        other = tensor_like(other, "logical_and", "other")
-    return apply(LOGICAL_AND, out, input, other)
-
-
-def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """Whether either is not zero."""
-    if type(input) is not Tensor:
-        if overrides(input):
-            return redirect(logical_or, locals())
-        input = tensor_like(input, "logical_or", "input")
-    if type(other) is not Tensor:
-        if overrides(other):
-            return redirect(logical_or, locals())
-        other = tensor_like(other, "logical_or", "other")
-    return apply(LOGICAL_OR, out, input, other)
-
-
-def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """Whether just one is not zero."""
-    if type(input) is not Tensor:
-        if overrides(input):
-            return redirect(logical_xor, locals())
-        input = tensor_like(input, "logical_xor", "input")
-    if type(other) is not Tensor:
-        if overrides(other):
-            return redirect(logical_xor, locals())
-        other = tensor_like(other, "logical_xor", "other")
-    return apply(LOGICAL_XOR, out, input, other)
-
-
-def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`~input`."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_not", "input"):
-        return redirect(bitwise_not, locals())
-    return apply(BITWISE_NOT, out, input)
-
-
-def bitwise_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input & other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bitwise_and, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(bitwise_and, locals())
-    return apply(BITWISE_AND, out, input, other)
-
-
-def bitwise_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input | other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bitwise_or, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(bitwise_or, locals())
-    return apply(BITWISE_OR, out, input, other)
-
-
-def bitwise_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input ^ other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bitwise_xor, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(bitwise_xor, locals())
-    return apply(BITWISE_XOR, out, input, other)
-
-
-def bitwise_left_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input << other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bitwise_left_shift, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(bitwise_left_shift, locals())
-    return apply(LEFT_SHIFT, out, input, other)
-
-
-def bitwise_right_shift(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input >> other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bitwise_right_shift, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(bitwise_right_shift, locals())
-    return apply(RIGHT_SHIFT, out, input, other)
-
-
-def eq(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input == other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(eq, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(eq, locals())
-    return apply(EQ, out, input, other)
-
-
-def ne(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input != other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(ne, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(ne, locals())
-    return apply(NE, out, input, other)
-
-
-not_equal = ne
-
-
-def lt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input < other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(lt, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(lt, locals())
-    return apply(LT, out, input, other)
-
-
-less = lt
-
-
-def le(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input <= other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(le, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(le, locals())
-    return apply(LE, out, input, other)
-
-
-less_equal = le
-
-
-def gt(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input > other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(gt, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(gt, locals())
-    return apply(GT, out, input, other)
-
-
-greater = gt
-
-
-def ge(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input >= other`."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(ge, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(ge, locals())
-    return apply(GE, out, input, other)
-
-
-greater_equal = ge
-
-
-def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is NaN."""
-    if type(input) is not Tensor and takes_over(input, "isnan", "input"):
-        return redirect(isnan, locals())
-    return apply(ISNAN, out, input)
-
-
-def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is infinite."""
-    if type(input) is not Tensor and takes_over(input, "isinf", "input"):
-        return redirect(isinf, locals())
-    return apply(ISINF, out, input)
-
-
-def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is neither infinite nor NaN."""
-    if type(input) is not Tensor and takes_over(input, "isfinite", "input"):
-        return redirect(isfinite, locals())
-    return apply(ISFINITE, out, input)
-
-
-def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is positive infinity."""
-    if type(input) is not Tensor and takes_over(input, "isposinf", "input"):
-        return redirect(isposinf, locals())
-    return apply(ISPOSINF, out, input)
-
-
-def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element is negative infinity."""
-    if type(input) is not Tensor and takes_over(input, "isneginf", "input"):
-        return redirect(isneginf, locals())
-    return apply(ISNEGINF, out, input)
-
-
-def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """Whether each element has a minus sign, as -0.0 does."""
-    if type(input) is not Tensor and takes_over(input, "signbit", "input"):
-        return redirect(signbit, locals())
-    return apply(SIGNBIT, out, input)
-
-
-def isreal(input: Tensor) -> Tensor:
-    """Whether each element's imaginary part is zero."""
-    if type(input) is not Tensor and takes_over(input, "isreal", "input"):
-        return redirect(isreal, locals())
-    try:
-        return _isreal(input)
-    except MemoryError as error:
-        make_room(error)
-    return _isreal(input)
-
-
-def equal(input: Tensor, other: Tensor) -> bool:
-    """Whether two tensors have the same shape and the same values."""
-    if type(input) is not Tensor and takes_over(input, "equal", "input"):
-        return redirect(equal, locals())
-    if type(other) is not Tensor and takes_over(other, "equal", "other"):
-        return redirect(equal, locals())
-    try:
-        return _equal(input, other)
-    except MemoryError as error:
-        make_room(error)
-    return _equal(input, other)
-
-
-def isclose(
-    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
-) -> Tensor:
-    """Whether `|input - other| <= atol + rtol * |other|`, or the two are equal."""
-    if type(input) is not Tensor and takes_over(input, "isclose", "input"):
-        return redirect(isclose, locals())
-    if type(other) is not Tensor and takes_over(other, "isclose", "other"):
-        return redirect(isclose, locals())
-    rtol = float(number(rtol, "isclose").real)
-    atol = float(number(atol, "isclose").real)
-    try:
-        return _isclose(input, other, rtol, atol, equal_nan)
-    except MemoryError as error:
-        make_room(error)
-    return _isclose(input, other, rtol, atol, equal_nan)
-
-
-def allclose(
-    input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
-) -> bool:
-    """Whether `isclose` holds everywhere."""
-    if type(input) is not Tensor and takes_over(input, "allclose", "input"):
-        return redirect(allclose, locals())
-    if type(other) is not Tensor and takes_over(other, "allclose", "other"):
-        return redirect(allclose, locals())
-    rtol = float(number(rtol, "allclose").real)
-    atol = float(number(atol, "allclose").real)
-    try:
-        return all_nonzero(_isclose(input, other, rtol, atol, equal_nan))
-    except MemoryError as error:
-        make_room(error)
-    return _allclose(input, other, rtol, atol, equal_nan)
-
-
-def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The angle from the positive real axis."""
-    if type(input) is not Tensor and takes_over(input, "angle", "input"):
-        return redirect(angle, locals())
-    return apply(ANGLE, out, input)
-
-
-def conj(input: Tensor) -> Tensor:
-    """The complex conjugate, as a copy; a real tensor is returned as it is."""
-    if type(input) is not Tensor and takes_over(input, "conj", "input"):
-        return redirect(conj, locals())
-    try:
-        return apply(_CONJ, None, input) if input.dtype.is_complex else input
-    except MemoryError as error:
-        make_room(error)
-    return _conj(input)
-
-
-def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The same as `conj`, which here is never a view."""
-    if type(input) is not Tensor and takes_over(input, "conj_physical", "input"):
-        return redirect(conj_physical, locals())
-    try:
-        result = _conj(input)
-        return result if out is None else copy_to_out("conj_physical", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _conj_physical(input)
-    return result if out is None else copy_to_out("conj_physical", result, out, True)
-
-
-def conj_physical_(input: Tensor) -> Tensor:
-    """`conj_physical`, in place."""
-    if type(input) is not Tensor and takes_over(input, "conj_physical_", "input"):
-        return redirect(conj_physical_, locals())
-    out = input
-    try:
-        result = _conj(input)
-        return result if out is None else copy_to_out("conj_physical_", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _conj_physical(input)
-    return result if out is None else copy_to_out("conj_physical_", result, out, True)
-
-
-def resolve_conj(input: Tensor) -> Tensor:
-    """The tensor itself: no conjugation or negation is ever pending."""
-    if type(input) is not Tensor and takes_over(input, "resolve_conj", "input"):
-        return redirect(resolve_conj, locals())
-    try:
-        return input
-    except MemoryError as error:
-        make_room(error)
-    return _resolve_conj(input)
-
-
-resolve_neg = resolve_conj
-
-
-def adjoint(input: Tensor) -> Tensor:
-    """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
-    if type(input) is not Tensor and takes_over(input, "adjoint", "input"):
-        return redirect(adjoint, locals())
-    try:
-        return _conj(input.mT)
-    except MemoryError as error:
-        make_room(error)
-    return _adjoint(input)
-
-
-def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The complex numbers with these parts."""
-    if type(real) is not Tensor and takes_over(real, "complex", "real"):
-        return redirect(complex, locals())
-    if type(imag) is not Tensor and takes_over(imag, "complex", "imag"):
-        return redirect(complex, locals())
-    try:
-        return _complex(real, imag, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _complex(real, imag, out=out)
-
-
-def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The complex numbers with these absolute values and angles."""
-    if type(abs) is not Tensor and takes_over(abs, "polar", "abs"):
-        return redirect(polar, locals())
-    if type(angle) is not Tensor and takes_over(angle, "polar", "angle"):
-        return redirect(polar, locals())
-    try:
-        return _polar(abs, angle, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _polar(abs, angle, out=out)
-
-
-def view_as_real(input: Tensor) -> Tensor:
-    """A view of complex numbers as pairs, in a new last dimension."""
-    if type(input) is not Tensor and takes_over(input, "view_as_real", "input"):
-        return redirect(view_as_real, locals())
-    try:
-        return _view_as_real(input)
-    except MemoryError as error:
-        make_room(error)
-    return _view_as_real(input)
-
-
-def view_as_complex(input: Tensor) -> Tensor:
-    """A view of the pairs in the last dimension as complex numbers."""
-    if type(input) is not Tensor and takes_over(input, "view_as_complex", "input"):
-        return redirect(view_as_complex, locals())
-    try:
-        return _view_as_complex(input)
-    except MemoryError as error:
-        make_room(error)
-    return _view_as_complex(input)
-
-
-def real(input: Tensor) -> Tensor:
-    """A view of the real parts; a real tensor is returned as it is."""
-    if type(input) is not Tensor and takes_over(input, "real", "input"):
-        return redirect(real, locals())
-    try:
-        return _view_as_real(input)[..., 0] if input.dtype.is_complex else input
-    except MemoryError as error:
-        make_room(error)
-    return _real(input)
-
-
-def imag(input: Tensor) -> Tensor:
-    """A view of the imaginary parts."""
-    if type(input) is not Tensor and takes_over(input, "imag", "input"):
-        return redirect(imag, locals())
-    try:
-        return _imag(input)
-    except MemoryError as error:
-        make_room(error)
-    return _imag(input)
-
-
-def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`1 - erf(input)`, accurate where that is small."""
-    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
-        return redirect(erfc, locals())
-    return apply(ERFC, out, input)
-
-
-def erfc_(input: Tensor) -> Tensor:
-    """`erfc`, in place."""
-    if type(input) is not Tensor and takes_over(input, "erfc_", "input"):
-        return redirect(erfc_, locals())
-    out = input
-    return apply(ERFC, out, input)
-
-
-def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of `erf`."""
-    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
-        return redirect(erfinv, locals())
-    return apply(ERFINV, out, input)
-
-
-def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The logarithm of the gamma function's size."""
-    if type(input) is not Tensor and takes_over(input, "lgamma", "input"):
-        return redirect(lgamma, locals())
-    return apply(LGAMMA, out, input)
-
-
-def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The modified Bessel function of the first kind and order 0."""
-    if type(input) is not Tensor and takes_over(input, "i0", "input"):
-        return redirect(i0, locals())
-    return apply(I0, out, input)
-
-
-def i0_(input: Tensor) -> Tensor:
-    """`i0`, in place."""
-    if type(input) is not Tensor and takes_over(input, "i0_", "input"):
-        return redirect(i0_, locals())
-    out = input
-    return apply(I0, out, input)
-
-
-def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`sin(pi * input) / (pi * input)`, or 1 at 0."""
-    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
-        return redirect(sinc, locals())
-    return apply(SINC, out, input)
-
-
-def sinc_(input: Tensor) -> Tensor:
-    """`sinc`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sinc_", "input"):
-        return redirect(sinc_, locals())
-    out = input
-    return apply(SINC, out, input)
-
-
-def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`input * log(other)`, or 0 where `input` is."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(xlogy, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(xlogy, locals())
-    return apply(XLOGY, out, input, other)
-
-
-def xlogy_(input: Tensor, other: Operand) -> Tensor:
-    """`xlogy`, in place."""
-    if type(input) is not Tensor and takes_over(input, "xlogy_", "input"):
-        return redirect(xlogy_, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(xlogy_, locals())
-    out = input
-    return apply(XLOGY, out, input, other)
-
-
-def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`log(exp(input) + exp(other))`, without overflow."""
-    if type(input) is not Tensor:
-        if overrides(input):
-            return redirect(logaddexp, locals())
-        input = tensor_like(input, "logaddexp", "input")
-    if type(other) is not Tensor:
-        if overrides(other):
-            return redirect(logaddexp, locals())
-        other = tensor_like(other, "logaddexp", "other")
-    return apply(LOGADDEXP, out, input, other)
-
-
-def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
-    """`logaddexp` to base 2."""
-    if type(input) is not Tensor:
-        if overrides(input):
-            return redirect(logaddexp2, locals())
-        input = tensor_like(input, "logaddexp2", "input")
-    if type(other) is not Tensor:
-        if overrides(other):
-            return redirect(logaddexp2, locals())
-        other = tensor_like(other, "logaddexp2", "other")
-    return apply(LOGADDEXP2, out, input, other)
-
-
-def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
-    if type(input) is not Tensor and takes_over(input, "logit", "input"):
-        return redirect(logit, locals())
-    if eps is not None:
-        eps = float(number(eps, "logit").real)
-    try:
-        return _logit(input, eps, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _logit(input, eps, out=out)
-
-
-def logit_(input: Tensor, eps: float | None = None) -> Tensor:
-    """`logit`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logit_", "input"):
-        return redirect(logit_, locals())
-    out = input
-    if eps is not None:
-        eps = float(number(eps, "logit_").real)
-    try:
-        return _logit(input, eps, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _logit(input, eps, out=out)
-
-
-@overload
-def where(condition: Tensor) -> Tensors: ...
-@overload
-def where(
-    condition: Tensor, input: Operand, other: Operand, *, out: Tensor | None = None
-) -> Tensor: ...
-def where(
-    condition: Tensor, input: Tensor | Any = None, other: Tensor | Any = None, *, out: Any = None
-) -> Any:
-    """`input` where `condition` holds and `other` elsewhere, all three broadcast together.
-
-    With the condition alone: the indices of its true elements, one tensor for each dimension.
-    """
-    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
-        return redirect(where, locals())
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(where, locals())
-    if type(other) not in PLAIN and overrides(other):
-        return redirect(where, locals())
-    try:
-        return _where(condition, input, other, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _where(condition, input, other, out=out)
-
-
-def scatter(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor | Number | None = None,
-    *,
-    value: Number | Tensor | None = None,
-    reduce: str | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
-    if type(input) is not Tensor and takes_over(input, "scatter", "input"):
-        return redirect(scatter, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter", "index"):
-        return redirect(scatter, locals())
-    if type(src) not in PLAIN and overrides(src):
-        return redirect(scatter, locals())
-    if type(value) not in PLAIN and overrides(value):
-        return redirect(scatter, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "scatter")
-    try:
-        result = _scatter(input, dim, index, src, value=value, reduce=reduce)
-        return result if out is None else copy_to_out("scatter", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _scatter(input, dim, index, src, value=value, reduce=reduce)
-    return result if out is None else copy_to_out("scatter", result, out)
-
-
-def scatter_add(
-    input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
-) -> Tensor:
-    """As `scatter`, but each element is added to what is at its place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_add", "input"):
-        return redirect(scatter_add, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_add", "index"):
-        return redirect(scatter_add, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_add", "src"):
-        return redirect(scatter_add, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "scatter_add")
-    try:
-        result = _scatter_add(input, dim, index, src)
-        return result if out is None else copy_to_out("scatter_add", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _scatter_add(input, dim, index, src)
-    return result if out is None else copy_to_out("scatter_add", result, out)
-
-
-def index_add(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    *,
-    alpha: Number | Tensor = 1,
-    out: Tensor | None = None,
-) -> Tensor:
-    """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    if type(input) is not Tensor and takes_over(input, "index_add", "input"):
-        return redirect(index_add, locals())
-    if type(index) is not Tensor and takes_over(index, "index_add", "index"):
-        return redirect(index_add, locals())
-    if type(source) is not Tensor and takes_over(source, "index_add", "source"):
-        return redirect(index_add, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_add")
-    if type(alpha) not in NUMBER_TYPES:
-        alpha = number(alpha, "index_add")
-    input = cloned(input)
-    try:
-        result = _put(
-            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
-        )
-        return result if out is None else copy_to_out("index_add", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = index_add_(input, dim, index, source, alpha=alpha)
-    return result if out is None else copy_to_out("index_add", result, out)
-
-
-def index_copy(
-    input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
-) -> Tensor:
-    """A copy with each slice of `source` in place of the slice that `index` names."""
-    if type(input) is not Tensor and takes_over(input, "index_copy", "input"):
-        return redirect(index_copy, locals())
-    if type(index) is not Tensor and takes_over(index, "index_copy", "index"):
-        return redirect(index_copy, locals())
-    if type(source) is not Tensor and takes_over(source, "index_copy", "source"):
-        return redirect(index_copy, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_copy")
-    input = cloned(input)
-    try:
-        result = scattered("index_copy", by_slice, COPY, input, dim, index, source)
-        return result if out is None else copy_to_out("index_copy", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = index_copy_(input, dim, index, source)
-    return result if out is None else copy_to_out("index_copy", result, out)
-
-
-def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
-    """A copy with one value in the slices that `index` names. It may count from the end."""
-    if type(input) is not Tensor and takes_over(input, "index_fill", "input"):
-        return redirect(index_fill, locals())
-    if type(index) is not Tensor and takes_over(index, "index_fill", "index"):
-        return redirect(index_fill, locals())
-    if type(value) not in PLAIN and overrides(value):
-        return redirect(index_fill, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_fill")
-    input = cloned(input)
-    try:
-        return index_fill_(input, dim, index, value)
-    except MemoryError as error:
-        make_room(error)
-    return index_fill_(input, dim, index, value)
-
-
-def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
-    """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
-    if type(input) is not Tensor and takes_over(input, "put", "input"):
-        return redirect(put, locals())
-    if type(index) is not Tensor and takes_over(index, "put", "index"):
-        return redirect(put, locals())
-    if type(source) is not Tensor and takes_over(source, "put", "source"):
-        return redirect(put, locals())
-    input = cloned(input)
-    try:
-        return put_(input, index, source, accumulate)
-    except MemoryError as error:
-        make_room(error)
-    return put_(input, index, source, accumulate)
-
-
-def scatter_reduce(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor,
-    reduce: str,
-    *,
-    include_self: bool = True,
-    out: Tensor | None = None,
-) -> Tensor:
-    """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_reduce", "input"):
-        return redirect(scatter_reduce, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_reduce", "index"):
-        return redirect(scatter_reduce, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_reduce", "src"):
-        return redirect(scatter_reduce, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "scatter_reduce")
-    input = cloned(input)
-    try:
-        result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
-        return result if out is None else copy_to_out("scatter_reduce", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
-    return result if out is None else copy_to_out("scatter_reduce", result, out)
-
-
-def index_reduce(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    reduce: str,
-    *,
-    include_self: bool = True,
-    out: Tensor | None = None,
-) -> Tensor:
-    """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
-    if type(input) is not Tensor and takes_over(input, "index_reduce", "input"):
-        return redirect(index_reduce, locals())
-    if type(index) is not Tensor and takes_over(index, "index_reduce", "index"):
-        return redirect(index_reduce, locals())
-    if type(source) is not Tensor and takes_over(source, "index_reduce", "source"):
-        return redirect(index_reduce, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_reduce")
-    input = cloned(input)
-    try:
-        result = _put_reduced(
-            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
-        )
-        return result if out is None else copy_to_out("index_reduce", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = index_reduce_(input, dim, index, source, reduce, include_self=include_self)
-    return result if out is None else copy_to_out("index_reduce", result, out)
-
-
-def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
-    """A copy with one value wherever the mask, which broadcasts, is true."""
-    if type(input) is not Tensor and takes_over(input, "masked_fill", "input"):
-        return redirect(masked_fill, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_fill", "mask"):
-        return redirect(masked_fill, locals())
-    if type(value) not in PLAIN and overrides(value):
-        return redirect(masked_fill, locals())
-    try:
-        return fill_where(None, input, mask, value)
-    except MemoryError as error:
-        make_room(error)
-    return _masked_fill(input, mask, value)
-
-
-def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The elements where the mask is true, as a vector. The two broadcast together."""
-    if type(input) is not Tensor and takes_over(input, "masked_select", "input"):
-        return redirect(masked_select, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_select", "mask"):
-        return redirect(masked_select, locals())
-    try:
-        result = picked(*_stretched("masked_select", input, mask))
-        return result if out is None else copy_to_out("masked_select", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _masked_select(input, mask)
-    return result if out is None else copy_to_out("masked_select", result, out)
-
-
-def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
-    """A copy with the source's elements, in order, wherever the mask is true."""
-    if type(input) is not Tensor and takes_over(input, "masked_scatter", "input"):
-        return redirect(masked_scatter, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_scatter", "mask"):
-        return redirect(masked_scatter, locals())
-    if type(source) is not Tensor and takes_over(source, "masked_scatter", "source"):
-        return redirect(masked_scatter, locals())
-    try:
-        return _masked_scatter(input, mask, source)
-    except MemoryError as error:
-        make_room(error)
-    return _masked_scatter(input, mask, source)
-
-
-def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
-    """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
-    if type(input) is not Tensor and takes_over(input, "nonzero", "input"):
-        return redirect(nonzero, locals())
-    try:
-        return _nonzero(input, as_tuple=as_tuple, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _nonzero(input, as_tuple=as_tuple, out=out)
-
-
-def argwhere(input: Tensor) -> Tensor:
-    """The indices of the elements that are not zero, a row for each."""
-    if type(input) is not Tensor and takes_over(input, "argwhere", "input"):
-        return redirect(argwhere, locals())
-    try:
-        return _nonzero(input)
-    except MemoryError as error:
-        make_room(error)
-    return _argwhere(input)
-
-
-def index_put(
-    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
-) -> Tensor:
-    """A copy with `[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
-    if type(input) is not Tensor and takes_over(input, "index_put", "input"):
-        return redirect(index_put, locals())
-    if type(indices) not in PLAIN and overrides(indices):
-        return redirect(index_put, locals())
-    if type(values) is not Tensor and takes_over(values, "index_put", "values"):
-        return redirect(index_put, locals())
-    input = cloned(input)
-    try:
-        return _index_put_(input, indices, values, accumulate)
-    except MemoryError as error:
-        make_room(error)
-    return _index_put_(input, indices, values, accumulate)
-
-
-def index_put_(
-    input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
-) -> Tensor:
-    """`index_put`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_put_", "input"):
-        return redirect(index_put_, locals())
-    if type(indices) not in PLAIN and overrides(indices):
-        return redirect(index_put_, locals())
-    if type(values) is not Tensor and takes_over(values, "index_put_", "values"):
-        return redirect(index_put_, locals())
-    try:
-        return _index_put_(input, indices, values, accumulate)
-    except MemoryError as error:
-        make_room(error)
-    return _index_put_(input, indices, values, accumulate)
-
-
-def gather(
-    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
-) -> Tensor:
-    """For each element of `index`, the element of `input` at its place, but for `dim`.
-
-    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
-    """
-    if type(input) is not Tensor and takes_over(input, "gather", "input"):
-        return redirect(gather, locals())
-    if type(index) is not Tensor and takes_over(index, "gather", "index"):
-        return redirect(gather, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "gather")
-    try:
-        return gathered("gather", gathers.by_element, input, dim, index, out)
-    except MemoryError as error:
-        make_room(error)
-    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
-
-
-def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
-    if type(input) is not Tensor and takes_over(input, "index_select", "input"):
-        return redirect(index_select, locals())
-    if type(index) is not Tensor and takes_over(index, "index_select", "index"):
-        return redirect(index_select, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_select")
-    try:
-        return gathered("index_select", gathers.by_slice, input, dim, index, out)
-    except MemoryError as error:
-        make_room(error)
-    return _index_select(input, dim, index, out=out)
-
-
-def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The elements at these positions of the flattened tensor, in the shape of `index`."""
-    if type(input) is not Tensor and takes_over(input, "take", "input"):
-        return redirect(take, locals())
-    if type(index) is not Tensor and takes_over(index, "take", "index"):
-        return redirect(take, locals())
-    try:
-        result = _take(input, index)
-        return result if out is None else copy_to_out("take", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _take(input, index)
-    return result if out is None else copy_to_out("take", result, out)
-
-
-def take_along_dim(
-    input: Tensor,
-    indices: Tensor,
-    dim: int | None = None,
-    *,
-    out: Tensor | None = None,
-    axis: int | None = None,
-) -> Tensor:
-    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
-    if type(input) is not Tensor and takes_over(input, "take_along_dim", "input"):
-        return redirect(take_along_dim, locals())
-    if type(indices) is not Tensor and takes_over(indices, "take_along_dim", "indices"):
-        return redirect(take_along_dim, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "take_along_dim")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "take_along_dim")
-    try:
-        return _take_along_dim(input, indices, dim, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _take_along_dim(input, indices, dim, out=out)
-
-
-def tril_indices(
-    row: int,
-    col: int,
-    offset: int = 0,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """The rows and then the columns of the elements that `tril` keeps."""
-    if type(row) is not int:
-        row = integer(row, "tril_indices")
-    if type(col) is not int:
-        col = integer(col, "tril_indices")
-    if type(offset) is not int:
-        offset = integer(offset, "tril_indices")
-    ttype = new_type("tril_indices", dtype, device, options, None)
-    if dtype is not None or None is not None:
-        dtype = ttype.dtype
-    try:
-        return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
-    except MemoryError as error:
-        make_room(error)
-    return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
-
-
-def triu_indices(
-    row: int,
-    col: int,
-    offset: int = 0,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
-) -> Tensor:
-    """The rows and then the columns of the elements that `triu` keeps."""
-    if type(row) is not int:
-        row = integer(row, "triu_indices")
-    if type(col) is not int:
-        col = integer(col, "triu_indices")
-    if type(offset) is not int:
-        offset = integer(offset, "triu_indices")
-    ttype = new_type("triu_indices", dtype, device, options, None)
-    if dtype is not None or None is not None:
-        dtype = ttype.dtype
-    try:
-        return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
-    except MemoryError as error:
-        make_room(error)
-    return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
-
-
-def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
-    """For positions in a flattened tensor of a shape, their indices along each dimension."""
-    if type(indices) is not Tensor and takes_over(indices, "unravel_index", "indices"):
-        return redirect(unravel_index, locals())
-    try:
-        return _unravel_index(indices, shape)
-    except MemoryError as error:
-        make_room(error)
-    return _unravel_index(indices, shape)
-
-
-def cartesian_prod(*tensors: Tensor) -> Tensor:
-    """A row for each way to take one element from every vector."""
-    for each in tensors:
-        if type(each) is not Tensor and overrides(each):
-            return redirect(cartesian_prod, locals())
-    try:
-        return _cartesian_prod(*tensors)
-    except MemoryError as error:
-        make_room(error)
-    return _cartesian_prod(*tensors)
-
-
-def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
-    """A row for each way to choose `r` of a vector's elements."""
-    if type(input) is not Tensor and takes_over(input, "combinations", "input"):
-        return redirect(combinations, locals())
-    if type(r) is not int:
-        r = integer(r, "combinations")
-    try:
-        return _combinations(input, r, with_replacement)
-    except MemoryError as error:
-        make_room(error)
-    return _combinations(input, r, with_replacement)
-
-
-def svd(
-    input: Tensor,
-    some: bool = True,
-    compute_uv: bool = True,
-    *,
-    out: Sequence[Tensor] | None = None,
-) -> ClassicSingular:
-    """`linalg.svd`, by default reduced, and with `V` in place of `Vh`."""
-    if type(input) is not Tensor and takes_over(input, "svd", "input"):
-        return redirect(svd, locals())
-    if input._type.backend is not HOST:
-        require_host("svd", input)
-    try:
-        result = classic_svd(input, some, compute_uv)
-        return result if out is None else copy_to_out("svd", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = classic_svd(input, some, compute_uv)
-    return result if out is None else copy_to_out("svd", result, out, True)
 
 
 def einsum(*args: Tensor | Any) -> Tensor:

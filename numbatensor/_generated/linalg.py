@@ -79,16 +79,6 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.linalg.products",
-    _matmul="matmul",
-    matrix_product="matrix_product",
-    _vecdot="vecdot",
-    cross_along="cross_along",
-    _cross="cross",
-    _multi_dot="multi_dot",
-)
-defer(
-    globals(),
     "numbatensor._ops.linalg.decompositions",
     _svd="svd",
     _svdvals="svdvals",
@@ -100,6 +90,16 @@ defer(
     _eigvals="eigvals",
     _qr="qr",
     _cholesky="cholesky",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.products",
+    _matmul="matmul",
+    matrix_product="matrix_product",
+    _vecdot="vecdot",
+    cross_along="cross_along",
+    _cross="cross",
+    _multi_dot="multi_dot",
 )
 defer(
     globals(),
@@ -156,86 +156,6 @@ def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
     except MemoryError as error:
         make_room(error)
     return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
-
-
-def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
-        return redirect(matmul, locals())
-    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
-        return redirect(matmul, locals())
-    if input._type.backend is not HOST:
-        require_host("matmul", input)
-    if other._type.backend is not HOST:
-        require_host("matmul", other)
-    try:
-        result = matrix_product("matmul", input, other)
-        return result if out is None else copy_to_out("matmul", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _matmul(input, other)
-    return result if out is None else copy_to_out("matmul", result, out)
-
-
-def vecdot(
-    x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
-) -> Tensor:
-    """The inner products of vectors along a dimension, the first ones conjugated."""
-    if type(x) is not Tensor and takes_over(x, "vecdot", "x"):
-        return redirect(vecdot, locals())
-    if type(y) is not Tensor and takes_over(y, "vecdot", "y"):
-        return redirect(vecdot, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "vecdot")
-    if type(dim) is not int:
-        dim = integer(dim, "vecdot")
-    try:
-        result = _vecdot(x, y, dim=dim)
-        return result if out is None else copy_to_out("vecdot", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _vecdot(x, y, dim=dim)
-    return result if out is None else copy_to_out("vecdot", result, out)
-
-
-def cross(
-    input: Tensor,
-    other: Tensor,
-    *,
-    dim: int = -1,
-    axis: int | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The cross products of vectors along a dimension of size 3."""
-    if type(input) is not Tensor and takes_over(input, "cross", "input"):
-        return redirect(cross, locals())
-    if type(other) is not Tensor and takes_over(other, "cross", "other"):
-        return redirect(cross, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "cross")
-    if type(dim) is not int:
-        dim = integer(dim, "cross")
-    try:
-        result = _cross(input, other, dim)
-        return result if out is None else copy_to_out("cross", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = cross_along(input, other, dim=dim)
-    return result if out is None else copy_to_out("cross", result, out)
-
-
-def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
-            return redirect(multi_dot, locals())
-    try:
-        result = _multi_dot(tensors)
-        return result if out is None else copy_to_out("multi_dot", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _multi_dot(tensors)
-    return result if out is None else copy_to_out("multi_dot", result, out)
 
 
 def svd(
@@ -362,6 +282,86 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
         make_room(error)
     result = _cholesky(input, upper=upper)
     return result if out is None else copy_to_out("cholesky", result, out, True)
+
+
+def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
+    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
+        return redirect(matmul, locals())
+    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
+        return redirect(matmul, locals())
+    if input._type.backend is not HOST:
+        require_host("matmul", input)
+    if other._type.backend is not HOST:
+        require_host("matmul", other)
+    try:
+        result = matrix_product("matmul", input, other)
+        return result if out is None else copy_to_out("matmul", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matmul(input, other)
+    return result if out is None else copy_to_out("matmul", result, out)
+
+
+def vecdot(
+    x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
+) -> Tensor:
+    """The inner products of vectors along a dimension, the first ones conjugated."""
+    if type(x) is not Tensor and takes_over(x, "vecdot", "x"):
+        return redirect(vecdot, locals())
+    if type(y) is not Tensor and takes_over(y, "vecdot", "y"):
+        return redirect(vecdot, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "vecdot")
+    if type(dim) is not int:
+        dim = integer(dim, "vecdot")
+    try:
+        result = _vecdot(x, y, dim=dim)
+        return result if out is None else copy_to_out("vecdot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vecdot(x, y, dim=dim)
+    return result if out is None else copy_to_out("vecdot", result, out)
+
+
+def cross(
+    input: Tensor,
+    other: Tensor,
+    *,
+    dim: int = -1,
+    axis: int | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The cross products of vectors along a dimension of size 3."""
+    if type(input) is not Tensor and takes_over(input, "cross", "input"):
+        return redirect(cross, locals())
+    if type(other) is not Tensor and takes_over(other, "cross", "other"):
+        return redirect(cross, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "cross")
+    if type(dim) is not int:
+        dim = integer(dim, "cross")
+    try:
+        result = _cross(input, other, dim)
+        return result if out is None else copy_to_out("cross", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = cross_along(input, other, dim=dim)
+    return result if out is None else copy_to_out("cross", result, out)
+
+
+def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) is not Tensor and overrides(each):
+            return redirect(multi_dot, locals())
+    try:
+        result = _multi_dot(tensors)
+        return result if out is None else copy_to_out("multi_dot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _multi_dot(tensors)
+    return result if out is None else copy_to_out("multi_dot", result, out)
 
 
 def solve_ex(

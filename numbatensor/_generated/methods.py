@@ -220,13 +220,6 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.reduction.reductions",
-    _sum_to_size="sum_to_size",
-    accumulator="accumulator",
-)
-defer(globals(), "numbatensor._ops.linalg.products", addmm="addmm", baddbmm="baddbmm", addr="addr")
-defer(
-    globals(),
     "numbatensor._ops.creation.factories",
     _new_empty="new_empty",
     _new_empty_strided="new_empty_strided",
@@ -260,6 +253,13 @@ defer(
     _masked_scatter_="masked_scatter_",
     masked_scatter="masked_scatter",
 )
+defer(
+    globals(),
+    "numbatensor._ops.reduction.reductions",
+    _sum_to_size="sum_to_size",
+    accumulator="accumulator",
+)
+defer(globals(), "numbatensor._ops.linalg.products", addmm="addmm", baddbmm="baddbmm", addr="addr")
 defer(globals(), "numbatensor._ops.linalg.norms", renorm="renorm")
 defer(globals(), "numbatensor._ops.manipulation.embedding", _fill_diagonal_="fill_diagonal_")
 defer(
@@ -1034,138 +1034,6 @@ def addcdiv_(
     return addcdiv(input, tensor1, tensor2, value=value, out=out)
 
 
-def sum_to_size(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
-    """The reverse of `expand`: sums over the dimensions along which `size` would be stretched."""
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "sum_to_size")
-            break
-    else:
-        size = sizes
-    try:
-        return _sum_to_size(self, size)
-    except MemoryError as error:
-        make_room(error)
-    return _sum_to_size(self, size)
-
-
-def __matmul__(self: Tensor, other: Tensor) -> Tensor:
-    """`matmul`, as an operator."""
-    return (
-        _functions.matmul(self, other)
-        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
-        else offer_operator("__matmul__", self, other)
-    )
-
-
-def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
-    """`matmul`, as an operator."""
-    return (
-        _functions.matmul(other, self)
-        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
-        else offer_operator("__rmatmul__", self, other)
-    )
-
-
-def addmm_(
-    input: Tensor,
-    mat1: Tensor,
-    mat2: Tensor,
-    *,
-    beta: Number | Tensor = 1,
-    alpha: Number | Tensor = 1,
-) -> Tensor:
-    """`addmm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addmm_", "input"):
-        return redirect(addmm_, locals())
-    if type(mat1) is not Tensor and takes_over(mat1, "addmm_", "mat1"):
-        return redirect(addmm_, locals())
-    if type(mat2) is not Tensor and takes_over(mat2, "addmm_", "mat2"):
-        return redirect(addmm_, locals())
-    out = input
-    if input._type.backend is not HOST:
-        require_host("addmm_", input)
-    if mat1._type.backend is not HOST:
-        require_host("addmm_", mat1)
-    if mat2._type.backend is not HOST:
-        require_host("addmm_", mat2)
-    if type(beta) not in NUMBER_TYPES:
-        beta = number(beta, "addmm_")
-    if type(alpha) not in NUMBER_TYPES:
-        alpha = number(alpha, "addmm_")
-    try:
-        result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
-        return result if out is None else copy_to_out("addmm_", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
-    return result if out is None else copy_to_out("addmm_", result, out)
-
-
-def baddbmm_(
-    input: Tensor,
-    batch1: Tensor,
-    batch2: Tensor,
-    *,
-    beta: Number | Tensor = 1,
-    alpha: Number | Tensor = 1,
-) -> Tensor:
-    """`baddbmm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "baddbmm_", "input"):
-        return redirect(baddbmm_, locals())
-    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm_", "batch1"):
-        return redirect(baddbmm_, locals())
-    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm_", "batch2"):
-        return redirect(baddbmm_, locals())
-    out = input
-    if input._type.backend is not HOST:
-        require_host("baddbmm_", input)
-    if batch1._type.backend is not HOST:
-        require_host("baddbmm_", batch1)
-    if batch2._type.backend is not HOST:
-        require_host("baddbmm_", batch2)
-    if type(beta) not in NUMBER_TYPES:
-        beta = number(beta, "baddbmm_")
-    if type(alpha) not in NUMBER_TYPES:
-        alpha = number(alpha, "baddbmm_")
-    try:
-        result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
-        return result if out is None else copy_to_out("baddbmm_", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
-    return result if out is None else copy_to_out("baddbmm_", result, out)
-
-
-def addr_(
-    input: Tensor,
-    vec1: Tensor,
-    vec2: Tensor,
-    *,
-    beta: Number | Tensor = 1,
-    alpha: Number | Tensor = 1,
-) -> Tensor:
-    """`addr`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addr_", "input"):
-        return redirect(addr_, locals())
-    if type(vec1) is not Tensor and takes_over(vec1, "addr_", "vec1"):
-        return redirect(addr_, locals())
-    if type(vec2) is not Tensor and takes_over(vec2, "addr_", "vec2"):
-        return redirect(addr_, locals())
-    out = input
-    if type(beta) not in NUMBER_TYPES:
-        beta = number(beta, "addr_")
-    if type(alpha) not in NUMBER_TYPES:
-        alpha = number(alpha, "addr_")
-    try:
-        result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
-        return result if out is None else copy_to_out("addr_", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
-    return result if out is None else copy_to_out("addr_", result, out, True)
-
-
 def new_empty(
     self: Tensor,
     *sizes: Sizes,
@@ -1908,6 +1776,138 @@ def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _masked_scatter_(self, mask, source)
+
+
+def sum_to_size(self: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """The reverse of `expand`: sums over the dimensions along which `size` would be stretched."""
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "sum_to_size")
+            break
+    else:
+        size = sizes
+    try:
+        return _sum_to_size(self, size)
+    except MemoryError as error:
+        make_room(error)
+    return _sum_to_size(self, size)
+
+
+def __matmul__(self: Tensor, other: Tensor) -> Tensor:
+    """`matmul`, as an operator."""
+    return (
+        _functions.matmul(self, other)
+        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        else offer_operator("__matmul__", self, other)
+    )
+
+
+def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
+    """`matmul`, as an operator."""
+    return (
+        _functions.matmul(other, self)
+        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        else offer_operator("__rmatmul__", self, other)
+    )
+
+
+def addmm_(
+    input: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addmm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addmm_", "input"):
+        return redirect(addmm_, locals())
+    if type(mat1) is not Tensor and takes_over(mat1, "addmm_", "mat1"):
+        return redirect(addmm_, locals())
+    if type(mat2) is not Tensor and takes_over(mat2, "addmm_", "mat2"):
+        return redirect(addmm_, locals())
+    out = input
+    if input._type.backend is not HOST:
+        require_host("addmm_", input)
+    if mat1._type.backend is not HOST:
+        require_host("addmm_", mat1)
+    if mat2._type.backend is not HOST:
+        require_host("addmm_", mat2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addmm_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addmm_")
+    try:
+        result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addmm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = addmm(input, mat1, mat2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addmm_", result, out)
+
+
+def baddbmm_(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`baddbmm`, in place."""
+    if type(input) is not Tensor and takes_over(input, "baddbmm_", "input"):
+        return redirect(baddbmm_, locals())
+    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm_", "batch1"):
+        return redirect(baddbmm_, locals())
+    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm_", "batch2"):
+        return redirect(baddbmm_, locals())
+    out = input
+    if input._type.backend is not HOST:
+        require_host("baddbmm_", input)
+    if batch1._type.backend is not HOST:
+        require_host("baddbmm_", batch1)
+    if batch2._type.backend is not HOST:
+        require_host("baddbmm_", batch2)
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "baddbmm_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "baddbmm_")
+    try:
+        result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("baddbmm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = baddbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("baddbmm_", result, out)
+
+
+def addr_(
+    input: Tensor,
+    vec1: Tensor,
+    vec2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addr`, in place."""
+    if type(input) is not Tensor and takes_over(input, "addr_", "input"):
+        return redirect(addr_, locals())
+    if type(vec1) is not Tensor and takes_over(vec1, "addr_", "vec1"):
+        return redirect(addr_, locals())
+    if type(vec2) is not Tensor and takes_over(vec2, "addr_", "vec2"):
+        return redirect(addr_, locals())
+    out = input
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addr_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addr_")
+    try:
+        result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addr_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = addr(input, vec1, vec2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addr_", result, out, True)
 
 
 def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:

@@ -52,7 +52,7 @@ def test_kernels_give_what_a_program_without_them_gets():
         nt.ones(3) + 1
         assert made() == before
     """
-    run_python(code)
+    run_python(code, NUMBATENSOR_PRECOMPILED=0)
 
 
 def test_a_program_that_keeps_making_tensors_turns_to_kernels():
@@ -62,7 +62,7 @@ def test_a_program_that_keeps_making_tensors_turns_to_kernels():
             nt.arange(9)
         print("llvmlite" in sys.modules)
     """
-    assert run_python(code) == "True\n"
+    assert run_python(code, NUMBATENSOR_PRECOMPILED=0) == "True\n"
 
 
 @pytest.mark.parametrize("dtype", WIDTHS)

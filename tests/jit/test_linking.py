@@ -11,7 +11,6 @@ from ..support import finish, run_python, start_python
 
 pytestmark = pytest.mark.portable
 
-FROM_SOURCE = {"NUMBATENSOR_PRECOMPILED": 0}
 CALLS = """
     declare float @absent(float)
     define float @kernel(float %x) {
@@ -39,7 +38,7 @@ def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
         cache.write(kernel("where", "where", 4).symbol, code, levels.own())
         kernel("where", "where", 4).address
     """
-    _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path, **FROM_SOURCE), 1)
+    _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), 1)
     assert "RuntimeError: a kernel needs the C function absent," in err
 
 
@@ -56,7 +55,7 @@ def test_a_new_kernel_that_lacks_a_function_raises_and_others_still_compile(tmp_
             print(error)
         print((x + x).item())
     """
-    message, total = run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path, **FROM_SOURCE).splitlines()
+    message, total = run_python(code, NUMBATENSOR_CACHE_DIR=tmp_path).splitlines()
     assert message.startswith("a kernel needs the C function fmod,")
     assert total == "6.0"
 

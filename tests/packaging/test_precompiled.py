@@ -11,6 +11,7 @@ from numbatensor._jit import levels
 from ..support import ROOT, run_python, without
 from .conftest import FIRST_RUNS, copy_of_project, pip
 
+EMPTY_CACHE = {"NUMBATENSOR_CACHE_DIR": "cache", "NUMBATENSOR_PRECOMPILED": 1}
 RUN = """
     import runpy, sys
     sys.argv.pop(0)
@@ -57,14 +58,14 @@ def build(clone, **environment):
 
 def needed_for_a_kernel(start="", **environment):
     shutil.rmtree("cache", ignore_errors=True)
-    variables = {"PYTHONPATH": "site", "NUMBATENSOR_CACHE_DIR": "cache", **environment}
+    variables = {"PYTHONPATH": "site", **EMPTY_CACHE, **environment}
     return run_python(start + ONE_KERNEL, **variables).split()
 
 
 @pytest.mark.parametrize("level", [each for each in levels.COMMON if each in levels.runnable()])
 @pytest.mark.parametrize("script", FIRST_RUNS, ids=lambda script: script.stem)
 def test_after_a_plain_install_everyday_code_needs_no_compiler(installed, script, level):
-    variables = {"PYTHONPATH": installed, "NUMBATENSOR_CACHE_DIR": "cache", "NUMBA_CPU_NAME": level}
+    variables = {"PYTHONPATH": installed, **EMPTY_CACHE, "NUMBA_CPU_NAME": level}
     last = run_python(RUN, script, **variables).splitlines()[-1]
     assert [path.name for path in Path("cache").rglob("*.o")] == []
     assert last == f"False {installed / 'numbatensor/__init__.py'}"
