@@ -3,7 +3,7 @@
 import json
 from types import SimpleNamespace
 
-from numbatensor._jit.kernel import JOURNAL
+from numbatensor._jit import journal
 
 from ..support import ROOT, finish, start_python
 
@@ -20,7 +20,7 @@ def test_a_run_resumes_and_loads_the_prepared_kernel(tmp_path):
 
     assert "1 passed, 0 failed" in tool("prepare", "--capability", 80)
     assert "Unfinished" in tool("run", "--minutes", 0.001, status=3)
-    printed = tool("run", status=1, **{JOURNAL: tmp_path / "loaded"})
+    printed = tool("run", status=1, **{journal.VARIABLE: tmp_path / "loaded"})
     assert f"FAILED tests/cuda/test_api.py::{CHOSEN}\n0 passed, 1 failed" in printed
     assert "no kernels" not in printed
     assert (tmp_path / "loaded").read_text().splitlines()[0].endswith(" cached")
