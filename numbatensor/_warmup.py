@@ -13,7 +13,7 @@ from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike, require_usable
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
-from ._jit import frozen, guard, levels, precompiled
+from ._jit import cache, frozen, guard, levels, precompiled
 from ._jit.kernel import Kernel
 from ._jit.parallel import Worker, compile_all
 from ._scalar.op import ROWS
@@ -117,8 +117,6 @@ def fill(
     progress: Progress | None = None,
 ) -> WarmupReport:
     """Compile into the cache those of these kernels that are not there, if there is a worker."""
-    from ._jit import cache
-
     report, pending = WarmupReport(), {}
     for name, kernel in needed.items():
         if is_there(name):
@@ -142,8 +140,6 @@ def fill(
 
 
 def _warm_cpu(groups: list[Group], check: bool, progress: Progress | None) -> WarmupReport:
-    from ._jit import cache
-
     # A CPU can compile for a newer one. What a lower level has left is improved on if possible.
     level = levels.requested() if levels.IS_X86 else levels.own()
     settles = level == levels.own() and (check or cache.write_problem())
@@ -161,7 +157,6 @@ def _warm_cuda(
 ) -> WarmupReport:
     from ._backends.cuda import backend
     from ._backends.cuda.runtime import loader, toolkit
-    from ._jit import cache
 
     driver = backend.backend(index).driver
     needed = [] if toolkit.simulated() else kernels("cuda", groups)

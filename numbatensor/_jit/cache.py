@@ -16,7 +16,7 @@ import tempfile
 import time
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -83,6 +83,11 @@ def read(name: str, level: str = "") -> bytes | None:
     except OSError:
         return None
     return code if checksum == _checksum(path, code) else None
+
+
+def has(name: str, levels: Iterable[str]) -> bool:
+    """Whether there is an entry for every one of these levels."""
+    return all(read(name, level) for level in levels)
 
 
 def _prepare() -> None:

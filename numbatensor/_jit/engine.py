@@ -6,12 +6,12 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from . import levels, symbols, target
+from . import symbols, target
 
 
 @cache
 def _engine() -> Any:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine(levels.own()))
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.machine())
     # Never freed: workers are still running its code when Python exits.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
     return engine

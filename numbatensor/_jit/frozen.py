@@ -96,8 +96,9 @@ def address(symbol: str) -> int:
     if found := precompiled.exported(_library(), symbol):
         return found
     op = callers.entry()[0].f_code.co_name.strip("_")
+    named = [part for part in symbol.split(".") if part in BY_NAME]
     if (source := sources().get(symbol)) is None:
-        raise lacks(op, "".join([part for part in symbol.split(".") if part in BY_NAME][-1:]))
+        raise lacks(op, "".join(named[-1:]))
     # The advice is the last selection, widened to take in this kernel.
     made = manifest()
     dtypes = min(source.dtypes, key=lambda each: len({*each} - {*made.dtypes}))
@@ -105,7 +106,6 @@ def address(symbol: str) -> int:
     if made.ops is not None:
         known = [each for each in (*made.ops, op) if each in source.ops]
         flags = f"--ops {_joined(made.ops, (known or source.ops)[:1])} {flags}"
-    named = [part for part in symbol.split(".") if part in BY_NAME]
     raise lacks(op, " and ".join(dtypes) if named else _by_width(source), flags)
 
 

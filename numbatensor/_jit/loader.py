@@ -54,7 +54,7 @@ def _also_wanted(kernel: Kernel) -> list[str]:
 def _cached(kernel: Kernel) -> bytes | None:
     from . import cache
 
-    if not all(cache.read(kernel.symbol, form) for form in _also_wanted(kernel)):
+    if not cache.has(kernel.symbol, _also_wanted(kernel)):
         return None
     return next(filter(None, (cache.read(kernel.symbol, each) for each in levels.cached())), None)
 

@@ -4,7 +4,7 @@ import os
 import re
 import zlib
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -62,14 +62,11 @@ def _machine(cpu: str, features: str, is_linkable: bool = False) -> Any:
     return tuned(reloc="static" if levels.IS_X86 else "default", jit=True)
 
 
-def _assembly(machine: Any) -> str:
-    return machine.emit_assembly(llvm.parse_assembly(_PROBE))
-
-
 def level_of(cpu: str | None, features: str) -> str:
     """That of a model of x86. Its name implies features, which LLVM shows only by using them."""
     # Without the first feature, LLVM would end the process if it did not know the name.
-    assembly = _assembly(_machine(cpu or llvm.get_host_cpu_name(), f"+64bit,{features}"))
+    model = _machine(cpu or llvm.get_host_cpu_name(), f"+64bit,{features}")
+    assembly = model.emit_assembly(llvm.parse_assembly(_PROBE))
     return next(
         level for level, signs in _SIGNS.items() if all(re.search(x, assembly) for x in signs)
     )
@@ -112,12 +109,7 @@ def has_avx2() -> bool:
 
 def converts_float16() -> bool:
     """Whether the CPU has instructions for float16."""
-    return _converts_float16(Writing.level())
-
-
-@cache
-def _converts_float16(level: str) -> bool:
-    return not re.search("extendhf|h2f", _assembly(machine(level)))
+    return "float16" in levels.vector_features(Writing.level())
 
 
 def vector_bytes() -> int:

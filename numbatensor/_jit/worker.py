@@ -6,7 +6,7 @@ from .kernel import Kernel
 
 def _compile(kernel: Kernel) -> None:
     with cache.claimed(kernel.symbol):
-        if not all(cache.read(kernel.symbol, level) for level in levels.ahead()):
+        if not cache.has(kernel.symbol, levels.ahead()):
             for level, code in compiler.compile_kernel(kernel, levels.ahead()).items():
                 cache.write(kernel.symbol, code, level)
 

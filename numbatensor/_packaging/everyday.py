@@ -1,4 +1,4 @@
-"""Which kernels every build ships: what everyday scripts need, within a minute of compiling.
+"""Which kernels every build ships: what everyday scripts need, in about a minute of compiling.
 
 An op's own loop costs a tenth of a second and a shared kernel a second or two, so the choice is
 generous with the first and strict with the second. `tests/packaging/everyday_script.py` must run

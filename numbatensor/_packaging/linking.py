@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -36,19 +37,13 @@ def compile_into_cache(
     kernels: Iterable[Kernel], wanted: list[str], progress: _warmup.Progress | None = None
 ) -> None:
     named = {each.symbol: each for each in kernels}
+    # Levels with AVX2 and without get their own workers, since Numba keeps the helpers it has made.
     for _, group in groupby(wanted, lambda form: levels.of(form) in levels.COMMON):
-        _compile_together(named, list(group), progress)
-
-
-def _compile_together(
-    named: dict[str, Kernel], wanted: list[str], progress: _warmup.Progress | None
-) -> None:
-    def is_there(name: str) -> bool:
-        return all(cache.read(name, level) for level in wanted)
-
-    report = _warmup.fill(named, is_there, _warmup.cpu_worker(wanted), progress)
-    for name, problem in report.failed.items():
-        raise RuntimeError(f"{len(report.failed)} kernels did not compile, as {name}: {problem}")
+        forms = list(group)
+        is_there, worker = partial(cache.has, levels=forms), _warmup.cpu_worker(forms)
+        failed = _warmup.fill(named, is_there, worker, progress).failed
+        for name, problem in failed.items():
+            raise RuntimeError(f"{len(failed)} kernels did not compile, as {name}: {problem}")
 
 
 def cached(symbol: str, level: str = "") -> bytes:

@@ -111,7 +111,6 @@ def _replacing(path: str, old: os.stat_result | None, syncs: bool) -> Iterator[I
         unnamed = _unnamed_file(folder, old, syncs)
         with unnamed or _new_file(draft, _NAMED, old, syncs) as file:
             yield file
-            file.flush()
             if syncs:
                 _sync(file)
             if unnamed:
