@@ -57,6 +57,31 @@ def test_fork_while_another_thread_is_in_a_kernel():
     assert run(code) == "done"
 
 
+@pytest.mark.parametrize(
+    "call", ["x @ x", "nt.linalg.inv(x)", "nt.linalg.svdvals(x.view(4, -1, 600))"]
+)
+def test_fork_while_another_thread_is_in_blas(call):
+    code = f"""
+        from threadpoolctl import threadpool_info
+        x = nt.eye(600, dtype=nt.complex64)
+        expected, usual = {call}, threadpool_info()
+        def busy():
+            while True:
+                {call}
+        threading.Thread(target=busy, daemon=True).start()
+        signal.alarm(300)
+        for _ in range(5):
+            time.sleep(0.02)
+            if (child := os.fork()) == 0:
+                signal.alarm(300)
+                os._exit(threadpool_info() != usual or not nt.allclose({call}, expected))
+            assert os.waitpid(child, 0)[1] == 0
+        print("done", flush=True)
+        os._exit(0)
+    """
+    assert run(code, OPENBLAS_NUM_THREADS=2) == "done"
+
+
 def test_fork_and_ctrl_c_during_compilation(tmp_path):
     code = """
         def disturb():

@@ -2,14 +2,16 @@
 
 import sys
 import sysconfig
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import numbatensor as nt
-from numbatensor._backends.cpu.runtime import threads
+from numbatensor._backends.cpu.runtime import blas_threads, threads
 from numbatensor._backends.cpu.runtime.threads import share
 
 from ..support import run_python
@@ -63,6 +65,32 @@ def test_no_task_outlives_a_ctrl_c():
                 pass
     """
     assert run_python(code) == ""
+
+
+def blas_counts():
+    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+
+@pytest.mark.skipif(not blas_threads.can_limit(), reason="this BLAS takes no limit")
+def test_blas_keeps_to_its_limit_on_every_thread_until_the_last_call_ends():
+    blas_threads._libraries.cache_clear()  # Numba may have loaded SciPy's BLAS, which counts too
+    started, may_end = threading.Event(), threading.Event()
+
+    def outlast_the_first_call():
+        started.set()
+        assert may_end.wait(60)
+        return blas_counts()
+
+    def start_another(pool):
+        second = pool.submit(blas_threads.call, 2, outlast_the_first_call)
+        assert started.wait(60)
+        return second, blas_counts()
+
+    with threadpool_limits(3), ThreadPoolExecutor(1) as pool:
+        assert pool.submit(blas_threads.call, 1, blas_counts).result() == {1}
+        second, during_both = blas_threads.call(1, start_another, pool)
+        may_end.set()
+        assert (during_both, second.result(), blas_counts()) == ({1}, {2}, {3})
 
 
 def test_threads_share_memory_layouts_and_a_generator():

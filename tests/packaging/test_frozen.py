@@ -67,10 +67,10 @@ def test_threads_a_fork_and_blas(frozen):
     code = """
         import os, numpy, numbatensor as nt
         from concurrent.futures import ThreadPoolExecutor
-        from numbatensor._backends.cpu.runtime import blas
+        from numbatensor._backends.cpu.runtime import blas_threads
         x = nt.from_numpy(numpy.ones(1 << 20, "float32"))
         work = lambda k: (x * k + x)[-1].item()
-        assert work(1) == 2 and blas._libraries()
+        assert work(1) == 2 and blas_threads.can_limit()
         if not os.fork():
             os._exit(int(work(6)))
         with ThreadPoolExecutor(4) as threads:

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import numbatensor as nt
-from numbatensor._backends.cpu.runtime import blas
+from numbatensor._backends.cpu.runtime import blas_threads
 
 from ...forms import check_op
 from ...support import guarded, strided
@@ -93,7 +93,7 @@ def test_blas_computes_a_product_in_pieces(rng, threads):
 
 def test_blas_has_one_thread_within_a_product(monkeypatch):
     counts, matmul = [], np.matmul
-    blas._libraries.cache_clear()  # Numba may since have loaded SciPy's BLAS, which is counted too
+    blas_threads._libraries.cache_clear()  # Numba may have loaded SciPy's BLAS, which counts too
 
     def counting(*arrays):
         counts.extend(
