@@ -1,6 +1,5 @@
 """The machine code of `_scalar/library/intrinsics.py`, for the CPU and for CUDA."""
 
-import cmath
 import math
 import struct
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, overload, type_callable
+from numba.extending import lower_builtin, type_callable
 
 from ..._scalar.library import intrinsics
 from ..._scalar.library.intrinsics import Scalar
@@ -19,7 +18,7 @@ from .machine import call_llvm
 Emitter = Callable[..., Any]
 """`emit(context, builder, type, *values)`, where `type` is the first operand's."""
 
-DEFINED: set[Scalar] = {*intrinsics.COMPLEX}
+DEFINED: set[Scalar] = set()
 """The functions whose Python bodies Numba must not compile."""
 
 _NOT_IN_LLVM = ("erfc", "hypot", "lgamma")
@@ -75,13 +74,6 @@ def _from_library(function: Scalar, name: str) -> None:
             return _native(builder, name, *values)
         assert function is intrinsics.fma
         return context.compile_internal(builder, lambda a, b, c: a * b + c, of(of, of, of), values)
-
-
-def _from_cmath(function: Scalar, name: str) -> None:
-    compiled = getattr(cmath, name)
-    overload(function, strict=False, jit_options={"error_model": "numpy"})(
-        lambda a: lambda a: compiled(a)
-    )
 
 
 def _from_coefficients(function: Scalar, single: Any, double: Any) -> None:
@@ -207,7 +199,5 @@ _extreme(intrinsics.larger, ">", "maximum")
 _extreme(intrinsics.smaller, "<", "minimum")
 for _function, _name in intrinsics.NATIVE.items():
     _from_library(_function, _name)
-for _function, _name in intrinsics.COMPLEX.items():
-    _from_cmath(_function, _name)
 for _function, _coefficients in intrinsics.POLYNOMIALS.items():
     _from_coefficients(_function, *_coefficients)

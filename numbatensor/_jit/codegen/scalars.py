@@ -11,7 +11,15 @@ from numba.extending import register_jitable
 from ..._core.dtypes import dtype, float64, int64
 from ..._core.layout import MAX_INT64
 from ..._scalar.graph import Graph
-from ..._scalar.library import arithmetic, complexes, exponential, parts, special, trigonometric
+from ..._scalar.library import (
+    arithmetic,
+    complex_elementary,
+    complexes,
+    exponential,
+    parts,
+    special,
+    trigonometric,
+)
 from ..._scalar.library.intrinsics import Scalar
 from ..._scalar.reductions import Form, Reduction
 from . import intrinsics  # it comes last: the modules above make some
@@ -39,7 +47,15 @@ def compilable(function: Any) -> Scalar:
     return function
 
 
-for _module in (arithmetic, complexes, exponential, parts, special, trigonometric):
+for _module in (
+    arithmetic,
+    complex_elementary,
+    complexes,
+    exponential,
+    parts,
+    special,
+    trigonometric,
+):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         compilable(_function)
 

@@ -1,4 +1,4 @@
-"""Functions of complex numbers."""
+"""Arithmetic on complex numbers, and what is composed of their elementary functions."""
 
 import math
 from typing import Any
@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import arithmetic, exponential, trigonometric
-from .intrinsics import of_complex
-
-exp, log, sqrt = of_complex("exp"), of_complex("log"), of_complex("sqrt")
-sin, cos, tan = of_complex("sin"), of_complex("cos"), of_complex("tan")
-asin, acos, atan = of_complex("asin"), of_complex("acos"), of_complex("atan")
-sinh, cosh, tanh = of_complex("sinh"), of_complex("cosh"), of_complex("tanh")
-asinh, acosh, atanh = of_complex("asinh"), of_complex("acosh"), of_complex("atanh")
+from .complex_elementary import exp, log, sin, sqrt
 
 
 def compose(real: Any, imaginary: Any) -> Any:
@@ -67,11 +61,11 @@ def reciprocal(a: Any) -> Any:
 
 
 def rsqrt(a: Any) -> Any:
-    return reciprocal(sqrt(a))
+    return reciprocal(np.complex128(sqrt(a)))
 
 
 def exp2(a: Any) -> Any:
-    return exp(np.complex128(a) * math.log(2))
+    return exp(complex(np.float64(a.real) * math.log(2), np.float64(a.imag) * math.log(2)))
 
 
 def expm1(a: Any) -> Any:
@@ -101,7 +95,8 @@ def log1p(a: Any) -> Any:
 
 
 def sigmoid(a: Any) -> Any:
-    return reciprocal(type(a)(1) + exp(-a))
+    decayed = np.complex128(exp(a if a.real < 0 else -a))  # the other sign could overflow
+    return divide(decayed if a.real < 0 else np.complex128(1), 1 + decayed)
 
 
 def power(a: Any, b: Any) -> Any:

@@ -12,16 +12,14 @@ Scalar = Callable[..., Any]
 
 NATIVE: dict[Scalar, str] = {}
 """Functions that LLVM, the C library and CUDA's libdevice all have, by this name."""
-COMPLEX: dict[Scalar, str] = {}
-"""Functions of Python's `cmath`, by name."""
 POLYNOMIALS: dict[Scalar, tuple[tuple[float, ...], tuple[float, ...]]] = {}
 
 
-def _like(ufunc: Scalar, name: str, registry: dict[Scalar, str] = NATIVE) -> Scalar:
+def _like(ufunc: Scalar, name: str) -> Scalar:
     def function(*args: Any) -> Any:
         return ufunc(*args)
 
-    registry[function] = name
+    NATIVE[function] = name
     return function
 
 
@@ -46,11 +44,6 @@ library_erfc = _like(lambda a: type(a)(math.erfc(a)), "erfc")
 library_lgamma = _like(
     lambda a: type(a)(math.inf if a <= 0 and a == np.floor(a) else math.lgamma(a)), "lgamma"
 )
-
-
-def of_complex(name: str) -> Scalar:
-    """A function of `cmath`, which gives infinities and NaN where Python's would raise."""
-    return _like(getattr(np, name), name, COMPLEX)
 
 
 def polynomial(single: tuple[float, ...], double: tuple[float, ...] = ()) -> Scalar:

@@ -1,6 +1,7 @@
 """Complex numbers and their parts."""
 
 import numpy as np
+import pytest
 
 import numbatensor as nt
 
@@ -35,3 +36,30 @@ def test_conjugates():
     check_op("resolve_conj", Z, gives=Z)
     check_op("adjoint", Z[None], gives=Z.conj()[:, None])
     assert_gives(nt.tensor(Z[None]).mH, Z.conj()[:, None])
+
+
+ELEMENTARY = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
+
+
+@pytest.mark.only_on("linux")
+@pytest.mark.parametrize("name", ELEMENTARY.split())
+def test_special_values_and_extremes_are_those_of_the_c_library(name):
+    sizes = [0.0, 1e-310, 1e-10, 0.5, 1, 2, 710.2, 3000, 1.5e308, np.inf]
+    parts = [*sizes, *[-float(each) for each in sizes], np.nan]
+    z = np.array([complex(x, y) for x in parts for y in parts])
+    with np.errstate(all="ignore"):
+        expected = getattr(np, name)(z.astype(np.clongdouble)).astype(np.complex128)
+    found = getattr(nt, name)(nt.from_numpy(z)).numpy()
+    # The standard leaves some signs open where there is a NaN, or where an angle is infinite.
+    is_signed = np.repeat(np.isfinite(z) & ~np.isnan(expected), 2)
+    found, expected = found.view(np.float64), expected.view(np.float64)
+    np.testing.assert_allclose(abs(found), abs(expected), rtol=1e-13, atol=1e-320)
+    np.testing.assert_array_equal(np.signbit(found[is_signed]), np.signbit(expected[is_signed]))
+
+
+def test_special_values_on_each_device(on):
+    nan, inf = np.nan, np.inf
+    z = on.tensor(np.array([complex(nan, 0), complex(inf, inf), complex(-200, 1)], np.complex64))
+    np.testing.assert_array_equal(nt.view_as_real(z.sinh()).cpu()[:2], [[nan, 0], [inf, nan]])
+    np.testing.assert_array_equal(nt.view_as_real(z.cosh()).cpu()[:2], [[nan, 0], [inf, nan]])
+    assert z.sigmoid()[2].item() == 0
