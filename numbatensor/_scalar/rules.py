@@ -113,6 +113,11 @@ def fine_magnitude(terms: Sequence[Term]) -> Signature:
     return Signature(result.to_real(), inputs)
 
 
+def double_magnitude(terms: Sequence[Term]) -> Signature:
+    """As `fine`, with a result of float64."""
+    return Signature(dtypes.float64, fine(terms).inputs)
+
+
 def pairing(terms: Sequence[Term]) -> Signature:
     """Two floats make a complex number."""
     result, inputs = common(terms)

@@ -21,7 +21,7 @@ WIDE_FLOATS = (dtypes.float32, dtypes.float64)
 COPY = Op("copy", 1, arithmetic.identity, rules.common, STORED, "The input, in the output's dtype.")
 WHERE = Op("where", 3, arithmetic.select, rules.selection, STORED, numbers_must_fit=True,
            exact_out=True)
-SQUARED_SIZE = Op("squared_size", 1, parts.squared_size, rules.fine_magnitude, INEXACT,
+SQUARED_SIZE = Op("squared_size", 1, parts.wide_squared_size, rules.double_magnitude, INEXACT,
                   is_step=True)
 SQUARED_DISTANCE = Op("squared_distance", 2, parts.squared_distance, rules.fine_magnitude, INEXACT,
                       is_step=True)

@@ -23,7 +23,7 @@ from ..arguments import Dims
 from ..creation.factories import filled
 from ..declaration import function
 from ..linalg.products import affine, matrix_product
-from ..reduction.statistics import VARIANCE
+from ..reduction.statistics import VARIANCE, accurate_mean
 
 _STANDARDISE = Op(
     "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
@@ -111,8 +111,8 @@ def layer_norm(
         rows = in_rows(cast(input, fine))
         return cast(standardised(rows, math.prod(shape), weight, bias, eps), of)
     input, dims = in_rows(input), tuple(range(-len(shape), 0))
-    mean = input.mean(dims, True, dtype=of._opmath)
-    scale = reduced(VARIANCE, input, dims, True, of._opmath, mean).add_(eps).rsqrt_()
+    mean = accurate_mean("layer_norm", input, dims)
+    scale = reduced(VARIANCE, input, dims, True, dtypes.float64, mean).add_(eps).rsqrt_()
     affinity = 1 if weight is None else weight, 0 if bias is None else bias
     return cast(apply_all(_STANDARDISE, None, input, mean, scale, *affinity), of)
 

@@ -9,17 +9,24 @@ from ..._dispatch.linalg import euclidean_distances
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
+from ..._scalar import rules
+from ..._scalar.library import parts
+from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
-from ..._scalar.table import SQUARED_DISTANCE
+from ..._scalar.table import FLOATS
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import same_dtype
 from ..arguments import Real
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
 from ..manipulation.joining import cat
-from .statistics import are_alike
+from .statistics import accurate_mean, are_alike, squares_were_in_range
 
-_EUCLIDEAN = Reducer("cdist", SUM, prologue=SQUARED_DISTANCE, root=True)
+_WIDE_SQUARED_DISTANCE = Op("wide_squared_distance", 2, parts.wide_squared_distance,
+                            rules.double_magnitude, FLOATS, is_step=True)  # fmt: skip
+_EUCLIDEAN = Reducer("cdist", SUM, prologue=_WIDE_SQUARED_DISTANCE, root=True)
+_SQUARES_FIT_FLOAT32 = 1e-10, 1e15
+"""Where the norm of all the rows is between these, the squares that matter fit float32."""
 _DIFFERENCES = 1 << 20
 """About so many are stored at a time, for other norms than the Euclidean."""
 _MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
@@ -29,7 +36,9 @@ _MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
 def dist(input: Tensor, other: Tensor, p: Real = 2) -> Tensor:
     """The p-norm of `input - other`."""
     if p == 2 and are_alike(input, other):
-        return reduced(_EUCLIDEAN, input, None, False, None, other)
+        distance = reduced(_EUCLIDEAN, input, None, False, None, other)
+        if squares_were_in_range(distance):
+            return distance
     return (input - other).norm(p)
 
 
@@ -48,13 +57,21 @@ def cdist(
         )
     if p < 0 or not x1.dtype.is_floating_point:
         raise RuntimeError(f"cdist(): expected floats and p >= 0, got {x1.dtype} and {p}")
-    if p == 2 and (found := euclidean_distances(x1, x2.mT)) is not None:
+    is_moderate = p == 2 and _is_moderate(x1) and _is_moderate(x2)
+    if is_moderate and (found := euclidean_distances(x1, x2.mT)) is not None:
         return found
     a, b = x1[..., :, None, :], x2[..., None, :, :]
-    if p == 2 or not x1.shape[-1]:
+    if is_moderate or not x1.shape[-1]:
         return reduced(_EUCLIDEAN, a, -1, False, other=b)
     rows = max(_DIFFERENCES // max(b.numel(), 1), 1)
     return cat([(part - b).norm(p, -1) for part in a.split(rows, -3)], -2)
+
+
+def _is_moderate(rows: Tensor) -> bool:
+    """Whether the squares of differences from these rows can be summed with no rescaling."""
+    least, most = _SQUARES_FIT_FLOAT32
+    size = rows.norm().item()
+    return not size or least < size < most
 
 
 def _weights(name: str, weights: Tensor, count: int, category: Category) -> Tensor:
@@ -85,7 +102,7 @@ def cov(
     rows = cast(input if input.ndim == 2 else input.reshape(1, input.numel()), of._opmath)
     count, real = rows.shape[1], of._opmath.to_real()
     if fweights is None and aweights is None and count > max(correction, 0):
-        centred = rows - rows.mean(1, True)
+        centred = rows - cast(accurate_mean("cov", rows, 1), rows.dtype)
         return cast((centred @ centred.mH).div_(count - correction).squeeze(), of)
     weights = rows.new_ones(count, dtype=real)
     if fweights is not None:

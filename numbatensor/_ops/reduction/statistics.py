@@ -11,7 +11,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
-from ..._dispatch.host import number, require_host
+from ..._dispatch.host import item, number, require_host
 from ..._dispatch.reducing import reduced
 from ..._primitives.plans import refuse_float8
 from ..._primitives.reduction import Reducer
@@ -27,12 +27,18 @@ from ..elementwise.arithmetic import ABS
 from ..linalg.decompositions import svdvals
 from .reductions import inexact
 
+_DOUBLES = dtypes.float64, dtypes.complex128
 EXP_OF_DIFFERENCE = Op("exp_of_difference", 2, parts.exp_of_difference, rules.fine, INEXACT,
                        for_complex=complexes.exp_of_difference, is_long=True,
                        is_step=True)  # fmt: skip
 VARIANCE = Reducer("var", SUM, prologue=SQUARED_DISTANCE, averages=True)
 _DEVIATION = Reducer("std", SUM, prologue=SQUARED_DISTANCE, averages=True, root=True)
-_CENTRES = {name: Reducer(name, SUM, averages=True) for name in ("var", "std")}
+_CENTRES = {name: Reducer(name, SUM, averages=True) for name in ("var", "std", "cov", "layer_norm")}
+_DIFFERENCE = Op("difference", 2, parts.difference, rules.common, _DOUBLES, is_step=True)
+_MEAN_DIFFERENCE = Reducer("mean", SUM, prologue=_DIFFERENCE, averages=True)
+_USABLE_SCALE = Op("usable_scale", 1, parts.usable_scale, rules.common, WIDE_FLOATS, is_step=True)
+_SQUARES_LOSE_DIGITS_BELOW = 1e-140
+"""The root of a float64 sum of squares that is smaller may have lost terms to underflow."""
 _SUM_OF_EXP = Reducer("logsumexp", SUM, prologue=EXP_OF_DIFFERENCE)
 _NORMS: dict[Any, Reducer] = {
     2: Reducer("norm", SUM, prologue=SQUARED_SIZE, root=True),
@@ -41,6 +47,7 @@ _NORMS: dict[Any, Reducer] = {
     -math.inf: Reducer("norm", MIN, prologue=ABS),
 }
 _NORMS["fro"] = _NORMS[None] = _NORMS[2]
+_NARROWER_THAN_DOUBLE = dtypes.float32, *dtypes.HALVES
 _PLAIN = {int, float, str, type(None)}
 _SHIFT = Op("shift_of_exp", 1, parts.unless_infinite, rules.fine, FLOATS, is_step=True)
 
@@ -49,6 +56,40 @@ def are_alike(a: Tensor, b: Tensor) -> bool:
     """Whether a prologue of these two gives what its op alone would."""
     same = a._type is b._type and a._layout.shape == b._layout.shape
     return same and a._type.dtype in WIDE_FLOATS
+
+
+def accurate_mean(name: str, input: Tensor, dim: Axes) -> Tensor:
+    """The means in float64 or complex128, with the dimensions kept.
+
+    That keeps a small spread around a large value accurate, and the mean of equal values is that
+    very value. A sum of doubles is not exact, so a second pass measures what the first one missed.
+    """
+    of = input._type.dtype
+    wide = dtypes.complex128 if of.is_complex else dtypes.float64
+    mean = reduced(_CENTRES[name], input, dim, True, wide)
+    if of is wide:
+        mean += reduced(_MEAN_DIFFERENCE, input, dim, True, of, mean)
+    return mean
+
+
+def squares_were_in_range(roots: Tensor) -> bool:
+    """Whether these roots of sums of squares can be trusted.
+
+    Squares are taken in float64, so only those of doubles can overflow or underflow.
+    """
+    if roots._type.dtype is not dtypes.float64 or not roots._layout.numel:
+        return True
+    lowest, highest = roots.aminmax() if roots._layout.numel > 1 else (roots, roots)
+    return item(lowest) > _SQUARES_LOSE_DIGITS_BELOW and item(highest) < math.inf
+
+
+def _scale_of_lines(input: Tensor, order: float, dim: Axes) -> Tensor:
+    """The size of the element that weighs most in each norm, with the dimensions kept.
+
+    Once a line is divided by that, its powers can neither overflow nor all vanish.
+    """
+    heaviest = _NORMS[math.copysign(math.inf, order)]
+    return apply(_USABLE_SCALE, None, reduced(heaviest, input, dim, True, input.dtype.to_real()))
 
 
 def _spread(
@@ -61,16 +102,20 @@ def _spread(
         raise TypeError(f"{name}(): give either `unbiased` or `correction`")
     dim = None if dim is None else one_or_more(dim, name)
     lost = unbiased in (None, True) if correction is None else correction
-    # A mean in float64 keeps a small spread around a large value accurate.
-    wide = dtypes.complex128 if of.is_complex else dtypes.float64
-    mean, shape = reduced(_CENTRES[name], input, dim, True, wide), input._layout.shape
+    mean, shape = accurate_mean(name, input, dim), input._layout.shape
     if count := mean._layout.numel:
         length = input._layout.numel // count
     else:
         length = math.prod([shape[each] for each in chosen_dims(dim, len(shape), name)])
     if length <= lost:
         warn(f"{name}(): degrees of freedom is <= 0")
-    return reduced(how, input, dim, keepdim, of.to_real(), mean, lost)
+    spread = reduced(how, input, dim, keepdim, of.to_real(), mean, lost)
+    if not (how.root and length) or squares_were_in_range(spread):
+        return spread
+    scale = _scale_of_lines(input, 2, dim)
+    input = input / cast(scale, of)
+    spread = reduced(how, input, dim, keepdim, of.to_real(), accurate_mean(name, input, dim), lost)
+    return spread.mul_(scale.view(spread.shape))
 
 
 @op(axis=True, out="cast")
@@ -142,8 +187,9 @@ def norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
-    if dtype is None and input._type.dtype in FLOATS and type(p) in _PLAIN and p in _NORMS:
-        return reduced(_NORMS[p], input, dim, keepdim, input._type.dtype)
+    of = input._type.dtype
+    if dtype is None and of in _NARROWER_THAN_DOUBLE and type(p) in _PLAIN and p in _NORMS:
+        return reduced(_NORMS[p], input, dim, keepdim, of)
     if dtype is not None:
         if promote_types(inexact("norm", input.dtype), dtype) is not dtype:
             raise RuntimeError(f"norm(): the dtype {dtype} is narrower than {input.dtype}")
@@ -151,7 +197,12 @@ def norm(
     to, order = inexact("norm", input.dtype).to_real(), 2 if p is None else p
     order = order if isinstance(order, str) else number(order, "norm")  # type: ignore[assignment]
     if order in _NORMS:
-        return reduced(_NORMS[order], input, dim, keepdim, to)
+        norms = reduced(_NORMS[order], input, dim, keepdim, to)
+        if not (_NORMS[order].root and input._layout.numel) or squares_were_in_range(norms):
+            return norms
+        scale = _scale_of_lines(input, 2, dim)
+        norms = reduced(_NORMS[order], input / cast(scale, input.dtype), dim, keepdim, to)
+        return norms.mul_(scale.view(norms.shape))
     if order == "nuc":
         return _nuclear(input, dim, keepdim)
     if isinstance(order, str):
@@ -159,8 +210,16 @@ def norm(
     refuse_float8("norm", input.dtype, to)
     if order == 0:
         return cast((input != 0).sum(dim, keepdim, dtype=to._opmath), to)
-    powers = cast(input, input.dtype._opmath).abs() ** order
-    return cast(powers.sum(dim, keepdim) ** (1 / order), to)
+    return cast(_p_norm(cast(input, input.dtype._opmath).abs(), order, dim, keepdim), to)
+
+
+def _p_norm(sizes: Tensor, order: float, dim: Axes, keepdim: bool) -> Tensor:
+    """The norms of any other order. It overwrites `sizes`."""
+    if not sizes._layout.numel:
+        return sizes.sum(dim, keepdim) ** (1 / order)
+    scale = _scale_of_lines(sizes, order, dim)
+    norms = sizes.div_(scale).pow_(order).sum(dim, keepdim) ** (1 / order)
+    return norms.mul_(scale.view(norms.shape))
 
 
 def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:

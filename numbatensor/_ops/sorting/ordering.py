@@ -12,7 +12,7 @@ from ..._dispatch.copying import cast, copied, in_rows
 from ..._dispatch.host import holding, values
 from ..._dispatch.ordering import LONGEST, NAN_LAST, NAN_WINS, ordered
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.plans import BadIndex, UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor, view_of
 from ..._tensor.types import HOST_TYPES
 from ..creation.factories import filled
@@ -176,6 +176,8 @@ def middle(
         raise TypeError(f"{name}(): keepdim and out need the argument dim")
     if not (length := input._layout.numel):
         check_ordered(name, input)
+        if not input.dtype.is_floating_point:
+            raise BadIndex(f"{name}(): the tensor is empty, and {input.dtype} has no NaN to give")
         return cast(filled(name, SCALAR, HOST_TYPES[dtypes.float32], math.nan), input.dtype)
     line = view_of(in_rows(input), row_major((length,)))
     return places(name, line, 0, (length - 1) // 2, 1, False, nans, False)[0]

@@ -1,7 +1,12 @@
 """Look values up and count them."""
 
+import math
+from typing import Any
+
 from ..._core import dtypes
+from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
+from ..._core.limits import finfo, iinfo
 from ..._core.numbers import Number
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number
@@ -26,12 +31,26 @@ _FEW = 16
 _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=True)
 
 
+def _holds(of: DType, operand: Tensor | Number) -> bool:
+    """Whether an operand is within a dtype's range. Promotion gives a single number no say."""
+    if isinstance(operand, Tensor) and (operand.ndim or operand.dtype is of):
+        return True
+    if of is dtypes.bool_ or of.is_complex:
+        return True
+    value: Any = number(operand, "searchsorted")
+    if of.is_floating_point:
+        return not finfo(of).max < abs(value) < math.inf
+    return bool(iinfo(of).min <= value <= iinfo(of).max)
+
+
 def _in_common(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
     if isinstance(a, Tensor) and isinstance(b, Tensor) and a._type is b._type:
         refuse_float8(name, a._type.dtype)
         return [a, b]
     place, of = check_tensor(a if isinstance(a, Tensor) else b, name).device, result_type(a, b)
     refuse_float8(name, of)
+    if not all(_holds(of, each) for each in (a, b)):
+        of = dtypes.float64 if of.is_floating_point else dtypes.int64
     return [
         cast(x, of) if isinstance(x, Tensor) else as_tensor(number(x, name), of, place)
         for x in (a, b)

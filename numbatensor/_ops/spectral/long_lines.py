@@ -31,6 +31,8 @@ def long_transform(name: str, input: Tensor, dim: int, norm: str | None, plan: F
     if name == "irfft":  # without the negative frequencies, their opposites count twice
         lines = pad(lines, (0, points - lines.shape[-1]))
         lines[..., 1 : (points + 1) // 2].mul_(2)
+        if lines.is_complex():  # the lowest and the highest frequency are real, whatever is there
+            lines.imag[..., :: points if points % 2 else points // 2] = 0
     elif lines.shape[-1] < points:
         lines = pad(lines, (0, points - lines.shape[-1]))
     across, columns = "ifft" if name.startswith("i") else "fft", points // rows

@@ -19,6 +19,25 @@ def squared_distance(a: Any, b: Any) -> Any:
     return squared_size(a - b)
 
 
+def wide_squared_size(a: Any) -> Any:
+    """`squared_size` in float64, where no square of a float32 overflows or vanishes."""
+    real, imaginary = np.float64(a.real), np.float64(a.imag)
+    return real * real + imaginary * imaginary
+
+
+def wide_squared_distance(a: Any, b: Any) -> Any:
+    return wide_squared_size(a - b)
+
+
+def difference(a: Any, b: Any) -> Any:
+    return a - b
+
+
+def usable_scale(size: Any) -> Any:
+    """A size by which its line can be divided: 1 in place of 0, an infinity or NaN."""
+    return size if (size > 0) & (size < np.inf) else type(size)(1)
+
+
 def distance(a: Any, b: Any) -> Any:
     return abs(a - b)
 

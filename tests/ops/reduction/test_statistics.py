@@ -1,10 +1,13 @@
 """Variances, norms and `logsumexp`."""
 
+import itertools
 import math
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+
+import numbatensor as nt
 
 from ...forms import check_op
 from .test_reductions import operand, some_dims
@@ -47,3 +50,41 @@ def test_a_small_spread_around_a_large_mean(on):
 def test_with_the_mean(name):
     spread, mean = getattr(A, name)(1, ddof=1, keepdims=True), A.mean(1, keepdims=True)
     check_op(f"{name}_mean", A, 1, keepdim=True, gives=(spread, mean))
+
+
+@pytest.mark.parametrize("dtype", [nt.float32, nt.float64, nt.complex128])
+def test_equal_values_have_no_spread(dtype):
+    for value, count in itertools.product((7.7, -1e9, 0.1), (5, 768, 5001)):
+        x = nt.full((2, count), value, dtype=dtype)
+        assert not (x.var(1).any() or x.std().any() or x.cov().any())
+
+
+EXTREMES = [(nt.float32, 1e20), (nt.float32, 1e-30), (nt.float64, 1e200), (nt.float64, 1e-200)]
+
+
+@pytest.mark.parametrize(("dtype", "unit"), EXTREMES)
+def test_no_norm_overflows_or_vanishes_before_its_result(on, dtype, unit):
+    x = (nt.tensor([3, 4], dtype=dtype) * unit).to(on.name)
+    columns, zeros = x.expand(40, 2).T.contiguous(), nt.zeros_like(x)
+    for found, expected in [
+        (x.norm(), 5),
+        (columns.norm(dim=0), 5),
+        (nt.complex(x[:1], x[1:]).norm(), 5),
+        (nt.dist(x, zeros), 5),
+        (nt.cdist(x[None], zeros.expand(8, 2)), 5),
+        (x.norm(3), 91 ** (1 / 3)),
+        (x.norm(-2), 2.4),
+        (x.std(), 0.5**0.5),
+    ]:
+        np.testing.assert_allclose(found.cpu().numpy(), expected * unit, rtol=1e-6)
+
+
+@pytest.mark.parametrize("order", [2, 3, -1.5])
+def test_rescaled_norms_of_zeros_and_of_what_is_not_finite(order):
+    x = np.array([[0, 0], [0, 2], [np.inf, 2], [np.nan, 2]])
+    expected = [0, 2, np.inf, np.nan] if order > 0 else [0, 0, 2, np.nan]
+    np.testing.assert_allclose(nt.from_numpy(x).norm(order, 1).numpy(), expected)
+
+
+def test_the_norm_of_large_bfloat16():
+    assert nt.tensor([3 * 2.0**70, 4 * 2.0**70]).bfloat16().norm().item() == 5 * 2.0**70

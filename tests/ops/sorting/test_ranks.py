@@ -23,3 +23,11 @@ def test_quantiles(name, how):
     shares = np.float32([0, 0.3, 1])
     expected = getattr(np, name)(A, shares, 1, method=how, keepdims=True)
     check_op(name, A, shares, 1, True, interpolation=how, gives=expected.astype(np.float32))
+
+
+@pytest.mark.parametrize("name", ["median", "nanmedian"])
+def test_the_median_of_nothing(name):
+    assert getattr(nt.empty(0), name)().isnan()
+    for dtype in (nt.int32, nt.uint8, nt.int64):
+        with pytest.raises(RuntimeError, match="empty"):
+            getattr(nt.empty(0, dtype=dtype), name)()

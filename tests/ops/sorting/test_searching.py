@@ -49,3 +49,12 @@ def test_bincount():
 
 def test_bucketize():
     check_op("bucketize", np.float32([0, 1, 5]), np.float32([1, 3]), right=True, gives=[0, 1, 2])
+
+
+@pytest.mark.parametrize("wrap", [int, nt.tensor])
+def test_a_number_beyond_the_range_of_the_dtype(wrap):
+    levels = nt.tensor([1, 100, 200], dtype=nt.uint8)
+    assert [nt.bucketize(wrap(each), levels).item() for each in (300, -1, 100)] == [3, 0, 1]
+    assert not (nt.isin(wrap(356), levels) or nt.isin(levels, wrap(356)).any())
+    halves = nt.tensor([1, nt.inf], dtype=nt.half)
+    assert nt.searchsorted(halves, wrap(70_000), right=True).item() == 1

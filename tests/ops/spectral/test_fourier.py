@@ -79,3 +79,13 @@ def test_istft_undoes_stft(hop):
     signal, window = np.tile(SIGNAL, 4), nt.hann_window(8)
     spectrum = nt.tensor(signal).stft(8, hop, window=window, return_complex=True)
     check_op("istft", spectrum, 8, hop, window=window, length=32, gives=signal)
+
+
+@pytest.mark.parametrize("points", [8, 97, 1001, 16_384, 20_011, 3**10])
+def test_irfft_ignores_the_imaginary_parts_that_must_be_zero(points):
+    spectrum = np.ones(points // 2 + 1, np.complex64)
+    spectrum.imag[0] = np.nan
+    spectrum.imag[-1] = 0 if points % 2 else np.inf
+    found = nt.fft.irfft(nt.from_numpy(spectrum), points)
+    np.testing.assert_allclose(found, np.eye(1, points)[0], atol=1e-5)
+    assert np.isnan(spectrum.imag[0])

@@ -123,6 +123,11 @@ def itself(elements: Any, idle: Any) -> Any:
 
 
 @inlined
+def offset_from(elements: Any, idle: Any) -> Any:
+    return elements - idle
+
+
+@inlined
 def squared_from(elements: Any, idle: Any) -> Any:
     return (elements - idle) * (elements - idle)
 

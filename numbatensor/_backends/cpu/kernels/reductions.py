@@ -198,9 +198,10 @@ def _columns(rule: Accumulator, of: dtype, near: Any) -> Any:
 def reduce(name: str, element: str, result: str, terms: str = "") -> Any:
     """The step that reduces each line to one value. Its `terms` may be the elements' squares."""
     reduction, of, to = REDUCTIONS[name], dtypes.BY_NAME[element], dtypes.BY_NAME[result]
-    rule, (near, _) = Accumulator(reduction, of), _run(reduction, of, to)
+    summed_in = dtypes.float64 if terms else to  # a square can be beyond the range of float32
+    rule, (near, _) = Accumulator(reduction, of), _run(reduction, of, summed_in)
     term, is_float = squared_from if terms else itself, of in WIDE_FLOATS
-    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, to, term)
+    (begin, get, absorb), whole = _states(rule), _whole(reduction, rule, of, summed_in, term)
     take_rows = _columns_of_floats(rule, of, near, term) if is_float else _columns(rule, of, near)
     write, width, wide, finish = writer(to), to.itemsize, value_type(rule.state), rule.finish
     zero, compensated, setting = rule.no_extra, rule.has_extra, reader(dtypes.float64)

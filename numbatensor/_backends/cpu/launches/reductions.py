@@ -113,7 +113,7 @@ def running_extreme(name: str, of: dtype) -> Launch:
 
 @cache
 def layer_norm(of: dtype) -> Launch:
-    task, scratch = kernel("layer_norm", "layer_norm", of._name), 16 * abi.NORMALISED_ROWS
+    task, scratch = kernel("layer_norm", "layer_norm", of._name), 24 * abi.NORMALISED_ROWS
     return bind(launcher(), program(task, traffic=3 * of.itemsize, scratch=scratch))
 
 

@@ -42,16 +42,18 @@ def block_width(typed: TypedOp, usual: int) -> int:
 
 def _only_squares(typed: TypedReduction) -> bool:
     """Whether the prologue is that of a norm, which the reduction's own loop can take over."""
-    op, (of, _), stored = typed.prologue
-    return op is table.SQUARED_SIZE and of is stored[1] and typed.reduction is SUM
+    op, (_, (of, *_)), _ = typed.prologue
+    return op is table.SQUARED_SIZE and of.is_floating_point and typed.reduction is SUM
 
 
 def reduction_kernel(typed: TypedReduction) -> Kernel:
     name, form, of = typed.reduction.name, typed.reduction.form, typed.element
     if form is Form.NORMALISE:
         return kernel("softmax", form.value, name, *[of._opmath._name] * 2)
-    term = ["squares"] * _only_squares(typed)
-    return kernel("reductions", form.value, name, of._name, typed.out._name, *term)
+    if _only_squares(typed):
+        (of,) = typed.prologue.signature.inputs
+        return kernel("reductions", form.value, name, of._name, typed.out._name, "squares")
+    return kernel("reductions", form.value, name, of._name, typed.out._name)
 
 
 def scatter_kernel(op: Op, of: dtype, name: str = "scatter") -> Kernel:
