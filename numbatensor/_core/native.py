@@ -13,6 +13,16 @@ _new_function = ctypes.PYFUNCTYPE(
     ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
 )(("PyCFunction_NewEx", ctypes.pythonapi))
 
+hide_from_collector: Callable[[object], None] = ctypes.PYFUNCTYPE(None, ctypes.py_object)(
+    ("PyObject_GC_UnTrack", ctypes.pythonapi)
+)
+"""Let only its reference count end an object, and whatever it alone refers to.
+
+The cycle collector runs the finalisers of all garbage first, in no useful order (PEP 442). So an
+object whose finaliser releases memory must be hidden: another finaliser may still use that memory,
+or bring its tensor back to life.
+"""
+
 
 def immortal_words(count: int) -> "ctypes.Array[ctypes.c_int64]":
     """Zeroed words on a cache line. They are never freed, so C can use them while Python exits."""

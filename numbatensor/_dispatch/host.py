@@ -1,6 +1,7 @@
 """The adapter for whatever NumPy computes, and between tensors and the host's own values."""
 
 import contextvars
+import gc
 import struct
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,6 +17,7 @@ from .._core import dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
 from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
+from .._core.native import hide_from_collector
 from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
 from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array, view_of
@@ -81,6 +83,8 @@ def borrowed(
     """A tensor on memory that `owner` keeps alive. `steps` are its strides in bytes."""
     layout, first, nbytes = _from_steps(shape, steps, ttype.width)
     storage = BorrowedStorage(address + first, nbytes, writable, owner)
+    if gc.is_tracked(owner):  # it may have a finaliser that frees the memory
+        hide_from_collector(storage)
     return assemble(storage, address, layout, ttype)
 
 

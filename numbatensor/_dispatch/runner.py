@@ -10,7 +10,7 @@ from .._core import dtypes
 from .._core.layout import CACHE_SIZE
 from .._core.overlap import overlaps_itself
 from .._fusion import recording
-from .._fusion.recorder import settled
+from .._tensor.sharing import share_for_life
 from .._tensor.tensor import Tensor, recorders
 from .compiled import compiled
 
@@ -44,9 +44,10 @@ def handed_out(tensor: Tensor) -> Tensor:
     return tensor
 
 
-def computed(tensor: Tensor) -> Tensor:
-    """A copy of another library's memory cannot wait under `compile`: that may soon be refilled."""
-    return settled(tensor) if recorders else tensor
+def pointer_handed_out(tensor: Tensor) -> Tensor:
+    """A tensor whose bare address is about to be given out, for as long as its memory lasts."""
+    share_for_life(handed_out(tensor)._storage)
+    return tensor
 
 
 def make_room(error: MemoryError) -> None:

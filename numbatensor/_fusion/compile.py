@@ -43,8 +43,8 @@ def compile(model: Any = None, *, disable: bool = False, **options: Unpack[Optio
     """Make a function run its chains of views, casts and arithmetic in one pass over memory.
 
     The function itself runs on every call, and means what it meant. Its ops wait until their
-    values are needed, and then run as one kernel. So an input's memory must not be written from
-    outside the library in mid-call, as through a NumPy array that was made before.
+    values are needed, and then run as one kernel. An op does not wait to read memory that
+    another library can write to, such as a NumPy array's.
 
     PyTorch's options, such as `mode` and `fullgraph`, are accepted and change nothing. A module
     gives a module, with the same members.

@@ -11,12 +11,13 @@ from .._core.dtypes import dtype
 from .._core.layout import Layout
 from .._core.native import allocator
 from .._tensor.overrides import transparent
-from .._tensor.tensor import Tensor, allocate, recorders, view_of
+from .._tensor.tensor import Tensor, allocate, assemble, byte_range, recorders, view_of
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
-from .values import LONG_OP_COST, Argument, Operands, Outline, Value, Window
+from .values import LONG_OP_COST, Argument, Operands, Outline, Value, Window, copy_of_span
 
 _MOST_WAITING = 64
+_SHARED = "another library can write to its input"
 
 Witness = Callable[[Sequence[str], Ints, list[Loop], int, str], None]
 """It is told of each kernel: its ops, shape and loops, the bytes that it writes, and why it ran."""
@@ -152,10 +153,30 @@ class Recorder:
                 waits_for = [arg.value for arg in value.args if isinstance(arg, Window)]
                 longest = max(waits_for, key=lambda each: len(each.chain()) * (each.stored is None))
                 self.compute(longest, TOO_LONG)
+        self._read_shared_inputs(value)
         if isinstance(out, Pending):
             out._memory.value = value
             return out
         return self.pending(Memory(self, value), value.layout, 0)
+
+    def _read_shared_inputs(self, value: Value) -> None:
+        """Read at once whatever another library could overwrite while the value waits.
+
+        That takes a copy of those inputs, or the value itself. Either is written once and read
+        once more, so the smaller is the cheaper.
+        """
+        shared = value.shared_inputs()
+        if not shared:
+            return
+        by_range = {byte_range(each): each for each in shared.values()}
+        if value.layout.numel * value.ttype.width <= sum([end - start for start, end in by_range]):
+            self.compute(value, _SHARED)
+            return
+        copies = {key: self.compute(copy_of_span(each), _SHARED) for key, each in by_range.items()}
+        for position, tensor in shared.items():
+            copy = copies[byte_range(tensor)]
+            first = copy._address + tensor._address - byte_range(tensor)[0]
+            value.args[position] = assemble(copy._storage, first, tensor._layout, tensor._type)
 
     def lowered(self, window: Window, to: dtype) -> tuple[list[Loop], Outline, Operands]:
         """The loops for a view of a value, once whatever must be stored first has been.
@@ -201,7 +222,7 @@ class Recorder:
                 names = [each.name for each in reversed(value.chain())]
                 names = found[0].names if len(found) == 1 else names
                 self.witness(names, layout.shape, found, result.nbytes, reason)
-            value.stored, value.args = result, ()
+            value.stored, value.args = result, []
         return value.stored
 
 

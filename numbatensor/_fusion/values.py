@@ -1,11 +1,14 @@
 """Values that have been asked for and not yet computed. Together they form a graph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from .._core.dtypes import uint8
 from .._core.layout import Layout
 from .._scalar.op import TypedOp
-from .._tensor.tensor import Tensor
+from .._scalar.table import typed_copy
+from .._tensor.sharing import is_shared
+from .._tensor.tensor import Tensor, byte_range, bytes_at, view_of
 from .._tensor.types import TensorType
 
 LONG_OP_COST = 4
@@ -34,7 +37,7 @@ class Value:
         self,
         name: str,
         typed: TypedOp | None,
-        args: Sequence[Argument],
+        args: list[Argument],
         layout: Layout,
         ttype: TensorType,
         dim: int = 0,
@@ -82,6 +85,16 @@ class Value:
             steps.append((value.name, value.typed, value.layout, of, value.dim, value.cost, *links))
         return chain, tuple(steps), operands
 
+    def shared_inputs(self) -> dict[int, Tensor]:
+        """By position, the arguments whose memory another library can write to."""
+        found = {}
+        for position, arg in enumerate(self.args):
+            if isinstance(arg, Window) and arg.value.stored is not None:
+                arg = view_of(arg.value.stored, arg.layout, arg.shift)
+            if isinstance(arg, Tensor) and arg._layout.numel and is_shared(arg._storage):
+                found[position] = arg
+        return found
+
     def reads(self) -> Iterator[Tensor]:
         """The memory that the chain will read."""
         for value in self.chain():
@@ -89,3 +102,10 @@ class Value:
                 source = arg.value.stored if isinstance(arg, Window) else arg
                 if isinstance(source, Tensor):
                     yield source
+
+
+def copy_of_span(tensor: Tensor) -> Value:
+    """A copy of all the bytes from a tensor's lowest to its highest."""
+    start, end = byte_range(tensor)
+    span = bytes_at(tensor, start, end - start)
+    return Value("copy", typed_copy(uint8, uint8), [span], span._layout, span._type)

@@ -170,7 +170,7 @@ if TYPE_CHECKING:
     from .._dispatch.indexing import scattered
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import scanned
-    from .._dispatch.runner import handed_out, make_room
+    from .._dispatch.runner import make_room, pointer_handed_out
     from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import new_tensor as _new_tensor
@@ -213,7 +213,12 @@ defer(
 )
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply", as_operand="as_operand")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room", handed_out="handed_out")
+defer(
+    globals(),
+    "numbatensor._dispatch.runner",
+    make_room="make_room",
+    pointer_handed_out="pointer_handed_out",
+)
 defer(globals(), "numbatensor._ops.arguments", type_like="type_like")
 defer(
     globals(), "numbatensor._ops.creation.data", _new_tensor="new_tensor", _from_data="_from_data"
@@ -2293,7 +2298,7 @@ def storage_offset(self: Tensor) -> int:
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
     try:
-        return handed_out(self)._address if self._layout.numel else 0
+        return pointer_handed_out(self)._address if self._layout.numel else 0
     except MemoryError as error:
         make_room(error)
     return _data_ptr(self)

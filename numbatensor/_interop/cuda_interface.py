@@ -10,7 +10,7 @@ from .._core import dtypes
 from .._core.arguments import integers
 from .._core.layout import row_major
 from .._dispatch.host import borrowed, numpy_dtype
-from .._dispatch.runner import handed_out
+from .._dispatch.runner import pointer_handed_out
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import attribute
 from .._tensor.tensor import Tensor, array_interface
@@ -35,7 +35,7 @@ def export(self: Tensor) -> dict[str, Any]:
             f"__cuda_array_interface__ has no {self.dtype}; use DLPack, or .view(torch.uint8)"
         )
     toolkit.require()  # a forked child inherits tensors
-    described = array_interface(handed_out(self)) | {"stream": LEGACY_STREAM}
+    described = array_interface(pointer_handed_out(self)) | {"stream": LEGACY_STREAM}
     if self._layout.is_contiguous:
         described["strides"] = None
     return described | {"typestr": _BFLOAT16} if self.dtype is dtypes.bfloat16 else described

@@ -8,7 +8,6 @@ disguise: bfloat16 as uint16, and CUDA memory as the host's. The capsule is rela
 
 import ctypes
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -21,10 +20,10 @@ from .._core.layout import strided
 from .._core.overlap import extent
 from .._dispatch.copying import convert
 from .._dispatch.host import borrowed
-from .._dispatch.runner import computed, handed_out
+from .._dispatch.runner import handed_out
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import method
-from .._tensor.tensor import Tensor, array_interface, check_tensor, host_array, view_of
+from .._tensor.tensor import Exporter, Tensor, check_tensor, host_array, view_of
 from .._tensor.types import HOST_TYPES, TensorType, types_on
 from .cuda_interface import driver_of
 
@@ -124,7 +123,7 @@ def __dlpack__(
         # Numba takes a kernel's arguments this way, and its writes to a copy would be lost.
         raise BufferError(f"__dlpack__(): {obstacle}; call .contiguous(), or pass copy=True")
     copying = bool(copy or obstacle)
-    tensor = computed(convert(self, ttype, copy=copying))
+    tensor = convert(self, ttype, copy=copying)
     layout = tensor._layout
     if min(layout.strides, default=0) < 0:  # only where it is never stepped along
         tensor = view_of(tensor, strided(layout.shape, tuple(map(abs, layout.strides))))
@@ -177,8 +176,7 @@ def _disguised(tensor: Tensor) -> Any:
         return host_array(tensor)
     if not tensor._layout.numel:
         return np.empty(tensor._layout.shape, tensor.dtype._numpy)
-    described = array_interface(tensor)
-    return np.asarray(SimpleNamespace(storage=tensor._storage, __array_interface__=described))
+    return np.asarray(Exporter(tensor))
 
 
 def _runs_backwards(tensor: Tensor) -> bool:
@@ -224,7 +222,7 @@ def from_dlpack(
         raise ValueError(
             f"from_dlpack(): copy=False, but moving from {tensor.device} to {device} needs a copy"
         )
-    return computed(convert(tensor, ttype, copy=bool(copy) and not copied))
+    return convert(tensor, ttype, copy=bool(copy) and not copied)
 
 
 IMPORTERS["__dlpack__"] = from_dlpack

@@ -12,6 +12,7 @@ from .._core.arguments import type_name
 from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
 from .._missing import MissingMethods
+from .sharing import Lease
 from .types import HOST, TensorType
 
 if TYPE_CHECKING:
@@ -206,11 +207,11 @@ def array_interface(tensor: Tensor) -> dict[str, Any]:
     }
 
 
-class _Exporter:
-    """NumPy keeps this as an array's base, and it keeps the storage."""
+class Exporter(Lease):
+    """`np.asarray` of this is an array on a tensor's memory, and keeps it as its base."""
 
     def __init__(self, tensor: Tensor) -> None:
-        self.storage = tensor._storage
+        Lease.__init__(self, tensor._storage)
         self.__array_interface__ = array_interface(tensor)
 
 
@@ -220,7 +221,7 @@ def host_array(tensor: Tensor) -> Array:
         raise TypeError(f"can't convert a {tensor.device} tensor to NumPy; call .cpu() first")
     if not tensor._layout.numel:
         return np.empty(tensor._layout.shape, tensor.dtype._numpy)
-    return np.asarray(_Exporter(tensor))
+    return np.asarray(Exporter(tensor))
 
 
 def transient_array(tensor: Tensor) -> Array:

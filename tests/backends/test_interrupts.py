@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it nee
 
 _PRELUDE = """
         import os, random, signal, sys, threading
-        import numpy as np, numbatensor as nt
+        import numbatensor as nt
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         sys.unraisablehook = lambda lost: (print("lost", lost, flush=True), os._exit(1))
         random.seed(0)
@@ -44,10 +44,7 @@ _PRELUDE = """
             threading.Thread(target=loop, daemon=True).start()
 
         def is_eager():
-            a = np.zeros(200_000, np.float32)
-            y = nt.from_numpy(a) + 1
-            a[:] = 100
-            return y[-1].item() == 1
+            return type(nt.empty(200_000) + 1) is nt.Tensor
 """
 
 

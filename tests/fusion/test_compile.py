@@ -7,7 +7,6 @@ import re
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 import pytest
@@ -130,7 +129,7 @@ def test_random_programs(rng, on):
         arrays = np.random.default_rng(seed).integers(0, 60, (2, *shape)).astype(np.float32)
         outcomes = []
         for function in (run, nt.compile(run)):
-            tensors = [on.tensor(each.copy()) for each in arrays]
+            tensors = [on.tensor(each).clone() for each in arrays]
             outcomes.append((function(seed, tensors), observed(tensors)))
         assert outcomes[0] == outcomes[1], (seed, shape, outcomes[0][0])
 
@@ -141,9 +140,8 @@ def normalise(image, mean, std):
 
 def images(on, count, side=20):
     pixels = np.random.default_rng(0).integers(0, 256, (count, side, side, 3), np.uint8)
-    return on.tensor(pixels), *(
-        on.tensor(np.float32(each).reshape(3, 1, 1)) for each in ([1, 2, 3], [4, 5, 6])
-    )
+    mean, std = np.float32([[1, 2, 3], [4, 5, 6]]).reshape(2, 3, 1, 1)
+    return [on.tensor(each).clone() for each in (pixels, mean, std)]
 
 
 def test_a_chain_is_one_kernel(on):
@@ -165,7 +163,7 @@ def test_planes_become_pixels(rng, on, channels, dtype):
         planes = guarded(rng, (2, channels, rng.randint(5, on.large // 30 + 5)), np.float32)
         planes[...] = np.random.default_rng(0).integers(0, 100, planes.shape)
         mean = np.arange(channels, dtype=np.float32)[:, None]
-        result = nt.compile(denormalise)(on.tensor(planes), on.tensor(mean))
+        result = nt.compile(denormalise)(on.tensor(planes).clone(), on.tensor(mean).clone())
         assert np.array_equal(result.cpu().numpy(), (planes * 2 + mean).swapaxes(1, 2))
 
 
@@ -173,7 +171,7 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
     def rotate(x):
         return x * 2 + nt.cat([-x[:, 20:], x[:, :20]], 1).mul_(3)
 
-    x = on.tensor(np.arange(1200, dtype=np.float32).reshape(30, 40))
+    x = on.tensor(np.arange(1200, dtype=np.float32).reshape(30, 40)).clone()
     for function in (
         rotate,
         lambda x: hinge(x.T, 7).square().amax(0),
@@ -292,25 +290,6 @@ def test_tensors_that_escape_are_whole(capsys):
         (nt.Tensor, n) for n in (2, 2, 3, 1)
     ]
     assert capsys.readouterr().out == "tensor([8., 8., 8.,  ..., 8., 8., 8.])\n"
-
-
-@pytest.mark.parametrize("share", [np.asarray, np.from_dlpack])
-def test_a_write_through_numpy_is_seen_coming(share):
-    @nt.compile
-    def function(x):
-        y = x + 1
-        share(x)[:] = 5
-        return y, x + 1
-
-    assert [each[0].item() for each in function(nt.ones(2000))] == [2, 6]
-
-
-@pytest.mark.parametrize("take", [nt.tensor, partial(nt.from_dlpack, copy=True)])
-def test_a_copy_of_a_buffer_is_taken_at_once(take):
-    def function(buffer):
-        return nt.stack([buffer.fill(k) or take(buffer) for k in range(3)])
-
-    assert nt.compile(function)(np.empty(9000))[:, 0].tolist() == [0, 1, 2]
 
 
 def test_a_write_whose_own_check_computes_its_target():

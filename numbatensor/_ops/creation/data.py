@@ -19,7 +19,6 @@ from ..._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from ..._core.promotion import number_dtype, promote_types
 from ..._dispatch.copying import cast, convert, from_bytes
 from ..._dispatch.host import INLINE_BYTES, borrowed, from_numpy, holding, item, numpy_dtype
-from ..._dispatch.runner import computed
 from ..._tensor.tensor import Tensor, allocate, host_array, refuse_grad
 from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, new_type
@@ -110,8 +109,7 @@ def _from_data(
         source, device = shared, shared.device if device is None else device
     else:
         source, copy = _from_nested(op, data, dtype), False
-    result = convert(source, new_type(op, dtype or source._type.dtype, device, options), copy=copy)
-    return result if isinstance(data, Tensor) else computed(result)
+    return convert(source, new_type(op, dtype or source._type.dtype, device, options), copy=copy)
 
 
 def _shared(data: Any) -> Tensor | None:

@@ -13,6 +13,7 @@ from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import row_major
 from ..._dispatch.host import borrowed, from_numpy
 from ..._dispatch.outputs import grown
+from ..._tensor.sharing import Lease
 from ..._tensor.tensor import Tensor, allocate, storage_bytes
 from ..._tensor.types import same_device, same_dtype, types_on
 from ..arguments import Shape
@@ -51,7 +52,7 @@ class UntypedStorage:
             raise RuntimeError(f"a slice of a storage needs a step of 1, got {key.step}")
         part, whole = self._bytes[key], self._bytes._storage
         return self._on(
-            borrowed(whole, part._address, part.shape, (1,), part._type, whole.writable)
+            borrowed(Lease(whole), part._address, part.shape, (1,), part._type, whole.writable)
         )
 
     @property

@@ -43,6 +43,7 @@ def _last_freed(state: int, args: Words, nbytes: int) -> int:
         if fits and cpython.as_bits(_field(block, known.places_at)) == 1:
             storage = cpython.new_instance(known.pooled_storage, 0)
     if storage:
+        cpython.hide_from_collector(storage)
         words(storage + known.finaliser_at)[0] = cpython.bind(known.return_block, block)
         words(storage + known.pooled_address_at)[0] = _kept(_field(block, known.block_address_at))
         words(storage + known.nbytes_at)[0] = cpython.new_integer(nbytes)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...._core.layout import check_bytes
+from ...._core.native import hide_from_collector
 from ...interface import Array, Storage
 from ..abi import LINE, SLACK_SHIFT
 
@@ -36,7 +37,7 @@ _word_at, _START_AT = struct.Struct("P").unpack_from, object.__basicsize__ + 3 *
 class InlineStorage(bytearray):
     """A small storage that is its own memory: one allocation, and no Python code to make it."""
 
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
     writable = True
 
     @property
@@ -116,7 +117,7 @@ def _take(nbytes: int) -> Block | None:
 class PooledStorage:
     """A large storage, aligned to a cache line. Its block returns to the pool with it."""
 
-    __slots__ = ("__del__", "_block", "address", "nbytes")
+    __slots__ = ("__del__", "__weakref__", "_block", "address", "nbytes")
     writable = True
     __del__: Callable[[], None]
     address: int
@@ -126,6 +127,7 @@ class PooledStorage:
 
 def _lent(block: Block, nbytes: int) -> PooledStorage:
     storage = PooledStorage()  # an `__init__` would double the cost
+    hide_from_collector(storage)
     storage._block, storage.address, storage.nbytes = block, block.address, nbytes
     if block.places == 1:
         storage.__del__ = MethodType(return_block, block)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from ...._core.layout import check_bytes
+from ...._core.native import hide_from_collector
 from .driver import Driver
 
 SMALLEST, _COARSEST_STEP = 512, 2 << 20
@@ -25,11 +26,12 @@ OutOfMemoryError.__module__ = "numbatensor.cuda"
 class DeviceStorage:
     """Its finaliser is a built-in, because Python discards a Ctrl-C that lands in a Python one."""
 
-    __slots__ = ("__del__", "address", "nbytes")
+    __slots__ = ("__del__", "__weakref__", "address", "nbytes")
     writable = True
     __del__: Callable[[], None]
 
     def __init__(self, address: int, nbytes: int, free_list: list[int]) -> None:
+        hide_from_collector(self)
         self.__del__ = partial(free_list.append, address)
         self.address = address
         self.nbytes = nbytes

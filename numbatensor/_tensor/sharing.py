@@ -1,0 +1,35 @@
+"""Which storages other libraries can reach, and so can write to without our knowing.
+
+Borrowed memory always can be reached. Our own can for as long as someone holds a `Lease` on it. A
+lease has a weak reference to its storage, and nothing else makes one, so Python does the counting:
+there is no table to keep, and no code runs when a lease ends.
+"""
+
+import weakref
+from functools import partial
+
+from .._backends.cpu.runtime.memory import BorrowedStorage
+from .._backends.interface import Storage
+
+_given_as_pointers: dict[int, "weakref.ref[Storage]"] = {}
+"""By the storage's `id`. Each entry removes itself when its storage goes."""
+
+
+class Lease:
+    """It keeps a storage alive, and marks it as shared, for an array of another library."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._mark = None if type(storage) is BorrowedStorage else weakref.ref(storage)
+
+
+def share_for_life(storage: Storage) -> None:
+    """Mark a storage whose bare address is given out, since nothing tells when that is dropped."""
+    key = id(storage)
+    if type(storage) is not BorrowedStorage and key not in _given_as_pointers:
+        _given_as_pointers[key] = weakref.ref(storage, partial(_given_as_pointers.pop, key))
+
+
+def is_shared(storage: Storage) -> bool:
+    """Whether code outside this library may be able to write to a storage."""
+    return type(storage) is BorrowedStorage or weakref.getweakrefcount(storage) > 0
