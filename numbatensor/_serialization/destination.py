@@ -57,10 +57,13 @@ def opened(path: str, durable: bool) -> Iterator[IO[bytes]]:
         old = os.stat(path)
     except FileNotFoundError:
         old = None
-    if old is None or (stat.S_ISREG(old.st_mode) and old.st_size and not _is_descriptor(path)):
+    has_contents = old is not None and stat.S_ISREG(old.st_mode) and old.st_size > 0
+    if old is None or (has_contents and not _is_descriptor(path)):
         writing = _replacing(path, old, durable or old is not None)
+    elif has_contents:
+        writing = _rewrite_in_place(path, old)
     else:
-        writing = _overwriting(path, old)
+        writing = _overwriting(path)
     try:
         with writing as file:
             yield file
@@ -84,9 +87,34 @@ def _refuse_if_mapped(file: os.stat_result) -> None:
 
 
 @contextmanager
-def _overwriting(path: str, old: os.stat_result) -> Iterator[IO[bytes]]:
-    if old.st_size:
-        _refuse_if_mapped(old)  # reading those tensors would then kill the process
+def _rewrite_in_place(path: str, old: os.stat_result) -> Iterator[IO[bytes]]:
+    """A file behind a descriptor cannot be replaced, so its draft goes after its old contents.
+
+    Only a complete draft is moved to the start, which needs no more room on the disk.
+    """
+    _refuse_if_mapped(old)  # those tensors would change, or kill the process when they are read
+    with open(path, "r+b", buffering=0) as file:
+        draft_start = file.seek(0, os.SEEK_END)
+        try:
+            yield file
+        except BaseException:
+            file.truncate(draft_start)
+            raise
+        _move_to_start(file.fileno(), draft_start)
+
+
+def _move_to_start(descriptor: int, start: int) -> None:
+    """Drop the bytes before an offset."""
+    moved = 0
+    while stretch := os.pread(descriptor, _STRETCH_BYTES, start + moved):
+        moved += os.pwrite(descriptor, stretch, moved)
+    os.ftruncate(descriptor, moved)
+    os.lseek(descriptor, moved, os.SEEK_SET)  # on macOS, the holder shares this position
+
+
+@contextmanager
+def _overwriting(path: str) -> Iterator[IO[bytes]]:
+    """An empty file, a pipe or a device, which has nothing to lose."""
     file = open(path, "wb")  # noqa: SIM115 (a file that will not open must be left as it is)
     try:
         with file:

@@ -1,5 +1,7 @@
 """A file that is being written, and the bytes of a tensor to put in it."""
 
+import errno
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -48,4 +50,6 @@ def created(op: str, f: Any, durable: bool = False, nbytes: int = 0) -> Iterator
 def _write_all(file: Any, data: bytes | memoryview) -> None:
     while data:
         count = file.write(data)  # an unbuffered file may take only a part
+        if count is None and isinstance(file, io.RawIOBase):  # which means that it took nothing
+            raise BlockingIOError(errno.EAGAIN, "the stream is full; save to one that blocks")
         data = b"" if count is None else data[count:]
