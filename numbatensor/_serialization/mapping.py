@@ -1,7 +1,4 @@
-"""A file mapped copy-on-write, whose pages go back to the system storage by storage.
-
-Whatever runs when a storage is dropped is written in C: Python would swallow a Ctrl-C there.
-"""
+"""A file mapped copy-on-write, whose pages go back to the system storage by storage."""
 
 import ctypes
 import mmap
@@ -11,6 +8,7 @@ import weakref
 from functools import partial
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
+from .lifetime import call_when_freed, keep_alive
 
 _live: dict["weakref.ref[mmap.mmap]", os.stat_result] = {}
 
@@ -19,19 +17,13 @@ def _address(memory: mmap.mmap) -> int:
     return ctypes.addressof(ctypes.c_char.from_buffer(memory))
 
 
-class _Pages:
-    """The owner of one storage. Its finaliser is a value, so that it can be a C function."""
-
-    __slots__ = ("__del__",)
-
-
 if sys.platform == "win32":
 
     def _map(descriptor: int, nbytes: int) -> mmap.mmap:
         return mmap.mmap(descriptor, nbytes, access=mmap.ACCESS_COPY)
 
     def _owner(memory: mmap.mmap, start: int, stop: int) -> object:
-        return memory  # Windows cannot discard a part of a view
+        return keep_alive(memory)  # Windows cannot discard a part of a view
 
 else:
     _POINTER, _INT = ctypes.c_void_p, ctypes.c_int
@@ -54,11 +46,8 @@ else:
         """It discards the pages wholly inside a range. Those at the ends are a neighbour's too."""
         start, stop = start + -start % mmap.PAGESIZE, stop - stop % mmap.PAGESIZE
         if start >= stop:
-            return memory
-        pages = _Pages()
-        discard = partial(memory.madvise, mmap.MADV_DONTNEED, start, stop - start)
-        pages.__del__ = discard  # type: ignore[attr-defined]
-        return pages
+            return keep_alive(memory)
+        return call_when_freed(partial(memory.madvise, mmap.MADV_DONTNEED, start, stop - start))
 
 
 class MappedFile:
