@@ -22,15 +22,16 @@ def load_file(
     filename: _FileLike,
     device: _DeviceLike = "cpu",
     *,
-    backend: _typing.Literal["mmap", "pread"] = "mmap",
+    backend: _typing.Literal["mmap", "pread"] = "pread",
 ) -> dict[str, _Tensor]:
     """The tensors of a safetensors file, or of anything else that holds a flat dict of them.
 
-    A path is mapped: bytes are read when they are used, and released when their tensor is dropped.
-    Writes to the tensors never reach the file. `backend="pread"` reads it all at once instead.
+    The file is read, so the tensors no longer depend on it. `backend="mmap"` maps a path instead:
+    bytes are fetched when they are used, and released when their tensor is dropped, so the file
+    must not be overwritten meanwhile. Writes to the tensors never reach the file.
     """
-    access = _loading.access_for("load_file", filename, backend)
-    return _read("load_file", filename, device, access)
+    maps = _loading.wants_mapping("load_file", filename, backend)
+    return _read("load_file", filename, device, "map" if maps else "read")
 
 
 def load(data: bytes) -> dict[str, _Tensor]:

@@ -23,6 +23,9 @@ LINES = [
     if not line.startswith("dask") or importlib.util.find_spec("dask")
 ]
 
+NEW_DEFAULTS = {("safetensors.load_file", "backend"): "'pread'"}
+"""Defaults that have changed since. CHANGELOG.md gives the upgrade step for each."""
+
 
 def member(path):
     return functools.reduce(getattr, path.split("."), nt)
@@ -68,6 +71,7 @@ def test_every_call_still_binds(owner):
                 new.bind_partial(**{each.arg: None})
         new.bind_partial(**{each.arg: None for each in old.kwonlyargs})
         for name, default in defaults_of(old).items():
+            default = NEW_DEFAULTS.get((path, name), default)
             assert default == "..." or repr(new.parameters[name].default) == default, (path, name)
 
 

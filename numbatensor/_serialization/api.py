@@ -28,8 +28,11 @@ def load(
 
     A tensor returns to the device it was saved from if that exists, and otherwise to the CPU.
     `map_location` overrides this: a device, a dict from saved devices to new ones, or a function
-    of a storage and its saved device. With `mmap`, bytes are read only when they are used; writes
-    to the tensors never reach the file. `encoding` is that of strings saved by Python 2.
+    of a storage and its saved device. `encoding` is that of strings saved by Python 2.
+
+    The file is read, and a zip checkpoint's CRCs are checked. With `mmap` it is mapped instead:
+    bytes are fetched when they are used, so it must not be overwritten while the tensors live.
+    Writes to the tensors never reach the file.
     """
     from . import loading, source
     from .request import Request
@@ -40,7 +43,7 @@ def load(
         "".encode(encoding)  # an unknown one is the caller's fault, and not the file's
     request = Request(loading.placer(map_location), encoding, None if weights_only else set())
     with source.opened("load", f, "map" if mmap else "read") as file:
-        return loading.read(file, request, map_shards=mmap is None)
+        return loading.read(file, request)
 
 
 def save(

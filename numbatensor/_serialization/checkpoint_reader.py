@@ -23,7 +23,7 @@ def read(source: Source, request: Request) -> Any:
     order = archive.read("byteorder") if "byteorder" in archive else b"little"
     if order not in (b"little", b"big"):
         raise BadFile(f"its byte order is {quoted(order)}, which is neither little nor big")
-    tensors = Tensors(request.place, order == b"big")
+    tensors = Tensors(source, request.place, order == b"big")
 
     def fetch(identity: Any) -> Tensor:
         cls, key, location, count = storage_identity(identity)

@@ -3,25 +3,25 @@
 from typing import Any, Literal, Self
 
 from .._core.devices import DeviceLike
-from .._dispatch.copying import convert
+from .._dispatch.copying import cloned, convert
 from .._tensor.tensor import Tensor
-from .._tensor.types import types_on
-from . import loading
+from .._tensor.types import HOST_TYPES, types_on
+from . import deferred, loading
 from .api import FileLike
 from .inert import Inert
 from .limits import BadFile
 from .request import Request
 from .safetensors import CODES
-from .source import is_path, opened
+from .source import name_errors, opened
 
 _TENSORS, _ARRAYS = ("pt", "torch", "pytorch"), ("np", "numpy")
 
 
 class safe_open:
-    """A mapped file, from which only the tensors and slices that are asked for are read.
+    """An open file, from which each tensor or slice is read when it is asked for.
 
-    `framework` is `"pt"` for tensors or `"numpy"` for arrays. They share the mapping, unless
-    `backend="pread"` asks for copies, and they outlive the `with` block.
+    `framework` is `"pt"` for tensors or `"numpy"` for arrays. Every result has memory of its own,
+    and outlives the `with` block. With `backend="mmap"`, whole tensors are mapped and not read.
     """
 
     def __init__(
@@ -30,13 +30,13 @@ class safe_open:
         framework: str = "pt",
         device: DeviceLike | None = "cpu",
         *,
-        backend: Literal["mmap", "pread"] = "mmap",
+        backend: Literal["mmap", "pread"] = "pread",
     ) -> None:
         if framework not in (*_TENSORS, *_ARRAYS):
             raise ValueError(f"safe_open(): framework must be 'pt' or 'numpy', got {framework!r}")
-        copies = loading.access_for("safe_open", filename, backend) == "read"
-        self._deliver = _Delivery("cpu" if device is None else device, copies, framework in _ARRAYS)
-        with opened("safe_open", filename, "map" if is_path(filename) else "read") as source:
+        maps = loading.wants_mapping("safe_open", filename, backend)
+        self._reader = _Reader("cpu" if device is None else device, maps, framework in _ARRAYS)
+        with opened("safe_open", filename, "defer") as source:
             found = loading.read(source, Request(foreign=set()))
             self._tensors: dict[str, Any] | None = loading.flat_dict(found, Tensor, Inert)
             self._metadata = loading.metadata_of(source)
@@ -45,7 +45,7 @@ class safe_open:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._tensors = None
+        self._tensors = None  # the file closes with the last tensor or slice that lies in it
 
     def keys(self) -> list[str]:
         """The tensors' names, sorted."""
@@ -61,19 +61,23 @@ class safe_open:
 
     def get_tensor(self, name: str) -> Any:
         """One tensor."""
-        return self.get_slice(name)[...]
+        return self._reader.read_tensor(self._find(name))
 
     def get_tensors(self) -> dict[str, Any]:
         """Every tensor, by its name."""
-        return {name: self.get_tensor(name) for name in self._contents()}
+        return self._reader.read_tensors({name: self._find(name) for name in self._contents()})
 
     def get_slice(self, name: str) -> "_Slices":
         """Something to index for a part of a tensor. It has `get_shape` and `get_dtype`."""
+        return _Slices(self._find(name), self._reader)
+
+    def _find(self, name: str) -> Tensor:
         if name not in self._contents():
             raise KeyError(f"the file does not contain the tensor {name!r}")
-        if isinstance(tensor := self._contents()[name], Inert):
+        tensor: Tensor | Inert = self._contents()[name]
+        if isinstance(tensor, Inert):
             raise BadFile(f"the tensor {name!r} is a {tensor.pickled_name}, which is not supported")
-        return _Slices(tensor, self._deliver)
+        return tensor
 
     def _contents(self) -> dict[str, Any]:
         if self._tensors is None:
@@ -81,20 +85,49 @@ class safe_open:
         return self._tensors
 
 
-class _Delivery:
-    """It turns a part of the mapping into what the caller asked for."""
+class _Reader:
+    """It turns the file's tensors into what the caller asked for.
 
-    def __init__(self, device: DeviceLike, copies: bool, as_array: bool) -> None:
-        self._types, self._copies, self._as_array = types_on(device), copies, as_array
+    Nearly all are deferred. The few that had to be converted at once, such as big-endian ones, are
+    in memory already, and are copied.
+    """
 
-    def __call__(self, part: Tensor) -> Any:
-        part = convert(part, self._types[part.dtype], copy=self._copies)
-        return part.numpy() if self._as_array else part
+    def __init__(self, device: DeviceLike, maps: bool, as_array: bool) -> None:
+        self._types = types_on(device)
+        self._maps = maps
+        self._as_array = as_array
+
+    def read_tensor(self, tensor: Tensor) -> Any:
+        if not deferred.is_deferred(tensor):
+            return self._deliver(cloned(tensor))
+        fetch = deferred.map_tensor if self._maps else deferred.read_tensor
+        with name_errors("get_tensor", deferred.source_of(tensor)):
+            return self._deliver(fetch(tensor))
+
+    def read_tensors(self, tensors: dict[str, Tensor]) -> dict[str, Any]:
+        ready = {}
+        if self._types is HOST_TYPES and not self._maps:  # for a GPU, the host holds one at a time
+            ready = deferred.read_whole_storages("get_tensors", tensors)
+        return {
+            name: self._deliver(ready[name]) if name in ready else self.read_tensor(tensor)
+            for name, tensor in tensors.items()
+        }
+
+    def read_part(self, tensor: Tensor, key: Any) -> Any:
+        if not deferred.is_deferred(tensor):
+            return self._deliver(cloned(tensor[key]))
+        with name_errors("get_slice", deferred.source_of(tensor)):
+            return self._deliver(deferred.read_part(tensor, key))
+
+    def _deliver(self, tensor: Tensor) -> Any:
+        tensor = convert(tensor, self._types[tensor.dtype])
+        return tensor.numpy() if self._as_array else tensor
 
 
 class _Slices:
-    def __init__(self, tensor: Tensor, deliver: _Delivery) -> None:
-        self._tensor, self._deliver = tensor, deliver
+    def __init__(self, tensor: Tensor, reader: _Reader) -> None:
+        self._tensor = tensor
+        self._reader = reader
 
     def get_shape(self) -> list[int]:
         return list(self._tensor.shape)
@@ -104,4 +137,4 @@ class _Slices:
         return CODES[self._tensor.dtype]
 
     def __getitem__(self, index: Any) -> Any:
-        return self._deliver(self._tensor[index])
+        return self._reader.read_part(self._tensor, index)

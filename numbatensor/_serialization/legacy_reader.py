@@ -12,6 +12,7 @@ from .._backends.interface import Storage
 from .._core.dtypes import dtype
 from .checks import expect, text
 from .limits import BadFile, quoted
+from .regions import Region
 from .request import Request, on_host
 from .source import UNREAD, Source
 from .tensors import Tensors, storage_dtype, storage_identity
@@ -22,7 +23,7 @@ _LENGTH_BYTES = 8
 
 
 def read(source: Source, request: Request) -> Any:
-    headers = Unpickler(request, Tensors(on_host))
+    headers = Unpickler(request, Tensors(source, on_host))
     _, offset = headers.load(source, source.start)
     version, offset = headers.load(source, offset)
     if expect(version, int) != _VERSION:
@@ -49,7 +50,11 @@ def read(source: Source, request: Request) -> Any:
         source.check(offsets[key], nbytes)
         offset = offsets[key] + nbytes
 
-    value, _ = _value(source, start, request, lambda key, _, n: source.storage(offsets[key], n))
+    def storage(key: str, of: dtype, nbytes: int) -> Storage:
+        return source.storage(Region(offsets[key], nbytes))
+
+    value, _ = _value(source, start, request, storage)
+    source.finish_reads()
     source.file.seek(offset)  # a stream may hold several checkpoints in a row
     return value
 
@@ -61,7 +66,7 @@ def read_length(source: Source, offset: int) -> int:
 def _value(
     source: Source, start: int, request: Request, read: Callable[[str, dtype, int], Storage]
 ) -> tuple[Any, int]:
-    tensors = Tensors(request.place)
+    tensors = Tensors(source, request.place)
 
     def fetch(identity: Any) -> Any:
         match identity:

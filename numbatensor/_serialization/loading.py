@@ -4,16 +4,17 @@ import codecs
 import json
 from collections.abc import Mapping
 from functools import partial
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from .._core.devices import device
+from .._core.dtypes import dtype
 from .._dispatch.copying import convert
 from .._tensor.tensor import Tensor
-from .._tensor.types import types_on
+from .._tensor.types import HOST_TYPES, TensorType, types_on
 from . import safetensors, shards
 from .limits import BadFile
-from .request import Place, Request
-from .source import Access, Source, is_path
+from .request import Move, Place, Request
+from .source import Source, is_path, open_source
 
 Format = Literal["safetensors", "zip", "legacy", "tar", "index"]
 
@@ -55,21 +56,21 @@ def metadata_of(source: Source) -> dict[str, str] | None:
     return safetensors.read_metadata(source) if format_of(source) == "safetensors" else None
 
 
-def access_for(op: str, f: Any, backend: str) -> Access:
-    """What the safetensors package's `backend` means here."""
+def wants_mapping(op: str, f: Any, backend: str) -> bool:
+    """What the safetensors package's `backend` means here. A file object is always read."""
     if backend not in ("mmap", "pread"):
         raise ValueError(f"{op}(): backend must be 'mmap' or 'pread', got {backend!r}")
-    return "map" if backend == "mmap" and is_path(f) else "read"
+    return backend == "mmap" and is_path(f)
 
 
-def read(source: Source, request: Request, map_shards: bool = False) -> Any:
-    """Whatever a file holds. The shards of an index are mapped if it is, or with `map_shards`."""
+def read(source: Source, request: Request) -> Any:
+    """Whatever a file holds. The shards of an index are opened in the same way as it was."""
     if (kind := format_of(source)) != "index":
         return _read(kind, source, request)
 
-    def read_shard(file: IO[bytes]) -> dict[str, Any]:
-        shard = Source(file, "map" if map_shards else source.access)
-        return flat_dict(_read(format_of(shard), shard, request), object)
+    def read_shard(path: str) -> dict[str, Any]:
+        with open_source("load", path, source.access) as shard:
+            return flat_dict(_read(format_of(shard), shard, request), object)
 
     return shards.read(source, read_shard)
 
@@ -85,8 +86,8 @@ def flat_dict(found: Any, *types: type) -> dict[str, Any]:
 def _read(kind: Format, source: Source, request: Request) -> Any:
     """The readers are imported as they are needed: zipfile and tarfile are slow to import."""
     if kind == "safetensors":
-        return safetensors.read(source, request)
-    if kind == "zip":
+        from .safetensors import read as reader
+    elif kind == "zip":
         from .checkpoint_reader import read as reader
     elif kind == "legacy":
         from .legacy_reader import read as reader
@@ -94,35 +95,43 @@ def _read(kind: Format, source: Source, request: Request) -> Any:
         from .tar_reader import read as reader
     else:
         raise BadFile("it is JSON, where tensors belong")
-    return reader(source, request)
+    value = reader(source, request)
+    source.finish_reads()
+    return value
 
 
 def placer(map_location: Any) -> Place:
     if callable(map_location):
-        return partial(_by_function, map_location)
+        return lambda location: partial(_by_function, map_location, location)
     if map_location is None or isinstance(map_location, Mapping):
         return partial(_by_table, {str(old): new for old, new in (map_location or {}).items()})
-    ttypes = types_on(device(map_location))
-    return lambda tensor, location: convert(tensor, ttypes[tensor.dtype])
+    move = _move_to(types_on(device(map_location)))
+    return lambda location: move
 
 
-def _by_table(table: dict[str, Any], tensor: Tensor, location: str) -> Tensor:
+def _move_to(ttypes: Mapping[dtype, TensorType]) -> Move | None:
+    if ttypes is HOST_TYPES:
+        return None
+    return lambda tensor: convert(tensor, ttypes[tensor.dtype])
+
+
+def _by_table(table: dict[str, Any], location: str) -> Move | None:
     if location in table:
-        return convert(tensor, types_on(table[location])[tensor.dtype])
+        return _move_to(types_on(table[location]))
     if location == "cpu":
-        return tensor
+        return None
     try:
-        ttypes = types_on(location)
+        return _move_to(types_on(location))
     except (RuntimeError, AssertionError):  # the device it was saved from is not on this machine
-        return tensor
-    return convert(tensor, ttypes[tensor.dtype])
+        return None
 
 
-def _by_function(function: Any, tensor: Tensor, location: str) -> Tensor:
+def _by_function(function: Any, location: str, tensor: Tensor) -> Tensor:
     shape, of = tensor.shape, tensor.dtype
     result = function(tensor, location)
     if result is None:
-        return _by_table({}, tensor, location)
+        move = _by_table({}, location)
+        return move(tensor) if move else tensor
     is_tensor = isinstance(result, Tensor)
     if not (is_tensor and (result.shape, result.dtype) == (shape, of) and result.is_contiguous()):
         raise RuntimeError("load(): map_location must return the storage on some device, or None")

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from .._tensor.tensor import Tensor
 from .limits import BadFile
 
-Place = Callable[[Tensor, str], Tensor]
-"""Given a storage as a flat host tensor, and the device it was saved from, the one to use."""
+Move = Callable[[Tensor], Tensor]
+"""Given a storage as a flat host tensor, the one to use in its place."""
+Place = Callable[[str], Move | None]
+"""How to move a storage that was saved from a device; None if it stays as it is."""
 
 
-def on_host(tensor: Tensor, location: str) -> Tensor:
-    return tensor
+def on_host(location: str) -> None:
+    """Leave every storage where it was read."""
 
 
 class Request(NamedTuple):

@@ -13,6 +13,7 @@ from .._tensor.types import HOST_TYPES
 from . import json_reader
 from .inert import Inert
 from .limits import MAX_HEADER_BYTES, BadFile, counts, quoted
+from .regions import Region
 from .request import Request
 from .sink import created, pieces
 from .source import Source, tensor_in
@@ -87,9 +88,12 @@ def _tensor(source: Source, base: int, entry: _Entry, request: Request) -> Tenso
         request.admit(kind, f"the tensor {quoted(name)} is {code}, a dtype that numbatensor lacks")
         packed = entry._replace(code="U8", shape=(stop - start,))
         return Inert(kind, (_tensor(source, base, packed, request), shape))
-    storage = source.storage(base + start, stop - start)
+    storage = source.storage(Region(base + start, stop - start))
     tensor = tensor_in(storage, storage.address, row_major(shape), HOST_TYPES[_DTYPES[code]])
-    return request.place(tensor, "cpu")
+    if move := request.place("cpu"):
+        source.finish_reads()
+        return move(tensor)
+    return tensor
 
 
 def _read_header(source: Source) -> tuple[dict[str, Any], dict[str, str] | None, int]:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from typing import IO, Any
+from typing import Any
 
 from . import json_reader
 from .limits import MAX_HEADER_BYTES, BadFile, quoted
@@ -11,7 +11,7 @@ from .safetensors import maps_strings
 from .source import Source
 
 
-def read(index: Source, read_shard: Callable[[IO[bytes]], dict[str, Any]]) -> dict[str, Any]:
+def read(index: Source, read_shard: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
     """The tensors in the index's order, and then any others that its shards hold."""
     weight_map = _weight_map(index)
     name = getattr(index.file, "name", None)
@@ -22,8 +22,7 @@ def read(index: Source, read_shard: Callable[[IO[bytes]], dict[str, Any]]) -> di
     for shard, path in paths.items():
         if path not in contents:
             try:
-                with open(path, "rb") as file:
-                    contents[path] = read_shard(file)
+                contents[path] = read_shard(path)
             except BadFile as error:
                 raise BadFile(f"in its shard {quoted(shard)}, {error}") from None
 

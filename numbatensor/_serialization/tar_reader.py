@@ -9,11 +9,13 @@ import tarfile
 from functools import partial
 from typing import Any
 
+from .._backends.interface import Storage
 from .._core.layout import MAX_DIMS
 from .._tensor.tensor import Tensor
 from .checks import expect, sequence, text
 from .legacy_reader import read_length
 from .limits import BadFile
+from .regions import Region
 from .request import Request
 from .source import Source
 from .tensors import Tensors, storage_dtype
@@ -26,7 +28,7 @@ _WORD = 8
 
 def read(source: Source, request: Request) -> Any:
     storages, views, value = _offsets(source)
-    tensors = Tensors(request.place)
+    tensors = Tensors(source, request.place)
     unpickler = Unpickler(request, tensors)
     found: dict[int, Tensor] = {}
 
@@ -40,7 +42,8 @@ def read(source: Source, request: Request) -> Any:
         for _ in range(expect(count, int)):
             description, offset = unpickler.load(source, offset)
             key, location, cls = sequence(description)
-            length, read = read_length(source, offset), partial(source.storage, offset + _WORD)
+            length = read_length(source, offset)
+            read = partial(_storage, source, offset + _WORD)
             flat = tensors.storage(str(offset), storage_dtype(cls), length, location, read)
             found[expect(key, int)], offset = flat, offset + _WORD + flat.nbytes
         for key, whole, start, length in map(sequence, sequence(unpickler.load(source, offset)[0])):
@@ -57,6 +60,10 @@ def read(source: Source, request: Request) -> Any:
     except (KeyError, ValueError) as error:
         raise BadFile(f"its list of storages or of tensors is damaged: {error!r}") from None
     return unpickler.load(source, value, fetch)[0]
+
+
+def _storage(source: Source, offset: int, nbytes: int) -> Storage:
+    return source.storage(Region(offset, nbytes))
 
 
 def _view(source: Source, offset: int) -> tuple[int, list[int], list[int], Any]:

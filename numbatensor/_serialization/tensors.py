@@ -16,10 +16,11 @@ from .._dispatch.host import from_numpy
 from .._tensor.tensor import Tensor, allocate, host_array
 from .._tensor.types import HOST_TYPES
 from .checks import Foreign, check_attributes, class_name, expect, text
+from .deferred import is_deferred, read_tensor
 from .inert import Inert
 from .limits import BadFile, counts, quoted
 from .request import Place
-from .source import UNREAD, tensor_in
+from .source import UNREAD, Source, tensor_in
 
 STORAGE_NAMES = {
     of: f"torch.{of._classic_name}Storage"
@@ -68,7 +69,8 @@ def storage_identity(identity: Any) -> tuple[Any, ...]:
 
 
 class Tensors:
-    def __init__(self, place: Place, big_endian: bool = False) -> None:
+    def __init__(self, source: Source, place: Place, big_endian: bool = False) -> None:
+        self._source = source
         self._place, self._big_endian = place, big_endian
         self._by_key: dict[str, Tensor] = {}
         self._wholes: set[int] = set()
@@ -101,8 +103,9 @@ class Tensors:
             storage = read(count * of.itemsize)
             flat = tensor_in(storage, storage.address, row_major((count,)), HOST_TYPES[of])
             if self._big_endian and storage is not UNREAD:
+                flat = self._with_values(flat)
                 host_array(flat).byteswap(inplace=True)
-            self._by_key[key] = flat = self._place(flat, text(location))
+            self._by_key[key] = flat = self._move(flat, text(location))
             self._wholes.add(id(flat))
         flat = self._by_key[key]
         if flat.dtype is of and flat._layout.numel == count:
@@ -134,6 +137,15 @@ class Tensors:
             shape, strides = [0], [1]
         return self._view(flat, flat.dtype, offset, shape, strides)
 
+    def _with_values(self, tensor: Tensor) -> Tensor:
+        """A storage is filled later than it is made, so whatever uses its values calls this."""
+        self._source.finish_reads()
+        return read_tensor(tensor) if is_deferred(tensor) else tensor
+
+    def _move(self, flat: Tensor, location: str) -> Tensor:
+        move = self._place(location)
+        return move(self._with_values(flat)) if move else flat
+
     def _typed(self, flat: Any, offset: Any, shape: Any, strides: Any, *rest: Any) -> Tensor:
         """The rest are `requires_grad`, the backward hooks, and perhaps flags."""
         return self._view(flat, expect(flat, Tensor).dtype, offset, shape, strides, *rest[2:4])
@@ -155,7 +167,7 @@ class Tensors:
         if expect(array, np.ndarray).dtype not in dtypes.BY_NUMPY:
             raise BadFile("its pickle makes a tensor from an array that does not hold numbers")
         flat = convert(from_numpy(array.ravel()), HOST_TYPES[expect(of, dtypes.dtype)])
-        return self._place(flat, str(expect(location, str, device))).view(array.shape)
+        return self._move(flat, str(expect(location, str, device))).view(array.shape)
 
     def _view(
         self, flat: Any, of: dtypes.dtype, offset: Any, shape: Any, strides: Any, flags: Any = None
@@ -199,7 +211,7 @@ class Tensors:
         key = id(flat), of, conjugate, negate
         if key not in self._resolved:
             layout, ttype = row_major((flat.nbytes // of.itemsize,)), flat._type.siblings[of]
-            whole = tensor_in(flat._storage, flat._address, layout, ttype)
+            whole = self._with_values(tensor_in(flat._storage, flat._address, layout, ttype))
             result = convert(whole, HOST_TYPES[of], copy=True)
             if is_swapped:
                 host_array(result).byteswap(inplace=True)

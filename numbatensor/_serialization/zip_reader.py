@@ -2,13 +2,15 @@
 
 import struct
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._backends.interface import Storage
+from .._tensor.types import HOST
 from .limits import MAX_HEADER_BYTES, MAX_INFLATION, BadFile, quoted
-from .source import UNREAD, Source, fill, read_storage
+from .raw import host_bytes
+from .regions import Region, read_regions
+from .source import Source
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")  # the signature, and the lengths of the name and extras
 _ENCRYPTED = 1
@@ -33,7 +35,7 @@ def _explained() -> Iterator[None]:
         yield
     except BadFile:
         raise
-    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError) as e:
+    except (zipfile.BadZipFile, struct.error, EOFError, RuntimeError, ValueError) as e:
         raise BadFile(f"its zip archive is truncated or damaged ({e}); fetch it again") from None
 
 
@@ -49,8 +51,8 @@ class ZipReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         with _explained():
-            self._zip = _Archive(source.file)
-        members = sorted(self._zip.infolist(), key=lambda member: member.header_offset)
+            archive = _Archive(source.file)
+        members = sorted(archive.infolist(), key=lambda member: member.header_offset)
         pickles = [each.filename for each in members if each.filename.endswith("/data.pkl")]
         if not pickles:
             raise BadFile(f"it is a zip archive without a data.pkl: {_stranger(members)}")
@@ -73,34 +75,23 @@ class ZipReader:
 
     def read(self, name: str) -> bytes:
         """A small member, checked against its CRC."""
-        member, offset = self._find(name)
-        if member.file_size > MAX_HEADER_BYTES:
+        region = self._find(name)
+        if region.nbytes > MAX_HEADER_BYTES:
             raise BadFile(
-                f"its {name} has {member.file_size} bytes, and the limit is {MAX_HEADER_BYTES}"
+                f"its {name} has {region.nbytes} bytes, and the limit is {MAX_HEADER_BYTES}"
             )
-        if member.compress_type:
-            data = bytearray(member.file_size)
-            with _explained(), self._zip.open(member) as stream:
-                fill(memoryview(data), stream)
-        else:
-            data = self._source.read(offset, member.file_size)
-        if member.CRC and zlib.crc32(data) != member.CRC:  # PyTorch can be told to write 0
-            raise BadFile(f"its {name} is damaged: the checksum is wrong; fetch it again")
-        return bytes(data)
+        storage = HOST.allocate(region.nbytes)
+        read_regions(self._source.input, [(region, storage)])
+        return bytes(host_bytes(storage.address, region.nbytes, storage))
 
     def storage(self, name: str, nbytes: int) -> Storage:
-        member, offset = self._find(name)
-        if member.file_size != nbytes:
-            raise BadFile(f"{quoted(name)} has {member.file_size} bytes, where {nbytes} are due")
-        if self._source.access == "skip":
-            return UNREAD
-        if not member.compress_type:
-            return self._source.storage(offset, nbytes)
-        with _explained(), self._zip.open(member) as stream:
-            return read_storage(stream, nbytes)
+        region = self._find(name)
+        if region.nbytes != nbytes:
+            raise BadFile(f"{quoted(name)} has {region.nbytes} bytes, where {nbytes} are due")
+        return self._source.storage(region)
 
-    def _find(self, name: str) -> tuple[zipfile.ZipInfo, int]:
-        """A member, and the offset of its bytes, which no other member shares."""
+    def _find(self, name: str) -> Region:
+        """Where a member's bytes are, which no other member shares."""
         if name not in self._members:
             raise BadFile(f"its archive lacks the member {quoted(name)}")
         member, limit = self._members[name]
@@ -109,7 +100,9 @@ class ZipReader:
         header = self._source.read(member.header_offset, _LOCAL_HEADER.size)
         signature, name_bytes, extra_bytes = _LOCAL_HEADER.unpack(header)
         offset = member.header_offset + _LOCAL_HEADER.size + name_bytes + extra_bytes
-        nbytes = member.compress_size if member.compress_type else member.file_size
-        if signature != b"PK\3\4" or offset + nbytes > limit:
+        deflated_bytes = member.compress_size if member.compress_type else None
+        region = Region(offset, member.file_size, member.filename, member.CRC, deflated_bytes)
+        if signature != b"PK\3\4" or offset + region.file_bytes > limit:
             raise BadFile(f"{quoted(name)} is misplaced, or overlaps the member after it")
-        return member, offset
+        self._source.check(offset, region.file_bytes)
+        return region

@@ -91,6 +91,19 @@ def test_the_forged_gpu_checkpoint_is_one_to_pytorch():
     assert seen == ["cuda:1"]
 
 
+@pytest.mark.parametrize("has_crcs", [True, False])
+def test_pytorchs_crcs_are_checked_unless_it_left_them_out(has_crcs):
+    torch.serialization.set_crc32_options(has_crcs)
+    try:
+        data = saved(torch.ones(3_000_000), torch)
+    finally:
+        torch.serialization.set_crc32_options(True)
+    assert loaded(data).equal(nt.ones(3_000_000))
+    if has_crcs:
+        with pytest.raises(RuntimeError, match="member 'archive/data/0' is damaged"):
+            loaded(data.replace(b"\0\0\x80\x3f", b"\0\0\x80\x7f", 1))
+
+
 def test_pytorch_opens_our_zip64(tmp_path):
     save_past_4_gib(nt.save, tmp_path / "a.pt")
     found = torch.load(tmp_path / "a.pt", mmap=True)

@@ -1,6 +1,8 @@
 """What saving and loading do to the disk and to memory, in both formats."""
 
 import errno
+import gc
+import io
 import os
 import signal
 import stat
@@ -17,6 +19,7 @@ import pytest
 
 import numbatensor as nt
 from numbatensor._serialization import zip_writer
+from numbatensor._serialization.mapping import is_mapped
 
 from ..files import loaded
 from ..support import finish, run_python, start_python
@@ -70,6 +73,28 @@ def test_writes_reach_neither_the_file_nor_are_lost_with_a_neighbour(save, path)
     del tensors["b"]
     assert tensors["a"].tolist() == tensors["c"].tolist() == [7] * 5000
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("size", [9, 9000])
+def test_a_mapped_tensor_outlasts_the_finalisers_of_its_garbage_cycle(save, path, size):
+    def suspended(holder):
+        try:
+            yield
+        finally:
+            seen.append(holder[0].tolist())
+            revived.append(holder[0])
+
+    seen, revived = [], []
+    save({"a": nt.zeros(size)}, path)
+    holder = [load_mapped(path)["a"].fill_(7)]
+    holder.append(suspended(holder))
+    next(holder[1])
+    del holder
+    gc.collect()
+    assert seen == [revived[0].tolist()] == [[7] * size]
+    assert is_mapped(path.stat())
+    revived.clear()
+    assert not is_mapped(path.stat())
 
 
 @on_linux
@@ -189,6 +214,39 @@ def test_a_descriptor_is_written_to(save, tmp_path, make, old):
         file.seek(0)
         assert loaded(file.read())["a"].tolist() == [0, 1, 2]
         assert list(tmp_path.iterdir()) == before
+
+
+@on_unix
+def test_a_full_disk_leaves_the_file_behind_a_descriptor_whole(saver, path):
+    code = f"""
+        import resource, sys, numbatensor as nt
+        large = nt.empty(1 << 20)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+        with open(sys.argv[1], "r+b") as file:
+            try:
+                nt.{saver}(dict(a=large), "/dev/fd/" + str(file.fileno()))
+            except OSError as error:
+                print(error.errno)
+    """
+    path.write_bytes(b"old")
+    assert (int(run_python(code, path)), path.read_bytes()) == (errno.EFBIG, b"old")
+
+
+@on_unix
+def test_a_draft_behind_a_descriptor_moves_over_itself(save, path):
+    path.write_bytes(b"old")
+    with path.open("r+b") as file:
+        save({"a": nt.arange(MIB + 5)}, f"/dev/fd/{file.fileno()}")
+    assert nt.load(path)["a"].equal(nt.arange(MIB + 5))
+
+
+def test_a_stream_that_would_block_is_not_left_short_in_silence(save):
+    class Full(io.RawIOBase):
+        def write(self, data):
+            return None
+
+    with pytest.raises(BlockingIOError, match="the stream is full"):
+        save({"a": nt.arange(3)}, Full())
 
 
 @on_linux

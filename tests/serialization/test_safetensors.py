@@ -46,7 +46,7 @@ def test_metadata(metadata, tmp_path):
 def test_data_after_an_unpadded_header_is_misaligned_and_still_works(tmp_path):
     header = b'{"a":{"dtype":"F64","shape":[3,2],"data_offsets":[0,48]}}'
     (tmp_path / "a").write_bytes(with_header(header, np.arange(6.0).tobytes()))
-    x = nt.safetensors.load_file(tmp_path / "a")["a"]
+    x = nt.safetensors.load_file(tmp_path / "a", backend="mmap")["a"]
     assert x.data_ptr() % 8
     assert (x.t() + 1).tolist() == [[1, 3, 5], [2, 4, 6]]
 

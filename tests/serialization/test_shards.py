@@ -30,10 +30,10 @@ def values(found):
 
 
 @pytest.mark.parametrize("mmap", [None, True, False])
-def test_the_shards_are_mapped_unless_that_is_declined(index, mmap):
+def test_the_shards_are_read_unless_a_mapping_is_asked_for(index, mmap):
     found = nt.load(index, mmap=mmap)
     assert values(found) == VALUES
-    assert is_mapped(index.with_name("two.bin").stat()) == (mmap is not False)
+    assert is_mapped(index.with_name("two.bin").stat()) == bool(mmap)
 
 
 def test_other_ways_to_open_an_index(index, monkeypatch):
