@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._core.arguments import type_name
-from .._dispatch.host import array_dtype, from_numpy
+from .._dispatch.host import array_dtype
+from .._ops.creation.data import as_tensor
 from .._tensor.tensor import Tensor, host_array
 
 
@@ -26,7 +27,7 @@ def _as_tensor(value: Any) -> Any:
         raise TypeError("map_blocks(): a tensor has no mask; use dask.array.ma.filled first")
     chunk = np.asarray(value).view()
     chunk.flags.writeable = False  # other tasks, and retries of this one, read the same chunk
-    return from_numpy(chunk)
+    return as_tensor(chunk)
 
 
 class OnChunks:

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-
 from ..._core import devices, dtypes
 from ..._core.arguments import integers
 from ..._core.devices import DeviceLike
@@ -11,6 +9,7 @@ from ..._core.layout import Size, row_major
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..._tensor.types import TensorType, same_device, type_named, types_on
 from ..declaration import method
+from .array_likes import is_array_like, is_integer
 from .data import as_tensor
 
 # fmt: off
@@ -22,7 +21,7 @@ __all__ = [
 
 
 def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
-    if len(args) != 1 or isinstance(args[0], int | np.integer):
+    if len(args) != 1 or is_integer(args[0]):
         return allocate(row_major(integers(args or (0,), name)), ttype)
     (data,) = args
     if isinstance(data, Size):
@@ -31,8 +30,10 @@ def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
         if data._type is not ttype:
             raise TypeError(f"{name}(): expected a {ttype}, got a {data._type}; use .type({name})")
         return view_of(data, data._layout)
-    if not hasattr(data, "__len__"):
-        raise TypeError(f"{name}(): data must be a sequence (got {type(data).__name__})")
+    if not is_array_like(data):
+        raise TypeError(
+            f"{name}(): data must be a sequence or an array (got {type(data).__name__})"
+        )
     return as_tensor(data, ttype.dtype, ttype.backend.device)
 
 

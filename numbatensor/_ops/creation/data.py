@@ -1,5 +1,6 @@
-"""New tensors from data: numbers, nested sequences, NumPy arrays and other tensors."""
+"""New tensors from data: numbers, nested sequences, arrays, buffers and other tensors."""
 
+import operator
 from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -25,9 +26,15 @@ from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, new_type
 from ..declaration import function, method
 from ..tensor.storage import UntypedStorage
+from .array_likes import as_array_or_sequence, buffer_as_array, is_buffer
 
 _SHORT_LIST = INLINE_BYTES // 8
 _CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
+_PYTHON_TYPES = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
+"""For each of NumPy's kinds of numbers."""
+_BYTE_FORMATS = "B", "c"
+_PYTHON_DATA = NUMBER_TYPES | {list, tuple}
+_PLAIN_ROWS = frozenset((list, tuple, np.ndarray))
 
 IMPORTERS: dict[str, Callable[[Any], Tensor]] = {}
 """What shares another library's array, by the attribute that marks it. `_interop` fills this."""
@@ -68,17 +75,29 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool | None = None,
 ) -> Tensor:
-    """`as_tensor`, which also takes buffers and storages. `copy` forces a copy, or forbids one."""
+    """`as_tensor`, which also shares buffers and storages. `copy` forces a copy, or forbids one.
+
+    As in PyTorch, a buffer's bytes are read as `dtype`, and not converted to it. Without a
+    `dtype`, a buffer that states a type other than bytes keeps that, and its shape.
+    """
     refuse_grad(bool(requires_grad), "asarray")
-    if isinstance(obj, bytes | bytearray | memoryview | array):
-        obj = frombuffer(obj, dtype=dtype or dtypes.get_default_dtype())
+    if is_buffer(obj):
+        obj = _buffer_contents(obj, dtype)
     elif isinstance(obj, UntypedStorage):
         obj = obj._bytes.view(dtype or dtypes.get_default_dtype())
-    shared = from_numpy(obj) if isinstance(obj, np.ndarray) else _shared(obj)
+    shared = _shared(obj)
     result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
     if copy is False and result is not shared:
         raise ValueError("asarray(): copy=False, but this data, dtype or device needs a copy")
     return result
+
+
+def _buffer_contents(buffer: Any, dtype: DType | None) -> Tensor | Array:
+    with memoryview(buffer) as view:
+        keeps_its_type = dtype is None and view.format.lstrip("@=<>!") not in _BYTE_FORMATS
+        if keeps_its_type or not view.c_contiguous:
+            return buffer_as_array(buffer)
+    return frombuffer(buffer, dtype=dtype or dtypes.get_default_dtype())
 
 
 @function
@@ -101,8 +120,12 @@ def frombuffer(
 def _from_data(
     op: str, data: Any, dtype: DType | None, device: DeviceLike | None, options: Options, copy: bool
 ) -> Tensor:
-    if isinstance(data, np.ndarray):
-        source = from_numpy(data := np.asarray(data))  # a subclass has its own idea of its values
+    if isinstance(data, np.ndarray) and not data.dtype.hasobject:
+        data = np.asarray(data)  # a subclass has its own idea of its values
+        source = _view_of_array(data)
+        if source is None:
+            data = data.astype(data.dtype.newbyteorder("="))
+            source = from_numpy(data)
         if copy and data.nbytes <= INLINE_BYTES and source.dtype._in_numpy:
             layout = formats.like(source._layout, None, op)
             source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
@@ -115,12 +138,25 @@ def _from_data(
 
 
 def _shared(data: Any) -> Tensor | None:
+    """A tensor on the memory of the data, if that can be shared."""
     if isinstance(data, Tensor):
         return data
+    if isinstance(data, np.ndarray):
+        return None if data.dtype.hasobject else _view_of_array(data)
+    if type(data).__name__ == "PyCapsule":
+        return IMPORTERS["__dlpack__"](data)
     for attribute, importer in IMPORTERS.items():
         if hasattr(data, attribute):
             return importer(data)
     return None
+
+
+def _view_of_array(array: Array) -> Tensor | None:
+    """None for the other byte order, or for strides that part elements, as in a packed record."""
+    try:
+        return from_numpy(array)
+    except ValueError:
+        return None
 
 
 def _is_nested(value: Any) -> bool:
@@ -141,11 +177,22 @@ def _from_short(numbers: list[Any], dtype: DType | None) -> Tensor | None:
     return None
 
 
+def _read_container(data: Any, dtype: DType | None) -> tuple[Any, DType | None]:
+    """The contents and the dtype. A buffer stays whole, and takes the dtype that a list would."""
+    if is_buffer(data) and not isinstance(data, bytes):
+        numbers = buffer_as_array(data)
+        if numbers.dtype.kind in _PYTHON_TYPES:
+            return numbers, dtype or number_dtype(_PYTHON_TYPES[numbers.dtype.kind])
+    return as_array_or_sequence(data), dtype
+
+
 def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
     if type(data) is list and len(data) <= _SHORT_LIST:
         short = _from_short(data, dtype)
         if short is not None:
             return short
+    if type(data) not in _PYTHON_DATA:
+        data, dtype = _read_container(data, dtype)
     # The first element at each depth sets the shape. Listing it first bounds the work that follows.
     sizes: list[int] = []
     first = data
@@ -156,10 +203,14 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
             )
         sizes.append(len(first))
         first = first[0] if len(first) else None
+        if type(first) not in _PYTHON_DATA:
+            first = as_array_or_sequence(first)
     layout = row_major(tuple(sizes))
 
     leaves: Sequence[Any] = [data]
     for dim, size in enumerate(sizes):
+        if not _PLAIN_ROWS.issuperset(map(type, leaves)):
+            leaves = list(map(as_array_or_sequence, leaves))
         if isinstance(leaves[0], np.ndarray) and _are_blocks(leaves, layout.shape[dim:]):
             return _from_blocks(op, leaves, layout, dtype)
         for row in leaves:
@@ -217,16 +268,24 @@ def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
                 f"{op}(): only one element tensors can be converted to Python scalars; use stack"
             )
         return item(leaf), leaf.dtype
+    if isinstance(leaf, np.generic):
+        return leaf.item(), numpy_dtype(leaf.dtype)
+    leaf = as_array_or_sequence(leaf)
     if _is_nested(leaf):
         raise _Ragged(f"{op}(): expected a number, got a {type(leaf).__name__}: the data is ragged")
-    if isinstance(leaf, np.generic | np.ndarray):
-        return leaf.item(), numpy_dtype(leaf.dtype)
+    if isinstance(leaf, np.ndarray):
+        return leaf.item(), numpy_dtype(leaf.dtype.newbyteorder("="))
     value = as_number(leaf)
+    if value is None and wanted is not None and hasattr(leaf, "__index__"):
+        value = operator.index(leaf)
     if value is None and wanted is not None and hasattr(leaf, "__float__"):  # such as a Fraction
         value = float(leaf)
     if value is None:
         error = TypeError if isinstance(leaf, str | bytes) else RuntimeError
-        raise error(f"{op}(): Could not infer dtype of {type_name(leaf)}")
+        raise error(
+            f"{op}(): Could not infer dtype of {type_name(leaf)}; "
+            "expected numbers, or arrays or sequences of them"
+        )
     return value, number_dtype(type(value))
 
 

@@ -1,6 +1,6 @@
 """`x[key]` and `x[key] = value`."""
 
-from collections.abc import Sequence
+import operator
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..._core import dtypes, views
 from ..._core.callers import warn
 from ..._core.layout import strided
-from ..._core.numbers import UNPACKERS, as_number, pack_checked
+from ..._core.numbers import NUMBER_TYPES, UNPACKERS, as_number, pack_checked
 from ..._core.subscripts import NotBasic, subscript
 from ..._dispatch.copying import cast, copy_into, fill
 from ..._dispatch.host import item as item_of
@@ -16,6 +16,7 @@ from ..._dispatch.indexing import across, along
 from ..._dispatch.masks import flat_nonzero, picked
 from ..._tensor.overrides import offer, overrides
 from ..._tensor.tensor import Tensor, view_of
+from ..creation.array_likes import is_array_like, is_integer
 from ..creation.data import as_tensor
 from ..declaration import method
 from .advanced import MASKS, Picks, read, write
@@ -94,9 +95,9 @@ def _items(key: Any) -> tuple[Any, ...]:
     """As in PyTorch, a short list that holds more than numbers stands for a tuple."""
     if isinstance(key, tuple):
         return key
-    nested = Tensor, Sequence, np.ndarray, slice, type(None), type(...)
+    nested = Tensor, str, slice, type(None), type(...)
     short = isinstance(key, list) and len(key) < _LONGEST_TUPLE
-    if short and any(isinstance(item, nested) for item in key):
+    if short and any(isinstance(item, nested) or is_array_like(item) for item in key):
         warn("indexing with a non-tuple sequence is deprecated; use a tuple")
         return tuple(key)
     return (key,)
@@ -106,9 +107,11 @@ def _plain(item: Any) -> Any:
     """An int, a slice, None, `...`, a bool or a tensor with dimensions."""
     if item is None or item is Ellipsis or type(item) in (slice, int, bool):
         return item
-    if isinstance(item, int | np.integer | np.bool_):
-        return bool(item) if isinstance(item, np.bool_) else int(item)
-    if isinstance(item, Sequence | np.ndarray) and not isinstance(item, str | bytes):
+    if isinstance(item, np.bool_):
+        return bool(item)
+    if is_integer(item):
+        return operator.index(item)
+    if is_array_like(item):
         item = as_tensor(item)
         item = item if item.dtype in MASKS else cast(item, dtypes.int64)
     if not isinstance(item, Tensor):
@@ -175,13 +178,15 @@ def _is_basic(key: Any) -> bool:
 
 @method
 def __setitem__(self: Tensor, key: Any, value: Any) -> None:
-    """Write a number, or a tensor that broadcasts, to `self[key]`."""
+    """Write a number, or a tensor or other data that broadcasts, to `self[key]`."""
     if type(key) is Tensor and key._layout.ndim > 0 and self._layout.ndim:
         target, picks = self, [(0, key)]
     elif type(key) is tuple and len(key) == 2 and type(key[0]) is Tensor and _is_pair(self, *key):
         target, picks = self, [(0, key[0]), (1, key[1])]
     else:
         target, picks = (__getitem__(self, key), []) if _is_basic(key) else _parsed(self, key)
+    if type(value) is not Tensor and type(value) not in NUMBER_TYPES and is_array_like(value):
+        value = as_tensor(value, target._type.dtype, target.device)
     if not isinstance(value, Tensor):
         plain = as_number(value)
         if plain is None:
