@@ -12,6 +12,7 @@ from .._core.callers import entry
 from .._tensor.tensor import Tensor, recorders
 from .lowering import Loop
 from .recorder import Recorder
+from .wrapper import Wrapper
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -59,12 +60,15 @@ def compile(model: Any = None, *, disable: bool = False, **options: Unpack[Optio
         return model
     if hasattr(type(model), "_with_forward"):
         return model._with_forward(compile)
+    return _Compiled(model)
 
-    @functools.wraps(model, updated=())
-    def compiled(*args: Any, **kwargs: Any) -> Any:
-        return _recorded(None, model, args, kwargs)
 
-    return compiled
+class _Compiled(Wrapper):
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return _recorded(None, self.__wrapped__, args, kwargs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return compile, (self._picklable_function,), self._own_attributes()
 
 
 def _recorded(recorder: Recorder | None, model: Any, args: Any, kwargs: Any) -> Any:

@@ -3,7 +3,7 @@
 import operator
 from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any, Self
 
 from .module import Module
@@ -20,12 +20,16 @@ class Identity(Module):
 
 
 class _Listing(Module):
-    """Children in order. After a change in the middle, they are numbered afresh."""
+    """Children in order. As in PyTorch, a deletion numbers them afresh."""
 
     def _renumber(self, modules: list[Module]) -> Self:
         numbered = ModuleList(modules)  # which checks them, before anything is lost
         self._modules = numbered._modules
         return self
+
+    def _unused_key(self) -> str:
+        """A slice of a `Sequential` keeps its keys, so the next number may be taken already."""
+        return next(key for key in map(str, count(len(self))) if key not in self._modules)
 
     def _key(self, index: int) -> str:
         if not -len(self) <= operator.index(index) < len(self):
@@ -48,7 +52,7 @@ class _Listing(Module):
 
     def append(self, module: Module) -> Self:
         """Add a module at the end."""
-        self.add_module(str(len(self)), module)
+        self.add_module(self._unused_key(), module)
         return self
 
     def extend(self, modules: Iterable[Module]) -> Self:
@@ -60,10 +64,15 @@ class _Listing(Module):
     __iadd__ = extend
 
     def insert(self, index: int, module: Module) -> Self:
-        """Add a module before a position."""
-        modules = list(self)
-        modules.insert(index, module)
-        return self._renumber(modules)
+        """Add a module before a position. Keys follow positions, unless they are names."""
+        if not -len(self) <= operator.index(index) <= len(self):
+            raise IndexError(f"insert(): index {index} is out of range for {len(self)} modules")
+        is_numbered = list(self._modules) == list(map(str, range(len(self))))
+        later = list(self._modules)[index:]
+        self.append(module)
+        for key in later:
+            self._modules[key] = self._modules.pop(key)
+        return self._renumber(list(self)) if is_numbered else self
 
     def pop(self, key: int | slice) -> Any:
         """Remove the module at a position, and give it."""
@@ -88,6 +97,16 @@ class Sequential(_Listing):
 
     def __add__(self, other: "Sequential") -> "Sequential":
         return Sequential(*self, *other)
+
+    def __mul__(self, times: int) -> "Sequential":
+        return Sequential(*self).__imul__(times)
+
+    __rmul__ = __mul__
+
+    def __imul__(self, times: int) -> Self:
+        if operator.index(times) < 1:
+            raise ValueError(f"a Sequential can be repeated 1 or more times, got {times}")
+        return self.extend(list(self) * (times - 1))
 
     def forward(self, input: Any) -> Any:
         for module in self:
@@ -114,12 +133,12 @@ class ModuleList(_Listing):
     def _child_lines(self) -> list[str]:
         lines, first = [], 0
         for text, run in groupby(map(repr, self)):
-            count = len(list(run))
-            last = first + count - 1
+            repeats = len(list(run))
+            last = first + repeats - 1
             lines.append(
-                f"({first}-{last}): {count} x {text}" if count > 1 else f"({first}): {text}"
+                f"({first}-{last}): {repeats} x {text}" if repeats > 1 else f"({first}): {text}"
             )
-            first += count
+            first += repeats
         return lines
 
 

@@ -13,6 +13,8 @@ from .hooks import Hook, RemovableHandle, call_with_hooks, registered
 from .parameter import Parameter
 
 _STORES = "_parameters", "_buffers", "_modules"
+_EXTRA_STATE = "_extra_state"
+"""The last part of the key under which a state dict holds what `get_extra_state` gave."""
 
 
 class IncompatibleKeys(NamedTuple):
@@ -36,12 +38,26 @@ class Module:
     _forward_pre_hooks: dict[int, Hook]
     _forward_hooks: dict[int, Hook]
 
-    def __init__(self) -> None:
+    _version: int = 1
+    """A state dict records it, so that `_load_from_state_dict` can tell old state from new."""
+    call_super_init: bool = False
+    """Whether `__init__` goes on to the next base class, as a mixin may need."""
+    dump_patches: bool = False
+    """Only PyTorch's oldest file format reads it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if (args or kwargs) and not self.call_super_init:
+            raise TypeError(
+                f"{type(self).__name__}(): Module.__init__() takes no arguments, got "
+                f"{[*args, *kwargs]}; define __init__, or set call_super_init = True"
+            )
         vars(self).update(
             {store: {} for store in (*_STORES, "_forward_pre_hooks", "_forward_hooks")},
             training=True,
             _non_persistent_buffers_set=set(),
         )
+        if self.call_super_init:
+            super().__init__(*args, **kwargs)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """What a call computes. A subclass defines it."""
@@ -53,10 +69,23 @@ class Module:
         return self.forward(*args, **kwargs)
 
     def _with_forward(self, wrap: Callable[[Any], Any]) -> "Module":
-        """For `compile`: a module that shares all of this one's state."""
+        """For `compile`: a module that shares all of this one's state, and wraps its `forward`."""
         cls = self.__class__
-        twin: Module = object.__new__(type(cls.__name__, (cls,), {"forward": wrap(cls.forward)}))
+        members = {
+            "__module__": cls.__module__,
+            "__slots__": ("_orig_mod",),
+            "forward": wrap(cls.forward),
+            "_with_forward": lambda twin, wrap: twin,
+            # The new class has no name by which a pickle could find it. So a pickle or a copy
+            # wraps the original again, and `type(twin)(...)`, as in a slice, makes a plain module.
+            "__reduce_ex__": lambda twin, protocol: (wrap, (twin._orig_mod,)),
+            "__copy__": None,
+            "__deepcopy__": None,
+            "__new__": lambda twin_class, *args, **kwargs: cls(*args, **kwargs),
+        }
+        twin: Module = object.__new__(type(cls.__name__, (cls,), members))
         object.__setattr__(twin, "__dict__", vars(self))
+        object.__setattr__(twin, "_orig_mod", self)
         return twin
 
     def register_forward_pre_hook(
@@ -102,8 +131,16 @@ class Module:
                 return
         super().__delattr__(name)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def __getstate__(self) -> Any:
+        """A copy of the attributes, from which a subclass may remove some."""
+        state = super().__getstate__()
+        return dict(state) if isinstance(state, dict) else state
+
+    def __setstate__(self, state: Any) -> None:
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        vars(self).update(attributes)
+        for name, value in slots.items():
+            object.__setattr__(self, name, value)
 
     def __dir__(self) -> list[str]:
         names = [*super().__dir__(), *self._parameters, *self._buffers, *self._modules]
@@ -315,15 +352,32 @@ class Module:
         tensors = (self._parameters | self._buffers).items()
         return {name: each for name, each in tensors if each is not None and name not in unsaved}
 
+    def get_extra_state(self) -> Any:
+        """A subclass may define it, to have `state_dict` hold a value besides the tensors."""
+        raise RuntimeError(f"{self._get_name()} does not define get_extra_state()")
+
+    def set_extra_state(self, state: Any) -> None:
+        """A subclass may define it, to have `load_state_dict` hand that value back."""
+        raise RuntimeError(f"{self._get_name()} does not define set_extra_state()")
+
     def _save_to_state_dict(self, destination: Any, prefix: str, keep_vars: bool) -> None:
         for name, tensor in self._stored().items():
             destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        if type(self).get_extra_state is not Module.get_extra_state:
+            destination[prefix + _EXTRA_STATE] = self.get_extra_state()
 
     def state_dict(
         self, destination: Any = None, prefix: str = "", keep_vars: bool = False
     ) -> dict[str, Any]:
-        """Views of the parameters and persistent buffers, by their paths."""
-        destination = OrderedDict() if destination is None else destination
+        """Views of the parameters and persistent buffers, and any extra state, by their paths.
+
+        The result's attribute `_metadata` holds each module's `_version`.
+        """
+        if destination is None:
+            destination = OrderedDict()
+            vars(destination)["_metadata"] = OrderedDict()
+        if hasattr(destination, "_metadata"):
+            destination._metadata[prefix[:-1]] = {"version": self._version}
         self._save_to_state_dict(destination, prefix, keep_vars)
         for name, child in self._modules.items():
             if child is not None:
@@ -341,24 +395,38 @@ class Module:
         unexpected_keys: list[str],
         error_msgs: list[str],
     ) -> None:
+        """Load this module's own part. A subclass may first bring old state up to date."""
         stored = self._stored()
+        takes_extra_state = type(self).set_extra_state is not Module.set_extra_state
+        expected = {*stored, _EXTRA_STATE} if takes_extra_state else stored
         for name, own in stored.items():
-            key, given = prefix + name, state_dict.get(prefix + name)
-            if key not in state_dict:
-                missing_keys.append(key)
-            elif not isinstance(given, Tensor):
-                error_msgs.append(f"expected a Tensor for {key}, got {type(given).__name__}")
-            elif given.shape != own.shape and (given.shape, own.ndim) != ((1,), 0):
-                error_msgs.append(f"size mismatch for {key}: got {given.shape} for {own.shape}")
-            elif local_metadata.get("assign_to_params_buffers"):
-                wrap = isinstance(own, Parameter) and not isinstance(given, Parameter)
-                setattr(self, name, Parameter(given) if wrap else given)
-            else:
-                own.copy_(given.reshape(own.shape))
-        for key in state_dict:
+            if prefix + name in state_dict:
+                assign = local_metadata.get("assign_to_params_buffers", False)
+                given = state_dict[prefix + name]
+                if problem := _mismatch(prefix + name, given, own):
+                    error_msgs.append(problem)
+                else:
+                    self._load_tensor(name, own, given, assign)
+            elif strict:
+                missing_keys.append(prefix + name)
+        if takes_extra_state and prefix + _EXTRA_STATE in state_dict:
+            self.set_extra_state(state_dict[prefix + _EXTRA_STATE])
+        elif takes_extra_state and strict:
+            missing_keys.append(prefix + _EXTRA_STATE)
+        for key in state_dict if strict else ():
             first, dot, _ = key.removeprefix(prefix).partition(".")
-            if key.startswith(prefix) and first not in (self._modules if dot else stored):
+            if key.startswith(prefix) and first not in (self._modules if dot else expected):
                 unexpected_keys.append(key)
+
+    def _load_tensor(self, name: str, own: Tensor, given: Tensor, assign: bool) -> None:
+        if given.shape != own.shape:
+            given = given[0]
+        if not assign:
+            own.copy_(given)
+        elif isinstance(own, Parameter) and not isinstance(given, Parameter):
+            setattr(self, name, Parameter(given))
+        else:
+            setattr(self, name, given)
 
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
@@ -367,10 +435,14 @@ class Module:
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"load_state_dict(): expected a dict, got {type(state_dict).__name__}")
         keys, problems = IncompatibleKeys([], []), list[str]()
+        metadata = getattr(state_dict, "_metadata", None) or {}
 
         def load(module: Module, part: Mapping[str, Any], prefix: str) -> None:
             part = {key: value for key, value in part.items() if key.startswith(prefix)}
-            settings = {"assign_to_params_buffers": assign}
+            settings = dict(metadata.get(prefix[:-1], {}))
+            settings.pop("assign_to_params_buffers", None)  # PyTorch leaves it in what it loaded
+            if assign:
+                settings["assign_to_params_buffers"] = True
             module._load_from_state_dict(part, prefix, settings, True, *keys, problems)
             for name, child in module._modules.items():
                 if child is not None:
@@ -401,6 +473,15 @@ class Module:
         if self._modules or "\n" in text:
             text = f"\n{textwrap.indent(text, '  ')}\n"
         return f"{self._get_name()}({text})"
+
+
+def _mismatch(key: str, given: Any, own: Tensor) -> str | None:
+    """Why a value cannot be loaded into a tensor. Old files hold a scalar as a vector of one."""
+    if not isinstance(given, Tensor):
+        return f"expected a Tensor for {key}, got {type(given).__name__}"
+    if given.shape != own.shape and (given.shape, own.ndim) != ((1,), 0):
+        return f"size mismatch for {key}: got {given.shape} for {own.shape}"
+    return None
 
 
 def _joined(prefix: str, name: str) -> str:
