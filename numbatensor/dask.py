@@ -13,7 +13,6 @@ from ._warmup import warmup as _warmup
 
 try:
     import dask.array as _array
-    from dask.sizeof import sizeof as _sizeof
     from distributed import WorkerPlugin as _WorkerPlugin
 except ImportError as _error:
     raise ImportError(
@@ -21,9 +20,6 @@ except ImportError as _error:
     ) from _error
 
 __all__ = ["WarmupPlugin", "map_blocks"]
-
-# Dask spills and places results by their size, and would take every tensor for a few bytes.
-_sizeof.register(_Tensor, lambda tensor: min(tensor.nbytes, tensor._storage.nbytes))
 
 
 def map_blocks(

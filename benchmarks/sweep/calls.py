@@ -155,7 +155,9 @@ UNTIMED = {
         is_meta is_nested is_quantized is_sparse is_leaf grad_fn numel dim element_size size stride
         storage_offset data_ptr dim_order is_contiguous is_set_to layout_info untyped_storage
         __len__ set_printoptions set_default_tensor_type is_grad_enabled is_autocast_enabled
-        are_deterministic_algorithms_enabled
+        are_deterministic_algorithms_enabled use_deterministic_algorithms is_inference_mode_enabled
+        is_deterministic_algorithms_warn_only_enabled is_sparse_csr is_ipu is_maia is_mtia is_vulkan
+        retains_grad volatile output_nr grad_dtype __sizeof__ __getstate__
     """,
     "it computes no elements": """
         empty empty_like empty_strided new_empty new_empty_strided new __new__ resize resize_as set

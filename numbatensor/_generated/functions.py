@@ -204,6 +204,17 @@ from .._ops.reduction.reductions import nansum as _nansum
 from .._ops.reduction.reductions import prod as _prod
 from .._ops.reduction.reductions import sum as _sum
 from .._ops.results import Median, Selected
+from .._ops.tensor.modes import _determinism, _thread
+from .._ops.tensor.modes import (
+    are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
+)
+from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
+from .._ops.tensor.modes import (
+    is_deterministic_algorithms_warn_only_enabled as _is_deterministic_algorithms_warn_only_enabled,
+)
+from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
+from .._ops.tensor.modes import is_inference_mode_enabled as _is_inference_mode_enabled
+from .._ops.tensor.modes import use_deterministic_algorithms as _use_deterministic_algorithms
 from .._primitives import gather as gathers
 from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
@@ -443,11 +454,6 @@ if TYPE_CHECKING:
     from .._ops.tensor.inspection import is_signed as _is_signed
     from .._ops.tensor.inspection import is_tensor as _is_tensor
     from .._ops.tensor.inspection import numel as _numel
-    from .._ops.tensor.modes import (
-        are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
-    )
-    from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
-    from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
     from .._ops.tensor.printing import set_printoptions as _set_printoptions
     from .._ops.tensor.storage import resize_as_ as _resize_as_
     from .._ops.tensor.values import __bool__
@@ -815,13 +821,6 @@ defer(
     _is_same_size="is_same_size",
     _numel="numel",
 )
-defer(
-    globals(),
-    "numbatensor._ops.tensor.modes",
-    _is_grad_enabled="is_grad_enabled",
-    _is_autocast_enabled="is_autocast_enabled",
-    _are_deterministic_algorithms_enabled="are_deterministic_algorithms_enabled",
-)
 defer(globals(), "numbatensor._ops.tensor.printing", _set_printoptions="set_printoptions")
 defer(globals(), "numbatensor._ops.tensor.values", _is_nonzero="is_nonzero", __bool__="__bool__")
 
@@ -1186,7 +1185,11 @@ def asarray(
     copy: bool | None = None,
     requires_grad: bool | None = None,
 ) -> Tensor:
-    """`as_tensor`, which also takes buffers and storages. `copy` forces a copy, or forbids one."""
+    """`as_tensor`, which also shares buffers and storages. `copy` forces a copy, or forbids one.
+
+    As in PyTorch, a buffer's bytes are read as `dtype`, and not converted to it. Without a
+    `dtype`, a buffer that states a type other than bytes keeps that, and its shape.
+    """
     if dtype is not None:
         dtype = as_dtype(dtype, "asarray")
     try:
@@ -7318,12 +7321,21 @@ def numel(input: Tensor) -> int:
 
 
 def is_grad_enabled() -> bool:
-    """Always False: there is no autograd."""
+    """False, unless `enable_grad` or `set_grad_enabled` says otherwise. There is no autograd."""
     try:
-        return False
+        return _thread.mode.grad_enabled
     except MemoryError as error:
         make_room(error)
     return _is_grad_enabled()
+
+
+def is_inference_mode_enabled() -> bool:
+    """Whether this thread is within `inference_mode`."""
+    try:
+        return _thread.mode.inference
+    except MemoryError as error:
+        make_room(error)
+    return _is_inference_mode_enabled()
 
 
 def is_autocast_enabled(device_type: str = "cuda") -> bool:
@@ -7335,13 +7347,31 @@ def is_autocast_enabled(device_type: str = "cuda") -> bool:
     return _is_autocast_enabled(device_type)
 
 
-def are_deterministic_algorithms_enabled() -> bool:
-    """Always False: there is no such mode."""
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
+    """Record the wish. No op has another algorithm to change to."""
     try:
-        return False
+        return _use_deterministic_algorithms(mode, warn_only=warn_only)
+    except MemoryError as error:
+        make_room(error)
+    return _use_deterministic_algorithms(mode, warn_only=warn_only)
+
+
+def are_deterministic_algorithms_enabled() -> bool:
+    """The `mode` that `use_deterministic_algorithms` was last given."""
+    try:
+        return _determinism["mode"]
     except MemoryError as error:
         make_room(error)
     return _are_deterministic_algorithms_enabled()
+
+
+def is_deterministic_algorithms_warn_only_enabled() -> bool:
+    """The `warn_only` that `use_deterministic_algorithms` was last given."""
+    try:
+        return _determinism["warn_only"]
+    except MemoryError as error:
+        make_room(error)
+    return _is_deterministic_algorithms_warn_only_enabled()
 
 
 def set_printoptions(
@@ -7589,9 +7619,11 @@ __all__ = [
     "is_autocast_enabled",
     "is_complex",
     "is_conj",
+    "is_deterministic_algorithms_warn_only_enabled",
     "is_floating_point",
     "is_grad_enabled",
     "is_inference",
+    "is_inference_mode_enabled",
     "is_neg",
     "is_nonzero",
     "is_same_size",
@@ -7796,6 +7828,7 @@ __all__ = [
     "unique_consecutive",
     "unravel_index",
     "unsqueeze",
+    "use_deterministic_algorithms",
     "var",
     "var_mean",
     "vdot",

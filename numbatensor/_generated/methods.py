@@ -119,16 +119,19 @@ from .._ops.tensor.conversion import to as _to
 from .._ops.tensor.conversion import type_
 from .._ops.tensor.conversion import type_as as _type_as
 from .._ops.tensor.inspection import __len__ as __len___
-from .._ops.tensor.inspection import _along, _is_special
+from .._ops.tensor.inspection import __sizeof__ as __sizeof___
+from .._ops.tensor.inspection import _along, _has_autograd_flag, _is_special
 from .._ops.tensor.inspection import data_ptr as _data_ptr
 from .._ops.tensor.inspection import dim as _dim
 from .._ops.tensor.inspection import dim_order as _dim_order
 from .._ops.tensor.inspection import element_size as _element_size
+from .._ops.tensor.inspection import grad_dtype as _grad_dtype
 from .._ops.tensor.inspection import grad_fn as _grad_fn
 from .._ops.tensor.inspection import is_contiguous as _is_contiguous
 from .._ops.tensor.inspection import is_leaf as _is_leaf
 from .._ops.tensor.inspection import is_pinned as _is_pinned
 from .._ops.tensor.inspection import is_shared as _is_shared
+from .._ops.tensor.inspection import output_nr as _output_nr
 from .._ops.tensor.inspection import size as _size
 from .._ops.tensor.inspection import storage_offset as _storage_offset
 from .._ops.tensor.inspection import stride as _stride
@@ -157,6 +160,7 @@ from .._scalar.reductions import CUMPROD, CUMSUM
 from .._scalar.table import COPY
 from .._serialization.pickling import __copy__ as __copy___
 from .._serialization.pickling import __deepcopy__ as __deepcopy___
+from .._serialization.pickling import __getstate__ as __getstate___
 from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
 from .._tensor.overrides import PLAIN, offer_operator, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, storage_bytes, view_of
@@ -2308,6 +2312,15 @@ def dim_order(self: Tensor) -> Ints:
     return _dim_order(self)
 
 
+def __sizeof__(self: Tensor) -> int:
+    """It counts the elements, since Dask spills and places a result by `sys.getsizeof`."""
+    try:
+        return object.__sizeof__(self) + min(self.nbytes, self._storage.nbytes)
+    except MemoryError as error:
+        make_room(error)
+    return __sizeof___(self)
+
+
 def __format__(self: Tensor, spec: str) -> str:
     try:
         return object.__format__(self, spec) if self.ndim else format(_item(self), spec)
@@ -2383,6 +2396,7 @@ class Methods:
     __format__ = __format__
     __ge__ = __ge__
     __getitem__ = __getitem___
+    __getstate__ = __getstate___
     __gt__ = __gt__
     __hash__ = object.__hash__
     __iadd__ = __iadd__
@@ -2432,6 +2446,7 @@ class Methods:
     __rtruediv__ = __rtruediv___
     __rxor__ = __rxor__
     __setitem__ = __setitem___
+    __sizeof__ = __sizeof__
     __sub__ = __sub__
     __truediv__ = __truediv__
     __xor__ = __xor__
@@ -2629,6 +2644,7 @@ class Methods:
     ge_ = ge_
     ger = _functions.outer
     get_device = _functions.get_device
+    grad_dtype = property(_grad_dtype)
     grad_fn = property(_grad_fn)
     greater = _functions.gt
     greater_ = gt_
@@ -2666,10 +2682,13 @@ class Methods:
     is_contiguous = _is_contiguous
     is_floating_point = _functions.is_floating_point
     is_inference = _functions.is_inference
+    is_ipu = property(_is_special)
     is_leaf = property(_is_leaf)
+    is_maia = property(_is_special)
     is_meta = property(_is_special)
     is_mkldnn = property(_is_special)
     is_mps = property(_is_special)
+    is_mtia = property(_is_special)
     is_neg = _functions.is_neg
     is_nested = property(_is_special)
     is_nonzero = _functions.is_nonzero
@@ -2680,6 +2699,8 @@ class Methods:
     is_shared = is_shared
     is_signed = _functions.is_signed
     is_sparse = property(_is_special)
+    is_sparse_csr = property(_is_special)
+    is_vulkan = property(_is_special)
     is_xla = property(_is_special)
     is_xpu = property(_is_special)
     isclose = _functions.isclose
@@ -2797,6 +2818,7 @@ class Methods:
     numel = _functions.numel
     numpy = _numpy
     outer = _functions.outer
+    output_nr = property(_output_nr)
     permute = _functions.permute
     pinverse = _functions.pinverse
     positive = _functions.positive
@@ -2827,6 +2849,7 @@ class Methods:
     resize_as_ = _functions.resize_as_
     resolve_conj = _functions.resolve_conj
     resolve_neg = _functions.resolve_conj
+    retains_grad = property(_has_autograd_flag)
     roll = _functions.roll
     rot90 = _functions.rot90
     round = _functions.round
@@ -2924,6 +2947,7 @@ class Methods:
     vdot = _functions.vdot
     view = _view
     view_as = view_as
+    volatile = property(_has_autograd_flag)
     vsplit = _functions.vsplit
     where = where
     xlogy = _functions.xlogy

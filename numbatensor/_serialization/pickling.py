@@ -17,6 +17,31 @@ from .._tensor.types import HOST_TYPES, types_on
 
 
 @method
+def __getstate__(self: Tensor) -> Any:
+    """The attributes that the program added, in the form that `object.__getstate__` gives."""
+    attributes = dict(vars(self)) or None
+    if type(self) is Tensor:
+        return attributes
+    slots: dict[str, Any]
+    _, slots = object.__getstate__(self)  # type: ignore[misc]
+    added = {name: value for name, value in slots.items() if name not in Tensor.__slots__}
+    return (attributes, added) if added else attributes
+
+
+def _restore_state(tensor: Tensor, state: Any) -> None:
+    """Give a copy what `__getstate__` took from the original, as unpickling does."""
+    if state is None:
+        return
+    if hasattr(tensor, "__setstate__"):
+        tensor.__setstate__(state)
+        return
+    attributes, slots = state if isinstance(state, tuple) else (state, None)
+    vars(tensor).update(attributes or {})
+    for name, value in (slots or {}).items():
+        setattr(tensor, name, value)
+
+
+@method
 def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
     dense = on_host(self if formats.is_dense(self._layout) else cloned(self))
     raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
@@ -24,7 +49,7 @@ def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
     layout = dense._layout
     arguments = self.dtype._name, layout.shape, layout.strides, str(self.device), data
     if type(self) is not Tensor:
-        return _rebuild_tensor_v1, (*arguments, type(self)), vars(self) or None
+        return _rebuild_tensor_v1, (*arguments, type(self)), self.__getstate__()
     return _rebuild_tensor_v1, arguments, vars(self) or None
 
 
@@ -58,7 +83,7 @@ _rebuild_tensor_v1.__module__ = "numbatensor"
 @method
 def __copy__(self: Tensor) -> Tensor:
     result = construct(type(self), self)
-    vars(result).update(vars(self))
+    _restore_state(result, self.__getstate__())
     return result
 
 
@@ -70,8 +95,8 @@ def __deepcopy__(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     if key not in memo:
         memo[key] = cloned(storage_bytes(self)), storage
     twin = memo[key][0]
-    result = memo[id(self)] = __copy__(self)
+    result = memo[id(self)] = construct(type(self), self)
     result._storage = twin._storage
     result._address = twin._address + self._address - storage.address
-    vars(result).update(copy.deepcopy(vars(self), memo))
+    _restore_state(result, copy.deepcopy(self.__getstate__(), memo))
     return result

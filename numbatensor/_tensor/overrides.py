@@ -21,8 +21,8 @@ Function = Callable[..., Any]
 PLAIN = frozenset((Tensor, NoneType, bool, int, float, complex, slice, str))
 """Types that override nothing."""
 _NOT_ROUTED = frozenset((
-    "__array_ufunc__", "__copy__", "__deepcopy__", "__dlpack__", "__dlpack_device__", "__iter__",
-    "__reduce_ex__", "as_subclass",
+    "__array_ufunc__", "__copy__", "__deepcopy__", "__dlpack__", "__dlpack_device__",
+    "__getstate__", "__iter__", "__reduce_ex__", "__sizeof__", "as_subclass",
 ))  # fmt: skip
 _OFFERED_AS = {
     "__add__": "add", "__radd__": "add", "__iadd__": "add_", "__sub__": "sub", "__isub__": "sub_",

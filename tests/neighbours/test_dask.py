@@ -119,7 +119,6 @@ class TestOnACluster:
         assert changed.result().tolist() == [2 - (1 << 20), 1 - (1 << 20)]
 
     def test_dask_knows_the_size_of_a_tensor(self, client):
-        client.run(lambda: nt.dask.__name__)
         made = client.submit(nt.zeros, 1000)
         made.result()
-        assert client.nbytes([made.key], summary=False) == {made.key: 4000}
+        assert 4000 <= client.nbytes([made.key], summary=False)[made.key] < 4200

@@ -5,11 +5,21 @@ import inspect
 import pytest
 import torch as pytorch
 
-from ..nn import test_distributions, test_module, test_pytree
+from ..nn import test_distributions, test_module, test_module_state, test_pytree
 from ..ops.nn import test_sequences
-from ..tensor import test_subclasses
+from ..ops.tensor import test_modes
+from ..tensor import test_subclass_state, test_subclasses
 
-for module in (test_distributions, test_module, test_pytree, test_sequences, test_subclasses):
+for module in (
+    test_distributions,
+    test_modes,
+    test_module,
+    test_module_state,
+    test_pytree,
+    test_sequences,
+    test_subclass_state,
+    test_subclasses,
+):
     for name, test in vars(module).items():
         if name.startswith("test_") and "torch" in inspect.signature(test).parameters:
             globals()[name] = test

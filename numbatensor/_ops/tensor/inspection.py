@@ -90,6 +90,11 @@ def to_dense(
 @attribute(name="is_xpu")
 @attribute(name="is_xla")
 @attribute(name="is_mkldnn")
+@attribute(name="is_sparse_csr")
+@attribute(name="is_ipu")
+@attribute(name="is_maia")
+@attribute(name="is_mtia")
+@attribute(name="is_vulkan")
 def _is_special(self: Tensor) -> bool:
     """Always False: every tensor is dense, and on the CPU or CUDA."""
     return False
@@ -104,6 +109,25 @@ def is_leaf(self: Tensor) -> bool:
 @attribute
 def grad_fn(self: Tensor) -> None:
     """Always None: there is no autograd."""
+
+
+@attribute(name="retains_grad")
+@attribute(name="volatile")
+def _has_autograd_flag(self: Tensor) -> bool:
+    """Always False: there is no autograd."""
+    return False
+
+
+@attribute
+def output_nr(self: Tensor) -> int:
+    """Always 0: there is no autograd."""
+    return 0
+
+
+@attribute
+def grad_dtype(self: Tensor) -> DType:
+    """The dtype that a gradient would have, which is the tensor's own."""
+    return self._type.dtype
 
 
 @op(aliases="Tensor.nelement")
@@ -174,6 +198,12 @@ def is_contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_form
 def dim_order(self: Tensor) -> Ints:
     """The dimensions as they lie in memory, the slowest first."""
     return formats.dim_order(self._layout)
+
+
+@method
+def __sizeof__(self: Tensor) -> int:
+    """It counts the elements, since Dask spills and places a result by `sys.getsizeof`."""
+    return object.__sizeof__(self) + min(self.nbytes, self._storage.nbytes)
 
 
 @method

@@ -52,6 +52,8 @@ def test_flags_that_are_never_set():
     for name in ("is_conj", "is_neg", "is_inference"):
         check_op(name, x, gives=name == "is_inference")
     assert not (x.is_shared() or x.is_xpu or x.is_xla or x.is_mkldnn)
+    assert not (x.is_ipu or x.is_maia or x.is_mtia or x.is_vulkan or x.is_sparse_csr)
+    assert (x.retains_grad, x.volatile, x.output_nr, x.grad_dtype) == (False, False, 0, x.dtype)
 
 
 def test_same_size_and_order_of_dimensions():

@@ -1,4 +1,6 @@
-"""There is no autograd, and its switches do nothing."""
+"""There is no autograd, and its switches only read back."""
+
+import threading
 
 import pytest
 
@@ -6,12 +8,61 @@ import numbatensor as nt
 
 
 @pytest.mark.parametrize("name", ["no_grad", "inference_mode", "enable_grad", "set_grad_enabled"])
-def test_a_mode_changes_nothing(name):
+def test_a_mode_changes_no_result(name):
     mode = getattr(nt, name)
-    assert mode(len) is mode()(len) is len
+    assert mode(len)("ab") == mode()(len)("ab") == 2
     with mode():
         x = nt.ones(2)
     assert (x.tolist(), x.requires_grad, x.grad) == ([1, 1], False, None)
+
+
+def test_modes_nest_and_read_back(torch):
+    def read():
+        return torch.is_grad_enabled(), torch.is_inference_mode_enabled()
+
+    before = read()
+    with torch.enable_grad():
+        assert read() == (True, False)
+        assert torch.no_grad()(read)() == torch.no_grad(read)() == (False, False)
+        assert torch.inference_mode()(read)() == torch.inference_mode(read)() == (False, True)
+        decorated = torch.set_grad_enabled(False)(read)
+        assert (read(), decorated()) == ((True, False), (False, False))
+        with torch.inference_mode(), torch.inference_mode(False):
+            assert read() == (True, False)
+        with pytest.raises(KeyError), torch.set_grad_enabled(False):
+            raise KeyError
+        assert read() == (True, False)
+        torch.set_grad_enabled(False)
+        assert read() == (False, False)
+    assert read() == before
+
+
+def test_a_mode_holds_only_in_its_thread_and_while_its_generator_runs(torch):
+    @torch.inference_mode()
+    def watch():
+        try:
+            sent = yield torch.is_inference_mode_enabled()
+            yield sent
+        finally:
+            seen.append(torch.is_inference_mode_enabled())
+
+    seen, watcher = [], watch()
+    assert (next(watcher), torch.is_inference_mode_enabled(), watcher.send(3)) == (True, False, 3)
+    watcher.close()
+    with torch.inference_mode():
+        thread = threading.Thread(target=lambda: seen.append(torch.is_inference_mode_enabled()))
+        thread.start()
+        thread.join()
+    assert seen == [True, False]
+
+
+def test_determinism_reads_back(torch):
+    for mode in True, False:
+        torch.use_deterministic_algorithms(mode, warn_only=mode)
+        assert torch.are_deterministic_algorithms_enabled() is mode
+        assert torch.is_deterministic_algorithms_warn_only_enabled() is mode
+    with pytest.raises(TypeError):
+        torch.use_deterministic_algorithms("yes")
 
 
 def test_only_false_is_taken_for_requires_grad():
