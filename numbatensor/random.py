@@ -4,6 +4,7 @@ from collections.abc import Iterator as _Iterator
 from contextlib import contextmanager as _contextmanager
 
 from . import _missing
+from ._ops.random.generator import cuda_generators as _cuda_generators
 from ._ops.random.generator import (
     default_generator,
     get_rng_state,
@@ -28,13 +29,17 @@ __all__ = [
 def fork_rng(
     devices: object = None, enabled: bool = True, *, device_type: str = "cuda"
 ) -> _Iterator[None]:
-    """A block after which the default generator is as it was. That one serves every device."""
-    state = get_rng_state() if enabled else None
+    """A block after which the default generators of all devices are as they were."""
+    if not enabled:
+        yield
+        return
+    cpu_state = get_rng_state()
+    cuda_state = _cuda_generators.copy_state()
     try:
         yield
     finally:
-        if state is not None:
-            set_rng_state(state)
+        set_rng_state(cpu_state)
+        _cuda_generators.state = cuda_state
 
 
 if not _missing.TYPE_CHECKING:

@@ -1,5 +1,6 @@
-"""`Generator`, and the functions of the default one."""
+"""`Generator`, and the default ones of the CPU and of each GPU."""
 
+import os
 from typing import Any
 
 from ... import _missing
@@ -51,17 +52,48 @@ class Generator(Stream):
 
 Generator.__module__ = "numbatensor"
 
+
+class CudaGenerators:
+    """Each GPU's default generator, made when first needed.
+
+    As in PyTorch they are apart from the CPU's, so that seeding or drawing from one moves no other.
+    """
+
+    def __init__(self) -> None:
+        self.seed_all(int.from_bytes(os.urandom(8)))
+
+    def seed_all(self, seed: int) -> None:
+        # One assignment, so that another thread never pairs the new seed with an old generator.
+        self.state: tuple[int, dict[int, Generator]] = seed, {}
+
+    def __getitem__(self, index: int) -> Generator:
+        seed, made = self.state
+        if index not in made:
+            made.setdefault(index, Generator(f"cuda:{index}").manual_seed(seed))
+        return made[index]
+
+    def copy_state(self) -> tuple[int, dict[int, Generator]]:
+        """A value for `state` that later draws and seeds leave as it is."""
+        seed, made = self.state
+        return seed, {index: each.clone_state() for index, each in made.copy().items()}
+
+
 default_generator = Generator()
+cuda_generators = CudaGenerators()
 
 
 def manual_seed(seed: int) -> Generator:
-    """Seed the default generator. The numbers that follow are PyTorch's, as on its CPU."""
-    return default_generator.manual_seed(int(seed))
+    """Seed every device. The numbers that follow are PyTorch's, as on its CPU."""
+    default_generator.manual_seed(int(seed))
+    cuda_generators.seed_all(int(seed))
+    return default_generator
 
 
 def seed() -> int:
-    """Seed the default generator with a number that the system chooses, and return that."""
-    return default_generator.seed()
+    """Seed every device with a number that the system chooses, and return that."""
+    chosen = default_generator.seed()
+    cuda_generators.seed_all(chosen)
+    return chosen
 
 
 def initial_seed() -> int:

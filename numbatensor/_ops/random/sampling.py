@@ -20,7 +20,7 @@ from ..._dispatch.ordering import searched
 from ..._dispatch.runner import check_writable
 from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST_TYPES
+from ..._tensor.types import HOST, HOST_TYPES, TensorType
 from ..arguments import Like, New, Options, Real, Shape, new_type
 from ..declaration import function, method, op
 from .distributions import (
@@ -34,7 +34,7 @@ from .distributions import (
     unit,
     whole,
 )
-from .generator import Generator, default_generator
+from .generator import Generator, cuda_generators, default_generator
 
 
 def _order_for(out: Tensor, size: Ints) -> Layout:
@@ -42,9 +42,11 @@ def _order_for(out: Tensor, size: Ints) -> Layout:
     return like(out._layout, None, "") if out._layout.shape == size else row_major(size)
 
 
-def _source(generator: Generator | None) -> Generator:
+def _source(generator: Generator | None, ttype: TensorType) -> Generator:
+    """The generator that was given, or else the default one of the result's device."""
     if generator is None:
-        return default_generator
+        backend = ttype.backend
+        return default_generator if backend is HOST else cuda_generators[backend.device.index or 0]
     if not isinstance(generator, Generator):
         raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
     return generator
@@ -56,7 +58,7 @@ def rand(
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
     layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype, _source(generator), unit("rand", ttype.dtype))
+    return drawn(layout, ttype, _source(generator, ttype), unit("rand", ttype.dtype))
 
 
 @function(out="copy")
@@ -65,7 +67,7 @@ def randn(
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype, _source(generator), standard("randn", ttype.dtype))
+    return drawn(layout, ttype, _source(generator, ttype), standard("randn", ttype.dtype))
 
 
 @function(out="copy")
@@ -94,7 +96,7 @@ def randint(
         low, high = integer(low, "randint"), integer(high, "randint")
     size, of = integers(size, "randint"), dtype or dtypes.int64
     layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype.siblings[of], _source(generator), whole(low, high, of))
+    return drawn(layout, ttype.siblings[of], _source(generator, ttype), whole(low, high, of))
 
 
 def _randint_arguments(args: tuple[Any, ...], low: Any, high: Any, size: Any) -> tuple[Any, ...]:
@@ -118,7 +120,7 @@ def rand_like(
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "rand_like")
-    return drawn(layout, ttype, _source(generator), unit("rand_like", ttype.dtype))
+    return drawn(layout, ttype, _source(generator, ttype), unit("rand_like", ttype.dtype))
 
 
 @function
@@ -132,7 +134,7 @@ def randn_like(
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "randn_like")
     distribution = standard("randn_like", ttype.dtype, 0, 1, layout.is_contiguous)
-    return drawn(layout, ttype, _source(generator), distribution)
+    return drawn(layout, ttype, _source(generator, ttype), distribution)
 
 
 @function
@@ -148,7 +150,7 @@ def randint_like(
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     first, end = (0, integer(low, "randint_like")) if high is None else (low or 0, high)
     layout = like(input._layout, memory_format, "randint_like")
-    return drawn(layout, ttype, _source(generator), whole(first, end, ttype.dtype))
+    return drawn(layout, ttype, _source(generator, ttype), whole(first, end, ttype.dtype))
 
 
 @method
@@ -167,7 +169,7 @@ def uniform_(
     if keywords:
         raise TypeError(f"uniform_() got an unexpected keyword argument {min(keywords)!r}")
     distribution = uniform("uniform_", self._type.dtype, low, to)
-    return draw_into("uniform_", self, _source(generator), distribution)
+    return draw_into("uniform_", self, _source(generator, self._type), distribution)
 
 
 @method
@@ -176,7 +178,7 @@ def normal_(
 ) -> Tensor:
     """Fill with numbers drawn from a normal distribution."""
     distribution = gaussian("normal_", self._type.dtype, mean, std, self._layout.is_contiguous)
-    return draw_into("normal_", self, _source(generator), distribution)
+    return draw_into("normal_", self, _source(generator, self._type), distribution)
 
 
 @function(out="copy")
@@ -195,19 +197,26 @@ def normal(
     if size is not None:  # a tensor without dimensions then counts as a number
         mean, std = [float(x) if isinstance(x, Tensor) and not x.ndim else x for x in (mean, std)]
     name, tensors = "normal", [each for each in (mean, std) if isinstance(each, Tensor)]
-    source = _source(generator)
     if not tensors:
         layout, ttype = row_major(integers(size, name)), new_type(name, dtype, device, options, out)
-        return drawn(layout, ttype, source, gaussian(name, ttype.dtype, mean, std))
+        return drawn(
+            layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype, mean, std)
+        )
     if size is not None or dtype is not None or device is not None or options:
         raise TypeError("normal(): with a tensor as mean or std, it takes only generator and out")
     layout = row_major(broadcast_shape([each._layout for each in tensors], name))
     ttype = tensors[0]._type
     if not isinstance(std, Tensor):
-        return drawn(layout, ttype, source, gaussian(name, ttype.dtype, 0, std)).add_(mean)
+        return drawn(
+            layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype, 0, std)
+        ).add_(mean)
     if std.dtype.is_complex or not (std >= 0).all():
         raise RuntimeError("normal() expects all elements of std >= 0.0")
-    return drawn(layout, ttype, source, gaussian(name, ttype.dtype)).mul_(std).add_(mean)
+    return (
+        drawn(layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype))
+        .mul_(std)
+        .add_(mean)
+    )
 
 
 @method
@@ -221,7 +230,7 @@ def log_normal_(
     check_writable(self, "log_normal_")
     layout, wide = like(self._layout, None, ""), self._type.siblings[dtypes.float64]
     distribution = gaussian("log_normal_", wide.dtype, mean, std, False)
-    logarithms = drawn(layout, wide, _source(generator), distribution)
+    logarithms = drawn(layout, wide, _source(generator, self._type), distribution)
     return copy_into(self, logarithms.exp_())
 
 
@@ -233,7 +242,7 @@ def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None =
         raise RuntimeError(
             f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
         )
-    return draw_into("exponential_", self, _source(generator), exponential(lambd))
+    return draw_into("exponential_", self, _source(generator, self._type), exponential(lambd))
 
 
 @method
@@ -244,7 +253,9 @@ def random_(
     of = self._type.dtype
     if not named and len(limits) in (1, 2) and type(limits[0]) is type(limits[-1]) is int:
         first = limits[0] if len(limits) == 2 else 0
-        return draw_into("random_", self, _source(generator), whole(first, limits[-1], of))
+        return draw_into(
+            "random_", self, _source(generator, self._type), whole(first, limits[-1], of)
+        )
     free = [name for name in ("from", "to") if name not in named]
     if len(limits) > len(free) or len(free) + len(named) != 2:
         raise TypeError("random_(): expected (to) or (from, to)")
@@ -256,7 +267,7 @@ def random_(
     distribution = whole(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
     if not given and of is dtypes.int32:
         distribution = LOW_BITS
-    return draw_into("random_", self, _source(generator), distribution)
+    return draw_into("random_", self, _source(generator, self._type), distribution)
 
 
 def _coins(name: str, target: Tensor, layout: Layout | None, p: Any) -> Distribution:
@@ -289,7 +300,7 @@ def bernoulli(
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
     layout = row_major(input._layout.shape)
     coins = _coins("bernoulli", input, layout, input if p is None else p)
-    result = drawn(layout, input._type, _source(generator), coins)
+    result = drawn(layout, input._type, _source(generator, input._type), coins)
     return result if out is None else cast(result, check_tensor(out, "bernoulli", "out").dtype)
 
 
@@ -298,7 +309,9 @@ def bernoulli_(
     self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
-    return draw_into("bernoulli_", self, _source(generator), _coins("bernoulli_", self, None, p))
+    return draw_into(
+        "bernoulli_", self, _source(generator, self._type), _coins("bernoulli_", self, None, p)
+    )
 
 
 @function(out="copy")
@@ -307,13 +320,15 @@ def randperm(
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
     if dtype is None and n >= 0:
-        return drawn(row_major((n,)), ttype.siblings[dtypes.int64], _source(generator), SHUFFLE)
+        return drawn(
+            row_major((n,)), ttype.siblings[dtypes.int64], _source(generator, ttype), SHUFFLE
+        )
     of = dtype or dtypes.int64
     refuse_float8("randperm", of)
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
-    order = drawn(row_major((n,)), HOST_TYPES[dtypes.int64], _source(generator), SHUFFLE)
+    order = drawn(row_major((n,)), HOST_TYPES[dtypes.int64], _source(generator, ttype), SHUFFLE)
     return convert(order, ttype.siblings[of])
 
 
@@ -355,12 +370,16 @@ def multinomial(
         weights = weights / largest  # or their sums and quotients would leave the range
     if replacement and count > 1:
         sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
-        draws = drawn(shape, weights._type.siblings[dtypes.float64], _source(generator), UNIT)
+        draws = drawn(
+            shape, weights._type.siblings[dtypes.float64], _source(generator, input._type), UNIT
+        )
         result = searched(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
         layout = like(weights._layout, None, "")
-        race = weights / drawn(layout, weights._type, _source(generator), exponential(1))
+        race = weights / drawn(
+            layout, weights._type, _source(generator, input._type), exponential(1)
+        )
         race = race if possible is None else race.where(possible, -1)  # a quotient can underflow
         result = race.argmax(-1, True) if count == 1 else race.topk(count).indices
     return convert(result, input._type.siblings[dtypes.int64])

@@ -69,3 +69,23 @@ def test_the_submodule_loads_on_first_use():
         print("numbatensor.random" in sys.modules, "numpy.random" in sys.modules, "random" in dir())
     """
     assert run_python(code) == "False False False\n"
+
+
+def test_each_gpu_has_a_generator_apart_from_the_cpus():
+    nt.manual_seed(1)
+    host, first = nt.get_rng_state(), nt.cuda.get_rng_state()
+    assert (nt.cuda.initial_seed(), first.equal(host)) == (1, True)
+    with nt.random.fork_rng():
+        nt.cuda.manual_seed(2)
+        assert (nt.cuda.initial_seed(), nt.cuda.get_rng_state(1).equal(first)) == (2, True)
+    assert nt.cuda.initial_seed() == 1
+    nt.cuda.manual_seed_all(3)
+    assert nt.cuda.get_rng_state(1).equal(nt.Generator().manual_seed(3).get_state())
+    for reseed in nt.cuda.seed, nt.cuda.seed_all:
+        nt.cuda.set_rng_state(first)
+        assert nt.cuda.initial_seed() == 1
+        reseed()
+        assert nt.cuda.initial_seed() != 1
+    nt.cuda.set_rng_state_all([first])
+    assert (nt.cuda.initial_seed(), nt.get_rng_state().equal(host)) == (1, True)
+    assert len(nt.cuda.get_rng_state_all()) == nt.cuda.device_count()
