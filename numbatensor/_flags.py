@@ -24,6 +24,7 @@ def unchanged(module: str, name: str) -> Callable[..., Any]:
     def decorator(obj: Any = None, *args: Any, **options: Any) -> Any:
         """A decorator, with or without options, that changes nothing."""
         obj = options.get("fn") if obj is None else obj
-        return obj if callable(obj) or hasattr(obj, "__get__") else decorator
+        is_option = obj is None or isinstance(obj, bool)  # as in `jit.ignore(True)`
+        return decorator if is_option else obj
 
     return named(decorator, module, name)

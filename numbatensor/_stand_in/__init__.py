@@ -4,7 +4,7 @@
 in this order:
 
 1. numbatensor's, if it has it;
-2. an entry of `no_ops.py`, if doing nothing is right;
+2. an entry of `no_ops.py`, if doing nothing is right, or of `settings.py`, if remembering is;
 3. a helper from `supplied.py`, `operators.py`, `collation.py` or `layers.py`, if packages need it
    around a model;
 4. a placeholder, if `catalog.py` says that PyTorch has it;

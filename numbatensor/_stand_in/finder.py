@@ -27,6 +27,7 @@ from . import (
     operators,
     packages,
     placeholders,
+    settings,
     supplied,
 )
 
@@ -35,7 +36,7 @@ _OURS = (
     ".linalg", ".nn", ".nn.functional", ".nn.utils.rnn", ".overrides", ".random", ".return_types",
     ".special", ".testing", ".utils._pytree",
 )  # fmt: skip
-_GIVEN = no_ops.TABLE | supplied.TABLE | operators.TABLE | collation.TABLE
+_GIVEN = no_ops.TABLE | settings.TABLE | supplied.TABLE | operators.TABLE | collation.TABLE
 _lock = threading.RLock()
 
 
@@ -115,10 +116,16 @@ class Finder:
         vars(module).update(_real(module.__name__) | hooks)
 
     def find_distributions(self, context: Any = None) -> Iterator[Any]:
-        from importlib.metadata import PathDistribution
+        """Ours is on no path, so it answers only a search of the one that imports use."""
+        from importlib.metadata import DistributionFinder, MetadataPathFinder, PathDistribution
         from pathlib import Path
 
-        if (getattr(context, "name", None) or "torch").lower() == "torch":
+        context = context or DistributionFinder.Context()
+        if (context.name or "torch").lower() != "torch" or list(context.path) != sys.path:
+            return
+        on_path = MetadataPathFinder().find_distributions(DistributionFinder.Context(name="torch"))
+        first = next(iter(on_path), None)
+        if first is None or first.version != VERSION:  # or it would be listed twice
             yield PathDistribution(Path(SITE, f"torch-{VERSION}.dist-info"))
 
     def invalidate_caches(self) -> None:
@@ -126,11 +133,13 @@ class Finder:
 
 
 def _add_missing_members(path: str, cls: type, holder: type) -> None:
-    """Packages name methods, such as `Tensor.pin_memory`, that they may never call."""
+    """Packages name methods, such as `Tensor.pin_memory`, that they may never call.
+
+    Reading a member never raises, so that `getattr(x, name, None)` and `inspect` can look around.
+    """
     for name, entry in catalog.entries(f"{catalog.canonical(path)}:").items():
         if not hasattr(cls, name) and not name.startswith("_"):
-            made = placeholders.function(f"{path}.{name}")
-            setattr(holder, name, property(made) if entry.kind == "value" else made)
+            setattr(holder, name, placeholders.member(f"{path}.{name}", entry))
 
 
 def install() -> None:
@@ -144,6 +153,7 @@ def install() -> None:
             )
         separate_methods(vars(functions).values())
         _add_missing_members("torch.Tensor", Tensor, _missing.MissingMethods)
+        setattr(_missing.MissingMethods, "name", None)  # noqa: B010  # no tensor has one
         _add_missing_members("torch.nn.Module", Module, Module)
         for name, adapt in packages.ADAPTATIONS.items():
             after_import(name, adapt)

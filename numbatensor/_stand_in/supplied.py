@@ -1,6 +1,7 @@
 """PyTorch's small helpers, mostly private, on which packages lean outside their models."""
 
 import contextlib
+import dataclasses
 import functools
 import itertools
 import os
@@ -53,14 +54,24 @@ class Function:
         return cls.forward(*context, *args, **kwargs)
 
 
-@contextlib.contextmanager
-def autocast(
-    device_type: str, dtype: Any = None, enabled: bool = True, cache_enabled: Any = None
-) -> Any:
+class autocast(contextlib.ContextDecorator):
     """PyTorch, too, leaves it off for a device that is not there."""
-    if enabled and (device_type == "cpu" or (device_type == "cuda" and cuda.is_available())):
-        placeholders.refuse("torch.autocast")
-    yield
+
+    def __init__(
+        self, device_type: str, dtype: Any = None, enabled: bool = True, cache_enabled: Any = None
+    ) -> None:
+        self.device = device_type
+        self._enabled = enabled
+
+    def __enter__(self) -> "autocast":
+        if self._enabled and (
+            self.device == "cpu" or (self.device == "cuda" and cuda.is_available())
+        ):
+            placeholders.refuse("torch.autocast")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        pass
 
 
 def _autocast_on(device_type: str) -> Any:
@@ -126,12 +137,50 @@ class _BroadcastingList:
         return None
 
 
+def _register_dataclass(cls: Any, *, serialized_type_name: str | None = None) -> None:
+    """Make a dataclass a node of trees. Its children are the fields that are not None."""
+
+    def flatten(node: Any) -> tuple[list[Any], list[list[str]]]:
+        names = [field.name for field in dataclasses.fields(cls) if field.init]
+        given = [name for name in names if getattr(node, name) is not None]
+        absent = [name for name in names if name not in given]
+        return [getattr(node, name) for name in given], [given, absent]
+
+    def unflatten(children: Iterable[Any], context: list[list[str]]) -> Any:
+        given, absent = context
+        return cls(**dict(zip(given, children)), **dict.fromkeys(absent))
+
+    _pytree.register_pytree_node(cls, flatten, unflatten)
+
+
+def _register_constant(cls: type) -> None:
+    """Make a class's instances nodes of trees that have no leaves."""
+    _pytree.register_pytree_node(cls, lambda node: ([], node), lambda children, node: node)
+
+
+def _substitute_in_graph(original_fn: Callable[..., Any], **options: Any) -> Any:
+    """The decorated function only serves tracing. A plain call of it runs the original."""
+    return lambda traceable_fn: original_fn
+
+
+def _current_accelerator(check_available: bool = False) -> device | None:
+    return device("cuda") if cuda.is_available() else None
+
+
 _TUPLES = "_single", "_pair", "_triple", "_quadruple"
 TABLE: dict[str, Any] = {
     "torch.__version__": TorchVersion(VERSION),
     "torch.version.__version__": VERSION,
     "torch.torch_version.TorchVersion": TorchVersion,
     "torch.OutOfMemoryError": cuda.OutOfMemoryError,
+    "torch.accelerator.current_accelerator": _current_accelerator,
+    "torch.accelerator.device_count": cuda.device_count,
+    "torch.accelerator.is_available": cuda.is_available,
+    "torch.backends.cuda.is_built": cuda.is_available,
+    "torch.compiler.substitute_in_graph": _substitute_in_graph,
+    "torch.distributed.is_torchelastic_launched": lambda: "TORCHELASTIC_RUN_ID" in os.environ,
+    "torch.export.register_dataclass": _register_dataclass,
+    "torch.utils._pytree.register_constant": _register_constant,
     "torch.autocast": autocast,
     "torch.cpu.amp.autocast": _autocast_on("cpu"),
     "torch.cuda.amp.autocast": _autocast_on("cuda"),

@@ -2,12 +2,14 @@
 
 import importlib
 import json
+import textwrap
 
 import pytest
 import torch
 
 from numbatensor._stand_in import catalog
 
+from ..stand_in.test_settings import CHECKS
 from ..support import run_python
 
 MODULES = "", ".nn", ".nn.functional", ".utils.data", ".jit", ".cuda", ".hub", ".distributions"
@@ -86,6 +88,10 @@ def test_the_catalog_has_pytorchs_names_and_no_others(path):
     assert [name for name in listed if not hasattr(module, name)] == []
     public = [name for name in getattr(module, "__all__", ()) if name not in listed]
     assert [name for name in public if not catalog.is_module(f"{path}.{name}")] == []
+
+
+def test_pytorch_passes_the_checks_of_the_stand_ins_settings():
+    run_python("import pytest, torch" + "".join(map(textwrap.dedent, CHECKS.values())))
 
 
 def test_layers_without_weights_compute_as_pytorchs(capsys):
