@@ -9,17 +9,9 @@ from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major, strided
 from .._tensor.types import HOST, TensorType
 
-_UNORIENTED = "rank", "pinv", "svdvals"
+_UNORIENTED = "rank", "pinv"
 """Their kernels take a wide matrix as its transpose."""
-_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", "reduced_svd", "complete_svd", *_UNORIENTED
-_MOST_VECTORS, _MOST_EIGENVALUES = 25, 75
-
-
-def _is_as_in_lapack(method: str, rows: int, columns: int) -> bool:
-    """For other shapes LAPACK takes another way, to other signs or another order."""
-    if method.endswith("svd"):
-        return columns <= min(rows, _MOST_VECTORS) and rows < columns * 11 // 6
-    return method != "eigvals" or rows <= _MOST_EIGENVALUES
+_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", *_UNORIENTED
 
 
 def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
@@ -37,10 +29,6 @@ def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
         "pinv": [(columns, rows)],
         "eigvalsh": [(rows,)],
         "eigh": [(rows,), (rows, rows)],
-        "eigvals": [(rows,)],
-        "svdvals": [(steps,)],
-        "reduced_svd": [(steps,), (rows, steps), (steps, columns)],
-        "complete_svd": [(steps,), (rows, rows), (columns, columns)],
     }
     return shapes.get(method) or [(rows, sides or columns)]
 
@@ -63,13 +51,11 @@ def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tup
         batch = broadcast_shape([row_major(each.shape[:-2]) for each in (a, right)], method)
     except RuntimeError:
         return None
-    if not _is_as_in_lapack(method, rows, columns):
-        return None
     shapes, to = _shapes(method, rows, columns, sides), ttype.dtype
-    of = {"lu": (to, dtypes.int32), "rank": (dtypes.int64,), "eigvals": (to.to_complex(),)}
+    of = {"lu": (to, dtypes.int32), "rank": (dtypes.int64,)}
     first, *more = [
         (row_major(batch + shape), ttype.siblings[each])
-        for shape, each in zip(shapes, of.get(method, (to, to, to)))
+        for shape, each in zip(shapes, of.get(method, (to, to)))
     ]
     if method in _UNORIENTED and rows < columns:
         a = strided((*a.shape[:-2], columns, rows), (*a.strides[:-2], *a.strides[:-3:-1]))

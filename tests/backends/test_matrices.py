@@ -169,36 +169,6 @@ def test_symmetric_eigenproblems(rng, placed):
         close(linalg.eigvalsh(placed(whole + unread.T), "U"), np.linalg.eigvalsh(whole))
 
 
-def test_singular_values(rng, placed):
-    for rows, columns in [*zip(ORDERS, ORDERS), *zip(ORDERS, ORDERS[::-1])]:
-        a = awkward(rng, rows, columns)
-        close(linalg.svdvals(placed(a)), np.linalg.svdvals(a))
-
-
-@pytest.mark.parametrize("is_full", [False, True])
-def test_singular_vectors_have_the_signs_of_lapack(rng, placed, is_full):
-    for rows, columns in (2, 2), (3, 3), (4, 3), (8, 8), (15, 9), (17, 17), (44, 25):
-        a = awkward(rng, rows, columns)
-        U, S, Vh = linalg.svd(placed(a), is_full)
-        close(U[..., :columns] * S[:, None] @ Vh, a)
-        for each in U.mT @ U, Vh @ Vh.mT:
-            close(each, np.broadcast_to(np.eye(each.shape[-1]), each.shape))
-        for found, expected in zip((U, S, Vh), np.linalg.svd(a[6:], is_full)):
-            mostly_same(found[6:], expected)
-
-
-def test_eigenvalues_have_the_order_of_lapack(rng, placed):
-    for order in ORDERS[1:]:
-        a, grades = draw(rng, 3000 // order**2 + 9, order, order), 2.0 ** (np.arange(order) % 9)
-        a[0], a[1] = np.roll(np.eye(order), 1, 0), a[1] * grades / grades[:, None]
-        found, expected = linalg.eigvals(placed(a)), np.linalg.eigvals(a)
-        distances = abs(found.numpy()[..., None] - expected[:, None])
-        assert (
-            max(distances.min(1).max(), distances.min(2).max()) < 3000 * nt.finfo(found.dtype).eps
-        )
-        mostly_same(found[1:], expected[1:])
-
-
 def test_extreme_sizes_keep_their_digits(rng, dtype):
     a = draw(rng, 5, 5)
     a += a.T

@@ -43,16 +43,12 @@ _Qr = named(Orthogonal, "linalg_qr")
 @function(namespace="linalg", out="cast", host_only=True)
 def svd(A: Tensor, full_matrices: bool = True, *, driver: None = None) -> Singular:
     """The singular value decomposition: `A` is `U @ diag(S) @ Vh`."""
-    if found := by_kernel("complete_svd" if full_matrices else "reduced_svd", A):
-        return _Svd(found[1], found[0], found[2])
     return _Svd(*lapack("linalg.svd", lambda array: np.linalg.svd(array, full_matrices), A))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def svdvals(A: Tensor, *, driver: None = None) -> Tensor:
     """The singular values, the largest first."""
-    if (found := by_kernel("svdvals", A)) is not None:
-        return found
     return lapack("linalg.svdvals", np.linalg.svdvals, A)[0]
 
 
@@ -98,8 +94,6 @@ def eig(input: Tensor) -> Eigen:
 @function(namespace="linalg", out="cast", host_only=True)
 def eigvals(input: Tensor) -> Tensor:
     """The eigenvalues that `eig` gives, perhaps in another order."""
-    if (found := by_kernel("eigvals", input)) is not None:
-        return found
     (found,) = lapack("linalg.eigvals", np.linalg.eigvals, input, square=True)
     return cast(found, input.dtype.to_complex())
 

@@ -13,8 +13,6 @@ from .matrices import below, result, store, task, transposed
 from .row_operations import clear, dot, identity, is_moderate, reflect_columns
 from .typed import reader
 
-EPSILON, MOST_STEPS = 2.0**-53, 30
-"""An iteration gives up after so many steps for each value."""
 NEGLIGIBLE = 1e-130
 """Beside any element that `is_moderate`. Its square is still a normal number."""
 _ROUNDING = 2.0**-49

@@ -146,17 +146,6 @@ dot = operation(types.float64)(_dot)
 
 
 @operation()
-def reflect_rows(
-    a: Strided, v: Strided, tau: Value, top: Value, bottom: Value, first: Value, stop: Value
-) -> None:
-    """The same from the right. `v` is a row, which is 0 outside those columns."""
-    for i in span(bottom, 1, top):
-        factor = DOUBLES.spread(_dot(a[i], v, first, stop) * tau)
-        for j in _vectors(first, stop):
-            _put(a[i], j, _vector(a[i], j) - factor * _vector(v, j))
-
-
-@operation()
 def reflect_both(a: Strided, v: Strided, tau: Value, w: Strided, first: Value, stop: Value) -> None:
     """From both sides at once, for a symmetric block. `w` is a spare row."""
     for strip in _strips(first, stop):

@@ -10,7 +10,7 @@ from typing import Any
 from ...._jit.codegen.machine import Words, helper
 from ...._jit.registry import registered
 from ..abi import Matrices
-from .householder import EPSILON, MOST_STEPS, NEGLIGIBLE, reflector
+from .householder import NEGLIGIBLE, reflector
 from .matrices import backwards, below, beside, result, store, task, transposed, upside_down
 from .row_operations import (
     divide,
@@ -24,6 +24,9 @@ from .row_operations import (
     zero,
 )
 
+_EPSILON = 2.0**-53
+_MOST_STEPS = 30
+"""The iteration gives up after so many steps for each eigenvalue."""
 _UNDIVIDED = 25
 """LAPACK takes a larger matrix by halves, so that each eigenvector has a negative product with the
 vector that joins them."""
@@ -73,7 +76,7 @@ def _solve_pair(d: Any, vectors: Any, i: int, j: int, side: float, columns: int)
 def _block_start(d: Any, e: Any, last: int) -> int:
     """After the nearest neighbour that no longer counts, which becomes 0."""
     for k in range(last - 1, -1, -1):
-        if e[k] * e[k] <= EPSILON**2 * abs(d[k] * d[k + 1]) + NEGLIGIBLE**2:
+        if e[k] * e[k] <= _EPSILON**2 * abs(d[k] * d[k + 1]) + NEGLIGIBLE**2:
             e[k] = 0
             return k + 1
     return 0
@@ -82,7 +85,7 @@ def _block_start(d: Any, e: Any, last: int) -> int:
 @helper
 def _diagonalise(d: Any, e: Any, vectors: Any, order: int, columns: int) -> bool:
     """Small eigenvalues keep their digits if the steps run towards the smaller end."""
-    last, steps, is_reversed = order - 1, MOST_STEPS * order, abs(d[0]) <= abs(d[order - 1])
+    last, steps, is_reversed = order - 1, _MOST_STEPS * order, abs(d[0]) <= abs(d[order - 1])
     if is_reversed:
         d, e, vectors = backwards(d, order), backwards(e, last), upside_down(vectors, order)
     while last > 0:

@@ -25,8 +25,6 @@ class _Task(NamedTuple):
 _LU, _CHOLESKY = _Task("elimination", "lu", 1, 400, 16), _Task("elimination", "cholesky", 1, 400, 8)
 _SOLVE, _QR = _Task("elimination", "solve", 2, 600, 24), _Task("householder", "qr", 3, 1000, 48)
 _EIGEN = _Task("symmetric", "eigen", 2, 2000, 300)
-_SVD, _SINGULAR = _Task("singular", "svd", 4, 3000, 600), _Task("singular", "svd", 2, 3000, 500)
-_GENERAL = _Task("hessenberg", "eigenvalues", 1, 4000, 1000)
 _BOTH = abi.LOWER | abi.UPPER
 _METHODS = {
     "lu": (_LU, abi.FACTORS),
@@ -50,10 +48,6 @@ _METHODS = {
     "transposed_pinv": (_QR, abi.TRANSPOSED_PSEUDOINVERSE),
     "eigvalsh": (_EIGEN, 0),
     "eigh": (_EIGEN, 1),
-    "eigvals": (_GENERAL, 0),
-    "svdvals": (_SINGULAR, 0),
-    "reduced_svd": (_SVD, abi.REDUCED),
-    "complete_svd": (_SVD, abi.COMPLETE),
 }
 _SPARE_ROWS, _PANEL = 5, 32
 """For lines of numbers; and the right sides that are solved together, at least."""
@@ -68,7 +62,7 @@ def each_matrix(
     so many `results` for each matrix. There is no launch if the scratch memory would not do.
     """
     (task, mode), (*batch, rows, columns) = _METHODS[method], shape
-    longest = max(columns, rows if task is _SVD or method == "complete" else min(sides, _PANEL))
+    longest = max(columns, rows if method == "complete" else min(sides, _PANEL))
     pitch = (-(-8 * longest // LINE) | 1) * LINE  # an odd number spreads a column over the cache
     scratch = (task.copies * rows + _SPARE_ROWS) * pitch
     if scratch > abi.MAX_SCRATCH:
