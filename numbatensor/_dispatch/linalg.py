@@ -64,10 +64,13 @@ def euclidean_distances(a: Tensor, b: Tensor) -> Tensor | None:
 
 
 def by_kernel(method: str, a: Tensor, b: Tensor | None = None, setting: Any = 0) -> Any:
-    """A method's result on each matrix: a tensor, or more. Without `b`, a system gives inverses.
+    """A method's one or two results on each matrix, and last the matrices' statuses.
 
-    It is None if the operands are invalid or do not suit the kernel, or if that met a matrix that
-    needs more care, such as a singular one. The caller's slower way then has the last word.
+    Those are None if all are 0, and otherwise an array in the batch's shape. A positive status is
+    LAPACK's `info`. A negative one says that the kernel declined the matrix, and left its results
+    unwritten. Without `b`, a system gives inverses.
+
+    The whole is None if the operands are invalid or do not suit the kernel.
     """
     if b is None:
         found, right = plan(matrices, method, a._type, a._layout, None), 0
@@ -78,14 +81,13 @@ def by_kernel(method: str, a: Tensor, b: Tensor | None = None, setting: Any = 0)
         right = b._address
     if not found:
         return None
-    launch, layout, ttype, more = found
-    if not more:
-        fourth = setting._address if isinstance(setting, Tensor) else setting
-        result = produce(launch, layout, ttype, a._address, right, fourth)
-        return result if result._address else None
-    others = [allocate(*each) for each in more]
-    result = produce(launch, layout, ttype, a._address, right, *[each._address for each in others])
-    return (result, *others) if result._address else None
+    launch, layout, ttype, second, batch = found
+    statuses = bytearray(4 + 4 * batch.numel)  # int32s, after one that says whether any is set
+    fourth = allocate(*second) if second else setting
+    address = fourth._address if isinstance(fourth, Tensor) else fourth
+    result = produce(launch, layout, ttype, a._address, right, address, statuses)
+    status = np.ndarray(batch.shape, np.int32, statuses, 4) if statuses[0] else None
+    return (result, fourth, status) if second else (result, status)
 
 
 def decomposed(function: Callable[..., Any], *batches: Array) -> tuple[Array, ...]:

@@ -284,14 +284,15 @@ if TYPE_CHECKING:
     from .._ops.indexing.scatter import put as _put
     from .._ops.indexing.scatter import scatter as _scatter
     from .._ops.indexing.scatter import scatter_add as _scatter_add
+    from .._ops.linalg.cholesky import cholesky as _cholesky
+    from .._ops.linalg.cholesky import cholesky_inverse as _cholesky_inverse
+    from .._ops.linalg.cholesky import cholesky_solve as _cholesky_solve
+    from .._ops.linalg.cholesky import classic_cholesky
     from .._ops.linalg.decompositions import ClassicSingular, classic_svd
-    from .._ops.linalg.decompositions import cholesky as _cholesky
     from .._ops.linalg.einsum import einsum as _einsum
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-    from .._ops.linalg.factors import cholesky_inverse as _cholesky_inverse
-    from .._ops.linalg.factors import cholesky_solve as _cholesky_solve
-    from .._ops.linalg.factors import classic_cholesky, classic_lu_solve
-    from .._ops.linalg.factors import lu_solve as _lu_solve
+    from .._ops.linalg.lu import classic_lu_solve
+    from .._ops.linalg.lu import lu_solve as _lu_solve
     from .._ops.linalg.norms import renorm as _renorm
     from .._ops.linalg.products import _contracted, matrix_product
     from .._ops.linalg.products import addmm as _addmm
@@ -310,12 +311,13 @@ if TYPE_CHECKING:
     from .._ops.linalg.products import tensordot as _tensordot
     from .._ops.linalg.products import trace as _trace
     from .._ops.linalg.products import vdot as _vdot
-    from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet, pinv
+    from .._ops.linalg.pseudoinverse import pinv
+    from .._ops.linalg.pseudoinverse import pinverse as _pinverse
+    from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet
     from .._ops.linalg.solving import det as _det
     from .._ops.linalg.solving import inverse as _inverse
     from .._ops.linalg.solving import logdet as _logdet
     from .._ops.linalg.solving import matrix_power as _matrix_power
-    from .._ops.linalg.solving import pinverse as _pinverse
     from .._ops.linalg.solving import slogdet as _slogdet
     from .._ops.manipulation.copying import clone as _clone
     from .._ops.manipulation.copying import fill_ as _fill_
@@ -581,10 +583,19 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.linalg.decompositions",
-    classic_svd="classic_svd",
-    _cholesky="cholesky",
+    "numbatensor._ops.linalg.lu",
+    classic_lu_solve="classic_lu_solve",
+    _lu_solve="lu_solve",
 )
+defer(
+    globals(),
+    "numbatensor._ops.linalg.cholesky",
+    classic_cholesky="classic_cholesky",
+    _cholesky="cholesky",
+    _cholesky_solve="cholesky_solve",
+    _cholesky_inverse="cholesky_inverse",
+)
+defer(globals(), "numbatensor._ops.linalg.decompositions", classic_svd="classic_svd")
 defer(
     globals(),
     "numbatensor._dispatch.reducing",
@@ -615,6 +626,9 @@ defer(
     _addr="addr",
 )
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
+defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
+defer(globals(), "numbatensor._ops.linalg.norms", _renorm="renorm")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -626,20 +640,7 @@ defer(
     _slogdet="slogdet",
     linalg_slogdet="linalg_slogdet",
     _logdet="logdet",
-    _pinverse="pinverse",
-    pinv="pinv",
 )
-defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
-defer(
-    globals(),
-    "numbatensor._ops.linalg.factors",
-    classic_cholesky="classic_cholesky",
-    _cholesky_solve="cholesky_solve",
-    _cholesky_inverse="cholesky_inverse",
-    classic_lu_solve="classic_lu_solve",
-    _lu_solve="lu_solve",
-)
-defer(globals(), "numbatensor._ops.linalg.norms", _renorm="renorm")
 defer(
     globals(),
     "numbatensor._ops.manipulation.copying",
@@ -3982,6 +3983,82 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     return _combinations(input, r, with_replacement)
 
 
+def lu_solve(
+    input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """`linalg.lu_solve`, with the right side first."""
+    if type(input) is not Tensor and takes_over(input, "lu_solve", "input"):
+        return redirect(lu_solve, locals())
+    if type(LU_data) is not Tensor and takes_over(LU_data, "lu_solve", "LU_data"):
+        return redirect(lu_solve, locals())
+    if type(LU_pivots) is not Tensor and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
+        return redirect(lu_solve, locals())
+    if input._type.backend is not HOST:
+        require_host("lu_solve", input)
+    if LU_data._type.backend is not HOST:
+        require_host("lu_solve", LU_data)
+    if LU_pivots._type.backend is not HOST:
+        require_host("lu_solve", LU_pivots)
+    try:
+        result = _lu_solve(LU_data, LU_pivots, input)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_lu_solve(input, LU_data, LU_pivots)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`linalg.cholesky`."""
+    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+        return redirect(cholesky, locals())
+    if input._type.backend is not HOST:
+        require_host("cholesky", input)
+    try:
+        result = _cholesky(input, upper=upper)
+        return result if out is None else copy_to_out("cholesky", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_cholesky(input, upper)
+    return result if out is None else copy_to_out("cholesky", result, out, True)
+
+
+def cholesky_solve(
+    input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
+) -> Tensor:
+    """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
+    if type(input) is not Tensor and takes_over(input, "cholesky_solve", "input"):
+        return redirect(cholesky_solve, locals())
+    if type(input2) is not Tensor and takes_over(input2, "cholesky_solve", "input2"):
+        return redirect(cholesky_solve, locals())
+    if input._type.backend is not HOST:
+        require_host("cholesky_solve", input)
+    if input2._type.backend is not HOST:
+        require_host("cholesky_solve", input2)
+    try:
+        result = _cholesky_solve(input, input2, upper)
+        return result if out is None else copy_to_out("cholesky_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_solve(input, input2, upper)
+    return result if out is None else copy_to_out("cholesky_solve", result, out, True)
+
+
+def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix, given its Cholesky factor."""
+    if type(input) is not Tensor and takes_over(input, "cholesky_inverse", "input"):
+        return redirect(cholesky_inverse, locals())
+    if input._type.backend is not HOST:
+        require_host("cholesky_inverse", input)
+    try:
+        result = _cholesky_inverse(input, upper)
+        return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_inverse(input, upper)
+    return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
+
+
 def svd(
     input: Tensor,
     some: bool = True,
@@ -4864,6 +4941,51 @@ def einsum(*args: Tensor | Any) -> Tensor:
     return _einsum(*args)
 
 
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
+    if input._type.backend is not HOST:
+        require_host("matrix_exp", input)
+    try:
+        return _matrix_exp(input)
+    except MemoryError as error:
+        make_room(error)
+    return _matrix_exp(input)
+
+
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The pseudoinverse of each matrix."""
+    if type(input) is not Tensor and takes_over(input, "pinverse", "input"):
+        return redirect(pinverse, locals())
+    if input._type.backend is not HOST:
+        require_host("pinverse", input)
+    try:
+        return pinv(input, rcond)
+    except MemoryError as error:
+        make_room(error)
+    return _pinverse(input, rcond)
+
+
+def renorm(
+    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
+) -> Tensor:
+    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
+    if type(input) is not Tensor and takes_over(input, "renorm", "input"):
+        return redirect(renorm, locals())
+    p = float(number(p, "renorm").real)
+    if type(dim) is not int:
+        dim = integer(dim, "renorm")
+    maxnorm = float(number(maxnorm, "renorm").real)
+    try:
+        result = _renorm(input, p, dim, maxnorm)
+        return result if out is None else copy_to_out("renorm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _renorm(input, p, dim, maxnorm)
+    return result if out is None else copy_to_out("renorm", result, out)
+
+
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     if type(input) is not Tensor and takes_over(input, "inverse", "input"):
@@ -4935,127 +5057,6 @@ def logdet(input: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _logdet(input)
-
-
-def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
-    """The pseudoinverse of each matrix."""
-    if type(input) is not Tensor and takes_over(input, "pinverse", "input"):
-        return redirect(pinverse, locals())
-    if input._type.backend is not HOST:
-        require_host("pinverse", input)
-    try:
-        return pinv(input, rcond)
-    except MemoryError as error:
-        make_room(error)
-    return _pinverse(input, rcond)
-
-
-def matrix_exp(input: Tensor) -> Tensor:
-    """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
-        return redirect(matrix_exp, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
-    try:
-        return _matrix_exp(input)
-    except MemoryError as error:
-        make_room(error)
-    return _matrix_exp(input)
-
-
-def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
-    """`linalg.cholesky`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
-        return redirect(cholesky, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky", input)
-    try:
-        result = _cholesky(input, upper=upper)
-        return result if out is None else copy_to_out("cholesky", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = classic_cholesky(input, upper)
-    return result if out is None else copy_to_out("cholesky", result, out, True)
-
-
-def cholesky_solve(
-    input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
-) -> Tensor:
-    """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_solve", "input"):
-        return redirect(cholesky_solve, locals())
-    if type(input2) is not Tensor and takes_over(input2, "cholesky_solve", "input2"):
-        return redirect(cholesky_solve, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_solve", input)
-    if input2._type.backend is not HOST:
-        require_host("cholesky_solve", input2)
-    try:
-        result = _cholesky_solve(input, input2, upper)
-        return result if out is None else copy_to_out("cholesky_solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _cholesky_solve(input, input2, upper)
-    return result if out is None else copy_to_out("cholesky_solve", result, out, True)
-
-
-def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of each matrix, given its Cholesky factor."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_inverse", "input"):
-        return redirect(cholesky_inverse, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_inverse", input)
-    try:
-        result = _cholesky_inverse(input, upper)
-        return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _cholesky_inverse(input, upper)
-    return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
-
-
-def lu_solve(
-    input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
-) -> Tensor:
-    """`linalg.lu_solve`, with the right side first."""
-    if type(input) is not Tensor and takes_over(input, "lu_solve", "input"):
-        return redirect(lu_solve, locals())
-    if type(LU_data) is not Tensor and takes_over(LU_data, "lu_solve", "LU_data"):
-        return redirect(lu_solve, locals())
-    if type(LU_pivots) is not Tensor and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
-        return redirect(lu_solve, locals())
-    if input._type.backend is not HOST:
-        require_host("lu_solve", input)
-    if LU_data._type.backend is not HOST:
-        require_host("lu_solve", LU_data)
-    if LU_pivots._type.backend is not HOST:
-        require_host("lu_solve", LU_pivots)
-    try:
-        result = _lu_solve(LU_data, LU_pivots, input)
-        return result if out is None else copy_to_out("lu_solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = classic_lu_solve(input, LU_data, LU_pivots)
-    return result if out is None else copy_to_out("lu_solve", result, out, True)
-
-
-def renorm(
-    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
-) -> Tensor:
-    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
-    if type(input) is not Tensor and takes_over(input, "renorm", "input"):
-        return redirect(renorm, locals())
-    p = float(number(p, "renorm").real)
-    if type(dim) is not int:
-        dim = integer(dim, "renorm")
-    maxnorm = float(number(maxnorm, "renorm").real)
-    try:
-        result = _renorm(input, p, dim, maxnorm)
-        return result if out is None else copy_to_out("renorm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _renorm(input, p, dim, maxnorm)
-    return result if out is None else copy_to_out("renorm", result, out)
 
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:

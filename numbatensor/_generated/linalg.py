@@ -5,11 +5,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from .._core.arguments import SEQUENCES, by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
+from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _singular
+from .._ops.linalg.decompositions import eig as _eig
+from .._ops.linalg.decompositions import eigh as _eigh
+from .._ops.linalg.decompositions import eigvals as _eigvals
+from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
+from .._ops.linalg.decompositions import qr as _qr
+from .._ops.linalg.decompositions import svd as _svd
+from .._ops.linalg.decompositions import svdvals as _svdvals
 from .._tensor.overrides import overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
@@ -20,21 +31,18 @@ if TYPE_CHECKING:
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.runner import make_room
     from .._ops.arguments import Dims
-    from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian
-    from .._ops.linalg.decompositions import cholesky as _cholesky
-    from .._ops.linalg.decompositions import eig as _eig
-    from .._ops.linalg.decompositions import eigh as _eigh
-    from .._ops.linalg.decompositions import eigvals as _eigvals
-    from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
-    from .._ops.linalg.decompositions import qr as _qr
-    from .._ops.linalg.decompositions import svd as _svd
-    from .._ops.linalg.decompositions import svdvals as _svdvals
+    from .._ops.linalg.cholesky import CheckedCholesky
+    from .._ops.linalg.cholesky import _factor as _factor_
+    from .._ops.linalg.cholesky import cholesky as _cholesky
+    from .._ops.linalg.cholesky import cholesky_ex as _cholesky_ex
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-    from .._ops.linalg.factors import CheckedCholesky, CheckedFactors, Factors, _factored, _Lu
-    from .._ops.linalg.factors import cholesky_ex as _cholesky_ex
-    from .._ops.linalg.factors import lu_factor as _lu_factor
-    from .._ops.linalg.factors import lu_factor_ex as _lu_factor_ex
-    from .._ops.linalg.factors import lu_solve as _lu_solve
+    from .._ops.linalg.lapack import lapack
+    from .._ops.linalg.least_squares import Fit
+    from .._ops.linalg.least_squares import lstsq as _lstsq
+    from .._ops.linalg.lu import CheckedFactors, Factors, _factor, _Lu
+    from .._ops.linalg.lu import lu_factor as _lu_factor
+    from .._ops.linalg.lu import lu_factor_ex as _lu_factor_ex
+    from .._ops.linalg.lu import lu_solve as _lu_solve
     from .._ops.linalg.norms import matrix_norm as _matrix_norm
     from .._ops.linalg.norms import norm as _norm
     from .._ops.linalg.norms import vector_norm as _vector_norm
@@ -43,29 +51,24 @@ if TYPE_CHECKING:
     from .._ops.linalg.products import matmul as _matmul
     from .._ops.linalg.products import multi_dot as _multi_dot
     from .._ops.linalg.products import vecdot as _vecdot
+    from .._ops.linalg.pseudoinverse import Tolerance
+    from .._ops.linalg.pseudoinverse import matrix_rank as _matrix_rank
+    from .._ops.linalg.pseudoinverse import pinv as _pinv
     from .._ops.linalg.solving import (
         Determinant,
-        Fit,
         Inverse,
         Solution,
-        Tolerance,
         _invert,
-        _InvEx,
-        _solve_any,
-        _SolveEx,
         linalg_det,
         linalg_slogdet,
-        with_info,
     )
+    from .._ops.linalg.solving import _solve as _solve_
     from .._ops.linalg.solving import inv as _inv
     from .._ops.linalg.solving import inv_ex as _inv_ex
-    from .._ops.linalg.solving import lstsq as _lstsq
     from .._ops.linalg.solving import matrix_power as _matrix_power
-    from .._ops.linalg.solving import matrix_rank as _matrix_rank
-    from .._ops.linalg.solving import pinv as _pinv
     from .._ops.linalg.solving import solve as _solve
     from .._ops.linalg.solving import solve_ex as _solve_ex
-    from .._ops.linalg.solving import solve_triangular as _solve_triangular
+    from .._ops.linalg.triangular import solve_triangular as _solve_triangular
     from .._ops.manipulation.views import diagonal as _diagonal
     from .._ops.manipulation.views import last_diagonal
 defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
@@ -77,20 +80,24 @@ defer(
     last_diagonal="last_diagonal",
     _diagonal="diagonal",
 )
+defer(globals(), "numbatensor._ops.linalg.triangular", _solve_triangular="solve_triangular")
 defer(
     globals(),
-    "numbatensor._ops.linalg.decompositions",
-    _svd="svd",
-    _svdvals="svdvals",
-    _eigh="eigh",
-    _Eigh="_Eigh",
-    _hermitian="_hermitian",
-    _eigvalsh="eigvalsh",
-    _eig="eig",
-    _eigvals="eigvals",
-    _qr="qr",
-    _cholesky="cholesky",
+    "numbatensor._ops.linalg.lu",
+    _lu_factor_ex="lu_factor_ex",
+    _lu_factor="lu_factor",
+    _Lu="_Lu",
+    _factor="_factor",
+    _lu_solve="lu_solve",
 )
+defer(
+    globals(),
+    "numbatensor._ops.linalg.cholesky",
+    _cholesky="cholesky",
+    _factor_="_factor",
+    _cholesky_ex="cholesky_ex",
+)
+defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
 defer(
     globals(),
     "numbatensor._ops.linalg.products",
@@ -101,43 +108,28 @@ defer(
     _cross="cross",
     _multi_dot="multi_dot",
 )
-defer(
-    globals(),
-    "numbatensor._ops.linalg.solving",
-    _solve_ex="solve_ex",
-    _SolveEx="_SolveEx",
-    with_info="with_info",
-    _solve_any="_solve_any",
-    _solve="solve",
-    _solve_triangular="solve_triangular",
-    _inv_ex="inv_ex",
-    _InvEx="_InvEx",
-    _invert="_invert",
-    _inv="inv",
-    _matrix_power="matrix_power",
-    linalg_det="linalg_det",
-    linalg_slogdet="linalg_slogdet",
-    _matrix_rank="matrix_rank",
-    _pinv="pinv",
-    _lstsq="lstsq",
-)
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
-defer(
-    globals(),
-    "numbatensor._ops.linalg.factors",
-    _cholesky_ex="cholesky_ex",
-    _lu_factor_ex="lu_factor_ex",
-    _lu_factor="lu_factor",
-    _Lu="_Lu",
-    _factored="_factored",
-    _lu_solve="lu_solve",
-)
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
+defer(globals(), "numbatensor._ops.linalg.least_squares", _lstsq="lstsq")
 defer(
     globals(),
     "numbatensor._ops.linalg.norms",
     _vector_norm="vector_norm",
     _matrix_norm="matrix_norm",
     _norm="norm",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.solving",
+    _solve_ex="solve_ex",
+    _solve="solve",
+    _solve_="_solve",
+    _inv_ex="inv_ex",
+    _inv="inv",
+    _invert="_invert",
+    _matrix_power="matrix_power",
+    linalg_det="linalg_det",
+    linalg_slogdet="linalg_slogdet",
 )
 
 
@@ -156,6 +148,136 @@ def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> T
     except MemoryError as error:
         make_room(error)
     return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
+
+
+def solve_triangular(
+    input: Tensor,
+    B: Tensor,
+    *,
+    upper: bool,
+    left: bool = True,
+    unitriangular: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
+    if type(input) is not Tensor and takes_over(input, "solve_triangular", "input"):
+        return redirect(solve_triangular, locals())
+    if type(B) is not Tensor and takes_over(B, "solve_triangular", "B"):
+        return redirect(solve_triangular, locals())
+    if input._type.backend is not HOST:
+        require_host("solve_triangular", input)
+    if B._type.backend is not HOST:
+        require_host("solve_triangular", B)
+    try:
+        result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
+        return result if out is None else copy_to_out("solve_triangular", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
+    return result if out is None else copy_to_out("solve_triangular", result, out, True)
+
+
+def lu_factor_ex(
+    A: Tensor,
+    *,
+    pivot: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedFactors:
+    """`lu_factor`, which for a singular matrix gives an `info` above 0."""
+    if type(A) is not Tensor and takes_over(A, "lu_factor_ex", "A"):
+        return redirect(lu_factor_ex, locals())
+    if A._type.backend is not HOST:
+        require_host("lu_factor_ex", A)
+    try:
+        result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
+        return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
+    return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+
+
+def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
+    """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
+    if type(A) is not Tensor and takes_over(A, "lu_factor", "A"):
+        return redirect(lu_factor, locals())
+    if A._type.backend is not HOST:
+        require_host("lu_factor", A)
+    try:
+        result = _Lu(*_factor(A, pivot, True)[:2])
+        return result if out is None else copy_to_out("lu_factor", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor(A, pivot=pivot)
+    return result if out is None else copy_to_out("lu_factor", result, out, True)
+
+
+def lu_solve(
+    LU: Tensor,
+    pivots: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    adjoint: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
+    if type(LU) is not Tensor and takes_over(LU, "lu_solve", "LU"):
+        return redirect(lu_solve, locals())
+    if type(pivots) is not Tensor and takes_over(pivots, "lu_solve", "pivots"):
+        return redirect(lu_solve, locals())
+    if type(B) is not Tensor and takes_over(B, "lu_solve", "B"):
+        return redirect(lu_solve, locals())
+    if LU._type.backend is not HOST:
+        require_host("lu_solve", LU)
+    if pivots._type.backend is not HOST:
+        require_host("lu_solve", pivots)
+    if B._type.backend is not HOST:
+        require_host("lu_solve", B)
+    try:
+        result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
+    """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
+    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+        return redirect(cholesky, locals())
+    if input._type.backend is not HOST:
+        require_host("cholesky", input)
+    try:
+        result = _factor_("linalg.cholesky", input, upper, True)[0]
+        return result if out is None else copy_to_out("cholesky", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky(input, upper=upper)
+    return result if out is None else copy_to_out("cholesky", result, out, True)
+
+
+def cholesky_ex(
+    input: Tensor,
+    *,
+    upper: bool = False,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedCholesky:
+    """`cholesky`, which stops at a minor that is not positive definite, and gives its order."""
+    if type(input) is not Tensor and takes_over(input, "cholesky_ex", "input"):
+        return redirect(cholesky_ex, locals())
+    if input._type.backend is not HOST:
+        require_host("cholesky_ex", input)
+    try:
+        result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
+        return result if out is None else copy_to_out("cholesky_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
+    return result if out is None else copy_to_out("cholesky_ex", result, out, True)
 
 
 def svd(
@@ -186,7 +308,7 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
     if A._type.backend is not HOST:
         require_host("svdvals", A)
     try:
-        result = _svdvals(A, driver=driver)
+        result = lapack("linalg.svdvals", partial(_singular, np.linalg.svdvals), A)[0]
         return result if out is None else copy_to_out("svdvals", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -216,7 +338,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
     if input._type.backend is not HOST:
         require_host("eigvalsh", input)
     try:
-        result = _hermitian("eigvalsh", input, UPLO)
+        result = _hermitian("eigvalsh", input, UPLO)[0]
         return result if out is None else copy_to_out("eigvalsh", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -267,21 +389,6 @@ def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None)
         make_room(error)
     result = _qr(A, mode)
     return result if out is None else copy_to_out("qr", result, out, True)
-
-
-def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
-    """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
-        return redirect(cholesky, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky", input)
-    try:
-        result = _cholesky(input, upper=upper)
-        return result if out is None else copy_to_out("cholesky", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _cholesky(input, upper=upper)
-    return result if out is None else copy_to_out("cholesky", result, out, True)
 
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -364,155 +471,17 @@ def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor
     return result if out is None else copy_to_out("multi_dot", result, out)
 
 
-def solve_ex(
-    A: Tensor,
-    B: Tensor,
-    *,
-    left: bool = True,
-    check_errors: bool = False,
-    out: Sequence[Tensor] | None = None,
-) -> Solution:
-    """`solve`, which for a singular matrix gives NaN and an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "solve_ex", "A"):
-        return redirect(solve_ex, locals())
-    if type(B) is not Tensor and takes_over(B, "solve_ex", "B"):
-        return redirect(solve_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("solve_ex", A)
-    if B._type.backend is not HOST:
-        require_host("solve_ex", B)
-    try:
-        result = _SolveEx(*with_info(A, *_solve_any(A, B, left, check_errors)))
-        return result if out is None else copy_to_out("solve_ex", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _solve_ex(A, B, left=left, check_errors=check_errors)
-    return result if out is None else copy_to_out("solve_ex", result, out, True)
-
-
-def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
-    """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
-    if type(A) is not Tensor and takes_over(A, "solve", "A"):
-        return redirect(solve, locals())
-    if type(B) is not Tensor and takes_over(B, "solve", "B"):
-        return redirect(solve, locals())
-    if A._type.backend is not HOST:
-        require_host("solve", A)
-    if B._type.backend is not HOST:
-        require_host("solve", B)
-    try:
-        result = _solve_any(A, B, left, True)[0]
-        return result if out is None else copy_to_out("solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _solve(A, B, left=left)
-    return result if out is None else copy_to_out("solve", result, out, True)
-
-
-def solve_triangular(
-    input: Tensor,
-    B: Tensor,
-    *,
-    upper: bool,
-    left: bool = True,
-    unitriangular: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
-    if type(input) is not Tensor and takes_over(input, "solve_triangular", "input"):
-        return redirect(solve_triangular, locals())
-    if type(B) is not Tensor and takes_over(B, "solve_triangular", "B"):
-        return redirect(solve_triangular, locals())
+def matrix_exp(input: Tensor) -> Tensor:
+    """The exponential of each square matrix."""
+    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+        return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
-        require_host("solve_triangular", input)
-    if B._type.backend is not HOST:
-        require_host("solve_triangular", B)
+        require_host("matrix_exp", input)
     try:
-        result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
-        return result if out is None else copy_to_out("solve_triangular", result, out, True)
+        return _matrix_exp(input)
     except MemoryError as error:
         make_room(error)
-    result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
-    return result if out is None else copy_to_out("solve_triangular", result, out, True)
-
-
-def inv_ex(
-    A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None
-) -> Inverse:
-    """`inv`, which for a singular matrix gives NaN and an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "inv_ex", "A"):
-        return redirect(inv_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("inv_ex", A)
-    try:
-        result = _InvEx(*with_info(A, *_invert(A, check_errors)))
-        return result if out is None else copy_to_out("inv_ex", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _inv_ex(A, check_errors=check_errors)
-    return result if out is None else copy_to_out("inv_ex", result, out, True)
-
-
-def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The inverse of each matrix."""
-    if type(A) is not Tensor and takes_over(A, "inv", "A"):
-        return redirect(inv, locals())
-    if A._type.backend is not HOST:
-        require_host("inv", A)
-    try:
-        result = _invert(A, True)[0]
-        return result if out is None else copy_to_out("inv", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _inv(A)
-    return result if out is None else copy_to_out("inv", result, out, True)
-
-
-def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
-    """Each matrix to a whole power, by repeated squaring."""
-    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
-        return redirect(matrix_power, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_power", input)
-    if type(n) is not int:
-        n = integer(n, "matrix_power")
-    try:
-        result = _matrix_power(input, n)
-        return result if out is None else copy_to_out("matrix_power", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _matrix_power(input, n)
-    return result if out is None else copy_to_out("matrix_power", result, out)
-
-
-def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The determinant of each matrix."""
-    if type(A) is not Tensor and takes_over(A, "det", "A"):
-        return redirect(det, locals())
-    if A._type.backend is not HOST:
-        require_host("det", A)
-    try:
-        result = linalg_det(A)
-        return result if out is None else copy_to_out("det", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = linalg_det(A)
-    return result if out is None else copy_to_out("det", result, out, True)
-
-
-def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
-    """The sign of each determinant, and the logarithm of its size."""
-    if type(A) is not Tensor and takes_over(A, "slogdet", "A"):
-        return redirect(slogdet, locals())
-    if A._type.backend is not HOST:
-        require_host("slogdet", A)
-    try:
-        result = linalg_slogdet(A)
-        return result if out is None else copy_to_out("slogdet", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = linalg_slogdet(A)
-    return result if out is None else copy_to_out("slogdet", result, out, True)
+    return _matrix_exp(input)
 
 
 def matrix_rank(
@@ -562,7 +531,7 @@ def pinv(
 
 
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
-    """The shortest X that brings `input @ X` nearest to `b`. `driver` says which parts to fill."""
+    """The shortest X that brings `input @ X` nearest to `b`. `"gels"` assumes full rank."""
     if type(input) is not Tensor and takes_over(input, "lstsq", "input"):
         return redirect(lstsq, locals())
     if type(b) is not Tensor and takes_over(b, "lstsq", "b"):
@@ -576,107 +545,6 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
     except MemoryError as error:
         make_room(error)
     return _lstsq(input, b, rcond, driver=driver)
-
-
-def matrix_exp(input: Tensor) -> Tensor:
-    """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
-        return redirect(matrix_exp, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
-    try:
-        return _matrix_exp(input)
-    except MemoryError as error:
-        make_room(error)
-    return _matrix_exp(input)
-
-
-def cholesky_ex(
-    input: Tensor,
-    *,
-    upper: bool = False,
-    check_errors: bool = False,
-    out: Sequence[Tensor] | None = None,
-) -> CheckedCholesky:
-    """`cholesky`, which gives NaN and the order of a minor that is not positive definite."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_ex", "input"):
-        return redirect(cholesky_ex, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_ex", input)
-    try:
-        result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
-        return result if out is None else copy_to_out("cholesky_ex", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
-    return result if out is None else copy_to_out("cholesky_ex", result, out, True)
-
-
-def lu_factor_ex(
-    A: Tensor,
-    *,
-    pivot: bool = True,
-    check_errors: bool = False,
-    out: Sequence[Tensor] | None = None,
-) -> CheckedFactors:
-    """`lu_factor`, which for a singular matrix gives an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "lu_factor_ex", "A"):
-        return redirect(lu_factor_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor_ex", A)
-    try:
-        result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
-        return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
-    return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
-
-
-def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
-    """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
-    if type(A) is not Tensor and takes_over(A, "lu_factor", "A"):
-        return redirect(lu_factor, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor", A)
-    try:
-        result = _Lu(*_factored(A, pivot, True)[:2])
-        return result if out is None else copy_to_out("lu_factor", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_factor(A, pivot=pivot)
-    return result if out is None else copy_to_out("lu_factor", result, out, True)
-
-
-def lu_solve(
-    LU: Tensor,
-    pivots: Tensor,
-    B: Tensor,
-    *,
-    left: bool = True,
-    adjoint: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
-    if type(LU) is not Tensor and takes_over(LU, "lu_solve", "LU"):
-        return redirect(lu_solve, locals())
-    if type(pivots) is not Tensor and takes_over(pivots, "lu_solve", "pivots"):
-        return redirect(lu_solve, locals())
-    if type(B) is not Tensor and takes_over(B, "lu_solve", "B"):
-        return redirect(lu_solve, locals())
-    if LU._type.backend is not HOST:
-        require_host("lu_solve", LU)
-    if pivots._type.backend is not HOST:
-        require_host("lu_solve", pivots)
-    if B._type.backend is not HOST:
-        require_host("lu_solve", B)
-    try:
-        result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
-        return result if out is None else copy_to_out("lu_solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
-    return result if out is None else copy_to_out("lu_solve", result, out, True)
 
 
 def vector_norm(
@@ -770,6 +638,130 @@ def norm(
         make_room(error)
     result = _norm(input, ord, dim, keepdim, dtype=dtype)
     return result if out is None else copy_to_out("norm", result, out)
+
+
+def solve_ex(
+    A: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> Solution:
+    """`solve`, which for a singular matrix divides by zero and gives an `info` above 0."""
+    if type(A) is not Tensor and takes_over(A, "solve_ex", "A"):
+        return redirect(solve_ex, locals())
+    if type(B) is not Tensor and takes_over(B, "solve_ex", "B"):
+        return redirect(solve_ex, locals())
+    if A._type.backend is not HOST:
+        require_host("solve_ex", A)
+    if B._type.backend is not HOST:
+        require_host("solve_ex", B)
+    try:
+        result = _solve_ex(A, B, left=left, check_errors=check_errors)
+        return result if out is None else copy_to_out("solve_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve_ex(A, B, left=left, check_errors=check_errors)
+    return result if out is None else copy_to_out("solve_ex", result, out, True)
+
+
+def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
+    """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
+    if type(A) is not Tensor and takes_over(A, "solve", "A"):
+        return redirect(solve, locals())
+    if type(B) is not Tensor and takes_over(B, "solve", "B"):
+        return redirect(solve, locals())
+    if A._type.backend is not HOST:
+        require_host("solve", A)
+    if B._type.backend is not HOST:
+        require_host("solve", B)
+    try:
+        result = _solve_(A, B, left, True)[0]
+        return result if out is None else copy_to_out("solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _solve(A, B, left=left)
+    return result if out is None else copy_to_out("solve", result, out, True)
+
+
+def inv_ex(
+    A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None
+) -> Inverse:
+    """`inv`, which for a singular matrix divides by zero and gives an `info` above 0."""
+    if type(A) is not Tensor and takes_over(A, "inv_ex", "A"):
+        return redirect(inv_ex, locals())
+    if A._type.backend is not HOST:
+        require_host("inv_ex", A)
+    try:
+        result = _inv_ex(A, check_errors=check_errors)
+        return result if out is None else copy_to_out("inv_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _inv_ex(A, check_errors=check_errors)
+    return result if out is None else copy_to_out("inv_ex", result, out, True)
+
+
+def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix."""
+    if type(A) is not Tensor and takes_over(A, "inv", "A"):
+        return redirect(inv, locals())
+    if A._type.backend is not HOST:
+        require_host("inv", A)
+    try:
+        result = _invert(A, True)[0]
+        return result if out is None else copy_to_out("inv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _inv(A)
+    return result if out is None else copy_to_out("inv", result, out, True)
+
+
+def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix to a whole power, by repeated squaring."""
+    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
+        return redirect(matrix_power, locals())
+    if input._type.backend is not HOST:
+        require_host("matrix_power", input)
+    if type(n) is not int:
+        n = integer(n, "matrix_power")
+    try:
+        result = _matrix_power(input, n)
+        return result if out is None else copy_to_out("matrix_power", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_power(input, n)
+    return result if out is None else copy_to_out("matrix_power", result, out)
+
+
+def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The determinant of each matrix."""
+    if type(A) is not Tensor and takes_over(A, "det", "A"):
+        return redirect(det, locals())
+    if A._type.backend is not HOST:
+        require_host("det", A)
+    try:
+        result = linalg_det(A)
+        return result if out is None else copy_to_out("det", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = linalg_det(A)
+    return result if out is None else copy_to_out("det", result, out, True)
+
+
+def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
+    """The sign of each determinant, and the logarithm of its size."""
+    if type(A) is not Tensor and takes_over(A, "slogdet", "A"):
+        return redirect(slogdet, locals())
+    if A._type.backend is not HOST:
+        require_host("slogdet", A)
+    try:
+        result = linalg_slogdet(A)
+        return result if out is None else copy_to_out("slogdet", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = linalg_slogdet(A)
+    return result if out is None else copy_to_out("slogdet", result, out, True)
 
 
 __all__ = [

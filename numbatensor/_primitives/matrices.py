@@ -9,9 +9,15 @@ from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major, strided
 from .._tensor.types import HOST, TensorType
 
-_UNORIENTED = "rank", "pinv"
-"""Their kernels take a wide matrix as its transpose."""
-_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", *_UNORIENTED
+_FOR_TRANSPOSE = {
+    "rank": "rank",
+    "pinv": "transposed_pinv",
+    "least_squares_solve": "shortest_solve",
+}
+"""These methods' kernels take a wide matrix as its transpose, by the method on the right."""
+_OF_ANY_SHAPE = "lu", "r", "reduced", "complete", *_FOR_TRANSPOSE
+_FACTOR_AGAIN_MAX_ORDER = 8
+"""To factor so small a matrix for each right side costs about as much as to gather the sides."""
 
 
 def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
@@ -30,11 +36,17 @@ def _shapes(method: str, rows: int, columns: int, sides: int) -> list[Ints]:
         "eigvalsh": [(rows,)],
         "eigh": [(rows,), (rows, rows)],
     }
-    return shapes.get(method) or [(rows, sides or columns)]
+    return shapes.get(method) or [(columns, sides or columns)]
+
+
+def _recurs(batch: Ints, strides: Ints) -> bool:
+    """Whether a matrix comes back after others. The kernel keeps only the last one's factors."""
+    moves = [stride != 0 for size, stride in zip(batch, strides) if size > 1]
+    return moves != sorted(moves, reverse=True)
 
 
 def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tuple[Any, ...] | None:
-    """The launch, the first result's layout and type, and a list of the others'.
+    """The launch, the result's layout and type, a second result's or None, and the batch.
 
     It is None unless the operands are valid and suit the kernel.
     """
@@ -57,10 +69,12 @@ def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tup
         (row_major(batch + shape), ttype.siblings[each])
         for shape, each in zip(shapes, of.get(method, (to, to)))
     ]
-    if method in _UNORIENTED and rows < columns:
+    if method in _FOR_TRANSPOSE and rows < columns:
         a = strided((*a.shape[:-2], columns, rows), (*a.strides[:-2], *a.strides[:-3:-1]))
-        method = "transposed_pinv" if method == "pinv" else method
+        method = _FOR_TRANSPOSE[method]
     ours, theirs = [broadcast_strides(each, batch + each.shape[-2:]) for each in (a, right)]
+    if method == "solve" and rows > _FACTOR_AGAIN_MAX_ORDER and _recurs(batch, ours):
+        return None
     shape, count = batch + a.shape[-2:], math.prod(shapes[0])
     launch = each_matrix(method, ttype.width, shape, sides, ours, theirs, count)
-    return launch and (launch, *first, more)
+    return launch and (launch, *first, more[0] if more else None, row_major(batch))

@@ -133,7 +133,7 @@ def test_qr_has_the_signs_of_lapack(rng, placed):
 
 def test_pseudoinverses_of_full_rank(rng, placed):
     for a in batches(rng, False):
-        b = draw(rng, *a.shape[:-1], 2)
+        b = draw(rng, *a.shape[:-1], rng.choice([2, 70]))
         close(linalg.pinv(placed(a)), np.linalg.pinv(a))
         assert_array_equal(linalg.matrix_rank(placed(a)), np.linalg.matrix_rank(a))
         fit = linalg.lstsq(placed(a), placed(b))

@@ -527,6 +527,7 @@ PANELS_AT = 2 * VECTOR * (1 + 2 * TILE_ROWS)
 # What to give of LU or of QR; and the steps of solving a system, which are added up.
 FACTORS, DETERMINANT, LOGARITHM, SIGN_AND_LOGARITHM = range(4)
 REDUCED, COMPLETE, RANK, PSEUDOINVERSE, TRANSPOSED_PSEUDOINVERSE = range(1, 6)
+LEAST_SQUARES, SHORTEST_SOLUTION = 6, 7
 ELIMINATE, READ_PIVOTS, LOWER, UNIT_LOWER, UPPER, UNIT_UPPER = 1, 2, 4, 8, 16, 32
 SYMMETRIC = 64  # the upper triangle is the lower one's transpose
 

@@ -6,14 +6,15 @@ from functools import cache
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
 from ..._dispatch.host import from_numpy, holding, values
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..manipulation.joining import stack
-from .lapack import check_decomposable
-from .solving import identity
+from .lapack import check_decomposable, in_double, members, replace_members
+from .systems import identity
 
 _POWERS = 4
 """Paterson and Stockmeyer's method: the series is one in the fourth power, whose coefficients are
@@ -41,11 +42,21 @@ def _exponential(A: Tensor, groups: int) -> Tensor:
     norms = values(A.abs().sum(-2, True).amax(-1, True))
     halvings = np.frexp(norms)[1].clip(0)
     factors = np.where(np.isfinite(norms), np.ldexp(1.0, -halvings), np.nan)
-    result, fewest = _series(A * cast(from_numpy(factors), A.dtype), groups), halvings.min()
-    for count in range(halvings.max()):
-        square = result @ result
-        result = square if count < fewest else square.where(from_numpy(count < halvings), result)
-    return result
+    result = _series(A * cast(from_numpy(factors), A.dtype), groups)
+    return _square_repeatedly(result.view(-1, *A.shape[-2:]), halvings.ravel()).view(A.shape)
+
+
+def _square_repeatedly(batch: Tensor, counts: Array) -> Tensor:
+    """Square each matrix its own number of times, so that a large count costs the rest nothing."""
+    fewest = counts.min()
+    for _ in range(fewest):
+        batch = batch @ batch
+    unfinished = np.flatnonzero(counts > fewest)
+    for done in range(fewest, counts.max()):
+        unfinished = unfinished[counts[unfinished] > done]
+        some = members(batch, unfinished)
+        replace_members(batch, unfinished, some @ some)
+    return batch
 
 
 @function(namespace="linalg", host_only=True)
@@ -56,5 +67,5 @@ def matrix_exp(input: Tensor) -> Tensor:
     check_decomposable("matrix_exp", A, square=True)
     if A.shape[-1] == 1 or not A.numel():
         return input.exp()
-    wide = cast(A, dtypes.complex128 if A.dtype.is_complex else dtypes.float64)
+    wide = in_double(A)
     return cast(_exponential(wide, 5 if wide is A else 4), input.dtype)

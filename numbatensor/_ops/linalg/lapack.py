@@ -1,19 +1,33 @@
-"""The adapter for NumPy's LAPACK: batches of float32, float64 or complex matrices."""
+"""The adapter for NumPy's LAPACK, which computes whatever the kernels do not take or decline.
+
+No matrix may change the results of the others in its batch. So a failure is a *status* for each
+matrix, as `by_kernel` gives it, and only the matrices with a status are computed a second time.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.linalg import _umath_linalg
 
 from ..._core import dtypes
 from ..._core.arguments import Array
-from ..._dispatch.host import from_numpy, readable, require_host
-from ..._dispatch.linalg import decomposed
+from ..._core.layout import row_major
+from ..._dispatch.copying import cast
+from ..._dispatch.host import from_numpy, holding, readable, require_host, values
+from ..._dispatch.linalg import by_kernel, decomposed
 from ..._primitives.plans import UnsupportedDtype
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, host_array
 from ..._tensor.types import HOST, same_dtype
 
-_DTYPES = dtypes.float32, dtypes.float64, *dtypes.COMPLEXES
+Status = Array | None
+"""LAPACK's `info` for each matrix of a batch. None stands for zeros."""
+ROUTINES: Any = _umath_linalg
+"""What `np.linalg` calls. These give NaN for a matrix that fails, and go on with the batch."""
+REALS = dtypes.float32, dtypes.float64
+"""The dtypes that the kernels take."""
+_DTYPES = *REALS, *dtypes.COMPLEXES
 
 
 class LinAlgError(RuntimeError):
@@ -41,34 +55,92 @@ def check_decomposable(name: str, *matrices: Tensor, square: bool = False) -> No
         raise UnsupportedDtype(f"{name}() is not implemented for {first.dtype}; use .float()")
 
 
+def check_status(name: str, status: Status, fault: str) -> None:
+    """Raise for the first matrix that failed. `fault` describes it, with `{}` for its status."""
+    if status is not None and status.any():
+        first = np.flatnonzero(status)[0]
+        which = f"batch element {first}" if status.ndim else "the input matrix"
+        raise LinAlgError(f"{name}(): {which} {fault.format(status.flat[first])}")
+
+
+def as_info(A: Tensor, status: Status) -> Tensor:
+    """The statuses of some matrices, as the `_ex` functions give them."""
+    if status is None:
+        return A.new_zeros(A.shape[:-2], dtype=dtypes.int32)
+    return holding(status, row_major(status.shape), dtypes.int32)
+
+
+def in_double(A: Tensor) -> Tensor:
+    """The matrices as float64 or complex128, so that a method of several steps rounds once."""
+    return cast(A, dtypes.complex128 if A.dtype.is_complex else dtypes.float64)
+
+
+def members(batch: Tensor, chosen: Array) -> Tensor:
+    """A copy of the matrices that a mask or some indices choose, with one batch dimension."""
+    return from_numpy(values(batch)[chosen])
+
+
+def replace_members(batch: Tensor, chosen: Array, results: Tensor) -> None:
+    """Write the results for `members` into those for the batch, which nothing has read yet."""
+    host_array(batch)[chosen] = values(cast(results, batch.dtype))
+
+
 def lapack(
     name: str, function: Callable[..., Any], *matrices: Tensor, square: bool = False
 ) -> tuple[Tensor, ...]:
-    """Each part of what a function of arrays gives."""
+    """Each part of what a function of arrays gives. The operands' batches have one shape.
+
+    The function gets float64 or complex128, and its results return to the operands' precision.
+    """
     check_decomposable(name, *matrices, square=square)
+    if matrices[0].dtype.to_real() is dtypes.float32:
+        function = partial(_call_in_double, function)
     try:
         results = decomposed(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:
         raise LinAlgError(f"{name}(): {error}") from None
-    except ValueError as error:  # the batches do not broadcast
-        raise RuntimeError(f"{name}(): {error}") from None
     return tuple([from_numpy(np.asarray(each)) for each in results])
 
 
-def solved(a: Array, b: Array) -> tuple[Array, Array]:
-    """The solutions, which for a singular matrix are NaN, and LAPACK's `info` for each matrix."""
-    info = np.zeros(a.shape[:-2], np.int32)
-    try:
-        return np.linalg.solve(a, b), info
-    except np.linalg.LinAlgError:
-        singular = np.asarray(np.linalg.slogdet(a).sign == 0)
-    info[singular] = [_zero_pivot(each) for each in a[singular]]
-    singular = singular[..., None, None]
-    solutions = np.linalg.solve(np.where(singular, np.eye(a.shape[-1], dtype=a.dtype), a), b)
-    return np.where(singular, np.nan, solutions), info
+def _call_in_double(function: Callable[..., Any], *arrays: Array) -> tuple[Array, ...]:
+    found = function(*[each.astype(np.promote_types(each.dtype, np.float64)) for each in arrays])
+    singles = {"f": np.float32, "c": np.complex64}
+    parts = found if isinstance(found, tuple) else (found,)
+    return tuple([each.astype(singles.get(each.dtype.kind, each.dtype)) for each in parts])
 
 
-def _zero_pivot(matrix: Array) -> int:
-    """Counted from 1: the first column of a singular matrix that depends on those before it."""
-    ranks = (np.linalg.matrix_rank(matrix[:, :count]) for count in range(1, len(matrix)))
-    return next((count for count, rank in enumerate(ranks, 1) if rank < count), len(matrix))
+def by_kernel_or(
+    fallback: Callable[[Tensor], tuple[Tensor, ...]], method: str, A: Tensor, setting: Any = 0
+) -> tuple[Tensor, ...]:
+    """A kernel's results, with the fallback's for any matrix that it does not take or declines."""
+    found = by_kernel(method, A, None, setting)
+    if found is None:
+        return fallback(A)
+    if found[-1] is not None:
+        is_declined = found[-1] != 0
+        for part, results in zip(found[:-1], fallback(members(A, is_declined))):
+            replace_members(part, is_declined, results)
+    return found[:-1]
+
+
+def are_finite(a: Array) -> Array:
+    """For each matrix, whether LAPACK can scale it. Its iterations may never end on any other."""
+    return np.asarray(np.isfinite(abs(a) if a.dtype.kind == "c" else a).all((-2, -1)))
+
+
+def error_unless_finite(function: Callable[[Array], Any], a: Array) -> Any:
+    """Call one of NumPy's decompositions, unless a matrix is not finite."""
+    if not are_finite(a).all():
+        raise np.linalg.LinAlgError("the input has non-finite values; replace them first")
+    return function(a)
+
+
+def nan_unless_finite(function: Callable[[Array], Any], a: Array) -> Any:
+    """Call one of LAPACK's iterations. Each result of a matrix that is not finite is NaN."""
+    is_finite = are_finite(a)
+    if is_finite.all():
+        return function(a)
+    found = function(np.where(is_finite[..., None, None], a, 0))
+    for part in found if isinstance(found, tuple) else (found,):
+        part[~is_finite] = np.nan
+    return found

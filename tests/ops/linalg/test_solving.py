@@ -10,6 +10,7 @@ import numbatensor as nt
 
 from ...forms import assert_gives, check_op
 from ...support import strided
+from .routes import assert_near, definite, each_route, normal
 
 A = np.float32([[[4, 1], [2, 3]], [[0, 2], [1, 1]]])
 B, SINGULAR = np.float32([[1, 2], [3, 5]]), np.float32([[1, 2], [2, 4]])
@@ -20,14 +21,11 @@ def test_systems():
     check_op("linalg.solve", A, B[0], gives=np.linalg.solve(A, B[0]))
     check_op("linalg.solve", A[0], B, left=False, gives=B @ np.linalg.inv(A[0]))
     check_op("linalg.solve_ex", A, B[None], gives=(np.linalg.solve(A, B), NO_ERRORS))
-    check_op(
-        "linalg.solve_triangular", A[0], B, upper=True, gives=np.linalg.solve(np.triu(A[0]), B)
-    )
 
 
 def test_inverses():
     inverse = np.linalg.inv(A)
-    for name in "linalg.inv", "inverse", "linalg.pinv", "pinverse":
+    for name in "linalg.inv", "inverse":
         check_op(name, A, gives=inverse)
     check_op("linalg.inv_ex", A, gives=(inverse, NO_ERRORS))
     check_op("matrix_power", A, 5, gives=np.linalg.matrix_power(A, 5))
@@ -41,7 +39,6 @@ def test_a_singular_matrix_spoils_only_itself():
     assert_gives(inverse[0], np.linalg.inv(A[0]))
     with pytest.raises(nt.linalg.LinAlgError, match="batch element 1 is singular"):
         nt.linalg.inv(batch)
-    check_op("linalg.matrix_rank", batch.numpy(), gives=np.int64([2, 1, 0]))
 
 
 def test_determinants():
@@ -52,12 +49,60 @@ def test_determinants():
     check_op("logdet", A, gives=np.float32([math.log(10), np.nan]))
 
 
-def test_least_squares():
-    tall, wanted = A.reshape(4, 2), B.reshape(4, 1)
-    solution, errors, rank, sizes = np.linalg.lstsq(tall, wanted)
-    check_op(
-        "linalg.lstsq", tall, wanted, driver="gelsd", gives=(solution, errors, int(rank), sizes)
-    )
+@each_route
+def test_nan_makes_a_determinant_nan_despite_a_zero_pivot(order, dtype):
+    for place in (1, 0), (0, 1), (-1, -1):
+        a = np.eye(order, dtype=dtype)
+        a[0, 0] = 0
+        a[place] = np.nan
+        A = nt.from_numpy(a)
+        assert all(each.isnan() for each in (A.det(), A.logdet(), A.slogdet().logabsdet))
+
+
+def test_a_determinant_survives_its_partial_products():
+    for sizes in [1e200, -1e200, 1e-200, 1e-200], [1e-160, 1e-160, -1e160, 1e160]:
+        assert_allclose(nt.from_numpy(np.diag(sizes)).det(), -1, 1e-12)
+    assert nt.from_numpy(np.diag([1e200, 1e200, 0])).det() == 0
+
+
+def test_a_singular_system_divides_by_zero():
+    X, info = nt.linalg.solve_ex(nt.tensor(SINGULAR), nt.ones(2))
+    assert (X.tolist(), info) == ([-math.inf, math.inf], 2)
+
+
+@each_route
+def test_the_status_is_the_first_zero_pivot(rng, order, dtype):
+    a = definite(rng, dtype, 2, order=order)
+    a[1, :, 3] = 0
+    A = nt.from_numpy(a)
+    assert nt.linalg.inv_ex(A).info.tolist() == [0, 4]
+    assert nt.linalg.solve_ex(A, A.new_ones(3, 2, order, 1)).info.tolist() == [0, 4]
+    assert nt.linalg.solve_ex(A[1].expand(3, -1, -1), A[0]).info.tolist() == [4, 4, 4]
+    with pytest.raises(nt.linalg.LinAlgError, match="input matrix is singular: its pivot 4"):
+        nt.linalg.inv(A[1])
+
+
+def test_whatever_lapack_finds_singular_has_a_status(rng):
+    a = normal(rng, np.complex128, 300, 3, 3).round()
+    a[:, 2] = a[:, 0] + a[:, 1]
+    is_singular = np.linalg.slogdet(a).sign == 0
+    assert is_singular.any()
+    assert (nt.linalg.inv_ex(nt.from_numpy(a)).info.numpy()[is_singular] > 0).all()
+
+
+@each_route
+def test_a_pivot_of_nan_reaches_the_whole_inverse(rng, order, dtype):
+    a = definite(rng, dtype, order=order)
+    a[2, 2] = np.nan
+    assert nt.linalg.inv(nt.from_numpy(a)).isnan().all()
+
+
+@each_route
+@pytest.mark.parametrize("batches", [((), (3,)), ((2,), (3, 1)), ((2, 1), (3,)), ((1,), (0,))])
+def test_broadcast_systems(rng, order, dtype, batches):
+    a = definite(rng, dtype, *batches[0], order=order)
+    b = normal(rng, dtype, *batches[1], order, 2)
+    assert_near(nt.linalg.solve(nt.from_numpy(a), nt.from_numpy(b)), np.linalg.solve(a, b))
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

@@ -1,4 +1,4 @@
-"""The task for QR and for pseudoinverses of full rank, by reflections with LAPACK's signs."""
+"""The task for QR, by reflections with LAPACK's signs, and for what it gives at full rank."""
 
 import math
 from typing import Any
@@ -8,9 +8,9 @@ from ...._jit.codegen.machine import Words, helper, words
 from ...._jit.registry import registered
 from .. import abi
 from ..abi import Matrices
-from .elimination import substitute
-from .matrices import below, result, store, task, transposed
-from .row_operations import clear, dot, identity, is_moderate, reflect_columns
+from .elimination import back_substitute, substitute
+from .matrices import DECLINED, DONE, below, beside, load, result, store, task, transposed
+from .row_operations import clear, dot, identity, is_moderate, reflect_columns, zero
 from .typed import reader
 
 NEGLIGIBLE = 1e-130
@@ -44,11 +44,37 @@ def _norm(a: Any, order: int) -> float:
 
 
 @helper
-def _qr(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> bool:
+def _fit(m: Matrices, unit: int, r: Any, vs: Any, taus: Any, b: Any, x: Any, address: int) -> None:
+    """Solve for the right sides `b`, given the factors of a tall matrix or a wide one's transpose.
+
+    The reflections act on `b` itself: a product with the pseudoinverse would lose digits.
+    """
+    rows, columns = m.rows, m.columns
+    is_wide = m.mode == abi.SHORTEST_SOLUTION
+    equations = columns if is_wide else rows
+    unknowns = rows if is_wide else columns
+    out = result(address, unit, unknowns, m.sides, m.width)
+    for first in range(0, m.sides, m.pitch // 8):
+        sides = min(m.pitch // 8, m.sides - first)
+        load(x, beside(b, first), equations, sides, m.width)
+        if is_wide:
+            substitute(transposed(r), x, columns, sides, False)
+            for i in range(columns, rows):
+                zero(x[i], sides)
+        for step in range(columns):
+            k = columns - 1 - step if is_wide else step
+            reflect_columns(x, vs[k], taus[k], k, rows, 0, sides)
+        if not is_wide:
+            back_substitute(r, x, columns, sides, False)
+        store(beside(out, first), x, unknowns, sides, m.width)
+
+
+@helper
+def _qr(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> int:
     rows, columns, steps = m.rows, m.columns, min(m.rows, m.columns)
     taus, vs, q = a[rows], transposed(below(a, rows + 1)), below(a, 2 * rows + 1)
     if not is_moderate(a, rows, columns):
-        return False
+        return DECLINED
     for k in range(steps):
         head, taus[k] = reflector(transposed(a)[k], vs[k], k, rows)
         reflect_columns(a, vs[k], taus[k], k, rows, k + 1, columns)
@@ -56,33 +82,40 @@ def _qr(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -
         a[k, k] = head
     kept = rows if m.mode == abi.COMPLETE else steps
     identity(q, rows, kept, 0)
-    inverts = m.mode in (abi.PSEUDOINVERSE, abi.TRANSPOSED_PSEUDOINVERSE, abi.RANK)
+    inverts = m.mode not in (abi.FACTORS, abi.REDUCED, abi.COMPLETE)
     if inverts:
         # No singular value is above the norm of R, or below the reciprocal of its inverse's norm.
         largest = _norm(a, steps)
         least = max(_read(operands[3], 0), _read(operands[3], 1) * largest)
         least = 1.001 * least + _ROUNDING * rows * largest
-        if not (substitute(transposed(a), q, steps, steps, False) and least * _norm(q, steps) < 1):
-            return False
+        substitute(transposed(a), q, steps, steps, False)
+        if not least * _norm(q, steps) < 1:
+            return DECLINED
         if m.mode == abi.RANK:
             words(operands[0])[unit] = steps
-            return True
+            return DONE
+        if m.mode in (abi.LEAST_SQUARES, abi.SHORTEST_SOLUTION):
+            _fit(m, unit, a, vs, taus, b, q, operands[0])
+            return DONE
     else:
         for i in range(steps, kept):
             clear(a[i], columns)
         store(result(operands[0], unit, kept, columns, m.width), a, kept, columns, m.width)
         if m.mode == abi.FACTORS:
-            return True
+            return DONE
     for k in range(steps - 1, -1, -1):
         reflect_columns(q, vs[k], taus[k], k, rows, 0 if inverts else k, kept)
     if m.mode == abi.PSEUDOINVERSE:
         q, rows, kept = transposed(q), kept, rows
     store(result(operands[0 if inverts else 3], unit, rows, kept, m.width), q, rows, kept, m.width)
-    return True
+    return DONE
 
 
 @registered(ops=["solve"])
 def qr() -> Any:
-    """R, with or without Q. Or else the pseudoinverse or the rank of a matrix that is not wide,
-    if its singular values are sure to exceed two tolerances, the absolute and the relative one."""
+    """R, with or without Q. Or else the rank, pseudoinverse or least squares of a tall matrix.
+
+    For those, it declines a matrix unless its singular values are sure to exceed two tolerances,
+    the absolute and the relative one.
+    """
     return task(_qr)

@@ -14,15 +14,19 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, lower_builtin, register_model, type_callable
 
-from ...._core.dtypes import float32, float64
+from ...._core.dtypes import float32, float64, int32
 from ...._jit.codegen.machine import I64, KERNEL, fields, words
 from ..abi import BODY_AT, LINE, OPERANDS_AT, Job, Matrices, size_of
 from .batches import locate
 from .emitting import Value, Vectors, span, when
+from .typed import writer
 
 DOUBLES = Vectors(float64, LINE)
 """A row starts on a cache line, and has room for a whole number of these."""
+DONE, DECLINED = 0, -1
+"""Two statuses of a matrix. A positive one is LAPACK's `info`: the pivot, from 1, that failed."""
 _DIMS_AT = BODY_AT + size_of(Matrices)
+_write_status = writer(int32)
 
 
 class Strided:
@@ -197,12 +201,15 @@ def store_number(address: Value, index: Value, number: Value, width: Value) -> N
         (address + index * width).store(lanes.converted(number))
 
 
-def task(method: Any) -> Any:
+def task(method: Any, reuses_matrix: bool = False) -> Any:
     """The task that calls `method(m, unit, a, b, operands, is_new)` for each unit of a batch.
 
     `m` is the program's body. The first operand's matrix has been loaded into `a`, and the rest of
-    the scratch memory lies below it. `b` is the second operand's matrix, in its tensor. A method
-    that keeps `a` for the next unit is told whether it was loaded anew. It says if it succeeded.
+    the scratch memory lies below it. `b` is the second operand's matrix, in its tensor. With
+    `reuses_matrix`, a matrix that is repeated stays as the method left it, and `is_new` is false.
+
+    The method gives the matrix's status. The fifth operand is an array of int32 zeros. It takes
+    first a 1 if any status is not `DONE`, and then each unit's status.
     """
 
     @njit(**KERNEL)
@@ -213,11 +220,13 @@ def task(method: Any) -> Any:
         for unit in range(start, stop):
             first, second, _ = locate(unit, program + _DIMS_AT, m.ndim)
             source, b = operands[1] + first, matrix(operands[2] + second, m.step, m.across)
-            is_new = source != loaded or not m.sides
+            is_new = source != loaded or not reuses_matrix
             if is_new:
                 load(a, matrix(source, m.down, m.along), m.rows, m.columns, m.width)
-            if not method(m, unit, a, b, operands, is_new):
-                return 1
+            status = method(m, unit, a, b, operands, is_new)
+            if status != DONE:
+                _write_status(operands[4], 0, 1)
+                _write_status(operands[4], 1 + unit, status)
             loaded = source
         return 0
 

@@ -74,6 +74,12 @@ def identity(a: Strided, rows: Value, columns: Value, shift: Value) -> None:
 
 
 @operation()
+def copy(target: Strided, source: Strided, first: Value, stop: Value) -> None:
+    for j in _vectors(first, stop):
+        _put(target, j, _vector(source, j))
+
+
+@operation()
 def swap(x: Strided, y: Strided, stop: Value) -> None:
     for j in span(stop, _COUNT):
         old = _vector(x, j)

@@ -11,7 +11,18 @@ from ...._jit.codegen.machine import Words, helper
 from ...._jit.registry import registered
 from ..abi import Matrices
 from .householder import NEGLIGIBLE, reflector
-from .matrices import backwards, below, beside, result, store, task, transposed, upside_down
+from .matrices import (
+    DECLINED,
+    DONE,
+    backwards,
+    below,
+    beside,
+    result,
+    store,
+    task,
+    transposed,
+    upside_down,
+)
 from .row_operations import (
     divide,
     dot,
@@ -103,7 +114,7 @@ def _diagonalise(d: Any, e: Any, vectors: Any, order: int, columns: int) -> bool
 
 
 @helper
-def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> bool:
+def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> int:
     order, columns = m.rows, m.rows if m.mode else 0
     lines, vs, middle = below(a, order), below(a, order + 4), order // 2
     d, e, taus, spare = lines[0], lines[1], lines[2], lines[3]
@@ -111,7 +122,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
         for j in range(i):
             a[j, i] = a[i, j]
     if not is_moderate(a, order, order):
-        return False
+        return DECLINED
     for k in range(order):
         d[k] = a[k, k]
         if k + 1 < order:
@@ -132,7 +143,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
         first = _block_start(d, e, stop - 1)
         block = beside(lines, first)
         if not _diagonalise(block[0], block[1], below(a, first), stop - first, columns):
-            return False
+            return DECLINED
         stop = first
     for i in range(order):
         least = i
@@ -144,7 +155,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
             divide(a[i], -1.0, 0, columns)
     store(result(operands[0], unit, 1, order, m.width), lines, 1, order, m.width)
     store(result(operands[3], unit, order, order, m.width), transposed(a), columns, order, m.width)
-    return True
+    return DONE
 
 
 @registered(ops=["solve"])

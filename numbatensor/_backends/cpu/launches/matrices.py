@@ -46,6 +46,8 @@ _METHODS = {
     "rank": (_QR, abi.RANK),
     "pinv": (_QR, abi.PSEUDOINVERSE),
     "transposed_pinv": (_QR, abi.TRANSPOSED_PSEUDOINVERSE),
+    "least_squares_solve": (_QR, abi.LEAST_SQUARES),
+    "shortest_solve": (_QR, abi.SHORTEST_SOLUTION),
     "eigvalsh": (_EIGEN, 0),
     "eigh": (_EIGEN, 1),
 }
@@ -56,7 +58,7 @@ _SPARE_ROWS, _PANEL = 5, 32
 def each_matrix(
     method: str, width: int, shape: Ints, sides: int, a: Ints, b: Ints, results: int
 ) -> Launch | None:
-    """It takes the output, both operands and then the other outputs or else a setting.
+    """It takes the output, both operands, a second output or else a setting, and the statuses.
 
     Each operand has its strides over the batch, and then over its rows and columns. The output has
     so many `results` for each matrix. There is no launch if the scratch memory would not do.

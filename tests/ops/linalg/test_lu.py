@@ -1,30 +1,16 @@
+"""LU factors."""
+
 import numpy as np
 import pytest
 
 import numbatensor as nt
 
 from ...forms import check_op
+from .routes import assert_near, each_route, normal
 
 A = np.array([[1.0, 2.0, 0.0], [2.0, 8.0, 2.0], [0.0, 2.0, 10.0]])
-L, B = np.linalg.cholesky(A), np.arange(6.0).reshape(3, 2)
+B = np.arange(6.0).reshape(3, 2)
 LU, PIVOTS = np.array([[2.0, 8.0, 2.0], [0.5, -2.0, -1.0], [0.0, -1.0, 9.0]]), np.int32([2, 2, 3])
-
-
-def test_cholesky():
-    check_op("cholesky", A, True, gives=L.T)
-    check_op("linalg.cholesky_ex", A, gives=(L, np.int32(0)))
-    check_op("cholesky_solve", B, L, gives=np.linalg.solve(A, B))
-    check_op("cholesky_inverse", L.T, True, gives=np.linalg.inv(A))
-    with pytest.raises(nt.linalg.LinAlgError, match="zero on its diagonal"):
-        nt.zeros(2, 2).cholesky_inverse()
-
-
-def test_the_first_minor_that_is_not_definite():
-    batch = nt.tensor([[1, 1, 1], [0, 1, 1], [1, nt.nan, -1], [1, 1, -1]]).diag_embed()
-    factors, info = nt.linalg.cholesky_ex(batch)
-    assert (factors[0].tolist(), info.tolist()) == (batch[0].tolist(), [0, 1, 2, 3])
-    with pytest.raises(nt.linalg.LinAlgError, match="not positive definite"):
-        nt.linalg.cholesky_ex(batch, check_errors=True)
 
 
 def test_lu():
@@ -38,3 +24,17 @@ def test_lu():
     for pivots in ([0, 1, 2], [1, 2, 4], [1, 2]):
         with pytest.raises(RuntimeError, match="pivots must be"):
             nt.lu_solve(nt.ones(3, 1), nt.eye(3), nt.IntTensor(pivots))
+
+
+@each_route
+@pytest.mark.parametrize("more_rows", [-2, 0, 30])
+def test_elimination_goes_on_past_a_zero_pivot(rng, order, dtype, more_rows):
+    a = normal(rng, dtype, 2, order + more_rows, order)
+    a[1, :, 1] = 0
+    factors, pivots, info = nt.linalg.lu_factor_ex(nt.from_numpy(a))
+    assert info.tolist() == [0, 2]
+    for matrix, both, swaps in zip(a, factors.numpy(), pivots.tolist()):
+        for k, other in enumerate(swaps):
+            matrix[[k, other - 1]] = matrix[[other - 1, k]]
+        lower = np.tril(both, -1) + np.eye(*both.shape, dtype=dtype)
+        assert_near(lower[:, : len(swaps)] @ np.triu(both)[: len(swaps)], matrix)
