@@ -74,6 +74,12 @@ def identity(a: Strided, rows: Value, columns: Value, shift: Value) -> None:
 
 
 @operation()
+def copy(target: Strided, source: Strided, first: Value, stop: Value) -> None:
+    for j in _vectors(first, stop):
+        _put(target, j, _vector(source, j))
+
+
+@operation()
 def swap(x: Strided, y: Strided, stop: Value) -> None:
     for j in span(stop, _COUNT):
         old = _vector(x, j)
@@ -143,17 +149,6 @@ def _dot(x: Strided, y: Strided, first: Value, stop: Value) -> Value:
 
 dot = operation(types.float64)(_dot)
 """Over whole vectors."""
-
-
-@operation()
-def reflect_rows(
-    a: Strided, v: Strided, tau: Value, top: Value, bottom: Value, first: Value, stop: Value
-) -> None:
-    """The same from the right. `v` is a row, which is 0 outside those columns."""
-    for i in span(bottom, 1, top):
-        factor = DOUBLES.spread(_dot(a[i], v, first, stop) * tau)
-        for j in _vectors(first, stop):
-            _put(a[i], j, _vector(a[i], j) - factor * _vector(v, j))
 
 
 @operation()

@@ -10,8 +10,19 @@ from typing import Any
 from ...._jit.codegen.machine import Words, helper
 from ...._jit.registry import registered
 from ..abi import Matrices
-from .householder import EPSILON, MOST_STEPS, NEGLIGIBLE, reflector
-from .matrices import backwards, below, beside, result, store, task, transposed, upside_down
+from .householder import NEGLIGIBLE, reflector
+from .matrices import (
+    DECLINED,
+    DONE,
+    backwards,
+    below,
+    beside,
+    result,
+    store,
+    task,
+    transposed,
+    upside_down,
+)
 from .row_operations import (
     divide,
     dot,
@@ -24,6 +35,9 @@ from .row_operations import (
     zero,
 )
 
+_EPSILON = 2.0**-53
+_MOST_STEPS = 30
+"""The iteration gives up after so many steps for each eigenvalue."""
 _UNDIVIDED = 25
 """LAPACK takes a larger matrix by halves, so that each eigenvector has a negative product with the
 vector that joins them."""
@@ -73,7 +87,7 @@ def _solve_pair(d: Any, vectors: Any, i: int, j: int, side: float, columns: int)
 def _block_start(d: Any, e: Any, last: int) -> int:
     """After the nearest neighbour that no longer counts, which becomes 0."""
     for k in range(last - 1, -1, -1):
-        if e[k] * e[k] <= EPSILON**2 * abs(d[k] * d[k + 1]) + NEGLIGIBLE**2:
+        if e[k] * e[k] <= _EPSILON**2 * abs(d[k] * d[k + 1]) + NEGLIGIBLE**2:
             e[k] = 0
             return k + 1
     return 0
@@ -82,7 +96,7 @@ def _block_start(d: Any, e: Any, last: int) -> int:
 @helper
 def _diagonalise(d: Any, e: Any, vectors: Any, order: int, columns: int) -> bool:
     """Small eigenvalues keep their digits if the steps run towards the smaller end."""
-    last, steps, is_reversed = order - 1, MOST_STEPS * order, abs(d[0]) <= abs(d[order - 1])
+    last, steps, is_reversed = order - 1, _MOST_STEPS * order, abs(d[0]) <= abs(d[order - 1])
     if is_reversed:
         d, e, vectors = backwards(d, order), backwards(e, last), upside_down(vectors, order)
     while last > 0:
@@ -100,7 +114,7 @@ def _diagonalise(d: Any, e: Any, vectors: Any, order: int, columns: int) -> bool
 
 
 @helper
-def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> bool:
+def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool) -> int:
     order, columns = m.rows, m.rows if m.mode else 0
     lines, vs, middle = below(a, order), below(a, order + 4), order // 2
     d, e, taus, spare = lines[0], lines[1], lines[2], lines[3]
@@ -108,7 +122,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
         for j in range(i):
             a[j, i] = a[i, j]
     if not is_moderate(a, order, order):
-        return False
+        return DECLINED
     for k in range(order):
         d[k] = a[k, k]
         if k + 1 < order:
@@ -129,7 +143,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
         first = _block_start(d, e, stop - 1)
         block = beside(lines, first)
         if not _diagonalise(block[0], block[1], below(a, first), stop - first, columns):
-            return False
+            return DECLINED
         stop = first
     for i in range(order):
         least = i
@@ -141,7 +155,7 @@ def _eigen(m: Matrices, unit: int, a: Any, b: Any, operands: Words, is_new: bool
             divide(a[i], -1.0, 0, columns)
     store(result(operands[0], unit, 1, order, m.width), lines, 1, order, m.width)
     store(result(operands[3], unit, order, order, m.width), transposed(a), columns, order, m.width)
-    return True
+    return DONE
 
 
 @registered(ops=["solve"])
