@@ -188,9 +188,10 @@ class _Pickler:
         name = _REBUILD_TYPED
         if member.dtype is not of:
             name, view = _REBUILD_UNTYPED, view + _global(str(of))
-        if not vars(tensor):
+        attributes = _attributes(tensor)
+        if not attributes:
             return _Call(name, (_Code(view),))
-        state = check_attributes(tensor, dict(vars(tensor)))
+        state = check_attributes(tensor, attributes)
         arguments = _global(name), _global("torch.Tensor"), _tuple(view), state
         return _Call("torch._tensor._rebuild_from_type_v2", arguments)
 
@@ -248,3 +249,10 @@ def _reduce(value: Any) -> _Call:
         f"save(): this {name} cannot go in a weights-only checkpoint; "
         "convert it to tensors, arrays, dicts, lists, numbers or strings"
     )
+
+
+def _attributes(tensor: Tensor) -> dict[str, Any]:
+    """What the program added to a tensor, whether in its `__dict__` or in a subclass's slots."""
+    state = Tensor.__getstate__(tensor)
+    attributes, slots = state if isinstance(state, tuple) else (state, None)
+    return {**(attributes or {}), **(slots or {})}

@@ -224,3 +224,13 @@ def test_a_checkpoint_from_the_first_release():
     for name in STORED_DTYPES:
         assert described(found["state"][name]) == described(matrix(nt, name).t())
     assert found["row"].data_ptr() == found["state"]["int64"][:, 1].data_ptr()
+
+
+def test_a_subclass_keeps_its_slots_as_attributes(tmp_path):
+    class Measured(nt.Tensor):
+        __slots__ = ("unit",)
+
+    x = nt.ones(2).as_subclass(Measured)
+    x.unit, x.note = "m", 3
+    nt.save(x, tmp_path / "x.pt")
+    assert vars(nt.load(tmp_path / "x.pt")) == {"unit": "m", "note": 3}

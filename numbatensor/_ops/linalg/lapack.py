@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.linalg import _umath_linalg
 
-from ..._core import dtypes
+from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
@@ -99,7 +99,13 @@ def lapack(
         results = decomposed(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:
         raise LinAlgError(f"{name}(): {error}") from None
-    return tuple([from_numpy(np.asarray(each)) for each in results])
+    return tuple([_copy_of(np.asarray(each)) for each in results])
+
+
+def _copy_of(array: Array) -> Tensor:
+    """A tensor on NumPy's memory could not be resized, and would count as shared by `compile`."""
+    borrowed = from_numpy(array)
+    return holding(array, formats.like(borrowed._layout, None, ""), borrowed.dtype)
 
 
 def _call_in_double(function: Callable[..., Any], *arrays: Array) -> tuple[Array, ...]:

@@ -117,3 +117,7 @@ def test_no_loop_in_python_runs_over_a_batch(dtype):
     few, many = (nt.ones(count, 3, 3, dtype=dtype) for count in (100, 1000))
     for function in DIRECT:
         assert calls(partial(function, many)) < calls(partial(function, few)) + 100
+
+
+def test_results_own_their_memory():
+    assert nt.linalg.svdvals(nt.eye(3)).resize_(100)[:3].tolist() == [1, 1, 1]
