@@ -191,7 +191,7 @@ class _Pickler:
         attributes = _attributes(tensor)
         if not attributes:
             return _Call(name, (_Code(view),))
-        state = check_attributes(tensor, attributes)
+        state = check_attributes(tensor.as_subclass(Tensor), attributes)  # as which it is loaded
         arguments = _global(name), _global("torch.Tensor"), _tuple(view), state
         return _Call("torch._tensor._rebuild_from_type_v2", arguments)
 
