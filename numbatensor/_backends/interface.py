@@ -8,9 +8,11 @@ import numpy as np
 from .._core.arguments import Ints
 from .._core.devices import device
 from .._core.dtypes import dtype
+from .._core.layout import Layout
 from .._planner.nest import Nest
 from .._scalar.op import Op, TypedOp
 from .._scalar.reductions import TypedReduction
+from .windows import Slide
 
 Array = np.ndarray[Any, Any]
 
@@ -112,4 +114,14 @@ class Backend(Protocol):
 
         An entry of the table is the int64 index of the first of `taps` elements, which lie `step`
         apart, and then their weights. Those of uint8 are int32, with `shift` fractional bits.
+        An element whose weight is 0 is left out, even if it is NaN or infinite.
+        """
+
+    def prepare_pool(
+        self, of: dtype, join: str, slides: Sequence[Slide], layout: Layout, source: Layout
+    ) -> Launch:
+        """The "mean", "max" or "argmax" of each window of a batch of volumes.
+
+        The output is contiguous or channels-last. A third operand, in the same layout, receives
+        the int64 index of each "argmax" within its channel; the other joins ignore it.
         """

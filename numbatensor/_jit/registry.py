@@ -7,7 +7,7 @@ from itertools import product
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from .._core.dtypes import FLOAT8, FLOATS, dtype, uint8
+from .._core.dtypes import FLOAT8, FLOATS, INTEGERS, dtype, uint8
 from .._scalar.op import ROWS, TypedOp
 from .._scalar.reductions import REDUCTIONS, Form, TypedReduction
 from .._scalar.table import COPY, typed_copy
@@ -54,6 +54,15 @@ class Wanted(NamedTuple):
 
     def blended(self) -> list[str]:
         return self.computed() + ["uint8"] * (uint8 in self.dtypes)
+
+    def pooled(self) -> list[tuple[str, str]]:
+        """The dtypes and joins of pooling. `interpolate` needs only the means of floats."""
+        means = list(product(self.computed(), ["mean"]))
+        if "pool" not in self.ops:
+            return means
+        has_integers = any(of in INTEGERS for of in self.dtypes)
+        held = self.computed() + ["float32", "float64", "int64"] * has_integers
+        return means + [("int64", "mean")] * has_integers + list(product(held, ["max", "argmax"]))
 
     def resampled(self) -> list[str]:
         return [of._name for of in self.dtypes if of in FLOATS or of is uint8]

@@ -48,7 +48,7 @@ _RARE = (
     "draw.integers.float32 spaced.blackman.* spaced.bartlett.* spaced.power.* spaced.line.bool",
     # Rarer ops, and the paths for odd layouts.
     "modes.* weigh.* search.bool search.uint8 spread_true.* copy_and_scatter.[18]",
-    "stencil.* resample_across.float32 resample.float32.*",
+    "pool.* resample_across.float32 resample.float32.*",
 )
 """Patterns for the variants to leave out, from a kernel's name onwards."""
 

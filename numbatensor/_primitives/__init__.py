@@ -14,7 +14,7 @@ for whatever is wrong with those. It never sees a tensor or an address, so `_dis
 | `reduction`   | a reduction of an `Op`'s results, an extreme's place, or a scan     |
 | `resample`    | weighted sums of neighbours along one dimension                     |
 | `separable`   | weighted sums, means or maxima over boxes, by tables, on the CPU    |
-| `stencil`     | means or maxima of sliding windows, in any layout, on the CPU       |
+| `pool`        | means or maxima of windows, in any layout                           |
 | `convolution` | a convolution or its transpose, on the CPU                          |
 | `warp`        | an image's values at the points of a grid, on the CPU               |
 | `matmul`      | a matrix product, or distances between rows, on the CPU             |

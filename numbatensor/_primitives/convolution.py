@@ -9,12 +9,27 @@ from .._backends.interface import Launch
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import Layout, strided
-from .stencil import Window
 
 _MOST_TAPS = 1 << 16
 """Of a filter, or phases of a transposed one. Each takes words in a table."""
 _FARTHEST = 1 << 31
 """Of a tap from the source, so that no sum of offsets can overflow."""
+
+
+class Window(NamedTuple):
+    """For each of the dimensions after the batch and the channels."""
+
+    size: Ints
+    stride: Ints
+    dilation: Ints
+
+    @property
+    def reach(self) -> Ints:
+        return tuple([(size - 1) * gap + 1 for size, gap in zip(self.size, self.dilation)])
+
+    def places(self, lengths: Ints) -> Ints:
+        """How many fit."""
+        return tuple([(n - r) // s + 1 for n, r, s in zip(lengths, self.reach, self.stride)])
 
 
 class Convolution(NamedTuple):

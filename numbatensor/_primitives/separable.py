@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, Protocol
 
+from .._backends.cpu.abi import LONG_SUM
 from .._backends.cpu.launches import separable as launches
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major, strided
@@ -35,7 +36,8 @@ def separable(
 ) -> tuple[Any, Layout, bytes, bytes] | None:
     """The sides are the source's last dimensions, and the result is contiguous.
 
-    None unless the source is evenly spaced planes of evenly spaced, contiguous rows.
+    None unless the source is evenly spaced planes of evenly spaced, contiguous rows, and no
+    window is so long that its sum would lose digits.
     """
     of, first, (*outer, last) = ttype.dtype, source.ndim - len(sides), sides
     by_plane, down = _step(source, 0, first), _step(source, first, source.ndim - 1)
@@ -46,6 +48,8 @@ def separable(
         or math.prod([side.new * side.most_taps for side in outer]) > _MOST_ROW_TAPS
         or last.new * last.most_taps > 4 * _MOST_ROW_TAPS
     ):
+        return None
+    if max(math.prod([side.most_taps for side in outer]), last.most_taps) > LONG_SUM:
         return None
     is_small = math.prod([side.old + side.new for side in outer]) <= _SMALL_TABLE
     rows = (_kept_rows if is_small else _rows)(of, *outer)

@@ -23,7 +23,7 @@ def images(rng, dtype, least=1):
 
 
 @every_float
-def test_stencil(rng, dtype):
+def test_pooling_and_depthwise_convolution(rng, dtype):
     for _ in range(40):
         array, (size, stride) = (
             images(rng, dtype, 5),

@@ -128,3 +128,18 @@ X, W = "torch.ones(2, 4, 6, 6)", "torch.ones(4, 2, 3, 3)"
 )
 def test_edges(call):
     check_code(f"{F}.{call}", rtol=1e-6, strides=False)
+
+
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact"])
+@pytest.mark.parametrize("dtype", ["float32", "float64", "float16", "uint8"])
+def test_the_nearest_pixel_of_any_sizes(rng, mode, dtype):
+    for _ in range(300):
+        ramp = f"torch.arange({rng.randint(4, 250)}).to(torch.{dtype})[None, None]"
+        how = rng.choice([rng.randint(1, 300), f"None, {rng.choice([0.3, 0.7, 1.1, 1.7, 2.3])}"])
+        check_code(f"{F}.interpolate({ramp}, {how}, mode={mode!r})")
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int64", "int32", "uint8"])
+def test_a_dilated_window_that_misses_the_input(dtype):
+    image = f"torch.ones(1, 2, 3, 1, dtype=torch.{dtype})"
+    check_code(f"{F}.max_pool2d({image}, 2, 1, 1, 2, return_indices=True)")

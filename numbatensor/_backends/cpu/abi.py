@@ -199,6 +199,24 @@ class Separable(NamedTuple):
     """Where the rows of the result wait there, if they are to be streamed."""
 
 
+class Pooling(NamedTuple):
+    """The body for `kernels/pooling.py`. Three `Slide`s follow. Steps are in the source's bytes."""
+
+    planes: int
+    channels: int
+    """An image of the result has so many planes, whose pixels have so many channels each."""
+    by_image: int
+    by_plane: int
+    deep: int
+    down: int
+    across: int
+    piece: int
+    """The pixels of a row that make a unit."""
+    whole_start: int
+    whole_end: int
+    """The pixels of a row between these have evenly spaced windows that hold no padding."""
+
+
 class Convolution(NamedTuple):
     """The body for `kernels/convolution.py`. Steps are in bytes.
 
@@ -502,6 +520,8 @@ NORMALISED_ROWS = 64
 """The most that `layer_norm` takes at once."""
 FIXED_TAPS = 1, 2, 4
 """Those of nearest, bilinear and bicubic resampling."""
+LONG_SUM = 512
+"""A filter with more taps than this would lose digits in one running float32 total."""
 ROWS_ABREAST = 4
 """Those of a separable filter that share each load from its table."""
 FILTERS = 8

@@ -12,7 +12,7 @@ from ..._scalar.table import COPY
 from ..interface import Backend, Launch, Prepare
 from .abi import LINE
 from .kernels import kernel
-from .launches import chains, copies, masks, reductions, walks
+from .launches import chains, copies, masks, pooling, reductions, walks
 from .launches.cat import cat
 from .runtime import memory
 from .runtime.launcher import simple
@@ -33,6 +33,7 @@ class CpuBackend:
     prepare_reduction = staticmethod(reductions.reduction)
     prepare_scatter = staticmethod(reductions.scatter)
     prepare_resample = staticmethod(walks.resample)
+    prepare_pool = staticmethod(pooling.pool)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
         source.download(dst, src, nbytes)

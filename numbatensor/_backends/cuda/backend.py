@@ -7,7 +7,7 @@ from ..._planner.nest import Nest
 from ..._scalar.op import TypedOp
 from ..._scalar.reductions import TypedReduction
 from ..interface import Launch, Prepare
-from .launches import elementwise, indexed, masks
+from .launches import elementwise, indexed, masks, pooling
 from .launches.cat import cat
 from .launches.reductions import reduction
 from .runtime import toolkit
@@ -24,6 +24,7 @@ class CudaBackend(Context):
     prepare_cat = cat
     prepare_scatter = indexed.scatter
     prepare_resample = indexed.resample
+    prepare_pool = pooling.pool
 
     def prepare(self, typed: TypedOp) -> Prepare:
         return partial(elementwise.strided, self, typed)

@@ -1,7 +1,9 @@
 """Convolutions. Floats on the CPU mostly have a kernel, and the rest are matrix products."""
 
+import cmath
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,10 +12,9 @@ from ..._core.arguments import Ints, one_or_more
 from ..._core.layout import CACHE_SIZE, Layout, row_major
 from ..._dispatch.copying import cast, copied, copy_into
 from ..._dispatch.linalg import product
-from ..._dispatch.stencils import convolved
-from ..._primitives.convolution import Convolution
+from ..._dispatch.windows import convolved
+from ..._primitives.convolution import Convolution, Window
 from ..._primitives.plans import UnsupportedDtype
-from ..._primitives.stencil import Window
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import HOST, TensorType, same_device, same_dtype
 from ..arguments import Sizes
@@ -34,6 +35,11 @@ _WIDE, _FEW_PLACES, _FAR_APART = 8, 12, 64
 fewer windows than this, or if they are further apart and so share little."""
 _MOST_COPIED = 1 << 21
 """Elements of those windows at a time."""
+_OVERLAPS_AT_ONCE = 16
+"""A large transposed convolution takes its taps in parts, whose products need at most so many times
+the result's memory."""
+_TERMS_IN_A_PRODUCT = 2048
+"""A matrix product may keep one running total, which would lose digits over more terms."""
 
 
 class _Checked(NamedTuple):
@@ -140,7 +146,11 @@ def _finished(result: Tensor, bias: Tensor | None, layout: Layout, input: Tensor
 
 def _times(a: Tensor, b: Tensor) -> Tensor:
     """`a @ b` on any device."""
-    if a.is_cpu and a.shape[-1] > 1:
+    terms = a.shape[-1]
+    if a.is_cpu and terms > _TERMS_IN_A_PRODUCT:
+        half = terms // 2
+        return _times(a[..., :half], b[..., :half, :]).add_(_times(a[..., half:], b[..., half:, :]))
+    if a.is_cpu and terms > 1:
         return product("conv", a, b)
     return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, dtype=a.dtype)
 
@@ -159,13 +169,69 @@ def _by_columns(blocks: Tensor, filters: Tensor, dims: int) -> Tensor:
     return result
 
 
-def _by_overlaps(images: Tensor, weight: Tensor, how: Convolution, layout: Layout) -> Tensor:
-    """A transposed convolution: each element's product with a filter is added in its window."""
-    (window, cuts, groups, _), (batch, channels, *lengths) = how, layout.shape
-    places, whole = images.shape[2:], tuple([n + 2 * cut for n, cut in zip(lengths, cuts)])
+def _without_padding(images: Tensor, weight: Tensor, how: Convolution, shape: Ints) -> Tensor:
+    """A convolution that multiplies no weight by the padding, for weights that are not finite.
+
+    Outputs whose windows have the same taps within the image are convolved with only those taps.
+    """
+    window, padding, groups, _ = how
+    result = images.new_zeros(shape)
+    for regions in itertools.product(*map(_regions, images.shape[2:], shape[2:], *window, padding)):
+        outputs, taps, inputs = [(..., *slices) for slices in zip(*regions)]
+        filters = weight[taps]
+        blocks = windows(images[inputs], window._replace(size=tuple(filters.shape[2:])))
+        filters = filters.reshape(groups, len(weight) // groups, -1)
+        copy_into(result[outputs], _by_columns(blocks, filters, len(regions)))
+    return result
+
+
+def _regions(
+    old: int, new: int, size: int, stride: int, gap: int, padding: int
+) -> Iterator[tuple[slice, slice, slice]]:
+    """Along one dimension, the outputs, taps and inputs of each run that has the same taps."""
+
+    def taps_within(output: int) -> tuple[int, int]:
+        start = output * stride - padding
+        return max(-(start // gap), 0), min((old - 1 - start) // gap + 1, size)
+
+    first = 0
+    for (low, high), run in itertools.groupby(range(new), taps_within):
+        end = first + sum(1 for _ in run)
+        if low < high:
+            start = first * stride - padding + low * gap
+            last = (end - 1) * stride - padding + (high - 1) * gap
+            yield slice(first, end), slice(low, high), slice(start, last + 1)
+        first = end
+
+
+def _has_finite_sum(tensor: Tensor) -> bool:
+    return cmath.isfinite(tensor.sum().item())
+
+
+def _spread(images: Tensor, weight: Tensor, window: Window, groups: int, lengths: Ints) -> Tensor:
+    """Add each element's product with a filter in its window, in a result of these lengths."""
+    batch, _, *places = images.shape
+    channels = weight.shape[1] * groups
+    products = math.prod((*window.size, *places))
+    if products > _OVERLAPS_AT_ONCE * max(math.prod(lengths), _MOST_COPIED // (batch * channels)):
+        dim = window.size.index(max(window.size))
+        front, back = weight.chunk(2, 2 + dim)
+        skipped = front.shape[2 + dim] * window.dilation[dim]
+        rest = (*lengths[:dim], lengths[dim] - skipped, *lengths[dim + 1 :])
+        result = _spread(images, front, window._replace(size=front.shape[2:]), groups, lengths)
+        more = _spread(images, back, window._replace(size=back.shape[2:]), groups, rest)
+        result.narrow(2 + dim, skipped, rest[dim]).add_(more)
+        return result
     rows = images.reshape(batch, groups, -1, math.prod(places))
     pieces = _times(weight.unflatten(0, (groups, -1)).flatten(2).mT, rows)
-    result = overlap_add(pieces.view(batch, channels, *window.size, *places), window, whole)
+    return overlap_add(pieces.view(batch, channels, *window.size, *places), window, lengths)
+
+
+def _by_overlaps(images: Tensor, weight: Tensor, how: Convolution, layout: Layout) -> Tensor:
+    """A transposed convolution, as matrix products."""
+    window, cuts, groups, _ = how
+    whole = tuple([length + 2 * cut for length, cut in zip(layout.shape[2:], cuts)])
+    result = _spread(images, weight, window, groups, whole)
     if not any(cuts):
         return result
     return copied(result[(..., *[slice(cut, -cut or None) for cut in cuts])], layout, result._type)
@@ -212,7 +278,13 @@ def _convolved(
         return _finished(_by_overlaps(images, weight, how, layout), bias, layout, input)
     blocks = windows(surrounded(images, how.padding, after), how.window)
     filters = weight.reshape(groups, len(weight) // groups, -1)
-    return _finished(_by_columns(blocks, filters, dims), bias, layout, input)
+    result = _by_columns(blocks, filters, dims)
+    if of not in dtypes.INTEGERS and (any(how.padding) or any(after)):
+        # A weight that is not finite shows in every output of its channel, so one pixel tells.
+        pixel = result[0].flatten(1)[:, 0]
+        if not (_has_finite_sum(pixel) or _has_finite_sum(weight)):
+            result = _without_padding(images, weight, how, layout.shape)
+    return _finished(result, bias, layout, input)
 
 
 @function

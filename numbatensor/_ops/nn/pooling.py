@@ -1,74 +1,33 @@
-"""Pooling. Planes of floats on the CPU take one pass, by tables.
-
-Otherwise even windows run as a stencil, and the others are resampled, or gathered and reduced.
-"""
+"""Pooling. Planes of floats on the CPU take one pass by tables; the rest is left to `pool`."""
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..._core import dtypes, formats, views
-from ..._core.arguments import SEQUENCES, Array, Ints, integer, one_or_more
+from ..._core.arguments import SEQUENCES, Ints, integer, one_or_more
 from ..._core.dtypes import dtype
-from ..._core.layout import CACHE_SIZE, Layout, strided
+from ..._core.layout import CACHE_SIZE, MAX_INT64, Layout, strided
 from ..._core.limits import iinfo
-from ..._dispatch.copying import cast, convert, copied
-from ..._dispatch.host import from_numpy
+from ..._dispatch.copying import cast, copied
 from ..._dispatch.resampling import filtered
-from ..._dispatch.stencils import slid
+from ..._dispatch.windows import locate_maxima, pool_windows
 from ..._primitives.plans import UnsupportedDtype
-from ..._primitives.separable import Spans
-from ..._primitives.stencil import Window
+from ..._primitives.pool import Slide, pooled_in
 from ..._tensor.tensor import Tensor, allocate
 from ..arguments import Dims, Sizes
 from ..declaration import function
-from .resizing import Axis, resized
-from .windows import as_batch, batch_layout, for_each_dim, places_in, surrounded, window_of, windows
+from .windows import as_batch, batch_layout, for_each_dim, places_in, window_of
 
 _WORTH_A_PASS = 12
 """Taps that cost as much as writing a partial result and reading it back."""
-_NEED_DOUBLES = dtypes.int32, dtypes.float64
-
-
-class _Slide(NamedTuple):
-    """Even windows along one dimension."""
-
-    old: int
-    new: int
-    size: int
-    stride: int
-    gap: int
-    before: int
-    counted: int
-    """Of the padding on either side, what a mean counts."""
-    divisor: int | None
-
-    @property
-    def most_taps(self) -> int:
-        return min(self.size, self.old)
-
-    def spans(self, of: dtype) -> Spans:
-        old, new, size, stride, gap, before, counted, divisor = self
-        starts = np.arange(new) * min(stride, old + before) - before
-        skipped = np.maximum(-(starts // gap), 0)
-        counts = np.maximum(np.minimum((old - 1 - starts) // gap + 1, size) - skipped, 0)
-        divisors = np.minimum(old + counted - starts, size) - np.maximum(-counted - starts, 0)
-        first = np.minimum(starts + skipped * gap, old - 1)
-        return Spans(first, counts, min(gap, old), np.full(new, divisor) if divisor else divisors)
 
 
 class _Pool(NamedTuple):
     layout: Layout
-    """Of the result, as a batch."""
-    sides: tuple[Any, ...]
-    window: Window | None
-    """If it is the same everywhere."""
-    before: Ints = ()
-    after: Ints = ()
-    """The padding that the windows need."""
+    """The result's, as a batch."""
+    slides: tuple[Slide, ...]
 
 
 def _images(op: str, dims: int, source: Layout, of: dtype, integers: bool) -> Layout:
@@ -90,15 +49,6 @@ def _pooled_layout(layout: Layout, places: Ints, keeps_format: bool) -> Layout:
     # PyTorch pools a signal as an image of one row.
     rows = _pooled_layout(views.unsqueeze(layout, 2), (1, *places), True)
     return strided(shape, rows.strides[:2] + rows.strides[3:])
-
-
-def _in_one_pass(join: str, input: Tensor, pool: _Pool) -> Tensor | None:
-    if not pool.layout.is_standard:
-        return None
-    if (of := input._type.dtype) not in dtypes.HALVES:
-        return filtered(join, input, pool.sides)
-    wide = filtered(join, cast(input, of._opmath), pool.sides) if input.is_cpu else None
-    return wide if wide is None else cast(wide, of)
 
 
 def _finished(result: Tensor, layout: Layout, input: Tensor, of: dtype | None = None) -> Tensor:
@@ -151,41 +101,54 @@ def _fitted(
             f"{op}(): divisor must be not zero, and a volume no smaller than the kernel; got "
             f"{divisor}, {list(images.shape)} and {list(window.size)}"
         )
-    ends = [(n - 1) * step + reach for n, step, reach in zip(places, window.stride, window.reach)]
-    after = tuple([max(e - p - n, 0) for e, p, n in zip(ends, before, lengths)])
+    if divisor and abs(divisor) > MAX_INT64:
+        raise RuntimeError(f"{op}(): divisor_override must fit in 64 bits, got {divisor}")
     counted = before if counts_padding else (0,) * dims
-    divisors = (*[divisor and 1] * (dims - 1), divisor)
-    sides = tuple(map(_Slide, lengths, places, *window, before, counted, divisors))
-    layout = _pooled_layout(images, places, keeps_format and images is source)
-    return _Pool(layout, sides, window, before, after)
+    divisors = (*[1 if divisor else 0] * (dims - 1), divisor or 0)
+    slides = tuple(map(Slide, lengths, places, *window, before, counted, divisors))
+    return _Pool(_pooled_layout(images, places, keeps_format and images is source), slides)
 
 
 @lru_cache(CACHE_SIZE)
-def _in_two_passes(window: Window) -> tuple[Window, Window] | None:
-    """A large window is cheaper one dimension at a time, as long as neighbours share their sums."""
-    dim = next((dim for dim, size in enumerate(window.size) if size > 1), 0)
-    size, shared = window.size[dim], math.prod(window.stride[dim + 1 :])
-    if math.prod(window.size) * (size - 1) / size <= size * shared + _WORTH_A_PASS * shared:
-        return None
-    first = Window(*[tuple([n if d == dim else 1 for d, n in enumerate(each)]) for each in window])
-    return first, Window(*[each[:dim] + (1,) + each[dim + 1 :] for each in window])
+def _passes(slides: tuple[Slide, ...]) -> list[tuple[Slide, ...]]:
+    """Large windows that overlap are cheaper one dimension at a time, with the others unchanged."""
+    dim = next((dim for dim, slide in enumerate(slides) if slide.most_taps > 1), 0)
+    own, later = slides[dim].most_taps, slides[dim + 1 :]
+    taps = math.prod([slide.new * slide.most_taps for slide in later])
+    if own * taps <= (own + _WORTH_A_PASS) * math.prod([slide.old for slide in later]) + taps:
+        return [slides]
+    first = (*slides[: dim + 1], *[Slide(slide.old, slide.old, 1, 1) for slide in later])
+    rest = (*[Slide(slide.new, slide.new, 1, 1) for slide in slides[: dim + 1]], *later)
+    return [first, *_passes(rest)]
 
 
-def _pooled(join: str, images: Tensor, window: Window, layout: Layout, divisor: int = 1) -> Tensor:
-    """Of padded images."""
-    dims = len(window.size)
-    if not (images.is_cpu and images._type.dtype.is_floating_point):
-        blocks, taps = windows(images, window), tuple(range(2, 2 + dims))
-        if join == "max":
-            return blocks.amax(taps)
-        return blocks.sum(taps).div(
-            divisor, rounding_mode=None if blocks.is_floating_point() else "trunc"
-        )
-    if passes := _in_two_passes(window):
-        first, window = passes
-        between = _pooled_layout(images._layout, first.places(images._layout.shape[2:]), True)
-        return _pooled(join, slid(join, images, first, between, 1), window, layout, divisor)
-    return slid(join, images, window, layout, divisor)
+def _pool(op: str, join: str, input: Tensor, pool: _Pool) -> Any:
+    """Each window's "mean" or "max"; or for "argmax", its maximum and the index of that."""
+    layout, slides = pool
+    of = input._type.dtype
+    if not layout.numel:
+        result = _finished(allocate(layout, input._type), layout, input)
+        return (result, cast(result, dtypes.int64)) if join == "argmax" else result
+    exact = pooled_in(of)
+    source = input if exact is of else cast(input, exact)
+    if join == "argmax":
+        result, indices = locate_maxima(as_batch(op, source, len(slides)), slides)
+        result = _finished(_within_range(result, slides, of), layout, input)
+        return result, _finished(indices, layout, input, dtypes.int64)
+    if layout.is_standard and (done := filtered(join, source, slides)) is not None:
+        return done if exact is of else cast(_within_range(done, slides, of), of)
+    result = as_batch(op, source, len(slides))
+    rounds_each_pass = join == "mean" and not of.is_floating_point
+    for each in [slides] if rounds_each_pass else _passes(slides):
+        result = pool_windows(join, result, each)
+    return _finished(_within_range(result, slides, of), layout, input)
+
+
+def _within_range(maxima: Tensor, slides: tuple[Slide, ...], of: dtype) -> Tensor:
+    """A dilated window can miss the input. Its maximum is then the lowest value of `of`."""
+    if of.is_floating_point or all(slide.dilation <= slide.old for slide in slides):
+        return maxima
+    return maxima.clamp_min(iinfo(of).min)
 
 
 def _averaged(
@@ -201,45 +164,7 @@ def _averaged(
 ) -> Tensor:
     how = (1,), bool(ceil_mode), input._type.dtype is dtypes.int64, dims < 3, bool(counts_padding)
     pool = _sliding(op, dims, input, size, stride, padding, *how, divisor)
-    if (done := _in_one_pass("mean", input, pool)) is not None:
-        return done
-    layout, sides, window, before, after = pool
-    assert window
-    if not layout.numel:
-        return allocate(layout, input._type)
-    padded = surrounded(cast(as_batch(op, input, dims), input.dtype._opmath), before, after)
-    if divisor or all(side.counted == side.before >= n for side, n in zip(sides, after)):
-        result = _pooled("mean", padded, window, layout, divisor or math.prod(window.size))
-        return _finished(result, layout, input)
-    counts = [side.spans(input.dtype).divisors for side in sides]
-    result = _pooled("mean", padded, window, layout)
-    divisors = convert(from_numpy(reduce(np.multiply.outer, counts)), result._type)
-    result.div_(divisors, rounding_mode=None if result.is_floating_point() else "trunc")
-    return _finished(result, layout, input)
-
-
-def _taps(side: Any, of: dtype) -> Array:
-    """A column of indices for each window. One with fewer taps than others repeats its last."""
-    first, counts, gap, *_ = side.spans(of)
-    return first + np.minimum(np.arange(counts.max())[:, None], counts - 1) * gap
-
-
-def _located(images: Tensor, pool: _Pool, input: Tensor) -> Any:
-    """The maxima and their places."""
-    layout, tables = pool.layout, [_taps(side, input.dtype) for side in pool.sides]
-    values, found, pitch = images, None, 1
-    for dim in range(images.ndim - 1, 1, -1):  # so that the first in memory wins a tie
-        table = convert(from_numpy(tables[dim - 2]), images._type.siblings[dtypes.int64])
-        blocks = values.index_select(dim, table.view(-1)).unflatten(dim, table.shape)
-        values, taps = blocks.max(dim)
-        if values.is_floating_point() and (is_nan := values.isnan()).any():  # the last NaN wins
-            taps = (len(table) - 1 - blocks.flip(dim).argmax(dim)).where(is_nan, taps)
-        columns = table.view(*table.shape, *[1] * (images.ndim - 1 - dim))
-        indices = columns.expand(blocks.shape).gather(dim, taps.unsqueeze(dim)).squeeze(dim)
-        found = indices if found is None else found.gather(dim, indices).add_(indices, alpha=pitch)
-        pitch *= images.shape[dim]
-    assert found is not None
-    return _finished(values, layout, input), _finished(found, layout, input, dtypes.int64)
+    return _pool(op, "mean", input, pool)
 
 
 def _maxima(
@@ -256,24 +181,7 @@ def _maxima(
     is_general = dims > 1 or bool(return_indices)  # PyTorch has a kernel apart for the rest
     how = one_or_more(dilation, op), bool(ceil_mode), is_general, is_general
     pool = _sliding(op, dims, input, size, stride, padding, *how)
-    if not return_indices and (done := _in_one_pass("max", input, pool)) is not None:
-        return done
-    (layout, sides, window, before, after), of = pool, input.dtype
-    images = as_batch(op, input, dims)
-    assert window
-    if not layout.numel:
-        result = allocate(layout, input._type)
-        return (result, cast(result, dtypes.int64)) if return_indices else result
-    exact = of if of is dtypes.int64 else dtypes.float64 if of in _NEED_DOUBLES else dtypes.float32
-    lowest = -math.inf if of.is_floating_point else iinfo(of).min
-    if not return_indices:
-        padded = surrounded(cast(images, exact), before, after, lowest)
-        return _finished(_pooled("max", padded, window, layout), layout, input)
-    if not all(side.spans(of).counts.all() for side in sides):
-        raise RuntimeError(
-            f"{op}(): a dilated window misses the input, so its maximum has no index"
-        )
-    return _located(images, pool, input)
+    return _pool(op, "argmax" if return_indices else "max", input, pool)
 
 
 def _adapting(op: str, dims: int, input: Tensor, size: Any) -> _Pool:
@@ -294,49 +202,20 @@ def _adapted(op: str, dims: int, source: Layout, of: dtype, size: tuple[int | No
     if len(size) != dims or min(places) < 0:
         raise RuntimeError(f"{op}(): output_size must be {dims} sizes of at least 0, got {size}")
     layout = _pooled_layout(images, places, dims < 3 and images is source)
-    sides = tuple([Axis(old, new, "area") for old, new in zip(lengths, places)])
-    if not layout.numel or any(map(int.__mod__, lengths, places)):
-        return _Pool(layout, sides, None)
-    taps = tuple(map(int.__floordiv__, lengths, places))
-    return _Pool(layout, sides, Window(taps, taps, (1,) * dims))
+    return _Pool(layout, tuple(map(Slide.adaptive, lengths, places)))
 
 
 def adaptive_average(op: str, dims: int, input: Tensor, size: Any) -> Tensor:
-    layout, sides, window, _, _ = pool = _adapting(op, dims, input, size)
-    is_global = layout.numel == layout.shape[0] * layout.shape[1]
-    if not is_global and (done := _in_one_pass("mean", input, pool)) is not None:
-        return done
-    images = as_batch(op, input, dims)
-    if not layout.numel:
-        result = allocate(layout, input._type)
-    elif is_global:
-        result = images.mean(tuple(range(2, 2 + dims)), True)
-    elif window:
-        fine = cast(images, input.dtype._opmath)
-        result = _pooled("mean", fine, window, layout, math.prod(window.size))
-    else:
-        result = resized(images, sides)
-    return _finished(result, layout, input)
+    layout, _ = pool = _adapting(op, dims, input, size)
+    if layout.numel == layout.shape[0] * layout.shape[1] > 0:  # one window, over a whole channel
+        means = as_batch(op, input, dims).mean(tuple(range(2, 2 + dims)), True)
+        return _finished(means, layout, input)
+    return _pool(op, "mean", input, pool)
 
 
 def _adaptive_maxima(op: str, dims: int, input: Tensor, size: Any, return_indices: bool) -> Any:
-    layout, sides, window, _, _ = pool = _adapting(op, dims, input, size)
-    if not return_indices and (done := _in_one_pass("max", input, pool)) is not None:
-        return done
-    images = as_batch(op, input, dims)
-    if not layout.numel:
-        result = _finished(allocate(layout, input._type), layout, input)
-        return (result, cast(result, dtypes.int64)) if return_indices else result
-    if return_indices:
-        return _located(images, pool, input)
-    if window:
-        result = _pooled("max", cast(images, input.dtype._opmath), window, layout)
-        return _finished(result, layout, input)
-    for dim, side in enumerate(sides, 2):
-        table = _taps(side, input.dtype)
-        index = convert(from_numpy(table.ravel()), images._type.siblings[dtypes.int64])
-        images = images.index_select(dim, index).unflatten(dim, table.shape).amax(dim)
-    return _finished(images, layout, input)
+    pool = _adapting(op, dims, input, size)
+    return _pool(op, "argmax" if return_indices else "max", input, pool)
 
 
 @function(namespace="nn.functional")

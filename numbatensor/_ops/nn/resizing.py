@@ -1,7 +1,8 @@
-"""Resizing, for `interpolate` and adaptive pooling: in one pass, or one dimension after the other.
+"""Resizing, for `interpolate`: in one pass, or one dimension after the other.
 
 For each, a table gives every output pixel its first input pixel and its weights. The tables follow
-PyTorch's arithmetic, down to the fixed-point weights with which it resamples bytes.
+PyTorch's arithmetic, down to the fixed-point weights with which it resamples bytes. The kernels
+leave out a pixel whose weight is 0, so a NaN or an infinity reaches only the outputs that use it.
 """
 
 import math
@@ -22,12 +23,17 @@ from ..._tensor.tensor import Tensor, allocate, view_of
 
 NEAREST = "nearest", "nearest-exact"
 _LINEAR = "linear", "bilinear", "trilinear"
-_REACH = (
-    dict.fromkeys((*NEAREST, "area"), 0) | dict.fromkeys(_LINEAR, 1) | {"bicubic": 2, "lanczos": 3}
-)
+_REACH = dict.fromkeys(NEAREST, 0) | dict.fromkeys(_LINEAR, 1) | {"bicubic": 2, "lanczos": 3}
 """How many pixels a mode's filter extends to each side."""
 _FEW_CHANNELS = 8
 """More fill vectors as they lie."""
+_ROUNDING = 2.0**-50
+"""A bound on the error of a coordinate in float64, as a fraction of the image's side."""
+_NEGLIGIBLE_WEIGHT = 2.0**-20
+"""Where a weight should be 0, rounding may leave a little. Up to this much is dropped. More, as in
+a large float32 image, shows in PyTorch's finite results, and so is kept."""
+_WEIGHTS_AT_ONCE = 1 << 18
+"""Computing a weight takes many times its own memory, so a large table is made in blocks."""
 
 
 class Axis(NamedTuple):
@@ -46,19 +52,15 @@ class Axis(NamedTuple):
 
     @property
     def most_taps(self) -> int:
-        widens = self.antialias or self.mode == "area"
-        scale = math.ceil(min(max(self.scale(float), 1), self.old)) if widens else 1
+        scale = math.ceil(min(max(self.scale(float), 1), self.old)) if self.antialias else 1
         return 2 * max(_REACH[self.mode], 1) * scale + 1
 
     def spans(self, of: dtype) -> Spans:
-        if self.mode == "area":
-            first, end = area_bounds(self.old, self.new)
-            return Spans(first, end - first, 1, end - first)
         ones = np.ones(self.new, int)
         if _leaves_alone(self, of):
             return Spans(np.arange(self.new), ones, 1, ones)
-        first, taps, cells = _cells(self, of, 0, 1)
-        return Spans(first, ones * taps, 1, ones, cells.reshape(-1, taps))
+        first, weights = _windows(self, of)
+        return Spans(first, ones * weights.shape[1], 1, ones, weights)
 
 
 class _InPixels(NamedTuple):
@@ -88,84 +90,104 @@ def _filter(distance: Array, mode: str, sharpness: float) -> Array:
     return np.where(x < 1, near, np.where(x < 2, far, 0))
 
 
-def _nearest(axis: Axis) -> tuple[Array, Array]:
-    places = np.arange(axis.new, dtype=np.float32) + np.float32(axis.mode == "nearest-exact") / 2
-    sources = (places * axis.scale(np.float32)).astype(np.int64)
-    return sources[None], np.ones((1, axis.new))
+def _nearest(axis: Axis, real: Any) -> Array:
+    """The input pixel of each output pixel.
+
+    PyTorch has two kernels, which round the coordinate in different ways and are chosen by the
+    layout and the size. Where they pick different pixels, this picks the exact one.
+    """
+    places, half = np.arange(axis.new), 0.5 if axis.mode == "nearest-exact" else 0.0
+    if axis.factor:
+        exact = ((places + half) / axis.factor + _ROUNDING * axis.old).astype(np.int64)
+    else:
+        exact = (2 * places + int(2 * half)) * axis.old // (2 * axis.new)
+    centres = (places.astype(real) + real(half)).astype(float)
+    fused = (centres * float(axis.scale(real)) - half).astype(real)
+    by_rows = (np.maximum(fused, 0).astype(float) + half).astype(np.float32).astype(np.int64)
+    centres = places + half if half else places.astype(np.float32)
+    by_pixels = (centres * axis.scale(np.float32)).astype(np.float32).astype(np.int64)
+    return np.minimum(np.where(by_rows == by_pixels, by_rows, exact), axis.old - 1)
 
 
-def area_bounds(old: int, new: int) -> tuple[Array, Array]:
-    """Where each of `new` windows starts and ends, that cover `old` pixels."""
-    edges = np.arange(new + 1) * old
-    return edges[:-1] // new, -(-edges[1:] // new)
+def _centres(axis: Axis, real: Any) -> Array:
+    """Each output pixel's coordinate in the input, as float64, from a scale in this precision."""
+    places, scale = np.arange(axis.new), float(axis.scale(real))
+    return scale * places if axis.align_corners else scale * (places + 0.5) - 0.5
 
 
-def _area(axis: Axis) -> tuple[Array, Array]:
-    first, end = area_bounds(axis.old, axis.new)
-    sources = first + np.arange((end - first).max())[:, None]
-    return sources, (sources < end) / (end - first)
-
-
-def _sampled(axis: Axis, real: Any) -> tuple[Array, Array]:
-    """A column for each output pixel: its input pixels, which may lie outside; their weights."""
-    reach, places, scale = _REACH[axis.mode], np.arange(axis.new), float(axis.scale(real))
-    centres = (scale * places if axis.align_corners else scale * (places + 0.5) - 0.5).astype(real)
+def _sampled(axis: Axis, of: dtype) -> tuple[Array, Array]:
+    """`_windows` for a filter of a fixed width."""
+    real, reach, exact = _real(of), _REACH[axis.mode], _centres(axis, float)
+    whole, centres = np.rint(exact), _centres(axis, real).astype(real)
+    is_on_pixel = abs(exact - whole) < _ROUNDING * axis.old
+    np.copyto(centres, whole, where=is_on_pixel & (abs(centres - whole) <= _NEGLIGIBLE_WEIGHT))
     if axis.mode in _LINEAR:
         centres = np.maximum(centres, 0)
     left = np.minimum(np.floor(centres), axis.old - 1)
     offsets = np.arange(1 - reach, 1 + reach)[:, None]
     distances = np.minimum(np.maximum(centres - left, 0), 1) - offsets.astype(real)
-    return left.astype(np.int64) + offsets, _filter(distances, axis.mode, -0.75)
+    weights = _filter(distances, axis.mode, -0.75)
+    if of in dtypes.HALVES and axis.mode != "bilinear":
+        weights = round_to(of, weights)
+        if axis.mode in _LINEAR:
+            weights[0] = round_to(of, 1 - weights[1])
+    # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
+    sources = np.minimum(np.maximum(left.astype(np.int64) + offsets, 0), axis.old - 1)
+    taps = min(2 * reach, axis.old)
+    first = np.minimum(sources[0], axis.old - taps)
+    cells = sources + (np.arange(0, axis.new * taps, taps) - first)
+    return first, np.bincount(cells.ravel(), weights.ravel(), axis.new * taps).reshape(-1, taps)
 
 
-def _averaged(axis: Axis, real: Any) -> tuple[Array, Array]:
-    """The same with antialiasing, where the filter widens as the image shrinks."""
-    scale = axis.scale(real)
-    support = _REACH[axis.mode] * max(scale, real(1))
-    centres = (float(scale) * np.arange(0.5, axis.new)).astype(real)
-    first = np.maximum(((centres - support).astype(float) + 0.5).astype(np.int64), 0)
-    end = np.minimum(((centres + support).astype(float) + 0.5).astype(np.int64), axis.old)
-    sources = first + np.arange(max((end - first).max(), 1))[:, None]
-    distances = (sources.astype(real) - centres + real(0.5)) / max(scale, real(1))
-    weights = _filter(distances, axis.mode, -0.5) * (sources < end)
-    totals = weights.sum(0)
-    return sources, weights / np.where(totals, totals, 1)
+def _antialiased(axis: Axis, real: Any) -> tuple[Array, Array]:
+    """`_windows` for a filter that widens as the image shrinks."""
+    scale, reach, places = axis.scale(real), _REACH[axis.mode], np.arange(0.5, axis.new)
+    stretch, centres = max(scale, real(1)), (float(scale) * places).astype(real)
+    exact_stretch, exact_centres = max(axis.scale(float), 1), axis.scale(float) * places
+    start = np.maximum(((centres - reach * stretch).astype(float) + 0.5).astype(np.int64), 0)
+    end = np.minimum(((centres + reach * stretch).astype(float) + 0.5).astype(np.int64), axis.old)
+    taps = max(int((end - start).max()), 1)
+    first = np.minimum(start, axis.old - taps)
+    weights, block = np.empty((taps, axis.new), real), max(_WEIGHTS_AT_ONCE // axis.new, 1)
+    for tap in range(0, taps, block):
+        sources = first + np.arange(tap, min(tap + block, taps))[:, None]
+        distances = (sources.astype(real) - centres + real(0.5)) / stretch
+        # Every filter is 0 at each whole distance but 0, and beyond its reach.
+        exact = abs(sources + 0.5 - exact_centres) / exact_stretch
+        from_zero = abs(np.minimum(exact, reach) - np.clip(np.rint(exact), 1, reach))
+        found = _filter(distances, axis.mode, -0.5) * ((start <= sources) & (sources < end))
+        found[(from_zero < _ROUNDING * axis.old / stretch) & (abs(found) <= _NEGLIGIBLE_WEIGHT)] = 0
+        weights[tap : tap + block] = found
+    totals = weights.sum(0, float).astype(real)
+    weights /= np.where(totals, totals, 1)
+    return first, weights.T
 
 
 def _real(of: dtype) -> Any:
     return np.float64 if of in (dtypes.uint8, dtypes.float64) else np.float32
 
 
-def _cells(axis: Axis, of: dtype, lead: int, grain: int) -> tuple[Array, int, Array]:
-    """Each output pixel's first input pixel; the number of taps; and all the weights.
-
-    Each pixel's come after `lead` zeros, and are padded to a multiple of `grain`.
-    """
-    if _REACH[axis.mode]:
-        sources, weights = (_averaged if axis.antialias else _sampled)(axis, _real(of))
-        if of in dtypes.HALVES and axis.mode != "bilinear":
-            weights = round_to(of, weights)
-            if axis.mode in _LINEAR:
-                weights[0] = round_to(of, 1 - weights[1])
-    else:
-        sources, weights = (_area if axis.mode == "area" else _nearest)(axis)
-    # A pixel outside the image gives its weight to the edge, so a window never leaves the image.
-    taps, sources = min(len(sources), axis.old), np.minimum(np.maximum(sources, 0), axis.old - 1)
-    first, pitch = np.minimum(sources[0], axis.old - taps), lead + taps + -taps % grain
-    places = sources + (np.arange(lead, axis.new * pitch, pitch) - first)
-    return first, taps, np.bincount(places.ravel(), weights.ravel(), axis.new * pitch)
+def _windows(axis: Axis, of: dtype) -> tuple[Array, Array]:
+    """For each output pixel, the first of its input pixels, and a row of their weights."""
+    if axis.mode in NEAREST:
+        real = np.float64 if of is dtypes.float64 else np.float32
+        return _nearest(axis, real), np.ones((axis.new, 1), real)
+    return _antialiased(axis, _real(of)) if axis.antialias else _sampled(axis, of)
 
 
 def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
     """A row of words for each output pixel; the number of taps; the weights' fractional bits."""
     stored, shift = np.dtype(np.int32 if of is dtypes.uint8 else _real(of)), 0
-    first, taps, cells = _cells(axis, of, 8 // stored.itemsize, 2)  # the first index leads
+    first, weights = _windows(axis, of)
     if of is dtypes.uint8:
-        largest = float(cells.max())
+        largest = float(weights.max())
         while shift < 22 and 0.5 + largest * (2 << shift) < 1 << 15:
             shift += 1
-        cells = cells * (1 << shift) + np.copysign(0.5, cells)
-    entries = cells.astype(stored).view(np.int64).reshape(axis.new, -1)
+        weights = weights * (1 << shift) + np.copysign(0.5, weights)
+    taps, lead = weights.shape[1], 8 // stored.itemsize  # the first index leads
+    cells = np.zeros((axis.new, lead + taps + taps % 2), stored)
+    cells[:, lead : lead + taps] = weights
+    entries = cells.view(np.int64)
     entries[:, 0] = first
     return entries, taps, shift
 
@@ -205,11 +227,10 @@ def resized(input: Tensor, axes: tuple[Axis, ...]) -> Tensor:
         return allocate(final, input._type)
     if not passes:
         return copied(input, final, input._type)
-    join = "mean" if axes[0].mode == "area" else "weighted"
-    if final.is_standard and (done := filtered(join, input, axes)) is not None:
+    if final.is_standard and (done := filtered("weighted", input, axes)) is not None:
         return done
     if (found := _as_rows(input._layout, final, axes)) and (
-        done := filtered(join, view_of(input, found[0]), found[1])
+        done := filtered("weighted", view_of(input, found[0]), found[1])
     ) is not None:
         return view_of(done, final)
     result = input if axes[0].mode in NEAREST else cast(input, of._opmath)

@@ -1,4 +1,4 @@
-"""Sliding windows as a view, which convolution and pooling share; `unfold` and `fold`."""
+"""Sliding windows: the checks that convolution and pooling share, a view, `unfold` and `fold`."""
 
 import math
 from functools import lru_cache
@@ -7,14 +7,16 @@ from typing import Any
 from ..._core import dtypes, views
 from ..._core.arguments import Ints, one_or_more
 from ..._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major, strided
-from ..._core.numbers import Number
 from ..._dispatch.copying import copied, copy_into, in_rows
+from ..._primitives.convolution import Window
 from ..._primitives.plans import UnsupportedDtype
-from ..._primitives.stencil import Window
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import Sizes
 from ..declaration import function
 from .padding import pad
+
+_LAYERS_IN_A_PARTIAL_SUM = 512
+"""One running float32 total would lose digits over more overlaps than this."""
 
 
 def for_each_dim(op: str, name: str, given: Sizes, dims: int, least: int = 1) -> Ints:
@@ -59,10 +61,10 @@ def places_in(op: str, window: Window, lengths: Ints, before: Ints, after: Ints)
     return places
 
 
-def surrounded(images: Tensor, before: Ints, after: Ints, value: Number = 0) -> Tensor:
+def surrounded(images: Tensor, before: Ints, after: Ints) -> Tensor:
     if not (any(before) or any(after)):
         return images
-    return pad(images, sum(zip(before[::-1], after[::-1]), ()), "constant", value)
+    return pad(images, sum(zip(before[::-1], after[::-1]), ()))
 
 
 @lru_cache(CACHE_SIZE)
@@ -108,8 +110,12 @@ def overlap_add(pieces: Tensor, window: Window, lengths: Ints) -> Tensor:
     is_covered = target[0].numel == layout.numel
     images = allocate(layout, pieces._type) if is_covered else pieces.new_zeros(layout.shape)
     copy_into(view_of(images, *target), view_of(pieces, *part))
-    for target, part in rest if layout.numel else ():
-        view_of(images, *target).add_(view_of(pieces, *part))
+    for start in range(0, len(rest) if layout.numel else 0, _LAYERS_IN_A_PARTIAL_SUM):
+        total = pieces.new_zeros(layout.shape) if start else images
+        for target, part in rest[start : start + _LAYERS_IN_A_PARTIAL_SUM]:
+            view_of(total, *target).add_(view_of(pieces, *part))
+        if start:
+            images.add_(total)
     return images
 
 

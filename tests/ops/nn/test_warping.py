@@ -43,3 +43,12 @@ def test_an_affine_grid(on):
     theta, expected = np.float32([[[2, 0, 1], [0, 1, 5]]]), [[[[0, 5], [2, 5]]]]
     check_op("nn.functional.affine_grid", theta, (1, 1, 1, 2), gives=expected)
     assert_allclose(F.affine_grid(on.tensor(theta), (1, 1, 1, 2)).cpu(), expected)
+
+
+@pytest.mark.parametrize(("mode", "dims"), [("bilinear", 2), ("bicubic", 2), ("bilinear", 3)])
+@pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
+def test_a_point_on_a_pixel_takes_nothing_from_its_neighbours(mode, dims, padding):
+    image = nt.rand(1, 2, *[9] * dims)
+    image.view(-1)[::7], image.view(-1)[::11] = nt.nan, nt.inf
+    grid = F.affine_grid(nt.eye(dims, dims + 1)[None], image.shape, True)
+    assert_allclose(F.grid_sample(image, grid, mode, padding, True), image)

@@ -1,11 +1,11 @@
-"""The inner loop of filters: each element of a row joins its *taps*, elements at fixed distances.
+"""The inner loop of resampling: each element of a row sums its *taps*, at fixed distances.
 
 LLVM vectorises only innermost loops, and here that is the one over the taps. So the vectors are
 written out, several abreast, and their totals stay in registers until the last tap.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +18,7 @@ from ...._core import dtypes
 from ...._core.dtypes import dtype
 from ...._jit import target
 from ...._jit.codegen.machine import I32, I64, call_llvm
+from ..abi import LONG_SUM
 from .vectors import load, shuffle, splat, store
 
 I8, I16 = ir.IntType(8), ir.IntType(16)
@@ -53,7 +54,7 @@ def _fold(builder: Any, taps: Any, step: int, starts: list[Any], join: Callable[
 def _row_function(emit: Callable[..., None]) -> Any:
     @intrinsic
     def run(
-        _: Any, dst: Any, src: Any, step: Any, count: Any, taps: Any, places: Any, weights: Any
+        _: Any, dst: Any, src: Any, shift: Any, count: Any, taps: Any, step: Any, weights: Any
     ) -> Any:
         return types.void(*[types.int64] * 7), lambda _, builder, __, args: emit(builder, *args)
 
@@ -61,58 +62,37 @@ def _row_function(emit: Callable[..., None]) -> Any:
 
 
 @cache
-def blender(of: dtype, join: str, stride: int | None = 1) -> Any:
-    """`blend(dst, src, step, count, taps, places, weights)`, which writes a row of floats.
+def blender(of: dtype) -> Any:
+    """`blend(dst, src, shift, count, taps, step, weights)`, which writes a row of floats.
 
-    "weighted" taps are `places` bytes apart. For the others that is the address of their offsets,
-    and a "mean" has one weight, which divides the sum. The source's stride is 1, 2 or `step` bytes.
+    The taps are `step` bytes apart, and one with a weight of 0 is left out. `shift` is ignored.
     """
     real, width = ir.FloatType() if of is dtypes.float32 else ir.DoubleType(), I64(of.itemsize)
-    vectors = (8, 4, 1) if stride == 1 else (4, 1)
-    widths = (*[n * _AVX // of.itemsize for n in vectors], 1) if stride else (8, 1)
 
     def emit(builder: Any, *args: Any) -> None:
-        dst, src, step, count, taps, places, weights = args
+        dst, src, _, count, taps, step, weights = args
 
-        def blend(k: Any, lanes: int) -> None:
-            vector, name = ir.VectorType(real, lanes), f"llvm.fmuladd.v{lanes}{real.intrinsic_name}"
-
-            def weight(tap: Any) -> Any:
-                return splat(builder, load(builder, _at(builder, weights, tap, width), real), lanes)
-
-            def read(at: Any) -> Any:
-                at = _at(builder, at, k, I64(stride * of.itemsize) if stride else step)
-                if stride == 1 or lanes == 1:
-                    return load(builder, at, vector)
-                if stride == 2:  # the second load ends with the last element that is wanted
-                    halves = [
-                        load(builder, _at(builder, at, I64(n), width), vector)
-                        for n in (0, lanes - 1)
-                    ]
-                    picks = [*range(0, lanes, 2), *range(lanes + 1, 2 * lanes, 2)]
-                    return shuffle(builder, halves[0], halves[1], picks)
-                values = vector(None)
-                for lane in range(lanes):
-                    value = load(builder, _at(builder, at, I64(lane), step), real)
-                    values = builder.insert_element(values, value, I32(lane))
-                return values
+        def blend(exact: Any, k: Any, lanes: int) -> None:
+            stored, vector = ir.VectorType(real, lanes), ir.VectorType(exact, lanes)
+            name = f"llvm.fmuladd.v{lanes}{exact.intrinsic_name}"
 
             def take(tap: Any, total: Any) -> list[Any]:
-                if join == "weighted":
-                    x = read(_at(builder, src, tap, places))
-                    return [call_llvm(builder, name, vector, x, weight(tap), total)]
-                x = read(builder.add(src, load(builder, _at(builder, places, tap, I64(8)), I64)))
-                if join == "mean":
-                    return [builder.fadd(total, x)]
-                larger = builder.select(builder.fcmp_ordered(">", x, total), x, total)
-                return [builder.select(builder.fcmp_unordered("uno", x, x), x, larger)]
+                weight = load(builder, _at(builder, weights, tap, width), real)
+                factor = splat(builder, builder.fpext(weight, exact), lanes)
+                x = load(builder, _at(builder, _at(builder, src, tap, step), k, width), stored)
+                more = call_llvm(builder, name, vector, builder.fpext(x, vector), factor, total)
+                return [builder.select(builder.fcmp_ordered("==", weight, real(0)), total, more)]
 
-            start = vector(float("-inf") if join == "max" else 0.0)
-            (total,) = _fold(builder, taps, 1, [start], take)
-            total = builder.fdiv(total, weight(I64(0))) if join == "mean" else total
-            store(builder, _at(builder, dst, k, width), total)
+            (total,) = _fold(builder, taps, 1, [vector(0.0)], take)
+            store(builder, _at(builder, dst, k, width), builder.fptrunc(total, stored))
 
-        _cover(builder, count, widths, blend)
+        widths = (*[n * _AVX // of.itemsize for n in (8, 4, 1)], 1)
+        is_long = builder.icmp_signed(">", taps, I64(LONG_SUM))
+        with builder.if_else(is_long) as (long, short):
+            with long:
+                _cover(builder, count, (16, 1), partial(blend, ir.DoubleType()))
+            with short:
+                _cover(builder, count, widths, partial(blend, real))
 
     return _row_function(emit)
 
@@ -185,4 +165,4 @@ def _blend_bytes(builder: Any, *args: Any) -> None:
 
 
 blend_bytes = _row_function(_blend_bytes)
-"""The same for contiguous bytes. In place of `step` it takes the weights' fractional bits."""
+"""Writes a row of bytes, with `blender`'s arguments. The weights have `shift` fractional bits."""

@@ -4,10 +4,13 @@ A unit *packs* a patch of each input channel, with its padding, so that every ta
 elements whatever the stride. A *tile* of some filters by some vectors then runs over the patch as
 over one long row, however short its rows are. A transposed convolution does so in several *phases*,
 each for the outputs that have the same taps.
+
+The task fails if a weight is NaN or infinite, since its product with the packed padding is not 0.
 """
 
 from functools import partial
 from itertools import pairwise, product
+from math import isfinite
 from typing import Any, NamedTuple
 
 from numba import njit
@@ -17,9 +20,21 @@ from ...._jit.codegen.machine import KERNEL, elements, fields, helper, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ...._jit.target import vector_bytes
-from ..abi import BODY_AT, FILTERS, LINE, OPERANDS_AT, Convolution, Job, Patch, Phase, size_of
+from ..abi import (
+    BODY_AT,
+    FILTERS,
+    LINE,
+    LONG_SUM,
+    OPERANDS_AT,
+    Convolution,
+    Job,
+    Patch,
+    Phase,
+    size_of,
+)
 from .contiguous_copy import copy_bytes
 from .emitting import Total, Value, Vectors, emitted, span, when
+from .typed import reader
 from .vectors import move
 
 _PATCH_AT, _PATCH, _PHASE = BODY_AT + size_of(Convolution), size_of(Patch), size_of(Phase)
@@ -36,8 +51,11 @@ class _Operands(NamedTuple):
 
 
 def _tiles(lanes: Vectors, most: int, *args: Value) -> None:
-    """`biases` is contiguous. The last filter stands in for those that a tile has too many."""
-    staged, pitch, packed, nbytes, weights, by_filter, filters, biases, taps, end = args
+    """`biases` is contiguous. The last filter stands in for those that a tile has too many.
+
+    Unless `adds` is 0, the sums are added to those that are staged already.
+    """
+    staged, pitch, packed, nbytes, weights, by_filter, filters, biases, taps, end, adds = args
     size = lanes.count * lanes.width
 
     def tile(at: Value, height: int, abreast: int) -> None:
@@ -50,8 +68,12 @@ def _tiles(lanes: Vectors, most: int, *args: Value) -> None:
             factors = [lanes.repeat(weights + row * by_filter + offset) for row in rows]
             for total, (row, k) in zip(totals, cells):
                 total.add(xs[k] * factors[row])
-        for total, (row, k) in zip(totals, cells):
-            (staged + at + pitch * row + k * size).store(total.value)
+        targets = [staged + at + pitch * row + k * size for row, k in cells]
+        with when(adds > 0):
+            for total, target in zip(totals, targets):
+                total.add(lanes.load(target))
+        for total, target in zip(totals, targets):
+            target.store(total.value)
 
     for lower, height in pairwise((0, 1, most // 2, most)):
         with when((filters > lower).both(filters < height + 1)):
@@ -75,6 +97,7 @@ def _within(first: int, stride: int, count: int, length: int) -> tuple[int, int]
 def convolve(element: str) -> Any:
     of, most = dtypes.BY_NAME[element], FILTERS * vector_bytes() // LINE
     tiles, width = emitted(partial(_tiles, Vectors(of, vector_bytes()), most)), of.itemsize
+    read = reader(of, rewritten=True)
 
     @helper
     def copy_patch(to: Any, source: Any, rows: int, columns: int) -> None:
@@ -89,6 +112,13 @@ def convolve(element: str) -> Any:
                 for k in range(columns):
                     move(dst + k * dst_column, src + k * src_column, width)
             dst, src = dst + dst_row, src + src_row
+
+    @helper
+    def is_finite_filter(weights: int, taps: int, end: int) -> bool:
+        is_finite = True
+        for tap in range(taps, end, 16):
+            is_finite &= isfinite(read(weights + words(tap)[1], 0))
+        return is_finite
 
     @inlined
     def pack(to: int, source: int, p: Any, dims: Any, place: Any, starts: int, zeros: int) -> None:
@@ -149,11 +179,17 @@ def convolve(element: str) -> Any:
                     if layer >= deep.new or min(rows, columns) < 1:
                         continue
                     nbytes = (rows - 1) * pitch + columns * width
-                    # fmt: off
-                    tiles(staged, p.staged_bytes, packed, nbytes, weights, p.by_filter, filters,
-                          biases, taps, at)
-                    # fmt: on
+                    for done in range(0, max(phase.taps, 1), LONG_SUM):
+                        part = taps + 16 * done
+                        # fmt: off
+                        tiles(staged, p.staged_bytes, packed, nbytes, weights, p.by_filter, filters,
+                              zeros if done else biases, part, min(part + 16 * LONG_SUM, at), done)
+                        # fmt: on
                     for k in range(filters):
+                        # A weight that is not finite shows in every sum, so one sum tells.
+                        suspect = not isfinite(read(staged + k * p.staged_bytes, 0))
+                        if suspect and not is_finite_filter(weights + k * p.by_filter, taps, at):
+                            return 1
                         plane = (image * p.groups * p.outs + channel + k) * deep.new + layer
                         out = (
                             operands.out + ((plane * down.new + row) * across.new + column) * width

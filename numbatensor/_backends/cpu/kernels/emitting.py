@@ -100,8 +100,11 @@ class Total:
     def value(self) -> Value:
         return Value(self._builder, self._builder.load(self._slot))
 
+    def set(self, value: Value) -> None:
+        self._builder.store(value.raw, self._slot)
+
     def add(self, term: Value) -> None:
-        self._builder.store((self.value + term).raw, self._slot)
+        self.set(self.value + term)
 
 
 class Vectors:

@@ -22,24 +22,29 @@ def _variants(wanted: Wanted) -> list[tuple[str, int]]:
     return [*product(wanted.resampled(), [1]), *product(wanted.blended(), (0, *FIXED_TAPS))]
 
 
-@registered(_variants, ops=["interpolate", "pool"])
+@registered(_variants, ops=["interpolate"])
 def resample(element: str, fixed_taps: int) -> Any:
     """The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for others."""
     of = dtypes.BY_NAME[element]
     exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
-    read, write, weight, number = reader(of), writer(of), reader(exact), value_type(exact)
+    read, write, weight = reader(of), writer(of), reader(exact)
+    may_be_masked = of.is_floating_point and fixed_taps != 1
+    may_be_long = of.is_floating_point and not fixed_taps
+    number = value_type(dtypes.float64 if may_be_long else exact)
     width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
-    blend = blend_bytes if of is dtypes.uint8 else blender(exact, "weighted")
+    blend = blend_bytes if of is dtypes.uint8 else blender(exact)
 
     @inlined
-    def plus_tap(total: Any, at: int, k: int, step: int, entry: int, tap: int) -> Any:
-        return number(total + weight(entry + 8, tap) * number(read(at + tap * step, k)))
+    def term(at: int, k: int, step: int, entry: int, tap: int) -> Any:
+        """A weight of 0 leaves its element out, even if that is NaN or infinite."""
+        factor, x = number(weight(entry + 8, tap)), number(read(at + tap * step, k))
+        return number(factor * (number(0) if may_be_masked and factor == 0 else x))
 
     @inlined
     def first_taps(at: int, k: int, step: int, entry: int, taps: int) -> Any:
-        total = number(weight(entry + 8, 0) * number(read(at, k)))
+        total = term(at, k, step, entry, 0)
         for tap in range(1, taps):
-            total = plus_tap(total, at, k, step, entry, tap)
+            total = number(total + term(at, k, step, entry, tap))
         return total
 
     @njit(**KERNEL)

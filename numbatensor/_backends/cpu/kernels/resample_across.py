@@ -39,10 +39,10 @@ def _list_rows(listed: int, first: int, count: int, dims: int, ndim: int) -> Non
         offset, left = offset + words(dims)[1], left - 1
 
 
-@registered(lambda wanted: product(wanted.blended()), ops=["interpolate", "pool"])
+@registered(lambda wanted: product(wanted.blended()), ops=["interpolate"])
 def resample_across(element: str) -> Any:
     of = dtypes.BY_NAME[element]
-    blend = blend_bytes if of is dtypes.uint8 else blender(of, "weighted")
+    blend = blend_bytes if of is dtypes.uint8 else blender(of)
     width, side, strip = of.itemsize, LANE // of.itemsize, LINE // of.itemsize
 
     @njit(**KERNEL)

@@ -5,7 +5,6 @@ Tables say which, so padding, strides and uneven windows cost nothing. Narrow wi
 side in a vector's lanes, where a shuffle brings each lane its tap. A wide one fills vectors itself.
 """
 
-import math
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -15,14 +14,14 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.machine import I32, KERNEL, call_llvm, fields, words
-from ...._jit.registry import registered
+from ...._jit.registry import Wanted, registered
 from ...._jit.target import vector_features
 from ..abi import BODY_AT, LINE, OPERANDS_AT, ROWS_ABREAST, VECTOR, Job, Separable
 from . import vectors
 from .contiguous_copy import stream_bytes
 from .emitting import Total, Value, Vectors, emitted, span, when
+from .joins import Join
 
-_JOINS = {"interpolate": ["weighted", "mean"], "pool": ["mean", "max"]}
 _AHEAD = 4096
 """Bytes by which rows are prefetched."""
 _PICKS_AT, _DIVISORS_AT, _WEIGHTS_AT = VECTOR, 2 * VECTOR, 3 * VECTOR
@@ -33,37 +32,6 @@ class _Operands(NamedTuple):
     source: int
     row_table: int
     column_table: int
-
-
-class _Joined(Total):
-    """The "weighted" sum, the sum for a "mean", or the "max" of some vectors."""
-
-    def __init__(self, join: str, zero: Value) -> None:
-        self.join = join
-        # Adding -0 changes nothing, not even another -0.
-        self.idle = zero.like({"weighted": -0.0, "mean": 0.0, "max": -math.inf}[join])
-        super().__init__(self.idle)
-
-    def take(self, x: Value, weight: Value, is_masked: bool = False) -> None:
-        """With a mask, a lane whose weight is 0 is left out, even if it holds NaN."""
-        x = weight.equals(0.0).choose(self.idle, x) if is_masked else x
-        joined = self.of_two(self.value, x * weight if self.join == "weighted" else x)
-        self._builder.store(joined.raw, self._slot)
-
-    def of_two(self, total: Value, x: Value) -> Value:
-        if self.join != "max":
-            return total + x
-        return x.equals(x).choose((x > total).choose(x, total), x)
-
-    def of_lanes(self) -> Value:
-        """In each of them."""
-        total, builder = self.value, self._builder
-        count = total.raw.type.count
-        for bit in range(count.bit_length() - 1):
-            picks = [lane ^ 1 << bit for lane in range(count)]
-            others = vectors.shuffle(builder, total.raw, total.raw, picks)
-            total = self.of_two(total, Value(builder, others))
-        return total
 
 
 def _shuffled(features: list[str], address: Value, picks: Any, like: Value) -> Value:
@@ -91,16 +59,16 @@ def _shuffled(features: list[str], address: Value, picks: Any, like: Value) -> V
 
 
 def _down(join: str, lanes: Vectors, *args: Value) -> None:
-    """Join the rows that an entry lists."""
+    """Join the rows that an entry lists. None of them has a weight of 0."""
     buffer, plane, entry, length, down = args
     nbytes = length * lanes.width
 
     def strip(at: Value, abreast: int, load: Any) -> None:
-        totals = [_Joined(join, lanes.zero(at)) for _ in range(abreast)]
+        totals = [Join(join, lanes.zero(at)) for _ in range(abreast)]
         for tap in span(entry + 16 + entry.word() * 16, 16, entry + 16):
             row, weight = plane + tap.word() * down + at, lanes.repeat(tap + 8)
             for k, total in enumerate(totals):
-                total.take(load(row + k * LINE), weight)
+                total.take_weighted(load(row + k * LINE), weight)
                 (row + k * LINE + _AHEAD).prefetch()
         for k, total in enumerate(totals):
             (buffer + at + k * LINE).store(total.value)
@@ -121,7 +89,7 @@ def _across(join: str, lanes: Vectors, features: list[str], *args: Value) -> Non
     targets, entries, sources = ([listed.word(3 * row + k) for row in rows] for k in range(3))
 
     def outputs(entry: Value, is_wide: bool) -> list[Value]:
-        totals = [_Joined(join, lanes.zero(entry)) for _ in targets]
+        totals = [Join(join, lanes.zero(entry)) for _ in targets]
         picks = vectors.load(
             entry.builder, (entry + _PICKS_AT).raw, ir.VectorType(I32, VECTOR // 4)
         )
@@ -131,7 +99,7 @@ def _across(join: str, lanes: Vectors, features: list[str], *args: Value) -> Non
             for source, total in zip(sources, totals):
                 at = source + (first + tap * gap)
                 x = lanes.load(at) if is_wide else _shuffled(features, at, picks, weights)
-                total.take(x, weights, is_wide or join != "weighted")
+                total.take_masked(x, weights)
         found = [total.of_lanes() if is_wide else total.value for total in totals]
         if join != "mean":
             return found
@@ -158,9 +126,15 @@ def _across(join: str, lanes: Vectors, features: list[str], *args: Value) -> Non
             entry.add(entry_bytes)
 
 
-@registered(
-    lambda wanted: product(wanted.computed(), [j for op in wanted.ops for j in _JOINS.get(op, ())])
-)
+def _variants(wanted: Wanted) -> list[tuple[str, str]]:
+    resizing = product(wanted.computed(), ["weighted"] * ("interpolate" in wanted.ops))
+    pooling = [
+        (name, join) for name, join in wanted.pooled() if name != "int64" and join != "argmax"
+    ]
+    return [*resizing, *pooling]
+
+
+@registered(_variants, ops=["interpolate", "pool"])
 def separable(element: str, join: str) -> Any:
     """Units are the result's rows."""
     of = dtypes.BY_NAME[element]

@@ -105,9 +105,12 @@ def warp(element: str, dims: int, taps: int) -> Any:
 
     @inlined
     def mixed(w: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
-        if taps < 4:
-            return fma(w[1], b, w[0] * a) if taps == 2 else a
-        return fma(w[1], b, w[0] * a) + fma(w[3], d, w[2] * c)
+        """A point that lies on a pixel takes nothing from its neighbours, not even NaN."""
+        if taps == 1:
+            return a
+        if taps == 2:
+            return a if w[1] == 0 else fma(w[1], b, w[0] * a)
+        return b if w[0] == 0 else fma(w[1], b, w[0] * a) + fma(w[3], d, w[2] * c)
 
     @inlined
     def line(at: int, step: int, w: Any) -> Any:
@@ -138,7 +141,7 @@ def warp(element: str, dims: int, taps: int) -> Any:
                     x = _within(pixel(rows + _ROW, k) + column, p.width, p.beyond, p.aligned)
                     at = image + z * p.deep + y * p.down + x * p.across
                     weight = wx[column] * wy[row] * (wz[layer] if dims == 3 else real(1))
-                    for channel in range(p.channels if x >= 0 else 0):
+                    for channel in range(p.channels if x >= 0 and weight != 0 else 0):
                         value, index = read(at + channel * p.by_channel, 0), channel * p.points
                         write(out, index, fma(weight, value, recall(out, index)))
 

@@ -34,8 +34,10 @@ class Spans(NamedTuple):
 
     def dense(self) -> tuple[Array, Array]:
         """Which of the most taps each index has, and their weights."""
+        if self.weights is not None:
+            return self.weights != 0, self.weights
         used = np.arange(max(self.counts.max(), 1)) < self.counts[:, None]
-        return used, used if self.weights is None else self.weights
+        return used, used
 
 
 class Rows(NamedTuple):
@@ -73,7 +75,7 @@ def row_table(of: dtype, dims: Sequence[tuple[Spans, int]]) -> Rows:
         taps = spans.first[:, None] + spans.gap * np.arange(has.shape[1])
         places = _outer(np.add, places * length, taps)
         used, weights = _outer(np.logical_and, used, has), _outer(np.multiply, weights, own)
-    if len(dims) > 1:  # the taps that a row has come first
+    if not used.all():  # the taps that a row has come first
         order = np.argsort(~used, 1, kind="stable")
         places, weights = (np.take_along_axis(each, order, 1) for each in (places, weights))
     table = np.zeros((len(used), 1 + used.shape[1], 2), np.int64)
