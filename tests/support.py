@@ -113,11 +113,9 @@ def twin(view, base):
 
 def forget_shapes():
     """Empty numbatensor's bounded caches, so that every shape is new again."""
-    for name, module in list(sys.modules.items()):
-        for member in vars(module).values() if name.startswith("numbatensor") else ():
-            if hasattr(type(member), "cache_info") and member.cache_info().maxsize:
-                member.cache_clear()
-    sys.modules["numbatensor._dispatch.elementwise"]._forget_routes()
+    from numbatensor._core import caches  # some tests use this file before any import
+
+    caches.forget_everything()
 
 
 def without(feature):

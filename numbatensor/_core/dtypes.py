@@ -1,11 +1,11 @@
 """The element types, and the default floating-point type."""
 
-from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
+from . import caches
 from .encodings import Encoding, ieee
 
 
@@ -137,8 +137,6 @@ BY_NUMPY = {each._numpy: each for each in ALL if each._in_numpy}
 _BY_BUILTIN: dict[type, dtype] = {bool: bool_, int: int64, float: float64, complex: complex128}
 
 _default = float32
-on_default_change: list[Callable[[], None]] = []
-"""Called after the default dtype changes, to empty the caches that depend on it."""
 
 
 def as_dtype(value: object, op: str) -> dtype:
@@ -168,5 +166,4 @@ def set_default_dtype(d: dtype, /) -> None:
     if not isinstance(d, dtype) or d not in FLOATS:
         raise TypeError(f"set_default_dtype(): expected a float type of 16 bits or more, got {d!r}")
     _default = d
-    for forget in on_default_change:
-        forget()
+    caches.forget_plans()

@@ -1,11 +1,11 @@
 """Memory formats, and the strides that PyTorch gives to a new result."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
+from . import caches
 from .arguments import Ints
 from .broadcasting import broadcast_strides
-from .layout import CACHE_SIZE, NUMBER, Layout, ordered, row_major
+from .layout import NUMBER, Layout, ordered, row_major
 
 
 class _Constant:
@@ -107,7 +107,7 @@ def like(layout: Layout, format: memory_format | None, op: str) -> Layout:
     return in_format(layout.shape, format, op)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _preserved(layout: Layout) -> Layout:
     if 0 not in layout.strides and descends(layout, layout.shape):
         return row_major(layout.shape)

@@ -6,17 +6,15 @@ are usually one object, but nothing except speed may depend on that, other than 
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, SupportsIndex, overload
 
+from . import caches
 from .arguments import Ints, integer
 from .native import allocator
 
 MAX_DIMS = 64
 MAX_INT64 = (1 << 63) - 1
 _MIN_STRIDE = -MAX_INT64
-CACHE_SIZE = 2048
-"""Entries in each cache of layouts or plans. With more, a miss waits for cold memory."""
 
 
 class Size(tuple[int, ...]):
@@ -120,11 +118,11 @@ def fresh(shape: Ints, strides: Ints) -> Layout:
     return layout
 
 
-strided = lru_cache(CACHE_SIZE)(fresh)
+strided = caches.small(fresh)
 """The layout with this shape and these strides: tuples of plain ints, already validated."""
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
     strides: Ints = ()

@@ -1,10 +1,9 @@
 """How far a layout reaches, and whether two of its elements coincide."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from .layout import CACHE_SIZE, Layout
+from . import caches
+from .layout import Layout
 
 
 def extent(layout: Layout) -> tuple[int, int]:
@@ -26,7 +25,7 @@ def reach(a: Layout, a_width: int, b: Layout, b_width: int) -> int:
     return max(a_high * a_width - b_low * b_width, b_high * b_width - a_low * a_width)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def overlaps_itself(layout: Layout) -> bool:
     """Whether two indices lead to one element, as they do after `expand` and often `unfold`."""
     if layout.is_contiguous or (layout.ndim == 1 and layout.strides[0]):

@@ -2,9 +2,9 @@
 
 import math
 
+from . import caches
 from .arguments import Ints, wrap_dim
 from .layout import Layout, fresh, row_major
-from .views import memoised
 
 
 def infer_shape(sizes: Ints, numel: int, op: str) -> Ints:
@@ -58,7 +58,7 @@ def _restride(layout: Layout, shape: Ints) -> Layout | None:
     return fresh(shape, tuple(strides))
 
 
-@memoised
+@caches.small
 def view(layout: Layout, sizes: Ints) -> Layout:
     shape = infer_shape(sizes, layout.numel, "view")
     result = _restride(layout, shape)
@@ -72,13 +72,13 @@ def view(layout: Layout, sizes: Ints) -> Layout:
     return result
 
 
-@memoised
+@caches.small
 def reshape(layout: Layout, sizes: Ints) -> Layout | None:
     """None if it takes a copy."""
     return _restride(layout, infer_shape(sizes, layout.numel, "reshape"))
 
 
-@memoised
+@caches.small
 def flatten(layout: Layout, start_dim: int, end_dim: int) -> Layout | None:
     """As `reshape`."""
     start = wrap_dim(start_dim, layout.ndim, "flatten")
@@ -91,7 +91,7 @@ def flatten(layout: Layout, start_dim: int, end_dim: int) -> Layout | None:
     return _restride(layout, shape)
 
 
-@memoised
+@caches.small
 def unflatten(layout: Layout, dim: int, sizes: Ints) -> Layout:
     at = wrap_dim(dim, layout.ndim, "unflatten")
     if not sizes or not layout.ndim:

@@ -1,17 +1,15 @@
 """Views that reorder, stretch or select dimensions, as pure functions of a layout.
 
-Their arguments are plain ints. Those marked `@memoised` see each distinct call once, so their
+Their arguments are plain ints. The cached ones see each distinct call once, so their
 checks cost nothing afterwards. Where a view starts at another element, the shift comes back too,
 counted in elements.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
+from . import caches
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
-from .layout import CACHE_SIZE, Layout, fresh, row_major, strided
-
-memoised = lru_cache(CACHE_SIZE // 2)
+from .layout import Layout, fresh, row_major, strided
 
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
@@ -19,19 +17,19 @@ def _take(layout: Layout, dims: list[int]) -> Layout:
     return fresh(pick(layout.shape), pick(layout.strides))
 
 
-@memoised
+@caches.small
 def _swap(ndim: int, dim0: int, dim1: int) -> Callable[[Ints], Ints]:
     a, b = wrap_dim(dim0, ndim, "transpose"), wrap_dim(dim1, ndim, "transpose")
     return picker([b if dim == a else a if dim == b else dim for dim in range(ndim)])
 
 
-@memoised
+@caches.small
 def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
     pick = _swap(layout.ndim, dim0, dim1)
     return fresh(pick(layout.shape), pick(layout.strides))
 
 
-@memoised
+@caches.small
 def t(layout: Layout) -> Layout:
     if layout.ndim > 2:
         raise RuntimeError(
@@ -40,12 +38,12 @@ def t(layout: Layout) -> Layout:
     return fresh(layout.shape[::-1], layout.strides[::-1])
 
 
-@memoised
+@caches.small
 def reverse_dims(layout: Layout) -> Layout:
     return fresh(layout.shape[::-1], layout.strides[::-1])
 
 
-@memoised
+@caches.small
 def _permutation(ndim: int, dims: Ints) -> Callable[[Ints], Ints]:
     if len(dims) != ndim:
         raise RuntimeError(
@@ -54,13 +52,13 @@ def _permutation(ndim: int, dims: Ints) -> Callable[[Ints], Ints]:
     return picker(distinct_dims(dims, ndim, "permute"))
 
 
-@memoised
+@caches.small
 def permute(layout: Layout, dims: Ints) -> Layout:
     pick = _permutation(layout.ndim, dims)
     return fresh(pick(layout.shape), pick(layout.strides))
 
 
-@memoised
+@caches.small
 def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
     if len(source) != len(destination):
         raise RuntimeError(
@@ -77,7 +75,7 @@ def movedim(layout: Layout, source: Ints, destination: Ints) -> Layout:
     return _take(layout, order) if layout.ndim else layout
 
 
-@memoised
+@caches.small
 def unsqueeze(layout: Layout, dim: int) -> Layout:
     shape, strides = layout.shape, layout.strides
     at = dim if 0 <= dim <= layout.ndim else wrap_dim(dim, layout.ndim + 1, "unsqueeze")
@@ -87,7 +85,7 @@ def unsqueeze(layout: Layout, dim: int) -> Layout:
     return fresh(shape[:at] + (1,) + shape[at:], strides[:at] + (stride,) + strides[at:])
 
 
-@memoised
+@caches.small
 def squeeze(layout: Layout, dims: Ints | None) -> Layout:
     named = range(layout.ndim) if dims is None else distinct_dims(dims, layout.ndim, "squeeze")
     shape, strides = layout.shape, layout.strides
@@ -97,7 +95,7 @@ def squeeze(layout: Layout, dims: Ints | None) -> Layout:
     return fresh(shape, strides)
 
 
-@memoised
+@caches.small
 def expand(layout: Layout, sizes: Ints) -> Layout:
     dim = layout.ndim
     if len(sizes) < dim:
@@ -125,7 +123,7 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
     return fresh(shape, strides)
 
 
-@memoised
+@caches.small
 def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
     """The layout of any one slice across `dim`, with its size and stride."""
     shape, strides = layout.shape, layout.strides
@@ -138,7 +136,7 @@ def out_of_range(index: int, dim: int, size: int) -> IndexError:
     return IndexError(f"index {index} is out of bounds for dimension {dim} with size {size}")
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     """The layout with `size` elements along `dim`, `step` apart. The caller has checked these."""
     shape, strides = layout.shape, layout.strides
@@ -170,7 +168,7 @@ def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, i
     return resized(layout, dim, length), start * layout.strides[dim]
 
 
-@memoised
+@caches.small
 def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout, int]:
     row, column = distinct_dims((dim1, dim2), layout.ndim, "diagonal")
     shape, strides = layout.shape, layout.strides
@@ -181,7 +179,7 @@ def diagonal(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout,
     return result, down * strides[row] + right * strides[column] if length else 0
 
 
-@memoised
+@caches.small
 def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
     dim = wrap_dim(dimension, layout.ndim, "unfold")
     length = layout.shape[dim] if layout.ndim else 1
@@ -195,7 +193,7 @@ def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
     return fresh(starts.shape + (size,), starts.strides + (layout.strides[dim],))
 
 
-@memoised
+@caches.small
 def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
     strides, shift = list(layout.strides), 0
     for dim in distinct_dims(dims, layout.ndim, "flip"):
@@ -205,13 +203,13 @@ def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
     return fresh(layout.shape, tuple(strides)), shift
 
 
-@memoised
+@caches.small
 def as_pairs(layout: Layout) -> Layout:
     """Each element as its two halves, in a new last dimension."""
     return fresh((*layout.shape, 2), (*[2 * stride for stride in layout.strides], 1))
 
 
-@memoised
+@caches.small
 def of_pairs(layout: Layout) -> Layout | None:
     """The reverse, if there is one."""
     dims = list(zip(layout.shape, layout.strides))
@@ -220,7 +218,7 @@ def of_pairs(layout: Layout) -> Layout | None:
     return fresh(layout.shape[:-1], tuple([stride // 2 for stride in layout.strides[:-1]]))
 
 
-@memoised
+@caches.small
 def as_strided(shape: Ints, strides: Ints) -> Layout:
     if len(shape) != len(strides):
         raise RuntimeError(
@@ -233,7 +231,7 @@ def as_strided(shape: Ints, strides: Ints) -> Layout:
     return strided(shape, strides)
 
 
-@memoised
+@caches.small
 def reinterpret(layout: Layout, old_width: int, new_width: int) -> Layout:
     """The same bytes as elements of another width: the last dimension takes up the change."""
     if old_width == new_width:

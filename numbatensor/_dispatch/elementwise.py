@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._backends.cpu import abi
-from .._core import dtypes
+from .._core import caches
 from .._core.arguments import type_name
 from .._core.layout import FLAT, NUMBER, SCALAR, Layout
 from .._core.numbers import NUMBER_TYPES, Number, as_number
@@ -64,7 +64,7 @@ def _forget_routes() -> None:
 _CLOSED = (None,) * len(abi.Route._fields)
 _routes: list[tuple[Any, ...]] = []
 _forget_routes()
-dtypes.on_default_change.append(_forget_routes)
+caches.on_forgetting_plans(_forget_routes)
 
 apply: Callable[..., Tensor] = compiled(
     "apply", routes=_routes, route=_route, recorded=_recorded, otherwise=_otherwise

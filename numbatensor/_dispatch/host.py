@@ -4,7 +4,6 @@ import contextvars
 import gc
 import struct
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ from .._backends.cpu.launches.suppression import suppressor
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
 from .._backends.cpu.runtime.threads import over_rows
-from .._core import dtypes
+from .._core import caches, dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
-from .._core.layout import CACHE_SIZE, SCALAR, Layout, row_major, strided
+from .._core.layout import SCALAR, Layout, row_major, strided
 from .._core.native import hide_from_collector
 from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
@@ -88,7 +87,7 @@ def borrowed(
     return assemble(storage, address, layout, ttype)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _from_steps(shape: Ints, steps: Ints, width: int) -> tuple[Layout, int, int]:
     """The layout, and where its bytes start and how far they reach."""
     if any(step % width for step in steps):

@@ -24,9 +24,9 @@ from .._tensor.tensor import (
 from .._tensor.types import TensorType, same_device
 from .copying import copy_into
 from .outputs import write_out
-from .runner import large_plan, plan, produce
+from .runner import plan, produce
 
-_FEW, _FEW_PIECES = 32, 8
+_FEW_PIECES = 8
 
 
 def join(op: str, tensors: Any, dim: int, out: Tensor | None = None) -> Tensor:
@@ -42,8 +42,7 @@ def join(op: str, tensors: Any, dim: int, out: Tensor | None = None) -> Tensor:
                 addresses.append(tensor._address)
     except (AttributeError, IndexError):
         raise bad_list(op, tensors) from None
-    planned = plan if len(layouts) <= _FEW else large_plan
-    launch, layout, dim = planned(cat.join, op, dim, ttype, *layouts)
+    launch, layout, dim = plan(cat.join, op, dim, ttype, *layouts)
     if len(addresses) < len(layouts):
         ttype, launch = _common_type(op, tensors), None
     if out is not None:

@@ -1,11 +1,10 @@
 """Run a weighted sum of neighbours along one dimension, in boxes, or around a grid's points."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from .._backends.interface import Taps
-from .._core import dtypes
+from .._core import caches, dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
 from .._primitives import resample
@@ -19,8 +18,6 @@ from .runner import large_plan, plan, produce
 
 Table = Callable[..., tuple[Array, int, int]]
 """Gives a row of words for each new index, the number of taps, and the weights' fractional bits."""
-_SMALL_TABLE = 2048
-"""Old and new pixels together, to which a table's size is proportional."""
 
 
 def resampled(source: Tensor, dim: int, layout: Layout, table: Table, *settings: Any) -> Tensor:
@@ -32,20 +29,16 @@ def resampled(source: Tensor, dim: int, layout: Layout, table: Table, *settings:
 def _with_table(
     dim: int, ttype: TensorType, layout: Layout, source: Layout, table: Table, *settings: Any
 ) -> tuple[Any, Tensor]:
-    tabulate = _kept if layout.shape[dim] + source.shape[dim] <= _SMALL_TABLE else _tabulated
-    taps, entries = tabulate(ttype, table, *settings)
+    taps, entries = _tabulated(ttype, table, *settings)
     return resample.resample(dim, taps, ttype, layout, source), entries
 
 
+@caches.tables
 def _tabulated(ttype: TensorType, table: Table, *settings: Any) -> tuple[Taps, Tensor]:
     entries, taps, shift = table(*settings)
     steepest = int((entries[1:, 0] - entries[:-1, 0]).max(initial=0))
     held = convert(from_numpy(entries), ttype.siblings[dtypes.int64])
     return Taps(taps, shift, entries.shape[1], steepest), held
-
-
-_kept = lru_cache(1024)(_tabulated)
-"""Random crops seldom repeat a shape, but soon repeat a side."""
 
 
 def filtered(join: str, source: Tensor, sides: tuple[Side, ...]) -> Tensor | None:

@@ -2,26 +2,29 @@
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from .._backends.cpu.runtime import memory
-from .._core import dtypes
-from .._core.layout import CACHE_SIZE
+from .._core import caches
 from .._core.overlap import overlaps_itself
 from .._fusion import recording
 from .._tensor.sharing import share_for_life
 from .._tensor.tensor import Tensor, recorders
 from .compiled import compiled
 
-plan: Callable[..., Any] = lru_cache(CACHE_SIZE)(operator.call)
+plan: Callable[..., Any] = caches.plans(operator.call)
 """`plan(contract, *arguments)`, remembered for exact layouts. A miss is cheap too."""
-large_plan: Callable[..., Any] = lru_cache(64)(operator.call)
-"""The same for a plan that grows with its operands, as that of a long `cat` does."""
-dtypes.on_default_change.append(plan.cache_clear)  # type: ignore[attr-defined]
 produce: Callable[..., Tensor] = compiled("produce")
 """`produce(launch, layout, ttype, *inputs)`: a new tensor, written by `launch`. Its address is 0 if
 an index was out of range."""
+
+
+def large_plan(contract: Callable[..., Any], *arguments: Any) -> Any:
+    """`plan`, where the plan may hold a table that is too large to keep."""
+    found = plan(contract, *arguments)
+    if caches.is_overdrawn():
+        caches.forget_plans()
+    return found
 
 
 def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:

@@ -4,21 +4,21 @@ Where its pieces interleave in the result, their loops take turns on a band of i
 the cache with the inputs that they share.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from .._backends.cpu.runtime.launcher import get_num_threads
 from .._backends.interface import Launch
+from .._core import caches
 from .._core.layout import Layout, strided
 from .._core.views import resized
 from .._primitives.elementwise import launch_for
 from .._tensor.types import HOST, TensorType
-from .lowering import KEPT_CHAINS, loops
+from .lowering import loops
 from .values import Outline
 
 _BAND_BYTES = 512 << 10
 """For each thread."""
 _MOST_BANDS = 256
+_BYTES_PER_CALL = 256
 
 
 class Call(NamedTuple):
@@ -29,17 +29,15 @@ class Call(NamedTuple):
     reads: list[tuple[int, int]]
 
 
-@lru_cache(KEPT_CHAINS)
-def launches(outline: Outline, layout: Layout, ttype: TensorType) -> list[Call]:
+@caches.plans
+def launches(outline: Outline, layout: Layout, ttype: TensorType, threads: int) -> list[Call]:
     found = loops(outline, layout, 0, ttype.dtype)
     dim = max(range(layout.ndim), key=lambda k: layout.strides[k] * (layout.shape[k] > 1))
     size, stride = layout.shape[dim], layout.strides[dim]
     band = size
     whole = all(len(box.shape) == layout.ndim and box.shape[dim] == size for box, *_ in found)
     if len(found) > 1 and whole and ttype.backend is HOST:
-        band = max(
-            _BAND_BYTES * get_num_threads() // (stride * ttype.width), size // _MOST_BANDS, 1
-        )
+        band = max(_BAND_BYTES * threads // (stride * ttype.width), size // _MOST_BANDS, 1)
     calls, prepared = [], {}
     for start in range(0, size, band):
         for (shape, (strides, shift)), typed, layouts, reads, _ in found:
@@ -56,4 +54,5 @@ def launches(outline: Outline, layout: Layout, ttype: TensorType) -> list[Call]:
             calls.append(
                 Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
             )
+    caches.charge(len(calls) * _BYTES_PER_CALL)
     return calls

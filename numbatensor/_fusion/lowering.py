@@ -12,9 +12,9 @@ addresses, so a chain that comes again is found in a cache.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
+from .._core import caches
 from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_strides
 from .._core.dtypes import dtype
@@ -29,7 +29,6 @@ MOST_COST, MOST_TENSORS, MOST_LOOPS = 40, 8, 16
 """Of one kernel's ops and of its inputs, and of the loops for one value."""
 
 
-KEPT_CHAINS = 256
 TOO_LONG = "the chain is too long for one kernel"
 _TANGLED = "a view of it runs unevenly across its dimensions"
 
@@ -255,7 +254,7 @@ class _Builder:
         return Loop(self.box, typed, layouts, list(reads), self.names)
 
 
-@lru_cache(KEPT_CHAINS)
+@caches.plans
 def loops(outline: Outline, layout: Layout, shift: int, to: dtype) -> list[Loop]:
     """The loops that together give a view of a chain's result, cast to a dtype."""
     steps = [Step._make([*each[:6], list(map(Link._make, each[6:]))]) for each in outline]

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import Layout
@@ -216,7 +217,7 @@ class Recorder:
             layout, ttype = value.layout, value.ttype
             found, outline, operands = self.lowered(Window(value, layout, 0), ttype.dtype)
             result = allocate(layout, ttype)
-            for launch, count, start, reads in launches(outline, layout, ttype):
+            for launch, count, start, reads in launches(outline, layout, ttype, get_num_threads()):
                 launch(count, result._address + start, *bound(reads, operands))
             if self.witness:
                 names = [each.name for each in reversed(value.chain())]

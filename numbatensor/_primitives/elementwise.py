@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from .._backends.interface import Backend, Launch, Prepare
-from .._core import dtypes
+from .._core import caches, dtypes
 from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import Category, dtype
 from .._core.formats import elementwise_layout, like
@@ -21,7 +21,7 @@ from .._scalar import rules
 from .._scalar.op import Op, TypedOp
 from .._scalar.rules import Signature
 from .._tensor.types import HOST, HOST_TYPES, TensorType, same_device
-from .plans import UnsupportedDtype, refuse_float8, size_free, skip
+from .plans import UnsupportedDtype, refuse_float8, skip
 
 OperandType = TensorType | type
 _SINGLE = dtypes.float32
@@ -55,7 +55,7 @@ def term(of: OperandType, zero_dim: bool) -> Term:
     return Term(number_dtype(of), Weight.NUMBER)
 
 
-@size_free
+@caches.plans
 def typing(op: Op, out: TensorType | None, zero_dims: int, *types: OperandType) -> Typing | None:
     """`zero_dims` is a bit mask. There is none unless all are tensors or plain Python numbers."""
     if not all(isinstance(of, TensorType) or of in NUMBER_TYPES for of in types):
@@ -120,7 +120,7 @@ def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: TensorTy
         raise RuntimeError(f"{name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
-@size_free
+@caches.plans
 def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any, Any, int]:
     """For numbers, and tensors of one standard layout: a launch for any count, the typing, and
     the widest element. There is no launch if the answer depends on more than the types."""
@@ -136,7 +136,7 @@ def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any
     return launch, found, found.widest
 
 
-@size_free
+@caches.plans
 def flat(op: Op, out: TensorType | None, *described: Any) -> tuple[Any, Any, int]:
     """The same where the layouts are known to be `FLAT`, or 0-d as in `x / x.max()`."""
     layouts = described[1 : 2 * op.arity : 2]

@@ -9,14 +9,14 @@ from functools import cache
 from typing import Any
 
 from .._backends.interface import Launch, Prepare
-from .._core import dtypes, formats
+from .._core import caches, dtypes, formats
 from .._core.arguments import Ints, picker, wrap_dim
 from .._core.layout import NUMBER, Layout, row_major, strided
 from .._planner import nest
 from .._scalar.table import ADD_OFFSET
 from .._tensor.types import TensorType, same_device
 from . import elementwise
-from .plans import Plan, size_free, skip
+from .plans import Plan, skip
 
 bounds, _word = struct.Struct("2q").pack, struct.Struct("q").pack
 
@@ -115,7 +115,7 @@ def _picked(
     return _gather(ttype, 8, layout, still, places, size, step)
 
 
-@size_free
+@caches.plans
 def _groups(dims: Ints, ndim: int) -> tuple[Any, Any]:
     """What picks the dimensions that go before the indices' own, and those that go after."""
     rest = [dim for dim in range(ndim) if dim not in dims]

@@ -1,24 +1,14 @@
 """What the contracts share."""
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from .._backends.interface import Launch
 from .._core import dtypes
-from .._core.layout import CACHE_SIZE, Layout
+from .._core.layout import Layout
 from .._tensor.types import TensorType
 
 Plan = tuple[Launch, Layout, TensorType, Any]
 """The last is one more operand for the launch, after the tensors."""
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def size_free(function: Function) -> Function:
-    """Cache a part of a contract that depends on no size, and so serves every new shape."""
-    cached = lru_cache(CACHE_SIZE)(function)
-    dtypes.on_default_change.append(cached.cache_clear)
-    return cached  # type: ignore[return-value]
 
 
 def skip(count: int, out: Any, *inputs: Any) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from .._core import dtypes
+from .._core import caches, dtypes
 from .._core.arguments import Ints, chosen_dims, picker
 from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import dtype
@@ -18,7 +18,7 @@ from .._scalar.reductions import MAX, Form, Reduction, TypedReduction, widens
 from .._scalar.table import typed_copy
 from .._tensor.types import TensorType
 from . import copy, elementwise
-from .plans import BadIndex, Plan, refuse_float8, size_free, skip
+from .plans import BadIndex, Plan, refuse_float8, skip
 
 Axes = int | Ints | None
 _finish = struct.Struct("2d").pack
@@ -48,7 +48,7 @@ def _reading(of: dtype, to: dtype) -> TypedOp:
     return typed_copy(of if widens(of, to) else to, of)
 
 
-@size_free
+@caches.plans
 def typed(how: Reducer, asked: dtype | None, *types: TensorType) -> TypedReduction:
     of = types[0].dtype
     to = asked or how.result(of)
@@ -67,7 +67,7 @@ Settings = tuple[Axes, bool, dtype | None, float]
 """The axes, `keepdim`, the dtype asked for, and the correction."""
 
 
-@size_free
+@caches.plans
 def _setup(
     how: Reducer, dim: Axes, keepdim: bool, ndim: int, found: TypedReduction, place: TensorType
 ) -> tuple[Any, ...]:
@@ -79,7 +79,7 @@ def _setup(
     return prepare, place.siblings[found.out], mask, after, picker(kept)
 
 
-@size_free
+@caches.plans
 def _setup_of_one(how: Reducer, settings: Settings, ndim: int, ttype: TensorType) -> Any:
     return _setup(how, *settings[:2], ndim, typed(how, settings[2], ttype), ttype)
 
@@ -137,7 +137,7 @@ def highest_index(ttype: TensorType, layout: Layout) -> Plan:
     return reduce(_HIGHEST, (None, False, None, 0), ttype.siblings[dtypes.uint64], layout)
 
 
-@size_free
+@caches.plans
 def _scanning(reduction: Reduction, dim: int, ndim: int, to: dtype, ttype: TensorType) -> Any:
     of, axes = ttype.dtype, sum([1 << each for each in chosen_dims(dim, ndim, reduction.name)])
     refuse_float8(reduction.name, to)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import Any, Protocol
 
 from .._backends.cpu.abi import LONG_SUM
 from .._backends.cpu.launches import separable as launches
+from .._core import caches
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major, strided
 from .._scalar.table import WIDE_FLOATS
@@ -15,8 +15,6 @@ from .._tensor.types import HOST, TensorType
 Spans = launches.Spans
 _MOST_ROW_TAPS = 1 << 16
 """Of all the rows of a plane together, each of which takes two words of a table."""
-_SMALL_TABLE = 2048
-"""Old and new indices together, to which a table's size is proportional."""
 
 
 class Side(Hashable, Protocol):
@@ -51,9 +49,7 @@ def separable(
         return None
     if max(math.prod([side.most_taps for side in outer]), last.most_taps) > LONG_SUM:
         return None
-    is_small = math.prod([side.old + side.new for side in outer]) <= _SMALL_TABLE
-    rows = (_kept_rows if is_small else _rows)(of, *outer)
-    columns = (_kept_columns if last.old + last.new <= _SMALL_TABLE else _columns)(of, last)
+    rows, columns = _rows(of, *outer), _columns(of, last)
     planes = source.shape[:first]
     shape = math.prod(planes), math.prod(source.shape[first:-1]), last.old
     launch = launches.separable(of, join, rows, columns, strided(shape, (by_plane, down, 1)))
@@ -72,13 +68,11 @@ def _step(layout: Layout, start: int, stop: int) -> int | None:
     return step
 
 
+@caches.tables
 def _rows(of: dtype, *sides: Side) -> launches.Rows:
     return launches.row_table(of, [(side.spans(of), side.old) for side in sides])
 
 
+@caches.tables
 def _columns(of: dtype, side: Side) -> launches.Columns:
     return launches.column_table(of, side.spans(of))
-
-
-_kept_rows, _kept_columns = lru_cache(512)(_rows), lru_cache(512)(_columns)
-"""Random crops seldom repeat a shape, but soon repeat a side."""

@@ -7,14 +7,13 @@ import pickle
 import struct
 from argparse import Namespace
 from collections import Counter, OrderedDict, defaultdict
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._core import dtypes, formats
+from .._core import caches, dtypes, formats
 from .._core.devices import device
-from .._core.layout import CACHE_SIZE, Layout, Size, row_major
+from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
 from .._core.torch_version import TorchVersion
 from .._tensor.tensor import Tensor, assemble
@@ -61,7 +60,7 @@ class _Member(NamedTuple):
     reference: _Code
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _global(name: str) -> _Code:
     module, _, last = name.rpartition(".")
     return _Code(pickle.GLOBAL + f"{module}\n{last}\n".encode())
@@ -85,7 +84,7 @@ def _tuple(*items: bytes) -> _Code:
     return _Code(pickle.MARK + b"".join(items) + pickle.TUPLE)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _shape_and_strides(layout: Layout) -> bytes:
     """A stride here is negative only where the size is 1, so its sign means nothing."""
     return _tuple(*map(_integer, layout.shape)) + _tuple(*map(_integer, map(abs, layout.strides)))

@@ -1,14 +1,13 @@
 """Host memory as a plain buffer, which is what files read into and write from."""
 
 import ctypes
-from functools import lru_cache
 from typing import Any
 
 from .._backends.interface import Storage
-from .._core.layout import CACHE_SIZE
+from .._core import caches
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _array_type(nbytes: int) -> Any:
     """ctypes keeps these only weakly, and takes far longer to make one than to use it."""
     return ctypes.c_char * nbytes

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
@@ -183,7 +182,7 @@ def _ends(name: str, start: Any, end: Any, of: DType) -> tuple[Any, Any]:
     return unpack(pack_checked(name, start, of)), unpack(pack_checked(name, end, of))
 
 
-@lru_cache(64)
+@caches.small
 def _linear(start: Any, end: Any, steps: int, of: DType) -> tuple[Any, ...]:
     """The rest of the arguments of `traced`. PyTorch rounds the span and the step to the dtype."""
     first, last = _ends("linspace", start, end, of)

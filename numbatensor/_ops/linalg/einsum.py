@@ -5,13 +5,13 @@ import re
 import string
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._core import caches
 from ..._core.arguments import Ints, integer
-from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
+from ..._core.layout import Layout, row_major, strided
 from ..._dispatch.copying import cast
 from ..._dispatch.host import require_host
 from ..._scalar.table import INEXACT
@@ -36,7 +36,7 @@ def _parts(term: str) -> tuple[str, ...]:
     return match.groups("")
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _parsed(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
@@ -56,7 +56,7 @@ def _parsed(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
     return inputs, output
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _aligned(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]:
     """Views with a dimension for each label, how many the output has, and the others."""
     inputs, output = _parsed(equation, tuple([each.ndim for each in operands]))
@@ -78,7 +78,7 @@ def _aligned(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]
     return views, len(output), tuple(range(len(output), len(order)))
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _leading(layout: Layout, ndim: int) -> Layout:
     return strided(layout.shape[:ndim], layout.strides[:ndim])
 
@@ -96,7 +96,7 @@ class _Contraction(NamedTuple):
     is_of_vectors: bool
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _contraction(a: Ints, b: Ints, done: Ints) -> _Contraction:
     ours, theirs = (tuple([d for d in done if x[d] != 1 == y[d]]) for x, y in ((a, b), (b, a)))
     inner = tuple([dim for dim in done if a[dim] != 1 != b[dim]])
@@ -137,7 +137,7 @@ def _contracted(a: Tensor, b: Tensor, done: Ints) -> Tensor:
     return view_of(matrix_product("einsum", left, right), view)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _path(kept: int, *shapes: Ints) -> list[Ints]:
     """Which aligned operands to contract in each step, by NumPy. A result joins their end."""
     arguments: list[Any] = []

@@ -3,14 +3,13 @@
 import math
 import operator
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from ..._core import views
-from ..._core.arguments import Ints, distinct_dims
+from ..._core import caches, views
+from ..._core.arguments import Ints, distinct_dims, integers
 from ..._core.dtypes import FLOATS, float32, float64
-from ..._core.layout import CACHE_SIZE, Layout, row_major
+from ..._core.layout import Layout, row_major
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
@@ -156,7 +155,7 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
 
 def _contracted(a: Tensor, b: Tensor, ours: Ints, theirs: Ints) -> Tensor:
     repeated, *steps, shape = _as_matrices(
-        a._layout.shape, b._layout.shape, len(ours), *ours, *theirs
+        a._layout.shape, b._layout.shape, len(ours), *integers((*ours, *theirs), "tensordot")
     )
     for mine, other in repeated:
         a, b = a.sum(mine, True, dtype=a.dtype), b.sum(other, True, dtype=b.dtype)
@@ -164,7 +163,7 @@ def _contracted(a: Tensor, b: Tensor, ours: Ints, theirs: Ints) -> Tensor:
     return view_of(matrix_product("tensordot", left, right), shape)
 
 
-@lru_cache(CACHE_SIZE, typed=True)
+@caches.small
 def _as_matrices(a: Ints, b: Ints, count: int, *dims: int) -> tuple[Any, ...]:
     """The pairs of dimensions that broadcast, each operand's order and shape, and the result's."""
     ours, theirs = (
@@ -197,7 +196,7 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
     return view_of(blocks, whole) if blocks._layout.is_contiguous else blocks.reshape(whole.shape)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Layout]:
     """Views whose dimensions take turns, and the layout in which each pair is one."""
     ndim = max(a.ndim, b.ndim)
@@ -337,7 +336,7 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     return result.view(first._layout.shape[:-1] + last._layout.shape[1:])
 
 
-@lru_cache(64)
+@caches.tables
 def _cheapest_cuts(*sizes: int) -> Cuts:
     """For each part of a chain, the fewest multiplications and where to cut it for those."""
     best = {(start, start + 1): (0, 0) for start in range(len(sizes) - 1)}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
-from ..._core import reshaping, views
+from ..._core import caches, reshaping, views
 from ..._core.arguments import one_or_more
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import SCALAR, Layout, Size, row_major
@@ -102,7 +102,7 @@ def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -
     return tuple(map(view_of, vectors, layouts))
 
 
-@views.memoised
+@caches.small
 def _grid(swapped: bool, *vectors: Layout) -> list[Layout]:
     places = list(range(len(vectors)))
     if swapped:

@@ -1,10 +1,10 @@
 """Put one tensor's elements into a part of another: a slice, a diagonal or a block."""
 
-from functools import lru_cache, reduce
+from functools import reduce
 
-from ..._core import views
+from ..._core import caches, views
 from ..._core.arguments import distinct_dims, existing_dim
-from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
+from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cloned, copy_into
@@ -76,7 +76,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     return result
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _embedding(layout: Layout, offset: int, dim1: int, dim2: int) -> tuple[Layout, Layout, int]:
     shape, length = [*layout.shape[:-1]], layout.shape[existing_dim(-1, layout.ndim, "diag_embed")]
     for dim in sorted(distinct_dims((dim1, dim2), layout.ndim + 1, "diag_embed")):

@@ -1,12 +1,11 @@
 """Copies in another arrangement: flipped, rolled, repeated or cut to a triangle."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..._core import dtypes, formats, views
+from ..._core import caches, dtypes, formats, views
 from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer, picker
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
@@ -57,7 +56,7 @@ def __reversed__(self: Tensor) -> Tensor:
     return cloned(self[::-1]) if self._layout.ndim else self
 
 
-@cache
+@caches.small
 def _plane(ndim: int, dims: Ints) -> Sequence[int]:
     if len(dims) != 2 or not all(-ndim <= dim < ndim for dim in dims):
         raise RuntimeError(f"rot90(): expected two of the {ndim} dimensions, got {list(dims)}")
@@ -119,7 +118,7 @@ def repeat(self: Tensor, repeats: Shape) -> Tensor:
     return _spread_out(self, *_repeating(self._layout, repeats))
 
 
-@views.memoised
+@caches.small
 def _repeating(layout: Layout, repeats: Ints) -> tuple[Layout, Layout, Layout]:
     added = len(repeats) - layout.ndim
     if added < 0 or (repeats and min(repeats) < 0):
@@ -213,7 +212,7 @@ def _outside(name: str, rows: int, columns: int, first: int, place: TensorType) 
     return across > edge if name == "tril" else across < edge
 
 
-_outside_of_small = lru_cache(32)(_outside)
+_outside_of_small = caches.tables(_outside)
 
 
 @op(inplace="method", out="copy")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from ..._core import dtypes, views
+from ..._core import caches, dtypes, views
 from ..._core.arguments import SEQUENCES, Ints, integer, integers, wrap_dim
 from ..._core.layout import Layout
 from ..._tensor.tensor import Tensor, view_of
@@ -119,7 +119,7 @@ def _between(input: Tensor, dim: int, cuts: Ints) -> Tensors:
     return tuple([view_of(input, *piece) for piece in _slices(input._layout, dim, cuts)])
 
 
-@views.memoised
+@caches.small
 def _slices(layout: Layout, dim: int, cuts: Ints) -> list[tuple[Layout, int]]:
     total, stride = layout.shape[dim], layout.strides[dim]
     bounds = [slice(*ends).indices(total) for ends in pairwise((0, *cuts, total))]

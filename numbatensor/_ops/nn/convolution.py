@@ -4,12 +4,11 @@ import cmath
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from ..._core import dtypes, formats
+from ..._core import caches, dtypes, formats
 from ..._core.arguments import Ints, one_or_more
-from ..._core.layout import CACHE_SIZE, Layout, row_major
+from ..._core.layout import Layout, row_major
 from ..._dispatch.copying import cast, copied, copy_into
 from ..._dispatch.linalg import product
 from ..._dispatch.windows import convolved
@@ -95,7 +94,7 @@ def _spread_lengths(op: str, window: Window, places: Ints, cuts: Ints, extras: I
     return tuple(lengths)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _checked(
     op: str,
     dims: int,

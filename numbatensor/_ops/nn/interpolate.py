@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
-from ..._core import dtypes, formats
+from ..._core import caches, dtypes, formats
 from ..._core.arguments import SEQUENCES, Ints, integer, integers
-from ..._core.layout import CACHE_SIZE, Layout
+from ..._core.layout import Layout
 from ..._dispatch.host import number
 from ..._primitives.plans import UnsupportedDtype
 from ..._tensor.tensor import Tensor
@@ -26,7 +25,7 @@ def _each(name: str, value: Any, dims: int) -> Sequence[Any]:
     return values
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _axes(
     layout: Layout,
     of: dtypes.dtype,

@@ -1,11 +1,10 @@
 """Linear layers, embeddings, normalisation and pixel shuffles."""
 
 import math
-from functools import lru_cache
 
-from ..._core import dtypes, formats
+from ..._core import caches, dtypes, formats
 from ..._core.arguments import Ints
-from ..._core.layout import CACHE_SIZE, Layout, row_major, strided
+from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import PACKERS
 from ..._dispatch.copying import cast, copy_into, in_rows
 from ..._dispatch.elementwise import apply_all
@@ -125,7 +124,7 @@ def normalize(
     return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _shuffling(name: str, layout: Layout, r: int) -> tuple[Layout, Layout, Layout]:
     """The last three dimensions are split into five, reordered and merged again.
 

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..._core import dtypes, formats, views
+from ..._core import caches, dtypes, formats, views
 from ..._core.arguments import SEQUENCES, Ints, integer, one_or_more
 from ..._core.dtypes import dtype
-from ..._core.layout import CACHE_SIZE, MAX_INT64, Layout, strided
+from ..._core.layout import MAX_INT64, Layout, strided
 from ..._core.limits import iinfo
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.resampling import filtered
@@ -39,7 +38,7 @@ def _images(op: str, dims: int, source: Layout, of: dtype, integers: bool) -> La
     return images
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _pooled_layout(layout: Layout, places: Ints, keeps_format: bool) -> Layout:
     shape = layout.shape[:2] + places
     if not keeps_format:
@@ -69,7 +68,7 @@ def _sliding(
     )
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _fitted(
     op: str,
     dims: int,
@@ -109,7 +108,7 @@ def _fitted(
     return _Pool(_pooled_layout(images, places, keeps_format and images is source), slides)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _passes(slides: tuple[Slide, ...]) -> list[tuple[Slide, ...]]:
     """Large windows that overlap are cheaper one dimension at a time, with the others unchanged."""
     dim = next((dim for dim, slide in enumerate(slides) if slide.most_taps > 1), 0)
@@ -194,7 +193,7 @@ def _adapting(op: str, dims: int, input: Tensor, size: Any) -> _Pool:
     return _adapted(op, dims, input._layout, input._type.dtype, size)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _adapted(op: str, dims: int, source: Layout, of: dtype, size: tuple[int | None, ...]) -> _Pool:
     images = _images(op, dims, source, of, False)
     lengths = images.shape[2:]

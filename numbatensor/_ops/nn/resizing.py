@@ -6,15 +6,15 @@ leave out a pixel whose weight is 0, so a NaN or an infinity reaches only the ou
 """
 
 import math
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core import dtypes, formats
+from ..._core import caches, dtypes, formats
 from ..._core.arguments import Array
 from ..._core.dtypes import dtype
-from ..._core.layout import CACHE_SIZE, Layout, strided
+from ..._core.layout import Layout, strided
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.host import round_to
 from ..._dispatch.resampling import filtered, resampled
@@ -192,7 +192,7 @@ def _table(axis: Axis, of: dtype) -> tuple[Array, int, int]:
     return entries, taps, shift
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _passes(layout: Layout, of: dtype, axes: tuple[Axis, ...]) -> tuple[Layout, list[Any]]:
     """The result's layout; and for each pass its dimension, its axis and the layout it gives."""
     format, shape, passes = formats.suggested_format(layout), layout.shape, []
@@ -208,7 +208,7 @@ def _passes(layout: Layout, of: dtype, axes: tuple[Axis, ...]) -> tuple[Layout, 
     return formats.in_format(shape, format, "interpolate"), passes
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _as_rows(layout: Layout, final: Layout, axes: tuple[Axis, ...]) -> tuple[Layout, Any] | None:
     """Images of a few channels, which come last in memory, as planes of rows; and their sides."""
     (images, channels, *sizes), (by_image, by_channel, *steps) = layout.shape, layout.strides

@@ -1,12 +1,11 @@
 """Sliding windows: the checks that convolution and pooling share, a view, `unfold` and `fold`."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
-from ..._core import dtypes, views
+from ..._core import caches, dtypes, views
 from ..._core.arguments import Ints, one_or_more
-from ..._core.layout import CACHE_SIZE, MAX_INT64, Layout, row_major, strided
+from ..._core.layout import MAX_INT64, Layout, row_major, strided
 from ..._dispatch.copying import copied, copy_into, in_rows
 from ..._primitives.convolution import Window
 from ..._primitives.plans import UnsupportedDtype
@@ -67,7 +66,7 @@ def surrounded(images: Tensor, before: Ints, after: Ints) -> Tensor:
     return pad(images, sum(zip(before[::-1], after[::-1]), ()))
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _windowed(images: Layout, window: Window, places: Ints) -> Layout:
     shape, strides = images.shape, images.strides
     sizes, steps = window.size + places, window.dilation + window.stride
@@ -85,7 +84,7 @@ _Part = tuple[Layout, int]
 """A view, and how many elements on it starts."""
 
 
-@lru_cache(64)
+@caches.tables
 def _layers(pieces: Layout, window: Window, lengths: Ints) -> tuple[Layout, list[list[_Part]]]:
     """The images' layout, and parts of them and of the pieces in which no two elements meet."""
     images = row_major(pieces.shape[:2] + lengths)
@@ -136,7 +135,7 @@ def _blocks(
     return batch, *checked
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _unfolding(op: str, source: Layout, *rest: Any) -> tuple[Window, Ints, Ints, Layout]:
     """The window, the padding, how many windows there are, and the result's layout."""
     images, window, padding = _blocks(op, source, 2, *rest)
@@ -145,7 +144,7 @@ def _unfolding(op: str, source: Layout, *rest: Any) -> tuple[Window, Ints, Ints,
     return window, padding, places, row_major((*source.shape[:-3], rows, math.prod(places)))
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _folding(
     op: str, source: Layout, of: dtypes.dtype, size: Ints, *rest: Ints
 ) -> tuple[Layout, Window, Ints, Ints]:

@@ -2,10 +2,9 @@
 
 import math
 import struct
-from functools import lru_cache
 from typing import Any
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import MAX_INT64
@@ -57,7 +56,7 @@ def gaussian(
     return "normal" if blocks else "normal_pairs", _reals(mean, deviation)
 
 
-standard = lru_cache(64)(gaussian)
+standard = caches.small(gaussian)
 """`gaussian`, for callers that give no mean or deviation."""
 
 
@@ -69,7 +68,7 @@ def coin(chance: float) -> Distribution:
     return "coin", _reals(chance, 0)
 
 
-@lru_cache(256)
+@caches.small
 def whole(first: int, end: int, of: DType) -> Distribution:
     first, end = _representable(first, end, of)
     span = end - first

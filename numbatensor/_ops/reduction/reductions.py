@@ -1,14 +1,13 @@
 """Sums, products, extremes and tests over dimensions."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple, overload
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.arguments import Ints, flag, integer
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
-from ..._core.layout import CACHE_SIZE
 from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
@@ -253,7 +252,7 @@ def sum_to_size(self: Tensor, size: Shape) -> Tensor:
     return total if total._layout.shape == size else total.view(size)
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def _stretched_dims(shape: Ints, size: Ints) -> tuple[Ints, bool]:
     """Those dimensions, and whether to keep them."""
     padded = (1,) * (len(shape) - len(size)) + size

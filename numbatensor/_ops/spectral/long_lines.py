@@ -2,10 +2,10 @@
 (Bailey's four steps), and otherwise by NumPy."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
+from ..._core import caches
 from ..._core.arguments import Array
 from ..._core.dtypes import dtype
 from ..._core.layout import row_major
@@ -57,7 +57,7 @@ def _along(name: str, input: Tensor, dim: int, norm: str | None) -> Tensor:
     return long_transform(name, input, dim, norm, found) if isinstance(found, Fourier) else found
 
 
-@lru_cache(4)
+@caches.tables
 def _turns(name: str, of: dtype, rows: int, columns: int, points: int) -> Tensor:
     angles = np.outer(np.arange(columns), np.arange(rows)) * (math.tau / points)
     return holding(np.exp(angles * (1j if name == "ifft" else -1j)), row_major(angles.shape), of)

@@ -6,12 +6,12 @@ of a better length, by Bluestein's method.
 """
 
 import math
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from ...._core import caches
 from ...._core.dtypes import dtype
 from ...._core.layout import Layout
 from ...interface import Array, Launch
@@ -133,7 +133,7 @@ class Tables(NamedTuple):
     """The bytes that could be copied in the time that one result takes."""
 
 
-@lru_cache(64)
+@caches.tables
 def tables(
     name: str, real: dtype, points: int, length: int, parts: int, scale: float
 ) -> Tables | None:

@@ -3,12 +3,12 @@
 import math
 import struct
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
+from ...._core import caches
 from ...._core.dtypes import dtype
-from ...._core.layout import CACHE_SIZE
 from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import Op
 from ...._scalar.reductions import Form, TypedReduction
@@ -33,7 +33,7 @@ def _read(start: bytes) -> tuple[abi.Head, abi.Walk]:
     return abi.Head(*memoryview(head).cast("q")), abi.Walk(*memoryview(walk).cast("q"))
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def reduction(typed: TypedReduction) -> Callable[[Nest], Launch | None]:
     method, stored = _METHODS.get(typed.reduction.form, abi.REDUCING), typed.prologue.stored
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.

@@ -1,12 +1,12 @@
 """Programs for `kernels/walk.py`. All that Python knows of one holds no sizes."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
+from ...._core import caches
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._core.layout import CACHE_SIZE
 from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import TypedOp
 from ...interface import Launch, Prepare
@@ -98,7 +98,7 @@ def _effort(typed: TypedOp) -> int:
     return 12 if op.calls else 3 if op.is_long or op.shortcut_for(typed.signature) else 1
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def flat(typed: TypedOp, strides: Ints) -> Launch:
     """A walk over any number of elements, where each operand's stride is 1 or 0."""
     movable = zip(strides, (1, *routines.movable(typed)))
@@ -114,7 +114,7 @@ def flat(typed: TypedOp, strides: Ints) -> Launch:
     )
 
 
-@lru_cache(CACHE_SIZE)
+@caches.small
 def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
     width = max([of.itemsize for of in typed.stored + typed.signature.inputs])
     return Walker(

@@ -7,7 +7,7 @@ from functools import cache
 from types import MethodType
 from typing import Any
 
-from ...._core import native, system
+from ...._core import caches, native, system
 from ...._core.arguments import integer
 from ...._jit.kernel import Kernel
 from ...._planner.nest import words
@@ -83,7 +83,9 @@ def program(
 ) -> bytes:
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
-    return words((*abi.Head(units, task.address, traffic, scratch), *body))
+    packed = words((*abi.Head(units, task.address, traffic, scratch), *body))
+    caches.charge(len(packed))
+    return packed
 
 
 @cache

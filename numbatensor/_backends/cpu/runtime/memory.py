@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...._core import caches
 from ...._core.layout import check_bytes
 from ...._core.native import hide_from_collector
 from ...interface import Array, Storage
@@ -87,7 +88,8 @@ pop_block, return_block = _pool.pop, _pool.append
 
 
 def empty_cache() -> None:
-    """Give the memory that is kept for future results back to the system."""
+    """Give the memory that is kept for future results and for plans back to the system."""
+    caches.forget_plans()  # first, since their tables go to the pool
     _pool.clear()
 
 
