@@ -49,6 +49,25 @@ def test_the_driver_accepts_launches_of_every_size(driver, device):
     assert set(launches) == {"launch stream=0 device=0"}
 
 
+def test_a_chain_is_assembled_from_ptx_that_rounds_each_step(device, monkeypatch, tmp_path):
+    """`tests/ptx` examines the PTX, which link-time optimisation would put aside."""
+    from numba.cuda.cudadrv.driver import _Linker
+
+    monkeypatch.setenv("NUMBATENSOR_CACHE_DIR", str(tmp_path))
+    assembled = []
+    add_ptx = _Linker.add_ptx
+
+    def keep_and_add(linker, ptx):
+        assembled.append(ptx)
+        add_ptx(linker, ptx)
+
+    monkeypatch.setattr(_Linker, "add_ptx", keep_and_add)
+    a, b = (nt.empty(10_000, device="cuda") for _ in "ab")
+    nt.compile(lambda a, b: a * b + a)(a, b)
+    (ptx,) = assembled
+    assert (b"mul.rn.f32" in ptx, b"add.rn.f32" in ptx, b"fma." in ptx) == (True, True, False)
+
+
 def test_kernels_come_back_from_the_disk_cache(driver, device, monkeypatch, tmp_path):
     from numba.cuda import dispatcher
 

@@ -9,10 +9,14 @@ import pytest
 from numbatensor import _warmup
 from numbatensor._backends.cuda.kernels import kernel as named
 from numbatensor._backends.cuda.launches.elementwise import map_kernel, tiled_kernel
+from numbatensor._backends.cuda.launches.reductions import reduction_kernel
 from numbatensor._backends.cuda.launches.sweeps import FLAT, NARROW, WIDE
 from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
+from numbatensor._scalar.graph import Graph, Node, fused
 from numbatensor._scalar.op import OPS
+from numbatensor._scalar.reductions import CUMSUM, SUM, TypedReduction
+from numbatensor._scalar.rules import Signature
 from numbatensor._scalar.table import typed_copy
 
 from ..support import run_python
@@ -64,6 +68,45 @@ def test_it_assembles_without_spills(kernel, tmp_path):
         ), log
         assert int(re.search(r"Used (\d+) registers", log)[1]) * 256 <= 65536
         assert int((re.search(r"(\d+) bytes smem", log) or [0, 0])[1]) <= 48 << 10
+
+
+def chain(of, *nodes):
+    """Rows on two inputs. Each node is a row's name, and the positions of its operands."""
+    graph = [
+        Node(OPS[name], Signature(of, (of,) * len(args)), tuple(args)) for name, *args in nodes
+    ]
+    return fused(Graph((of, of), tuple(graph)))
+
+
+def kernels_of(typed):
+    """Each kind of kernel that computes a row or a chain."""
+    of = typed.signature.result
+    yield map_kernel(typed, FLAT)
+    yield tiled_kernel(typed, NARROW, 256, [2])
+    for reduction in SUM, CUMSUM:
+        yield reduction_kernel(TypedReduction(reduction, typed, of), NARROW)
+
+
+def float_arithmetic(ptx):
+    return set(re.findall(r"\b((?:add|sub|mul|mad|fma)(?:\.r\w)?)(?:\.\w+)*\.f(?:32|64)\b", ptx))
+
+
+@pytest.mark.parametrize("of", [dtypes.float32, dtypes.float64, dtypes.complex64], ids=str)
+def test_a_chain_rounds_its_products_before_it_adds_them(of):
+    """Nor can ptxas join them later: it may do so only to instructions that name no rounding."""
+    for kernel in kernels_of(chain(of, ("mul", 0, 1), ("add", 2, 0))):
+        found = float_arithmetic(ptx_of(kernel))
+        assert {"mul.rn", "add.rn"} <= found <= {"mul.rn", "add.rn", "sub.rn"}, kernel.symbol
+
+
+@pytest.mark.parametrize("name", ["exp", "sin", "lerp_each", "gelu"])
+def test_a_row_keeps_its_own_multiply_adds_and_gains_none_in_a_chain(name):
+    operands = [0, 1, 0][: OPS[name].arity]
+    alone = ptx_of(map_kernel(chain(dtypes.float32, (name, *operands)), FLAT))
+    nodes = ("mul", 0, 1), (name, 2, *operands[1:]), ("mul", 3, 1), ("add", 4, 0)
+    among_others = ptx_of(map_kernel(chain(dtypes.float32, *nodes), FLAT))
+    assert among_others.count("fma.rn") == alone.count("fma.rn") > 0
+    assert float_arithmetic(alone + among_others) <= {"add.rn", "sub.rn", "mul.rn", "fma.rn"}
 
 
 def test_the_copy_moves_sixteen_bytes_at_once():

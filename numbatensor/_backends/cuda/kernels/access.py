@@ -68,6 +68,14 @@ def cast(value: Any, element: Any) -> Any:
     return _as_number(_as_bytes(value, dtypes.BY_NAME[element]), dtypes.BY_NAME[element])
 
 
+def forbid_contraction() -> None:
+    """Have a kernel round each product and each sum. Call it in the kernel's own body.
+
+    NVVM would join a product and a sum into one multiply-add wherever it sees both, so a fused
+    chain would round differently from its ops one by one. An explicit `fma` stays one.
+    """
+
+
 def _pointer(context: Any, builder: Any, address: Any, stored: Any) -> tuple[Any, int]:
     """A pointer and its alignment. A complex number is a vector, so that it takes one access."""
     element = context.get_data_type(stored)
@@ -121,6 +129,23 @@ def _cast(_: Any, value: Any, element: Any) -> Any:
         return decode(builder, encode(context, builder, args[0], value, to), to)
 
     return value_type(to)(value, element), emit
+
+
+@intrinsic
+def _forbid_contraction(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if on_gpu(builder):  # `cuda.jit` has no option for NVVM's `-fma=0`
+            library = context.active_code_library
+            library._nvvm_options = {**library._nvvm_options, "fma": False}
+        return context.get_dummy_value()
+
+    return types.void(), emit
+
+
+# Inlined, so that the library that it changes is the kernel's.
+@overload(forbid_contraction, inline="always", strict=False)
+def _compiled_forbid_contraction() -> Any:
+    return lambda: _forbid_contraction()
 
 
 @overload(load, prefer_literal=True, strict=False)

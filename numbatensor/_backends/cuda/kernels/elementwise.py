@@ -9,7 +9,7 @@ from ...._scalar.graph import Node, single
 from ...._scalar.library.arithmetic import identity
 from ..launches.elementwise import map_kernel
 from ..launches.sweeps import FLAT, NARROW
-from .access import cast, cuda, device, load
+from .access import cast, cuda, device, forbid_contraction, load
 from .indexing import Int, indexing, over, sweeping
 
 
@@ -123,6 +123,7 @@ def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
 
     @cuda.jit
     def table_op(count: Int, shape: Shape, operands: Operands) -> None:
+        forbid_contraction()
         sweep(cuda.grid(1), cuda.gridsize(1), count, (shape, operands))
 
     return table_op

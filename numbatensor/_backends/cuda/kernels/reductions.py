@@ -19,7 +19,7 @@ from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES, Form
 from ..launches.reductions import reduction_kernel
 from ..launches.sweeps import NARROW
-from .access import cast, cuda, device, load, store
+from .access import cast, cuda, device, forbid_contraction, load, store
 from .elementwise import evaluating
 from .indexing import Int, indexing, over
 
@@ -66,6 +66,7 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
 
     @cuda.jit
     def reduce(shape: Shape, operands: Operands, this: Pass) -> None:
+        forbid_contraction()
         lines, length, items, parts, neighbours, source, target, _ = this
         thread = cuda.grid(1)
         while thread < lines * parts:
@@ -105,6 +106,7 @@ def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
 
     @cuda.jit
     def scan(shape: Shape, operands: Operands, this: Pass) -> None:
+        forbid_contraction()
         lines, length, items, parts, neighbours, source, target, before = this
         thread, (stretch, _) = cuda.grid(1), split(items + parts - 1, parts)
         while thread < lines * parts:

@@ -15,7 +15,7 @@ from ...._jit.registry import Wanted, registered
 from ..launches.elementwise import TILE_SIDE, is_tiled, tiled_kernel
 from ..launches.sweeps import NARROW
 from ..runtime.driver import Driver
-from .access import cuda, device, load, store
+from .access import cuda, device, forbid_contraction, load, store
 from .elementwise import evaluating
 from .indexing import Int, over
 
@@ -48,6 +48,7 @@ def tiled_op(
 
     @cuda.jit
     def tiled_op(count: Int, tiles: Shape, shape: Shape, operands: Operands) -> None:
+        forbid_contraction()
         held = cuda.shared.array(tile_shape, number)
         index = np.int64(cuda.blockIdx.x)
         while index < count:

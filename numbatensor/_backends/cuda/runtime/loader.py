@@ -52,6 +52,9 @@ def launchable(kernel: Kernel, driver: Driver) -> Any:
     with driver.building(), guard.undisturbed():
         function, signature = build(kernel)
         if not toolkit.simulated():
+            # Link-time optimisation would generate the code again, with options of its own. There
+            # is nothing to link, and without it the GPU runs the PTX that the tests examine.
+            function.targetoptions["lto"] = False
             if kernel.cacheable:
                 function._cache = _DiskCache(cache_name(kernel, driver))
             driver.within(function.compile, signature)
