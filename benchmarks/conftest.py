@@ -48,6 +48,7 @@ def note():
     return lambda topic, line: _notes.setdefault(topic, []).append(line)
 
 
+@pytest.hookimpl(optionalhook=True)  # `benchmarks/cuda` runs without pytest-benchmark
 def pytest_benchmark_update_json(output_json):
     """What `tools/performance.py` needs besides the timings."""
     for benchmark in output_json["benchmarks"]:
@@ -60,7 +61,7 @@ def pytest_benchmark_update_json(output_json):
     }
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
 def pytest_benchmark_group_stats():
     return []  # the ratios replace pytest-benchmark's hundreds of tables; its JSON has the rest
 

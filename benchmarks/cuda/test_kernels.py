@@ -73,7 +73,7 @@ def device_seconds(function, calls, rounds):
     ids=[f"{family}-{'x'.join(map(str, shape))}-{dtype}" for family, shape, dtype, *_ in CASES],
 )
 def test_kernel(request, note, record_property, family, shape, dtype, in_torch, in_numpy):
-    timed = not (toolkit.simulated() or request.config.getoption("benchmark_disable"))
+    timed = not (toolkit.simulated() or request.config.getoption("benchmark_disable", False))
     if toolkit.simulated():
         shape = tuple(min(size, 5) for size in shape)
     numbers = np.random.default_rng(0)

@@ -26,7 +26,7 @@ typedef struct block { struct block *next; handle address; size_t size; int devi
 
 static pid_t started_in;
 static int devices, capabilities[MOST_DEVICES];
-static handle disguise; /* added to a device address, so that the host faults on it */
+static const handle disguise = (handle)1 << 52; /* added to a device address, so that the host faults on it */
 static handle last_handle = 0x1000;
 static block *blocks;
 static size_t allocated;
@@ -87,7 +87,6 @@ int cuInit(unsigned flags) {
         char *rest = (char *)setting("STAND_IN_GPUS", "80");
         while (*rest && devices < MOST_DEVICES) capabilities[devices++] = strtol(rest, &rest, 10);
         REQUIRE(devices, NO_DEVICE);
-        disguise = getenv("STAND_IN_SHARED") ? 0 : (handle)1 << 52;
         started_in = getpid();
     }
     STARTED;

@@ -4,7 +4,6 @@
 | --- | --- |
 | `STAND_IN_GPUS` | their compute capabilities, such as `80 90` |
 | `STAND_IN_VERSION` | the CUDA version that the driver supports, such as `12080` |
-| `STAND_IN_SHARED` | if set, the host may touch device memory; otherwise that is a fault |
 """
 
 import ctypes

@@ -1,29 +1,36 @@
-"""`tools/gpu.py` prepares without a GPU, resumes, and survives a test that crashes."""
+"""`tools/gpu.py` needs little of its machine, resumes, and survives a test that crashes."""
 
 import json
 from types import SimpleNamespace
 
-from numbatensor._jit import journal
-
 from ..support import ROOT, finish, start_python
 
 CHOSEN = "test_transposition_of_several_ragged_tiles[uint8]"
-"""It passes in a rehearsal, and fails where its kernel is not executed."""
+"""It passes in the simulator, and fails where its kernel is not executed."""
+ABSENT = "hypothesis", "ml_dtypes", "pytest_benchmark", "safetensors", "threadpoolctl", "xdist"
+"""What a machine with only Numba, numba-cuda, pytest, PyTorch and CuPy does not have."""
 
 
-def test_a_run_resumes_and_loads_the_prepared_kernel(tmp_path):
-    def tool(*args, status=0, **variables):
-        common = "--kit", tmp_path, "--jobs", 1, "-k", CHOSEN
-        return finish(start_python("", ROOT / "tools/gpu.py", *args, *common, **variables), status)[
-            0
-        ]
+def run_tool(folder, *args, status=0, **variables):
+    site = folder / "site"
+    site.mkdir(exist_ok=True)
+    hide = f"import sys; sys.modules.update(dict.fromkeys({ABSENT}))"
+    (site / "sitecustomize.py").write_text(hide)
+    command = ROOT / "tools/gpu.py", "run", "--out", folder / "out", *args
+    return finish(start_python("", *command, PYTHONPATH=site, **variables), status)[0]
 
-    assert "1 passed, 0 failed" in tool("prepare", "--capability", 80)
-    assert "Unfinished" in tool("run", "--minutes", 0.001, status=3)
-    printed = tool("run", status=1, **{journal.VARIABLE: tmp_path / "loaded"})
+
+def test_it_runs_tests_and_benchmarks_on_a_bare_machine(tmp_path):
+    chosen = f"{CHOSEN} or cat-4096x4096"
+    printed = run_tool(tmp_path, "--jobs", 1, "-k", chosen, NUMBA_ENABLE_CUDASIM=1)
+    assert "3 passed, 0 failed" in printed
+
+
+def test_a_run_resumes_and_names_what_failed(tmp_path):
+    flags = "--jobs", 1, "-k", CHOSEN
+    assert "Unfinished" in run_tool(tmp_path, *flags, "--minutes", 0.001, status=3)
+    printed = run_tool(tmp_path, *flags, status=1)
     assert f"FAILED tests/cuda/test_api.py::{CHOSEN}\n0 passed, 1 failed" in printed
-    assert "no kernels" not in printed
-    assert (tmp_path / "loaded").read_text().splitlines()[0].endswith(" cached")
 
 
 def test_a_crash_costs_one_test(tmp_path, monkeypatch):
@@ -36,8 +43,8 @@ def test_a_crash_costs_one_test(tmp_path, monkeypatch):
         "def test_crash(): os.kill(os.getpid(), 9)\n"
         "def test_after(): pass\n"
     )
-    options = SimpleNamespace(kit=tmp_path, minutes=None, k="")
-    session = gpu.Session(options, tmp_path / "journal", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    options = SimpleNamespace(minutes=10, k="")
+    session = gpu.Session(options, tmp_path / "journal")
     assert session.finish(tmp_path, 1)
     over = gpu.gpu_journal.outcomes(session.journal)
     assert {

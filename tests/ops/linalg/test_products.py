@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import numbatensor as nt
 from numbatensor._backends.cpu.runtime import blas
@@ -78,6 +77,8 @@ def test_tiles(rng, dtype):
 
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_blas_computes_a_product_in_pieces(rng, threads):
+    from threadpoolctl import threadpool_info  # `tests/cuda` imports this file without it
+
     nt.set_num_threads(threads)
     before = threadpool_info()
     for shapes in (
@@ -92,6 +93,8 @@ def test_blas_computes_a_product_in_pieces(rng, threads):
 
 
 def test_blas_has_one_thread_within_a_product(monkeypatch):
+    from threadpoolctl import threadpool_info, threadpool_limits
+
     counts, matmul = [], np.matmul
     blas._libraries.cache_clear()  # Numba may since have loaded SciPy's BLAS, which is counted too
 
