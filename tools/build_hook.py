@@ -1,10 +1,10 @@
 """Hatchling's hook that compiles the everyday kernels into the package."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -34,7 +34,8 @@ class Precompile(BuildHookInterface):
         if subprocess.call(command, cwd=self.root, env=variables):
             self.app.display_warning("No kernels were precompiled: each will compile on first use.")
         elif version != "editable":
-            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            tags = runpy.run_path(str(Path(self.root, "numbatensor/_packaging/tags.py")))
+            platform = tags["platform_tag"]()
             build_data["force_include"][str(folder)] = INSIDE
             build_data.update(pure_python=False, tag=f"py3-none-{platform}")
 
