@@ -3,6 +3,7 @@
 The public names are those imported here. The ops come from their declarations in `_ops`.
 """
 
+import os as _os
 from math import e, inf, nan, pi
 
 from . import _missing
@@ -75,6 +76,10 @@ short, int, long = int16, int32, int64
 cfloat, cdouble = complex64, complex128
 newaxis = None
 _hooks.await_einops()
+if _journal := _os.environ.get("_NUMBATENSOR_CALLS"):  # `freeze --run` has started this process
+    from ._routes import tracing as _tracing
+
+    _tracing.start(_journal)
 
 if _missing.TYPE_CHECKING:
     from . import backends as backends

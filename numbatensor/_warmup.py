@@ -16,14 +16,12 @@ from ._core.dtypes import dtype
 from ._jit import cache, frozen, guard, levels, precompiled
 from ._jit.kernel import Kernel
 from ._jit.parallel import Worker, compile_all
+from ._routes import needs
+from ._routes.needs import FAMILIES, Needs
 from ._scalar.op import ROWS
 from ._scalar.reductions import REDUCTIONS
 
 MOVEMENT = ("copy", "cast", "cat", "gather", "where")
-_OTHERS = (
-    *("conv", "grid_sample", "interpolate", "matmul", "nms", "pool", "scatter", "scatter_reduce"),
-    *("arange", "bincount", "fft", "layer_norm", "random", "solve", "sort"),
-)
 USUAL = ("bool", "uint8", "int32", "int64", "float16", "bfloat16", "float32", "float64")
 _COUNTING, _ALSO_EXACT = ("sum", "amax", "amin", "scatter"), ("bool", "int64", "float32")
 
@@ -59,8 +57,9 @@ WarmupReport.__module__ = "numbatensor"
 
 
 def op_names() -> list[str]:
+    """The names under which kernels register."""
     _ops.load_all()
-    return sorted({*MOVEMENT, *ROWS, *REDUCTIONS, *_OTHERS})
+    return sorted({*FAMILIES, *ROWS, *REDUCTIONS})
 
 
 def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
@@ -68,8 +67,9 @@ def _chosen(what: str, given: Any, valid: Sequence[str]) -> list[str]:
         given = str(given).split(",")
     names = [str(item).strip().removeprefix("torch.") for item in given]
     for name in names or [""]:
-        if name not in valid:
-            raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(valid)}")
+        if name not in valid and not (what == "op" and name in needs.public_functions()):
+            others = ", or name any function or method" if what == "op" else ""
+            raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(valid)}{others}")
     return names
 
 
@@ -92,7 +92,7 @@ def selection(ops: Any, dtypes: Any, everything: bool) -> list[Group]:
 
 
 def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
-    """What the groups can need. On CUDA that is for tensors under 2 GiB."""
+    """The kernels that register for the groups. On CUDA they are for tensors under 2 GiB."""
     with guard.undisturbed():
         _ops.load_all()
         from ._backends.cuda import kernels as cuda_kernels
@@ -101,6 +101,29 @@ def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
         packages = (_planner, cpu_kernels) if device_type == "cpu" else (cuda_kernels,)
         wanted = product(packages, starmap(registry.Wanted, groups))
         return list(dict.fromkeys(chain.from_iterable(starmap(registry.kernels, wanted))))
+
+
+def needs_of(groups: Iterable[Group]) -> list[Needs]:
+    """What the groups' ops can need, on any of their routes."""
+    return [needs.of_op(op, dtypes) for ops, dtypes in groups for op in ops]
+
+
+def _as_group(needed: Needs) -> Group:
+    """It has every family, so its kernels must be narrowed to the modules that the needs name."""
+    ops = [op for op in op_names() if op in FAMILIES or op in needed.names]
+    return ops, [of for of in _dtypes.BY_NAME.values() if of in needed.dtypes]
+
+
+def kernels_of_routes(device_type: str, needed: Iterable[Needs]) -> list[Kernel]:
+    """The kernels that meet some needs."""
+    found = []
+    for each in needs.merge(needed):
+        ops, dtypes = _as_group(each)
+        found += kernels(device_type, [([], dtypes)])  # these serve every op
+        for kernel in kernels(device_type, [(ops, dtypes)]):
+            if kernel.module.rpartition(".")[2] in each.names:
+                found.append(kernel)
+    return list(dict.fromkeys(found))
 
 
 def cpu_worker(wanted: list[str]) -> Worker:
@@ -139,13 +162,13 @@ def fill(
     return report
 
 
-def _warm_cpu(groups: list[Group], check: bool, progress: Progress | None) -> WarmupReport:
+def _warm_cpu(wanted: list[Kernel], check: bool, progress: Progress | None) -> WarmupReport:
     # A CPU can compile for a newer one. What a lower level has left is improved on if possible.
     level = levels.requested() if levels.IS_X86 else levels.own()
     settles = level == levels.own() and (check or cache.write_problem())
     accepted = levels.cached() if settles else [level]
     return fill(
-        {each.symbol: each for each in kernels("cpu", groups)},
+        {each.symbol: each for each in wanted},
         lambda name: precompiled.has(name) or any(cache.read(name, each) for each in accepted),
         None if check else cpu_worker([level]),
         progress,
@@ -153,23 +176,31 @@ def _warm_cpu(groups: list[Group], check: bool, progress: Progress | None) -> Wa
 
 
 def _warm_cuda(
-    groups: list[Group], index: int | None, check: bool, progress: Progress | None
+    wanted: list[Kernel], index: int | None, check: bool, progress: Progress | None
 ) -> WarmupReport:
     from ._backends.cuda import backend
     from ._backends.cuda.runtime import loader, toolkit
 
     driver = backend.backend(index).driver
-    needed = [] if toolkit.simulated() else kernels("cuda", groups)
+    needed = [] if toolkit.simulated() else wanted
     worker = Worker([f"{__package__}._backends.cuda.runtime.worker", str(driver.index)], {})
     named = {loader.cache_name(each, driver): each for each in needed}
     return fill(named, cache.read, None if check else worker, progress)
 
 
-def _check_frozen(groups: list[Group]) -> WarmupReport:
-    asked = [({*ops}, {of._name for of in dtypes}) for ops, dtypes in groups]
+def _check_frozen(groups: list[Group], needed: list[Needs]) -> WarmupReport:
+    """A frozen package has no registry, but it has kept what each kernel registered for."""
+
+    def by_names(group: Group) -> tuple[set[str], set[str]]:
+        return set(group[0]), {of._name for of in group[1]}
+
+    asked = list(map(by_names, groups))
+    routes = [(each.names, by_names(_as_group(each))) for each in needs.merge(needed)]
     report = WarmupReport()
     for name, source in frozen.sources().items():
-        if any(starmap(source.is_in, asked)):
+        module = name.split(".")[2]
+        on_routes = [group for names, group in routes if module in names or not source.ops]
+        if any(starmap(source.is_in, asked + on_routes)):
             (report.cached if frozen.has(name) else report.missing).append(name)
     return report
 
@@ -186,18 +217,21 @@ def warmup(
     """Compile kernels into the disk cache, so that no later process waits for them.
 
     By default: all that copy, cat, gather and where can need, every cast but those of float8, the
-    core arithmetic for the usual dtypes, and every other op for float32. `ops` and `dtypes` narrow
-    or widen that, and `all` takes every dtype. `check` compiles nothing and reports what is
-    missing. `progress` is called with the number of kernels compiled so far and the number to
-    compile.
+    core arithmetic for the usual dtypes, and every other op's own kernels for float32. `ops` and
+    `dtypes` select in place of that, with all that those ops can need for any shape, and `all`
+    takes every dtype. `check` compiles nothing and reports what is missing. `progress` is called
+    with the number of kernels compiled so far and the number to compile.
     """
     start, groups, place = time.perf_counter(), selection(ops, dtypes, all), _device(device)
     require_usable(place)
-    if place.type != "cpu":
-        report = _warm_cuda(groups, place.index, check, progress)
-    elif frozen.IS_FROZEN:
-        report = _check_frozen(groups)
+    needed = [] if ops is None and dtypes is None else needs_of(groups)
+    if frozen.IS_FROZEN:
+        report = _check_frozen(groups, needed)
     else:
-        report = _warm_cpu(groups, check, progress)
+        wanted = kernels(place.type, groups) + kernels_of_routes(place.type, needed)
+        if place.type == "cpu":
+            report = _warm_cpu(wanted, check, progress)
+        else:
+            report = _warm_cuda(wanted, place.index, check, progress)
     report.seconds = time.perf_counter() - start
     return report

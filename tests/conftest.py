@@ -1,27 +1,31 @@
 import random
 import sys
+from importlib.util import find_spec
 
 import pytest
-from hypothesis import HealthCheck, settings
 
 import numbatensor as nt
 from numbatensor._backends.cpu import abi
 from numbatensor._backends.cpu.runtime import launcher
 
+from . import routes
 from .devices import Device
 from .public_names import _watching, pytest_sessionfinish, pytest_testnodedown  # noqa: F401
 
 pytest.register_assert_rewrite("tests.forms")
 
-# No deadline: the first example of a test may have to compile a kernel.
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+if find_spec("hypothesis"):  # the tests for a GPU's machine do without it
+    from hypothesis import HealthCheck, settings
+
+    # No deadline: the first example of a test may have to compile a kernel.
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
@@ -64,6 +68,14 @@ def _every_kernel_used_can_be_compiled_ahead():
 
     unknown = loader.loaded.keys() - _warmup.kernels("cpu", _warmup.selection(None, None, True))
     assert [each.symbol for each in unknown if each.is_built_in] == []
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _every_kernel_used_is_selected_with_its_op():
+    """Whatever route a test takes, `--ops` and `freeze --run` must have foreseen it."""
+    with routes.watch() as used:
+        yield
+    assert routes.unforeseen(used) == []
 
 
 @pytest.fixture(autouse=True)

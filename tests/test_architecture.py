@@ -21,8 +21,8 @@ LAYERS = [
     "_tensor", "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop",
     "_generated", "_nn", "_distributions", "backends", "compiler", "cuda", "distributed",
     "distributions", "fft", "jit", "linalg", "nn", "overrides", "random", "return_types",
-    "safetensors", "special", "testing", "utils", "_stand_in", "_warmup", "_packaging", "dask",
-    "_bench", "_cli", "__init__", "__main__",
+    "safetensors", "special", "testing", "utils", "_stand_in", "_routes", "_warmup", "_packaging",
+    "dask", "_bench", "_cli", "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
     "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",

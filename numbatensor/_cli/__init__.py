@@ -27,7 +27,9 @@ class _Program(argparse.Action):
 
 
 def _add_selection(parser: argparse.ArgumentParser, run: str, as_torch: str) -> None:
-    parser.add_argument("--ops", **_NAMES, help=f"only these, of: {', '.join(op_names())}")
+    parser.add_argument(
+        "--ops", **_NAMES, help=f"only these: any functions or methods, or {', '.join(op_names())}"
+    )
     parser.add_argument("--dtypes", **_NAMES, help=f"only these, of: {', '.join(dtypes.BY_NAME)}")
     parser.add_argument("--all", action="store_true", help="every op, for every dtype")
     parser.add_argument(
@@ -70,7 +72,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     freeze = command(chooser, "freeze", commands.freeze)
     freeze.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write it")
-    _add_selection(freeze, "and add what it uses", "the wheel and that script stand in for torch")
+    _add_selection(
+        freeze,
+        "and add the ops it calls",
+        "also write the stand-in wheel named torch, and run that script as `run` does",
+    )
     freeze.add_argument(
         "--cpu",
         **_NAMES,

@@ -62,9 +62,14 @@ def _script(args: Namespace) -> tuple[list[str], bool]:
     return _program("--run", program), args.as_torch or program != args.run
 
 
-def _try_out(program: list[str], as_torch: bool, args: Namespace, **variables: str) -> Trial:
-    usual = standing_in.environment() if as_torch else os.environ
-    return warm_by_running(program, {**usual, **variables}, sys.stderr if args.json else None)
+def _try_out(
+    program: list[str], as_torch: bool, args: Namespace, to_freeze: freezing.Choice | None = None
+) -> Trial:
+    variables = standing_in.environment() if as_torch else dict(os.environ)
+    if to_freeze:
+        variables |= freezing.trial_variables(to_freeze)
+    stdout = sys.stderr if args.json else None
+    return warm_by_running(program, variables, stdout, trace_calls=to_freeze is not None)
 
 
 def run(args: Namespace) -> Outcome:
@@ -108,7 +113,8 @@ def warmup(args: Namespace) -> Outcome:
     """Compile kernels into the disk cache, so that programs start at full speed.
 
     By default: all that copy, cast, cat, gather and where can need, the core arithmetic for the
-    usual dtypes, and every other op for float32.
+    usual dtypes, and every other op's own kernels for float32. --ops and --dtypes take all that
+    those ops can need, for any shape.
     """
     status = 0
     if not re.fullmatch(r"cpu|cuda(:\d+)?", args.device or "cpu"):
@@ -127,7 +133,9 @@ def warmup(args: Namespace) -> Outcome:
     elif args.ops or args.dtypes or args.device or args.all or args.check:
         raise ValueError("--run caches what the script uses, and takes no other selection")
     else:
-        result, status, _ = _try_out(*_script(args), args)
+        trial = _try_out(*_script(args), args)
+        result = trial.report
+        status = trial.status
 
     lines = [f"missing: {name}" for name in result.missing]
     lines += [f"failed: {name}: {why}" for name, why in result.failed.items()]
@@ -157,8 +165,9 @@ def freeze(args: Namespace) -> Outcome:
     args.out.mkdir(parents=True, exist_ok=True)
 
     entries: set[str] = set()
+    needs = choice.needs()
     if program:
-        trial = _try_out(program, as_torch, args, **freezing.trial_variables(choice))
+        trial = _try_out(program, as_torch, args, choice)
         if trial.status:
             raise RuntimeError(f"the script ended with status {trial.status}, so nothing is frozen")
         if trial.transient:
@@ -167,15 +176,18 @@ def freeze(args: Namespace) -> Outcome:
                 "numbers, `math` and NumPy, and may not allocate"
             )
         entries = {*trial.report.cached, *trial.report.compiled, *trial.report.failed}
-    entries.update(freezing.compile_built_in(choice, _show_progress, entries))
-    wheel = freezing.write_wheel(args.out, choice, entries, as_torch)
+        needs += trial.needs
+    entries.update(freezing.compile_built_in(choice, needs, _show_progress, entries))
+    wheel = freezing.write_wheel(args.out, choice, entries)
+    stand_in = str(standing_in.write_wheel(args.out)) if as_torch else None
     data = {
         "wheel": str(wheel),
+        "stand_in": stand_in,
         "bytes": wheel.stat().st_size,
         "cpus": cpus,
         "kernels": sorted(entries),
     }
-    return Outcome(data, str(wheel))
+    return Outcome(data, f"{wheel}\n{stand_in}" if stand_in else str(wheel))
 
 
 def _precompiled() -> str | None:

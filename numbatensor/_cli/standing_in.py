@@ -80,4 +80,8 @@ def write_wheel(folder: Path) -> Path:
     info = f"torch-{VERSION}.dist-info"
     names = "torch/__init__.py", f"{info}/METADATA", f"{info}/top_level.txt"
     files = {name: Path(SITE, name).read_bytes() for name in names}
+    # In site-packages itself, this file would overwrite that of the real safetensors.
+    fallback = "safetensors/torch.py"
+    files[f"torch/_fallbacks/{fallback}"] = Path(SITE, fallback).read_bytes()
+    files["torch_fallbacks.pth"] = b"torch/_fallbacks\n"
     return wheels.write(folder, "torch", VERSION, "py3-none-any", files)

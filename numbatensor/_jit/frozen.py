@@ -95,7 +95,8 @@ def has(symbol: str) -> bool:
 def address(symbol: str) -> int:
     if found := precompiled.exported(_library(), symbol):
         return found
-    op = callers.entry()[0].f_code.co_name.strip("_")
+    entry = callers.entry()[0]
+    op = entry.f_code.co_name.strip("_")
     named = [part for part in symbol.split(".") if part in BY_NAME]
     if (source := sources().get(symbol)) is None:
         raise lacks(op, "".join(named[-1:]))
@@ -104,8 +105,8 @@ def address(symbol: str) -> int:
     dtypes = min(source.dtypes, key=lambda each: len({*each} - {*made.dtypes}))
     flags = f"--dtypes {_joined(made.dtypes, dtypes)}"
     if made.ops is not None:
-        known = [each for each in (*made.ops, op) if each in source.ops]
-        flags = f"--ops {_joined(made.ops, (known or source.ops)[:1])} {flags}"
+        is_public = entry.f_globals["__name__"].startswith("numbatensor._generated.")
+        flags = f"--ops {_joined(made.ops, [op] if is_public else source.ops[:1])} {flags}"
     raise lacks(op, " and ".join(dtypes) if named else _by_width(source), flags)
 
 

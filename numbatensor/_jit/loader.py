@@ -4,6 +4,7 @@ Each step imports only what it needs, since LLVM takes 0.1 s to import and Numba
 that. Callers hold `guard`.
 """
 
+from .._scalar.op import OPS
 from . import frozen, journal, levels, precompiled
 from .kernel import Kernel
 
@@ -25,7 +26,18 @@ def _load(kernel: Kernel) -> int:
         return found
     from . import engine
 
+    if levels.ahead():
+        _load_own_ops_of_chain(kernel)
     return engine.load(_object_code(kernel), kernel.symbol)
+
+
+def _load_own_ops_of_chain(kernel: Kernel) -> None:
+    """On other shapes a frozen chain runs op by op, and only its script can compile a user's op."""
+    chain = OPS.get(str(kernel.constants[0])) if kernel.constants else None
+    for op, (result, inputs), _ in chain.graph.nodes if chain and chain.graph else ():
+        if not op.built_in:
+            names = [of._name for of in (result, *inputs)]
+            address(kernel._replace(constants=(op.name, *names)))
 
 
 def _object_code(kernel: Kernel) -> bytes:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import sysconfig
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from importlib import metadata
@@ -13,9 +12,10 @@ from typing import Any, NamedTuple
 from .. import _warmup
 from .._core import dtypes
 from .._jit import frozen, levels, precompiled
-from .._stand_in import SITE
+from .._routes.needs import Needs
 from .._version import __version__
 from . import linking, wheels
+from .tags import platform_tag
 
 EVERYDAY = *_warmup.USUAL, "complex64", "complex128"
 """The last two are what a Fourier transform gives."""
@@ -49,6 +49,10 @@ class Choice(NamedTuple):
         usual = _warmup.selection(self.ops, None, False)
         return _warmup.selection(self.ops, EVERYDAY, False) + usual
 
+    def needs(self) -> list[Needs]:
+        """What the chosen ops can need beyond their own kernels. The default has that already."""
+        return _warmup.needs_of(self.groups()) if self.ops or self.dtypes else []
+
 
 def chosen_levels(names: str | None) -> list[str]:
     """By default, the common ones, and whatever else this CPU needs. The lowest comes first."""
@@ -61,10 +65,11 @@ def chosen_levels(names: str | None) -> list[str]:
 
 
 def compile_built_in(
-    choice: Choice, progress: _warmup.Progress, used: Collection[str] = ()
+    choice: Choice, needs: list[Needs], progress: _warmup.Progress, used: Collection[str]
 ) -> list[str]:
-    """Those that were chosen, and any others among the names that a script has used."""
-    kernels = _warmup.kernels("cpu", choice.groups())
+    """Compile the kernels of a choice and of some needs, and the built-in ones that a script has
+    used. Give their names."""
+    kernels = _warmup.kernels("cpu", choice.groups()) + _warmup.kernels_of_routes("cpu", needs)
     if used:
         every = _warmup.kernels("cpu", _warmup.selection(None, None, True))
         kernels += [each for each in every if each.symbol in used]
@@ -77,7 +82,7 @@ def trial_variables(choice: Choice) -> dict[str, str]:
     return levels.environment(list(map(levels.linkable, choice.levels)))
 
 
-def write_wheel(folder: Path, choice: Choice, entries: Collection[str], as_torch: bool) -> Path:
+def write_wheel(folder: Path, choice: Choice, entries: Collection[str]) -> Path:
     """The entries are in the cache."""
     categories = {name for name in entries if name.startswith("kernel.user_")}
     ops, chosen = choice.groups()[0]
@@ -94,9 +99,6 @@ def write_wheel(folder: Path, choice: Choice, entries: Collection[str], as_torch
 
     files = dict(_python_files())
     files |= {f"numbatensor/_precompiled/{name}": data for name, data in compiled.items()}
-    if as_torch:  # last on Python's path, so that it neither overwrites nor hides a real torch
-        site = Path(SITE).relative_to(_PACKAGE.parent).as_posix()
-        files["numbatensor_as_torch.pth"] = f"{site}\n".encode()
     major, minor = sys.version_info[:2]
     facts = {
         "version": _VERSION,
@@ -105,7 +107,7 @@ def write_wheel(folder: Path, choice: Choice, entries: Collection[str], as_torch
     }
     files[f"{_INFO}/METADATA"] = _METADATA.format(**facts).encode()
     files[f"{_INFO}/entry_points.txt"] = _SCRIPTS
-    tag = f"cp{major}{minor}-none-{sysconfig.get_platform().replace('-', '_')}"
+    tag = f"cp{major}{minor}-none-{platform_tag()}"
     return wheels.write(folder, "numbatensor", _VERSION, tag, files)
 
 

@@ -72,16 +72,18 @@ def test_the_list_follows_the_op_table():
     everything = nt.warmup(all=True, check=True)
     names = " ".join(everything.cached + everything.missing)
     assert [name for name in ROWS if f".{name}." not in names] == ["masked_fill"]  # it is a `where`
-    narrow = nt.warmup("add", nt.int16, check=True)
-    loops = [name for name in narrow.cached + narrow.missing if "table_loop" in name]
-    assert loops == ["kernel.cpu.elementwise.table_loop.add.int16.int16.int16"]
+    narrow = nt.warmup("gcd", nt.int16, check=True)
+    loops = [name.partition("table_loop.")[2] for name in narrow.cached + narrow.missing]
+    assert {name for name in loops if name and not name.startswith("copy.")} == {
+        "gcd.int16.int16.int16"
+    }
 
 
 @pytest.mark.slow
 @pytest.mark.only_on("linux", "darwin")
 def test_check_warmup_and_clear(tmp_path):
     cache = {"NUMBATENSOR_CACHE_DIR": str(tmp_path), "NUMBATENSOR_PRECOMPILED": "0"}
-    selection = "--ops", "neg,where", "--dtypes", "complex128"
+    selection = "--ops", "neg", "--dtypes", "bfloat16"
     missing = as_json("warmup", *selection, "--check", "--json", status=1, **cache)["missing"]
     assert not list(tmp_path.iterdir())
 

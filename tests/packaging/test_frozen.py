@@ -23,9 +23,9 @@ FEW = "--ops", "add,mul", "--dtypes", "float32"
 def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("frozen")
     freeze = "-m", "numbatensor", "freeze", "--json", "--out", folder, *FEW, "--as-torch"
-    wheel = json.loads(run_python("", *freeze, "--run", TRIAL, *EXAMPLES))["wheel"]
+    made = json.loads(run_python("", *freeze, "--run", TRIAL, *EXAMPLES))
     venv.create(folder / "venv")
-    pip("--python", folder / "venv/bin/python", "install", wheel)
+    pip("--python", folder / "venv/bin/python", "install", made["wheel"], made["stand_in"])
     return folder / "venv"
 
 
@@ -61,6 +61,16 @@ def test_the_examples_give_the_same_and_write_nothing(frozen, home, tmp_path):
         assert frozen("", example) == run_python("", example).strip()
     assert {path: path.lstat().st_mtime_ns for path in home.rglob("*")} == before
     assert not list(tmp_path.iterdir())
+
+
+def test_the_ops_of_the_script_run_on_other_shapes(frozen):
+    code = """
+        import torch
+        from trial_script import chain
+        frames = torch.conv1d(torch.ones(1, 1, 9000), torch.ones(16, 1, 400), stride=160)
+        print(frames[0, -1, -1].item(), chain(torch.ones(2, 3).t())[0].tolist())
+    """
+    assert frozen(code) == "400.0 [3.0, 3.0]"
 
 
 def test_threads_a_fork_and_blas(frozen):

@@ -18,7 +18,7 @@ def chain(x):
 
 if __name__ == "__main__":
     assert chain(torch.ones(300_000))[-1].item() == 3
-    assert cube(torch.ones(3) + 1).tolist() == [8, 8, 8]
+    assert torch.conv1d(torch.ones(1, 1, 30), torch.ones(1, 1, 3))[0, 0, 0].item() == 3
     for example in sys.argv[1:]:
         sys.argv = [example]
         runpy.run_path(example, run_name="__main__")

@@ -1,0 +1,1 @@
+"""What an op can need on any of its routes: for every shape, layout and number of threads."""

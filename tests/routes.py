@@ -1,0 +1,51 @@
+"""Check that each kernel which a call uses is among those that selecting its op would give."""
+
+import sys
+from collections import defaultdict
+from contextlib import contextmanager
+
+import pytest
+
+from numbatensor import _warmup
+from numbatensor._core import dtypes
+from numbatensor._jit.kernel import Kernel
+from numbatensor._routes import needs, tracing
+
+
+def _public_call():
+    """The definition by which the running code entered the ops, and the dtypes that it has."""
+    frame = sys._getframe()
+    while frame:
+        if frame.f_globals.get("__name__", "").startswith("numbatensor._fusion."):
+            return None  # it computes what earlier calls asked for
+        if definition := tracing.op_entered(frame):
+            given = tracing.dtypes_among(frame.f_locals.values())
+            return definition, frozenset([dtypes.get_default_dtype(), *given])
+        frame = frame.f_back
+    return None
+
+
+@contextmanager
+def watch():
+    """Gather the CPU's kernels that are planned, under each kind of call."""
+    used = defaultdict(set)
+    address = Kernel.address.fget
+
+    def note_and_find(kernel):
+        if kernel.is_built_in and (call := _public_call()):
+            used[call].add(kernel)
+        return address(kernel)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Kernel, "address", property(note_and_find))
+        yield used
+
+
+def unforeseen(used):
+    """A line for each kernel that selecting its call's op and dtypes would have left out."""
+    lines = []
+    for (definition, given), kernels in used.items():
+        needed = needs.of_definitions([definition], given)
+        for kernel in kernels - {*_warmup.kernels_of_routes("cpu", [needed])}:
+            lines.append(f"{definition} of {sorted(map(str, given))} used {kernel.symbol}")
+    return sorted(lines)
