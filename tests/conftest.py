@@ -75,7 +75,8 @@ def _every_kernel_used_is_selected_with_its_op():
     """Whatever route a test takes, `--ops` and `freeze --run` must have foreseen it."""
     with routes.watch() as used:
         yield
-    assert routes.unforeseen(used) == []
+    missed = routes.unforeseen(used)
+    assert not missed, "\n".join(missed)
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,14 @@ from numbatensor._core import dtypes
 from numbatensor._jit.kernel import Kernel
 from numbatensor._routes import needs, tracing
 
+# fmt: off
+CONVERSIONS = {
+    "type_", "bool", "byte", "char", "short", "int", "long", "half", "bfloat16", "float", "double",
+    "cfloat", "cdouble",
+}
+"""Their arguments do not show the dtype of their result, which a user selects like any other."""
+# fmt: on
+
 
 def _public_call():
     """The definition by which the running code entered the ops, and the dtypes that it has."""
@@ -45,6 +53,10 @@ def unforeseen(used):
     """A line for each kernel that selecting its call's op and dtypes would have left out."""
     lines = []
     for (definition, given), kernels in used.items():
+        if definition.startswith("_dispatch."):  # a test has handed it a row of its own choice
+            continue
+        if definition.rpartition(".")[2] in CONVERSIONS:
+            given = dtypes.ALL
         needed = needs.of_definitions([definition], given)
         for kernel in kernels - {*_warmup.kernels_of_routes("cpu", [needed])}:
             lines.append(f"{definition} of {sorted(map(str, given))} used {kernel.symbol}")

@@ -6,6 +6,7 @@ import platform
 import sys
 from functools import cache
 from itertools import chain
+from types import FrameType
 from typing import Any, NamedTuple
 
 from .._core import callers
@@ -105,9 +106,14 @@ def address(symbol: str) -> int:
     dtypes = min(source.dtypes, key=lambda each: len({*each} - {*made.dtypes}))
     flags = f"--dtypes {_joined(made.dtypes, dtypes)}"
     if made.ops is not None:
-        is_public = entry.f_globals["__name__"].startswith("numbatensor._generated.")
-        flags = f"--ops {_joined(made.ops, [op] if is_public else source.ops[:1])} {flags}"
+        flags = f"--ops {_joined(made.ops, [op] if _is_op(entry) else source.ops[:1])} {flags}"
     raise lacks(op, " and ".join(dtypes) if named else _by_width(source), flags)
+
+
+def _is_op(frame: FrameType) -> bool:
+    """Whether a frame is that of a function or a method of Tensor, whose name `--ops` takes."""
+    in_ops = frame.f_globals["__name__"].startswith(("numbatensor._generated", "numbatensor._ops"))
+    return in_ops and "." not in frame.f_code.co_qualname.removeprefix("Tensor.")
 
 
 def _by_width(source: Source) -> str:

@@ -35,9 +35,9 @@ FAMILIES = {
 """The names under which kernels register, besides those of rows and reductions. Each stands for
 the public function of that name, and for the definitions that match its patterns."""
 
-_WORKING_DTYPES = "uint8", "int32", "int64", "float32", "float64"
-"""Those in which a route may keep indices, weights or sums. Code that mentions any other dtype only
-asks whether its operand has it."""
+_WORKING_DTYPES = "uint8", "int32", "float32", "float64"
+"""Those in which a route may keep indices, weights or sums, besides int64. Code that mentions any
+other dtype only asks whether its operand has it."""
 
 
 class Needs(NamedTuple):
@@ -76,8 +76,10 @@ def of_op(op: str, operands: Collection[dtype]) -> Needs:
 def of_definitions(definitions: Iterable[str], operands: Collection[dtype]) -> Needs:
     """The needs of some functions, by the dotted names that `call_graph` gives them."""
     reach = call_graph.reach(definitions)
-    found = {dtypes.bool_, *operands}
+    found = {dtypes.bool_, dtypes.int64, *operands}  # masks, indices and Python's integers
     found |= {dtypes.BY_NAME[name] for name in _WORKING_DTYPES if name in reach.attributes}
+    if "int" in reach.strings and any(of.itemsize == 2 for of in operands):
+        found.add(dtypes.int16)  # `f"int{bits}"` names the integer that holds an operand's bits
     found |= {of._opmath for of in found}
     found |= {of.to_real() for of in found if of.is_complex}
     if "to_complex" in reach.attributes or any(of.is_complex for of in found):

@@ -28,12 +28,14 @@ def _module(frame: FrameType | None) -> str:
 
 
 def dtypes_among(values: Iterable[Any], nested: bool = False) -> Iterator[dtype]:
-    """The dtypes among some values, and those of the tensors, also in lists and tuples."""
+    """The dtypes among some values, and those of the tensors and complex numbers, also in lists."""
     for value in values:
         if issubclass(type(value), Tensor):
             yield value._type.dtype
         elif type(value) is dtype:
             yield value
+        elif type(value) is complex:
+            yield dtypes.complex64
         elif issubclass(type(value), list | tuple) and not nested:
             yield from dtypes_among(value, nested=True)
 

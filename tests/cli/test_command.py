@@ -74,9 +74,8 @@ def test_the_list_follows_the_op_table():
     assert [name for name in ROWS if f".{name}." not in names] == ["masked_fill"]  # it is a `where`
     narrow = nt.warmup("gcd", nt.int16, check=True)
     loops = [name.partition("table_loop.")[2] for name in narrow.cached + narrow.missing]
-    assert {name for name in loops if name and not name.startswith("copy.")} == {
-        "gcd.int16.int16.int16"
-    }
+    assert "gcd.int16.int16.int16" in loops
+    assert {name.partition(".")[0] for name in loops if name} == {"copy", "gcd"}
 
 
 @pytest.mark.slow
