@@ -1,6 +1,7 @@
 """Check that each kernel which a call uses is among those that selecting its op would give."""
 
 import sys
+import traceback
 from collections import defaultdict
 from contextlib import contextmanager
 
@@ -22,14 +23,14 @@ CONVERSIONS = {
 
 def _public_call():
     """The definition by which the running code entered the ops, and the dtypes that it has."""
-    frame = sys._getframe()
-    while frame:
-        if frame.f_globals.get("__name__", "").startswith("numbatensor._fusion."):
-            return None  # it computes what earlier calls asked for
+    # Without this frame, which would make a cycle and keep every caller's tensors alive.
+    frames = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
+    if any(each.f_globals.get("__name__", "").startswith("numbatensor._fusion") for each in frames):
+        return None  # in a compiled function, a call computes what earlier ones asked for
+    for frame in frames:
         if definition := tracing.op_entered(frame):
             given = tracing.dtypes_among(frame.f_locals.values())
             return definition, frozenset([dtypes.get_default_dtype(), *given])
-        frame = frame.f_back
     return None
 
 
