@@ -19,6 +19,7 @@ from .conftest import CONTENDERS
 RIVALS = [OURS, EAGER]
 RIVALS += [TORCH, TORCH_COMPILE][: (TORCH in CONTENDERS) * (1 + bool(shutil.which("c++")))]
 RIVALS += [JAX_JIT] * bool(importlib.util.find_spec("jax"))
+ON_NUMPY = "compile, on NumPy's memory"
 
 
 @lru_cache(1)
@@ -27,7 +28,7 @@ def prepared(position):
     return arrays, CHAINS[position].torch(nt, *map(nt.from_numpy, arrays)).numpy()
 
 
-def call(chain, rival, arrays):
+def call(chain, rival, arrays, shared):
     if rival == JAX_JIT:
         jax = importlib.import_module("jax")
         function, given = jax.jit(partial(chain.jax, jax)), list(map(jax.numpy.asarray, arrays))
@@ -36,18 +37,20 @@ def call(chain, rival, arrays):
     function = partial(chain.torch, library)
     if rival in (OURS, TORCH_COMPILE):
         function = library.compile(function)
-    return partial(function, *map(library.from_numpy, arrays))
+    tensors = [library.from_numpy(each) for each in arrays]
+    return partial(function, *(tensors if shared else [each.clone() for each in tensors]))
 
 
 @pytest.mark.filterwarnings("ignore")  # those of PyTorch's compiler
-@pytest.mark.parametrize("rival", RIVALS)
+@pytest.mark.parametrize(
+    ("family", "rival"),
+    [("compile", each) for each in RIVALS] + [(ON_NUMPY, OURS), (ON_NUMPY, EAGER)],
+)
 @pytest.mark.parametrize("position", range(len(CHAINS)), ids=[chain.name for chain in CHAINS])
-def test_chain(measure, position, rival):
+def test_chain(measure, position, family, rival):
     chain, (arrays, expected) = CHAINS[position], prepared(position)
-    function = call(chain, rival, arrays)
-    result = np.asarray(
-        measure("compile", chain.name, rival, function, rounds=rounds_for(function))
-    )
+    function = call(chain, rival, arrays, shared=family == ON_NUMPY)
+    result = np.asarray(measure(family, chain.name, rival, function, rounds=rounds_for(function)))
     tolerance = 0 if rival == EAGER else chain.tolerance
     assert result.dtype == expected.dtype
     np.testing.assert_allclose(result, expected, min(tolerance, 1e-2), tolerance)
@@ -77,7 +80,7 @@ def test_cold_chains(note, tmp_path):
         import sys, time, numbatensor as nt
         from numbatensor._bench.chains import CHAINS
         chain = CHAINS[int(sys.argv[1])]
-        tensors = [nt.from_numpy(make()) for make in chain.inputs]
+        tensors = [nt.from_numpy(make()).clone() for make in chain.inputs]
         start = time.perf_counter()
         nt.compile(chain.torch)(nt, *tensors)
         print(time.perf_counter() - start)

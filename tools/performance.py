@@ -36,7 +36,7 @@ HEADLINES = {
     "tiny kernel calls": "an op on a tiny tensor",
 }
 CALLS = ("view calls", "tiny kernel calls")
-BY_CASE = "programs", "compile", "compile, tiny", "first run"
+BY_CASE = "programs", "compile", "compile, on NumPy's memory", "compile, tiny", "first run"
 NEW_SHAPES = ", new shapes"
 SWEEP = "sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}
