@@ -90,7 +90,7 @@ def test_default_warmup_from_cold(measure, tmp_path):
 def test_one_cold_kernel(note, tmp_path, kernel):
     code = f"""
 import time, numbatensor
-from numbatensor._backends.cpu.kernels import kernel
+from numbatensor._backends.cpu import kernel
 start = time.perf_counter()
 numbatensor.ones(2).clone()
 ready = time.perf_counter()

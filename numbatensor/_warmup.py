@@ -8,11 +8,12 @@ from itertools import chain, product, starmap
 from typing import Any
 
 from . import _ops, _planner
-from ._backends.cpu import kernels as cpu_kernels
+from ._backends import cpu, cuda
 from ._core import dtypes as _dtypes
 from ._core.devices import DeviceLike, require_usable
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
+from ._dispatch import native
 from ._jit import cache, frozen, guard, levels, precompiled
 from ._jit.kernel import Kernel
 from ._jit.parallel import Worker, compile_all
@@ -95,10 +96,9 @@ def kernels(device_type: str, groups: Iterable[Group]) -> list[Kernel]:
     """The kernels that register for the groups. On CUDA they are for tensors under 2 GiB."""
     with guard.undisturbed():
         _ops.load_all()
-        from ._backends.cuda import kernels as cuda_kernels
         from ._jit import registry
 
-        packages = (_planner, cpu_kernels) if device_type == "cpu" else (cuda_kernels,)
+        packages = (_planner, native, cpu) if device_type == "cpu" else (cuda,)
         wanted = product(packages, starmap(registry.Wanted, groups))
         return list(dict.fromkeys(chain.from_iterable(starmap(registry.kernels, wanted))))
 

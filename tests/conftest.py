@@ -5,8 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 import numbatensor as nt
-from numbatensor._backends.cpu import abi
-from numbatensor._backends.cpu.runtime import launcher
+from numbatensor._backends.cpu.runtime import abi, launcher
 
 from . import routes
 from .devices import Device

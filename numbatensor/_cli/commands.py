@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import _warmup
-from .._backends.cpu.kernels import kernel
+from .._backends.cpu import kernel
 from .._backends.cpu.runtime.launcher import get_num_threads
 from .._backends.cuda.runtime import toolkit
 from .._bench import quick, report
@@ -194,7 +194,11 @@ def _precompiled() -> str | None:
     if frozen.IS_FROZEN:
         made = frozen.manifest()
         return f"frozen for {made.system}, {' or '.join(made.levels)}"
-    return "the everyday kernels" if precompiled.has(kernel("launch", "launch").symbol) else None
+    return (
+        "the everyday kernels"
+        if precompiled.has(kernel("runtime.launch", "launch").symbol)
+        else None
+    )
 
 
 def info(args: Namespace) -> Outcome:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 NO_ARGUMENTS, FAST_CALL, _KEYWORDS = 0x4, 0x80, 0x2  # CPython's METH_ flags
+CLASS_AT = object.__basicsize__ - 8
+"""Where an object has its class, which differs between Pythons."""
 
 _calloc = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
     ("PyMem_RawCalloc", ctypes.pythonapi)

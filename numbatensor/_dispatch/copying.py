@@ -1,24 +1,19 @@
 """Run copies, casts and fills, on one device or between two."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from .._backends.cpu.launches import pieces
 from .._backends.cpu.runtime import memory
 from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import formats, views
 from .._core.dtypes import dtype
-from .._core.layout import SCALAR, Layout, row_major, strided
+from .._core.layout import SCALAR, Layout, row_major
+from .._core.tensor_types import TensorType
 from .._fusion import recording
-from .._fusion.recorder import Pending
-from .._primitives import copy
-from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, view_of
-from .._tensor.types import HOST, HOST_TYPES, TensorType
-from .runner import check_writable, plan, produce
-
-_SMALL_MATRIX = 64
-_JOINED_DIMS = 2
-"""With more, the pieces would be too many for one chain."""
+from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders
+from .._tensor.types import HOST, HOST_TYPES
+from . import copy_plans as copy
+from .access import check_writable
+from .producing import plan, produce
 
 
 def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
@@ -154,72 +149,6 @@ def fill(out: Tensor, value: bytes | Tensor) -> Tensor:
         launch, count = plan(copy.fill, ttype, layout)
         launch(count, out._address, value)
     return out
-
-
-def pieced(
-    cut: copy.Pieces, source: Tensor, settings: tuple[Any, ...], constant: bytes = b""
-) -> Tensor:
-    """A new tensor made of blocks of another, and perhaps of a constant."""
-    ttype, width = source._type, source._type.width
-    is_pending = type(source) is Pending
-    if is_pending and source._layout.numel:
-        joined = _joined_later(source, constant, *cut(source._layout, *settings))
-        if joined is not None:
-            return joined
-    if ttype.backend is HOST and not is_pending:
-        layout, launch = plan(copy.pieces_at_once, cut, width, source._layout, *settings)
-        if launch:
-            return produce(launch, layout, ttype, source._address, constant)
-    layout, blocks = plan(copy.pieces, cut, ttype, source._layout, *settings)
-    result = allocate(layout, ttype)
-    for launch, count, shape, place, strides, shift in blocks:
-        if strides is None:
-            launch(count, result._address + place * width, constant)
-        elif recorders:  # a pending source is computed straight into its place
-            window = view_of(result, strided(shape, layout.strides), place)
-            copy_into(window, view_of(source, strided(shape, strides), shift))
-        else:
-            launch(count, result._address + place * width, source._address + shift * width)
-    return result
-
-
-def _joined_later(
-    source: Tensor, constant: bytes, layout: Layout, dims: Sequence[tuple[int, Sequence[copy.Run]]]
-) -> Tensor | None:
-    """`pieced` as a concatenation along each dimension, where a chain can go on through that."""
-    ttype, every = source._type, [run for _, runs in dims for run in runs]
-    repeats = any(length > 1 and start is not None and not step for length, start, step in every)
-    if repeats or not 0 < len(dims) <= _JOINED_DIMS or not recording.wants(layout.numel, ttype):
-        return None
-    for dim, runs in dims:
-        given, pieces = source._layout, []
-        before, after, stride = given.shape[:dim], given.shape[dim + 1 :], given.strides[dim]
-        for length, start, step in [run for run in runs if run[0]]:
-            shape = (*before, length, *after)
-            if start is None:
-                piece = repeated_later(constant, row_major(shape), ttype)
-            else:
-                strides = (*given.strides[:dim], step * stride, *given.strides[dim + 1 :])
-                piece = view_of(source, strided(shape, strides), start * stride)
-            pieces.append((piece, piece._layout))
-        whole = layout if dim == dims[-1][0] else row_major((*before, layout.shape[dim], *after))
-        source = recording.defer_join("cat", pieces, whole, ttype, dim)
-    return source
-
-
-def triangle(source: Tensor, cut: int, keeps_left: bool) -> Tensor | None:
-    """Zero one side of each row of each matrix. The first is cut before the column `cut`.
-
-    None unless the matrices are contiguous, on the CPU, and large enough to be taken row by row.
-    """
-    layout, ttype = source._layout, source._type
-    rows, columns = layout.shape[-2:]
-    if recorders or ttype.backend is not HOST or not layout.is_standard:
-        return None
-    if rows * columns < _SMALL_MATRIX:
-        return None
-    launch = pieces.triangle(ttype.width)
-    return produce(launch, layout, ttype, source._address, rows, columns, cut, keeps_left)
 
 
 def from_bytes(data: Any, layout: Layout, of: dtype) -> Tensor:

@@ -7,27 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from .._backends.cpu import abi
 from .._core import caches
 from .._core.arguments import type_name
 from .._core.layout import FLAT, NUMBER, SCALAR, Layout
 from .._core.numbers import NUMBER_TYPES, Number, as_number
 from .._core.promotion import check_mixing
+from .._core.tensor_types import TensorType
 from .._fusion import recording
-from .._primitives.elementwise import Typing, contiguous, flat, outline, strided
 from .._scalar.op import Op
+from .._tensor.overrides import PLAIN_OPERANDS, PLAIN_TENSORS
 from .._tensor.tensor import Tensor, check_tensor, recorders
-from .._tensor.types import TensorType
-from .compiled import compiled
+from .access import check_writable
 from .copying import apart_or_same, copied
+from .elementwise_plans import Typing, contiguous, flat, outline, strided
 from .host import from_numpy
 from .masks import all_nonzero
+from .native.binding import KEY_WORDS, ROUTES, Route, compiled
 from .outputs import write_out
-from .runner import check_writable, plan, produce
+from .producing import plan, produce
 
 
 def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]:
-    """The arguments, which are a key, and then an `abi.Route` for the calls that they describe."""
+    """The arguments, which are a key, and then a `Route` for the calls that they describe."""
     given, layouts = out if type(out) is TensorType else None, described[1::2]
     typing: Any
     launch, typing, reach, layout = None, None, 0, SCALAR
@@ -42,8 +43,17 @@ def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]
     if launch is None or typing.divides:
         return op, out, target, *described, *_CLOSED
     check = partial(check_mixing, op.public_name, *typing.mixed) if typing.mixed else None
-    rest = op.arity, typing.packers, typing.singles
-    return op, out, target, *described, launch, typing.ttype, layout, reach, check, *rest
+    route = Route(
+        launch=launch,
+        ttype=typing.ttype,
+        layout=layout,
+        reach=reach,
+        check=check,
+        arity=op.arity,
+        packers=typing.packers,
+        singles=typing.singles,
+    )
+    return op, out, target, *described, *route
 
 
 def _recorded(op: Op, out: Tensor | None, *given: Any) -> Tensor | None:
@@ -58,16 +68,22 @@ def _otherwise(op: Op, out: Tensor | None, *given: Any) -> Tensor:
 
 
 def _forget_routes() -> None:
-    _routes[:] = [(None,) * abi.KEY_WORDS] * abi.ROUTES
+    _routes[:] = [(None,) * KEY_WORDS] * ROUTES
 
 
-_CLOSED = (None,) * len(abi.Route._fields)
+_CLOSED = Route(launch=None)
 _routes: list[tuple[Any, ...]] = []
 _forget_routes()
 caches.on_forgetting_plans(_forget_routes)
 
 apply: Callable[..., Tensor] = compiled(
-    "apply", routes=_routes, route=_route, recorded=_recorded, otherwise=_otherwise
+    "routes",
+    "apply",
+    _otherwise,
+    routes=_routes,
+    route=_route,
+    recorded=_recorded,
+    otherwise=_otherwise,
 )
 """`apply(op, out, *operands)`: `apply_all` for up to three operands.
 
@@ -110,7 +126,7 @@ def _of_one_layout(op: Op, given: Sequence[Any]) -> Tensor | None:
     """`op` without a plan, if its operands are numbers, and tensors of one standard layout."""
     layout, types, values = NUMBER, [], []
     for each in given:
-        if type(each) is not Tensor:
+        if type(each) not in PLAIN_TENSORS:
             types.append(type(each))
             values.append(each)
         elif each._layout is layout or layout is NUMBER:
@@ -142,7 +158,7 @@ def _describe(op: Op, given: Sequence[Any]) -> tuple[list[Any], list[Any]]:
     operands: list[Any] = []
     described: list[Any] = []
     for each in given:
-        operand = each if type(each) is Tensor or type(each) in NUMBER_TYPES else as_operand(each)
+        operand = each if type(each) in PLAIN_OPERANDS else as_operand(each)
         if isinstance(operand, Tensor):
             described += operand._type, operand._layout
         elif operand is not None:

@@ -3,7 +3,7 @@
 from .._primitives.fourier import Fourier, fourier
 from .._tensor.tensor import Tensor, allocate
 from .copying import in_rows
-from .runner import large_plan, produce
+from .legacy import large_plan, produce
 
 
 def transformed(

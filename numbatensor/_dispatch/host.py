@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from .._backends.cpu.launches.suppression import suppressor
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
 from .._backends.cpu.runtime.threads import over_rows
+from .._backends.cpu.sort.nms_plan import suppressor
 from .._core import caches, dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
@@ -19,10 +19,11 @@ from .._core.layout import SCALAR, Layout, row_major, strided
 from .._core.native import hide_from_collector
 from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
+from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array, view_of
-from .._tensor.types import HOST, HOST_TYPES, TensorType
+from .._tensor.types import HOST, HOST_TYPES
 from .copying import from_bytes, in_rows, on_host
-from .runner import produce
+from .legacy import produce
 
 with np.errstate(all="ignore"):
     quietly = contextvars.copy_context().copy

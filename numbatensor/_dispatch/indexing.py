@@ -5,23 +5,26 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from .._backends.cpu.launches.reductions import copy_and_scatter, index_checker
-from .._backends.cpu.launches.walks import flat_gather
+from .._backends.cpu.indexing.gather_plan import flat_gather
+from .._backends.cpu.indexing.scatter_plan import copy_and_scatter, index_checker
 from .._core import dtypes
 from .._core.arguments import Ints, wrap_dim
 from .._core.layout import NUMBER
+from .._core.tensor_types import same_device
 from .._primitives import gather, reduction
 from .._primitives import scatter as scatters
-from .._primitives.plans import BadIndex, Plan
+from .._primitives.errors import BadIndex
+from .._primitives.legacy import Plan
 from .._scalar.op import Op
 from .._scalar.table import ADD_OFFSET
 from .._tensor.tensor import Tensor, check_tensor, may_overlap, recorders, view_of
-from .._tensor.types import HOST, same_device
+from .._tensor.types import HOST
+from .access import check_writable
 from .copying import apart, cast, cloned, copy_into
 from .elementwise import apply_all
 from .host import item, values
+from .legacy import plan, produce
 from .outputs import write_out
-from .runner import check_writable, plan, produce
 
 
 def all_below(index: Tensor, size: int) -> bool:

@@ -10,6 +10,7 @@ from .._core.arguments import SEQUENCES, type_name
 from .._core.layout import Layout, strided
 from .._core.overlap import extent
 from .._core.promotion import can_cast, check_mixing, promote_types
+from .._core.tensor_types import TensorType, same_device
 from .._fusion import recording
 from .._primitives import cat
 from .._tensor.tensor import (
@@ -21,10 +22,9 @@ from .._tensor.tensor import (
     recorders,
     view_of,
 )
-from .._tensor.types import TensorType, same_device
 from .copying import copy_into
+from .legacy import plan, produce
 from .outputs import write_out
-from .runner import plan, produce
 
 _FEW_PIECES = 8
 

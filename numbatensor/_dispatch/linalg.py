@@ -10,13 +10,14 @@ from .._backends.cpu.runtime import blas
 from .._core import dtypes
 from .._core.arguments import Array, Ints
 from .._core.layout import Layout
+from .._core.tensor_types import TensorType, same_dtype
 from .._primitives.matmul import Exchanged, crossed, distances, matmul, summed
 from .._primitives.matrices import matrices
 from .._tensor.tensor import Tensor, allocate, transient_array, view_of
-from .._tensor.types import HOST, HOST_TYPES, TensorType, same_dtype
+from .._tensor.types import HOST, HOST_TYPES
 from .copying import cast, cloned, in_rows
 from .host import quietly, require_host
-from .runner import plan, produce
+from .legacy import plan, produce
 
 
 def product(op: str, a: Tensor, b: Tensor) -> Tensor:

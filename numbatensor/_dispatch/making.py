@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._backends.cpu.launches.making import drawer, spacer, triangle
+from .._backends.cpu.creation.plan import drawer, spacer, triangle
 from .._backends.cpu.runtime.launcher import has_launched
 from .._backends.cpu.runtime.launcher import suits_kernel as suits_kernel
 from .._backends.interface import Launch
@@ -14,12 +14,14 @@ from .._core import dtypes
 from .._core.formats import like
 from .._core.layout import Layout, row_major
 from .._core.stream import Stream
+from .._core.tensor_types import TensorType
 from .._fusion import recording
-from .._primitives import copy
 from .._tensor.tensor import Tensor, allocate, host_array, recorders
-from .._tensor.types import HOST, HOST_TYPES, TensorType
+from .._tensor.types import HOST, HOST_TYPES
+from . import copy_plans as copy
+from .access import check_writable
 from .copying import apart_or_same, convert, copy_into, from_bytes, repeated_later, reused_or_zeroed
-from .runner import check_writable, plan, produce
+from .legacy import plan, produce
 
 Distribution = tuple[str, Any]
 """Its name in `kernels/draws.py`, and its settings: bytes, or a tensor in the result's layout."""

@@ -1,13 +1,14 @@
 """Run compaction: find, pick or replace the elements at which a tensor is not zero."""
 
-from .._backends.cpu.launches.masks import spread_true, tally, unravel_true
+from .._backends.cpu.indexing.plan import spread_true, tally, unravel_true
 from .._backends.cpu.runtime.memory import InlineStorage
 from .._core import dtypes
 from .._core.layout import row_major, strided
+from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, allocate, assemble
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 from .copying import copied, in_rows
-from .runner import produce
+from .legacy import produce
 
 _FEW = 4096
 """With more, divisions in vector lanes repay their launch."""

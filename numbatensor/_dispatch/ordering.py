@@ -4,8 +4,8 @@ import math
 import struct
 from typing import Any, NamedTuple
 
-from .._backends.cpu import abi
-from .._backends.cpu.launches.order import (
+from .._backends.cpu.legacy import abi
+from .._backends.cpu.sort.plan import (
     FEW_BINS,
     is_short,
     mode_finder,
@@ -16,10 +16,11 @@ from .._backends.cpu.launches.order import (
 )
 from .._core import dtypes
 from .._core.layout import Layout, row_major
+from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, allocate
-from .._tensor.types import HOST, HOST_TYPES, TensorType
+from .._tensor.types import HOST, HOST_TYPES
 from .copying import in_rows
-from .runner import plan, produce
+from .legacy import plan, produce
 
 NAN_LAST, NAN_WINS, NAN_SKIPPED = abi.NAN_LAST, abi.NAN_WINS, abi.NAN_SKIPPED
 LONGEST = 1 << abi.PLACE_BITS

@@ -8,10 +8,10 @@ from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core.callers import warn
 from .._core.layout import Layout, row_major
 from .._core.promotion import can_cast
+from .._core.tensor_types import same_device
 from .._tensor.tensor import Tensor, allocate, assemble, check_tensor, storage_bytes, view_of
-from .._tensor.types import same_device
+from .access import check_writable
 from .copying import copy_into
-from .runner import check_writable
 
 Result = TypeVar("Result", bound=Tensor | Sequence[Tensor])
 

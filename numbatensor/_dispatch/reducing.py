@@ -5,7 +5,7 @@ import struct
 from functools import partial
 from typing import Any
 
-from .._backends.cpu.launches.reductions import layer_norm, running_extreme
+from .._backends.cpu.reduce.plan import running_extreme
 from .._core.dtypes import dtype, int64
 from .._core.layout import row_major
 from .._fusion import recording
@@ -15,7 +15,7 @@ from .._primitives.reduction import Axes, Reducer
 from .._scalar.reductions import Reduction, TypedReduction
 from .._tensor.tensor import Tensor, allocate, recorders
 from .elementwise import apply
-from .runner import plan, produce
+from .legacy import plan, produce
 
 _double = struct.Struct("d").pack
 
@@ -69,16 +69,6 @@ def _planned(how: Reducer, settings: Any, input: Tensor, other: Tensor | None) -
             return over(typed._replace(prologue=loop.typed), input._type, *loop.layouts), operands
     layouts = [each._layout for each in tensors]
     return over(typed, input._type, *layouts), [each._address for each in tensors]
-
-
-def standardised(
-    input: Tensor, length: int, weight: Tensor | None, bias: Tensor | None, eps: float
-) -> Tensor:
-    """`layer_norm` on the CPU, for contiguous tensors of float32 or float64 that are not empty."""
-    ttype, layout = input._type, row_major(input._layout.shape)
-    affinity = 0 if weight is None else weight._address, 0 if bias is None else bias._address
-    launch = layer_norm(ttype.dtype)
-    return produce(launch, layout, ttype, input._address, *affinity, length, _double(eps))
 
 
 def running(how: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:

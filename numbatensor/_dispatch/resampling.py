@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from .._backends.interface import Taps
+from .._backends.legacy import Taps
 from .._core import caches, dtypes
 from .._core.arguments import Array
 from .._core.layout import Layout
+from .._core.tensor_types import TensorType
 from .._primitives import resample
 from .._primitives.separable import Side, separable
 from .._primitives.warp import warp
 from .._tensor.tensor import Tensor
-from .._tensor.types import TensorType
 from .copying import convert
 from .host import from_numpy
-from .runner import large_plan, plan, produce
+from .legacy import large_plan, plan, produce
 
 Table = Callable[..., tuple[Array, int, int]]
 """Gives a row of words for each new index, the number of taps, and the weights' fractional bits."""

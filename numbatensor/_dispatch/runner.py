@@ -1,60 +1,65 @@
-"""The steps that every primitive goes through."""
+"""Run a primitive. This is the one way from an op to a kernel.
 
-import operator
+    run(LayerNorm(dims=1, eps=1e-5), input, weight, bias)
+
+An operand is a tensor, None, or an int or a buffer whose value may change from call to call. The
+plan is remembered for the primitive, the operands' types and layouts, and the number of threads.
+So a repeated call decides nothing, and with a plain launch it runs no Python.
+
+Each function here raises `UnusableValue` if the kernel fails, as for an index out of range.
+"""
+
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from .._backends.cpu.runtime import memory
+from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core import caches
-from .._core.overlap import overlaps_itself
-from .._fusion import recording
-from .._tensor.sharing import share_for_life
-from .._tensor.tensor import Tensor, recorders
-from .compiled import compiled
+from .._core.layout import FLAT, NUMBER
+from .._tensor.tensor import Tensor
+from .native.binding import Plan, compiled
+from .planning import follow, plan_in_place, plan_new
 
-plan: Callable[..., Any] = caches.plans(operator.call)
-"""`plan(contract, *arguments)`, remembered for exact layouts. A miss is cheap too."""
-produce: Callable[..., Tensor] = compiled("produce")
-"""`produce(launch, layout, ttype, *inputs)`: a new tensor, written by `launch`. Its address is 0 if
-an index was out of range."""
+_plans_of_new = caches.plans(plan_new)
+_plans_in_place = caches.plans(plan_in_place)
 
 
-def large_plan(contract: Callable[..., Any], *arguments: Any) -> Any:
-    """`plan`, where the plan may hold a table that is too large to keep."""
-    found = plan(contract, *arguments)
-    if caches.is_overdrawn():
-        caches.forget_plans()
-    return found
+def _find_plan(plans: Any, with_layouts: bool, primitive: Any, *operands: Any) -> Plan:
+    described: list[Any] = []
+    for each in operands:
+        if isinstance(each, Tensor):
+            described += each._type, each._layout if with_layouts else FLAT
+        else:
+            described += type(each), NUMBER
+    return plans(type(primitive), primitive, get_num_threads(), *described)
 
 
-def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
-    """Whatever writes to an existing tensor calls this first."""
-    if recorders:
-        recording.before_write(out)
-    if not out._storage.writable:
-        raise RuntimeError(f"{op}(): the tensor's memory is read-only; clone() it to write")
-    if not (may_overlap or out._layout.is_contiguous) and overlaps_itself(out._layout):
-        raise RuntimeError(
-            f"{op}(): unsupported operation: more than one element of the written-to tensor refers "
-            f"to a single memory location ({out._layout}); clone() it before writing"
-        )
+def _run(plans: Any, with_layouts: bool, primitive: Any, *operands: Any) -> Any:
+    return follow(_find_plan(plans, with_layouts, primitive, *operands), primitive, *operands)
 
 
-def handed_out(tensor: Tensor) -> Tensor:
-    """A tensor whose memory another library is about to get, and may write to."""
-    if recorders:
-        recording.before_write(tensor)
-    return tensor
+def _runner(kernel: str, plans: Any, with_layouts: bool) -> Callable[..., Any]:
+    return compiled("runner", kernel, partial(_run, plans, with_layouts), plan=plans)
 
 
-def pointer_handed_out(tensor: Tensor) -> Tensor:
-    """A tensor whose bare address is about to be given out, for as long as its memory lasts."""
-    share_for_life(handed_out(tensor)._storage)
-    return tensor
+run = _runner("run", _plans_of_new, with_layouts=True)
+"""`run(primitive, *operands)`: the primitive's result, or a tuple if it has several."""
+
+run_into = _runner("run", _plans_in_place, with_layouts=True)
+"""`run_into(primitive, out, *operands)`, which writes to a tensor that exists, and gives it back.
+
+The implementations get its spec in place of a result's. The primitive may have a method `check`,
+of all the specs. The caller has called `check_writable`, and keeps the operands apart from `out`.
+"""
+
+run_flat = _runner("run_flat", _plans_in_place, with_layouts=False)
+"""`run_into` by a plan that holds no sizes, so that a new shape costs nothing more.
+
+Every tensor must be dense, and its spec has the layout `FLAT`. The launch counts the elements of
+the first, which need not be written, and any other length goes as an operand.
+"""
 
 
-def make_room(error: MemoryError) -> None:
-    """NumPy cannot use the freed blocks that the pool holds. Release them, for a second try."""
-    if isinstance(error, RuntimeError):  # our own allocators have done so already
-        raise error
-    memory.empty_cache()
+def results_of(primitive: Any, *operands: Any) -> tuple[Any, ...]:
+    """The `Spec`s of what `run` would give. It raises what that would, and computes nothing."""
+    return _find_plan(_plans_of_new, True, primitive, *operands).results

@@ -6,7 +6,7 @@ from .._primitives.convolution import Convolution, convolution
 from .._primitives.pool import Slide, pool
 from .._tensor.tensor import Tensor, allocate
 from .copying import in_rows
-from .runner import large_plan, plan, produce
+from .legacy import large_plan, plan, produce
 
 _CACHED_WEIGHTS = 8192
 """With more, each filter's must lie together, or they evict each other."""

@@ -6,12 +6,13 @@ the cache with the inputs that they share.
 
 from typing import NamedTuple
 
-from .._backends.interface import Launch
+from .._backends.interface import Launch, launch_for
+from .._backends.registry import loop_on
 from .._core import caches
 from .._core.layout import Layout, strided
+from .._core.tensor_types import TensorType
 from .._core.views import resized
-from .._primitives.elementwise import launch_for
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 from .lowering import loops
 from .values import Outline
 
@@ -50,7 +51,7 @@ def launches(outline: Outline, layout: Layout, ttype: TensorType, threads: int) 
                     for (operand, offset), each, of in zip(reads, layouts, typed.stored[1:])
                 ]
             if (key := (typed, out, *layouts)) not in prepared:
-                prepared[key] = launch_for(ttype.backend.prepare(typed), out, layouts)
+                prepared[key] = launch_for(loop_on(ttype.backend, typed).strided, out, layouts)
             calls.append(
                 Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
             )

@@ -6,9 +6,9 @@ from typing import Any
 
 from .._core.dtypes import dtype
 from .._core.layout import Layout, check_bytes
+from .._core.tensor_types import TensorType
 from .._scalar.op import TypedOp
 from .._tensor.tensor import Tensor, may_overlap, recorders
-from .._tensor.types import TensorType
 from .lowering import Loop, bound
 from .recorder import Memory, Pending, Recorder, memory_of, settled
 from .values import Operands, Value, Window

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from .._core.dtypes import uint8
 from .._core.layout import Layout
+from .._core.tensor_types import TensorType
 from .._scalar.op import TypedOp
 from .._scalar.table import typed_copy
 from .._tensor.sharing import is_shared
 from .._tensor.tensor import Tensor, byte_range, bytes_at, view_of
-from .._tensor.types import TensorType
 
 LONG_OP_COST = 4
 

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Unpack
 from .._core.arguments import integer, integers, one_or_more
 from .._core.devices import DeviceLike
 from .._core.dtypes import dtype as DType
-from .._tensor.overrides import redirect, takes_over
+from .._tensor.overrides import PLAIN_TENSORS, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.host import number, require_host
     from .._dispatch.outputs import copy_to_out
-    from .._dispatch.runner import make_room
     from .._ops.arguments import Options, Sizes, new_type
     from .._ops.spectral.fourier import fft as _fft
     from .._ops.spectral.fourier import ifft as _ifft
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from .._ops.spectral.multidimensional import rfftn as _rfftn
 defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(globals(), "numbatensor._ops.arguments", new_type="new_type")
 defer(
     globals(),
@@ -86,7 +86,7 @@ def fft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
-    if type(input) is not Tensor and takes_over(input, "fft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fft", "input"):
         return redirect(fft, locals())
     if input._type.backend is not HOST:
         require_host("fft", input)
@@ -113,7 +113,7 @@ def ifft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `fft`."""
-    if type(input) is not Tensor and takes_over(input, "ifft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft", "input"):
         return redirect(ifft, locals())
     if input._type.backend is not HOST:
         require_host("ifft", input)
@@ -140,7 +140,7 @@ def rfft(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fft` of real numbers, without the redundant negative frequencies."""
-    if type(input) is not Tensor and takes_over(input, "rfft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft", "input"):
         return redirect(rfft, locals())
     if input._type.backend is not HOST:
         require_host("rfft", input)
@@ -167,7 +167,7 @@ def irfft(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `rfft`, giving `n` real numbers."""
-    if type(input) is not Tensor and takes_over(input, "irfft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft", "input"):
         return redirect(irfft, locals())
     if input._type.backend is not HOST:
         require_host("irfft", input)
@@ -187,7 +187,7 @@ def irfft(
 
 def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
-    if type(input) is not Tensor and takes_over(input, "fftshift", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fftshift", "input"):
         return redirect(fftshift, locals())
     if dim is not None:
         dim = one_or_more(dim, "fftshift")
@@ -200,7 +200,7 @@ def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
 
 def ifftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     """The inverse of `fftshift`."""
-    if type(input) is not Tensor and takes_over(input, "ifftshift", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ifftshift", "input"):
         return redirect(ifftshift, locals())
     if dim is not None:
         dim = one_or_more(dim, "ifftshift")
@@ -266,7 +266,7 @@ def fft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fftn` over the last two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "fft2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fft2", "input"):
         return redirect(fft2, locals())
     if input._type.backend is not HOST:
         require_host("fft2", input)
@@ -292,7 +292,7 @@ def fftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
-    if type(input) is not Tensor and takes_over(input, "fftn", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fftn", "input"):
         return redirect(fftn, locals())
     if input._type.backend is not HOST:
         require_host("fftn", input)
@@ -318,7 +318,7 @@ def ifft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`ifftn` over the last two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "ifft2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft2", "input"):
         return redirect(ifft2, locals())
     if input._type.backend is not HOST:
         require_host("ifft2", input)
@@ -344,7 +344,7 @@ def ifftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `fftn`."""
-    if type(input) is not Tensor and takes_over(input, "ifftn", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ifftn", "input"):
         return redirect(ifftn, locals())
     if input._type.backend is not HOST:
         require_host("ifftn", input)
@@ -370,7 +370,7 @@ def rfft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`rfftn` over the last two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "rfft2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft2", "input"):
         return redirect(rfft2, locals())
     if input._type.backend is not HOST:
         require_host("rfft2", input)
@@ -396,7 +396,7 @@ def rfftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
-    if type(input) is not Tensor and takes_over(input, "rfftn", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rfftn", "input"):
         return redirect(rfftn, locals())
     if input._type.backend is not HOST:
         require_host("rfftn", input)
@@ -422,7 +422,7 @@ def irfft2(
     out: Tensor | None = None,
 ) -> Tensor:
     """`irfftn` over the last two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "irfft2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft2", "input"):
         return redirect(irfft2, locals())
     if input._type.backend is not HOST:
         require_host("irfft2", input)
@@ -448,7 +448,7 @@ def irfftn(
     out: Tensor | None = None,
 ) -> Tensor:
     """The inverse of `rfftn`."""
-    if type(input) is not Tensor and takes_over(input, "irfftn", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "irfftn", "input"):
         return redirect(irfftn, locals())
     if input._type.backend is not HOST:
         require_host("irfftn", input)

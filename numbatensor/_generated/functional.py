@@ -23,16 +23,18 @@ from .._ops.nn.activations import relu as _relu
 from .._ops.nn.activations import silu as _silu
 from .._ops.nn.activations import softmax as _softmax
 from .._ops.nn.activations import softplus as _softplus
-from .._tensor.overrides import redirect, takes_over
+from .._primitives.norm import LayerNorm
+from .._tensor.overrides import PLAIN_TENSORS, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.copying import cast
     from .._dispatch.elementwise import apply
     from .._dispatch.host import number, require_host
-    from .._dispatch.runner import make_room
+    from .._dispatch.runner import run
     from .._ops.arguments import Dims, Sizes
     from .._ops.nn.distances import cosine_similarity as _cosine_similarity
     from .._ops.nn.distances import l1_loss as _l1_loss
@@ -41,9 +43,7 @@ if TYPE_CHECKING:
     from .._ops.nn.interpolate import interpolate as _interpolate
     from .._ops.nn.layers import _shuffled
     from .._ops.nn.layers import embedding as _embedding
-    from .._ops.nn.layers import layer_norm as _layer_norm
     from .._ops.nn.layers import linear as _linear
-    from .._ops.nn.layers import normalize as _normalize
     from .._ops.nn.layers import one_hot as _one_hot
     from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
     from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
@@ -52,6 +52,9 @@ if TYPE_CHECKING:
     )
     from .._ops.nn.losses import cross_entropy as _cross_entropy
     from .._ops.nn.losses import kl_div as _kl_div
+    from .._ops.nn.normalisation import layer_norm as _layer_norm
+    from .._ops.nn.normalisation import normalize as _normalize
+    from .._ops.nn.normalisation import rms_norm as _rms_norm
     from .._ops.nn.padding import pad as _pad
     from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
     from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
@@ -72,7 +75,7 @@ if TYPE_CHECKING:
     from .._ops.nn.windows import unfold as _unfold
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
 defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(globals(), "numbatensor._ops.nn.padding", _pad="pad")
 defer(globals(), "numbatensor._ops.nn.windows", _unfold="unfold", _fold="fold")
 defer(
@@ -108,13 +111,10 @@ defer(
     _linear="linear",
     _embedding="embedding",
     _one_hot="one_hot",
-    _layer_norm="layer_norm",
-    _normalize="normalize",
     _pixel_shuffle="pixel_shuffle",
     _shuffled="_shuffled",
     _pixel_unshuffle="pixel_unshuffle",
 )
-defer(globals(), "numbatensor._dispatch.copying", cast="cast")
 defer(
     globals(),
     "numbatensor._ops.nn.losses",
@@ -123,13 +123,22 @@ defer(
     _kl_div="kl_div",
 )
 defer(
+    globals(),
+    "numbatensor._ops.nn.normalisation",
+    _layer_norm="layer_norm",
+    _rms_norm="rms_norm",
+    _normalize="normalize",
+)
+defer(globals(), "numbatensor._dispatch.runner", run="run")
+defer(globals(), "numbatensor._dispatch.copying", cast="cast")
+defer(
     globals(), "numbatensor._ops.nn.warping", _grid_sample="grid_sample", _affine_grid="affine_grid"
 )
 
 
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """`input`, or 0 where that is negative."""
-    if type(input) is not Tensor and takes_over(input, "relu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "relu", "input"):
         return redirect(relu, locals())
     try:
         return apply(RELU, input if inplace else None, input)
@@ -140,7 +149,7 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
 
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """`input * sigmoid(input)`."""
-    if type(input) is not Tensor and takes_over(input, "silu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "silu", "input"):
         return redirect(silu, locals())
     try:
         return apply(_SILU, input if inplace else None, input)
@@ -151,7 +160,7 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
 
 def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     """`input` times the normal distribution function of it, or with `"tanh"` nearly so."""
-    if type(input) is not Tensor and takes_over(input, "gelu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gelu", "input"):
         return redirect(gelu, locals())
     try:
         return _gelu(input, approximate)
@@ -162,7 +171,7 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
 
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     """`input`, scaled by `negative_slope` where it is negative."""
-    if type(input) is not Tensor and takes_over(input, "leaky_relu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "leaky_relu", "input"):
         return redirect(leaky_relu, locals())
     negative_slope = float(number(negative_slope, "leaky_relu").real)
     try:
@@ -174,7 +183,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
 
 def leaky_relu_(input: Tensor, negative_slope: float = 0.01) -> Tensor:
     """`leaky_relu`, in place."""
-    if type(input) is not Tensor and takes_over(input, "leaky_relu_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "leaky_relu_", "input"):
         return redirect(leaky_relu_, locals())
     negative_slope = float(number(negative_slope, "leaky_relu_").real)
     try:
@@ -186,7 +195,7 @@ def leaky_relu_(input: Tensor, negative_slope: float = 0.01) -> Tensor:
 
 def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
     """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input` exceeds `threshold`."""
-    if type(input) is not Tensor and takes_over(input, "softplus", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "softplus", "input"):
         return redirect(softplus, locals())
     beta = float(number(beta, "softplus").real)
     threshold = float(number(threshold, "softplus").real)
@@ -199,7 +208,7 @@ def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
 
 def logsigmoid(input: Tensor) -> Tensor:
     """`log(sigmoid(input))`, without underflow."""
-    if type(input) is not Tensor and takes_over(input, "logsigmoid", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logsigmoid", "input"):
         return redirect(logsigmoid, locals())
     try:
         return apply(_LOGSIGMOID, None, input)
@@ -210,14 +219,14 @@ def logsigmoid(input: Tensor) -> Tensor:
 
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor and takes_over(input, "sigmoid", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sigmoid", "input"):
         return redirect(sigmoid, locals())
     return apply(SIGMOID, out, input)
 
 
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
-    if type(input) is not Tensor and takes_over(input, "tanh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tanh", "input"):
         return redirect(tanh, locals())
     return apply(TANH, out, input)
 
@@ -226,7 +235,7 @@ def softmax(
     input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
-    if type(input) is not Tensor and takes_over(input, "softmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
         return redirect(softmax, locals())
     if dim is not None:
         if type(dim) is not int:
@@ -244,7 +253,7 @@ def log_softmax(
     input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
-    if type(input) is not Tensor and takes_over(input, "log_softmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
         return redirect(log_softmax, locals())
     if dim is not None:
         if type(dim) is not int:
@@ -262,7 +271,7 @@ def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: Number | Tensor | None = None
 ) -> Tensor:
     """Add to the ends of the last dims, last first: constant, reflect, replicate, circular."""
-    if type(input) is not Tensor and takes_over(input, "pad", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pad", "input"):
         return redirect(globals()["pad"], locals())
     pad = integers(pad, "pad")
     if value is not None:
@@ -279,7 +288,7 @@ def unfold(
     input: Tensor, kernel_size: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
 ) -> Tensor:
     """The sliding blocks of images, N x C x H x W, each as one column: N x (C * block) x L."""
-    if type(input) is not Tensor and takes_over(input, "unfold", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unfold", "input"):
         return redirect(unfold, locals())
     try:
         return _unfold(input, kernel_size, dilation, padding, stride)
@@ -297,7 +306,7 @@ def fold(
     stride: Sizes = 1,
 ) -> Tensor:
     """The images whose sliding blocks are the columns of `input`, summed where they overlap."""
-    if type(input) is not Tensor and takes_over(input, "fold", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fold", "input"):
         return redirect(fold, locals())
     try:
         return _fold(input, output_size, kernel_size, dilation, padding, stride)
@@ -308,9 +317,9 @@ def fold(
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
-    if type(x1) is not Tensor and takes_over(x1, "cosine_similarity", "x1"):
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cosine_similarity", "x1"):
         return redirect(cosine_similarity, locals())
-    if type(x2) is not Tensor and takes_over(x2, "cosine_similarity", "x2"):
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cosine_similarity", "x2"):
         return redirect(cosine_similarity, locals())
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
@@ -326,9 +335,9 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    if type(x1) is not Tensor and takes_over(x1, "pairwise_distance", "x1"):
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "pairwise_distance", "x1"):
         return redirect(pairwise_distance, locals())
-    if type(x2) is not Tensor and takes_over(x2, "pairwise_distance", "x2"):
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "pairwise_distance", "x2"):
         return redirect(pairwise_distance, locals())
     p = float(number(p, "pairwise_distance").real)
     eps = float(number(eps, "pairwise_distance").real)
@@ -348,13 +357,13 @@ def mse_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
-    if type(input) is not Tensor and takes_over(input, "mse_loss", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mse_loss", "input"):
         return redirect(mse_loss, locals())
-    if type(target) is not Tensor and takes_over(target, "mse_loss", "target"):
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "mse_loss", "target"):
         return redirect(mse_loss, locals())
     if (
         weight is not None
-        and type(weight) is not Tensor
+        and type(weight) not in PLAIN_TENSORS
         and takes_over(weight, "mse_loss", "weight")
     ):
         return redirect(mse_loss, locals())
@@ -374,13 +383,13 @@ def l1_loss(
     weight: Tensor | None = None,
 ) -> Tensor:
     """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
-    if type(input) is not Tensor and takes_over(input, "l1_loss", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "l1_loss", "input"):
         return redirect(l1_loss, locals())
-    if type(target) is not Tensor and takes_over(target, "l1_loss", "target"):
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "l1_loss", "target"):
         return redirect(l1_loss, locals())
     if (
         weight is not None
-        and type(weight) is not Tensor
+        and type(weight) not in PLAIN_TENSORS
         and takes_over(weight, "l1_loss", "weight")
     ):
         return redirect(l1_loss, locals())
@@ -400,7 +409,7 @@ def avg_pool1d(
     count_include_pad: bool = True,
 ) -> Tensor:
     """The mean of each window of signals."""
-    if type(input) is not Tensor and takes_over(input, "avg_pool1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "avg_pool1d", "input"):
         return redirect(avg_pool1d, locals())
     try:
         return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
@@ -419,7 +428,7 @@ def avg_pool2d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of images."""
-    if type(input) is not Tensor and takes_over(input, "avg_pool2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "avg_pool2d", "input"):
         return redirect(avg_pool2d, locals())
     if divisor_override is not None:
         if type(divisor_override) is not int:
@@ -445,7 +454,7 @@ def avg_pool3d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of volumes."""
-    if type(input) is not Tensor and takes_over(input, "avg_pool3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "avg_pool3d", "input"):
         return redirect(avg_pool3d, locals())
     if divisor_override is not None:
         if type(divisor_override) is not int:
@@ -471,7 +480,7 @@ def max_pool1d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of signals, and if asked its flat index within the channel."""
-    if type(input) is not Tensor and takes_over(input, "max_pool1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool1d", "input"):
         return redirect(max_pool1d, locals())
     try:
         return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -490,7 +499,7 @@ def max_pool2d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of images, and if asked its flat index within the channel."""
-    if type(input) is not Tensor and takes_over(input, "max_pool2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool2d", "input"):
         return redirect(max_pool2d, locals())
     try:
         return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -509,7 +518,7 @@ def max_pool3d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of volumes, and if asked its flat index within the channel."""
-    if type(input) is not Tensor and takes_over(input, "max_pool3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool3d", "input"):
         return redirect(max_pool3d, locals())
     try:
         return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -520,7 +529,7 @@ def max_pool3d(
 
 def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool1d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool1d", "input"):
         return redirect(adaptive_avg_pool1d, locals())
     try:
         return adaptive_average("adaptive_avg_pool1d", 1, input, output_size)
@@ -531,7 +540,7 @@ def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) 
 
 def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool2d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool2d", "input"):
         return redirect(adaptive_avg_pool2d, locals())
     try:
         return adaptive_average("adaptive_avg_pool2d", 2, input, output_size)
@@ -542,7 +551,7 @@ def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) 
 
 def adaptive_avg_pool3d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool3d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_avg_pool3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool3d", "input"):
         return redirect(adaptive_avg_pool3d, locals())
     try:
         return adaptive_average("adaptive_avg_pool3d", 3, input, output_size)
@@ -555,7 +564,7 @@ def adaptive_max_pool1d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool1d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool1d", "input"):
         return redirect(adaptive_max_pool1d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool1d", 1, input, output_size, return_indices)
@@ -568,7 +577,7 @@ def adaptive_max_pool2d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool2d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool2d", "input"):
         return redirect(adaptive_max_pool2d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool2d", 2, input, output_size, return_indices)
@@ -581,7 +590,7 @@ def adaptive_max_pool3d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool3d`, with the windows that give this size."""
-    if type(input) is not Tensor and takes_over(input, "adaptive_max_pool3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool3d", "input"):
         return redirect(adaptive_max_pool3d, locals())
     try:
         return _adaptive_maxima("adaptive_max_pool3d", 3, input, output_size, return_indices)
@@ -600,7 +609,7 @@ def interpolate(
     antialias: bool = False,
 ) -> Tensor:
     """Resize N x C x 1 to 3 dims: nearest(-exact), area, (bi, tri)linear, bicubic or lanczos."""
-    if type(input) is not Tensor and takes_over(input, "interpolate", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "interpolate", "input"):
         return redirect(interpolate, locals())
     try:
         return _interpolate(
@@ -615,11 +624,11 @@ def interpolate(
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
-    if type(input) is not Tensor and takes_over(input, "linear", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "linear", "input"):
         return redirect(linear, locals())
-    if type(weight) is not Tensor and takes_over(weight, "linear", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "linear", "weight"):
         return redirect(linear, locals())
-    if bias is not None and type(bias) is not Tensor and takes_over(bias, "linear", "bias"):
+    if bias is not None and type(bias) not in PLAIN_TENSORS and takes_over(bias, "linear", "bias"):
         return redirect(linear, locals())
     if input._type.backend is not HOST:
         require_host("linear", input)
@@ -648,9 +657,9 @@ def embedding(
 
     `padding_idx`, `scale_grad_by_freq` and `sparse` concern only gradients.
     """
-    if type(input) is not Tensor and takes_over(input, "embedding", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "embedding", "input"):
         return redirect(embedding, locals())
-    if type(weight) is not Tensor and takes_over(weight, "embedding", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "embedding", "weight"):
         return redirect(embedding, locals())
     if padding_idx is not None:
         if type(padding_idx) is not int:
@@ -666,7 +675,7 @@ def embedding(
 
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     """For each index, a vector that is 1 there and 0 elsewhere. -1 counts the classes."""
-    if type(tensor) is not Tensor and takes_over(tensor, "one_hot", "tensor"):
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "one_hot", "tensor"):
         return redirect(one_hot, locals())
     if type(num_classes) is not int:
         num_classes = integer(num_classes, "one_hot")
@@ -677,48 +686,9 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     return _one_hot(tensor, num_classes)
 
 
-def layer_norm(
-    input: Tensor,
-    normalized_shape: Sequence[int],
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
-    eps: float = 1e-05,
-) -> Tensor:
-    """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
-    if type(input) is not Tensor and takes_over(input, "layer_norm", "input"):
-        return redirect(layer_norm, locals())
-    if (
-        weight is not None
-        and type(weight) is not Tensor
-        and takes_over(weight, "layer_norm", "weight")
-    ):
-        return redirect(layer_norm, locals())
-    if bias is not None and type(bias) is not Tensor and takes_over(bias, "layer_norm", "bias"):
-        return redirect(layer_norm, locals())
-    normalized_shape = integers(normalized_shape, "layer_norm")
-    try:
-        return _layer_norm(input, normalized_shape, weight, bias, eps)
-    except MemoryError as error:
-        make_room(error)
-    return _layer_norm(input, normalized_shape, weight, bias, eps)
-
-
-def normalize(
-    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
-) -> Tensor:
-    """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
-    if type(input) is not Tensor and takes_over(input, "normalize", "input"):
-        return redirect(normalize, locals())
-    try:
-        return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _normalize(input, p, dim, eps, out)
-
-
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
-    if type(input) is not Tensor and takes_over(input, "pixel_shuffle", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pixel_shuffle", "input"):
         return redirect(pixel_shuffle, locals())
     if type(upscale_factor) is not int:
         upscale_factor = integer(upscale_factor, "pixel_shuffle")
@@ -731,7 +701,7 @@ def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
 
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
-    if type(input) is not Tensor and takes_over(input, "pixel_unshuffle", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pixel_unshuffle", "input"):
         return redirect(pixel_unshuffle, locals())
     if type(downscale_factor) is not int:
         downscale_factor = integer(downscale_factor, "pixel_unshuffle")
@@ -753,13 +723,13 @@ def cross_entropy(
     label_smoothing: float = 0.0,
 ) -> Tensor:
     """That of `softmax(input)` over dimension 1, and classes or their probabilities."""
-    if type(input) is not Tensor and takes_over(input, "cross_entropy", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cross_entropy", "input"):
         return redirect(cross_entropy, locals())
-    if type(target) is not Tensor and takes_over(target, "cross_entropy", "target"):
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "cross_entropy", "target"):
         return redirect(cross_entropy, locals())
     if (
         weight is not None
-        and type(weight) is not Tensor
+        and type(weight) not in PLAIN_TENSORS
         and takes_over(weight, "cross_entropy", "weight")
     ):
         return redirect(cross_entropy, locals())
@@ -787,21 +757,23 @@ def binary_cross_entropy_with_logits(
     pos_weight: Tensor | None = None,
 ) -> Tensor:
     """The cross-entropy of `sigmoid(input)` and the probabilities `target`."""
-    if type(input) is not Tensor and takes_over(input, "binary_cross_entropy_with_logits", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(
+        input, "binary_cross_entropy_with_logits", "input"
+    ):
         return redirect(binary_cross_entropy_with_logits, locals())
-    if type(target) is not Tensor and takes_over(
+    if type(target) not in PLAIN_TENSORS and takes_over(
         target, "binary_cross_entropy_with_logits", "target"
     ):
         return redirect(binary_cross_entropy_with_logits, locals())
     if (
         weight is not None
-        and type(weight) is not Tensor
+        and type(weight) not in PLAIN_TENSORS
         and takes_over(weight, "binary_cross_entropy_with_logits", "weight")
     ):
         return redirect(binary_cross_entropy_with_logits, locals())
     if (
         pos_weight is not None
-        and type(pos_weight) is not Tensor
+        and type(pos_weight) not in PLAIN_TENSORS
         and takes_over(pos_weight, "binary_cross_entropy_with_logits", "pos_weight")
     ):
         return redirect(binary_cross_entropy_with_logits, locals())
@@ -825,15 +797,84 @@ def kl_div(
     log_target: bool = False,
 ) -> Tensor:
     """The Kullback-Leibler terms, for log-probabilities. `"batchmean"` is the mean row's sum."""
-    if type(input) is not Tensor and takes_over(input, "kl_div", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "kl_div", "input"):
         return redirect(kl_div, locals())
-    if type(target) is not Tensor and takes_over(target, "kl_div", "target"):
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "kl_div", "target"):
         return redirect(kl_div, locals())
     try:
         return _kl_div(input, target, size_average, reduce, reduction, log_target)
     except MemoryError as error:
         make_room(error)
     return _kl_div(input, target, size_average, reduce, reduction, log_target)
+
+
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-05,
+) -> Tensor:
+    """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "layer_norm", "input"):
+        return redirect(layer_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "layer_norm", "weight")
+    ):
+        return redirect(layer_norm, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "layer_norm", "bias")
+    ):
+        return redirect(layer_norm, locals())
+    normalized_shape = integers(normalized_shape, "layer_norm")
+    try:
+        return run(LayerNorm(normalized_shape, eps), input, weight, bias)
+    except MemoryError as error:
+        make_room(error)
+    return _layer_norm(input, normalized_shape, weight, bias, eps)
+
+
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    eps: float | None = None,
+) -> Tensor:
+    """Divide by the root mean square over the last dimensions, then scale by `weight`.
+
+    By default `eps` is that of the dtype in which this computes: float32, or float64.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rms_norm", "input"):
+        return redirect(rms_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "rms_norm", "weight")
+    ):
+        return redirect(rms_norm, locals())
+    normalized_shape = integers(normalized_shape, "rms_norm")
+    try:
+        return _rms_norm(input, normalized_shape, weight, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _rms_norm(input, normalized_shape, weight, eps)
+
+
+def normalize(
+    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
+) -> Tensor:
+    """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "normalize", "input"):
+        return redirect(normalize, locals())
+    try:
+        return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _normalize(input, p, dim, eps, out)
 
 
 def grid_sample(
@@ -844,9 +885,9 @@ def grid_sample(
     align_corners: bool | None = None,
 ) -> Tensor:
     """The values of images or volumes at a grid's points (x, y, z), which run from -1 to 1."""
-    if type(input) is not Tensor and takes_over(input, "grid_sample", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "grid_sample", "input"):
         return redirect(grid_sample, locals())
-    if type(grid) is not Tensor and takes_over(grid, "grid_sample", "grid"):
+    if type(grid) not in PLAIN_TENSORS and takes_over(grid, "grid_sample", "grid"):
         return redirect(grid_sample, locals())
     if input._type.backend is not HOST:
         require_host("grid_sample", input)
@@ -861,7 +902,7 @@ def grid_sample(
 
 def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool | None = None) -> Tensor:
     """The grid for `grid_sample` that applies affine matrices, N x 2 x 3 or N x 3 x 4."""
-    if type(theta) is not Tensor and takes_over(theta, "affine_grid", "theta"):
+    if type(theta) not in PLAIN_TENSORS and takes_over(theta, "affine_grid", "theta"):
         return redirect(affine_grid, locals())
     size = integers(size, "affine_grid")
     try:
@@ -909,6 +950,7 @@ __all__ = [
     "pixel_shuffle",
     "pixel_unshuffle",
     "relu",
+    "rms_norm",
     "sigmoid",
     "silu",
     "softmax",

@@ -219,12 +219,13 @@ from .._primitives import gather as gathers
 from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
-from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
+from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.copying import cloned, copied, fill, in_rows
     from .._dispatch.elementwise import apply
     from .._dispatch.host import from_numpy as _from_numpy
@@ -234,7 +235,6 @@ if TYPE_CHECKING:
     from .._dispatch.masks import all_nonzero, picked
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import located, reduced, scanned
-    from .._dispatch.runner import make_room
     from .._ops.arguments import (
         Dims,
         Operand,
@@ -477,7 +477,7 @@ defer(
     _from_numpy="from_numpy",
 )
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(
     globals(),
     "numbatensor._ops.arguments",
@@ -828,7 +828,7 @@ defer(globals(), "numbatensor._ops.tensor.values", _is_nonzero="is_nonzero", __b
 
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd to detach from."""
-    if type(input) is not Tensor and takes_over(input, "detach", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach", "input"):
         return redirect(detach, locals())
     try:
         return view_of(input, input._layout)
@@ -839,7 +839,7 @@ def detach(input: Tensor) -> Tensor:
 
 def detach_(input: Tensor) -> Tensor:
     """`detach`, in place."""
-    if type(input) is not Tensor and takes_over(input, "detach_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach_", "input"):
         return redirect(detach_, locals())
     try:
         result = view_of(input, input._layout)
@@ -854,7 +854,7 @@ def detach_(input: Tensor) -> Tensor:
 
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dimensions swapped."""
-    if type(input) is not Tensor and takes_over(input, "transpose", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose", "input"):
         return redirect(transpose, locals())
     if type(dim0) is not int:
         dim0 = integer(dim0, "transpose")
@@ -872,7 +872,7 @@ swapdims = transpose
 
 def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """`transpose`, by NumPy's name."""
-    if type(input) is not Tensor and takes_over(input, "swapaxes", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes", "input"):
         return redirect(swapaxes, locals())
     if type(axis0) is not int:
         axis0 = integer(axis0, "swapaxes")
@@ -887,7 +887,7 @@ def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t(input: Tensor) -> Tensor:
     """The transposed view of a tensor of at most two dimensions."""
-    if type(input) is not Tensor and takes_over(input, "t", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "t", "input"):
         return redirect(t, locals())
     try:
         return view_of(input, views.t(input._layout))
@@ -898,7 +898,7 @@ def t(input: Tensor) -> Tensor:
 
 def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """A view whose k-th dimension is the tensor's `dims[k]`."""
-    if type(input) is not Tensor and takes_over(input, "permute", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "permute", "input"):
         return redirect(permute, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
@@ -915,7 +915,7 @@ def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> 
 
 def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
     """A view with dimensions moved to new places; the others keep their order."""
-    if type(input) is not Tensor and takes_over(input, "movedim", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "movedim", "input"):
         return redirect(movedim, locals())
     source = one_or_more(source, "movedim")
     destination = one_or_more(destination, "movedim")
@@ -931,7 +931,7 @@ moveaxis = movedim
 
 def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """A view with a new dimension of size 1."""
-    if type(input) is not Tensor and takes_over(input, "unsqueeze", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze", "input"):
         return redirect(unsqueeze, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze")
@@ -948,7 +948,7 @@ def squeeze(
     input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
 ) -> Tensor:
     """A view without the dimensions of size 1: all of them, or those among the ones named."""
-    if type(input) is not Tensor and takes_over(input, "squeeze", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze", "input"):
         return redirect(squeeze, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "squeeze")
@@ -961,7 +961,7 @@ def squeeze(
 
 def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor and takes_over(input, "broadcast_to", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "broadcast_to", "input"):
         return redirect(broadcast_to, locals())
     for each in sizes or (None,):
         if type(each) is not int or size is not None:
@@ -978,7 +978,7 @@ def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None
 
 def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
     """A view of `length` elements along a dimension, from `start`."""
-    if type(input) is not Tensor and takes_over(input, "narrow", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow", "input"):
         return redirect(narrow, locals())
     if type(dim) is not int:
         dim = integer(dim, "narrow")
@@ -995,7 +995,7 @@ def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
 
 def select(input: Tensor, dim: int, index: int) -> Tensor:
     """The view at one index of a dimension, without that dimension."""
-    if type(input) is not Tensor and takes_over(input, "select", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "select", "input"):
         return redirect(select, locals())
     if type(dim) is not int:
         dim = integer(dim, "select")
@@ -1010,7 +1010,7 @@ def select(input: Tensor, dim: int, index: int) -> Tensor:
 
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
     """A view of the diagonal of two dimensions, which becomes the last dimension."""
-    if type(input) is not Tensor and takes_over(input, "diagonal", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagonal", "input"):
         return redirect(diagonal, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal")
@@ -1029,7 +1029,7 @@ def as_strided(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """A view of the storage with any sizes and strides that stay within it."""
-    if type(input) is not Tensor and takes_over(input, "as_strided", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided", "input"):
         return redirect(as_strided, locals())
     size = integers(size, "as_strided")
     stride = integers(stride, "as_strided")
@@ -1047,7 +1047,7 @@ def as_strided_(
     input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
 ) -> Tensor:
     """`as_strided`, in place."""
-    if type(input) is not Tensor and takes_over(input, "as_strided_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided_", "input"):
         return redirect(as_strided_, locals())
     size = integers(size, "as_strided_")
     stride = integers(stride, "as_strided_")
@@ -1067,7 +1067,7 @@ def as_strided_(
 
 def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
     """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
-    if type(input) is not Tensor and takes_over(input, "reshape", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "reshape", "input"):
         return redirect(reshape, locals())
     for each in sizes or (None,):
         if type(each) is not int or shape is not None:
@@ -1088,7 +1088,7 @@ def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) ->
 
 def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """`reshape` that merges a range of dimensions, both ends included."""
-    if type(input) is not Tensor and takes_over(input, "flatten", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "flatten", "input"):
         return redirect(flatten, locals())
     if type(start_dim) is not int:
         start_dim = integer(start_dim, "flatten")
@@ -1103,7 +1103,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
 
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view with one dimension split into several."""
-    if type(input) is not Tensor and takes_over(input, "unflatten", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unflatten", "input"):
         return redirect(unflatten, locals())
     if type(dim) is not int:
         dim = integer(dim, "unflatten")
@@ -1117,7 +1117,7 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
 
 def ravel(input: Tensor) -> Tensor:
     """The elements in one contiguous dimension: a view if they are contiguous already."""
-    if type(input) is not Tensor and takes_over(input, "ravel", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ravel", "input"):
         return redirect(ravel, locals())
     try:
         return _reshape(in_rows(input), (-1,))
@@ -1130,9 +1130,11 @@ def resize_as_(
     input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
 ) -> Tensor:
     """`resize_` to another tensor's shape."""
-    if type(input) is not Tensor and takes_over(input, "resize_as_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "resize_as_", "input"):
         return redirect(resize_as_, locals())
-    if type(the_template) is not Tensor and takes_over(the_template, "resize_as_", "the_template"):
+    if type(the_template) not in PLAIN_TENSORS and takes_over(
+        the_template, "resize_as_", "the_template"
+    ):
         return redirect(resize_as_, locals())
     try:
         return _resize_as_(input, the_template, memory_format=memory_format)
@@ -1220,14 +1222,14 @@ def frombuffer(
 
 def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The square root."""
-    if type(input) is not Tensor and takes_over(input, "sqrt", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sqrt", "input"):
         return redirect(sqrt, locals())
     return apply(SQRT, out, input)
 
 
 def sqrt_(input: Tensor) -> Tensor:
     """`sqrt`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sqrt_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sqrt_", "input"):
         return redirect(sqrt_, locals())
     out = input
     return apply(SQRT, out, input)
@@ -1235,14 +1237,14 @@ def sqrt_(input: Tensor) -> Tensor:
 
 def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / sqrt(input)`."""
-    if type(input) is not Tensor and takes_over(input, "rsqrt", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rsqrt", "input"):
         return redirect(rsqrt, locals())
     return apply(RSQRT, out, input)
 
 
 def rsqrt_(input: Tensor) -> Tensor:
     """`rsqrt`, in place."""
-    if type(input) is not Tensor and takes_over(input, "rsqrt_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rsqrt_", "input"):
         return redirect(rsqrt_, locals())
     out = input
     return apply(RSQRT, out, input)
@@ -1250,14 +1252,14 @@ def rsqrt_(input: Tensor) -> Tensor:
 
 def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / input`."""
-    if type(input) is not Tensor and takes_over(input, "reciprocal", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "reciprocal", "input"):
         return redirect(reciprocal, locals())
     return apply(RECIPROCAL, out, input)
 
 
 def reciprocal_(input: Tensor) -> Tensor:
     """`reciprocal`, in place."""
-    if type(input) is not Tensor and takes_over(input, "reciprocal_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "reciprocal_", "input"):
         return redirect(reciprocal_, locals())
     out = input
     return apply(RECIPROCAL, out, input)
@@ -1265,14 +1267,14 @@ def reciprocal_(input: Tensor) -> Tensor:
 
 def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The exponential."""
-    if type(input) is not Tensor and takes_over(input, "exp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "exp", "input"):
         return redirect(exp, locals())
     return apply(EXP, out, input)
 
 
 def exp_(input: Tensor) -> Tensor:
     """`exp`, in place."""
-    if type(input) is not Tensor and takes_over(input, "exp_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "exp_", "input"):
         return redirect(exp_, locals())
     out = input
     return apply(EXP, out, input)
@@ -1280,14 +1282,14 @@ def exp_(input: Tensor) -> Tensor:
 
 def exp2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`2 ** input`."""
-    if type(input) is not Tensor and takes_over(input, "exp2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "exp2", "input"):
         return redirect(exp2, locals())
     return apply(EXP2, out, input)
 
 
 def exp2_(input: Tensor) -> Tensor:
     """`exp2`, in place."""
-    if type(input) is not Tensor and takes_over(input, "exp2_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "exp2_", "input"):
         return redirect(exp2_, locals())
     out = input
     return apply(EXP2, out, input)
@@ -1295,14 +1297,14 @@ def exp2_(input: Tensor) -> Tensor:
 
 def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`exp(input) - 1`, accurate near 0."""
-    if type(input) is not Tensor and takes_over(input, "expm1", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expm1", "input"):
         return redirect(expm1, locals())
     return apply(EXPM1, out, input)
 
 
 def expm1_(input: Tensor) -> Tensor:
     """`expm1`, in place."""
-    if type(input) is not Tensor and takes_over(input, "expm1_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expm1_", "input"):
         return redirect(expm1_, locals())
     out = input
     return apply(EXPM1, out, input)
@@ -1310,14 +1312,14 @@ def expm1_(input: Tensor) -> Tensor:
 
 def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The natural logarithm."""
-    if type(input) is not Tensor and takes_over(input, "log", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log", "input"):
         return redirect(log, locals())
     return apply(LOG, out, input)
 
 
 def log_(input: Tensor) -> Tensor:
     """`log`, in place."""
-    if type(input) is not Tensor and takes_over(input, "log_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log_", "input"):
         return redirect(log_, locals())
     out = input
     return apply(LOG, out, input)
@@ -1325,14 +1327,14 @@ def log_(input: Tensor) -> Tensor:
 
 def log2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm to base 2."""
-    if type(input) is not Tensor and takes_over(input, "log2", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log2", "input"):
         return redirect(log2, locals())
     return apply(LOG2, out, input)
 
 
 def log2_(input: Tensor) -> Tensor:
     """`log2`, in place."""
-    if type(input) is not Tensor and takes_over(input, "log2_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log2_", "input"):
         return redirect(log2_, locals())
     out = input
     return apply(LOG2, out, input)
@@ -1340,14 +1342,14 @@ def log2_(input: Tensor) -> Tensor:
 
 def log10(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm to base 10."""
-    if type(input) is not Tensor and takes_over(input, "log10", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log10", "input"):
         return redirect(log10, locals())
     return apply(LOG10, out, input)
 
 
 def log10_(input: Tensor) -> Tensor:
     """`log10`, in place."""
-    if type(input) is not Tensor and takes_over(input, "log10_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log10_", "input"):
         return redirect(log10_, locals())
     out = input
     return apply(LOG10, out, input)
@@ -1355,14 +1357,14 @@ def log10_(input: Tensor) -> Tensor:
 
 def log1p(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`log(1 + input)`, accurate near 0."""
-    if type(input) is not Tensor and takes_over(input, "log1p", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log1p", "input"):
         return redirect(log1p, locals())
     return apply(LOG1P, out, input)
 
 
 def log1p_(input: Tensor) -> Tensor:
     """`log1p`, in place."""
-    if type(input) is not Tensor and takes_over(input, "log1p_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log1p_", "input"):
         return redirect(log1p_, locals())
     out = input
     return apply(LOG1P, out, input)
@@ -1370,14 +1372,14 @@ def log1p_(input: Tensor) -> Tensor:
 
 def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine."""
-    if type(input) is not Tensor and takes_over(input, "sin", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sin", "input"):
         return redirect(sin, locals())
     return apply(SIN, out, input)
 
 
 def sin_(input: Tensor) -> Tensor:
     """`sin`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sin_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sin_", "input"):
         return redirect(sin_, locals())
     out = input
     return apply(SIN, out, input)
@@ -1385,14 +1387,14 @@ def sin_(input: Tensor) -> Tensor:
 
 def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The cosine."""
-    if type(input) is not Tensor and takes_over(input, "cos", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cos", "input"):
         return redirect(cos, locals())
     return apply(COS, out, input)
 
 
 def cos_(input: Tensor) -> Tensor:
     """`cos`, in place."""
-    if type(input) is not Tensor and takes_over(input, "cos_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cos_", "input"):
         return redirect(cos_, locals())
     out = input
     return apply(COS, out, input)
@@ -1400,14 +1402,14 @@ def cos_(input: Tensor) -> Tensor:
 
 def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tangent."""
-    if type(input) is not Tensor and takes_over(input, "tan", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tan", "input"):
         return redirect(tan, locals())
     return apply(TAN, out, input)
 
 
 def tan_(input: Tensor) -> Tensor:
     """`tan`, in place."""
-    if type(input) is not Tensor and takes_over(input, "tan_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tan_", "input"):
         return redirect(tan_, locals())
     out = input
     return apply(TAN, out, input)
@@ -1415,7 +1417,7 @@ def tan_(input: Tensor) -> Tensor:
 
 def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse sine."""
-    if type(input) is not Tensor and takes_over(input, "asin", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "asin", "input"):
         return redirect(asin, locals())
     return apply(ASIN, out, input)
 
@@ -1425,7 +1427,7 @@ arcsin = asin
 
 def asin_(input: Tensor) -> Tensor:
     """`asin`, in place."""
-    if type(input) is not Tensor and takes_over(input, "asin_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "asin_", "input"):
         return redirect(asin_, locals())
     out = input
     return apply(ASIN, out, input)
@@ -1436,7 +1438,7 @@ arcsin_ = asin_
 
 def acos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse cosine."""
-    if type(input) is not Tensor and takes_over(input, "acos", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "acos", "input"):
         return redirect(acos, locals())
     return apply(ACOS, out, input)
 
@@ -1446,7 +1448,7 @@ arccos = acos
 
 def acos_(input: Tensor) -> Tensor:
     """`acos`, in place."""
-    if type(input) is not Tensor and takes_over(input, "acos_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "acos_", "input"):
         return redirect(acos_, locals())
     out = input
     return apply(ACOS, out, input)
@@ -1457,7 +1459,7 @@ arccos_ = acos_
 
 def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse tangent."""
-    if type(input) is not Tensor and takes_over(input, "atan", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "atan", "input"):
         return redirect(atan, locals())
     return apply(ATAN, out, input)
 
@@ -1467,7 +1469,7 @@ arctan = atan
 
 def atan_(input: Tensor) -> Tensor:
     """`atan`, in place."""
-    if type(input) is not Tensor and takes_over(input, "atan_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "atan_", "input"):
         return redirect(atan_, locals())
     out = input
     return apply(ATAN, out, input)
@@ -1478,14 +1480,14 @@ arctan_ = atan_
 
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
-    if type(input) is not Tensor and takes_over(input, "sinh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sinh", "input"):
         return redirect(sinh, locals())
     return apply(SINH, out, input)
 
 
 def sinh_(input: Tensor) -> Tensor:
     """`sinh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sinh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sinh_", "input"):
         return redirect(sinh_, locals())
     out = input
     return apply(SINH, out, input)
@@ -1493,14 +1495,14 @@ def sinh_(input: Tensor) -> Tensor:
 
 def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic cosine."""
-    if type(input) is not Tensor and takes_over(input, "cosh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cosh", "input"):
         return redirect(cosh, locals())
     return apply(COSH, out, input)
 
 
 def cosh_(input: Tensor) -> Tensor:
     """`cosh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "cosh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cosh_", "input"):
         return redirect(cosh_, locals())
     out = input
     return apply(COSH, out, input)
@@ -1508,14 +1510,14 @@ def cosh_(input: Tensor) -> Tensor:
 
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
-    if type(input) is not Tensor and takes_over(input, "tanh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tanh", "input"):
         return redirect(tanh, locals())
     return apply(TANH, out, input)
 
 
 def tanh_(input: Tensor) -> Tensor:
     """`tanh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "tanh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tanh_", "input"):
         return redirect(tanh_, locals())
     out = input
     return apply(TANH, out, input)
@@ -1523,7 +1525,7 @@ def tanh_(input: Tensor) -> Tensor:
 
 def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic sine."""
-    if type(input) is not Tensor and takes_over(input, "asinh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "asinh", "input"):
         return redirect(asinh, locals())
     return apply(ASINH, out, input)
 
@@ -1533,7 +1535,7 @@ arcsinh = asinh
 
 def asinh_(input: Tensor) -> Tensor:
     """`asinh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "asinh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "asinh_", "input"):
         return redirect(asinh_, locals())
     out = input
     return apply(ASINH, out, input)
@@ -1544,7 +1546,7 @@ arcsinh_ = asinh_
 
 def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic cosine."""
-    if type(input) is not Tensor and takes_over(input, "acosh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "acosh", "input"):
         return redirect(acosh, locals())
     return apply(ACOSH, out, input)
 
@@ -1554,7 +1556,7 @@ arccosh = acosh
 
 def acosh_(input: Tensor) -> Tensor:
     """`acosh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "acosh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "acosh_", "input"):
         return redirect(acosh_, locals())
     out = input
     return apply(ACOSH, out, input)
@@ -1565,7 +1567,7 @@ arccosh_ = acosh_
 
 def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic tangent."""
-    if type(input) is not Tensor and takes_over(input, "atanh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "atanh", "input"):
         return redirect(atanh, locals())
     return apply(ATANH, out, input)
 
@@ -1575,7 +1577,7 @@ arctanh = atanh
 
 def atanh_(input: Tensor) -> Tensor:
     """`atanh`, in place."""
-    if type(input) is not Tensor and takes_over(input, "atanh_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "atanh_", "input"):
         return redirect(atanh_, locals())
     out = input
     return apply(ATANH, out, input)
@@ -1586,14 +1588,14 @@ arctanh_ = atanh_
 
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
-    if type(input) is not Tensor and takes_over(input, "deg2rad", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "deg2rad", "input"):
         return redirect(deg2rad, locals())
     return apply(DEG2RAD, out, input)
 
 
 def deg2rad_(input: Tensor) -> Tensor:
     """`deg2rad`, in place."""
-    if type(input) is not Tensor and takes_over(input, "deg2rad_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "deg2rad_", "input"):
         return redirect(deg2rad_, locals())
     out = input
     return apply(DEG2RAD, out, input)
@@ -1601,14 +1603,14 @@ def deg2rad_(input: Tensor) -> Tensor:
 
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians as degrees."""
-    if type(input) is not Tensor and takes_over(input, "rad2deg", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rad2deg", "input"):
         return redirect(rad2deg, locals())
     return apply(RAD2DEG, out, input)
 
 
 def rad2deg_(input: Tensor) -> Tensor:
     """`rad2deg`, in place."""
-    if type(input) is not Tensor and takes_over(input, "rad2deg_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rad2deg_", "input"):
         return redirect(rad2deg_, locals())
     out = input
     return apply(RAD2DEG, out, input)
@@ -1616,14 +1618,14 @@ def rad2deg_(input: Tensor) -> Tensor:
 
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor and takes_over(input, "sigmoid", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sigmoid", "input"):
         return redirect(sigmoid, locals())
     return apply(SIGMOID, out, input)
 
 
 def sigmoid_(input: Tensor) -> Tensor:
     """`sigmoid`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sigmoid_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sigmoid_", "input"):
         return redirect(sigmoid_, locals())
     out = input
     return apply(SIGMOID, out, input)
@@ -1631,14 +1633,14 @@ def sigmoid_(input: Tensor) -> Tensor:
 
 def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The error function."""
-    if type(input) is not Tensor and takes_over(input, "erf", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erf", "input"):
         return redirect(erf, locals())
     return apply(ERF, out, input)
 
 
 def erf_(input: Tensor) -> Tensor:
     """`erf`, in place."""
-    if type(input) is not Tensor and takes_over(input, "erf_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erf_", "input"):
         return redirect(erf_, locals())
     out = input
     return apply(ERF, out, input)
@@ -1646,11 +1648,11 @@ def erf_(input: Tensor) -> Tensor:
 
 def atan2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The angle of the point at x = `other` and y = `input`."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(atan2, locals())
         input = tensor_like(input, "atan2", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(atan2, locals())
         other = tensor_like(other, "atan2", "other")
@@ -1662,7 +1664,7 @@ arctan2 = atan2
 
 def neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`-input`."""
-    if type(input) is not Tensor and takes_over(input, "neg", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "neg", "input"):
         return redirect(neg, locals())
     return apply(NEG, out, input)
 
@@ -1672,7 +1674,7 @@ negative = neg
 
 def neg_(input: Tensor) -> Tensor:
     """`neg`, in place."""
-    if type(input) is not Tensor and takes_over(input, "neg_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "neg_", "input"):
         return redirect(neg_, locals())
     out = input
     return apply(NEG, out, input)
@@ -1683,14 +1685,14 @@ negative_ = neg_
 
 def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The absolute value."""
-    if type(input) is not Tensor and takes_over(input, "abs", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "abs", "input"):
         return redirect(abs, locals())
     return apply(ABS, out, input)
 
 
 def abs_(input: Tensor) -> Tensor:
     """`abs`, in place."""
-    if type(input) is not Tensor and takes_over(input, "abs_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "abs_", "input"):
         return redirect(abs_, locals())
     out = input
     return apply(ABS, out, input)
@@ -1698,21 +1700,21 @@ def abs_(input: Tensor) -> Tensor:
 
 def absolute(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The absolute value."""
-    if type(input) is not Tensor and takes_over(input, "absolute", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "absolute", "input"):
         return redirect(absolute, locals())
     return apply(ABS, out, input)
 
 
 def sign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """-1, 0 or 1; NaN gives 0."""
-    if type(input) is not Tensor and takes_over(input, "sign", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sign", "input"):
         return redirect(sign, locals())
     return apply(SIGN, out, input)
 
 
 def copysign(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The size of `input`, with the sign of `other`."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(copysign, locals())
         input = tensor_like(input, "copysign", "input")
@@ -1723,14 +1725,14 @@ def copysign(input: Operand, other: Operand, *, out: Tensor | None = None) -> Te
 
 def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input * input`."""
-    if type(input) is not Tensor and takes_over(input, "square", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "square", "input"):
         return redirect(square, locals())
     return apply(SQUARE, out, input)
 
 
 def square_(input: Tensor) -> Tensor:
     """`square`, in place."""
-    if type(input) is not Tensor and takes_over(input, "square_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "square_", "input"):
         return redirect(square_, locals())
     out = input
     return apply(SQUARE, out, input)
@@ -1777,7 +1779,7 @@ def remainder(input: Operand, other: Operand, *, out: Tensor | None = None) -> T
 
 def fmod(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The remainder of `input / other`, with the sign of `input`."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(fmod, locals())
         input = tensor_like(input, "fmod", "input")
@@ -1788,11 +1790,11 @@ def fmod(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor
 
 def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(hypot, locals())
         input = tensor_like(input, "hypot", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(hypot, locals())
         other = tensor_like(other, "hypot", "other")
@@ -1801,11 +1803,11 @@ def hypot(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
 
 def gcd(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The greatest common divisor."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(gcd, locals())
         input = tensor_like(input, "gcd", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(gcd, locals())
         other = tensor_like(other, "gcd", "other")
@@ -1814,7 +1816,7 @@ def gcd(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
 
 def gcd_(input: Tensor, other: Operand) -> Tensor:
     """`gcd`, in place."""
-    if type(input) is not Tensor and takes_over(input, "gcd_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gcd_", "input"):
         return redirect(gcd_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(gcd_, locals())
@@ -1824,11 +1826,11 @@ def gcd_(input: Tensor, other: Operand) -> Tensor:
 
 def lcm(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The least common multiple."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(lcm, locals())
         input = tensor_like(input, "lcm", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(lcm, locals())
         other = tensor_like(other, "lcm", "other")
@@ -1837,7 +1839,7 @@ def lcm(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
 
 def lcm_(input: Tensor, other: Operand) -> Tensor:
     """`lcm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "lcm_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lcm_", "input"):
         return redirect(lcm_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(lcm_, locals())
@@ -1931,7 +1933,7 @@ divide = div
 
 def rsub(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`other - alpha * input`."""
-    if type(input) is not Tensor and takes_over(input, "rsub", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rsub", "input"):
         return redirect(rsub, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(rsub, locals())
@@ -1946,7 +1948,7 @@ def rsub(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor
 
 def positive(input: Tensor) -> Tensor:
     """The tensor itself."""
-    if type(input) is not Tensor and takes_over(input, "positive", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "positive", "input"):
         return redirect(positive, locals())
     try:
         return _positive(input)
@@ -1983,9 +1985,9 @@ def float_power(input: Operand, exponent: Operand, *, out: Tensor | None = None)
 
 def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input * 2 ** other`."""
-    if type(input) is not Tensor and takes_over(input, "ldexp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ldexp", "input"):
         return redirect(ldexp, locals())
-    if type(other) is not Tensor and takes_over(other, "ldexp", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "ldexp", "other"):
         return redirect(ldexp, locals())
     try:
         result = _ldexp(input, other)
@@ -1998,9 +2000,9 @@ def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def ldexp_(input: Tensor, other: Tensor) -> Tensor:
     """`ldexp`, in place."""
-    if type(input) is not Tensor and takes_over(input, "ldexp_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ldexp_", "input"):
         return redirect(ldexp_, locals())
-    if type(other) is not Tensor and takes_over(other, "ldexp_", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "ldexp_", "other"):
         return redirect(ldexp_, locals())
     out = input
     try:
@@ -2014,7 +2016,7 @@ def ldexp_(input: Tensor, other: Tensor) -> Tensor:
 
 def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sign`, which for a complex number is `input / abs(input)`."""
-    if type(input) is not Tensor and takes_over(input, "sgn", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sgn", "input"):
         return redirect(sgn, locals())
     try:
         return apply(_DIRECTION if input.dtype.is_complex else SIGN, out, input)
@@ -2025,9 +2027,9 @@ def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
     """0 where `input` is negative, 1 where it is positive, and `values` where it is zero."""
-    if type(input) is not Tensor and takes_over(input, "heaviside", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "heaviside", "input"):
         return redirect(heaviside, locals())
-    if type(values) is not Tensor and takes_over(values, "heaviside", "values"):
+    if type(values) not in PLAIN_TENSORS and takes_over(values, "heaviside", "values"):
         return redirect(heaviside, locals())
     try:
         return _heaviside(input, values, out=out)
@@ -2038,9 +2040,9 @@ def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Te
 
 def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The float that follows `input`, on the way to `other`."""
-    if type(input) is not Tensor and takes_over(input, "nextafter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nextafter", "input"):
         return redirect(nextafter, locals())
-    if type(other) is not Tensor and takes_over(other, "nextafter", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "nextafter", "other"):
         return redirect(nextafter, locals())
     try:
         result = _nextafter(input, other)
@@ -2053,9 +2055,9 @@ def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Ten
 
 def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input + weight * (end - input)`."""
-    if type(input) is not Tensor and takes_over(input, "lerp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lerp", "input"):
         return redirect(lerp, locals())
-    if type(end) is not Tensor and takes_over(end, "lerp", "end"):
+    if type(end) not in PLAIN_TENSORS and takes_over(end, "lerp", "end"):
         return redirect(lerp, locals())
     if type(weight) not in PLAIN and overrides(weight):
         return redirect(lerp, locals())
@@ -2075,11 +2077,11 @@ def addcmul(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 * tensor2`."""
-    if type(input) is not Tensor and takes_over(input, "addcmul", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addcmul", "input"):
         return redirect(addcmul, locals())
-    if type(tensor1) is not Tensor and takes_over(tensor1, "addcmul", "tensor1"):
+    if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcmul", "tensor1"):
         return redirect(addcmul, locals())
-    if type(tensor2) is not Tensor and takes_over(tensor2, "addcmul", "tensor2"):
+    if type(tensor2) not in PLAIN_TENSORS and takes_over(tensor2, "addcmul", "tensor2"):
         return redirect(addcmul, locals())
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcmul")
@@ -2099,11 +2101,11 @@ def addcdiv(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 / tensor2`."""
-    if type(input) is not Tensor and takes_over(input, "addcdiv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addcdiv", "input"):
         return redirect(addcdiv, locals())
-    if type(tensor1) is not Tensor and takes_over(tensor1, "addcdiv", "tensor1"):
+    if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcdiv", "tensor1"):
         return redirect(addcdiv, locals())
-    if type(tensor2) is not Tensor and takes_over(tensor2, "addcdiv", "tensor2"):
+    if type(tensor2) not in PLAIN_TENSORS and takes_over(tensor2, "addcdiv", "tensor2"):
         return redirect(addcdiv, locals())
     if type(value) not in NUMBER_TYPES:
         value = number(value, "addcdiv")
@@ -2284,7 +2286,7 @@ def empty_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "empty_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "empty_like", "input"):
         return redirect(empty_like, locals())
     ttype = (
         input._type
@@ -2307,7 +2309,7 @@ def zeros_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`zeros`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "zeros_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "zeros_like", "input"):
         return redirect(zeros_like, locals())
     ttype = (
         input._type
@@ -2330,7 +2332,7 @@ def ones_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`ones`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "ones_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ones_like", "input"):
         return redirect(ones_like, locals())
     ttype = (
         input._type
@@ -2354,7 +2356,7 @@ def full_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`full`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "full_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "full_like", "input"):
         return redirect(full_like, locals())
     if type(fill_value) not in NUMBER_TYPES:
         fill_value = number(fill_value, "full_like")
@@ -2466,18 +2468,18 @@ def logspace(
 
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is zero."""
-    if type(input) is not Tensor and takes_over(input, "logical_not", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logical_not", "input"):
         return redirect(logical_not, locals())
     return apply(LOGICAL_NOT, out, input)
 
 
 def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether both are not zero."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(logical_and, locals())
         input = tensor_like(input, "logical_and", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(logical_and, locals())
         other = tensor_like(other, "logical_and", "other")
@@ -2486,11 +2488,11 @@ def logical_and(input: Operand, other: Operand, *, out: Tensor | None = None) ->
 
 def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether either is not zero."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(logical_or, locals())
         input = tensor_like(input, "logical_or", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(logical_or, locals())
         other = tensor_like(other, "logical_or", "other")
@@ -2499,11 +2501,11 @@ def logical_or(input: Operand, other: Operand, *, out: Tensor | None = None) -> 
 
 def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """Whether just one is not zero."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(logical_xor, locals())
         input = tensor_like(input, "logical_xor", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(logical_xor, locals())
         other = tensor_like(other, "logical_xor", "other")
@@ -2512,7 +2514,7 @@ def logical_xor(input: Operand, other: Operand, *, out: Tensor | None = None) ->
 
 def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`~input`."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_not", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_not", "input"):
         return redirect(bitwise_not, locals())
     return apply(BITWISE_NOT, out, input)
 
@@ -2633,49 +2635,49 @@ greater_equal = ge
 
 def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is NaN."""
-    if type(input) is not Tensor and takes_over(input, "isnan", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isnan", "input"):
         return redirect(isnan, locals())
     return apply(ISNAN, out, input)
 
 
 def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is infinite."""
-    if type(input) is not Tensor and takes_over(input, "isinf", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isinf", "input"):
         return redirect(isinf, locals())
     return apply(ISINF, out, input)
 
 
 def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is neither infinite nor NaN."""
-    if type(input) is not Tensor and takes_over(input, "isfinite", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isfinite", "input"):
         return redirect(isfinite, locals())
     return apply(ISFINITE, out, input)
 
 
 def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is positive infinity."""
-    if type(input) is not Tensor and takes_over(input, "isposinf", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isposinf", "input"):
         return redirect(isposinf, locals())
     return apply(ISPOSINF, out, input)
 
 
 def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element is negative infinity."""
-    if type(input) is not Tensor and takes_over(input, "isneginf", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isneginf", "input"):
         return redirect(isneginf, locals())
     return apply(ISNEGINF, out, input)
 
 
 def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether each element has a minus sign, as -0.0 does."""
-    if type(input) is not Tensor and takes_over(input, "signbit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "signbit", "input"):
         return redirect(signbit, locals())
     return apply(SIGNBIT, out, input)
 
 
 def isreal(input: Tensor) -> Tensor:
     """Whether each element's imaginary part is zero."""
-    if type(input) is not Tensor and takes_over(input, "isreal", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isreal", "input"):
         return redirect(isreal, locals())
     try:
         return _isreal(input)
@@ -2686,9 +2688,9 @@ def isreal(input: Tensor) -> Tensor:
 
 def equal(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape and the same values."""
-    if type(input) is not Tensor and takes_over(input, "equal", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "equal", "input"):
         return redirect(equal, locals())
-    if type(other) is not Tensor and takes_over(other, "equal", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "equal", "other"):
         return redirect(equal, locals())
     try:
         return _equal(input, other)
@@ -2701,9 +2703,9 @@ def isclose(
     input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> Tensor:
     """Whether `|input - other| <= atol + rtol * |other|`, or the two are equal."""
-    if type(input) is not Tensor and takes_over(input, "isclose", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "isclose", "input"):
         return redirect(isclose, locals())
-    if type(other) is not Tensor and takes_over(other, "isclose", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "isclose", "other"):
         return redirect(isclose, locals())
     rtol = float(number(rtol, "isclose").real)
     atol = float(number(atol, "isclose").real)
@@ -2718,9 +2720,9 @@ def allclose(
     input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False
 ) -> bool:
     """Whether `isclose` holds everywhere."""
-    if type(input) is not Tensor and takes_over(input, "allclose", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "allclose", "input"):
         return redirect(allclose, locals())
-    if type(other) is not Tensor and takes_over(other, "allclose", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "allclose", "other"):
         return redirect(allclose, locals())
     rtol = float(number(rtol, "allclose").real)
     atol = float(number(atol, "allclose").real)
@@ -2733,14 +2735,14 @@ def allclose(
 
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle from the positive real axis."""
-    if type(input) is not Tensor and takes_over(input, "angle", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "angle", "input"):
         return redirect(angle, locals())
     return apply(ANGLE, out, input)
 
 
 def conj(input: Tensor) -> Tensor:
     """The complex conjugate, as a copy; a real tensor is returned as it is."""
-    if type(input) is not Tensor and takes_over(input, "conj", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conj", "input"):
         return redirect(conj, locals())
     try:
         return apply(_CONJ, None, input) if input.dtype.is_complex else input
@@ -2751,7 +2753,7 @@ def conj(input: Tensor) -> Tensor:
 
 def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The same as `conj`, which here is never a view."""
-    if type(input) is not Tensor and takes_over(input, "conj_physical", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conj_physical", "input"):
         return redirect(conj_physical, locals())
     try:
         result = _conj(input)
@@ -2764,7 +2766,7 @@ def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def conj_physical_(input: Tensor) -> Tensor:
     """`conj_physical`, in place."""
-    if type(input) is not Tensor and takes_over(input, "conj_physical_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conj_physical_", "input"):
         return redirect(conj_physical_, locals())
     out = input
     try:
@@ -2778,7 +2780,7 @@ def conj_physical_(input: Tensor) -> Tensor:
 
 def resolve_conj(input: Tensor) -> Tensor:
     """The tensor itself: no conjugation or negation is ever pending."""
-    if type(input) is not Tensor and takes_over(input, "resolve_conj", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "resolve_conj", "input"):
         return redirect(resolve_conj, locals())
     try:
         return input
@@ -2792,7 +2794,7 @@ resolve_neg = resolve_conj
 
 def adjoint(input: Tensor) -> Tensor:
     """The conjugate, with the last two dimensions swapped. For real numbers it is a view."""
-    if type(input) is not Tensor and takes_over(input, "adjoint", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adjoint", "input"):
         return redirect(adjoint, locals())
     try:
         return _conj(input.mT)
@@ -2803,9 +2805,9 @@ def adjoint(input: Tensor) -> Tensor:
 
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex numbers with these parts."""
-    if type(real) is not Tensor and takes_over(real, "complex", "real"):
+    if type(real) not in PLAIN_TENSORS and takes_over(real, "complex", "real"):
         return redirect(complex, locals())
-    if type(imag) is not Tensor and takes_over(imag, "complex", "imag"):
+    if type(imag) not in PLAIN_TENSORS and takes_over(imag, "complex", "imag"):
         return redirect(complex, locals())
     try:
         return _complex(real, imag, out=out)
@@ -2816,9 +2818,9 @@ def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex numbers with these absolute values and angles."""
-    if type(abs) is not Tensor and takes_over(abs, "polar", "abs"):
+    if type(abs) not in PLAIN_TENSORS and takes_over(abs, "polar", "abs"):
         return redirect(polar, locals())
-    if type(angle) is not Tensor and takes_over(angle, "polar", "angle"):
+    if type(angle) not in PLAIN_TENSORS and takes_over(angle, "polar", "angle"):
         return redirect(polar, locals())
     try:
         return _polar(abs, angle, out=out)
@@ -2829,7 +2831,7 @@ def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def view_as_real(input: Tensor) -> Tensor:
     """A view of complex numbers as pairs, in a new last dimension."""
-    if type(input) is not Tensor and takes_over(input, "view_as_real", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "view_as_real", "input"):
         return redirect(view_as_real, locals())
     try:
         return _view_as_real(input)
@@ -2840,7 +2842,7 @@ def view_as_real(input: Tensor) -> Tensor:
 
 def view_as_complex(input: Tensor) -> Tensor:
     """A view of the pairs in the last dimension as complex numbers."""
-    if type(input) is not Tensor and takes_over(input, "view_as_complex", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "view_as_complex", "input"):
         return redirect(view_as_complex, locals())
     try:
         return _view_as_complex(input)
@@ -2851,7 +2853,7 @@ def view_as_complex(input: Tensor) -> Tensor:
 
 def real(input: Tensor) -> Tensor:
     """A view of the real parts; a real tensor is returned as it is."""
-    if type(input) is not Tensor and takes_over(input, "real", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "real", "input"):
         return redirect(real, locals())
     try:
         return _view_as_real(input)[..., 0] if input.dtype.is_complex else input
@@ -2862,7 +2864,7 @@ def real(input: Tensor) -> Tensor:
 
 def imag(input: Tensor) -> Tensor:
     """A view of the imaginary parts."""
-    if type(input) is not Tensor and takes_over(input, "imag", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "imag", "input"):
         return redirect(imag, locals())
     try:
         return _imag(input)
@@ -2873,14 +2875,14 @@ def imag(input: Tensor) -> Tensor:
 
 def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded down."""
-    if type(input) is not Tensor and takes_over(input, "floor", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "floor", "input"):
         return redirect(floor, locals())
     return apply(FLOOR, out, input)
 
 
 def floor_(input: Tensor) -> Tensor:
     """`floor`, in place."""
-    if type(input) is not Tensor and takes_over(input, "floor_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "floor_", "input"):
         return redirect(floor_, locals())
     out = input
     return apply(FLOOR, out, input)
@@ -2888,14 +2890,14 @@ def floor_(input: Tensor) -> Tensor:
 
 def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded up."""
-    if type(input) is not Tensor and takes_over(input, "ceil", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ceil", "input"):
         return redirect(ceil, locals())
     return apply(CEIL, out, input)
 
 
 def ceil_(input: Tensor) -> Tensor:
     """`ceil`, in place."""
-    if type(input) is not Tensor and takes_over(input, "ceil_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ceil_", "input"):
         return redirect(ceil_, locals())
     out = input
     return apply(CEIL, out, input)
@@ -2903,7 +2905,7 @@ def ceil_(input: Tensor) -> Tensor:
 
 def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, rounded toward zero."""
-    if type(input) is not Tensor and takes_over(input, "trunc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "trunc", "input"):
         return redirect(trunc, locals())
     return apply(TRUNC, out, input)
 
@@ -2913,7 +2915,7 @@ fix = trunc
 
 def trunc_(input: Tensor) -> Tensor:
     """`trunc`, in place."""
-    if type(input) is not Tensor and takes_over(input, "trunc_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "trunc_", "input"):
         return redirect(trunc_, locals())
     out = input
     return apply(TRUNC, out, input)
@@ -2924,14 +2926,14 @@ fix_ = trunc_
 
 def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input - trunc(input)`."""
-    if type(input) is not Tensor and takes_over(input, "frac", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "frac", "input"):
         return redirect(frac, locals())
     return apply(FRAC, out, input)
 
 
 def frac_(input: Tensor) -> Tensor:
     """`frac`, in place."""
-    if type(input) is not Tensor and takes_over(input, "frac_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "frac_", "input"):
         return redirect(frac_, locals())
     out = input
     return apply(FRAC, out, input)
@@ -2939,11 +2941,11 @@ def frac_(input: Tensor) -> Tensor:
 
 def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The larger of each pair, or NaN if either is."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(maximum, locals())
         input = tensor_like(input, "maximum", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(maximum, locals())
         other = tensor_like(other, "maximum", "other")
@@ -2952,11 +2954,11 @@ def maximum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Ten
 
 def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """The smaller of each pair, or NaN if either is."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(minimum, locals())
         input = tensor_like(input, "minimum", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(minimum, locals())
         other = tensor_like(other, "minimum", "other")
@@ -2965,11 +2967,11 @@ def minimum(input: Operand, other: Operand, *, out: Tensor | None = None) -> Ten
 
 def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`maximum`, but a NaN gives way."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(fmax, locals())
         input = tensor_like(input, "fmax", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(fmax, locals())
         other = tensor_like(other, "fmax", "other")
@@ -2978,11 +2980,11 @@ def fmax(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor
 
 def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`minimum`, but a NaN gives way."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(fmin, locals())
         input = tensor_like(input, "fmin", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(fmin, locals())
         other = tensor_like(other, "fmin", "other")
@@ -2991,14 +2993,14 @@ def fmin(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor
 
 def relu(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input`, or 0 where that is negative."""
-    if type(input) is not Tensor and takes_over(input, "relu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "relu", "input"):
         return redirect(relu, locals())
     return apply(RELU, out, input)
 
 
 def relu_(input: Tensor) -> Tensor:
     """`relu`, in place."""
-    if type(input) is not Tensor and takes_over(input, "relu_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "relu_", "input"):
         return redirect(relu_, locals())
     out = input
     return apply(RELU, out, input)
@@ -3006,7 +3008,7 @@ def relu_(input: Tensor) -> Tensor:
 
 def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
     """`input`, rounded to so many decimal places, and ties to even."""
-    if type(input) is not Tensor and takes_over(input, "round", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "round", "input"):
         return redirect(round, locals())
     if type(decimals) is not int:
         decimals = integer(decimals, "round")
@@ -3019,7 +3021,7 @@ def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Ten
 
 def round_(input: Tensor, *, decimals: int = 0) -> Tensor:
     """`round`, in place."""
-    if type(input) is not Tensor and takes_over(input, "round_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "round_", "input"):
         return redirect(round_, locals())
     out = input
     if type(decimals) is not int:
@@ -3039,7 +3041,7 @@ def clamp(
     out: Tensor | None = None,
 ) -> Tensor:
     """`input`, held between two limits, of which one may be missing. `max` has the last word."""
-    if type(input) is not Tensor and takes_over(input, "clamp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp", "input"):
         return redirect(clamp, locals())
     if type(min) not in PLAIN and overrides(min):
         return redirect(clamp, locals())
@@ -3057,7 +3059,7 @@ clip = clamp
 
 def clamp_(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """`clamp`, in place."""
-    if type(input) is not Tensor and takes_over(input, "clamp_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp_", "input"):
         return redirect(clamp_, locals())
     if type(min) not in PLAIN and overrides(min):
         return redirect(clamp_, locals())
@@ -3076,7 +3078,7 @@ clip_ = clamp_
 
 def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input`, raised to a limit."""
-    if type(input) is not Tensor and takes_over(input, "clamp_min", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp_min", "input"):
         return redirect(clamp_min, locals())
     if type(min) not in PLAIN and overrides(min):
         return redirect(clamp_min, locals())
@@ -3089,7 +3091,7 @@ def clamp_min(input: Tensor, min: Operand, *, out: Tensor | None = None) -> Tens
 
 def clamp_min_(input: Tensor, min: Operand) -> Tensor:
     """`clamp_min`, in place."""
-    if type(input) is not Tensor and takes_over(input, "clamp_min_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp_min_", "input"):
         return redirect(clamp_min_, locals())
     if type(min) not in PLAIN and overrides(min):
         return redirect(clamp_min_, locals())
@@ -3103,7 +3105,7 @@ def clamp_min_(input: Tensor, min: Operand) -> Tensor:
 
 def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input`, lowered to a limit."""
-    if type(input) is not Tensor and takes_over(input, "clamp_max", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp_max", "input"):
         return redirect(clamp_max, locals())
     if type(max) not in PLAIN and overrides(max):
         return redirect(clamp_max, locals())
@@ -3116,7 +3118,7 @@ def clamp_max(input: Tensor, max: Operand, *, out: Tensor | None = None) -> Tens
 
 def clamp_max_(input: Tensor, max: Operand) -> Tensor:
     """`clamp_max`, in place."""
-    if type(input) is not Tensor and takes_over(input, "clamp_max_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clamp_max_", "input"):
         return redirect(clamp_max_, locals())
     if type(max) not in PLAIN and overrides(max):
         return redirect(clamp_max_, locals())
@@ -3137,7 +3139,7 @@ def nan_to_num(
     out: Tensor | None = None,
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
-    if type(input) is not Tensor and takes_over(input, "nan_to_num", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nan_to_num", "input"):
         return redirect(nan_to_num, locals())
     if nan is not None:
         nan = float(number(nan, "nan_to_num").real)
@@ -3156,7 +3158,7 @@ def nan_to_num_(
     input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
 ) -> Tensor:
     """`nan_to_num`, in place."""
-    if type(input) is not Tensor and takes_over(input, "nan_to_num_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nan_to_num_", "input"):
         return redirect(nan_to_num_, locals())
     out = input
     if nan is not None:
@@ -3174,7 +3176,7 @@ def nan_to_num_(
 
 def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
     """Each element as a mantissa, of a size from 0.5 up to 1, and an int32 power of two."""
-    if type(input) is not Tensor and takes_over(input, "frexp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "frexp", "input"):
         return redirect(frexp, locals())
     try:
         result = _frexp(input)
@@ -3187,14 +3189,14 @@ def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Split:
 
 def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 - erf(input)`, accurate where that is small."""
-    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfc", "input"):
         return redirect(erfc, locals())
     return apply(ERFC, out, input)
 
 
 def erfc_(input: Tensor) -> Tensor:
     """`erfc`, in place."""
-    if type(input) is not Tensor and takes_over(input, "erfc_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfc_", "input"):
         return redirect(erfc_, locals())
     out = input
     return apply(ERFC, out, input)
@@ -3202,28 +3204,28 @@ def erfc_(input: Tensor) -> Tensor:
 
 def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `erf`."""
-    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfinv", "input"):
         return redirect(erfinv, locals())
     return apply(ERFINV, out, input)
 
 
 def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the gamma function's size."""
-    if type(input) is not Tensor and takes_over(input, "lgamma", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lgamma", "input"):
         return redirect(lgamma, locals())
     return apply(LGAMMA, out, input)
 
 
 def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The modified Bessel function of the first kind and order 0."""
-    if type(input) is not Tensor and takes_over(input, "i0", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "i0", "input"):
         return redirect(i0, locals())
     return apply(I0, out, input)
 
 
 def i0_(input: Tensor) -> Tensor:
     """`i0`, in place."""
-    if type(input) is not Tensor and takes_over(input, "i0_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "i0_", "input"):
         return redirect(i0_, locals())
     out = input
     return apply(I0, out, input)
@@ -3231,14 +3233,14 @@ def i0_(input: Tensor) -> Tensor:
 
 def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sin(pi * input) / (pi * input)`, or 1 at 0."""
-    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sinc", "input"):
         return redirect(sinc, locals())
     return apply(SINC, out, input)
 
 
 def sinc_(input: Tensor) -> Tensor:
     """`sinc`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sinc_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sinc_", "input"):
         return redirect(sinc_, locals())
     out = input
     return apply(SINC, out, input)
@@ -3255,7 +3257,7 @@ def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
 
 def xlogy_(input: Tensor, other: Operand) -> Tensor:
     """`xlogy`, in place."""
-    if type(input) is not Tensor and takes_over(input, "xlogy_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "xlogy_", "input"):
         return redirect(xlogy_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(xlogy_, locals())
@@ -3265,11 +3267,11 @@ def xlogy_(input: Tensor, other: Operand) -> Tensor:
 
 def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`log(exp(input) + exp(other))`, without overflow."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(logaddexp, locals())
         input = tensor_like(input, "logaddexp", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(logaddexp, locals())
         other = tensor_like(other, "logaddexp", "other")
@@ -3278,11 +3280,11 @@ def logaddexp(input: Operand, other: Operand, *, out: Tensor | None = None) -> T
 
 def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`logaddexp` to base 2."""
-    if type(input) is not Tensor:
+    if type(input) not in PLAIN_TENSORS:
         if overrides(input):
             return redirect(logaddexp2, locals())
         input = tensor_like(input, "logaddexp2", "input")
-    if type(other) is not Tensor:
+    if type(other) not in PLAIN_TENSORS:
         if overrides(other):
             return redirect(logaddexp2, locals())
         other = tensor_like(other, "logaddexp2", "other")
@@ -3291,7 +3293,7 @@ def logaddexp2(input: Operand, other: Operand, *, out: Tensor | None = None) -> 
 
 def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
-    if type(input) is not Tensor and takes_over(input, "logit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logit", "input"):
         return redirect(logit, locals())
     if eps is not None:
         eps = float(number(eps, "logit").real)
@@ -3304,7 +3306,7 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
 
 def logit_(input: Tensor, eps: float | None = None) -> Tensor:
     """`logit`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logit_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logit_", "input"):
         return redirect(logit_, locals())
     out = input
     if eps is not None:
@@ -3329,7 +3331,7 @@ def where(
 
     With the condition alone: the indices of its true elements, one tensor for each dimension.
     """
-    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
+    if type(condition) not in PLAIN_TENSORS and takes_over(condition, "where", "condition"):
         return redirect(where, locals())
     if type(input) not in PLAIN and overrides(input):
         return redirect(where, locals())
@@ -3353,9 +3355,9 @@ def scatter(
     out: Tensor | None = None,
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
-    if type(input) is not Tensor and takes_over(input, "scatter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter", "input"):
         return redirect(scatter, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter", "index"):
         return redirect(scatter, locals())
     if type(src) not in PLAIN and overrides(src):
         return redirect(scatter, locals())
@@ -3376,11 +3378,11 @@ def scatter_add(
     input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_add", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_add", "input"):
         return redirect(scatter_add, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_add", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter_add", "index"):
         return redirect(scatter_add, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_add", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_add", "src"):
         return redirect(scatter_add, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_add")
@@ -3403,11 +3405,11 @@ def index_add(
     out: Tensor | None = None,
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    if type(input) is not Tensor and takes_over(input, "index_add", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_add", "input"):
         return redirect(index_add, locals())
-    if type(index) is not Tensor and takes_over(index, "index_add", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_add", "index"):
         return redirect(index_add, locals())
-    if type(source) is not Tensor and takes_over(source, "index_add", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_add", "source"):
         return redirect(index_add, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_add")
@@ -3429,11 +3431,11 @@ def index_copy(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
-    if type(input) is not Tensor and takes_over(input, "index_copy", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_copy", "input"):
         return redirect(index_copy, locals())
-    if type(index) is not Tensor and takes_over(index, "index_copy", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_copy", "index"):
         return redirect(index_copy, locals())
-    if type(source) is not Tensor and takes_over(source, "index_copy", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_copy", "source"):
         return redirect(index_copy, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_copy")
@@ -3449,9 +3451,9 @@ def index_copy(
 
 def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
     """A copy with one value in the slices that `index` names. It may count from the end."""
-    if type(input) is not Tensor and takes_over(input, "index_fill", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_fill", "input"):
         return redirect(index_fill, locals())
-    if type(index) is not Tensor and takes_over(index, "index_fill", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_fill", "index"):
         return redirect(index_fill, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(index_fill, locals())
@@ -3467,11 +3469,11 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
 
 def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
     """The reverse of `take`: a copy with `source` at these positions of the flattened tensor."""
-    if type(input) is not Tensor and takes_over(input, "put", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "put", "input"):
         return redirect(put, locals())
-    if type(index) is not Tensor and takes_over(index, "put", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "put", "index"):
         return redirect(put, locals())
-    if type(source) is not Tensor and takes_over(source, "put", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "put", "source"):
         return redirect(put, locals())
     input = cloned(input)
     try:
@@ -3492,11 +3494,11 @@ def scatter_reduce(
     out: Tensor | None = None,
 ) -> Tensor:
     """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_reduce", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_reduce", "input"):
         return redirect(scatter_reduce, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_reduce", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter_reduce", "index"):
         return redirect(scatter_reduce, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_reduce", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_reduce", "src"):
         return redirect(scatter_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce")
@@ -3521,11 +3523,11 @@ def index_reduce(
     out: Tensor | None = None,
 ) -> Tensor:
     """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
-    if type(input) is not Tensor and takes_over(input, "index_reduce", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_reduce", "input"):
         return redirect(index_reduce, locals())
-    if type(index) is not Tensor and takes_over(index, "index_reduce", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_reduce", "index"):
         return redirect(index_reduce, locals())
-    if type(source) is not Tensor and takes_over(source, "index_reduce", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_reduce", "source"):
         return redirect(index_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_reduce")
@@ -3543,9 +3545,9 @@ def index_reduce(
 
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """A copy with one value wherever the mask, which broadcasts, is true."""
-    if type(input) is not Tensor and takes_over(input, "masked_fill", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "masked_fill", "input"):
         return redirect(masked_fill, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_fill", "mask"):
+    if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_fill", "mask"):
         return redirect(masked_fill, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(masked_fill, locals())
@@ -3558,9 +3560,9 @@ def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
 
 def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements where the mask is true, as a vector. The two broadcast together."""
-    if type(input) is not Tensor and takes_over(input, "masked_select", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "masked_select", "input"):
         return redirect(masked_select, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_select", "mask"):
+    if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_select", "mask"):
         return redirect(masked_select, locals())
     try:
         result = picked(*_stretched("masked_select", input, mask))
@@ -3573,11 +3575,11 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
 
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """A copy with the source's elements, in order, wherever the mask is true."""
-    if type(input) is not Tensor and takes_over(input, "masked_scatter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "masked_scatter", "input"):
         return redirect(masked_scatter, locals())
-    if type(mask) is not Tensor and takes_over(mask, "masked_scatter", "mask"):
+    if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_scatter", "mask"):
         return redirect(masked_scatter, locals())
-    if type(source) is not Tensor and takes_over(source, "masked_scatter", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "masked_scatter", "source"):
         return redirect(masked_scatter, locals())
     try:
         return _masked_scatter(input, mask, source)
@@ -3588,7 +3590,7 @@ def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
 
 def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None) -> Any:
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
-    if type(input) is not Tensor and takes_over(input, "nonzero", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nonzero", "input"):
         return redirect(nonzero, locals())
     try:
         return _nonzero(input, as_tuple=as_tuple, out=out)
@@ -3599,7 +3601,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
 
 def argwhere(input: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
-    if type(input) is not Tensor and takes_over(input, "argwhere", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argwhere", "input"):
         return redirect(argwhere, locals())
     try:
         return _nonzero(input)
@@ -3612,11 +3614,11 @@ def index_put(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """A copy with `[indices] = values`, or with `accumulate` a `+=` in which every index counts."""
-    if type(input) is not Tensor and takes_over(input, "index_put", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_put", "input"):
         return redirect(index_put, locals())
     if type(indices) not in PLAIN and overrides(indices):
         return redirect(index_put, locals())
-    if type(values) is not Tensor and takes_over(values, "index_put", "values"):
+    if type(values) not in PLAIN_TENSORS and takes_over(values, "index_put", "values"):
         return redirect(index_put, locals())
     input = cloned(input)
     try:
@@ -3630,11 +3632,11 @@ def index_put_(
     input: Tensor, indices: Sequence[Tensor | None], values: Tensor, accumulate: bool = False
 ) -> Tensor:
     """`index_put`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_put_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_put_", "input"):
         return redirect(index_put_, locals())
     if type(indices) not in PLAIN and overrides(indices):
         return redirect(index_put_, locals())
-    if type(values) is not Tensor and takes_over(values, "index_put_", "values"):
+    if type(values) not in PLAIN_TENSORS and takes_over(values, "index_put_", "values"):
         return redirect(index_put_, locals())
     try:
         return _index_put_(input, indices, values, accumulate)
@@ -3650,9 +3652,9 @@ def gather(
 
     In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
     """
-    if type(input) is not Tensor and takes_over(input, "gather", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gather", "input"):
         return redirect(gather, locals())
-    if type(index) is not Tensor and takes_over(index, "gather", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "gather", "index"):
         return redirect(gather, locals())
     if type(dim) is not int:
         dim = integer(dim, "gather")
@@ -3665,9 +3667,9 @@ def gather(
 
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The slices of `input` along `dim` at the positions in a 1-d `index`."""
-    if type(input) is not Tensor and takes_over(input, "index_select", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_select", "input"):
         return redirect(index_select, locals())
-    if type(index) is not Tensor and takes_over(index, "index_select", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_select", "index"):
         return redirect(index_select, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_select")
@@ -3680,9 +3682,9 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
 
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements at these positions of the flattened tensor, in the shape of `index`."""
-    if type(input) is not Tensor and takes_over(input, "take", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "take", "input"):
         return redirect(take, locals())
-    if type(index) is not Tensor and takes_over(index, "take", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "take", "index"):
         return redirect(take, locals())
     try:
         result = _take(input, index)
@@ -3702,9 +3704,9 @@ def take_along_dim(
     axis: int | None = None,
 ) -> Tensor:
     """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
-    if type(input) is not Tensor and takes_over(input, "take_along_dim", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "take_along_dim", "input"):
         return redirect(take_along_dim, locals())
-    if type(indices) is not Tensor and takes_over(indices, "take_along_dim", "indices"):
+    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "take_along_dim", "indices"):
         return redirect(take_along_dim, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "take_along_dim")
@@ -3727,7 +3729,7 @@ def atleast_1d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_1d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a 0-d one seen as a vector."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(atleast_1d, locals())
     try:
         return _atleast_1d(*tensors)
@@ -3745,7 +3747,7 @@ def atleast_2d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_2d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a vector seen as one row."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(atleast_2d, locals())
     try:
         return _atleast_2d(*tensors)
@@ -3763,7 +3765,7 @@ def atleast_3d(tensors: Sequence[Tensor], /) -> Tensors: ...
 def atleast_3d(*tensors: Tensor | Any) -> Any:
     """Each tensor, with a matrix given a last dimension of size 1."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(atleast_3d, locals())
     try:
         return _atleast_3d(*tensors)
@@ -3784,7 +3786,7 @@ def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
 def broadcast_tensors(*tensors: Tensor) -> Tensors:
     """Views of the tensors, expanded to one shape."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(broadcast_tensors, locals())
     try:
         return _broadcast_tensors(*tensors)
@@ -3796,7 +3798,7 @@ def broadcast_tensors(*tensors: Tensor) -> Tensors:
 def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: str | None = None) -> Tensors:
     """Views of vectors, each expanded along all the others. `"xy"` swaps the first two."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(meshgrid, locals())
     try:
         return _meshgrid(*tensors, indexing=indexing)
@@ -3810,7 +3812,7 @@ def cat(
 ) -> Tensor:
     """Join tensors along a dimension, in their common dtype."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(cat, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "cat")
@@ -3834,7 +3836,7 @@ def stack(
 ) -> Tensor:
     """Join tensors of one shape along a new dimension."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(stack, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "stack")
@@ -3850,7 +3852,7 @@ def stack(
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(vstack, locals())
     try:
         return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
@@ -3865,7 +3867,7 @@ row_stack = vstack
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, or vectors end to end."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(hstack, locals())
     try:
         return _hstack(tensors, out=out)
@@ -3877,7 +3879,7 @@ def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 2, with matrices as planes."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(dstack, locals())
     try:
         return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
@@ -3889,7 +3891,7 @@ def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
 def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, with vectors as columns."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(column_stack, locals())
     try:
         return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
@@ -3952,7 +3954,7 @@ def triu_indices(
 
 def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
     """For positions in a flattened tensor of a shape, their indices along each dimension."""
-    if type(indices) is not Tensor and takes_over(indices, "unravel_index", "indices"):
+    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "unravel_index", "indices"):
         return redirect(unravel_index, locals())
     try:
         return _unravel_index(indices, shape)
@@ -3964,7 +3966,7 @@ def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
 def cartesian_prod(*tensors: Tensor) -> Tensor:
     """A row for each way to take one element from every vector."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(cartesian_prod, locals())
     try:
         return _cartesian_prod(*tensors)
@@ -3975,7 +3977,7 @@ def cartesian_prod(*tensors: Tensor) -> Tensor:
 
 def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
     """A row for each way to choose `r` of a vector's elements."""
-    if type(input) is not Tensor and takes_over(input, "combinations", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "combinations", "input"):
         return redirect(combinations, locals())
     if type(r) is not int:
         r = integer(r, "combinations")
@@ -3990,11 +3992,11 @@ def lu_solve(
     input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """`linalg.lu_solve`, with the right side first."""
-    if type(input) is not Tensor and takes_over(input, "lu_solve", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lu_solve", "input"):
         return redirect(lu_solve, locals())
-    if type(LU_data) is not Tensor and takes_over(LU_data, "lu_solve", "LU_data"):
+    if type(LU_data) not in PLAIN_TENSORS and takes_over(LU_data, "lu_solve", "LU_data"):
         return redirect(lu_solve, locals())
-    if type(LU_pivots) is not Tensor and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
+    if type(LU_pivots) not in PLAIN_TENSORS and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
         return redirect(lu_solve, locals())
     if input._type.backend is not HOST:
         require_host("lu_solve", input)
@@ -4013,7 +4015,7 @@ def lu_solve(
 
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
         return redirect(cholesky, locals())
     if input._type.backend is not HOST:
         require_host("cholesky", input)
@@ -4030,9 +4032,9 @@ def cholesky_solve(
     input: Tensor, input2: Tensor, upper: bool = False, *, out: Tensor | None = None
 ) -> Tensor:
     """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_solve", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky_solve", "input"):
         return redirect(cholesky_solve, locals())
-    if type(input2) is not Tensor and takes_over(input2, "cholesky_solve", "input2"):
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "cholesky_solve", "input2"):
         return redirect(cholesky_solve, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_solve", input)
@@ -4049,7 +4051,7 @@ def cholesky_solve(
 
 def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix, given its Cholesky factor."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_inverse", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky_inverse", "input"):
         return redirect(cholesky_inverse, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_inverse", input)
@@ -4070,7 +4072,7 @@ def svd(
     out: Sequence[Tensor] | None = None,
 ) -> ClassicSingular:
     """`linalg.svd`, by default reduced, and with `V` in place of `Vh`."""
-    if type(input) is not Tensor and takes_over(input, "svd", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "svd", "input"):
         return redirect(svd, locals())
     if input._type.backend is not HOST:
         require_host("svd", input)
@@ -4094,7 +4096,7 @@ def sum(
     out: Tensor | None = None,
 ) -> Tensor:
     """The sum over some dimensions, or all. Integers and bools give int64."""
-    if type(input) is not Tensor and takes_over(input, "sum", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sum", "input"):
         return redirect(sum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "sum")
@@ -4128,7 +4130,7 @@ def nansum(
     out: Tensor | None = None,
 ) -> Tensor:
     """`sum`, in which NaN counts as zero."""
-    if type(input) is not Tensor and takes_over(input, "nansum", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nansum", "input"):
         return redirect(nansum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nansum")
@@ -4162,7 +4164,7 @@ def mean(
     out: Tensor | None = None,
 ) -> Tensor:
     """The mean over some dimensions, or all."""
-    if type(input) is not Tensor and takes_over(input, "mean", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mean", "input"):
         return redirect(mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "mean")
@@ -4196,7 +4198,7 @@ def nanmean(
     out: Tensor | None = None,
 ) -> Tensor:
     """`mean` of the elements that are not NaN."""
-    if type(input) is not Tensor and takes_over(input, "nanmean", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nanmean", "input"):
         return redirect(nanmean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nanmean")
@@ -4230,7 +4232,7 @@ def prod(
     out: Tensor | None = None,
 ) -> Tensor:
     """The product over a dimension, or all. Integers and bools give int64."""
-    if type(input) is not Tensor and takes_over(input, "prod", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "prod", "input"):
         return redirect(prod, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "prod")
@@ -4263,7 +4265,7 @@ def amax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The largest value over some dimensions, or all; NaN if there is one."""
-    if type(input) is not Tensor and takes_over(input, "amax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "amax", "input"):
         return redirect(amax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "amax")
@@ -4292,7 +4294,7 @@ def amin(
     out: Tensor | None = None,
 ) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
-    if type(input) is not Tensor and takes_over(input, "amin", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "amin", "input"):
         return redirect(amin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "amin")
@@ -4321,7 +4323,7 @@ def aminmax(
     out: Sequence[Tensor] | None = None,
 ) -> Extremes:
     """`amin` and `amax`, along a dimension or over all."""
-    if type(input) is not Tensor and takes_over(input, "aminmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "aminmax", "input"):
         return redirect(aminmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "aminmax")
@@ -4351,7 +4353,7 @@ def any(
     out: Tensor | None = None,
 ) -> Tensor:
     """Whether any element is not zero, over some dimensions or all."""
-    if type(input) is not Tensor and takes_over(input, "any", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "any", "input"):
         return redirect(any, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "any")
@@ -4380,7 +4382,7 @@ def all(
     out: Tensor | None = None,
 ) -> Tensor:
     """Whether no element is zero, over some dimensions or all."""
-    if type(input) is not Tensor and takes_over(input, "all", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "all", "input"):
         return redirect(all, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "all")
@@ -4403,7 +4405,7 @@ def count_nonzero(
     input: Tensor, dim: Dims = None, *, keepdims: bool = False, axis: Dims | None = None
 ) -> Tensor:
     """How many elements are not zero, over some dimensions or all."""
-    if type(input) is not Tensor and takes_over(input, "count_nonzero", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "count_nonzero", "input"):
         return redirect(count_nonzero, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "count_nonzero")
@@ -4428,7 +4430,7 @@ def argmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
-    if type(input) is not Tensor and takes_over(input, "argmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argmax", "input"):
         return redirect(argmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "argmax")
@@ -4456,7 +4458,7 @@ def argmin(
     out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
-    if type(input) is not Tensor and takes_over(input, "argmin", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argmin", "input"):
         return redirect(argmin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "argmin")
@@ -4494,7 +4496,7 @@ def max(
     keepdims: bool | None = None,
 ) -> Any:
     """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
-    if type(input) is not Tensor and takes_over(input, "max", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max", "input"):
         return redirect(max, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "max")
@@ -4527,7 +4529,7 @@ def min(
     keepdims: bool | None = None,
 ) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
-    if type(input) is not Tensor and takes_over(input, "min", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "min", "input"):
         return redirect(min, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "min")
@@ -4542,9 +4544,9 @@ def min(
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matmul", "input"):
         return redirect(matmul, locals())
-    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "matmul", "other"):
         return redirect(matmul, locals())
     if input._type.backend is not HOST:
         require_host("matmul", input)
@@ -4561,9 +4563,9 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
 
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
-    if type(input) is not Tensor and takes_over(input, "mm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mm", "input"):
         return redirect(mm, locals())
-    if type(mat2) is not Tensor and takes_over(mat2, "mm", "mat2"):
+    if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "mm", "mat2"):
         return redirect(mm, locals())
     if input._type.backend is not HOST:
         require_host("mm", input)
@@ -4580,9 +4582,9 @@ def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The products of two batches of matrices, of one length."""
-    if type(input) is not Tensor and takes_over(input, "bmm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bmm", "input"):
         return redirect(bmm, locals())
-    if type(mat2) is not Tensor and takes_over(mat2, "bmm", "mat2"):
+    if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "bmm", "mat2"):
         return redirect(bmm, locals())
     if input._type.backend is not HOST:
         require_host("bmm", input)
@@ -4599,9 +4601,9 @@ def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of a matrix and a vector."""
-    if type(input) is not Tensor and takes_over(input, "mv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mv", "input"):
         return redirect(mv, locals())
-    if type(vec) is not Tensor and takes_over(vec, "mv", "vec"):
+    if type(vec) not in PLAIN_TENSORS and takes_over(vec, "mv", "vec"):
         return redirect(mv, locals())
     if input._type.backend is not HOST:
         require_host("mv", input)
@@ -4618,9 +4620,9 @@ def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
-    if type(input) is not Tensor and takes_over(input, "dot", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dot", "input"):
         return redirect(dot, locals())
-    if type(tensor) is not Tensor and takes_over(tensor, "dot", "tensor"):
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "dot", "tensor"):
         return redirect(dot, locals())
     if input._type.backend is not HOST:
         require_host("dot", input)
@@ -4637,9 +4639,9 @@ def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
-    if type(input) is not Tensor and takes_over(input, "vdot", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "vdot", "input"):
         return redirect(vdot, locals())
-    if type(other) is not Tensor and takes_over(other, "vdot", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "vdot", "other"):
         return redirect(vdot, locals())
     if input._type.backend is not HOST:
         require_host("vdot", input)
@@ -4656,9 +4658,9 @@ def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sums of products over both last dimensions."""
-    if type(input) is not Tensor and takes_over(input, "inner", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "inner", "input"):
         return redirect(inner, locals())
-    if type(other) is not Tensor and takes_over(other, "inner", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "inner", "other"):
         return redirect(inner, locals())
     if input._type.backend is not HOST:
         require_host("inner", input)
@@ -4677,9 +4679,9 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None) -> Tensor:
     """Sums of products over two lists of dimensions, or so many last of `a` and first of `b`."""
-    if type(a) is not Tensor and takes_over(a, "tensordot", "a"):
+    if type(a) not in PLAIN_TENSORS and takes_over(a, "tensordot", "a"):
         return redirect(tensordot, locals())
-    if type(b) is not Tensor and takes_over(b, "tensordot", "b"):
+    if type(b) not in PLAIN_TENSORS and takes_over(b, "tensordot", "b"):
         return redirect(tensordot, locals())
     if a._type.backend is not HOST:
         require_host("tensordot", a)
@@ -4696,9 +4698,9 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None)
 
 def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
-    if type(input) is not Tensor and takes_over(input, "kron", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "kron", "input"):
         return redirect(kron, locals())
-    if type(other) is not Tensor and takes_over(other, "kron", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "kron", "other"):
         return redirect(kron, locals())
     try:
         result = _kron(input, other)
@@ -4711,7 +4713,7 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def trace(input: Tensor) -> Tensor:
     """The sum of a matrix's diagonal."""
-    if type(input) is not Tensor and takes_over(input, "trace", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "trace", "input"):
         return redirect(trace, locals())
     try:
         return _trace(input)
@@ -4722,9 +4724,9 @@ def trace(input: Tensor) -> Tensor:
 
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
-    if type(input) is not Tensor and takes_over(input, "outer", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "outer", "input"):
         return redirect(outer, locals())
-    if type(vec2) is not Tensor and takes_over(vec2, "outer", "vec2"):
+    if type(vec2) not in PLAIN_TENSORS and takes_over(vec2, "outer", "vec2"):
         return redirect(outer, locals())
     try:
         return _outer(input, vec2, out=out)
@@ -4745,9 +4747,9 @@ def cross(
     out: Tensor | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3, by default the first such."""
-    if type(input) is not Tensor and takes_over(input, "cross", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cross", "input"):
         return redirect(cross, locals())
-    if type(other) is not Tensor and takes_over(other, "cross", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "cross", "other"):
         return redirect(cross, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cross")
@@ -4773,11 +4775,11 @@ def addmm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
-    if type(input) is not Tensor and takes_over(input, "addmm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addmm", "input"):
         return redirect(addmm, locals())
-    if type(mat1) is not Tensor and takes_over(mat1, "addmm", "mat1"):
+    if type(mat1) not in PLAIN_TENSORS and takes_over(mat1, "addmm", "mat1"):
         return redirect(addmm, locals())
-    if type(mat2) is not Tensor and takes_over(mat2, "addmm", "mat2"):
+    if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "addmm", "mat2"):
         return redirect(addmm, locals())
     if input._type.backend is not HOST:
         require_host("addmm", input)
@@ -4808,11 +4810,11 @@ def addmv(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * (mat @ vec)`."""
-    if type(input) is not Tensor and takes_over(input, "addmv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addmv", "input"):
         return redirect(addmv, locals())
-    if type(mat) is not Tensor and takes_over(mat, "addmv", "mat"):
+    if type(mat) not in PLAIN_TENSORS and takes_over(mat, "addmv", "mat"):
         return redirect(addmv, locals())
-    if type(vec) is not Tensor and takes_over(vec, "addmv", "vec"):
+    if type(vec) not in PLAIN_TENSORS and takes_over(vec, "addmv", "vec"):
         return redirect(addmv, locals())
     if input._type.backend is not HOST:
         require_host("addmv", input)
@@ -4842,11 +4844,11 @@ def addmv_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addmv`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addmv_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addmv_", "input"):
         return redirect(addmv_, locals())
-    if type(mat) is not Tensor and takes_over(mat, "addmv_", "mat"):
+    if type(mat) not in PLAIN_TENSORS and takes_over(mat, "addmv_", "mat"):
         return redirect(addmv_, locals())
-    if type(vec) is not Tensor and takes_over(vec, "addmv_", "vec"):
+    if type(vec) not in PLAIN_TENSORS and takes_over(vec, "addmv_", "vec"):
         return redirect(addmv_, locals())
     out = input
     if input._type.backend is not HOST:
@@ -4878,11 +4880,11 @@ def baddbmm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`."""
-    if type(input) is not Tensor and takes_over(input, "baddbmm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "baddbmm", "input"):
         return redirect(baddbmm, locals())
-    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm", "batch1"):
+    if type(batch1) not in PLAIN_TENSORS and takes_over(batch1, "baddbmm", "batch1"):
         return redirect(baddbmm, locals())
-    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm", "batch2"):
+    if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "baddbmm", "batch2"):
         return redirect(baddbmm, locals())
     if input._type.backend is not HOST:
         require_host("baddbmm", input)
@@ -4913,11 +4915,11 @@ def addr(
     out: Tensor | None = None,
 ) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`."""
-    if type(input) is not Tensor and takes_over(input, "addr", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addr", "input"):
         return redirect(addr, locals())
-    if type(vec1) is not Tensor and takes_over(vec1, "addr", "vec1"):
+    if type(vec1) not in PLAIN_TENSORS and takes_over(vec1, "addr", "vec1"):
         return redirect(addr, locals())
-    if type(vec2) is not Tensor and takes_over(vec2, "addr", "vec2"):
+    if type(vec2) not in PLAIN_TENSORS and takes_over(vec2, "addr", "vec2"):
         return redirect(addr, locals())
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addr")
@@ -4935,7 +4937,7 @@ def addr(
 def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     for each in args:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(einsum, locals())
     try:
         return _einsum(*args)
@@ -4946,7 +4948,7 @@ def einsum(*args: Tensor | Any) -> Tensor:
 
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_exp", "input"):
         return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
         require_host("matrix_exp", input)
@@ -4959,7 +4961,7 @@ def matrix_exp(input: Tensor) -> Tensor:
 
 def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     """The pseudoinverse of each matrix."""
-    if type(input) is not Tensor and takes_over(input, "pinverse", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
         return redirect(pinverse, locals())
     if input._type.backend is not HOST:
         require_host("pinverse", input)
@@ -4974,7 +4976,7 @@ def renorm(
     input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
 ) -> Tensor:
     """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
-    if type(input) is not Tensor and takes_over(input, "renorm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm", "input"):
         return redirect(renorm, locals())
     p = float(number(p, "renorm").real)
     if type(dim) is not int:
@@ -4991,7 +4993,7 @@ def renorm(
 
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
-    if type(input) is not Tensor and takes_over(input, "inverse", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "inverse", "input"):
         return redirect(inverse, locals())
     if input._type.backend is not HOST:
         require_host("inverse", input)
@@ -5006,7 +5008,7 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
-    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_power", "input"):
         return redirect(matrix_power, locals())
     if input._type.backend is not HOST:
         require_host("matrix_power", input)
@@ -5023,7 +5025,7 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
 
 def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
-    if type(input) is not Tensor and takes_over(input, "det", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "det", "input"):
         return redirect(det, locals())
     if input._type.backend is not HOST:
         require_host("det", input)
@@ -5036,7 +5038,7 @@ def det(input: Tensor) -> Tensor:
 
 def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
-    if type(input) is not Tensor and takes_over(input, "slogdet", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "slogdet", "input"):
         return redirect(slogdet, locals())
     if input._type.backend is not HOST:
         require_host("slogdet", input)
@@ -5051,7 +5053,7 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinan
 
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
-    if type(input) is not Tensor and takes_over(input, "logdet", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logdet", "input"):
         return redirect(logdet, locals())
     if input._type.backend is not HOST:
         require_host("logdet", input)
@@ -5064,7 +5066,7 @@ def logdet(input: Tensor) -> Tensor:
 
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
-    if type(input) is not Tensor and takes_over(input, "clone", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "clone", "input"):
         return redirect(clone, locals())
     try:
         return copied(input, formats.like(input._layout, memory_format, "clone"), input._type)
@@ -5077,7 +5079,7 @@ def narrow_copy(
     input: Tensor, dim: int, start: int, length: int, *, out: Tensor | None = None
 ) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
-    if type(input) is not Tensor and takes_over(input, "narrow_copy", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow_copy", "input"):
         return redirect(narrow_copy, locals())
     if type(dim) is not int:
         dim = integer(dim, "narrow_copy")
@@ -5096,7 +5098,7 @@ def narrow_copy(
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     """Set every element to a number, or to the value of a 0-d tensor."""
-    if type(input) is not Tensor and takes_over(input, "fill_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fill_", "input"):
         return redirect(fill_, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(fill_, locals())
@@ -5109,7 +5111,7 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
 
 def zero_(input: Tensor) -> Tensor:
     """Set every element to zero."""
-    if type(input) is not Tensor and takes_over(input, "zero_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "zero_", "input"):
         return redirect(zero_, locals())
     try:
         return fill(input, bytes(input._type.width))
@@ -5120,9 +5122,9 @@ def zero_(input: Tensor) -> Tensor:
 
 def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
     """A copy with `src` in place of `select(dim, index)`."""
-    if type(input) is not Tensor and takes_over(input, "select_scatter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "select_scatter", "input"):
         return redirect(select_scatter, locals())
-    if type(src) is not Tensor and takes_over(src, "select_scatter", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "select_scatter", "src"):
         return redirect(select_scatter, locals())
     if type(dim) is not int:
         dim = integer(dim, "select_scatter")
@@ -5146,9 +5148,9 @@ def slice_scatter(
     out: Tensor | None = None,
 ) -> Tensor:
     """A copy with `src` in place of a slice along a dimension."""
-    if type(input) is not Tensor and takes_over(input, "slice_scatter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "slice_scatter", "input"):
         return redirect(slice_scatter, locals())
-    if type(src) is not Tensor and takes_over(src, "slice_scatter", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "slice_scatter", "src"):
         return redirect(slice_scatter, locals())
     if type(dim) is not int:
         dim = integer(dim, "slice_scatter")
@@ -5173,9 +5175,9 @@ def diagonal_scatter(
     input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1
 ) -> Tensor:
     """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
-    if type(input) is not Tensor and takes_over(input, "diagonal_scatter", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagonal_scatter", "input"):
         return redirect(diagonal_scatter, locals())
-    if type(src) is not Tensor and takes_over(src, "diagonal_scatter", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "diagonal_scatter", "src"):
         return redirect(diagonal_scatter, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal_scatter")
@@ -5192,7 +5194,7 @@ def diagonal_scatter(
 
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """Matrices that have the last dimension on a diagonal."""
-    if type(input) is not Tensor and takes_over(input, "diag_embed", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diag_embed", "input"):
         return redirect(diag_embed, locals())
     if type(offset) is not int:
         offset = integer(offset, "diag_embed")
@@ -5209,7 +5211,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
 
 def diagflat(input: Tensor, offset: int = 0) -> Tensor:
     """The matrix that has all the elements on a diagonal."""
-    if type(input) is not Tensor and takes_over(input, "diagflat", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagflat", "input"):
         return redirect(diagflat, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagflat")
@@ -5223,7 +5225,7 @@ def diagflat(input: Tensor, offset: int = 0) -> Tensor:
 def block_diag(*tensors: Tensor) -> Tensor:
     """The matrix that has these matrices along its diagonal."""
     for each in tensors:
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(block_diag, locals())
     try:
         return _block_diag(*tensors)
@@ -5234,7 +5236,7 @@ def block_diag(*tensors: Tensor) -> Tensor:
 
 def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """A copy with the order reversed along some dimensions."""
-    if type(input) is not Tensor and takes_over(input, "flip", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "flip", "input"):
         return redirect(flip, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
@@ -5251,7 +5253,7 @@ def flip(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Ten
 
 def flipud(input: Tensor) -> Tensor:
     """`flip` of dimension 0."""
-    if type(input) is not Tensor and takes_over(input, "flipud", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "flipud", "input"):
         return redirect(flipud, locals())
     try:
         return _flip(_with_dims("flipud", input, 1), (0,))
@@ -5262,7 +5264,7 @@ def flipud(input: Tensor) -> Tensor:
 
 def fliplr(input: Tensor) -> Tensor:
     """`flip` of dimension 1."""
-    if type(input) is not Tensor and takes_over(input, "fliplr", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fliplr", "input"):
         return redirect(fliplr, locals())
     try:
         return _flip(_with_dims("fliplr", input, 2), (1,))
@@ -5273,7 +5275,7 @@ def fliplr(input: Tensor) -> Tensor:
 
 def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
     """A copy, turned `k` right angles from the first of two dimensions toward the second."""
-    if type(input) is not Tensor and takes_over(input, "rot90", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rot90", "input"):
         return redirect(rot90, locals())
     if type(k) is not int:
         k = integer(k, "rot90")
@@ -5287,7 +5289,7 @@ def rot90(input: Tensor, k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor:
 
 def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
     """A copy, shifted round along some dimensions, or as if it were flattened."""
-    if type(input) is not Tensor and takes_over(input, "roll", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "roll", "input"):
         return redirect(roll, locals())
     shifts = one_or_more(shifts, "roll")
     if dims is not None:
@@ -5301,7 +5303,7 @@ def roll(input: Tensor, shifts: Sizes, dims: Sizes | None = ()) -> Tensor:
 
 def tile(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
     """As `Tensor.repeat`, but leading counts of 1 may be left out."""
-    if type(input) is not Tensor and takes_over(input, "tile", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tile", "input"):
         return redirect(tile, locals())
     for each in sizes or (None,):
         if type(each) is not int or dims is not None:
@@ -5325,7 +5327,7 @@ def repeat_interleave(
     axis: int | None = None,
 ) -> Tensor:
     """Repeat each slice along a dimension, or each element. With only counts, it gives indices."""
-    if type(input) is not Tensor and takes_over(input, "repeat_interleave", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "repeat_interleave", "input"):
         return redirect(repeat_interleave, locals())
     if type(repeats) not in PLAIN and overrides(repeats):
         return redirect(repeat_interleave, locals())
@@ -5346,7 +5348,7 @@ def repeat_interleave(
 
 def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Each matrix, with zeros above a diagonal."""
-    if type(input) is not Tensor and takes_over(input, "tril", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tril", "input"):
         return redirect(tril, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril")
@@ -5361,7 +5363,7 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Each matrix, with zeros below a diagonal."""
-    if type(input) is not Tensor and takes_over(input, "triu", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "triu", "input"):
         return redirect(triu, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu")
@@ -5376,7 +5378,7 @@ def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """A copy of a matrix's diagonal, or the matrix that has a vector on its diagonal."""
-    if type(input) is not Tensor and takes_over(input, "diag", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diag", "input"):
         return redirect(diag, locals())
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "diag")
@@ -5391,7 +5393,7 @@ def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
 
 def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensors:
     """Views of one length (the last may be shorter), or of each length in a list."""
-    if type(tensor) is not Tensor and takes_over(tensor, "split", "tensor"):
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "split", "tensor"):
         return redirect(split, locals())
     if type(dim) is not int:
         dim = integer(dim, "split")
@@ -5404,7 +5406,7 @@ def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensor
 
 def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> Tensors:
     """Views of the given lengths, which must add up to the dimension's size."""
-    if type(input) is not Tensor and takes_over(input, "split_with_sizes", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "split_with_sizes", "input"):
         return redirect(split_with_sizes, locals())
     split_sizes = integers(split_sizes, "split_with_sizes")
     if type(dim) is not int:
@@ -5418,7 +5420,7 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
 
 def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
-    if type(input) is not Tensor and takes_over(input, "chunk", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "chunk", "input"):
         return redirect(chunk, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "chunk")
@@ -5442,7 +5444,7 @@ def tensor_split(
     indices: Sequence[int] | None = None,
 ) -> Tensors:
     """Exactly so many views, of nearly one length; or the views between the given indices."""
-    if type(input) is not Tensor and takes_over(input, "tensor_split", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tensor_split", "input"):
         return redirect(tensor_split, locals())
     if type(indices_or_sections) not in PLAIN and overrides(indices_or_sections):
         return redirect(tensor_split, locals())
@@ -5460,7 +5462,7 @@ def tensor_split(
 
 def vsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 0. A number of sections must divide its size."""
-    if type(input) is not Tensor and takes_over(input, "vsplit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "vsplit", "input"):
         return redirect(vsplit, locals())
     try:
         return _split_("vsplit", input, indices_or_sections, 0, 2)
@@ -5471,7 +5473,7 @@ def vsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def hsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 1, or 0 of a vector. Sections must divide its size."""
-    if type(input) is not Tensor and takes_over(input, "hsplit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hsplit", "input"):
         return redirect(hsplit, locals())
     try:
         return _split_("hsplit", input, indices_or_sections, 1, 1)
@@ -5482,7 +5484,7 @@ def hsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     """`tensor_split` along dimension 2. A number of sections must divide its size."""
-    if type(input) is not Tensor and takes_over(input, "dsplit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dsplit", "input"):
         return redirect(dsplit, locals())
     try:
         return _split_("dsplit", input, indices_or_sections, 2, 3)
@@ -5493,7 +5495,7 @@ def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
 
 def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """The view at every index of a dimension."""
-    if type(input) is not Tensor and takes_over(input, "unbind", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unbind", "input"):
         return redirect(unbind, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, 0, "unbind")
@@ -5516,11 +5518,11 @@ def conv1d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate signals, N x C x L, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv1d", "input"):
         return redirect(conv1d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv1d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv1d", "weight"):
         return redirect(conv1d, locals())
-    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv1d", "bias"):
+    if bias is not None and type(bias) not in PLAIN_TENSORS and takes_over(bias, "conv1d", "bias"):
         return redirect(conv1d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv1d")
@@ -5541,11 +5543,11 @@ def conv2d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate images, N x C x H x W, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv2d", "input"):
         return redirect(conv2d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv2d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv2d", "weight"):
         return redirect(conv2d, locals())
-    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv2d", "bias"):
+    if bias is not None and type(bias) not in PLAIN_TENSORS and takes_over(bias, "conv2d", "bias"):
         return redirect(conv2d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv2d")
@@ -5566,11 +5568,11 @@ def conv3d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate volumes, N x C x D x H x W, with filters. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv3d", "input"):
         return redirect(conv3d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv3d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv3d", "weight"):
         return redirect(conv3d, locals())
-    if bias is not None and type(bias) is not Tensor and takes_over(bias, "conv3d", "bias"):
+    if bias is not None and type(bias) not in PLAIN_TENSORS and takes_over(bias, "conv3d", "bias"):
         return redirect(conv3d, locals())
     if type(groups) is not int:
         groups = integer(groups, "conv3d")
@@ -5592,13 +5594,13 @@ def conv_transpose1d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv1d`. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv_transpose1d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv_transpose1d", "input"):
         return redirect(conv_transpose1d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv_transpose1d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv_transpose1d", "weight"):
         return redirect(conv_transpose1d, locals())
     if (
         bias is not None
-        and type(bias) is not Tensor
+        and type(bias) not in PLAIN_TENSORS
         and takes_over(bias, "conv_transpose1d", "bias")
     ):
         return redirect(conv_transpose1d, locals())
@@ -5624,13 +5626,13 @@ def conv_transpose2d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv2d`. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv_transpose2d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv_transpose2d", "input"):
         return redirect(conv_transpose2d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv_transpose2d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv_transpose2d", "weight"):
         return redirect(conv_transpose2d, locals())
     if (
         bias is not None
-        and type(bias) is not Tensor
+        and type(bias) not in PLAIN_TENSORS
         and takes_over(bias, "conv_transpose2d", "bias")
     ):
         return redirect(conv_transpose2d, locals())
@@ -5656,13 +5658,13 @@ def conv_transpose3d(
     dilation: Sizes = 1,
 ) -> Tensor:
     """The adjoint of `conv3d`. Also in `nn.functional`."""
-    if type(input) is not Tensor and takes_over(input, "conv_transpose3d", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv_transpose3d", "input"):
         return redirect(conv_transpose3d, locals())
-    if type(weight) is not Tensor and takes_over(weight, "conv_transpose3d", "weight"):
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv_transpose3d", "weight"):
         return redirect(conv_transpose3d, locals())
     if (
         bias is not None
-        and type(bias) is not Tensor
+        and type(bias) not in PLAIN_TENSORS
         and takes_over(bias, "conv_transpose3d", "bias")
     ):
         return redirect(conv_transpose3d, locals())
@@ -5689,7 +5691,7 @@ def var(
     out: Tensor | None = None,
 ) -> Tensor:
     """The variance over some dimensions or all, divided by the count less `correction` (1)."""
-    if type(input) is not Tensor and takes_over(input, "var", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "var", "input"):
         return redirect(var, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "var")
@@ -5718,7 +5720,7 @@ def std(
     out: Tensor | None = None,
 ) -> Tensor:
     """The square root of `var`."""
-    if type(input) is not Tensor and takes_over(input, "std", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "std", "input"):
         return redirect(std, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "std")
@@ -5746,7 +5748,7 @@ def var_mean(
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
     """`var` and `mean`."""
-    if type(input) is not Tensor and takes_over(input, "var_mean", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "var_mean", "input"):
         return redirect(var_mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "var_mean")
@@ -5772,7 +5774,7 @@ def std_mean(
     keepdims: bool | None = None,
 ) -> tuple[Tensor, Tensor]:
     """`std` and `mean`."""
-    if type(input) is not Tensor and takes_over(input, "std_mean", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "std_mean", "input"):
         return redirect(std_mean, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "std_mean")
@@ -5796,7 +5798,7 @@ def norm(
     dtype: DType | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
-    if type(input) is not Tensor and takes_over(input, "norm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):
         return redirect(norm, locals())
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "norm")
@@ -5821,7 +5823,7 @@ def logsumexp(
     out: Tensor | None = None,
 ) -> Tensor:
     """`log(sum(exp(input)))` over some dimensions, without overflow."""
-    if type(input) is not Tensor and takes_over(input, "logsumexp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logsumexp", "input"):
         return redirect(logsumexp, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "logsumexp")
@@ -5839,9 +5841,9 @@ def logsumexp(
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
-    if type(x1) is not Tensor and takes_over(x1, "cosine_similarity", "x1"):
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cosine_similarity", "x1"):
         return redirect(cosine_similarity, locals())
-    if type(x2) is not Tensor and takes_over(x2, "cosine_similarity", "x2"):
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cosine_similarity", "x2"):
         return redirect(cosine_similarity, locals())
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
@@ -5857,9 +5859,9 @@ def pairwise_distance(
     x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
-    if type(x1) is not Tensor and takes_over(x1, "pairwise_distance", "x1"):
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "pairwise_distance", "x1"):
         return redirect(pairwise_distance, locals())
-    if type(x2) is not Tensor and takes_over(x2, "pairwise_distance", "x2"):
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "pairwise_distance", "x2"):
         return redirect(pairwise_distance, locals())
     p = float(number(p, "pairwise_distance").real)
     eps = float(number(eps, "pairwise_distance").real)
@@ -5988,7 +5990,7 @@ def rand_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "rand_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rand_like", "input"):
         return redirect(rand_like, locals())
     ttype = (
         input._type
@@ -6012,7 +6014,7 @@ def randn_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
-    if type(input) is not Tensor and takes_over(input, "randn_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "randn_like", "input"):
         return redirect(randn_like, locals())
     ttype = (
         input._type
@@ -6038,7 +6040,7 @@ def randint_like(
     **options: Unpack[Options],
 ) -> Tensor:
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
-    if type(input) is not Tensor and takes_over(input, "randint_like", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "randint_like", "input"):
         return redirect(randint_like, locals())
     if low is not None:
         if type(low) is not int:
@@ -6103,7 +6105,7 @@ def bernoulli(
     out: Tensor | None = None,
 ) -> Tensor:
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
-    if type(input) is not Tensor and takes_over(input, "bernoulli", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bernoulli", "input"):
         return redirect(bernoulli, locals())
     try:
         result = _bernoulli(input, p, generator=generator, out=out)
@@ -6147,7 +6149,7 @@ def multinomial(
     out: Tensor | None = None,
 ) -> Tensor:
     """Indices drawn in proportion to the weights in a vector, or in each row of a matrix."""
-    if type(input) is not Tensor and takes_over(input, "multinomial", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "multinomial", "input"):
         return redirect(multinomial, locals())
     if type(num_samples) is not int:
         num_samples = integer(num_samples, "multinomial")
@@ -6171,15 +6173,19 @@ def diff(
     out: Tensor | None = None,
 ) -> Tensor:
     """Each element less the one before, `n` times over, with more put at either end first."""
-    if type(input) is not Tensor and takes_over(input, "diff", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diff", "input"):
         return redirect(diff, locals())
     if (
         prepend is not None
-        and type(prepend) is not Tensor
+        and type(prepend) not in PLAIN_TENSORS
         and takes_over(prepend, "diff", "prepend")
     ):
         return redirect(diff, locals())
-    if append is not None and type(append) is not Tensor and takes_over(append, "diff", "append"):
+    if (
+        append is not None
+        and type(append) not in PLAIN_TENSORS
+        and takes_over(append, "diff", "append")
+    ):
         return redirect(diff, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "diff")
@@ -6205,9 +6211,9 @@ def trapezoid(
     axis: int | None = None,
 ) -> Tensor:
     """The integral by the trapezoid rule, over the points `x`, or over steps of `dx` (1)."""
-    if type(y) is not Tensor and takes_over(y, "trapezoid", "y"):
+    if type(y) not in PLAIN_TENSORS and takes_over(y, "trapezoid", "y"):
         return redirect(trapezoid, locals())
-    if x is not None and type(x) is not Tensor and takes_over(x, "trapezoid", "x"):
+    if x is not None and type(x) not in PLAIN_TENSORS and takes_over(x, "trapezoid", "x"):
         return redirect(trapezoid, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "trapezoid")
@@ -6228,9 +6234,9 @@ trapz = trapezoid
 
 def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
     """The p-norm of `input - other`."""
-    if type(input) is not Tensor and takes_over(input, "dist", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dist", "input"):
         return redirect(dist, locals())
-    if type(other) is not Tensor and takes_over(other, "dist", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "dist", "other"):
         return redirect(dist, locals())
     p = float(number(p, "dist").real)
     try:
@@ -6247,9 +6253,9 @@ def cdist(
     compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
 ) -> Tensor:
     """The distance from each row of one matrix to each of another, always from differences."""
-    if type(x1) is not Tensor and takes_over(x1, "cdist", "x1"):
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cdist", "x1"):
         return redirect(cdist, locals())
-    if type(x2) is not Tensor and takes_over(x2, "cdist", "x2"):
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cdist", "x2"):
         return redirect(cdist, locals())
     p = float(number(p, "cdist").real)
     try:
@@ -6267,17 +6273,17 @@ def cov(
     aweights: Tensor | None = None,
 ) -> Tensor:
     """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
-    if type(input) is not Tensor and takes_over(input, "cov", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cov", "input"):
         return redirect(cov, locals())
     if (
         fweights is not None
-        and type(fweights) is not Tensor
+        and type(fweights) not in PLAIN_TENSORS
         and takes_over(fweights, "cov", "fweights")
     ):
         return redirect(cov, locals())
     if (
         aweights is not None
-        and type(aweights) is not Tensor
+        and type(aweights) not in PLAIN_TENSORS
         and takes_over(aweights, "cov", "aweights")
     ):
         return redirect(cov, locals())
@@ -6300,7 +6306,7 @@ def cov(
 
 def corrcoef(input: Tensor) -> Tensor:
     """The correlations of the rows."""
-    if type(input) is not Tensor and takes_over(input, "corrcoef", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "corrcoef", "input"):
         return redirect(corrcoef, locals())
     if input._type.backend is not HOST:
         require_host("corrcoef", input)
@@ -6320,7 +6326,7 @@ def cumsum(
     out: Tensor | None = None,
 ) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
-    if type(input) is not Tensor and takes_over(input, "cumsum", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cumsum", "input"):
         return redirect(cumsum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumsum")
@@ -6348,7 +6354,7 @@ def cumprod(
     out: Tensor | None = None,
 ) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
-    if type(input) is not Tensor and takes_over(input, "cumprod", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cumprod", "input"):
         return redirect(cumprod, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumprod")
@@ -6375,7 +6381,7 @@ def cummax(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The largest value so far along a dimension, and the last index that had it."""
-    if type(input) is not Tensor and takes_over(input, "cummax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cummax", "input"):
         return redirect(cummax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummax")
@@ -6398,7 +6404,7 @@ def cummin(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The smallest value so far along a dimension, and the last index that had it."""
-    if type(input) is not Tensor and takes_over(input, "cummin", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cummin", "input"):
         return redirect(cummin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummin")
@@ -6417,7 +6423,7 @@ def logcumsumexp(
     input: Tensor, dim: int | None = None, *, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
-    if type(input) is not Tensor and takes_over(input, "logcumsumexp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logcumsumexp", "input"):
         return redirect(logcumsumexp, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "logcumsumexp")
@@ -6441,7 +6447,7 @@ def softmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
-    if type(input) is not Tensor and takes_over(input, "softmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
         return redirect(softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "softmax")
@@ -6467,7 +6473,7 @@ def log_softmax(
     out: Tensor | None = None,
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
-    if type(input) is not Tensor and takes_over(input, "log_softmax", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
         return redirect(log_softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "log_softmax")
@@ -6493,7 +6499,7 @@ def argsort(
     axis: int | None = None,
 ) -> Tensor:
     """The indices that sort along a dimension. Equal values always keep their order."""
-    if type(input) is not Tensor and takes_over(input, "argsort", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argsort", "input"):
         return redirect(argsort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "argsort")
@@ -6518,7 +6524,7 @@ def sort(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The values in order along a dimension, and their indices. It is always stable."""
-    if type(input) is not Tensor and takes_over(input, "sort", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
         return redirect(sort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "sort")
@@ -6537,7 +6543,7 @@ def sort(
 
 def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The values in order along dimension 0."""
-    if type(input) is not Tensor and takes_over(input, "msort", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
         return redirect(msort, locals())
     if input._type.backend is not HOST:
         require_host("msort", input)
@@ -6561,7 +6567,7 @@ def topk(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The `k` largest or smallest values along a dimension, always in order, and their indices."""
-    if type(input) is not Tensor and takes_over(input, "topk", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
         return redirect(topk, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "topk")
@@ -6596,7 +6602,7 @@ def median(
     keepdims: bool | None = None,
 ) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
-    if type(input) is not Tensor and takes_over(input, "median", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "median", "input"):
         return redirect(median, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "median")
@@ -6625,7 +6631,7 @@ def unique(
 
     If asked, it also gives where each element went, and how many there were of each.
     """
-    if type(input) is not Tensor and takes_over(input, "unique", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
         return redirect(unique, locals())
     if input._type.backend is not HOST:
         require_host("unique", input)
@@ -6643,7 +6649,7 @@ def unique_consecutive(
     input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
 ) -> Any:
     """One of each run of equal values or slices. It can also give the rest that `unique` does."""
-    if type(input) is not Tensor and takes_over(input, "unique_consecutive", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
         return redirect(unique_consecutive, locals())
     if dim is not None:
         if type(dim) is not int:
@@ -6666,7 +6672,7 @@ def searchsorted(
     out: Tensor | None = None,
 ) -> Tensor:
     """Where each value would go in a sorted vector, or in its own row of a batch of them."""
-    if type(sorted_sequence) is not Tensor and takes_over(
+    if type(sorted_sequence) not in PLAIN_TENSORS and takes_over(
         sorted_sequence, "searchsorted", "sorted_sequence"
     ):
         return redirect(searchsorted, locals())
@@ -6674,7 +6680,7 @@ def searchsorted(
         return redirect(searchsorted, locals())
     if (
         sorter is not None
-        and type(sorter) is not Tensor
+        and type(sorter) not in PLAIN_TENSORS
         and takes_over(sorter, "searchsorted", "sorter")
     ):
         return redirect(searchsorted, locals())
@@ -6707,7 +6713,7 @@ def bucketize(
     """`searchsorted` in a vector of boundaries."""
     if type(input) not in PLAIN and overrides(input):
         return redirect(bucketize, locals())
-    if type(boundaries) is not Tensor and takes_over(boundaries, "bucketize", "boundaries"):
+    if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
         return redirect(bucketize, locals())
     if boundaries._type.backend is not HOST:
         require_host("bucketize", boundaries)
@@ -6744,11 +6750,11 @@ def isin(
 
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
-    if type(input) is not Tensor and takes_over(input, "bincount", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bincount", "input"):
         return redirect(bincount, locals())
     if (
         weights is not None
-        and type(weights) is not Tensor
+        and type(weights) not in PLAIN_TENSORS
         and takes_over(weights, "bincount", "weights")
     ):
         return redirect(bincount, locals())
@@ -6765,7 +6771,7 @@ def histc(
     input: Tensor, bins: int = 100, min: float = 0, max: float = 0, *, out: Tensor | None = None
 ) -> Tensor:
     """How many values fall in each of some equal bins. Equal limits stand for the data's."""
-    if type(input) is not Tensor and takes_over(input, "histc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "histc", "input"):
         return redirect(histc, locals())
     if type(bins) is not int:
         bins = integer(bins, "histc")
@@ -6790,13 +6796,13 @@ def histogram(
     out: Sequence[Tensor] | None = None,
 ) -> Histogram:
     """The counts or weights in some equal bins, or between given edges, and those edges."""
-    if type(input) is not Tensor and takes_over(input, "histogram", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "histogram", "input"):
         return redirect(histogram, locals())
     if type(bins) not in PLAIN and overrides(bins):
         return redirect(histogram, locals())
     if (
         weight is not None
-        and type(weight) is not Tensor
+        and type(weight) not in PLAIN_TENSORS
         and takes_over(weight, "histogram", "weight")
     ):
         return redirect(histogram, locals())
@@ -6825,7 +6831,7 @@ def kthvalue(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The k-th smallest value along a dimension, counted from 1, and its index."""
-    if type(input) is not Tensor and takes_over(input, "kthvalue", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "kthvalue", "input"):
         return redirect(kthvalue, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "kthvalue")
@@ -6856,7 +6862,7 @@ def mode(
     out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The smallest of the commonest values along a dimension, and its last index."""
-    if type(input) is not Tensor and takes_over(input, "mode", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mode", "input"):
         return redirect(mode, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "mode")
@@ -6891,7 +6897,7 @@ def nanmedian(
     keepdims: bool | None = None,
 ) -> Any:
     """`median` of the elements that are not NaN."""
-    if type(input) is not Tensor and takes_over(input, "nanmedian", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nanmedian", "input"):
         return redirect(nanmedian, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "nanmedian")
@@ -6921,7 +6927,7 @@ def quantile(
     out: Tensor | None = None,
 ) -> Tensor:
     """The values below which lie the shares `q` of the elements. Several `q` come first."""
-    if type(input) is not Tensor and takes_over(input, "quantile", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "quantile", "input"):
         return redirect(quantile, locals())
     if type(q) not in PLAIN and overrides(q):
         return redirect(quantile, locals())
@@ -6955,7 +6961,7 @@ def nanquantile(
     out: Tensor | None = None,
 ) -> Tensor:
     """`quantile` of the elements that are not NaN."""
-    if type(input) is not Tensor and takes_over(input, "nanquantile", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nanquantile", "input"):
         return redirect(nanquantile, locals())
     if type(q) not in PLAIN and overrides(q):
         return redirect(nanquantile, locals())
@@ -6991,9 +6997,13 @@ def stft(
     align_to_window: bool | None = None,
 ) -> Tensor:
     """The transforms of windowed frames of a signal or a batch of them: frequencies by frames."""
-    if type(input) is not Tensor and takes_over(input, "stft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "stft", "input"):
         return redirect(stft, locals())
-    if window is not None and type(window) is not Tensor and takes_over(window, "stft", "window"):
+    if (
+        window is not None
+        and type(window) not in PLAIN_TENSORS
+        and takes_over(window, "stft", "window")
+    ):
         return redirect(stft, locals())
     if input._type.backend is not HOST:
         require_host("stft", input)
@@ -7052,9 +7062,13 @@ def istft(
     return_complex: bool = False,
 ) -> Tensor:
     """The inverse of `stft`, cut or padded to `length` if that is given."""
-    if type(input) is not Tensor and takes_over(input, "istft", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "istft", "input"):
         return redirect(istft, locals())
-    if window is not None and type(window) is not Tensor and takes_over(window, "istft", "window"):
+    if (
+        window is not None
+        and type(window) not in PLAIN_TENSORS
+        and takes_over(window, "istft", "window")
+    ):
         return redirect(istft, locals())
     if input._type.backend is not HOST:
         require_host("istft", input)
@@ -7222,7 +7236,7 @@ def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
 
 def is_floating_point(input: Tensor) -> bool:
     """Whether the dtype is one of the real floating-point types."""
-    if type(input) is not Tensor and takes_over(input, "is_floating_point", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_floating_point", "input"):
         return redirect(is_floating_point, locals())
     try:
         return input._type.dtype.is_floating_point
@@ -7233,7 +7247,7 @@ def is_floating_point(input: Tensor) -> bool:
 
 def is_complex(input: Tensor) -> bool:
     """Whether the dtype is complex."""
-    if type(input) is not Tensor and takes_over(input, "is_complex", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_complex", "input"):
         return redirect(is_complex, locals())
     try:
         return input._type.dtype.is_complex
@@ -7244,7 +7258,7 @@ def is_complex(input: Tensor) -> bool:
 
 def is_signed(input: Tensor) -> bool:
     """Whether the dtype has negative numbers."""
-    if type(input) is not Tensor and takes_over(input, "is_signed", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_signed", "input"):
         return redirect(is_signed, locals())
     try:
         return input._type.dtype.is_signed
@@ -7255,7 +7269,7 @@ def is_signed(input: Tensor) -> bool:
 
 def get_device(input: Tensor) -> int:
     """The index of the tensor's GPU, or -1 on the CPU."""
-    if type(input) is not Tensor and takes_over(input, "get_device", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "get_device", "input"):
         return redirect(get_device, locals())
     try:
         return input.device.index or 0 if input.is_cuda else -1
@@ -7266,7 +7280,7 @@ def get_device(input: Tensor) -> int:
 
 def is_neg(input: Tensor) -> bool:
     """Always False: `conj` and `neg` compute at once."""
-    if type(input) is not Tensor and takes_over(input, "is_neg", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_neg", "input"):
         return redirect(is_neg, locals())
     try:
         return False
@@ -7277,7 +7291,7 @@ def is_neg(input: Tensor) -> bool:
 
 def is_conj(input: Tensor) -> bool:
     """Always False: `conj` and `neg` compute at once."""
-    if type(input) is not Tensor and takes_over(input, "is_conj", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_conj", "input"):
         return redirect(is_conj, locals())
     try:
         return False
@@ -7288,7 +7302,7 @@ def is_conj(input: Tensor) -> bool:
 
 def is_inference(input: Tensor) -> bool:
     """Always True: as with PyTorch's inference tensors, nothing tracks gradients or versions."""
-    if type(input) is not Tensor and takes_over(input, "is_inference", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_inference", "input"):
         return redirect(is_inference, locals())
     try:
         return True
@@ -7299,9 +7313,9 @@ def is_inference(input: Tensor) -> bool:
 
 def is_same_size(input: Tensor, other: Tensor) -> bool:
     """Whether two tensors have the same shape."""
-    if type(input) is not Tensor and takes_over(input, "is_same_size", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_same_size", "input"):
         return redirect(is_same_size, locals())
-    if type(other) is not Tensor and takes_over(other, "is_same_size", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "is_same_size", "other"):
         return redirect(is_same_size, locals())
     try:
         return input._layout.shape == other._layout.shape
@@ -7312,7 +7326,7 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
 
 def numel(input: Tensor) -> int:
     """The number of elements."""
-    if type(input) is not Tensor and takes_over(input, "numel", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "numel", "input"):
         return redirect(numel, locals())
     try:
         return input._layout.numel
@@ -7402,7 +7416,7 @@ def set_printoptions(
 
 def is_nonzero(input: Tensor) -> bool:
     """`bool(input)`, for a tensor of one element."""
-    if type(input) is not Tensor and takes_over(input, "is_nonzero", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_nonzero", "input"):
         return redirect(is_nonzero, locals())
     try:
         return __bool__(input)

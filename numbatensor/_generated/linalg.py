@@ -21,15 +21,15 @@ from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
 from .._ops.linalg.decompositions import qr as _qr
 from .._ops.linalg.decompositions import svd as _svd
 from .._ops.linalg.decompositions import svdvals as _svdvals
-from .._tensor.overrides import overrides, redirect, takes_over
+from .._tensor.overrides import PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.host import number, require_host
     from .._dispatch.outputs import copy_to_out
-    from .._dispatch.runner import make_room
     from .._ops.arguments import Dims
     from .._ops.linalg.cholesky import CheckedCholesky
     from .._ops.linalg.cholesky import _factor as _factor_
@@ -73,7 +73,7 @@ if TYPE_CHECKING:
     from .._ops.manipulation.views import last_diagonal
 defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(
     globals(),
     "numbatensor._ops.manipulation.views",
@@ -135,7 +135,7 @@ defer(
 
 def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
     """`diagonal`, by default of the last two dimensions."""
-    if type(A) is not Tensor and takes_over(A, "diagonal", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "diagonal", "A"):
         return redirect(diagonal, locals())
     if type(offset) is not int:
         offset = integer(offset, "diagonal")
@@ -160,9 +160,9 @@ def solve_triangular(
     out: Tensor | None = None,
 ) -> Tensor:
     """`solve` with one triangle of a matrix, whose diagonal may be taken for ones."""
-    if type(input) is not Tensor and takes_over(input, "solve_triangular", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "solve_triangular", "input"):
         return redirect(solve_triangular, locals())
-    if type(B) is not Tensor and takes_over(B, "solve_triangular", "B"):
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "solve_triangular", "B"):
         return redirect(solve_triangular, locals())
     if input._type.backend is not HOST:
         require_host("solve_triangular", input)
@@ -185,7 +185,7 @@ def lu_factor_ex(
     out: Sequence[Tensor] | None = None,
 ) -> CheckedFactors:
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "lu_factor_ex", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor_ex", "A"):
         return redirect(lu_factor_ex, locals())
     if A._type.backend is not HOST:
         require_host("lu_factor_ex", A)
@@ -200,7 +200,7 @@ def lu_factor_ex(
 
 def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
-    if type(A) is not Tensor and takes_over(A, "lu_factor", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor", "A"):
         return redirect(lu_factor, locals())
     if A._type.backend is not HOST:
         require_host("lu_factor", A)
@@ -223,11 +223,11 @@ def lu_solve(
     out: Tensor | None = None,
 ) -> Tensor:
     """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
-    if type(LU) is not Tensor and takes_over(LU, "lu_solve", "LU"):
+    if type(LU) not in PLAIN_TENSORS and takes_over(LU, "lu_solve", "LU"):
         return redirect(lu_solve, locals())
-    if type(pivots) is not Tensor and takes_over(pivots, "lu_solve", "pivots"):
+    if type(pivots) not in PLAIN_TENSORS and takes_over(pivots, "lu_solve", "pivots"):
         return redirect(lu_solve, locals())
-    if type(B) is not Tensor and takes_over(B, "lu_solve", "B"):
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "lu_solve", "B"):
         return redirect(lu_solve, locals())
     if LU._type.backend is not HOST:
         require_host("lu_solve", LU)
@@ -246,7 +246,7 @@ def lu_solve(
 
 def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
-    if type(input) is not Tensor and takes_over(input, "cholesky", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
         return redirect(cholesky, locals())
     if input._type.backend is not HOST:
         require_host("cholesky", input)
@@ -267,7 +267,7 @@ def cholesky_ex(
     out: Sequence[Tensor] | None = None,
 ) -> CheckedCholesky:
     """`cholesky`, which stops at a minor that is not positive definite, and gives its order."""
-    if type(input) is not Tensor and takes_over(input, "cholesky_ex", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky_ex", "input"):
         return redirect(cholesky_ex, locals())
     if input._type.backend is not HOST:
         require_host("cholesky_ex", input)
@@ -288,7 +288,7 @@ def svd(
     out: Sequence[Tensor] | None = None,
 ) -> Singular:
     """The singular value decomposition: `A` is `U @ diag(S) @ Vh`."""
-    if type(A) is not Tensor and takes_over(A, "svd", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "svd", "A"):
         return redirect(svd, locals())
     if A._type.backend is not HOST:
         require_host("svd", A)
@@ -303,7 +303,7 @@ def svd(
 
 def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Tensor:
     """The singular values, the largest first."""
-    if type(A) is not Tensor and takes_over(A, "svdvals", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "svdvals", "A"):
         return redirect(svdvals, locals())
     if A._type.backend is not HOST:
         require_host("svdvals", A)
@@ -318,7 +318,7 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
 
 def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> Eigen:
     """The eigenvalues, ascending, and eigenvectors of Hermitian matrices given by one triangle."""
-    if type(input) is not Tensor and takes_over(input, "eigh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "eigh", "input"):
         return redirect(eigh, locals())
     if input._type.backend is not HOST:
         require_host("eigh", input)
@@ -333,7 +333,7 @@ def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None)
 
 def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Tensor:
     """The eigenvalues that `eigh` gives."""
-    if type(input) is not Tensor and takes_over(input, "eigvalsh", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "eigvalsh", "input"):
         return redirect(eigvalsh, locals())
     if input._type.backend is not HOST:
         require_host("eigvalsh", input)
@@ -348,7 +348,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
 
 def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
     """The eigenvalues and eigenvectors of each matrix, as complex numbers."""
-    if type(input) is not Tensor and takes_over(input, "eig", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "eig", "input"):
         return redirect(eig, locals())
     if input._type.backend is not HOST:
         require_host("eig", input)
@@ -363,7 +363,7 @@ def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
 
 def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The eigenvalues that `eig` gives, perhaps in another order."""
-    if type(input) is not Tensor and takes_over(input, "eigvals", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "eigvals", "input"):
         return redirect(eigvals, locals())
     if input._type.backend is not HOST:
         require_host("eigvals", input)
@@ -378,7 +378,7 @@ def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None) -> Orthogonal:
     """`A` as an orthogonal `Q` times a triangular `R`. With the mode `"r"`, `Q` is empty."""
-    if type(A) is not Tensor and takes_over(A, "qr", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "qr", "A"):
         return redirect(qr, locals())
     if A._type.backend is not HOST:
         require_host("qr", A)
@@ -393,9 +393,9 @@ def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None)
 
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    if type(input) is not Tensor and takes_over(input, "matmul", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matmul", "input"):
         return redirect(matmul, locals())
-    if type(other) is not Tensor and takes_over(other, "matmul", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "matmul", "other"):
         return redirect(matmul, locals())
     if input._type.backend is not HOST:
         require_host("matmul", input)
@@ -414,9 +414,9 @@ def vecdot(
     x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
 ) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
-    if type(x) is not Tensor and takes_over(x, "vecdot", "x"):
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "vecdot", "x"):
         return redirect(vecdot, locals())
-    if type(y) is not Tensor and takes_over(y, "vecdot", "y"):
+    if type(y) not in PLAIN_TENSORS and takes_over(y, "vecdot", "y"):
         return redirect(vecdot, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "vecdot")
@@ -440,9 +440,9 @@ def cross(
     out: Tensor | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3."""
-    if type(input) is not Tensor and takes_over(input, "cross", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cross", "input"):
         return redirect(cross, locals())
-    if type(other) is not Tensor and takes_over(other, "cross", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "cross", "other"):
         return redirect(cross, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "cross")
@@ -460,7 +460,7 @@ def cross(
 def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
     for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(multi_dot, locals())
     try:
         result = _multi_dot(tensors)
@@ -473,7 +473,7 @@ def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor
 
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
-    if type(input) is not Tensor and takes_over(input, "matrix_exp", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_exp", "input"):
         return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
         require_host("matrix_exp", input)
@@ -494,7 +494,7 @@ def matrix_rank(
     out: Tensor | None = None,
 ) -> Tensor:
     """How many of each matrix's singular values exceed the tolerances."""
-    if type(input) is not Tensor and takes_over(input, "matrix_rank", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
         return redirect(matrix_rank, locals())
     if input._type.backend is not HOST:
         require_host("matrix_rank", input)
@@ -517,7 +517,7 @@ def pinv(
     out: Tensor | None = None,
 ) -> Tensor:
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
-    if type(input) is not Tensor and takes_over(input, "pinv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
         return redirect(pinv, locals())
     if input._type.backend is not HOST:
         require_host("pinv", input)
@@ -532,9 +532,9 @@ def pinv(
 
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
     """The shortest X that brings `input @ X` nearest to `b`. `"gels"` assumes full rank."""
-    if type(input) is not Tensor and takes_over(input, "lstsq", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lstsq", "input"):
         return redirect(lstsq, locals())
-    if type(b) is not Tensor and takes_over(b, "lstsq", "b"):
+    if type(b) not in PLAIN_TENSORS and takes_over(b, "lstsq", "b"):
         return redirect(lstsq, locals())
     if input._type.backend is not HOST:
         require_host("lstsq", input)
@@ -559,7 +559,7 @@ def vector_norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions, or all."""
-    if type(x) is not Tensor and takes_over(x, "vector_norm", "x"):
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "vector_norm", "x"):
         return redirect(vector_norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "vector_norm")
@@ -591,7 +591,7 @@ def matrix_norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
-    if type(input) is not Tensor and takes_over(input, "matrix_norm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_norm", "input"):
         return redirect(matrix_norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
@@ -621,7 +621,7 @@ def norm(
     out: Tensor | None = None,
 ) -> Tensor:
     """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
-    if type(input) is not Tensor and takes_over(input, "norm", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):
         return redirect(norm, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "norm")
@@ -649,9 +649,9 @@ def solve_ex(
     out: Sequence[Tensor] | None = None,
 ) -> Solution:
     """`solve`, which for a singular matrix divides by zero and gives an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "solve_ex", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "solve_ex", "A"):
         return redirect(solve_ex, locals())
-    if type(B) is not Tensor and takes_over(B, "solve_ex", "B"):
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "solve_ex", "B"):
         return redirect(solve_ex, locals())
     if A._type.backend is not HOST:
         require_host("solve_ex", A)
@@ -668,9 +668,9 @@ def solve_ex(
 
 def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
-    if type(A) is not Tensor and takes_over(A, "solve", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "solve", "A"):
         return redirect(solve, locals())
-    if type(B) is not Tensor and takes_over(B, "solve", "B"):
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "solve", "B"):
         return redirect(solve, locals())
     if A._type.backend is not HOST:
         require_host("solve", A)
@@ -689,7 +689,7 @@ def inv_ex(
     A: Tensor, *, check_errors: bool = False, out: Sequence[Tensor] | None = None
 ) -> Inverse:
     """`inv`, which for a singular matrix divides by zero and gives an `info` above 0."""
-    if type(A) is not Tensor and takes_over(A, "inv_ex", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "inv_ex", "A"):
         return redirect(inv_ex, locals())
     if A._type.backend is not HOST:
         require_host("inv_ex", A)
@@ -704,7 +704,7 @@ def inv_ex(
 
 def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
-    if type(A) is not Tensor and takes_over(A, "inv", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "inv", "A"):
         return redirect(inv, locals())
     if A._type.backend is not HOST:
         require_host("inv", A)
@@ -719,7 +719,7 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
-    if type(input) is not Tensor and takes_over(input, "matrix_power", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_power", "input"):
         return redirect(matrix_power, locals())
     if input._type.backend is not HOST:
         require_host("matrix_power", input)
@@ -736,7 +736,7 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
 
 def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
-    if type(A) is not Tensor and takes_over(A, "det", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "det", "A"):
         return redirect(det, locals())
     if A._type.backend is not HOST:
         require_host("det", A)
@@ -751,7 +751,7 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
-    if type(A) is not Tensor and takes_over(A, "slogdet", "A"):
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "slogdet", "A"):
         return redirect(slogdet, locals())
     if A._type.backend is not HOST:
         require_host("slogdet", A)

@@ -162,19 +162,27 @@ from .._serialization.pickling import __copy__ as __copy___
 from .._serialization.pickling import __deepcopy__ as __deepcopy___
 from .._serialization.pickling import __getstate__ as __getstate___
 from .._serialization.pickling import __reduce_ex__ as __reduce_ex___
-from .._tensor.overrides import PLAIN, offer_operator, overrides, redirect, takes_over
+from .._tensor.overrides import (
+    PLAIN,
+    PLAIN_OPERANDS,
+    PLAIN_TENSORS,
+    offer_operator,
+    overrides,
+    redirect,
+    takes_over,
+)
 from .._tensor.tensor import Tensor, allocate, check_tensor, storage_bytes, view_of
 from .._tensor.types import HOST, HOST_TYPES
 from . import defer
 from . import functions as _functions
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room, pointer_handed_out
     from .._dispatch.copying import cloned, convert, copy_into
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.indexing import scattered
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import scanned
-    from .._dispatch.runner import make_room, pointer_handed_out
     from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import new_tensor as _new_tensor
@@ -219,7 +227,7 @@ defer(globals(), "numbatensor._dispatch.elementwise", apply="apply", as_operand=
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(
     globals(),
-    "numbatensor._dispatch.runner",
+    "numbatensor._dispatch.access",
     make_room="make_room",
     pointer_handed_out="pointer_handed_out",
 )
@@ -288,7 +296,7 @@ defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
 
 def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """`transpose`, in place."""
-    if type(input) is not Tensor and takes_over(input, "transpose_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose_", "input"):
         return redirect(transpose_, locals())
     if type(dim0) is not int:
         dim0 = integer(dim0, "transpose_")
@@ -307,7 +315,7 @@ def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
 
 def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
     """`swapaxes`, in place."""
-    if type(input) is not Tensor and takes_over(input, "swapaxes_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes_", "input"):
         return redirect(swapaxes_, locals())
     if type(axis0) is not int:
         axis0 = integer(axis0, "swapaxes_")
@@ -326,7 +334,7 @@ def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
 
 def t_(input: Tensor) -> Tensor:
     """`t`, in place."""
-    if type(input) is not Tensor and takes_over(input, "t_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "t_", "input"):
         return redirect(t_, locals())
     try:
         result = view_of(input, views.t(input._layout))
@@ -341,7 +349,7 @@ def t_(input: Tensor) -> Tensor:
 
 def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
     """`unsqueeze`, in place."""
-    if type(input) is not Tensor and takes_over(input, "unsqueeze_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze_", "input"):
         return redirect(unsqueeze_, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze_")
@@ -362,7 +370,7 @@ def squeeze_(
     input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
 ) -> Tensor:
     """`squeeze`, in place."""
-    if type(input) is not Tensor and takes_over(input, "squeeze_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze_", "input"):
         return redirect(squeeze_, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "squeeze_")
@@ -379,7 +387,7 @@ def squeeze_(
 
 def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
     """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) is not Tensor and takes_over(input, "expand", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expand", "input"):
         return redirect(expand, locals())
     for each in sizes or (None,):
         if type(each) is not int or size is not None:
@@ -396,7 +404,7 @@ def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> T
 
 def expand_as(self: Tensor, other: Tensor) -> Tensor:
     """`expand` to another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "expand_as", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "expand_as", "other"):
         return redirect(expand_as, locals())
     try:
         return _expand(self, other._layout.shape)
@@ -422,7 +430,7 @@ def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
 
 def view_as(self: Tensor, other: Tensor) -> Tensor:
     """`view` in another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "view_as", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "view_as", "other"):
         return redirect(view_as, locals())
     try:
         return view_of(self, reshaping.view(self._layout, other._layout.shape))
@@ -433,7 +441,7 @@ def view_as(self: Tensor, other: Tensor) -> Tensor:
 
 def reshape_as(self: Tensor, other: Tensor) -> Tensor:
     """`reshape` to another tensor's shape."""
-    if type(other) is not Tensor and takes_over(other, "reshape_as", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "reshape_as", "other"):
         return redirect(reshape_as, locals())
     try:
         return reshape(self, other._layout.shape)
@@ -499,7 +507,7 @@ def set_(
 
 def is_set_to(self: Tensor, tensor: Tensor) -> bool:
     """Whether both are the same window onto the same storage."""
-    if type(tensor) is not Tensor and takes_over(tensor, "is_set_to", "tensor"):
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "is_set_to", "tensor"):
         return redirect(is_set_to, locals())
     try:
         return _is_set_to(self, tensor)
@@ -565,7 +573,7 @@ def __dlpack__(
 
 def atan2_(input: Tensor, other: Operand) -> Tensor:
     """`atan2`, in place."""
-    if type(input) is not Tensor and takes_over(input, "atan2_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "atan2_", "input"):
         return redirect(atan2_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(atan2_, locals())
@@ -575,7 +583,7 @@ def atan2_(input: Tensor, other: Operand) -> Tensor:
 
 def absolute_(input: Tensor) -> Tensor:
     """`absolute`, in place."""
-    if type(input) is not Tensor and takes_over(input, "absolute_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "absolute_", "input"):
         return redirect(absolute_, locals())
     out = input
     return apply(ABS, out, input)
@@ -583,7 +591,7 @@ def absolute_(input: Tensor) -> Tensor:
 
 def sign_(input: Tensor) -> Tensor:
     """`sign`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sign_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sign_", "input"):
         return redirect(sign_, locals())
     out = input
     return apply(SIGN, out, input)
@@ -591,7 +599,7 @@ def sign_(input: Tensor) -> Tensor:
 
 def copysign_(input: Tensor, other: Operand) -> Tensor:
     """`copysign`, in place."""
-    if type(input) is not Tensor and takes_over(input, "copysign_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "copysign_", "input"):
         return redirect(copysign_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(copysign_, locals())
@@ -601,7 +609,7 @@ def copysign_(input: Tensor, other: Operand) -> Tensor:
 
 def mul_(input: Tensor, other: Operand) -> Tensor:
     """`mul`, in place."""
-    if type(input) is not Tensor and takes_over(input, "mul_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mul_", "input"):
         return redirect(mul_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(mul_, locals())
@@ -613,9 +621,7 @@ def __mul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__mul__", self, other)
     )
 
@@ -624,16 +630,14 @@ def __imul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__imul__", self, other)
     )
 
 
 def true_divide_(input: Tensor, other: Operand) -> Tensor:
     """`true_divide`, in place."""
-    if type(input) is not Tensor and takes_over(input, "true_divide_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "true_divide_", "input"):
         return redirect(true_divide_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(true_divide_, locals())
@@ -645,9 +649,7 @@ def __truediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__truediv__", self, other)
     )
 
@@ -656,16 +658,14 @@ def __itruediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__itruediv__", self, other)
     )
 
 
 def floor_divide_(input: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, in place."""
-    if type(input) is not Tensor and takes_over(input, "floor_divide_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "floor_divide_", "input"):
         return redirect(floor_divide_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(floor_divide_, locals())
@@ -677,9 +677,7 @@ def __floordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__floordiv__", self, other)
     )
 
@@ -688,9 +686,7 @@ def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rfloordiv__", self, other)
     )
 
@@ -699,16 +695,14 @@ def __ifloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ifloordiv__", self, other)
     )
 
 
 def remainder_(input: Tensor, other: Operand) -> Tensor:
     """`remainder`, in place."""
-    if type(input) is not Tensor and takes_over(input, "remainder_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "remainder_", "input"):
         return redirect(remainder_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(remainder_, locals())
@@ -720,9 +714,7 @@ def __mod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__mod__", self, other)
     )
 
@@ -731,9 +723,7 @@ def __rmod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rmod__", self, other)
     )
 
@@ -742,16 +732,14 @@ def __imod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__imod__", self, other)
     )
 
 
 def fmod_(input: Tensor, other: Operand) -> Tensor:
     """`fmod`, in place."""
-    if type(input) is not Tensor and takes_over(input, "fmod_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fmod_", "input"):
         return redirect(fmod_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(fmod_, locals())
@@ -761,7 +749,7 @@ def fmod_(input: Tensor, other: Operand) -> Tensor:
 
 def hypot_(input: Tensor, other: Operand) -> Tensor:
     """`hypot`, in place."""
-    if type(input) is not Tensor and takes_over(input, "hypot_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hypot_", "input"):
         return redirect(hypot_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(hypot_, locals())
@@ -793,9 +781,7 @@ def __add__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__add__", self, other)
     )
 
@@ -804,9 +790,7 @@ def __iadd__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__iadd__", self, other)
     )
 
@@ -835,9 +819,7 @@ def __sub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__sub__", self, other)
     )
 
@@ -846,9 +828,7 @@ def __rsub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rsub__", self, other)
     )
 
@@ -857,9 +837,7 @@ def __isub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__isub__", self, other)
     )
 
@@ -902,9 +880,7 @@ def __pow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__pow__", self, other)
     )
 
@@ -913,9 +889,7 @@ def __rpow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rpow__", self, other)
     )
 
@@ -924,9 +898,7 @@ def __ipow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         pow_(self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ipow__", self, other)
     )
 
@@ -947,7 +919,7 @@ def float_power_(input: Tensor, exponent: Operand) -> Tensor:
 
 def sgn_(input: Tensor) -> Tensor:
     """`sgn`, in place."""
-    if type(input) is not Tensor and takes_over(input, "sgn_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sgn_", "input"):
         return redirect(sgn_, locals())
     out = input
     try:
@@ -959,9 +931,9 @@ def sgn_(input: Tensor) -> Tensor:
 
 def heaviside_(input: Tensor, values: Tensor) -> Tensor:
     """`heaviside`, in place."""
-    if type(input) is not Tensor and takes_over(input, "heaviside_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "heaviside_", "input"):
         return redirect(heaviside_, locals())
-    if type(values) is not Tensor and takes_over(values, "heaviside_", "values"):
+    if type(values) not in PLAIN_TENSORS and takes_over(values, "heaviside_", "values"):
         return redirect(heaviside_, locals())
     out = input
     try:
@@ -973,9 +945,9 @@ def heaviside_(input: Tensor, values: Tensor) -> Tensor:
 
 def nextafter_(input: Tensor, other: Tensor) -> Tensor:
     """`nextafter`, in place."""
-    if type(input) is not Tensor and takes_over(input, "nextafter_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nextafter_", "input"):
         return redirect(nextafter_, locals())
-    if type(other) is not Tensor and takes_over(other, "nextafter_", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "nextafter_", "other"):
         return redirect(nextafter_, locals())
     out = input
     try:
@@ -989,9 +961,9 @@ def nextafter_(input: Tensor, other: Tensor) -> Tensor:
 
 def lerp_(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """`lerp`, in place."""
-    if type(input) is not Tensor and takes_over(input, "lerp_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lerp_", "input"):
         return redirect(lerp_, locals())
-    if type(end) is not Tensor and takes_over(end, "lerp_", "end"):
+    if type(end) not in PLAIN_TENSORS and takes_over(end, "lerp_", "end"):
         return redirect(lerp_, locals())
     if type(weight) not in PLAIN and overrides(weight):
         return redirect(lerp_, locals())
@@ -1007,11 +979,11 @@ def addcmul_(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
 ) -> Tensor:
     """`addcmul`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addcmul_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addcmul_", "input"):
         return redirect(addcmul_, locals())
-    if type(tensor1) is not Tensor and takes_over(tensor1, "addcmul_", "tensor1"):
+    if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcmul_", "tensor1"):
         return redirect(addcmul_, locals())
-    if type(tensor2) is not Tensor and takes_over(tensor2, "addcmul_", "tensor2"):
+    if type(tensor2) not in PLAIN_TENSORS and takes_over(tensor2, "addcmul_", "tensor2"):
         return redirect(addcmul_, locals())
     out = input
     if type(value) not in NUMBER_TYPES:
@@ -1027,11 +999,11 @@ def addcdiv_(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
 ) -> Tensor:
     """`addcdiv`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addcdiv_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addcdiv_", "input"):
         return redirect(addcdiv_, locals())
-    if type(tensor1) is not Tensor and takes_over(tensor1, "addcdiv_", "tensor1"):
+    if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcdiv_", "tensor1"):
         return redirect(addcdiv_, locals())
-    if type(tensor2) is not Tensor and takes_over(tensor2, "addcdiv_", "tensor2"):
+    if type(tensor2) not in PLAIN_TENSORS and takes_over(tensor2, "addcdiv_", "tensor2"):
         return redirect(addcdiv_, locals())
     out = input
     if type(value) not in NUMBER_TYPES:
@@ -1175,7 +1147,7 @@ def new_full(
 
 def logical_not_(input: Tensor) -> Tensor:
     """`logical_not`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logical_not_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logical_not_", "input"):
         return redirect(logical_not_, locals())
     out = input
     return apply(LOGICAL_NOT, out, input)
@@ -1183,7 +1155,7 @@ def logical_not_(input: Tensor) -> Tensor:
 
 def logical_and_(input: Tensor, other: Operand) -> Tensor:
     """`logical_and`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logical_and_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logical_and_", "input"):
         return redirect(logical_and_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(logical_and_, locals())
@@ -1193,7 +1165,7 @@ def logical_and_(input: Tensor, other: Operand) -> Tensor:
 
 def logical_or_(input: Tensor, other: Operand) -> Tensor:
     """`logical_or`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logical_or_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logical_or_", "input"):
         return redirect(logical_or_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(logical_or_, locals())
@@ -1203,7 +1175,7 @@ def logical_or_(input: Tensor, other: Operand) -> Tensor:
 
 def logical_xor_(input: Tensor, other: Operand) -> Tensor:
     """`logical_xor`, in place."""
-    if type(input) is not Tensor and takes_over(input, "logical_xor_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logical_xor_", "input"):
         return redirect(logical_xor_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(logical_xor_, locals())
@@ -1213,7 +1185,7 @@ def logical_xor_(input: Tensor, other: Operand) -> Tensor:
 
 def bitwise_not_(input: Tensor) -> Tensor:
     """`bitwise_not`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_not_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_not_", "input"):
         return redirect(bitwise_not_, locals())
     out = input
     return apply(BITWISE_NOT, out, input)
@@ -1221,7 +1193,7 @@ def bitwise_not_(input: Tensor) -> Tensor:
 
 def bitwise_and_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_and_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_and_", "input"):
         return redirect(bitwise_and_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(bitwise_and_, locals())
@@ -1233,9 +1205,7 @@ def __and__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__and__", self, other)
     )
 
@@ -1244,9 +1214,7 @@ def __rand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rand__", self, other)
     )
 
@@ -1255,16 +1223,14 @@ def __iand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__iand__", self, other)
     )
 
 
 def bitwise_or_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_or_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_or_", "input"):
         return redirect(bitwise_or_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(bitwise_or_, locals())
@@ -1276,9 +1242,7 @@ def __or__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__or__", self, other)
     )
 
@@ -1287,9 +1251,7 @@ def __ror__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ror__", self, other)
     )
 
@@ -1298,16 +1260,14 @@ def __ior__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ior__", self, other)
     )
 
 
 def bitwise_xor_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_xor_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_xor_", "input"):
         return redirect(bitwise_xor_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(bitwise_xor_, locals())
@@ -1319,9 +1279,7 @@ def __xor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__xor__", self, other)
     )
 
@@ -1330,9 +1288,7 @@ def __rxor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rxor__", self, other)
     )
 
@@ -1341,16 +1297,14 @@ def __ixor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ixor__", self, other)
     )
 
 
 def bitwise_left_shift_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_left_shift_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_left_shift_", "input"):
         return redirect(bitwise_left_shift_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(bitwise_left_shift_, locals())
@@ -1362,9 +1316,7 @@ def __lshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__lshift__", self, other)
     )
 
@@ -1373,9 +1325,7 @@ def __rlshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rlshift__", self, other)
     )
 
@@ -1384,16 +1334,14 @@ def __ilshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ilshift__", self, other)
     )
 
 
 def bitwise_right_shift_(input: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, in place."""
-    if type(input) is not Tensor and takes_over(input, "bitwise_right_shift_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "bitwise_right_shift_", "input"):
         return redirect(bitwise_right_shift_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(bitwise_right_shift_, locals())
@@ -1405,9 +1353,7 @@ def __rshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rshift__", self, other)
     )
 
@@ -1416,9 +1362,7 @@ def __rrshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, other, self)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rrshift__", self, other)
     )
 
@@ -1427,16 +1371,14 @@ def __irshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, self, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__irshift__", self, other)
     )
 
 
 def eq_(input: Tensor, other: Operand) -> Tensor:
     """`eq`, in place."""
-    if type(input) is not Tensor and takes_over(input, "eq_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "eq_", "input"):
         return redirect(eq_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(eq_, locals())
@@ -1448,16 +1390,14 @@ def __eq__(self: Tensor, other: Operand) -> Tensor:
     """`eq`, as an operator."""
     return (
         apply(EQ, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__eq__", self, other)
     )
 
 
 def ne_(input: Tensor, other: Operand) -> Tensor:
     """`ne`, in place."""
-    if type(input) is not Tensor and takes_over(input, "ne_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ne_", "input"):
         return redirect(ne_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(ne_, locals())
@@ -1469,16 +1409,14 @@ def __ne__(self: Tensor, other: Operand) -> Tensor:
     """`ne`, as an operator."""
     return (
         apply(NE, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ne__", self, other)
     )
 
 
 def lt_(input: Tensor, other: Operand) -> Tensor:
     """`lt`, in place."""
-    if type(input) is not Tensor and takes_over(input, "lt_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lt_", "input"):
         return redirect(lt_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(lt_, locals())
@@ -1490,16 +1428,14 @@ def __lt__(self: Tensor, other: Operand) -> Tensor:
     """`lt`, as an operator."""
     return (
         apply(LT, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__lt__", self, other)
     )
 
 
 def le_(input: Tensor, other: Operand) -> Tensor:
     """`le`, in place."""
-    if type(input) is not Tensor and takes_over(input, "le_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "le_", "input"):
         return redirect(le_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(le_, locals())
@@ -1511,16 +1447,14 @@ def __le__(self: Tensor, other: Operand) -> Tensor:
     """`le`, as an operator."""
     return (
         apply(LE, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__le__", self, other)
     )
 
 
 def gt_(input: Tensor, other: Operand) -> Tensor:
     """`gt`, in place."""
-    if type(input) is not Tensor and takes_over(input, "gt_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gt_", "input"):
         return redirect(gt_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(gt_, locals())
@@ -1532,16 +1466,14 @@ def __gt__(self: Tensor, other: Operand) -> Tensor:
     """`gt`, as an operator."""
     return (
         apply(GT, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__gt__", self, other)
     )
 
 
 def ge_(input: Tensor, other: Operand) -> Tensor:
     """`ge`, in place."""
-    if type(input) is not Tensor and takes_over(input, "ge_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ge_", "input"):
         return redirect(ge_, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(ge_, locals())
@@ -1553,9 +1485,7 @@ def __ge__(self: Tensor, other: Operand) -> Tensor:
     """`ge`, as an operator."""
     return (
         apply(GE, None, self, other)
-        if type(other) is Tensor
-        or type(other) in NUMBER_TYPES
-        or (as_operand(other) is not None and not overrides(other))
+        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ge__", self, other)
     )
 
@@ -1572,7 +1502,7 @@ def __contains__(self: Tensor, element: Operand) -> bool:
 
 def erfinv_(input: Tensor) -> Tensor:
     """`erfinv`, in place."""
-    if type(input) is not Tensor and takes_over(input, "erfinv_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfinv_", "input"):
         return redirect(erfinv_, locals())
     out = input
     return apply(ERFINV, out, input)
@@ -1580,7 +1510,7 @@ def erfinv_(input: Tensor) -> Tensor:
 
 def lgamma_(input: Tensor) -> Tensor:
     """`lgamma`, in place."""
-    if type(input) is not Tensor and takes_over(input, "lgamma_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lgamma_", "input"):
         return redirect(lgamma_, locals())
     out = input
     return apply(LGAMMA, out, input)
@@ -1588,7 +1518,7 @@ def lgamma_(input: Tensor) -> Tensor:
 
 def where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
     """This tensor where `condition` holds, and `other` elsewhere."""
-    if type(condition) is not Tensor and takes_over(condition, "where", "condition"):
+    if type(condition) not in PLAIN_TENSORS and takes_over(condition, "where", "condition"):
         return redirect(where, locals())
     if type(other) not in PLAIN and overrides(other):
         return redirect(where, locals())
@@ -1609,9 +1539,9 @@ def scatter_(
     reduce: str | None = None,
 ) -> Tensor:
     """`scatter`, in place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_", "input"):
         return redirect(scatter_, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter_", "index"):
         return redirect(scatter_, locals())
     if type(src) not in PLAIN and overrides(src):
         return redirect(scatter_, locals())
@@ -1628,11 +1558,11 @@ def scatter_(
 
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_add_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_add_", "input"):
         return redirect(scatter_add_, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_add_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter_add_", "index"):
         return redirect(scatter_add_, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_add_", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_add_", "src"):
         return redirect(scatter_add_, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_add_")
@@ -1647,11 +1577,11 @@ def index_add_(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
 ) -> Tensor:
     """`index_add`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_add_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_add_", "input"):
         return redirect(index_add_, locals())
-    if type(index) is not Tensor and takes_over(index, "index_add_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_add_", "index"):
         return redirect(index_add_, locals())
-    if type(source) is not Tensor and takes_over(source, "index_add_", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_add_", "source"):
         return redirect(index_add_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_add_")
@@ -1668,11 +1598,11 @@ def index_add_(
 
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """`index_copy`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_copy_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_copy_", "input"):
         return redirect(index_copy_, locals())
-    if type(index) is not Tensor and takes_over(index, "index_copy_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_copy_", "index"):
         return redirect(index_copy_, locals())
-    if type(source) is not Tensor and takes_over(source, "index_copy_", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_copy_", "source"):
         return redirect(index_copy_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_copy_")
@@ -1685,9 +1615,9 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
 
 def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
     """`index_fill`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_fill_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_fill_", "input"):
         return redirect(index_fill_, locals())
-    if type(index) is not Tensor and takes_over(index, "index_fill_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_fill_", "index"):
         return redirect(index_fill_, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(index_fill_, locals())
@@ -1702,11 +1632,11 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
 
 def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
     """`put`, in place."""
-    if type(input) is not Tensor and takes_over(input, "put_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "put_", "input"):
         return redirect(put_, locals())
-    if type(index) is not Tensor and takes_over(index, "put_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "put_", "index"):
         return redirect(put_, locals())
-    if type(source) is not Tensor and takes_over(source, "put_", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "put_", "source"):
         return redirect(put_, locals())
     try:
         return _put_(input, index, source, accumulate)
@@ -1719,11 +1649,11 @@ def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     """`scatter_reduce`, in place."""
-    if type(input) is not Tensor and takes_over(input, "scatter_reduce_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_reduce_", "input"):
         return redirect(scatter_reduce_, locals())
-    if type(index) is not Tensor and takes_over(index, "scatter_reduce_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "scatter_reduce_", "index"):
         return redirect(scatter_reduce_, locals())
-    if type(src) is not Tensor and takes_over(src, "scatter_reduce_", "src"):
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_reduce_", "src"):
         return redirect(scatter_reduce_, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce_")
@@ -1744,11 +1674,11 @@ def index_reduce_(
     include_self: bool = True,
 ) -> Tensor:
     """`index_reduce`, in place."""
-    if type(input) is not Tensor and takes_over(input, "index_reduce_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_reduce_", "input"):
         return redirect(index_reduce_, locals())
-    if type(index) is not Tensor and takes_over(index, "index_reduce_", "index"):
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_reduce_", "index"):
         return redirect(index_reduce_, locals())
-    if type(source) is not Tensor and takes_over(source, "index_reduce_", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "index_reduce_", "source"):
         return redirect(index_reduce_, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_reduce_")
@@ -1763,7 +1693,7 @@ def index_reduce_(
 
 def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     """`masked_fill`, in place."""
-    if type(mask) is not Tensor and takes_over(mask, "masked_fill_", "mask"):
+    if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_fill_", "mask"):
         return redirect(masked_fill_, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(masked_fill_, locals())
@@ -1776,9 +1706,9 @@ def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
 
 def masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """`masked_scatter`, in place."""
-    if type(mask) is not Tensor and takes_over(mask, "masked_scatter_", "mask"):
+    if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_scatter_", "mask"):
         return redirect(masked_scatter_, locals())
-    if type(source) is not Tensor and takes_over(source, "masked_scatter_", "source"):
+    if type(source) not in PLAIN_TENSORS and takes_over(source, "masked_scatter_", "source"):
         return redirect(masked_scatter_, locals())
     try:
         return copy_into(self, masked_scatter(self, mask.expand(self.shape), source))
@@ -1806,7 +1736,7 @@ def __matmul__(self: Tensor, other: Tensor) -> Tensor:
     """`matmul`, as an operator."""
     return (
         _functions.matmul(self, other)
-        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        if type(other) in PLAIN_TENSORS or (isinstance(other, Tensor) and not overrides(other))
         else offer_operator("__matmul__", self, other)
     )
 
@@ -1815,7 +1745,7 @@ def __rmatmul__(self: Tensor, other: Tensor) -> Tensor:
     """`matmul`, as an operator."""
     return (
         _functions.matmul(other, self)
-        if type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))
+        if type(other) in PLAIN_TENSORS or (isinstance(other, Tensor) and not overrides(other))
         else offer_operator("__rmatmul__", self, other)
     )
 
@@ -1829,11 +1759,11 @@ def addmm_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addmm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addmm_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addmm_", "input"):
         return redirect(addmm_, locals())
-    if type(mat1) is not Tensor and takes_over(mat1, "addmm_", "mat1"):
+    if type(mat1) not in PLAIN_TENSORS and takes_over(mat1, "addmm_", "mat1"):
         return redirect(addmm_, locals())
-    if type(mat2) is not Tensor and takes_over(mat2, "addmm_", "mat2"):
+    if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "addmm_", "mat2"):
         return redirect(addmm_, locals())
     out = input
     if input._type.backend is not HOST:
@@ -1864,11 +1794,11 @@ def baddbmm_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`baddbmm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "baddbmm_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "baddbmm_", "input"):
         return redirect(baddbmm_, locals())
-    if type(batch1) is not Tensor and takes_over(batch1, "baddbmm_", "batch1"):
+    if type(batch1) not in PLAIN_TENSORS and takes_over(batch1, "baddbmm_", "batch1"):
         return redirect(baddbmm_, locals())
-    if type(batch2) is not Tensor and takes_over(batch2, "baddbmm_", "batch2"):
+    if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "baddbmm_", "batch2"):
         return redirect(baddbmm_, locals())
     out = input
     if input._type.backend is not HOST:
@@ -1899,11 +1829,11 @@ def addr_(
     alpha: Number | Tensor = 1,
 ) -> Tensor:
     """`addr`, in place."""
-    if type(input) is not Tensor and takes_over(input, "addr_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addr_", "input"):
         return redirect(addr_, locals())
-    if type(vec1) is not Tensor and takes_over(vec1, "addr_", "vec1"):
+    if type(vec1) not in PLAIN_TENSORS and takes_over(vec1, "addr_", "vec1"):
         return redirect(addr_, locals())
-    if type(vec2) is not Tensor and takes_over(vec2, "addr_", "vec2"):
+    if type(vec2) not in PLAIN_TENSORS and takes_over(vec2, "addr_", "vec2"):
         return redirect(addr_, locals())
     out = input
     if type(beta) not in NUMBER_TYPES:
@@ -1921,7 +1851,7 @@ def addr_(
 
 def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     """`renorm`, in place."""
-    if type(input) is not Tensor and takes_over(input, "renorm_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm_", "input"):
         return redirect(renorm_, locals())
     out = input
     p = float(number(p, "renorm_").real)
@@ -1985,7 +1915,7 @@ def repeat(self: Tensor, *sizes: Sizes, repeats: Sequence[int] | None = None) ->
 
 def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
     """`tril`, in place."""
-    if type(input) is not Tensor and takes_over(input, "tril_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tril_", "input"):
         return redirect(tril_, locals())
     out = input
     if type(diagonal) is not int:
@@ -2001,7 +1931,7 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
 
 def triu_(input: Tensor, diagonal: int = 0) -> Tensor:
     """`triu`, in place."""
-    if type(input) is not Tensor and takes_over(input, "triu_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "triu_", "input"):
         return redirect(triu_, locals())
     out = input
     if type(diagonal) is not int:
@@ -2085,7 +2015,7 @@ def cumsum_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumsum`, in place."""
-    if type(input) is not Tensor and takes_over(input, "cumsum_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cumsum_", "input"):
         return redirect(cumsum_, locals())
     out = input
     if axis is not None:
@@ -2109,7 +2039,7 @@ def cumprod_(
     input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumprod`, in place."""
-    if type(input) is not Tensor and takes_over(input, "cumprod_", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cumprod_", "input"):
         return redirect(cumprod_, locals())
     out = input
     if axis is not None:
@@ -2131,7 +2061,7 @@ def cumprod_(
 
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """Convert to another tensor's dtype and device."""
-    if type(other) is not Tensor and takes_over(other, "type_as", "other"):
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "type_as", "other"):
         return redirect(type_as, locals())
     try:
         return convert(self, other._type)

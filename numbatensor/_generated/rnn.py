@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 from .._core.arguments import SEQUENCES
 from .._core.numbers import NUMBER_TYPES, Number
-from .._tensor.overrides import overrides, redirect
+from .._tensor.overrides import PLAIN_TENSORS, overrides, redirect
 from .._tensor.tensor import Tensor
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.host import number
-    from .._dispatch.runner import make_room
     from .._ops.nn.sequences import pad_sequence as _pad_sequence
 defer(globals(), "numbatensor._dispatch.host", number="number")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(globals(), "numbatensor._ops.nn.sequences", _pad_sequence="pad_sequence")
 
 
@@ -30,7 +30,7 @@ def pad_sequence(
 ) -> Tensor:
     """Stack tensors whose first dimensions differ, each filled up to the longest."""
     for each in sequences if isinstance(sequences, SEQUENCES) else ():
-        if type(each) is not Tensor and overrides(each):
+        if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(pad_sequence, locals())
     if type(padding_value) not in NUMBER_TYPES:
         padding_value = number(padding_value, "pad_sequence")

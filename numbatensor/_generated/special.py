@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, NDTR, SINC, XLOGY
 from .._ops.elementwise.special import logit as _logit
 from .._ops.elementwise.transcendental import ERF, SIGMOID
-from .._tensor.overrides import PLAIN, overrides, redirect, takes_over
+from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from . import defer
 
 if TYPE_CHECKING:
+    from .._dispatch.access import make_room
     from .._dispatch.elementwise import apply
     from .._dispatch.host import number
-    from .._dispatch.runner import make_room
     from .._ops.arguments import Operand
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
 defer(globals(), "numbatensor._dispatch.host", number="number")
-defer(globals(), "numbatensor._dispatch.runner", make_room="make_room")
+defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 
 
 def ndtr(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The standard normal distribution function."""
-    if type(input) is not Tensor and takes_over(input, "ndtr", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ndtr", "input"):
         return redirect(ndtr, locals())
     return apply(NDTR, out, input)
 
 
 def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `sigmoid`. With `eps`, the input is first kept that far from 0 and 1."""
-    if type(input) is not Tensor and takes_over(input, "logit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "logit", "input"):
         return redirect(logit, locals())
     if eps is not None:
         eps = float(number(eps, "logit").real)
@@ -45,35 +45,35 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
 
 def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The error function."""
-    if type(input) is not Tensor and takes_over(input, "erf", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erf", "input"):
         return redirect(erf, locals())
     return apply(ERF, out, input)
 
 
 def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 - erf(input)`, accurate where that is small."""
-    if type(input) is not Tensor and takes_over(input, "erfc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfc", "input"):
         return redirect(erfc, locals())
     return apply(ERFC, out, input)
 
 
 def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `erf`."""
-    if type(input) is not Tensor and takes_over(input, "erfinv", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "erfinv", "input"):
         return redirect(erfinv, locals())
     return apply(ERFINV, out, input)
 
 
 def i0(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The modified Bessel function of the first kind and order 0."""
-    if type(input) is not Tensor and takes_over(input, "i0", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "i0", "input"):
         return redirect(i0, locals())
     return apply(I0, out, input)
 
 
 def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sin(pi * input) / (pi * input)`, or 1 at 0."""
-    if type(input) is not Tensor and takes_over(input, "sinc", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sinc", "input"):
         return redirect(sinc, locals())
     return apply(SINC, out, input)
 
@@ -89,14 +89,14 @@ def xlogy(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tenso
 
 def expit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / (1 + exp(-input))`."""
-    if type(input) is not Tensor and takes_over(input, "expit", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expit", "input"):
         return redirect(expit, locals())
     return apply(SIGMOID, out, input)
 
 
 def gammaln(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the gamma function's size."""
-    if type(input) is not Tensor and takes_over(input, "gammaln", "input"):
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gammaln", "input"):
         return redirect(gammaln, locals())
     return apply(LGAMMA, out, input)
 

@@ -9,12 +9,13 @@ from .._backends.cuda.runtime.driver import LEGACY_STREAM, Driver
 from .._core import dtypes
 from .._core.arguments import integers
 from .._core.layout import row_major
+from .._core.tensor_types import TensorType
+from .._dispatch.access import pointer_handed_out
 from .._dispatch.host import borrowed, numpy_dtype
-from .._dispatch.runner import pointer_handed_out
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import attribute
 from .._tensor.tensor import Tensor, array_interface
-from .._tensor.types import TensorType, types_on
+from .._tensor.types import types_on
 
 _BFLOAT16 = "<V2"
 """The interface has no name for it; PyTorch uses this one."""

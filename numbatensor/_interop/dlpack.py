@@ -18,13 +18,14 @@ from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
+from .._core.tensor_types import TensorType
+from .._dispatch.access import handed_out
 from .._dispatch.copying import convert
 from .._dispatch.host import borrowed
-from .._dispatch.runner import handed_out
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import method
 from .._tensor.tensor import Exporter, Tensor, check_tensor, host_array, view_of
-from .._tensor.types import HOST_TYPES, TensorType, types_on
+from .._tensor.types import HOST_TYPES, types_on
 from .cuda_interface import driver_of
 
 _VERSION = (1, 0)

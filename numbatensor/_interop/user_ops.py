@@ -19,9 +19,9 @@ from .._core.dtypes import Category, as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.promotion import Term, common_dtype, number_dtype
 from .._dispatch.elementwise import apply_all, as_operand
+from .._dispatch.elementwise_plans import term
 from .._jit import frozen, guard
 from .._ops.arguments import Operand
-from .._primitives.elementwise import term
 from .._scalar.op import Op
 from .._scalar.rules import Signature
 from .._tensor.tensor import Tensor

@@ -10,7 +10,6 @@ from .._scalar.op import OPS
 from . import guard, sources  # noqa: F401 (`sources` notes the files as they are at import)
 
 _LONGEST = 160
-_UNTELLING = "_backends", "kernels"
 
 
 class Kernel(NamedTuple):
@@ -25,8 +24,10 @@ class Kernel(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        place = [part.lstrip("_") for part in self.module.split(".")[1:] if part not in _UNTELLING]
-        name = ".".join(map(str, ("kernel", *place, self.function, *self.constants)))
+        """Its name in the cache and in a library, as in `kernel.cpu.gemv.dot.float32`."""
+        _, layer, *rest = self.module.split(".")
+        place = rest[0] if layer == "_backends" else layer.lstrip("_")
+        name = ".".join(map(str, ("kernel", place, rest[-1], self.function, *self.constants)))
         if len(name) > _LONGEST:  # it also names a file
             return f"{name[: _LONGEST - 9]}.{zlib.crc32(name.encode()):08x}"
         return name
@@ -43,7 +44,7 @@ class Kernel(NamedTuple):
     @property
     @cache  # noqa: B019 (code is never unloaded)
     def address(self) -> int:
-        """Of its machine code for the CPU."""
+        """Where its machine code for the CPU is. Asking loads or compiles that."""
         with guard.undisturbed():
             from . import loader
 

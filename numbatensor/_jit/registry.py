@@ -97,7 +97,7 @@ def definition(kernel: Kernel) -> Any:
 
 def kernels(package: ModuleType, wanted: Wanted) -> Iterator[Kernel]:
     """What those ops can need of a package's kernels. This imports them all, and so Numba."""
-    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(found.name)
         for (module, name), (_, variants, ops) in list(_registry.items()):
             if module == found.name and (not ops or any(op in ops for op in wanted.ops)):

@@ -112,6 +112,9 @@ def converts_float16() -> bool:
     return "float16" in levels.vector_features(Writing.level())
 
 
-def vector_bytes() -> int:
-    """Of the vectors for a kernel bound by arithmetic. The widest come with 32 registers."""
-    return 64 if "avx512" in vector_features() else 32
+def vector_bytes(most: int = 64) -> int:
+    """The width of a kernel's vectors, up to a limit. Those of 64 bytes come with 32 registers.
+
+    With SSE or NEON each takes two registers, which hides their latency.
+    """
+    return most if most <= 32 or "avx512" in vector_features() else 32

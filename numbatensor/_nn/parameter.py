@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from .._tensor.overrides import transparent
+from .._tensor.overrides import transparent, treat_as_plain
 from .._tensor.tensor import Tensor, check_tensor
 
 
+@treat_as_plain
 class Parameter(Tensor):
     """A view of `data` that a `Module` registers when it is assigned. Ops give plain tensors.
 

@@ -14,9 +14,10 @@ from .._core.arguments import Array, Ints
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.numbers import Number
+from .._core.tensor_types import TensorType, same_device
 from .._dispatch.host import from_numpy
 from .._tensor.tensor import Tensor, check_tensor, refuse_grad
-from .._tensor.types import HOST_TYPES, TensorType, same_device, types_on
+from .._tensor.types import HOST_TYPES, types_on
 
 Sizes = int | Sequence[int]
 Dims = int | Sequence[int] | None

@@ -81,6 +81,11 @@ class Loops(NamedTuple):
         shape, speeds, *strides = [table[column::pitch] for column in range(pitch)]
         return cls(shape, tuple(strides), Pattern(pattern), depth, speeds)
 
+    @property
+    def inner_strides(self) -> Ints:
+        """Each operand's stride along the innermost dimension."""
+        return tuple([each[0] for each in self.strides])
+
     def packed(self) -> Nest:
         """As a kernel walks it, which does not need its speeds."""
         header = Header(

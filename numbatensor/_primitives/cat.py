@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from .._backends.interface import Launch
+from .._backends.interface import Launch, skip
 from .._core import formats, reshaping, views
 from .._core.arguments import Ints, wrap_dim
 from .._core.formats import contiguous_format, memory_format
 from .._core.layout import SCALAR, Layout, row_major
-from .._tensor.types import TensorType
-from .plans import skip
+from .._core.tensor_types import TensorType
 
 _LEGACY_EMPTY: Ints = (0,)
 """A tensor of this shape joins with any other, and adds nothing."""

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from .._backends.cpu.launches import convolution as launches
-from .._backends.cpu.launches.convolution import Course
+from .._backends.cpu.conv import plan as launches
+from .._backends.cpu.conv.plan import Course
 from .._backends.interface import Launch
 from .._core.arguments import Ints
 from .._core.dtypes import dtype

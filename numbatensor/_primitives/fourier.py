@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .._backends.interface import Launch
 from .._core.arguments import existing_dim
 from .._core.layout import Layout, row_major, strided
-from .._tensor.types import TensorType
+from .._core.tensor_types import TensorType
 
 
 class Fourier(NamedTuple):
@@ -22,7 +22,7 @@ class Fourier(NamedTuple):
 def fourier(
     name: str, n: int | None, dim: int, norm: str | None, ttype: TensorType, source: Layout
 ) -> Fourier:
-    from .._backends.cpu.launches import fourier as launches  # most programs never need it
+    from .._backends.cpu.fft import plan as launches  # most programs never need it
 
     dim, of = existing_dim(dim, source.ndim, name), ttype.dtype
     batch, steps = list(source.shape), list(source.strides)

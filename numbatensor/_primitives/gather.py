@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from .._backends.interface import Launch, Prepare
+from .._backends.interface import Launch, Prepare, skip
 from .._core import caches, dtypes, formats
 from .._core.arguments import Ints, picker, wrap_dim
 from .._core.layout import NUMBER, Layout, row_major, strided
+from .._core.tensor_types import TensorType, same_device
+from .._dispatch import elementwise_plans as elementwise
 from .._planner import nest
 from .._scalar.table import ADD_OFFSET
-from .._tensor.types import TensorType, same_device
-from . import elementwise
-from .plans import Plan, skip
+from .legacy import Plan
 
 bounds, _word = struct.Struct("2q").pack, struct.Struct("q").pack
 

@@ -2,15 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from .._backends.cpu.launches.matmul import cross, inner, thin, tiled
+from .._backends.cpu.gemm.plan import cross, inner, thin, tiled
 from .._backends.interface import Launch
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major, strided
 from .._core.reshaping import reshape
-from .._tensor.types import HOST, TensorType
-from .plans import UnsupportedDtype, refuse_float8
+from .._core.tensor_types import TensorType
+from .._tensor.types import HOST
+from .errors import UnsupportedDtype, refuse_float8
 
 _FEW_ROWS, _LARGE = range(7, 25), 1 << 16
 

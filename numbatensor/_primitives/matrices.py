@@ -7,7 +7,8 @@ from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_shape, broadcast_strides
 from .._core.layout import Layout, row_major, strided
-from .._tensor.types import HOST, TensorType
+from .._core.tensor_types import TensorType
+from .._tensor.types import HOST
 
 _FOR_TRANSPOSE = {
     "rank": "rank",
@@ -50,7 +51,7 @@ def matrices(method: str, ttype: TensorType, a: Layout, b: Layout | None) -> tup
 
     It is None unless the operands are valid and suit the kernel.
     """
-    from .._backends.cpu.launches.matrices import each_matrix  # most programs never need it
+    from .._backends.cpu.linalg.plan import each_matrix  # most programs never need it
 
     right = b or a
     is_real = ttype.backend is HOST and ttype.dtype in (dtypes.float32, dtypes.float64)

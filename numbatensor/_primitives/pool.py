@@ -6,7 +6,7 @@ from .._backends import windows
 from .._backends.interface import Launch
 from .._core.dtypes import dtype, float32, float64, int32, int64
 from .._core.layout import Layout, row_major, strided
-from .._tensor.types import TensorType
+from .._core.tensor_types import TensorType
 from .separable import Spans
 
 

@@ -6,19 +6,22 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from .._backends.interface import skip
 from .._core import caches, dtypes
 from .._core.arguments import Ints, chosen_dims, picker
 from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major, strided
 from .._core.numbers import pack_checked
+from .._core.tensor_types import TensorType
+from .._dispatch import copy_plans as copy
+from .._dispatch import elementwise_plans as elementwise
 from .._planner import nest
 from .._scalar.op import Op, TypedOp
 from .._scalar.reductions import MAX, Form, Reduction, TypedReduction, widens
 from .._scalar.table import typed_copy
-from .._tensor.types import TensorType
-from . import copy, elementwise
-from .plans import BadIndex, Plan, refuse_float8, skip
+from .errors import BadIndex, refuse_float8
+from .legacy import Plan
 
 Axes = int | Ints | None
 _finish = struct.Struct("2d").pack

@@ -1,10 +1,12 @@
 """Weighted sums of neighbours along one dimension, by a table."""
 
-from .._backends.cpu.launches.resample_across import across
-from .._backends.interface import Launch, Taps
+from .._backends.cpu.resize.resample_plan import across
+from .._backends.interface import Launch
+from .._backends.legacy import Taps
 from .._core.layout import Layout
+from .._core.tensor_types import TensorType
 from .._planner import nest
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 
 
 def resample(dim: int, table: Taps, ttype: TensorType, layout: Layout, source: Layout) -> Launch:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
-from .._backends.interface import Launch
+from .._backends.interface import Launch, skip
 from .._core.arguments import Ints, wrap_dim
 from .._core.layout import NUMBER, Layout
+from .._core.tensor_types import TensorType
 from .._planner import nest
 from .._scalar.op import Op
-from .._tensor.types import TensorType
-from .plans import BadIndex, skip
+from .errors import BadIndex
 
 Geometry = Callable[[str, Ints, int, Layout, Layout], tuple[Ints, Ints]]
 """From the target's shape, the dimension, the index and the source to the shape of what is

@@ -4,13 +4,14 @@ import math
 from collections.abc import Hashable
 from typing import Any, Protocol
 
-from .._backends.cpu.abi import LONG_SUM
-from .._backends.cpu.launches import separable as launches
+from .._backends.cpu.legacy.abi import LONG_SUM
+from .._backends.cpu.resize import separable_plan as launches
 from .._core import caches
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major, strided
+from .._core.tensor_types import TensorType
 from .._scalar.table import WIDE_FLOATS
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 
 Spans = launches.Spans
 _MOST_ROW_TAPS = 1 << 16

@@ -2,11 +2,10 @@
 
 import math
 
-from .._backends.cpu.launches import warp as launches
-from .._backends.interface import Launch
+from .._backends.cpu.resize import plan as launches
+from .._backends.interface import Launch, skip
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major
-from .plans import skip
 
 TAPS = {"bilinear": 2, "nearest": 1, "bicubic": 4}
 PADDINGS = "zeros", "border", "reflection"

@@ -3,13 +3,14 @@
 An op chooses its route by shapes, layouts and the number of threads, so no trial shows all that it
 can need, and a list of routes would fall behind the code. So this follows the source from a
 function to every definition that it mentions, and gathers their strings. Among those are the names
-of rows, as in `Op("erf", ...)`, and of the kernels' modules, as in `kernel("tiles", "multiply")`.
+of rows, as in `Op("erf", ...)`, and of the kernels' modules, as in `kernel("gemm.gemm", "multiply")`.
 
 Types are unknown here, so `x.sum` leads to every member named `sum`, and `a * b` to Tensor's
 `__mul__`. That errs towards too much, which costs only compiling.
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,12 +19,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 LAYERS = (
-    *("_scalar", "_backends", "_primitives", "_fusion", "_dispatch"),
+    *("_scalar", "_primitives", "_backends", "_fusion", "_dispatch"),
     *("_ops", "_interop", "_generated"),
 )
 """Those that lie between a public call and its kernels, the lowest first."""
 _USE_TENSOR_METHODS = LAYERS[LAYERS.index("_ops") :]
 """The layers below these work on a tensor's fields alone."""
+_OF_A_KERNEL = re.compile(
+    r"^from (numba|llvmlite|\S*codegen|\S*\.access import .*cuda)\b", re.MULTILINE
+)
+_REGISTRARS = "implements", "decomposes"
 _TENSOR_MEMBERS = "_generated.methods.Methods"
 
 # fmt: off
@@ -43,7 +48,7 @@ class Reach(NamedTuple):
     definitions: frozenset[str]
     strings: frozenset[str]
     attributes: frozenset[str]
-    """The words after dots, such as the `int64` of `dtypes.int64`, above the backends."""
+    """The words after dots, such as the `int64` of `dtypes.int64`, where they choose a dtype."""
 
 
 class _Source:
@@ -56,12 +61,18 @@ class _Source:
         """From a name in a module to what it was imported as."""
         self.members: dict[str, list[str]] = defaultdict(list)
         """From the name of an attribute to the members of classes that have it."""
+        self.implementations: dict[str, list[str]] = defaultdict(list)
+        """From a primitive to the functions that implement or decompose it."""
+        self._registered: list[tuple[str, str]] = []
         package = Path(__file__).parents[1]
         for layer in LAYERS:
             for path in package.joinpath(layer).rglob("*.py"):
                 *folders, stem = path.relative_to(package).with_suffix("").parts
-                if "kernels" not in folders:  # Python starts every kernel, by its name
-                    self._add_module(".".join(folders), stem, ast.parse(path.read_bytes()))
+                source = path.read_text()
+                if not _OF_A_KERNEL.search(source):  # Python starts every kernel, by its name
+                    self._add_module(".".join(folders), stem, ast.parse(source))
+        for primitive, function in self._registered:
+            self.implementations[self.resolve(primitive)].append(function)
 
     def _add_module(self, folder: str, stem: str, tree: ast.Module) -> None:
         module = folder if stem == "__init__" else f"{folder}.{stem}"
@@ -77,16 +88,18 @@ class _Source:
             else:
                 for name in _names_bound(statement):
                     self._define(module, f"{module}.{name}", statement)
+                    for primitive in _primitives_of(statement):
+                        self._registered.append((f"{module}.{primitive}", f"{module}.{name}"))
 
     def _add_class(self, module: str, node: ast.ClassDef) -> None:
-        """To mention a class is to use its special methods, but not its other members."""
+        """To mention a class is to use its special methods, and a primitive's rules."""
         owner = f"{module}.{node.name}"
         self._define(module, owner, *node.bases)
         for statement in node.body:
             for name in _names_bound(statement):
                 self._define(module, f"{owner}.{name}", statement)
                 self.members[name].append(f"{owner}.{name}")
-                if name.startswith("__"):
+                if name.startswith("__") or name in ("results", "check"):
                     self._define(module, owner, statement)
 
     def _define(self, module: str, name: str, *code: ast.AST) -> None:
@@ -98,6 +111,13 @@ class _Source:
         while name in self.imports and name not in self.code:
             name = self.imports[name]
         return name
+
+
+def _primitives_of(statement: ast.AST) -> Iterator[str]:
+    """The primitives that a function is registered for."""
+    for decorator in getattr(statement, "decorator_list", ()):
+        if isinstance(decorator, ast.Call) and ast.unparse(decorator.func) in _REGISTRARS:
+            yield ast.unparse(decorator.args[0])
 
 
 def _names_bound(statement: ast.AST) -> Iterator[str]:
@@ -155,7 +175,7 @@ def _mentions(definition: str) -> Reach:
     """What one definition names."""
     source = _source()
     module = source.module_of[definition]
-    found: set[str] = set()
+    found = set(source.implementations.get(definition, ()))
     attributes: set[str] = set()
     operators: set[str] = set()
     strings: set[str] = set()
@@ -164,7 +184,7 @@ def _mentions(definition: str) -> Reach:
         if isinstance(node, ast.Name):
             found.add(source.resolve(f"{module}.{node.id}"))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            strings.add(node.value)
+            strings.update((node.value, node.value.rpartition(".")[2]))
         elif isinstance(node, ast.Attribute):
             attributes.add(node.attr)
             if isinstance(node.value, ast.Name):  # which may be a module
@@ -172,13 +192,13 @@ def _mentions(definition: str) -> Reach:
                 found.add(source.resolve(f"{owner}.{node.attr}"))
         else:
             operators.update(_special_methods(node))
-    for attribute in attributes:
+    for attribute in attributes - {"results", "check"}:
         members = source.members.get(attribute, ())
         found.update(member for member in members if _height(member) <= _height(module))
     if module.startswith(_USE_TENSOR_METHODS) and _may_compute_with_tensors(nodes):
         # A string may be on its way to `getattr`.
         found.update(f"{_TENSOR_MEMBERS}.{name}" for name in attributes | operators | strings)
-    if _height(module) < _height("_primitives"):
+    if module.startswith(("_scalar", "_backends.cpu.runtime", "_backends.cpu.loops")):
         attributes.clear()
     return Reach(frozenset(found & source.code.keys()), frozenset(strings), frozenset(attributes))
 

@@ -26,6 +26,7 @@ FAMILIES = {
     "nms": ["_ops.nn.suppression.*"],
     "pool": ["_generated.*pool*"],
     "random": ["_ops.random.*"],
+    "rms_norm": [],
     "scatter": ["_ops.indexing.scatter.*", "_generated.*.__setitem__"],
     "scatter_reduce": [],
     "solve": ["_ops.linalg.*"],

@@ -11,11 +11,12 @@ from .._core.arguments import Array
 from .._core.layout import Layout, row_major
 from .._core.overlap import extent
 from .._core.subscripts import NotBasic, subscript
+from .._core.tensor_types import TensorType
 from .._dispatch.copying import cloned, copy_into
 from .._dispatch.host import from_numpy
 from .._ops.creation.data import as_tensor
 from .._tensor.tensor import Tensor, allocate, assemble, view_of
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 from .regions import Region, read_regions
 from .source import DeferredStorage, Source, name_errors
 

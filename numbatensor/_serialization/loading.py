@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 from .._core.devices import device
 from .._core.dtypes import dtype
+from .._core.tensor_types import TensorType
 from .._dispatch.copying import convert
 from .._tensor.tensor import Tensor
-from .._tensor.types import HOST_TYPES, TensorType, types_on
+from .._tensor.types import HOST_TYPES, types_on
 from . import safetensors, shards
 from .limits import BadFile
 from .request import Move, Place, Request

@@ -9,8 +9,9 @@ from typing import IO, Any, ClassVar, Literal, TypeGuard
 
 from .._backends.interface import Storage
 from .._core.layout import SCALAR, Layout, strided
+from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, assemble
-from .._tensor.types import HOST, TensorType
+from .._tensor.types import HOST
 from .input_file import InputFile, fill
 from .lifetime import call_when_freed
 from .limits import BadFile

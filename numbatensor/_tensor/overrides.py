@@ -1,7 +1,7 @@
 """`__torch_function__`: a subclass of Tensor, or any other class, takes over the ops it is given.
 
 Plain tensors pay nothing for it. A function offers a call in the branch where it checks an argument
-that is not exactly a Tensor. Methods do not check `self`, so a subclass gets a hidden base class
+that is of no plain class. Methods do not check `self`, so a subclass gets a hidden base class
 whose members make the offer.
 """
 
@@ -12,14 +12,18 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, update_wrapper, wraps
 from types import FunctionType, MethodType, NoneType
-from typing import Any
+from typing import Any, TypeVar
 
+from .._core.numbers import NUMBER_TYPES
 from .tensor import Tensor, check_tensor
 
 Function = Callable[..., Any]
+Subclass = TypeVar("Subclass", bound=type[Tensor])
 
-PLAIN = frozenset((Tensor, NoneType, bool, int, float, complex, slice, str))
-"""Types that override nothing."""
+PLAIN_TENSORS: set[type] = {Tensor}
+"""The classes of tensors that override nothing. `treat_as_plain` adds to these three sets."""
+PLAIN_OPERANDS = PLAIN_TENSORS | NUMBER_TYPES
+PLAIN = PLAIN_OPERANDS | {NoneType, slice, str}
 _NOT_ROUTED = frozenset((
     "__array_ufunc__", "__copy__", "__deepcopy__", "__dlpack__", "__dlpack_device__",
     "__getstate__", "__iter__", "__reduce_ex__", "__sizeof__", "as_subclass",
@@ -59,6 +63,13 @@ def _plain_call(func: Function, types: Any, args: Any = (), kwargs: Any = None) 
 
 transparent: Any = staticmethod(_plain_call)
 """As a subclass's `__torch_function__`, this says that ops treat it as a plain Tensor."""
+
+
+def treat_as_plain(cls: Subclass) -> Subclass:
+    """Let the instances of a transparent class, but not of its subclasses, take a tensor's route."""
+    for classes in (PLAIN_TENSORS, PLAIN_OPERANDS, PLAIN):
+        classes.add(cls)
+    return cls
 
 
 def _overriders(values: Iterable[Any]) -> Iterator[Any]:

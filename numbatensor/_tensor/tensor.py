@@ -11,9 +11,10 @@ from .._core import devices, dtypes, formats, native
 from .._core.arguments import type_name
 from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
+from .._core.tensor_types import TensorType
 from .._missing import MissingMethods
 from .sharing import Lease
-from .types import HOST, TensorType
+from .types import HOST
 
 if TYPE_CHECKING:
     from .._generated.methods import Methods

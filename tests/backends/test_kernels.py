@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
-from numbatensor._backends.cpu.launches import transpose
+from numbatensor._backends.cpu.movement import transpose_plan as transpose
 
 from ..support import WIDTHS, forget_shapes, guarded, random_shape, strided, twin
 

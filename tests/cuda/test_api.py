@@ -12,7 +12,7 @@ import pytest
 
 import numbatensor as nt
 from numbatensor._backends.cuda import backend
-from numbatensor._backends.cuda.launches import sweeps
+from numbatensor._backends.cuda.loops import sweeps
 from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.context import Context
 from numbatensor._backends.cuda.runtime.driver import Driver

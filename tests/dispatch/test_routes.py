@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
-from numbatensor._backends.cpu import abi
+from numbatensor._dispatch.native.binding import ROUTES
 
 pytestmark = pytest.mark.portable
 
@@ -26,10 +26,10 @@ def test_calls_that_differ_in_one_thing_do_not_share_a_route():
 
 
 def test_more_routes_than_places():
-    rows = nt.arange(2.0 * abi.ROUTES).view(2, -1)
-    for length in range(2, abi.ROUTES, 2):
+    rows = nt.arange(2.0 * ROUTES).view(2, -1)
+    for length in range(2, ROUTES, 2):
         part = rows[:, :length]
-        assert (part + 1)[1, -1].item() == (part * 1)[1, -1].item() + 1 == abi.ROUTES + length
+        assert (part + 1)[1, -1].item() == (part * 1)[1, -1].item() + 1 == ROUTES + length
 
 
 def test_a_route_follows_the_settings():

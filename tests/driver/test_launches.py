@@ -5,8 +5,7 @@ import itertools
 import pytest
 
 import numbatensor as nt
-from numbatensor._backends.cuda import backend
-from numbatensor._backends.cuda.kernels import kernel
+from numbatensor._backends.cuda import backend, kernel
 from numbatensor._backends.cuda.runtime import loader
 from numbatensor._backends.cuda.runtime.driver import Driver
 from numbatensor._jit import cache
@@ -72,7 +71,7 @@ def test_kernels_come_back_from_the_disk_cache(driver, device, monkeypatch, tmp_
     from numba.cuda import dispatcher
 
     monkeypatch.setenv("NUMBATENSOR_CACHE_DIR", str(tmp_path))
-    where = kernel("where", "where", 4, "flat")
+    where = kernel("movement.where", "where", 4, "flat")
     name, load = loader.cache_name(where, device.driver), loader.launchable.__wrapped__
     assert ".sm_80." in name
     load(where, device.driver)

@@ -18,8 +18,8 @@ USE = """
 """
 ONE_KERNEL = """
     import sys
-    from numbatensor._backends.cpu.kernels import kernel
-    kernel("where", "where", 4).address
+    from numbatensor._backends.cpu import kernel
+    kernel("movement.where", "where", 4).address
     print("compiled" if "numba" in sys.modules else "loaded")
 """
 
@@ -196,11 +196,11 @@ def test_an_edit_to_a_callee_is_noticed(tmp_path, own_copy):
 
 def test_an_upgrade_under_a_running_process_does_not_poison_the_cache(tmp_path, own_copy):
     code = """
-        from numbatensor._backends.cpu import abi
-        from numbatensor._backends.cpu.kernels import kernel
+        from numbatensor._backends.cpu.runtime import abi
+        from numbatensor._backends.cpu import kernel
         with open(abi.__file__, "a") as file:
             file.write("# upgraded")
-        kernel("where", "where", 4).address
+        kernel("movement.where", "where", 4).address
     """
     _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path / "cache", **own_copy))
     assert "have changed" in err

@@ -32,11 +32,11 @@ def test_an_object_files_imports_include_the_calls_that_llvm_adds(system):
 def test_a_cached_kernel_that_lacks_a_function_raises(tmp_path):
     code = f"""
         import llvmlite.binding as llvm
-        from numbatensor._backends.cpu.kernels import kernel
+        from numbatensor._backends.cpu import kernel
         from numbatensor._jit import cache, levels, target
         code = target.machine().emit_object(llvm.parse_assembly({CALLS!r}))
-        cache.write(kernel("where", "where", 4).symbol, code, levels.own())
-        kernel("where", "where", 4).address
+        cache.write(kernel("movement.where", "where", 4).symbol, code, levels.own())
+        kernel("movement.where", "where", 4).address
     """
     _, err = finish(start_python(code, NUMBATENSOR_CACHE_DIR=tmp_path), 1)
     assert "RuntimeError: a kernel needs the C function absent," in err

@@ -3,14 +3,14 @@
 import pytest
 
 from numbatensor import _warmup
-from numbatensor._backends.cpu.kernels import kernel
+from numbatensor._backends.cpu import kernel
 from numbatensor._core import dtypes
 from numbatensor._jit import registry
 
 
 def test_a_function_that_does_not_register_cannot_be_compiled():
     with pytest.raises(LookupError, match="the warm-up would miss it"):
-        _ = kernel("contiguous_copy", "stream_bytes").address
+        _ = kernel("movement.contiguous_copy", "stream_bytes").address
 
 
 def test_every_registered_kernel_has_a_variant_in_the_full_warmup():

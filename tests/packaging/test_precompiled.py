@@ -20,8 +20,8 @@ RUN = """
 """
 ONE_KERNEL = """
     import sys
-    from numbatensor._backends.cpu.kernels import kernel
-    kernel("where", "where", 4).address
+    from numbatensor._backends.cpu import kernel
+    kernel("movement.where", "where", 4).address
     print(*[name for name in ("llvmlite", "numba") if name in sys.modules])
 """
 
@@ -37,7 +37,7 @@ def installed(tmp_path_factory):
 def clone(tmp_path):
     """A copy of the project, whose build ships just one kernel."""
     folder = copy_of_project(tmp_path / "clone")
-    ship(folder, '[Kernel("numbatensor._backends.cpu.kernels.where", "where", (4,))]')
+    ship(folder, '[Kernel("numbatensor._backends.cpu.movement.where", "where", (4,))]')
     return folder
 
 

@@ -7,10 +7,10 @@ from importlib import metadata
 import pytest
 
 from numbatensor import _warmup
-from numbatensor._backends.cuda.kernels import kernel as named
-from numbatensor._backends.cuda.launches.elementwise import map_kernel, tiled_kernel
-from numbatensor._backends.cuda.launches.reductions import reduction_kernel
-from numbatensor._backends.cuda.launches.sweeps import FLAT, NARROW, WIDE
+from numbatensor._backends.cuda import kernel as named
+from numbatensor._backends.cuda.elementwise.plan import map_kernel, tiled_kernel
+from numbatensor._backends.cuda.loops.sweeps import FLAT, NARROW, WIDE
+from numbatensor._backends.cuda.reduce.plan import reduction_kernel
 from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
 from numbatensor._scalar.graph import Graph, Node, fused
@@ -110,14 +110,14 @@ def test_a_row_keeps_its_own_multiply_adds_and_gains_none_in_a_chain(name):
 
 
 def test_the_copy_moves_sixteen_bytes_at_once():
-    ptx = ptx_of(named("contiguous_copy", "contiguous_copy", 16))
+    ptx = ptx_of(named("movement.contiguous_copy", "contiguous_copy", 16))
     assert "ld.global.v2.f64" in ptx
     assert "st.global.v2.f64" in ptx
 
 
 @pytest.mark.parametrize(("indexing", "divisions"), [(NARROW, False), (WIDE, True)])
 def test_only_wide_indexing_divides_in_64_bits(indexing, divisions):
-    ptx = ptx_of(named("strided_gather", "strided_gather", 4, indexing))
+    ptx = ptx_of(named("movement.strided_gather", "strided_gather", 4, indexing))
     assert bool(re.search(r"(div|rem)\.[su]64", ptx)) == divisions
 
 
@@ -126,12 +126,12 @@ def test_it_compiles_with_a_numpy_that_has_no_row_stack():
     code = """
         import types, numpy
         vars(numpy).pop("row_stack", None)
-        from numbatensor._backends.cuda.kernels import kernel
+        from numbatensor._backends.cuda import kernel
         from numbatensor._backends.cuda.runtime import loader, toolkit
         cuda = toolkit.load()
         from numba.cuda import dispatcher
         dispatcher.get_current_device = lambda: types.SimpleNamespace(compute_capability=(8, 0))
-        function, signature = loader.build(kernel("where", "where", 4, "flat"))
+        function, signature = loader.build(kernel("movement.where", "where", 4, "flat"))
         print(cuda.compile_ptx(function.py_func, signature, cc=(8, 0))[0])
     """
     assert ".entry" in run_python(code)

@@ -17,9 +17,9 @@ OPERATOR = """def {name}(self: Tensor, other: {kind}) -> Tensor:
     \"""{doc}\"""
     return {call} if {accepts} else offer_operator("{name}", self, other)"""
 ACCEPTS = {
-    "Operand": "type(other) is Tensor or type(other) in NUMBER_TYPES "
+    "Operand": "type(other) in PLAIN_OPERANDS "
     "or (as_operand(other) is not None and not overrides(other))",
-    "Tensor": "type(other) is Tensor or (isinstance(other, Tensor) and not overrides(other))",
+    "Tensor": "type(other) in PLAIN_TENSORS or (isinstance(other, Tensor) and not overrides(other))",
 }
 NEVER_INLINED = "broadcasting", "ranks", "sampling", "statistics", "spectral.windows"
 """Their bodies name constants, for which `import numbatensor` would have to load these modules."""

@@ -75,13 +75,13 @@ def offers(name, local, parameters):
     for each in parameters:
         x, annotation = each.name, each.annotation.removesuffix(" | None")
         unusual = f"{x} is not None and " * (annotation != each.annotation)
-        unusual += f"type({x}) is not Tensor"
+        unusual += f"type({x}) not in PLAIN_TENSORS"
         if x in ("self", "cls", "out") or each.kind == Kind.VAR_KEYWORD:
             continue
         if each.stars or annotation == "Sequence[Tensor]":
             if "Tensor" in annotation:
                 items = x if each.stars else f"{x} if isinstance({x}, SEQUENCES) else ()"
-                test = f"if type(each) is not Tensor and overrides(each): {hand_over}"
+                test = f"if type(each) not in PLAIN_TENSORS and overrides(each): {hand_over}"
                 yield f"for each in {items}:\n{indent(test)}"
         elif annotation == "Tensor":
             yield f"if {unusual} and takes_over({x}, {op}, '{x}'): {hand_over}"

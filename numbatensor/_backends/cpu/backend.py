@@ -1,39 +1,22 @@
 """The CPU's answers to `interface.py`."""
 
 import ctypes
-from functools import partial
 from typing import Any
 
-from ..._core.arguments import Ints
 from ..._core.devices import CPU
-from ..._planner.nest import Loops, Nest, Pattern
-from ..._scalar.op import TypedOp
-from ..._scalar.table import COPY
-from ..interface import Backend, Launch, Prepare
-from .abi import LINE
-from .kernels import kernel
-from .launches import chains, copies, masks, pooling, reductions, walks
-from .launches.cat import cat
+from ..interface import Backend
+from . import implementations
 from .runtime import memory
-from .runtime.launcher import simple
 
-_CONTIGUOUS_COPY = kernel("contiguous_copy", "contiguous_copy")
-_FILL = kernel("fill", "fill")
 _ELEMENT = ctypes.c_char * 16
 
 
 class CpuBackend:
     device = CPU
+    implementations = implementations
     inline_bytes = memory.INLINE_BYTES
     fuse_from = 1 << 17
     allocate = staticmethod(memory.allocate)
-    count_true = staticmethod(masks.count_true)
-    select_true = staticmethod(masks.select_true)
-    prepare_cat = staticmethod(cat)
-    prepare_reduction = staticmethod(reductions.reduction)
-    prepare_scatter = staticmethod(reductions.scatter)
-    prepare_resample = staticmethod(walks.resample)
-    prepare_pool = staticmethod(pooling.pool)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:
         source.download(dst, src, nbytes)
@@ -47,24 +30,20 @@ class CpuBackend:
     def write(self, address: int, element: bytes) -> None:
         _ELEMENT.from_address(address).raw = element
 
-    def prepare(self, typed: TypedOp) -> Prepare:
-        walker = walks.elementwise(typed)
+    def __getattr__(self, name: str) -> Any:  # TO BE DELETED
+        from importlib import import_module
 
-        def large(nest: Nest) -> Launch:
-            if (loops := Loops.of(nest)).pattern is Pattern.FLAT:
-                return self.prepare_flat(typed, next(zip(*loops.strides)))
-            if typed.op is COPY and typed.is_plain_copy:
-                return copies.strided(typed, nest)
-            return chains.launch(typed.op.graph, nest) if typed.op.graph else walker.launch(nest)
+        module, function = _LEGACY[name].split(":")
+        return getattr(import_module(f"{__package__}.{module}"), function)
 
-        return walker.or_else(large)
 
-    def prepare_flat(self, typed: TypedOp, strides: Ints) -> Launch:
-        if strides == (1, 1) and typed.is_plain_copy:
-            return simple(_CONTIGUOUS_COPY, 2 * typed.stored[0].itemsize)
-        if strides == (1, 0) and typed.is_plain_copy:
-            return simple(_FILL, typed.stored[0].itemsize, 2 * LINE)
-        return walks.flat(typed, strides)
-
-    def prepare_gather(self, width: int, index_width: int) -> Prepare:
-        return walks.gather(width, index_width).or_else(partial(copies.indexed, width, index_width))
+_LEGACY = {
+    "count_true": "indexing.plan:count_true",
+    "select_true": "indexing.plan:select_true",
+    "prepare_cat": "movement.cat_plan:cat",
+    "prepare_reduction": "reduce.plan:reduction",
+    "prepare_scatter": "indexing.scatter_plan:scatter",
+    "prepare_gather": "indexing.gather_plan:prepare_gather",
+    "prepare_resample": "resize.resample_plan:resample",
+    "prepare_pool": "pool.plan:pool",
+}

@@ -1,15 +1,9 @@
 """A CUDA device's answers to `interface.py`."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from ..._planner.nest import Nest
-from ..._scalar.op import TypedOp
-from ..._scalar.reductions import TypedReduction
-from ..interface import Launch, Prepare
-from .launches import elementwise, indexed, masks, pooling
-from .launches.cat import cat
-from .launches.reductions import reduction
+from . import implementations
 from .runtime import toolkit
 from .runtime.context import Context
 from .runtime.driver import Driver, SimulatedDriver
@@ -18,22 +12,26 @@ from .runtime.driver import Driver, SimulatedDriver
 class CudaBackend(Context):
     inline_bytes = -1
     fuse_from = 1 << 10
-    count_true = masks.count_true
-    select_true = masks.select_true
-    prepare_flat = elementwise.flat
-    prepare_cat = cat
-    prepare_scatter = indexed.scatter
-    prepare_resample = indexed.resample
-    prepare_pool = pooling.pool
+    implementations = implementations
 
-    def prepare(self, typed: TypedOp) -> Prepare:
-        return partial(elementwise.strided, self, typed)
+    def __getattr__(self, name: str) -> Any:  # TO BE DELETED
+        from importlib import import_module
 
-    def prepare_gather(self, width: int, index_width: int) -> Prepare:
-        return partial(indexed.gather, self, width, index_width)
+        module, function = _LEGACY[name].split(":")
+        found = partial(getattr(import_module(f"{__package__}.{module}"), function), self)
+        return partial(partial, found) if name in ("prepare_gather", "prepare_reduction") else found
 
-    def prepare_reduction(self, typed: TypedReduction) -> Callable[[Nest], Launch | None]:
-        return partial(reduction, self, typed)
+
+_LEGACY = {
+    "count_true": "indexing.mask_plan:count_true",
+    "select_true": "indexing.mask_plan:select_true",
+    "prepare_cat": "movement.cat_plan:cat",
+    "prepare_reduction": "reduce.plan:reduction",
+    "prepare_scatter": "indexing.plan:scatter",
+    "prepare_gather": "indexing.plan:gather",
+    "prepare_resample": "resize.plan:resample",
+    "prepare_pool": "pool.plan:pool",
+}
 
 
 created: dict[int, CudaBackend] = {}

@@ -1,5 +1,6 @@
 """What kernels need and Numba lacks: raw pointers, indirect calls and atomics."""
 
+import itertools
 import operator
 import platform
 from typing import Any, Protocol
@@ -10,6 +11,9 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, lower_builtin, register_jitable, register_model
 
+from ..._core import integers
+from ..._core.records import is_record
+
 KERNEL = {
     "error_model": "numpy",
     "_nrt": False,
@@ -19,6 +23,8 @@ KERNEL = {
 """Options for `njit`: kernels raise nothing, allocate nothing and are not called from Python."""
 helper = register_jitable(**KERNEL)
 """For a callee with no `Constant`. `njit` would compile it anew for each literal argument."""
+register_jitable(forceinline=True, **KERNEL)(integers.ceil_div)
+register_jitable(forceinline=True, **KERNEL)(integers.round_up)
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
@@ -122,17 +128,48 @@ def windows(_: Any, address: Any) -> Any:
     return _pointer_cast(NUMBA_TYPES[Block])
 
 
+def record_type(record: Any) -> Any:
+    """Numba's type for a record of `_core/records.py`. What is no float or record is an integer."""
+    members = [
+        record_type(each) if is_record(each) else types.float64 if each is float else types.int64
+        for each in record.__annotations__.values()
+    ]
+    return types.BaseTuple.from_types(members, record)
+
+
+def load_record(context: Any, builder: Any, of: Any, address: Any) -> Any:
+    """Emit the loads of the record that lies at an address."""
+    start = builder.inttoptr(address, I64.as_pointer())
+    places = itertools.count()
+
+    def load(member: Any) -> Any:
+        if isinstance(member, types.BaseTuple):
+            return context.make_tuple(builder, member, list(map(load, member)))
+        word = builder.load(builder.gep(start, [I64(next(places))]))
+        return builder.bitcast(word, context.get_value_type(member))
+
+    return load(of)
+
+
 @intrinsic
 def fields(_: Any, record: Any, address: Any) -> Any:
-    """The named tuple of 64-bit integers that lies at an address."""
-    of = types.NamedUniTuple(types.int64, len(record.instance_class._fields), record.instance_class)
+    """`fields(Record, address)`: the record that lies at an address."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        start = builder.inttoptr(args[1], I64.as_pointer())
-        values = [builder.load(builder.gep(start, [I64(k)])) for k in range(len(of))]
-        return context.make_tuple(builder, of, values)
+        return load_record(context, builder, signature.return_type, args[1])
 
-    return of(record, types.int64), emit
+    return record_type(record.instance_class)(record, types.int64), emit
+
+
+@intrinsic
+def windows_of(_: Any, record: Any, block: Any) -> Any:
+    """`windows_of(Record, block)`: a step's windows, by the names that its plan gave them."""
+    of = types.NamedUniTuple(block.dtype, len(record.instance_class._fields), record.instance_class)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return load_record(context, builder, of, builder.ptrtoint(args[1], I64))
+
+    return of(record, block), emit
 
 
 @intrinsic

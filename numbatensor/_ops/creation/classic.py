@@ -6,8 +6,9 @@ from ..._core import devices, dtypes
 from ..._core.arguments import integers
 from ..._core.devices import DeviceLike
 from ..._core.layout import Size, row_major
+from ..._core.tensor_types import TensorType, same_device
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import TensorType, same_device, type_named, types_on
+from ..._tensor.types import type_named, types_on
 from ..declaration import method
 from .array_likes import is_array_like, is_integer
 from .data import as_tensor

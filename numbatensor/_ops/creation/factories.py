@@ -9,11 +9,11 @@ from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number, pack_checked
 from ..._core.overlap import extent
 from ..._core.promotion import number_dtype
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import fill, from_bytes
 from ..._dispatch.making import repeated
 from ..._dispatch.outputs import write_out
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import TensorType
 from ..arguments import Like, New, Shape
 from ..declaration import function, method
 

@@ -12,14 +12,15 @@ from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import MAX_INT64, row_major
 from ..._core.numbers import PACKERS, UNPACKERS, Number, pack_checked
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import convert, copied
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import holding, number, round_to, store
 from ..._dispatch.making import counted, suits_kernel, traced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._scalar.table import REAL, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, allocate, transient_array
-from ..._tensor.types import HOST, HOST_TYPES, TensorType
+from ..._tensor.types import HOST, HOST_TYPES
 from ..arguments import New
 from ..declaration import function
 from ..elementwise.arithmetic import ADD

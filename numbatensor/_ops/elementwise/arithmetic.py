@@ -10,18 +10,18 @@ from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, pack_checked
 from ..._core.promotion import common_dtype, number_dtype
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply, apply_all, as_operand
+from ..._dispatch.elementwise_plans import term
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.elementwise import term
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, complexes, exponential, intrinsics, special
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common, floating
 from ..._scalar.table import ANY, FLOATS, INEXACT, NUMBERS, REAL, REAL_NUMBERS, STORED, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import same_dtype
 from ..arguments import Operand
 from ..declaration import function, method, op
 from .transcendental import RECIPROCAL, RSQRT, SQRT

@@ -7,6 +7,7 @@ from ..._core.arguments import type_name
 from ..._core.dtypes import bool_
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
+from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.elementwise import apply_all, as_operand
 from ..._dispatch.masks import all_nonzero
 from ..._scalar import rules
@@ -15,7 +16,6 @@ from ..._scalar.op import Op
 from ..._scalar.rules import predicate
 from ..._scalar.table import ANY, INEXACT, REAL, STORED
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_device, same_dtype
 from ..arguments import Operand, Real
 from ..creation.factories import filled
 from ..declaration import method, op

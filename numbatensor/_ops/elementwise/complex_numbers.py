@@ -1,6 +1,7 @@
 """Complex numbers and their parts."""
 
 from ..._core import dtypes, views
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.elementwise import apply
 from ..._scalar import rules
 from ..._scalar.library import complexes, trigonometric
@@ -8,7 +9,7 @@ from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common
 from ..._scalar.table import FLOATS, INEXACT, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, assemble
-from ..._tensor.types import HOST, same_dtype
+from ..._tensor.types import HOST
 from ..declaration import attribute, function, op
 
 ANGLE = op(Op("angle", 1, trigonometric.angle, rules.floating_magnitude, INEXACT,

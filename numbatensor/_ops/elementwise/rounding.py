@@ -9,7 +9,7 @@ from ..._core.numbers import NUMBER_TYPES
 from ..._dispatch.copying import cloned
 from ..._dispatch.elementwise import apply, apply_all
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, complexes, intrinsics, special
 from ..._scalar.library.intrinsics import Scalar

@@ -7,13 +7,14 @@ from typing import Any
 from ..._core import dtypes
 from ..._core.arguments import Ints
 from ..._core.callers import warn
+from ..._core.tensor_types import TensorType, same_device
 from ..._dispatch.copying import convert
 from ..._dispatch.indexing import across, along, as_vector, wrapped
 from ..._dispatch.masks import flat_nonzero
 from ..._primitives.scatter import by_slice
 from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST, TensorType, same_device
+from ..._tensor.types import HOST
 from ..declaration import op
 from ..elementwise.arithmetic import ADD
 from .masks import coordinates, fill_where

@@ -4,11 +4,11 @@ from ..._core import dtypes
 from ..._core.arguments import wrap_dim
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major
+from ..._core.tensor_types import same_device
 from ..._dispatch.copying import in_rows
 from ..._dispatch.indexing import along, gathered, wrapped
 from ..._primitives import gather as gathers
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_device
 from ..declaration import op
 
 

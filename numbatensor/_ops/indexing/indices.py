@@ -9,11 +9,12 @@ from ..._core import dtypes
 from ..._core.arguments import Array, one_or_more
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import cast, convert, in_rows
 from ..._dispatch.host import from_numpy
 from ..._dispatch.making import triangle_indices
 from ..._tensor.tensor import Tensor, allocate
-from ..._tensor.types import HOST, TensorType
+from ..._tensor.types import HOST
 from ..arguments import New, Tensors
 from ..declaration import function
 from ..manipulation.broadcasting import meshgrid

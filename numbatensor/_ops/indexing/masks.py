@@ -8,6 +8,7 @@ from ..._core.arguments import Ints
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major, strided
 from ..._core.numbers import NUMBER_TYPES, Number
+from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.copying import convert, copied, copy_into, from_bytes, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.indexing import scattered
@@ -19,7 +20,6 @@ from ..._scalar.library import arithmetic, parts
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.table import COPY, STORED
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import same_device, same_dtype
 from ..declaration import method, op
 from .scatter import fill_value
 

@@ -5,16 +5,16 @@ from typing import Any
 from ..._core import dtypes, formats
 from ..._core.arguments import wrap_dim
 from ..._core.numbers import UNPACKERS, Number, pack_checked
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast, cloned, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
 from ..._dispatch.indexing import scattered, scattered_copy, wrapped
-from ..._primitives.plans import BadIndex, UnsupportedDtype, refuse_float8
+from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
 from ..._primitives.scatter import Geometry, by_element, by_slice
 from ..._scalar.op import Op
 from ..._scalar.reductions import MAX, MIN, PROD, SUM
 from ..._scalar.table import COPY, INEXACT
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_dtype
 from ..declaration import method, op
 from ..elementwise.arithmetic import ADD, MUL, scaled
 from ..elementwise.rounding import MAXIMUM, MINIMUM

@@ -14,12 +14,13 @@ from numpy.linalg import _umath_linalg
 from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.host import from_numpy, holding, readable, require_host, values
 from ..._dispatch.linalg import by_kernel, decomposed
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._tensor.tensor import Tensor, host_array
-from ..._tensor.types import HOST, same_dtype
+from ..._tensor.types import HOST
 
 Status = Array | None
 """LAPACK's `info` for each matrix of a batch. None stands for zeros."""

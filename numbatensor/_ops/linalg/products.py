@@ -12,11 +12,12 @@ from ..._core.dtypes import FLOATS, float32, float64
 from ..._core.layout import Layout, row_major
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply_all
 from ..._dispatch.linalg import biased_product, cross_products, inner_products, product
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
 from ..._scalar.library import parts
@@ -24,7 +25,7 @@ from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
 from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor, check_tensor, view_of
-from ..._tensor.types import HOST, same_dtype
+from ..._tensor.types import HOST
 from ..declaration import function, op
 from ..elementwise.arithmetic import addcmul, scaled
 from ..manipulation.joining import stack

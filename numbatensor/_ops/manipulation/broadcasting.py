@@ -7,8 +7,8 @@ from ..._core import caches, reshaping, views
 from ..._core.arguments import one_or_more
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import SCALAR, Layout, Size, row_major
+from ..._core.tensor_types import same_device, same_dtype
 from ..._tensor.tensor import Tensor, check_tensor, view_of
-from ..._tensor.types import same_device, same_dtype
 from ..arguments import Tensors
 from ..declaration import function
 

@@ -7,9 +7,9 @@ from ..._core.arguments import distinct_dims, existing_dim
 from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
+from ..._core.tensor_types import same_device
 from ..._dispatch.copying import cloned, copy_into
 from ..._tensor.tensor import Tensor, check_tensor, view_of
-from ..._tensor.types import same_device
 from ..creation.data import as_tensor
 from ..creation.factories import filled
 from ..declaration import function, method, op

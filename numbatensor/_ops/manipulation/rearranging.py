@@ -9,10 +9,11 @@ from ..._core import caches, dtypes, formats, views
 from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer, picker
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
-from ..._dispatch.copying import cloned, convert, copied, pieced, triangle
+from ..._core.tensor_types import TensorType
+from ..._dispatch.copying import cloned, convert, copied
 from ..._dispatch.host import from_numpy, values
+from ..._dispatch.padding import pieced, triangle
 from ..._tensor.tensor import Tensor, view_of
-from ..._tensor.types import TensorType
 from ..arguments import OneOrMore, Shape
 from ..creation.ranges import counting
 from ..declaration import method, op

@@ -4,7 +4,7 @@ from ..._core.callers import warn
 from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._scalar.library import complexes, exponential, special
 from ..._scalar.op import Op
 from ..._scalar.rules import common, fine, finely_scaled

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from ..._core import caches, dtypes, formats
 from ..._core.arguments import Ints, one_or_more
 from ..._core.layout import Layout, row_major
+from ..._core.tensor_types import TensorType, same_device, same_dtype
 from ..._dispatch.copying import cast, copied, copy_into
 from ..._dispatch.linalg import product
 from ..._dispatch.windows import convolved
 from ..._primitives.convolution import Convolution, Window
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import HOST, TensorType, same_device, same_dtype
+from ..._tensor.types import HOST
 from ..arguments import Sizes
 from ..declaration import function
 from .windows import (

@@ -6,7 +6,7 @@ from ..._core.callers import warn
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.library import parts
 from ..._scalar.op import Op

@@ -8,7 +8,7 @@ from ..._core import caches, dtypes, formats
 from ..._core.arguments import SEQUENCES, Ints, integer, integers
 from ..._core.layout import Layout
 from ..._dispatch.host import number
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._tensor.tensor import Tensor
 from ..declaration import function
 from .pooling import adaptive_average

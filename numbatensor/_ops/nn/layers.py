@@ -1,32 +1,17 @@
-"""Linear layers, embeddings, normalisation and pixel shuffles."""
-
-import math
+"""Linear layers, embeddings and pixel shuffles."""
 
 from ..._core import caches, dtypes, formats
-from ..._core.arguments import Ints
 from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import PACKERS
-from ..._dispatch.copying import cast, copy_into, in_rows
-from ..._dispatch.elementwise import apply_all
+from ..._dispatch.copying import copy_into
 from ..._dispatch.indexing import scattered
-from ..._dispatch.reducing import reduced, standardised
-from ..._primitives.plans import refuse_float8
 from ..._primitives.scatter import by_element
-from ..._scalar import rules
-from ..._scalar.library import parts
-from ..._scalar.op import Op
-from ..._scalar.table import COPY, FLOATS
+from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, allocate, view_of
-from ..._tensor.types import HOST
-from ..arguments import Dims
 from ..creation.factories import filled
 from ..declaration import function
 from ..linalg.products import affine, matrix_product
-from ..reduction.statistics import VARIANCE, accurate_mean
 
-_STANDARDISE = Op(
-    "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
-)
 _ONE = PACKERS[dtypes.int64](1)
 
 
@@ -76,52 +61,6 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
         raise RuntimeError("one_hot(): there must be a class or more, and no negative index")
     result = filled("one_hot", row_major((*tensor._layout.shape, num_classes)), tensor._type, 0)
     return scattered("one_hot", by_element, COPY, result, -1, tensor.unsqueeze(-1), _ONE)
-
-
-@function(namespace="nn.functional")
-def layer_norm(
-    input: Tensor,
-    normalized_shape: Ints,
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
-    eps: float = 1e-05,
-) -> Tensor:
-    """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
-    shape, ttype, of = normalized_shape, input._type, input._type.dtype
-    fits, is_alike = bool(shape) and input._layout.shape[-len(shape) :] == shape, True
-    is_plain = ttype.backend is HOST and input._layout.numel > 0
-    for each in weight, bias:
-        if each is not None:
-            fits &= each._layout.shape == shape
-            is_alike &= each._type.dtype in (of, of._opmath)
-            is_plain &= each._type.backend is HOST
-    if not fits:
-        raise RuntimeError(
-            f"layer_norm(): normalized_shape {list(shape)} must end the input's shape "
-            f"{list(input.shape)}, and be that of weight and bias"
-        )
-    if not (of.is_floating_point and is_alike):
-        raise RuntimeError(f"layer_norm(): expected floating-point tensors of one dtype, got {of}")
-    refuse_float8("layer_norm", of)
-    if is_plain:
-        fine = of._opmath
-        weight = None if weight is None else in_rows(cast(weight, fine))
-        bias = None if bias is None else in_rows(cast(bias, fine))
-        rows = in_rows(cast(input, fine))
-        return cast(standardised(rows, math.prod(shape), weight, bias, eps), of)
-    input, dims = in_rows(input), tuple(range(-len(shape), 0))
-    mean = accurate_mean("layer_norm", input, dims)
-    scale = reduced(VARIANCE, input, dims, True, dtypes.float64, mean).add_(eps).rsqrt_()
-    affinity = 1 if weight is None else weight, 0 if bias is None else bias
-    return cast(apply_all(_STANDARDISE, None, input, mean, scale, *affinity), of)
-
-
-@function(namespace="nn.functional")
-def normalize(
-    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
-) -> Tensor:
-    """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
-    return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
 
 
 @caches.small

@@ -7,8 +7,8 @@ from ..._core.arguments import Ints
 from ..._core.formats import contiguous_format
 from ..._core.layout import Layout
 from ..._core.numbers import Number, pack_checked
-from ..._dispatch.copying import cloned, pieced
-from ..._primitives.copy import Run
+from ..._dispatch.copying import cloned
+from ..._dispatch.padding import Run, pieced
 from ..._tensor.tensor import Tensor
 from ..declaration import function
 

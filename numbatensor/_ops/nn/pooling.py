@@ -12,7 +12,7 @@ from ..._core.limits import iinfo
 from ..._dispatch.copying import cast, copied
 from ..._dispatch.resampling import filtered
 from ..._dispatch.windows import locate_maxima, pool_windows
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._primitives.pool import Slide, pooled_in
 from ..._tensor.tensor import Tensor, allocate
 from ..arguments import Dims, Sizes

@@ -1,10 +1,10 @@
 """Non-maximum suppression, as torchvision's operator does it."""
 
 from ..._core import dtypes
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.host import number, require_host, unsuppressed
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import same_dtype
 
 
 def nms(dets: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:

@@ -2,12 +2,12 @@
 
 from ..._core.arguments import Ints
 from ..._core.dtypes import FLOATS
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.resampling import warped
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.warp import PADDINGS, TAPS
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_dtype
 from ..creation.ranges import linspace
 from ..declaration import function
 

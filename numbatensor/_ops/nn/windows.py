@@ -8,7 +8,7 @@ from ..._core.arguments import Ints, one_or_more
 from ..._core.layout import MAX_INT64, Layout, row_major, strided
 from ..._dispatch.copying import copied, copy_into, in_rows
 from ..._primitives.convolution import Window
-from ..._primitives.plans import UnsupportedDtype
+from ..._primitives.errors import UnsupportedDtype
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import Sizes
 from ..declaration import function

@@ -12,7 +12,7 @@ from ..._core.limits import finfo, iinfo
 from ..._core.numbers import PACKERS, UNPACKERS
 from ..._dispatch.host import number
 from ..._dispatch.making import UNIT, Distribution
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 
 _TWO_WORD_RANGE = 1 << 28
 _reals, _range = struct.Struct("2d").pack, struct.Struct("qQq").pack

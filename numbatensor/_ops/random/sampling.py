@@ -13,14 +13,15 @@ from ..._core.formats import like
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
+from ..._core.tensor_types import TensorType
+from ..._dispatch.access import check_writable
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
 from ..._dispatch.host import from_numpy, number, values
 from ..._dispatch.making import SHUFFLE, UNIT, Distribution, draw_into, drawn
 from ..._dispatch.ordering import searched
-from ..._dispatch.runner import check_writable
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST, HOST_TYPES, TensorType
+from ..._tensor.types import HOST, HOST_TYPES
 from ..arguments import Like, New, Options, Real, Shape, new_type
 from ..declaration import function, method, op
 from .distributions import (

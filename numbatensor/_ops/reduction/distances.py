@@ -4,10 +4,11 @@ from ..._core import dtypes
 from ..._core.callers import warn
 from ..._core.dtypes import Category
 from ..._core.promotion import check_mixing, promote_types
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.linalg import euclidean_distances
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
 from ..._scalar.library import parts
@@ -15,7 +16,6 @@ from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
 from ..._scalar.table import FLOATS
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import same_dtype
 from ..arguments import Real
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real

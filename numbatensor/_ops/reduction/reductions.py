@@ -12,7 +12,7 @@ from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
 from ..._dispatch.reducing import located, reduced
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.op import Op
 from ..._scalar.reductions import ARGMAX, ARGMIN, MAX, MIN, PROD, SUM

@@ -8,7 +8,7 @@ from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.reducing import running, scanned
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
 from ..._tensor.types import HOST

@@ -13,7 +13,7 @@ from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import item, number, require_host
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
 from ..._scalar.library import complexes, parts

@@ -9,12 +9,13 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.arguments import integer
 from ..._core.layout import row_major
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast, copied, in_rows
 from ..._dispatch.host import quietly
 from ..._dispatch.ordering import searched, tallied
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor, transient_array
-from ..._tensor.types import HOST, HOST_TYPES, same_dtype
+from ..._tensor.types import HOST, HOST_TYPES
 from ..arguments import Real
 from ..creation.factories import filled
 from ..creation.ranges import linspace

@@ -12,7 +12,7 @@ from ..._dispatch.copying import cast, copied, in_rows
 from ..._dispatch.host import holding, values
 from ..._dispatch.ordering import LONGEST, NAN_LAST, NAN_WINS, ordered
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.plans import BadIndex, UnsupportedDtype, refuse_float8
+from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
 from ..._tensor.tensor import Tensor, view_of
 from ..._tensor.types import HOST_TYPES
 from ..creation.factories import filled

@@ -12,7 +12,7 @@ from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number
 from ..._dispatch.ordering import integer_range, searched, tallied
 from ..._dispatch.reducing import reduced
-from ..._primitives.plans import UnsupportedDtype, refuse_float8
+from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._primitives.scatter import by_slice
 from ..._scalar.reductions import MAX

@@ -6,8 +6,8 @@ from ..._core import dtypes
 from ..._core.callers import warn
 from ..._dispatch.copying import cast
 from ..._dispatch.fourier import transformed
+from ..._primitives.errors import refuse_float8
 from ..._primitives.fourier import Fourier
-from ..._primitives.plans import refuse_float8
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real

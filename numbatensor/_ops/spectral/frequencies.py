@@ -2,10 +2,10 @@
 
 from ..._core import dtypes
 from ..._core.arguments import Ints
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import cast
 from ..._dispatch.making import traced
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import TensorType
 from ..arguments import New, OneOrMore, Real
 from ..declaration import function
 

@@ -4,11 +4,11 @@ import math
 
 from ..._core import dtypes
 from ..._core.layout import row_major
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import cast
 from ..._dispatch.making import traced
-from ..._primitives.plans import refuse_float8
+from ..._primitives.errors import refuse_float8
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import TensorType
 from ..arguments import New, Real
 from ..creation.factories import filled
 from ..creation.ranges import nearest

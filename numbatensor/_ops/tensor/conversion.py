@@ -8,10 +8,11 @@ from ..._core.devices import device as Device
 from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import memory_format as MemoryFormat
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import convert
 from ..._tensor.overrides import PLAIN, overrides, redirect
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import HOST_TYPES, TensorType, type_named, types_on
+from ..._tensor.types import HOST_TYPES, type_named, types_on
 from ..declaration import function, method
 
 

@@ -8,7 +8,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.formats import contiguous_format
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Size
-from ..._dispatch.runner import pointer_handed_out
+from ..._dispatch.access import pointer_handed_out
 from ..._tensor.tensor import Tensor
 from ..declaration import attribute, function, method, op
 

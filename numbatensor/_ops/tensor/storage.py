@@ -11,11 +11,12 @@ from ..._core.devices import DeviceLike
 from ..._core.devices import device as Device
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import row_major
+from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.host import borrowed, from_numpy
 from ..._dispatch.outputs import grown
 from ..._tensor.sharing import Lease
 from ..._tensor.tensor import Tensor, allocate, storage_bytes
-from ..._tensor.types import same_device, same_dtype, types_on
+from ..._tensor.types import types_on
 from ..arguments import Shape
 from ..declaration import method, op
 from ..manipulation.views import as_strided

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
+from ..._dispatch.access import check_writable, handed_out
 from ..._dispatch.copying import copy_into, on_host
 from ..._dispatch.host import array_dtype, item, number, readable, require_host
-from ..._dispatch.runner import check_writable, handed_out
 from ..._tensor.tensor import Tensor, host_array
 from ..creation.data import as_tensor
 from ..declaration import method, op

@@ -3,20 +3,24 @@
 import ctypes
 import os
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from types import MethodType
 from typing import Any
 
 from ...._core import caches, native, system
 from ...._core.arguments import integer
+from ...._core.records import Record, pack
 from ...._jit.kernel import Kernel
 from ...._planner.nest import words
+from ...._primitives.spec import Spec
 from ...interface import Launch
-from .. import abi
-from ..kernels import kernel
+from .. import kernel
+from . import abi, memory
 
 bind: Callable[[Any, bytes], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
+WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
+"""In a record of operands, this stands for the memory that `launch_of` was asked for."""
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
 _allowance, _LEAST_CHARGE = 8 << 20, 128 << 10
@@ -32,6 +36,7 @@ def _default_threads() -> int:
 
 _pool = native.immortal_words(abi.POOL_WORKERS + abi.MAX_THREADS)
 _pool[abi.POOL_THREADS] = _default_threads()
+THREAD_COUNT_AT = ctypes.addressof(_pool) + 8 * abi.POOL_THREADS
 
 
 def _forget_workers() -> None:
@@ -59,10 +64,17 @@ def set_num_threads(count: int, /) -> None:
 @cache
 def launcher() -> Launch:
     """`launcher()(program, count, *operands)`."""
-    _pool[abi.POOL_SERVE] = kernel("pool", "serve").address
+    _pool[abi.POOL_SERVE] = kernel("runtime.thread_pool", "serve").address
     # Below this, much of a result stays in the cache, where the next op is glad to find it.
     _pool[abi.POOL_STREAM_ABOVE] = min(system.cache_bytes(), _MOST_CACHE) * 3 // 2
-    return kernel("launch", "launch").builtin(ctypes.addressof(_pool))
+    state = abi.LauncherState(
+        pool=ctypes.addressof(_pool),
+        none=id(None),
+        bytes_class=id(bytes),
+        spec_class=id(Spec),
+        class_at=native.CLASS_AT,
+    )
+    return kernel("runtime.launch", "launch").builtin(pack(state))
 
 
 def has_launched() -> bool:
@@ -78,14 +90,44 @@ def suits_kernel(nbytes: int) -> bool:
     return _allowance <= 0
 
 
+def launch_of(
+    task: Kernel,
+    operands: Record,
+    params: Record | None = None,
+    *,
+    traffic: int,
+    scratch: int = 0,
+    units: int = 0,
+    workspace: int = 0,
+) -> Launch:
+    """The launch of a task, which reads the two records with `operands_of` and `params_of`.
+
+    A field of `operands` is a `Spec`, for what each call gives in its place; a table, as bytes; an
+    int; or None. `traffic`, `scratch` and `units` are those of `abi.Head`. Where each thread has its
+    own scratch memory, all share the `workspace`: so many bytes, new for each call, whose first cache
+    line is zeros.
+    """
+    packed = program(task, traffic=traffic, scratch=scratch, units=units)
+    launch: Launch = bind(launcher(), (packed + pack(params) if params else packed, operands))
+    caches.charge(sum([len(each) for each in operands if type(each) is bytes]))
+    return partial(with_workspace, launch, workspace) if workspace else launch
+
+
+def with_workspace(launch: Launch, nbytes: int, *arguments: Any) -> object:
+    """Call a launch with one more argument: new memory, whose first cache line is zeros."""
+    if nbytes <= memory.INLINE_BYTES:
+        return launch(*arguments, bytearray(nbytes))
+    storage = memory.allocate(nbytes)
+    ctypes.memset(storage.address, 0, abi.LINE)
+    return launch(*arguments, storage.address)
+
+
 def program(
     task: Kernel, body: Iterable[int] = (), *, traffic: int, scratch: int = 0, units: int = 0
 ) -> bytes:
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
-    packed = words((*abi.Head(units, task.address, traffic, scratch), *body))
-    caches.charge(len(packed))
-    return packed
+    return pack(abi.Head(units, task.address, traffic, scratch)) + words(body)
 
 
 @cache

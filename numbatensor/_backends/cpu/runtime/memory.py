@@ -20,9 +20,11 @@ from ...._core import caches
 from ...._core.layout import check_bytes
 from ...._core.native import hide_from_collector
 from ...interface import Array, Storage
-from ..abi import LINE, SLACK_SHIFT
+from .abi import LINE
 
 INLINE_BYTES = 16 << 10
+SLACK_SHIFT = 2
+"""A block of the pool serves a request that it exceeds by up to a quarter."""
 
 _PLACES = 32
 _address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer

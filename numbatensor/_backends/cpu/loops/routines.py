@@ -1,0 +1,214 @@
+"""Routines: the steps that a walk runs on each block, and the buffers that they pass through."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+
+from ...._core.arguments import Ints
+from ...._core.dtypes import dtype
+from ...._jit import frozen
+from ...._jit.kernel import Kernel
+from ...._planner.nest import words
+from ...._scalar import table
+from ...._scalar.graph import Graph
+from ...._scalar.library.arithmetic import select
+from ...._scalar.op import Op, TypedOp
+from ...._scalar.reductions import SUM, Form, TypedReduction
+from .. import kernel
+from . import records
+
+Movers = Sequence[int]
+"""For each operand, what brings its block into rows."""
+
+
+def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
+    if op.function is select:
+        return kernel("movement.where", "where", result.itemsize)
+    return kernel(
+        "elementwise.elementwise", "table_loop", op.name, *[of._name for of in (result, *inputs)]
+    )
+
+
+def runs_apart(typed: TypedOp) -> bool:
+    """Whether this is a chain that has no kernel, in a package that cannot compile one."""
+    op, (result, inputs), _ = typed
+    if not (frozen.IS_FROZEN and op.graph):
+        return False
+    return not frozen.has(loop_kernel(op, result, *inputs).symbol)
+
+
+def block_width(typed: TypedOp, usual: int) -> int:
+    """The width by which blocks are sized. A chain that runs apart needs room for its values."""
+    return 32 if runs_apart(typed) else usual
+
+
+def _only_squares(typed: TypedReduction) -> bool:
+    """Whether the prologue is that of a norm, which the reduction's own loop can take over."""
+    op, (_, (of, *_)), _ = typed.prologue
+    return op is table.SQUARED_SIZE and of.is_floating_point and typed.reduction is SUM
+
+
+def reduction_kernel(typed: TypedReduction) -> Kernel:
+    name, form, of = typed.reduction.name, typed.reduction.form, typed.element
+    if form is Form.NORMALISE:
+        return kernel("reduce.softmax", form.value, name, *[of._opmath._name] * 2)
+    if _only_squares(typed):
+        (of,) = typed.prologue.signature.inputs
+        return kernel("reduce.reductions", form.value, name, of._name, typed.out._name, "squares")
+    return kernel("reduce.reductions", form.value, name, of._name, typed.out._name)
+
+
+def scatter_kernel(op: Op, of: dtype, name: str = "scatter") -> Kernel:
+    if op is table.COPY:
+        return kernel("indexing.scatter", name, of.itemsize)
+    return kernel("indexing.scatter", name, op.name, of._name)
+
+
+def _moving_kernel(mover: int, width: int) -> Kernel:
+    if mover >= records.MOVE_INTERLEAVE:
+        name = "deinterleave" if mover >= records.MOVE_DEINTERLEAVE else "interleave"
+        return kernel("movement.interleave", name, width, mover % records.MOVE_INTERLEAVE)
+    if mover == records.MOVE_MIRROR:
+        return kernel("movement.interleave", "mirror", width, records.RGB)
+    if mover == records.MOVE_TRANSPOSE:
+        return kernel("movement.transpose", "transpose_block", width)
+    return kernel("movement.strided_gather", "strided_gather", width)
+
+
+class Routine:
+    """Windows are numbers: the operands come first, and then the buffers."""
+
+    def __init__(self, widths: Sequence[int]) -> None:
+        self.operands, self.widths = len(widths), list(widths)
+        self.steps: list[tuple[Kernel, int, Ints]] = []
+
+    @property
+    def buffers(self) -> int:
+        """How many take up room."""
+        return sum(map(bool, self.widths[self.operands :]))
+
+    def packed(self) -> bytes:
+        """This is what loads the kernels."""
+        steps = [
+            (*records.Step(step.address, source, len(windows)), *windows)
+            for step, source, windows in self.steps
+        ]
+        body = words(chain(self.widths, *steps))
+        head = records.Routine(len(self.widths), len(steps), records.ROUTINE_BYTES + len(body))
+        return words(head) + body
+
+    def buffer(self, width: int) -> int:
+        self.widths.append(width)
+        return len(self.widths) - 1
+
+    def add(self, step: Kernel, source: int, *windows: int) -> int:
+        """A step that writes to its first window. It prepares the operand `source`, if not 0."""
+        self.steps.append((step, source, windows))
+        # A walk has room for as many arguments as windows, and a step may name one twice.
+        self.widths += [0] * (len(windows) - len(self.widths))
+        return windows[0]
+
+    def move(self, mover: int, source: int, target: int, window: int) -> int:
+        return self.add(_moving_kernel(mover, self.widths[window]), source, target, window)
+
+    def cast(self, window: int, of: dtype, to: dtype, source: int = 0) -> int:
+        if of is to:
+            return window
+        return self.add(loop_kernel(table.COPY, to, of), source, self.buffer(to.itemsize), window)
+
+    def inputs(self, typed: TypedOp, movers: Movers) -> list[int]:
+        """Bring each input into rows, in the dtype that the op wants."""
+        windows = []
+        for k, (stored, wanted) in enumerate(zip(typed.stored[1:], typed.signature.inputs), 1):
+            in_register = movers[k] == records.MOVE_REPEAT and k == 2 and typed.op.may_repeat_right
+            window = k
+            if movers[k] and not (in_register and stored is wanted):
+                window = self.move(movers[k], k, self.buffer(stored.itemsize), k)
+            windows.append(self.cast(window, stored, wanted, k))
+        return windows
+
+    def last_step(self, typed: TypedOp, windows: list[int]) -> tuple[Kernel, list[int]]:
+        """The step that gives an op's result from these windows, and the windows that it reads."""
+        op, (result, inputs), _ = typed
+        if op.graph and runs_apart(typed):
+            return self._one_by_one(op.graph, windows)
+        return loop_kernel(op, result, *inputs), windows
+
+    def _one_by_one(self, graph: Graph, inputs: list[int]) -> tuple[Kernel, list[int]]:
+        """Each of a graph's ops is a step, with its eager kernel."""
+        windows, dtypes = list(inputs), list(graph.inputs)
+        for k in graph.numbers:
+            room = self.buffer(dtypes[k].itemsize)
+            windows[k] = self.move(records.MOVE_REPEAT, k + 1, room, windows[k])
+        free: defaultdict[int, list[int]] = defaultdict(list)
+
+        def computed(step: Kernel, to: dtype, *args: int) -> int:
+            spare = free[to.itemsize]
+            return self.add(step, 0, spare.pop() if spare else self.buffer(to.itemsize), *args)
+
+        for done, (op, (result, wanted), args) in enumerate(graph.nodes, 1):
+            operands = [
+                windows[k]
+                if dtypes[k] is to
+                else computed(loop_kernel(table.COPY, to, dtypes[k]), to, windows[k])
+                for k, to in zip(args, wanted)
+            ]
+            step = loop_kernel(op, result, *wanted)
+            if later := graph.nodes[done:]:
+                windows.append(computed(step, result, *operands))
+                dtypes.append(result)
+                live = {*windows[: len(inputs)]}
+                live |= {windows[k] for node in later for k in node.args if k < len(windows)}
+                for window in {*operands, *[windows[k] for k in args]} - live:
+                    free[self.widths[window]].append(window)
+        return step, operands
+
+    def output(self, step: Kernel, of: dtype, to: dtype, mover: int, *args: int) -> None:
+        """Run the step, and bring its rows of one dtype to the output, which has another."""
+        target = self.buffer(to.itemsize) if mover else 0
+        if of is to:
+            self.add(step, 0, target, *args)
+        else:
+            computed = self.add(step, 0, self.buffer(of.itemsize), *args)
+            self.add(loop_kernel(table.COPY, to, of), 0, target, computed)
+        if mover:
+            self.move(mover, 0, 0, target)
+
+
+def movable(typed: TypedOp) -> list[int]:
+    """The width of each input, or 0 for a number that a fused loop reads just once."""
+    numbers = typed.op.graph.numbers if typed.op.graph else ()
+    return [0 if k in numbers else of.itemsize for k, of in enumerate(typed.stored[1:])]
+
+
+def elementwise(typed: TypedOp, movers: Movers) -> Routine:
+    routine = Routine([of.itemsize for of in typed.stored])
+    if typed.is_plain_copy:
+        routine.move(movers[1], 0, 0, 1)
+    else:
+        step, windows = routine.last_step(typed, routine.inputs(typed, movers))
+        routine.output(step, typed.signature.result, typed.stored[0], movers[0], *windows)
+    return routine
+
+
+def reducing(typed: TypedReduction, movers: Movers) -> Routine:
+    routine, (reduction, prologue, to), of = Routine(typed.widths), typed, typed.element
+    state, phase = routine.buffer(0), routine.buffer(0)
+    windows = routine.inputs(prologue, movers)
+    source, made = windows[0], to
+    if not (prologue.is_plain_copy or _only_squares(typed)):
+        step, windows = routine.last_step(prologue, windows)
+        source = routine.add(step, 0, routine.buffer(of.itemsize), *windows)
+    if reduction.form is Form.NORMALISE:
+        made = of._opmath
+        source = routine.cast(source, of, made)
+    settings = range(len(prologue.stored), routine.operands)
+    routine.output(reduction_kernel(typed), made, to, movers[0], source, state, phase, *settings)
+    return routine
+
+
+def single(step: Kernel, operands: Sequence[int], *buffers: int) -> Routine:
+    """One step, on operands and buffers of these widths."""
+    routine = Routine(operands)
+    routine.add(step, 0, *range(len(operands)), *map(routine.buffer, buffers))
+    return routine

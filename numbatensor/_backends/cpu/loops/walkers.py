@@ -1,0 +1,134 @@
+"""Programs for `kernels/walk.py`. All that Python knows of one holds no sizes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ...._core import caches
+from ...._core.arguments import Ints
+from ...._planner.nest import Loops, Nest, read_numel, words
+from ...._scalar.op import TypedOp
+from ...interface import Launch, Prepare
+from .. import kernel
+from ..runtime import abi
+from ..runtime.launcher import bind, launcher, program
+from . import records, routines
+from .records import MOVERS_AT, SMALL
+from .routines import Movers, Routine
+
+_FEW_OPERANDS = 6
+"""With more, blocks are halved, so that two buffers for each still fit in the scratch memory."""
+
+
+class Walker(dict[bytes, bytes]):
+    """One typed op, on any nest. `kernels/blocks.py` chooses the blocks and the movers, and
+    this keeps the routine for each choice of movers."""
+
+    __slots__ = ("choose", "demand", "launcher", "movable", "routine")
+
+    def __init__(
+        self,
+        method: int,
+        routine: Callable[[Movers], Routine],
+        movable: Sequence[int],
+        width: int,
+        traffic: int,
+        index_traffic: int = 0,
+        **limits: int,
+    ) -> None:
+        plain = routine([records.MOVE_NOT] * len(movable))
+        self.demand = records.Demand(
+            task=0,
+            method=method,
+            operands=plain.operands,
+            buffers=plain.buffers,
+            widest=max(plain.widths),
+            width=width,
+            traffic=traffic,
+            out_width=plain.widths[0],
+            index_traffic=index_traffic,
+            **limits,
+        )
+        self.routine, self.movable = routine, (*movable, *[0] * plain.operands)
+        self.choose: Callable[[Nest], bytes] = self._load
+
+    def _load(self, nest: Nest) -> bytes:
+        """Kernels wait until they are needed, since a special one may serve every call."""
+        shape = "lines" if self.demand.method >= records.REDUCING else "blocks"
+        demand = self.demand._replace(task=kernel("loops.walk", f"walk_{shape}").address)
+        self.launcher, choose = launcher(), kernel("loops.blocks", f"choose_{shape}").builtin()
+        self.choose = bind(choose, words((*demand, *self.movable)))
+        return self.choose(nest)
+
+    def __missing__(self, movers: bytes) -> bytes:
+        if not movers:
+            raise AssertionError("more scratch memory than a worker has")
+        packed = self[movers] = self.routine(memoryview(movers).cast("q")).packed()
+        return packed
+
+    def launch(self, nest: Nest, start: bytes = b"") -> Launch:
+        """`start` is what `choose` gave, if the caller had to see that."""
+        start = start or self.choose(nest)
+        return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
+
+    def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
+        """`launch` for small nests, where a call more would show, and another way for the rest."""
+
+        def prepare(nest: Nest) -> Any:
+            if read_numel(nest)[0] >= SMALL:
+                return large(nest)
+            start = self.choose(nest)
+            return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
+
+        return prepare
+
+
+def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:
+    """A program but for its units and its nest, with buffers of so many elements."""
+    buffer_bytes = elements * max(routine.widths) + abi.LINE - 1 & -abi.LINE
+    windows_at = (routine.buffers + bool(walk.streaming)) * buffer_bytes
+    scratch = windows_at + records.WINDOW_BYTES * len(routine.widths) + records.ODOMETER_BYTES
+    body = (
+        *records.Scratch(routine.operands, buffer_bytes, windows_at),
+        *walk,
+        *[0] * routine.operands,
+    )
+    return (
+        program(kernel("loops.walk", task), body, traffic=traffic, scratch=scratch)
+        + routine.packed()
+    )
+
+
+def _effort(typed: TypedOp) -> int:
+    op = typed.op
+    return 12 if op.calls else 3 if op.is_long or op.shortcut_for(typed.signature) else 1
+
+
+@caches.small
+def flat(typed: TypedOp, strides: Ints) -> Launch:
+    """A walk over any number of elements, where each operand's stride is 1 or 0."""
+    movable = zip(strides, (1, *routines.movable(typed)))
+    movers = [records.MOVE_REPEAT if width and not stride else 0 for stride, width in movable]
+    routine = routines.elementwise(typed, movers)
+    length = records.BLOCK_BYTES // routines.block_width(typed, max(routine.widths))
+    repeats = all(source and not strides[source] for _, source, _ in routine.steps[:-1])
+    walk = records.Walk(
+        length, 1 + repeats, streaming=records.STREAM_FROM_BUFFER, effort=_effort(typed)
+    )
+    traffic = sum([of.itemsize * stride for of, stride in zip(typed.stored, strides)])
+    nest = Loops((1,), tuple(zip(strides))).packed()
+    return bind(
+        launcher(), by_hand("walk_flat", routine, walk, length, traffic * walk.effort) + nest
+    )
+
+
+@caches.small
+def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
+    width = max([of.itemsize for of in typed.stored + typed.signature.inputs])
+    return Walker(
+        records.COPYING if typed.is_plain_copy else records.COMPUTING,
+        partial(routines.elementwise, typed),
+        [typed.stored[0].itemsize, *routines.movable(typed)],
+        routines.block_width(typed, width if len(typed.stored) <= _FEW_OPERANDS else 2 * width),
+        traffic or sum([of.itemsize for of in typed.stored]),
+    )

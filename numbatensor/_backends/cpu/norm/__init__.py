@@ -1,0 +1,1 @@
+"""Normalisations: each row is read, reduced and written while it is in the cache."""

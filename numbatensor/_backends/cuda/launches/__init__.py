@@ -1,1 +1,0 @@
-"""From a loop nest to a kernel and its arguments."""

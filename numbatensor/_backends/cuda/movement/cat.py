@@ -1,0 +1,38 @@
+"""The `cat` kernel: one launch, however many inputs there are."""
+
+from itertools import product
+from typing import Any
+
+from ...._jit.registry import WORDS, registered
+from ..loops.access import cuda, device, load
+from ..loops.offsets import Int, indexing, sweeping
+from ..loops.sweeps import NARROW
+
+_ENTRY = 24
+"""Bytes for each input in the table: the column where it starts, its address, and its row step."""
+
+
+@registered(lambda wanted: product(WORDS, [NARROW]), ops=["cat"])
+def cat(word: int, mode: str) -> Any:
+    """Threads share out the output's words, and each looks up which input its word is from."""
+    split = indexing(mode).split
+
+    @device
+    def fetch(index: Any, dst: Any, row_words: Any, table: Any, inputs: Any) -> Any:
+        row, column = split(index, row_words)
+        entry, left = table, inputs
+        while left > 1:
+            half = left >> 1
+            if load(entry + half * _ENTRY, 8) <= column:
+                entry += half * _ENTRY
+            left -= half
+        start, src, step = load(entry, 8), load(entry + 8, 8), load(entry + 16, 8)
+        return dst + index * word, load(src + row * step + (column - start) * word, word)
+
+    sweep = sweeping(fetch, word)
+
+    @cuda.jit
+    def cat(dst: Int, count: Int, row_words: Int, table: Int, inputs: Int) -> None:
+        sweep(cuda.grid(1), cuda.gridsize(1), count, (dst, row_words, table, inputs))
+
+    return cat

@@ -1,0 +1,12 @@
+"""The dispatcher's busiest functions in compiled code. In Python they would be half of a small call.
+
+They decide nothing: each follows what Python has planned once. Each also has a definition in
+Python, which `NUMBATENSOR_NATIVE_DISPATCH=0` puts in its place, for debugging and for the tests.
+
+| file         | job                                                              |
+| ------------ | ---------------------------------------------------------------- |
+| `binding.py` | the switch, and what the kernels are told of Python's objects    |
+| `tensors.py` | the kernels `empty` and `produce`, which make a tensor           |
+| `runner.py`  | the kernel `run`, for any primitive                              |
+| `routes.py`  | the kernel `apply`, for elementwise ops                          |
+"""

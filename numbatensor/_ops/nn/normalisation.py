@@ -1,0 +1,77 @@
+"""Normalisations."""
+
+from ..._core import dtypes
+from ..._core.arguments import Ints
+from ..._core.limits import finfo
+from ..._dispatch.copying import cast, in_rows
+from ..._dispatch.elementwise import apply_all
+from ..._dispatch.reducing import reduced
+from ..._dispatch.runner import run
+from ..._primitives.norm import LayerNorm, RmsNorm
+from ..._primitives.spec import decomposes
+from ..._scalar import rules
+from ..._scalar.library import parts
+from ..._scalar.op import Op
+from ..._scalar.table import FLOATS
+from ..._tensor.tensor import Tensor
+from ..arguments import Dims
+from ..declaration import function
+from ..reduction.statistics import VARIANCE, accurate_mean
+
+_STANDARDISE = Op(
+    "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
+)
+_DEFAULT_EPS = finfo(dtypes.float32).eps, finfo(dtypes.float64).eps
+
+
+@function(namespace="nn.functional")
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Ints,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-05,
+) -> Tensor:
+    """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
+    return run(LayerNorm(normalized_shape, eps), input, weight, bias)
+
+
+@decomposes(LayerNorm)
+def _layer_norm(
+    norm: LayerNorm, input: Tensor, weight: Tensor | None, bias: Tensor | None
+) -> Tensor:
+    input = in_rows(input)
+    dims = tuple(range(-len(norm.shape), 0))
+    mean = accurate_mean("layer_norm", input, dims)
+    scale = reduced(VARIANCE, input, dims, True, dtypes.float64, mean).add_(norm.eps).rsqrt_()
+    affine = 1 if weight is None else weight, 0 if bias is None else bias
+    return apply_all(_STANDARDISE, None, input, mean, scale, *affine)
+
+
+@function(namespace="nn.functional")
+def rms_norm(
+    input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, eps: float | None = None
+) -> Tensor:
+    """Divide by the root mean square over the last dimensions, then scale by `weight`.
+
+    By default `eps` is that of the dtype in which this computes: float32, or float64.
+    """
+    if eps is None:
+        eps = _DEFAULT_EPS[input._type.dtype is dtypes.float64]
+    return run(RmsNorm(normalized_shape, eps), input, weight)
+
+
+@decomposes(RmsNorm)
+def _rms_norm(norm: RmsNorm, input: Tensor, weight: Tensor | None) -> Tensor:
+    wide = input.double()
+    dims = tuple(range(-len(norm.shape), 0))
+    result = wide * (wide.square().mean(dims, True) + norm.eps).rsqrt()
+    return result if weight is None else result * weight.double()
+
+
+@function(namespace="nn.functional")
+def normalize(
+    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
+) -> Tensor:
+    """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
+    return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
