@@ -40,7 +40,7 @@ def select_true(mask: int, count: int, source: int, width: int) -> tuple[Storage
     start = _task("select_true", 8, width)(count, out, mask, count, counts, source)
     if not start:
         raise RuntimeError(_CHANGED)
-    return result, start, found
+    return result, result.address, found
 
 
 def spread_true(width: int) -> Launch:
@@ -56,4 +56,4 @@ def unravel_true(mask: int, count: int, shape: Ints) -> tuple[Storage, int, int]
     start = _task("unravel_true", 1)(1, out, mask, count, found, ndim, sizes)
     if not start:
         raise RuntimeError(_CHANGED)
-    return result, start, found
+    return result, result.address, found
