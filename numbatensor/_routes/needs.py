@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from .._core import dtypes
 from .._core.dtypes import dtype
+from .._core.promotion import promote_types
 from . import call_graph
 
 FAMILIES = {
@@ -38,6 +40,7 @@ the public function of that name, and for the definitions that match its pattern
 _WORKING_DTYPES = "uint8", "int32", "float32", "float64"
 """Those in which a route may keep indices, weights or sums, besides int64. Code that mentions any
 other dtype only asks whether its operand has it."""
+_PROMOTING = {*dtypes.ALL} - {*dtypes.FLOAT8, *dtypes.WIDE_UNSIGNED}
 
 
 class Needs(NamedTuple):
@@ -77,6 +80,7 @@ def of_definitions(definitions: Iterable[str], operands: Collection[dtype]) -> N
     """The needs of some functions, by the dotted names that `call_graph` gives them."""
     reach = call_graph.reach(definitions)
     found = {dtypes.bool_, dtypes.int64, *operands}  # masks, indices and Python's integers
+    found |= {promote_types(*pair) for pair in combinations(found & _PROMOTING, 2)}
     found |= {dtypes.BY_NAME[name] for name in _WORKING_DTYPES if name in reach.attributes}
     if "int" in reach.strings and any(of.itemsize == 2 for of in operands):
         found.add(dtypes.int16)  # `f"int{bits}"` names the integer that holds an operand's bits

@@ -156,6 +156,7 @@ def _for_variances_and_norms(of: dtype) -> Iterator[tuple[TypedOp, dtype]]:
     if of.is_floating_point:
         for prologue in (*SQUARED_SIZE.variants(of), *SQUARED_DISTANCE.variants(dtypes.float64)):
             yield prologue, of
+        yield typed_copy(of._opmath, of._opmath), of  # after the products of `vecdot`
 
 
 # fmt: off

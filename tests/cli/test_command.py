@@ -90,7 +90,11 @@ def test_check_warmup_and_clear(tmp_path):
     arguments = [sys.executable, "-m", "numbatensor", "warmup", *selection]
     out = subprocess.check_output(arguments, stderr=terminal, env=os.environ | cache, text=True)
     assert out.startswith(f"{len(missing)} compiled, 0 already cached, 0 failed")
-    assert f"] {len(missing)}/{len(missing)}" in os.read(reader, 1 << 16).decode()
+    os.write(terminal, b"end")
+    shown = b""
+    while not shown.endswith(b"end"):  # a terminal gives 4 KiB at a time
+        shown += os.read(reader, 1 << 16)
+    assert f"] {len(missing)}/{len(missing)}" in shown.decode()
     assert as_json("warmup", *selection, "--json", **cache)["cached"] == missing
     assert as_json("info", "--json", **cache)["cache"]["current"] == len(missing)
 
