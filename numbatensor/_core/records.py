@@ -6,9 +6,10 @@ In memory each number takes one 64-bit word, in the order of the fields.
 import struct
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 Record = tuple[Any, ...]
+Flat = TypeVar("Flat", bound=Record)
 
 
 def is_record(annotation: Any) -> bool:
@@ -46,6 +47,11 @@ def pack(record: Record) -> bytes:
     """A record as a kernel reads it."""
     layout, is_nested = _layout(type(record))
     return layout.pack(*_numbers(record)) if is_nested else layout.pack(*record)
+
+
+def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:
+    """The record that a kernel has written. It holds no other record."""
+    return record_class(*_layout(record_class)[0].unpack_from(data, offset))
 
 
 def pack_all(records: Iterable[Record]) -> bytes:

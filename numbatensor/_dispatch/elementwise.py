@@ -10,7 +10,7 @@ import numpy as np
 from .._core import caches
 from .._core.arguments import type_name
 from .._core.layout import FLAT, NUMBER, SCALAR, Layout
-from .._core.numbers import NUMBER_TYPES, Number, as_number
+from .._core.numbers import Number, as_number
 from .._core.promotion import check_mixing
 from .._core.tensor_types import TensorType
 from .._fusion import recording

@@ -16,13 +16,12 @@ from .._core.formats import elementwise_layout, like
 from .._core.layout import FLAT, NUMBER, SCALAR, Layout, row_major
 from .._core.numbers import NUMBER_TYPES, PACKERS, Packer, pack_checked
 from .._core.overlap import overlaps_itself, reach
-from .._core.promotion import Term, Weight, can_cast, number_dtype
+from .._core.promotion import Term, Weight, number_dtype
 from .._core.tensor_types import TensorType, same_device
 from .._planner import nest
-from .._primitives.errors import UnsupportedDtype, refuse_float8
+from .._primitives.elementwise import signature_of
 from .._scalar import rules
 from .._scalar.op import Op, TypedOp
-from .._scalar.rules import Signature
 from .._tensor.types import HOST, HOST_TYPES
 
 OperandType = TensorType | type
@@ -63,8 +62,7 @@ def typing(op: Op, out: TensorType | None, zero_dims: int, *types: OperandType) 
     if not all(isinstance(of, TensorType) or of in NUMBER_TYPES for of in types):
         return None
     terms = [term(of, bool(zero_dims >> k & 1)) for k, of in enumerate(types)]
-    signature = op.rule(terms)
-    _check_dtypes(op, terms, signature, out)
+    signature = signature_of(op, terms, out)
     # A 0-d CPU tensor goes with any device, as a number does.
     placed = ([out] if out else []) + [
         of
@@ -100,26 +98,6 @@ def _packer(op: Op, of: OperandType, to: dtype, backend: Backend) -> Packer | No
         name, lenient = op.public_name, not op.halves_must_fit
         return lambda value: pack_checked(name, value, to, lenient)
     return PACKERS[to]
-
-
-def _check_dtypes(op: Op, terms: list[Term], signature: Signature, out: TensorType | None) -> None:
-    name = op.public_name
-    if op.needs_tensor and all(each.weight is Weight.NUMBER for each in terms):
-        raise TypeError(f"{name}(): one of the operands must be a Tensor")
-    if op.refuses_masks and any(each.dtype is dtypes.bool_ for each in terms):
-        raise RuntimeError(f"{name}(): bool operands are not supported; invert with `~mask`")
-    if op.rule is rules.logical:
-        refuse_float8(name, *[each.dtype for each in terms])
-    if not op.takes(signature):
-        refuse_float8(name, *signature.inputs)
-        raise UnsupportedDtype(f"{name}() is not implemented for {signature.inputs[-1]}")
-    if out is not None and not can_cast(signature.result, out.dtype):
-        raise RuntimeError(
-            f"{name}(): result type {signature.result._classic_name} can't be cast to the "
-            f"desired output type {out.dtype._classic_name}"
-        )
-    if out is not None and op.exact_out and out.dtype is not signature.result:
-        raise RuntimeError(f"{name}(): expected out to be {signature.result}, got {out.dtype}")
 
 
 @caches.plans

@@ -11,7 +11,7 @@ from .._core import dtypes
 from .._core.arguments import Ints, wrap_dim
 from .._core.layout import NUMBER
 from .._core.tensor_types import same_device
-from .._primitives import gather, reduction
+from .._primitives import gather
 from .._primitives import scatter as scatters
 from .._primitives.errors import BadIndex
 from .._primitives.legacy import Plan
@@ -34,8 +34,12 @@ def all_below(index: Tensor, size: int) -> bool:
         return True
     if layout.is_contiguous and index._type.backend is HOST:
         return index_checker()(layout.numel, index._address, size) != 0
-    launch, layout, ttype, finish = plan(reduction.highest_index, index._type, layout)
-    return bool(item(produce(launch, layout, ttype, index._address, finish)) < size)
+    from .._scalar.reductions import MAX
+    from .._tensor.tensor import assemble
+    from .reducing import Reducer, reduced
+
+    unsigned = assemble(index._storage, index._address, layout, index._type.siblings[dtypes.uint64])
+    return bool(item(reduced(Reducer("amax", MAX), unsigned, None, False)) < size)
 
 
 def check_range(op: str, index: Tensor, dim: int, size: int, negatives: bool) -> None:

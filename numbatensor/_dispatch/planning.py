@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from types import NoneType
-from typing import Any
+from typing import Any, NoReturn
 
 from .._backends.interface import skip
 from .._backends.registry import Staged
@@ -82,15 +82,18 @@ def _choose(primitive: Any, place: TensorType, results: Any, operands: list[Any]
     elif decomposition:
         plan = Plan(partial(_decompose, decomposition, results), skip, results)
     else:
-        device = place.backend.device.type.upper()
-        raise NotImplementedError(
-            f"{type(primitive).__name__} has no {device} kernel for {place.dtype}"
-            + "; move the tensor with .cpu()" * (device != "CPU")
-        )
+        plan = Plan(partial(_refuse_device, place), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
     if caches.is_overdrawn():
         return Plan(partial(_follow_once, plan), skip, results)
     return plan
+
+
+def _refuse_device(place: TensorType, primitive: Any, *operands: Any) -> NoReturn:
+    device = place.backend.device.type.upper()
+    remedy = "" if device == "CPU" else "; move the tensor with .cpu()"
+    name = type(primitive).__name__
+    raise NotImplementedError(f"{name} has no {device} kernel for {place.dtype}{remedy}")
 
 
 def follow(plan: Plan, primitive: Any, *operands: Any) -> Any:

@@ -63,3 +63,8 @@ the first, which need not be written, and any other length goes as an operand.
 def results_of(primitive: Any, *operands: Any) -> tuple[Any, ...]:
     """The `Spec`s of what `run` would give. It raises what that would, and computes nothing."""
     return _find_plan(_plans_of_new, True, primitive, *operands).results
+
+
+def has_kernel(primitive: Any, *operands: Any) -> bool:
+    """Whether `run` would launch an implementation on these operands as they are."""
+    return _find_plan(_plans_of_new, True, primitive, *operands).function is None

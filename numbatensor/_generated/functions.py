@@ -216,6 +216,7 @@ from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
 from .._ops.tensor.modes import is_inference_mode_enabled as _is_inference_mode_enabled
 from .._ops.tensor.modes import use_deterministic_algorithms as _use_deterministic_algorithms
 from .._primitives import gather as gathers
+from .._primitives.reduction import Scan
 from .._primitives.scatter import by_slice
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
@@ -234,7 +235,7 @@ if TYPE_CHECKING:
     from .._dispatch.joining import join
     from .._dispatch.masks import all_nonzero, picked
     from .._dispatch.outputs import copy_to_out
-    from .._dispatch.reducing import located, reduced, scanned
+    from .._dispatch.reducing import reduced, run_scan
     from .._ops.arguments import (
         Dims,
         Operand,
@@ -404,7 +405,7 @@ if TYPE_CHECKING:
     from .._ops.reduction.distances import corrcoef as _corrcoef
     from .._ops.reduction.distances import cov as _cov
     from .._ops.reduction.distances import dist as _dist
-    from .._ops.reduction.scans import _Cummax, _Cummin, _running
+    from .._ops.reduction.scans import _Cummax, _Cummin, _running_extreme
     from .._ops.reduction.scans import _softmax as _softmax_
     from .._ops.reduction.scans import cummax as _cummax
     from .._ops.reduction.scans import cummin as _cummin
@@ -602,13 +603,7 @@ defer(
     _cholesky_inverse="cholesky_inverse",
 )
 defer(globals(), "numbatensor._ops.linalg.decompositions", classic_svd="classic_svd")
-defer(
-    globals(),
-    "numbatensor._dispatch.reducing",
-    reduced="reduced",
-    located="located",
-    scanned="scanned",
-)
+defer(globals(), "numbatensor._dispatch.reducing", reduced="reduced", run_scan="run_scan")
 defer(
     globals(),
     "numbatensor._ops.linalg.products",
@@ -752,7 +747,7 @@ defer(
     _cumprod="cumprod",
     _cummax="cummax",
     _Cummax="_Cummax",
-    _running="_running",
+    _running_extreme="_running_extreme",
     _cummin="cummin",
     _Cummin="_Cummin",
     _logcumsumexp="logcumsumexp",
@@ -4440,7 +4435,7 @@ def argmax(
         if type(dim) is not int:
             dim = integer(dim, "argmax")
     try:
-        result = located(_ARGMAX, input, dim, keepdim, False)
+        result = reduced(_ARGMAX, input, dim, keepdim)[0]
         return result if out is None else copy_to_out("argmax", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4468,7 +4463,7 @@ def argmin(
         if type(dim) is not int:
             dim = integer(dim, "argmin")
     try:
-        result = located(_ARGMIN, input, dim, keepdim, False)
+        result = reduced(_ARGMIN, input, dim, keepdim)[0]
         return result if out is None else copy_to_out("argmin", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6337,7 +6332,7 @@ def cumsum(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumsum", "out").dtype
     try:
-        result = scanned(CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
+        result = run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
         return result if out is None else copy_to_out("cumsum", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6365,7 +6360,7 @@ def cumprod(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumprod", "out").dtype
     try:
-        result = scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+        result = run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
         return result if out is None else copy_to_out("cumprod", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6388,7 +6383,7 @@ def cummax(
     if type(dim) is not int:
         dim = integer(dim, "cummax")
     try:
-        result = _Cummax(*_running(CUMMAX, input, dim))
+        result = _Cummax(*_running_extreme(CUMMAX, input, dim))
         return result if out is None else copy_to_out("cummax", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6411,7 +6406,7 @@ def cummin(
     if type(dim) is not int:
         dim = integer(dim, "cummin")
     try:
-        result = _Cummin(*_running(CUMMIN, input, dim))
+        result = _Cummin(*_running_extreme(CUMMIN, input, dim))
         return result if out is None else copy_to_out("cummin", result, out)
     except MemoryError as error:
         make_room(error)

@@ -155,6 +155,7 @@ from .._ops.tensor.values import _real as _real_
 from .._ops.tensor.values import apply_ as _apply_
 from .._ops.tensor.values import numpy as _numpy
 from .._ops.tensor.values import tolist as _tolist
+from .._primitives.reduction import Scan
 from .._primitives.scatter import by_element, by_slice
 from .._scalar.reductions import CUMPROD, CUMSUM
 from .._scalar.table import COPY
@@ -182,7 +183,7 @@ if TYPE_CHECKING:
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.indexing import scattered
     from .._dispatch.outputs import copy_to_out
-    from .._dispatch.reducing import scanned
+    from .._dispatch.reducing import run_scan
     from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import new_tensor as _new_tensor
@@ -291,7 +292,7 @@ defer(
     triu="triu",
 )
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
-defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
+defer(globals(), "numbatensor._dispatch.reducing", run_scan="run_scan")
 
 
 def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
@@ -2027,7 +2028,7 @@ def cumsum_(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumsum_", "out").dtype
     try:
-        result = scanned(CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
+        result = run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
         return result if out is None else copy_to_out("cumsum_", result, out)
     except MemoryError as error:
         make_room(error)
@@ -2051,7 +2052,7 @@ def cumprod_(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumprod_", "out").dtype
     try:
-        result = scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+        result = run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
         return result if out is None else copy_to_out("cumprod_", result, out)
     except MemoryError as error:
         make_room(error)

@@ -10,7 +10,7 @@ from numbatensor import _warmup
 from numbatensor._backends.cuda import kernel as named
 from numbatensor._backends.cuda.elementwise.plan import map_kernel, tiled_kernel
 from numbatensor._backends.cuda.loops.sweeps import FLAT, NARROW, WIDE
-from numbatensor._backends.cuda.reduce.plan import reduction_kernel
+from numbatensor._backends.cuda.reduction.plan import reduction_kernel
 from numbatensor._backends.cuda.runtime import loader, toolkit
 from numbatensor._core import dtypes
 from numbatensor._scalar.graph import Graph, Node, fused

@@ -11,7 +11,7 @@ from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast, cloned
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
-from ..._dispatch.reducing import located, reduced
+from ..._dispatch.reducing import reduced
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.op import Op
@@ -170,13 +170,13 @@ def count_nonzero(input: Tensor, dim: Axes = None, *, keepdims: Flag = False) ->
 @op(axis=True, out="copy")
 def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
-    return located(_ARGMAX, input, dim, keepdim, False)
+    return reduced(_ARGMAX, input, dim, keepdim)[0]
 
 
 @op(axis=True, out="copy")
 def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
-    return located(_ARGMIN, input, dim, keepdim, False)
+    return reduced(_ARGMIN, input, dim, keepdim)[0]
 
 
 def _extreme(
@@ -191,7 +191,7 @@ def _extreme(
         return apply(of_pairs, out, input, tensor_like(other, along.name, "other"))
     if dim is None:
         return copy_to_out(along.name, reduced(of_all, input, None, flag(keepdim, along.name)), out)
-    found = located(along, input, integer(dim, along.name), keepdim, True)
+    found = reduced(along, input, integer(dim, along.name), bool(keepdim))[::-1]
     return copy_to_out(along.name, result(*found), out)
 
 

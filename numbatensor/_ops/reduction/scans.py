@@ -7,11 +7,13 @@ from ..._core.arguments import wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._dispatch.copying import cast, cloned, in_rows
 from ..._dispatch.elementwise import apply
-from ..._dispatch.reducing import running, scanned
+from ..._dispatch.reducing import run_scan
+from ..._dispatch.runner import run
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
+from ..._primitives.reduction import RunningExtreme, Scan, Softmax
+from ..._primitives.spec import decomposes
 from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
-from ..._tensor.types import HOST
 from ..creation.ranges import counting
 from ..declaration import op
 from ..results import Selected, named
@@ -22,13 +24,13 @@ from .statistics import EXP_OF_DIFFERENCE
 @op(axis=True, out="dtype", inplace="method")
 def cumsum(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
-    return scanned(CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
+    return run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
 
 
 @op(axis=True, out="dtype", inplace="method")
 def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
-    return scanned(CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
+    return run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
 
 
 def along(input: Tensor, dim: int) -> Tensor:
@@ -37,16 +39,18 @@ def along(input: Tensor, dim: int) -> Tensor:
     return counting(math.prod(shape), input._type.siblings[dtypes.int64]).view(shape)
 
 
-def _running(how: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+def _running_extreme(reduction: Reduction, input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     if input.dtype.is_complex:
-        raise UnsupportedDtype(f"{how}(): complex numbers have no order")
-    dim = wrap_dim(dim, input.ndim, how.name)
-    if input._type.backend is HOST and input._layout.numel > 1:
-        refuse_float8(how.name, input._type.dtype)
-        return running(how, in_rows(input), dim)
-    extremes = scanned(how, input, dim, input.dtype)
+        raise UnsupportedDtype(f"{reduction}(): complex numbers have no order")
+    return run(RunningExtreme(reduction, wrap_dim(dim, input.ndim, reduction.name)), input)
+
+
+@decomposes(RunningExtreme)
+def _extremes_and_places(primitive: RunningExtreme, input: Tensor) -> tuple[Tensor, Tensor]:
+    reduction, dim = primitive
+    extremes = run_scan(Scan(reduction, dim, input.dtype), input)
     places = along(input, dim).where((input == extremes) | (input != input), 0)
-    return extremes, scanned(CUMMAX, places, dim, dtypes.int64)
+    return extremes, run_scan(Scan(CUMMAX, dim, dtypes.int64), places)
 
 
 _Cummax, _Cummin = named(Selected, "cummax"), named(Selected, "cummin")
@@ -55,13 +59,13 @@ _Cummax, _Cummin = named(Selected, "cummax"), named(Selected, "cummin")
 @op(axis=True, out="copy")
 def cummax(input: Tensor, dim: int) -> Selected:
     """The largest value so far along a dimension, and the last index that had it."""
-    return _Cummax(*_running(CUMMAX, input, dim))
+    return _Cummax(*_running_extreme(CUMMAX, input, dim))
 
 
 @op(axis=True, out="copy")
 def cummin(input: Tensor, dim: int) -> Selected:
     """The smallest value so far along a dimension, and the last index that had it."""
-    return _Cummin(*_running(CUMMIN, input, dim))
+    return _Cummin(*_running_extreme(CUMMIN, input, dim))
 
 
 @op(axis=True, out="copy")
@@ -77,19 +81,23 @@ def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     return cast(totals, input.dtype)
 
 
-def _softmax(how: Reduction, input: Tensor, dim: int, to: DType) -> Tensor:
+def _softmax(reduction: Reduction, input: Tensor, dim: int, to: DType) -> Tensor:
     if not to.is_floating_point:
-        raise UnsupportedDtype(f"{how}() is not implemented for {to}; convert it with .float()")
-    if (result := scanned(how, input, dim, to)) is not None:
-        return result
-    # On a GPU, and for lines too long to stay in the cache, it takes several passes.
-    input = in_rows(cast(input, to))
-    highest = input.amax(dim, True)
+        raise UnsupportedDtype(
+            f"{reduction}() is not implemented for {to}; convert it with .float()"
+        )
+    return run_scan(Softmax(reduction, dim, to), input)
+
+
+@decomposes(Softmax)
+def _softmax_in_passes(primitive: Softmax, input: Tensor) -> Tensor:
+    input = in_rows(cast(input, primitive.dtype))
+    highest = input.amax(primitive.dim, True)
     shares = apply(EXP_OF_DIFFERENCE, None, input, highest)
-    totals = shares.sum(dim, True)
-    if how is SOFTMAX:
-        return cast(shares.div_(totals), to)
-    return cast(shares.copy_(input).sub_(cast(highest, shares.dtype)).sub_(totals.log()), to)
+    totals = shares.sum(primitive.dim, True)
+    if primitive.reduction is SOFTMAX:
+        return shares.div_(totals)
+    return shares.copy_(input).sub_(cast(highest, shares.dtype)).sub_(totals.log())
 
 
 @op(axis=True, out="copy")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...._core.layout import MAX_DIMS
 from ...._core.records import size_of
+from ...._primitives.spec import Operand
 from ..runtime.abi import PARAMS_AT
 
 Window = tuple[int, int, int]
@@ -55,6 +56,15 @@ class Step(NamedTuple):
     source: int
     """The operand that it prepares, or 0 if it must run on every block."""
     windows: int
+
+
+class Parts(NamedTuple):
+    """The two operands that follow the others, where lines are cut into parts."""
+
+    states: Operand
+    """Room for the states of each unit."""
+    counters: Operand
+    """A word for each group of lines, which starts at 0 and counts its finished parts."""
 
 
 class Demand(NamedTuple):

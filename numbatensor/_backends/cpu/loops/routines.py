@@ -13,7 +13,6 @@ from ...._scalar import table
 from ...._scalar.graph import Graph
 from ...._scalar.library.arithmetic import select
 from ...._scalar.op import Op, TypedOp
-from ...._scalar.reductions import SUM, Form, TypedReduction
 from .. import kernel
 from . import records
 
@@ -40,22 +39,6 @@ def runs_apart(typed: TypedOp) -> bool:
 def block_width(typed: TypedOp, usual: int) -> int:
     """The width by which blocks are sized. A chain that runs apart needs room for its values."""
     return 32 if runs_apart(typed) else usual
-
-
-def _only_squares(typed: TypedReduction) -> bool:
-    """Whether the prologue is that of a norm, which the reduction's own loop can take over."""
-    op, (_, (of, *_)), _ = typed.prologue
-    return op is table.SQUARED_SIZE and of.is_floating_point and typed.reduction is SUM
-
-
-def reduction_kernel(typed: TypedReduction) -> Kernel:
-    name, form, of = typed.reduction.name, typed.reduction.form, typed.element
-    if form is Form.NORMALISE:
-        return kernel("reduce.softmax", form.value, name, *[of._opmath._name] * 2)
-    if _only_squares(typed):
-        (of,) = typed.prologue.signature.inputs
-        return kernel("reduce.reductions", form.value, name, of._name, typed.out._name, "squares")
-    return kernel("reduce.reductions", form.value, name, of._name, typed.out._name)
 
 
 def scatter_kernel(op: Op, of: dtype, name: str = "scatter") -> Kernel:
@@ -188,22 +171,6 @@ def elementwise(typed: TypedOp, movers: Movers) -> Routine:
     else:
         step, windows = routine.last_step(typed, routine.inputs(typed, movers))
         routine.output(step, typed.signature.result, typed.stored[0], movers[0], *windows)
-    return routine
-
-
-def reducing(typed: TypedReduction, movers: Movers) -> Routine:
-    routine, (reduction, prologue, to), of = Routine(typed.widths), typed, typed.element
-    state, phase = routine.buffer(0), routine.buffer(0)
-    windows = routine.inputs(prologue, movers)
-    source, made = windows[0], to
-    if not (prologue.is_plain_copy or _only_squares(typed)):
-        step, windows = routine.last_step(prologue, windows)
-        source = routine.add(step, 0, routine.buffer(of.itemsize), *windows)
-    if reduction.form is Form.NORMALISE:
-        made = of._opmath
-        source = routine.cast(source, of, made)
-    settings = range(len(prologue.stored), routine.operands)
-    routine.output(reduction_kernel(typed), made, to, movers[0], source, state, phase, *settings)
     return routine
 
 

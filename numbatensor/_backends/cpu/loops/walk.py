@@ -235,11 +235,12 @@ def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
     depth = fields(Header, nest).depth
     down, across = int(walk.row_dim >= depth), int(walk.column_dim >= depth)
     _seek(walk, nest, position, start // parts * blocks + start % parts * blocks // parts)
+    shared = fields(records.Parts, job + OPERANDS_AT + 8 * operands * (parts > 1))
     failed = rows = columns = 0
     for unit in range(start, stop):
         state, count = scratch, blocks
         if parts > 1:
-            state, part = words(job + OPERANDS_AT)[operands] + unit * slot, unit % parts
+            state, part = shared.states + unit * slot, unit % parts
             count = (part + 1) * blocks // parts - part * blocks // parts
         block[operands] = state, down, across
         for k in range(count):
@@ -253,8 +254,7 @@ def walk_lines(job: int, start: int, stop: int, scratch: int) -> int:
             )
             _advance(nest, position)
         if parts > 1:
-            counters = words(words(job + OPERANDS_AT)[operands + 1])
-            if machine.atomic_add(counters, unit // parts, 1) + 1 == parts:
+            if machine.atomic_add(words(shared.counters), unit // parts, 1) + 1 == parts:
                 block[operands] = state - unit % parts * slot, down, across
                 block[operands + 1] = records.PHASE_MERGE + records.PHASE_LAST, parts, slot
                 _run_steps(routine, block, operands, kept, rows, columns, records.STREAM_NEVER)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...._core import caches
 from ...._core.arguments import Ints
+from ...._core.records import Record, unpack
 from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import TypedOp
 from ...interface import Launch, Prepare
@@ -66,10 +67,15 @@ class Walker(dict[bytes, bytes]):
         packed = self[movers] = self.routine(memoryview(movers).cast("q")).packed()
         return packed
 
-    def launch(self, nest: Nest, start: bytes = b"") -> Launch:
-        """`start` is what `choose` gave, if the caller had to see that."""
+    def launch(self, nest: Nest, start: bytes = b"", operands: Record | None = None) -> Launch:
+        """`start` is what `choose` gave, if the caller had to see that.
+
+        `operands` has a field for each of the first windows, as for `launch_of`. By default they
+        are the launch's arguments.
+        """
         start = start or self.choose(nest)
-        return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
+        packed = start + self[start[MOVERS_AT:]] + nest
+        return bind(self.launcher, (packed, operands) if operands else packed)
 
     def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
         """`launch` for small nests, where a call more would show, and another way for the rest."""
@@ -81,6 +87,11 @@ class Walker(dict[bytes, bytes]):
             return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
 
         return prepare
+
+
+def read_choice(start: bytes) -> tuple[abi.Head, records.Walk]:
+    """Two of the records that `Walker.choose` has written."""
+    return unpack(abi.Head, start), unpack(records.Walk, start, records.WALK_AT)
 
 
 def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:

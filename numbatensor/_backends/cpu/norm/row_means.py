@@ -7,7 +7,8 @@ from numba import float64
 from ...._core.dtypes import dtype
 from ...._jit.codegen.scalars import inlined
 from ...._scalar.library.intrinsics import plus
-from ..reduce.reductions import run_of_sum
+from ...._scalar.reductions import SUM
+from ..reduction.states import run_of
 from ..simd.rows import fold_row
 
 
@@ -17,7 +18,7 @@ def row_mean(of: dtype, term: Any, summed_in: dtype | None = None) -> Any:
     A long row is summed in runs, so that its error does not grow with its length.
     """
     fold = fold_row(of, plus, term, summed_in)
-    run = run_of_sum(of)
+    run = run_of(SUM, of, of).length
     width = of.itemsize
 
     @inlined

@@ -17,7 +17,7 @@ from ...interface import Launch
 from .. import kernel
 from . import abi, memory
 
-bind: Callable[[Any, bytes], Any] = MethodType
+bind: Callable[[Any, Any], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
 WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
 """In a record of operands, this stands for the memory that `launch_of` was asked for."""

@@ -21,12 +21,9 @@ from ..elementwise.elementwise import evaluating
 from ..loops.access import cast, cuda, device, forbid_contraction, load, store
 from ..loops.offsets import Int, indexing, over
 from ..loops.sweeps import NARROW
-from .plan import reduction_kernel
+from .plan import Pass, reduction_kernel
 
-Pass: Any = types.UniTuple(Int, 8)
-"""The number of lines and their length; how many items each has left, and how many threads share
-them; whether those threads are neighbours; the address of the states to read, of those to write,
-and of those that a scan starts from."""
+PassTuple: Any = types.UniTuple(Int, len(Pass._fields))
 _EXTRA = STATE_BYTES // 2
 
 
@@ -65,7 +62,7 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
     store_result = store_place if locating else store_total
 
     @cuda.jit
-    def reduce(shape: Shape, operands: Operands, this: Pass) -> None:
+    def reduce(shape: Shape, operands: Operands, this: PassTuple) -> None:
         forbid_contraction()
         lines, length, items, parts, neighbours, source, target, _ = this
         thread = cuda.grid(1)
@@ -105,7 +102,7 @@ def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
     Shape, Operands, unravel, address = over(mode, len(stored) + 1)
 
     @cuda.jit
-    def scan(shape: Shape, operands: Operands, this: Pass) -> None:
+    def scan(shape: Shape, operands: Operands, this: PassTuple) -> None:
         forbid_contraction()
         lines, length, items, parts, neighbours, source, target, before = this
         thread, (stretch, _) = cuda.grid(1), split(items + parts - 1, parts)

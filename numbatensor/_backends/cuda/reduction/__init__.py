@@ -1,0 +1,1 @@
+"""Reductions and scans, in passes that leave partial states in memory."""
