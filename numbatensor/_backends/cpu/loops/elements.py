@@ -68,16 +68,16 @@ def writer(of: dtype) -> Any:
 
 @cache
 def rounder(of: dtype) -> Any:
-    """`rounded(value)`: what would be read back if the value were written."""
+    """`round_value(value)`: what would be read back if the value were written."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return decode(builder, encode(context, builder, args[0], signature.args[0], of, True), of)
 
     @intrinsic
-    def rounded(_: Any, value: Any) -> Any:
+    def round_value(_: Any, value: Any) -> Any:
         return value_type(of)(types.unliteral(value)), emit
 
-    return rounded
+    return round_value
 
 
 @cache

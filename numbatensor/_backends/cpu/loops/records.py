@@ -26,23 +26,25 @@ class Scratch(NamedTuple):
 
 
 class Walk(NamedTuple):
+    """The shape of a block, and which dimensions of the nest it lies in."""
+
     columns: int
     rows: int
     column_dim: int = 0
     row_dim: int = 1
     streaming: int = 0
     blocks: int = 0
-    """Along one line. This and the rest are 0 unless the walk is along lines."""
+    """The blocks along one line. Unless the walk is along lines, the next two are 0 as well."""
     parts: int = 0
-    """Into which those blocks are cut, for several threads."""
+    """The parts into which a line is cut, for several threads."""
     state_bytes: int = 0
-    """For the lines of one block."""
+    """The room for the states of one block's lines."""
     effort: int = 1
     """Slow steps repay a second thread sooner, so the `Head` gives so many times the traffic."""
 
 
 class Routine(NamedTuple):
-    """Each window's width follows, and then the steps."""
+    """The counts of a routine. Each window's width follows it, and then the steps."""
 
     windows: int
     steps: int
@@ -50,7 +52,7 @@ class Routine(NamedTuple):
 
 
 class Step(NamedTuple):
-    """The windows that it works on follow."""
+    """One call in a routine. The numbers of its windows follow it."""
 
     kernel: int
     source: int
@@ -75,15 +77,15 @@ class Demand(NamedTuple):
     method: int
     operands: int
     buffers: int
-    """Those that the routine has without any mover."""
+    """The buffers that the routine has without any mover."""
     widest: int
-    """Of a buffer's elements."""
+    """The bytes in the widest element of any buffer."""
     width: int
-    """That by which blocks are sized."""
+    """The bytes that an element counts as, when blocks are sized."""
     traffic: int
     out_width: int = 0
     index_traffic: int = 0
-    """The more traffic of a gather whose indices do not pick whole runs."""
+    """The added traffic of a gather whose indices do not pick whole runs."""
     short_line: int = 32
     """A line of fewer elements is too short for the step, unless it is put beside others."""
     few_lines: int = 16
@@ -101,11 +103,12 @@ ODOMETER_BYTES = 8 * (2 * MAX_DIMS + 32)
 SMALL = 4096
 """Fewer elements than this get a plain walk: they do not repay the search for anything better."""
 BLOCK_BYTES = 8 << 10
-"""Of a block's widest operand, so that a few buffers fit in the first-level cache."""
+"""The size of a block's widest operand, so that a few buffers fit in the first-level cache."""
 
+# Methods: what a walk is for. From REDUCING on, it goes along lines.
 COMPUTING, COPYING, GATHERING, RESAMPLING, REDUCING, SCANNING, NORMALISING, SCATTERING = range(8)
 
-# Movers. The last two have the number of channels added.
+# Movers: the steps that bring a block into rows. The last two have the number of channels added.
 MOVE_NOT, MOVE_GATHER, MOVE_REPEAT, MOVE_TRANSPOSE, MOVE_MIRROR = range(5)
 MOVE_INTERLEAVE, MOVE_DEINTERLEAVE = 8, 16
 RGB = 3

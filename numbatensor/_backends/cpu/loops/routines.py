@@ -21,6 +21,7 @@ Movers = Sequence[int]
 
 
 def loop_kernel(op: Op, result: dtype, *inputs: dtype) -> Kernel:
+    """The step that computes an op on contiguous rows."""
     if op.function is select:
         return kernel("movement.where", "where", result.itemsize)
     return kernel(
@@ -47,7 +48,7 @@ def scatter_kernel(op: Op, of: dtype, name: str = "scatter") -> Kernel:
     return kernel("indexing.scatter", name, op.name, of._name)
 
 
-def _moving_kernel(mover: int, width: int) -> Kernel:
+def _mover_kernel(mover: int, width: int) -> Kernel:
     if mover >= records.MOVE_INTERLEAVE:
         name = "deinterleave" if mover >= records.MOVE_DEINTERLEAVE else "interleave"
         return kernel("movement.interleave", name, width, mover % records.MOVE_INTERLEAVE)
@@ -59,19 +60,20 @@ def _moving_kernel(mover: int, width: int) -> Kernel:
 
 
 class Routine:
-    """Windows are numbers: the operands come first, and then the buffers."""
+    """A list of steps. It knows windows by number: the operands come first, and then the buffers."""
 
     def __init__(self, widths: Sequence[int]) -> None:
-        self.operands, self.widths = len(widths), list(widths)
+        self.operands = len(widths)
+        self.widths = list(widths)
         self.steps: list[tuple[Kernel, int, Ints]] = []
 
     @property
     def buffers(self) -> int:
-        """How many take up room."""
+        """The number of buffers that take up room."""
         return sum(map(bool, self.widths[self.operands :]))
 
-    def packed(self) -> bytes:
-        """This is what loads the kernels."""
+    def pack(self) -> bytes:
+        """The routine as a walk reads it. This loads its kernels."""
         steps = [
             (*records.Step(step.address, source, len(windows)), *windows)
             for step, source, windows in self.steps
@@ -81,18 +83,19 @@ class Routine:
         return words(head) + body
 
     def buffer(self, width: int) -> int:
+        """Add a buffer for elements of this width, and give its window."""
         self.widths.append(width)
         return len(self.widths) - 1
 
     def add(self, step: Kernel, source: int, *windows: int) -> int:
-        """A step that writes to its first window. It prepares the operand `source`, if not 0."""
+        """Add a step, which writes to its first window. It prepares the operand `source`, if not 0."""
         self.steps.append((step, source, windows))
         # A walk has room for as many arguments as windows, and a step may name one twice.
         self.widths += [0] * (len(windows) - len(self.widths))
         return windows[0]
 
     def move(self, mover: int, source: int, target: int, window: int) -> int:
-        return self.add(_moving_kernel(mover, self.widths[window]), source, target, window)
+        return self.add(_mover_kernel(mover, self.widths[window]), source, target, window)
 
     def cast(self, window: int, of: dtype, to: dtype, source: int = 0) -> int:
         if of is to:
@@ -125,7 +128,7 @@ class Routine:
             windows[k] = self.move(records.MOVE_REPEAT, k + 1, room, windows[k])
         free: defaultdict[int, list[int]] = defaultdict(list)
 
-        def computed(step: Kernel, to: dtype, *args: int) -> int:
+        def add_step(step: Kernel, to: dtype, *args: int) -> int:
             spare = free[to.itemsize]
             return self.add(step, 0, spare.pop() if spare else self.buffer(to.itemsize), *args)
 
@@ -133,12 +136,12 @@ class Routine:
             operands = [
                 windows[k]
                 if dtypes[k] is to
-                else computed(loop_kernel(table.COPY, to, dtypes[k]), to, windows[k])
+                else add_step(loop_kernel(table.COPY, to, dtypes[k]), to, windows[k])
                 for k, to in zip(args, wanted)
             ]
             step = loop_kernel(op, result, *wanted)
             if later := graph.nodes[done:]:
-                windows.append(computed(step, result, *operands))
+                windows.append(add_step(step, result, *operands))
                 dtypes.append(result)
                 live = {*windows[: len(inputs)]}
                 live |= {windows[k] for node in later for k in node.args if k < len(windows)}
@@ -165,6 +168,7 @@ def movable(typed: TypedOp) -> list[int]:
 
 
 def elementwise(typed: TypedOp, movers: Movers) -> Routine:
+    """The steps of an elementwise op or a copy."""
     routine = Routine([of.itemsize for of in typed.stored])
     if typed.is_plain_copy:
         routine.move(movers[1], 0, 0, 1)

@@ -1,4 +1,4 @@
-"""Programs for `kernels/walk.py`. All that Python knows of one holds no sizes."""
+"""From a routine and a nest to the launch of a walk. What Python keeps of one holds no sizes."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from typing import Any
 
 from ...._core import caches
 from ...._core.arguments import Ints
+from ...._core.integers import round_up
 from ...._core.records import Record, unpack
 from ...._planner.nest import Loops, Nest, read_numel, words
 from ...._scalar.op import TypedOp
@@ -17,13 +18,17 @@ from . import records, routines
 from .records import MOVERS_AT, SMALL
 from .routines import Movers, Routine
 
-_FEW_OPERANDS = 6
-"""With more, blocks are halved, so that two buffers for each still fit in the scratch memory."""
+_HALVE_BLOCKS_ABOVE_OPERANDS = 6
+"""Two buffers for each operand must fit in the scratch memory."""
 
 
 class Walker(dict[bytes, bytes]):
-    """One typed op, on any nest. `kernels/blocks.py` chooses the blocks and the movers, and
-    this keeps the routine for each choice of movers."""
+    """The walks of one typed op, on any nest.
+
+    `choose(nest)` is the kernel that chooses the blocks and the movers. As a dict, this keeps the
+    packed routine for each choice of movers. `movable` has the width of each operand that may be
+    moved, and 0 for any other. The other arguments are fields of the `Demand`.
+    """
 
     __slots__ = ("choose", "demand", "launcher", "movable", "routine")
 
@@ -50,21 +55,27 @@ class Walker(dict[bytes, bytes]):
             index_traffic=index_traffic,
             **limits,
         )
-        self.routine, self.movable = routine, (*movable, *[0] * plain.operands)
+        self.routine = routine
+        self.movable = (*movable, *[0] * plain.operands)
         self.choose: Callable[[Nest], bytes] = self._load
 
     def _load(self, nest: Nest) -> bytes:
-        """Kernels wait until they are needed, since a special one may serve every call."""
-        shape = "lines" if self.demand.method >= records.REDUCING else "blocks"
-        demand = self.demand._replace(task=kernel("loops.walk", f"walk_{shape}").address)
-        self.launcher, choose = launcher(), kernel("loops.blocks", f"choose_{shape}").builtin()
-        self.choose = bind(choose, words((*demand, *self.movable)))
+        """The first `choose`. Kernels wait until now, since a special one may serve every call."""
+        if self.demand.method >= records.REDUCING:
+            task = kernel("loops.walk", "walk_lines")
+            chooser = kernel("loops.line_blocks", "choose_lines")
+        else:
+            task = kernel("loops.walk", "walk_blocks")
+            chooser = kernel("loops.blocks", "choose_blocks")
+        demand = self.demand._replace(task=task.address)
+        self.launcher = launcher()
+        self.choose = bind(chooser.builtin(), words((*demand, *self.movable)))
         return self.choose(nest)
 
     def __missing__(self, movers: bytes) -> bytes:
         if not movers:
             raise AssertionError("more scratch memory than a worker has")
-        packed = self[movers] = self.routine(memoryview(movers).cast("q")).packed()
+        packed = self[movers] = self.routine(memoryview(movers).cast("q")).pack()
         return packed
 
     def launch(self, nest: Nest, start: bytes = b"", operands: Record | None = None) -> Launch:
@@ -95,8 +106,8 @@ def read_choice(start: bytes) -> tuple[abi.Head, records.Walk]:
 
 
 def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:
-    """A program but for its units and its nest, with buffers of so many elements."""
-    buffer_bytes = elements * max(routine.widths) + abi.LINE - 1 & -abi.LINE
+    """The program of a walk that no kernel chose, but for its nest. A buffer has so many elements."""
+    buffer_bytes = round_up(elements * max(routine.widths), abi.LINE)
     windows_at = (routine.buffers + bool(walk.streaming)) * buffer_bytes
     scratch = windows_at + records.WINDOW_BYTES * len(routine.widths) + records.ODOMETER_BYTES
     body = (
@@ -105,12 +116,12 @@ def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traf
         *[0] * routine.operands,
     )
     return (
-        program(kernel("loops.walk", task), body, traffic=traffic, scratch=scratch)
-        + routine.packed()
+        program(kernel("loops.walk", task), body, traffic=traffic, scratch=scratch) + routine.pack()
     )
 
 
 def _effort(typed: TypedOp) -> int:
+    """Roughly how many times longer an element takes than memory needs to move it."""
     op = typed.op
     return 12 if op.calls else 3 if op.is_long or op.shortcut_for(typed.signature) else 1
 
@@ -135,11 +146,14 @@ def flat(typed: TypedOp, strides: Ints) -> Launch:
 
 @caches.small
 def elementwise(typed: TypedOp, traffic: int = 0) -> Walker:
+    """The walker of an elementwise op or a copy. By default the traffic is that of one element."""
     width = max([of.itemsize for of in typed.stored + typed.signature.inputs])
     return Walker(
         records.COPYING if typed.is_plain_copy else records.COMPUTING,
         partial(routines.elementwise, typed),
         [typed.stored[0].itemsize, *routines.movable(typed)],
-        routines.block_width(typed, width if len(typed.stored) <= _FEW_OPERANDS else 2 * width),
+        routines.block_width(
+            typed, width if len(typed.stored) <= _HALVE_BLOCKS_ABOVE_OPERANDS else 2 * width
+        ),
         traffic or sum([of.itemsize for of in typed.stored]),
     )

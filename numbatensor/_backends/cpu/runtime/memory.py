@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...._core import caches
+from ...._core.integers import ceil_div
 from ...._core.layout import check_bytes
 from ...._core.native import hide_from_collector
 from ...interface import Array, Storage
@@ -79,7 +80,7 @@ class Block:
         start = _address_of(_first_byte(memory.data))
         self.memory, self.address = memory, start + -start % LINE
         self.capacity = len(memory) - LINE
-        self.places = -(-self.capacity * _PLACES // _LIMIT) if self.capacity <= _LIMIT else 0
+        self.places = ceil_div(self.capacity * _PLACES, _LIMIT) if self.capacity <= _LIMIT else 0
 
 
 _pool: deque[Block | None] = deque(maxlen=_PLACES)
@@ -129,10 +130,12 @@ class PooledStorage:
     _block: Block
 
 
-def _lent(block: Block, nbytes: int) -> PooledStorage:
+def _lend(block: Block, nbytes: int) -> PooledStorage:
     storage = PooledStorage()  # an `__init__` would double the cost
     hide_from_collector(storage)
-    storage._block, storage.address, storage.nbytes = block, block.address, nbytes
+    storage._block = block
+    storage.address = block.address
+    storage.nbytes = nbytes
     if block.places == 1:
         storage.__del__ = MethodType(return_block, block)
     else:
@@ -148,14 +151,14 @@ class AllocationError(MemoryError, RuntimeError):
 def allocate(nbytes: int) -> Storage:
     if nbytes <= INLINE_BYTES:
         return InlineStorage(nbytes)
-    return _lent(_take(nbytes) or _new_block(nbytes, False), nbytes)
+    return _lend(_take(nbytes) or _new_block(nbytes, False), nbytes)
 
 
 def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
     """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
     fresh zeros, and True."""
     block = _take(nbytes)
-    return _lent(block or _new_block(nbytes, True), nbytes), block is None
+    return _lend(block or _new_block(nbytes, True), nbytes), block is None
 
 
 def _new_block(nbytes: int, zeroed: bool) -> Block:

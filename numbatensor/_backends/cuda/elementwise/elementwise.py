@@ -14,7 +14,7 @@ from .plan import map_kernel
 
 
 def variants(function: str) -> Variants:
-    """Of the kernels that the wanted ops lead to, those of one function."""
+    """What to register for one of the functions that `map_kernel` can name."""
 
     def constants(wanted: Wanted) -> list[Any]:
         found = [map_kernel(typed, mode) for typed in wanted.typed_ops() for mode in (FLAT, NARROW)]
@@ -23,7 +23,7 @@ def variants(function: str) -> Variants:
     return constants
 
 
-def _casting(stored: str, computed: str) -> Any:
+def _converter(stored: str, computed: str) -> Any:
     """A load or store converts by itself, so only a value of another dtype needs a cast."""
     if stored == computed:
         return identity
@@ -35,17 +35,17 @@ def _casting(stored: str, computed: str) -> Any:
     return convert
 
 
-def _loading(address: Any, operand: int, stored: str) -> Any:
+def _loader(address: Any, operand: int, stored: str) -> Any:
     return device(lambda operands, position: load(address(operands[operand], position), stored))
 
 
-def _taking(at: int) -> Any:
+def _getter(at: int) -> Any:
     return device(lambda operands, position: operands[at])
 
 
-def _reading(fetch: Any, stored: str, wanted: str, earlier: Any) -> Any:
+def _append_input(fetch: Any, stored: str, wanted: str, earlier: Any) -> Any:
     """A function that gives the earlier inputs' values and then this one's."""
-    convert = _casting(stored, wanted)
+    convert = _converter(stored, wanted)
 
     @device
     def read(operands: Any, position: Any) -> Any:
@@ -59,7 +59,7 @@ def _no_inputs(operands: Any, position: Any) -> Any:
     return ()
 
 
-def _picking(arg: int, convert: Any, earlier: Any) -> Any:
+def _append_argument(arg: int, convert: Any, earlier: Any) -> Any:
     @device
     def pick(values: Any) -> Any:
         return earlier(values) + (convert(values[arg]),)
@@ -67,12 +67,12 @@ def _picking(arg: int, convert: Any, earlier: Any) -> Any:
     return pick
 
 
-def _computing(node: Node, dtypes: list[str], earlier: Any) -> Any:
+def _append_node(node: Node, dtypes: list[str], earlier: Any) -> Any:
     """A function that gives the earlier values of a graph and then this node's."""
     function, result = compilable(node.op.function_for(node.signature)), node.signature.result._name
     arguments = device(lambda values: ())
     for arg, wanted in zip(node.args, node.signature.inputs):
-        arguments = _picking(arg, _casting(dtypes[arg], wanted._name), arguments)
+        arguments = _append_argument(arg, _converter(dtypes[arg], wanted._name), arguments)
 
     @device
     def compute(operands: Any, position: Any) -> Any:
@@ -92,14 +92,14 @@ def evaluating(op: str, mode: str, signature: str, in_memory: str, given: Ints =
     graph, read = single(op, result, *inputs), _no_inputs
     for operand, (kept, wanted) in enumerate(zip(stored, inputs), 1):
         if operand in given:
-            fetch = _taking(len(inputs) + 1 + given.index(operand))
+            fetch = _getter(len(inputs) + 1 + given.index(operand))
         else:
-            fetch = _loading(indexing(mode).address, operand, kept)
-        read = _reading(fetch, kept, wanted, read)
+            fetch = _loader(indexing(mode).address, operand, kept)
+        read = _append_input(fetch, kept, wanted, read)
 
     dtypes = list(inputs)
     for node in graph.nodes:
-        read = _computing(node, dtypes, read)
+        read = _append_node(node, dtypes, read)
         dtypes.append(node.signature.result._name)
 
     @device

@@ -21,7 +21,7 @@ from .plan import TILE_SIDE, is_tiled, tiled_kernel
 
 
 def _variants(wanted: Wanted) -> Iterator[Any]:
-    """A result follows its first input's layout, so it is the second that may be turned."""
+    """A result follows its first input's layout, so it is the second that may be transposed."""
     for typed in wanted.typed_ops():
         if typed.op.arity == 2 and is_tiled(typed):
             yield tiled_kernel(typed, NARROW, Driver.threads, [2]).constants
@@ -31,14 +31,13 @@ def _variants(wanted: Wanted) -> Iterator[Any]:
 def tiled_op(
     op: str, mode: str, signature: str, in_memory: str, threads: int, first: int, last: int
 ) -> Any:
-    """`first` and `last` are the turned inputs, which have one dtype. They may be the same."""
-    evaluate, stored = (
-        evaluating(op, mode, signature, in_memory, (first, last)),
-        in_memory.split("-"),
-    )
+    """`first` and `last` are the transposed inputs, which have one dtype. They may be the same."""
+    evaluate = evaluating(op, mode, signature, in_memory, (first, last))
+    stored = in_memory.split("-")
     Shape, Operands, unravel, address = over(mode, len(stored))
-    out, turned, both = stored[0], stored[first], int(first != last)
-    side, number = TILE_SIDE, value_type(dtypes.BY_NAME[turned])
+    out, transposed = stored[0], stored[first]
+    both = int(first != last)
+    side, number = TILE_SIDE, value_type(dtypes.BY_NAME[transposed])
     tile_shape, turns = (1 + both, side, side + 1), side * side // threads
 
     @device
@@ -59,9 +58,11 @@ def tiled_op(
                 column, row = cell // side, cell % side
                 if column < wide and row < high:
                     position = within(tile, column, row)
-                    held[0, column, row] = load(address(operands[first], position), turned)
+                    held[0, column, row] = load(address(operands[first], position), transposed)
                     if both:
-                        held[both, column, row] = load(address(operands[last], position), turned)
+                        held[both, column, row] = load(
+                            address(operands[last], position), transposed
+                        )
             cuda.syncthreads()
             for turn in range(turns):
                 cell = turn * threads + cuda.threadIdx.x

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...._core.devices import device
+from ...._core.integers import ceil_div
 from ...._jit.kernel import Kernel
 from ...interface import Backend, Storage
 from . import loader
@@ -52,7 +53,7 @@ class Context:
         self.driver.send(address, element)
 
     def run(self, kernel: Kernel, threads: int, *args: Any) -> None:
-        blocks = -(-threads // self.driver.threads)
+        blocks = ceil_div(threads, self.driver.threads)
         self.driver.launch(loader.launchable(kernel, self.driver), blocks, *args)
 
     def addresses(self, operands: Sequence[int | bytes]) -> tuple[list[int], list[Storage]]:

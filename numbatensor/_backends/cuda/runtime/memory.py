@@ -49,7 +49,7 @@ class Allocator:
         self._free: dict[int, list[int]] = {}
         """Addresses, by capacity."""
         self._capacities: dict[int, int] = {}
-        """Of every block, free or not, by address."""
+        """The size of every block, free or not, by address."""
 
     def allocate(self, nbytes: int) -> DeviceStorage:
         check_bytes(nbytes)

@@ -132,7 +132,7 @@ def device_count() -> int:
 
 
 def current_device() -> int:
-    """That of the thread's context, which Numba, PyTorch and CuPy follow too."""
+    """The device of the thread's context, which Numba, PyTorch and CuPy follow too."""
     require()
     if device_count() == 1 or not int(check(api().cuCtxGetCurrent())):
         return 0
