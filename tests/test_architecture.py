@@ -5,27 +5,28 @@ import inspect
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 import numbatensor as nt
 
-from .support import ROOT
+from .support import ROOT, run_python
 
 PACKAGE = ROOT / "numbatensor"
 FILES = [path.relative_to(PACKAGE).as_posix() for path in sorted(PACKAGE.rglob("*.py"))]
 FILES = [name for name in FILES if not name.startswith("_stand_in/site/")]  # not our modules
 # fmt: off
 LAYERS = [
-    "_version", "_missing", "_flags", "_core", "_scalar", "_jit", "_planner", "_backends",
-    "_tensor", "_primitives", "_fusion", "_dispatch", "_ops", "_serialization", "_interop",
+    "_version", "_missing", "_flags", "_core", "_scalar", "_jit", "_planner", "_primitives",
+    "_backends", "_tensor", "_fusion", "_dispatch", "_ops", "_serialization", "_interop",
     "_generated", "_nn", "_distributions", "backends", "compiler", "cuda", "distributed",
     "distributions", "fft", "jit", "linalg", "nn", "overrides", "random", "return_types",
     "safetensors", "special", "testing", "utils", "_stand_in", "_routes", "_warmup", "_packaging",
     "dask", "_bench", "_cli", "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
-    "_backends/cpu/kernels/", "_backends/cuda/kernels/", "_backends/cuda/runtime/toolkit.py",
+    "_backends/cpu/", "_backends/cuda/", "_dispatch/native/",
     "_jit/codegen/", "_jit/compiler.py", "_planner/merging.py", "_interop/numba_arrays.py",
 )
 # fmt: on
@@ -35,13 +36,22 @@ BARRED = {
     "_backends/cpu/": ("_backends.cuda",),
     "_backends/cuda/": ("_backends.cpu",),
     "_backends/interface.py": ("_backends.cpu", "_backends.cuda"),
-    "_primitives/": ("_tensor.tensor",),
 }
 # For some folders: the words of another layer's job.
 FOREIGN = {
-    "_ops/": r"\b(recorders|produce|large_plan|may_overlap)\b|\b(plan|launch)\(|\.prepare",
+    "_ops/": r"\b(recorders|produce|may_overlap)\b|\b(plan|launch)\(|\.implementations",
     "_primitives/": r"\b(recorders|allocate|_address)\b",
 }
+ABOUT_DEVICES = {"_ops/arguments.py"}
+"""The ops that say where a tensor or a generator is, or that check its alignment."""
+VARIADIC = {"_backends/cpu/loops/walk.py", "_backends/cpu/movement/cat.py"}
+"""The tasks that take any number of operands."""
+SCALAR_CODEGEN = {
+    "_backends/cpu/loops/elements.py",
+    "_backends/cpu/loops/row_loop.py",
+    "_backends/cpu/runtime/jobs.py",
+}
+"""The files that emit scalar loads and loops by hand."""
 
 
 def imports(path):
@@ -80,6 +90,77 @@ def test_only_the_dispatcher_launches_and_hands_over_to_fusion(folder, words):
     assert {name: found[0] for name in texts if (found := re.search(words, texts[name]))} == {}
 
 
+def files_with(pattern, *folders):
+    """The files of some folders in which a regular expression is found."""
+    chosen = [name for name in FILES if name.startswith(folders or "")]
+    assert chosen
+    return {name for name in chosen if re.search(pattern, (PACKAGE / name).read_text())}
+
+
+def test_only_a_backend_imports_its_families():
+    """So every kernel is reached through the runner, as an implementation of a primitive."""
+    family = re.compile(r"numbatensor\._backends\.(cpu|cuda)\.(?!(runtime|backend)\b)\w+\.")
+    outside = [name for name in FILES if not name.startswith(("_backends/", "_dispatch/native/"))]
+    assert [x for name in outside for x in imports(PACKAGE / name) if family.match(x)] == []
+    assert (
+        files_with(r"\b(launcher|launch_of|program)\(", "_dispatch/", "_ops/", "_fusion/") == set()
+    )
+
+
+def test_implementations_are_in_plans_which_load_no_compiler():
+    plans = files_with(r"(?m)^@implements\(")
+    assert [name for name in plans if not re.fullmatch(r"_backends/.+plan\.py", name)] == []
+    modules = [name.removesuffix(".py").replace("/", ".") for name in plans]
+    code = "".join(f"import numbatensor.{module}\n" for module in modules)
+    assert run_python(f"{code}import sys; print('numba' in sys.modules)").strip() == "False"
+
+
+def test_no_dispatcher_function_declines():
+    """An implementation may, and the runner then takes the next or the decomposition."""
+    declining = [
+        node.name
+        for name in FILES
+        if name.startswith("_dispatch/")
+        for node in ast.parse((PACKAGE / name).read_text()).body
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
+        if re.search(r"(Tensor|Launch).* \| None$", ast.unparse(node.returns))
+    ]
+    assert declining == ["as_operand"]  # which asks a question about an argument
+
+
+def test_no_op_chooses_its_algorithm_by_the_device():
+    assert files_with(r"\bHOST\b|\.is_(cpu|cuda)\b", "_ops/") == ABOUT_DEVICES
+
+
+def test_only_loops_are_launched_with_operands_in_order():
+    """Their operands are the output and the inputs. Every other kernel has a record."""
+    loops = {"_dispatch/copying.py", "_dispatch/elementwise.py"}
+    assert files_with(r"\bproduce\(", "_dispatch/") - files_with("def _?produce") == loops
+    assert files_with(r"\boperands\[\d", "_backends/cpu/") == set()
+    assert files_with(r"\bOPERANDS_AT\b") - files_with("", "_backends/cpu/runtime/") == VARIADIC
+
+
+def test_vector_code_is_written_in_one_way():
+    emitting = files_with(r"llvmlite|@intrinsic\b", "_backends/cpu/")
+    assert {name for name in emitting if "/simd/" not in name} == SCALAR_CODEGEN
+
+
+def test_every_cache_of_endless_keys_is_a_bounded_one():
+    assert files_with(r"\blru_cache\b") == {"_core/caches.py", "_backends/cuda/runtime/context.py"}
+
+
+def test_the_backends_stay_easy_to_survey():
+    assert len((PACKAGE / "_backends/cpu/runtime/abi.py").read_text().splitlines()) < 150
+    folders = Counter(name.rpartition("/")[0] for name in FILES if name.startswith("_backends/"))
+    assert max(folders.values()) <= 16
+
+
+def test_the_lower_half_reads_plainly():
+    folders = "_backends/", "_dispatch/", "_primitives/", "_ops/linalg/", "_ops/nn/"
+    assert files_with(r'"""(The same|Those|Of|So) ', *folders) == set()  # these do not stand alone
+    assert files_with(r"-\(-\w.* // ", *folders) == set()  # that is `ceil_div`
+
+
 def test_generated_code_is_current():
     check = [sys.executable, ROOT / "tools/generate.py", "--check"]
     outcome = subprocess.run(check, capture_output=True, text=True)
@@ -88,8 +169,8 @@ def test_generated_code_is_current():
 
 def test_the_guides_examples_are_the_source():
     guide = (ROOT / "CONTRIBUTING.md").read_text()
-    examples = re.findall(r"`(_ops/\S+)`:\n\n```python\n(.*?)```", guide, re.DOTALL)
-    assert len(examples) == 3
+    examples = re.findall(r"`(_\S+\.py)`:\n\n```python\n(.*?)```", guide, re.DOTALL)
+    assert len(examples) == 6
     for name, code in examples:
         source = {ast.dump(each) for each in ast.parse((PACKAGE / name).read_text()).body}
         assert {ast.dump(each) for each in ast.parse(code).body} <= source, name

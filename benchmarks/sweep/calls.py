@@ -113,6 +113,7 @@ _WRITTEN = {
         *x.sum(); *x.sum(-1); *x.mean(0); *cube.amax(1); *x.argmax(-1); *x.var(-1); *x.norm(dim=-1)
         *x.cumsum(-1); *x.softmax(-1); *cube.softmax(1)
         *F.layer_norm(x, (columns,), row, other_row)
+        F.rms_norm(x, (columns,), row)
         x.nansum(-1); x.nanmean(-1); near_one.prod(-1); x.amin(-1); x.aminmax(dim=-1); mask.any(-1)
         mask.all(0); x.count_nonzero(-1); x.argmin(0); x.max(-1); x.min(); x.sum_to_size(1, columns)
         x.std(0); torch.var_mean(x, -1); torch.std_mean(x); x.logsumexp(-1); x.dist(y)

@@ -51,9 +51,9 @@ def plan_new(_: type, primitive: Any, threads: int, *described: Any) -> Plan:
     operands = _specs(described, 1)
     results = primitive.results(*operands)
     is_empty = not results[0].layout.numel
-    if len(results) > 1:
-        numbered = enumerate(results[1:], 1 + len(operands))
-        results = (results[0], *[spec and spec._replace(slot=k) for k, spec in numbered])
+    if len(results) > 1 or results[0].slot:  # a result's spec may have been an operand's
+        slots = 0, *range(1 + len(operands), len(results) + len(operands))
+        results = tuple([spec and spec._replace(slot=k) for k, spec in zip(slots, results)])
         is_empty = not any(spec and spec.layout.numel for spec in results)
     if is_empty:
         return Plan(None, skip, results)

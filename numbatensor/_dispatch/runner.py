@@ -1,6 +1,6 @@
 """Run a primitive. This is the one way from an op to a kernel.
 
-    run(LayerNorm(dims=1, eps=1e-5), input, weight, bias)
+    run(LayerNorm(shape=(768,), eps=1e-5), input, weight, bias)
 
 An operand is a tensor, None, or an int or a buffer whose value may change from call to call. The
 plan is remembered for the primitive, the operands' types and layouts, and the number of threads.

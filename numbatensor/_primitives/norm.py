@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from .._core import formats
 from .._core.arguments import Ints
 from .._core.layout import row_major
 from .._core.tensor_types import same_device
-from .errors import refuse_float8
+from .._scalar.table import INEXACT
+from .errors import UnsupportedDtype, refuse_float8
 from .spec import Spec
 
 
@@ -16,7 +18,14 @@ class LayerNorm(NamedTuple):
     eps: float
 
     def results(self, input: Spec, weight: Spec | None, bias: Spec | None) -> tuple[Spec]:
-        return (_check_norm("layer_norm", self.shape, input, weight, bias),)
+        _check_operands("layer_norm", self.shape, input, weight, bias)
+        of = input.dtype
+        is_alike = all(each.dtype in (of, of._opmath) for each in (weight, bias) if each)
+        if not (of.is_floating_point and is_alike):
+            raise RuntimeError(
+                f"layer_norm(): expected floating-point tensors of one dtype, got {of}"
+            )
+        return (Spec(input.ttype, row_major(input.shape)),)
 
 
 class RmsNorm(NamedTuple):
@@ -26,20 +35,25 @@ class RmsNorm(NamedTuple):
     eps: float
 
     def results(self, input: Spec, weight: Spec | None) -> tuple[Spec]:
-        return (_check_norm("rms_norm", self.shape, input, weight),)
+        if input.ndim < len(self.shape):
+            raise ValueError(
+                f"rms_norm(): the input must have {len(self.shape)} dimensions or more"
+            )
+        _check_operands("rms_norm", self.shape, input, weight)
+        if input.dtype not in INEXACT:
+            raise UnsupportedDtype(
+                f"rms_norm() is not implemented for {input.dtype}; call .float()"
+            )
+        format = formats.suggested_format(input.layout)
+        return (Spec(input.ttype, formats.in_format(input.shape, format, "rms_norm")),)
 
 
-def _check_norm(op: str, shape: Ints, input: Spec, *affine: Spec | None) -> Spec:
-    """The spec of the result, which is contiguous."""
+def _check_operands(op: str, shape: Ints, input: Spec, *affine: Spec | None) -> None:
     given = [each for each in affine if each]
     if not shape or input.shape[-len(shape) :] != shape or any(x.shape != shape for x in given):
         raise RuntimeError(
             f"{op}(): normalized_shape {list(shape)} must end the input's shape "
             f"{list(input.shape)}, and be that of weight and bias"
         )
-    of = input.dtype
-    if not of.is_floating_point or any(each.dtype not in (of, of._opmath) for each in given):
-        raise RuntimeError(f"{op}(): expected floating-point tensors of one dtype, got {of}")
-    refuse_float8(op, of)
+    refuse_float8(op, input.dtype)
     same_device(op, [each.ttype for each in (input, *given)])
-    return Spec(input.ttype, row_major(input.shape))

@@ -69,6 +69,17 @@ def test_layer_norm(rng, dtype):
         close(found, standard * weight + bias)
 
 
+@every_float
+def test_rms_norm(rng, dtype):
+    for array, exact in cubes(rng, dtype):
+        x, shape = nt.from_numpy(array), array.shape[-1:]
+        scaled = exact / np.sqrt((exact * exact).mean(2, keepdims=True) + 0.5)
+        weight = guarded(rng, shape, dtype)
+        weight[...] = array[0, 0]
+        close(F.rms_norm(x, shape, eps=0.5), scaled)
+        close(F.rms_norm(x, shape, nt.from_numpy(weight), 0.5), scaled * weight)
+
+
 @pytest.mark.parametrize("dtype", WIDTHS)
 def test_pads_and_rolls(rng, dtype):
     modes = {"constant": "constant", "reflect": "reflect", "replicate": "edge", "circular": "wrap"}

@@ -339,6 +339,7 @@ def test_an_op_without_a_kernel_names_the_remedy():
         "nt.fft.fftfreq(5, device=x.device) + nt.linspace(0, 1, 5, device=x.device)",
         "nt.tril_indices(3, 3, device=x.device) + nt.full((6,), 2, device=x.device)",
         "nt.polar(x, x).log().abs()",
+        "F.rms_norm(x, (4,), x[0])",
         "F.layer_norm(F.gelu(x), (4,), x[0], x[1]) + F.normalize(F.silu(x))",
         "F.pad(F.pad(x, (1, 2), 'reflect'), (0, 1, 1, 0), value=3)",
         "F.embedding(x.long() % 3, x) * F.one_hot(x.long() % 4)",

@@ -194,6 +194,21 @@ def test_an_edit_to_a_callee_is_noticed(tmp_path, own_copy):
     assert use(cache, **own_copy) == "compiled"
 
 
+def test_of_the_ops_only_the_scalar_functions_count(tmp_path, own_copy):
+    def edit(name, old, new):
+        path = tmp_path / "numbatensor/_ops" / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        return run_python(
+            "from numbatensor._jit.sources import digest; print(digest())", **own_copy
+        )
+
+    before = edit("nn/padding.py", "\nfrom ", "\n# a comment\nfrom ")
+    assert edit("reduction/reductions.py", "NaN counts as zero", "NaN is nothing") == before
+    assert edit("elementwise/arithmetic.py", "with the sign of", "signed like") == before
+    assert edit("reduction/reductions.py", "else type(a)(0)", "else type(a)(1)") != before
+
+
 def test_an_upgrade_under_a_running_process_does_not_poison_the_cache(tmp_path, own_copy):
     code = """
         from numbatensor._backends.cpu.runtime import abi

@@ -21,4 +21,4 @@ def test_every_registered_kernel_has_a_variant_in_the_full_warmup():
 
 
 def test_kernels_of_one_name_in_two_modules_have_two_symbols():
-    assert kernel("one", "step", 4).symbol != kernel("other", "step", 4).symbol
+    assert kernel("family.one", "step", 4).symbol != kernel("family.other", "step", 4).symbol

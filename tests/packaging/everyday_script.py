@@ -58,6 +58,7 @@ def floats(x):
     x.lerp(x, 0.5), x.add(x, alpha=2), torch.atan2(x, x), x.half().float(), x.bfloat16().float()
     x.mean((2, 3)), x.std(), x.var(1), x.norm(dim=-1), x.argmin(1), x.median()
     x.softmax(1), x.log_softmax(-1), x.logsumexp(-1), F.normalize(x), F.layer_norm(x, x.shape[-1:])
+    F.rms_norm(x, x.shape[-1:])
     x @ x.mT, x[0, 0] @ x[0, 0, 0], torch.einsum("bchw,bchw->bc", x, x), x.double().float()
     for mode in ("nearest", "bilinear", "bicubic", "area"):
         F.interpolate(x, (20, 30), mode=mode)

@@ -12,7 +12,7 @@ from ..._primitives.spec import decomposes
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
-from ..._scalar.table import FLOATS
+from ..._scalar.table import FLOATS, INEXACT
 from ..._tensor.tensor import Tensor
 from ..arguments import Dims
 from ..declaration import function
@@ -21,7 +21,7 @@ from ..reduction.statistics import VARIANCE, accurate_mean
 _STANDARDISE = Op(
     "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
 )
-_DEFAULT_EPS = finfo(dtypes.float32).eps, finfo(dtypes.float64).eps
+_DEFAULT_EPS = {of: finfo(of._opmath).eps for of in INEXACT}
 
 
 @function(namespace="nn.functional")
@@ -57,16 +57,16 @@ def rms_norm(
     By default `eps` is that of the dtype in which this computes: float32, or float64.
     """
     if eps is None:
-        eps = _DEFAULT_EPS[input._type.dtype is dtypes.float64]
+        eps = _DEFAULT_EPS.get(input._type.dtype, 0.0)
     return run(RmsNorm(normalized_shape, eps), input, weight)
 
 
 @decomposes(RmsNorm)
 def _rms_norm(norm: RmsNorm, input: Tensor, weight: Tensor | None) -> Tensor:
-    wide = input.double()
+    wide = input.cdouble() if input.is_complex() else input.double()
     dims = tuple(range(-len(norm.shape), 0))
     result = wide * (wide.square().mean(dims, True) + norm.eps).rsqrt()
-    return result if weight is None else result * weight.double()
+    return result if weight is None else result * weight.to(wide.dtype)
 
 
 @function(namespace="nn.functional")

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...._core.layout import row_major
+from ...._core.dtypes import dtype
 from ...._primitives.norm import LayerNorm, RmsNorm
 from ...._primitives.spec import Operand, Spec
 from ...registry import Staged
@@ -27,9 +27,9 @@ class NormOperands(NamedTuple):
     bias: Operand = None
 
 
-def _as_rows(spec: Spec | None) -> Spec | None:
-    """The form in which the kernels take a tensor: contiguous, and not of 16 bits."""
-    return spec and spec.cast(spec.dtype._opmath).with_layout(row_major(spec.shape))
+def _as_rows(of: dtype, **specs: Spec | None) -> NormOperands:
+    """The operands as the kernels take them: contiguous, and of one dtype."""
+    return NormOperands(**{name: x and x.cast(of).contiguous() for name, x in specs.items()})
 
 
 @implements(LayerNorm)
@@ -37,9 +37,7 @@ def plan_layer_norm(
     norm: LayerNorm, out: Spec, input: Spec, weight: Spec | None, bias: Spec | None
 ) -> Staged:
     of = out.dtype._opmath
-    operands = NormOperands(
-        out=_as_rows(out), input=_as_rows(input), weight=_as_rows(weight), bias=_as_rows(bias)
-    )
+    operands = _as_rows(of, out=out, input=input, weight=weight, bias=bias)
     launch = launch_of(
         kernel("norm.layer_norm", "layer_norm", of._name),
         operands,
@@ -51,9 +49,11 @@ def plan_layer_norm(
 
 
 @implements(RmsNorm)
-def plan_rms_norm(norm: RmsNorm, out: Spec, input: Spec, weight: Spec | None) -> Staged:
+def plan_rms_norm(norm: RmsNorm, out: Spec, input: Spec, weight: Spec | None) -> Staged | None:
     of = out.dtype._opmath
-    operands = NormOperands(out=_as_rows(out), input=_as_rows(input), weight=_as_rows(weight))
+    if of.is_complex:
+        return None
+    operands = _as_rows(of, out=out, input=input, weight=weight)
     launch = launch_of(
         kernel("norm.rms_norm", "rms_norm", of._name),
         operands,
