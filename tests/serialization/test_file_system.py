@@ -58,7 +58,7 @@ def test_only_the_tensors_in_use_take_memory(save, path):
     assert resident_mib(path) == 0
     half = tensors.pop("b")[::2]
     assert half.numpy().all()
-    assert 32 <= resident_mib(path) < 40
+    assert 0 < resident_mib(path) < 40  # the system may take clean pages back at any time
     del half
     assert resident_mib(path) < 8
     del tensors

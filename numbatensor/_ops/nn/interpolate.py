@@ -30,7 +30,7 @@ def _axes(
     layout: Layout,
     of: dtypes.dtype,
     size: int | Ints | None,
-    scale_factor: float | tuple[float, ...] | None,
+    scale_factor: Any,
     mode: str,
     align_corners: bool,
     recomputes: bool,
