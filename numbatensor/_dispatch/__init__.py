@@ -1,5 +1,15 @@
 """The dispatcher: from a primitive and its tensors to a launch.
 
-It alone caches plans, allocates results, writes to `out=`, keeps inputs apart from the output, and
-hands work over to fusion. `runner.py` has those steps, and each other file runs one primitive.
+It alone remembers plans, allocates results, writes to `out=`, keeps inputs apart from the output,
+and hands work over to fusion.
+
+| file                            | job                                                        |
+| ------------------------------- | ---------------------------------------------------------- |
+| `runner.py`, `planning.py`      | `run`, the one way from a primitive to its implementation  |
+| `elementwise.py`, `copying.py`  | `apply` and copies, whose plans in `*_plans.py` hold no sizes where they can |
+| `producing.py`                  | how those two make a tensor and launch a loop on it        |
+| `native/`                       | the busiest of these functions, in compiled code           |
+| `reducing.py` and the like      | a family's primitives, where they meet fusion or overlap   |
+| `outputs.py`, `access.py`       | `out=`, and the checks before any write                    |
+| `host.py`                       | the adapter for NumPy, and for Python's own values         |
 """

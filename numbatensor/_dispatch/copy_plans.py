@@ -1,4 +1,4 @@
-"""Copies and fills. A cast is a copy between two dtypes."""
+"""The plans of copies and fills. A cast is a copy between two dtypes."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ from .._scalar.table import typed_copy
 
 
 @cache
-def typed(to: TensorType, source: TensorType) -> TypedOp:
+def type_copy(to: TensorType, source: TensorType) -> TypedOp:
     if source.dtype.is_complex and not (to.dtype.is_complex or to.dtype is dtypes.bool_):
         # Being cached, this warns only once, as PyTorch does.
         warn("Casting complex values to real discards the imaginary part")
@@ -23,43 +23,44 @@ def typed(to: TensorType, source: TensorType) -> TypedOp:
 
 
 @cache
-def flat(to: TensorType, source: TensorType, stride: int) -> Launch:
-    """For any count, between dense tensors of one layout; or with a stride of 0, from one value."""
-    return loop_on(to.backend, typed(to, source)).flat((1, stride))
+def plan_flat(to: TensorType, source: TensorType, stride: int) -> Launch:
+    """A launch for any count: between dense tensors of one layout, or with stride 0 from one value."""
+    return loop_on(to.backend, type_copy(to, source)).flat((1, stride))
 
 
 @cache
 def _prepare(to: TensorType, source: TensorType) -> Prepare:
-    return loop_on(to.backend, typed(to, source)).strided
+    return loop_on(to.backend, type_copy(to, source)).strided
 
 
-def new(ttype: TensorType, layout: Layout, source_type: TensorType, source: Layout) -> Launch:
+def plan_new(ttype: TensorType, layout: Layout, source_type: TensorType, source: Layout) -> Launch:
+    """The launch of a copy that needs no check."""
     if layout.is_contiguous and source.is_contiguous and layout.numel == source.numel > 0:
-        return flat(ttype, source_type, 1)
+        return plan_flat(ttype, source_type, 1)
     prepare = _prepare(ttype, source_type)
     return prepare(nest.merge(layout.shape, None, layout, source)) if layout.numel else skip
 
 
-def fused(ttype: TensorType, loop: TypedOp, layout: Layout, *inputs: Layout) -> Launch:
-    """A copy of what a chain of ops computes."""
+def plan_fused(ttype: TensorType, loop: TypedOp, layout: Layout, *inputs: Layout) -> Launch:
+    """The launch of a copy of what a chain of ops computes."""
     return launch_for(loop_on(ttype.backend, loop).strided, layout, inputs)
 
 
-def into(
+def plan_into(
     ttype: TensorType, layout: Layout, source_type: TensorType, source: Layout
 ) -> tuple[Launch, int]:
-    """The source broadcasts. It is sure not to overlap if it lies so many bytes away."""
+    """The launch, and how many bytes away the source is sure not to overlap. It broadcasts."""
     if source.shape != layout.shape[layout.ndim - source.ndim :] or source.ndim > layout.ndim:
         views.expand(source, layout.shape)  # raises unless it broadcasts
-    launch = new(ttype, layout, source_type, source)
+    launch = plan_new(ttype, layout, source_type, source)
     return launch, reach(layout, ttype.width, source, source_type.width)
 
 
-def fill(ttype: TensorType, layout: Layout) -> tuple[Launch, int]:
+def plan_fill(ttype: TensorType, layout: Layout) -> tuple[Launch, int]:
     """The launch and its count. An expanded dimension is written once, however long it is."""
     if 0 in layout.strides:
         dims = zip(layout.shape, layout.strides)
         layout = strided(
             tuple([size if step else min(size, 1) for size, step in dims]), layout.strides
         )
-    return new(ttype, layout, ttype, SCALAR), layout.numel
+    return plan_new(ttype, layout, ttype, SCALAR), layout.numel

@@ -11,7 +11,7 @@ from .._core.tensor_types import TensorType
 from .._fusion import recording
 from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders
 from .._tensor.types import HOST, HOST_TYPES
-from . import copy_plans as copy
+from . import copy_plans
 from .access import check_writable
 from .producing import plan, produce
 
@@ -23,11 +23,11 @@ def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
         return _transfer(allocate(layout, ttype), source)
     if recorders and recording.wants(layout.numel, ttype):
         name = "copy" if ttype is given else "cast"
-        return recording.defer(name, copy.typed(ttype, given), (source,), layout, ttype)
+        return recording.defer(name, copy_plans.type_copy(ttype, given), (source,), layout, ttype)
     if layout is source._layout and layout.numel:
-        launch = copy.flat(ttype, given, 1)
+        launch = copy_plans.plan_flat(ttype, given, 1)
     else:
-        launch = plan(copy.new, ttype, layout, given, source._layout)
+        launch = plan(copy_plans.plan_new, ttype, layout, given, source._layout)
     return produce(launch, layout, ttype, source._address)
 
 
@@ -101,17 +101,18 @@ def _transfer(out: Tensor, source: Tensor) -> Tensor:
 
 def copy_into(out: Tensor, source: Tensor) -> Tensor:
     """Overwrite a tensor with another, broadcast and cast as needed."""
-    layout, ttype, given = out._layout, out._type, source._type
+    layout = out._layout
+    ttype, given = out._type, source._type
     if recorders or not (layout.is_standard and out._storage.writable):
         check_writable(out, "copy_")
-        if recorders and ttype.backend is given.backend and _computed_into(out, source):
+        if recorders and ttype.backend is given.backend and _compute_into(out, source):
             return out
     if ttype.backend is not given.backend:
         return _transfer(out, source)
     if layout is source._layout and layout.is_standard and ttype is given:
-        launch, reach = copy.flat(ttype, given, 1), layout.numel * ttype.width
+        launch, reach = copy_plans.plan_flat(ttype, given, 1), layout.numel * ttype.width
     else:
-        launch, reach = plan(copy.into, ttype, layout, given, source._layout)
+        launch, reach = plan(copy_plans.plan_into, ttype, layout, given, source._layout)
     is_near = abs(out._address - source._address) < reach
     if is_near and (safe := apart_or_same(source, out)) is not source:
         return copy_into(out, safe)
@@ -119,7 +120,7 @@ def copy_into(out: Tensor, source: Tensor) -> Tensor:
     return out
 
 
-def _computed_into(out: Tensor, source: Tensor) -> bool:
+def _compute_into(out: Tensor, source: Tensor) -> bool:
     """Run a pending source straight into `out`. If it read that, it would no longer be pending."""
     layout, ttype = out._layout, out._type
     if source._layout.shape != layout.shape or source._type.dtype.is_complex:
@@ -127,7 +128,7 @@ def _computed_into(out: Tensor, source: Tensor) -> bool:
     found = recording.as_one_loop("copy_", source, ttype.dtype, out.nbytes)
     if found is not None:
         loop, operands = found
-        launch = plan(copy.fused, ttype, loop.typed, layout, *loop.layouts)
+        launch = plan(copy_plans.plan_fused, ttype, loop.typed, layout, *loop.layouts)
         launch(layout.numel, out._address, *operands)
     return found is not None
 
@@ -144,9 +145,9 @@ def fill(out: Tensor, value: bytes | Tensor) -> Tensor:
         ttype.backend.write(out._address, value)
         return out
     if layout.is_standard:
-        copy.flat(ttype, ttype, 0)(layout.numel, out._address, value)
+        copy_plans.plan_flat(ttype, ttype, 0)(layout.numel, out._address, value)
     else:
-        launch, count = plan(copy.fill, ttype, layout)
+        launch, count = plan(copy_plans.plan_fill, ttype, layout)
         launch(count, out._address, value)
     return out
 
@@ -167,4 +168,4 @@ def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
 
 def repeated_later(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A tensor of one value inside a compiled function, where a chain takes that as a number."""
-    return recording.defer("fill", copy.typed(ttype, ttype), (element,), layout, ttype)
+    return recording.defer("fill", copy_plans.type_copy(ttype, ttype), (element,), layout, ttype)

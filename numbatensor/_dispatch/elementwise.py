@@ -19,7 +19,15 @@ from .._tensor.overrides import PLAIN_OPERANDS, PLAIN_TENSORS
 from .._tensor.tensor import Tensor, check_tensor, recorders
 from .access import check_writable
 from .copying import apart_or_same, copied
-from .elementwise_plans import Typing, contiguous, flat, outline, strided
+from .elementwise_plans import (
+    NO_PLAN,
+    LoopPlan,
+    Typing,
+    plan_by_types,
+    plan_flat,
+    plan_result,
+    plan_strided,
+)
 from .host import from_numpy
 from .masks import all_nonzero
 from .native.binding import KEY_WORDS, ROUTES, Route, compiled
@@ -27,19 +35,24 @@ from .outputs import write_out
 from .producing import plan, produce
 
 
+def _plan_route(op: Op, out: Any, target: Layout, described: tuple[Any, ...]) -> LoopPlan:
+    """`out` is its tensor type, or else its class."""
+    if type(out) is not TensorType:
+        if out is not NoneType:
+            return NO_PLAN
+        out = None
+    layouts = described[1::2]
+    if FLAT in layouts:
+        return plan_flat(op, out, *described)
+    if {target, *layouts} <= {NUMBER, SCALAR}:
+        return plan_by_types(op, out, *described[::2])
+    guess = target if out else layouts[layouts[0] is NUMBER]
+    return plan(plan_strided, op, out, guess, *described)
+
+
 def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]:
     """The arguments, which are a key, and then a `Route` for the calls that they describe."""
-    given, layouts = out if type(out) is TensorType else None, described[1::2]
-    typing: Any
-    launch, typing, reach, layout = None, None, 0, SCALAR
-    if given or out is NoneType:
-        if FLAT in layouts:
-            launch, typing, reach = flat(op, given, *described)
-        elif {target, *layouts} <= {NUMBER, SCALAR}:
-            launch, typing, reach = contiguous(op, given, *described[::2])
-        else:
-            guess = target if given else layouts[layouts[0] is NUMBER]
-            launch, typing, reach, layout = plan(strided, op, given, guess, *described)
+    launch, typing, reach, layout = _plan_route(op, out, target, described)
     if launch is None or typing.divides:
         return op, out, target, *described, *_CLOSED
     check = partial(check_mixing, op.public_name, *typing.mixed) if typing.mixed else None
@@ -56,14 +69,14 @@ def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]
     return op, out, target, *described, *route
 
 
-def _recorded(op: Op, out: Tensor | None, *given: Any) -> Tensor | None:
-    """While any thread is inside a compiled function: the result, unless the call is as ever."""
+def _record(op: Op, out: Tensor | None, *given: Any) -> Tensor | None:
+    """While any thread is inside a compiled function: the result, or None to run the call now."""
     if out is None:
-        return _deferred(op, out, given[: op.arity])
-    return _otherwise(op, out, *given)
+        return _defer(op, out, given[: op.arity])
+    return _apply_unrouted(op, out, *given)
 
 
-def _otherwise(op: Op, out: Tensor | None, *given: Any) -> Tensor:
+def _apply_unrouted(op: Op, out: Tensor | None, *given: Any) -> Tensor:
     return apply_all(op, out, *given[: op.arity])
 
 
@@ -79,11 +92,11 @@ caches.on_forgetting_plans(_forget_routes)
 apply: Callable[..., Tensor] = compiled(
     "routes",
     "apply",
-    _otherwise,
+    _apply_unrouted,
     routes=_routes,
     route=_route,
-    recorded=_recorded,
-    otherwise=_otherwise,
+    recorded=_record,
+    otherwise=_apply_unrouted,
 )
 """`apply(op, out, *operands)`: `apply_all` for up to three operands.
 
@@ -93,19 +106,19 @@ Most calls need no more than their plan. Compiled code keeps that as a route, an
 
 def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
     """`op` of any number of operands, as a new tensor or in `out`."""
-    if recorders and (pending := _deferred(op, out, given)) is not None:
+    if recorders and (pending := _defer(op, out, given)) is not None:
         return pending
-    if out is None and op.arity > 3 and (result := _of_one_layout(op, given)) is not None:
+    if out is None and op.arity > 3 and (result := _apply_to_one_layout(op, given)) is not None:
         return result
     operands, described = _describe(op, given)
     if out is None:
-        launch, typing, _, layout = plan(strided, op, None, NUMBER, *described)
-        values = _packed(typing, operands, layout.numel)
+        launch, typing, _, layout = plan(plan_strided, op, None, NUMBER, *described)
+        values = _pack_operands(typing, operands, layout.numel)
         return produce(launch, layout, typing.ttype, *map(_address, values))
 
     name = op.public_name
     ttype = check_tensor(out, name, "out")._type
-    launch, typing, _, layout = plan(strided, op, ttype, out._layout, *described)
+    launch, typing, _, layout = plan(plan_strided, op, ttype, out._layout, *described)
     if layout.shape != out._layout.shape:
         if any(operand is out for operand in operands):
             raise RuntimeError(
@@ -114,7 +127,7 @@ def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
             )
         return write_out(out, layout, name, lambda target: apply_all(op, target, *operands))
     check_writable(out, name)
-    values = _packed(typing, operands, layout.numel)
+    values = _pack_operands(typing, operands, layout.numel)
     for position, value in enumerate(values):
         if isinstance(value, Tensor) and (safe := apart_or_same(value, out)) is not value:
             return apply_all(op, out, *operands[:position], safe, *operands[position + 1 :])
@@ -122,9 +135,10 @@ def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
     return out
 
 
-def _of_one_layout(op: Op, given: Sequence[Any]) -> Tensor | None:
+def _apply_to_one_layout(op: Op, given: Sequence[Any]) -> Tensor | None:
     """`op` without a plan, if its operands are numbers, and tensors of one standard layout."""
-    layout, types, values = NUMBER, [], []
+    layout = NUMBER
+    types, values = [], []
     for each in given:
         if type(each) not in PLAIN_TENSORS:
             types.append(type(each))
@@ -137,7 +151,7 @@ def _of_one_layout(op: Op, given: Sequence[Any]) -> Tensor | None:
             return None
     if layout is NUMBER or not layout.is_standard:
         return None
-    launch, typing, _ = contiguous(op, None, *types)
+    launch, typing, _, _ = plan_by_types(op, None, *types)
     if launch is None or typing.mixed or typing.divides:
         return None
     for position, pack in enumerate(typing.packers):
@@ -175,7 +189,7 @@ def _address(value: Tensor | bytes) -> int | bytes:
     return value if isinstance(value, bytes) else value._address
 
 
-def _packed(typing: Typing, operands: list[Any], count: int) -> list[Any]:
+def _pack_operands(typing: Typing, operands: list[Any], count: int) -> list[Any]:
     """The operands as tensors on the device and as bytes, once their values have been checked."""
     op, (result, _), _ = typing.typed
     if typing.mixed:
@@ -193,7 +207,7 @@ def _packed(typing: Typing, operands: list[Any], count: int) -> list[Any]:
     return values
 
 
-def _deferred(op: Op, out: Tensor | None, given: Sequence[Any]) -> Tensor | None:
+def _defer(op: Op, out: Tensor | None, given: Sequence[Any]) -> Tensor | None:
     """Inside a compiled function, the result as a pending tensor, if it is worth waiting for.
 
     Every check is made now, so that errors come where they would have come anyway.
@@ -201,12 +215,12 @@ def _deferred(op: Op, out: Tensor | None, given: Sequence[Any]) -> Tensor | None
     if not (recording.may_want(given) if out is None else recording.may_replace(out)):
         return None
     operands, described = _describe(op, given)
-    typing, layout = plan(outline, op, None if out is None else out._type, *described)
+    _, typing, _, layout = plan(plan_result, op, None if out is None else out._type, *described)
     if not (
         recording.wants(layout.numel, typing.ttype) if out is None else layout.shape == out.shape
     ):
         return None
-    values = _packed(typing, operands, layout.numel)
+    values = _pack_operands(typing, operands, layout.numel)
     if out is None:
         return recording.defer(op.public_name, typing.typed, values, layout, typing.ttype)
     return out if recording.replace(op.public_name, typing.typed, values, out) else None

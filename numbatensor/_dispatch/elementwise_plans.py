@@ -1,13 +1,16 @@
-"""Elementwise ops. An operand is described by its type, which for a number is its class, and by its
-layout, which for a number is `NUMBER`."""
+"""The plans of elementwise ops: their dtypes, the result's layout, and the launch.
+
+An operand is *described* by its type and its layout. A number has its class, and the layout `NUMBER`.
+Whatever depends on no size is cached by itself, so that a new shape finds it ready.
+"""
 
 import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._backends.interface import Backend, Loop, launch_for
+from .._backends.interface import Backend, Launch, Loop, launch_for
 from .._backends.registry import loop_on
 from .._core import caches, dtypes
 from .._core.broadcasting import broadcast_shape
@@ -34,11 +37,11 @@ class Typing:
 
     typed: TypedOp
     ttype: TensorType
-    """The output's."""
+    """The type of the output."""
     packers: tuple[Packer | None, ...]
     """How to turn each operand that is not on the device into bytes."""
     singles: int
-    """A bit for each that is a number, and becomes a float32."""
+    """A bit for each operand that is a number, and becomes a float32."""
     mixed: tuple[dtype, ...]
     """Two dtypes that strict mode would not combine, if any; then the output's if it is one."""
     divides: bool
@@ -46,8 +49,23 @@ class Typing:
     converts: bool
     """Whether some tensor is not of the dtype that the op wants."""
     widest: int
-    """Of the operands' elements, in bytes."""
+    """The bytes in the widest element of any operand."""
     loop: Loop
+
+
+class LoopPlan(NamedTuple):
+    launch: Launch | None
+    """None if this way of planning does not suit the operands."""
+    typing: Any
+    """The `Typing`, or None if an operand is neither a tensor nor a plain number."""
+    reach: int
+    """How far from the output an input is sure not to overlap it. With no layouts, per element."""
+    layout: Layout
+    """The layout of the result, if the operands' layouts were given."""
+
+
+_new_plan = partial(tuple.__new__, LoopPlan)  # at a third of the cost of `LoopPlan(...)`
+NO_PLAN = LoopPlan(launch=None, typing=None, reach=0, layout=NUMBER)
 
 
 def term(of: OperandType, zero_dim: bool) -> Term:
@@ -57,8 +75,10 @@ def term(of: OperandType, zero_dim: bool) -> Term:
 
 
 @caches.plans
-def typing(op: Op, out: TensorType | None, zero_dims: int, *types: OperandType) -> Typing | None:
-    """`zero_dims` is a bit mask. There is none unless all are tensors or plain Python numbers."""
+def type_operands(
+    op: Op, out: TensorType | None, zero_dims: int, *types: OperandType
+) -> Typing | None:
+    """None unless all are tensors or plain numbers. `zero_dims` has a bit for each 0-d tensor."""
     if not all(isinstance(of, TensorType) or of in NUMBER_TYPES for of in types):
         return None
     terms = [term(of, bool(zero_dims >> k & 1)) for k, of in enumerate(types)]
@@ -101,48 +121,48 @@ def _packer(op: Op, of: OperandType, to: dtype, backend: Backend) -> Packer | No
 
 
 @caches.plans
-def contiguous(op: Op, out: TensorType | None, *types: OperandType) -> tuple[Any, Any, int]:
-    """For numbers, and tensors of one standard layout: a launch for any count, the typing, and
-    the widest element. There is no launch if the answer depends on more than the types."""
+def plan_by_types(op: Op, out: TensorType | None, *types: OperandType) -> LoopPlan:
+    """A launch for any count, on numbers and on tensors of one standard layout.
+
+    There is none if the answer depends on more than the types: numbers alone give a 0-d result, and
+    of tensors on two devices some may be 0-d.
+    """
     types = types[: op.arity]
-    # Numbers alone give a 0-d result, and of tensors on two devices some may be 0-d.
     devices = {of.backend for of in types if isinstance(of, TensorType)}
     is_settled = len(devices) == 1 and (out is None or out.backend in devices)
-    found = typing(op, out, 0, *types) if is_settled else None
-    if found is None:
-        return None, None, 0
+    typing = type_operands(op, out, 0, *types) if is_settled else None
+    if typing is None:
+        return NO_PLAN
     strides = (1, *[int(isinstance(of, TensorType)) for of in types])
-    launch = found.loop.flat(strides)
-    return launch, found, found.widest
+    return LoopPlan(typing.loop.flat(strides), typing, typing.widest, SCALAR)
 
 
 @caches.plans
-def flat(op: Op, out: TensorType | None, *described: Any) -> tuple[Any, Any, int]:
-    """The same where the layouts are known to be `FLAT`, or 0-d as in `x / x.max()`."""
+def plan_flat(op: Op, out: TensorType | None, *described: Any) -> LoopPlan:
+    """A launch for any count, where each layout is `FLAT`, or 0-d as in `x / x.max()`."""
     layouts = described[1 : 2 * op.arity : 2]
-    found = typing(op, out, _zero_dims(layouts), *described[: 2 * op.arity : 2])
-    if found is None:
-        return None, None, 0
+    typing = type_operands(op, out, _zero_dims(layouts), *described[: 2 * op.arity : 2])
+    if typing is None:
+        return NO_PLAN
     strides = (1, *[int(each is FLAT) for each in layouts])
-    return found.loop.flat(strides), found, found.widest
+    return LoopPlan(typing.loop.flat(strides), typing, typing.widest, SCALAR)
 
 
 def _zero_dims(layouts: Sequence[Layout]) -> int:
     return sum([1 << k for k, each in enumerate(layouts) if each is SCALAR])
 
 
-def outline(op: Op, out: TensorType | None, *described: Any) -> tuple[Any, Layout]:
+def plan_result(op: Op, out: TensorType | None, *described: Any) -> LoopPlan:
     """The part of a plan that needs no kernel: the typing, and the layout of a new result."""
     layouts = described[1::2]
-    found = typing(op, out, _zero_dims(layouts), *described[::2])
-    return found, _result(op, found, layouts) if found else NUMBER
+    typing = type_operands(op, out, _zero_dims(layouts), *described[::2])
+    return LoopPlan(None, typing, 0, _result_layout(op, typing, layouts)) if typing else NO_PLAN
 
 
-def _result(op: Op, found: Typing, layouts: Sequence[Layout]) -> Layout:
-    if found.converts:
+def _result_layout(op: Op, typing: Typing, layouts: Sequence[Layout]) -> Layout:
+    if typing.converts:
         # PyTorch converts such operands first, and the result follows the strides of the copies.
-        _, (_, wanted), (_, *stored) = found.typed
-        pairs = zip(layouts, stored, wanted)
+        pairs = zip(layouts, typing.typed.stored[1:], typing.typed.signature.inputs)
         layouts = [each if have is want else like(each, None, "") for each, have, want in pairs]
     if op.rule is rules.scaled or op.rule is rules.finely_scaled:
         layouts = layouts[:-1]
@@ -150,39 +170,35 @@ def _result(op: Op, found: Typing, layouts: Sequence[Layout]) -> Layout:
     return row_major(shape) if op.row_major else elementwise_layout(shape, layouts)
 
 
-def strided(op: Op, out: TensorType | None, target: Layout, *described: Any) -> tuple[Any, ...]:
-    """For any layouts: a launch, the typing, how far apart an input must lie from the output to be
-    sure not to overlap it, and the result's layout. If `out` cannot take that, no launch.
+def plan_strided(op: Op, out: TensorType | None, target: Layout, *described: Any) -> LoopPlan:
+    """A launch for any layouts; or none, if `out` cannot take the result.
 
     `target` is the layout of `out`, or without one a guess at the result's.
     """
-    inputs, types = described[1 : 2 * op.arity : 2], described[: 2 * op.arity : 2]
-    found = typing(op, out, SCALAR in inputs and _zero_dims(inputs), *types)
-    if found is None:
-        return None, None, 0, NUMBER
+    types, inputs = described[: 2 * op.arity : 2], described[1 : 2 * op.arity : 2]
+    typing = type_operands(op, out, SCALAR in inputs and _zero_dims(inputs), *types)
+    if typing is None:
+        return NO_PLAN
+    prepare = typing.loop.strided
 
     for each in inputs:
         if not (each.is_standard or each is NUMBER):
             break
     else:  # the result is standard too, and usually has the shape of the target
-        guessed = target.is_standard and target in inputs
-        if guessed and (loops := nest.merge(target.shape, None, target, *inputs)):
-            return found.loop.strided(loops), found, target.numel * found.widest, target
+        is_likely = target.is_standard and target in inputs
+        if is_likely and (loops := nest.merge(target.shape, None, target, *inputs)):
+            return _new_plan((prepare(loops), typing, target.numel * typing.widest, target))
         if out is None:
             layout = row_major(broadcast_shape(inputs, op.called or op.name))
-            return (
-                found.loop.strided(nest.merge(layout.shape, None, layout, *inputs)),
-                found,
-                0,
-                layout,
-            )
+            loops = nest.merge(layout.shape, None, layout, *inputs)
+            return _new_plan((prepare(loops), typing, 0, layout))
 
-    layout, apart = target, 0
     if out is None:
-        layout = _result(op, found, inputs)
-    elif broadcast_shape(inputs, op.called or op.name) != target.shape or overlaps_itself(target):
-        return None, found, 0, _result(op, found, inputs)
-    else:
-        for of, each in zip(found.typed.stored[1:], inputs):
-            apart = max(apart, reach(target, out.width, each, of.itemsize))
-    return launch_for(found.loop.strided, layout, inputs), found, apart, layout
+        layout = _result_layout(op, typing, inputs)
+        return _new_plan((launch_for(prepare, layout, inputs), typing, 0, layout))
+    if broadcast_shape(inputs, op.called or op.name) != target.shape or overlaps_itself(target):
+        return _new_plan((None, typing, 0, _result_layout(op, typing, inputs)))
+    apart = 0
+    for of, each in zip(typing.typed.stored[1:], inputs):
+        apart = max(apart, reach(target, out.width, each, of.itemsize))
+    return _new_plan((launch_for(prepare, target, inputs), typing, apart, target))

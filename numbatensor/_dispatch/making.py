@@ -55,7 +55,7 @@ def repeated(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     if ttype.backend is HOST and not suits_kernel(nbytes):
         host_array(result)[...] = np.frombuffer(element, ttype.dtype._numpy)[0]
         return result
-    launch = _fillers[ttype] = copy.flat(ttype, ttype, 0)
+    launch = _fillers[ttype] = copy.plan_flat(ttype, ttype, 0)
     launch(layout.numel, result._address, element)
     return result
 

@@ -15,7 +15,8 @@ from .._fusion.recorder import Pending
 from .._planner import nest
 from .._tensor.tensor import Tensor, allocate, recorders, view_of
 from .._tensor.types import HOST
-from .copy_plans import _prepare, flat
+from .copy_plans import _prepare
+from .copy_plans import plan_flat as flat
 from .copying import copy_into, repeated_later
 from .legacy import plan, produce
 
