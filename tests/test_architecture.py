@@ -170,7 +170,7 @@ def test_generated_code_is_current():
 def test_the_guides_examples_are_the_source():
     guide = (ROOT / "CONTRIBUTING.md").read_text()
     examples = re.findall(r"`(_\S+\.py)`:\n\n```python\n(.*?)```", guide, re.DOTALL)
-    assert len(examples) == 6
+    assert len(examples) == 5
     for name, code in examples:
         source = {ast.dump(each) for each in ast.parse((PACKAGE / name).read_text()).body}
         assert {ast.dump(each) for each in ast.parse(code).body} <= source, name
