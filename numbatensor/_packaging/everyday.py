@@ -22,7 +22,7 @@ _WANTED = {
         div reciprocal pow cube sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan atan2
         tanh sigmoid relu gelu silu erf round floor ceil trunc sign isnan isinf isfinite isclose
         to_finite nan_to_num lerp add_scaled product exp_of_difference shift_of_exp
-        argmin softmax log_softmax layer_norm rms_norm matmul conv pool fft""",
+        argmin softmax log_softmax normalisation matmul conv pool fft""",
     "bool,uint8,int32,int64,float32": "cast",
     "float16,float32": "cast",
     "bfloat16,float32": "cast",

@@ -32,7 +32,7 @@ _MOST_MEAN_IN_DEVIATIONS = 8
 """Each rounding error of a mean this far from 0 moves a result by 8 units in the last place."""
 
 
-@registered(lambda wanted: zip(wanted.computed()), ops=["layer_norm"])
+@registered(lambda wanted: zip(wanted.computed()), ops=["normalisation"])
 def layer_norm(element: str) -> Any:
     """The task over the rows that start in its range of elements."""
     of = dtypes.BY_NAME[element]

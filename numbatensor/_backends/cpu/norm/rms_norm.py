@@ -25,7 +25,7 @@ from .plan import ROWS_AT_ONCE, NormOperands, NormParams
 from .row_means import row_mean
 
 
-@registered(lambda wanted: zip(wanted.computed()), ops=["rms_norm"])
+@registered(lambda wanted: zip(wanted.computed()), ops=["normalisation"])
 def rms_norm(element: str) -> Any:
     """The task over the rows that start in its range of elements."""
     of = dtypes.BY_NAME[element]
