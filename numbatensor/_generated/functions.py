@@ -155,6 +155,23 @@ from .._ops.elementwise.transcendental import (
     TAN,
     TANH,
 )
+from .._ops.linalg.products import _MATMUL, _contract
+from .._ops.linalg.products import addmm as _addmm
+from .._ops.linalg.products import addmv as _addmv
+from .._ops.linalg.products import addr as _addr
+from .._ops.linalg.products import baddbmm as _baddbmm
+from .._ops.linalg.products import bmm as _bmm
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import dot as _dot
+from .._ops.linalg.products import inner as _inner
+from .._ops.linalg.products import kron as _kron
+from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import mm as _mm
+from .._ops.linalg.products import mv as _mv
+from .._ops.linalg.products import outer as _outer
+from .._ops.linalg.products import tensordot as _tensordot
+from .._ops.linalg.products import trace as _trace
+from .._ops.linalg.products import vdot as _vdot
 from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
 from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
 from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
@@ -235,6 +252,7 @@ if TYPE_CHECKING:
     from .._dispatch.masks import all_nonzero, picked
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import located, reduced, scanned
+    from .._dispatch.runner import run
     from .._ops.arguments import (
         Dims,
         Operand,
@@ -305,23 +323,6 @@ if TYPE_CHECKING:
     from .._ops.linalg.lu import classic_lu_solve
     from .._ops.linalg.lu import lu_solve as _lu_solve
     from .._ops.linalg.norms import renorm as _renorm
-    from .._ops.linalg.products import _contracted, matrix_product
-    from .._ops.linalg.products import addmm as _addmm
-    from .._ops.linalg.products import addmv as _addmv
-    from .._ops.linalg.products import addr as _addr
-    from .._ops.linalg.products import baddbmm as _baddbmm
-    from .._ops.linalg.products import bmm as _bmm
-    from .._ops.linalg.products import cross as _cross
-    from .._ops.linalg.products import dot as _dot
-    from .._ops.linalg.products import inner as _inner
-    from .._ops.linalg.products import kron as _kron
-    from .._ops.linalg.products import matmul as _matmul
-    from .._ops.linalg.products import mm as _mm
-    from .._ops.linalg.products import mv as _mv
-    from .._ops.linalg.products import outer as _outer
-    from .._ops.linalg.products import tensordot as _tensordot
-    from .._ops.linalg.products import trace as _trace
-    from .._ops.linalg.products import vdot as _vdot
     from .._ops.linalg.pseudoinverse import pinv
     from .._ops.linalg.pseudoinverse import pinverse as _pinverse
     from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet
@@ -378,7 +379,7 @@ if TYPE_CHECKING:
     from .._ops.manipulation.views import transpose as _transpose
     from .._ops.manipulation.views import unflatten as _unflatten
     from .._ops.manipulation.views import unsqueeze as _unsqueeze
-    from .._ops.nn.convolution import _convolved
+    from .._ops.nn.convolution import _convolve
     from .._ops.nn.convolution import conv1d as _conv1d
     from .._ops.nn.convolution import conv2d as _conv2d
     from .._ops.nn.convolution import conv3d as _conv3d
@@ -609,28 +610,7 @@ defer(
     located="located",
     scanned="scanned",
 )
-defer(
-    globals(),
-    "numbatensor._ops.linalg.products",
-    _matmul="matmul",
-    matrix_product="matrix_product",
-    _mm="mm",
-    _bmm="bmm",
-    _mv="mv",
-    _dot="dot",
-    _vdot="vdot",
-    _inner="inner",
-    _contracted="_contracted",
-    _tensordot="tensordot",
-    _kron="kron",
-    _trace="trace",
-    _outer="outer",
-    _cross="cross",
-    _addmm="addmm",
-    _addmv="addmv",
-    _baddbmm="baddbmm",
-    _addr="addr",
-)
+defer(globals(), "numbatensor._dispatch.runner", run="run")
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
@@ -699,7 +679,7 @@ defer(
     globals(),
     "numbatensor._ops.nn.convolution",
     _conv1d="conv1d",
-    _convolved="_convolved",
+    _convolve="_convolve",
     _conv2d="conv2d",
     _conv3d="conv3d",
     _conv_transpose1d="conv_transpose1d",
@@ -4553,7 +4533,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
-        result = matrix_product("matmul", input, other)
+        result = run(_MATMUL, input, other)
         return result if out is None else copy_to_out("matmul", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4668,7 +4648,7 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         require_host("inner", other)
     try:
         result = (
-            _contracted(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
+            _contract(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
         )
         return result if out is None else copy_to_out("inner", result, out)
     except MemoryError as error:
@@ -5527,7 +5507,7 @@ def conv1d(
     if type(groups) is not int:
         groups = integer(groups, "conv1d")
     try:
-        return _convolved("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv1d(input, weight, bias, stride, padding, dilation, groups)
@@ -5552,7 +5532,7 @@ def conv2d(
     if type(groups) is not int:
         groups = integer(groups, "conv2d")
     try:
-        return _convolved("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv2d(input, weight, bias, stride, padding, dilation, groups)
@@ -5577,7 +5557,7 @@ def conv3d(
     if type(groups) is not int:
         groups = integer(groups, "conv3d")
     try:
-        return _convolved("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv3d(input, weight, bias, stride, padding, dilation, groups)

@@ -21,6 +21,11 @@ from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
 from .._ops.linalg.decompositions import qr as _qr
 from .._ops.linalg.decompositions import svd as _svd
 from .._ops.linalg.decompositions import svdvals as _svdvals
+from .._ops.linalg.products import _MATMUL, cross_along
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import multi_dot as _multi_dot
+from .._ops.linalg.products import vecdot as _vecdot
 from .._tensor.overrides import PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
@@ -30,6 +35,7 @@ if TYPE_CHECKING:
     from .._dispatch.access import make_room
     from .._dispatch.host import number, require_host
     from .._dispatch.outputs import copy_to_out
+    from .._dispatch.runner import run
     from .._ops.arguments import Dims
     from .._ops.linalg.cholesky import CheckedCholesky
     from .._ops.linalg.cholesky import _factor as _factor_
@@ -46,11 +52,6 @@ if TYPE_CHECKING:
     from .._ops.linalg.norms import matrix_norm as _matrix_norm
     from .._ops.linalg.norms import norm as _norm
     from .._ops.linalg.norms import vector_norm as _vector_norm
-    from .._ops.linalg.products import cross as _cross
-    from .._ops.linalg.products import cross_along, matrix_product
-    from .._ops.linalg.products import matmul as _matmul
-    from .._ops.linalg.products import multi_dot as _multi_dot
-    from .._ops.linalg.products import vecdot as _vecdot
     from .._ops.linalg.pseudoinverse import Tolerance
     from .._ops.linalg.pseudoinverse import matrix_rank as _matrix_rank
     from .._ops.linalg.pseudoinverse import pinv as _pinv
@@ -98,16 +99,7 @@ defer(
     _cholesky_ex="cholesky_ex",
 )
 defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
-defer(
-    globals(),
-    "numbatensor._ops.linalg.products",
-    _matmul="matmul",
-    matrix_product="matrix_product",
-    _vecdot="vecdot",
-    cross_along="cross_along",
-    _cross="cross",
-    _multi_dot="multi_dot",
-)
+defer(globals(), "numbatensor._dispatch.runner", run="run")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
 defer(globals(), "numbatensor._ops.linalg.least_squares", _lstsq="lstsq")
@@ -402,7 +394,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
-        result = matrix_product("matmul", input, other)
+        result = run(_MATMUL, input, other)
         return result if out is None else copy_to_out("matmul", result, out)
     except MemoryError as error:
         make_room(error)

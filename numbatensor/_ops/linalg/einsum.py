@@ -14,30 +14,33 @@ from ..._core.arguments import Ints, integer
 from ..._core.layout import Layout, row_major, strided
 from ..._dispatch.copying import cast
 from ..._dispatch.host import require_host
+from ..._dispatch.runner import run
+from ..._primitives.gemm import Matmul
 from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..declaration import function
-from .products import matrix_product, summed_products
+from .products import sum_products
 
 _LETTERS = string.ascii_uppercase + string.ascii_lowercase
+_MATMUL = Matmul("einsum")
 _TERM = re.compile(r"([a-zA-Z]*)(\.\.\.)?([a-zA-Z]*)")
 Labels = tuple[str, ...]
-"""One for each dimension: a letter, or for those of `...` their distance from its end."""
+"""A label for each dimension: a letter, or for those of `...` their distance from its end."""
 
 
 def _labels(term: str, hidden: int) -> Labels:
-    before, dots, after = _parts(term)
+    before, dots, after = _split_term(term)
     return (*before, *[str(k) for k in range(hidden if dots else 0, 0, -1)], *after)
 
 
-def _parts(term: str) -> tuple[str, ...]:
+def _split_term(term: str) -> tuple[str, ...]:
     if (match := _TERM.fullmatch(term)) is None:
         raise RuntimeError(f"einsum(): {term!r} must be letters, and at most one '...'")
     return match.groups("")
 
 
 @caches.small
-def _parsed(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
+def _parse(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
     left, arrow, right = equation.replace(" ", "").partition("->")
     terms = left.split(",")
     if len(terms) != len(ranks):
@@ -57,9 +60,9 @@ def _parsed(equation: str, ranks: Ints) -> tuple[list[Labels], Labels]:
 
 
 @caches.small
-def _aligned(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]:
+def _align(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]:
     """Views with a dimension for each label, how many the output has, and the others."""
-    inputs, output = _parsed(equation, tuple([each.ndim for each in operands]))
+    inputs, output = _parse(equation, tuple([each.ndim for each in operands]))
     order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
     views = []
     for layout, labels in zip(operands, inputs):
@@ -79,62 +82,69 @@ def _aligned(equation: str, *operands: Layout) -> tuple[list[Layout], int, Ints]
 
 
 @caches.small
-def _leading(layout: Layout, ndim: int) -> Layout:
+def _leading_dims(layout: Layout, ndim: int) -> Layout:
     return strided(layout.shape[:ndim], layout.strides[:ndim])
 
 
-def _summed(tensor: Tensor, dims: Ints) -> Tensor:
+def _sum_over(tensor: Tensor, dims: Ints) -> Tensor:
     return tensor.sum(dims, True) if dims else tensor
 
 
 class _Contraction(NamedTuple):
-    alone: tuple[Ints, Ints]
+    """How two aligned operands become batches of matrices."""
+
+    a_alone: Ints
+    b_alone: Ints
     """The dimensions to sum that only one operand has."""
     inner: Ints
-    matrices: tuple[Ints, Ints, Ints, Ints, Layout]
-    """Each operand's order and shape as a batch of matrices, and the view of their product."""
-    is_of_vectors: bool
+    """The dimensions to sum that both have."""
+    a_order: Ints
+    a_shape: Ints
+    b_order: Ints
+    b_shape: Ints
+    result: Layout
+    """The aligned view of the matrices' product."""
 
 
 @caches.small
-def _contraction(a: Ints, b: Ints, done: Ints) -> _Contraction:
-    ours, theirs = (tuple([d for d in done if x[d] != 1 == y[d]]) for x, y in ((a, b), (b, a)))
-    inner = tuple([dim for dim in done if a[dim] != 1 != b[dim]])
-    rest = [dim for dim in range(len(a)) if dim not in done]
-    columns = [dim for dim in rest if a[dim] == 1]
-    rows = [dim for dim in rest if b[dim] == 1 and dim not in columns]
-    batch = [dim for dim in rest if dim not in rows + columns]
-    ones = [dim for dim in done if dim not in inner]
+def _contraction(a: Ints, b: Ints, summed: Ints) -> _Contraction:
+    inner = [dim for dim in summed if a[dim] != 1 != b[dim]]
+    ones = [dim for dim in summed if dim not in inner]
+    kept = [dim for dim in range(len(a)) if dim not in summed]
+    columns = [dim for dim in kept if a[dim] == 1]
+    rows = [dim for dim in kept if b[dim] == 1 and dim not in columns]
+    batch = [dim for dim in kept if dim not in rows + columns]
 
-    def grouped(x: Ints, *groups: Sequence[int]) -> tuple[Ints, Ints]:
-        sizes = tuple([math.prod([x[dim] for dim in group]) for group in groups[:3]])
-        return tuple([dim for group in groups for dim in group]), sizes
+    def merge(shape: Ints, *groups: list[int]) -> Ints:
+        return tuple([math.prod([shape[dim] for dim in group]) for group in groups])
 
-    left = grouped(a, batch, rows, inner, columns, ones)
-    right = grouped(b, batch, inner, columns, rows, ones)
-    shape = [a[dim] for dim in batch + rows] + [b[dim] for dim in columns] + [1] * len(done)
-    places = [(*batch, *rows, *columns, *done).index(dim) for dim in range(len(a))]
+    shape = [a[dim] for dim in batch + rows] + [b[dim] for dim in columns] + [1] * len(summed)
     strides = row_major(tuple(shape)).strides
-    view = strided(tuple([shape[k] for k in places]), tuple([strides[k] for k in places]))
+    places = [(*batch, *rows, *columns, *summed).index(dim) for dim in range(len(a))]
     return _Contraction(
-        (ours, theirs), inner, (*left, *right, view), left[1][1] == right[1][2] == 1
+        a_alone=tuple([dim for dim in ones if a[dim] != 1]),
+        b_alone=tuple([dim for dim in ones if b[dim] != 1]),
+        inner=tuple(inner),
+        a_order=(*batch, *rows, *inner, *columns, *ones),
+        a_shape=merge(a, batch, rows, inner),
+        b_order=(*batch, *inner, *columns, *rows, *ones),
+        b_shape=merge(b, batch, inner, columns),
+        result=strided(tuple([shape[k] for k in places]), tuple([strides[k] for k in places])),
     )
 
 
-def _contracted(a: Tensor, b: Tensor, done: Ints) -> Tensor:
+def _contract(a: Tensor, b: Tensor, summed: Ints) -> Tensor:
     """The product of two aligned tensors, summed over the dimensions that nothing later needs."""
-    alone, inner, matrices, is_of_vectors = _contraction(a._layout.shape, b._layout.shape, done)
-    a, b = _summed(a, alone[0]), _summed(b, alone[1])
-    if not inner:
+    plan = _contraction(a._layout.shape, b._layout.shape, summed)
+    a = _sum_over(a, plan.a_alone)
+    b = _sum_over(b, plan.b_alone)
+    if not plan.inner:
         return a * b
-    if is_of_vectors and a._type.dtype in INEXACT:
-        return summed_products("einsum", a, b, inner, True)
-    our_order, our_shape, their_order, their_shape, view = matrices
-    left, right = (
-        a.permute(our_order).reshape(our_shape),
-        b.permute(their_order).reshape(their_shape),
-    )
-    return view_of(matrix_product("einsum", left, right), view)
+    if plan.a_shape[1] == plan.b_shape[2] == 1 and a._type.dtype in INEXACT:
+        return sum_products("einsum", a, b, plan.inner, True)
+    left = a.permute(plan.a_order).reshape(plan.a_shape)
+    right = b.permute(plan.b_order).reshape(plan.b_shape)
+    return view_of(run(_MATMUL, left, right), plan.result)
 
 
 @caches.small
@@ -171,21 +181,20 @@ def einsum(*args: Tensor | Any) -> Tensor:
     if len(operands) == 1 and isinstance(operands[0], tuple | list):
         operands = operands[0]
     require_host("einsum", *operands)
-    layouts, kept, summed = _aligned(
-        equation, *[check_tensor(x, "einsum")._layout for x in operands]
-    )
-    aligned, of = list(map(view_of, operands, layouts)), operands[0]._type.dtype
+    layouts, kept, summed = _align(equation, *[check_tensor(x, "einsum")._layout for x in operands])
+    aligned = list(map(view_of, operands, layouts))
     if len(aligned) == 1:
-        result = _summed(aligned[0], summed)
-    elif len(aligned) == 2 and not of._is_narrow:
-        result = _contracted(aligned[0], aligned[1], summed)
+        result = _sum_over(aligned[0], summed)
+    elif len(aligned) == 2 and not aligned[0]._type.dtype._is_narrow:
+        result = _contract(aligned[0], aligned[1], summed)
     else:
-        result = _in_steps(aligned, kept, summed)
-    return view_of(result, _leading(result._layout, kept))
+        result = _contract_in_steps(aligned, kept, summed)
+    return view_of(result, _leading_dims(result._layout, kept))
 
 
-def _in_steps(aligned: list[Tensor], kept: int, summed: Ints) -> Tensor:
-    of, path = aligned[0].dtype, [tuple(range(len(aligned)))]
+def _contract_in_steps(aligned: list[Tensor], kept: int, summed: Ints) -> Tensor:
+    of = aligned[0].dtype
+    path = [tuple(range(len(aligned)))]
     alike = all(each.dtype is of for each in aligned)  # else promotion depends on the order
     if alike and len(aligned) > 2 and kept + len(summed) <= len(_LETTERS):
         path = _path(kept, *[each._layout.shape for each in aligned])
@@ -198,6 +207,6 @@ def _in_steps(aligned: list[Tensor], kept: int, summed: Ints) -> Tensor:
         aligned = [each for k, each in enumerate(aligned) if k not in step]
         for k, other in enumerate(others, 1):
             done = [dim for dim in summed if all(x.shape[dim] == 1 for x in others[k:] + aligned)]
-            result = _contracted(result, other, tuple(done))
+            result = _contract(result, other, tuple(done))
         aligned.append(result)
     return cast(result, of) if widened else result

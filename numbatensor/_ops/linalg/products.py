@@ -4,73 +4,84 @@ import math
 import operator
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._core import caches, views
 from ..._core.arguments import Ints, distinct_dims, integers
-from ..._core.dtypes import FLOATS, float32, float64
+from ..._core.dtypes import float32, float64
 from ..._core.layout import Layout, row_major
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.linalg import biased_product, cross_products, inner_products, product
+from ..._dispatch.host import require_host
 from ..._dispatch.reducing import reduced
+from ..._dispatch.runner import results_of, run
 from ..._primitives.errors import refuse_float8
+from ..._primitives.gemm import BiasedMatmul, InnerProducts, Matmul
 from ..._primitives.reduction import Reducer
+from ..._primitives.spec import decomposes
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
 from ..._scalar.table import INEXACT
 from ..._tensor.tensor import Tensor, check_tensor, view_of
-from ..._tensor.types import HOST
 from ..declaration import function, op
 from ..elementwise.arithmetic import addcmul, scaled
 from ..manipulation.joining import stack
 from ..reduction.reductions import inexact, sum
 
 Cuts = dict[tuple[int, int], tuple[int, int]]
+"""For each part of a chain, the fewest multiplications, and where to cut it for those."""
 
 _PRODUCT = Op("product", 2, operator.mul, rules.fine, INEXACT, is_step=True)
 _INNER = Reducer("inner", SUM, prologue=_PRODUCT)
-_LONG, _PIECE = 4096, 512
+_MATMUL = Matmul("matmul")
+_MOST_STORED_TERMS = 1 << 21
+"""A product without a kernel stores its terms before it sums them, about so many at a time."""
 _WIDE = float32, float64
 _MINOR = Op("minor", 4, parts.minor, rules.common, _WIDE, called="cross")
 
 
-def summed_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
+@decomposes(Matmul)
+def _matmul(matmul: Matmul, a: Tensor, b: Tensor) -> Tensor:
+    (out,) = results_of(matmul, a, b)
+    of = a.dtype._opmath
+    left = cast(a if a.ndim > 1 else a[None], of)
+    right = cast(b if b.ndim > 1 else b[:, None], of)
+    return _sum_terms(left, right, max(_MOST_STORED_TERMS // out.numel, 1)).reshape(out.shape)
+
+
+def _sum_terms(a: Tensor, b: Tensor, most_k: int) -> Tensor:
+    """`a @ b` by its definition, in halves of k until those are short enough."""
+    if a.shape[-1] <= most_k:
+        return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, dtype=a.dtype)
+    half = a.shape[-1] // 2
+    first = _sum_terms(a[..., :half], b[..., :half, :], most_k)
+    return first.add_(_sum_terms(a[..., half:], b[..., half:, :], most_k))
+
+
+@decomposes(BiasedMatmul)
+def _biased_matmul(matmul: BiasedMatmul, a: Tensor, b: Tensor, bias: Tensor) -> Tensor:
+    product = run(Matmul(matmul.op, True), a, b)
+    return product.add_(cast(bias, product._type.dtype))
+
+
+@decomposes(InnerProducts)
+def _inner_products(inner: InnerProducts, a: Tensor, b: Tensor) -> Tensor:
+    return reduced(_INNER, a, -1, inner.keepdim, a._type.dtype, b)
+
+
+def sum_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
     """`(a * b).sum(dim)` of one inexact dtype, in one pass. The 16-bit floats are rounded once."""
     if a._type is not b._type:
         same_dtype(name, a._type, b._type)
-    elif (
-        found := inner_products(a, b, (dim,) if isinstance(dim, int) else dim, keepdim)
-    ) is not None:
-        return found
+    last = a._layout.ndim - 1
+    if last == b._layout.ndim - 1 >= 0 and dim in (-1, last, (last,)):
+        return run(InnerProducts(keepdim), a, b)
     return reduced(_INNER, a, dim, keepdim, a._type.dtype, b)
-
-
-def matrix_product(name: str, a: Tensor, b: Tensor) -> Tensor:
-    if a._layout.numel > _LONG and (result := _long_product(name, a, b)) is not None:
-        return result
-    result = product(name, a, b)
-    return result if result._type is a._type else cast(result, a._type.dtype)
-
-
-def _long_product(name: str, a: Tensor, b: Tensor) -> Tensor | None:
-    """Threads share the sums themselves where those are long and few."""
-    ours, theirs, of = a._layout.shape, b._layout.shape, a._type.dtype
-    if ours[-1] <= _LONG or theirs[:1] != ours[-1:] or a._type is not b._type or not a.is_cpu:
-        return None
-    if not (len(ours) == len(theirs) == 2 and of in FLOATS and 1 < ours[0] <= 64 >= theirs[1]):
-        return None
-    if min(ours[0], theirs[1]) <= 4 and a._layout.strides[1] == b._layout.strides[0] == 1:
-        return None  # these are inner products of contiguous vectors
-    whole = ours[1] - ours[1] % _PIECE
-    left, right = a[:, :whole].unflatten(1, (-1, _PIECE)), b[:whole].unflatten(0, (-1, _PIECE))
-    total = product(name, left.transpose(0, 1), right).sum(0)
-    return cast(total.add_(product(name, a[:, whole:], b[whole:])), of)
 
 
 def _check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> None:
@@ -91,55 +102,55 @@ def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
 @op(out="copy", operator="matmul", host_only=True)
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
-    return matrix_product("matmul", input, other)
+    return run(_MATMUL, input, other)
 
 
 @op(out="copy", host_only=True)
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
     _check_ranks("mm", input, mat2, 2, 2)
-    return matrix_product("mm", input, mat2)
+    return run(Matmul("mm"), input, mat2)
 
 
 @op(out="copy", host_only=True)
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """The products of two batches of matrices, of one length."""
     _check_batches("bmm", input, mat2)
-    return matrix_product("bmm", input, mat2)
+    return run(Matmul("bmm"), input, mat2)
 
 
 @op(out="copy", host_only=True)
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """The product of a matrix and a vector."""
     _check_ranks("mv", input, vec, 2, 1)
-    return matrix_product("mv", input, vec)
+    return run(Matmul("mv"), input, vec)
 
 
 @op(out="copy", host_only=True)
 def dot(input: Tensor, tensor: Tensor) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
     _check_ranks("dot", input, tensor, 1, 1)
-    return matrix_product("dot", input, tensor)
+    return run(Matmul("dot"), input, tensor)
 
 
 @op(out="copy", host_only=True)
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
-    return matrix_product("vdot", input.conj() if input._type.dtype.is_complex else input, other)
+    return run(Matmul("vdot"), input.conj() if input._type.dtype.is_complex else input, other)
 
 
 @function(namespace="linalg", axis=True, out="copy")
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
     refuse_float8("linalg.vecdot", inexact("linalg.vecdot", x._type.dtype))
-    return summed_products("linalg.vecdot", x.conj(), y, dim, False)
+    return sum_products("linalg.vecdot", x.conj(), y, dim, False)
 
 
 @op(out="copy", host_only=True)
 def inner(input: Tensor, other: Tensor) -> Tensor:
     """The sums of products over both last dimensions."""
-    return _contracted(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
+    return _contract(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
 
 
 @function(out="copy", host_only=True)
@@ -150,55 +161,73 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
         if not 0 <= dims <= min(a.ndim, b.ndim):
             raise RuntimeError(f"tensordot(): {a.shape} and {b.shape} cannot share {dims} dims")
         dims = range(-dims, 0), range(dims)
-    ours, theirs = dims
-    return _contracted(a, b, *[(x,) if isinstance(x, int) else tuple(x) for x in (ours, theirs)])
+    a_dims, b_dims = [(each,) if isinstance(each, int) else tuple(each) for each in dims]
+    return _contract(a, b, a_dims, b_dims)
 
 
-def _contracted(a: Tensor, b: Tensor, ours: Ints, theirs: Ints) -> Tensor:
-    repeated, *steps, shape = _as_matrices(
-        a._layout.shape, b._layout.shape, len(ours), *integers((*ours, *theirs), "tensordot")
-    )
-    for mine, other in repeated:
-        a, b = a.sum(mine, True, dtype=a.dtype), b.sum(other, True, dtype=b.dtype)
-    left, right = a.permute(steps[0]).reshape(steps[1]), b.permute(steps[2]).reshape(steps[3])
-    return view_of(matrix_product("tensordot", left, right), shape)
+class _AsMatrices(NamedTuple):
+    """How a contraction becomes a matrix product."""
+
+    broadcast_dims: list[tuple[int, int]]
+    """The pairs of contracted dimensions of which one has the size 1. They are summed first."""
+    a_order: Ints
+    a_shape: Ints
+    b_order: Ints
+    b_shape: Ints
+    result: Layout
+
+
+def _contract(a: Tensor, b: Tensor, a_dims: Ints, b_dims: Ints) -> Tensor:
+    dims = integers((*a_dims, *b_dims), "tensordot")
+    plan = _as_matrices(a._layout.shape, b._layout.shape, len(a_dims), *dims)
+    for a_dim, b_dim in plan.broadcast_dims:
+        a = a.sum(a_dim, True, dtype=a.dtype)
+        b = b.sum(b_dim, True, dtype=b.dtype)
+    left = a.permute(plan.a_order).reshape(plan.a_shape)
+    right = b.permute(plan.b_order).reshape(plan.b_shape)
+    return view_of(run(Matmul("tensordot"), left, right), plan.result)
 
 
 @caches.small
-def _as_matrices(a: Ints, b: Ints, count: int, *dims: int) -> tuple[Any, ...]:
-    """The pairs of dimensions that broadcast, each operand's order and shape, and the result's."""
-    ours, theirs = (
-        distinct_dims(each, len(x), "tensordot")
-        for each, x in ((dims[:count], a), (dims[count:], b))
-    )
-    if len(ours) != len(theirs):
+def _as_matrices(a: Ints, b: Ints, count: int, *dims: int) -> _AsMatrices:
+    """Plan a contraction of two shapes. The first `count` of the dimensions are those of `a`."""
+    a_dims = distinct_dims(dims[:count], len(a), "tensordot")
+    b_dims = distinct_dims(dims[count:], len(b), "tensordot")
+    if len(a_dims) != len(b_dims):
         raise RuntimeError("tensordot(): both dimension lists should have same length")
-    repeated, length = [], 1
-    for mine, other in zip(ours, theirs):
-        if a[mine] == b[other]:
-            length *= a[mine]
-        elif 1 in (a[mine], b[other]):
-            repeated.append((mine, other))
+    broadcast_dims = []
+    k = 1
+    for a_dim, b_dim in zip(a_dims, b_dims):
+        if a[a_dim] == b[b_dim]:
+            k *= a[a_dim]
+        elif 1 in (a[a_dim], b[b_dim]):
+            broadcast_dims.append((a_dim, b_dim))
         else:
             raise RuntimeError(
-                f"tensordot(): dimension {mine} of {list(a)} does not match {other} of {list(b)}"
+                f"tensordot(): dimension {a_dim} of {list(a)} does not match {b_dim} of {list(b)}"
             )
-    rows, columns = ([k for k in range(len(x)) if k not in y] for x, y in ((a, ours), (b, theirs)))
-    high, wide = [a[k] for k in rows], [b[k] for k in columns]
-    left, right = (math.prod(high), length), (length, math.prod(wide))
-    return repeated, (*rows, *ours), left, (*theirs, *columns), right, row_major((*high, *wide))
+    rows = {dim: size for dim, size in enumerate(a) if dim not in a_dims}
+    columns = {dim: size for dim, size in enumerate(b) if dim not in b_dims}
+    return _AsMatrices(
+        broadcast_dims,
+        a_order=(*rows, *a_dims),
+        a_shape=(math.prod(rows.values()), k),
+        b_order=(*b_dims, *columns),
+        b_shape=(k, math.prod(columns.values())),
+        result=row_major((*rows.values(), *columns.values())),
+    )
 
 
 @op(out="cast")
 def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
-    a, b, whole = _interleaved(input._layout, other._layout)
+    a, b, whole = _kron_layouts(input._layout, other._layout)
     blocks = view_of(input, a) * view_of(other, b)
     return view_of(blocks, whole) if blocks._layout.is_contiguous else blocks.reshape(whole.shape)
 
 
 @caches.small
-def _interleaved(a: Layout, b: Layout) -> tuple[Layout, Layout, Layout]:
+def _kron_layouts(a: Layout, b: Layout) -> tuple[Layout, Layout, Layout]:
     """Views whose dimensions take turns, and the layout in which each pair is one."""
     ndim = max(a.ndim, b.ndim)
     for _ in range(a.ndim, ndim):
@@ -242,8 +271,6 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
             "cross(): expected tensors of one rank, with a size of 3 along `dim`; "
             f"got shapes {list(input.shape)} and {list(other.shape)}"
         )
-    if (found := cross_products(input, other, dim)) is not None:  # the CPU has a kernel for most
-        return found
     (a, b, c), (x, y, z) = input.unbind(dim), other.unbind(dim)
     return stack([_minor(b, z, c, y), _minor(c, x, a, z), _minor(a, y, b, x)], dim)
 
@@ -254,19 +281,15 @@ def cross_along(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
     return cross(input, other, dim)
 
 
-def affine(
-    name: str, a: Tensor, b: Tensor, bias: Tensor, alpha: Number = 1, beta: Number = 1
+def _add_product(
+    name: str, a: Tensor, b: Tensor, bias: Tensor, alpha: Number, beta: Number
 ) -> Tensor:
     """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
-    if not a._type is b._type is bias._type:
-        same_dtype(name, a._type, b._type, bias._type)
-    if type(alpha) is type(beta) is int and alpha == beta == 1 and a._type.backend is HOST:
-        if (result := biased_product(name, a, b, bias)) is not None:
-            return result
-        if not a._type.dtype._is_narrow:
-            return product(name, a, b).add_(bias)
+    if type(alpha) is type(beta) is int and alpha == beta == 1:
+        return run(BiasedMatmul(name), a, b, bias)
+    same_dtype(name, a._type, b._type, bias._type)
+    result = run(Matmul(name, widens=True), a, b)
     # What has a factor of 0 is not read, so its NaNs do not spread.
-    result = product(name, a, b)
     result = result.zero_() if alpha == 0 else scaled(name, result, alpha)
     if beta == 0:
         bias.expand(result.shape)
@@ -281,7 +304,7 @@ def addmm(
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
     _check_ranks("addmm", mat1, mat2, 2, 2)
-    return affine("addmm", mat1, mat2, input, alpha, beta)
+    return _add_product("addmm", mat1, mat2, input, alpha, beta)
 
 
 @op(inplace="function", out="copy", host_only=True)
@@ -290,7 +313,7 @@ def addmv(
 ) -> Tensor:
     """`beta * input + alpha * (mat @ vec)`."""
     _check_ranks("addmv", mat, vec, 2, 1)
-    return affine("addmv", mat, vec, input, alpha, beta)
+    return _add_product("addmv", mat, vec, input, alpha, beta)
 
 
 @op(inplace="method", out="copy", host_only=True)
@@ -299,7 +322,7 @@ def baddbmm(
 ) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`."""
     _check_batches("baddbmm", batch1, batch2)
-    return affine("baddbmm", batch1, batch2, input, alpha, beta)
+    return _add_product("baddbmm", batch1, batch2, input, alpha, beta)
 
 
 @op(inplace="method", out="cast")
@@ -332,14 +355,15 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     chain.append(last[:, None] if last.ndim == 1 else last)
     for a, b in pairwise(chain):
         _check_ranks("multi_dot", a, b, 2, 2)
+    require_host("multi_dot", *chain)
     cuts = _cheapest_cuts(*[each._layout.shape[0] for each in chain], chain[-1]._layout.shape[1])
-    result = _chained(chain, cuts, 0, len(chain))
+    result = _multiply_chain(chain, cuts, 0, len(chain))
     return result.view(first._layout.shape[:-1] + last._layout.shape[1:])
 
 
 @caches.tables
 def _cheapest_cuts(*sizes: int) -> Cuts:
-    """For each part of a chain, the fewest multiplications and where to cut it for those."""
+    """Plan a chain of matrices with these sides, by dynamic programming."""
     best = {(start, start + 1): (0, 0) for start in range(len(sizes) - 1)}
     for length in range(2, len(sizes)):
         for start, stop in enumerate(range(length, len(sizes))):
@@ -351,8 +375,9 @@ def _cheapest_cuts(*sizes: int) -> Cuts:
     return best
 
 
-def _chained(chain: list[Tensor], cuts: Cuts, start: int, stop: int) -> Tensor:
+def _multiply_chain(chain: list[Tensor], cuts: Cuts, start: int, stop: int) -> Tensor:
     if not (cut := cuts[start, stop][1]):
         return chain[start]
-    left, right = _chained(chain, cuts, start, cut), _chained(chain, cuts, cut, stop)
-    return matrix_product("multi_dot", left, right)
+    left = _multiply_chain(chain, cuts, start, cut)
+    right = _multiply_chain(chain, cuts, cut, stop)
+    return run(Matmul("multi_dot"), left, right)

@@ -5,22 +5,25 @@ from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import PACKERS
 from ..._dispatch.copying import copy_into
 from ..._dispatch.indexing import scattered
+from ..._dispatch.runner import run
+from ..._primitives.gemm import BiasedMatmul, Matmul
 from ..._primitives.scatter import by_element
 from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..creation.factories import filled
 from ..declaration import function
-from ..linalg.products import affine, matrix_product
 
 _ONE = PACKERS[dtypes.int64](1)
+_LINEAR = Matmul("linear")
+_BIASED_LINEAR = BiasedMatmul("linear")
 
 
 @function(namespace="nn.functional", host_only=True)
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
     if bias is None:
-        return matrix_product("linear", input, weight.t())
-    return affine("linear", input, weight.t(), bias)
+        return run(_LINEAR, input, weight.t())
+    return run(_BIASED_LINEAR, input, weight.t(), bias)
 
 
 @function(namespace="nn.functional")

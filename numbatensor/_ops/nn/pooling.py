@@ -14,10 +14,11 @@ from ..._dispatch.resampling import filtered
 from ..._dispatch.windows import locate_maxima, pool_windows
 from ..._primitives.errors import UnsupportedDtype
 from ..._primitives.pool import Slide, pooled_in
+from ..._primitives.sliding_window import batch_layout, for_each_dim, places_in, window_of
 from ..._tensor.tensor import Tensor, allocate
 from ..arguments import Dims, Sizes
 from ..declaration import function
-from .windows import as_batch, batch_layout, for_each_dim, places_in, window_of
+from .windows import as_batch
 
 _WORTH_A_PASS = 12
 """Taps that cost as much as writing a partial result and reading it back."""

@@ -6,10 +6,12 @@ from ..._core.dtypes import Category
 from ..._core.promotion import check_mixing, promote_types
 from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
-from ..._dispatch.linalg import euclidean_distances
 from ..._dispatch.reducing import reduced
+from ..._dispatch.runner import run
 from ..._primitives.errors import refuse_float8
+from ..._primitives.gemm import EuclideanDistances
 from ..._primitives.reduction import Reducer
+from ..._primitives.spec import decomposes
 from ..._scalar import rules
 from ..._scalar.library import parts
 from ..._scalar.op import Op
@@ -57,14 +59,16 @@ def cdist(
         )
     if p < 0 or not x1.dtype.is_floating_point:
         raise RuntimeError(f"cdist(): expected floats and p >= 0, got {x1.dtype} and {p}")
-    is_moderate = p == 2 and _is_moderate(x1) and _is_moderate(x2)
-    if is_moderate and (found := euclidean_distances(x1, x2.mT)) is not None:
-        return found
+    if not x1.shape[-1] or (p == 2 and _is_moderate(x1) and _is_moderate(x2)):
+        return run(EuclideanDistances(), x1, x2)
     a, b = x1[..., :, None, :], x2[..., None, :, :]
-    if is_moderate or not x1.shape[-1]:
-        return reduced(_EUCLIDEAN, a, -1, False, other=b)
     rows = max(_DIFFERENCES // max(b.numel(), 1), 1)
     return cat([(part - b).norm(p, -1) for part in a.split(rows, -3)], -2)
+
+
+@decomposes(EuclideanDistances)
+def _euclidean_distances(_: EuclideanDistances, a: Tensor, b: Tensor) -> Tensor:
+    return reduced(_EUCLIDEAN, a[..., :, None, :], -1, False, other=b[..., None, :, :])
 
 
 def _is_moderate(rows: Tensor) -> bool:

@@ -1,77 +1,131 @@
-"""The task for many inner products of short contiguous vectors, as in a matrix times a vector.
+"""Inner products of contiguous vectors: one that may be long, or many short ones."""
 
-Adding up one vector's lanes would take longer than the product, so as many products as there are
-lanes are summed together. A unit is one of them.
-"""
-
-from functools import partial
-from itertools import product
 from typing import Any
 
 from numba import njit
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, fields, words
+from ...._core.integers import ceil_div
+from ...._jit.codegen.convert import value_type
+from ...._jit.codegen.machine import KERNEL, atomic_add, barrier, words
 from ...._jit.registry import registered
-from ..legacy.abi import BODY_AT
-from ..legacy.emitting import Total, Value, Vectors, emitted, span, when
+from ...._scalar.library.intrinsics import plus
 from ..loops.batches import locate
-from ..runtime.abi import OPERANDS_AT, Job
+from ..loops.elements import reader, writer
+from ..runtime.jobs import operands_of, params_of
+from ..simd.flow import Variable, loop, when
+from ..simd.formats import Simd
+from ..simd.lanes import minimum, multiply_add, sum_each
+from ..simd.moves import prefetch
+from ..simd.rows import ROW_VECTOR_BYTES
+from ..simd.tracing import unrolled
+from ..simd.value import Value
+from .gemv import each_float
+from .kernel_plan import DOT_BLOCK, DotOperands, DotParams, ProductOperands, ShortDotsParams
 
-_AHEAD = 2048
-
-
-def _sums(lanes: Vectors, pairs: list[tuple[Value, Value]], length: Value) -> Value:
-    totals, whole = [Total(lanes.zero(length)) for _ in pairs], length & -lanes.count
-    for k in span(whole, lanes.count):
-        for total, (a, b) in zip(totals, pairs):
-            total.add(lanes.load(a + k * lanes.width) * lanes.load(b + k * lanes.width))
-    with when(whole < length):
-        for total, pair in zip(totals, pairs):
-            for at in pair:  # the CPU does not look ahead of partial loads
-                (at + _AHEAD).prefetch()
-            x, y = [lanes.load_first(at + whole * lanes.width, length - whole) for at in pair]
-            total.add(x * y)
-    return lanes.sums([total.value for total in totals])
+_PREFETCH_BYTES = 2048
+"""How far ahead to prefetch, since the CPU does not look ahead of masked loads."""
 
 
-def _run(lanes: Vectors, *args: Value) -> None:
-    out, bias, first, a, by_a, b, by_b, count, length = args
-    whole = count & -lanes.count
+@registered(each_float, ops=["matmul"])
+def dot(element: str) -> Any:
+    """The task for one inner product. A unit is a block of its terms.
 
-    def results(start: Value, places: list[Value], wanted: Value) -> Value:
-        found = Total(_sums(lanes, [(a + k * by_a, b + k * by_b) for k in places], length))
-        with when(bias.equals(0).otherwise()):
-            found.add(lanes.load_first(bias + (first + start) * lanes.width, wanted))
-        return found.value
-
-    for start in span(whole, lanes.count):
-        places = [start + lane for lane in range(lanes.count)]
-        (out + (first + start) * lanes.width).store(results(start, places, count.like(lanes.count)))
-    with when(whole < count):  # the last stands in for the rest
-        places = [(whole + lane).at_most(count - 1) for lane in range(lanes.count)]
-        found = results(whole, places, count - whole)
-        lanes.store_first(out + (first + whole) * lanes.width, found, count - whole)
-
-
-@registered(lambda wanted: product(wanted.computed()), ops=["matmul"])
-def short(real: str) -> Any:
-    """Its body is the length, and the count and table of the result's dimensions.
-
-    A fourth operand is 0, or a contiguous addend as large as the result.
+    Whichever thread finishes last adds up the blocks' sums, in order.
     """
-    run = emitted(partial(_run, Vectors(dtypes.BY_NAME[real])))
+    of = dtypes.BY_NAME[element]
+    read = reader(of)
+    write = writer(of._opmath)
+    number = value_type(of)
+    read_sum = reader(dtypes.float64, rewritten=True)
+    write_sum = writer(dtypes.float64)
 
     @njit(**KERNEL)
-    def short(job: int, start: int, stop: int, scratch: int) -> int:
-        body, operands = fields(Job, job).program + BODY_AT, words(job + OPERANDS_AT)
-        length, ndim, dims = words(body)[0], words(body)[1], body + 16
-        by_a, by_b = words(dims)[1], words(dims)[2]
+    def dot(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(DotOperands, job)
+        length = params_of(DotParams, job).k
+        blocks = ceil_div(length, DOT_BLOCK)
+        for block in range(start, stop):
+            block_sum = number(0)
+            for k in range(block * DOT_BLOCK, min((block + 1) * DOT_BLOCK, length)):
+                block_sum = plus(block_sum, read(ops.a, k) * read(ops.b, k))
+            if blocks == 1:
+                write(ops.out, 0, block_sum)
+                return 0
+            write_sum(ops.sums, 1 + block, block_sum)
+        barrier()
+        done_before = atomic_add(words(ops.sums), 0, stop - start)
+        if done_before + stop - start == blocks:
+            total = 0.0
+            for block in range(blocks):
+                total += read_sum(ops.sums, 1 + block)
+            write(ops.out, 0, total)
+        return 0
+
+    return dot
+
+
+def _dots(simd: Simd, pairs: list[tuple[Value, Value]], length: Value) -> Value:
+    """The inner products of as many pairs of addresses as there are lanes, side by side."""
+    totals = [Variable(simd.zeros()) for _ in pairs]
+    whole = length & -simd.lanes
+    for k in loop(0, whole, simd.lanes):
+        for total, pair in zip(totals, pairs):
+            a, b = [simd.load(address + k * simd.width) for address in pair]
+            total.value = multiply_add(a, b, total.value)
+    with when(whole < length):
+        for total, pair in zip(totals, pairs):
+            for address in pair:
+                prefetch(address + _PREFETCH_BYTES)
+            a, b = [simd.load_first(each + whole * simd.width, length - whole) for each in pair]
+            total.value = multiply_add(a, b, total.value)
+    return sum_each([total.value for total in totals])
+
+
+@registered(lambda wanted: zip(wanted.computed()), ops=["matmul"])
+def short_dots(element: str) -> Any:
+    """The task for many short inner products, plus a bias for each if any. A unit is one of them.
+
+    Adding up one vector's lanes would take longer than the product itself, so as many products as
+    there are lanes are added up together.
+    """
+    simd = Simd(dtypes.BY_NAME[element], most_bytes=ROW_VECTOR_BYTES)
+    lanes = simd.lanes
+    width = simd.width
+
+    @unrolled
+    def compute_run(out: Value, bias: Value, a: Any, b: Any, count: Value, length: Value) -> None:
+        """Compute `count` results. `a` and `b` are each an address and a stride."""
+
+        def results(first: Value, indices: list[Value], wanted: Value) -> Value:
+            pairs = [(a[0] + index * a[1], b[0] + index * b[1]) for index in indices]
+            found = Variable(_dots(simd, pairs, length))
+            with when(bias != 0):
+                found.value += simd.load_first(bias + first * width, wanted)
+            return found.value
+
+        whole = count & -lanes
+        for first in loop(0, whole, lanes):
+            indices = [first + lane for lane in range(lanes)]
+            simd.store(out + first * width, results(first, indices, count.like(lanes)))
+        with when(whole < count):  # the last product stands in for the missing ones
+            indices = [minimum(whole + lane, count - 1) for lane in range(lanes)]
+            rest = count - whole
+            simd.store_first(out + whole * width, rest, results(whole, indices, rest))
+
+    @njit(**KERNEL)
+    def short_dots(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(ProductOperands, job)
+        p = params_of(ShortDotsParams, job)
+        a_stride, b_stride = words(ops.batch)[1], words(ops.batch)[2]
         while start < stop:
-            a, b, left = locate(start, dims, ndim)
-            a, b, count = operands[1] + a, operands[2] + b, min(left, stop - start)
-            run(operands[0], operands[3], start, a, by_a, b, by_b, count, length)
+            a_offset, b_offset, evenly_spaced = locate(start, ops.batch, p.batch_ndim)
+            count = min(evenly_spaced, stop - start)
+            bias = ops.bias + start * width if ops.bias else 0
+            a = ops.a + a_offset, a_stride
+            b = ops.b + b_offset, b_stride
+            compute_run(ops.out + start * width, bias, a, b, count, p.k)
             start += count
         return 0
 
-    return short
+    return short_dots

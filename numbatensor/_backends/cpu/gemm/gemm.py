@@ -1,245 +1,313 @@
-"""The task for small, narrow and middling matrix products, for batches of them, and for `cdist`.
+"""GEMM: the loops around the micro-kernel, for matrix products and for Euclidean distances.
 
-A *tile* of the result, up to six rows of two vectors, stays in registers while it is summed. The
-left operand is read an element at a time, so it can have any strides. Of the right one, a block of
-columns is *packed* into a panel for each tile, unless it is small and contiguous already. The last
-vector of a row steps back to end with the row; an element's sum is the same wherever it falls.
+    for each item of the batch, and each block of nc columns:   pack that block of b
+        for each block of mc rows:                              this is a unit
+            for each panel of nr columns, and each mr rows:     this is a tile
+                for each block of kc terms:                     the micro-kernel
 
-A unit is some rows of one block of columns.
+`a` is never packed: it is read an element at a time, so it can have any strides. A small `b` with
+contiguous rows is not packed either. The last vector of a row steps back to end with the row, which
+is harmless since an element's sum is the same wherever it falls in a tile.
 """
 
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import njit
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, fields, words
+from ...._core.integers import ceil_div
+from ...._jit.codegen.machine import KERNEL, words
+from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
-from ..legacy.abi import BODY_AT, PANELS_AT, TILE_ROWS, VECTOR, Product, size_of
-from ..legacy.emitting import Total, Value, Vectors, emitted, span, when
 from ..loops.batches import locate
-from ..runtime.abi import OPERANDS_AT, Job
+from ..runtime.jobs import operands_of, params_of
+from ..simd.flow import Variable, loop, when
+from ..simd.formats import Simd
+from ..simd.lanes import minimum, multiply_add, sqrt
+from ..simd.moves import prefetch
+from ..simd.tracing import unrolled
+from ..simd.value import Value
+from .kernel_plan import MR, NR_VECTORS, TOTALS_BYTES, GemmParams, ProductOperands
+from .microkernel import Tile, Update, microkernel, tile_rows
+from .pack import pack_b, panel_offset
 
-_DIMS_AT, _PANEL = BODY_AT + size_of(Product), 2 * VECTOR
-_KEPT_AT = _PANEL
-"""The scratch memory has a tile's bias, its totals so far, and then the panels."""
-_RUN = 32
-"""So many matrices of a few rows are taken together."""
-_AHEAD = 16
-"""Rows by which packing prefetches, since the CPU does not foresee a jump to another page."""
-_PARTIAL = 0
-"""In place of a number of vectors: one, of which only a row's worth may be read."""
-
-
-class _Products:
-    """What a tile sums. Each stretch of terms starts from 0, which keeps the error low."""
-
-    stretch = 256
-
-    def __init__(self, lanes: Vectors) -> None:
-        self.lanes = self.totals = lanes
-
-    def term(self, x: Value, y: Value) -> Value:
-        return x * y
-
-    def widened(self, part: Value) -> Value:
-        return part
-
-    def result(self, total: Value, bias: Value) -> Value:
-        return total + self.lanes.load(bias)
+_TILE_HEIGHTS = 1, 4, MR
+_MASKED = 0
+"""In place of a tile's number of vectors: one, of which only n lanes may be read."""
+_ITEMS_AT_ONCE = 32
+"""So many items of a batch are taken together, if each is only one tile high."""
 
 
-class _Distances(_Products):
-    """Of float32, and as accurate as `sum`."""
+class _Summation(NamedTuple):
+    """What a tile computes."""
 
-    stretch = 16
-
-    def __init__(self, lanes: Vectors) -> None:
-        self.lanes, self.totals = lanes, Vectors(dtypes.float64, 2 * VECTOR)
-
-    def term(self, x: Value, y: Value) -> Value:
-        difference = x - y
-        return difference * difference
-
-    def widened(self, part: Value) -> Value:
-        return self.totals.converted(part)
-
-    def result(self, total: Value, bias: Value) -> Value:
-        return self.lanes.root(self.lanes.converted(total))
+    simd: Simd
+    update: Update
+    kc: int
+    """Each block of so many terms is summed from 0, which keeps the rounding error low."""
+    totals: Simd
+    """The format in which the blocks' sums are added."""
+    finish: Callable[[Value, Value], Value]
+    """From a total and the bias to the result."""
 
 
-def _tile(sums: _Products, height: int, vectors: int, *args: Value) -> None:
-    out, a, b, rows, columns, length, down, along, step, second, beside, end, scratch = args
-    lanes, pitch = sums.lanes, columns * sums.lanes.width
-    places = [(rows - 1).at_most(row) for row in range(height)]  # the last stands in for the rest
-    cells = list(product(range(height), range(vectors or 1)))
-    kept = [scratch + _KEPT_AT + cell * 2 * VECTOR for cell in range(len(cells))]
-    for first in span(length, sums.stretch):
-        parts, stop = [Total(lanes.zero(a)) for _ in cells], (first + sums.stretch).at_most(length)
-        for k in span(stop, 1, first):
-            if height == TILE_ROWS:  # the next tile's rows, if they are contiguous
-                (a + down * height + k * (height * lanes.width)).prefetch()
-            ys = [lanes.load(b + k * step + second * vector) for vector in range(vectors)]
-            ys = ys or [lanes.load_first(b + k * step, columns)]
-            for row, place in enumerate(places):
-                x = lanes.repeat(a + place * down + k * along)
-                for vector, y in enumerate(ys):
-                    parts[row * len(ys) + vector].add(sums.term(x, y))
-        totals = [Total(sums.widened(part.value)) for part in parts]
-        with when(first > 0):
-            for total, address in zip(totals, kept):
-                total.add(sums.totals.load(address))
-        with when(stop < length):
-            for total, address in zip(totals, kept):
-                address.store(total.value)
-        with when(stop.equals(length)):
-            results = [
-                (
-                    out + places[row] * pitch + beside * k,
-                    sums.result(total.value, scratch + k * VECTOR),
-                )
-                for (row, k), total in zip(cells, totals)
-            ]
-            # A row narrower than a vector is stored whole, over rows that are yet to be written.
-            is_last = (columns < lanes.count).both(out + rows * pitch + VECTOR > end)
-            with when(is_last.otherwise()):
-                for target, result in results:
-                    target.store(result)
-            with when(is_last):
-                for target, result in results if vectors < 2 else ():
-                    lanes.store_first(target, result, columns)
+class _Block(NamedTuple):
+    """Some rows and columns of the result, in one item of the batch or in several."""
+
+    out: int
+    a: int
+    b: int
+    """These are where the first item starts."""
+    first_row: int
+    end_row: int
+    first_column: int
+    columns: int
+    items: int
+    a_item_stride: int
+    b_item_stride: int
 
 
-def _tiles(sums: _Products, *args: Value) -> None:
-    """Tiles of one size, which follow each other in the output."""
-    vectors, count, by_a, by_b, out, a, b, rows, columns, *rest = args
-    by_out = rows * columns * sums.lanes.width
-    for known, (lower, height) in product((_PARTIAL, 1, 2), pairwise((0, 1, 4, TILE_ROWS))):
-        with when(vectors.equals(known).both(rows > lower).both(rows < height + 1)):
-            for k in span(count):
-                starts = out + k * by_out, a + k * by_a, b + k * by_b
-                _tile(sums, height, known, *starts, rows, columns, *rest)
+class _Panel(NamedTuple):
+    """The columns that a tile spans."""
+
+    vectors: Any
+    b_row_stride: Any
+    b_vector_stride: Any
+    """The bytes between a row's two vectors."""
+    out_vector_stride: Any
+    """That distance in the result and in the bias. It is short if the second has stepped back."""
+    bias: Any
 
 
-def _keep_bias(lanes: Vectors, scratch: Value, bias: Value, beside: Value, count: Value) -> None:
-    for k in range(2):
-        (scratch + k * VECTOR).store(lanes.load_first(bias + beside * k, count))
+class _Tiles(NamedTuple):
+    """A run of tiles of one panel, whose rows follow one another in the result."""
+
+    tiles: Any
+    rows: Any
+    out: Any
+    a: Any
+    b: Any
+    a_tile_stride: Any
+    b_tile_stride: Any
 
 
-def _pack(lanes: Vectors, *args: Value) -> None:
-    panels, pitch, b, step, across, length, first, count, columns = args
-    width, abreast = lanes.width, lanes.count
-
-    def each_vector() -> Any:
-        """Its place in the panels, and the address of its first column."""
-        for panel in span(count, 2 * abreast):
-            for half in span((count - panel).at_most(2 * abreast), abreast):
-                column = (first + panel + half).at_most(columns - abreast)
-                yield panels + panel * pitch + half * width, b + column * across
-
-    with when(columns < abreast):
-        for k in span(length):
-            row, at = panels + k * _PANEL, b + k * step
-            with when(across.equals(width)):
-                row.store(lanes.load_first(at, columns))
-            with when(across.equals(width).otherwise()):
-                places = [at + (columns - 1).at_most(lane) * across for lane in range(abreast)]
-                row.store(lanes.gather(places))
-    with when(columns > abreast - 1):
-        with when(across.equals(width)):
-            for k in span(length):
-                for target, source in each_vector():
-                    (source + (k + _AHEAD) * step + VECTOR - 1).prefetch()
-                    (target + k * _PANEL).store(lanes.load(source + k * step))
-        with when(across.equals(width).otherwise()):
-            for target, source in each_vector():
-                sources = [source + across * lane for lane in range(abreast)]
-                in_squares = step.equals(width).both(length > abreast - 1)
-                with when(in_squares):
-                    for next_square in span(length, abreast):
-                        k = next_square.at_most(length - abreast)
-                        for n, row in enumerate(lanes.columns([at + k * width for at in sources])):
-                            (target + (k + n) * _PANEL).store(row)
-                with when(in_squares.otherwise()):
-                    for k in span(length):
-                        (target + k * _PANEL).store(lanes.gather([at + k * step for at in sources]))
-
-
-@registered(lambda wanted: product(wanted.computed()), ops=["matmul"])
-def multiply(real: str) -> Any:
-    """A fourth operand is a contiguous row to add to each of the result's, or 0."""
-    return _task(_Products(Vectors(dtypes.BY_NAME[real])))
+@registered(lambda wanted: zip(wanted.computed()), ops=["matmul"])
+def gemm(element: str) -> Any:
+    """The task for `a @ b + bias`, where the bias is one contiguous row or absent."""
+    simd = Simd(dtypes.BY_NAME[element])
+    return _task(
+        _Summation(simd, multiply_add, kc=256, totals=simd, finish=lambda total, bias: total + bias)
+    )
 
 
 @registered(lambda wanted: [()] * (dtypes.float32 in wanted.dtypes), ops=["squared_distance"])
-def measure() -> Any:
-    """The Euclidean distances from rows to columns."""
-    return _task(_Distances(Vectors(dtypes.float32)))
+def euclidean_distances() -> Any:
+    """The task for distances from the rows of `a` to the columns of `b`, as accurate as `sum`."""
+    simd = Simd(dtypes.float32)
+
+    def add_square(a: Value, b: Value, total: Value) -> Value:
+        return multiply_add(a - b, a - b, total)
+
+    def root(total: Value, bias: Value) -> Value:
+        return sqrt(simd.convert(total))
+
+    wide = Simd(dtypes.float64, lanes=simd.lanes)
+    return _task(_Summation(simd, add_square, kc=16, totals=wide, finish=root))
 
 
-def _task(sums: _Products) -> Any:
-    tiles, pack = emitted(partial(_tiles, sums)), emitted(partial(_pack, sums.lanes))
-    keep_bias = emitted(partial(_keep_bias, sums.lanes))
-    abreast, width = sums.lanes.count, sums.lanes.width
+def _task(summation: _Summation) -> Any:
+    width = summation.simd.width
+    pack = unrolled(partial(pack_b, summation.simd))
+    compute_block = _block_loops(summation)
 
     @njit(**KERNEL)
     def task(job: int, start: int, stop: int, scratch: int) -> int:
-        program, operands = fields(Job, job).program, words(job + OPERANDS_AT)
-        p, dims, panels = (
-            fields(Product, program + BODY_AT),
-            program + _DIMS_AT,
-            scratch + PANELS_AT,
-        )
-        bands, blocks, bias = -(-p.rows // p.band), -(-p.columns // p.block), operands[3]
-        # An odd number of lines spreads the panels over the cache.
-        pitch, per_column = p.columns * width, (p.length | 1) * width
-        matrix, rest = divmod(start, bands * blocks)
-        first, top = rest // bands * p.block, rest % bands * p.band
-        end = operands[0] + (stop // bands * p.rows + stop % bands * p.band) * pitch
-        is_one_tile_high = p.rows <= TILE_ROWS and blocks == 1 and not p.packs
-        a = b = left = 0
-        unit, packed = start, (0, 0)
-        keep_bias(scratch, scratch, 0, 0)
+        ops = operands_of(ProductOperands, job)
+        p = params_of(GemmParams, job)
+        a_item_stride, b_item_stride = words(ops.batch)[1], words(ops.batch)[2]
+        row_blocks = ceil_div(p.m, p.mc)
+        item, unit_in_item = divmod(start, row_blocks * ceil_div(p.n, p.nc))
+        first_row = unit_in_item % row_blocks * p.mc
+        first_column = unit_in_item // row_blocks * p.nc
+        # Where this call's results end. It matters only if a row is narrower than a vector.
+        out_end = ops.out + (stop // row_blocks * p.m + stop % row_blocks * p.mc) * p.n * width
+        takes_items_together = p.m <= MR and p.n <= p.nc and not p.packs_b
+        a = b = evenly_spaced_items = 0
+        packed_b = packed_column = 0
+        unit = start
         while unit < stop:
-            if not left:
-                a, b, left = locate(matrix, dims, p.ndim)
-                a, b = operands[1] + a, operands[2] + b
-            count, bottom = min(p.block, p.columns - first), min(top + p.band, p.rows)
-            if p.packs and (packed[0] != b or packed[1] != first):
-                pack(panels, per_column, b, p.step, p.across, p.length, first, count, p.columns)
-                packed = b, first
-            matrices = min(left, stop - unit, _RUN) if is_one_tile_high else 1
-            for done in range(0, count, 2 * abreast):
-                column = max(min(first + done, p.columns - abreast), 0)
-                beside = max(min(abreast, p.columns - abreast - column), 0) * width
-                vectors = 1 + (count - done > abreast)
-                right, step, second = b + column * width, p.step, beside
-                if p.packs:
-                    right, step, second = panels + done * per_column, _PANEL, VECTOR
-                elif p.columns < abreast:
-                    vectors = _PARTIAL
-                if bias:
-                    keep_bias(scratch, bias + column * width, beside, p.columns)
-                row = top
-                while row < bottom:
-                    rows, out = min(TILE_ROWS, bottom - row), (matrix * p.rows + row) * pitch
-                    times, by_a, by_b = max((bottom - row) // TILE_ROWS, 1), rows * p.down, 0
-                    if is_one_tile_high:
-                        times, by_a, by_b = matrices, words(dims)[1], words(dims)[2]
-                    # fmt: off
-                    tiles(vectors, times, by_a, by_b, operands[0] + out + column * width,
-                          a + row * p.down, right, rows, p.columns, p.length, p.down, p.along,
-                          step, second, beside, end, scratch)
-                    # fmt: on
-                    row += rows * times
-            unit, top = unit + matrices, bottom
-            if top == p.rows:
-                top, first = 0, first + count
-            if first == p.columns:
-                first, matrix, left = 0, matrix + matrices, left - matrices
-                a, b = a + matrices * words(dims)[1], b + matrices * words(dims)[2]
+            if not evenly_spaced_items:
+                a_offset, b_offset, evenly_spaced_items = locate(item, ops.batch, p.batch_ndim)
+                a = ops.a + a_offset
+                b = ops.b + b_offset
+            columns = min(p.nc, p.n - first_column)
+            if p.packs_b and (packed_b != b or packed_column != first_column):
+                pack(p, scratch + TOTALS_BYTES, b, first_column, columns)
+                packed_b, packed_column = b, first_column
+            items = 1
+            if takes_items_together:
+                items = min(evenly_spaced_items, stop - unit, _ITEMS_AT_ONCE)
+            block = _Block(
+                out=ops.out + item * p.m * p.n * width,
+                a=a,
+                b=b,
+                first_row=first_row,
+                end_row=min(first_row + p.mc, p.m),
+                first_column=first_column,
+                columns=columns,
+                items=items,
+                a_item_stride=a_item_stride,
+                b_item_stride=b_item_stride,
+            )
+            compute_block(p, block, ops.bias, out_end, scratch)
+
+            # Step to the next unit without dividing, which would show in a batch of small matrices.
+            unit += items
+            first_row = block.end_row
+            if first_row == p.m:
+                first_row = 0
+                first_column += columns
+            if first_column == p.n:
+                first_column = 0
+                item += items
+                evenly_spaced_items -= items
+                a += items * a_item_stride
+                b += items * b_item_stride
         return 0
 
     return task
+
+
+def _block_loops(summation: _Summation) -> Any:
+    """Build the function that cuts a block into panels, and those into runs of tiles."""
+    simd = summation.simd
+    lanes = simd.lanes
+    width = simd.width
+    compute_tiles = unrolled(partial(_compute_tiles, summation))
+
+    @inlined
+    def compute_block(p: Any, block: Any, bias: int, out_end: int, scratch: int) -> None:
+        for done in range(0, block.columns, NR_VECTORS * lanes):
+            column = max(min(block.first_column + done, p.n - lanes), 0)
+            vectors = NR_VECTORS if block.columns - done > lanes else 1
+            out_vector_stride = max(min(lanes, p.n - lanes - column), 0) * width
+            if p.packs_b:
+                b = scratch + TOTALS_BYTES + panel_offset(done, p.k, width)
+            else:
+                b = block.b + column * width
+            panel = _Panel(
+                vectors=vectors if p.packs_b or p.n >= lanes else _MASKED,
+                b_row_stride=vectors * simd.nbytes if p.packs_b else p.b_row_stride,
+                b_vector_stride=simd.nbytes if p.packs_b else out_vector_stride,
+                out_vector_stride=out_vector_stride,
+                bias=bias + column * width if bias else 0,
+            )
+            row = block.first_row
+            while row < block.end_row:  # all the whole tiles, and then the rest
+                rows = min(MR, block.end_row - row)
+                tiles = max((block.end_row - row) // MR, 1)
+                runs_over_items = block.items > 1
+                run = _Tiles(
+                    tiles=block.items if runs_over_items else tiles,
+                    rows=rows,
+                    out=block.out + (row * p.n + column) * width,
+                    a=block.a + row * p.a_row_stride,
+                    b=b,
+                    a_tile_stride=block.a_item_stride if runs_over_items else MR * p.a_row_stride,
+                    b_tile_stride=block.b_item_stride if runs_over_items else 0,
+                )
+                compute_tiles(p, panel, run, out_end, scratch)
+                row += rows * tiles
+
+    return compute_block
+
+
+def _compute_tiles(
+    summation: _Summation, p: Any, panel: _Panel, run: _Tiles, out_end: Value, scratch: Value
+) -> None:
+    """Branch to the code for a tile's size, and compute and store each tile of a run."""
+    simd = summation.simd
+    bias = [Variable(simd.zeros()) for _ in range(NR_VECTORS)]
+    with when(panel.bias != 0):
+        for k, vector in enumerate(bias):
+            vector.value = simd.load_first(panel.bias + k * panel.out_vector_stride, p.n)
+    for vectors in (_MASKED, 1, NR_VECTORS):
+        with when(panel.vectors == vectors):
+            for rows in tile_rows(run.rows, _TILE_HEIGHTS):
+                for index in loop(run.tiles):
+                    a = run.a + index * run.a_tile_stride
+                    b = run.b + index * run.b_tile_stride
+                    out = run.out + index * run.rows * p.n * simd.width
+                    for totals in _sum_tile(summation, p, panel, a, b, rows, vectors, scratch):
+                        results = [
+                            [summation.finish(x, y.value) for x, y in zip(row, bias)]
+                            for row in totals
+                        ]
+                        _store_tile(simd, p, panel, out, rows, results, out_end)
+
+
+def _sum_tile(
+    summation: _Summation,
+    p: Any,
+    panel: _Panel,
+    a: Value,
+    b: Value,
+    rows: list[Value],
+    vectors: int,
+    scratch: Value,
+) -> Iterator[Tile]:
+    """Run the micro-kernel on each block of kc terms, and yield the totals after the last.
+
+    Between blocks the totals wait in the scratch memory, which a short k thus never touches.
+    """
+    simd = summation.simd
+    wide = summation.totals
+    a_rows = [a + row * p.a_row_stride for row in rows]
+    b_vectors = [b + vector * panel.b_vector_stride for vector in range(vectors or 1)]
+    zeros = [[simd.zeros() for _ in b_vectors] for _ in rows]
+    load_b = simd.load if vectors else lambda address: simd.load_first(address, p.n)
+
+    def k_offsets(first: Value, end: Value) -> Iterator[tuple[Value, Value]]:
+        for k in loop(first, end):
+            if len(rows) == MR:  # the next tile's rows of `a`, if they are contiguous
+                prefetch(a + MR * p.a_row_stride + k * (MR * simd.width))
+            yield k * p.a_column_stride, k * panel.b_row_stride
+
+    for first in loop(0, p.k, summation.kc):
+        end = minimum(first + summation.kc, p.k)
+        steps = k_offsets(first, end)
+        sums = microkernel(
+            simd, zeros, a_rows, b_vectors, steps, load_b=load_b, update=summation.update
+        )
+        totals = [[Variable(wide.convert(vector)) for vector in row] for row in sums]
+        cells = [total for row in totals for total in row]
+        with when(first > 0):
+            for index, total in enumerate(cells):
+                total.value += wide.load(scratch + index * wide.nbytes)
+        with when(end < p.k):
+            for index, total in enumerate(cells):
+                wide.store(scratch + index * wide.nbytes, total.value)
+        with when(end == p.k):
+            yield [[total.value for total in row] for row in totals]
+
+
+def _store_tile(
+    simd: Simd, p: Any, panel: _Panel, out: Value, rows: list[Value], tile: Tile, out_end: Value
+) -> None:
+    """Store a tile's rows in order.
+
+    Masked stores can be slow. So a row that is narrower than a vector is stored whole, over rows
+    that are yet to be written, unless that would pass `out_end`.
+    """
+    targets = [out + row * p.n * simd.width for row in rows]
+    needs_mask = (p.n < simd.lanes) & (targets[-1] + simd.nbytes > out_end)
+    with when(~needs_mask):
+        for target, row in zip(targets, tile):
+            for index, vector in enumerate(row):
+                simd.store(target + index * panel.out_vector_stride, vector)
+    if len(tile[0]) == 1:
+        with when(needs_mask):
+            for target, (vector,) in zip(targets, tile):
+                simd.store_first(target, p.n, vector)

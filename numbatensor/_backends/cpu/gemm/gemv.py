@@ -1,9 +1,8 @@
-"""The kernels for thin matrix products: a few vectors times a matrix, which is read once.
+"""GEMV: a few vectors, the rows of `a`, times a matrix `b` that is read once.
 
-Memory sets their speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
-file can be, and in 16 bits without a cast, though the result is then float32.
-
-A block's rows are the vectors, and its columns are the matrix's.
+Memory sets the speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
+file can be, and in 16 bits without a cast, though the result is then float32. The loops are plain,
+and LLVM vectorises them. A unit is nc columns of one matrix.
 """
 
 from typing import Any
@@ -11,134 +10,127 @@ from typing import Any
 from numba import njit
 
 from ...._core import dtypes
+from ...._core.integers import ceil_div, round_up
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.loop_hints import for_each
-from ...._jit.codegen.machine import KERNEL, Block, atomic_add, barrier, fields, words
+from ...._jit.codegen.machine import KERNEL
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.intrinsics import fma, plus
-from ..legacy.abi import BODY_AT, DOT_STRETCH, Inner
+from ..loops.batches import locate
 from ..loops.elements import reader, writer
-from ..runtime.abi import OPERANDS_AT, Head, Job
+from ..runtime.abi import LINE
+from ..runtime.jobs import operands_of, params_of
+from .kernel_plan import GemvParams, ProductOperands
 
-OUT, VECTORS, MATRIX, SETTINGS, TOTALS = range(5)
 
-
-def _floats(wanted: Wanted) -> list[tuple[str]]:
+def each_float(wanted: Wanted) -> list[tuple[str]]:
+    """The variants of a kernel that reads 16-bit floats as they are."""
     return [(of._name,) for of in wanted.dtypes if of in dtypes.FLOATS]
 
 
-@registered(_floats, ops=["matmul"])
-def by_columns(element: str) -> Any:
-    """For a matrix whose columns are contiguous: four inner products at a time."""
-    of = dtypes.BY_NAME[element]
-    read, write, number = reader(of), writer(of._opmath), value_type(of)
+def _task(multiply: Any, out_width: int) -> Any:
+    """Build the task that calls `multiply(p, out, a, b, columns, scratch)` for each unit."""
 
     @njit(**KERNEL)
-    def by_columns(block: Block, rows: int, columns: int, stream: int) -> int:
-        (dst, dst_row, dst_column), (vectors, vector_row, _) = block[OUT], block[VECTORS]
-        (matrix, _, step), length = block[MATRIX], fields(Inner, block[SETTINGS][0]).length
-        # Four far apart keep more of memory's streams busy. Past the end, the last stands in.
-        quarter, last = (columns + 3) // 4, columns - 1
-        for i in range(quarter):
-            j, m, n = min(i + quarter, last), min(i + 2 * quarter, last), min(i + 3 * quarter, last)
-            for row in range(rows):
-                out, vector = dst + row * dst_row, vectors + row * vector_row
-                a = b = c = d = number(0)
-                for k in range(length):
-                    x = read(vector, k)
-                    a = plus(a, x * read(matrix + i * step, k))
-                    b = plus(b, x * read(matrix + j * step, k))
-                    c = plus(c, x * read(matrix + m * step, k))
-                    d = plus(d, x * read(matrix + n * step, k))
-                write(out + n * dst_column, 0, d)
-                write(out + m * dst_column, 0, c)
-                write(out + j * dst_column, 0, b)
-                write(out + i * dst_column, 0, a)
+    def task(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(ProductOperands, job)
+        p = params_of(GemvParams, job)
+        blocks = ceil_div(p.n, p.nc)
+        for unit in range(start, stop):
+            item, block = divmod(unit, blocks)
+            a_offset, b_offset, _ = locate(item, ops.batch, p.batch_ndim)
+            column = block * p.nc
+            out = ops.out + item * p.m * p.n * out_width + column * p.out_column_stride
+            b = ops.b + b_offset + column * p.b_column_stride
+            multiply(p, out, ops.a + a_offset, b, min(p.nc, p.n - column), scratch)
         return 0
 
-    return by_columns
+    return task
 
 
-@registered(_floats, ops=["matmul"])
-def by_rows(element: str) -> Any:
-    """For a matrix whose rows are contiguous: eight of them at a time join the totals."""
+@registered(each_float, ops=["matmul"])
+def gemv_by_columns(element: str) -> Any:
+    """The task for a matrix whose columns are contiguous: four inner products at a time."""
     of = dtypes.BY_NAME[element]
-    fine = of._opmath
-    read, total, keep = reader(of), reader(fine, rewritten=True), writer(fine)
+    read = reader(of)
+    write = writer(of._opmath)
+    number = value_type(of)
 
     @inlined
-    def four(k: int, vector: int, along: int, at: int, step: int) -> Any:
-        part = read(vector, 0) * read(at, k)
-        for row in range(1, 4):
-            part = fma(read(vector + row * along, 0), read(at + row * step, k), part)
-        return part
+    def multiply(p: Any, out: int, a: int, b: int, columns: int, scratch: int) -> None:
+        # Columns far apart keep more of memory's streams busy. The last stands in past the end.
+        quarter = ceil_div(columns, 4)
+        for j0 in range(quarter):
+            j1 = min(j0 + quarter, columns - 1)
+            j2 = min(j0 + 2 * quarter, columns - 1)
+            j3 = min(j0 + 3 * quarter, columns - 1)
+            for row in range(p.m):
+                sum0 = sum1 = sum2 = sum3 = number(0)
+                for k in range(p.k):
+                    x = read(a + row * p.a_row_stride, k)
+                    sum0 = plus(sum0, x * read(b + j0 * p.b_column_stride, k))
+                    sum1 = plus(sum1, x * read(b + j1 * p.b_column_stride, k))
+                    sum2 = plus(sum2, x * read(b + j2 * p.b_column_stride, k))
+                    sum3 = plus(sum3, x * read(b + j3 * p.b_column_stride, k))
+                out_row = out + row * p.out_row_stride
+                write(out_row + j3 * p.out_column_stride, 0, sum3)
+                write(out_row + j2 * p.out_column_stride, 0, sum2)
+                write(out_row + j1 * p.out_column_stride, 0, sum1)
+                write(out_row + j0 * p.out_column_stride, 0, sum0)
+
+    return _task(multiply, of._opmath.itemsize)
+
+
+@registered(each_float, ops=["matmul"])
+def gemv_by_rows(element: str) -> Any:
+    """The task for a matrix whose rows are contiguous: eight at a time join a row of totals."""
+    of = dtypes.BY_NAME[element]
+    read = reader(of)
+    read_total = reader(of._opmath, rewritten=True)
+    write = writer(of._opmath)
+    out_width = of._opmath.itemsize
 
     @inlined
-    def take_eight(k: int, totals: int, vector: int, along: int, at: int, step: int) -> None:
-        later = four(k, vector + 4 * along, along, at + 4 * step, step)
-        keep(totals, k, total(totals, k) + (four(k, vector, along, at, step) + later))
+    def sum_four_rows(column: int, a: int, a_stride: int, b: int, b_stride: int) -> Any:
+        total = read(a, 0) * read(b, column)
+        for k in range(1, 4):
+            total = fma(read(a + k * a_stride, 0), read(b + k * b_stride, column), total)
+        return total
 
-    eight_rows = for_each(take_eight, 0)
+    @inlined
+    def add_to_column(
+        column: int, totals: int, a: int, a_stride: int, b: int, b_stride: int
+    ) -> None:
+        first = sum_four_rows(column, a, a_stride, b, b_stride)
+        second = sum_four_rows(column, a + 4 * a_stride, a_stride, b + 4 * b_stride, b_stride)
+        write(totals, column, read_total(totals, column) + (first + second))
 
-    @njit(**KERNEL)
-    def by_rows(block: Block, rows: int, columns: int, stream: int) -> int:
-        (dst, dst_row, dst_column), (vectors, vector_row, _) = block[OUT], block[VECTORS]
-        length, along, step = fields(Inner, block[SETTINGS][0])
-        (buffer, buffer_row, _), k = block[TOTALS], 0
-        for row in range(rows):
+    add_eight_rows = for_each(add_to_column, 0)
+
+    @inlined
+    def multiply(p: Any, out: int, a: int, b: int, columns: int, scratch: int) -> None:
+        totals_stride = round_up(columns * out_width, LINE)
+        for row in range(p.m):
             for column in range(columns):
-                keep(buffer + row * buffer_row, column, 0)
-        while k < length:
-            at, many = block[MATRIX][0] + k * step, k + 8 <= length
-            for row in range(rows):
-                totals, vector = buffer + row * buffer_row, vectors + row * vector_row + k * along
-                if many:
-                    eight_rows(columns, (totals, vector, along, at, step))
+                write(scratch + row * totals_stride, column, 0)
+        k = 0
+        while k < p.k:
+            b_row = b + k * p.b_row_stride
+            has_eight = k + 8 <= p.k
+            for row in range(p.m):
+                totals = scratch + row * totals_stride
+                x = a + row * p.a_row_stride + k * p.a_column_stride
+                if has_eight:
+                    add_eight_rows(columns, (totals, x, p.a_column_stride, b_row, p.b_row_stride))
                 else:
                     for column in range(columns):
-                        part = fma(read(vector, 0), read(at, column), total(totals, column))
-                        keep(totals, column, part)
-            k += 8 if many else 1
-        for row in range(rows):
-            out, totals = dst + row * dst_row, buffer + row * buffer_row
+                        total = fma(read(x, 0), read(b_row, column), read_total(totals, column))
+                        write(totals, column, total)
+            k += 8 if has_eight else 1
+        for row in range(p.m):
             for column in range(columns):
-                keep(out + column * dst_column, 0, total(totals, column))
-        return 0
+                total = read_total(scratch + row * totals_stride, column)
+                write(out + row * p.out_row_stride + column * p.out_column_stride, 0, total)
 
-    return by_rows
-
-
-@registered(_floats, ops=["matmul"])
-def dot(element: str) -> Any:
-    """The task for two contiguous vectors, whose length is its body. A unit is a stretch of them.
-
-    If there are several, a fourth operand has zeros: a count of those done, and each one's sum.
-    Whichever thread finishes last adds those up.
-    """
-    of, fine = dtypes.BY_NAME[element], dtypes.float64
-    read, write, number = reader(of), writer(of._opmath), value_type(of)
-    kept, keep = reader(fine, rewritten=True), writer(fine)
-
-    @njit(**KERNEL)
-    def dot(job: int, start: int, stop: int, scratch: int) -> int:
-        program, operands = fields(Job, job).program, words(job + OPERANDS_AT)
-        length, units = words(program + BODY_AT)[0], fields(Head, program).units
-        out, a, b, sums = operands[0], operands[1], operands[2], operands[3]
-        for unit in range(start, stop):
-            part, first = number(0), unit * DOT_STRETCH
-            for k in range(first, min(first + DOT_STRETCH, length)):
-                part = plus(part, read(a, k) * read(b, k))
-            if units == 1:
-                write(out, 0, part)
-                return 0
-            keep(sums, 1 + unit, part)
-        barrier()
-        if atomic_add(words(sums), 0, stop - start) + stop - start == units:
-            total = 0.0
-            for unit in range(units):
-                total += kept(sums, 1 + unit)
-            write(out, 0, total)
-        return 0
-
-    return dot
+    return _task(multiply, out_width)

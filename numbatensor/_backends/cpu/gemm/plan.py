@@ -1,153 +1,230 @@
-"""Programs for the kernels that multiply matrices and vectors, and which products they suit."""
+"""Which route a matrix product takes, and the implementations of the family's primitives."""
 
 import math
-import struct
 from collections.abc import Callable
-from functools import cache
+from enum import Enum, auto
 
-from ...._core.arguments import Ints
-from ...._core.dtypes import dtype
-from ...._planner.nest import Header, Pattern, words
+import numpy as np
+
+from ...._core import dtypes
+from ...._core.integers import ceil_div
+from ...._core.layout import ordered
+from ...._primitives.gemm import BiasedMatmul, EuclideanDistances, InnerProducts, Matmul
+from ...._primitives.spec import Spec
 from ...interface import Launch
-from .. import kernel
-from ..legacy import abi
-from ..loops import routines
-from ..loops import walkers as walks
-from ..loops.batch_table import batch_words
-from ..runtime.launcher import bind, get_num_threads, launcher, program
+from ...registry import Staged
+from .. import implements
+from ..runtime import memory
+from .blas_plan import in_blas_layout, launch_blas
+from .kernel_plan import (
+    dots_table,
+    launch_distances,
+    launch_dot,
+    launch_gemm,
+    launch_gemv,
+    launch_short_dots,
+)
+from .product_plan import Matrix, Product, as_matrices, as_vectors, describe_matmul
 
-_MOST_VECTORS = 4
-"""With more, arithmetic and not memory sets the speed."""
-_TINY = 4096
-"""So few multiplications take less time than a cast from 16 bits."""
-_SHORTEST, _LONGEST = 32, 1 << 15
-"""A shorter side leaves nothing to vectorise. A longer sum would lose accuracy."""
-_FEWEST_COLUMNS, _MOST_COLUMNS, _BLOCK_BYTES = 128, 4096, 512 << 10
-_MOST_TILED, _NARROW = 1 << 27, 64
-"""BLAS has wider vectors on some CPUs, which pay with more multiplications and no narrow side."""
-_LONGEST_TILED, _PACKED_BYTES, _UNPACKED_BYTES = 4096, 192 << 10, 16 << 10
-_UNIT_WORK, _LONGEST_INNER, _FEWEST_INNER = 1 << 16, 224, 6
-_inner = struct.Struct(f"{len(abi.Inner._fields)}q").pack
+SHORT_DOTS_MAX_K = 224
+"""Up to this length, adding up a vector's lanes is much of the time that an inner product takes."""
+SHORT_DOTS_MIN_COUNT = 6
+"""The kernel computes a whole vector of results at once, so fewer would waste most of it."""
+GEMV_MAX_VECTORS = 4
+"""With more vectors, arithmetic and not memory sets the speed."""
+GEMV_MIN_SIDE = 32
+"""A shorter side of the matrix leaves nothing to vectorise."""
+GEMV_MAX_K = 1 << 15
+"""GEMV keeps running totals, which would lose accuracy over more terms."""
+WIDEN_ABOVE_MNK = 4096
+"""So few multiplications of 16-bit floats take GEMV less time than a cast would, in any shape."""
+GEMM_MAX_K = 4096
+"""GEMM packs the whole of k at once, and a longer panel would not fit its scratch memory."""
+SPLIT_K_MAX_SIDE = 64
+"""A result with no longer side has too few tiles for threads to share, so they share k."""
+SPLIT_K_PIECE = 512
+"""The terms in each partial product, unless `GEMM_MAX_K` of them can stream through GEMV."""
+TRANSPOSE_ROWS = range(7, 25)
+"""Packing a column-major `b` takes as long as multiplying it by so few rows."""
+TRANSPOSE_ABOVE_NK = 1 << 16
+"""A smaller `b` is packed too quickly to repay the copy of a transposed result."""
+BLAS_ABOVE_MNK = 1 << 27
+"""BLAS blocks for every level of cache, which pays with more multiplications than this."""
+BLAS_ABOVE_SIDE = 64
+"""BLAS packs both operands, which pays only if m, n and k are all longer than this."""
+DISTANCES_MIN_N = 4
+"""With fewer points on the right, most of each vector would be idle."""
 
-
-def inner(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch | None:
-    """For sums along the last dimension of float32 or float64, if that is short and contiguous."""
-    length, dims = shape[-1], batch_words(shape[:-1], left[:-1], right[:-1], of.itemsize)
-    if not (
-        1 < length <= _LONGEST_INNER and left[-1] == right[-1] == 1 and dims[0] >= _FEWEST_INNER
-    ):
-        return None
-    body, traffic = (length, len(dims) // 3, *dims), (length + 16) * of.itemsize // 2
-    return bind(launcher(), program(kernel("gemm.dot", "short", of._name), body, traffic=traffic))
-
-
-def cross(of: dtype, shape: Ints, left: Ints, right: Ints) -> Launch:
-    """The same for cross products, with any strides."""
-    dims = batch_words(shape[:-1], left[:-1], right[:-1], of.itemsize)
-    body, units = (left[-1], right[-1], len(dims) // 3, *dims), math.prod(shape[:-1])
-    task = kernel("gemm.cross", "cross", of._name)
-    return bind(launcher(), program(task, body, traffic=4 * of.itemsize, units=units))
-
-
-def thin(of: dtype, shape: Ints, out: Ints, left: Ints, right: Ints) -> Launch | None:
-    """The launch for a product of float matrices, if it is thin or tiny.
-
-    The shape is (*batch, rows, columns, length), and each operand has its strides over that.
-    """
-    swapped = shape[-3] > shape[-2]  # the left operand is then the matrix
-    across, down, vectors, matrix = (-3, -2, right, left) if swapped else (-2, -3, left, right)
-    wide, few, length, width = shape[across], shape[down], shape[-1], of.itemsize
-    by_columns = length == 1 or vectors[-1] == matrix[-1] == 1
-    if by_columns and math.prod(shape[:-1]) == 1:
-        return _dot(of, length)
-    if not (by_columns or wide == 1 or matrix[across] == 1):
-        return None
-    nest = [wide, 0, out[across], vectors[across], matrix[across]]
-    nest += few, 0, out[down], vectors[down], matrix[down]
-    batch = 1
-    for dim in range(len(shape) - 3):
-        nest += shape[dim], 0, out[dim], vectors[dim], matrix[dim]
-        batch *= shape[dim]
-
-    vectorised = length if by_columns else min(wide, length)
-    if batch * wide * few * length <= _TINY and of._is_narrow:
-        columns = wide
-    elif few > _MOST_VECTORS or length > _LONGEST or vectorised < _SHORTEST:
-        return None
-    elif by_columns:
-        columns = min(wide, max(_BLOCK_BYTES // (length * width) & -4, 4))
-    else:  # the longer a piece of a row, the better it streams
-        shares = -(-get_num_threads() // batch)
-        most = max(-(-wide // max(shares, -(-wide // _MOST_COLUMNS))), _FEWEST_COLUMNS)
-        columns = min(wide, most + -most % 16)
-    rows = few if few < _MOST_VECTORS else _MOST_VECTORS
-    units = -(-wide // columns) * -(-few // rows) * batch
-    # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
-    traffic, step = length * width // 2, width if length > 1 else 0
-    launch = _template(of, by_columns, len(shape) - 1)(units, traffic, columns, rows, nest)
-    settings = _inner(length, vectors[-1] * step, matrix[-1] * step)
-    if swapped:
-        return lambda count, result, a, b, _: launch(count, result, b, a, settings)
-    return lambda count, result, a, b, _: launch(count, result, a, b, settings)
+_KERNEL_DTYPES = dtypes.float32, dtypes.float64
+_ONES = {of: np.ones(1, of._numpy) for of in _KERNEL_DTYPES}
 
 
-def _dot(of: dtype, length: int) -> Launch:
-    units, task = -(-length // abi.DOT_STRETCH), kernel("gemm.gemv", "dot", of._name)
-    traffic = length * of.itemsize  # reading is cheap beside writing
-    launch: Launch = bind(launcher(), program(task, [length], traffic=traffic, units=units))
-    if units == 1:
-        return launch
-    return lambda count, out, a, b, _: launch(count, out, a, b, bytearray(8 + 8 * units))
+class Route(Enum):
+    SHORT_DOTS = auto()
+    """Many inner products of short vectors, a vector of them at a time."""
+    DOT = auto()
+    """One inner product."""
+    GEMV = auto()
+    """A few vectors times a matrix, which is read once and never copied."""
+    WIDEN = auto()
+    """Cast narrow floats to float32, and choose again."""
+    SPLIT_K = auto()
+    """A batch of partial products over pieces of k, and then their sum."""
+    TRANSPOSE = auto()
+    """`(b.T @ a.T).T`, in which the large operand is on the left and so is not packed."""
+    GEMM = auto()
+    """Register tiles."""
+    BLAS = auto()
+    """`np.matmul`: for the largest products, and for integers and complex numbers."""
 
 
-def tiled(
-    of: dtype, shape: Ints, left: Ints, right: Ints, distances: bool = False
-) -> Launch | None:
-    """The same for float32 or float64 matrices that are not large, and a contiguous result."""
-    (rows, columns, length), width = shape[-3:], of.itemsize
-    is_large = rows * columns * length > _MOST_TILED and min(rows, columns, length) > _NARROW
-    if (is_large and not distances) or length > _LONGEST_TILED:
-        return None
-    down, along = left[-3] * width * (rows > 1), left[-1] * width * (length > 1)
-    step, across = right[-1] * width * (length > 1), right[-2] * width if columns > 1 else width
-    panel, batch = 2 * abi.VECTOR // width, math.prod(shape[:-3])
-    panels, most = -(-columns // panel), max(_PACKED_BYTES // ((length | 1) * 2 * abi.VECTOR), 1)
-    blocks = -(-panels // most)
-    if batch == 1 and rows < columns:  # threads that shared rows would each pack every column
-        blocks += -blocks % min(get_num_threads(), panels)
-    block = -(-panels // blocks) * panel
-    band = abi.TILE_ROWS * -(-_UNIT_WORK // (abi.TILE_ROWS * block * (length + 4)))
-    is_near = length * abs(step) <= _UNPACKED_BYTES or (
-        rows <= abi.TILE_ROWS and length < _SHORTEST
+def select_route(p: Product) -> Route:
+    """The one place where a product's route is chosen."""
+    m, n, k = p.m, p.n, p.k
+    short_side, long_side = (m, n) if m < n else (n, m)
+    if k and p.dtype in dtypes.FLOATS:
+        if short_side == 1 and _suits_short_dots(p):
+            return Route.SHORT_DOTS
+        if long_side == 1 == math.prod(p.batch) and p.is_contiguous_in_k:
+            return Route.DOT
+        if _suits_gemv(p, short_side, long_side):
+            return Route.GEMV
+    if p.dtype._opmath is not p.dtype:
+        return Route.WIDEN
+    if not k or p.dtype not in _KERNEL_DTYPES:
+        return Route.BLAS
+    # BLAS would keep one running total for each result of a thin product, and lose digits.
+    if k > GEMM_MAX_K and (long_side <= SPLIT_K_MAX_SIDE or short_side <= GEMV_MAX_VECTORS):
+        return Route.SPLIT_K
+    has_few_rows = m in TRANSPOSE_ROWS and n > 4 * m and not p.batch
+    if has_few_rows and n * k > TRANSPOSE_ABOVE_NK and p.b.row_stride == 1:
+        return Route.TRANSPOSE
+    if k > GEMM_MAX_K or (m * n * k > BLAS_ABOVE_MNK and min(m, n, k) > BLAS_ABOVE_SIDE):
+        return Route.BLAS
+    return Route.GEMM
+
+
+def _suits_short_dots(p: Product) -> bool:
+    is_short = 1 < p.k <= SHORT_DOTS_MAX_K and p.is_contiguous_in_k
+    return is_short and p.dtype in _KERNEL_DTYPES and dots_table(p)[0] >= SHORT_DOTS_MIN_COUNT
+
+
+def _suits_gemv(p: Product, vectors: int, outputs: int) -> bool:
+    """Whether GEMV should multiply so many vectors by a matrix that gives each so many outputs."""
+    is_contiguous_in_outputs = (p.a.row_stride if p.m > p.n else p.b.column_stride) == 1
+    if not (p.is_contiguous_in_k or is_contiguous_in_outputs):
+        return False
+    if p.dtype._is_narrow and math.prod(p.batch) * p.m * p.n * p.k <= WIDEN_ABOVE_MNK:
+        return True
+    if vectors > GEMV_MAX_VECTORS or not GEMV_MIN_SIDE <= p.k <= GEMV_MAX_K:
+        return False
+    if p.is_contiguous_in_k:
+        return True
+    return outputs >= GEMV_MIN_SIDE and (p.k <= GEMM_MAX_K or outputs > SPLIT_K_MAX_SIDE)
+
+
+def _launch_split_k(p: Product) -> Launch:
+    """Multiply each piece of k into a partial result, and sum those by a product with ones."""
+    streams = p.is_contiguous_in_k and min(p.m, p.n) <= GEMV_MAX_VECTORS
+    piece = GEMM_MAX_K if streams else SPLIT_K_PIECE
+    whole_pieces = ceil_div(p.k, piece) - 1
+    a_step = piece * p.a.column_stride
+    b_step = piece * p.b.row_stride
+    outputs = math.prod(p.batch) * p.m * p.n
+    width = p.dtype.itemsize
+
+    pieces = p._replace(
+        batch=(whole_pieces, *p.batch),
+        k=piece,
+        a=p.a._replace(batch_strides=(a_step, *p.a.batch_strides)),
+        b=p.b._replace(batch_strides=(b_step, *p.b.batch_strides)),
     )
-    is_whole = columns * width >= abi.VECTOR or rows <= abi.TILE_ROWS  # partial loads can be slow
-    packs = not (is_near and across == width and is_whole)
-    dims = batch_words(shape[:-3], left[:-3], right[:-3], width)
-    sizes = rows, columns, length, down, along, step, across, band, block, packs, len(dims) // 3
-    # For each result, in the bytes that could be copied meanwhile.
-    traffic = (length + 8) * width * max(columns, panel // 2) // (4 * columns)
-    scratch = abi.PANELS_AT + block * (length | 1) * width * packs
-    units, task = (
-        batch * -(-rows // band) * -(-columns // block),
-        kernel("gemm.gemm", "measure") if distances else kernel("gemm.gemm", "multiply", of._name),
-    )
-    return bind(
-        launcher(), program(task, (*sizes, *dims), traffic=traffic, scratch=scratch, units=units)
-    )
+    multiply_pieces = _launch(pieces)
+    multiply_last = _launch(p._replace(k=p.k - whole_pieces * piece))
+    ones = Matrix(p.a.spec, (), row_stride=1, column_stride=0)
+    rows = Matrix(p.b.spec, (), row_stride=outputs, column_stride=1)
+    add_up = _launch(p._replace(batch=(), m=1, n=outputs, k=whole_pieces + 1, a=ones, b=rows))
+    one = _ONES[p.dtype].ctypes.data
+
+    def launch(count: int, out: int, a: int, b: int) -> object:
+        storage = memory.allocate((whole_pieces + 1) * outputs * width)
+        partials = storage.address
+        skipped = whole_pieces * width
+        multiply_pieces(whole_pieces * outputs, partials, a, b)
+        last = partials + skipped * outputs, a + skipped * a_step, b + skipped * b_step
+        multiply_last(outputs, *last)
+        return add_up(outputs, out, one, partials)
+
+    return launch
 
 
-@cache
-def _template(of: dtype, by_columns: bool, ndim: int) -> Callable[..., Launch]:
-    """What fills in the words that depend on sizes: of the head, the block and the nest."""
-    fine, launch = of._opmath.itemsize, launcher()
-    step = kernel("gemm.gemv", "by_columns" if by_columns else "by_rows", of._name)
-    routine = routines.single(step, (fine, of.itemsize, of.itemsize, 1), fine)
-    elements = 0 if by_columns else _MOST_VECTORS * _MOST_COLUMNS
-    blank = walks.by_hand("walk_blocks", routine, abi.Walk(0, 0), elements, 0)
-    _, task, _, scratch = struct.unpack_from("4q", blank)
-    middle = blank[abi.BODY_AT : abi.WALK_AT]
-    rest = blank[abi.WALK_AT + 16 :] + words(Header(Pattern.ROWS, 0, ndim, 0, operands=3))
-    pack = struct.Struct(f"4q{len(middle)}s2q{len(rest)}s{5 * ndim}q").pack
-    return lambda units, traffic, columns, rows, nest: bind(
-        launch, pack(units, task, traffic, scratch, middle, columns, rows, rest, *nest)
-    )
+_LAUNCHERS: dict[Route, Callable[[Product], Launch]] = {
+    Route.SHORT_DOTS: launch_short_dots,
+    Route.DOT: launch_dot,
+    Route.GEMV: launch_gemv,
+    Route.SPLIT_K: _launch_split_k,
+    Route.GEMM: launch_gemm,
+    Route.BLAS: launch_blas,
+}
+"""`WIDEN` and `TRANSPOSE` have none: they change the operands, and lead to one of these."""
+
+
+def _launch(p: Product) -> Launch:
+    return _LAUNCHERS[select_route(p)](p)
+
+
+def _adds_bias(route: Route, p: Product, bias: Spec) -> bool:
+    """Whether a route's kernel can add this bias as it stores its results."""
+    if not (bias.layout.is_contiguous and bias.shape == p.out.shape[-bias.ndim :]):
+        return False
+    if route is Route.SHORT_DOTS:
+        return bias.numel == p.out.numel
+    return route is Route.GEMM and bias.shape == (p.n,)
+
+
+@implements(BiasedMatmul)
+@implements(Matmul)
+def plan_matmul(
+    matmul: Matmul | BiasedMatmul, out: Spec, a: Spec, b: Spec, bias: Spec | None = None
+) -> Staged | None:
+    """Every product is accepted, but not every bias."""
+    of = out.ttype.dtype._opmath
+    p = describe_matmul(out.cast(of), a, b, bias)
+    route = select_route(p)
+    if route is Route.WIDEN:
+        return plan_matmul(matmul, out, a.cast(of), b.cast(of), bias and bias.cast(of))
+    if bias and not _adds_bias(route, p, bias):
+        return None
+    if route in (Route.BLAS, Route.TRANSPOSE):  # a transposed product may go on to BLAS
+        a = in_blas_layout(p.a, p.m, p.k)
+        b = in_blas_layout(p.b, p.k, p.n)
+        p = describe_matmul(p.out, a, b, None)
+    if route is Route.TRANSPOSE:
+        last = out.ndim - 1
+        column_major = ordered(out.shape, [*reversed(range(last)), last])
+        p = p.transpose()._replace(out=p.out.with_layout(column_major))
+        route = select_route(p)
+    return Staged(_LAUNCHERS[route](p), (p.out, p.a.spec, p.b.spec, bias))
+
+
+@implements(InnerProducts)
+def plan_inner_products(inner: InnerProducts, out: Spec, a: Spec, b: Spec) -> Launch | None:
+    """Each pair of vectors is a product of 1 x k by k x 1."""
+    if a.shape[-1] != b.shape[-1]:
+        return None
+    batch = out.shape[:-1] if inner.keepdim else out.shape
+    row, column = as_vectors(a, batch), as_vectors(b, batch).transpose()
+    p = Product(a.dtype, batch, m=1, n=1, k=a.shape[-1], out=out, a=row, b=column)
+    return launch_short_dots(p) if _suits_short_dots(p) else None
+
+
+@implements(EuclideanDistances)
+def plan_distances(_: EuclideanDistances, out: Spec, a: Spec, b: Spec) -> Launch | None:
+    """GEMM on `a` and `b.T`, with squared differences in place of products."""
+    batch = out.shape[:-2]
+    m, n = out.shape[-2:]
+    k = a.shape[-1]
+    if a.dtype is not dtypes.float32 or n < DISTANCES_MIN_N or not 0 < k <= GEMM_MAX_K:
+        return None
+    rows, columns = as_matrices(a, batch), as_matrices(b, batch).transpose()
+    return launch_distances(Product(a.dtype, batch, m=m, n=n, k=k, out=out, a=rows, b=columns))

@@ -1,0 +1,96 @@
+"""Plan a convolution along each dimension by itself: its phases, and the pieces of a patch."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...._core.integers import ceil_div
+
+_PATCH_ROWS = 8
+"""A patch should have so many rows, to repay packing those that it shares with the next."""
+_PATCH_MIN_COLUMNS = 128
+"""Rows are cut no shorter than this for the sake of more of them."""
+
+
+class Correlation(NamedTuple):
+    """One dimension, in the form that ordinary and transposed convolutions share:
+
+        output[n * len(phases) + r] = sum(input[n * stride + offset] * weight[index])
+
+    where the sum is over the pairs `(offset, index)` in `phases[r]`.
+    """
+
+    output_size: int
+    stride: int
+    phases: list[list[tuple[int, int]]]
+
+    @property
+    def outputs_in_phase(self) -> int:
+        return ceil_div(self.output_size, len(self.phases))
+
+
+def ordinary(output_size: int, taps: int, stride: int, dilation: int, padding: int) -> Correlation:
+    """Tap t of output n reads the input `n * stride + t * dilation - padding`."""
+    return Correlation(output_size, stride, [[(t * dilation - padding, t) for t in range(taps)]])
+
+
+def transposed(
+    output_size: int, taps: int, stride: int, dilation: int, padding: int
+) -> Correlation:
+    """Tap t of input n goes to the output `n * stride + t * dilation - padding`."""
+    phases: list[list[tuple[int, int]]] = [[] for _ in range(stride)]
+    for tap in range(taps):
+        ahead, phase = divmod(tap * dilation - padding, stride)
+        phases[phase].append((-ahead, tap))
+    return Correlation(output_size, 1, phases)
+
+
+class Packing(NamedTuple):
+    """How the input of a patch is packed, along one dimension."""
+
+    outputs: int
+    """The patch's outputs in each phase."""
+    piece_size: int
+    origins: list[int]
+    """The offset at which each piece starts. It goes on a stride at a time."""
+    places: dict[int, tuple[int, int]]
+    """For a tap's offset, the piece that it reads and its first index there."""
+
+
+def _packing(correlation: Correlation, outputs: int, most_overhang: float) -> Packing:
+    """Taps that are whole strides apart share a piece, if that is smaller than one for each.
+
+    A shared piece is longer than the patch by an overhang, which may be up to `most_overhang`.
+    """
+    stride = correlation.stride
+    offsets = sorted({offset for phase in correlation.phases for offset, _ in phase}) or [0]
+    lowest = {offset % stride: offset for offset in reversed(offsets)}
+    origin_of = {offset: lowest[offset % stride] for offset in offsets}
+    overhang = max([(offset - origin) // stride for offset, origin in origin_of.items()])
+    if len(lowest) * (outputs + overhang) >= len(offsets) * outputs or overhang > most_overhang:
+        origin_of = dict(zip(offsets, offsets))
+        overhang = 0
+    pieces = {origin: piece for piece, origin in enumerate(sorted(set(origin_of.values())))}
+    places = {
+        offset: (pieces[origin], (offset - origin) // stride)
+        for offset, origin in origin_of.items()
+    }
+    return Packing(outputs, outputs + overhang, list(pieces), places)
+
+
+def equal_part(count: int, most: int) -> int:
+    """The size of the fewest equal parts of a count that are no larger than `most`."""
+    return ceil_div(count, ceil_div(count, max(most, 1)))
+
+
+def plan_patch(correlations: Sequence[Correlation], pixels: int) -> list[Packing]:
+    """The packings along depth, height and width, for a patch of about so many outputs."""
+    depth, height, width = correlations
+    most_columns = pixels // min(height.outputs_in_phase, _PATCH_ROWS)
+    columns = equal_part(width.outputs_in_phase, max(most_columns, min(pixels, _PATCH_MIN_COLUMNS)))
+    rows = equal_part(height.outputs_in_phase, pixels // columns)
+    return [
+        _packing(depth, 1, most_overhang=0),
+        _packing(height, rows, most_overhang=math.inf),
+        _packing(width, columns, most_overhang=columns),  # tiles compute this overhang too
+    ]
