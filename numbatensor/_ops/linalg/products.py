@@ -39,6 +39,17 @@ Cuts = dict[tuple[int, int], tuple[int, int]]
 _PRODUCT = Op("product", 2, operator.mul, rules.fine, INEXACT, is_step=True)
 _INNER = Reducer("inner", SUM, prologue=_PRODUCT)
 _MATMUL = Matmul("matmul")
+_MM = Matmul("mm")
+_BMM = Matmul("bmm")
+_MV = Matmul("mv")
+_DOT = Matmul("dot")
+_VDOT = Matmul("vdot")
+_TENSORDOT = Matmul("tensordot")
+_MULTI_DOT = Matmul("multi_dot")
+_ADDMM = BiasedMatmul("addmm")
+_ADDMV = BiasedMatmul("addmv")
+_BADDBMM = BiasedMatmul("baddbmm")
+_INNER_PRODUCTS = {keepdim: InnerProducts(keepdim) for keepdim in (False, True)}
 _MOST_STORED_TERMS = 1 << 21
 """A product without a kernel stores its terms before it sums them, about so many at a time."""
 _WIDE = float32, float64
@@ -80,7 +91,7 @@ def sum_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool
         same_dtype(name, a._type, b._type)
     last = a._layout.ndim - 1
     if last == b._layout.ndim - 1 >= 0 and dim in (-1, last, (last,)):
-        return run(InnerProducts(keepdim), a, b)
+        return run(_INNER_PRODUCTS[keepdim], a, b)
     return reduced(_INNER, a, dim, keepdim, a._type.dtype, b)
 
 
@@ -109,35 +120,35 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
     _check_ranks("mm", input, mat2, 2, 2)
-    return run(Matmul("mm"), input, mat2)
+    return run(_MM, input, mat2)
 
 
 @op(out="copy", host_only=True)
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """The products of two batches of matrices, of one length."""
     _check_batches("bmm", input, mat2)
-    return run(Matmul("bmm"), input, mat2)
+    return run(_BMM, input, mat2)
 
 
 @op(out="copy", host_only=True)
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """The product of a matrix and a vector."""
     _check_ranks("mv", input, vec, 2, 1)
-    return run(Matmul("mv"), input, vec)
+    return run(_MV, input, vec)
 
 
 @op(out="copy", host_only=True)
 def dot(input: Tensor, tensor: Tensor) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
     _check_ranks("dot", input, tensor, 1, 1)
-    return run(Matmul("dot"), input, tensor)
+    return run(_DOT, input, tensor)
 
 
 @op(out="copy", host_only=True)
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
-    return run(Matmul("vdot"), input.conj() if input._type.dtype.is_complex else input, other)
+    return run(_VDOT, input.conj() if input._type.dtype.is_complex else input, other)
 
 
 @function(namespace="linalg", axis=True, out="copy")
@@ -185,7 +196,7 @@ def _contract(a: Tensor, b: Tensor, a_dims: Ints, b_dims: Ints) -> Tensor:
         b = b.sum(b_dim, True, dtype=b.dtype)
     left = a.permute(plan.a_order).reshape(plan.a_shape)
     right = b.permute(plan.b_order).reshape(plan.b_shape)
-    return view_of(run(Matmul("tensordot"), left, right), plan.result)
+    return view_of(run(_TENSORDOT, left, right), plan.result)
 
 
 @caches.small
@@ -282,11 +293,12 @@ def cross_along(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
 
 
 def _add_product(
-    name: str, a: Tensor, b: Tensor, bias: Tensor, alpha: Number, beta: Number
+    biased: BiasedMatmul, a: Tensor, b: Tensor, bias: Tensor, alpha: Number, beta: Number
 ) -> Tensor:
     """`alpha * (a @ b) + beta * bias`, which for the 16-bit floats is rounded only once."""
     if type(alpha) is type(beta) is int and alpha == beta == 1:
-        return run(BiasedMatmul(name), a, b, bias)
+        return run(biased, a, b, bias)
+    name = biased.op
     same_dtype(name, a._type, b._type, bias._type)
     result = run(Matmul(name, widens=True), a, b)
     # What has a factor of 0 is not read, so its NaNs do not spread.
@@ -304,7 +316,7 @@ def addmm(
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
     _check_ranks("addmm", mat1, mat2, 2, 2)
-    return _add_product("addmm", mat1, mat2, input, alpha, beta)
+    return _add_product(_ADDMM, mat1, mat2, input, alpha, beta)
 
 
 @op(inplace="function", out="copy", host_only=True)
@@ -313,7 +325,7 @@ def addmv(
 ) -> Tensor:
     """`beta * input + alpha * (mat @ vec)`."""
     _check_ranks("addmv", mat, vec, 2, 1)
-    return _add_product("addmv", mat, vec, input, alpha, beta)
+    return _add_product(_ADDMV, mat, vec, input, alpha, beta)
 
 
 @op(inplace="method", out="copy", host_only=True)
@@ -322,7 +334,7 @@ def baddbmm(
 ) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`."""
     _check_batches("baddbmm", batch1, batch2)
-    return _add_product("baddbmm", batch1, batch2, input, alpha, beta)
+    return _add_product(_BADDBMM, batch1, batch2, input, alpha, beta)
 
 
 @op(inplace="method", out="cast")
@@ -380,4 +392,4 @@ def _multiply_chain(chain: list[Tensor], cuts: Cuts, start: int, stop: int) -> T
         return chain[start]
     left = _multiply_chain(chain, cuts, start, cut)
     right = _multiply_chain(chain, cuts, cut, stop)
-    return run(Matmul("multi_dot"), left, right)
+    return run(_MULTI_DOT, left, right)

@@ -27,6 +27,7 @@ from .statistics import accurate_mean, are_alike, squares_were_in_range
 _WIDE_SQUARED_DISTANCE = Op("wide_squared_distance", 2, parts.wide_squared_distance,
                             rules.double_magnitude, FLOATS, is_step=True)  # fmt: skip
 _EUCLIDEAN = Reducer("cdist", SUM, prologue=_WIDE_SQUARED_DISTANCE, root=True)
+_DISTANCES = EuclideanDistances()
 _SQUARES_FIT_FLOAT32 = 1e-10, 1e15
 """Where the norm of all the rows is between these, the squares that matter fit float32."""
 _DIFFERENCES = 1 << 20
@@ -60,7 +61,7 @@ def cdist(
     if p < 0 or not x1.dtype.is_floating_point:
         raise RuntimeError(f"cdist(): expected floats and p >= 0, got {x1.dtype} and {p}")
     if not x1.shape[-1] or (p == 2 and _is_moderate(x1) and _is_moderate(x2)):
-        return run(EuclideanDistances(), x1, x2)
+        return run(_DISTANCES, x1, x2)
     a, b = x1[..., :, None, :], x2[..., None, :, :]
     rows = max(_DIFFERENCES // max(b.numel(), 1), 1)
     return cat([(part - b).norm(p, -1) for part in a.split(rows, -3)], -2)

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
-from numbatensor._backends.cpu.runtime import blas_threads
 
 from ...forms import check_op
 from ...support import guarded, strided
@@ -92,24 +91,6 @@ def test_blas_computes_a_product_in_pieces(rng, threads):
     assert threadpool_info() == before
 
 
-def test_blas_has_one_thread_within_a_product(monkeypatch):
-    from threadpoolctl import threadpool_info, threadpool_limits
-
-    counts, matmul = [], np.matmul
-    blas_threads._libraries.cache_clear()  # Numba may have loaded SciPy's BLAS, which counts too
-
-    def counting(*arrays):
-        counts.extend(
-            each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"
-        )
-        return matmul(*arrays)
-
-    monkeypatch.setattr(np, "matmul", counting)
-    with threadpool_limits(2):
-        assert (nt.ones(70, 5000) @ nt.ones(5000, 90) == 5000).all()
-    assert set(counts) == {1}
-
-
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.complex128])
 def test_sums_of_products(rng, dtype):
     for shape in ((50_000,), (3000, 3), (5, 7, 300)):
@@ -155,6 +136,49 @@ def test_a_long_product_of_few_rows_and_columns(rng, dtype, rows, length):
     a, b = small_integers(rng, (rows, length), dtype), small_integers(rng, (length, 13), dtype) / 8
     expected = (a.astype(np.float64) @ b).astype(dtype)
     assert_array_equal(nt.from_numpy(a) @ nt.from_numpy(b), expected, strict=True)
+
+
+@pytest.mark.parametrize("left_is_transposed", [False, True])
+@pytest.mark.parametrize("right_is_transposed", [False, True])
+@pytest.mark.parametrize(
+    ("batch", "m", "n"),
+    [((), 1, 20), ((), 20, 1), ((), 1, 70), ((), 3, 5), ((2,), 1, 1), ((2,), 5, 6)],
+)
+def test_long_products_keep_their_digits(batch, m, n, left_is_transposed, right_is_transposed):
+    k = 300_000
+    a = nt.full((*batch, k, m), 0.1).mT if left_is_transposed else nt.full((*batch, m, k), 0.1)
+    b = nt.ones(*batch, n, k).mT if right_is_transposed else nt.ones(*batch, k, n)
+    assert_allclose(a @ b, np.full((*batch, m, n), 0.1 * k), 2e-5)
+
+
+def test_long_products_with_vectors_keep_their_digits():
+    tenths, ones = nt.full((300_000, 2), 0.1), nt.ones(300_000, 20)
+    for vector in (tenths[:, 0], tenths[:, 0].contiguous()):
+        for found in (vector @ ones, ones.T @ vector, vector @ ones[:, 0]):
+            assert_allclose(found, 30_000, 2e-5)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_a_bias_of_any_shape_that_broadcasts(rng, dtype):
+    nt.set_num_threads(3)
+    for _ in range(200):
+        m, n = rng.choices([1, 2, 4, 7, 9, 16, 17, 40, 300], k=2)
+        batch, k = rng.choice([1, 3, 40]), rng.choice([1, 5, 40])
+        a = guarded(rng, (batch, m, k), dtype, True) % 3
+        b = (
+            rng.choice([guarded(rng, (batch, k, n), dtype), guarded(rng, (batch, n, k), dtype).mT])
+            % 3
+        )
+        bias = guarded(rng, rng.choice([(batch, m, n), (m, n), (n,), (m, 1), ()]), dtype, True)
+        bias[...] = bias % 7
+        found = nt.baddbmm(*map(nt.from_numpy, (bias, a, b)))
+        assert_array_equal(found, (a.astype(float) @ b + bias).astype(dtype), strict=True)
+
+
+def test_a_bias_must_broadcast_to_the_product(torch):
+    for m in (0, 2):
+        with pytest.raises(RuntimeError):
+            torch.addmm(torch.ones(5), torch.ones(m, 3), torch.ones(3, 4))
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])

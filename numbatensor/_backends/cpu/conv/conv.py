@@ -121,9 +121,9 @@ def _outputs_from(first: int, axis: Any) -> int:
 def _plane_copier(width: int) -> Any:
     @helper
     def copy_plane(to: Any, source: Any, rows: int, columns: int) -> None:
-        for row in range(rows):
-            dst = to.address + row * to.row_stride
-            src = source.address + row * source.row_stride
+        dst = to.address
+        src = source.address
+        for _ in range(rows):
             if to.column_stride == source.column_stride == width:
                 copy_bytes(dst, src, columns * width)
             elif to.column_stride == width and source.column_stride == 2 * width:
@@ -132,6 +132,8 @@ def _plane_copier(width: int) -> Any:
             else:
                 for k in range(columns):
                     move(dst + k * to.column_stride, src + k * source.column_stride, width)
+            dst += to.row_stride
+            src += source.row_stride
 
     return copy_plane
 

@@ -1,6 +1,6 @@
 """Inner products of contiguous vectors: one that may be long, or many short ones."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import njit
 
@@ -20,7 +20,7 @@ from ..simd.moves import prefetch
 from ..simd.rows import ROW_VECTOR_BYTES
 from ..simd.tracing import unrolled
 from ..simd.value import Value
-from .gemv import each_float
+from .gemv import each_float, result_writer
 from .kernel_plan import DOT_BLOCK, DotOperands, DotParams, ProductOperands, ShortDotsParams
 
 _PREFETCH_BYTES = 2048
@@ -35,7 +35,7 @@ def dot(element: str) -> Any:
     """
     of = dtypes.BY_NAME[element]
     read = reader(of)
-    write = writer(of._opmath)
+    write = result_writer(of)
     number = value_type(of)
     read_sum = reader(dtypes.float64, rewritten=True)
     write_sum = writer(dtypes.float64)
@@ -43,14 +43,14 @@ def dot(element: str) -> Any:
     @njit(**KERNEL)
     def dot(job: int, start: int, stop: int, scratch: int) -> int:
         ops = operands_of(DotOperands, job)
-        length = params_of(DotParams, job).k
-        blocks = ceil_div(length, DOT_BLOCK)
+        p = params_of(DotParams, job)
+        blocks = ceil_div(p.k, DOT_BLOCK)
         for block in range(start, stop):
             block_sum = number(0)
-            for k in range(block * DOT_BLOCK, min((block + 1) * DOT_BLOCK, length)):
+            for k in range(block * DOT_BLOCK, min((block + 1) * DOT_BLOCK, p.k)):
                 block_sum = plus(block_sum, read(ops.a, k) * read(ops.b, k))
             if blocks == 1:
-                write(ops.out, 0, block_sum)
+                write(ops.out, block_sum, p.widens)
                 return 0
             write_sum(ops.sums, 1 + block, block_sum)
         barrier()
@@ -59,10 +59,17 @@ def dot(element: str) -> Any:
             total = 0.0
             for block in range(blocks):
                 total += read_sum(ops.sums, 1 + block)
-            write(ops.out, 0, total)
+            write(ops.out, number(total), p.widens)
         return 0
 
     return dot
+
+
+class _Vectors(NamedTuple):
+    """Evenly spaced vectors, by the address of the first."""
+
+    first: Any
+    stride: Any
 
 
 def _dots(simd: Simd, pairs: list[tuple[Value, Value]], length: Value) -> Value:
@@ -94,11 +101,13 @@ def short_dots(element: str) -> Any:
     width = simd.width
 
     @unrolled
-    def compute_run(out: Value, bias: Value, a: Any, b: Any, count: Value, length: Value) -> None:
-        """Compute `count` results. `a` and `b` are each an address and a stride."""
+    def compute_run(
+        out: Value, bias: Value, a: _Vectors, b: _Vectors, count: Value, length: Value
+    ) -> None:
+        """Compute `count` results."""
 
         def results(first: Value, indices: list[Value], wanted: Value) -> Value:
-            pairs = [(a[0] + index * a[1], b[0] + index * b[1]) for index in indices]
+            pairs = [(a.first + k * a.stride, b.first + k * b.stride) for k in indices]
             found = Variable(_dots(simd, pairs, length))
             with when(bias != 0):
                 found.value += simd.load_first(bias + first * width, wanted)
@@ -122,8 +131,8 @@ def short_dots(element: str) -> Any:
             a_offset, b_offset, evenly_spaced = locate(start, ops.batch, p.batch_ndim)
             count = min(evenly_spaced, stop - start)
             bias = ops.bias + start * width if ops.bias else 0
-            a = ops.a + a_offset, a_stride
-            b = ops.b + b_offset, b_stride
+            a = _Vectors(ops.a + a_offset, a_stride)
+            b = _Vectors(ops.b + b_offset, b_stride)
             compute_run(ops.out + start * width, bias, a, b, count, p.k)
             start += count
         return 0

@@ -29,11 +29,21 @@ from ..simd.lanes import minimum, multiply_add, sqrt
 from ..simd.moves import prefetch
 from ..simd.tracing import unrolled
 from ..simd.value import Value
-from .kernel_plan import MR, NR_VECTORS, TOTALS_BYTES, GemmParams, ProductOperands
+from .kernel_plan import (
+    MR,
+    NARROW_VECTOR_BYTES,
+    NR_VECTORS,
+    TOTALS_BYTES,
+    GemmParams,
+    ProductOperands,
+)
 from .microkernel import Tile, Update, microkernel, tile_rows
 from .pack import pack_b, panel_offset
 
+_KC = 256
+"""The terms of a product that share one running total."""
 _TILE_HEIGHTS = 1, 4, MR
+"""The rows of the tiles that are compiled."""
 _MASKED = 0
 """In place of a tile's number of vectors: one, of which only n lanes may be read."""
 _ITEMS_AT_ONCE = 32
@@ -49,8 +59,10 @@ class _Summation(NamedTuple):
     """Each block of so many terms is summed from 0, which keeps the rounding error low."""
     totals: Simd
     """The format in which the blocks' sums are added."""
-    finish: Callable[[Value, Value], Value]
-    """From a total and the bias to the result."""
+    finish: Callable[[Value], Value] | None = None
+    """From a total to the result. Without this, the total gets the bias, if there is one."""
+    vector_counts: tuple[int, ...] = (_MASKED, 1, NR_VECTORS)
+    """The widths of the tiles that are compiled."""
 
 
 class _Block(NamedTuple):
@@ -59,6 +71,7 @@ class _Block(NamedTuple):
     out: int
     a: int
     b: int
+    bias: int
     """These are where the first item starts."""
     first_row: int
     end_row: int
@@ -78,7 +91,6 @@ class _Panel(NamedTuple):
     """The bytes between a row's two vectors."""
     out_vector_stride: Any
     """That distance in the result and in the bias. It is short if the second has stepped back."""
-    bias: Any
 
 
 class _Tiles(NamedTuple):
@@ -89,17 +101,24 @@ class _Tiles(NamedTuple):
     out: Any
     a: Any
     b: Any
+    bias: Any
+    """The bias of the first tile, or 0."""
     a_tile_stride: Any
     b_tile_stride: Any
 
 
 @registered(lambda wanted: zip(wanted.computed()), ops=["matmul"])
 def gemm(element: str) -> Any:
-    """The task for `a @ b + bias`, where the bias is one contiguous row or absent."""
+    """The task for `a @ b + bias`."""
     simd = Simd(dtypes.BY_NAME[element])
-    return _task(
-        _Summation(simd, multiply_add, kc=256, totals=simd, finish=lambda total, bias: total + bias)
-    )
+    return _task(_Summation(simd, multiply_add, kc=_KC, totals=simd))
+
+
+@registered(lambda wanted: zip(wanted.computed()), ops=["matmul"])
+def narrow_gemm(element: str) -> Any:
+    """`gemm` for rows that fit one narrow vector. Wider stores would straddle cache lines."""
+    simd = Simd(dtypes.BY_NAME[element], most_bytes=NARROW_VECTOR_BYTES)
+    return _task(_Summation(simd, multiply_add, kc=_KC, totals=simd, vector_counts=(_MASKED, 1)))
 
 
 @registered(lambda wanted: [()] * (dtypes.float32 in wanted.dtypes), ops=["squared_distance"])
@@ -110,7 +129,7 @@ def euclidean_distances() -> Any:
     def add_square(a: Value, b: Value, total: Value) -> Value:
         return multiply_add(a - b, a - b, total)
 
-    def root(total: Value, bias: Value) -> Value:
+    def root(total: Value) -> Value:
         return sqrt(simd.convert(total))
 
     wide = Simd(dtypes.float64, lanes=simd.lanes)
@@ -153,6 +172,7 @@ def _task(summation: _Summation) -> Any:
                 out=ops.out + item * p.m * p.n * width,
                 a=a,
                 b=b,
+                bias=ops.bias + item * p.m * p.bias_row_stride if ops.bias else 0,
                 first_row=first_row,
                 end_row=min(first_row + p.mc, p.m),
                 first_column=first_column,
@@ -161,7 +181,7 @@ def _task(summation: _Summation) -> Any:
                 a_item_stride=a_item_stride,
                 b_item_stride=b_item_stride,
             )
-            compute_block(p, block, ops.bias, out_end, scratch)
+            compute_block(p, block, out_end, scratch)
 
             # Step to the next unit without dividing, which would show in a batch of small matrices.
             unit += items
@@ -188,7 +208,7 @@ def _block_loops(summation: _Summation) -> Any:
     compute_tiles = unrolled(partial(_compute_tiles, summation))
 
     @inlined
-    def compute_block(p: Any, block: Any, bias: int, out_end: int, scratch: int) -> None:
+    def compute_block(p: Any, block: Any, out_end: int, scratch: int) -> None:
         for done in range(0, block.columns, NR_VECTORS * lanes):
             column = max(min(block.first_column + done, p.n - lanes), 0)
             vectors = NR_VECTORS if block.columns - done > lanes else 1
@@ -202,7 +222,6 @@ def _block_loops(summation: _Summation) -> Any:
                 b_row_stride=vectors * simd.nbytes if p.packs_b else p.b_row_stride,
                 b_vector_stride=simd.nbytes if p.packs_b else out_vector_stride,
                 out_vector_stride=out_vector_stride,
-                bias=bias + column * width if bias else 0,
             )
             row = block.first_row
             while row < block.end_row:  # all the whole tiles, and then the rest
@@ -215,6 +234,7 @@ def _block_loops(summation: _Summation) -> Any:
                     out=block.out + (row * p.n + column) * width,
                     a=block.a + row * p.a_row_stride,
                     b=b,
+                    bias=block.bias + row * p.bias_row_stride + column * width if block.bias else 0,
                     a_tile_stride=block.a_item_stride if runs_over_items else MR * p.a_row_stride,
                     b_tile_stride=block.b_item_stride if runs_over_items else 0,
                 )
@@ -229,11 +249,7 @@ def _compute_tiles(
 ) -> None:
     """Branch to the code for a tile's size, and compute and store each tile of a run."""
     simd = summation.simd
-    bias = [Variable(simd.zeros()) for _ in range(NR_VECTORS)]
-    with when(panel.bias != 0):
-        for k, vector in enumerate(bias):
-            vector.value = simd.load_first(panel.bias + k * panel.out_vector_stride, p.n)
-    for vectors in (_MASKED, 1, NR_VECTORS):
+    for vectors in summation.vector_counts:
         with when(panel.vectors == vectors):
             for rows in tile_rows(run.rows, _TILE_HEIGHTS):
                 for index in loop(run.tiles):
@@ -241,10 +257,10 @@ def _compute_tiles(
                     b = run.b + index * run.b_tile_stride
                     out = run.out + index * run.rows * p.n * simd.width
                     for totals in _sum_tile(summation, p, panel, a, b, rows, vectors, scratch):
-                        results = [
-                            [summation.finish(x, y.value) for x, y in zip(row, bias)]
-                            for row in totals
-                        ]
+                        if summation.finish:
+                            results = [list(map(summation.finish, row)) for row in totals]
+                        else:
+                            results = _add_bias(simd, p, panel, run, index, rows, totals)
                         _store_tile(simd, p, panel, out, rows, results, out_end)
 
 
@@ -291,6 +307,22 @@ def _sum_tile(
                 wide.store(scratch + index * wide.nbytes, total.value)
         with when(end == p.k):
             yield [[total.value for total in row] for row in totals]
+
+
+def _add_bias(
+    simd: Simd, p: Any, panel: _Panel, run: _Tiles, index: Value, rows: list[Value], tile: Tile
+) -> Tile:
+    """Add its part of the bias, if there is one, to the tile at an index in a run."""
+    results = [[Variable(vector) for vector in row] for row in tile]
+    with when(run.bias != 0):
+        for row, row_results in zip(rows, results):
+            bias = run.bias + (index * run.rows + row) * p.bias_row_stride
+            if len(row_results) == 1:
+                row_results[0].value += simd.load_first(bias, p.n)
+                continue
+            for vector, result in enumerate(row_results):
+                result.value += simd.load(bias + vector * panel.out_vector_stride)
+    return [[result.value for result in row] for row in results]
 
 
 def _store_tile(

@@ -1,7 +1,7 @@
 """GEMV: a few vectors, the rows of `a`, times a matrix `b` that is read once.
 
 Memory sets the speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
-file can be, and in 16 bits without a cast, though the result is then float32. The loops are plain,
+file can be, and in 16 bits without a cast. Sums are at least float32. The loops are plain,
 and LLVM vectorises them. A unit is nc columns of one matrix.
 """
 
@@ -29,8 +29,37 @@ def each_float(wanted: Wanted) -> list[tuple[str]]:
     return [(of._name,) for of in wanted.dtypes if of in dtypes.FLOATS]
 
 
-def _task(multiply: Any, out_width: int) -> Any:
-    """Build the task that calls `multiply(p, out, a, b, columns, scratch)` for each unit."""
+def result_writer(of: dtypes.dtype) -> Any:
+    """`write(address, total, widens)`, which rounds a total to this dtype unless it `widens`."""
+    write_rounded = writer(of)
+    write_wide = writer(of._opmath)
+
+    @inlined
+    def write(address: int, total: Any, widens: int) -> None:
+        if widens:
+            write_wide(address, 0, total)
+        else:
+            write_rounded(address, 0, total)
+
+    return write
+
+
+def _storer(of: dtypes.dtype) -> Any:
+    """`store(p, out, bias, row, column, total)`, for a result of a unit. `bias` may be 0."""
+    read = reader(of)
+    write = result_writer(of)
+
+    @inlined
+    def store(p: Any, out: int, bias: int, row: int, column: int, total: Any) -> None:
+        if bias:
+            total += read(bias + row * p.bias_row_stride + column * p.bias_column_stride, 0)
+        write(out + row * p.out_row_stride + column * p.out_column_stride, total, p.widens)
+
+    return store
+
+
+def _task(multiply: Any) -> Any:
+    """Build the task that calls `multiply(p, out, a, b, bias, columns, scratch)` for each unit."""
 
     @njit(**KERNEL)
     def task(job: int, start: int, stop: int, scratch: int) -> int:
@@ -41,9 +70,11 @@ def _task(multiply: Any, out_width: int) -> Any:
             item, block = divmod(unit, blocks)
             a_offset, b_offset, _ = locate(item, ops.batch, p.batch_ndim)
             column = block * p.nc
-            out = ops.out + item * p.m * p.n * out_width + column * p.out_column_stride
+            out = ops.out + item * p.out_item_stride + column * p.out_column_stride
             b = ops.b + b_offset + column * p.b_column_stride
-            multiply(p, out, ops.a + a_offset, b, min(p.nc, p.n - column), scratch)
+            bias = ops.bias + item * p.bias_item_stride + column * p.bias_column_stride
+            columns = min(p.nc, p.n - column)
+            multiply(p, out, ops.a + a_offset, b, bias if ops.bias else 0, columns, scratch)
         return 0
 
     return task
@@ -54,11 +85,11 @@ def gemv_by_columns(element: str) -> Any:
     """The task for a matrix whose columns are contiguous: four inner products at a time."""
     of = dtypes.BY_NAME[element]
     read = reader(of)
-    write = writer(of._opmath)
+    store = _storer(of)
     number = value_type(of)
 
     @inlined
-    def multiply(p: Any, out: int, a: int, b: int, columns: int, scratch: int) -> None:
+    def multiply(p: Any, out: int, a: int, b: int, bias: int, columns: int, scratch: int) -> None:
         # Columns far apart keep more of memory's streams busy. The last stands in past the end.
         quarter = ceil_div(columns, 4)
         for j0 in range(quarter):
@@ -73,13 +104,10 @@ def gemv_by_columns(element: str) -> Any:
                     sum1 = plus(sum1, x * read(b + j1 * p.b_column_stride, k))
                     sum2 = plus(sum2, x * read(b + j2 * p.b_column_stride, k))
                     sum3 = plus(sum3, x * read(b + j3 * p.b_column_stride, k))
-                out_row = out + row * p.out_row_stride
-                write(out_row + j3 * p.out_column_stride, 0, sum3)
-                write(out_row + j2 * p.out_column_stride, 0, sum2)
-                write(out_row + j1 * p.out_column_stride, 0, sum1)
-                write(out_row + j0 * p.out_column_stride, 0, sum0)
+                for column, total in ((j0, sum0), (j1, sum1), (j2, sum2), (j3, sum3)):
+                    store(p, out, bias, row, column, total)
 
-    return _task(multiply, of._opmath.itemsize)
+    return _task(multiply)
 
 
 @registered(each_float, ops=["matmul"])
@@ -89,7 +117,8 @@ def gemv_by_rows(element: str) -> Any:
     read = reader(of)
     read_total = reader(of._opmath, rewritten=True)
     write = writer(of._opmath)
-    out_width = of._opmath.itemsize
+    store = _storer(of)
+    total_width = of._opmath.itemsize
 
     @inlined
     def sum_four_rows(column: int, a: int, a_stride: int, b: int, b_stride: int) -> Any:
@@ -109,8 +138,8 @@ def gemv_by_rows(element: str) -> Any:
     add_eight_rows = for_each(add_to_column, 0)
 
     @inlined
-    def multiply(p: Any, out: int, a: int, b: int, columns: int, scratch: int) -> None:
-        totals_stride = round_up(columns * out_width, LINE)
+    def multiply(p: Any, out: int, a: int, b: int, bias: int, columns: int, scratch: int) -> None:
+        totals_stride = round_up(columns * total_width, LINE)
         for row in range(p.m):
             for column in range(columns):
                 write(scratch + row * totals_stride, column, 0)
@@ -130,7 +159,6 @@ def gemv_by_rows(element: str) -> Any:
             k += 8 if has_eight else 1
         for row in range(p.m):
             for column in range(columns):
-                total = read_total(scratch + row * totals_stride, column)
-                write(out + row * p.out_row_stride + column * p.out_column_stride, 0, total)
+                store(p, out, bias, row, column, read_total(scratch + row * totals_stride, column))
 
-    return _task(multiply, out_width)
+    return _task(multiply)

@@ -21,6 +21,8 @@ MR = 6
 """Rows in GEMM's register tile."""
 NR_VECTORS = 2
 """Vectors in each row. The totals, a row of `b` and an element of `a` fill 15 of 16 registers."""
+NARROW_VECTOR_BYTES = 32
+"""No target has narrower vectors. Reading a shorter row takes a masked load, which can be slow."""
 TOTALS_BYTES = MR * NR_VECTORS * 2 * LINE
 """GEMM's scratch memory starts with a tile's totals, which may be widened. The panels follow."""
 DOT_BLOCK = 2048
@@ -34,8 +36,8 @@ _UNPACKED_MAX_BYTES = 16 << 10
 """Rows of `b` that lie within so many bytes stay in the first-level cache without packing."""
 _PACK_FOR_ONE_TILE_FROM_K = 32
 """A single row of tiles reads `b` once, so packing helps it only if `b` has so many rows."""
-_NARROWEST_VECTOR_BYTES = 32
-"""Without AVX-512, reading a shorter row takes a masked load, which can be slow."""
+_STREAMING_ROW_BYTES = 2 * LINE
+"""Nor does packing help it if those rows are no further apart than this."""
 _UNIT_MULTIPLICATIONS = 1 << 16
 """A unit of GEMM has at least so many, to repay finding its operands."""
 _GEMV_BLOCK_BYTES = 512 << 10
@@ -62,6 +64,8 @@ class GemmParams(NamedTuple):
     a_column_stride: int
     b_row_stride: int
     b_column_stride: int
+    bias_row_stride: int
+    """0 if one row of bias serves all."""
     mc: int
     """Rows in a unit: a multiple of `MR`."""
     nc: int
@@ -82,6 +86,12 @@ class GemvParams(NamedTuple):
     b_column_stride: int
     out_row_stride: int
     out_column_stride: int
+    out_item_stride: int
+    bias_row_stride: int
+    bias_column_stride: int
+    bias_item_stride: int
+    widens: int
+    """Whether narrow floats give a result of float32."""
     nc: int
     """Columns in a unit."""
     batch_ndim: int
@@ -94,6 +104,7 @@ class ShortDotsParams(NamedTuple):
 
 class DotParams(NamedTuple):
     k: int
+    widens: int
 
 
 class DotOperands(NamedTuple):
@@ -110,6 +121,11 @@ def _operands(p: Product, batch: list[int]) -> ProductOperands:
 
 def _batch_table(p: Product) -> list[int]:
     return batch_words(p.batch, p.a.batch_strides, p.b.batch_strides, p.dtype.itemsize)
+
+
+def _bias_row_stride(p: Product) -> int:
+    """The elements between the bias of one row of the result and that of the next."""
+    return p.n if p.bias and p.bias.numel > p.n else 0
 
 
 def dots_table(p: Product) -> list[int]:
@@ -136,7 +152,7 @@ def launch_dot(p: Product) -> Launch:
     return launch_of(
         kernel("gemm.dot", "dot", p.dtype._name),
         DotOperands(out=p.out, a=p.a.spec, b=p.b.spec, sums=WORKSPACE if blocks > 1 else None),
-        DotParams(k=p.k),
+        DotParams(k=p.k, widens=p.out.dtype is not p.dtype),
         traffic=p.k * p.dtype.itemsize,
         units=blocks,
         workspace=8 * (1 + blocks) if blocks > 1 else 0,
@@ -146,11 +162,14 @@ def launch_dot(p: Product) -> Launch:
 def launch_gemv(p: Product) -> Launch:
     """A few vectors times a matrix with contiguous rows or columns, on either side."""
     width = p.dtype.itemsize
-    out_width = p.dtype._opmath.itemsize
+    out_width = p.out.width
     out_row_stride, out_column_stride = p.n * out_width, out_width
+    bias_row_stride, bias_column_stride = _bias_row_stride(p) * width, width
+    bias_item_stride = p.m * bias_row_stride
     if p.m > p.n:
         p = p.transpose()
         out_row_stride, out_column_stride = out_column_stride, out_row_stride
+        bias_row_stride, bias_column_stride = bias_column_stride, bias_row_stride
     items = math.prod(p.batch)
     if p.is_contiguous_in_k:
         task = kernel("gemm.gemv", "gemv_by_columns", p.dtype._name)
@@ -160,7 +179,7 @@ def launch_gemv(p: Product) -> Launch:
         task = kernel("gemm.gemv", "gemv_by_rows", p.dtype._name)
         blocks = max(ceil_div(get_num_threads(), items), ceil_div(p.n, _GEMV_MAX_COLUMNS))
         nc = min(p.n, round_up(max(ceil_div(p.n, blocks), _GEMV_MIN_COLUMNS), 16))
-        scratch = p.m * round_up(nc * out_width, LINE)
+        scratch = p.m * round_up(nc * p.dtype._opmath.itemsize, LINE)
     batch = _batch_table(p)
     params = GemvParams(
         m=p.m,
@@ -172,6 +191,11 @@ def launch_gemv(p: Product) -> Launch:
         b_column_stride=p.b.column_stride * width,
         out_row_stride=out_row_stride,
         out_column_stride=out_column_stride,
+        out_item_stride=p.m * p.n * out_width,
+        bias_row_stride=bias_row_stride,
+        bias_column_stride=bias_column_stride,
+        bias_item_stride=bias_item_stride,
+        widens=p.out.dtype is not p.dtype,
         nc=nc,
         batch_ndim=len(batch) // 3,
     )
@@ -183,8 +207,9 @@ def launch_gemv(p: Product) -> Launch:
 
 
 def launch_gemm(p: Product) -> Launch:
-    """A product of float32 or float64 with any strides. A bias is one row."""
-    return _launch_tiles(kernel("gemm.gemm", "gemm", p.dtype._name), p)
+    """A product of float32 or float64 with any strides."""
+    name = "narrow_gemm" if p.n * p.dtype.itemsize <= NARROW_VECTOR_BYTES else "gemm"
+    return _launch_tiles(kernel("gemm.gemm", name, p.dtype._name), p)
 
 
 def launch_distances(p: Product) -> Launch:
@@ -208,6 +233,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
         a_column_stride=p.a.column_stride * width,
         b_row_stride=p.b.row_stride * width,
         b_column_stride=p.b.column_stride * width,
+        bias_row_stride=_bias_row_stride(p) * width,
         mc=mc,
         nc=nc,
         packs_b=packs_b,
@@ -218,7 +244,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
         _operands(p, batch),
         params,
         # A row takes as long as a whole vector, however narrow it is.
-        traffic=(k + 8) * max(n * width, _NARROWEST_VECTOR_BYTES) // (4 * n),
+        traffic=(k + 8) * max(n * width, NARROW_VECTOR_BYTES) // (4 * n),
         scratch=TOTALS_BYTES + nc * (k | 1) * width * packs_b,
         units=items * ceil_div(m, mc) * ceil_div(n, nc),
     )
@@ -240,7 +266,10 @@ def _should_pack(p: Product) -> bool:
     width = p.dtype.itemsize
     if p.b.column_stride != 1:
         return True
-    is_scattered = p.k * abs(p.b.row_stride) * width > _UNPACKED_MAX_BYTES
+    row_bytes = abs(p.b.row_stride) * width
+    is_scattered = p.k * row_bytes > _UNPACKED_MAX_BYTES
     if p.m <= MR:
-        return is_scattered and p.k >= _PACK_FOR_ONE_TILE_FROM_K
-    return is_scattered or p.n * width < _NARROWEST_VECTOR_BYTES
+        return (
+            is_scattered and p.k >= _PACK_FOR_ONE_TILE_FROM_K and row_bytes > _STREAMING_ROW_BYTES
+        )
+    return is_scattered or p.n * width < NARROW_VECTOR_BYTES

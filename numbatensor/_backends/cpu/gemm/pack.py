@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...._jit.codegen.scalars import inlined
+from ..runtime.abi import LANE
 from ..simd.flow import loop, when
 from ..simd.formats import Simd
 from ..simd.lanes import minimum, select
-from ..simd.moves import prefetch
+from ..simd.moves import load_columns, prefetch
 from ..simd.value import Value
 from .kernel_plan import NR_VECTORS
 
@@ -70,14 +71,15 @@ def _pack_narrow(simd: Simd, p: Any, panel: Value, b: Value) -> None:
 
 
 def _pack_columns(simd: Simd, p: Any, target: Value, stride: Value, columns: list[Value]) -> None:
-    """Pack a column into each lane: by transposing squares if they are contiguous."""
-    has_squares = (p.b_row_stride == simd.width) & (p.k >= simd.lanes)
+    """Pack a column into each lane: by transposing small squares, if the columns are contiguous."""
+    side = LANE // simd.width
+    has_squares = (p.b_row_stride == simd.width) & (p.k >= side)
     with when(has_squares):
-        for next_row in loop(0, p.k, simd.lanes):
-            first_row = minimum(next_row, p.k - simd.lanes)
-            square = simd.load_transposed([each + first_row * simd.width for each in columns])
-            for row, vector in enumerate(square):
-                simd.store(target + (first_row + row) * stride, vector)
+        for next_row in loop(0, p.k, side):
+            first_row = minimum(next_row, p.k - side)
+            starts = [each + first_row * simd.width for each in columns]
+            for row, vector in enumerate(load_columns(starts, simd.width, side)):
+                simd.store(target + (first_row + row) * stride, simd.reinterpret(vector))
     with when(~has_squares):
         for k in loop(p.k):
             elements = [each + k * p.b_row_stride for each in columns]

@@ -49,7 +49,7 @@ TRANSPOSE_ROWS = range(7, 25)
 TRANSPOSE_ABOVE_NK = 1 << 16
 """A smaller `b` is packed too quickly to repay the copy of a transposed result."""
 BLAS_ABOVE_MNK = 1 << 27
-"""BLAS blocks for every level of cache, which pays with more multiplications than this."""
+"""BLAS is tuned for each CPU and blocks for every cache, so it gets any more multiplications."""
 BLAS_ABOVE_SIDE = 64
 """BLAS packs both operands, which pays only if m, n and k are all longer than this."""
 DISTANCES_MIN_N = 4
@@ -124,20 +124,23 @@ def _suits_gemv(p: Product, vectors: int, outputs: int) -> bool:
 
 
 def _launch_split_k(p: Product) -> Launch:
-    """Multiply each piece of k into a partial result, and sum those by a product with ones."""
+    """Multiply each piece of k into a partial result, and sum those by a product with ones.
+
+    All the pieces but the last, which may be shorter, are one more dimension of the batch.
+    """
     streams = p.is_contiguous_in_k and min(p.m, p.n) <= GEMV_MAX_VECTORS
     piece = GEMM_MAX_K if streams else SPLIT_K_PIECE
     whole_pieces = ceil_div(p.k, piece) - 1
-    a_step = piece * p.a.column_stride
-    b_step = piece * p.b.row_stride
+    a_piece_stride = piece * p.a.column_stride
+    b_piece_stride = piece * p.b.row_stride
     outputs = math.prod(p.batch) * p.m * p.n
     width = p.dtype.itemsize
 
     pieces = p._replace(
         batch=(whole_pieces, *p.batch),
         k=piece,
-        a=p.a._replace(batch_strides=(a_step, *p.a.batch_strides)),
-        b=p.b._replace(batch_strides=(b_step, *p.b.batch_strides)),
+        a=p.a._replace(batch_strides=(a_piece_stride, *p.a.batch_strides)),
+        b=p.b._replace(batch_strides=(b_piece_stride, *p.b.batch_strides)),
     )
     multiply_pieces = _launch(pieces)
     multiply_last = _launch(p._replace(k=p.k - whole_pieces * piece))
@@ -149,10 +152,11 @@ def _launch_split_k(p: Product) -> Launch:
     def launch(count: int, out: int, a: int, b: int) -> object:
         storage = memory.allocate((whole_pieces + 1) * outputs * width)
         partials = storage.address
-        skipped = whole_pieces * width
         multiply_pieces(whole_pieces * outputs, partials, a, b)
-        last = partials + skipped * outputs, a + skipped * a_step, b + skipped * b_step
-        multiply_last(outputs, *last)
+        last_partial = partials + whole_pieces * outputs * width
+        last_a = a + whole_pieces * a_piece_stride * width
+        last_b = b + whole_pieces * b_piece_stride * width
+        multiply_last(outputs, last_partial, last_a, last_b)
         return add_up(outputs, out, one, partials)
 
     return launch
@@ -177,34 +181,38 @@ def _adds_bias(route: Route, p: Product, bias: Spec) -> bool:
     """Whether a route's kernel can add this bias as it stores its results."""
     if not (bias.layout.is_contiguous and bias.shape == p.out.shape[-bias.ndim :]):
         return False
-    if route is Route.SHORT_DOTS:
-        return bias.numel == p.out.numel
-    return route is Route.GEMM and bias.shape == (p.n,)
+    if bias.numel == p.out.numel:
+        return route in (Route.SHORT_DOTS, Route.GEMV, Route.GEMM)
+    return bias.shape == (p.n,) and route in (Route.GEMV, Route.GEMM)
 
 
 @implements(BiasedMatmul)
 @implements(Matmul)
 def plan_matmul(
     matmul: Matmul | BiasedMatmul, out: Spec, a: Spec, b: Spec, bias: Spec | None = None
-) -> Staged | None:
-    """Every product is accepted, but not every bias."""
-    of = out.ttype.dtype._opmath
-    p = describe_matmul(out.cast(of), a, b, bias)
+) -> Launch | Staged | None:
+    """This accepts every product. It declines only a bias that the route cannot add."""
+    p = describe_matmul(out, a, b, bias)
     route = select_route(p)
     if route is Route.WIDEN:
-        return plan_matmul(matmul, out, a.cast(of), b.cast(of), bias and bias.cast(of))
+        of = p.dtype._opmath
+        bias = bias and bias.cast(of)
+        p = describe_matmul(out.cast(of), a.cast(of), b.cast(of), bias)
+        route = select_route(p)
     if bias and not _adds_bias(route, p, bias):
         return None
     if route in (Route.BLAS, Route.TRANSPOSE):  # a transposed product may go on to BLAS
-        a = in_blas_layout(p.a, p.m, p.k)
-        b = in_blas_layout(p.b, p.k, p.n)
-        p = describe_matmul(p.out, a, b, None)
+        suitable = in_blas_layout(p.a, p.m, p.k), in_blas_layout(p.b, p.k, p.n)
+        p = describe_matmul(p.out, *suitable, None)
     if route is Route.TRANSPOSE:
         last = out.ndim - 1
         column_major = ordered(out.shape, [*reversed(range(last)), last])
         p = p.transpose()._replace(out=p.out.with_layout(column_major))
         route = select_route(p)
-    return Staged(_LAUNCHERS[route](p), (p.out, p.a.spec, p.b.spec, bias))
+    launch = _LAUNCHERS[route](p)
+    if p.out is out and p.a.spec is a and p.b.spec is b:
+        return launch
+    return Staged(launch, (p.out, p.a.spec, p.b.spec, bias))
 
 
 @implements(InnerProducts)

@@ -28,7 +28,7 @@ class Product(NamedTuple):
     """`out = a @ b + bias`. `out` is a contiguous batch of m x n matrices."""
 
     dtype: dtype
-    """That of `a` and `b`. For narrow floats, `out` is float32."""
+    """That of `a` and `b`. Narrow floats may have a result of float32."""
     batch: Ints
     m: int
     n: int
@@ -37,6 +37,7 @@ class Product(NamedTuple):
     a: Matrix
     b: Matrix
     bias: Spec | None = None
+    """Contiguous: one row of n elements, or as large as `out`."""
 
     @property
     def is_contiguous_in_k(self) -> bool:
