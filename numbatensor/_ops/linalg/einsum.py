@@ -175,6 +175,7 @@ def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     if len(args) < 2:
         raise ValueError("einsum(): expected an equation and at least one operand")
+    equation: Any
     equation, operands = (
         _from_sublists(args) if isinstance(args[0], Tensor) else (args[0], args[1:])
     )

@@ -40,7 +40,7 @@ def launch_blas(p: Product) -> Launch:
     """A product of any dtype that NumPy has."""
     a_at = _array_maker(p, p.a, p.m, p.k)
     b_at = _array_maker(p, p.b, p.k, p.n)
-    out_at = partial(np.ndarray, (*p.batch, p.m, p.n), p.dtype._numpy, address_space)
+    out_shape = (*p.batch, p.m, p.n)
     out_slot, a_slot, b_slot = p.out.slot, p.a.spec.slot, p.b.spec.slot
     reads = p.a.spec.numel + p.b.spec.numel
     work = math.prod(p.batch) * p.m * p.n * p.k + _MULTIPLICATIONS_PER_READ * reads
@@ -49,7 +49,7 @@ def launch_blas(p: Product) -> Launch:
     def launch(count: int, *addresses: int) -> bool:
         a = _align(a_at(addresses[a_slot] - 1))  # `address_space` starts at 1
         b = _align(b_at(addresses[b_slot] - 1))
-        out = out_at(addresses[out_slot] - 1)
+        out: Array = np.ndarray(out_shape, a.dtype, address_space, addresses[out_slot] - 1)
         if threads < 2 or not blas_threads.can_limit():
             blas_threads.call(1, _matmul, a, b, out)
         else:
