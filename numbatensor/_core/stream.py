@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 from .arguments import integer
 
-WORDS, UNSEEDED = 624, -1
+WORDS = 624
+UNSEEDED = -1
 SEEDING_FACTOR = 1812433253
 
 
@@ -17,14 +18,15 @@ class Twister(NamedTuple):
     """The head of a state. Its 32-bit words follow."""
 
     place: int
-    """Of the next word; or `UNSEEDED`, if the words have yet to be made from the seed."""
+    """The index of the next word; or `UNSEEDED`, if the words have yet to be made from the seed."""
     seed: int
     has_spare: int
-    spare: int
+    spare: float
     """Box-Muller makes numbers in pairs. This float64 was left over."""
 
 
-_HEAD, _BODY = struct.Struct("=qQqd"), struct.Struct(f"={WORDS}I")
+_HEAD = struct.Struct("=qQqd")
+_BODY = struct.Struct(f"={WORDS}I")
 _STATE = struct.Struct(f"<QiiQ{WORDS}Q8xd8xi4x8s")
 """PyTorch's: the seed; one more than the words that are left; whether it is seeded; the next word;
 the words; a spare normal number, and whether it counts; the same for float32, which no op uses."""
@@ -38,10 +40,11 @@ for _lock in _LOCKS if hasattr(os, "register_at_fork") else ():
     )
 
 
-def _state_of(
-    place: int, seed: int, has_spare: int, spare: float, words: Sequence[int]
-) -> bytearray:
-    return bytearray(_HEAD.pack(place, seed, has_spare, spare) + _BODY.pack(*words))
+def _seed_words(seed: int) -> list[int]:
+    words = [seed & 0xFFFFFFFF]
+    for k in range(1, WORDS):
+        words.append((SEEDING_FACTOR * (words[-1] ^ words[-1] >> 30) + k) & 0xFFFFFFFF)
+    return words
 
 
 class Stream:
@@ -70,24 +73,19 @@ class Stream:
         """The seed from which the stream started."""
         return int(_HEAD.unpack_from(self._state)[1])
 
-    def _parts(self) -> tuple[int, int, int, float, Sequence[int]]:
-        """The arguments of `_state_of`, seeded."""
-        place, seed, has_spare, spare = _HEAD.unpack_from(self._state)
-        if place != UNSEEDED:
-            return place, seed, has_spare, spare, _BODY.unpack_from(self._state, _HEAD.size)
-        words = [seed & 0xFFFFFFFF]
-        for k in range(1, WORDS):
-            words.append((SEEDING_FACTOR * (words[-1] ^ words[-1] >> 30) + k) & 0xFFFFFFFF)
-        return WORDS, seed, has_spare, spare, words
-
-    def _packed(self) -> bytes:
+    def _pack(self) -> bytes:
+        """The state, as PyTorch stores it."""
         with self._lock:
-            place, seed, has_spare, spare, words = self._parts()
-            is_fresh = place == WORDS and words[0] == seed & 0xFFFFFFFF
-            header = seed, WORDS + 1 - place, 1, 0 if is_fresh else place
-            return _STATE.pack(
-                *header, *words, spare if has_spare else 0, has_spare, self._spare_single
-            )
+            head = Twister(*_HEAD.unpack_from(self._state))
+            words: Sequence[int] = _BODY.unpack_from(self._state, _HEAD.size)
+            spare_single = self._spare_single
+        place = head.place
+        if place == UNSEEDED:
+            place, words = WORDS, _seed_words(head.seed)
+        is_fresh = place == WORDS and words[0] == head.seed & 0xFFFFFFFF
+        header = head.seed, WORDS + 1 - place, 1, 0 if is_fresh else place
+        spare = head.spare if head.has_spare else 0
+        return _STATE.pack(*header, *words, spare, head.has_spare, spare_single)
 
     def _unpack(self, state: bytes) -> None:
         if len(state) != _STATE.size:
@@ -101,19 +99,7 @@ class Stream:
         is_alive = words[0] >> 31 or any(words[1:])  # or else it would give zeros for ever
         if not (seeded and is_consistent and place <= WORDS and is_alive):
             raise RuntimeError("set_state(): Invalid mt19937 state; pass what get_state() gave")
-        new = _state_of(WORDS + 1 - left, seed, bool(has_spare), spare, words)
+        head = Twister(place=WORDS + 1 - left, seed=seed, has_spare=bool(has_spare), spare=spare)
+        new = bytearray(_HEAD.pack(*head) + _BODY.pack(*words))
         with self._lock:
             self._state, self._spare_single = new, single
-
-    def _words(self, count: int) -> bytes:
-        """The next words, without a kernel: Python's own generator is the same one."""
-        from random import Random
-
-        twister = Random(0)
-        with self._lock:
-            place, seed, has_spare, spare, words = self._parts()
-            twister.setstate((3, (*words, place), None))
-            drawn = twister.randbytes(4 * count)
-            *words, place = twister.getstate()[1]
-            self._state = _state_of(place, seed, has_spare, spare, words)
-        return drawn

@@ -11,19 +11,17 @@ import numpy as np
 from .._backends.cpu.runtime.memory import INLINE_BYTES as INLINE_BYTES
 from .._backends.cpu.runtime.memory import BorrowedStorage, address_space
 from .._backends.cpu.runtime.threads import over_rows
-from .._backends.cpu.sort.nms_plan import suppressor
 from .._core import caches, dtypes
 from .._core.arguments import Array, Ints
 from .._core.dtypes import dtype
-from .._core.layout import SCALAR, Layout, row_major, strided
+from .._core.layout import Layout, row_major, strided
 from .._core.native import hide_from_collector
 from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed, widened
 from .._core.overlap import extent
 from .._core.tensor_types import TensorType
-from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array, view_of
+from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array
 from .._tensor.types import HOST, HOST_TYPES
-from .copying import from_bytes, in_rows, on_host
-from .legacy import produce
+from .copying import from_bytes, on_host
 
 with np.errstate(all="ignore"):
     quietly = contextvars.copy_context().copy
@@ -126,10 +124,7 @@ def readable(tensor: Tensor) -> Array:
 
 
 def store(target: Array, of: dtype, source: Any) -> None:
-    """Convert values into the `host_array` of a tensor, rounding as the cast kernels do.
-
-    Factories fill their results this way, so that making a tensor does not load the compiler.
-    """
+    """Convert values into the `host_array` of a tensor, rounding as the cast kernels do."""
     if of._in_numpy and getattr(source, "dtype", None) is target.dtype:
         return np.copyto(target, source)
     with np.errstate(all="ignore"):
@@ -172,12 +167,3 @@ def number(value: Any, op: str) -> Number:
     if plain is None:
         raise TypeError(f"{op}(): expected a number, got {type(value).__name__}")
     return plain
-
-
-def unsuppressed(boxes: Tensor, order: Tensor, threshold: float) -> Tensor:
-    """Those of a permutation's indices whose boxes survive non-maximum suppression."""
-    boxes, order, count = in_rows(boxes), in_rows(order), order._layout.numel
-    kept = allocate(row_major((5, count)), boxes._type)
-    operands = boxes._address, order._address, kept._address, count, struct.pack("d", threshold)
-    found = produce(suppressor(boxes.dtype), row_major((count + 1,)), order._type, *operands)
-    return view_of(found, row_major((item(view_of(found, SCALAR, count)),)))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .._ops.spectral.fourier import irfft as _irfft
     from .._ops.spectral.fourier import rfft as _rfft
     from .._ops.spectral.fourier import transform
-    from .._ops.spectral.frequencies import _frequencies, _shifted
+    from .._ops.spectral.frequencies import _frequencies, _roll_by_half
     from .._ops.spectral.frequencies import fftfreq as _fftfreq
     from .._ops.spectral.frequencies import fftshift as _fftshift
     from .._ops.spectral.frequencies import ifftshift as _ifftshift
@@ -56,7 +56,7 @@ defer(
     globals(),
     "numbatensor._ops.spectral.frequencies",
     _fftshift="fftshift",
-    _shifted="_shifted",
+    _roll_by_half="_roll_by_half",
     _ifftshift="ifftshift",
     _fftfreq="fftfreq",
     _frequencies="_frequencies",
@@ -192,7 +192,7 @@ def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     if dim is not None:
         dim = one_or_more(dim, "fftshift")
     try:
-        return _shifted(input, dim, 1)
+        return _roll_by_half(input, dim, 1)
     except MemoryError as error:
         make_room(error)
     return _fftshift(input, dim)
@@ -205,7 +205,7 @@ def ifftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     if dim is not None:
         dim = one_or_more(dim, "ifftshift")
     try:
-        return _shifted(input, dim, -1)
+        return _roll_by_half(input, dim, -1)
     except MemoryError as error:
         make_room(error)
     return _ifftshift(input, dim)

@@ -25,7 +25,6 @@ from .._core.formats import like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.ordering import NAN_WINS
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
     _DIRECTION,
@@ -217,6 +216,7 @@ from .._ops.tensor.modes import is_inference_mode_enabled as _is_inference_mode_
 from .._ops.tensor.modes import use_deterministic_algorithms as _use_deterministic_algorithms
 from .._primitives import gather as gathers
 from .._primitives.scatter import by_slice
+from .._primitives.sort import NAN_WINS
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
@@ -422,11 +422,12 @@ if TYPE_CHECKING:
     from .._ops.sorting.distinct import unique as _unique
     from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
     from .._ops.sorting.histograms import Histogram
+    from .._ops.sorting.histograms import bincount as _bincount
     from .._ops.sorting.histograms import histc as _histc
     from .._ops.sorting.histograms import histogram as _histogram
     from .._ops.sorting.ordering import argsort as _argsort
+    from .._ops.sorting.ordering import lower_median
     from .._ops.sorting.ordering import median as _median
-    from .._ops.sorting.ordering import middle
     from .._ops.sorting.ordering import msort as _msort
     from .._ops.sorting.ordering import sort as _sort
     from .._ops.sorting.ordering import topk as _topk
@@ -435,7 +436,6 @@ if TYPE_CHECKING:
     from .._ops.sorting.ranks import nanmedian as _nanmedian
     from .._ops.sorting.ranks import nanquantile as _nanquantile
     from .._ops.sorting.ranks import quantile as _quantile
-    from .._ops.sorting.searching import bincount as _bincount
     from .._ops.sorting.searching import bucketize as _bucketize
     from .._ops.sorting.searching import isin as _isin
     from .._ops.sorting.searching import searchsorted as _searchsorted
@@ -724,6 +724,23 @@ defer(
 )
 defer(
     globals(),
+    "numbatensor._ops.sorting.ordering",
+    _argsort="argsort",
+    _sort="sort",
+    _msort="msort",
+    _topk="topk",
+    _median="median",
+    lower_median="lower_median",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.searching",
+    _searchsorted="searchsorted",
+    _bucketize="bucketize",
+    _isin="isin",
+)
+defer(
+    globals(),
     "numbatensor._ops.random.sampling",
     _rand="rand",
     _randn="randn",
@@ -762,13 +779,10 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.sorting.ordering",
-    _argsort="argsort",
-    _sort="sort",
-    _msort="msort",
-    _topk="topk",
-    _median="median",
-    middle="middle",
+    "numbatensor._ops.sorting.histograms",
+    _bincount="bincount",
+    _histc="histc",
+    _histogram="histogram",
 )
 defer(
     globals(),
@@ -776,15 +790,6 @@ defer(
     _unique="unique",
     _unique_consecutive="unique_consecutive",
 )
-defer(
-    globals(),
-    "numbatensor._ops.sorting.searching",
-    _searchsorted="searchsorted",
-    _bucketize="bucketize",
-    _isin="isin",
-    _bincount="bincount",
-)
-defer(globals(), "numbatensor._ops.sorting.histograms", _histc="histc", _histogram="histogram")
 defer(
     globals(),
     "numbatensor._ops.sorting.ranks",
@@ -5872,6 +5877,223 @@ def pairwise_distance(
     return _pairwise_distance(x1, x2, p, eps, keepdim)
 
 
+def argsort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+) -> Tensor:
+    """The indices that sort along a dimension. Equal values always keep their order."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argsort", "input"):
+        return redirect(argsort, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "argsort")
+    if input._type.backend is not HOST:
+        require_host("argsort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "argsort")
+    try:
+        return _argsort(input, dim, descending, stable=stable)
+    except MemoryError as error:
+        make_room(error)
+    return _argsort(input, dim, descending, stable=stable)
+
+
+def sort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The values in order along a dimension, and their indices. It is always stable."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
+        return redirect(sort, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "sort")
+    if input._type.backend is not HOST:
+        require_host("sort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "sort")
+    try:
+        result = _sort(input, dim, descending, stable=stable)
+        return result if out is None else copy_to_out("sort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sort(input, dim, descending, stable=stable)
+    return result if out is None else copy_to_out("sort", result, out)
+
+
+def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The values in order along dimension 0."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
+        return redirect(msort, locals())
+    if input._type.backend is not HOST:
+        require_host("msort", input)
+    try:
+        result = _sort(input, 0).values
+        return result if out is None else copy_to_out("msort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _msort(input)
+    return result if out is None else copy_to_out("msort", result, out)
+
+
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
+        return redirect(topk, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "topk")
+    if input._type.backend is not HOST:
+        require_host("topk", input)
+    if type(k) is not int:
+        k = integer(k, "topk")
+    if type(dim) is not int:
+        dim = integer(dim, "topk")
+    try:
+        result = _topk(input, k, dim, largest, sorted)
+        return result if out is None else copy_to_out("topk", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _topk(input, k, dim, largest, sorted)
+    return result if out is None else copy_to_out("topk", result, out)
+
+
+@overload
+def median(input: Tensor) -> Tensor: ...
+@overload
+def median(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def median(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Any = None,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "median", "input"):
+        return redirect(median, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "median")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "median")
+    if input._type.backend is not HOST:
+        require_host("median", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "median")
+    try:
+        return lower_median("median", Median, NAN_WINS, input, dim, keepdim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _median(input, dim, keepdim, out=out)
+
+
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
+    if type(sorted_sequence) not in PLAIN_TENSORS and takes_over(
+        sorted_sequence, "searchsorted", "sorted_sequence"
+    ):
+        return redirect(searchsorted, locals())
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(searchsorted, locals())
+    if (
+        sorter is not None
+        and type(sorter) not in PLAIN_TENSORS
+        and takes_over(sorter, "searchsorted", "sorter")
+    ):
+        return redirect(searchsorted, locals())
+    if sorted_sequence._type.backend is not HOST:
+        require_host("searchsorted", sorted_sequence)
+    if sorter is not None:
+        if sorter._type.backend is not HOST:
+            require_host("searchsorted", sorter)
+    try:
+        result = _searchsorted(
+            sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+        )
+        return result if out is None else copy_to_out("searchsorted", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _searchsorted(
+        sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+    )
+    return result if out is None else copy_to_out("searchsorted", result, out)
+
+
+def bucketize(
+    input: Tensor | Number,
+    boundaries: Tensor,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`searchsorted` in a vector of boundaries."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bucketize, locals())
+    if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
+        return redirect(bucketize, locals())
+    if boundaries._type.backend is not HOST:
+        require_host("bucketize", boundaries)
+    try:
+        result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+        return result if out is None else copy_to_out("bucketize", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+    return result if out is None else copy_to_out("bucketize", result, out)
+
+
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    if type(elements) not in PLAIN and overrides(elements):
+        return redirect(isin, locals())
+    if type(test_elements) not in PLAIN and overrides(test_elements):
+        return redirect(isin, locals())
+    try:
+        result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+        return result if out is None else copy_to_out("isin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+    return result if out is None else copy_to_out("isin", result, out)
+
+
 def rand(
     *sizes: Sizes,
     size: Sequence[int] | None = None,
@@ -6490,264 +6712,6 @@ def log_softmax(
     return result if out is None else copy_to_out("log_softmax", result, out)
 
 
-def argsort(
-    input: Tensor,
-    dim: int = -1,
-    descending: bool = False,
-    *,
-    stable: bool | None = False,
-    axis: int | None = None,
-) -> Tensor:
-    """The indices that sort along a dimension. Equal values always keep their order."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "argsort", "input"):
-        return redirect(argsort, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "argsort")
-    if input._type.backend is not HOST:
-        require_host("argsort", input)
-    if type(dim) is not int:
-        dim = integer(dim, "argsort")
-    try:
-        return _argsort(input, dim, descending, stable=stable)
-    except MemoryError as error:
-        make_room(error)
-    return _argsort(input, dim, descending, stable=stable)
-
-
-def sort(
-    input: Tensor,
-    dim: int = -1,
-    descending: bool = False,
-    *,
-    stable: bool | None = False,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
-) -> Selected:
-    """The values in order along a dimension, and their indices. It is always stable."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
-        return redirect(sort, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "sort")
-    if input._type.backend is not HOST:
-        require_host("sort", input)
-    if type(dim) is not int:
-        dim = integer(dim, "sort")
-    try:
-        result = _sort(input, dim, descending, stable=stable)
-        return result if out is None else copy_to_out("sort", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _sort(input, dim, descending, stable=stable)
-    return result if out is None else copy_to_out("sort", result, out)
-
-
-def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The values in order along dimension 0."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
-        return redirect(msort, locals())
-    if input._type.backend is not HOST:
-        require_host("msort", input)
-    try:
-        result = _sort(input, 0).values
-        return result if out is None else copy_to_out("msort", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _msort(input)
-    return result if out is None else copy_to_out("msort", result, out)
-
-
-def topk(
-    input: Tensor,
-    k: int,
-    dim: int = -1,
-    largest: bool = True,
-    sorted: bool = True,
-    *,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
-) -> Selected:
-    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
-        return redirect(topk, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "topk")
-    if input._type.backend is not HOST:
-        require_host("topk", input)
-    if type(k) is not int:
-        k = integer(k, "topk")
-    if type(dim) is not int:
-        dim = integer(dim, "topk")
-    try:
-        result = _topk(input, k, dim, largest, sorted)
-        return result if out is None else copy_to_out("topk", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _topk(input, k, dim, largest, sorted)
-    return result if out is None else copy_to_out("topk", result, out)
-
-
-@overload
-def median(input: Tensor) -> Tensor: ...
-@overload
-def median(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def median(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    out: Any = None,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "median", "input"):
-        return redirect(median, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "median")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "median")
-    if input._type.backend is not HOST:
-        require_host("median", input)
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "median")
-    try:
-        return middle("median", Median, NAN_WINS, input, dim, keepdim, out)
-    except MemoryError as error:
-        make_room(error)
-    return _median(input, dim, keepdim, out=out)
-
-
-def unique(
-    input: Tensor,
-    sorted: bool = True,
-    return_inverse: bool = False,
-    return_counts: bool = False,
-    dim: int | None = None,
-) -> Any:
-    """The distinct values or slices, always in order. Every NaN is distinct.
-
-    If asked, it also gives where each element went, and how many there were of each.
-    """
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
-        return redirect(unique, locals())
-    if input._type.backend is not HOST:
-        require_host("unique", input)
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "unique")
-    try:
-        return _unique(input, sorted, return_inverse, return_counts, dim)
-    except MemoryError as error:
-        make_room(error)
-    return _unique(input, sorted, return_inverse, return_counts, dim)
-
-
-def unique_consecutive(
-    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
-) -> Any:
-    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
-        return redirect(unique_consecutive, locals())
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "unique_consecutive")
-    try:
-        return _unique_consecutive(input, return_inverse, return_counts, dim)
-    except MemoryError as error:
-        make_room(error)
-    return _unique_consecutive(input, return_inverse, return_counts, dim)
-
-
-def searchsorted(
-    sorted_sequence: Tensor,
-    input: Tensor | Number,
-    *,
-    out_int32: bool = False,
-    right: bool = False,
-    side: str | None = None,
-    sorter: Tensor | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
-    if type(sorted_sequence) not in PLAIN_TENSORS and takes_over(
-        sorted_sequence, "searchsorted", "sorted_sequence"
-    ):
-        return redirect(searchsorted, locals())
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(searchsorted, locals())
-    if (
-        sorter is not None
-        and type(sorter) not in PLAIN_TENSORS
-        and takes_over(sorter, "searchsorted", "sorter")
-    ):
-        return redirect(searchsorted, locals())
-    if sorted_sequence._type.backend is not HOST:
-        require_host("searchsorted", sorted_sequence)
-    if sorter is not None:
-        if sorter._type.backend is not HOST:
-            require_host("searchsorted", sorter)
-    try:
-        result = _searchsorted(
-            sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
-        )
-        return result if out is None else copy_to_out("searchsorted", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _searchsorted(
-        sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
-    )
-    return result if out is None else copy_to_out("searchsorted", result, out)
-
-
-def bucketize(
-    input: Tensor | Number,
-    boundaries: Tensor,
-    *,
-    out_int32: bool = False,
-    right: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`searchsorted` in a vector of boundaries."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bucketize, locals())
-    if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
-        return redirect(bucketize, locals())
-    if boundaries._type.backend is not HOST:
-        require_host("bucketize", boundaries)
-    try:
-        result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
-        return result if out is None else copy_to_out("bucketize", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
-    return result if out is None else copy_to_out("bucketize", result, out)
-
-
-def isin(
-    elements: Tensor | Number,
-    test_elements: Tensor | Number,
-    *,
-    assume_unique: bool = False,
-    invert: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether each element is among the test elements. `assume_unique` is only a hint."""
-    if type(elements) not in PLAIN and overrides(elements):
-        return redirect(isin, locals())
-    if type(test_elements) not in PLAIN and overrides(test_elements):
-        return redirect(isin, locals())
-    try:
-        result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
-        return result if out is None else copy_to_out("isin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
-    return result if out is None else copy_to_out("isin", result, out)
-
-
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "bincount", "input"):
@@ -6818,6 +6782,47 @@ def histogram(
         make_room(error)
     result = _histogram(input, bins, range=range, weight=weight, density=density)
     return result if out is None else copy_to_out("histogram", result, out)
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """The distinct values or slices, always in order. Every NaN is distinct.
+
+    If asked, it also gives where each element went, and how many there were of each.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
+        return redirect(unique, locals())
+    if input._type.backend is not HOST:
+        require_host("unique", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique")
+    try:
+        return _unique(input, sorted, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique(input, sorted, return_inverse, return_counts, dim)
+
+
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+) -> Any:
+    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
+        return redirect(unique_consecutive, locals())
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique_consecutive")
+    try:
+        return _unique_consecutive(input, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique_consecutive(input, return_inverse, return_counts, dim)
 
 
 def kthvalue(

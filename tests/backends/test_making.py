@@ -1,12 +1,15 @@
-"""Draws and ranges: between guard pages, and against the way that takes no kernel."""
+"""Draws and ranges: between guard pages, and against their decompositions."""
+
+import random
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
+from numbatensor._dispatch.planning import prefer_decompositions
 
-from ..support import WIDTHS, guarded, run_python
+from ..support import WIDTHS, guarded
 
 FILLS = {
     "uniform_": (2, 3),
@@ -35,34 +38,31 @@ def test_chances_may_overlap_their_target(rng):
     assert_array_equal(x[1:].bernoulli_(x[:-1], generator=nt.manual_seed(1)), expected)
 
 
-def test_kernels_give_what_a_program_without_them_gets():
-    code = """
-        import sys, numbatensor as nt
-        def made():
-            nt.manual_seed(2**40 + 3)
-            tensors = [nt.rand(count) for count in (1, 623, 1, 2000)] + [nt.get_rng_state()]
+def test_the_stream_is_the_mersenne_twister():
+    """Python's own generator is another, which starts here from the same words."""
+    nt.manual_seed(2**40 + 3)
+    words = nt.get_rng_state()[24 : 24 + 8 * 624].view(nt.int64).tolist()
+    twister = random.Random()
+    twister.setstate((3, (*words, 624), None))
+    for count in 1, 623, 1, 2000:
+        expected = [(twister.getrandbits(32) & 0xFFFFFF) / 2**24 for _ in range(count)]
+        assert nt.rand(count).tolist() == expected
+
+
+def test_ranges_have_the_bits_of_their_decompositions():
+    def make_ranges(decomposed):
+        before = prefer_decompositions(decomposed)
+        try:
+            ranges = [nt.arange(70_001), nt.arange(2**62, -(2**62), -(2**55))]
             for of in nt.float32, nt.float64:
                 for count in 2, 3, 70_001:
-                    tensors.append(nt.linspace(0.1, -7.3, count, dtype=of))
-                    tensors.append(nt.arange(0.3, 0.7 * count, 0.7, dtype=of))
-            tensors += nt.arange(70_001), nt.arange(2**62, -(2**62), -(2**55)), nt.ones(70_001)
-            return [each.tolist() for each in tensors]
-        before = made()
-        assert "llvmlite" not in sys.modules
-        nt.ones(3) + 1
-        assert made() == before
-    """
-    run_python(code, NUMBATENSOR_PRECOMPILED=0)
+                    ranges.append(nt.linspace(0.1, -7.3, count, dtype=of))
+                    ranges.append(nt.arange(0.3, 0.7 * count, 0.7, dtype=of))
+            return [each.tolist() for each in ranges]
+        finally:
+            prefer_decompositions(before)
 
-
-def test_a_program_that_keeps_making_tensors_turns_to_kernels():
-    code = """
-        import sys, numbatensor as nt
-        for _ in range(200):
-            nt.arange(9)
-        print("llvmlite" in sys.modules)
-    """
-    assert run_python(code, NUMBATENSOR_PRECOMPILED=0) == "True\n"
+    assert make_ranges(False) == make_ranges(True)
 
 
 @pytest.mark.parametrize("dtype", WIDTHS)

@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
-from numbatensor._ops.sorting import ordering
+from numbatensor._backends.cpu.sort import plan
+from numbatensor._core import caches
 
 from ..support import guarded
 
@@ -71,9 +72,11 @@ def test_order(rng, dtype):
 
 
 def test_lines_too_long_for_the_kernels(rng, monkeypatch):
-    monkeypatch.setattr(ordering, "LONGEST", 1)
+    monkeypatch.setattr(plan, "MAX_LENGTH", 1)
+    caches.forget_plans()
     for _ in range(10):
         check_order(rng, values(rng, (3, 50, 2), np.float32))
+    caches.forget_plans()
 
 
 @every_key

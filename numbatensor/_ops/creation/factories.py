@@ -11,7 +11,7 @@ from ..._core.overlap import extent
 from ..._core.promotion import number_dtype
 from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import fill, from_bytes
-from ..._dispatch.making import repeated
+from ..._dispatch.filling import full_of
 from ..._dispatch.outputs import write_out
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import Like, New, Shape
@@ -19,8 +19,9 @@ from ..declaration import function, method
 
 
 def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
+    """A new tensor of one value, in a dense layout."""
     element = pack_checked(name, value, ttype.dtype, layout.numel == 1)
-    return repeated(element, layout, ttype) if layout.numel else allocate(layout, ttype)
+    return full_of(element, layout, ttype) if layout.numel else allocate(layout, ttype)
 
 
 @function
@@ -63,7 +64,8 @@ def scalar_tensor(s: Number, *, ttype: New) -> Tensor:
 def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
     """A matrix with ones on its diagonal and zeros elsewhere."""
     m = n if m is None else m
-    layout, one = row_major((n, m)), pack_checked("eye", 1, ttype.dtype)
+    layout = row_major((n, m))
+    one = pack_checked("eye", 1, ttype.dtype)
     if 0 < (nbytes := layout.numel * ttype.width) <= ttype.inline_bytes:
         diagonal = bytes(m * ttype.width).join([one] * min(n, m))
         return from_bytes(diagonal.ljust(nbytes, b"\0"), layout, ttype.dtype)

@@ -1,6 +1,7 @@
 """Vectors of evenly spaced values."""
 
 import math
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,42 +11,51 @@ from ..._core import caches, dtypes
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
+from ..._core.integers import ceil_div
 from ..._core.layout import MAX_INT64, row_major
 from ..._core.numbers import PACKERS, UNPACKERS, Number, pack_checked
+from ..._core.records import pack
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import convert, copied
+from ..._dispatch.copying import convert, copy_into
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import holding, number, round_to, store
-from ..._dispatch.making import counted, suits_kernel, traced
+from ..._dispatch.producing import empty
+from ..._dispatch.runner import run_flat
+from ..._primitives.creation import Arange, SampleCurve, Sampling
 from ..._primitives.errors import refuse_float8
+from ..._primitives.spec import decomposes
 from ..._scalar.table import REAL, WIDE_FLOATS
-from ..._tensor.tensor import Tensor, allocate, transient_array
-from ..._tensor.types import HOST, HOST_TYPES
+from ..._tensor.tensor import Tensor, host_array
+from ..._tensor.types import HOST_TYPES
 from ..arguments import New
 from ..declaration import function
 from ..elementwise.arithmetic import ADD
 
-_CHUNK = 1 << 14
-"""Elements computed at a time, so that temporaries stay small."""
-_RANGE_ROW = 1024
-_EXACT_INTEGERS = 1 << 53
-"""Below this, int64 and float64 count alike."""
-_EXACT_PLACES = 1 << 24
-"""The same for float32."""
+LINE = SampleCurve("line")
+_POWER = SampleCurve("power")
+_ARANGE = Arange()
+_INT64 = struct.Struct("q")
+_FLOAT64 = struct.Struct("d")
+
+_TABLE_COLUMNS = 1024
+"""The decomposition of a range adds a row of so many values to a column."""
+_FLOAT64_EXACT_BELOW = 1 << 53
+_FLOAT32_EXACT_BELOW = 1 << 24
+"""A float holds every integer below its limit."""
 _REALS = int, float
 _COUNTABLE = frozenset(REAL) - {dtypes.bool_}
 
 
-def _shaped_for(result: Tensor, out: Tensor | None) -> Tensor:
+def _in_shape_of(result: Tensor, out: Tensor | None) -> Tensor:
     """As in PyTorch, an `out` of the right number of elements keeps its shape."""
     return result if out is None or out.numel() != result.numel() else result.view(out.shape)
 
 
 def _plain_count(start: Any, end: Any, step: Any) -> int:
-    """That of the usual range of integers, which needs no more checks; 0 for any other."""
+    """The length of the usual range of integers, which needs no more checks; 0 for any other."""
     whole = type(start) is type(end) is type(step) is int
     is_plain = whole and 0 <= start < end <= MAX_INT64 and 0 < step <= MAX_INT64
-    return (end - start + step - 1) // step if is_plain else 0
+    return ceil_div(end - start, step) if is_plain else 0
 
 
 @function(out="copy")
@@ -65,11 +75,11 @@ def arange(
         return counting(count, ttype.siblings[dtypes.int64], start, step)
     whole = isinstance(start + end + step, int)
     of = dtype or (dtypes.int64 if whole else ttype.dtype)
-    result = _range(start, end, step, whole, ttype.siblings[of])
-    return result if out is None else _shaped_for(result, out)
+    result = _general_range(start, end, step, whole, ttype.siblings[of])
+    return result if out is None else _in_shape_of(result, out)
 
 
-def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
+def _general_range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
     of = ttype.dtype
     if of not in _COUNTABLE:
         refuse_float8("arange", of)
@@ -90,55 +100,76 @@ def _range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> T
 
 
 def counting(count: int, ttype: TensorType, start: Any = 0, step: Any = 1) -> Tensor:
-    """A vector of so many values."""
-    real = float if ttype.dtype.is_floating_point else int
-    start, step = real(start), real(step)
-    if ttype.backend is HOST:
-        if count and suits_kernel(count * ttype.width):
-            return counted(count, ttype, start, step)
-        return _by_numpy(count, start, step, ttype.dtype)
-    if start % 1 == step % 1 == 0 and abs(start) + (count + 1) * abs(step) < _EXACT_INTEGERS:
-        return _by_sums(count, int(start), int(step), ttype)
-    wide = ttype.siblings[dtypes.float64 if real is float else dtypes.int64]
-    return copied(_by_sums(count, 0, 1, wide).mul_(step).add_(start), row_major((count,)), ttype)
+    """A vector of so many real numbers, `step` apart."""
+    out = empty(row_major((count,)), ttype)
+    if count and ttype.dtype.is_floating_point:
+        run_flat(_ARANGE, out, _FLOAT64.pack(start), _FLOAT64.pack(step))
+    elif count:
+        run_flat(_ARANGE, out, _INT64.pack(int(start)), _INT64.pack(int(step)))
+    return out
 
 
-def _by_numpy(count: int, start: float, step: float, of: DType) -> Tensor:
-    steps = np.arange(min(count, _CHUNK), dtype=type(step))
-
-    def stretch(places: Array) -> Array:
-        return places if (start, step) == (0, 1) else places * step + start
-
-    if count <= _CHUNK:
-        return holding(stretch(steps), row_major((count,)), of)
-    result = allocate(row_major((count,)), HOST_TYPES[of])
-    target = transient_array(result)
-    for first in range(0, count, _CHUNK):
-        piece = target[first : first + _CHUNK]
-        store(piece, of, stretch(steps[: len(piece)] + first))
-    return result
+@decomposes(Arange)
+def _arange_by_sums(_: Arange, out: Tensor, packed_start: bytes, packed_step: bytes) -> None:
+    number = _FLOAT64 if out.dtype.is_floating_point else _INT64
+    _fill_range(out, *number.unpack(packed_start), *number.unpack(packed_step))
 
 
-def _by_sums(count: int, start: int, step: int, ttype: TensorType) -> Tensor:
-    """A table of the sums of two short ranges, which are all that a GPU needs to be sent."""
-    result, (rows, rest) = allocate(row_major((count,)), ttype), divmod(count, _RANGE_ROW)
-    firsts, row = (
-        convert(_by_numpy(*each, dtypes.int64), ttype.siblings[dtypes.int64])
-        for each in ((rows + 1, start, step * _RANGE_ROW), (_RANGE_ROW, 0, step))
-    )
-    apply(ADD, result[: count - rest].view(rows, _RANGE_ROW), firsts[:rows, None], row)
-    apply(ADD, result[count - rest :], firsts[rows:], row[:rest])
-    return result
+def _fill_range(out: Tensor, start: Any, step: Any) -> None:
+    """Integers are a table of the sums of two short ranges, which are all that a GPU is sent."""
+    count = len(out)
+    siblings = out._type.siblings
+    if start % 1 or step % 1 or abs(start) + (count + 1) * abs(step) >= _FLOAT64_EXACT_BELOW:
+        wide = dtypes.float64 if out.dtype.is_floating_point else dtypes.int64
+        indices = empty(out._layout, siblings[wide])
+        _fill_range(indices, 0, 1)
+        copy_into(out, indices.mul_(step).add_(start))
+        return
+    rows, rest = divmod(count, _TABLE_COLUMNS)
+    row = _vector(np.arange(_TABLE_COLUMNS) * int(step), siblings[dtypes.int64])
+    firsts = np.arange(rows + 1) * _TABLE_COLUMNS * int(step) + int(start)
+    column = _vector(firsts, siblings[dtypes.int64])
+    apply(ADD, out[: count - rest].view(rows, _TABLE_COLUMNS), column[:rows, None], row)
+    apply(ADD, out[count - rest :], column[rows:], row[:rest])
+
+
+def sample_curve(curve: SampleCurve, count: int, ttype: TensorType, sampling: bytes) -> Tensor:
+    """A vector of floats. It is made on the host, so that it has the same bits on every device."""
+    out = empty(row_major((count,)), HOST_TYPES[ttype.dtype])
+    if count:
+        run_flat(curve, out, sampling)
+    return convert(out, ttype)
+
+
+@decomposes(SampleCurve)
+def _sample_by_numpy(sample: SampleCurve, out: Tensor, sampling: bytes) -> None:
+    start, step, turn, end, last, a, b = Sampling(*memoryview(sampling).cast("d"))  # type: ignore[arg-type]
+    real = out.dtype._opmath._numpy.type
+    curves = {
+        "line": lambda x: x,
+        "quotient": lambda x: x / a,
+        "power": lambda x: np.exp2(x * a),
+        "raised_cosine": lambda x: a - b * np.cos(real(x)),
+        "blackman": lambda x: 0.08 * np.cos(real(2 * x)) - 0.5 * np.cos(real(x)) + 0.42,
+        "bartlett": lambda x: 1 - abs(real(x) / math.pi - 1),
+    }
+    i = np.arange(len(out), dtype=float)
+    with np.errstate(all="ignore"):
+        points = np.where(i < turn, start + i * step, end + (i - last) * step)
+        store(host_array(out), out.dtype, curves[sample.curve](points))
 
 
 def _vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
-    return _shaped_for(convert(holding(numbers, row_major(numbers.shape), ttype.dtype), ttype), out)
+    return _in_shape_of(
+        convert(holding(numbers, row_major(numbers.shape), ttype.dtype), ttype), out
+    )
 
 
-def _spaced(
+def _evenly_spaced_array(
     name: str, ends: Sequence[Any], count: int, ttype: TensorType, dtype: DType | None
 ) -> tuple[Array, TensorType]:
-    """Each half is counted from its own end, so that both ends are exact."""
+    """The points for any ends and dtype, and the result's type. Each half is counted from its own
+    end, so that both ends are exact."""
     if any(isinstance(each, Tensor) and each.ndim for each in ends):
         raise RuntimeError(f"{name}() only supports 0-dimensional start and end tensors")
     start, end = [number(each, name) for each in ends]
@@ -148,47 +179,50 @@ def _spaced(
     if count < 0 or (is_complex and not of.is_complex) or (of is dtypes.bool_ and count > 1):
         raise RuntimeError(f"{name}(): cannot make {count} steps of {of} from {start} to {end}")
     if name == "linspace" or (count > 1 and of._category is not Category.INTEGER):
-        start, end = _ends(name, start, end, of)
+        start, end = _round_ends(name, start, end, of)
     elif count > 1:
         start, end = int(start.real), int(end.real)
 
-    def rounded(numbers: Any) -> Any:
+    def round_step(numbers: Any) -> Any:
         """PyTorch's `linspace` rounds every step to the dtype, even a 16-bit one."""
         if name != "linspace" or not of.is_floating_point:
             return numbers
         return round_to(of, numbers) if of in dtypes.HALVES else np.float64(of._numpy.type(numbers))
 
     first = min(max(count // 2, 1), count)
-    places = np.arange(max(first, count - first), dtype=float)
+    indices = np.arange(max(first, count - first), dtype=float)
     with np.errstate(all="ignore"):
-        step = rounded(rounded(end - start) / rounded(max(count - 1, 1)))
-        ways = step * (rounded(places) if of in dtypes.HALVES or count >> 24 else places)
-        ways = rounded(ways) if of in dtypes.HALVES else ways  # the others' product is fused
-        halves = start + ways[:first], end - ways[: count - first][::-1]
+        step = round_step(round_step(end - start) / round_step(max(count - 1, 1)))
+        offsets = step * (round_step(indices) if of in dtypes.HALVES or count >> 24 else indices)
+        offsets = (
+            round_step(offsets) if of in dtypes.HALVES else offsets
+        )  # the others' product is fused
+        halves = start + offsets[:first], end - offsets[: count - first][::-1]
         return np.concatenate(halves), ttype.siblings[of]
 
 
 def _is_plain(start: Any, end: Any, steps: int, ttype: TensorType) -> bool:
-    """Whether a kernel can space the values."""
+    """Whether `SampleCurve` rounds these points as PyTorch does."""
     is_real = type(start) in _REALS and type(end) in _REALS
-    return is_real and ttype.dtype in WIDE_FLOATS and 1 < steps < _EXACT_PLACES
+    return is_real and ttype.dtype in WIDE_FLOATS and 1 < steps < _FLOAT32_EXACT_BELOW
 
 
 def nearest(value: Any, of: DType) -> Any:
+    """The value of a floating-point dtype that is nearest to a number."""
     return value if of is dtypes.float64 else UNPACKERS[of](PACKERS[of](value))
 
 
-def _ends(name: str, start: Any, end: Any, of: DType) -> tuple[Any, Any]:
+def _round_ends(name: str, start: Any, end: Any, of: DType) -> tuple[Any, Any]:
     unpack = UNPACKERS[of]
     return unpack(pack_checked(name, start, of)), unpack(pack_checked(name, end, of))
 
 
 @caches.small
-def _linear(start: Any, end: Any, steps: int, of: DType) -> tuple[Any, ...]:
-    """The rest of the arguments of `traced`. PyTorch rounds the span and the step to the dtype."""
-    first, last = _ends("linspace", start, end, of)
-    step = nearest(nearest(last - first, of) / (steps - 1), of)
-    return first, step, (0, 0), (steps // 2, steps - 1, last)
+def _linspace_sampling(start: Any, end: Any, steps: int, of: DType) -> bytes:
+    """PyTorch rounds the span and the step to the dtype."""
+    start, end = _round_ends("linspace", start, end, of)
+    step = nearest(nearest(end - start, of) / (steps - 1), of)
+    return pack(Sampling(start=start, step=step, turn=steps // 2, end=end, last=steps - 1))
 
 
 @function(out="copy")
@@ -202,10 +236,18 @@ def linspace(
     out: Tensor | None = None,
 ) -> Tensor:
     """So many evenly spaced values from `start` to `end`, both included."""
-    if not (_is_plain(start, end, steps, ttype) and suits_kernel(steps * ttype.width)):
-        return _vector(*_spaced("linspace", (start, end), steps, ttype, dtype), out)
-    result = traced("line", steps, ttype, *_linear(start, end, steps, ttype.dtype))
-    return result if out is None else _shaped_for(result, out)
+    if not _is_plain(start, end, steps, ttype):
+        return _vector(*_evenly_spaced_array("linspace", (start, end), steps, ttype, dtype), out)
+    result = sample_curve(LINE, steps, ttype, _linspace_sampling(start, end, steps, ttype.dtype))
+    return result if out is None else _in_shape_of(result, out)
+
+
+@caches.small
+def _logspace_sampling(start: Any, end: Any, steps: int, base: float) -> bytes:
+    start, end = _round_ends("logspace", start, end, dtypes.float32)
+    step = (end - start) / (steps - 1)
+    points = Sampling(start, step, turn=steps // 2, end=end, last=steps - 1, a=math.log2(base))
+    return pack(points)
 
 
 @function(out="copy")
@@ -223,11 +265,8 @@ def logspace(
     # `exp2` in float64 has the digits to spare for float32.
     is_plain = _is_plain(start, end, steps, ttype) and ttype.dtype is dtypes.float32
     if is_plain and not isinstance(base, complex) and base != 1 and 0 < base < math.inf:
-        first, last = _ends("logspace", start, end, ttype.dtype)
-        step, back = (last - first) / (steps - 1), (steps // 2, steps - 1, last)
-        return _shaped_for(
-            traced("power", steps, ttype, first, step, (math.log2(base), 0), back), out
-        )
-    exponents, ttype = _spaced("logspace", (start, end), steps, ttype, dtype)
+        result = sample_curve(_POWER, steps, ttype, _logspace_sampling(start, end, steps, base))
+        return _in_shape_of(result, out)
+    exponents, ttype = _evenly_spaced_array("logspace", (start, end), steps, ttype, dtype)
     with np.errstate(all="ignore"):
         return _vector(np.power(base, exponents), ttype, out)

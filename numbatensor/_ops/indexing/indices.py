@@ -10,11 +10,12 @@ from ..._core.arguments import Array, one_or_more
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import cast, convert, in_rows
+from ..._dispatch.copying import cast, convert
 from ..._dispatch.host import from_numpy
-from ..._dispatch.making import triangle_indices
+from ..._dispatch.runner import run
+from ..._primitives.creation import TriangleIndices
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor, allocate
-from ..._tensor.types import HOST
 from ..arguments import New, Tensors
 from ..declaration import function
 from ..manipulation.broadcasting import meshgrid
@@ -22,10 +23,17 @@ from ..manipulation.joining import stack
 
 
 def _triangle(name: str, row: int, col: int, offset: int, ttype: TensorType, of: DType) -> Tensor:
-    if ttype.backend is HOST:
-        return cast(triangle_indices(row, col, offset, name == "triu"), of)
-    everywhere = allocate(row_major((row, col)), ttype.siblings[dtypes.bool_]).fill_(True)
-    return cast(in_rows(getattr(everywhere, name)(offset).nonzero().T), of)
+    offset = min(max(offset, -row), col)
+    triangle = TriangleIndices(row, col, offset, name == "triu", ttype.siblings[dtypes.int64])
+    return cast(run(triangle), of)
+
+
+@decomposes(TriangleIndices)
+def _triangle_by_mask(triangle: TriangleIndices) -> Tensor:
+    layout = row_major((triangle.rows, triangle.columns))
+    matrix = allocate(layout, triangle.ttype.siblings[dtypes.bool_]).fill_(True)
+    mask = matrix.triu(triangle.offset) if triangle.is_upper else matrix.tril(triangle.offset)
+    return mask.nonzero().T
 
 
 @function

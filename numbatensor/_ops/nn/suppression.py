@@ -1,10 +1,21 @@
 """Non-maximum suppression, as torchvision's operator does it."""
 
+from array import array
+from typing import Any
+
+import numpy as np
+
 from ..._core import dtypes
+from ..._core.layout import row_major
 from ..._core.tensor_types import same_dtype
-from ..._dispatch.host import number, require_host, unsuppressed
+from ..._dispatch.copying import in_rows
+from ..._dispatch.host import number, quietly, require_host, values
+from ..._dispatch.producing import empty
+from ..._dispatch.runner import run_flat
 from ..._primitives.errors import UnsupportedDtype
-from ..._tensor.tensor import Tensor, check_tensor
+from ..._primitives.sort import NonMaximumSuppression
+from ..._primitives.spec import decomposes
+from ..._tensor.tensor import Tensor, check_tensor, host_array, view_of
 
 
 def nms(dets: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
@@ -21,4 +32,32 @@ def nms(dets: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
         raise UnsupportedDtype(f"nms() is not implemented for {dets.dtype}; call .float()")
     same_dtype("nms", dets._type, scores._type)
     order = scores.argsort(descending=True, stable=True)
-    return unsuppressed(dets, order, threshold) if len(order) else order
+    count = order._layout.numel
+    if not count:
+        return order
+    kept = empty(row_major((count,)), order._type)
+    found = array("q", [0])
+    run_flat(NonMaximumSuppression(threshold), kept, in_rows(dets), order, count, found)
+    return view_of(kept, row_major((found[0],)))
+
+
+@decomposes(NonMaximumSuppression)
+def _suppress_by_numpy(
+    nms: NonMaximumSuppression, kept: Tensor, boxes: Tensor, order: Tensor, length: int, found: Any
+) -> None:
+    lows, highs = np.split(values(boxes), 2, axis=1)
+
+    def overlaps(best: int, others: Any) -> Any:
+        sides = np.minimum(highs[best], highs[others]) - np.maximum(lows[best], lows[others])
+        shared = sides.clip(0).prod(1)
+        union = (highs[best] - lows[best]).prod() + (highs[others] - lows[others]).prod(1) - shared
+        return (shared / union).astype(np.float64) > nms.threshold
+
+    survivors = []
+    waiting = values(order)
+    while len(waiting):
+        best, others = waiting[0], waiting[1:]
+        survivors.append(best)
+        waiting = others[~quietly().run(overlaps, best, others)]
+    host_array(kept)[: len(survivors)] = survivors
+    found[0] = len(survivors)

@@ -23,7 +23,7 @@ class Generator(Stream):
 
     def get_state(self) -> Tensor:
         """Where the stream stands, as bytes that PyTorch's CPU generator takes too."""
-        state = self._packed()
+        state = self._pack()
         return from_bytes(state, row_major((len(state),)), dtypes.uint8)
 
     def set_state(self, new_state: Tensor) -> "Generator":
@@ -39,7 +39,7 @@ class Generator(Stream):
         return Generator(self.device).set_state(self.get_state())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self.device),), self._packed()
+        return type(self), (str(self.device),), self._pack()
 
     def __setstate__(self, state: bytes) -> None:
         self._unpack(state)

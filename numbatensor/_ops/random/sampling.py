@@ -16,34 +16,38 @@ from ..._core.limits import finfo
 from ..._core.tensor_types import TensorType
 from ..._dispatch.access import check_writable
 from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
+from ..._dispatch.filling import draw_into, draw_new
 from ..._dispatch.host import from_numpy, number, values
-from ..._dispatch.making import SHUFFLE, UNIT, Distribution, draw_into, drawn
-from ..._dispatch.ordering import searched
 from ..._primitives.errors import refuse_float8
+from ..._primitives.random import Distribution
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import HOST, HOST_TYPES
 from ..arguments import Like, New, Options, Real, Shape, new_type
 from ..declaration import function, method, op
+from ..sorting.searching import search_sorted
 from .distributions import (
+    BERNOULLI_OF,
     LOW_BITS,
+    PERMUTATION,
+    UNIT,
     coin,
+    discrete_uniform,
     exponential,
     gaussian,
     require_float,
-    standard,
+    standard_gaussian,
     uniform,
     unit,
-    whole,
 )
 from .generator import Generator, cuda_generators, default_generator
 
 
-def _order_for(out: Tensor, size: Ints) -> Layout:
+def _layout_for(out: Tensor, size: Ints) -> Layout:
     """Numbers are drawn in the order of `out`'s memory."""
     return like(out._layout, None, "") if out._layout.shape == size else row_major(size)
 
 
-def _source(generator: Generator | None, ttype: TensorType) -> Generator:
+def _stream_for(generator: Generator | None, ttype: TensorType) -> Generator:
     """The generator that was given, or else the default one of the result's device."""
     if generator is None:
         backend = ttype.backend
@@ -58,8 +62,8 @@ def rand(
     size: Shape, *, generator: Generator | None = None, ttype: New, out: Tensor | None = None
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
-    layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype, _source(generator, ttype), unit("rand", ttype.dtype))
+    layout = row_major(size) if out is None else _layout_for(out, size)
+    return draw_new(layout, ttype, _stream_for(generator, ttype), unit("rand", ttype.dtype))
 
 
 @function(out="copy")
@@ -67,8 +71,10 @@ def randn(
     size: Shape, *, generator: Generator | None = None, ttype: New, out: Tensor | None = None
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
-    layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype, _source(generator, ttype), standard("randn", ttype.dtype))
+    layout = row_major(size) if out is None else _layout_for(out, size)
+    return draw_new(
+        layout, ttype, _stream_for(generator, ttype), standard_gaussian("randn", ttype.dtype)
+    )
 
 
 @function(out="copy")
@@ -96,8 +102,10 @@ def randint(
     if type(low) is not int or type(high) is not int:
         low, high = integer(low, "randint"), integer(high, "randint")
     size, of = integers(size, "randint"), dtype or dtypes.int64
-    layout = row_major(size) if out is None else _order_for(out, size)
-    return drawn(layout, ttype.siblings[of], _source(generator, ttype), whole(low, high, of))
+    layout = row_major(size) if out is None else _layout_for(out, size)
+    return draw_new(
+        layout, ttype.siblings[of], _stream_for(generator, ttype), discrete_uniform(low, high, of)
+    )
 
 
 def _randint_arguments(args: tuple[Any, ...], low: Any, high: Any, size: Any) -> tuple[Any, ...]:
@@ -121,7 +129,7 @@ def rand_like(
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "rand_like")
-    return drawn(layout, ttype, _source(generator, ttype), unit("rand_like", ttype.dtype))
+    return draw_new(layout, ttype, _stream_for(generator, ttype), unit("rand_like", ttype.dtype))
 
 
 @function
@@ -134,8 +142,8 @@ def randn_like(
 ) -> Tensor:
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "randn_like")
-    distribution = standard("randn_like", ttype.dtype, 0, 1, layout.is_contiguous)
-    return drawn(layout, ttype, _source(generator, ttype), distribution)
+    distribution = standard_gaussian("randn_like", ttype.dtype, 0, 1, layout.is_contiguous)
+    return draw_new(layout, ttype, _stream_for(generator, ttype), distribution)
 
 
 @function
@@ -151,7 +159,9 @@ def randint_like(
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     first, end = (0, integer(low, "randint_like")) if high is None else (low or 0, high)
     layout = like(input._layout, memory_format, "randint_like")
-    return drawn(layout, ttype, _source(generator, ttype), whole(first, end, ttype.dtype))
+    return draw_new(
+        layout, ttype, _stream_for(generator, ttype), discrete_uniform(first, end, ttype.dtype)
+    )
 
 
 @method
@@ -170,7 +180,7 @@ def uniform_(
     if keywords:
         raise TypeError(f"uniform_() got an unexpected keyword argument {min(keywords)!r}")
     distribution = uniform("uniform_", self._type.dtype, low, to)
-    return draw_into("uniform_", self, _source(generator, self._type), distribution)
+    return draw_into("uniform_", self, _stream_for(generator, self._type), distribution)
 
 
 @method
@@ -179,7 +189,7 @@ def normal_(
 ) -> Tensor:
     """Fill with numbers drawn from a normal distribution."""
     distribution = gaussian("normal_", self._type.dtype, mean, std, self._layout.is_contiguous)
-    return draw_into("normal_", self, _source(generator, self._type), distribution)
+    return draw_into("normal_", self, _stream_for(generator, self._type), distribution)
 
 
 @function(out="copy")
@@ -197,27 +207,23 @@ def normal(
     """Numbers drawn from normal distributions. With two numbers as parameters it needs a size."""
     if size is not None:  # a tensor without dimensions then counts as a number
         mean, std = [float(x) if isinstance(x, Tensor) and not x.ndim else x for x in (mean, std)]
-    name, tensors = "normal", [each for each in (mean, std) if isinstance(each, Tensor)]
+    name = "normal"
+    tensors = [each for each in (mean, std) if isinstance(each, Tensor)]
     if not tensors:
-        layout, ttype = row_major(integers(size, name)), new_type(name, dtype, device, options, out)
-        return drawn(
-            layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype, mean, std)
-        )
+        layout = row_major(integers(size, name))
+        ttype = new_type(name, dtype, device, options, out)
+        stream = _stream_for(generator, ttype)
+        return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype, mean, std))
     if size is not None or dtype is not None or device is not None or options:
         raise TypeError("normal(): with a tensor as mean or std, it takes only generator and out")
     layout = row_major(broadcast_shape([each._layout for each in tensors], name))
     ttype = tensors[0]._type
+    stream = _stream_for(generator, ttype)
     if not isinstance(std, Tensor):
-        return drawn(
-            layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype, 0, std)
-        ).add_(mean)
+        return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype, 0, std)).add_(mean)
     if std.dtype.is_complex or not (std >= 0).all():
         raise RuntimeError("normal() expects all elements of std >= 0.0")
-    return (
-        drawn(layout, ttype, _source(generator, ttype), gaussian(name, ttype.dtype))
-        .mul_(std)
-        .add_(mean)
-    )
+    return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype)).mul_(std).add_(mean)
 
 
 @method
@@ -229,9 +235,10 @@ def log_normal_(
     if not (std > 0 and self.dtype.is_floating_point):
         raise RuntimeError(f"log_normal_() expects floats and std > 0, got {self.dtype} and {std}")
     check_writable(self, "log_normal_")
-    layout, wide = like(self._layout, None, ""), self._type.siblings[dtypes.float64]
-    distribution = gaussian("log_normal_", wide.dtype, mean, std, False)
-    logarithms = drawn(layout, wide, _source(generator, self._type), distribution)
+    layout = like(self._layout, None, "")
+    wide = self._type.siblings[dtypes.float64]
+    distribution = gaussian("log_normal_", wide.dtype, mean, std, in_blocks=False)
+    logarithms = draw_new(layout, wide, _stream_for(generator, self._type), distribution)
     return copy_into(self, logarithms.exp_())
 
 
@@ -243,7 +250,7 @@ def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None =
         raise RuntimeError(
             f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
         )
-    return draw_into("exponential_", self, _source(generator, self._type), exponential(lambd))
+    return draw_into("exponential_", self, _stream_for(generator, self._type), exponential(lambd))
 
 
 @method
@@ -255,7 +262,10 @@ def random_(
     if not named and len(limits) in (1, 2) and type(limits[0]) is type(limits[-1]) is int:
         first = limits[0] if len(limits) == 2 else 0
         return draw_into(
-            "random_", self, _source(generator, self._type), whole(first, limits[-1], of)
+            "random_",
+            self,
+            _stream_for(generator, self._type),
+            discrete_uniform(first, limits[-1], of),
         )
     free = [name for name in ("from", "to") if name not in named]
     if len(limits) > len(free) or len(free) + len(named) != 2:
@@ -265,28 +275,33 @@ def random_(
         to = (2 << of._encoding.fraction_bits) + 1
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
-    distribution = whole(integer(given.get("from", 0), "random_"), integer(to, "random_"), of)
+    distribution = discrete_uniform(
+        integer(given.get("from", 0), "random_"), integer(to, "random_"), of
+    )
     if not given and of is dtypes.int32:
         distribution = LOW_BITS
-    return draw_into("random_", self, _source(generator, self._type), distribution)
+    return draw_into("random_", self, _stream_for(generator, self._type), distribution)
 
 
-def _coins(name: str, target: Tensor, layout: Layout | None, p: Any) -> Distribution:
+def _bernoulli_distribution(
+    name: str, target: Tensor, layout: Layout | None, p: Any
+) -> Distribution:
     """As in PyTorch, a number or a float64 meets a float64 draw, and all else a float32."""
     of = target._type.dtype
     refuse_float8(name, of)
     if not isinstance(p, Tensor):
-        chance = number(p, name).real
-        if 0 <= chance <= 1 and not of.is_complex:
-            return coin(chance)
+        probability = number(p, name).real
+        if 0 <= probability <= 1 and not of.is_complex:
+            return coin(probability)
     else:
         require_float(name, p._type.dtype)
-        layout, wide = layout or like(target._layout, None, name), HOST_TYPES[p.dtype._opmath]
+        layout = layout or like(target._layout, None, name)
+        wide = HOST_TYPES[p.dtype._opmath]
         if p._layout is not layout or p._type is not wide:
             p = copied(on_host(p).expand(layout.shape), layout, wide)
         is_real = not (of.is_complex or wide.dtype.is_complex)
         if is_real and (not layout.numel or 0 <= p.amin().item() <= p.amax().item() <= 1):
-            return f"coins_{wide.dtype._name}", p
+            return BERNOULLI_OF, p
     raise RuntimeError(f"{name}() expects real probabilities from 0 to 1")
 
 
@@ -300,8 +315,8 @@ def bernoulli(
 ) -> Tensor:
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
     layout = row_major(input._layout.shape)
-    coins = _coins("bernoulli", input, layout, input if p is None else p)
-    result = drawn(layout, input._type, _source(generator, input._type), coins)
+    coins = _bernoulli_distribution("bernoulli", input, layout, input if p is None else p)
+    result = draw_new(layout, input._type, _stream_for(generator, input._type), coins)
     return result if out is None else cast(result, check_tensor(out, "bernoulli", "out").dtype)
 
 
@@ -311,7 +326,10 @@ def bernoulli_(
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
     return draw_into(
-        "bernoulli_", self, _source(generator, self._type), _coins("bernoulli_", self, None, p)
+        "bernoulli_",
+        self,
+        _stream_for(generator, self._type),
+        _bernoulli_distribution("bernoulli_", self, None, p),
     )
 
 
@@ -321,15 +339,20 @@ def randperm(
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
     if dtype is None and n >= 0:
-        return drawn(
-            row_major((n,)), ttype.siblings[dtypes.int64], _source(generator, ttype), SHUFFLE
+        return draw_new(
+            row_major((n,)),
+            ttype.siblings[dtypes.int64],
+            _stream_for(generator, ttype),
+            PERMUTATION,
         )
     of = dtype or dtypes.int64
     refuse_float8("randperm", of)
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
-    order = drawn(row_major((n,)), HOST_TYPES[dtypes.int64], _source(generator, ttype), SHUFFLE)
+    order = draw_new(
+        row_major((n,)), HOST_TYPES[dtypes.int64], _stream_for(generator, ttype), PERMUTATION
+    )
     return convert(order, ttype.siblings[of])
 
 
@@ -369,18 +392,16 @@ def multinomial(
         )
     if low < 1e-20 or high > 1e20:
         weights = weights / largest  # or their sums and quotients would leave the range
+    stream = _stream_for(generator, input._type)
     if replacement and count > 1:
-        sums, shape = values(weights).cumsum(-1), row_major((*input.shape[:-1], count))
-        draws = drawn(
-            shape, weights._type.siblings[dtypes.float64], _source(generator, input._type), UNIT
-        )
-        result = searched(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
+        sums = values(weights).cumsum(-1)
+        layout = row_major((*input.shape[:-1], count))
+        draws = draw_new(layout, HOST_TYPES[dtypes.float64], stream, UNIT)
+        result = search_sorted(from_numpy((sums / sums[..., -1:]).astype(float)), draws, right=True)
     else:
         # The largest of the weights over exponential waiting times are a fair draw.
         layout = like(weights._layout, None, "")
-        race = weights / drawn(
-            layout, weights._type, _source(generator, input._type), exponential(1)
-        )
+        race = weights / draw_new(layout, weights._type, stream, exponential(1))
         race = race if possible is None else race.where(possible, -1)  # a quotient can underflow
         result = race.argmax(-1, True) if count == 1 else race.topk(count).indices
     return convert(result, input._type.siblings[dtypes.int64])

@@ -9,11 +9,13 @@ from ..._core.dtypes import dtype as DType
 from ..._core.numbers import UNPACKERS, Number, pack_checked
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number
-from ..._dispatch.ordering import NAN_SKIPPED, NAN_WINS, commonest
+from ..._dispatch.runner import run
+from ..._primitives.sort import NAN_SKIPPED, NAN_WINS, Mode, SelectRanks, Sort
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
 from ..declaration import op
 from ..results import Selected, named
-from .ordering import as_keys, check_ordered, from_keys, line_of, middle, places, sort
+from .ordering import as_keys, check_line, check_ordered, from_keys, lower_median, sort, take_ranks
 
 _Kthvalue, _Mode, _Nanmedian = (named(Selected, name) for name in ("kthvalue", "mode", "nanmedian"))
 _ROUNDINGS: dict[str, Any] = {"lower": math.floor, "higher": math.ceil, "nearest": round}
@@ -23,21 +25,35 @@ _ROUNDINGS: dict[str, Any] = {"lower": math.floor, "higher": math.ceil, "nearest
 @op(axis=True, out="copy", host_only=True)
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Selected:
     """The k-th smallest value along a dimension, counted from 1, and its index."""
-    dim, length = line_of("kthvalue", input, dim)
+    dim, length = check_line("kthvalue", input, dim)
     if not 1 <= k <= length:
         raise RuntimeError(f"kthvalue(): k must be from 1 to {length}, got {k}")
-    return _Kthvalue(*places("kthvalue", input, dim, k - 1, 1, keepdim=bool(keepdim)))
+    rank = SelectRanks(dim, k - 1, 1, keepdim=bool(keepdim))
+    return _Kthvalue(*take_ranks("kthvalue", input, rank))
 
 
 @op(axis=True, out="copy", host_only=True)
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> Selected:
     """The smallest of the commonest values along a dimension, and its last index."""
-    dim, length = line_of("mode", input, dim)
+    dim, _ = check_line("mode", input, dim)
     check_ordered("mode", input)
-    if not (input._layout.ndim and input._layout.numel):
-        return _Mode(*places("mode", input, dim, 0, 1, keepdim=bool(keepdim)))
-    found, indices = commonest(*places("mode", as_keys(input), dim, 0, length), dim, bool(keepdim))
+    if not input._layout.ndim:
+        return _Mode(input.clone(), input.new_zeros((), dtype=dtypes.int64))
+    order, keys = run(Sort(dim, descending=False, with_values=True), in_rows(as_keys(input)))
+    indices, found = run(Mode(dim, bool(keepdim)), keys, order)
     return _Mode(from_keys(found, input._type.dtype), indices)
+
+
+@decomposes(Mode)
+def _mode_by_scanning(mode: Mode, values: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:
+    dim = mode.dim
+    # What the roll brings round to the start does no harm, since a run begins at rank 0 anyway.
+    begins_run = values != values.roll(1, dim)
+    ranks = indices.new_ones(indices.shape).cumsum(dim) - 1
+    run_starts = ranks.where(begins_run, 0).cummax(dim).values
+    best = (ranks - run_starts).argmax(dim, True)
+    index, value = indices.gather(dim, best), values.gather(dim, best)
+    return (index, value) if mode.keepdim else (index.squeeze(dim), value.squeeze(dim))
 
 
 @overload
@@ -51,7 +67,7 @@ def nanmedian(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Any = None
 ) -> Any:
     """`median` of the elements that are not NaN."""
-    return middle("nanmedian", _Nanmedian, NAN_SKIPPED, input, dim, keepdim, out)
+    return lower_median("nanmedian", _Nanmedian, NAN_SKIPPED, input, dim, keepdim, out)
 
 
 def _quantiles(
@@ -60,7 +76,7 @@ def _quantiles(
     if not input.numel() or input.dtype not in (dtypes.float32, dtypes.float64):
         raise RuntimeError(f"{name}(): expected some float32 or float64, got {input.dtype}")
     is_tensor = isinstance(q, Tensor)
-    shares = q.reshape(-1).tolist() if is_tensor else [_rounded(number(q, name), input.dtype)]
+    shares = q.reshape(-1).tolist() if is_tensor else [_round_to(number(q, name), input.dtype)]
     if (is_tensor and (q.ndim > 1 or q.dtype is not input.dtype)) or not all(
         0 <= x <= 1 for x in shares
     ):
@@ -71,24 +87,24 @@ def _quantiles(
             f"got {interpolation!r}"
         )
     lines = input.reshape(-1) if dim is None or not input.ndim else input
-    axis, length = line_of(name, lines, dim or 0)
+    axis, length = check_line(name, lines, dim or 0)
     reduced = [dim is None or k == axis for k in range(input.ndim)]
     kept = [1 if gone else size for size, gone in zip(input.shape, reduced) if keepdim or not gone]
     if name == "quantile" and len(shares) == 1:
-        rank = _rounded(shares[0] * _rounded(length - 1, input.dtype), input.dtype)
-        result = _by_selection(lines, axis, min(rank, length - 1), interpolation)
+        rank = _round_to(shares[0] * _round_to(length - 1, input.dtype), input.dtype)
+        result = _quantile_by_selection(lines, axis, min(rank, length - 1), interpolation)
     else:
-        result = _by_sorting(name, lines, axis, input.new_tensor(shares), interpolation)
+        result = _quantiles_by_sorting(name, lines, axis, input.new_tensor(shares), interpolation)
     return result.view((*q.shape, *kept) if is_tensor else kept)
 
 
-def _rounded(value: Number, of: DType) -> float:
+def _round_to(value: Number, of: DType) -> float:
     return UNPACKERS[of](pack_checked("quantile", value, of)).real
 
 
-def _by_selection(lines: Tensor, axis: int, rank: float, interpolation: str) -> Tensor:
+def _quantile_by_selection(lines: Tensor, axis: int, rank: float, interpolation: str) -> Tensor:
     def at(place: int) -> Tensor:
-        found: Tensor = places("quantile", lines, axis, place, 1, False, NAN_WINS)[0]
+        found: Tensor = run(SelectRanks(axis, place, 1, nans=NAN_WINS), lines)[1]
         return found
 
     if interpolation in _ROUNDINGS:
@@ -96,7 +112,9 @@ def _by_selection(lines: Tensor, axis: int, rank: float, interpolation: str) -> 
     return at(int(rank)).lerp(at(math.ceil(rank)), rank % 1 if interpolation == "linear" else 0.5)
 
 
-def _by_sorting(name: str, lines: Tensor, axis: int, q: Tensor, interpolation: str) -> Tensor:
+def _quantiles_by_sorting(
+    name: str, lines: Tensor, axis: int, q: Tensor, interpolation: str
+) -> Tensor:
     ordered = sort(lines.movedim(axis, -1)).values
     counts = (ordered == ordered).sum(-1, True)
     ranks = q * cast((counts - 1).clamp_(min=0), q.dtype)

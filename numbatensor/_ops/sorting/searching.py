@@ -1,7 +1,9 @@
-"""Look values up and count them."""
+"""Look values up."""
 
 import math
 from typing import Any
+
+import numpy as np
 
 from ..._core import dtypes
 from ..._core.dtypes import dtype as DType
@@ -9,26 +11,49 @@ from ..._core.layout import row_major
 from ..._core.limits import finfo, iinfo
 from ..._core.numbers import Number
 from ..._dispatch.copying import cast, in_rows
-from ..._dispatch.host import number
-from ..._dispatch.ordering import integer_range, searched, tallied
+from ..._dispatch.host import number, values
+from ..._dispatch.producing import empty
 from ..._dispatch.reducing import reduced
+from ..._dispatch.runner import run_flat
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
-from ..._primitives.scatter import by_slice
+from ..._primitives.sort import SearchSorted
+from ..._primitives.spec import decomposes
 from ..._scalar.reductions import MAX
-from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST
+from ..._tensor.tensor import Tensor, check_tensor, host_array
+from ..._tensor.types import HOST_TYPES
 from ..creation.data import as_tensor
-from ..creation.factories import filled
-from ..declaration import function, op
-from ..elementwise.arithmetic import ADD, result_type
+from ..declaration import function
+from ..elementwise.arithmetic import result_type
 from ..elementwise.comparison import EQ
-from ..indexing.scatter import put
 from .ordering import as_keys, check_ordered, sort
 
-_FEW = 16
+_SORT_ABOVE_TESTS = 16
 """With no more to look for, comparing with each is quicker than sorting."""
 _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=True)
+_SEARCHES = {right: SearchSorted(right) for right in (False, True)}
+_INDICES = HOST_TYPES[dtypes.int64]
+
+
+def search_sorted(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch."""
+    layout = sought._layout
+    out = empty(layout if layout.is_standard else row_major(layout.shape), _INDICES)
+    if layout.numel:
+        shape = rows._layout.shape
+        per_row = layout.numel if len(shape) == 1 else layout.shape[-1]
+        run_flat(_SEARCHES[right], out, in_rows(rows), in_rows(sought), shape[-1], per_row)
+    return out
+
+
+@decomposes(SearchSorted)
+def _search_by_numpy(
+    search: SearchSorted, out: Tensor, rows: Tensor, sought: Tensor, row_length: int, per_row: int
+) -> None:
+    places = host_array(out).reshape(-1, per_row)
+    batch = values(rows).reshape(len(places), row_length)
+    for k, wanted in enumerate(values(sought).reshape(places.shape)):
+        places[k] = np.searchsorted(batch[k], wanted, "right" if search.right else "left")
 
 
 def _holds(of: DType, operand: Tensor | Number) -> bool:
@@ -43,7 +68,7 @@ def _holds(of: DType, operand: Tensor | Number) -> bool:
     return bool(iinfo(of).min <= value <= iinfo(of).max)
 
 
-def _in_common(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
+def _to_common_dtype(name: str, a: Tensor | Number, b: Tensor | Number) -> list[Tensor]:
     if isinstance(a, Tensor) and isinstance(b, Tensor) and a._type is b._type:
         refuse_float8(name, a._type.dtype)
         return [a, b]
@@ -71,7 +96,7 @@ def searchsorted(
     name = "searchsorted"
     if side not in (None, "left", "right") or (right and side == "left"):
         raise RuntimeError(f"{name}(): side must be 'left' or 'right', and agree with `right`")
-    rows, sought = _in_common(name, sorted_sequence, input)
+    rows, sought = _to_common_dtype(name, sorted_sequence, input)
     check_ordered(name, rows)
     if rows.ndim != 1 and not (rows.ndim and sought.ndim and rows.shape[:-1] == sought.shape[:-1]):
         raise RuntimeError(
@@ -82,7 +107,7 @@ def searchsorted(
         if sorter.shape != rows.shape or sorter.dtype is not dtypes.int64:
             raise RuntimeError(f"{name}(): sorter must be int64, of the shape {list(rows.shape)}")
         rows = rows.gather(-1, sorter)
-    places = searched(rows, sought, bool(right) or side == "right")
+    places = search_sorted(rows, sought, bool(right) or side == "right")
     return cast(places, dtypes.int32) if out_int32 else places
 
 
@@ -105,43 +130,14 @@ def isin(
     invert: bool = False,
 ) -> Tensor:
     """Whether each element is among the test elements. `assume_unique` is only a hint."""
-    given, tests = _in_common("isin", elements, test_elements)
+    given, tests = _to_common_dtype("isin", elements, test_elements)
     if given.dtype is dtypes.bool_ or given.dtype.is_complex:
         raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
-    if given.is_cpu and tests.is_cpu and tests.numel() > _FEW:
-        given, tests = as_keys(given), sort(as_keys(tests).reshape(-1)).values
-        result = tests.take(searched(tests[:-1], given, False)) == given
+    # Only the CPU can sort.
+    if tests.numel() > _SORT_ABOVE_TESTS and given.is_cpu and tests.is_cpu:
+        tests = sort(as_keys(tests).reshape(-1)).values
+        given = as_keys(given)
+        result = tests.take(search_sorted(tests[:-1], given, right=False)) == given
     else:
         result = reduced(_ANY_EQUAL, given[..., None], -1, False, other=tests.reshape(-1))
     return ~result if invert else result
-
-
-@op
-def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
-    """How often each integer from 0 occurs in a vector, or the sum of its weights."""
-    ttype, layout = input._type, input._layout
-    if ttype.dtype not in dtypes.INTEGERS:
-        raise UnsupportedDtype(f"bincount() is not implemented for {input.dtype}")
-    is_host, low, high = ttype.backend is HOST, 0, -1
-    if layout.ndim == 1 and layout.numel:
-        input = in_rows(input)
-        low, high = integer_range(input) if is_host else map(int, input.aminmax())
-    if layout.ndim != 1 or minlength < 0 or low < 0:
-        raise RuntimeError("bincount() takes a vector of integers and a minlength, none negative")
-    of = dtypes.int64
-    if weights is not None and layout.numel:
-        of = dtypes.float32 if weights._type.dtype is dtypes.float32 else dtypes.float64
-    counts = filled("bincount", row_major((max(high + 1, minlength),)), ttype.siblings[of], 0)
-    if not layout.numel:
-        return counts
-    if is_host and weights is None:
-        return tallied(counts, input, 0)
-    source, index = 1 if weights is None else cast(weights, of), cast(input, dtypes.int64)
-    if (
-        isinstance(source, Tensor)
-        and is_host
-        and source._type is counts._type
-        and source._layout.shape == layout.shape
-    ):
-        return tallied(counts, index, 0, in_rows(source))
-    return put("bincount", by_slice, ADD, counts, 0, index, source)

@@ -2,15 +2,19 @@
 
 from ..._core import dtypes
 from ..._core.arguments import Ints
+from ..._core.records import pack
 from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import cast
-from ..._dispatch.making import traced
+from ..._primitives.creation import SampleCurve, Sampling
 from ..._tensor.tensor import Tensor
 from ..arguments import New, OneOrMore, Real
+from ..creation.ranges import sample_curve
 from ..declaration import function
 
+_QUOTIENT = SampleCurve("quotient")
 
-def _shifted(input: Tensor, dim: Ints | None, direction: int) -> Tensor:
+
+def _roll_by_half(input: Tensor, dim: Ints | None, direction: int) -> Tensor:
     dims = range(input.ndim) if dim is None else dim
     return input.roll([direction * (input.size(each) // 2) for each in dims], tuple(dims))
 
@@ -18,23 +22,24 @@ def _shifted(input: Tensor, dim: Ints | None, direction: int) -> Tensor:
 @function(namespace="fft")
 def fftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
     """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
-    return _shifted(input, dim, 1)
+    return _roll_by_half(input, dim, 1)
 
 
 @function(namespace="fft")
 def ifftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
     """The inverse of `fftshift`."""
-    return _shifted(input, dim, -1)
+    return _roll_by_half(input, dim, -1)
 
 
 def _frequencies(name: str, n: int, d: float, ttype: TensorType, turn: int, count: int) -> Tensor:
-    """They are negative from the place `turn`."""
+    """The frequencies of `n` samples, which are negative from the index `turn`."""
     if n < 0 or ttype.dtype._category < dtypes.Category.FLOAT:
         raise RuntimeError(
             f"{name}(): expected n >= 0 and a float dtype, got {n} and {ttype.dtype}"
         )
     real = ttype if ttype.dtype in dtypes.FLOATS else ttype.siblings[dtypes.float64]
-    return cast(traced("quotient", count, real, 0, 1, (n * d, 0), (turn, n, 0)), ttype.dtype)
+    sampling = Sampling(start=0, step=1, turn=turn, end=0, last=n, a=n * d)
+    return cast(sample_curve(_QUOTIENT, count, real, pack(sampling)), ttype.dtype)
 
 
 @function(namespace="fft", out="copy")

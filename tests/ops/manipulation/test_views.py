@@ -147,10 +147,10 @@ def test_negative_strides_need_no_copy():
     assert x[..., ::-1].data_ptr() == image.ctypes.data
 
 
-def test_making_and_viewing_tensors_imports_no_compiler(tmp_path):
+def test_viewing_tensors_imports_no_compiler(tmp_path):
     code = """
-        import sys, numbatensor as nt
-        made = nt.zeros(4, 6), nt.ones(400, 600), nt.arange(6).view(2, 3), nt.rand(4, 6)
+        import sys, numpy as np, numbatensor as nt
+        made = nt.empty(4, 6), nt.from_numpy(np.ones((400, 600)))
         for x in *made, nt.tensor([[1, 2]]):
             y = x.transpose(0, 1).narrow(0, 0, 1)[None].expand(2, -1, -1).permute(2, 0, 1)
             x[0, 0] = 233

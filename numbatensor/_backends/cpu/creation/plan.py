@@ -1,27 +1,59 @@
-"""The launches of `kernels/draws.py` and `kernels/ranges.py`."""
+"""The plans of ranges, sampled curves and triangles."""
 
-from functools import cache
+from typing import NamedTuple
 
-from ...._core.dtypes import dtype
+from ...._primitives.creation import Arange, SampleCurve, TriangleIndices
+from ...._primitives.spec import Operand, Spec
 from ...interface import Launch
-from .. import kernel
-from ..legacy.abi import DRAW_SCRATCH
-from ..runtime.launcher import bind, launcher, program, simple
+from .. import implements, kernel
+from ..runtime.launcher import launch_of
 
 
-@cache
-def drawer(distribution: str, of: dtype) -> Launch:
-    """It is one unit of work, since each word of the stream follows from those before it."""
-    task = kernel("creation.draws", "draw", distribution, of.to_real()._name)
-    return bind(launcher(), program(task, traffic=8, scratch=DRAW_SCRATCH, units=1))
+class ArangeOperands(NamedTuple):
+    out: Operand
+    start: Operand
+    step: Operand
 
 
-@cache
-def spacer(curve: str, of: dtype) -> Launch:
-    traffic = max(of.itemsize, 8) if curve == "line" else 32
-    return simple(kernel("creation.ranges", "spaced", curve, of._name), traffic)
+@implements(Arange)
+def plan_arange(_: Arange, out: Spec, start: Spec, step: Spec) -> Launch:
+    task = kernel("creation.ranges", "arange", out.dtype._name)
+    return launch_of(task, ArangeOperands(out=out, start=start, step=step), traffic=8)
 
 
-@cache
-def triangle() -> Launch:
-    return simple(kernel("creation.ranges", "triangle"), traffic=8)
+class CurveOperands(NamedTuple):
+    out: Operand
+    sampling: Operand
+
+
+@implements(SampleCurve)
+def plan_sample_curve(sample: SampleCurve, out: Spec, sampling: Spec) -> Launch:
+    task = kernel("creation.ranges", "sample_curve", sample.curve, out.dtype._name)
+    traffic = 8 if sample.curve == "line" else 32
+    return launch_of(task, CurveOperands(out=out, sampling=sampling), traffic=traffic)
+
+
+class TriangleParams(NamedTuple):
+    elements: int
+    first_row: int
+    """The first that has an element."""
+    columns: int
+    offset: int
+    is_upper: int
+
+
+class TriangleOperands(NamedTuple):
+    out: Operand
+
+
+@implements(TriangleIndices)
+def plan_triangle_indices(triangle: TriangleIndices, out: Spec) -> Launch:
+    params = TriangleParams(
+        elements=out.shape[1],
+        first_row=0 if triangle.is_upper else max(-triangle.offset, 0),
+        columns=triangle.columns,
+        offset=triangle.offset,
+        is_upper=triangle.is_upper,
+    )
+    task = kernel("creation.ranges", "triangle_indices")
+    return launch_of(task, TriangleOperands(out=out), params, traffic=8)

@@ -1,9 +1,9 @@
-"""Tensors whose elements follow from their places: ranges, windows and triangles."""
+"""Ranges, curves at evenly spaced points, and the indices of a triangle."""
 
 import math
 from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -13,93 +13,110 @@ from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL, fields, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
+from ...._primitives.creation import Sampling
 from ...._scalar.library.exponential import exp2
 from ...._scalar.library.trigonometric import quick_cos
 from ...._scalar.table import REAL
 from ..loops.elements import reader, writer
-from ..runtime.abi import OPERANDS_AT
+from ..runtime.jobs import operands_of, params_of
+from .plan import ArangeOperands, CurveOperands, TriangleOperands, TriangleParams
 
 _STRETCH = 1 << 30
-"""Places within one are int32, which become floats in vectors."""
+"""The indices within so many elements are int32, which every CPU turns into floats in vectors."""
+
+
+def _real_dtypes(wanted: Wanted) -> list[tuple[str]]:
+    return [(of._name,) for of in (dtypes.int64, dtypes.float64, *wanted.dtypes) if of in REAL]
+
+
+@registered(_real_dtypes, ops=["arange"])
+def arange(element: str) -> Any:
+    of = dtypes.BY_NAME[element]
+    write = writer(of)
+    read = reader(dtypes.float64 if of.is_floating_point else dtypes.int64)
+    wide, narrow = (np.float64, np.int32) if of.is_floating_point else (np.int64, np.int64)
+
+    @njit(**KERNEL)
+    def arange(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(ArangeOperands, job)
+        origin = read(ops.start, 0)
+        step = read(ops.step, 0)
+        for first in range(start, stop, _STRETCH):
+            for j in range(min(stop - first, _STRETCH)):
+                write(ops.out, first + j, (wide(first) + wide(narrow(j))) * step + origin)
+        return 0
+
+    return arange
 
 
 @inlined
-def _raised_cosine(angle: Any, real: Any, alpha: Any, beta: Any) -> Any:
-    return real(alpha) - real(beta) * quick_cos(real(angle))
+def _raised_cosine(x: Any, real: Any, a: float, b: float) -> Any:
+    return real(a) - real(b) * quick_cos(real(x))
 
 
 @inlined
-def _blackman(angle: Any, real: Any, a: Any, b: Any) -> Any:
-    return real(0.08) * quick_cos(real(2 * angle)) - real(0.5) * quick_cos(real(angle)) + real(0.42)
+def _blackman(x: Any, real: Any, a: float, b: float) -> Any:
+    return real(0.08) * quick_cos(real(2 * x)) - real(0.5) * quick_cos(real(x)) + real(0.42)
 
 
 _CURVES = {
     "line": inlined(lambda x, real, a, b: x),
-    "quotient": inlined(lambda x, real, divisor, b: x / divisor),
-    "power": inlined(lambda x, real, log2_base, b: exp2(x * log2_base)),
+    "quotient": inlined(lambda x, real, a, b: x / a),
+    "power": inlined(lambda x, real, a, b: exp2(x * a)),
     "raised_cosine": _raised_cosine,
     "blackman": _blackman,
     "bartlett": inlined(lambda x, real, a, b: real(1) - abs(real(x) / real(math.pi) - real(1))),
 }
-"""Each takes an evenly spaced value, the type in which the dtype is computed, and two settings."""
+"""Each takes a point, the type in which the dtype is computed, and two coefficients."""
 
 
-def _variants(wanted: Wanted) -> Iterator[tuple[str, str]]:
-    yield from (
-        ("line", of._name) for of in (dtypes.int64, dtypes.float64, *wanted.dtypes) if of in REAL
-    )
+def _curves_and_floats(wanted: Wanted) -> Iterator[tuple[str, str]]:
+    yield "line", "float64"  # for `kaiser_window`
     yield from product(_CURVES, [of._name for of in wanted.dtypes if of in dtypes.FLOATS])
 
 
-@registered(_variants, ops=["arange"])
-def spaced(curve: str, element: str) -> Any:
-    """The settings are the start, the step, the end and the curve's two, as float64 or int64; then
-    the place from which values are counted back from the end, and the end's place."""
+@registered(_curves_and_floats, ops=["arange"])
+def sample_curve(curve: str, element: str) -> Any:
     of = dtypes.BY_NAME[element]
-    is_float, write, shaped, real = of.is_floating_point, writer(of), _CURVES[curve], value_type(of)
-    setting = reader(dtypes.float64 if is_float else dtypes.int64)
-    wide, narrow = (np.float64, np.int32) if is_float else (np.int64, np.int64)
+    write = writer(of)
+    real = value_type(of)
+    value_at = _CURVES[curve]
 
     @njit(**KERNEL)
-    def spaced(job: int, start: int, stop: int, scratch: int) -> int:
-        out, settings = words(job + OPERANDS_AT)[0], words(job + OPERANDS_AT)[1]
-        step, a, b = setting(settings, 1), setting(settings, 3), setting(settings, 4)
-        turn, last = words(settings)[5], words(settings)[6]
+    def sample_curve(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(CurveOperands, job)
+        points = fields(Sampling, ops.sampling)
+        turn = np.int64(points.turn)
         while start < stop:
-            value, place, end = setting(settings, 0), 0, min(stop, turn)
-            if start >= turn:
-                value, place, end = setting(settings, 2), last, stop
+            if start < turn:
+                origin, steps, end = points.start, np.float64(start), min(stop, turn)
+            else:
+                origin, steps, end = points.end, start - points.last, stop
             count = min(end - start, _STRETCH)
-            for k in range(count):
-                x = (wide(start - place) + wide(narrow(k))) * step + value
-                write(out, start + k, shaped(x, real, a, b))
+            for j in range(count):
+                x = (steps + np.float64(np.int32(j))) * points.step + origin
+                write(ops.out, start + j, value_at(x, real, points.a, points.b))
             start += count
         return 0
 
-    return spaced
-
-
-class _Triangle(NamedTuple):
-    out: int
-    total: int
-    row: int
-    """The first that has an element."""
-    columns: int
-    offset: int
-    is_upper: int
+    return sample_curve
 
 
 @registered(ops=["arange"])
 @njit(**KERNEL)
-def triangle(job: int, start: int, stop: int, scratch: int) -> int:
-    """The rows and then the columns of a triangle's elements. A unit is one index of either."""
-    out, total, first_row, columns, offset, is_upper = fields(_Triangle, job + OPERANDS_AT)
+def triangle_indices(job: int, start: int, stop: int, scratch: int) -> int:
+    """The result's first half has the rows, and its second the columns. A unit is one index."""
+    out = words(operands_of(TriangleOperands, job).out)
+    params = params_of(TriangleParams, job)
     for half in range(2):
-        row, at = first_row, half * total
-        while at < min(stop, (half + 1) * total):
-            first = max(row + offset, 0) if is_upper else 0
-            count = columns - first if is_upper else min(row + offset + 1, columns)
-            for k in range(max(start - at, 0), min(count, stop - at)):
-                words(out)[at + k] = first + k if half else row
-            row, at = row + 1, at + count
+        row = params.first_row
+        at = half * params.elements
+        while at < min(stop, (half + 1) * params.elements):
+            diagonal = row + params.offset
+            first = max(diagonal, 0) if params.is_upper else 0
+            end = params.columns if params.is_upper else min(diagonal + 1, params.columns)
+            for j in range(max(start - at, 0), min(end - first, stop - at)):
+                out[at + j] = first + j if half else row
+            row += 1
+            at += end - first
     return 0

@@ -7,10 +7,11 @@ from ...._jit.codegen.machine import KERNEL, fields, words
 from ...._jit.registry import registered
 from ..loops.elements import reader
 from ..runtime.abi import LINE, OPERANDS_AT, Head, Job
+from ..simd.formats import Simd
 from ..simd.moves import move, stream_line
-from ..sort.keys import keys_at, store_keys
 
 _byte, _word = reader(dtypes.uint8), reader(dtypes.int64)
+_line = Simd(dtypes.int64, lanes=LINE // 8)
 
 
 @registered()
@@ -36,7 +37,7 @@ def fill(job: int, start: int, stop: int, scratch: int) -> int:
         for aligned in range(at + skip, end - LINE, LINE):
             stream_line(aligned, scratch + skip)
     else:
-        line = keys_at(scratch + skip, 8)
+        line = _line.load(scratch + skip)
         for aligned in range(at + skip, end - LINE, LINE):
-            store_keys(aligned, line)
+            _line.store(aligned, line)
     return 0

@@ -23,8 +23,6 @@ WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
 """In a record of operands, this stands for the memory that `launch_of` was asked for."""
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
-_allowance, _LEAST_CHARGE = 8 << 20, 128 << 10
-"""The bytes that NumPy may yet make, and what a call counts as at least."""
 
 
 def _default_threads() -> int:
@@ -75,19 +73,6 @@ def launcher() -> Launch:
         class_at=native.CLASS_AT,
     )
     return kernel("runtime.launch", "launch").builtin(pack(state))
-
-
-def has_launched() -> bool:
-    return _pool[abi.POOL_SERVE] != 0
-
-
-def suits_kernel(nbytes: int) -> bool:
-    """Whether to make a tensor by a kernel, where NumPy could. A program that only makes and views
-    a few small tensors should load no compiler; one that keeps on, or has loaded it, gains."""
-    global _allowance
-    if _allowance > 0:
-        _allowance = 0 if has_launched() else _allowance - max(nbytes, _LEAST_CHARGE)
-    return _allowance <= 0
 
 
 def launch_of(

@@ -1,70 +1,65 @@
 """Greedy non-maximum suppression: each box in turn is compared with those kept before it."""
 
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, fields, words
+from ...._jit.codegen.machine import KERNEL, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ..loops.elements import reader, writer
-from ..runtime.abi import OPERANDS_AT
+from ..runtime.jobs import operands_of, params_of
+from .plan import SuppressionOperands, SuppressionParams
 
-_TOGETHER = 64
+_BOXES_AT_ONCE = 64
 """Kept boxes that are compared in vectors, between two chances to stop."""
 
 
-class _Operands(NamedTuple):
-    out: int
-    """The indices that are kept, and after room for all, their number."""
-    boxes: int
-    order: int
-    kept: int
-    """Room for five rows: each coordinate of the kept boxes, and their areas."""
-    length: int
-    threshold: int
-    """The address of a float64."""
-
-
-@registered(lambda wanted: product(wanted.computed()), ops=["nms"])
-def suppress(element: str) -> Any:
+@registered(lambda wanted: zip(wanted.computed()), ops=["nms"])
+def non_maximum_suppression(element: str) -> Any:
     of = dtypes.BY_NAME[element]
-    read, write, read_double = reader(of, rewritten=True), writer(of), reader(dtypes.float64)
-    real, width = value_type(of), of.itemsize
+    width = of.itemsize
+    real = value_type(of)
+    read, write = reader(of, rewritten=True), writer(of)
 
     @inlined
-    def shared(low: Any, high: Any, other_low: Any, other_high: Any) -> Any:
-        length = (high if high < other_high else other_high) - (
-            low if low > other_low else other_low
-        )
-        return length if length > 0 else real(0)
+    def overlap(low: Any, high: Any, other_low: Any, other_high: Any) -> Any:
+        """The length that two intervals share."""
+        start = low if low > other_low else other_low
+        end = high if high < other_high else other_high
+        return end - start if end - start > 0 else real(0)
 
     @njit(**KERNEL)
-    def suppress(job: int, start: int, stop: int, scratch: int) -> int:
-        out, boxes, order, kept, count, threshold = fields(_Operands, job + OPERANDS_AT)
-        limit, row, found = read_double(threshold, 0), count * width, 0
-        for rank in range(count):
-            box = boxes + 4 * width * words(order)[rank]
+    def non_maximum_suppression(job: int, start: int, stop: int, scratch: int) -> int:
+        ops = operands_of(SuppressionOperands, job)
+        threshold = params_of(SuppressionParams, job).threshold
+        pitch = ops.length * width
+        found = 0
+        for rank in range(ops.length):
+            index = words(ops.order)[rank]
+            box = ops.boxes + 4 * width * index
             x1, y1, x2, y2 = read(box, 0), read(box, 1), read(box, 2), read(box, 3)
-            area, overlaps, done = (x2 - x1) * (y2 - y1), False, 0
-            while done < found and not overlaps:
-                at = kept + done * width
-                for k in range(min(found - done, _TOGETHER)):
-                    both = shared(x1, x2, read(at, k), read(at + 2 * row, k))
-                    both *= shared(y1, y2, read(at + row, k), read(at + 3 * row, k))
-                    overlaps |= np.float64(both / (read(at + 4 * row, k) + area - both)) > limit
-                done += _TOGETHER
-            if not overlaps:
+            area = (x2 - x1) * (y2 - y1)
+            is_suppressed = False
+            compared = 0
+            while compared < found and not is_suppressed:
+                at = ops.workspace + compared * width
+                for j in range(min(found - compared, _BOXES_AT_ONCE)):
+                    shared = overlap(x1, x2, read(at, j), read(at + 2 * pitch, j))
+                    shared *= overlap(y1, y2, read(at + pitch, j), read(at + 3 * pitch, j))
+                    union = read(at + 4 * pitch, j) + area - shared
+                    is_suppressed |= np.float64(shared / union) > threshold
+                compared += _BOXES_AT_ONCE
+            if not is_suppressed:
                 for side in range(4):
-                    write(kept + side * row, found, read(box, side))
-                write(kept + 4 * row, found, area)
-                words(out)[found] = words(order)[rank]
+                    write(ops.workspace + side * pitch, found, read(box, side))
+                write(ops.workspace + 4 * pitch, found, area)
+                words(ops.kept)[found] = index
                 found += 1
-        words(out)[count] = found
+        words(ops.found)[0] = found
         return 0
 
-    return suppress
+    return non_maximum_suppression

@@ -5,13 +5,16 @@ from typing import Any
 import numpy as np
 
 from ...._core import dtypes
+from ...._core.records import size_of
 from ...._core.stream import SEEDING_FACTOR, UNSEEDED, WORDS, Twister
 from ...._jit.codegen.machine import barrier, fields, helper, words
 from ...._jit.codegen.scalars import inlined
-from ..legacy.abi import size_of
 from ..loops.elements import reader, writer
 
-_WORDS_AT, _AHEAD = size_of(Twister), 397
+_WORDS_AT = size_of(Twister)
+_AHEAD = 397
+"""Each new word is mixed with the one that lies so far after it, round the state."""
+_PLACE = Twister._fields.index("place")
 _word, _set_word = reader(dtypes.uint32, rewritten=True), writer(dtypes.uint32)
 
 
@@ -22,7 +25,7 @@ def _twist(at: int, k: int, following: int, ahead: int) -> None:
 
 
 @inlined
-def _tempered(word: Any) -> Any:
+def _temper(word: Any) -> Any:
     word = np.uint32(word ^ word >> 11)
     word = np.uint32(word ^ word << 7 & 0x9D2C5680)
     word = np.uint32(word ^ word << 15 & 0xEFC60000)
@@ -32,9 +35,12 @@ def _tempered(word: Any) -> Any:
 @helper
 def next_words(state: int, out: int, count: int) -> None:
     """Advance a state, and write so many 32-bit words."""
-    (place, seed, _, _), at = fields(Twister, state), state + _WORDS_AT
+    head = fields(Twister, state)
+    at = state + _WORDS_AT
+    place = head.place
     if place == UNSEEDED:
-        place, word = WORDS, seed & 0xFFFFFFFF
+        place = WORDS
+        word = head.seed & 0xFFFFFFFF
         for k in range(WORDS):
             _set_word(at, k, word)
             word = (SEEDING_FACTOR * (word ^ word >> 30) + k + 1) & 0xFFFFFFFF
@@ -49,7 +55,9 @@ def next_words(state: int, out: int, count: int) -> None:
             place = 0
         taken = min(count, WORDS - place)
         for k in range(taken):
-            _set_word(out, k, _tempered(_word(at + 4 * place, k)))
-        out, place, count = out + 4 * taken, place + taken, count - taken
-    words(state)[0] = place
+            _set_word(out, k, _temper(_word(at + 4 * place, k)))
+        out += 4 * taken
+        place += taken
+        count -= taken
+    words(state)[_PLACE] = place
     barrier()

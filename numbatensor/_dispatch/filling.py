@@ -1,0 +1,55 @@
+"""Fill tensors with one value or with random draws, minding fusion, overlap and fresh memory."""
+
+from .._core.formats import like
+from .._core.layout import Layout
+from .._core.stream import Stream
+from .._core.tensor_types import TensorType
+from .._fusion import recording
+from .._primitives.random import Distribution
+from .._tensor.tensor import Tensor, recorders
+from .._tensor.types import HOST, HOST_TYPES
+from . import copy_plans as copy
+from .access import check_writable
+from .copying import apart_or_same, convert, copy_into, repeated_later, reused_or_zeroed
+from .producing import empty, produce
+from .runner import run_flat
+
+_FRESH_ZEROS_MIN_BYTES = 2 << 20
+"""From this size, zeros are worth asking the system for, which gives them without a write."""
+
+
+def full_of(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
+    """A new tensor of one value, in a dense layout that is not empty. It is a copy of the value."""
+    if recorders and recording.wants(layout.numel, ttype):
+        return repeated_later(element, layout, ttype)
+    if layout.numel * ttype.width < _FRESH_ZEROS_MIN_BYTES or any(element):
+        return produce(copy.flat(ttype, ttype, 0), layout, ttype, element)
+    result, is_zero = reused_or_zeroed(layout, ttype)
+    if not is_zero:
+        copy.flat(ttype, ttype, 0)(layout.numel, result._address, element)
+    return result
+
+
+def draw_new(layout: Layout, ttype: TensorType, stream: Stream, source: Distribution) -> Tensor:
+    """A new tensor of a dense layout. Streams are on the host, so every draw is made there."""
+    if ttype.backend is not HOST:
+        return convert(draw_new(layout, HOST_TYPES[ttype.dtype], stream, source), ttype)
+    draw, settings = source
+    result = empty(layout, ttype)
+    if layout.numel:
+        run_flat(draw, result, stream, layout.numel, settings)
+    return result
+
+
+def draw_into(op: str, out: Tensor, stream: Stream, source: Distribution) -> Tensor:
+    """Overwrite a tensor with a draw, in the order of its memory."""
+    layout = out._layout
+    if recorders or not (layout.is_standard and out._storage.writable):
+        check_writable(out, op)
+    if out._type.backend is not HOST or not layout.is_standard:
+        return copy_into(out, draw_new(like(layout, None, op), out._type, stream, source))
+    draw, settings = source
+    if type(settings) is not bytes:
+        settings = apart_or_same(settings, out)
+    run_flat(draw, out, stream, layout.numel, settings)
+    return out
