@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .._core import dtypes, formats
 from .._core.layout import Layout, row_major
+from .._core.tensor_types import same_device
 from .spec import Spec
 
 NAN_LAST = 0
@@ -58,6 +59,14 @@ class Mode(NamedTuple):
     def results(self, sorted_values: Spec, sorted_indices: Spec) -> tuple[Spec, Spec]:
         layout = _resize_lines(sorted_values, self.dim, 1, self.keepdim)
         return _indices_and_values(sorted_values, layout)
+
+
+class IsIn(NamedTuple):
+    """Whether each element equals any in a vector of tests, which has the same dtype."""
+
+    def results(self, elements: Spec, tests: Spec) -> tuple[Spec]:
+        same_device("isin", (elements.ttype, tests.ttype))
+        return (Spec(elements.ttype.siblings[dtypes.bool_], row_major(elements.shape)),)
 
 
 def _resize_lines(input: Spec, dim: int, length: int, keepdim: bool) -> Layout:

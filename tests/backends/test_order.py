@@ -79,6 +79,14 @@ def test_lines_too_long_for_the_kernels(rng, monkeypatch):
     caches.forget_plans()
 
 
+@pytest.mark.parametrize("length", [5, 300])
+def test_unsigned_words_are_ordered_past_the_sign_bit(rng, length):
+    array = values(rng, (20, length, 1), np.int64).view(np.uint64)
+    check_order(rng, array)
+    tests = array[::3].reshape(-1)
+    assert_array_equal(nt.isin(*map(nt.from_numpy, (array, tests))), np.isin(array, tests))
+
+
 @every_key
 def test_modes(rng, dtype):
     for _ in range(20):

@@ -160,9 +160,8 @@ def _sample_by_numpy(sample: SampleCurve, out: Tensor, sampling: bytes) -> None:
 
 
 def _vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
-    return _in_shape_of(
-        convert(holding(numbers, row_major(numbers.shape), ttype.dtype), ttype), out
-    )
+    vector = holding(numbers, row_major(numbers.shape), ttype.dtype)
+    return _in_shape_of(convert(vector, ttype), out)
 
 
 def _evenly_spaced_array(
@@ -183,7 +182,7 @@ def _evenly_spaced_array(
     elif count > 1:
         start, end = int(start.real), int(end.real)
 
-    def round_step(numbers: Any) -> Any:
+    def to_dtype(numbers: Any) -> Any:
         """PyTorch's `linspace` rounds every step to the dtype, even a 16-bit one."""
         if name != "linspace" or not of.is_floating_point:
             return numbers
@@ -192,11 +191,11 @@ def _evenly_spaced_array(
     first = min(max(count // 2, 1), count)
     indices = np.arange(max(first, count - first), dtype=float)
     with np.errstate(all="ignore"):
-        step = round_step(round_step(end - start) / round_step(max(count - 1, 1)))
-        offsets = step * (round_step(indices) if of in dtypes.HALVES or count >> 24 else indices)
-        offsets = (
-            round_step(offsets) if of in dtypes.HALVES else offsets
-        )  # the others' product is fused
+        step = to_dtype(to_dtype(end - start) / to_dtype(max(count - 1, 1)))
+        are_exact = of not in dtypes.HALVES and count < _FLOAT32_EXACT_BELOW
+        offsets = step * (indices if are_exact else to_dtype(indices))
+        if of in dtypes.HALVES:  # in wider floats, PyTorch fuses the product with the sum
+            offsets = to_dtype(offsets)
         halves = start + offsets[:first], end - offsets[: count - first][::-1]
         return np.concatenate(halves), ttype.siblings[of]
 

@@ -72,9 +72,8 @@ def randn(
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = row_major(size) if out is None else _layout_for(out, size)
-    return draw_new(
-        layout, ttype, _stream_for(generator, ttype), standard_gaussian("randn", ttype.dtype)
-    )
+    stream = _stream_for(generator, ttype)
+    return draw_new(layout, ttype, stream, standard_gaussian("randn", ttype.dtype))
 
 
 @function(out="copy")
@@ -101,11 +100,11 @@ def randint(
         low, high, size = _randint_arguments((first, second, third), low, high, size)
     if type(low) is not int or type(high) is not int:
         low, high = integer(low, "randint"), integer(high, "randint")
-    size, of = integers(size, "randint"), dtype or dtypes.int64
+    size = integers(size, "randint")
+    of = dtype or dtypes.int64
     layout = row_major(size) if out is None else _layout_for(out, size)
-    return draw_new(
-        layout, ttype.siblings[of], _stream_for(generator, ttype), discrete_uniform(low, high, of)
-    )
+    stream = _stream_for(generator, ttype)
+    return draw_new(layout, ttype.siblings[of], stream, discrete_uniform(low, high, of))
 
 
 def _randint_arguments(args: tuple[Any, ...], low: Any, high: Any, size: Any) -> tuple[Any, ...]:
@@ -159,9 +158,8 @@ def randint_like(
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     first, end = (0, integer(low, "randint_like")) if high is None else (low or 0, high)
     layout = like(input._layout, memory_format, "randint_like")
-    return draw_new(
-        layout, ttype, _stream_for(generator, ttype), discrete_uniform(first, end, ttype.dtype)
-    )
+    stream = _stream_for(generator, ttype)
+    return draw_new(layout, ttype, stream, discrete_uniform(first, end, ttype.dtype))
 
 
 @method
@@ -259,14 +257,10 @@ def random_(
 ) -> Tensor:
     """`random_(from=0, to=None)`: fill with integers, by default up to the most that are exact."""
     of = self._type.dtype
+    stream = _stream_for(generator, self._type)
     if not named and len(limits) in (1, 2) and type(limits[0]) is type(limits[-1]) is int:
         first = limits[0] if len(limits) == 2 else 0
-        return draw_into(
-            "random_",
-            self,
-            _stream_for(generator, self._type),
-            discrete_uniform(first, limits[-1], of),
-        )
+        return draw_into("random_", self, stream, discrete_uniform(first, limits[-1], of))
     free = [name for name in ("from", "to") if name not in named]
     if len(limits) > len(free) or len(free) + len(named) != 2:
         raise TypeError("random_(): expected (to) or (from, to)")
@@ -275,12 +269,11 @@ def random_(
         to = (2 << of._encoding.fraction_bits) + 1
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
-    distribution = discrete_uniform(
-        integer(given.get("from", 0), "random_"), integer(to, "random_"), of
-    )
+    first = integer(given.get("from", 0), "random_")
+    distribution = discrete_uniform(first, integer(to, "random_"), of)
     if not given and of is dtypes.int32:
         distribution = LOW_BITS
-    return draw_into("random_", self, _stream_for(generator, self._type), distribution)
+    return draw_into("random_", self, stream, distribution)
 
 
 def _bernoulli_distribution(
@@ -325,12 +318,9 @@ def bernoulli_(
     self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
-    return draw_into(
-        "bernoulli_",
-        self,
-        _stream_for(generator, self._type),
-        _bernoulli_distribution("bernoulli_", self, None, p),
-    )
+    stream = _stream_for(generator, self._type)
+    distribution = _bernoulli_distribution("bernoulli_", self, None, p)
+    return draw_into("bernoulli_", self, stream, distribution)
 
 
 @function(out="copy")
@@ -338,21 +328,15 @@ def randperm(
     n: int, *, generator: Generator | None = None, ttype: New, dtype: DType | None
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
+    stream = _stream_for(generator, ttype)
     if dtype is None and n >= 0:
-        return draw_new(
-            row_major((n,)),
-            ttype.siblings[dtypes.int64],
-            _stream_for(generator, ttype),
-            PERMUTATION,
-        )
+        return draw_new(row_major((n,)), ttype.siblings[dtypes.int64], stream, PERMUTATION)
     of = dtype or dtypes.int64
     refuse_float8("randperm", of)
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
-    order = draw_new(
-        row_major((n,)), HOST_TYPES[dtypes.int64], _stream_for(generator, ttype), PERMUTATION
-    )
+    order = draw_new(row_major((n,)), HOST_TYPES[dtypes.int64], stream, PERMUTATION)
     return convert(order, ttype.siblings[of])
 
 

@@ -153,7 +153,8 @@ def unique_consecutive(
     input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
 ) -> Any:
     """One of each run of equal values or slices. It can also give the rest that `unique` does."""
-    of, layout = input._type.dtype, input._layout
+    of = input._type.dtype
+    layout = input._layout
     if dim is None and layout.numel and of in REAL:
         inverse_shape = layout.shape if return_inverse else None
         results = _encode_runs(in_rows(as_keys(input)), inverse_shape, return_counts)
@@ -190,10 +191,13 @@ def _order_of_rows(rows: Array) -> Array:
 
 def _runs_of_rows(matrix: Tensor) -> tuple[Array, Array]:
     """The rows' order, and which in that order differ from the one before."""
-    order, is_first = np.arange(len(matrix)), np.ones(len(matrix), bool)
-    for width in (
-        sorted({min(_PREFIX_COLUMNS, matrix.shape[1]), matrix.shape[1]}) if len(matrix) else ()
-    ):
+    count, columns = matrix.shape
+    order = np.arange(count)
+    is_first = np.ones(count, bool)
+    if not count:
+        return order, is_first
+    # A prefix settles the order, unless rows that tie in it differ further on.
+    for width in sorted({min(_PREFIX_COLUMNS, columns), columns}):
         rows = sortable_array(matrix[:, :width])
         order = _order_of_rows(rows)
         in_order = rows[order]

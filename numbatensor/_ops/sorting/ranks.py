@@ -17,7 +17,9 @@ from ..declaration import op
 from ..results import Selected, named
 from .ordering import as_keys, check_line, check_ordered, from_keys, lower_median, sort, take_ranks
 
-_Kthvalue, _Mode, _Nanmedian = (named(Selected, name) for name in ("kthvalue", "mode", "nanmedian"))
+_Kthvalue = named(Selected, "kthvalue")
+_Mode = named(Selected, "mode")
+_Nanmedian = named(Selected, "nanmedian")
 _ROUNDINGS: dict[str, Any] = {"lower": math.floor, "higher": math.ceil, "nearest": round}
 """Tensors have methods of the same names."""
 

@@ -14,10 +14,10 @@ from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number, values
 from ..._dispatch.producing import empty
 from ..._dispatch.reducing import reduced
-from ..._dispatch.runner import run_flat
+from ..._dispatch.runner import run, run_flat
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
-from ..._primitives.sort import SearchSorted
+from ..._primitives.sort import IsIn, SearchSorted
 from ..._primitives.spec import decomposes
 from ..._scalar.reductions import MAX
 from ..._tensor.tensor import Tensor, check_tensor, host_array
@@ -26,10 +26,9 @@ from ..creation.data import as_tensor
 from ..declaration import function
 from ..elementwise.arithmetic import result_type
 from ..elementwise.comparison import EQ
-from .ordering import as_keys, check_ordered, sort
+from .ordering import check_ordered
 
-_SORT_ABOVE_TESTS = 16
-"""With no more to look for, comparing with each is quicker than sorting."""
+_IS_IN = IsIn()
 _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=True)
 _SEARCHES = {right: SearchSorted(right) for right in (False, True)}
 _INDICES = HOST_TYPES[dtypes.int64]
@@ -47,16 +46,26 @@ def search_sorted(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
 
 
 @decomposes(SearchSorted)
-def _search_by_numpy(
+def _search_by_bisection(
     search: SearchSorted, out: Tensor, rows: Tensor, sought: Tensor, row_length: int, per_row: int
 ) -> None:
-    places = host_array(out).reshape(-1, per_row)
-    batch = values(rows).reshape(len(places), row_length)
-    for k, wanted in enumerate(values(sought).reshape(places.shape)):
-        places[k] = np.searchsorted(batch[k], wanted, "right" if search.right else "left")
+    wanted = values(sought).reshape(-1, per_row)
+    batch = values(rows).reshape(len(wanted), row_length)
+    is_nan = wanted != wanted
+    found = np.zeros(wanted.shape, np.int64)
+    span = row_length
+    while span:
+        middle = np.take_along_axis(batch, found + span // 2, 1)
+        if search.right:
+            is_beyond = (middle <= wanted) | is_nan
+        else:
+            is_beyond = (middle < wanted) | (is_nan & (middle == middle))
+        found += is_beyond * (span - span // 2)
+        span //= 2
+    host_array(out).flat = found
 
 
-def _holds(of: DType, operand: Tensor | Number) -> bool:
+def _fits_in(of: DType, operand: Tensor | Number) -> bool:
     """Whether an operand is within a dtype's range. Promotion gives a single number no say."""
     if isinstance(operand, Tensor) and (operand.ndim or operand.dtype is of):
         return True
@@ -72,12 +81,13 @@ def _to_common_dtype(name: str, a: Tensor | Number, b: Tensor | Number) -> list[
     if isinstance(a, Tensor) and isinstance(b, Tensor) and a._type is b._type:
         refuse_float8(name, a._type.dtype)
         return [a, b]
-    place, of = check_tensor(a if isinstance(a, Tensor) else b, name).device, result_type(a, b)
+    device = check_tensor(a if isinstance(a, Tensor) else b, name).device
+    of = result_type(a, b)
     refuse_float8(name, of)
-    if not all(_holds(of, each) for each in (a, b)):
+    if not all(_fits_in(of, each) for each in (a, b)):
         of = dtypes.float64 if of.is_floating_point else dtypes.int64
     return [
-        cast(x, of) if isinstance(x, Tensor) else as_tensor(number(x, name), of, place)
+        cast(x, of) if isinstance(x, Tensor) else as_tensor(number(x, name), of, device)
         for x in (a, b)
     ]
 
@@ -133,11 +143,10 @@ def isin(
     given, tests = _to_common_dtype("isin", elements, test_elements)
     if given.dtype is dtypes.bool_ or given.dtype.is_complex:
         raise UnsupportedDtype(f"isin() is not implemented for {given.dtype}")
-    # Only the CPU can sort.
-    if tests.numel() > _SORT_ABOVE_TESTS and given.is_cpu and tests.is_cpu:
-        tests = sort(as_keys(tests).reshape(-1)).values
-        given = as_keys(given)
-        result = tests.take(search_sorted(tests[:-1], given, right=False)) == given
-    else:
-        result = reduced(_ANY_EQUAL, given[..., None], -1, False, other=tests.reshape(-1))
+    result: Tensor = run(_IS_IN, given, tests if tests.ndim == 1 else tests.reshape(-1))
     return ~result if invert else result
+
+
+@decomposes(IsIn)
+def _isin_by_comparing(_: IsIn, elements: Tensor, tests: Tensor) -> Tensor:
+    return reduced(_ANY_EQUAL, elements[..., None], -1, False, other=tests)

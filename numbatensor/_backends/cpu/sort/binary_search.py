@@ -10,10 +10,12 @@ from ...._jit.codegen.machine import KERNEL, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ...._scalar.table import REAL
-from ..loops.elements import reader
+from ..loops.elements import reader, writer
 from ..runtime.jobs import operands_of
 from ..simd.lanes import select_unpredictably
 from .plan import SEARCHES_AT_ONCE, SearchOperands
+
+_write_bool = writer(dtypes.bool_)
 
 
 @registered(lambda wanted: [(of._name,) for of in wanted.dtypes if of in REAL], ops=["gather"])
@@ -43,6 +45,20 @@ def binary_search(element: str) -> Any:
             span >>= 1
         return found
 
+    @inlined
+    def write_indices(
+        out: Any, rows: Any, cursors: Any, sought: int, count: int, ops: SearchOperands
+    ) -> None:
+        has_nan = False
+        for j in range(count):
+            out[j] = (cursors[j] - rows[j]) // width
+            has_nan |= read(sought, j) != read(sought, j)
+        if is_float and has_nan:
+            for j in range(count):
+                if read(sought, j) != read(sought, j):
+                    length = ops.row_length
+                    out[j] = length if ops.right else count_numbers(rows[j], length)
+
     @njit(**KERNEL)
     def binary_search(job: int, start: int, stop: int, scratch: int) -> int:
         ops = operands_of(SearchOperands, job)
@@ -71,15 +87,12 @@ def binary_search(element: str) -> Any:
                     halve(cursors, sought, count, span, False)
                 span >>= 1
 
-            out = words(ops.out + 8 * first)
-            has_nan = False
-            for j in range(count):
-                out[j] = (cursors[j] - rows[j]) // width
-                has_nan |= read(sought, j) != read(sought, j)
-            if is_float and has_nan:
+            if ops.finds_equal:
                 for j in range(count):
-                    if read(sought, j) != read(sought, j):
-                        out[j] = length if ops.right else count_numbers(rows[j], length)
+                    nearest = min(cursors[j], rows[j] + (length - 1) * width)
+                    _write_bool(ops.out, first + j, read(nearest, 0) == read(sought, j))
+            else:
+                write_indices(words(ops.out + 8 * first), rows, cursors, sought, count, ops)
         return 0
 
     return binary_search

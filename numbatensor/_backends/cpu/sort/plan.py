@@ -13,6 +13,7 @@ from ...._primitives.sort import (
     EncodeRuns,
     Histc,
     IntegerRange,
+    IsIn,
     Mode,
     NonMaximumSuppression,
     SearchSorted,
@@ -23,6 +24,7 @@ from ...._primitives.spec import Operand, Spec
 from ...interface import Launch
 from ...registry import Staged
 from .. import implements, kernel
+from ..runtime import memory
 from ..runtime.abi import LINE, MAX_SCRATCH
 from ..runtime.launcher import WORKSPACE, get_num_threads, launch_of, with_workspace
 
@@ -52,6 +54,8 @@ _TRANSPOSE_ABOVE_STRIDE = 4
 _SORT_TRAFFIC = 96
 _SELECT_TRAFFIC = 24
 """To sort an element, or to pass one over, takes as long as moving so many bytes does."""
+_ISIN_SORT_ABOVE_TESTS = 16
+"""With no more to look for, comparing with each is quicker than sorting them."""
 _PRIVATE_MAX_BINS = 1 << 13
 """Each thread can count in so many bins of its own, in its scratch memory."""
 _PRIVATE_MIN_LENGTH = 1 << 14
@@ -200,7 +204,9 @@ class SearchOperands(NamedTuple):
     sought: Operand
     row_length: Operand
     sought_per_row: Operand
-    right: int
+    right: bool = False
+    finds_equal: bool = False
+    """Whether `out` gets bools in place of indices: whether the row has each value."""
 
 
 @implements(SearchSorted)
@@ -215,8 +221,48 @@ def plan_search_sorted(
         sought_per_row=per_row,
         right=search.right,
     )
-    task = kernel("sort.binary_search", "binary_search", rows.dtype._name)
+    return _search_launch(operands)
+
+
+def _search_launch(operands: SearchOperands) -> Launch:
+    task = kernel("sort.binary_search", "binary_search", operands.rows.dtype._name)
     return launch_of(task, operands, traffic=96, scratch=2 * 8 * SEARCHES_AT_ONCE)
+
+
+@implements(IsIn)
+def plan_isin(_: IsIn, out: Spec, elements: Spec, tests: Spec) -> Staged | None:
+    """Sort the tests into a workspace, and search that for each element."""
+    length = tests.numel
+    if length <= _ISIN_SORT_ABOVE_TESTS:
+        return None
+    elements = _as_keys(elements)
+    tests = _as_keys(tests)
+    # The slots of these specs are their places in the calls below.
+    indices = Spec(tests.ttype.siblings[dtypes.int64], tests.layout, slot=0)
+    every_rank = SelectRanks(dim=0, first=0, k=length)
+    sort = plan_select_ranks(every_rank, indices, tests._replace(slot=1), tests._replace(slot=2))
+    if sort is None:
+        return None
+    search = _search_launch(
+        SearchOperands(
+            out=out,
+            sought=elements,
+            rows=tests,
+            row_length=length,
+            sought_per_row=out.numel,
+            finds_equal=True,
+        )
+    )
+    values_offset = 8 * length
+    workspace_bytes = values_offset + length * tests.width
+
+    def launch(count: int, out: int, elements: int, tests: int) -> object:
+        workspace = memory.allocate(workspace_bytes)
+        sorted_tests = workspace.address + values_offset
+        sort.launch(length, workspace.address, sorted_tests, tests)
+        return search(count, out, elements, sorted_tests)
+
+    return Staged(launch, (elements, tests))
 
 
 class SummaryOperands(NamedTuple):
