@@ -1,5 +1,8 @@
 """Fill tensors with one value or with random draws, minding fusion, overlap and fresh memory."""
 
+from functools import cache
+
+from .._backends.interface import Launch
 from .._core.formats import like
 from .._core.layout import Layout
 from .._core.stream import Stream
@@ -18,15 +21,20 @@ _FRESH_ZEROS_MIN_BYTES = 2 << 20
 """From this size, zeros are worth asking the system for, which gives them without a write."""
 
 
+@cache
+def _fill_launch(ttype: TensorType) -> Launch:
+    return copy.flat(ttype, ttype, 0)
+
+
 def full_of(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor of one value, in a dense layout that is not empty. It is a copy of the value."""
     if recorders and recording.wants(layout.numel, ttype):
         return repeated_later(element, layout, ttype)
     if layout.numel * ttype.width < _FRESH_ZEROS_MIN_BYTES or any(element):
-        return produce(copy.flat(ttype, ttype, 0), layout, ttype, element)
+        return produce(_fill_launch(ttype), layout, ttype, element)
     result, is_zero = reused_or_zeroed(layout, ttype)
     if not is_zero:
-        copy.flat(ttype, ttype, 0)(layout.numel, result._address, element)
+        _fill_launch(ttype)(layout.numel, result._address, element)
     return result
 
 
@@ -37,7 +45,7 @@ def draw_new(layout: Layout, ttype: TensorType, stream: Stream, source: Distribu
     draw, settings = source
     result = empty(layout, ttype)
     if layout.numel:
-        run_flat(draw, result, stream, layout.numel, settings)
+        run_flat(draw, result, stream, settings)
     return result
 
 
@@ -51,5 +59,5 @@ def draw_into(op: str, out: Tensor, stream: Stream, source: Distribution) -> Ten
     draw, settings = source
     if type(settings) is not bytes:
         settings = apart_or_same(settings, out)
-    run_flat(draw, out, stream, layout.numel, settings)
+    run_flat(draw, out, stream, settings)
     return out

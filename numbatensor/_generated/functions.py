@@ -226,7 +226,7 @@ from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.copying import cloned, copied, fill, in_rows
+    from .._dispatch.copying import cast, cloned, copied, fill, in_rows
     from .._dispatch.elementwise import apply
     from .._dispatch.host import from_numpy as _from_numpy
     from .._dispatch.host import number, require_host
@@ -235,6 +235,7 @@ if TYPE_CHECKING:
     from .._dispatch.masks import all_nonzero, picked
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import located, reduced, scanned
+    from .._dispatch.runner import run
     from .._ops.arguments import (
         Dims,
         Operand,
@@ -465,6 +466,7 @@ defer(
     "numbatensor._dispatch.copying",
     cloned="cloned",
     in_rows="in_rows",
+    cast="cast",
     copied="copied",
     fill="fill",
 )
@@ -587,6 +589,7 @@ defer(
     _cartesian_prod="cartesian_prod",
     _combinations="combinations",
 )
+defer(globals(), "numbatensor._dispatch.runner", run="run")
 defer(
     globals(),
     "numbatensor._ops.linalg.lu",
@@ -3925,7 +3928,7 @@ def tril_indices(
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+        return cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
     except MemoryError as error:
         make_room(error)
     return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
@@ -3951,7 +3954,7 @@ def triu_indices(
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+        return cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
     except MemoryError as error:
         make_room(error)
     return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 
 class Draw(NamedTuple):
-    """For `run_flat`, with `(out, stream, length, settings)`: fill `out` in its memory's order.
+    """For `run_flat`, with `(out, stream, settings)`: fill `out` in its memory's order.
 
     It advances the `Stream`. A complex number is drawn as two real ones.
 
@@ -18,7 +18,7 @@ class Draw(NamedTuple):
     | `bernoulli`    | `MeanSettings`    | ones and zeros                                       |
     | `bernoulli_of` | a tensor          | ones and zeros, with a probability for each element  |
     | `integers`     | `IntegerSettings` |                                                      |
-    | `permutation`  | None              | the int64 from 0 up to `length`, shuffled            |
+    | `permutation`  | None              | the indices of an int64 vector, shuffled             |
 
     A record of settings is packed. A tensor is float32 or float64, and has the layout of `out`.
     """

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.arguments import Array, one_or_more
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
@@ -22,10 +22,10 @@ from ..manipulation.broadcasting import meshgrid
 from ..manipulation.joining import stack
 
 
-def _triangle(name: str, row: int, col: int, offset: int, ttype: TensorType, of: DType) -> Tensor:
+@caches.small
+def _triangle(row: int, col: int, offset: int, is_upper: bool, like: TensorType) -> TriangleIndices:
     offset = min(max(offset, -row), col)
-    triangle = TriangleIndices(row, col, offset, name == "triu", ttype.siblings[dtypes.int64])
-    return cast(run(triangle), of)
+    return TriangleIndices(row, col, offset, is_upper, like.siblings[dtypes.int64])
 
 
 @decomposes(TriangleIndices)
@@ -39,13 +39,13 @@ def _triangle_by_mask(triangle: TriangleIndices) -> Tensor:
 @function
 def tril_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
     """The rows and then the columns of the elements that `tril` keeps."""
-    return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+    return cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
 
 
 @function
 def triu_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
     """The rows and then the columns of the elements that `triu` keeps."""
-    return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+    return cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
 
 
 @function

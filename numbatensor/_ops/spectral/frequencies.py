@@ -1,6 +1,6 @@
 """The order of a spectrum's frequencies."""
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.arguments import Ints
 from ..._core.records import pack
 from ..._core.tensor_types import TensorType
@@ -31,6 +31,12 @@ def ifftshift(input: Tensor, dim: OneOrMore | None = None) -> Tensor:
     return _roll_by_half(input, dim, -1)
 
 
+@caches.small
+def _sampling(n: int, turn: int, duration: float) -> bytes:
+    # Both zeros are one key of the cache, so they must give one result.
+    return pack(Sampling(start=0, step=1, turn=turn, end=0, last=n, a=duration + 0.0))
+
+
 def _frequencies(name: str, n: int, d: float, ttype: TensorType, turn: int, count: int) -> Tensor:
     """The frequencies of `n` samples, which are negative from the index `turn`."""
     if n < 0 or ttype.dtype._category < dtypes.Category.FLOAT:
@@ -38,8 +44,7 @@ def _frequencies(name: str, n: int, d: float, ttype: TensorType, turn: int, coun
             f"{name}(): expected n >= 0 and a float dtype, got {n} and {ttype.dtype}"
         )
     real = ttype if ttype.dtype in dtypes.FLOATS else ttype.siblings[dtypes.float64]
-    sampling = Sampling(start=0, step=1, turn=turn, end=0, last=n, a=n * d)
-    return cast(sample_curve(_QUOTIENT, count, real, pack(sampling)), ttype.dtype)
+    return cast(sample_curve(_QUOTIENT, count, real, _sampling(n, turn, n * d)), ttype.dtype)
 
 
 @function(namespace="fft", out="copy")

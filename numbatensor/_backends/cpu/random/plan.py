@@ -18,26 +18,25 @@ BATCH_BYTES = 8 * BATCH
 class DrawOperands(NamedTuple):
     out: Operand
     state: Operand
-    length: Operand
-    """In real numbers."""
     settings: Operand
+    length: Operand
+    """The real numbers to draw."""
 
 
 @implements(Draw)
-def plan_draw(draw: Draw, out: Spec, stream: Spec, length: Spec, settings: Any) -> Launch:
+def plan_draw(draw: Draw, out: Spec, stream: Spec, settings: Any) -> Launch:
     """The launch itself takes the lock, since a fork waits for that and planning may compile."""
     name = draw.distribution
     if name == "bernoulli_of":
         name = f"{name}_{settings.dtype._name}"
     task = kernel("random.distributions", "draw", name, out.dtype.to_real()._name)
-    operands = DrawOperands(out=out, state=stream, length=length, settings=settings)
+    length = out._replace(slot=3)  # the slots are the places in the call below
+    operands = DrawOperands(out=out, state=stream, settings=settings, length=length)
     launch = launch_of(task, operands, traffic=8, scratch=2 * BATCH_BYTES, units=1)
     parts = 2 if out.dtype.is_complex else 1
 
-    def launch_under_lock(
-        count: int, out: int, stream: Stream, length: int, settings: Any
-    ) -> object:
+    def launch_under_lock(count: int, out: int, stream: Stream, settings: Any) -> object:
         with stream._lock:
-            return launch(count, out, stream._state, length * parts, settings)
+            return launch(count, out, stream._state, settings, count * parts)
 
     return launch_under_lock

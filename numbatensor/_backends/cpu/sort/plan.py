@@ -101,30 +101,33 @@ def _with_contiguous_lines(spec: Spec, dim: int) -> Spec:
 
 
 @implements(Sort)
-def plan_sort(sort: Sort, indices: Spec, values: Spec | None, input: Spec) -> Staged | None:
-    every_rank = SelectRanks(sort.dim, first=0, k=input.shape[sort.dim], descending=sort.descending)
+def plan_sort(sort: Sort, indices: Spec, values: Spec | None, input: Spec) -> Any:
+    every_rank = SelectRanks(sort.dim, 0, input.layout.shape[sort.dim], sort.descending)
     return plan_select_ranks(every_rank, indices, values, input)
 
 
 @implements(SelectRanks)
-def plan_select_ranks(
-    select: SelectRanks, indices: Spec, values: Spec | None, input: Spec
-) -> Staged | None:
+def plan_select_ranks(select: SelectRanks, indices: Spec, values: Spec | None, input: Spec) -> Any:
     dim = select.dim
-    length = input.shape[dim]
+    layout = input.layout
+    length = layout.shape[dim]
     if length > MAX_LENGTH:
         return None
-    of = dtypes.ordered_as(input.dtype)
-    lines = input.numel // length
-    stride = math.prod(input.shape[dim + 1 :])
+    given = input.ttype.dtype
+    of = dtypes.ordered_as(given)
+    lines = layout.numel // length
+    stride = math.prod(layout.shape[dim + 1 :])
     limits = _RANK_SORT_MAX_LENGTH if 4 * select.k > length else _RANK_SELECT_MAX_LENGTH
     is_short = length <= limits[of.itemsize]
-    sign_bit = -1 << 63 if input.dtype is dtypes.uint64 else 0
+    sign_bit = -1 << 63 if given is dtypes.uint64 else 0
 
-    indices = indices.contiguous()
-    values = values and _as_keys(values)
-    input = _as_keys(input)
-    if not is_short and input.numel > _TRANSPOSE_ABOVE_NUMEL and stride > _TRANSPOSE_ABOVE_STRIDE:
+    needs_copies = given is not of or not layout.is_contiguous
+    if needs_copies:
+        indices = indices.contiguous()
+        values = values and _as_keys(values)
+        input = _as_keys(input)
+    if not is_short and layout.numel > _TRANSPOSE_ABOVE_NUMEL and stride > _TRANSPOSE_ABOVE_STRIDE:
+        needs_copies = True
         stride = 1
         input = _with_contiguous_lines(input, dim)
         if select.k > 1:
@@ -166,7 +169,7 @@ def plan_select_ranks(
     launch = launch_of(
         task, operands, params, traffic=traffic, scratch=scratch, units=units, workspace=workspace
     )
-    return Staged(launch, operands)
+    return Staged(launch, operands) if needs_copies else launch
 
 
 class ModeParams(NamedTuple):
@@ -243,6 +246,7 @@ def plan_isin(_: IsIn, out: Spec, elements: Spec, tests: Spec) -> Staged | None:
     sort = plan_select_ranks(every_rank, indices, tests._replace(slot=1), tests._replace(slot=2))
     if sort is None:
         return None
+    sort_tests = sort.launch if type(sort) is Staged else sort
     search = _search_launch(
         SearchOperands(
             out=out,
@@ -259,7 +263,7 @@ def plan_isin(_: IsIn, out: Spec, elements: Spec, tests: Spec) -> Staged | None:
     def launch(count: int, out: int, elements: int, tests: int) -> object:
         workspace = memory.allocate(workspace_bytes)
         sorted_tests = workspace.address + values_offset
-        sort.launch(length, workspace.address, sorted_tests, tests)
+        sort_tests(length, workspace.address, sorted_tests, tests)
         return search(count, out, elements, sorted_tests)
 
     return Staged(launch, (elements, tests))

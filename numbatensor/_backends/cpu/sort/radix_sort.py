@@ -43,26 +43,6 @@ def _sort_by_rank(target: int, items: int, count: int, ranks: int) -> None:
         words(target)[words(ranks)[j]] = words(items)[j]
 
 
-@inlined
-def _sort_by_digit(target: int, items: int, count: int, shift: int, mask: int, counts: int) -> None:
-    for digit in range(mask + 1):
-        _set_count(counts, digit, 0)
-    for j in range(count):
-        digit = words(items)[j] >> shift & mask
-        _set_count(counts, digit, _count(counts, digit) + 1)
-    before = 0
-    for digit in range(mask + 1):
-        size = _count(counts, digit)
-        _set_count(counts, digit, before)
-        before += size
-    for j in range(count):
-        item = words(items)[j]
-        digit = item >> shift & mask
-        rank = _count(counts, digit)
-        _set_count(counts, digit, rank + 1)
-        words(target)[rank] = item
-
-
 @helper
 def sort_items(items: int, spare: int, count: int, bits: int, counts: int) -> int:
     """Sort items that are in the order of their indices, and have keys of so many bits.
@@ -77,7 +57,24 @@ def sort_items(items: int, spare: int, count: int, bits: int, counts: int) -> in
     # From the lowest digit up. There are about as many buckets as items, or fewer.
     passes = ceil_div(bits, min(max(bit_length(count) - 1, _MIN_DIGIT_BITS), DIGIT_BITS))
     digit_bits = ceil_div(bits, passes)
+    mask = (1 << digit_bits) - 1
     for shift in range(INDEX_BITS, INDEX_BITS + bits, digit_bits):
-        _sort_by_digit(spare, items, count, shift, (1 << digit_bits) - 1, counts)
+        source, target = words(items), words(spare)
+        for digit in range(mask + 1):
+            _set_count(counts, digit, 0)
+        for j in range(count):
+            digit = source[j] >> shift & mask
+            _set_count(counts, digit, _count(counts, digit) + 1)
+        before = 0
+        for digit in range(mask + 1):  # each count becomes the rank of its first item
+            size = _count(counts, digit)
+            _set_count(counts, digit, before)
+            before += size
+        for j in range(count):
+            item = source[j]
+            digit = item >> shift & mask
+            rank = _count(counts, digit)
+            _set_count(counts, digit, rank + 1)
+            target[rank] = item
         items, spare = spare, items
     return items
