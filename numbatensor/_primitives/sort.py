@@ -45,9 +45,12 @@ class SelectRanks(NamedTuple):
     """It can be false only if `k` is 1."""
     nans: int = NAN_LAST
     """Any other rule needs an ascending order, and `k` to be 1."""
+    with_values: bool = True
 
-    def results(self, input: Spec) -> tuple[Spec, Spec]:
-        return _indices_and_values(input, _resize_lines(input, self.dim, self.k, self.keepdim))
+    def results(self, input: Spec) -> tuple[Spec, Spec | None]:
+        layout = _resize_lines(input, self.dim, self.k, self.keepdim)
+        indices, values = _indices_and_values(input, layout)
+        return indices, values if self.with_values else None
 
 
 class Mode(NamedTuple):

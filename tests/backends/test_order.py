@@ -87,6 +87,13 @@ def test_unsigned_words_are_ordered_past_the_sign_bit(rng, length):
     assert_array_equal(nt.isin(*map(nt.from_numpy, (array, tests))), np.isin(array, tests))
 
 
+@pytest.mark.parametrize("dtype", [nt.float16, nt.bfloat16])
+def test_a_nan_of_16_bits_keeps_its_bits(dtype):
+    x = nt.tensor([-1, 5, 0x7F81], dtype=nt.int16).view(dtype)
+    assert x.sort().values.view(nt.int16).tolist() == [5, -1, 0x7F81]
+    assert x.median().view(nt.int16).item() == -1
+
+
 @every_key
 def test_modes(rng, dtype):
     for _ in range(20):

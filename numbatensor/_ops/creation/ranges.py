@@ -143,7 +143,7 @@ def sample_curve(curve: SampleCurve, count: int, ttype: TensorType, sampling: by
 
 @decomposes(SampleCurve)
 def _sample_by_numpy(sample: SampleCurve, out: Tensor, sampling: bytes) -> None:
-    start, step, turn, end, last, a, b = Sampling(*memoryview(sampling).cast("d"))  # type: ignore[arg-type]
+    start, step, turn, end, last, a, b = Sampling(*memoryview(sampling).cast("d"))
     real = out.dtype._opmath._numpy.type
     curves = {
         "line": lambda x: x,

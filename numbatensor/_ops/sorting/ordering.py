@@ -77,26 +77,33 @@ def take_ranks(name: str, input: Tensor, ranks: Sort | SelectRanks) -> tuple[Any
 @decomposes(Sort)
 def _sort_by_numpy(sort: Sort, input: Tensor) -> tuple[Tensor, Tensor | None]:
     dim = sort.dim
+    if sort.with_values:
+        indices, _ = run(sort._replace(with_values=False), input)
+        return indices, gather(input, dim, indices)
+    if not sort.descending:
+        return index_tensor(sortable_array(input).argsort(dim, kind="stable")), None
     # The reverse of the ascending order of a reversed line keeps equal values in their order.
-    lines = input.flip(dim) if sort.descending else input
-    indices = index_tensor(sortable_array(lines).argsort(dim, kind="stable"))
-    if sort.descending:
-        indices = input.shape[dim] - 1 - indices.flip(dim)
-    return indices, gather(input, dim, indices) if sort.with_values else None
+    backward = index_tensor(sortable_array(input.flip(dim)).argsort(dim, kind="stable"))
+    return input.shape[dim] - 1 - backward.flip(dim), None
 
 
 @decomposes(SelectRanks)
-def _select_by_sorting(select: SelectRanks, input: Tensor) -> tuple[Tensor, Tensor]:
+def _select_by_sorting(select: SelectRanks, input: Tensor) -> tuple[Tensor, Tensor | None]:
     dim = select.dim
+
+    def finish(result: Tensor) -> Tensor:
+        return result if select.keepdim else result.squeeze(dim)
+
+    if select.with_values:
+        indices, _ = run(select._replace(keepdim=True, with_values=False), input)
+        return finish(indices), finish(gather(input, dim, indices))
     order, _ = run(Sort(dim, select.descending, with_values=False), input)
     if select.nans == NAN_LAST:
-        indices = order.narrow(dim, select.first, select.k)
-    else:
-        numbers = (input == input).sum(dim, True)
-        rank = numbers if select.nans == NAN_WINS else (numbers - 1).clamp_(min=0) >> 1
-        indices = gather(order, dim, rank.where(numbers < input.shape[dim], select.first))
-    found = gather(input, dim, indices)
-    return (indices, found) if select.keepdim else (indices.squeeze(dim), found.squeeze(dim))
+        return finish(order.narrow(dim, select.first, select.k)), None
+    numbers = (input == input).sum(dim, True)
+    rank = numbers if select.nans == NAN_WINS else (numbers - 1).clamp_(min=0) >> 1
+    rank = rank.where(numbers < input.shape[dim], select.first)
+    return finish(gather(order, dim, rank)), None
 
 
 @op(axis=True, host_only=True)

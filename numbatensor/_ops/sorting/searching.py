@@ -62,7 +62,7 @@ def _search_by_bisection(
             is_beyond = (middle < wanted) | (is_nan & (middle == middle))
         found += is_beyond * (span - span // 2)
         span //= 2
-    host_array(out).flat = found
+    host_array(out)[...] = found.reshape(out.shape)
 
 
 def _fits_in(of: DType, operand: Tensor | Number) -> bool:

@@ -41,9 +41,11 @@ def arange(element: str) -> Any:
         ops = operands_of(ArangeOperands, job)
         origin = read(ops.start, 0)
         step = read(ops.step, 0)
-        for first in range(start, stop, _STRETCH):
-            for j in range(min(stop - first, _STRETCH)):
-                write(ops.out, first + j, (wide(first) + wide(narrow(j))) * step + origin)
+        while start < stop:
+            count = min(stop - start, _STRETCH)
+            for j in range(count):
+                write(ops.out, start + j, (wide(start) + wide(narrow(j))) * step + origin)
+            start += count
         return 0
 
     return arange
@@ -86,7 +88,7 @@ def sample_curve(curve: str, element: str) -> Any:
     def sample_curve(job: int, start: int, stop: int, scratch: int) -> int:
         ops = operands_of(CurveOperands, job)
         points = fields(Sampling, ops.sampling)
-        turn = np.int64(points.turn)
+        turn = int(points.turn)
         while start < stop:
             if start < turn:
                 origin, steps, end = points.start, np.float64(start), min(stop, turn)

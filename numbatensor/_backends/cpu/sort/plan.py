@@ -111,9 +111,10 @@ def plan_select_ranks(select: SelectRanks, indices: Spec, values: Spec | None, i
     dim = select.dim
     layout = input.layout
     length = layout.shape[dim]
-    if length > MAX_LENGTH:
-        return None
     given = input.ttype.dtype
+    # The values of 16-bit floats are better gathered, since casts would lose the bits of a NaN.
+    if length > MAX_LENGTH or (values and given in dtypes.HALVES):
+        return None
     of = dtypes.ordered_as(given)
     lines = layout.numel // length
     stride = math.prod(layout.shape[dim + 1 :])
