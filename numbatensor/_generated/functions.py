@@ -25,7 +25,6 @@ from .._core.formats import like
 from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
-from .._dispatch.ordering import NAN_WINS
 from .._ops.elementwise.arithmetic import (
     _ADDCMUL,
     _DIRECTION,
@@ -155,6 +154,23 @@ from .._ops.elementwise.transcendental import (
     TAN,
     TANH,
 )
+from .._ops.linalg.products import _MATMUL, _contract
+from .._ops.linalg.products import addmm as _addmm
+from .._ops.linalg.products import addmv as _addmv
+from .._ops.linalg.products import addr as _addr
+from .._ops.linalg.products import baddbmm as _baddbmm
+from .._ops.linalg.products import bmm as _bmm
+from .._ops.linalg.products import cross as _cross
+from .._ops.linalg.products import dot as _dot
+from .._ops.linalg.products import inner as _inner
+from .._ops.linalg.products import kron as _kron
+from .._ops.linalg.products import matmul as _matmul
+from .._ops.linalg.products import mm as _mm
+from .._ops.linalg.products import mv as _mv
+from .._ops.linalg.products import outer as _outer
+from .._ops.linalg.products import tensordot as _tensordot
+from .._ops.linalg.products import trace as _trace
+from .._ops.linalg.products import vdot as _vdot
 from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
 from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
 from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
@@ -218,6 +234,7 @@ from .._ops.tensor.modes import use_deterministic_algorithms as _use_determinist
 from .._primitives import gather as gathers
 from .._primitives.reduction import Scan
 from .._primitives.scatter import by_slice
+from .._primitives.sort import NAN_WINS
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
@@ -227,7 +244,7 @@ from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.copying import cloned, copied, fill, in_rows
+    from .._dispatch.copying import cast, cloned, copied, fill, in_rows
     from .._dispatch.elementwise import apply
     from .._dispatch.host import from_numpy as _from_numpy
     from .._dispatch.host import number, require_host
@@ -236,6 +253,7 @@ if TYPE_CHECKING:
     from .._dispatch.masks import all_nonzero, picked
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import reduced, run_scan
+    from .._dispatch.runner import run
     from .._ops.arguments import (
         Dims,
         Operand,
@@ -306,23 +324,6 @@ if TYPE_CHECKING:
     from .._ops.linalg.lu import classic_lu_solve
     from .._ops.linalg.lu import lu_solve as _lu_solve
     from .._ops.linalg.norms import renorm as _renorm
-    from .._ops.linalg.products import _contracted, matrix_product
-    from .._ops.linalg.products import addmm as _addmm
-    from .._ops.linalg.products import addmv as _addmv
-    from .._ops.linalg.products import addr as _addr
-    from .._ops.linalg.products import baddbmm as _baddbmm
-    from .._ops.linalg.products import bmm as _bmm
-    from .._ops.linalg.products import cross as _cross
-    from .._ops.linalg.products import dot as _dot
-    from .._ops.linalg.products import inner as _inner
-    from .._ops.linalg.products import kron as _kron
-    from .._ops.linalg.products import matmul as _matmul
-    from .._ops.linalg.products import mm as _mm
-    from .._ops.linalg.products import mv as _mv
-    from .._ops.linalg.products import outer as _outer
-    from .._ops.linalg.products import tensordot as _tensordot
-    from .._ops.linalg.products import trace as _trace
-    from .._ops.linalg.products import vdot as _vdot
     from .._ops.linalg.pseudoinverse import pinv
     from .._ops.linalg.pseudoinverse import pinverse as _pinverse
     from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet
@@ -379,7 +380,7 @@ if TYPE_CHECKING:
     from .._ops.manipulation.views import transpose as _transpose
     from .._ops.manipulation.views import unflatten as _unflatten
     from .._ops.manipulation.views import unsqueeze as _unsqueeze
-    from .._ops.nn.convolution import _convolved
+    from .._ops.nn.convolution import _convolve
     from .._ops.nn.convolution import conv1d as _conv1d
     from .._ops.nn.convolution import conv2d as _conv2d
     from .._ops.nn.convolution import conv3d as _conv3d
@@ -423,11 +424,12 @@ if TYPE_CHECKING:
     from .._ops.sorting.distinct import unique as _unique
     from .._ops.sorting.distinct import unique_consecutive as _unique_consecutive
     from .._ops.sorting.histograms import Histogram
+    from .._ops.sorting.histograms import bincount as _bincount
     from .._ops.sorting.histograms import histc as _histc
     from .._ops.sorting.histograms import histogram as _histogram
     from .._ops.sorting.ordering import argsort as _argsort
+    from .._ops.sorting.ordering import lower_median
     from .._ops.sorting.ordering import median as _median
-    from .._ops.sorting.ordering import middle
     from .._ops.sorting.ordering import msort as _msort
     from .._ops.sorting.ordering import sort as _sort
     from .._ops.sorting.ordering import topk as _topk
@@ -436,7 +438,6 @@ if TYPE_CHECKING:
     from .._ops.sorting.ranks import nanmedian as _nanmedian
     from .._ops.sorting.ranks import nanquantile as _nanquantile
     from .._ops.sorting.ranks import quantile as _quantile
-    from .._ops.sorting.searching import bincount as _bincount
     from .._ops.sorting.searching import bucketize as _bucketize
     from .._ops.sorting.searching import isin as _isin
     from .._ops.sorting.searching import searchsorted as _searchsorted
@@ -466,6 +467,7 @@ defer(
     "numbatensor._dispatch.copying",
     cloned="cloned",
     in_rows="in_rows",
+    cast="cast",
     copied="copied",
     fill="fill",
 )
@@ -588,6 +590,7 @@ defer(
     _cartesian_prod="cartesian_prod",
     _combinations="combinations",
 )
+defer(globals(), "numbatensor._dispatch.runner", run="run")
 defer(
     globals(),
     "numbatensor._ops.linalg.lu",
@@ -604,28 +607,6 @@ defer(
 )
 defer(globals(), "numbatensor._ops.linalg.decompositions", classic_svd="classic_svd")
 defer(globals(), "numbatensor._dispatch.reducing", reduced="reduced", run_scan="run_scan")
-defer(
-    globals(),
-    "numbatensor._ops.linalg.products",
-    _matmul="matmul",
-    matrix_product="matrix_product",
-    _mm="mm",
-    _bmm="bmm",
-    _mv="mv",
-    _dot="dot",
-    _vdot="vdot",
-    _inner="inner",
-    _contracted="_contracted",
-    _tensordot="tensordot",
-    _kron="kron",
-    _trace="trace",
-    _outer="outer",
-    _cross="cross",
-    _addmm="addmm",
-    _addmv="addmv",
-    _baddbmm="baddbmm",
-    _addr="addr",
-)
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
@@ -694,7 +675,7 @@ defer(
     globals(),
     "numbatensor._ops.nn.convolution",
     _conv1d="conv1d",
-    _convolved="_convolved",
+    _convolve="_convolve",
     _conv2d="conv2d",
     _conv3d="conv3d",
     _conv_transpose1d="conv_transpose1d",
@@ -716,6 +697,23 @@ defer(
     "numbatensor._ops.nn.distances",
     _cosine_similarity="cosine_similarity",
     _pairwise_distance="pairwise_distance",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.ordering",
+    _argsort="argsort",
+    _sort="sort",
+    _msort="msort",
+    _topk="topk",
+    _median="median",
+    lower_median="lower_median",
+)
+defer(
+    globals(),
+    "numbatensor._ops.sorting.searching",
+    _searchsorted="searchsorted",
+    _bucketize="bucketize",
+    _isin="isin",
 )
 defer(
     globals(),
@@ -757,13 +755,10 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.sorting.ordering",
-    _argsort="argsort",
-    _sort="sort",
-    _msort="msort",
-    _topk="topk",
-    _median="median",
-    middle="middle",
+    "numbatensor._ops.sorting.histograms",
+    _bincount="bincount",
+    _histc="histc",
+    _histogram="histogram",
 )
 defer(
     globals(),
@@ -771,15 +766,6 @@ defer(
     _unique="unique",
     _unique_consecutive="unique_consecutive",
 )
-defer(
-    globals(),
-    "numbatensor._ops.sorting.searching",
-    _searchsorted="searchsorted",
-    _bucketize="bucketize",
-    _isin="isin",
-    _bincount="bincount",
-)
-defer(globals(), "numbatensor._ops.sorting.histograms", _histc="histc", _histogram="histogram")
 defer(
     globals(),
     "numbatensor._ops.sorting.ranks",
@@ -3915,7 +3901,7 @@ def tril_indices(
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+        return cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
     except MemoryError as error:
         make_room(error)
     return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
@@ -3941,7 +3927,7 @@ def triu_indices(
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+        return cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
     except MemoryError as error:
         make_room(error)
     return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
@@ -4548,7 +4534,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     if other._type.backend is not HOST:
         require_host("matmul", other)
     try:
-        result = matrix_product("matmul", input, other)
+        result = run(_MATMUL, input, other)
         return result if out is None else copy_to_out("matmul", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4663,7 +4649,7 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         require_host("inner", other)
     try:
         result = (
-            _contracted(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
+            _contract(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
         )
         return result if out is None else copy_to_out("inner", result, out)
     except MemoryError as error:
@@ -5522,7 +5508,7 @@ def conv1d(
     if type(groups) is not int:
         groups = integer(groups, "conv1d")
     try:
-        return _convolved("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv1d(input, weight, bias, stride, padding, dilation, groups)
@@ -5547,7 +5533,7 @@ def conv2d(
     if type(groups) is not int:
         groups = integer(groups, "conv2d")
     try:
-        return _convolved("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv2d(input, weight, bias, stride, padding, dilation, groups)
@@ -5572,7 +5558,7 @@ def conv3d(
     if type(groups) is not int:
         groups = integer(groups, "conv3d")
     try:
-        return _convolved("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
+        return _convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv3d(input, weight, bias, stride, padding, dilation, groups)
@@ -5865,6 +5851,223 @@ def pairwise_distance(
     except MemoryError as error:
         make_room(error)
     return _pairwise_distance(x1, x2, p, eps, keepdim)
+
+
+def argsort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+) -> Tensor:
+    """The indices that sort along a dimension. Equal values always keep their order."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "argsort", "input"):
+        return redirect(argsort, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "argsort")
+    if input._type.backend is not HOST:
+        require_host("argsort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "argsort")
+    try:
+        return _argsort(input, dim, descending, stable=stable)
+    except MemoryError as error:
+        make_room(error)
+    return _argsort(input, dim, descending, stable=stable)
+
+
+def sort(
+    input: Tensor,
+    dim: int = -1,
+    descending: bool = False,
+    *,
+    stable: bool | None = False,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The values in order along a dimension, and their indices. It is always stable."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
+        return redirect(sort, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "sort")
+    if input._type.backend is not HOST:
+        require_host("sort", input)
+    if type(dim) is not int:
+        dim = integer(dim, "sort")
+    try:
+        result = _sort(input, dim, descending, stable=stable)
+        return result if out is None else copy_to_out("sort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _sort(input, dim, descending, stable=stable)
+    return result if out is None else copy_to_out("sort", result, out)
+
+
+def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The values in order along dimension 0."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
+        return redirect(msort, locals())
+    if input._type.backend is not HOST:
+        require_host("msort", input)
+    try:
+        result = _sort(input, 0).values
+        return result if out is None else copy_to_out("msort", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _msort(input)
+    return result if out is None else copy_to_out("msort", result, out)
+
+
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    axis: int | None = None,
+    out: Sequence[Tensor] | None = None,
+) -> Selected:
+    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
+        return redirect(topk, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "topk")
+    if input._type.backend is not HOST:
+        require_host("topk", input)
+    if type(k) is not int:
+        k = integer(k, "topk")
+    if type(dim) is not int:
+        dim = integer(dim, "topk")
+    try:
+        result = _topk(input, k, dim, largest, sorted)
+        return result if out is None else copy_to_out("topk", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _topk(input, k, dim, largest, sorted)
+    return result if out is None else copy_to_out("topk", result, out)
+
+
+@overload
+def median(input: Tensor) -> Tensor: ...
+@overload
+def median(
+    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
+) -> Selected: ...
+def median(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    out: Any = None,
+    axis: int | None = None,
+    keepdims: bool | None = None,
+) -> Any:
+    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "median", "input"):
+        return redirect(median, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "median")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "median")
+    if input._type.backend is not HOST:
+        require_host("median", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "median")
+    try:
+        return lower_median("median", Median, NAN_WINS, input, dim, keepdim, out)
+    except MemoryError as error:
+        make_room(error)
+    return _median(input, dim, keepdim, out=out)
+
+
+def searchsorted(
+    sorted_sequence: Tensor,
+    input: Tensor | Number,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
+    if type(sorted_sequence) not in PLAIN_TENSORS and takes_over(
+        sorted_sequence, "searchsorted", "sorted_sequence"
+    ):
+        return redirect(searchsorted, locals())
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(searchsorted, locals())
+    if (
+        sorter is not None
+        and type(sorter) not in PLAIN_TENSORS
+        and takes_over(sorter, "searchsorted", "sorter")
+    ):
+        return redirect(searchsorted, locals())
+    if sorted_sequence._type.backend is not HOST:
+        require_host("searchsorted", sorted_sequence)
+    if sorter is not None:
+        if sorter._type.backend is not HOST:
+            require_host("searchsorted", sorter)
+    try:
+        result = _searchsorted(
+            sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+        )
+        return result if out is None else copy_to_out("searchsorted", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _searchsorted(
+        sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
+    )
+    return result if out is None else copy_to_out("searchsorted", result, out)
+
+
+def bucketize(
+    input: Tensor | Number,
+    boundaries: Tensor,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`searchsorted` in a vector of boundaries."""
+    if type(input) not in PLAIN and overrides(input):
+        return redirect(bucketize, locals())
+    if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
+        return redirect(bucketize, locals())
+    if boundaries._type.backend is not HOST:
+        require_host("bucketize", boundaries)
+    try:
+        result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+        return result if out is None else copy_to_out("bucketize", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
+    return result if out is None else copy_to_out("bucketize", result, out)
+
+
+def isin(
+    elements: Tensor | Number,
+    test_elements: Tensor | Number,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """Whether each element is among the test elements. `assume_unique` is only a hint."""
+    if type(elements) not in PLAIN and overrides(elements):
+        return redirect(isin, locals())
+    if type(test_elements) not in PLAIN and overrides(test_elements):
+        return redirect(isin, locals())
+    try:
+        result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+        return result if out is None else copy_to_out("isin", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
+    return result if out is None else copy_to_out("isin", result, out)
 
 
 def rand(
@@ -6485,264 +6688,6 @@ def log_softmax(
     return result if out is None else copy_to_out("log_softmax", result, out)
 
 
-def argsort(
-    input: Tensor,
-    dim: int = -1,
-    descending: bool = False,
-    *,
-    stable: bool | None = False,
-    axis: int | None = None,
-) -> Tensor:
-    """The indices that sort along a dimension. Equal values always keep their order."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "argsort", "input"):
-        return redirect(argsort, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "argsort")
-    if input._type.backend is not HOST:
-        require_host("argsort", input)
-    if type(dim) is not int:
-        dim = integer(dim, "argsort")
-    try:
-        return _argsort(input, dim, descending, stable=stable)
-    except MemoryError as error:
-        make_room(error)
-    return _argsort(input, dim, descending, stable=stable)
-
-
-def sort(
-    input: Tensor,
-    dim: int = -1,
-    descending: bool = False,
-    *,
-    stable: bool | None = False,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
-) -> Selected:
-    """The values in order along a dimension, and their indices. It is always stable."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
-        return redirect(sort, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "sort")
-    if input._type.backend is not HOST:
-        require_host("sort", input)
-    if type(dim) is not int:
-        dim = integer(dim, "sort")
-    try:
-        result = _sort(input, dim, descending, stable=stable)
-        return result if out is None else copy_to_out("sort", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _sort(input, dim, descending, stable=stable)
-    return result if out is None else copy_to_out("sort", result, out)
-
-
-def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The values in order along dimension 0."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
-        return redirect(msort, locals())
-    if input._type.backend is not HOST:
-        require_host("msort", input)
-    try:
-        result = _sort(input, 0).values
-        return result if out is None else copy_to_out("msort", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _msort(input)
-    return result if out is None else copy_to_out("msort", result, out)
-
-
-def topk(
-    input: Tensor,
-    k: int,
-    dim: int = -1,
-    largest: bool = True,
-    sorted: bool = True,
-    *,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
-) -> Selected:
-    """The `k` largest or smallest values along a dimension, always in order, and their indices."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
-        return redirect(topk, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, -1, "topk")
-    if input._type.backend is not HOST:
-        require_host("topk", input)
-    if type(k) is not int:
-        k = integer(k, "topk")
-    if type(dim) is not int:
-        dim = integer(dim, "topk")
-    try:
-        result = _topk(input, k, dim, largest, sorted)
-        return result if out is None else copy_to_out("topk", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _topk(input, k, dim, largest, sorted)
-    return result if out is None else copy_to_out("topk", result, out)
-
-
-@overload
-def median(input: Tensor) -> Tensor: ...
-@overload
-def median(
-    input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
-) -> Selected: ...
-def median(
-    input: Tensor,
-    dim: int | None = None,
-    keepdim: bool = False,
-    *,
-    out: Any = None,
-    axis: int | None = None,
-    keepdims: bool | None = None,
-) -> Any:
-    """The lower middle value, or NaN if there is one; along a dimension, with its index."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "median", "input"):
-        return redirect(median, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "median")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "median")
-    if input._type.backend is not HOST:
-        require_host("median", input)
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "median")
-    try:
-        return middle("median", Median, NAN_WINS, input, dim, keepdim, out)
-    except MemoryError as error:
-        make_room(error)
-    return _median(input, dim, keepdim, out=out)
-
-
-def unique(
-    input: Tensor,
-    sorted: bool = True,
-    return_inverse: bool = False,
-    return_counts: bool = False,
-    dim: int | None = None,
-) -> Any:
-    """The distinct values or slices, always in order. Every NaN is distinct.
-
-    If asked, it also gives where each element went, and how many there were of each.
-    """
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
-        return redirect(unique, locals())
-    if input._type.backend is not HOST:
-        require_host("unique", input)
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "unique")
-    try:
-        return _unique(input, sorted, return_inverse, return_counts, dim)
-    except MemoryError as error:
-        make_room(error)
-    return _unique(input, sorted, return_inverse, return_counts, dim)
-
-
-def unique_consecutive(
-    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
-) -> Any:
-    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
-        return redirect(unique_consecutive, locals())
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "unique_consecutive")
-    try:
-        return _unique_consecutive(input, return_inverse, return_counts, dim)
-    except MemoryError as error:
-        make_room(error)
-    return _unique_consecutive(input, return_inverse, return_counts, dim)
-
-
-def searchsorted(
-    sorted_sequence: Tensor,
-    input: Tensor | Number,
-    *,
-    out_int32: bool = False,
-    right: bool = False,
-    side: str | None = None,
-    sorter: Tensor | None = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Where each value would go in a sorted vector, or in its own row of a batch of them."""
-    if type(sorted_sequence) not in PLAIN_TENSORS and takes_over(
-        sorted_sequence, "searchsorted", "sorted_sequence"
-    ):
-        return redirect(searchsorted, locals())
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(searchsorted, locals())
-    if (
-        sorter is not None
-        and type(sorter) not in PLAIN_TENSORS
-        and takes_over(sorter, "searchsorted", "sorter")
-    ):
-        return redirect(searchsorted, locals())
-    if sorted_sequence._type.backend is not HOST:
-        require_host("searchsorted", sorted_sequence)
-    if sorter is not None:
-        if sorter._type.backend is not HOST:
-            require_host("searchsorted", sorter)
-    try:
-        result = _searchsorted(
-            sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
-        )
-        return result if out is None else copy_to_out("searchsorted", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _searchsorted(
-        sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
-    )
-    return result if out is None else copy_to_out("searchsorted", result, out)
-
-
-def bucketize(
-    input: Tensor | Number,
-    boundaries: Tensor,
-    *,
-    out_int32: bool = False,
-    right: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`searchsorted` in a vector of boundaries."""
-    if type(input) not in PLAIN and overrides(input):
-        return redirect(bucketize, locals())
-    if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
-        return redirect(bucketize, locals())
-    if boundaries._type.backend is not HOST:
-        require_host("bucketize", boundaries)
-    try:
-        result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
-        return result if out is None else copy_to_out("bucketize", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
-    return result if out is None else copy_to_out("bucketize", result, out)
-
-
-def isin(
-    elements: Tensor | Number,
-    test_elements: Tensor | Number,
-    *,
-    assume_unique: bool = False,
-    invert: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Whether each element is among the test elements. `assume_unique` is only a hint."""
-    if type(elements) not in PLAIN and overrides(elements):
-        return redirect(isin, locals())
-    if type(test_elements) not in PLAIN and overrides(test_elements):
-        return redirect(isin, locals())
-    try:
-        result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
-        return result if out is None else copy_to_out("isin", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _isin(elements, test_elements, assume_unique=assume_unique, invert=invert)
-    return result if out is None else copy_to_out("isin", result, out)
-
-
 def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor:
     """How often each integer from 0 occurs in a vector, or the sum of its weights."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "bincount", "input"):
@@ -6813,6 +6758,47 @@ def histogram(
         make_room(error)
     result = _histogram(input, bins, range=range, weight=weight, density=density)
     return result if out is None else copy_to_out("histogram", result, out)
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """The distinct values or slices, always in order. Every NaN is distinct.
+
+    If asked, it also gives where each element went, and how many there were of each.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
+        return redirect(unique, locals())
+    if input._type.backend is not HOST:
+        require_host("unique", input)
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique")
+    try:
+        return _unique(input, sorted, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique(input, sorted, return_inverse, return_counts, dim)
+
+
+def unique_consecutive(
+    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+) -> Any:
+    """One of each run of equal values or slices. It can also give the rest that `unique` does."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
+        return redirect(unique_consecutive, locals())
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "unique_consecutive")
+    try:
+        return _unique_consecutive(input, return_inverse, return_counts, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unique_consecutive(input, return_inverse, return_counts, dim)
 
 
 def kthvalue(

@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
-from numbatensor._ops.sorting import ordering
+from numbatensor._backends.cpu.sort import plan
+from numbatensor._core import caches
 
 from ..support import guarded
 
@@ -71,9 +72,26 @@ def test_order(rng, dtype):
 
 
 def test_lines_too_long_for_the_kernels(rng, monkeypatch):
-    monkeypatch.setattr(ordering, "LONGEST", 1)
+    monkeypatch.setattr(plan, "MAX_LENGTH", 1)
+    caches.forget_plans()
     for _ in range(10):
         check_order(rng, values(rng, (3, 50, 2), np.float32))
+    caches.forget_plans()
+
+
+@pytest.mark.parametrize("length", [5, 300])
+def test_unsigned_words_are_ordered_past_the_sign_bit(rng, length):
+    array = values(rng, (20, length, 1), np.int64).view(np.uint64)
+    check_order(rng, array)
+    tests = array[::3].reshape(-1)
+    assert_array_equal(nt.isin(*map(nt.from_numpy, (array, tests))), np.isin(array, tests))
+
+
+@pytest.mark.parametrize("dtype", [nt.float16, nt.bfloat16])
+def test_a_nan_of_16_bits_keeps_its_bits(dtype):
+    x = nt.tensor([-1, 5, 0x7F81], dtype=nt.int16).view(dtype)
+    assert x.sort().values.view(nt.int16).tolist() == [5, -1, 0x7F81]
+    assert x.median().view(nt.int16).item() == -1
 
 
 @every_key

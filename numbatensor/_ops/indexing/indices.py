@@ -5,39 +5,47 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import caches, dtypes
 from ..._core.arguments import Array, one_or_more
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import cast, convert, in_rows
+from ..._dispatch.copying import cast, convert
 from ..._dispatch.host import from_numpy
-from ..._dispatch.making import triangle_indices
+from ..._dispatch.runner import run
+from ..._primitives.creation import TriangleIndices
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor, allocate
-from ..._tensor.types import HOST
 from ..arguments import New, Tensors
 from ..declaration import function
 from ..manipulation.broadcasting import meshgrid
 from ..manipulation.joining import stack
 
 
-def _triangle(name: str, row: int, col: int, offset: int, ttype: TensorType, of: DType) -> Tensor:
-    if ttype.backend is HOST:
-        return cast(triangle_indices(row, col, offset, name == "triu"), of)
-    everywhere = allocate(row_major((row, col)), ttype.siblings[dtypes.bool_]).fill_(True)
-    return cast(in_rows(getattr(everywhere, name)(offset).nonzero().T), of)
+@caches.small
+def _triangle(row: int, col: int, offset: int, is_upper: bool, like: TensorType) -> TriangleIndices:
+    offset = min(max(offset, -row), col)
+    return TriangleIndices(row, col, offset, is_upper, like.siblings[dtypes.int64])
+
+
+@decomposes(TriangleIndices)
+def _triangle_by_mask(triangle: TriangleIndices) -> Tensor:
+    layout = row_major((triangle.rows, triangle.columns))
+    matrix = allocate(layout, triangle.ttype.siblings[dtypes.bool_]).fill_(True)
+    mask = matrix.triu(triangle.offset) if triangle.is_upper else matrix.tril(triangle.offset)
+    return mask.nonzero().T
 
 
 @function
 def tril_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
     """The rows and then the columns of the elements that `tril` keeps."""
-    return _triangle("tril", row, col, offset, ttype, dtype or dtypes.int64)
+    return cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
 
 
 @function
 def triu_indices(row: int, col: int, offset: int = 0, *, ttype: New, dtype: DType | None) -> Tensor:
     """The rows and then the columns of the elements that `triu` keeps."""
-    return _triangle("triu", row, col, offset, ttype, dtype or dtypes.int64)
+    return cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
 
 
 @function
