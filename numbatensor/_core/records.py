@@ -4,7 +4,7 @@ In memory each number takes one 64-bit word, in the order of the fields.
 """
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -47,6 +47,11 @@ def pack(record: Record) -> bytes:
     """A record as a kernel reads it."""
     layout, is_nested = _layout(type(record))
     return layout.pack(*_numbers(record)) if is_nested else layout.pack(*record)
+
+
+def packer(record_class: type[Record]) -> Callable[..., bytes]:
+    """`pack` as a function of the fields, for a record that holds no other and is made often."""
+    return _layout(record_class)[0].pack
 
 
 def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:

@@ -3,6 +3,7 @@
 This runs only when the runner's cache has no plan for the primitive and its operands' specs.
 """
 
+import itertools
 import os
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +17,7 @@ from .._core.tensor_types import TensorType
 from .._primitives.spec import DECOMPOSITIONS, Spec
 from .._tensor.tensor import Tensor
 from .copying import copied, copy_into
-from .native.binding import Plan, refuse
+from .native.binding import Plan, compiled, refuse
 from .producing import empty
 
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
@@ -24,7 +25,9 @@ _BYTES_PER_OPERAND = 160
 """Roughly what a key and a plan keep of each, which matters for a long `cat`."""
 
 _prefers_decompositions = os.environ.get(VARIABLE) == "1"
-_new_spec = partial(tuple.__new__, Spec)  # at a third of the cost of `Spec(...)`
+# A new shape pays for all of this file, and these cost a third of what calling the class does.
+_new_spec = partial(tuple.__new__, Spec)
+_new_plan = partial(tuple.__new__, Plan)
 
 
 def prefer_decompositions(enabled: bool) -> bool:
@@ -36,28 +39,28 @@ def prefer_decompositions(enabled: bool) -> bool:
     return before
 
 
-def _specs(described: Sequence[Any], slot: int) -> list[Any]:
-    """The operands' specs, from the rest of a key. Their slots count from `slot`."""
-    specs = []
-    for k in range(0, len(described), 2):
-        of = described[k]
-        specs.append(None if of is NoneType else _new_spec((of, described[k + 1], slot)))
-        slot += 1
-    return specs
+def _specs(described: Sequence[Any], first_slot: int) -> list[Any]:
+    """The operands' specs, from the rest of a key."""
+    types = described[::2]
+    specs = list(map(_new_spec, zip(types, described[1::2], itertools.count(first_slot))))
+    return [None if x.ttype is NoneType else x for x in specs] if NoneType in types else specs
 
 
 def plan_new(_: type, primitive: Any, threads: int, *described: Any) -> Plan:
-    """The plan for `run`. Its launch takes the first result, the operands, and the other results."""
+    """The plan for `run`. A launch takes the first result, the operands, and the other results."""
     operands = _specs(described, 1)
     results = primitive.results(*operands)
-    is_empty = not results[0].layout.numel
-    if len(results) > 1 or results[0].slot:  # a result's spec may have been an operand's
-        slots = 0, *range(1 + len(operands), len(results) + len(operands))
-        results = tuple([spec and spec._replace(slot=k) for k, spec in zip(slots, results)])
-        is_empty = not any(spec and spec.layout.numel for spec in results)
-    if is_empty:
+    ttype, layout, slot = results[0]
+    has_elements = layout.numel
+    if slot or len(results) > 1:  # a result's spec may have been an operand's
+        numbered: list[Any] = [_new_spec((ttype, layout, 0))]
+        for slot, spec in enumerate(results[1:], 1 + len(operands)):
+            numbered.append(spec and _new_spec((spec.ttype, spec.layout, slot)))
+            has_elements = has_elements or (spec and spec.layout.numel)
+        results = tuple(numbered)
+    if not has_elements:
         return Plan(None, skip, results)
-    return _choose(primitive, results[0].ttype, results, operands)
+    return _choose(primitive, ttype, results, operands)
 
 
 def plan_in_place(_: type, primitive: Any, threads: int, *described: Any) -> Plan:
@@ -71,16 +74,15 @@ def plan_in_place(_: type, primitive: Any, threads: int, *described: Any) -> Pla
 
 
 def _choose(primitive: Any, place: TensorType, results: Any, operands: list[Any]) -> Plan:
-    decomposition = DECOMPOSITIONS.get(type(primitive))
     found = None
-    if not (decomposition and _prefers_decompositions):
+    if not (_prefers_decompositions and type(primitive) in DECOMPOSITIONS):
         found = place.backend.implementations.choose(primitive, *results, *operands)
     if type(found) is Staged:
         plan = _staged_plan(found, results, operands)
     elif found is not None:
-        plan = tuple.__new__(Plan, (None, found, results))
-    elif decomposition:
-        plan = Plan(partial(_decompose, decomposition, results), skip, results)
+        plan = _new_plan((None, found, results))
+    elif decomposition := DECOMPOSITIONS.get(type(primitive)):
+        plan = _new_plan((partial(_decompose, decomposition, results), skip, results))
     else:
         plan = Plan(partial(_refuse_device, place), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
@@ -96,16 +98,22 @@ def _refuse_device(place: TensorType, primitive: Any, *operands: Any) -> NoRetur
     raise NotImplementedError(f"{name} has no {device} kernel for {place.dtype}{remedy}")
 
 
-def follow(plan: Plan, primitive: Any, *operands: Any) -> Any:
-    """Run a plan. `native/runner.py` does the same in compiled code."""
-    if plan.function:
-        return plan.function(primitive, *operands)
+def _launch(plan: Plan, *operands: Any) -> Any:
     results = [spec and empty(spec.layout, spec.ttype) for spec in plan.results]
     passed = [*results[:1], *operands, *results[1:]]
     arguments = [each._address if isinstance(each, Tensor) else each for each in passed]
     if not plan.launch(passed[0]._layout.numel, *arguments):
         refuse()
     return tuple(results) if len(results) > 1 else passed[0]
+
+
+launch = compiled("runner", "run", _launch)
+"""`launch(plan, *operands)`: allocate a plan's results, and call its launch."""
+
+
+def follow(plan: Plan, primitive: Any, *operands: Any) -> Any:
+    """Run a plan of either kind."""
+    return plan.function(primitive, *operands) if plan.function else launch(plan, *operands)
 
 
 def _follow_once(plan: Plan, primitive: Any, *operands: Any) -> Any:
@@ -118,39 +126,42 @@ def _conform(tensor: Any, spec: Spec | None) -> Any:
     """A tensor with the dtype and the strides of a spec, copied if it has others."""
     if spec is None:
         return None
-    if tensor._type is spec.ttype and tensor._layout.strides == spec.layout.strides:
+    ttype, layout, _ = spec
+    if tensor._type is ttype and tensor._layout.strides == layout.strides:
         return tensor
-    return copied(tensor, spec.layout, spec.ttype)
-
-
-def _conform_all(found: Any, results: Sequence[Spec | None]) -> Any:
-    if len(results) > 1:
-        return tuple(map(_conform, found, results))
-    return _conform(found, results[0]) if results else found
+    return copied(tensor, layout, ttype)
 
 
 def _decompose(decomposition: Any, results: Any, primitive: Any, *operands: Any) -> Any:
-    return _conform_all(decomposition(primitive, *operands), results)
+    found = decomposition(primitive, *operands)
+    if len(results) == 1:
+        return _conform(found, results[0])
+    return tuple(map(_conform, found, results)) if results else found
 
 
 def _staged_plan(staged: Staged, results: Any, operands: list[Any]) -> Plan:
     """A plan that copies what a launch wants in another form, if anything."""
     wanted = {spec.slot: spec for spec in staged.specs if type(spec) is Spec}
     copies = [
-        (position, wanted[spec.slot])
+        (position, wanted[spec.slot].layout, wanted[spec.slot].ttype)
         for position, spec in enumerate(operands)
         if spec and wanted.get(spec.slot, spec) != spec
     ]
-    direct = Plan(None, staged.launch, tuple([x and wanted.get(x.slot, x) for x in results]))
-    if not copies and direct.results == results:
+    direct = _new_plan((None, staged.launch, tuple([x and wanted.get(x.slot, x) for x in results])))
+    copies_results = direct.results != results
+    if not (copies or copies_results):
         return direct
     writes_a_copy = not results and copies[0][0] == 0
 
     def run_staged(primitive: Any, *given: Any) -> Any:
         passed = list(given)
-        for position, spec in copies:
-            passed[position] = copied(given[position], spec.layout, spec.ttype)
-        found = follow(direct, primitive, *passed)
-        return copy_into(given[0], found) if writes_a_copy else _conform_all(found, results)
+        for position, layout, ttype in copies:
+            passed[position] = copied(given[position], layout, ttype)
+        found = launch(direct, *passed)
+        if not copies_results:
+            return copy_into(given[0], found) if writes_a_copy else found
+        if len(results) == 1:
+            return _conform(found, results[0])
+        return tuple(map(_conform, found, results))
 
-    return Plan(run_staged, skip, results)
+    return _new_plan((run_staged, skip, results))

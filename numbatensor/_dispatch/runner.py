@@ -38,21 +38,22 @@ def _run(plans: Any, with_layouts: bool, primitive: Any, *operands: Any) -> Any:
     return follow(_find_plan(plans, with_layouts, primitive, *operands), primitive, *operands)
 
 
-def _runner(kernel: str, plans: Any, with_layouts: bool) -> Callable[..., Any]:
-    return compiled("runner", kernel, partial(_run, plans, with_layouts), plan=plans)
+def _runner(plans: Any, with_layouts: bool) -> Callable[..., Any]:
+    definition = partial(_run, plans, with_layouts)
+    return compiled("runner", "run", definition, plans=plans, with_layouts=with_layouts)
 
 
-run = _runner("run", _plans_of_new, with_layouts=True)
+run = _runner(_plans_of_new, with_layouts=True)
 """`run(primitive, *operands)`: the primitive's result, or a tuple if it has several."""
 
-run_into = _runner("run", _plans_in_place, with_layouts=True)
+run_into = _runner(_plans_in_place, with_layouts=True)
 """`run_into(primitive, out, *operands)`, which writes to a tensor that exists, and gives it back.
 
 The implementations get its spec in place of a result's. The primitive may have a method `check`,
 of all the specs. The caller has called `check_writable`, and keeps the operands apart from `out`.
 """
 
-run_flat = _runner("run_flat", _plans_in_place, with_layouts=False)
+run_flat = _runner(_plans_in_place, with_layouts=False)
 """`run_into` by a plan that holds no sizes, so that a new shape costs nothing more.
 
 Every tensor must be dense, and its spec has the layout `FLAT`. The launch counts the elements of

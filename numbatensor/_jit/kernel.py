@@ -58,4 +58,9 @@ class Kernel(NamedTuple):
 
 def in_package(package: str) -> Callable[..., Kernel]:
     """`kernel(module, function, *constants)`, which names a kernel without importing it."""
-    return lambda module, function, *constants: Kernel(f"{package}.{module}", function, constants)
+
+    @cache
+    def kernel(module: str, function: str, *constants: int | str) -> Kernel:
+        return Kernel(f"{package}.{module}", function, constants)
+
+    return kernel

@@ -77,10 +77,12 @@ class Objects(NamedTuple):
     address_name: int
     tensor_address_name: int
     writable_name: int
-    plan: int = 0
-    """For `run`: the cache of plans, as a function of the key."""
+    plans: int = 0
+    """For `run`: the cache of plans, as a function of the key. With none, it is given the plan."""
+    with_layouts: int = 0
+    """For `run`: True, if the operands' layouts are part of the key."""
     routes: int = 0
-    """This and the rest are for `apply`: the table of routes, and what makes one."""
+    """For `apply`, as the rest are: the table of routes, and what makes one."""
     route: int = 0
     recorded: int = 0
     """What to call first while any thread is inside a compiled function."""

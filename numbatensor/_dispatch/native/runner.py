@@ -19,9 +19,10 @@ def _is_tensor(state: int, instance: int) -> bool:
 
 
 @helper
-def _find_plan(state: int, args: Words, nargs: int, key: Words, with_layouts: bool) -> int:
+def _find_plan(state: int, args: Words, nargs: int, key: Words) -> int:
     """The key is the primitive's class, itself, the threads, and each operand's type and layout."""
     known = fields(Objects, state)
+    with_layouts = known.with_layouts == known.true
     threads = cpython.new_integer(words(known.thread_count)[0])
     if not threads:
         return 0
@@ -33,7 +34,7 @@ def _find_plan(state: int, args: Words, nargs: int, key: Words, with_layouts: bo
             layout = slot(args[k], known.offset.tensor_layout) if with_layouts else known.flat
         key[KEY_HEAD + 2 * k - 2] = of
         key[KEY_HEAD + 2 * k - 1] = retained(layout)  # another thread may reshape the tensor
-    plan = cpython.call(known.plan, address_of(key, 0), KEY_HEAD + 2 * (nargs - 1), 0)
+    plan = cpython.call(known.plans, address_of(key, 0), KEY_HEAD + 2 * (nargs - 1), 0)
     for k in range(1, nargs):
         cpython.release(key[KEY_HEAD + 2 * k - 1])
     cpython.release(threads)
@@ -111,13 +112,16 @@ def _follow(state: int, launch: int, specs: int, args: Words, nargs: int, room: 
     return outcome
 
 
-@helper
-def _run(state: int, args: Words, nargs: int, with_layouts: bool) -> int:
+@registered()
+@njit(**KERNEL)
+def run(state: int, args: Words, nargs: int) -> int:
+    """`run(primitive, *operands)`; or without a cache of plans, `launch(plan, *operands)`."""
+    state = cpython.bytes_address(state)
     known = fields(Objects, state)
     room = cpython.allocate(8 * (2 * nargs + 2 * _MOST_RESULTS + KEY_HEAD))
     if not room:
         return cpython.raise_no_memory()
-    found = _find_plan(state, args, nargs, words(room), with_layouts)
+    found = _find_plan(state, args, nargs, words(room)) if known.plans else retained(args[0])
     outcome = 0
     if found:
         plan = fields(Plan, found + known.offset.tuple_items)
@@ -128,17 +132,3 @@ def _run(state: int, args: Words, nargs: int, with_layouts: bool) -> int:
     cpython.release(found)
     cpython.free(room)
     return outcome
-
-
-@registered()
-@njit(**KERNEL)
-def run(state: int, args: Words, nargs: int) -> int:
-    """`run(primitive, *operands)`, and with another cache of plans `run_into`."""
-    return _run(cpython.bytes_address(state), args, nargs, True)
-
-
-@registered()
-@njit(**KERNEL)
-def run_flat(state: int, args: Words, nargs: int) -> int:
-    """`run_flat(primitive, *operands)`."""
-    return _run(cpython.bytes_address(state), args, nargs, False)

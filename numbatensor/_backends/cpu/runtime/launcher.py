@@ -9,7 +9,7 @@ from typing import Any
 
 from ...._core import caches, native, system
 from ...._core.arguments import integer
-from ...._core.records import Record, pack
+from ...._core.records import Record, pack, packer
 from ...._jit.kernel import Kernel
 from ...._planner.nest import words
 from ...._primitives.spec import Spec
@@ -21,6 +21,7 @@ bind: Callable[[Any, Any], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
 WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
 """In a record of operands, this stands for the memory that `launch_of` was asked for."""
+_pack_head = packer(abi.Head)
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
 
@@ -92,9 +93,13 @@ def launch_of(
     own scratch memory, all share the `workspace`: so many bytes, new for each call, whose first cache
     line is zeros.
     """
-    packed = program(task, traffic=traffic, scratch=scratch, units=units)
+    if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
+        raise AssertionError("more scratch memory than a worker has")
+    packed = _pack_head(units, task.address, traffic, scratch)
+    for each in operands:
+        if type(each) is bytes:
+            caches.charge(len(each))
     launch: Launch = bind(launcher(), (packed + pack(params) if params else packed, operands))
-    caches.charge(sum([len(each) for each in operands if type(each) is bytes]))
     return partial(with_workspace, launch, workspace) if workspace else launch
 
 
@@ -112,7 +117,7 @@ def program(
 ) -> bytes:
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
-    return pack(abi.Head(units, task.address, traffic, scratch)) + words(body)
+    return _pack_head(units, task.address, traffic, scratch) + words(body)
 
 
 @cache
