@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .._ops.spectral.frequencies import fftshift as _fftshift
     from .._ops.spectral.frequencies import ifftshift as _ifftshift
     from .._ops.spectral.frequencies import rfftfreq as _rfftfreq
-    from .._ops.spectral.multidimensional import _over
+    from .._ops.spectral.multidimensional import _transform_dims
     from .._ops.spectral.multidimensional import fft2 as _fft2
     from .._ops.spectral.multidimensional import fftn as _fftn
     from .._ops.spectral.multidimensional import ifft2 as _ifft2
@@ -66,7 +66,7 @@ defer(
     globals(),
     "numbatensor._ops.spectral.multidimensional",
     _fft2="fft2",
-    _over="_over",
+    _transform_dims="_transform_dims",
     _fftn="fftn",
     _ifft2="ifft2",
     _ifftn="ifftn",
@@ -275,7 +275,7 @@ def fft2(
     if dim is not None:
         dim = one_or_more(dim, "fft2")
     try:
-        result = _over("fft", input, s, dim, norm)
+        result = _transform_dims("fft", input, s, dim, norm)
         return result if out is None else copy_to_out("fft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -301,7 +301,7 @@ def fftn(
     if dim is not None:
         dim = one_or_more(dim, "fftn")
     try:
-        result = _over("fft", input, s, dim, norm)
+        result = _transform_dims("fft", input, s, dim, norm)
         return result if out is None else copy_to_out("fftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -327,7 +327,7 @@ def ifft2(
     if dim is not None:
         dim = one_or_more(dim, "ifft2")
     try:
-        result = _over("ifft", input, s, dim, norm)
+        result = _transform_dims("ifft", input, s, dim, norm)
         return result if out is None else copy_to_out("ifft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -353,7 +353,7 @@ def ifftn(
     if dim is not None:
         dim = one_or_more(dim, "ifftn")
     try:
-        result = _over("ifft", input, s, dim, norm)
+        result = _transform_dims("ifft", input, s, dim, norm)
         return result if out is None else copy_to_out("ifftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -379,7 +379,7 @@ def rfft2(
     if dim is not None:
         dim = one_or_more(dim, "rfft2")
     try:
-        result = _over("rfft", input, s, dim, norm)
+        result = _transform_dims("rfft", input, s, dim, norm)
         return result if out is None else copy_to_out("rfft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -405,7 +405,7 @@ def rfftn(
     if dim is not None:
         dim = one_or_more(dim, "rfftn")
     try:
-        result = _over("rfft", input, s, dim, norm)
+        result = _transform_dims("rfft", input, s, dim, norm)
         return result if out is None else copy_to_out("rfftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -431,7 +431,7 @@ def irfft2(
     if dim is not None:
         dim = one_or_more(dim, "irfft2")
     try:
-        result = _over("irfft", input, s, dim, norm)
+        result = _transform_dims("irfft", input, s, dim, norm)
         return result if out is None else copy_to_out("irfft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -457,7 +457,7 @@ def irfftn(
     if dim is not None:
         dim = one_or_more(dim, "irfftn")
     try:
-        result = _over("irfft", input, s, dim, norm)
+        result = _transform_dims("irfft", input, s, dim, norm)
         return result if out is None else copy_to_out("irfftn", result, out, True)
     except MemoryError as error:
         make_room(error)

@@ -324,7 +324,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.products import vdot as _vdot
     from .._ops.linalg.pseudoinverse import pinv
     from .._ops.linalg.pseudoinverse import pinverse as _pinverse
-    from .._ops.linalg.solving import Determinant, inv, linalg_det, linalg_slogdet
+    from .._ops.linalg.solving import Determinant
     from .._ops.linalg.solving import det as _det
     from .._ops.linalg.solving import inverse as _inverse
     from .._ops.linalg.solving import logdet as _logdet
@@ -589,12 +589,6 @@ defer(
 )
 defer(
     globals(),
-    "numbatensor._ops.linalg.lu",
-    classic_lu_solve="classic_lu_solve",
-    _lu_solve="lu_solve",
-)
-defer(
-    globals(),
     "numbatensor._ops.linalg.cholesky",
     classic_cholesky="classic_cholesky",
     _cholesky="cholesky",
@@ -633,18 +627,21 @@ defer(
 )
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
-defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.lu",
+    classic_lu_solve="classic_lu_solve",
+    _lu_solve="lu_solve",
+)
 defer(globals(), "numbatensor._ops.linalg.norms", _renorm="renorm")
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
     _inverse="inverse",
-    inv="inv",
     _matrix_power="matrix_power",
     _det="det",
-    linalg_det="linalg_det",
     _slogdet="slogdet",
-    linalg_slogdet="linalg_slogdet",
     _logdet="logdet",
 )
 defer(
@@ -3988,31 +3985,6 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     return _combinations(input, r, with_replacement)
 
 
-def lu_solve(
-    input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
-) -> Tensor:
-    """`linalg.lu_solve`, with the right side first."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "lu_solve", "input"):
-        return redirect(lu_solve, locals())
-    if type(LU_data) not in PLAIN_TENSORS and takes_over(LU_data, "lu_solve", "LU_data"):
-        return redirect(lu_solve, locals())
-    if type(LU_pivots) not in PLAIN_TENSORS and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
-        return redirect(lu_solve, locals())
-    if input._type.backend is not HOST:
-        require_host("lu_solve", input)
-    if LU_data._type.backend is not HOST:
-        require_host("lu_solve", LU_data)
-    if LU_pivots._type.backend is not HOST:
-        require_host("lu_solve", LU_pivots)
-    try:
-        result = _lu_solve(LU_data, LU_pivots, input)
-        return result if out is None else copy_to_out("lu_solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = classic_lu_solve(input, LU_data, LU_pivots)
-    return result if out is None else copy_to_out("lu_solve", result, out, True)
-
-
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
@@ -4959,17 +4931,29 @@ def matrix_exp(input: Tensor) -> Tensor:
     return _matrix_exp(input)
 
 
-def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
-    """The pseudoinverse of each matrix."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
-        return redirect(pinverse, locals())
+def lu_solve(
+    input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
+) -> Tensor:
+    """`linalg.lu_solve`, with the right side first."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lu_solve", "input"):
+        return redirect(lu_solve, locals())
+    if type(LU_data) not in PLAIN_TENSORS and takes_over(LU_data, "lu_solve", "LU_data"):
+        return redirect(lu_solve, locals())
+    if type(LU_pivots) not in PLAIN_TENSORS and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
+        return redirect(lu_solve, locals())
     if input._type.backend is not HOST:
-        require_host("pinverse", input)
+        require_host("lu_solve", input)
+    if LU_data._type.backend is not HOST:
+        require_host("lu_solve", LU_data)
+    if LU_pivots._type.backend is not HOST:
+        require_host("lu_solve", LU_pivots)
     try:
-        return pinv(input, rcond)
+        result = _lu_solve(LU_data, LU_pivots, input)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
     except MemoryError as error:
         make_room(error)
-    return _pinverse(input, rcond)
+    result = classic_lu_solve(input, LU_data, LU_pivots)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
 
 
 def renorm(
@@ -4991,6 +4975,19 @@ def renorm(
     return result if out is None else copy_to_out("renorm", result, out)
 
 
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The pseudoinverse of each matrix."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
+        return redirect(pinverse, locals())
+    if input._type.backend is not HOST:
+        require_host("pinverse", input)
+    try:
+        return pinv(input, rcond)
+    except MemoryError as error:
+        make_room(error)
+    return _pinverse(input, rcond)
+
+
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "inverse", "input"):
@@ -4998,7 +4995,7 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     if input._type.backend is not HOST:
         require_host("inverse", input)
     try:
-        result = inv(input)
+        result = _inverse(input)
         return result if out is None else copy_to_out("inverse", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -5030,7 +5027,7 @@ def det(input: Tensor) -> Tensor:
     if input._type.backend is not HOST:
         require_host("det", input)
     try:
-        return linalg_det(input)
+        return _det(input)
     except MemoryError as error:
         make_room(error)
     return _det(input)
@@ -5043,7 +5040,7 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinan
     if input._type.backend is not HOST:
         require_host("slogdet", input)
     try:
-        result = linalg_slogdet(input)
+        result = _slogdet(input)
         return result if out is None else copy_to_out("slogdet", result, out, True)
     except MemoryError as error:
         make_room(error)

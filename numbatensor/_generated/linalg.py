@@ -5,22 +5,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from .._core.arguments import SEQUENCES, by_numpy_name, integer, integers, one_or_more
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
-from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular, _Eigh, _hermitian, _singular
-from .._ops.linalg.decompositions import eig as _eig
-from .._ops.linalg.decompositions import eigh as _eigh
-from .._ops.linalg.decompositions import eigvals as _eigvals
-from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
-from .._ops.linalg.decompositions import qr as _qr
-from .._ops.linalg.decompositions import svd as _svd
-from .._ops.linalg.decompositions import svdvals as _svdvals
 from .._tensor.overrides import PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST
@@ -31,15 +20,22 @@ if TYPE_CHECKING:
     from .._dispatch.host import number, require_host
     from .._dispatch.outputs import copy_to_out
     from .._ops.arguments import Dims
-    from .._ops.linalg.cholesky import CheckedCholesky
-    from .._ops.linalg.cholesky import _factor as _factor_
+    from .._ops.linalg.cholesky import CheckedCholesky, _CholeskyEx, _factor
     from .._ops.linalg.cholesky import cholesky as _cholesky
     from .._ops.linalg.cholesky import cholesky_ex as _cholesky_ex
+    from .._ops.linalg.decompositions import Eigen, Orthogonal, Singular
+    from .._ops.linalg.decompositions import eig as _eig
+    from .._ops.linalg.decompositions import eigh as _eigh
+    from .._ops.linalg.decompositions import eigvals as _eigvals
+    from .._ops.linalg.decompositions import eigvalsh as _eigvalsh
+    from .._ops.linalg.decompositions import qr as _qr
+    from .._ops.linalg.decompositions import svd as _svd
+    from .._ops.linalg.decompositions import svdvals as _svdvals
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-    from .._ops.linalg.lapack import lapack
     from .._ops.linalg.least_squares import Fit
     from .._ops.linalg.least_squares import lstsq as _lstsq
-    from .._ops.linalg.lu import CheckedFactors, Factors, _factor, _Lu
+    from .._ops.linalg.lu import CheckedFactors, Factors, _Lu, _LuEx
+    from .._ops.linalg.lu import _factor as _factor_
     from .._ops.linalg.lu import lu_factor as _lu_factor
     from .._ops.linalg.lu import lu_factor_ex as _lu_factor_ex
     from .._ops.linalg.lu import lu_solve as _lu_solve
@@ -54,15 +50,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.pseudoinverse import Tolerance
     from .._ops.linalg.pseudoinverse import matrix_rank as _matrix_rank
     from .._ops.linalg.pseudoinverse import pinv as _pinv
-    from .._ops.linalg.solving import (
-        Determinant,
-        Inverse,
-        Solution,
-        _invert,
-        linalg_det,
-        linalg_slogdet,
-    )
-    from .._ops.linalg.solving import _solve as _solve_
+    from .._ops.linalg.solving import Determinant, Inverse, Solution, linalg_det, linalg_slogdet
     from .._ops.linalg.solving import inv as _inv
     from .._ops.linalg.solving import inv_ex as _inv_ex
     from .._ops.linalg.solving import matrix_power as _matrix_power
@@ -83,21 +71,23 @@ defer(
 defer(globals(), "numbatensor._ops.linalg.triangular", _solve_triangular="solve_triangular")
 defer(
     globals(),
-    "numbatensor._ops.linalg.lu",
-    _lu_factor_ex="lu_factor_ex",
-    _lu_factor="lu_factor",
-    _Lu="_Lu",
+    "numbatensor._ops.linalg.cholesky",
+    _cholesky="cholesky",
     _factor="_factor",
-    _lu_solve="lu_solve",
+    _cholesky_ex="cholesky_ex",
+    _CholeskyEx="_CholeskyEx",
 )
 defer(
     globals(),
-    "numbatensor._ops.linalg.cholesky",
-    _cholesky="cholesky",
-    _factor_="_factor",
-    _cholesky_ex="cholesky_ex",
+    "numbatensor._ops.linalg.decompositions",
+    _svd="svd",
+    _svdvals="svdvals",
+    _eigh="eigh",
+    _eigvalsh="eigvalsh",
+    _eig="eig",
+    _eigvals="eigvals",
+    _qr="qr",
 )
-defer(globals(), "numbatensor._ops.linalg.lapack", lapack="lapack")
 defer(
     globals(),
     "numbatensor._ops.linalg.products",
@@ -109,8 +99,17 @@ defer(
     _multi_dot="multi_dot",
 )
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
-defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
 defer(globals(), "numbatensor._ops.linalg.least_squares", _lstsq="lstsq")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.lu",
+    _lu_factor_ex="lu_factor_ex",
+    _LuEx="_LuEx",
+    _factor_="_factor",
+    _lu_factor="lu_factor",
+    _Lu="_Lu",
+    _lu_solve="lu_solve",
+)
 defer(
     globals(),
     "numbatensor._ops.linalg.norms",
@@ -118,15 +117,14 @@ defer(
     _matrix_norm="matrix_norm",
     _norm="norm",
 )
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
     _solve_ex="solve_ex",
     _solve="solve",
-    _solve_="_solve",
     _inv_ex="inv_ex",
     _inv="inv",
-    _invert="_invert",
     _matrix_power="matrix_power",
     linalg_det="linalg_det",
     linalg_slogdet="linalg_slogdet",
@@ -177,73 +175,6 @@ def solve_triangular(
     return result if out is None else copy_to_out("solve_triangular", result, out, True)
 
 
-def lu_factor_ex(
-    A: Tensor,
-    *,
-    pivot: bool = True,
-    check_errors: bool = False,
-    out: Sequence[Tensor] | None = None,
-) -> CheckedFactors:
-    """`lu_factor`, which for a singular matrix gives an `info` above 0."""
-    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor_ex", "A"):
-        return redirect(lu_factor_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor_ex", A)
-    try:
-        result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
-        return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
-    return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
-
-
-def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
-    """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
-    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor", "A"):
-        return redirect(lu_factor, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor", A)
-    try:
-        result = _Lu(*_factor(A, pivot, True)[:2])
-        return result if out is None else copy_to_out("lu_factor", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_factor(A, pivot=pivot)
-    return result if out is None else copy_to_out("lu_factor", result, out, True)
-
-
-def lu_solve(
-    LU: Tensor,
-    pivots: Tensor,
-    B: Tensor,
-    *,
-    left: bool = True,
-    adjoint: bool = False,
-    out: Tensor | None = None,
-) -> Tensor:
-    """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
-    if type(LU) not in PLAIN_TENSORS and takes_over(LU, "lu_solve", "LU"):
-        return redirect(lu_solve, locals())
-    if type(pivots) not in PLAIN_TENSORS and takes_over(pivots, "lu_solve", "pivots"):
-        return redirect(lu_solve, locals())
-    if type(B) not in PLAIN_TENSORS and takes_over(B, "lu_solve", "B"):
-        return redirect(lu_solve, locals())
-    if LU._type.backend is not HOST:
-        require_host("lu_solve", LU)
-    if pivots._type.backend is not HOST:
-        require_host("lu_solve", pivots)
-    if B._type.backend is not HOST:
-        require_host("lu_solve", B)
-    try:
-        result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
-        return result if out is None else copy_to_out("lu_solve", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
-    return result if out is None else copy_to_out("lu_solve", result, out, True)
-
-
 def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Tensor:
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
@@ -251,7 +182,7 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
     if input._type.backend is not HOST:
         require_host("cholesky", input)
     try:
-        result = _factor_("linalg.cholesky", input, upper, True)[0]
+        result = _factor("linalg.cholesky", input, upper, check_errors=True)[0]
         return result if out is None else copy_to_out("cholesky", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -272,7 +203,7 @@ def cholesky_ex(
     if input._type.backend is not HOST:
         require_host("cholesky_ex", input)
     try:
-        result = _cholesky_ex(input, upper=upper, check_errors=check_errors)
+        result = _CholeskyEx(*_factor("linalg.cholesky_ex", input, upper, check_errors))
         return result if out is None else copy_to_out("cholesky_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -308,7 +239,7 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
     if A._type.backend is not HOST:
         require_host("svdvals", A)
     try:
-        result = lapack("linalg.svdvals", partial(_singular, np.linalg.svdvals), A)[0]
+        result = _svdvals(A, driver=driver)
         return result if out is None else copy_to_out("svdvals", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -323,7 +254,7 @@ def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None)
     if input._type.backend is not HOST:
         require_host("eigh", input)
     try:
-        result = _Eigh(*_hermitian("eigh", input, UPLO))
+        result = _eigh(input, UPLO)
         return result if out is None else copy_to_out("eigh", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -338,7 +269,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
     if input._type.backend is not HOST:
         require_host("eigvalsh", input)
     try:
-        result = _hermitian("eigvalsh", input, UPLO)[0]
+        result = _eigvalsh(input, UPLO)
         return result if out is None else copy_to_out("eigvalsh", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -484,52 +415,6 @@ def matrix_exp(input: Tensor) -> Tensor:
     return _matrix_exp(input)
 
 
-def matrix_rank(
-    input: Tensor,
-    tol: Tolerance = None,
-    hermitian: bool = False,
-    *,
-    atol: Tolerance = None,
-    rtol: Tolerance = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """How many of each matrix's singular values exceed the tolerances."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
-        return redirect(matrix_rank, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_rank", input)
-    try:
-        result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
-        return result if out is None else copy_to_out("matrix_rank", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
-    return result if out is None else copy_to_out("matrix_rank", result, out, True)
-
-
-def pinv(
-    input: Tensor,
-    rcond: Tolerance = None,
-    hermitian: bool = False,
-    *,
-    atol: Tolerance = None,
-    rtol: Tolerance = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
-        return redirect(pinv, locals())
-    if input._type.backend is not HOST:
-        require_host("pinv", input)
-    try:
-        result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
-        return result if out is None else copy_to_out("pinv", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
-    return result if out is None else copy_to_out("pinv", result, out, True)
-
-
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
     """The shortest X that brings `input @ X` nearest to `b`. `"gels"` assumes full rank."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "lstsq", "input"):
@@ -545,6 +430,73 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
     except MemoryError as error:
         make_room(error)
     return _lstsq(input, b, rcond, driver=driver)
+
+
+def lu_factor_ex(
+    A: Tensor,
+    *,
+    pivot: bool = True,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedFactors:
+    """`lu_factor`, which for a singular matrix gives an `info` above 0."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor_ex", "A"):
+        return redirect(lu_factor_ex, locals())
+    if A._type.backend is not HOST:
+        require_host("lu_factor_ex", A)
+    try:
+        result = _LuEx(*_factor_(A, pivot, check_errors))
+        return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor_ex(A, pivot=pivot, check_errors=check_errors)
+    return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
+
+
+def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
+    """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor", "A"):
+        return redirect(lu_factor, locals())
+    if A._type.backend is not HOST:
+        require_host("lu_factor", A)
+    try:
+        result = _Lu(*_factor_(A, pivot, check_errors=True)[:2])
+        return result if out is None else copy_to_out("lu_factor", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_factor(A, pivot=pivot)
+    return result if out is None else copy_to_out("lu_factor", result, out, True)
+
+
+def lu_solve(
+    LU: Tensor,
+    pivots: Tensor,
+    B: Tensor,
+    *,
+    left: bool = True,
+    adjoint: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve`, given what `lu_factor` gave for the matrix, or with `adjoint` for its adjoint."""
+    if type(LU) not in PLAIN_TENSORS and takes_over(LU, "lu_solve", "LU"):
+        return redirect(lu_solve, locals())
+    if type(pivots) not in PLAIN_TENSORS and takes_over(pivots, "lu_solve", "pivots"):
+        return redirect(lu_solve, locals())
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "lu_solve", "B"):
+        return redirect(lu_solve, locals())
+    if LU._type.backend is not HOST:
+        require_host("lu_solve", LU)
+    if pivots._type.backend is not HOST:
+        require_host("lu_solve", pivots)
+    if B._type.backend is not HOST:
+        require_host("lu_solve", B)
+    try:
+        result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+        return result if out is None else copy_to_out("lu_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
+    return result if out is None else copy_to_out("lu_solve", result, out, True)
 
 
 def vector_norm(
@@ -640,6 +592,52 @@ def norm(
     return result if out is None else copy_to_out("norm", result, out)
 
 
+def matrix_rank(
+    input: Tensor,
+    tol: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """How many of each matrix's singular values exceed the tolerances."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
+        return redirect(matrix_rank, locals())
+    if input._type.backend is not HOST:
+        require_host("matrix_rank", input)
+    try:
+        result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("matrix_rank", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("matrix_rank", result, out, True)
+
+
+def pinv(
+    input: Tensor,
+    rcond: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
+        return redirect(pinv, locals())
+    if input._type.backend is not HOST:
+        require_host("pinv", input)
+    try:
+        result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("pinv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("pinv", result, out, True)
+
+
 def solve_ex(
     A: Tensor,
     B: Tensor,
@@ -677,7 +675,7 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None)
     if B._type.backend is not HOST:
         require_host("solve", B)
     try:
-        result = _solve_(A, B, left, True)[0]
+        result = _solve(A, B, left=left)
         return result if out is None else copy_to_out("solve", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -709,7 +707,7 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     if A._type.backend is not HOST:
         require_host("inv", A)
     try:
-        result = _invert(A, True)[0]
+        result = _inv(A)
         return result if out is None else copy_to_out("inv", result, out, True)
     except MemoryError as error:
         make_room(error)

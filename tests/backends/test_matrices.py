@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
 from numbatensor import linalg
+from numbatensor._dispatch.planning import prefer_decompositions
 from numbatensor._ops.linalg import lapack
 
 from ..support import strided
@@ -18,14 +19,16 @@ ORDERS = 1, 2, 3, 7, 8, 9, 17, 33, 57
 def placed(rng, dtype, monkeypatch):
     """Puts values in a tensor of any layout. Only the kernels may then compute."""
     nt.set_num_threads(3)
-    monkeypatch.setattr(lapack, "decomposed", None)
+    monkeypatch.setattr(lapack, "by_matrices", None)
 
     def placed(values):
         array, _ = strided(rng, values.shape, dtype, unaligned=True)
         array[...] = values
         return nt.from_numpy(array)
 
-    return placed
+    before = prefer_decompositions(False)
+    yield placed
+    prefer_decompositions(before)
 
 
 def draw(rng, *shape):

@@ -21,7 +21,7 @@ ACCEPTS = {
     "or (as_operand(other) is not None and not overrides(other))",
     "Tensor": "type(other) in PLAIN_TENSORS or (isinstance(other, Tensor) and not overrides(other))",
 }
-NEVER_INLINED = "broadcasting", "ranks", "sampling", "statistics", "spectral.windows"
+NEVER_INLINED = "broadcasting", "ranks", "sampling", "solving", "statistics", "spectral.windows"
 """Their bodies name constants, for which `import numbatensor` would have to load these modules."""
 COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
 COMMUTATIVE = "add", "mul"

@@ -6,18 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.arguments import Array
-from ..._dispatch.host import values
-from ..._dispatch.linalg import by_kernel
+from ..._dispatch.runner import run
+from ..._primitives.linalg import Cholesky, CholeskyInvert, CholeskySolve
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..results import named
-from .lapack import ROUTINES, Status, as_info, check_matrices, check_status, lapack
-from .lu import first_zero_pivot
-from .systems import check_system, identity
+from .lapack import ROUTINES, check_matrices, check_status, first_zero_pivot, lapack
+from .systems import identity
 from .triangular import solve_triangular
 
+_SOLVE = CholeskySolve()
+_INVERT = CholeskyInvert()
 _PANEL_COLUMNS = 32
-"""So many columns are brought up to date by one matrix product."""
+"""The columns that one matrix product brings up to date."""
 _INDEFINITE = "is not positive definite: its leading minor of order {} is not"
 
 
@@ -68,21 +70,32 @@ def _factor_by_lapack(upper: bool, a: Array) -> tuple[Array, Array]:
     return factors, status
 
 
-def _factor(name: str, A: Tensor, upper: bool, checks: bool) -> tuple[Tensor, Status]:
-    check_matrices(name, A, square=True)
-    found = by_kernel("upper_cholesky", A) if upper else by_kernel("transposed_cholesky", A.mT)
-    if found is None:
-        factors, info = lapack(name, partial(_factor_by_lapack, upper), A)
-        found = factors, values(info)
-    if checks:
-        check_status(name, found[1], _INDEFINITE)
-    return found
+@decomposes(Cholesky)
+def _decompose_cholesky(cholesky: Cholesky, A: Tensor) -> tuple[Tensor, ...]:
+    return lapack(cholesky.op, partial(_factor_by_lapack, cholesky.upper), A)
+
+
+@decomposes(CholeskySolve)
+def _solve_with_both_triangles(_: CholeskySolve, L: Tensor, B: Tensor) -> Tensor:
+    return solve_triangular(L.mH, solve_triangular(L, B, upper=False), upper=True)
+
+
+@decomposes(CholeskyInvert)
+def _solve_for_identity(_: CholeskyInvert, L: Tensor) -> tuple[Tensor, Tensor]:
+    return run(_SOLVE, L, identity(L)), first_zero_pivot(L)
+
+
+def _factor(name: str, A: Tensor, upper: bool, check_errors: bool) -> tuple[Tensor, Tensor]:
+    factors, status = run(Cholesky(name, bool(upper)), A)
+    if check_errors:
+        check_status(name, status, _INDEFINITE)
+    return factors, status
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def cholesky(input: Tensor, *, upper: bool = False) -> Tensor:
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
-    return _factor("linalg.cholesky", input, upper, True)[0]
+    return _factor("linalg.cholesky", input, upper, check_errors=True)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -90,8 +103,7 @@ def cholesky_ex(
     input: Tensor, *, upper: bool = False, check_errors: bool = False
 ) -> CheckedCholesky:
     """`cholesky`, which stops at a minor that is not positive definite, and gives its order."""
-    factors, status = _factor("linalg.cholesky_ex", input, upper, check_errors)
-    return _CholeskyEx(factors, as_info(input, status))
+    return _CholeskyEx(*_factor("linalg.cholesky_ex", input, upper, check_errors))
 
 
 @op(name="cholesky", out="cast", host_only=True)
@@ -104,19 +116,13 @@ def classic_cholesky(input: Tensor, upper: bool = False) -> Tensor:
 def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
     """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
     check_matrices("cholesky_solve", input2, square=True)
-    L = input2.mH if upper else input2
-    if found := by_kernel("cholesky_solve", L, input):
-        return found[0]
-    check_system("cholesky_solve", L, input)
-    return solve_triangular(L.mH, solve_triangular(L, input, upper=False), upper=True)
+    return run(_SOLVE, input2.mH if upper else input2, input)
 
 
 @op(out="cast", host_only=True)
 def cholesky_inverse(input: Tensor, upper: bool = False) -> Tensor:
     """The inverse of each matrix, given its Cholesky factor."""
     check_matrices("cholesky_inverse", input, square=True)
-    found = by_kernel("cholesky_solve", input.mT if upper else input)
-    if found is None:
-        found = cholesky_solve(identity(input), input, upper), first_zero_pivot(values(input))
-    check_status("cholesky_inverse", found[1], "has a zero on its diagonal, in row {}")
-    return found[0]
+    inverse, status = run(_INVERT, input.mH if upper else input)
+    check_status("cholesky_inverse", status, "has a zero on its diagonal, in row {}")
+    return inverse

@@ -13,13 +13,16 @@ from ..._dispatch.host import from_numpy, holding, values
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..manipulation.joining import stack
-from .lapack import check_decomposable, in_double, members, replace_members
+from .lapack import check_decomposable, in_double, replace_matrices, select_matrices
 from .systems import identity
 
 _POWERS = 4
 """Paterson and Stockmeyer's method: the series is one in the fourth power, whose coefficients are
-short series themselves. For a norm below 1, 20 terms reach float64's precision, and 16
-err by 1e-13."""
+short series themselves. Each of those is a group of so many terms."""
+_GROUPS_FOR_DOUBLE = 5
+"""For a norm below 1, 20 terms reach float64's precision."""
+_GROUPS_FOR_SINGLE = 4
+"""For a norm below 1, 16 terms err by 1e-13."""
 
 
 @cache
@@ -28,9 +31,10 @@ def _coefficients(of: dtypes.dtype, groups: int) -> Tensor:
     return holding(numbers.reshape(groups, _POWERS), row_major((groups, _POWERS)), of)
 
 
-def _series(A: Tensor, groups: int) -> Tensor:
+def _taylor_series(A: Tensor, groups: int) -> Tensor:
     square = A @ A
-    powers, fourth = stack([identity(A), A, square, square @ A]), square @ square
+    fourth = square @ square
+    powers = stack([identity(A), A, square, square @ A])
     *lower, total = (_coefficients(A.dtype, groups) @ powers.flatten(1)).view(groups, *A.shape)
     for each in reversed(lower):
         total = (fourth @ total).add_(each)
@@ -42,7 +46,7 @@ def _exponential(A: Tensor, groups: int) -> Tensor:
     norms = values(A.abs().sum(-2, True).amax(-1, True))
     halvings = np.frexp(norms)[1].clip(0)
     factors = np.where(np.isfinite(norms), np.ldexp(1.0, -halvings), np.nan)
-    result = _series(A * cast(from_numpy(factors), A.dtype), groups)
+    result = _taylor_series(A * cast(from_numpy(factors), A.dtype), groups)
     return _square_repeatedly(result.view(-1, *A.shape[-2:]), halvings.ravel()).view(A.shape)
 
 
@@ -54,8 +58,8 @@ def _square_repeatedly(batch: Tensor, counts: Array) -> Tensor:
     unfinished = np.flatnonzero(counts > fewest)
     for done in range(fewest, counts.max()):
         unfinished = unfinished[counts[unfinished] > done]
-        some = members(batch, unfinished)
-        replace_members(batch, unfinished, some @ some)
+        some = select_matrices(batch, unfinished)
+        replace_matrices(batch, unfinished, some @ some)
     return batch
 
 
@@ -67,5 +71,5 @@ def matrix_exp(input: Tensor) -> Tensor:
     check_decomposable("matrix_exp", A, square=True)
     if A.shape[-1] == 1 or not A.numel():
         return input.exp()
-    wide = in_double(A)
-    return cast(_exponential(wide, 5 if wide is A else 4), input.dtype)
+    groups = _GROUPS_FOR_DOUBLE if A.dtype.to_real() is dtypes.float64 else _GROUPS_FOR_SINGLE
+    return cast(_exponential(in_double(A), groups), input.dtype)

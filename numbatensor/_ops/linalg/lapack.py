@@ -1,7 +1,7 @@
-"""The adapter for NumPy's LAPACK, which computes whatever the kernels do not take or decline.
+"""The adapter for NumPy's LAPACK, of which the decompositions are made, and the statuses' helpers.
 
-No matrix may change the results of the others in its batch. So a failure is a *status* for each
-matrix, as `by_kernel` gives it, and only the matrices with a status are computed a second time.
+No matrix may change the results of the others in its batch. So a failure is a status for each
+matrix, as `_primitives/linalg.py` defines it, and only those with one are computed a second time.
 """
 
 from collections.abc import Callable
@@ -14,61 +14,76 @@ from numpy.linalg import _umath_linalg
 from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
-from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, holding, readable, require_host, values
-from ..._dispatch.linalg import by_kernel, decomposed
-from ..._primitives.errors import UnsupportedDtype
+from ..._dispatch.host import from_numpy, holding, item, readable, require_host, values
+from ..._dispatch.lapack import by_matrices
+from ..._dispatch.runner import run
+from ..._primitives.linalg import DECLINED, check_operands, check_shape
+from ..._primitives.spec import DECOMPOSITIONS, Spec
 from ..._tensor.tensor import Tensor, host_array
-from ..._tensor.types import HOST
 
-Status = Array | None
-"""LAPACK's `info` for each matrix of a batch. None stands for zeros."""
 ROUTINES: Any = _umath_linalg
 """What `np.linalg` calls. These give NaN for a matrix that fails, and go on with the batch."""
-REALS = dtypes.float32, dtypes.float64
-"""The dtypes that the kernels take."""
-_DTYPES = *REALS, *dtypes.COMPLEXES
 
 
 class LinAlgError(RuntimeError):
     """A matrix is singular or not positive definite, or a method did not converge on it."""
 
 
-def check_matrices(name: str, matrices: Tensor, square: bool = False) -> None:
-    shape = matrices._layout.shape
-    if len(shape) < 2 or (square and shape[-1] != shape[-2]):
-        raise RuntimeError(
-            f"{name}(): expected batches of {'square ' * square}matrices, "
-            f"got the shape {list(matrices.shape)}"
-        )
+def spec_of(tensor: Tensor) -> Spec:
+    return Spec(tensor._type, tensor._layout)
 
 
-def check_decomposable(name: str, *matrices: Tensor, square: bool = False) -> None:
-    """`square` is about the first operand."""
-    first = matrices[0]
-    for each in matrices:
-        if each._type is not first._type or each._type.backend is not HOST:
-            require_host(name, *matrices)
-            same_dtype(name, first._type, each._type)
-        check_matrices(name, each, square and each is first)
-    if first._type.dtype not in _DTYPES:
-        raise UnsupportedDtype(f"{name}() is not implemented for {first.dtype}; use .float()")
+def check_matrices(name: str, A: Tensor, square: bool = False) -> None:
+    check_shape(name, A._layout.shape, square)
 
 
-def check_status(name: str, status: Status, fault: str) -> None:
+def check_decomposable(name: str, A: Tensor, square: bool = False) -> None:
+    """Raise unless LAPACK can take these matrices."""
+    require_host(name, A)
+    check_operands(name, spec_of(A), square=square)
+
+
+def has_failures(status: Tensor) -> bool:
+    return bool(item(status) if status._layout.numel == 1 else np.count_nonzero(readable(status)))
+
+
+def check_status(name: str, status: Tensor, fault: str) -> None:
     """Raise for the first matrix that failed. `fault` describes it, with `{}` for its status."""
-    if status is not None and status.any():
-        first = np.flatnonzero(status)[0]
+    if has_failures(status):
+        statuses = values(status).ravel()
+        first = np.flatnonzero(statuses)[0]
         which = f"batch element {first}" if status.ndim else "the input matrix"
-        raise LinAlgError(f"{name}(): {which} {fault.format(status.flat[first])}")
+        raise LinAlgError(f"{name}(): {which} {fault.format(statuses[first])}")
 
 
-def as_info(A: Tensor, status: Status) -> Tensor:
-    """The statuses of some matrices, as the `_ex` functions give them."""
-    if status is None:
-        return A.new_zeros(A.shape[:-2], dtype=dtypes.int32)
-    return holding(status, row_major(status.shape), dtypes.int32)
+def as_status(statuses: Array) -> Tensor:
+    return holding(statuses, row_major(statuses.shape), dtypes.int32)
+
+
+def no_failures(A: Tensor) -> Tensor:
+    """The status of matrices that have all succeeded."""
+    return as_status(np.zeros(A._layout.shape[:-2], np.int32))
+
+
+def first_zero_pivot(factors: Tensor) -> Tensor:
+    """The status of triangular factors: the place, from 1, of the first 0 on each diagonal."""
+    diagonals = readable(factors).diagonal(0, -2, -1)
+    if np.count_nonzero(diagonals) == diagonals.size:
+        return no_failures(factors)
+    is_zero = diagonals == 0
+    return as_status(np.where(is_zero.any(-1), is_zero.argmax(-1) + 1, 0))
+
+
+def run_and_complete(primitive: Any, *operands: Tensor) -> tuple[Any, ...]:
+    """Run a primitive, and then its decomposition on any matrices that the kernel declined."""
+    results: tuple[Any, ...] = run(primitive, *operands)
+    if has_failures(results[-1]) and (is_declined := values(results[-1]) == DECLINED).any():
+        declined = [select_matrices(each, is_declined) for each in operands]
+        for result, missing in zip(results, DECOMPOSITIONS[type(primitive)](primitive, *declined)):
+            if result is not None:
+                replace_matrices(result, is_declined, missing)
+    return results
 
 
 def in_double(A: Tensor) -> Tensor:
@@ -76,35 +91,32 @@ def in_double(A: Tensor) -> Tensor:
     return cast(A, dtypes.complex128 if A.dtype.is_complex else dtypes.float64)
 
 
-def members(batch: Tensor, chosen: Array) -> Tensor:
+def select_matrices(batch: Tensor, chosen: Array) -> Tensor:
     """A copy of the matrices that a mask or some indices choose, with one batch dimension."""
     return from_numpy(values(batch)[chosen])
 
 
-def replace_members(batch: Tensor, chosen: Array, results: Tensor) -> None:
-    """Write the results for `members` into those for the batch, which nothing has read yet."""
+def replace_matrices(batch: Tensor, chosen: Array, results: Tensor) -> None:
+    """Write the results for `select_matrices` into those for the batch, which nothing has read yet."""
     host_array(batch)[chosen] = values(cast(results, batch.dtype))
 
 
-def lapack(
-    name: str, function: Callable[..., Any], *matrices: Tensor, square: bool = False
-) -> tuple[Tensor, ...]:
-    """Each part of what a function of arrays gives. The operands' batches have one shape.
+def lapack(name: str, function: Callable[..., Any], *matrices: Tensor) -> tuple[Tensor, ...]:
+    """Each part of what a function of arrays gives, for valid operands with one batch shape.
 
     The function gets float64 or complex128, and its results return to the operands' precision.
     """
-    check_decomposable(name, *matrices, square=square)
     if matrices[0].dtype.to_real() is dtypes.float32:
         function = partial(_call_in_double, function)
     try:
-        results = decomposed(function, *map(readable, matrices))
+        results = by_matrices(function, *map(readable, matrices))
     except np.linalg.LinAlgError as error:
         raise LinAlgError(f"{name}(): {error}") from None
     return tuple([_copy_of(np.asarray(each)) for each in results])
 
 
 def _copy_of(array: Array) -> Tensor:
-    """A tensor on NumPy's memory could not be resized, and would count as shared by `compile`."""
+    """A tensor with memory of its own, which unlike NumPy's can be resized and is not shared."""
     borrowed = from_numpy(array)
     return holding(array, formats.like(borrowed._layout, None, ""), borrowed.dtype)
 
@@ -114,20 +126,6 @@ def _call_in_double(function: Callable[..., Any], *arrays: Array) -> tuple[Array
     singles = {"f": np.float32, "c": np.complex64}
     parts = found if isinstance(found, tuple) else (found,)
     return tuple([each.astype(singles.get(each.dtype.kind, each.dtype)) for each in parts])
-
-
-def by_kernel_or(
-    fallback: Callable[[Tensor], tuple[Tensor, ...]], method: str, A: Tensor, setting: Any = 0
-) -> tuple[Tensor, ...]:
-    """A kernel's results, with the fallback's for any matrix that it does not take or declines."""
-    found = by_kernel(method, A, None, setting)
-    if found is None:
-        return fallback(A)
-    if found[-1] is not None:
-        is_declined = found[-1] != 0
-        for part, results in zip(found[:-1], fallback(members(A, is_declined))):
-            replace_members(part, is_declined, results)
-    return found[:-1]
 
 
 def are_finite(a: Array) -> Array:

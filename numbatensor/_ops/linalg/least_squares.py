@@ -11,35 +11,40 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.arguments import Array
-from ..._core.layout import row_major
+from ..._core.integers import ceil_div
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast
-from ..._dispatch.host import holding, values
-from ..._dispatch.linalg import by_kernel
+from ..._dispatch.host import values
+from ..._primitives.linalg import LeastSquares, check_system, default_rtol
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
 from ..declaration import function
 from ..results import named
 from .decompositions import qr
 from .lapack import (
-    REALS,
+    as_status,
     check_status,
     error_unless_finite,
+    first_zero_pivot,
     in_double,
     lapack,
-    members,
-    replace_members,
+    no_failures,
+    replace_matrices,
+    run_and_complete,
+    spec_of,
 )
-from .lu import first_zero_pivot
-from .pseudoinverse import default_rtol, kernel_tolerances
 from .systems import System, are_vectors
 from .triangular import solve_triangular
 
 _NAME = "linalg.lstsq"
-_SHORTEN_MIN_ROWS = 1024
-_SHORTEN_MAX_COLUMNS = 64
-_SCALE_ON_OVERFLOW = 2.0**-64
 _BLOCK_ROWS = 256
 """A block of a tall system has so many rows, so that the QR kernel can hold it."""
+_SHORTEN_MIN_ROWS = 4 * _BLOCK_ROWS
+"""A system with fewer rows has too few blocks to share out."""
+_SHORTEN_MAX_COLUMNS = 64
+"""The most columns, of A and B together, with which a block still fits in the QR kernel."""
+_SCALE_ON_OVERFLOW = 2.0**-64
+"""A power of two, so that scaling by it is exact."""
 
 
 class Fit(NamedTuple):
@@ -59,10 +64,10 @@ def _shorten(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     """
     *batch, rows, columns = A.shape
     width = columns + B.shape[-1]
-    if rows < _SHORTEN_MIN_ROWS or width > _SHORTEN_MAX_COLUMNS or A.dtype not in REALS:
+    if rows < _SHORTEN_MIN_ROWS or width > _SHORTEN_MAX_COLUMNS or A.dtype.is_complex:
         return A, B
     while (rows := A.shape[-2]) > _BLOCK_ROWS:
-        blocks = -(-rows // _BLOCK_ROWS)
+        blocks = ceil_div(rows, _BLOCK_ROWS)
         both = A.new_zeros((*batch, blocks * _BLOCK_ROWS, width), dtype=dtypes.float64)
         both[..., :rows, :columns] = A
         both[..., :rows, columns:] = B
@@ -73,10 +78,8 @@ def _shorten(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
 
 def _cutoff(A: Tensor, rcond: float | None, driver: str) -> float:
     """The share of the largest singular value up to which others count as 0."""
-    if driver == "gels":
-        return 0.0
     if rcond is None:
-        return default_rtol(A)
+        return default_rtol(A.dtype, A.shape)
     # Each of LAPACK's drivers has its own reading of a value that is out of range.
     if driver == "gelsd" and not 0 < rcond < 1:
         return finfo(A.dtype).eps / 2
@@ -97,7 +100,7 @@ def _fit_by_svd(cutoff: float, a: Array, b: Array) -> tuple[Array, Array, Array]
     return vh.conj().mT @ weights, is_kept.sum(-1), sizes
 
 
-def _fit_by_qr(A: Tensor, B: Tensor) -> tuple[Tensor, Array]:
+def _fit_by_qr(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     """The solutions of the driver `gels`, which assumes full rank, and each matrix's status."""
     is_wide = A.shape[-2] < A.shape[-1]
     tall = in_double(A.mH if is_wide else A)
@@ -107,34 +110,19 @@ def _fit_by_qr(A: Tensor, B: Tensor) -> tuple[Tensor, Array]:
     else:
         X = solve_triangular(R, Q.mH @ in_double(B), upper=True)
     is_zero = np.asarray(~values(R).any((-2, -1)))  # LAPACK's solution for such a matrix is 0
-    replace_members(X, is_zero, X.new_zeros(()))
-    return X, np.where(is_zero, 0, first_zero_pivot(values(R)))
+    replace_matrices(X, is_zero, X.new_zeros(()))
+    return X, as_status(np.where(is_zero, 0, values(first_zero_pivot(R))))
 
 
-def _fit_without_kernel(A: Tensor, B: Tensor, driver: str, cutoff: float) -> tuple[Tensor, Array]:
-    if driver == "gels":
-        return _fit_by_qr(A, B)
-    X, rank, _ = lapack(_NAME, partial(_fit_by_svd, cutoff), A, B)
-    return X, values(rank)
-
-
-def _fit(A: Tensor, B: Tensor, driver: str, cutoff: float) -> tuple[Tensor, Array]:
-    """The solutions, and for each matrix its status under `gels` or its rank under `gelsy`."""
-    found = by_kernel("least_squares_solve", A, B, kernel_tolerances(0, cutoff))
-    if found is None:
-        return _fit_without_kernel(A, B, driver, cutoff)
-    X, status = found
-    outcomes = np.full(A.shape[:-2], 0 if driver == "gels" else min(A.shape[-2:]), np.int64)
-    if status is not None:
-        is_declined = status != 0
-        operands = members(A, is_declined), members(B, is_declined)
-        solutions, outcomes[is_declined] = _fit_without_kernel(*operands, driver, cutoff)
-        replace_members(X, is_declined, solutions)
-    return X, outcomes
-
-
-def _as_tensor(array: Array, of: dtypes.dtype) -> Tensor:
-    return holding(array, row_major(array.shape), of)
+@decomposes(LeastSquares)
+def _decompose_least_squares(
+    fit: LeastSquares, A: Tensor, B: Tensor
+) -> tuple[Tensor, Tensor | None, Tensor]:
+    if fit.rtol is None:
+        X, status = _fit_by_qr(A, B)
+        return X, None, status
+    X, rank, _ = lapack(_NAME, partial(_fit_by_svd, fit.rtol), A, B)
+    return X, rank, no_failures(A)
 
 
 @function(namespace="linalg", host_only=True)
@@ -143,26 +131,24 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
     driver = driver or "gelsy"
     if driver not in ("gels", "gelsy", "gelsd", "gelss"):
         raise RuntimeError(f"lstsq(): driver must be gels, gelsy, gelsd or gelss, got {driver!r}")
-    wanted = b.unsqueeze(-1) if are_vectors(input, b) else b
-    system = System(_NAME, input, wanted)
+    sides = b.unsqueeze(-1) if are_vectors(input, b) else b
+    check_system(_NAME, spec_of(input), spec_of(sides))
+    system = System(_NAME, input, sides)
     A, B = _shorten(system.A, system.B)
-    cutoff = _cutoff(input, rcond, driver)
-    rows, columns = input.shape[-2:]
-    real = input.dtype.to_real()
-    sizes = residuals = input.new_empty(0, dtype=real)
+    sizes = residuals = input.new_empty(0, dtype=input.dtype.to_real())
     if driver == "gels":
-        X, status = _fit(A, B, driver, cutoff)
+        X, _, status = run_and_complete(LeastSquares(rtol=None), A, B)
         check_status(_NAME, system.restore_batch(status), "does not have full rank; use gelsd")
-        ranks = np.empty(0, np.int64)
+        rank = input.new_empty(0, dtype=dtypes.int64)
     elif driver == "gelsy":
-        X, ranks = _fit(A, B, driver, cutoff)
-        ranks = system.restore_batch(ranks)
+        X, rank, _ = run_and_complete(LeastSquares(_cutoff(input, rcond, driver)), A, B)
+        rank = system.restore_batch(rank)
     else:
-        X, rank, sizes = lapack(_NAME, partial(_fit_by_svd, cutoff), A, B)
-        ranks = system.restore_batch(values(rank))
-        sizes = _as_tensor(system.restore_batch(values(sizes)), real)
+        X, rank, sizes = lapack(_NAME, partial(_fit_by_svd, _cutoff(input, rcond, driver)), A, B)
+        rank = system.restore_batch(rank)
+        sizes = system.restore_batch(cast(sizes, residuals.dtype))
     solution = system.restore_solutions(cast(X, input.dtype))
-    if driver != "gelsy" and rows > columns and (ranks == columns).all():
-        residuals = (input @ solution - wanted).abs().square().sum(-2)
-    solution = solution if wanted is b else solution.select(-1, 0)
-    return _Lstsq(solution, residuals, _as_tensor(ranks, dtypes.int64), sizes)
+    rows, columns = input.shape[-2:]
+    if driver != "gelsy" and rows > columns and (values(rank) == columns).all():
+        residuals = (input @ solution - sides).abs().square().sum(-2)
+    return _Lstsq(solution if sides is b else solution.select(-1, 0), residuals, rank, sizes)

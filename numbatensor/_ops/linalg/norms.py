@@ -21,7 +21,8 @@ from .lapack import check_matrices
 _SHRINKAGE = Op("shrinkage", 2, parts.shrinkage, common, WIDE_FLOATS, called="renorm")
 
 
-def _widened(name: str, input: Tensor, dtype: DType | None) -> Tensor:
+def _cast_up(name: str, input: Tensor, dtype: DType | None) -> Tensor:
+    """The input in the dtype that was asked for, which must lose nothing of it."""
     of = inexact(name, input.dtype)
     if dtype and (promote_types(of, dtype) is not dtype or dtype.is_complex != of.is_complex):
         raise RuntimeError(f"{name}(): the dtype {dtype} is not a wider form of {of}")
@@ -33,7 +34,7 @@ def vector_norm(
     x: Tensor, ord: Real = 2, dim: Axes = None, keepdim: bool = False, *, dtype: DType | None = None
 ) -> Tensor:
     """The p-norm over some dimensions, or all."""
-    x = _widened("linalg.vector_norm", x, dtype)
+    x = _cast_up("linalg.vector_norm", x, dtype)
     if (
         not x.numel()
         and (ord < 0 or ord == math.inf)
@@ -55,19 +56,21 @@ def matrix_norm(
     """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
     name = "linalg.matrix_norm"
     check_matrices(name, input)
-    input, dims = _widened(name, input, dtype), distinct_dims(dim, input.ndim, name)
+    input = _cast_up(name, input, dtype)
+    dims = distinct_dims(dim, input.ndim, name)
     if len(dims) != 2 or ord not in ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf):
         raise RuntimeError(f"{name}(): there is no norm {ord!r} over the dimensions {list(dim)}")
     if ord == "fro":
         return input.norm(2, dims, keepdim)
     matrices = input.movedim(dims, (-2, -1))
-    if isinstance(ord, str):
-        result = svdvals(matrices).sum(-1)
+    if isinstance(ord, str) or abs(ord) == 2:
+        sizes = svdvals(matrices)
     else:
-        sizes = (
-            svdvals(matrices) if abs(ord) == 2 else matrices.norm(1, -2 if abs(ord) == 1 else -1)
-        )
-        result = sizes.amin(-1) if ord < 0 else sizes.amax(-1) if sizes.shape[-1] else sizes.sum(-1)
+        sizes = matrices.norm(1, -2 if abs(ord) == 1 else -1)
+    if isinstance(ord, str) or (ord > 0 and not sizes.shape[-1]):  # the largest of none is 0
+        result = sizes.sum(-1)
+    else:
+        result = sizes.amax(-1) if ord > 0 else sizes.amin(-1)
     kept = [1 if k in dims else size for k, size in enumerate(input.shape)]
     return result.view(kept) if keepdim else result
 
@@ -83,7 +86,7 @@ def norm(
 ) -> Tensor:
     """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
     if ord is dim is None:
-        return _widened("linalg.norm", input, dtype).norm(2, None, keepdim)
+        return _cast_up("linalg.norm", input, dtype).norm(2, None, keepdim)
     dims = tuple(range(input.ndim)) if dim is None else (dim,) if isinstance(dim, int) else dim
     if len(dims) not in (1, 2):
         raise RuntimeError(f"linalg.norm(): expected one or two dimensions, got {list(dims)}")
@@ -100,10 +103,8 @@ def renorm(input: Tensor, p: Real, dim: int, maxnorm: Real) -> Tensor:
             "renorm(): expected p > 0, maxnorm >= 0 and at least 2 dimensions, "
             f"got {p}, {maxnorm} and the shape {list(input.shape)}"
         )
-    fine, dim = (
-        cast(input, inexact("renorm", input.dtype)._opmath),
-        wrap_dim(dim, input.ndim, "renorm"),
-    )
-    norms = fine.norm(p, (*range(dim), *range(dim + 1, input.ndim)), True)
+    wide = cast(input, inexact("renorm", input.dtype)._opmath)
+    dim = wrap_dim(dim, input.ndim, "renorm")
+    norms = wide.norm(p, (*range(dim), *range(dim + 1, input.ndim)), True)
     factors = apply(_SHRINKAGE, None, norms, maxnorm)
-    return cast(fine * cast(factors, fine.dtype), input.dtype)
+    return cast(wide * cast(factors, wide.dtype), input.dtype)

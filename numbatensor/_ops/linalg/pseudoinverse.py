@@ -4,36 +4,31 @@ QR is far quicker than the SVD, and can show that every singular value is signif
 tries that first, and the SVD takes the matrices that it declines.
 """
 
-import math
-import struct
-from collections.abc import Callable
-
-from ..._core.limits import finfo
 from ..._dispatch.copying import cast
 from ..._dispatch.host import values
+from ..._primitives.linalg import MatrixRank, Pseudoinverse, default_rtol
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from .decompositions import svd, svdvals
-from .lapack import REALS, LinAlgError, are_finite, by_kernel_or, check_decomposable, in_double
+from .lapack import (
+    LinAlgError,
+    are_finite,
+    check_decomposable,
+    in_double,
+    no_failures,
+    run_and_complete,
+)
 
 Tolerance = float | Tensor | None
-_PLAIN = float | int | None
+_FOR_WHOLE_BATCH = float | int | None
+"""The tolerances that a primitive can hold. A tensor may have another for each matrix."""
 
 
-def default_rtol(A: Tensor) -> float:
-    """The size, relative to the largest singular value, of those that rounding alone can make."""
-    return finfo(A.dtype).eps * max(A.shape[-2:], default=0)
-
-
-def kernel_tolerances(atol: float, rtol: float) -> bytes:
-    """The setting of the QR kernel, which declines a matrix that may not have full rank."""
-    return struct.pack("2d", atol, max(rtol, 0))
-
-
-def _significant(A: Tensor, sizes: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
+def _is_significant(A: Tensor, sizes: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     """Which singular values count as more than rounding error."""
     absolute = sizes.new_tensor(0 if atol is None else atol)
-    default = sizes.new_tensor(default_rtol(A)).where(absolute <= 0, 0)
+    default = sizes.new_tensor(default_rtol(A.dtype, A.shape)).where(absolute <= 0, 0)
     relative = default if rtol is None else sizes.new_tensor(rtol)
     return sizes > absolute[..., None].maximum(relative[..., None] * sizes[..., :1])
 
@@ -43,33 +38,28 @@ def _rank_by_svd(A: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     sizes = svdvals(in_double(A))
     if not are_finite(values(sizes)[..., None]).all():
         raise LinAlgError("linalg.matrix_rank(): a matrix with non-finite values has no rank")
-    return _significant(A, sizes, atol, rtol).sum(-1)
+    return _is_significant(A, sizes, atol, rtol).sum(-1)
 
 
 def _pinv_by_svd(A: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     check_decomposable("linalg.pinv", A)
     U, S, Vh = svd(in_double(A), False)
-    reciprocals = S.reciprocal().where(_significant(A, S, atol, rtol), 0)
+    reciprocals = S.reciprocal().where(_is_significant(A, S, atol, rtol), 0)
     return cast((Vh.mH * cast(reciprocals, U.dtype)[..., None, :]) @ U.mH, A.dtype)
 
 
-def _by_qr_or(
-    by_svd: Callable[..., Tensor], method: str, A: Tensor, atol: Tolerance, rtol: Tolerance
-) -> Tensor:
-    if not (isinstance(atol, _PLAIN) and isinstance(rtol, _PLAIN) and A.dtype in REALS):
-        return by_svd(A, atol, rtol)
-    absolute = atol or 0
-    relative = rtol if rtol is not None else 0 if absolute > 0 else default_rtol(A)
-    if math.isnan(absolute + relative):
-        return by_svd(A, atol, rtol)
-    setting = kernel_tolerances(absolute, relative)
-    return by_kernel_or(lambda some: (by_svd(some, atol, rtol),), method, A, setting)[0]
+@decomposes(MatrixRank)
+def _decompose_rank(rank: MatrixRank, A: Tensor) -> tuple[Tensor, Tensor]:
+    return _rank_by_svd(A, rank.atol, rank.rtol), no_failures(A)
 
 
-def _whole(A: Tensor, hermitian: bool) -> Tensor:
-    """Of a Hermitian matrix, only the lower triangle is read."""
-    if not hermitian:
-        return A
+@decomposes(Pseudoinverse)
+def _decompose_pseudoinverse(inverse: Pseudoinverse, A: Tensor) -> tuple[Tensor, Tensor]:
+    return _pinv_by_svd(A, inverse.atol, inverse.rtol), no_failures(A)
+
+
+def _fill_upper(A: Tensor) -> Tensor:
+    """The Hermitian matrices that have these lower triangles."""
     return A.tril(-1) + A.tril(-1).mH + cast(A.diagonal(0, -2, -1).real, A.dtype).diag_embed()
 
 
@@ -84,7 +74,10 @@ def matrix_rank(
 ) -> Tensor:
     """How many of each matrix's singular values exceed the tolerances."""
     atol, rtol = (atol, rtol) if tol is None else (tol, 0)
-    return _by_qr_or(_rank_by_svd, "rank", _whole(input, hermitian), atol, rtol)
+    A = _fill_upper(input) if hermitian else input
+    if isinstance(atol, _FOR_WHOLE_BATCH) and isinstance(rtol, _FOR_WHOLE_BATCH):
+        return run_and_complete(MatrixRank(atol, rtol), A)[0]
+    return _rank_by_svd(A, atol, rtol)
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -98,7 +91,10 @@ def pinv(
 ) -> Tensor:
     """The pseudoinverse of each matrix, without the singular values within the tolerances."""
     rtol = rtol if rcond is None else rcond
-    return _by_qr_or(_pinv_by_svd, "pinv", _whole(input, hermitian), atol, rtol)
+    A = _fill_upper(input) if hermitian else input
+    if isinstance(atol, _FOR_WHOLE_BATCH) and isinstance(rtol, _FOR_WHOLE_BATCH):
+        return run_and_complete(Pseudoinverse(atol, rtol), A)[0]
+    return _pinv_by_svd(A, atol, rtol)
 
 
 @op(host_only=True)

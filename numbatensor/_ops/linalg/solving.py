@@ -8,26 +8,33 @@ import numpy as np
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast, cloned, copied
-from ..._dispatch.host import values
-from ..._dispatch.linalg import by_kernel
+from ..._dispatch.host import readable, values
+from ..._dispatch.runner import run
+from ..._primitives.linalg import Det, Invert, LogDet, SignedLogDet, Solve
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor, host_array
 from ..declaration import function, op
 from ..results import named
 from .lapack import (
     ROUTINES,
-    Status,
     are_finite,
-    as_info,
     check_matrices,
     check_status,
+    first_zero_pivot,
     in_double,
     lapack,
-    members,
-    replace_members,
+    no_failures,
+    replace_matrices,
+    select_matrices,
 )
-from .lu import first_zero_pivot, lu_factor_ex, lu_solve
+from .lu import lu_factor_ex, lu_solve
 from .systems import System, are_vectors, identity
 
+_SOLVE = Solve()
+_INVERT = Invert()
+_DET = Det()
+_LOG_DET = LogDet()
+_SIGNED_LOG_DET = SignedLogDet()
 _SINGULAR = "is singular: its pivot {} is zero"
 
 
@@ -46,95 +53,93 @@ class Determinant(NamedTuple):
     logabsdet: Tensor
 
 
-_SolveEx, _InvEx = named(Solution, "linalg_solve_ex"), named(Inverse, "linalg_inv_ex")
+_SolveEx = named(Solution, "linalg_solve_ex")
+_InvEx = named(Inverse, "linalg_inv_ex")
 _Slogdet = named(Determinant, "linalg_slogdet")
 
 
-def _solve_by_own_lu(name: str, A: Tensor, B: Tensor) -> tuple[Tensor, Array]:
+def _solve_by_own_lu(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     """The solutions and statuses of a flat batch. NumPy hides both when a matrix is singular."""
     LU, pivots, info = lu_factor_ex(A)
     # Our own rounding can leave a trace of a pivot that LAPACK found to be 0.
     unexplained = np.flatnonzero((values(info) == 0) & are_finite(values(A)))
-    signs, _ = lapack(name, np.linalg.slogdet, members(A, unexplained))
+    signs, _ = lapack("linalg.solve", np.linalg.slogdet, select_matrices(A, unexplained))
     singular = unexplained[values(signs) == 0]
     least = abs(values(LU).diagonal(0, -2, -1)[singular]).argmin(-1)
     host_array(LU)[singular, least, least] = 0
-    return lu_solve(LU, pivots, B), first_zero_pivot(values(LU))
+    return lu_solve(LU, pivots, B), first_zero_pivot(LU)
 
 
-def _solve_by_lapack(name: str, A: Tensor, B: Tensor) -> tuple[Tensor, Status]:
-    (X,) = lapack(name, ROUTINES.solve, A, B)
+def _solve_by_lapack(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
+    (X,) = lapack("linalg.solve", ROUTINES.solve, A, B)
+    status = no_failures(A)
     # OpenBLAS skips a pivot of NaN, and so can make finite numbers out of such a matrix.
-    failed = np.asarray(np.isnan(values(X)).all((-2, -1)) | ~are_finite(values(A)))
-    if not (failed.any() and A.numel()):
-        return X, None
-    status = np.zeros(failed.shape, np.int32)
-    operands = [in_double(members(each, failed)) for each in (A, B)]
-    solutions, status[failed] = _solve_by_own_lu(name, *operands)
-    replace_members(X, failed, solutions)
+    failed = np.asarray(np.isnan(readable(X)).all((-2, -1)) | ~are_finite(readable(A)))
+    if failed.any() and A.numel():
+        operands = [in_double(select_matrices(each, failed)) for each in (A, B)]
+        for result, redone in zip((X, status), _solve_by_own_lu(*operands)):
+            replace_matrices(result, failed, redone)
     return X, status
 
 
-def _solve_matrices(name: str, A: Tensor, B: Tensor) -> tuple[Tensor, Status]:
-    if found := by_kernel("solve", A, B):
-        X, status = found
-        if status is None or status.shape == A.shape[:-2]:
-            return X, status
-        return X, values(lu_factor_ex(A).info)  # one for each matrix, not for each right side
-    system = System(name, A, B)
-    X, status = by_kernel("solve", system.A, system.B) or _solve_by_lapack(name, system.A, system.B)
-    return system.restore_solutions(X), None if status is None else system.restore_batch(status)
+@decomposes(Solve)
+def _decompose_solve(solve: Solve, A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
+    system = System("linalg.solve", A, B)
+    if system.has_shared_matrices:  # now that each comes once, a kernel may take them
+        X, status = run(solve, system.A, system.B)
+    else:
+        X, status = _solve_by_lapack(system.A, system.B)
+    return system.restore_solutions(X), system.restore_batch(status)
 
 
-def _solve(A: Tensor, B: Tensor, left: bool, checks: bool) -> tuple[Tensor, Status]:
+@decomposes(Invert)
+def _solve_for_identity(_: Invert, A: Tensor) -> tuple[Tensor, Tensor]:
+    return run(_SOLVE, A, identity(A))
+
+
+def _solve(A: Tensor, B: Tensor, left: bool, check_errors: bool) -> tuple[Tensor, Tensor]:
     name = "linalg.solve"
     check_matrices(name, A, square=True)
     sides = B.unsqueeze(-1) if are_vectors(A, B) else B
     if left:
-        X, status = _solve_matrices(name, A, sides)
+        X, status = run(_SOLVE, A, sides)
     else:
-        X, status = _solve_matrices(name, A.mT, sides.mT)
+        X, status = run(_SOLVE, A.mT, sides.mT)
         X = X.mT
-    if checks:
+    if check_errors:
         check_status(name, status, _SINGULAR)
     return X if sides is B else X.select(-1, 0), status
 
 
-def _invert(A: Tensor, checks: bool) -> tuple[Tensor, Status]:
-    name = "linalg.inv"
-    found = by_kernel("solve", A)
-    if found is None:
-        check_matrices(name, A, square=True)
-        found = _solve_matrices(name, A, identity(A))
-    if checks:
-        check_status(name, found[1], _SINGULAR)
-    return found
+def _invert(A: Tensor, check_errors: bool) -> tuple[Tensor, Tensor]:
+    inverses, status = run(_INVERT, A)
+    if check_errors:
+        check_status("linalg.inv", status, _SINGULAR)
+    return inverses, status
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> Solution:
     """`solve`, which for a singular matrix divides by zero and gives an `info` above 0."""
-    X, status = _solve(A, B, left, check_errors)
-    return _SolveEx(X, as_info(A, status))
+    return _SolveEx(*_solve(A, B, left, check_errors))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
-    return _solve(A, B, left, True)[0]
+    return _solve(A, B, left, check_errors=True)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
     """`inv`, which for a singular matrix divides by zero and gives an `info` above 0."""
-    inverses, status = _invert(A, check_errors)
-    return _InvEx(inverses, as_info(A, status))
+    return _InvEx(*_invert(A, check_errors))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
 def inv(A: Tensor) -> Tensor:
     """The inverse of each matrix."""
-    return _invert(A, True)[0]
+    return _invert(A, check_errors=True)[0]
 
 
 @op(out="cast", host_only=True)
@@ -150,12 +155,10 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
     check_matrices("matrix_power", input, square=True)
     if n < 0:
         return matrix_power(inv(input), -n)
-    if n < 2:
-        return (
-            cloned(input)
-            if n
-            else copied(identity(input), row_major(input._layout.shape), input._type)
-        )
+    if n == 0:
+        return copied(identity(input), row_major(input._layout.shape), input._type)
+    if n == 1:
+        return cloned(input)
     squares = matrix_power(input @ input, n // 2)
     return squares @ input if n % 2 else squares
 
@@ -173,12 +176,28 @@ def _determinant(a: Array) -> Array:
     return sign * np.exp(logarithm)
 
 
+@decomposes(Det)
+def _decompose_det(_: Det, A: Tensor) -> Tensor:
+    return lapack("linalg.det", _determinant, A)[0]
+
+
+@decomposes(SignedLogDet)
+def _decompose_signed_log_det(_: SignedLogDet, A: Tensor) -> tuple[Tensor, ...]:
+    return lapack("linalg.slogdet", _sign_and_logarithm, A)
+
+
+@decomposes(LogDet)
+def _decompose_log_det(_: LogDet, A: Tensor) -> Tensor:
+    sign, logarithm = run(_SIGNED_LOG_DET, A)
+    if sign.dtype.is_complex:
+        return sign.log() + cast(logarithm, sign.dtype)
+    return logarithm.masked_fill(sign < 0, math.nan)
+
+
 @function(namespace="linalg", name="det", out="cast", host_only=True)
 def linalg_det(A: Tensor) -> Tensor:
     """The determinant of each matrix."""
-    if found := by_kernel("det", A):
-        return found[0]
-    return lapack("linalg.det", _determinant, A, square=True)[0]
+    return run(_DET, A)
 
 
 @op(host_only=True)
@@ -190,9 +209,7 @@ def det(input: Tensor) -> Tensor:
 @function(namespace="linalg", name="slogdet", out="cast", host_only=True)
 def linalg_slogdet(A: Tensor) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
-    if found := by_kernel("slogdet", A):
-        return _Slogdet(found[1], found[0])
-    return _Slogdet(*lapack("linalg.slogdet", _sign_and_logarithm, A, square=True))
+    return _Slogdet(*run(_SIGNED_LOG_DET, A))
 
 
 @op(out="cast", host_only=True)
@@ -204,9 +221,4 @@ def slogdet(input: Tensor) -> Determinant:
 @op(host_only=True)
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
-    if found := by_kernel("logdet", input):
-        return found[0]
-    sign, size = slogdet(input)
-    if sign.dtype.is_complex:
-        return sign.log() + cast(size, sign.dtype)
-    return size.masked_fill(sign < 0, math.nan)
+    return run(_LOG_DET, input)

@@ -4,7 +4,9 @@ from functools import partial
 
 from ..._core.arguments import Array
 from ..._dispatch.copying import cast
-from ..._dispatch.linalg import by_kernel
+from ..._dispatch.runner import run
+from ..._primitives.linalg import TriangularSolve
+from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
 from ..declaration import function
 from ..manipulation.joining import cat
@@ -16,35 +18,39 @@ _HALVE_ABOVE_ORDER = 64
 """A larger triangle is cut in halves, which leaves most of the work to matrix products."""
 
 
-def _substitute_rows(upper: bool, is_unit: bool, a: Array, b: Array) -> Array:
+def _substitute_rows(solve: TriangularSolve, a: Array, b: Array) -> Array:
     """NumPy has no triangular solver. This finds a row at a time, for the whole batch."""
     order = a.shape[-1]
     x = b.copy()
-    for i in reversed(range(order)) if upper else range(order):
-        known = slice(i + 1, None) if upper else slice(i)
+    for i in reversed(range(order)) if solve.upper else range(order):
+        known = slice(i + 1, None) if solve.upper else slice(i)
         row = x[..., i : i + 1, :]
         row -= a[..., i : i + 1, known] @ x[..., known, :]
-        if not is_unit:
+        if not solve.unit_diagonal:
             row /= a[..., i : i + 1, i : i + 1]
     return x
 
 
-def _method(upper: bool, is_unit: bool) -> str:
-    return f"{'unit_' * is_unit}{'upper' if upper else 'lower'}_solve"
+def _substitute_in_halves(solve: TriangularSolve, A: Tensor, B: Tensor) -> Tensor:
+    """Solve the half that does not depend on the other, subtract its part, and solve the rest."""
+    half = A.shape[-1] // 2
+    top = slice(half)
+    bottom = slice(half, None)
+    first, second = (bottom, top) if solve.upper else (top, bottom)
+    x = run(solve, A[..., first, first], B[..., first, :])
+    y = run(solve, A[..., second, second], B[..., second, :] - A[..., second, first] @ x)
+    return cat([y, x] if solve.upper else [x, y], -2)
 
 
-def _substitute(A: Tensor, B: Tensor, upper: bool, is_unit: bool) -> Tensor:
-    if found := by_kernel(_method(upper, is_unit), A, B):
-        return found[0]
-    order = A.shape[-1]
-    if order <= _HALVE_ABOVE_ORDER:
-        return lapack(_NAME, partial(_substitute_rows, upper, is_unit), A, B)[0]
-    way = -1 if upper else 1
-    first, second = (slice(order // 2), slice(order // 2, None))[::way]
-    x = _substitute(A[..., first, first], B[..., first, :], upper, is_unit)
-    rest = B[..., second, :] - A[..., second, first] @ x
-    y = _substitute(A[..., second, second], rest, upper, is_unit)
-    return cat([x, y][::way], -2)
+@decomposes(TriangularSolve)
+def _decompose_triangular_solve(solve: TriangularSolve, A: Tensor, B: Tensor) -> Tensor:
+    system = System(_NAME, A, B)
+    operands = in_double(system.A), in_double(system.B)
+    if A.shape[-1] > _HALVE_ABOVE_ORDER:
+        X = _substitute_in_halves(solve, *operands)
+    else:
+        (X,) = lapack(_NAME, partial(_substitute_rows, solve), *operands)
+    return system.restore_solutions(cast(X, A.dtype))
 
 
 @function(namespace="linalg", out="cast", host_only=True)
@@ -55,9 +61,4 @@ def solve_triangular(
     check_matrices(_NAME, input, square=True)
     if not left:
         return solve_triangular(input.mT, B.mT, upper=not upper, unitriangular=unitriangular).mT
-    is_unit = bool(unitriangular)
-    if found := by_kernel(_method(upper, is_unit), input, B):
-        return found[0]
-    system = System(_NAME, input, B)
-    X = _substitute(in_double(system.A), in_double(system.B), upper, is_unit)
-    return system.restore_solutions(cast(X, input.dtype))
+    return run(TriangularSolve(bool(upper), bool(unitriangular)), input, B)

@@ -5,33 +5,32 @@ from typing import Any
 from ..._core import dtypes
 from ..._core.callers import warn
 from ..._dispatch.copying import cast
-from ..._dispatch.fourier import transformed
+from ..._dispatch.runner import run
 from ..._primitives.errors import refuse_float8
-from ..._primitives.fourier import Fourier
+from ..._primitives.fft import FFT
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
 from ..nn.padding import pad
-from .long_lines import long_transform
+from . import four_step  # noqa: F401 (it registers the decomposition)
 
-_NATIVE = dtypes.float32, dtypes.float64, *dtypes.COMPLEXES
+_DTYPES = dtypes.float32, dtypes.float64, *dtypes.COMPLEXES
+_LEAST_ENVELOPE = 1e-11
+"""As in PyTorch, windows whose squares sum to less at some sample leave a gap there."""
 
 
 def transform(
     name: str, input: Tensor, n: int | None, dim: int, norm: Any, window: Tensor | None = None
 ) -> Tensor:
-    """A real input can have a window of its own dtype and length."""
+    """Run `FFT`. Integers and bools are first cast to the default dtype."""
     if norm not in (None, "backward", "forward", "ortho"):
         raise RuntimeError(f"{name}(): norm must be 'backward', 'forward' or 'ortho', got {norm!r}")
-    if input._type.dtype not in _NATIVE or (name == "rfft" and input._type.dtype.is_complex):
+    if input._type.dtype not in _DTYPES or (name == "rfft" and input._type.dtype.is_complex):
         refuse_float8(name, input.dtype)
         if input.dtype._category >= dtypes.Category.FLOAT:
             raise RuntimeError(f"{name}(): Unsupported dtype {input.dtype}")
         return transform(name, cast(input, dtypes.get_default_dtype()), n, dim, norm)
-    found = transformed(name, input, n, dim, norm, window)
-    if not isinstance(found, Fourier):
-        return found
-    return long_transform(name, input if window is None else input * window, dim, norm, found)
+    return run(FFT(name, n, dim, norm), input, window)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -73,8 +72,8 @@ def stft(
     align_to_window: bool | None = None,
 ) -> Tensor:
     """The transforms of windowed frames of a signal or a batch of them: frequencies by frames."""
-    size, hop = n_fft, n_fft // 4 if hop_length is None else hop_length
-    width = size if win_length is None else win_length
+    hop = n_fft // 4 if hop_length is None else hop_length
+    width = n_fft if win_length is None else win_length
     is_complex = input.dtype.is_complex or (window is not None and window.dtype.is_complex)
     if input.ndim not in (1, 2) or input.dtype._category < dtypes.Category.FLOAT:
         raise RuntimeError(
@@ -86,37 +85,38 @@ def stft(
         raise RuntimeError("stft(): align_to_window needs center=False")
     if is_complex and onesided:
         raise RuntimeError("stft(): a complex input or window has no onesided transform")
-    if hop < 1 or not 0 < width <= size or (window is not None and window.shape != (width,)):
+    if hop < 1 or not 0 < width <= n_fft or (window is not None and window.shape != (width,)):
         raise RuntimeError(
             f"stft(): expected hop_length > 0, and a window of win_length <= n_fft; "
-            f"got {hop}, {width} and {size}"
+            f"got {hop}, {width} and {n_fft}"
         )
-    left = (size - width) // 2
+    left = (n_fft - width) // 2
     if center or align_to_window:
-        margin = size // 2 if center else left
+        margin = n_fft // 2 if center else left
         input = pad(input[None], (margin, margin), pad_mode if center else "constant")[0]
-    if size > input.shape[-1]:
-        raise RuntimeError(f"stft(): n_fft is {size}, for only {input.shape[-1]} samples")
-    frames = input.unfold(-1, size, hop)
+    if n_fft > input.shape[-1]:
+        raise RuntimeError(f"stft(): n_fft is {n_fft}, for only {input.shape[-1]} samples")
+    frames = input.unfold(-1, n_fft, hop)
     if window is None:
         warn("stft(): no window was given, so a rectangular one is used")
         window = input.new_ones(width)
-    window = window if width == size else pad(window, (left, size - width - left))
+    window = window if width == n_fft else pad(window, (left, n_fft - width - left))
     if is_complex or window._type is not frames._type:
-        frames, window = frames * window, None
+        frames = frames * window
+        window = None
     name = "fft" if is_complex or onesided is False else "rfft"
     result = transform(name, frames, None, -1, "ortho" if normalized else None, window).mT
     return view_as_real(result) if return_complex is False else result
 
 
-def _overlapped(frames: Tensor, hop: int) -> Tensor:
+def _overlap_add(frames: Tensor, hop: int) -> Tensor:
     """The sum of frames that start `hop` apart, made a piece of that length at a time."""
-    *batch, count, size = frames.shape
+    *batch, count, length = frames.shape
     pieces = frames.split(hop, -1)
     total = frames.new_zeros(*batch, count + len(pieces) - 1, hop)
     for k, piece in enumerate(pieces):
         total[..., k : k + count, : piece.shape[-1]].add_(piece)
-    return total.flatten(-2)[..., : size + hop * (count - 1)]
+    return total.flatten(-2)[..., : length + hop * (count - 1)]
 
 
 @op(host_only=True)
@@ -133,32 +133,33 @@ def istft(
     return_complex: bool = False,
 ) -> Tensor:
     """The inverse of `stft`, cut or padded to `length` if that is given."""
-    size, hop = n_fft, n_fft // 4 if hop_length is None else hop_length
-    width = size if win_length is None else win_length
+    hop = n_fft // 4 if hop_length is None else hop_length
+    width = n_fft if win_length is None else win_length
     if input.ndim not in (2, 3) or not (input.dtype.is_complex and input.numel()):
         raise RuntimeError(
             f"istft(): expected a 2-d or 3-d complex tensor, got {input.dtype} {input.shape}"
         )
-    halved = input.shape[-2] != size if onesided is None else onesided
-    if input.shape[-2] != (size // 2 + 1 if halved else size):
-        raise RuntimeError(f"istft(): {input.shape[-2]} frequencies do not suit n_fft={size}")
-    if not 0 < hop <= width <= size or (window is not None and window.shape != (width,)):
+    is_onesided = input.shape[-2] != n_fft if onesided is None else onesided
+    if input.shape[-2] != (n_fft // 2 + 1 if is_onesided else n_fft):
+        raise RuntimeError(f"istft(): {input.shape[-2]} frequencies do not suit n_fft={n_fft}")
+    if not 0 < hop <= width <= n_fft or (window is not None and window.shape != (width,)):
         raise RuntimeError(
             "istft(): expected 0 < hop_length <= win_length <= n_fft, and a window of "
-            f"win_length; got {hop}, {width} and {size}"
+            f"win_length; got {hop}, {width} and {n_fft}"
         )
     if window is None:
         warn("istft(): no window was given, so a rectangular one is used")
         window = input.real.new_ones(width)
-    if halved if return_complex else window.dtype.is_complex:
+    if (return_complex and is_onesided) or (window.dtype.is_complex and not return_complex):
         raise RuntimeError("istft(): a complex window needs return_complex, and that both sides")
-    left, to_signal = (size - width) // 2, ifft if return_complex else irfft
-    window = pad(window, (left, size - width - left))
-    frames = to_signal(input.mT, size, -1, "ortho" if normalized else None) * window
-    envelope = _overlapped(window.square().expand(input.shape[-1], size), hop)
-    start = size // 2 if center else 0
+    left = (n_fft - width) // 2
+    to_signal = ifft if return_complex else irfft
+    window = pad(window, (left, n_fft - width - left))
+    frames = to_signal(input.mT, n_fft, -1, "ortho" if normalized else None) * window
+    envelope = _overlap_add(window.square().expand(input.shape[-1], n_fft), hop)
+    start = n_fft // 2 if center else 0
     kept = slice(start, len(envelope) - start if length is None else start + length)
-    if envelope[kept].abs().amin() < 1e-11:
+    if envelope[kept].abs().amin() < _LEAST_ENVELOPE:
         raise RuntimeError("istft(): the windows leave gaps, where the signal is not determined")
-    result = _overlapped(frames, hop)[..., kept] / envelope[kept]
+    result = _overlap_add(frames, hop)[..., kept] / envelope[kept]
     return result if length is None else pad(result, (0, length - result.shape[-1]))

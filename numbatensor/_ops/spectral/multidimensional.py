@@ -9,11 +9,11 @@ from ..declaration import function
 from .fourier import transform
 
 
-def _over(
+def _transform_dims(
     name: str, input: Tensor, sizes: Ints | None, dim: Ints | None, norm: str | None
 ) -> Tensor:
-    usual = range(-len(input.shape if sizes is None else sizes), 0)
-    dims = distinct_dims(usual if dim is None else dim, input.ndim, f"{name}n")
+    last_dims = range(-len(input.shape if sizes is None else sizes), 0)
+    dims = distinct_dims(last_dims if dim is None else dim, input.ndim, f"{name}n")
     if sizes is not None and len(sizes) != len(dims):
         raise RuntimeError(f"{name}n(): s and dim must have one length, got {sizes} and {dim}")
     if not dims:
@@ -21,10 +21,10 @@ def _over(
             raise RuntimeError(f"{name}n(): there must be a dimension to transform")
         return input.to(promote_types(input.dtype, dtypes.complex64), copy=True)
     # Only the last dimension is real. It goes first into a spectrum, and last out of one.
-    names = [name.replace("r", "")] * (len(dims) - 1) + [name]
-    steps = list(zip(names, sizes or [-1] * len(dims), dims))
-    for each, size, axis in steps if name == "irfft" else steps[::-1]:
-        input = transform(each, input, None if size == -1 else size, axis, norm)
+    kinds = [name.replace("r", "")] * (len(dims) - 1) + [name]
+    steps = list(zip(kinds, sizes or [-1] * len(dims), dims))
+    for kind, size, axis in steps if name == "irfft" else steps[::-1]:
+        input = transform(kind, input, None if size == -1 else size, axis, norm)
     return input
 
 
@@ -33,7 +33,7 @@ def fft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`fftn` over the last two dimensions."""
-    return _over("fft", input, s, dim, norm)
+    return _transform_dims("fft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -41,7 +41,7 @@ def fftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
-    return _over("fft", input, s, dim, norm)
+    return _transform_dims("fft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -49,7 +49,7 @@ def ifft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`ifftn` over the last two dimensions."""
-    return _over("ifft", input, s, dim, norm)
+    return _transform_dims("ifft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -57,7 +57,7 @@ def ifftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """The inverse of `fftn`."""
-    return _over("ifft", input, s, dim, norm)
+    return _transform_dims("ifft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -65,7 +65,7 @@ def rfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`rfftn` over the last two dimensions."""
-    return _over("rfft", input, s, dim, norm)
+    return _transform_dims("rfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -73,7 +73,7 @@ def rfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
-    return _over("rfft", input, s, dim, norm)
+    return _transform_dims("rfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -81,7 +81,7 @@ def irfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`irfftn` over the last two dimensions."""
-    return _over("irfft", input, s, dim, norm)
+    return _transform_dims("irfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast", host_only=True)
@@ -89,4 +89,4 @@ def irfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """The inverse of `rfftn`."""
-    return _over("irfft", input, s, dim, norm)
+    return _transform_dims("irfft", input, s, dim, norm)

@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 
 import numbatensor as nt
 from numbatensor import linalg
+from numbatensor._dispatch.planning import prefer_decompositions
 from numbatensor._ops.linalg import lapack
 
 from ...support import calls
@@ -40,15 +41,17 @@ def deadline():
 
 @pytest.fixture
 def given_to_lapack(monkeypatch):
-    """Fills with the number of matrices in each call."""
-    counts, decomposed = [], lapack.decomposed
+    """Fills with the number of matrices in each call, while the kernels take what they can."""
+    counts, by_matrices = [], lapack.by_matrices
 
     def count(function, a, *others):
         counts.append(a[..., 0, 0].size)
-        return decomposed(function, a, *others)
+        return by_matrices(function, a, *others)
 
-    monkeypatch.setattr(lapack, "decomposed", count)
-    return counts
+    monkeypatch.setattr(lapack, "by_matrices", count)
+    before = prefer_decompositions(False)
+    yield counts
+    prefer_decompositions(before)
 
 
 def parts(result):

@@ -1,181 +1,205 @@
-"""What the decompositions do to whole rows of `matrices.py`, in vectors.
+"""The inner loops of the factorisations: operations on whole rows in scratch memory, in vectors.
 
-A range of rows is `top` and `bottom`, and one of columns `first` and `stop`. An operation may also
-change the columns from `stop` to the end of their vector. `factors` can have any step.
+A single row is given by its address. Rows range from `top` to `bottom`, and columns from `first` to
+`stop`. An operation may also change the columns from `stop` to the end of their vector.
 """
 
 from collections.abc import Iterator
 
-from numba import types
+from ..simd.flow import Variable, as_integer, loop
+from ..simd.lanes import select, sum_lanes
+from ..simd.tracing import unrolled
+from ..simd.value import Value, fused_multiply_adds
+from .matrix import DOUBLES, LANES, Matrix, address_at, row
+from .plan import DOUBLE
 
-from ..legacy.emitting import Total, Value, span
-from .matrices import DOUBLES, Strided, operation
-
-_COUNT = DOUBLES.count
-_LEAST, _MOST = 1e-100, 1e100
+_MODERATE_ABOVE = 1e-100
+_MODERATE_BELOW = 1e100
+"""Between these sizes, sums of squares stay far from underflow and overflow."""
 
 
 def _vectors(first: Value, stop: Value) -> Iterator[Value]:
-    """The column at which each vector starts."""
-    return span(stop, _COUNT, first & -_COUNT)
+    """A loop over the column at which each vector starts."""
+    return loop(first & -LANES, stop, LANES)
 
 
 def _strips(first: Value, stop: Value) -> Iterator[list[Value]]:
-    """The same in groups, whose sums need not wait for each other."""
-    start = first & -_COUNT
+    """Loops over groups of 4, 2 and 1 vectors, whose sums need not wait for each other."""
+    start = first & -LANES
     for size in 4, 2, 1:
-        end = start + ((stop - start + _COUNT - 1) & -size * _COUNT)
-        for column in span(end, size * _COUNT, start):
-            yield [column + k * _COUNT for k in range(size)]
+        end = start + ((stop - start + LANES - 1) & -size * LANES)
+        for column in loop(start, end, size * LANES):
+            yield [column + k * LANES for k in range(size)]
         start = end
 
 
-def _vector(row: Strided, column: Value) -> Value:
-    return DOUBLES.load(row.address + column * DOUBLES.width)
+def _load(x: Value, column: Value) -> Value:
+    return DOUBLES.load(x + column * DOUBLE)
 
 
-def _put(row: Strided, column: Value, vector: Value) -> None:
-    (row.address + column * DOUBLES.width).store(vector)
+def _store(x: Value, column: Value, vector: Value) -> None:
+    DOUBLES.store(x + column * DOUBLE, vector)
 
 
-def _sums(
-    a: Strided, factors: Strided, top: Value, bottom: Value, strip: list[Value]
+def _broadcast(a: Matrix, i: Value, j: Value) -> Value:
+    return DOUBLES.broadcast(address_at(a, i, j))
+
+
+def _combine_rows(
+    a: Matrix, weights: Matrix, k: Value, top: Value, bottom: Value, strip: list[Value]
 ) -> list[Value]:
-    totals = [Total(DOUBLES.zero(top)) for _ in strip]
-    for i in span(bottom, 1, top):
-        factor = DOUBLES.repeat(factors[i].address)
+    """A strip of the product `weights[k, top:bottom] @ a[top:bottom]`."""
+    totals = [Variable(DOUBLES.zeros()) for _ in strip]
+    for i in loop(top, bottom):
+        weight = _broadcast(weights, k, i)
         for total, column in zip(totals, strip):
-            total.add(factor * _vector(a[i], column))
+            total.value += weight * _load(row(a, i), column)
     return [total.value for total in totals]
 
 
-@operation()
-def zero(row: Strided, stop: Value) -> None:
-    for j in span(stop, _COUNT):
-        _put(row, j, DOUBLES.zero(j))
+@unrolled
+def zero_vectors(x: Value, stop: Value) -> None:
+    for j in loop(0, stop, LANES):
+        _store(x, j, DOUBLES.zeros())
 
 
-@operation()
-def clear(row: Strided, stop: Value) -> None:
-    """The same, but no column from `stop` on changes."""
-    for j in span(stop, _COUNT):
-        _put(row, j, DOUBLES.spliced(DOUBLES.zero(j), _vector(row, j), stop - j))
+@unrolled
+def zero_before(x: Value, stop: Value) -> None:
+    """Zero the start of a row, and change no column from `stop` on."""
+    for j in loop(0, stop, LANES):
+        _store(x, j, select(DOUBLES.first_lanes(stop - j), 0, _load(x, j)))
 
 
-@operation()
-def identity(a: Strided, rows: Value, columns: Value, shift: Value) -> None:
-    """The ones are at `a[shift + j, j]`."""
-    zeros = DOUBLES.zero(rows)
-    for i in span(rows):
-        for j in span(columns, _COUNT):
-            place = i - shift - j
-            ones = DOUBLES.spliced(zeros + 1, zeros, place + 1)
-            _put(a[i], j, DOUBLES.spliced(zeros, ones, place))
+@unrolled
+def set_identity(a: Matrix, rows: Value, columns: Value, first: Value) -> None:
+    """Write the columns of the identity from `first` on, so the ones are at `a[first + j, j]`."""
+    for i in loop(rows):
+        for j in loop(0, columns, LANES):
+            lane = i - first - j
+            is_diagonal = DOUBLES.first_lanes(lane + 1) & ~DOUBLES.first_lanes(lane)
+            _store(row(a, i), j, select(is_diagonal, 1, DOUBLES.zeros()))
 
 
-@operation()
-def copy(target: Strided, source: Strided, first: Value, stop: Value) -> None:
+@unrolled
+def copy_row(target: Value, source: Value, first: Value, stop: Value) -> None:
     for j in _vectors(first, stop):
-        _put(target, j, _vector(source, j))
+        _store(target, j, _load(source, j))
 
 
-@operation()
-def swap(x: Strided, y: Strided, stop: Value) -> None:
-    for j in span(stop, _COUNT):
-        old = _vector(x, j)
-        _put(x, j, _vector(y, j))
-        _put(y, j, old)
+@unrolled
+def swap_rows(x: Value, y: Value, stop: Value) -> None:
+    for j in loop(0, stop, LANES):
+        old = _load(x, j)
+        _store(x, j, _load(y, j))
+        _store(y, j, old)
 
 
-@operation()
-def rotate(x: Strided, y: Strided, cosine: Value, sine: Value, stop: Value) -> None:
-    c, s = DOUBLES.spread(cosine), DOUBLES.spread(sine)
-    for j in span(stop, _COUNT):
-        u, v = _vector(x, j), _vector(y, j)
-        _put(x, j, c * u + s * v)
-        _put(y, j, c * v - s * u)
+@unrolled
+@fused_multiply_adds()
+def rotate_rows(x: Value, y: Value, cosine: Value, sine: Value, stop: Value) -> None:
+    """Apply a Givens rotation to two rows."""
+    for j in loop(0, stop, LANES):
+        u = _load(x, j)
+        v = _load(y, j)
+        _store(x, j, cosine * u + sine * v)
+        _store(y, j, cosine * v - sine * u)
 
 
-@operation()
-def divide(row: Strided, divisor: Value, first: Value, stop: Value) -> None:
+@unrolled
+def divide_row(x: Value, divisor: Value, first: Value, stop: Value) -> None:
     for j in _vectors(first, stop):
-        _put(row, j, _vector(row, j) / DOUBLES.spread(divisor))
+        _store(x, j, _load(x, j) / divisor)
 
 
-@operation()
-def subtract_above(a: Strided, row: Value, factors: Strided, first: Value, stop: Value) -> None:
-    """From a row, the multiples of all those above it. Columns before `first` may change too."""
+@unrolled
+@fused_multiply_adds()
+def subtract_rows_above(a: Matrix, k: Value, weights: Matrix, first: Value, stop: Value) -> None:
+    """`a[k] -= weights[k, :k] @ a[:k]`. Columns before `first` may change too."""
     for strip in _strips(first, stop):
-        for column, total in zip(strip, _sums(a, factors, row.like(0), row, strip)):
-            _put(a[row], column, _vector(a[row], column) - total)
+        for column, total in zip(strip, _combine_rows(a, weights, k, as_integer(0), k, strip)):
+            _store(row(a, k), column, _load(row(a, k), column) - total)
 
 
-@operation()
-def eliminate_below(a: Strided, k: Value, bottom: Value, stop: Value) -> None:
+@unrolled
+def eliminate_below(a: Matrix, k: Value, bottom: Value, stop: Value) -> None:
     """To the right of column `k`, subtract row `k` from those below, times what that column holds.
 
     No product is fused with its subtraction, so proportional rows cancel.
     """
     for strip in _strips(k + 1, stop):
-        pivots = [_vector(a[k], column) for column in strip]
-        for i in span(bottom, 1, k + 1):
-            factor = DOUBLES.repeat(a[i][k].address)
-            for column, pivot in zip(strip, pivots):
-                old = _vector(a[i], column)
-                new = old - factor.rounded_product(pivot)
-                is_first = column is strip[0]
-                _put(a[i], column, DOUBLES.spliced(old, new, k + 1 - column) if is_first else new)
+        pivot_row = [_load(row(a, k), column) for column in strip]
+        for i in loop(k + 1, bottom):
+            multiplier = _broadcast(a, i, k)
+            for column, pivots in zip(strip, pivot_row):
+                old = _load(row(a, i), column)
+                new = old - multiplier * pivots
+                if column is strip[0]:
+                    new = select(DOUBLES.first_lanes(k + 1 - column), old, new)
+                _store(row(a, i), column, new)
 
 
-@operation()
+@unrolled
+@fused_multiply_adds()
 def reflect_columns(
-    a: Strided, v: Strided, tau: Value, top: Value, bottom: Value, first: Value, stop: Value
+    a: Matrix,
+    vs: Matrix,
+    k: Value,
+    tau: Value,
+    top: Value,
+    bottom: Value,
+    first: Value,
+    stop: Value,
 ) -> None:
-    """Multiply by `I - tau v v'` from the left. Columns before `first` may change too."""
+    """`a = (I - tau v v') a`, where v is row `k` of `vs`. Columns before `first` may change too."""
     for strip in _strips(first, stop):
-        scaled = [total * DOUBLES.spread(tau) for total in _sums(a, v, top, bottom, strip)]
-        for i in span(bottom, 1, top):
-            factor = DOUBLES.repeat(v[i].address)
-            for column, total in zip(strip, scaled):
-                _put(a[i], column, _vector(a[i], column) - factor * total)
+        products = [total * tau for total in _combine_rows(a, vs, k, top, bottom, strip)]
+        for i in loop(top, bottom):
+            weight = _broadcast(vs, k, i)
+            for column, product in zip(strip, products):
+                _store(row(a, i), column, _load(row(a, i), column) - weight * product)
 
 
-def _dot(x: Strided, y: Strided, first: Value, stop: Value) -> Value:
-    total = Total(DOUBLES.zero(stop))
+@unrolled
+@fused_multiply_adds()
+def dot(x: Value, y: Value, first: Value, stop: Value) -> Value:
+    """The inner product of two rows, over the whole vectors that hold these columns."""
+    total = Variable(DOUBLES.zeros())
     for j in _vectors(first, stop):
-        total.add(_vector(x, j) * _vector(y, j))
-    return DOUBLES.sum(total.value)
+        total.value += _load(x, j) * _load(y, j)
+    return sum_lanes(total.value)
 
 
-dot = operation(types.float64)(_dot)
-"""Over whole vectors."""
+@unrolled
+@fused_multiply_adds()
+def reflect_both_sides(a: Matrix, vs: Matrix, k: Value, tau: Value, w: Value, stop: Value) -> None:
+    """`a = (I - tau v v') a (I - tau v v')` in the symmetric block after row and column `k`.
 
-
-@operation()
-def reflect_both(a: Strided, v: Strided, tau: Value, w: Strided, first: Value, stop: Value) -> None:
-    """From both sides at once, for a symmetric block. `w` is a spare row."""
+    v is row `k` of `vs`, and `w` is a spare row. The product is the update `a -= v w' + w v'`.
+    """
+    first = k + 1
+    v = row(vs, k)
     for strip in _strips(first, stop):
-        for column, total in zip(strip, _sums(a, v, first, stop, strip)):
-            _put(w, column, total * DOUBLES.spread(tau))
-    share = DOUBLES.spread(_dot(v, w, first, stop) * tau * 0.5)
+        for column, total in zip(strip, _combine_rows(a, vs, k, first, stop, strip)):
+            _store(w, column, total * tau)
+    correction = dot(v, w, first, stop) * tau * 0.5
     for j in _vectors(first, stop):
-        _put(w, j, _vector(w, j) - share * _vector(v, j))
+        _store(w, j, _load(w, j) - correction * _load(v, j))
     for strip in _strips(first, stop):
-        pairs = [(_vector(v, column), _vector(w, column)) for column in strip]
-        for i in span(stop, 1, first):
-            by_w, by_v = DOUBLES.repeat(w[i].address), DOUBLES.repeat(v[i].address)
-            for column, (vs, ws) in zip(strip, pairs):
-                _put(a[i], column, _vector(a[i], column) - by_w * vs - by_v * ws)
+        pairs = [(_load(v, column), _load(w, column)) for column in strip]
+        for i in loop(first, stop):
+            w_i = DOUBLES.broadcast(w + i * DOUBLE)
+            v_i = _broadcast(vs, k, i)
+            for column, (v_j, w_j) in zip(strip, pairs):
+                _store(row(a, i), column, _load(row(a, i), column) - w_i * v_j - v_i * w_j)
 
 
-@operation(types.boolean)
-def is_moderate(a: Strided, rows: Value, columns: Value) -> Value:
+@unrolled
+def is_moderate(a: Matrix, rows: Value, columns: Value) -> Value:
     """Whether the elements are finite, and their squares far from overflow and underflow."""
-    zeros = DOUBLES.zero(rows)
-    faults = Total(zeros)
-    for i in span(rows):
-        for j in span(columns, _COUNT):
-            size = abs(_vector(a[i], j))
-            is_fine = size.equals(0).either((size > _LEAST).both(size < _MOST))
-            faults.add(is_fine.choose(zeros, zeros + 1))
-    return DOUBLES.sum(faults.value).equals(0)
+    faults = Variable(DOUBLES.zeros())
+    for i in loop(rows):
+        for j in loop(0, columns, LANES):
+            size = abs(_load(row(a, i), j))
+            is_fine = (size == 0) | ((size > _MODERATE_ABOVE) & (size < _MODERATE_BELOW))
+            faults.value += select(is_fine, DOUBLES.zeros(), 1)
+    return sum_lanes(faults.value) == 0

@@ -1,17 +1,24 @@
 """Find one item of a batch, for the tasks that take whole lines or matrices."""
 
-from ...._jit.codegen.machine import helper, words
+from ...._core.records import size_of
+from ...._jit.codegen.machine import fields, helper
+from .batch_table import BatchDim
+
+_DIM_BYTES = size_of(BatchDim)
 
 
 @helper
 def locate(index: int, dims: int, ndim: int) -> tuple[int, int, int]:
-    """Its offsets in two operands, and the items from it to the end of the innermost dimension.
+    """An item's offsets in two operands, and the items from it to the innermost dimension's end.
 
-    Each dimension, the innermost first, has its size and both operands' steps at `dims`.
+    `dims` is the address of the table that `batch_words` made.
     """
-    table, first, second = words(dims), 0, 0
-    left = table[0] - index % table[0]
-    for dim in range(ndim):
-        index, place = divmod(index, table[3 * dim])
-        first, second = first + place * table[3 * dim + 1], second + place * table[3 * dim + 2]
-    return first, second, left
+    innermost = fields(BatchDim, dims).size
+    remaining = innermost - index % innermost
+    first = second = 0
+    for k in range(ndim):
+        dim = fields(BatchDim, dims + k * _DIM_BYTES)
+        index, place = divmod(index, dim.size)
+        first += place * dim.first_stride
+        second += place * dim.second_stride
+    return first, second, remaining
