@@ -36,15 +36,18 @@ class FFT(NamedTuple):
         return 1 / points if (self.norm == "forward") != self.is_inverse else 1.0
 
     def results(self, input: Spec, window: Spec | None) -> tuple[Spec]:
-        dim = existing_dim(self.dim, input.ndim, self.kind)
-        shape = list(input.shape)
+        shape = list(input.layout.shape)
+        dim = existing_dim(self.dim, len(shape), self.kind)
         points = self.points(shape.pop(dim))
         if points < 1:
             raise RuntimeError(f"{self.kind}(): Invalid number of data points ({points}) specified")
         length = points // 2 + 1 if self.kind == "rfft" else points
-        # As in PyTorch, the transformed dimension is the fastest.
-        strides = list(row_major((*shape, length)).strides)
-        strides.insert(dim, strides.pop())
-        shape.insert(dim, length)
-        of = input.dtype.to_real() if self.kind == "irfft" else input.dtype.to_complex()
-        return (Spec(input.ttype.siblings[of], strided(tuple(shape), tuple(strides))),)
+        layout = row_major((*shape, length))
+        if dim < len(shape):  # as in PyTorch, the transformed dimension stays the fastest
+            strides = list(layout.strides)
+            strides.insert(dim, strides.pop())
+            shape.insert(dim, length)
+            layout = strided(tuple(shape), tuple(strides))
+        of = input.ttype.dtype
+        to = of.to_real() if self.kind == "irfft" else of.to_complex()
+        return (Spec(input.ttype.siblings[to], layout),)

@@ -23,6 +23,10 @@ from .lapack import (
     run_and_complete,
 )
 
+_EIGENVALUES = SymmetricEigen(with_vectors=False)
+_EIGENVECTORS_FROM_LOWER = SymmetricEigen(with_vectors=True)
+_EIGENVECTORS_FROM_UPPER = SymmetricEigen(with_vectors=True, upper=True)
+
 
 class Singular(NamedTuple):
     U: Tensor
@@ -108,7 +112,7 @@ def _is_upper(name: str, UPLO: str) -> bool:
 @function(namespace="linalg", out="cast", host_only=True)
 def eigh(input: Tensor, UPLO: str = "L") -> Eigen:
     """The eigenvalues, ascending, and eigenvectors of Hermitian matrices given by one triangle."""
-    eigen = SymmetricEigen(with_vectors=True, upper=_is_upper("linalg.eigh", UPLO))
+    eigen = _EIGENVECTORS_FROM_UPPER if _is_upper("linalg.eigh", UPLO) else _EIGENVECTORS_FROM_LOWER
     eigenvalues, eigenvectors, _ = run_and_complete(eigen, input)
     return _Eigh(eigenvalues, eigenvectors)
 
@@ -119,7 +123,7 @@ def eigvalsh(input: Tensor, UPLO: str = "L") -> Tensor:
     if _is_upper("linalg.eigvalsh", UPLO):  # the transpose has the same eigenvalues
         check_matrices("linalg.eigvalsh", input, square=True)
         input = input.mT
-    return run_and_complete(SymmetricEigen(with_vectors=False), input)[0]
+    return run_and_complete(_EIGENVALUES, input)[0]
 
 
 @function(namespace="linalg", out="cast", host_only=True)

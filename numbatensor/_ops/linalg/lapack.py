@@ -15,8 +15,8 @@ from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, holding, item, readable, require_host, values
-from ..._dispatch.lapack import by_matrices
+from ..._dispatch.host import from_numpy, holding, readable, require_host, values
+from ..._dispatch.lapack import by_matrices, has_failures
 from ..._dispatch.runner import run
 from ..._primitives.linalg import DECLINED, check_operands, check_shape
 from ..._primitives.spec import DECOMPOSITIONS, Spec
@@ -42,10 +42,6 @@ def check_decomposable(name: str, A: Tensor, square: bool = False) -> None:
     """Raise unless LAPACK can take these matrices."""
     require_host(name, A)
     check_operands(name, spec_of(A), square=square)
-
-
-def has_failures(status: Tensor) -> bool:
-    return bool(item(status) if status._layout.numel == 1 else np.count_nonzero(readable(status)))
 
 
 def check_status(name: str, status: Tensor, fault: str) -> None:
@@ -97,12 +93,12 @@ def select_matrices(batch: Tensor, chosen: Array) -> Tensor:
 
 
 def replace_matrices(batch: Tensor, chosen: Array, results: Tensor) -> None:
-    """Write the results for `select_matrices` into those for the batch, which nothing has read yet."""
+    """Write the results for the chosen matrices into the batch's, which nothing has read yet."""
     host_array(batch)[chosen] = values(cast(results, batch.dtype))
 
 
 def lapack(name: str, function: Callable[..., Any], *matrices: Tensor) -> tuple[Tensor, ...]:
-    """Each part of what a function of arrays gives, for valid operands with one batch shape.
+    """Each part of what a function of arrays gives, for valid operands of one batch shape.
 
     The function gets float64 or complex128, and its results return to the operands' precision.
     """

@@ -50,23 +50,25 @@ class FftOperands(NamedTuple):
 
 @implements(FFT)
 def plan_fft(fft: FFT, out: Spec, input: Spec, window: Spec | None) -> Launch | Staged | None:
-    if not input.numel:
+    layout = input.layout
+    width = input.ttype.width
+    if not layout.numel:
         return None
-    batch = list(input.shape)
-    batch_strides = list(input.strides)
+    batch = list(layout.shape)
+    batch_strides = list(layout.strides)
     length = batch.pop(fft.dim)
     stride = batch_strides.pop(fft.dim)
     points = fft.points(length)
     reads = min(length, points // 2 + 1 if fft.kind == "irfft" else points)
-    real = input.dtype.to_real()
-    parts = input.width // real.itemsize
+    real = input.ttype.dtype.to_real()
+    parts = width // real.itemsize
     tables = tables_for(fft.kind, real, points, reads, parts)
     if tables is None:
         return None
 
-    lines = input.numel // length
-    out_length = out.numel // lines
-    dims = batch_words(tuple(batch), tuple(batch_strides), tuple(batch_strides), input.width)
+    lines = layout.numel // length
+    out_length = out.layout.numel // lines
+    dims = batch_words(batch, batch_strides, batch_strides, width)
     operands = FftOperands(
         out=out,
         input=input,
@@ -81,10 +83,10 @@ def plan_fft(fft: FFT, out: Spec, input: Spec, window: Spec | None) -> Launch | 
     params = FftParams(
         lines=lines,
         batch_ndim=len(dims) // WORDS_PER_DIM,
-        stride=stride * input.width if length > 1 else 0,
+        stride=stride * width if length > 1 else 0,
         reads=reads,
         parts=parts,
-        writes=out_length * out.width // real.itemsize,
+        writes=out_length * out.ttype.width // real.itemsize,
         stage_count=len(tables.stages) // STAGE_BYTES,
         slots=tables.slots,
         scale=fft.scale(points) * tables.gain,

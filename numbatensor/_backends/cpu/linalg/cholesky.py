@@ -52,7 +52,7 @@ def cholesky(job: int, start: int, stop: int, scratch: int) -> int:
     p = params_of(MatrixParams, job)
     order = p.rows
     a = Matrix(scratch, p.pitch, DOUBLE)
-    factor = transpose(a) if p.settings.is_transposed else a
+    factor = transpose(a) if p.is_transposed else a
     for index in range(start, stop):
         source, _ = input_matrices(p, ops, index)
         load_matrix(a, source, order, order, p.width)

@@ -89,7 +89,7 @@ def lu(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that gives what its `LuMode` says."""
     ops = operands_of(MatrixOperands, job)
     p = params_of(MatrixParams, job)
-    mode = p.settings.mode
+    mode = p.mode
     steps = min(p.rows, p.columns)
     a = Matrix(scratch, p.pitch, DOUBLE)
     for index in range(start, stop):

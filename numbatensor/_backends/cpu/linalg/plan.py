@@ -4,10 +4,10 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...._core import dtypes
 from ...._core.arguments import Ints
 from ...._core.broadcasting import broadcast_strides
 from ...._core.integers import ceil_div
+from ...._core.layout import Layout
 from ...._core.records import pack_words
 from ...._jit.kernel import Kernel
 from ...._primitives.linalg import (
@@ -88,7 +88,7 @@ class Settings(NamedTuple):
 
 
 class MatrixParams(NamedTuple):
-    """The sizes of A and of the right sides B. Strides are in bytes."""
+    """The sizes of A and of the right sides B, and then the `Settings`. Strides are in bytes."""
 
     rows: int
     columns: int
@@ -104,7 +104,11 @@ class MatrixParams(NamedTuple):
     b_column_stride: int
     batch_ndim: int
     status_ndim: int
-    settings: Settings
+    mode: int
+    is_transposed: bool
+    unit_diagonal: bool
+    atol: float
+    rtol: float
 
 
 class MatrixOperands(NamedTuple):
@@ -151,17 +155,15 @@ _EIGEN = _Task(
 )
 
 
-def _byte_strides(matrices: Spec) -> Ints:
+def _byte_strides(matrices: Layout, width: int) -> Ints:
     """The strides of rows and columns. A single row or column counts as contiguous."""
-    layout = matrices.layout
-    width = matrices.width
-    row_stride = layout.strides[-2] if layout.shape[-2] > 1 else 1
-    column_stride = layout.strides[-1] if layout.shape[-1] > 1 else 1
+    row_stride = matrices.strides[-2] if matrices.shape[-2] > 1 else 1
+    column_stride = matrices.strides[-1] if matrices.shape[-1] > 1 else 1
     return row_stride * width, column_stride * width
 
 
-def _batch_strides(matrices: Spec, batch: Ints) -> Ints:
-    return broadcast_strides(matrices.layout, batch + matrices.shape[-2:])[:-2]
+def _batch_strides(matrices: Layout, batch: Ints) -> Ints:
+    return broadcast_strides(matrices, batch + matrices.shape[-2:])[:-2]
 
 
 def _plan(
@@ -181,10 +183,11 @@ def _plan(
 
     A row of scratch memory holds one of A, a panel of the right sides, or `least_row` elements.
     """
-    if a.dtype not in (dtypes.float32, dtypes.float64) or not (a.numel and out.numel):
+    if a.ttype.dtype.is_complex or not (a.layout.numel and out.layout.numel):
         return None
-    rows, columns = a.shape[-2:]
-    a_row_stride, a_column_stride = _byte_strides(a)
+    width = a.ttype.width
+    rows, columns = a.layout.shape[-2:]
+    a_row_stride, a_column_stride = _byte_strides(a.layout, width)
     if settings.is_transposed:
         rows, columns = columns, rows
         a_row_stride, a_column_stride = a_column_stride, a_row_stride
@@ -194,14 +197,19 @@ def _plan(
     if scratch > MAX_SCRATCH:
         return None
 
-    batch = (out if b else a).shape[:-2]
-    a_strides = _batch_strides(a, batch)
-    dims = batch_words(batch, a_strides, _batch_strides(b, batch) if b else a_strides, a.width)
+    if b:
+        batch = out.layout.shape[:-2]
+        a_strides = _batch_strides(a.layout, batch)
+        b_strides = _batch_strides(b.layout, batch)
+    else:
+        batch = a.layout.shape[:-2]
+        a_strides = b_strides = a.layout.strides[:-2]
+    dims = batch_words(batch, a_strides, b_strides, width)
     status_dims = []
-    if status and status.shape != batch:
+    if status and status.layout.shape != batch:
         status_strides = broadcast_strides(status.layout, batch)
         status_dims = batch_words(batch, status_strides, status_strides, status.width)
-    b_row_stride, b_column_stride = _byte_strides(b) if b else (0, 0)
+    b_row_stride, b_column_stride = _byte_strides(b.layout, width) if b else (0, 0)
 
     operands = MatrixOperands(
         out=out,
@@ -217,7 +225,7 @@ def _plan(
         rows=rows,
         columns=columns,
         sides=sides,
-        width=a.width,
+        width=width,
         pitch=pitch,
         a_row_stride=a_row_stride,
         a_column_stride=a_column_stride,
@@ -225,12 +233,16 @@ def _plan(
         b_column_stride=b_column_stride,
         batch_ndim=len(dims) // WORDS_PER_DIM,
         status_ndim=len(status_dims) // WORDS_PER_DIM,
-        settings=settings,
+        mode=settings.mode,
+        is_transposed=settings.is_transposed,
+        unit_diagonal=settings.unit_diagonal,
+        atol=settings.atol,
+        rtol=settings.rtol,
     )
     count = math.prod(batch)
     time_per_element = task.time_per_element + task.scratch_matrices * min(rows, columns) // 2
     time_per_matrix = rows * (task.time_per_row + (columns + sides) * time_per_element)
-    traffic = time_per_matrix * count // out.numel
+    traffic = time_per_matrix * count // out.layout.numel
     return launch_of(task.kernel, operands, params, traffic=traffic, scratch=scratch, units=count)
 
 
@@ -259,7 +271,7 @@ def plan_cholesky(cholesky: Cholesky, out: Spec, status: Spec, a: Spec) -> Launc
     return _plan(_CHOLESKY, Settings(is_transposed=not cholesky.upper), out, a, status=status)
 
 
-def _matrices_recur(a: Spec, batch: Ints) -> bool:
+def _matrices_recur(a: Layout, batch: Ints) -> bool:
     """Whether a broadcast matrix comes back after others, as the batch is walked."""
     advances = [stride != 0 for size, stride in zip(batch, _batch_strides(a, batch)) if size > 1]
     return advances != sorted(advances, reverse=True)
@@ -267,7 +279,7 @@ def _matrices_recur(a: Spec, batch: Ints) -> bool:
 
 @implements(Solve)
 def plan_solve(_: Solve, out: Spec, status: Spec, a: Spec, b: Spec) -> Launch | None:
-    if a.shape[-1] > _FACTOR_AGAIN_MAX_ORDER and _matrices_recur(a, out.shape[:-2]):
+    if a.shape[-1] > _FACTOR_AGAIN_MAX_ORDER and _matrices_recur(a.layout, out.shape[:-2]):
         return None  # the kernel keeps only the last matrix's factors
     return _plan(_SOLVE, Settings(SolveMode.GENERAL), out, a, b, sides=b.shape[-1], status=status)
 

@@ -106,7 +106,7 @@ def _has_full_rank(p: MatrixParams, r: Matrix, inverse: Matrix) -> bool:
     """
     order = p.columns
     largest = _frobenius_norm(r, order)
-    tolerance = max(p.settings.atol, p.settings.rtol * largest)
+    tolerance = max(p.atol, p.rtol * largest)
     with_margin = 1.001 * tolerance + _ROUNDING * p.rows * largest
     set_identity(inverse, p.rows, order, 0)
     forward_substitute(transpose(r), inverse, order, order, False)
@@ -119,7 +119,7 @@ def _fit(p: MatrixParams, factors: _Factors, b: Matrix, x: Matrix, out: int, ind
 
     The reflections act on `b` itself: a product with the pseudoinverse would lose digits.
     """
-    is_wide = p.settings.is_transposed
+    is_wide = p.is_transposed
     equations = p.columns if is_wide else p.rows
     unknowns = p.rows if is_wide else p.columns
     solution = output_matrix(out, index, unknowns, p.sides, p.width)
@@ -150,7 +150,7 @@ def qr(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that gives what its `QrMode` says."""
     ops = operands_of(MatrixOperands, job)
     p = params_of(MatrixParams, job)
-    mode = p.settings.mode
+    mode = p.mode
     rows, columns = p.rows, p.columns
     steps = min(rows, columns)
     a = Matrix(scratch, p.pitch, DOUBLE)
@@ -178,7 +178,7 @@ def qr(job: int, start: int, stop: int, scratch: int) -> int:
             words(ops.out)[index] = steps
         elif mode == QrMode.PSEUDOINVERSE:
             _multiply_by_q(factors, x, rows, steps, columns, False)  # which gives its transpose
-            if p.settings.is_transposed:
+            if p.is_transposed:
                 _store(ops.out, index, x, rows, columns, p.width)
             else:
                 _store(ops.out, index, transpose(x), columns, rows, p.width)

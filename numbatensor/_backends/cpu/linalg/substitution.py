@@ -54,7 +54,7 @@ def solve(job: int, start: int, stop: int, scratch: int) -> int:
     """
     ops = operands_of(MatrixOperands, job)
     p = params_of(MatrixParams, job)
-    mode = p.settings.mode
+    mode = p.mode
     order = p.rows
     has_pivots = mode == SolveMode.GENERAL or mode == SolveMode.LU_FACTORS
     a = Matrix(scratch, p.pitch, DOUBLE)
@@ -88,9 +88,9 @@ def solve(job: int, start: int, stop: int, scratch: int) -> int:
                 for k in range(order):
                     swap_rows(row(x, k), row(x, int(a[order, k])), sides)
             if mode != SolveMode.UPPER:
-                forward_substitute(a, x, order, sides, has_pivots or p.settings.unit_diagonal != 0)
+                forward_substitute(a, x, order, sides, has_pivots or p.unit_diagonal != 0)
             if mode != SolveMode.LOWER:
-                back_substitute(upper, x, order, sides, p.settings.unit_diagonal != 0)
+                back_substitute(upper, x, order, sides, p.unit_diagonal != 0)
             store_matrix(submatrix(out, 0, first), x, order, sides, p.width)
 
         status = ops.status + index * _STATUS_BYTES

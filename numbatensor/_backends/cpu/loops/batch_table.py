@@ -1,8 +1,7 @@
 """The table of a batch's dimensions, by which `batches.locate` finds an item in two operands."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from ...._core.arguments import Ints
 
 
 class BatchDim(NamedTuple):
@@ -16,7 +15,9 @@ class BatchDim(NamedTuple):
 WORDS_PER_DIM = len(BatchDim._fields)
 
 
-def batch_words(shape: Ints, first: Ints, second: Ints, width: int) -> list[int]:
+def batch_words(
+    shape: Sequence[int], first: Sequence[int], second: Sequence[int], width: int
+) -> list[int]:
     """The words of at least one `BatchDim`, the innermost first, from two operands' strides.
 
     Neighbouring dimensions become one where both operands run through them evenly.
