@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -22,8 +22,6 @@ from numba.extending import lower_builtin, register_model
 from ...._jit.codegen.machine import Constant
 from ...._jit.codegen.scalars import emit_call
 from .value import Trace, Value, builder, splat, traces
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NUMBERS = {
     ir.IntType(1): types.boolean,
@@ -134,7 +132,7 @@ def _teach_numba(
         lower_builtin(name, *pattern)(lower)
 
 
-def unrolled(function: Function) -> Function:
+def unrolled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Make a function of `Value`s one that `@njit` code can call, by position.
 
     Numbers and vectors arrive as `Value`s, and records and tuples as the same of those. A parameter
