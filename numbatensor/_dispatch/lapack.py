@@ -18,6 +18,6 @@ def by_matrices(function: Callable[..., Any], *batches: Array) -> tuple[Array, .
 def has_failures(status: Tensor) -> bool:
     """Whether any status is other than 0. NumPy takes longer to say than a small kernel to run."""
     storage = status._storage
-    if type(storage) is InlineStorage and storage == bytes(len(storage)):
+    if type(storage) is InlineStorage and storage == bytearray(len(storage)):
         return False
     return bool(readable(status).any())

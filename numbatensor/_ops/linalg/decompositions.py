@@ -146,8 +146,7 @@ def eigvals(input: Tensor) -> Tensor:
 def _decompose_qr(qr: QR, A: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:
     routine: Callable[..., Any] = np.linalg.qr
     parts = lapack("linalg.qr", partial(routine, mode=qr.mode), A)
-    Q, R = (None, *parts) if qr.mode == "r" else parts
-    return R, Q, no_failures(A)
+    return parts[-1], None if qr.mode == "r" else parts[0], no_failures(A)
 
 
 @function(namespace="linalg", out="cast", host_only=True)

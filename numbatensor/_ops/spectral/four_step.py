@@ -49,7 +49,9 @@ def _by_four_steps(fft: FFT, lines: Tensor, out: Tensor, points: int, rows: int)
     complex_kind = "ifft" if fft.is_inverse else "fft"
     column_kind = "rfft" if fft.kind == "rfft" else complex_kind
     matrix = run(FFT(column_kind, None, -2, fft.norm), lines.unflatten(-1, (rows, -1)), None)
-    matrix.mT.mul_(_twiddles(matrix.dtype, *matrix.shape[-2:], points, fft.is_inverse))
+    matrix.mT.mul_(
+        _twiddles(matrix.dtype, matrix.shape[-2], points // rows, points, fft.is_inverse)
+    )
     matrix = run(FFT(complex_kind, None, -1, fft.norm), matrix, None).mT
     if fft.kind == "rfft":
         _store_half_spectra(out, matrix, rows)

@@ -128,7 +128,7 @@ def _butterfly(
 def butterflies(simd: Simd, stage: Any, slots: Value, twiddles: Value) -> None:
     """Join each `radix` consecutive transforms of `span` points into one: decimation in time."""
     start = slots + stage.first_slot
-    end = start + stage.count * SLOT
+    end = start + stage.size * SLOT
     for radix in UNROLLED_RADICES:
         with when(stage.radix == radix):
             with when(stage.span == 1):
@@ -186,7 +186,7 @@ def prime_butterflies(simd: Simd, stage: Any, slots: Value, twiddles: Value, spa
     stride = stage.span * SLOT
     twiddle_bytes = (stage.radix - 1) * (2 * simd.width)
     roots = twiddles + stage.span * twiddle_bytes
-    for block in loop(start, start + stage.count * SLOT, stride * stage.radix):
+    for block in loop(start, start + stage.size * SLOT, stride * stage.radix):
         for k in loop(stage.span):
             own = twiddles + k * twiddle_bytes
             _prime_butterfly(simd, stage.radix, block + k * SLOT, stride, own, roots, spare)
@@ -195,7 +195,7 @@ def prime_butterflies(simd: Simd, stage: Any, slots: Value, twiddles: Value, spa
 @fused_multiply_adds()
 def multiply(simd: Simd, stage: Any, slots: Value, factors: Value, listed: Value) -> None:
     """Each entry of the list names a slot to read, and one for its product with a factor."""
-    for k in loop(stage.count):
+    for k in loop(stage.size):
         source, target = (slots + load_word(listed, k * 2 + each) for each in range(2))
         _store(simd, target, _load(simd, source) * _factor(simd, factors, k))
 
@@ -206,7 +206,7 @@ def untangle(simd: Simd, stage: Any, slots: Value, factors: Value, listed: Value
 
     Each entry of the list names the slots of two opposite frequencies, and where the second goes.
     """
-    for k in loop(stage.count):
+    for k in loop(stage.size):
         low, high, high_target = (slots + load_word(listed, k * 3 + each) for each in range(3))
         a = _load(simd, low)
         b = _load(simd, high)
@@ -218,5 +218,5 @@ def untangle(simd: Simd, stage: Any, slots: Value, factors: Value, listed: Value
 
 def zero(simd: Simd, stage: Any, slots: Value, listed: Value) -> None:
     """Each entry of the list names a vector, which becomes 0."""
-    for k in loop(stage.count):
+    for k in loop(stage.size):
         simd.store(slots + load_word(listed, k), simd.zeros())

@@ -30,7 +30,7 @@ class Stage(NamedTuple):
     """One pass over some slots, in place."""
 
     kind: StageKind
-    count: int
+    size: int
     """The slots that butterflies cover, or else the entries in the stage's list of slots."""
     factors_at: int
     """Where its complex factors start in their table, in bytes."""
@@ -60,7 +60,7 @@ class StageList:
         """Add a stage whose list has a slot of each column in every entry."""
         stage = Stage(
             kind,
-            count=len(columns[0]),
+            size=len(columns[0]),
             factors_at=self._add_factors(factors),
             slots_at=len(self.slot_lists),
         )
@@ -90,7 +90,7 @@ class StageList:
                 factors = np.append(factors, twiddles(-np.outer(half, half), radix))
             stage = Stage(
                 kind,
-                count=n,
+                size=n,
                 factors_at=self._add_factors(factors),
                 first_slot=first_slot,
                 radix=radix,

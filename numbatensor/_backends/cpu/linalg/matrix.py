@@ -2,8 +2,9 @@
 
 import operator
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from numba import types
 from numba.extending import overload
 
 from ...._core.dtypes import float32, float64, int32
@@ -37,36 +38,35 @@ class Matrix(NamedTuple):
     row_stride: Any
     column_stride: Any
 
-    if TYPE_CHECKING:
+    def __getitem__(self, index: Any) -> float:  # type: ignore[override]
+        return _read_double(address_at(self, *index), 0)
 
-        def __getitem__(self, index: Any) -> float: ...  # type: ignore[override]
-        def __setitem__(self, index: Any, value: float) -> None: ...
+    def __setitem__(self, index: Any, value: float) -> None:
+        _write_double(address_at(self, *index), 0, value)
+
+
+@overload(operator.getitem, jit_options=_INLINED, strict=False)
+def _compile_getitem(self: Any, index: Any) -> Any:
+    """Numba does not look for a named tuple's methods. An integer still picks a field."""
+    is_matrix = getattr(self, "instance_class", None) is Matrix
+    return Matrix.__getitem__ if is_matrix and isinstance(index, types.BaseTuple) else None
+
+
+@overload(operator.setitem, jit_options=_INLINED, strict=False)
+def _compile_setitem(self: Any, index: Any, value: Any) -> Any:
+    return Matrix.__setitem__ if getattr(self, "instance_class", None) is Matrix else None
 
 
 @unrolled
-def address_at(a: Matrix, i: Operand, j: Operand) -> Any:
+def address_at(a: Matrix, i: Operand, j: Operand) -> Value:
     """The address of `a[i, j]`."""
     return a.address + a.row_stride * i + a.column_stride * j
 
 
 @unrolled
-def row(a: Matrix, i: Operand) -> Any:
+def row(a: Matrix, i: Operand) -> Value:
     """The address of a row."""
     return a.address + a.row_stride * i
-
-
-@overload(operator.getitem, jit_options=_INLINED, strict=False)
-def _get_element(a: Any, index: Any) -> Any:
-    if getattr(a, "instance_class", None) is Matrix and hasattr(index, "count"):
-        return lambda a, index: _read_double(address_at(a, *index), 0)
-    return None
-
-
-@overload(operator.setitem, jit_options=_INLINED, strict=False)
-def _set_element(a: Any, index: Any, value: Any) -> Any:
-    if getattr(a, "instance_class", None) is Matrix:
-        return lambda a, index, value: _write_double(address_at(a, *index), 0, value)
-    return None
 
 
 @inlined
