@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from .._ops.nn.normalisation import normalize as _normalize
     from .._ops.nn.normalisation import rms_norm as _rms_norm
     from .._ops.nn.padding import pad as _pad
-    from .._ops.nn.pooling import _adaptive_maxima, adaptive_average
+    from .._ops.nn.pooling import _adaptive_max_pool, _avg_pool, _max_pool, adaptive_avg_pool
     from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
     from .._ops.nn.pooling import adaptive_avg_pool2d as _adaptive_avg_pool2d
     from .._ops.nn.pooling import adaptive_avg_pool3d as _adaptive_avg_pool3d
@@ -90,17 +90,19 @@ defer(
     globals(),
     "numbatensor._ops.nn.pooling",
     _avg_pool1d="avg_pool1d",
+    _avg_pool="_avg_pool",
     _avg_pool2d="avg_pool2d",
     _avg_pool3d="avg_pool3d",
     _max_pool1d="max_pool1d",
+    _max_pool="_max_pool",
     _max_pool2d="max_pool2d",
     _max_pool3d="max_pool3d",
     _adaptive_avg_pool1d="adaptive_avg_pool1d",
-    adaptive_average="adaptive_average",
+    adaptive_avg_pool="adaptive_avg_pool",
     _adaptive_avg_pool2d="adaptive_avg_pool2d",
     _adaptive_avg_pool3d="adaptive_avg_pool3d",
     _adaptive_max_pool1d="adaptive_max_pool1d",
-    _adaptive_maxima="_adaptive_maxima",
+    _adaptive_max_pool="_adaptive_max_pool",
     _adaptive_max_pool2d="adaptive_max_pool2d",
     _adaptive_max_pool3d="adaptive_max_pool3d",
 )
@@ -412,7 +414,9 @@ def avg_pool1d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "avg_pool1d", "input"):
         return redirect(avg_pool1d, locals())
     try:
-        return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
+        return _avg_pool(
+            "avg_pool1d", 1, input, kernel_size, stride, padding, ceil_mode, count_include_pad, None
+        )
     except MemoryError as error:
         make_room(error)
     return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
@@ -434,8 +438,16 @@ def avg_pool2d(
         if type(divisor_override) is not int:
             divisor_override = integer(divisor_override, "avg_pool2d")
     try:
-        return _avg_pool2d(
-            input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+        return _avg_pool(
+            "avg_pool2d",
+            2,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor_override,
         )
     except MemoryError as error:
         make_room(error)
@@ -460,8 +472,16 @@ def avg_pool3d(
         if type(divisor_override) is not int:
             divisor_override = integer(divisor_override, "avg_pool3d")
     try:
-        return _avg_pool3d(
-            input, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+        return _avg_pool(
+            "avg_pool3d",
+            3,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            ceil_mode,
+            count_include_pad,
+            divisor_override,
         )
     except MemoryError as error:
         make_room(error)
@@ -483,7 +503,17 @@ def max_pool1d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool1d", "input"):
         return redirect(max_pool1d, locals())
     try:
-        return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+        return _max_pool(
+            "max_pool1d",
+            1,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
     except MemoryError as error:
         make_room(error)
     return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -502,7 +532,17 @@ def max_pool2d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool2d", "input"):
         return redirect(max_pool2d, locals())
     try:
-        return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+        return _max_pool(
+            "max_pool2d",
+            2,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
     except MemoryError as error:
         make_room(error)
     return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -521,7 +561,17 @@ def max_pool3d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool3d", "input"):
         return redirect(max_pool3d, locals())
     try:
-        return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+        return _max_pool(
+            "max_pool3d",
+            3,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
     except MemoryError as error:
         make_room(error)
     return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
@@ -532,7 +582,7 @@ def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) 
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool1d", "input"):
         return redirect(adaptive_avg_pool1d, locals())
     try:
-        return adaptive_average("adaptive_avg_pool1d", 1, input, output_size)
+        return adaptive_avg_pool("adaptive_avg_pool1d", 1, input, output_size)
     except MemoryError as error:
         make_room(error)
     return _adaptive_avg_pool1d(input, output_size)
@@ -543,7 +593,7 @@ def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) 
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool2d", "input"):
         return redirect(adaptive_avg_pool2d, locals())
     try:
-        return adaptive_average("adaptive_avg_pool2d", 2, input, output_size)
+        return adaptive_avg_pool("adaptive_avg_pool2d", 2, input, output_size)
     except MemoryError as error:
         make_room(error)
     return _adaptive_avg_pool2d(input, output_size)
@@ -554,7 +604,7 @@ def adaptive_avg_pool3d(input: Tensor, output_size: int | Sequence[int | None]) 
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool3d", "input"):
         return redirect(adaptive_avg_pool3d, locals())
     try:
-        return adaptive_average("adaptive_avg_pool3d", 3, input, output_size)
+        return adaptive_avg_pool("adaptive_avg_pool3d", 3, input, output_size)
     except MemoryError as error:
         make_room(error)
     return _adaptive_avg_pool3d(input, output_size)
@@ -567,7 +617,7 @@ def adaptive_max_pool1d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool1d", "input"):
         return redirect(adaptive_max_pool1d, locals())
     try:
-        return _adaptive_maxima("adaptive_max_pool1d", 1, input, output_size, return_indices)
+        return _adaptive_max_pool("adaptive_max_pool1d", 1, input, output_size, return_indices)
     except MemoryError as error:
         make_room(error)
     return _adaptive_max_pool1d(input, output_size, return_indices)
@@ -580,7 +630,7 @@ def adaptive_max_pool2d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool2d", "input"):
         return redirect(adaptive_max_pool2d, locals())
     try:
-        return _adaptive_maxima("adaptive_max_pool2d", 2, input, output_size, return_indices)
+        return _adaptive_max_pool("adaptive_max_pool2d", 2, input, output_size, return_indices)
     except MemoryError as error:
         make_room(error)
     return _adaptive_max_pool2d(input, output_size, return_indices)
@@ -593,7 +643,7 @@ def adaptive_max_pool3d(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool3d", "input"):
         return redirect(adaptive_max_pool3d, locals())
     try:
-        return _adaptive_maxima("adaptive_max_pool3d", 3, input, output_size, return_indices)
+        return _adaptive_max_pool("adaptive_max_pool3d", 3, input, output_size, return_indices)
     except MemoryError as error:
         make_room(error)
     return _adaptive_max_pool3d(input, output_size, return_indices)

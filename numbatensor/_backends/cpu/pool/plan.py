@@ -1,52 +1,120 @@
-"""The program for `kernels/pooling.py`."""
+"""The implementations of `Pool`, in the order in which they are tried.
+
+The gains that they state are over `plan_directly`, in float32 on one core with AVX-512.
+"""
 
 import math
-from collections.abc import Sequence
-from itertools import chain
+from typing import NamedTuple
 
-from ...._core.dtypes import dtype
-from ...._core.layout import Layout
+from ...._core.integers import ceil_div
+from ...._primitives.pool import Pool, PoolAxis, Reduction
+from ...._primitives.spec import Operand, Spec
+from ...common import pool as common
 from ...interface import Launch
-from ...windows import Slide
-from .. import kernel
-from ..legacy import abi
-from ..runtime.launcher import bind, launcher, program
+from ...registry import Staged
+from .. import implements, kernel
+from ..resize.separable_plan import plan_separable
+from ..runtime.launcher import launch_of
 
-_ELEMENTS_IN_A_PIECE = 4096
-"""A unit moves about so far along a row of the source, so that threads can share one long row."""
-_MOST_TRAFFIC = 1 << 20
+TABLES_MAX_INTERLEAVED_CHANNELS = 4
+"""With more, the channels of one pixel fill enough of the direct kernel's vectors."""
+INPUTS_IN_A_SEGMENT = 4096
+"""A unit moves about so far along a row of the input, so that threads can share one long row."""
+MAX_TRAFFIC = 1 << 20
 """An output with more is worth a thread anyway, and the launcher's product must not overflow."""
 
 
-def pool(of: dtype, join: str, slides: Sequence[Slide], layout: Layout, source: Layout) -> Launch:
-    """See `Backend.prepare_pool`."""
-    width, across = of.itemsize, slides[-1]
-    by_image, by_channel, deep, down, by_pixel = [
-        stride * width * (size > 1) for size, stride in zip(source.shape, source.strides)
-    ]
-    channels = 1 if layout.is_contiguous else layout.shape[1]
-    planes = layout.shape[1] // channels
-    piece = max(_ELEMENTS_IN_A_PIECE // (channels * max(across.stride, 1)), 1)
-    whole = _whole_windows(across)
-    body = abi.Pooling(
-        planes, channels, by_image, by_channel, deep, down, by_pixel, piece, whole.start, whole.stop
-    )
-    rows = layout.numel // (across.new * channels)
-    taps = math.prod([min(slide.size + bool(slide.remainder), slide.old) for slide in slides])
-    task = program(
-        kernel("pool.pooling", "pool", of._name, join),
-        chain(body, *slides),
-        traffic=min(width * (2 + taps), _MOST_TRAFFIC),
-        scratch=abi.LINE,
-        units=rows * -(-across.new // piece),
-    )
-    return bind(launcher(), task)
+class DirectParams(NamedTuple):
+    """The direct kernel's parameters. Signals and images are volumes with sides of 1."""
+
+    depth: PoolAxis
+    height: PoolAxis
+    width: PoolAxis
+    input_strides: common.Volume
+    """In bytes."""
+    planes: int
+    """The planes of an image of the result: one for each channel, or 1 if those come last."""
+    channels: int
+    """The channels of a pixel in a plane: 1, or all if they come last."""
+    segment: int
+    """The pixels of a row of the result that make a unit."""
+    interior_start: int
+    interior_end: int
+    """The pixels of a row between these two have evenly spaced windows that hold no padding."""
 
 
-def _whole_windows(slide: Slide) -> range:
+class DirectOperands(NamedTuple):
+    out: Operand
+    input: Operand
+    indices: Operand
+
+
+@implements(Pool)
+def plan_by_tables(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
+    """Pool with the separable filter, whose vectors need no windows of one shape.
+
+    It is 3 times as fast for `max_pool2d(x, 3, 2, 1)` of 64 planes of 56 x 56, and 29 times for
+    `adaptive_avg_pool2d(x, 100)` of 24 planes of 224 x 224.
+    """
+    axes = pool.axes(input.shape)
+    of = common.kernel_dtype(input.dtype, axes)
+    if indices or not (of and of.is_floating_point):
+        return None
+    out = out.cast(of)
+    input = input.cast(of)
+    launch = plan_separable(pool.reduction, axes, out, input, TABLES_MAX_INTERLEAVED_CHANNELS)
+    return Staged(launch, (out, input)) if launch else None
+
+
+@implements(Pool)
+def plan_in_passes(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
+    """Pool a dimension at a time, where that takes fewer taps.
+
+    It is 5 times as fast for `max_pool2d(x, 13, 1, 6)` of 56 x 56 pixels with 64 channels last.
+    """
+    return common.plan_passes(pool, input, _direct_launch)
+
+
+@implements(Pool)
+def plan_directly(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
+    """Reduce each window whole."""
+    return common.plan_direct(pool, indices, input, _direct_launch)
+
+
+def _direct_launch(
+    reduction: Reduction, axes: common.Axes, out: Spec, indices: Spec | None, input: Spec
+) -> Launch:
+    dims = len(axes)
+    depth, height, width = common.three_axes(axes)
+    all_channels = input.shape[-dims - 1]
+    channels = all_channels if common.has_channels_last(input, dims) else 1
+    interior = _interior(width)
+    params = DirectParams(
+        depth=depth,
+        height=height,
+        width=width,
+        input_strides=common.byte_strides(input, dims),
+        planes=all_channels // channels,
+        channels=channels,
+        segment=max(INPUTS_IN_A_SEGMENT // (channels * max(width.stride, 1)), 1),
+        interior_start=interior.start,
+        interior_end=interior.stop,
+    )
+    rows = out.numel // (width.output_size * channels)
+    taps = math.prod([axis.max_taps for axis in axes])
+    return launch_of(
+        kernel("pool.direct_pool", "pool", out.dtype._name, reduction),
+        DirectOperands(out=out, input=input, indices=indices),
+        params,
+        traffic=min(out.width * (2 + taps), MAX_TRAFFIC),
+        units=rows * ceil_div(width.output_size, params.segment),
+    )
+
+
+def _interior(axis: PoolAxis) -> range:
     """The outputs whose windows are evenly spaced and hold no padding."""
-    if slide.remainder:
+    if axis.remainder:
         return range(0)
-    reach = (slide.size - 1) * slide.dilation + 1
-    end = (slide.old + slide.padding - reach) // slide.stride + 1
-    return range(-(-slide.padding // slide.stride), max(min(end, slide.new), 0))
+    reach = (axis.kernel_size - 1) * axis.dilation + 1
+    end = (axis.input_size + axis.padding - reach) // axis.stride + 1
+    return range(ceil_div(axis.padding, axis.stride), max(min(end, axis.output_size), 0))

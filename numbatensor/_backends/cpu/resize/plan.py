@@ -1,34 +1,93 @@
-"""The program for `kernels/warp.py`."""
+"""The implementations of `Resize`, in the order in which they are tried, and of `GridSample`."""
 
-from ...._core.arguments import Ints
-from ...._core.dtypes import dtype
-from ...._core.layout import Layout
+import math
+from typing import NamedTuple
+
+from ...._core.layout import strided
+from ...._primitives.resize.grid_sample import PADDING_MODES, TAPS_OF_MODE, GridSample
+from ...._primitives.resize.resize import Resize
+from ...._primitives.spec import Operand, Spec
+from ...._scalar.table import WIDE_FLOATS
+from ...common.pool import Volume, as_volume, byte_strides
+from ...common.resize import plan_passes
 from ...interface import Launch
-from .. import kernel
-from ..legacy import abi
-from ..runtime.launcher import bind, launcher, program
+from ...registry import Staged
+from .. import implements, kernel
+from ..runtime.launcher import launch_of
+from .resample_plan import plan_pass
+from .separable_plan import plan_separable
+
+SEPARABLE_MAX_INTERLEAVED_CHANNELS = 8
+"""More fill vectors as they lie."""
+POINTS_AT_ONCE = 256
+"""The points of a grid that are located together."""
+POINT_ARRAY_BYTES = 8 * POINTS_AT_ONCE
+POINT_ARRAYS = 8
+"""In the scratch memory of `grid_sample`, each with up to a word for each of those points."""
+ZEROS, BORDER, REFLECTION = range(len(PADDING_MODES))
 
 
-def warp(
-    of: dtype, images: Layout, grid: Ints, by_grid: int, taps: int, padding: int, aligned: bool
-) -> Launch:
-    """`grid` counts the grids, and the points in each. They lie `by_grid` elements apart."""
-    dims, (count, points) = images.ndim - 2, grid
-    steps = [
-        stride * of.itemsize * (size > 1) for size, stride in zip(images.shape, images.strides)
-    ]
-    depth, height, width = (1, *images.shape[2:])[-3:]
-    deep, down, across = (0, *steps[2:])[-3:]
-    body = abi.Warp(
-        *(points, images.shape[1], depth, height, width),
-        *(by_grid * of.itemsize * (count > 1), steps[0], steps[1], deep, down, across),
-        *(padding, padding if taps == 4 else abi.ZEROS, int(aligned)),
+class GridSampleParams(NamedTuple):
+    """Strides are in bytes, and an image is a volume of depth 1."""
+
+    input_shape: Volume
+    input_strides: Volume
+    points: int
+    """The points in one image's grid."""
+    grid_stride: int
+    """From one image's grid to the next."""
+    padding: int
+    """How a point's coordinates are padded: `ZEROS`, `BORDER` or `REFLECTION`."""
+    tap_padding: int
+    """How its taps are. The cubic mode pads those, and leaves the point where it is."""
+    align_corners: int
+
+
+class GridSampleOperands(NamedTuple):
+    out: Operand
+    input: Operand
+    grid: Operand
+
+
+@implements(Resize)
+def plan_in_one_pass(resize: Resize, out: Spec, input: Spec) -> Launch | None:
+    if input.dtype not in WIDE_FLOATS:
+        return None
+    return plan_separable("weighted", resize.axes, out, input, SEPARABLE_MAX_INTERLEAVED_CHANNELS)
+
+
+@implements(Resize)
+def plan_in_passes(resize: Resize, out: Spec, input: Spec) -> Staged:
+    return plan_passes(resize, input, plan_pass)
+
+
+@implements(GridSample)
+def plan_grid_sample(sample: GridSample, out: Spec, input: Spec, grid: Spec) -> Staged:
+    of = out.dtype._opmath
+    dims = input.ndim - 2
+    taps = TAPS_OF_MODE[sample.mode]
+    padding = PADDING_MODES.index(sample.padding_mode)
+    input = input.cast(of)
+    grid = grid.cast(of)
+    if not (grid.layout.is_contiguous or strided(grid.shape[1:], grid.strides[1:]).is_contiguous):
+        grid = grid.contiguous()
+    operands = GridSampleOperands(out=out.cast(of), input=input, grid=grid)
+    images = input.shape[0]
+    params = GridSampleParams(
+        input_shape=as_volume(input.shape, dims, absent=1),
+        input_strides=byte_strides(input, dims),
+        points=math.prod(out.shape[2:]),
+        grid_stride=grid.strides[0] * of.itemsize * (images > 1),
+        padding=padding,
+        tap_padding=padding if sample.mode == "bicubic" else ZEROS,
+        align_corners=sample.align_corners,
     )
-    task, scratch = (
-        kernel("resize.grid_sample", "warp", of._name, dims, taps),
-        8 * 8 * abi.WARP_POINTS,
+    launch = launch_of(
+        kernel("resize.grid_sample", "grid_sample", of._name, dims, taps),
+        operands,
+        params,
+        traffic=16 + 4 * taps**dims,
+        scratch=POINT_ARRAYS * POINT_ARRAY_BYTES,
+        units=images * params.points,
     )
-    traffic = 16 + 4 * taps**dims
-    return bind(
-        launcher(), program(task, body, traffic=traffic, scratch=scratch, units=count * points)
-    )
+    return Staged(launch, operands)

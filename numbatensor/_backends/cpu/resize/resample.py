@@ -1,4 +1,4 @@
-"""The resampling step: each element of the output is a weighted sum of neighbours in the source."""
+"""The step of a walk that resamples one dimension, in any layout."""
 
 from itertools import product
 from typing import Any
@@ -8,68 +8,86 @@ from numba import njit
 
 from ...._core import dtypes
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.machine import KERNEL, Block, fields, words
+from ...._jit.codegen.machine import KERNEL, Block, fields, windows_of, words
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.parts import to_byte, to_float
-from ..legacy.abi import FIXED_TAPS, Taps
+from ...common.resize import WEIGHTS_AT, blended_dtypes, picked_dtypes
 from ..loops.elements import reader, writer
-from .blends import blend_bytes, blender
+from ..loops.records import RGB
+from .resample_plan import UNROLLED_TAPS, ResampleParams, ResampleWindows
+from .weighted_sum import RowTaps, row_summer
 
 
 def _variants(wanted: Wanted) -> list[tuple[str, int]]:
-    """The 16-bit floats are only picked as they are. They are blended as float32."""
-    return [*product(wanted.resampled(), [1]), *product(wanted.blended(), (0, *FIXED_TAPS))]
+    blending = product(blended_dtypes(wanted), (0, *UNROLLED_TAPS))
+    return [*product(picked_dtypes(wanted), [1]), *blending]
 
 
 @registered(_variants, ops=["interpolate"])
-def resample(element: str, fixed_taps: int) -> Any:
-    """The commonest numbers of taps are known at compile time; `fixed_taps` is 0 for others."""
+def resample(element: str, unrolled_taps: int) -> Any:
+    """The commonest numbers of taps are known at compile time; `unrolled_taps` is 0 for others."""
     of = dtypes.BY_NAME[element]
-    exact = dtypes.int32 if of is dtypes.uint8 else of._opmath
-    read, write, weight = reader(of), writer(of), reader(exact)
-    may_be_masked = of.is_floating_point and fixed_taps != 1
-    may_be_long = of.is_floating_point and not fixed_taps
-    number = value_type(dtypes.float64 if may_be_long else exact)
-    width, finish = of.itemsize, to_byte if of is dtypes.uint8 else to_float
-    blend = blend_bytes if of is dtypes.uint8 else blender(exact)
+    width = of.itemsize
+    weight_dtype = dtypes.int32 if of is dtypes.uint8 else of._opmath
+    read, write = reader(of), writer(of)
+    read_weight = reader(weight_dtype)
+    may_hide_nan = of.is_floating_point and unrolled_taps != 1
+    may_be_long = of.is_floating_point and not unrolled_taps
+    number = value_type(dtypes.float64 if may_be_long else weight_dtype)
+    finish = to_byte if of is dtypes.uint8 else to_float
+    sum_rows = row_summer(of._opmath)
 
     @inlined
-    def term(at: int, k: int, step: int, entry: int, tap: int) -> Any:
+    def term(rows: RowTaps, tap: int, k: int) -> Any:
         """A weight of 0 leaves its element out, even if that is NaN or infinite."""
-        factor, x = number(weight(entry + 8, tap)), number(read(at + tap * step, k))
-        return number(factor * (number(0) if may_be_masked and factor == 0 else x))
+        weight = number(read_weight(rows.weights, tap))
+        x = number(read(rows.first + tap * rows.stride, k))
+        return number(weight * (number(0) if may_hide_nan and weight == 0 else x))
 
     @inlined
-    def first_taps(at: int, k: int, step: int, entry: int, taps: int) -> Any:
-        total = term(at, k, step, entry, 0)
-        for tap in range(1, taps):
-            total = number(total + term(at, k, step, entry, tap))
-        return total
+    def sum_taps(rows: RowTaps, k: int) -> Any:
+        """The output at an index along some contiguous rows."""
+        total = term(rows, 0, k)
+        for tap in range(1, rows.taps):
+            total = number(total + term(rows, tap, k))
+        return finish(total, np.int32(rows.shift))
+
+    @inlined
+    def taps_of(entry: int, input: int, params: ResampleParams) -> RowTaps:
+        return RowTaps(
+            first=input + words(entry)[0] * params.tap_stride,
+            stride=params.tap_stride,
+            taps=unrolled_taps or params.taps,
+            weights=entry + WEIGHTS_AT,
+            shift=params.shift,
+        )
 
     @njit(**KERNEL)
     def resample(block: Block, rows: int, columns: int, stream: int) -> int:
-        (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (table, table_row, table_column), settings = block[2], fields(Taps, block[3][0])
-        taps, step, shift = fixed_taps or settings.taps, settings.step, np.int32(settings.shift)
-        in_rows = table_column == 0 and dst_column == src_column == width
+        windows = windows_of(ResampleWindows, block)
+        out_block, out_row_stride, out_stride = windows.out
+        input_block, input_row_stride, input_stride = windows.input
+        table, table_row_stride, table_stride = windows.table
+        params = fields(ResampleParams, windows.params[0])
+        rows_share_weights = table_stride == 0 and out_stride == input_stride == width
         for row in range(rows):
-            out, source, entry = dst + row * dst_row, src + row * src_row, table + row * table_row
-            at = source + words(entry)[0] * step
-            if not in_rows:
+            out = out_block + row * out_row_stride
+            input = input_block + row * input_row_stride
+            entry = table + row * table_row_stride
+            taps = taps_of(entry, input, params)
+            if not rows_share_weights:
                 for k in range(columns):
-                    own = entry + k * table_column
-                    at = source + k * src_column + words(own)[0] * step
-                    total = first_taps(at, 0, step, own, taps)
-                    write(out + k * dst_column, 0, finish(total, shift))
-            elif columns == 3:  # a pixel
-                for k in range(3):
-                    write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
-            elif fixed_taps != 1:
-                blend(out, at, shift, columns, taps, step, entry + 8)
+                    own_taps = taps_of(entry + k * table_stride, input + k * input_stride, params)
+                    write(out + k * out_stride, 0, sum_taps(own_taps, 0))
+            elif columns == RGB:  # a constant count unrolls
+                for k in range(RGB):
+                    write(out, k, sum_taps(taps, k))
+            elif unrolled_taps != 1:
+                sum_rows(out, columns, taps)
             else:
                 for k in range(columns):
-                    write(out, k, finish(first_taps(at, k, step, entry, taps), shift))
+                    write(out, k, sum_taps(taps, k))
         return 0
 
     return resample

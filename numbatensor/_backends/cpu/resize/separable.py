@@ -1,172 +1,197 @@
-"""The task that resizes and pools planes of floats in one pass, a few rows of the result at a time.
+"""The separable filter, which resizes or pools planes of floats in one pass.
 
-For each, it joins some rows of the source into a buffer, and then neighbours along that buffer.
-Tables say which, so padding, strides and uneven windows cost nothing. Narrow windows lie side by
-side in a vector's lanes, where a shuffle brings each lane its tap. A wide one fills vectors itself.
+For each row of the result, it reduces some rows of the input into a buffer, and then neighbours
+along that buffer. Tables say which, so padding, strides and uneven windows cost nothing. Narrow
+windows lie side by side in a vector's lanes, where a permutation brings each lane its tap. A wide
+one fills vectors by itself.
 """
 
-from functools import partial
-from itertools import product
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from llvmlite import ir
 from numba import njit
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import I32, KERNEL, call_llvm, fields, words
+from ...._core.dtypes import dtype
+from ...._jit.codegen.machine import KERNEL, fields, store_fields, words
 from ...._jit.registry import Wanted, registered
-from ...._jit.target import vector_features
-from ..legacy import vectors
-from ..legacy.abi import BODY_AT, ROWS_ABREAST, VECTOR, Separable
-from ..legacy.emitting import Total, Value, Vectors, emitted, span, when
+from ...common.pool import pool_variants
 from ..movement.contiguous_copy import stream_bytes
-from ..pool.joins import Join
-from ..runtime.abi import LINE, OPERANDS_AT, Job
+from ..runtime.abi import LINE, Job
+from ..runtime.jobs import operands_of, params_of
+from ..simd.flow import Variable, as_integer, loop, when
+from ..simd.formats import Simd
+from ..simd.lanes import minimum
+from ..simd.moves import load_word, prefetch, store
+from ..simd.permutes import permuting_loader
+from ..simd.tracing import unrolled
+from ..simd.value import Value, shuffle
+from .accumulator import Accumulator
+from .separable_plan import (
+    BUFFERS_AT,
+    DIVISORS,
+    PAIR_BYTES,
+    PICKS,
+    ROWS_AT_ONCE,
+    SECOND_WORD_AT,
+    VECTOR_BYTES,
+    WEIGHTS,
+    SeparableOperands,
+    SeparableParams,
+)
 
-_AHEAD = 4096
-"""Bytes by which rows are prefetched."""
-_PICKS_AT, _DIVISORS_AT, _WEIGHTS_AT = VECTOR, 2 * VECTOR, 3 * VECTOR
-
-
-class _Operands(NamedTuple):
-    out: int
-    source: int
-    row_table: int
-    column_table: int
-
-
-def _shuffled(features: list[str], address: Value, picks: Any, like: Value) -> Value:
-    """A vector of the 32-bit words that `picks` names, among two vectors' worth at an address."""
-    builder, of = address.builder, picks.type
-    if "avx512" in features:
-        both = vectors.load(builder, address.raw, ir.VectorType(I32, 2 * of.count))
-        twice = vectors.shuffle(builder, picks, picks, [*range(of.count), *range(of.count)])
-        found = call_llvm(builder, "llvm.x86.avx512.permvar.si.512", both.type, both, twice)
-        found = vectors.shuffle(builder, found, found, [*range(of.count)])
-    elif "avx2" in features:
-        halves = [vectors.load(builder, (address + at).raw, of) for at in (0, VECTOR)]
-        halves = [call_llvm(builder, "llvm.x86.avx2.permd", of, each, picks) for each in halves]
-        found = builder.select(builder.icmp_signed("<", picks, of(of.count)), *halves)
-    else:
-        found = of(None)
-        for lane in map(I32, range(of.count)):
-            pick = Value(
-                builder, builder.zext(builder.extract_element(picks, lane), address.raw.type)
-            )
-            found = builder.insert_element(
-                found, vectors.load(builder, (address + pick * 4).raw, I32), lane
-            )
-    return Value(builder, builder.bitcast(found, like.raw.type))
+_PREFETCH_BYTES_AHEAD = 4096
+_LINES_AT_ONCE = 4
+"""The cache lines of a row that share each tap's address and weight."""
 
 
-def _down(join: str, lanes: Vectors, *args: Value) -> None:
-    """Join the rows that an entry lists. None of them has a weight of 0."""
-    buffer, plane, entry, length, down = args
-    nbytes = length * lanes.width
+class _Row(NamedTuple):
+    """The addresses of one output row in hand."""
 
-    def strip(at: Value, abreast: int, load: Any) -> None:
-        totals = [Join(join, lanes.zero(at)) for _ in range(abreast)]
-        for tap in span(entry + 16 + entry.word() * 16, 16, entry + 16):
-            row, weight = plane + tap.word() * down + at, lanes.repeat(tap + 8)
+    out: Any
+    entry: Any
+    """Its entry in the row table."""
+    reduced: Any
+    """Its input rows, reduced to one."""
+
+
+_ROW_WORDS = len(_Row._fields)
+
+
+def _row_reducer(reduction: str, of: dtype) -> Any:
+    """`reduce_rows(buffer, plane, entry, params)`, for the rows that a table entry lists."""
+    line = Simd(of, lanes=LINE // of.itemsize)
+
+    @unrolled
+    def reduce_rows(buffer: Value, plane: Value, entry: Value, params: Any) -> None:
+        first_tap = entry + PAIR_BYTES
+
+        def reduce_lines(offset: Value, count: int, load: Callable[[Value], Value]) -> None:
+            totals = [Accumulator(reduction, line) for _ in range(count)]
+            for tap in loop(first_tap, first_tap + load_word(entry) * PAIR_BYTES, PAIR_BYTES):
+                address = plane + load_word(tap) * params.row_stride + offset
+                weight = line.broadcast(tap + SECOND_WORD_AT)
+                for k, total in enumerate(totals):
+                    total.add_weighted(load(address + k * LINE), weight)
+                    prefetch(address + (k * LINE + _PREFETCH_BYTES_AHEAD))
             for k, total in enumerate(totals):
-                total.take_weighted(load(row + k * LINE), weight)
-                (row + k * LINE + _AHEAD).prefetch()
-        for k, total in enumerate(totals):
-            (buffer + at + k * LINE).store(total.value)
+                line.store(buffer + offset + k * LINE, total.value)
 
-    with when(nbytes < LINE):
-        strip(nbytes.like(0), 1, partial(lanes.load_first, count=length))
-    with when(nbytes > LINE - 1):
-        for at in span(nbytes & -4 * LINE, 4 * LINE):
-            strip(at, 4, lanes.load)
-        for at in span(nbytes, LINE, nbytes & -4 * LINE):
-            strip(at.at_most(nbytes - LINE), 1, lanes.load)
+        nbytes = params.input_columns * line.width
+        with when(nbytes < LINE):
+            reduce_lines(as_integer(0), 1, lambda at: line.load_first(at, params.input_columns))
+        with when(nbytes >= LINE):
+            bulk = nbytes & -_LINES_AT_ONCE * LINE
+            for offset in loop(0, bulk, _LINES_AT_ONCE * LINE):
+                reduce_lines(offset, _LINES_AT_ONCE, line.load)
+            for offset in loop(bulk, nbytes, LINE):
+                reduce_lines(minimum(offset, nbytes - LINE), 1, line.load)
+
+    return reduce_rows
 
 
-def _across(join: str, lanes: Vectors, features: list[str], *args: Value) -> None:
-    """`listed` has each row's target, entry and source. The rows are written in order."""
-    listed, table, entry_bytes, new, group, taps, gap = args
-    rows = range(ROWS_ABREAST)
-    targets, entries, sources = ([listed.word(3 * row + k) for row in rows] for k in range(3))
+def _column_reducer(reduction: str, of: dtype) -> Any:
+    """`reduce_columns(listed, table, params)`, which writes the listed `_Row`s, in their order."""
+    simd = Simd(of, most_bytes=VECTOR_BYTES)
+    ints = Simd(dtypes.int32, most_bytes=VECTOR_BYTES)
+    load_permuted = permuting_loader()
 
-    def outputs(entry: Value, is_wide: bool) -> list[Value]:
-        totals = [Join(join, lanes.zero(entry)) for _ in targets]
-        picks = vectors.load(
-            entry.builder, (entry + _PICKS_AT).raw, ir.VectorType(I32, VECTOR // 4)
-        )
-        first = entry.word()
-        for tap in span(taps):
-            weights = lanes.load(entry + _WEIGHTS_AT + tap * VECTOR)
-            for source, total in zip(sources, totals):
-                at = source + (first + tap * gap)
-                x = lanes.load(at) if is_wide else _shuffled(features, at, picks, weights)
-                total.take_masked(x, weights)
-        found = [total.of_lanes() if is_wide else total.value for total in totals]
-        if join != "mean":
+    def reduce_entry(rows: list[_Row], entry: Value, params: Any, is_wide: bool) -> list[Value]:
+        """For each row, the outputs of one entry of the column table."""
+        totals = [Accumulator(reduction, simd) for _ in rows]
+        picks = ints.load(entry + PICKS * VECTOR_BYTES)
+        offset = load_word(entry)
+        for tap in loop(params.column_taps):
+            weights = simd.load(entry + (WEIGHTS + tap) * VECTOR_BYTES)
+            for row, total in zip(rows, totals):
+                at = row.reduced + (offset + tap * params.column_tap_stride)
+                x = simd.load(at) if is_wide else simd.reinterpret(load_permuted(at, picks))
+                total.add_masked(x, weights)
+        found = [total.across_lanes() if is_wide else total.value for total in totals]
+        if reduction != "mean":
             return found
-        divisors = lanes.load(entry + _DIVISORS_AT)
-        return [x / (divisors * lanes.repeat(own + 8)) for x, own in zip(found, entries)]
+        column_divisors = simd.load(entry + DIVISORS * VECTOR_BYTES)
+        row_divisors = [simd.broadcast(row.entry + SECOND_WORD_AT) for row in rows]
+        return [x / (column_divisors * divisor) for x, divisor in zip(found, row_divisors)]
 
-    with when(group.equals(0)):
-        for column in span(new):
-            for target, x in zip(targets, outputs(table + column * entry_bytes, True)):
-                first = Value(x.builder, x.builder.extract_element(x.raw, I32(0)))
-                (target + column * lanes.width).store(first)
-    with when(group > 0):
-        entry = Total(table)
-        for column in span(new, group):
-            found, at = outputs(entry.value, False), column * lanes.width
-            # The lanes past a group are overwritten by the next, but must not leave the row.
-            is_last = new - column < lanes.count
-            with when(is_last.otherwise()):
-                for target, x in zip(targets, found):
-                    (target + at).store(x)
-            with when(is_last):
-                for target, x in zip(targets, found):
-                    lanes.store_first(target + at, x, new - column)
-            entry.add(entry_bytes)
+    @unrolled
+    def reduce_columns(listed: Value, table: Value, params: Any) -> None:
+        rows = [
+            _Row(*[load_word(listed, k * _ROW_WORDS + field) for field in range(_ROW_WORDS)])
+            for k in range(ROWS_AT_ONCE)
+        ]
+        with when(params.group == 0):
+            for column in loop(params.output_columns):
+                wide_entry = table + column * params.column_entry_bytes
+                for row, x in zip(rows, reduce_entry(rows, wide_entry, params, is_wide=True)):
+                    store(row.out + column * simd.width, shuffle(x, x, [0]))
+        with when(params.group > 0):
+            entry = Variable(table)
+            for column in loop(0, params.output_columns, params.group):
+                found = reduce_entry(rows, entry.value, params, is_wide=False)
+                offset = column * simd.width
+                # The lanes past a group are overwritten by the next, but must not leave the row.
+                room = params.output_columns - column
+                with when(room >= simd.lanes):
+                    for row, x in zip(rows, found):
+                        simd.store(row.out + offset, x)
+                with when(room < simd.lanes):
+                    for row, x in zip(rows, found):
+                        simd.store_first(row.out + offset, room, x)
+                entry.value += params.column_entry_bytes
+
+    return reduce_columns
 
 
 def _variants(wanted: Wanted) -> list[tuple[str, str]]:
-    resizing = product(wanted.computed(), ["weighted"] * ("interpolate" in wanted.ops))
+    resizing = [(name, "weighted") for name in wanted.computed() if "interpolate" in wanted.ops]
     pooling = [
-        (name, join) for name, join in wanted.pooled() if name != "int64" and join != "argmax"
+        (name, reduction)
+        for name, reduction in pool_variants(wanted)
+        if name != "int64" and reduction != "argmax"
     ]
-    return [*resizing, *pooling]
+    return resizing + pooling
 
 
 @registered(_variants, ops=["interpolate", "pool"])
-def separable(element: str, join: str) -> Any:
-    """Units are the result's rows."""
+def separable(element: str, reduction: str) -> Any:
+    """The task, whose units are the rows of the result."""
     of = dtypes.BY_NAME[element]
-    down, width = emitted(partial(_down, join, Vectors(of, LINE))), of.itemsize
-    across = emitted(partial(_across, join, Vectors(of), vector_features()))
+    width = of.itemsize
+    reduce_rows = _row_reducer(reduction, of)
+    reduce_columns = _column_reducer(reduction, of)
 
     @njit(**KERNEL)
     def separable(job: int, start: int, stop: int, scratch: int) -> int:
-        program, _, stream = fields(Job, job)
-        out, source, row_table, column_table = fields(_Operands, job + OPERANDS_AT)
-        p, listed = fields(Separable, program + BODY_AT), words(scratch)
-        plane, row = divmod(start, p.rows)
-        nbytes = p.new * width
-        buffers, staged = scratch + 2 * LINE, scratch + p.staged_at
-        for first in range(start, stop, ROWS_ABREAST):
-            count, target = min(stop - first, ROWS_ABREAST), out + first * nbytes
-            for k in range(ROWS_ABREAST):
-                entry, buffer = row_table + row * p.row_bytes, buffers + k * p.pitch
-                # A row past the last is made of what its buffer holds, and goes nowhere.
-                listed[3 * k] = (staged if stream or k >= count else target) + k * nbytes
-                listed[3 * k + 1], listed[3 * k + 2] = entry, buffer
+        operands = operands_of(SeparableOperands, job)
+        params = params_of(SeparableParams, job)
+        streams = fields(Job, job).stream
+        row_bytes = params.output_columns * width
+        staging = scratch + params.staging_at
+        plane, row = divmod(start, params.output_rows)
+        for first in range(start, stop, ROWS_AT_ONCE):
+            count = min(stop - first, ROWS_AT_ONCE)
+            out = operands.out + first * row_bytes
+            for k in range(ROWS_AT_ONCE):
+                entry = operands.row_table + row * params.row_entry_bytes
+                reduced = scratch + BUFFERS_AT + k * params.buffer_pitch
+                # A row past the last is made of whatever its buffer holds, and goes nowhere.
+                target = (staging if streams or k >= count else out) + k * row_bytes
                 if k < count:
-                    offset = plane * p.by_plane + words(entry)[2] * p.down
-                    if offset < p.direct_below:
-                        listed[3 * k + 2] = source + offset
+                    plane_offset = plane * params.plane_stride
+                    offset = plane_offset + words(entry + PAIR_BYTES)[0] * params.row_stride
+                    if offset < params.unbuffered_below:
+                        reduced = operands.input + offset
                     else:
-                        down(buffer, source + plane * p.by_plane, entry, p.old, p.down)
-                    row, plane = (row + 1, plane) if row + 1 < p.rows else (0, plane + 1)
-            across(scratch, column_table, p.group_bytes, p.new, p.group, p.taps, p.gap)
-            if stream:
-                stream_bytes(target, staged, count * nbytes, 0)
+                        reduce_rows(reduced, operands.input + plane_offset, entry, params)
+                    row += 1
+                    if row == params.output_rows:
+                        plane, row = plane + 1, 0
+                listed = _Row(out=target, entry=entry, reduced=reduced)
+                store_fields(scratch + 8 * _ROW_WORDS * k, listed)
+            reduce_columns(scratch, operands.column_table, params)
+            if streams:
+                stream_bytes(out, staging, count * row_bytes, 0)
         return 0
 
     return separable

@@ -1,0 +1,8 @@
+"""The parts of plans that are the same on every device. Nothing here names a kernel.
+
+| file        | job                                                                   |
+| ----------- | --------------------------------------------------------------------- |
+| `passes.py` | one launch made of several, each of which reads the result before it  |
+| `pool.py`   | the dtypes and layouts of pooling, and its division into passes       |
+| `resize.py` | resizing in passes, and the table of weights that a pass reads        |
+"""
