@@ -6,6 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
+from numbatensor._dispatch.planning import prefer_decompositions
 
 from ..support import guarded, strided
 
@@ -137,3 +138,84 @@ def test_resampling(rng, dtype, antialias):
         found = F.interpolate(nt.from_numpy(array), size, mode="bilinear", antialias=antialias)
         down, across = map(weights, array.shape[2:], size)
         assert_allclose(found, down @ array @ across.T, atol=1.1 if dtype is np.uint8 else 0.1)
+
+
+def assert_kernel_matches_decomposition(function, *args, tolerance=0.0, **options):
+    preferred = prefer_decompositions(False)
+    try:
+        found = function(*args, **options)
+        prefer_decompositions(True)
+        expected = function(*args, **options)
+    finally:
+        prefer_decompositions(preferred)
+    limits = {"rtol": tolerance, "atol": tolerance}
+    nt.testing.assert_close(found, expected, equal_nan=True, check_stride=True, **limits)
+
+
+def with_special_values(rng, shape, dtype):
+    """A few distinct values, so that maxima tie, in either order of the channels."""
+    array = guarded(rng, (shape[0], *shape[2:], shape[1]), np.float32, True)
+    array[...] = np.random.default_rng(rng.randrange(99)).integers(9, size=array.shape)
+    for value in (np.nan, np.nan, np.inf, -np.inf) * (
+        dtype.is_floating_point and rng.randint(0, 1)
+    ):
+        array[tuple(map(rng.randrange, array.shape))] = value
+    tensor = nt.from_numpy(array).movedim(-1, 1).to(dtype)
+    return tensor if rng.random() < 0.6 else tensor.contiguous()
+
+
+@pytest.mark.parametrize("dtype", [nt.float16, nt.float32, nt.int64], ids=str)
+def test_pooling_is_its_decomposition(rng, dtype):
+    check = assert_kernel_matches_decomposition
+    for _ in range(60):
+        sides = rng.choice([4, 7, 20]), rng.choice([4, 9, 33, 70])
+        image = with_special_values(rng, (2, rng.choice([1, 2, 3, 4, 9]), *sides), dtype)
+        image = image[0] if rng.random() < 0.2 else image
+        size = [rng.choice([2, 3, 3, 9, 15]) for _ in "hw"]
+        window = size, rng.randint(1, 3), [each // 2 for each in size]
+        ceil_mode = rng.random() < 0.5
+        dilation = 1 if max(size) > 3 else rng.randint(1, 2)
+        check(F.max_pool2d, image, *window, dilation, ceil_mode, rng.random() < 0.5)
+        divisor = rng.choice([None, None, -3])
+        check(F.avg_pool2d, image, *window, ceil_mode, rng.random() < 0.5, divisor, tolerance=1e-3)
+        if dtype.is_floating_point:
+            output_size = rng.choice([1, 3, 11]), rng.choice([2, 5, 40])
+            check(F.adaptive_avg_pool2d, image, output_size, tolerance=1e-3)
+            check(F.adaptive_max_pool2d, image, output_size, rng.random() < 0.5)
+
+
+@pytest.mark.parametrize("output_size", [7_001, 29_999, 45_007])
+def test_uneven_windows_along_a_row_of_many_segments(rng, output_size):
+    signal = nt.from_numpy(guarded(rng, (1, 30_000), np.float32, True))
+    assert_kernel_matches_decomposition(F.adaptive_avg_pool1d, signal, output_size, tolerance=1e-5)
+    assert_kernel_matches_decomposition(F.adaptive_max_pool1d, signal, output_size, True)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"), [(nt.uint8, 0), (nt.float16, 2e-3), (nt.float32, 1e-5)], ids=str
+)
+def test_resizing_is_its_decomposition(rng, dtype, tolerance):
+    for _ in range(60):
+        shape = 2, rng.choice([1, 3, 17]), rng.choice([2, 7, 40]), rng.choice([3, 20, 70])
+        mode = rng.choice(["nearest", "nearest-exact", "bilinear", "bicubic"])
+        assert_kernel_matches_decomposition(
+            F.interpolate,
+            with_special_values(rng, shape, dtype),
+            [rng.choice([1, 7, 33, 70]) for _ in "hw"],
+            mode=mode,
+            antialias=mode.startswith("bi") and rng.random() < 0.5,
+            tolerance=tolerance,
+        )
+
+
+@pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
+@pytest.mark.parametrize("mode", ["nearest", "bilinear", "bicubic"])
+def test_grid_sample_is_its_decomposition(rng, mode, padding):
+    for _ in range(20):
+        dims = 2 if mode == "bicubic" else rng.randint(2, 3)
+        sides = [rng.choice([1, 2, 5, 9]) for _ in range(dims)]
+        image = with_special_values(rng, (2, 2, *sides), nt.float32)
+        places = [np.nan, np.inf, -np.inf, *[k / 8 for k in range(-20, 21)]]
+        grid = nt.tensor(rng.choices(places, k=100 * dims)).view(2, *[1] * (dims - 1), -1, dims)
+        options = {"mode": mode, "padding_mode": padding, "align_corners": rng.random() < 0.5}
+        assert_kernel_matches_decomposition(F.grid_sample, image, grid, **options, tolerance=1e-5)

@@ -23,7 +23,7 @@ DirectPlan = Callable[[Reduction, Axes, Spec, Spec | None, Spec], Launch]
 """`plan(reduction, axes, out, indices, input)` gives the launch of a device's direct kernel."""
 
 PASS_COST_IN_TAPS = 12
-"""So many taps cost as much as writing a partial result and reading it back."""
+"""Writing a partial result and reading it back costs as much as this many taps."""
 _ONE_PIXEL = PoolAxis(input_size=1, output_size=1)
 
 
@@ -89,15 +89,19 @@ def truncated_quotient(total: int, divisor: int) -> int:
     return quotient + 1 if quotient < 0 and quotient * divisor != total else quotient
 
 
-def plan_direct(pool: Pool, indices: Spec | None, input: Spec, plan: DirectPlan) -> Staged | None:
+def plan_direct(
+    pool: Pool, out: Spec, indices: Spec | None, input: Spec, plan: DirectPlan
+) -> Launch | Staged | None:
     """Pool by one launch of the direct kernel."""
     axes = pool.axes(input.shape)
     if not (of := kernel_dtype(input.dtype, axes)):
         return None
     input = input.cast(of)
-    out = _direct_result(input, axes)
-    indices = indices and indices.with_layout(out.layout)
-    return Staged(plan(pool.reduction, axes, out, indices, input), (out, indices, input))
+    written = _direct_result(input, axes)
+    if written == out:
+        return plan(pool.reduction, axes, out, indices, input)
+    staged = written, indices and indices.with_layout(written.layout), input
+    return Staged(plan(pool.reduction, axes, *staged), staged)
 
 
 def plan_passes(pool: Pool, input: Spec, plan: DirectPlan) -> Staged | None:

@@ -51,7 +51,6 @@ def blended_dtypes(wanted: "Wanted") -> list[str]:
 def plan_passes(resize: Resize, input: Spec, plan: PassPlan) -> Staged:
     """Resample one dimension after the other, in the result's memory format."""
     of = input.dtype
-    format = formats.suggested_format(input.layout)
     source = input = input if resize.axes[0].mode in NEAREST else input.cast(of._opmath)
     passes = []
     table_bytes = 0
@@ -60,7 +59,7 @@ def plan_passes(resize: Resize, input: Spec, plan: PassPlan) -> Staged:
         table = _weight_table(axis, of)
         table_bytes += len(table.entries)
         shape = (*source.shape[:dim], axis.output_size, *source.shape[dim + 1 :])
-        out = Spec(source.ttype, formats.in_format(shape, format, "interpolate"))
+        out = Spec(source.ttype, formats.in_format(shape, resize.format, "interpolate"))
         passes.append(Pass(plan(dim, table, out, source), out))
         source = as_input(out)
     caches.charge(table_bytes)  # making one table may have dropped the charge for another

@@ -99,19 +99,14 @@ def _resize_for(
             "interpolate(): sizes must be greater than 0, "
             f"got {list(layout.shape)} to {list(output_sizes)}"
         )
-    rounds_factors = mode == "nearest" and _rounds_nearest_factors(layout, output_sizes)
+    if mode == "nearest" and _rounds_nearest_factors(layout, output_sizes):
+        sizes = zip(input_sizes, output_sizes, factors)
+        factors = [None if new in (old, 2 * old) else factor for old, new, factor in sizes]
     axes = [
-        ResizeAxis(
-            input_size=old,
-            output_size=new,
-            mode=mode,
-            scale_factor=None if rounds_factors and new in (old, 2 * old) else factor,
-            align_corners=align_corners,
-            antialias=antialias,
-        )
-        for old, new, factor in zip(input_sizes, output_sizes, factors)
+        ResizeAxis(input_size, output_size, mode, factor, align_corners, antialias)
+        for input_size, output_size, factor in zip(input_sizes, output_sizes, factors)
     ]
-    return Resize(axes=tuple(axes), dims=_dims_to_resample(axes, of))
+    return Resize(tuple(axes), _dims_to_resample(axes, of), formats.suggested_format(layout))
 
 
 @function(namespace="nn.functional")
@@ -143,7 +138,7 @@ def interpolate(
         output_size = [axis.output_size for axis in resize.axes]
         return adaptive_avg_pool(op, len(output_size), input, output_size)
     if not resize.dims:
-        return convert(input, input._type, formats.suggested_format(input._layout), copy=True)
+        return convert(input, input._type, resize.format, copy=True)
     return run(resize, input)
 
 

@@ -15,8 +15,9 @@ class Resize(NamedTuple):
     dims: tuple[int, ...]
     """The dimensions that change, at least one, in the order in which to resample them. The order
     shows in the result only for bytes, which are rounded after each."""
+    format: formats.memory_format
+    """The result's."""
 
     def results(self, input: Spec) -> tuple[Spec]:
         shape = input.shape[:2] + tuple([axis.output_size for axis in self.axes])
-        format = formats.suggested_format(input.layout)
-        return (Spec(input.ttype, formats.in_format(shape, format, "interpolate")),)
+        return (Spec(input.ttype, formats.in_format(shape, self.format, "interpolate")),)

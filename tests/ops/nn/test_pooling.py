@@ -8,11 +8,20 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import numbatensor as nt
+from numbatensor._dispatch.planning import prefer_decompositions
 
 from ...forms import check_op
 from ...support import strided
 
 F = nt.nn.functional
+
+
+@pytest.fixture
+def by_kernels():
+    """For a claim about memory, which the decomposition does not make."""
+    preferred = prefer_decompositions(False)
+    yield
+    prefer_decompositions(preferred)
 
 
 @pytest.mark.parametrize("dims", [1, 2, 3])
@@ -120,7 +129,7 @@ def test_a_divisor_must_fit_in_64_bits():
         F.avg_pool2d(nt.ones(1, 2, 2), 2, divisor_override=2**70)
 
 
-def test_the_mean_of_forty_million_ones():
+def test_the_mean_of_forty_million_ones(by_kernels):
     assert F.adaptive_avg_pool1d(nt.ones(1, 1, 1).expand(1, 1, 40_000_001), 2).tolist() == [
         [[1, 1]]
     ]
@@ -137,7 +146,7 @@ def test_long_means_keep_their_digits(shape, format, channels):
 
 
 @pytest.mark.parametrize("pool", ["max_pool1d", "adaptive_max_pool1d"])
-def test_indices_need_no_copy_of_the_windows(pool):
+def test_indices_need_no_copy_of_the_windows(pool, by_kernels):
     length = 1_000_000
     signal = nt.arange(float(length))[None]
     how = (51, 1) if pool == "max_pool1d" else (length - 50,)

@@ -29,7 +29,7 @@ from .plan import DirectOperands, DirectParams
 from .window_runs import VECTOR_BYTES, Position, Runs, Window, run_writer
 
 FOLD_ROW_FROM_TAPS = 16
-"""So many adjacent taps repay vectors along a window's rows, for an output computed singly."""
+"""An output that is computed singly repays vectors once its rows have this many adjacent taps."""
 _window_at = inlined(window_at)
 _truncated_quotient = inlined(truncated_quotient)
 

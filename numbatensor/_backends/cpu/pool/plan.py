@@ -6,6 +6,7 @@ The gains that they state are over `plan_directly`, in float32 on one core with 
 import math
 from typing import NamedTuple
 
+from ...._core.dtypes import int64
 from ...._core.integers import ceil_div
 from ...._primitives.pool import Pool, PoolAxis, Reduction
 from ...._primitives.spec import Operand, Spec
@@ -17,7 +18,8 @@ from ..resize.separable_plan import plan_separable
 from ..runtime.launcher import launch_of
 
 TABLES_MAX_INTERLEAVED_CHANNELS = 4
-"""With more, the channels of one pixel fill enough of the direct kernel's vectors."""
+"""With 2 to 4 channels last, tables pooled 224 x 224 images from as fast as the direct kernel to 10
+times as fast. With more, the channels of a pixel fill most of that kernel's vectors."""
 INPUTS_IN_A_SEGMENT = 4096
 """A unit moves about so far along a row of the input, so that threads can share one long row."""
 MAX_TRAFFIC = 1 << 20
@@ -50,20 +52,22 @@ class DirectOperands(NamedTuple):
 
 
 @implements(Pool)
-def plan_by_tables(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
+def plan_by_tables(
+    pool: Pool, out: Spec, indices: Spec | None, input: Spec
+) -> Launch | Staged | None:
     """Pool with the separable filter, whose vectors need no windows of one shape.
 
     It is 3 times as fast for `max_pool2d(x, 3, 2, 1)` of 64 planes of 56 x 56, and 29 times for
     `adaptive_avg_pool2d(x, 100)` of 24 planes of 224 x 224.
     """
-    axes = pool.axes(input.shape)
-    of = common.kernel_dtype(input.dtype, axes)
-    if indices or not (of and of.is_floating_point):
+    if indices or input.dtype is int64:
         return None
-    out = out.cast(of)
-    input = input.cast(of)
-    launch = plan_separable(pool.reduction, axes, out, input, TABLES_MAX_INTERLEAVED_CHANNELS)
-    return Staged(launch, (out, input)) if launch else None
+    axes = pool.axes(input.shape)
+    if not (of := common.kernel_dtype(input.dtype, axes)):
+        return None
+    staged = out.cast(of), input.cast(of)
+    launch = plan_separable(pool.reduction, axes, *staged, TABLES_MAX_INTERLEAVED_CHANNELS)
+    return Staged(launch, staged) if launch and of is not input.dtype else launch
 
 
 @implements(Pool)
@@ -76,9 +80,11 @@ def plan_in_passes(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> 
 
 
 @implements(Pool)
-def plan_directly(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
+def plan_directly(
+    pool: Pool, out: Spec, indices: Spec | None, input: Spec
+) -> Launch | Staged | None:
     """Reduce each window whole."""
-    return common.plan_direct(pool, indices, input, _direct_launch)
+    return common.plan_direct(pool, out, indices, input, _direct_launch)
 
 
 def _direct_launch(

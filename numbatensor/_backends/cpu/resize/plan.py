@@ -18,7 +18,7 @@ from .resample_plan import plan_pass
 from .separable_plan import plan_separable
 
 SEPARABLE_MAX_INTERLEAVED_CHANNELS = 8
-"""More fill vectors as they lie."""
+"""Pixels with more channels fill vectors as they lie, so passes suit them."""
 POINTS_AT_ONCE = 256
 """The points of a grid that are located together."""
 POINT_ARRAY_BYTES = 8 * POINTS_AT_ONCE

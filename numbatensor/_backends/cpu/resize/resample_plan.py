@@ -19,7 +19,7 @@ from ..runtime.launcher import launch_of
 UNROLLED_TAPS = 1, 2, 4
 """The taps of nearest, linear and cubic resampling, each of which has a kernel of its own."""
 TRANSPOSE_BELOW_CHANNELS = 16
-"""So many channels, side by side, fill vectors as they lie."""
+"""Pixels with this many channels fill vectors as they lie."""
 COLUMNS_IN_A_TILE = 384
 """The input's and the result's together. Each takes a line of the first-level cache."""
 

@@ -16,8 +16,10 @@ def plan_in_passes(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> 
 
 
 @implements(Pool)
-def plan_directly(pool: Pool, out: Spec, indices: Spec | None, input: Spec) -> Staged | None:
-    return common.plan_direct(pool, indices, input, _direct_launch)
+def plan_directly(
+    pool: Pool, out: Spec, indices: Spec | None, input: Spec
+) -> Launch | Staged | None:
+    return common.plan_direct(pool, out, indices, input, _direct_launch)
 
 
 def _direct_launch(
