@@ -4,7 +4,7 @@ In memory each number takes one 64-bit word, in the order of the fields.
 """
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -29,12 +29,14 @@ def _layout(record_class: Any) -> tuple[struct.Struct, bool]:
     return struct.Struct(_codes(record_class)), is_nested
 
 
-def _numbers(record: Record) -> Iterator[Any]:
+def _numbers(record: Record) -> list[Any]:
+    numbers: list[Any] = []
     for field in record:
         if isinstance(field, tuple):
-            yield from _numbers(field)
+            numbers += _numbers(field) if _layout(type(field))[1] else field
         else:
-            yield field
+            numbers.append(field)
+    return numbers
 
 
 def size_of(record_class: type[Record]) -> int:
