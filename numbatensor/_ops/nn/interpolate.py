@@ -76,7 +76,7 @@ def _resize_for(
     layout: Layout,
     of: dtypes.dtype,
     size: int | Ints | None,
-    scale_factor: float | tuple[float, ...] | None,
+    scale_factor: float | Sequence[float] | None,
     mode: str,
     align_corners: bool,
     recompute_scale_factor: bool,

@@ -44,7 +44,7 @@ def _windows(input: Tensor, dim: int, axis: PoolAxis, fill: float) -> Tensor:
     first, taps, _ = _spans(axis, input)
     numbers = _tap_numbers(axis, input)
     is_tap = numbers < taps[:, None]
-    positions = (first[:, None] + numbers * axis.dilation) * is_tap
+    positions = (first[:, None] + numbers * axis.dilation).where(is_tap, 0)
     return input.movedim(dim, -1)[..., positions].masked_fill_(~is_tap, fill).movedim(-2, dim - 1)
 
 
@@ -61,7 +61,7 @@ def _means(input: Tensor, axes: Sequence[PoolAxis]) -> Tensor:
     for dim, axis in enumerate(axes, -len(axes)):
         sums = _windows(sums, dim, axis, 0).sum(-1, dtype=divisors.dtype)
         _, _, lengths = _spans(axis, input)
-        divisors = divisors * _along(dim, lengths)
+        divisors = divisors * _along(dim, lengths).to(divisors.dtype)
     return sums.div(divisors, rounding_mode=None if is_float else "trunc")
 
 
@@ -76,7 +76,7 @@ def _maxima(input: Tensor, axes: Sequence[PoolAxis]) -> tuple[Tensor, Tensor]:
         axis = axes[dim]
         windows = _windows(values, dim, axis, lowest)
         is_nan = windows.isnan()
-        last_nan = (is_nan * _tap_numbers(axis, input)).amax(-1, True)
+        last_nan = _tap_numbers(axis, input).where(is_nan, 0).amax(-1, True)
         chosen = last_nan.where(is_nan.any(-1, True), windows.argmax(-1, True))
         values = windows.gather(-1, chosen)[..., 0]
         offsets = _windows(offsets, dim, axis, 0).gather(-1, chosen)
