@@ -87,11 +87,12 @@ class Loops(NamedTuple):
         return tuple([each[0] for each in self.strides])
 
     def packed(self) -> Nest:
-        """As a kernel walks it, which does not need its speeds."""
+        """As a kernel reads it. Only the choice of a walk along lines needs the speeds."""
         header = Header(
             self.pattern, math.prod(self.shape), len(self.shape), self.depth, len(self.strides)
         )
-        return Nest(words(chain(header, *zip(self.shape, self.shape, *self.strides))))
+        rows = zip(self.shape, self.speeds or self.shape, *self.strides)
+        return Nest(words(chain(header, *rows)))
 
 
 def words(values: Iterable[int]) -> bytes:

@@ -207,8 +207,10 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
     """Along axes, whose elements form a line for each element of a reduction's result."""
     demand, widths, nest, table = _arguments(args)
     pitch, method, width = STRIDES + nest.operands, demand.method, demand.width
-    column_dim = _column_dim(demand, nest, table)
-    row_dim = _rows_beside(nest, table, column_dim)
+    inner_dims = nest.ndim - demand.outer_dims
+    inner = Header(nest.pattern, nest.numel, inner_dims, nest.depth, nest.operands)
+    column_dim = _column_dim(demand, inner, table)
+    row_dim = _rows_beside(inner, table, column_dim)
     across, down = table[column_dim * pitch + SIZE], table[row_dim * pitch + SIZE]
     side_by_side = column_dim >= nest.depth
     in_rows, direct = True, not demand.buffers and method != records.NORMALISING

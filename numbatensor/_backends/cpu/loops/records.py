@@ -78,6 +78,8 @@ class Demand(NamedTuple):
     """A line of fewer elements is too short for the step, unless it is put beside others."""
     few_lines: int = 16
     """Fewer lines than this, side by side, are no use to the step."""
+    outer_dims: int = 0
+    """Along lines, so many of the nest's last dimensions only number the blocks, and lie in none."""
 
 
 WALK_AT = PARAMS_AT + size_of(Scratch)

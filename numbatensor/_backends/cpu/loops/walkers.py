@@ -71,6 +71,15 @@ class Walker(dict[bytes, bytes]):
         start = start or self.choose(nest)
         return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
 
+    def program(self, nest: Nest) -> bytes:
+        """The program alone, for a caller that binds it to a record of operands."""
+        start = self.choose(nest)
+        return start + self[start[MOVERS_AT:]] + nest
+
+    def walk(self, nest: Nest) -> records.Walk:
+        """The blocks into which a nest would be cut."""
+        return records.Walk(*memoryview(self.choose(nest)[records.WALK_AT : MOVERS_AT]).cast("q"))
+
     def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
         """`launch` for small nests, where a call more would show, and another way for the rest."""
 
