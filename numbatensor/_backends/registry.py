@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from .._core import caches
 from .._primitives.elementwise import Elementwise
-from .._primitives.movement import Copy
+from .._primitives.movement.copy import Copy
 from .._scalar.op import TypedOp
 from .interface import Backend, Loop
 

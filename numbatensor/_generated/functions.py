@@ -155,19 +155,45 @@ from .._ops.elementwise.transcendental import (
     TAN,
     TANH,
 )
+from .._ops.indexing.scatter import (
+    _COPY_AND_ADD,
+    _put_in_copy,
+    index_add_,
+    index_copy_,
+    index_fill_,
+    index_reduce_,
+    put_,
+    scatter_reduce_,
+)
+from .._ops.indexing.scatter import put as _put
+from .._ops.indexing.scatter import scatter as _scatter
+from .._ops.indexing.scatter import scatter_add as _scatter_add
 from .._ops.manipulation.broadcasting import atleast_1d as _atleast_1d
 from .._ops.manipulation.broadcasting import atleast_2d as _atleast_2d
 from .._ops.manipulation.broadcasting import atleast_3d as _atleast_3d
 from .._ops.manipulation.broadcasting import broadcast_shapes as _broadcast_shapes
 from .._ops.manipulation.broadcasting import broadcast_tensors as _broadcast_tensors
 from .._ops.manipulation.broadcasting import meshgrid as _meshgrid
-from .._ops.manipulation.joining import _as_columns, _some
+from .._ops.manipulation.joining import _as_columns, _join, _with_dims
 from .._ops.manipulation.joining import cat as _cat
 from .._ops.manipulation.joining import column_stack as _column_stack
 from .._ops.manipulation.joining import dstack as _dstack
 from .._ops.manipulation.joining import hstack as _hstack
 from .._ops.manipulation.joining import stack as _stack
 from .._ops.manipulation.joining import vstack as _vstack
+from .._ops.manipulation.rearranging import _LOWER, _UPPER, repeat
+from .._ops.manipulation.rearranging import _triangle as _triangle_
+from .._ops.manipulation.rearranging import _with_dims as _with_dims_
+from .._ops.manipulation.rearranging import diag as _diag
+from .._ops.manipulation.rearranging import flip as _flip
+from .._ops.manipulation.rearranging import fliplr as _fliplr
+from .._ops.manipulation.rearranging import flipud as _flipud
+from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
+from .._ops.manipulation.rearranging import roll as _roll
+from .._ops.manipulation.rearranging import rot90 as _rot90
+from .._ops.manipulation.rearranging import tile as _tile
+from .._ops.manipulation.rearranging import tril as _tril
+from .._ops.manipulation.rearranging import triu as _triu
 from .._ops.reduction.reductions import (
     _ALL,
     _AMAX,
@@ -215,8 +241,7 @@ from .._ops.tensor.modes import (
 from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
 from .._ops.tensor.modes import is_inference_mode_enabled as _is_inference_mode_enabled
 from .._ops.tensor.modes import use_deterministic_algorithms as _use_deterministic_algorithms
-from .._primitives import gather as gathers
-from .._primitives.scatter import by_slice
+from .._primitives.indexing.scatter import ScatterSlices
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
@@ -230,9 +255,7 @@ if TYPE_CHECKING:
     from .._dispatch.elementwise import apply
     from .._dispatch.host import from_numpy as _from_numpy
     from .._dispatch.host import number, require_host
-    from .._dispatch.indexing import gathered, scattered
-    from .._dispatch.joining import join
-    from .._dispatch.masks import all_nonzero, picked
+    from .._dispatch.masks import all_nonzero
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import located, reduced, scanned
     from .._ops.arguments import (
@@ -277,24 +300,12 @@ if TYPE_CHECKING:
     from .._ops.indexing.indices import tril_indices as _tril_indices
     from .._ops.indexing.indices import triu_indices as _triu_indices
     from .._ops.indexing.indices import unravel_index as _unravel_index
-    from .._ops.indexing.masks import _stretched, fill_where
+    from .._ops.indexing.masks import _broadcast, fill_where, select_true
     from .._ops.indexing.masks import argwhere as _argwhere
     from .._ops.indexing.masks import masked_fill as _masked_fill
     from .._ops.indexing.masks import masked_scatter as _masked_scatter
     from .._ops.indexing.masks import masked_select as _masked_select
     from .._ops.indexing.masks import nonzero as _nonzero
-    from .._ops.indexing.scatter import (
-        _put_reduced,
-        index_add_,
-        index_copy_,
-        index_fill_,
-        index_reduce_,
-        put_,
-        scatter_reduce_,
-    )
-    from .._ops.indexing.scatter import put as _put
-    from .._ops.indexing.scatter import scatter as _scatter
-    from .._ops.indexing.scatter import scatter_add as _scatter_add
     from .._ops.linalg.cholesky import cholesky as _cholesky
     from .._ops.linalg.cholesky import cholesky_inverse as _cholesky_inverse
     from .._ops.linalg.cholesky import cholesky_solve as _cholesky_solve
@@ -340,18 +351,6 @@ if TYPE_CHECKING:
     from .._ops.manipulation.embedding import diagonal_scatter as _diagonal_scatter
     from .._ops.manipulation.embedding import select_scatter as _select_scatter
     from .._ops.manipulation.embedding import slice_scatter as _slice_scatter
-    from .._ops.manipulation.rearranging import _triangle as _triangle_
-    from .._ops.manipulation.rearranging import _with_dims, repeat
-    from .._ops.manipulation.rearranging import diag as _diag
-    from .._ops.manipulation.rearranging import flip as _flip
-    from .._ops.manipulation.rearranging import fliplr as _fliplr
-    from .._ops.manipulation.rearranging import flipud as _flipud
-    from .._ops.manipulation.rearranging import repeat_interleave as _repeat_interleave
-    from .._ops.manipulation.rearranging import roll as _roll
-    from .._ops.manipulation.rearranging import rot90 as _rot90
-    from .._ops.manipulation.rearranging import tile as _tile
-    from .._ops.manipulation.rearranging import tril as _tril
-    from .._ops.manipulation.rearranging import triu as _triu
     from .._ops.manipulation.splitting import _split as _split_
     from .._ops.manipulation.splitting import chunk as _chunk
     from .._ops.manipulation.splitting import dsplit as _dsplit
@@ -539,35 +538,8 @@ defer(
     _linspace="linspace",
     _logspace="logspace",
 )
-defer(globals(), "numbatensor._dispatch.masks", all_nonzero="all_nonzero", picked="picked")
+defer(globals(), "numbatensor._dispatch.masks", all_nonzero="all_nonzero")
 defer(globals(), "numbatensor._ops.elementwise.where", _where="where")
-defer(
-    globals(),
-    "numbatensor._ops.indexing.scatter",
-    _scatter="scatter",
-    _scatter_add="scatter_add",
-    index_add_="index_add_",
-    _put="put",
-    index_copy_="index_copy_",
-    index_fill_="index_fill_",
-    put_="put_",
-    scatter_reduce_="scatter_reduce_",
-    index_reduce_="index_reduce_",
-    _put_reduced="_put_reduced",
-)
-defer(globals(), "numbatensor._dispatch.indexing", scattered="scattered", gathered="gathered")
-defer(
-    globals(),
-    "numbatensor._ops.indexing.masks",
-    _masked_fill="masked_fill",
-    fill_where="fill_where",
-    _masked_select="masked_select",
-    _stretched="_stretched",
-    _masked_scatter="masked_scatter",
-    _nonzero="nonzero",
-    _argwhere="argwhere",
-)
-defer(globals(), "numbatensor._ops.indexing.advanced", _index_put_="index_put_")
 defer(
     globals(),
     "numbatensor._ops.indexing.gather",
@@ -576,7 +548,19 @@ defer(
     _take="take",
     _take_along_dim="take_along_dim",
 )
-defer(globals(), "numbatensor._dispatch.joining", join="join")
+defer(
+    globals(),
+    "numbatensor._ops.indexing.masks",
+    _masked_fill="masked_fill",
+    fill_where="fill_where",
+    _masked_select="masked_select",
+    select_true="select_true",
+    _broadcast="_broadcast",
+    _masked_scatter="masked_scatter",
+    _nonzero="nonzero",
+    _argwhere="argwhere",
+)
+defer(globals(), "numbatensor._ops.indexing.advanced", _index_put_="index_put_")
 defer(
     globals(),
     "numbatensor._ops.indexing.indices",
@@ -664,23 +648,6 @@ defer(
     _diag_embed="diag_embed",
     _diagflat="diagflat",
     _block_diag="block_diag",
-)
-defer(
-    globals(),
-    "numbatensor._ops.manipulation.rearranging",
-    _flip="flip",
-    _flipud="flipud",
-    _with_dims="_with_dims",
-    _fliplr="fliplr",
-    _rot90="rot90",
-    _roll="roll",
-    _tile="tile",
-    repeat="repeat",
-    _repeat_interleave="repeat_interleave",
-    _tril="tril",
-    _triangle_="_triangle",
-    _triu="triu",
-    _diag="diag",
 )
 defer(
     globals(),
@@ -3344,6 +3311,81 @@ def where(
     return _where(condition, input, other, out=out)
 
 
+def gather(
+    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """For each element of `index`, the element of `input` at its place, but for `dim`.
+
+    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gather", "input"):
+        return redirect(gather, locals())
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "gather", "index"):
+        return redirect(gather, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "gather")
+    try:
+        return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+
+
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_select", "input"):
+        return redirect(index_select, locals())
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_select", "index"):
+        return redirect(index_select, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "index_select")
+    try:
+        return _index_select(input, dim, index, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _index_select(input, dim, index, out=out)
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at these positions of the flattened tensor, in the shape of `index`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "take", "input"):
+        return redirect(take, locals())
+    if type(index) not in PLAIN_TENSORS and takes_over(index, "take", "index"):
+        return redirect(take, locals())
+    try:
+        result = _take(input, index)
+        return result if out is None else copy_to_out("take", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _take(input, index)
+    return result if out is None else copy_to_out("take", result, out)
+
+
+def take_along_dim(
+    input: Tensor,
+    indices: Tensor,
+    dim: int | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "take_along_dim", "input"):
+        return redirect(take_along_dim, locals())
+    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "take_along_dim", "indices"):
+        return redirect(take_along_dim, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "take_along_dim")
+    if dim is not None:
+        if type(dim) is not int:
+            dim = integer(dim, "take_along_dim")
+    try:
+        return _take_along_dim(input, indices, dim, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _take_along_dim(input, indices, dim, out=out)
+
+
 def scatter(
     input: Tensor,
     dim: int,
@@ -3387,7 +3429,7 @@ def scatter_add(
     if type(dim) is not int:
         dim = integer(dim, "scatter_add")
     try:
-        result = _scatter_add(input, dim, index, src)
+        result = _put_in_copy(_COPY_AND_ADD, input, dim, index, src)
         return result if out is None else copy_to_out("scatter_add", result, out)
     except MemoryError as error:
         make_room(error)
@@ -3418,7 +3460,7 @@ def index_add(
     input = cloned(input)
     try:
         result = _put(
-            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
+            ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
         )
         return result if out is None else copy_to_out("index_add", result, out)
     except MemoryError as error:
@@ -3441,7 +3483,7 @@ def index_copy(
         dim = integer(dim, "index_copy")
     input = cloned(input)
     try:
-        result = scattered("index_copy", by_slice, COPY, input, dim, index, source)
+        result = _put(ScatterSlices("index_copy", COPY, dim), input, index, source)
         return result if out is None else copy_to_out("index_copy", result, out)
     except MemoryError as error:
         make_room(error)
@@ -3533,9 +3575,7 @@ def index_reduce(
         dim = integer(dim, "index_reduce")
     input = cloned(input)
     try:
-        result = _put_reduced(
-            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
-        )
+        result = index_reduce_(input, dim, index, source, reduce, include_self=include_self)
         return result if out is None else copy_to_out("index_reduce", result, out)
     except MemoryError as error:
         make_room(error)
@@ -3565,7 +3605,7 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
     if type(mask) not in PLAIN_TENSORS and takes_over(mask, "masked_select", "mask"):
         return redirect(masked_select, locals())
     try:
-        result = picked(*_stretched("masked_select", input, mask))
+        result = select_true(*_broadcast("masked_select", input, mask))
         return result if out is None else copy_to_out("masked_select", result, out)
     except MemoryError as error:
         make_room(error)
@@ -3643,81 +3683,6 @@ def index_put_(
     except MemoryError as error:
         make_room(error)
     return _index_put_(input, indices, values, accumulate)
-
-
-def gather(
-    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
-) -> Tensor:
-    """For each element of `index`, the element of `input` at its place, but for `dim`.
-
-    In two dimensions with `dim=1`, `result[i, j]` is `input[i, index[i, j]]`.
-    """
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "gather", "input"):
-        return redirect(gather, locals())
-    if type(index) not in PLAIN_TENSORS and takes_over(index, "gather", "index"):
-        return redirect(gather, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "gather")
-    try:
-        return gathered("gather", gathers.by_element, input, dim, index, out)
-    except MemoryError as error:
-        make_room(error)
-    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
-
-
-def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The slices of `input` along `dim` at the positions in a 1-d `index`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "index_select", "input"):
-        return redirect(index_select, locals())
-    if type(index) not in PLAIN_TENSORS and takes_over(index, "index_select", "index"):
-        return redirect(index_select, locals())
-    if type(dim) is not int:
-        dim = integer(dim, "index_select")
-    try:
-        return gathered("index_select", gathers.by_slice, input, dim, index, out)
-    except MemoryError as error:
-        make_room(error)
-    return _index_select(input, dim, index, out=out)
-
-
-def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The elements at these positions of the flattened tensor, in the shape of `index`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "take", "input"):
-        return redirect(take, locals())
-    if type(index) not in PLAIN_TENSORS and takes_over(index, "take", "index"):
-        return redirect(take, locals())
-    try:
-        result = _take(input, index)
-        return result if out is None else copy_to_out("take", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _take(input, index)
-    return result if out is None else copy_to_out("take", result, out)
-
-
-def take_along_dim(
-    input: Tensor,
-    indices: Tensor,
-    dim: int | None = None,
-    *,
-    out: Tensor | None = None,
-    axis: int | None = None,
-) -> Tensor:
-    """`gather` with broadcasting, for the indices that `argmax` and `argsort` give."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "take_along_dim", "input"):
-        return redirect(take_along_dim, locals())
-    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "take_along_dim", "indices"):
-        return redirect(take_along_dim, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "take_along_dim")
-    if dim is not None:
-        if type(dim) is not int:
-            dim = integer(dim, "take_along_dim")
-    try:
-        return _take_along_dim(input, indices, dim, out=out)
-    except MemoryError as error:
-        make_room(error)
-    return _take_along_dim(input, indices, dim, out=out)
 
 
 @overload
@@ -3819,7 +3784,7 @@ def cat(
     if type(dim) is not int:
         dim = integer(dim, "cat")
     try:
-        return join("cat", tensors, dim, out)
+        return _join("cat", tensors, dim, out)
     except MemoryError as error:
         make_room(error)
     return _cat(tensors, dim, out=out)
@@ -3843,7 +3808,7 @@ def stack(
     if type(dim) is not int:
         dim = integer(dim, "stack")
     try:
-        return join("stack", tensors, dim, out)
+        return _join("stack", tensors, dim, out)
     except MemoryError as error:
         make_room(error)
     return _stack(tensors, dim, out=out)
@@ -3855,7 +3820,7 @@ def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
         if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(vstack, locals())
     try:
-        return join("cat", _some("vstack", tensors, 2, _atleast_2d), 0, out)
+        return _join("cat", _with_dims("vstack", tensors, 2, _atleast_2d), 0, out)
     except MemoryError as error:
         make_room(error)
     return _vstack(tensors, out=out)
@@ -3882,7 +3847,7 @@ def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
         if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(dstack, locals())
     try:
-        return join("cat", _some("dstack", tensors, 3, _atleast_3d), 2, out)
+        return _join("cat", _with_dims("dstack", tensors, 3, _atleast_3d), 2, out)
     except MemoryError as error:
         make_room(error)
     return _dstack(tensors, out=out)
@@ -3894,7 +3859,7 @@ def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Ten
         if type(each) not in PLAIN_TENSORS and overrides(each):
             return redirect(column_stack, locals())
     try:
-        return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
+        return _join("cat", _with_dims("column_stack", tensors, 2, _as_columns), 1, out)
     except MemoryError as error:
         make_room(error)
     return _column_stack(tensors, out=out)
@@ -5256,7 +5221,7 @@ def flipud(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "flipud", "input"):
         return redirect(flipud, locals())
     try:
-        return _flip(_with_dims("flipud", input, 1), (0,))
+        return _flip(_with_dims_("flipud", input, 1), (0,))
     except MemoryError as error:
         make_room(error)
     return _flipud(input)
@@ -5267,7 +5232,7 @@ def fliplr(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fliplr", "input"):
         return redirect(fliplr, locals())
     try:
-        return _flip(_with_dims("fliplr", input, 2), (1,))
+        return _flip(_with_dims_("fliplr", input, 2), (1,))
     except MemoryError as error:
         make_room(error)
     return _fliplr(input)
@@ -5353,7 +5318,7 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril")
     try:
-        result = _triangle_("tril", input, diagonal)
+        result = _triangle_("tril", _LOWER, input, diagonal)
         return result if out is None else copy_to_out("tril", result, out)
     except MemoryError as error:
         make_room(error)
@@ -5368,7 +5333,7 @@ def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu")
     try:
-        result = _triangle_("triu", input, diagonal)
+        result = _triangle_("triu", _UPPER, input, diagonal)
         return result if out is None else copy_to_out("triu", result, out)
     except MemoryError as error:
         make_room(error)

@@ -86,6 +86,17 @@ from .._ops.indexing.subscripts import __setitem__ as __setitem___
 from .._ops.manipulation.copying import _copy_number
 from .._ops.manipulation.copying import contiguous as _contiguous
 from .._ops.manipulation.copying import copy_ as _copy_
+from .._ops.manipulation.rearranging import (
+    _LOWER,
+    _UPPER,
+    _copy_repeats,
+    _tiling_layouts,
+    _triangle,
+    tril,
+    triu,
+)
+from .._ops.manipulation.rearranging import __reversed__ as __reversed___
+from .._ops.manipulation.rearranging import repeat as _repeat
 from .._ops.manipulation.splitting import __iter__ as __iter___
 from .._ops.manipulation.splitting import split as _split
 from .._ops.manipulation.splitting import split_method
@@ -155,7 +166,7 @@ from .._ops.tensor.values import _real as _real_
 from .._ops.tensor.values import apply_ as _apply_
 from .._ops.tensor.values import numpy as _numpy
 from .._ops.tensor.values import tolist as _tolist
-from .._primitives.scatter import by_element, by_slice
+from .._primitives.indexing.scatter import ScatterElements, ScatterSlices
 from .._scalar.reductions import CUMPROD, CUMSUM
 from .._scalar.table import COPY
 from .._serialization.pickling import __copy__ as __copy___
@@ -180,7 +191,6 @@ if TYPE_CHECKING:
     from .._dispatch.access import make_room, pointer_handed_out
     from .._dispatch.copying import cloned, convert, copy_into
     from .._dispatch.elementwise import apply, as_operand
-    from .._dispatch.indexing import scattered
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import scanned
     from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
@@ -197,11 +207,11 @@ if TYPE_CHECKING:
     from .._ops.indexing.masks import fill_where, masked_scatter
     from .._ops.indexing.masks import masked_fill_ as _masked_fill_
     from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
-    from .._ops.indexing.scatter import _put_reduced, put
     from .._ops.indexing.scatter import index_add_ as _index_add_
     from .._ops.indexing.scatter import index_copy_ as _index_copy_
     from .._ops.indexing.scatter import index_fill_ as _index_fill_
     from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
+    from .._ops.indexing.scatter import put
     from .._ops.indexing.scatter import put_ as _put_
     from .._ops.indexing.scatter import scatter_ as _scatter_
     from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
@@ -209,9 +219,6 @@ if TYPE_CHECKING:
     from .._ops.linalg.norms import renorm
     from .._ops.linalg.products import addmm, addr, baddbmm
     from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
-    from .._ops.manipulation.rearranging import __reversed__ as __reversed___
-    from .._ops.manipulation.rearranging import _repeating, _spread_out, _triangle, tril, triu
-    from .._ops.manipulation.rearranging import repeat as _repeat
     from .._ops.random.generator import Generator
     from .._ops.reduction.reductions import accumulator
     from .._ops.reduction.reductions import sum_to_size as _sum_to_size
@@ -259,9 +266,7 @@ defer(
     _put_="put_",
     _scatter_reduce_="scatter_reduce_",
     _index_reduce_="index_reduce_",
-    _put_reduced="_put_reduced",
 )
-defer(globals(), "numbatensor._dispatch.indexing", scattered="scattered")
 defer(
     globals(),
     "numbatensor._ops.indexing.masks",
@@ -279,17 +284,6 @@ defer(
 defer(globals(), "numbatensor._ops.linalg.products", addmm="addmm", baddbmm="baddbmm", addr="addr")
 defer(globals(), "numbatensor._ops.linalg.norms", renorm="renorm")
 defer(globals(), "numbatensor._ops.manipulation.embedding", _fill_diagonal_="fill_diagonal_")
-defer(
-    globals(),
-    "numbatensor._ops.manipulation.rearranging",
-    __reversed___="__reversed__",
-    _repeat="repeat",
-    _spread_out="_spread_out",
-    _repeating="_repeating",
-    tril="tril",
-    _triangle="_triangle",
-    triu="triu",
-)
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
 defer(globals(), "numbatensor._dispatch.reducing", scanned="scanned")
 
@@ -1567,7 +1561,7 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     if type(dim) is not int:
         dim = integer(dim, "scatter_add_")
     try:
-        return put("scatter_add", by_element, ADD, input, dim, index, src)
+        return put(ScatterElements("scatter_add", ADD, dim), input, index, src)
     except MemoryError as error:
         make_room(error)
     return _scatter_add_(input, dim, index, src)
@@ -1589,7 +1583,7 @@ def index_add_(
         alpha = number(alpha, "index_add_")
     try:
         return put(
-            "index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha)
+            ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
         )
     except MemoryError as error:
         make_room(error)
@@ -1607,7 +1601,7 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     if type(dim) is not int:
         dim = integer(dim, "index_copy_")
     try:
-        return scattered("index_copy", by_slice, COPY, input, dim, index, source)
+        return put(ScatterSlices("index_copy", COPY, dim), input, index, source)
     except MemoryError as error:
         make_room(error)
     return _index_copy_(input, dim, index, source)
@@ -1683,9 +1677,7 @@ def index_reduce_(
     if type(dim) is not int:
         dim = integer(dim, "index_reduce_")
     try:
-        return _put_reduced(
-            "index_reduce", input, (by_slice, dim, index), source, reduce, include_self
-        )
+        return _index_reduce_(input, dim, index, source, reduce, include_self=include_self)
     except MemoryError as error:
         make_room(error)
     return _index_reduce_(input, dim, index, source, reduce, include_self=include_self)
@@ -1907,7 +1899,7 @@ def repeat(self: Tensor, *sizes: Sizes, repeats: Sequence[int] | None = None) ->
     else:
         repeats = sizes
     try:
-        return _spread_out(self, *_repeating(self._layout, repeats))
+        return _copy_repeats(self, *_tiling_layouts(self._layout, repeats))
     except MemoryError as error:
         make_room(error)
     return _repeat(self, repeats)
@@ -1921,7 +1913,7 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "tril_")
     try:
-        result = _triangle("tril", input, diagonal)
+        result = _triangle("tril", _LOWER, input, diagonal)
         return result if out is None else copy_to_out("tril_", result, out)
     except MemoryError as error:
         make_room(error)
@@ -1937,7 +1929,7 @@ def triu_(input: Tensor, diagonal: int = 0) -> Tensor:
     if type(diagonal) is not int:
         diagonal = integer(diagonal, "triu_")
     try:
-        result = _triangle("triu", input, diagonal)
+        result = _triangle("triu", _UPPER, input, diagonal)
         return result if out is None else copy_to_out("triu_", result, out)
     except MemoryError as error:
         make_room(error)

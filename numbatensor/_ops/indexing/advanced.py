@@ -8,16 +8,19 @@ from ..._core import dtypes
 from ..._core.arguments import Ints
 from ..._core.callers import warn
 from ..._core.tensor_types import TensorType, same_device
+from ..._dispatch.access import check_writable
 from ..._dispatch.copying import convert
-from ..._dispatch.indexing import across, along, as_vector, wrapped
-from ..._dispatch.masks import flat_nonzero
-from ..._primitives.scatter import by_slice
+from ..._dispatch.runner import run
+from ..._primitives.indexing.gather import LinearIndex, as_vector
+from ..._primitives.indexing.scatter import ScatterSlices
 from ..._scalar.table import COPY
-from ..._tensor.tensor import Tensor, check_tensor
+from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..._tensor.types import HOST
 from ..declaration import op
 from ..elementwise.arithmetic import ADD
-from .masks import coordinates, fill_where
+from .bounds import all_below, wrap_indices
+from .gather import index_one, index_several, refuse_indices
+from .masks import coordinates, fill_where, flat_nonzero
 from .scatter import put
 
 Picks = list[tuple[int, Tensor]]
@@ -38,9 +41,8 @@ def _as_indices(source: Tensor, picks: Picks) -> tuple[Ints, list[Tensor]]:
                 same_device("index", (ttype, pick._type))
             if pick.dtype in MASKS:
                 _check_mask(source, dim, pick)
-                found = coordinates(convert(flat_nonzero(pick), ttype), pick._layout.shape).unbind(
-                    1
-                )
+                positions = convert(flat_nonzero(pick), ttype)
+                found = coordinates(positions, pick._layout.shape).unbind(1)
             elif pick.dtype in (dtypes.int32, dtypes.int64):
                 found = (convert(pick, ttype),)
             else:
@@ -64,15 +66,18 @@ def _check_mask(source: Tensor, dim: int, mask: Tensor) -> None:
 
 def read(source: Tensor, picks: Picks) -> Tensor:
     if len(picks) == 1 and picks[0][1]._type is source._type.siblings[dtypes.int64]:
-        return along(source, *picks[0])
+        return index_one(source, *picks[0])
     dims, indices = _as_indices(source, picks)
-    return along(source, dims[0], indices[0]) if len(dims) == 1 else across(source, dims, indices)
+    if len(dims) == 1:
+        return index_one(source, dims[0], indices[0])
+    return index_several(source, dims, indices)
 
 
 def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) -> Tensor:
     """`value` is a number, or a tensor that broadcasts to what `read` would give."""
     layout, ttype = target._layout, target._type
-    combine, is_number = ADD if accumulate else COPY, not isinstance(value, Tensor)
+    combine = ADD if accumulate else COPY
+    is_number = not isinstance(value, Tensor)
     if len(picks) == 1:
         dim, pick = picks[0]
         of = pick._type.dtype if pick._type.backend is ttype.backend else None
@@ -87,15 +92,26 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
                 value._type is ttype
                 and value._layout.shape == shape[:dim] + pick._layout.shape + shape[dim + 1 :]
             ):
-                index = wrapped("index", pick, dim, shape[dim])
-                return put("index_put", by_slice, combine, target, dim, index, value, vetted=True)
-    vector, dim, one_index, picked = as_vector(target, *_as_indices(target, picks))
+                index = wrap_indices("index", pick, dim, shape[dim])
+                scatter = ScatterSlices("index_put", combine, dim)
+                return put(scatter, target, index, value, is_vetted=True)
+    dims, indices = _as_indices(target, picks)
+    check_writable(target, "index_put")
+    vector, dim, index = target, dims[0], indices[0]
+    if len(dims) > 1:
+        index = run(LinearIndex(dims), target, *indices)
+        merged, offset, dim = as_vector(dims, layout)
+        vector = view_of(target, merged, offset)
     shape = vector._layout.shape
     if not is_number:
-        value = _as_slices(value, shape[:dim], picked, shape[dim + 1 :], ttype)
-    if 0 not in picked and (vector._layout.numel or not shape[dim]):
-        index = one_index() if len(picked) == 1 else one_index().reshape(-1)
-        put("index_put", by_slice, combine, vector, dim, index, value, vetted=True)
+        value = _as_slices(value, shape[:dim], index._layout.shape, shape[dim + 1 :], ttype)
+    if index._layout.numel and (vector._layout.numel or not shape[dim]):
+        if len(dims) == 1:
+            index = wrap_indices("index", index, dim, shape[dim])
+        elif not all_below(index, shape[dim]):
+            refuse_indices(target, dims, indices)
+        index = index if index._layout.ndim == 1 else index.reshape(-1)
+        put(ScatterSlices("index_put", combine, dim), vector, index, value, is_vetted=True)
     return target
 
 

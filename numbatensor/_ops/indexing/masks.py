@@ -1,6 +1,5 @@
 """Select, fill and find by a mask."""
 
-import struct
 from typing import Any
 
 from ..._core import dtypes
@@ -8,25 +7,97 @@ from ..._core.arguments import Ints
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major, strided
 from ..._core.numbers import NUMBER_TYPES, Number
+from ..._core.records import pack_words
 from ..._core.tensor_types import same_device, same_dtype
-from ..._dispatch.copying import convert, copied, copy_into, from_bytes, in_rows
+from ..._dispatch.copying import convert, copy_into, from_bytes, in_rows
 from ..._dispatch.elementwise import apply
-from ..._dispatch.indexing import scattered
-from ..._dispatch.masks import few_coordinates, flat_nonzero, picked, replaced
+from ..._dispatch.masks import as_mask, count_true
 from ..._dispatch.outputs import copy_to_out
-from ..._primitives.scatter import by_slice
+from ..._dispatch.producing import empty
+from ..._dispatch.runner import run_flat
+from ..._primitives.errors import UnusableValue
+from ..._primitives.indexing.masks import FindTrue, ReplaceTrue, SelectTrue, UnravelTrue
+from ..._primitives.indexing.scatter import ScatterSlices
+from ..._primitives.spec import decomposes
 from ..._scalar import rules
 from ..._scalar.library import arithmetic, parts
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.table import COPY, STORED
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..declaration import method, op
-from .scatter import fill_value
+from .gather import index_one
+from .scatter import fill_value, put
 
 _MASKED_FILL = Op("masked_fill", 3, arithmetic.select, rules.filling, STORED, numbers_must_fit=True,
                   halves_must_fit=True, row_major=True)  # fmt: skip
 _DIGIT = Op("digit", 3, parts.digit, rules.wide_integer, (dtypes.int64,), common=True, is_step=True,
             integer_shortcut=Shortcut(parts.has_small_digit, parts.small_digit))  # fmt: skip
+_FIND_TRUE = FindTrue()
+_SELECT_TRUE = SelectTrue()
+_UNRAVEL_TRUE = UnravelTrue()
+_REPLACE_TRUE = ReplaceTrue()
+_UNRAVEL_AT_ONCE_MAX = 4096
+"""The elements of a mask. With more, divisions in vector lanes repay a launch of their own."""
+
+
+def _compact(primitive: Any, mask: Tensor, counts: bytearray, out: Tensor, *more: Any) -> Tensor:
+    """Run one of the primitives that follow a count of the mask."""
+    try:
+        if out._layout.numel:
+            run_flat(primitive, mask, counts, out, *more)
+    except UnusableValue:
+        raise RuntimeError("the mask changed while it was being read") from None
+    return out
+
+
+def _find_true(mask: Tensor, counts: bytearray, found: int) -> Tensor:
+    positions = empty(row_major((found,)), mask._type.siblings[dtypes.int64])
+    return _compact(_FIND_TRUE, mask, counts, positions)
+
+
+def flat_nonzero(tensor: Tensor) -> Tensor:
+    """The positions of the elements that are not zero, as if the tensor were flattened."""
+    mask = as_mask(tensor)
+    return _find_true(mask, *count_true(mask))
+
+
+def select_true(source: Tensor, mask: Tensor) -> Tensor:
+    """The elements at which a bool mask of the same shape is true."""
+    mask = in_rows(mask)
+    counts, found = count_true(mask)
+    out = empty(row_major((found,)), source._type)
+    return _compact(_SELECT_TRUE, mask, counts, out, in_rows(source))
+
+
+def _flat_view(dense: Tensor) -> Tensor:
+    return view_of(dense, row_major((dense._layout.numel,)))
+
+
+@decomposes(SelectTrue)
+def _take_true(
+    _: SelectTrue, mask: Tensor, counts: bytearray, out: Tensor, source: Tensor
+) -> Tensor:
+    positions = _find_true(mask, counts, out._layout.numel)
+    return copy_into(out, index_one(_flat_view(source), 0, positions))
+
+
+@decomposes(UnravelTrue)
+def _find_then_unravel(
+    _: UnravelTrue, mask: Tensor, counts: bytearray, out: Tensor, shape: bytes, ndim: int
+) -> Tensor:
+    positions = _find_true(mask, counts, out._layout.shape[0])
+    return copy_into(out, coordinates(positions, mask._layout.shape))
+
+
+@decomposes(ReplaceTrue)
+def _scatter_to_true(
+    _: ReplaceTrue, mask: Tensor, counts: bytearray, out: Tensor, input: Tensor, source: Tensor
+) -> Tensor:
+    found = sum(memoryview(counts).cast("q"))
+    positions = _find_true(mask, counts, found)
+    target = _flat_view(copy_into(out, input))
+    taken = view_of(source, row_major((found,)))
+    return put(ScatterSlices("masked_scatter", COPY, 0), target, positions, taken, is_vetted=True)
 
 
 def _check_mask(name: str, input: Tensor, mask: Tensor) -> None:
@@ -54,7 +125,7 @@ def masked_fill_(self: Tensor, mask: Tensor, value: Tensor | Number) -> Tensor:
     return fill_where(self, self, mask, value)
 
 
-def _stretched(name: str, input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+def _broadcast(name: str, input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
     _check_mask(name, input, mask)
     if input._layout.shape == mask._layout.shape:
         return input, mask
@@ -65,27 +136,24 @@ def _stretched(name: str, input: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
 @op(out="copy")
 def masked_select(input: Tensor, mask: Tensor) -> Tensor:
     """The elements where the mask is true, as a vector. The two broadcast together."""
-    return picked(*_stretched("masked_select", input, mask))
+    return select_true(*_broadcast("masked_select", input, mask))
 
 
 @op
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     """A copy with the source's elements, in order, wherever the mask is true."""
     same_dtype("masked_scatter", input._type, source._type)
-    input, mask = _stretched("masked_scatter", input, mask)
-    if (done := replaced(input, mask, source)) is not None:
-        return done
-    places = flat_nonzero(mask)
-    count, flat = places._layout.numel, row_major((input._layout.numel,))
-    if source._layout.numel < count:
+    input, mask = _broadcast("masked_scatter", input, mask)
+    mask = in_rows(mask)
+    counts, found = count_true(mask)
+    if source._layout.numel < found:
         raise RuntimeError(
-            f"masked_scatter(): the mask has {count} true elements, "
+            f"masked_scatter(): the mask has {found} true elements, "
             f"and the source only {source.numel()}"
         )
-    result = copied(input, row_major(input._layout.shape), input._type)
-    taken = view_of(in_rows(source), row_major((count,)))
-    scattered("masked_scatter", by_slice, COPY, view_of(result, flat), 0, places, taken, True)
-    return result
+    same_device("masked_scatter", (input._type, source._type))
+    out = empty(row_major(input._layout.shape), input._type)
+    return _compact(_REPLACE_TRUE, mask, counts, out, in_rows(input), in_rows(source))
 
 
 @method
@@ -103,10 +171,11 @@ def coordinates(flat: Tensor, shape: Ints) -> Tensor:
     if ndim == 1:
         return view_of(flat, rows)
     # The strides and the sizes by which to take a position apart, as columns.
-    column, pack = row_major((ndim, 1)), struct.Struct(f"{ndim}q").pack
-    steps = convert(from_bytes(pack(*row_major(shape).strides), column, dtypes.int64), flat._type)
-    sizes = convert(from_bytes(pack(*shape), column, dtypes.int64), flat._type)
-    return view_of(apply(_DIGIT, None, flat, steps, sizes), rows)
+    strides, sizes = (
+        convert(from_bytes(pack_words(each), row_major((ndim, 1)), dtypes.int64), flat._type)
+        for each in (row_major(shape).strides, shape)
+    )
+    return view_of(apply(_DIGIT, None, flat, strides, sizes), rows)
 
 
 @op
@@ -117,10 +186,14 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
         raise TypeError("nonzero(): as_tuple=True does not take out")
     if as_tuple and layout.ndim < 2:
         return (flat_nonzero(input),)
-    found = few_coordinates(input) if layout.ndim > 1 else None
-    if found is None:
-        found = coordinates(flat_nonzero(input), layout.shape)
-    return found.unbind(1) if as_tuple else copy_to_out("nonzero", found, out)
+    if layout.ndim > 1 and layout.numel <= _UNRAVEL_AT_ONCE_MAX:
+        mask = as_mask(input)
+        counts, found = count_true(mask)
+        rows = empty(strided((found, layout.ndim), (1, found)), input._type.siblings[dtypes.int64])
+        _compact(_UNRAVEL_TRUE, mask, counts, rows, pack_words(layout.shape), layout.ndim)
+    else:
+        rows = coordinates(flat_nonzero(input), layout.shape)
+    return rows.unbind(1) if as_tuple else copy_to_out("nonzero", rows, out)
 
 
 @op

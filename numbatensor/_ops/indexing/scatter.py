@@ -4,20 +4,25 @@ from typing import Any
 
 from ..._core import dtypes, formats
 from ..._core.arguments import wrap_dim
+from ..._core.layout import NUMBER
 from ..._core.numbers import UNPACKERS, Number, pack_checked
-from ..._core.tensor_types import same_dtype
-from ..._dispatch.copying import cast, cloned, convert, copy_into, in_rows, on_host
+from ..._core.tensor_types import same_device, same_dtype
+from ..._dispatch.access import check_writable
+from ..._dispatch.copying import apart, cast, cloned, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
-from ..._dispatch.indexing import scattered, scattered_copy, wrapped
-from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
-from ..._primitives.scatter import Geometry, by_element, by_slice
-from ..._scalar.op import Op
+from ..._dispatch.movement import is_recording
+from ..._dispatch.producing import empty
+from ..._dispatch.runner import run_flat, run_into
+from ..._primitives.errors import BadIndex, UnsupportedDtype, UnusableValue, refuse_float8
+from ..._primitives.indexing.scatter import CopyAndScatter, Scatter, ScatterElements, ScatterSlices
+from ..._primitives.spec import Spec, decomposes
 from ..._scalar.reductions import MAX, MIN, PROD, SUM
 from ..._scalar.table import COPY, INEXACT
 from ..._tensor.tensor import Tensor
 from ..declaration import method, op
 from ..elementwise.arithmetic import ADD, MUL, scaled
 from ..elementwise.rounding import MAXIMUM, MINIMUM
+from .bounds import all_below, check_range, wrap_indices
 
 _COMBINERS = {None: COPY, "add": ADD, "multiply": MUL}
 _REDUCTIONS = {
@@ -27,40 +32,118 @@ _REDUCTIONS = {
     "amax": (MAXIMUM, MAX),
     "amin": (MINIMUM, MIN),
 }
+_COPY_AND_OVERWRITE = CopyAndScatter("scatter", COPY)
+_COPY_AND_ADD = CopyAndScatter("scatter_add", ADD)
 
 
 def put(
-    name: str,
-    geometry: Geometry,
-    combine: Op,
-    target: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Any,
-    vetted: bool = False,
+    scatter: Scatter, target: Tensor, index: Tensor, source: Any, is_vetted: bool = False
 ) -> Tensor:
-    """A scatter of a tensor or a number. The 16-bit floats accumulate in a wider copy, which of a
-    large target holds only the slices named, and are rounded once."""
+    """Scatter a tensor or a number into a target.
+
+    Unless the caller has vetted the target and the indices, they are checked before any write.
+    """
     of = target._type.dtype
-    if combine is not COPY:
-        refuse_float8(name, of)
+    combines = scatter.combine is not COPY
+    if combines:
+        refuse_float8(scatter.op, of)
     if not isinstance(source, Tensor):
-        source = pack_checked(name, number(source, name), of)
-    widens = combine is not COPY and of._opmath is not of and index._layout.numel > 1
-    scattered(name, geometry, combine, target, dim, index, source, vetted, rehearsal=widens)
-    if not widens:
-        return target
+        source = pack_checked(scatter.op, number(source, scatter.op), of)
+    index, source = _checked_operands(scatter, target, index, source, is_vetted)
+    if combines and of._opmath is not of and index._layout.numel > 1:
+        return _put_widened(scatter, target, index, source)
+    return run_into(scatter, target, source, index)
+
+
+def _checked_operands(
+    scatter: Scatter, target: Tensor, index: Tensor, source: Any, is_vetted: bool
+) -> tuple[Tensor, Any]:
+    """The index as int64, and the source. Neither shares memory with the target."""
+    name, _, dim = scatter
+    ttype = target._type
+    if index._type is not ttype.siblings[dtypes.int64]:
+        same_device(name, (ttype, index._type))
+        if index.dtype is not dtypes.int32 and index._layout.numel:
+            raise BadIndex(f"{name}(): Expected dtype int32 or int64 for index, got {index.dtype}")
+        index = cast(index, dtypes.int64)
+    check_writable(target, name, is_vetted)
+    index = apart(index, target)
+    if isinstance(source, Tensor):
+        if source._type is not ttype:
+            same_device(name, (ttype, source._type))
+            raise RuntimeError(f"{name}(): self is {ttype.dtype}, and the source is {source.dtype}")
+        source = apart(source, target)
+    if not is_vetted:
+        shape = target._layout.shape or (1,)
+        if not (-len(shape) <= dim < len(shape) and all_below(index, shape[dim])):
+            _check_shapes(scatter, target, index, source)
+            check_range(name, index, dim, shape[dim], negatives=False)
+    return index, source
+
+
+def _check_shapes(scatter: Scatter, target: Tensor, index: Tensor, source: Any) -> None:
+    """Raise what `run_into` would, and write nothing."""
+    source_layout = source._layout if isinstance(source, Tensor) else NUMBER
+    ttype = target._type
+    scatter.check(
+        Spec(ttype, target._layout), Spec(ttype, source_layout), Spec(index._type, index._layout)
+    )
+
+
+def _put_widened(scatter: Scatter, target: Tensor, index: Tensor, source: Any) -> Tensor:
+    """The 16-bit floats accumulate in a wider copy, and are rounded once.
+
+    The copy of a large target holds only the slices that the index names.
+    """
+    _check_shapes(scatter, target, index, source)
+    of = target.dtype
+    dim = scatter.dim
     values = cast(source, of._opmath) if isinstance(source, Tensor) else UNPACKERS[of](source)
     whole = target if target.ndim else target[None]
     if whole.shape[dim] <= index.numel() and formats.is_dense(whole._layout):
-        wide = cast(whole, of._opmath)
-        copy_into(whole, put(name, geometry, combine, wide, dim, index, values, vetted=True))
+        copy_into(whole, put(scatter, cast(whole, of._opmath), index, values, is_vetted=True))
         return target
     named, index = (convert(x, index._type) for x in on_host(index).unique(return_inverse=True))
-    wide = cast(whole.index_select(dim, named), of._opmath)
-    put(name, geometry, combine, wide, dim, index, values, vetted=True)
-    scattered(name, by_slice, COPY, whole, dim, named, cast(wide, of), vetted=True)
+    wide = put(scatter, cast(whole.index_select(dim, named), of._opmath), index, values, True)
+    put(ScatterSlices(scatter.op, COPY, dim), whole, named, cast(wide, of), is_vetted=True)
     return target
+
+
+def _put_in_copy(
+    primitive: CopyAndScatter, input: Tensor, dim: int, index: Tensor, source: Any
+) -> Tensor:
+    """A scatter into a copy. If it runs along contiguous rows, the two are one pass."""
+    ttype, layout, places = input._type, input._layout, index._layout
+    if (
+        isinstance(source, Tensor)
+        and source._type is ttype
+        and source._layout is places
+        and index._type is ttype.siblings[dtypes.int64]
+        and layout.is_standard
+        and places.is_standard
+        and layout.ndim > 1
+        and dim in (-1, layout.ndim - 1)
+        and layout.shape[:-1] == places.shape[:-1]
+        and not is_recording()
+    ):
+        out = empty(layout, ttype)
+        try:
+            return run_flat(
+                primitive, out, input, source, index, layout.shape[-1], places.shape[-1]
+            )
+        except UnusableValue:
+            pass  # `put` says which index it was
+    return put(ScatterElements(primitive.op, primitive.combine, dim), cloned(input), index, source)
+
+
+@decomposes(CopyAndScatter)
+def _copy_then_scatter(
+    primitive: CopyAndScatter, out: Tensor, input: Tensor, source: Tensor, index: Tensor, *_: int
+) -> Tensor:
+    if not all_below(index, out._layout.shape[-1]):
+        raise UnusableValue("an index is out of range")
+    scatter = ScatterElements(primitive.op, primitive.combine, -1)
+    return put(scatter, copy_into(out, input), index, source, is_vetted=True)
 
 
 @op(out="copy")
@@ -74,9 +157,8 @@ def scatter(
     reduce: str | None = None,
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
-    is_plain = value is None and reduce is None
-    if is_plain and (done := scattered_copy(COPY, input, dim, index, src)) is not None:
-        return done
+    if src is not None and value is None and reduce is None:
+        return _put_in_copy(_COPY_AND_OVERWRITE, input, dim, index, src)
     return scatter_(cloned(input), dim, index, src, value=value, reduce=reduce)
 
 
@@ -96,20 +178,19 @@ def scatter_(
     if (src is None) is (value is None):
         raise TypeError("scatter(): expected either src or value")
     source = value if src is None else src
-    return put("scatter", by_element, _COMBINERS[reduce], input, dim, index, source)
+    return put(ScatterElements("scatter", _COMBINERS[reduce], dim), input, index, source)
 
 
 @op(out="copy")
 def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
-    done = scattered_copy(ADD, input, dim, index, src)
-    return scatter_add_(cloned(input), dim, index, src) if done is None else done
+    return _put_in_copy(_COPY_AND_ADD, input, dim, index, src)
 
 
 @method
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
-    return put("scatter_add", by_element, ADD, input, dim, index, src)
+    return put(ScatterElements("scatter_add", ADD, dim), input, index, src)
 
 
 @op(copying=True, out="copy")
@@ -117,13 +198,15 @@ def index_add_(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    return put("index_add", by_slice, ADD, input, dim, index, scaled("index_add", source, alpha))
+    return put(
+        ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
+    )
 
 
 @op(copying=True, out="copy")
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
-    return scattered("index_copy", by_slice, COPY, input, dim, index, source)
+    return put(ScatterSlices("index_copy", COPY, dim), input, index, source)
 
 
 @op(copying=True)
@@ -132,8 +215,8 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     size = (input.shape or (1,))[wrap_dim(dim, input.ndim, "index_fill")]
     plain = fill_value("index_fill", value)
     if index.dtype is dtypes.int64:
-        index = wrapped("index_fill", index, dim, size)
-    return put("index_fill", by_slice, COPY, input, dim, index, plain)
+        index = wrap_indices("index_fill", index, dim, size)
+    return put(ScatterSlices("index_fill", COPY, dim), input, index, plain)
 
 
 @op(copying=True)
@@ -146,34 +229,36 @@ def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False)
             f"got {index.numel()} of {index.dtype}"
         )
     dense = in_rows(input)
-    places, combine = (
-        wrapped("put", index.reshape(-1), 0, input.numel()),
-        ADD if accumulate else COPY,
-    )
-    put("put", by_slice, combine, dense.view(-1), 0, places, source.reshape(-1))
+    places = wrap_indices("put", index.reshape(-1), 0, input.numel())
+    scatter = ScatterSlices("put", ADD if accumulate else COPY, 0)
+    put(scatter, dense.view(-1), places, source.reshape(-1))
     return input if dense is input else copy_into(input, dense)
 
 
 def _put_reduced(
-    name: str, target: Tensor, where: tuple[Any, ...], source: Tensor, how: str, include_self: bool
+    overwrite: Scatter, target: Tensor, index: Tensor, source: Tensor, how: str, include_self: bool
 ) -> Tensor:
-    geometry, dim, index = where
+    """`overwrite` is the plain scatter to the same places."""
+    name, _, dim = overwrite
     if how not in _REDUCTIONS or (name, how) == ("index_reduce", "sum"):
         raise RuntimeError(f"{name}(): reduce must be prod, mean, amax or amin, or for scatter sum")
-    (combine, reduction), of = _REDUCTIONS[how], target.dtype
+    combine, reduction = _REDUCTIONS[how]
+    scatter = type(overwrite)(name, combine, dim)
+    of = target.dtype
     refuse_float8(name, of)
     if of.is_complex and reduction.selects:
         raise UnsupportedDtype(f"{name}(): complex numbers have no order")
     if include_self and how != "mean":
-        return put(name, geometry, combine, target, dim, index, source)
-    scattered(name, geometry, combine, target, dim, index, source, rehearsal=True)
-    result = cloned(cast(target, of._opmath))  # since the source may be a view of the target
+        return put(scatter, target, index, source)
+    index, source = _checked_operands(scatter, target, index, source, is_vetted=False)
+    result = cloned(cast(target, of._opmath))  # so that an error leaves the target as it was
     if not include_self:
-        put(name, geometry, COPY, result, dim, index, reduction.identity(of))
-    put(name, geometry, combine, result, dim, index, cast(source, of._opmath))
+        _check_shapes(scatter, target, index, source)
+        put(overwrite, result, index, reduction.identity(of), is_vetted=True)
+    put(scatter, result, index, cast(source, of._opmath), is_vetted=True)
     if how == "mean":
         counts = target.new_full(target.shape, int(include_self), dtype=dtypes.int64)
-        counts = put(name, geometry, ADD, counts, dim, index, 1).clamp_(min=1)
+        counts = put(scatter, counts, index, 1, is_vetted=True).clamp_(min=1)
         result = (
             result / cast(counts, result.dtype)
             if of in INEXACT
@@ -187,8 +272,8 @@ def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
-    where = by_element, dim, index
-    return _put_reduced("scatter_reduce", input, where, src, reduce, include_self)
+    overwrite = ScatterElements("scatter_reduce", COPY, dim)
+    return _put_reduced(overwrite, input, index, src, reduce, include_self)
 
 
 @op(copying=True, out="copy")
@@ -202,7 +287,8 @@ def index_reduce_(
     include_self: bool = True,
 ) -> Tensor:
     """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
-    return _put_reduced("index_reduce", input, (by_slice, dim, index), source, reduce, include_self)
+    overwrite = ScatterSlices("index_reduce", COPY, dim)
+    return _put_reduced(overwrite, input, index, source, reduce, include_self)
 
 
 def fill_value(name: str, value: Tensor | Number) -> Number:

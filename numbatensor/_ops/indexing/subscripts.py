@@ -12,14 +12,14 @@ from ..._core.numbers import NUMBER_TYPES, UNPACKERS, as_number, pack_checked
 from ..._core.subscripts import NotBasic, subscript
 from ..._dispatch.copying import cast, copy_into, fill
 from ..._dispatch.host import item as item_of
-from ..._dispatch.indexing import across, along
-from ..._dispatch.masks import flat_nonzero, picked
 from ..._tensor.overrides import offer, overrides
 from ..._tensor.tensor import Tensor, view_of
 from ..creation.array_likes import is_array_like, is_integer
 from ..creation.data import as_tensor
 from ..declaration import method
 from .advanced import MASKS, Picks, read, write
+from .gather import index_one, index_several
+from .masks import flat_nonzero, select_true
 
 _ALL = slice(None)
 _BASIC = frozenset((int, slice, type(None), type(...)))
@@ -38,7 +38,7 @@ def __getitem__(self: Tensor, key: Any) -> Tensor:
         elif type(first) is slice and first.start is first.stop is first.step is None:
             item, dim = key[1], 1
         elif type(first) is Tensor and _is_pair(self, first, key[1]):
-            return across(self, (0, 1), key)
+            return index_several(self, (0, 1), key)
     if item is None:
         if dim <= layout.ndim:
             return view_of(self, views.unsqueeze(layout, dim))
@@ -55,14 +55,14 @@ def __getitem__(self: Tensor, key: Any) -> Tensor:
             of, rank = item._type.dtype, item._layout.ndim
             if of is dtypes.int64:
                 if rank:
-                    return along(self, dim, item)
+                    return index_one(self, dim, item)
                 (rest, size, stride), place = views.select(layout, dim), item_of(item)
                 if -size <= place < size:
                     return view_of(self, rest, place % size * stride)
             if of is dtypes.bool_ and item is key and item._layout.shape == layout.shape:
-                return picked(self, item)
+                return select_true(self, item)
             if of is dtypes.bool_ and rank == 1 and item._layout.numel == layout.shape[dim]:
-                return along(self, dim, flat_nonzero(item))
+                return index_one(self, dim, flat_nonzero(item))
 
     items = key if isinstance(key, tuple) else (key,)
     if items and type(items[0]) is not Tensor:
@@ -74,7 +74,7 @@ def __getitem__(self: Tensor, key: Any) -> Tensor:
             return view_of(self, layout, shift)
     if overrides(key):
         return offer(Tensor.__getitem__, (self, key), {})
-    view, picks = _parsed(self, key)
+    view, picks = _parse_key(self, key)
     return read(view, picks) if picks else view
 
 
@@ -124,14 +124,14 @@ def _plain(item: Any) -> Any:
     return bool(item) if item.dtype in MASKS else int(item)
 
 
-def _width(item: Any) -> int:
+def _dims_covered(item: Any) -> int:
     """How many dimensions of the tensor an item applies to."""
     if isinstance(item, Tensor):
         return item._layout.ndim if item._type.dtype in MASKS else 1
     return int(type(item) is int or type(item) is slice)
 
 
-def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
+def _parse_key(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
     """The view that the key's basic items give, and what its other items pick from that."""
     basic, picks, dim = [], [], 0
     for item in key if type(key) is tuple else (key,):
@@ -140,17 +140,17 @@ def _parsed(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
                 picks.append((dim, item))
             item = _ALL if item._layout.ndim else item_of(item)
         elif not (type(item) is int or type(item) is slice or item is None):
-            return _parsed_fully(tensor, key)
+            return _parse_any_key(tensor, key)
         basic.append(item)
         dim += type(item) is not int
     layout, shift = subscript(tensor._layout, tuple(basic))
     return view_of(tensor, layout, shift), picks
 
 
-def _parsed_fully(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
-    """The same for keys that also have masks, sequences or `...`."""
+def _parse_any_key(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
+    """`_parse_key` for a key that may have masks, sequences or `...`."""
     items = list(map(_plain, _items(key)))
-    spare = tensor._layout.ndim - sum(map(_width, items))
+    spare = tensor._layout.ndim - sum(map(_dims_covered, items))
     if spare < 0:
         raise IndexError(f"too many indices for tensor of dimension {tensor.ndim}")
     basic: list[Any] = []
@@ -162,7 +162,7 @@ def _parsed_fully(tensor: Tensor, key: Any) -> tuple[Tensor, Picks]:
             found = [None]
         elif isinstance(item, Tensor):
             picks.append((dim, item))
-            found = [_ALL] * _width(item)
+            found = [_ALL] * _dims_covered(item)
         elif item is Ellipsis:
             found, spare = [_ALL] * spare, 0
         else:
@@ -184,7 +184,7 @@ def __setitem__(self: Tensor, key: Any, value: Any) -> None:
     elif type(key) is tuple and len(key) == 2 and type(key[0]) is Tensor and _is_pair(self, *key):
         target, picks = self, [(0, key[0]), (1, key[1])]
     else:
-        target, picks = (__getitem__(self, key), []) if _is_basic(key) else _parsed(self, key)
+        target, picks = (__getitem__(self, key), []) if _is_basic(key) else _parse_key(self, key)
     if type(value) is not Tensor and type(value) not in NUMBER_TYPES and is_array_like(value):
         value = as_tensor(value, target._type.dtype, target.device)
     if not isinstance(value, Tensor):

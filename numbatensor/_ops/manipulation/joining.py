@@ -3,35 +3,120 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..._dispatch.joining import bad_list, join
-from ..._tensor.tensor import Tensor
+from ..._core import caches, views
+from ..._core.arguments import SEQUENCES, type_name
+from ..._core.layout import strided
+from ..._core.promotion import can_cast, check_mixing
+from ..._core.tensor_types import same_device
+from ..._dispatch.copying import copy_into
+from ..._dispatch.movement import overlaps_any, run_cat
+from ..._dispatch.outputs import write_out
+from ..._dispatch.runner import results_of, run, run_into
+from ..._primitives.movement.cat import Cat, CatInto
+from ..._primitives.spec import decomposes
+from ..._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from ..declaration import function
 from .broadcasting import atleast_1d, atleast_2d, atleast_3d
+
+_cat_along = caches.small(Cat)
+"""Finding a primitive again is quicker than making it."""
+
+
+def _join(name: str, tensors: Any, dim: int, out: Tensor | None) -> Tensor:
+    try:
+        ttype = (tensors if isinstance(tensors, SEQUENCES) else ())[0]._type
+        for each in tensors:
+            if each._type is not ttype:
+                _check_mixing(name, tensors)
+                break
+    except (AttributeError, IndexError):
+        raise _bad_list(name, tensors) from None
+    if out is None:
+        return run_cat(_cat_along(name, dim), tensors)
+    return _join_into(_cat_along(name, dim), tensors, out)
+
+
+def _check_mixing(name: str, tensors: Sequence[Tensor]) -> None:
+    """No plan can do this, since strict dtypes come and go."""
+    first, second, *_ = ttypes = dict.fromkeys([each._type for each in tensors])
+    same_device(name, ttypes)
+    check_mixing(name, first.dtype, second.dtype)
+
+
+def _bad_list(name: str, tensors: Any) -> Exception:
+    if not isinstance(tensors, SEQUENCES):
+        return TypeError(f"{name}(): expected a list of Tensors, not {type(tensors).__name__}")
+    for position, tensor in enumerate(tensors):
+        if not isinstance(tensor, Tensor):
+            found = type_name(tensor)
+            return TypeError(f"{name}(): expected Tensor as element {position}, but got {found}")
+    error = ValueError if name == "cat" else RuntimeError
+    return error(f"{name}(): expected a non-empty list of Tensors")
+
+
+def _join_into(cat: Cat, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
+    name = cat.op
+    (result,) = results_of(cat, *tensors)
+    if not can_cast(result.ttype.dtype, check_tensor(out, name, "out").dtype):
+        raise TypeError(
+            f"{name}(): input types can't be cast to the desired output type {out.dtype}"
+        )
+    same_device(name, (result.ttype, out._type))
+
+    def write(target: Tensor) -> None:
+        if overlaps_any(target, tensors):
+            copy_into(target, run(cat, *tensors))
+        else:
+            run_into(CatInto(name, cat.dim), target, *tensors)
+
+    return write_out(out, result.layout, name, write)
+
+
+@decomposes(Cat)
+def _cat_by_windows(cat: Cat, *tensors: Tensor) -> Tensor:
+    (result,) = results_of(cat, *tensors)
+    return _copy_to_windows(cat, allocate(result.layout, result.ttype), *tensors)
+
+
+@decomposes(CatInto)
+def _copy_to_windows(cat: Cat | CatInto, out: Tensor, *tensors: Tensor) -> Tensor:
+    layout = out._layout
+    dim = cat.dim % layout.ndim
+    start = 0
+    for each in tensors:
+        if cat.op == "stack":
+            copy_into(view_of(out, views.select(layout, dim)[0], start * layout.strides[dim]), each)
+            start += 1
+        elif each._layout.numel:
+            window = strided(each._layout.shape, layout.strides)
+            copy_into(view_of(out, window, start * layout.strides[dim]), each)
+            start += window.shape[dim]
+    return out
 
 
 @function(aliases="concat concatenate", axis=True)
 def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors along a dimension, in their common dtype."""
-    return join("cat", tensors, dim, out)
+    return _join("cat", tensors, dim, out)
 
 
 @function(axis=True)
 def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors of one shape along a new dimension."""
-    return join("stack", tensors, dim, out)
+    return _join("stack", tensors, dim, out)
 
 
-def _some(name: str, tensors: Any, ndim: int, raised: Any) -> Sequence[Tensor]:
-    """The tensors, `raised` if they have fewer dimensions than `ndim`."""
+def _with_dims(name: str, tensors: Any, ndim: int, add_dims: Any) -> Sequence[Tensor]:
+    """The tensors, passed through `add_dims` if one has fewer dimensions than `ndim`."""
     fewest = -1
     for each in tensors if isinstance(tensors, (tuple, list)) else ():
         if not isinstance(each, Tensor):
-            raise bad_list(name, tensors)
+            raise _bad_list(name, tensors)
         if not 0 <= fewest <= each._layout.ndim:
             fewest = each._layout.ndim
     if fewest < 0:
-        raise bad_list(name, tensors)
-    return tensors if fewest >= ndim else raised(tensors)
+        raise _bad_list(name, tensors)
+    return tensors if fewest >= ndim else add_dims(tensors)
 
 
 def _as_columns(tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -41,23 +126,23 @@ def _as_columns(tensors: Sequence[Tensor]) -> list[Tensor]:
 @function(aliases="row_stack")
 def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 0, with vectors as rows."""
-    return join("cat", _some("vstack", tensors, 2, atleast_2d), 0, out)
+    return _join("cat", _with_dims("vstack", tensors, 2, atleast_2d), 0, out)
 
 
 @function
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, or vectors end to end."""
-    parts = _some("hstack", tensors, 1, atleast_1d)
-    return join("cat", parts, int(parts[0]._layout.ndim > 1), out)
+    parts = _with_dims("hstack", tensors, 1, atleast_1d)
+    return _join("cat", parts, int(parts[0]._layout.ndim > 1), out)
 
 
 @function
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 2, with matrices as planes."""
-    return join("cat", _some("dstack", tensors, 3, atleast_3d), 2, out)
+    return _join("cat", _with_dims("dstack", tensors, 3, atleast_3d), 2, out)
 
 
 @function
 def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Join along dimension 1, with vectors as columns."""
-    return join("cat", _some("column_stack", tensors, 2, _as_columns), 1, out)
+    return _join("cat", _with_dims("column_stack", tensors, 2, _as_columns), 1, out)

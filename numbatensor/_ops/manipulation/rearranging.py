@@ -1,7 +1,6 @@
 """Copies in another arrangement: flipped, rolled, repeated or cut to a triangle."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,16 +9,26 @@ from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import cloned, convert, copied
+from ..._dispatch.copying import cloned, convert, copied, copy_into, fill
 from ..._dispatch.host import from_numpy, values
-from ..._dispatch.padding import pieced, triangle
-from ..._tensor.tensor import Tensor, view_of
+from ..._dispatch.movement import is_recording, run_pad
+from ..._dispatch.producing import empty
+from ..._dispatch.runner import run_flat
+from ..._primitives.movement.pad import Pad, Roll, Triangle, blocks_of
+from ..._primitives.spec import Spec, decomposes
+from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import OneOrMore, Shape
 from ..creation.ranges import counting
 from ..declaration import method, op
+from ..indexing.masks import fill_where
 from .embedding import diag_embed
 
-_SMALL_MASK = 1 << 14
+_LOWER = Triangle(is_lower=True)
+_UPPER = Triangle(is_lower=False)
+_TRIANGLE_BY_ROWS_MIN = 64
+"""The elements of a matrix. The rows of a smaller one are too short to beat a mask."""
+_CACHED_MASK_MAX = 1 << 14
+"""The elements of a triangle's mask. Making a larger one costs little beside using it."""
 _ROLLED_AT_ONCE = 3
 """Dimensions. Each doubles the number of blocks to copy."""
 
@@ -84,29 +93,33 @@ def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tenso
     if not input._layout.numel:
         return cloned(input)
     if len(dims) <= _ROLLED_AT_ONCE:
-        return pieced(_rolling, input, (shifts, dims))
+        return run_pad(Roll(shifts, dims), input)
     some, rest = slice(_ROLLED_AT_ONCE), slice(_ROLLED_AT_ONCE, None)
     return roll(roll(input, shifts[some], dims[some]), shifts[rest], dims[rest])
 
 
-def _rolling(layout: Layout, shifts: Ints, dims: Ints) -> tuple[Layout, list[Any]]:
-    totals: dict[int, int] = {}
-    for shift, dim in zip(shifts, dims):
-        dim = existing_dim(dim, layout.ndim, "roll")
-        totals[dim] = (totals.get(dim, 0) + shift) % layout.shape[dim]
-    runs = []
-    for dim, shift in sorted(totals.items()):
-        rest = layout.shape[dim] - shift
-        runs.append((dim, ((shift, rest, 1), (rest, 0, 1))))
-    return formats.in_format(layout.shape, formats.suggested_format(layout), "roll"), runs
+@decomposes(Roll)
+def copy_blocks(primitive: Pad | Roll, input: Tensor, constant: bytes = b"") -> Tensor:
+    """A pad or a roll, by one copy or fill for each block."""
+    (result,) = primitive.results(Spec(input._type, input._layout))
+    out = allocate(result.layout, result.ttype)
+    for block in blocks_of(primitive.runs(input._layout.shape), result.layout, input._layout):
+        window = view_of(out, strided(block.shape, result.strides), block.out_offset)
+        if block.input_strides is None:
+            fill(window, constant)
+        else:
+            part = strided(block.shape, block.input_strides)
+            copy_into(window, view_of(input, part, block.input_offset))
+    return out
 
 
-def _spread_out(input: Tensor, view: Layout, dense: Layout, merged: Layout) -> Tensor:
+def _copy_repeats(input: Tensor, view: Layout, dense: Layout, merged: Layout) -> Tensor:
     """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
     return view_of(copied(view_of(input, view), dense, input._type), merged)
 
 
-def _spreading(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout, Layout]:
+def _repeat_layouts(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout, Layout]:
+    """The three layouts that `_copy_repeats` takes."""
     if len(shape) > MAX_DIMS:
         pick = picker([dim for dim, size in enumerate(shape) if size != 1])
         shape, strides = pick(shape), pick(strides)
@@ -116,11 +129,11 @@ def _spreading(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout
 @method
 def repeat(self: Tensor, repeats: Shape) -> Tensor:
     """A copy with the whole tensor repeated so many times along each dimension."""
-    return _spread_out(self, *_repeating(self._layout, repeats))
+    return _copy_repeats(self, *_tiling_layouts(self._layout, repeats))
 
 
 @caches.small
-def _repeating(layout: Layout, repeats: Ints) -> tuple[Layout, Layout, Layout]:
+def _tiling_layouts(layout: Layout, repeats: Ints) -> tuple[Layout, Layout, Layout]:
     added = len(repeats) - layout.ndim
     if added < 0 or (repeats and min(repeats) < 0):
         raise RuntimeError(
@@ -132,12 +145,10 @@ def _repeating(layout: Layout, repeats: Ints) -> tuple[Layout, Layout, Layout]:
     for count, size, stride in zip(
         repeats, (1,) * added + layout.shape, (0,) * added + layout.strides
     ):
-        shape, strides, merged = (
-            shape + (count, size),
-            strides + (0, stride),
-            merged + (count * size,),
-        )
-    return _spreading(shape, strides, merged)
+        shape += count, size
+        strides += 0, stride
+        merged += (count * size,)
+    return _repeat_layouts(shape, strides, merged)
 
 
 @op
@@ -170,12 +181,12 @@ def repeat_interleave(
     if not isinstance(counts, int):
         index = from_numpy(np.repeat(np.arange(len(counts)), counts))
         return input.index_select(dim, convert(index, input._type.siblings[dtypes.int64]))
-    layouts = _spreading(
+    layouts = _repeat_layouts(
         (*shape[:after], counts, *shape[after:]),
         (*strides[:after], 0, *strides[after:]),
         (*shape[:dim], total, *shape[after:]),
     )
-    return _spread_out(input, *layouts)
+    return _copy_repeats(input, *layouts)
 
 
 def _counts(repeats: int | Tensor, size: int) -> int | Array:
@@ -197,35 +208,45 @@ def _counts(repeats: int | Tensor, size: int) -> int | Array:
     return counts
 
 
-def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
-    shape, is_lower = _with_dims(name, input, 2)._layout.shape, name == "tril"
-    rows, columns = shape[-2], shape[-1]
-    first = diagonal if -rows <= diagonal <= columns else -rows if diagonal < 0 else columns
-    if (result := triangle(input, first + is_lower, is_lower)) is not None:
-        return result
-    place = input._type.siblings[dtypes.int64]
-    unwanted = _outside_of_small if rows * columns <= _SMALL_MASK else _outside
-    return input.masked_fill(unwanted(name, rows, columns, first, place), 0)
+def _triangle(name: str, triangle: Triangle, input: Tensor, diagonal: int) -> Tensor:
+    layout = _with_dims(name, input, 2)._layout
+    rows, columns = layout.shape[-2:]
+    if not -rows <= diagonal <= columns:
+        diagonal = -rows if diagonal < 0 else columns
+    if layout.is_standard and rows * columns >= _TRIANGLE_BY_ROWS_MIN and not is_recording():
+        return run_flat(triangle, empty(layout, input._type), input, rows, columns, diagonal)
+    return _mask_triangle(triangle, None, input, rows, columns, diagonal)
 
 
-def _outside(name: str, rows: int, columns: int, first: int, place: TensorType) -> Tensor:
-    edge, across = counting(rows, place, first)[:, None], counting(columns, place)
-    return across > edge if name == "tril" else across < edge
+@decomposes(Triangle)
+def _mask_triangle(
+    triangle: Triangle, out: Tensor | None, input: Tensor, rows: int, columns: int, diagonal: int
+) -> Tensor:
+    make_mask = _cached_outside if rows * columns <= _CACHED_MASK_MAX else _outside
+    ttype = input._type.siblings[dtypes.int64]
+    return fill_where(out, input, make_mask(triangle.is_lower, rows, columns, diagonal, ttype), 0)
 
 
-_outside_of_small = caches.tables(_outside)
+def _outside(is_lower: bool, rows: int, columns: int, diagonal: int, ttype: TensorType) -> Tensor:
+    """The mask of the elements that a triangle leaves out."""
+    edge = counting(rows, ttype, diagonal)[:, None]
+    column = counting(columns, ttype)
+    return column > edge if is_lower else column < edge
+
+
+_cached_outside = caches.tables(_outside)
 
 
 @op(inplace="method", out="copy")
 def tril(input: Tensor, diagonal: int = 0) -> Tensor:
     """Each matrix, with zeros above a diagonal."""
-    return _triangle("tril", input, diagonal)
+    return _triangle("tril", _LOWER, input, diagonal)
 
 
 @op(inplace="method", out="copy")
 def triu(input: Tensor, diagonal: int = 0) -> Tensor:
     """Each matrix, with zeros below a diagonal."""
-    return _triangle("triu", input, diagonal)
+    return _triangle("triu", _UPPER, input, diagonal)
 
 
 @op(out="cast")

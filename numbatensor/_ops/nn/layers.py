@@ -2,17 +2,16 @@
 
 from ..._core import caches, dtypes, formats
 from ..._core.layout import Layout, row_major, strided
-from ..._core.numbers import PACKERS
 from ..._dispatch.copying import copy_into
-from ..._dispatch.indexing import scattered
-from ..._primitives.scatter import by_element
+from ..._primitives.indexing.scatter import ScatterElements
 from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..creation.factories import filled
 from ..declaration import function
+from ..indexing.scatter import put
 from ..linalg.products import affine, matrix_product
 
-_ONE = PACKERS[dtypes.int64](1)
+_MARK_CLASS = ScatterElements("one_hot", COPY, -1)
 
 
 @function(namespace="nn.functional", host_only=True)
@@ -60,7 +59,7 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
     if num_classes < 1:
         raise RuntimeError("one_hot(): there must be a class or more, and no negative index")
     result = filled("one_hot", row_major((*tensor._layout.shape, num_classes)), tensor._type, 0)
-    return scattered("one_hot", by_element, COPY, result, -1, tensor.unsqueeze(-1), _ONE)
+    return put(_MARK_CLASS, result, tensor.unsqueeze(-1), 1)
 
 
 @caches.small

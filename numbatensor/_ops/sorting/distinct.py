@@ -8,7 +8,6 @@ from ..._core import dtypes
 from ..._core.arguments import Array, existing_dim
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast, cloned, in_rows
-from ..._dispatch.masks import flat_nonzero
 from ..._dispatch.ordering import integer_range, runs, tallied
 from ..._scalar.table import REAL
 from ..._tensor.tensor import Tensor, allocate, transient_array, view_of
@@ -16,6 +15,7 @@ from ..._tensor.types import HOST, HOST_TYPES
 from ..creation.factories import filled
 from ..declaration import op
 from ..indexing.gather import index_select
+from ..indexing.masks import flat_nonzero
 from .ordering import as_keys, check_ordered, from_keys, held, places, sortable
 
 _INT64 = HOST_TYPES[dtypes.int64]

@@ -13,8 +13,8 @@ from ..._dispatch.host import number
 from ..._dispatch.ordering import integer_range, searched, tallied
 from ..._dispatch.reducing import reduced
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
+from ..._primitives.indexing.scatter import ScatterSlices
 from ..._primitives.reduction import Reducer
-from ..._primitives.scatter import by_slice
 from ..._scalar.reductions import MAX
 from ..._tensor.tensor import Tensor, check_tensor
 from ..._tensor.types import HOST
@@ -144,4 +144,4 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         and source._layout.shape == layout.shape
     ):
         return tallied(counts, index, 0, in_rows(source))
-    return put("bincount", by_slice, ADD, counts, 0, index, source)
+    return put(ScatterSlices("bincount", ADD, 0), counts, index, source)

@@ -1,45 +1,142 @@
-"""Gathers."""
+"""The implementations of gathers."""
 
-from functools import cache, partial
+from functools import cache
+from typing import Any, NamedTuple
 
-from ...._planner.nest import Loops, Nest
-from ...interface import Launch, Prepare
-from .. import kernel
-from ..legacy import abi
-from ..loops import routines
-from ..loops.records import SMALL
-from ..loops.routines import Routine
+from ...._core import dtypes
+from ...._core.layout import Layout
+from ...._core.records import pack_words
+from ...._planner import nest
+from ...._primitives.indexing.gather import (
+    Gather,
+    Index,
+    IndexSelect,
+    LinearIndex,
+    Take,
+    broadcast_indices,
+    linear_range,
+)
+from ...._primitives.spec import Operand, Spec
+from ...._scalar.op import TypedOp
+from ...._scalar.rules import Signature
+from ...._scalar.table import ADD_OFFSET
+from ...interface import Launch
+from ...registry import loop_on
+from .. import implements, kernel
+from ..loops import records, routines
 from ..loops.walkers import Walker, by_hand
-from ..movement.copy_plan import _widened
+from ..movement.plan import widen_elements
+from ..runtime import memory
 from ..runtime.launcher import bind, launcher
 
+_ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), (dtypes.int64,) * 5)
+_BROADCAST_AT_ONCE_MAX = 1 << 14
+"""The elements of a linear index. With more, it pays to add small indices before they broadcast."""
 
-def _gathering(width: int, index_width: int) -> Routine:
-    """Its one step reads the source through an index."""
+
+class GatherOperands(NamedTuple):
+    """They are the step's windows too. The last two are numbers, in place of a window's address."""
+
+    out: Operand
+    source: Operand
+    index: Operand
+    size: Operand
+    stride: Operand
+    """In bytes, along the dimension that the index runs over."""
+
+
+def _routine(width: int, index_width: int) -> routines.Routine:
     step = kernel("movement.strided_gather", "indexed_gather", width, index_width)
-    return routines.single(step, (width, width, index_width, 1))
+    return routines.single(step, (width, width, index_width, 1, 1))
 
 
 @cache
-def flat_gather(width: int) -> Launch:
-    """From a vector, by any number of contiguous int64 indices."""
-    walk, nest = abi.Walk(SMALL, 1), Loops((1,), ((1,), (0,), (1,), (0,))).packed()
-    return bind(
-        launcher(), by_hand("walk_flat", _gathering(width, 8), walk, 0, 2 * width + 8) + nest
+def _walker(width: int, index_width: int, counted_width: int) -> Walker:
+    """Its launch counts elements of `counted_width`, of which one index may pick several."""
+    routine = _routine(width, index_width)
+    index_traffic = index_width if width == counted_width else 0
+    return Walker(records.GATHERING, lambda _: routine, (), width, 2 * counted_width, index_traffic)
+
+
+@implements(Gather)
+@implements(IndexSelect)
+def plan_gather(
+    gather: Gather | IndexSelect | Index, out: Spec, source: Spec, index: Spec
+) -> Launch:
+    layout = out.layout
+    width = given_width = out.ttype.width
+    source_strides, index_strides, size, stride = gather.lookup(source.layout, index.layout)
+    loops = nest.merge(layout.shape, None, layout, source_strides, index_strides)
+    if layout.numel >= records.SMALL:
+        loops, width = widen_elements(loops, width)
+    # The stride of a dimension of size 1 can be any number, even one too large for 64 bits.
+    stride_bytes = stride * given_width if size > 1 else 0
+    operands = GatherOperands(out=out, source=source, index=index, size=size, stride=stride_bytes)
+    program = _walker(width, index.ttype.width, given_width).program(loops)
+    return bind(launcher(), (program, operands))
+
+
+@implements(Index)
+def plan_index(primitive: Index, out: Spec, source: Spec, *indices: Spec) -> Launch | None:
+    if len(indices) == 1:
+        return plan_gather(primitive, out, source, indices[0])
+    linear = indices[0]._replace(layout=broadcast_indices(indices))
+    find_offsets = plan_linear_index(primitive, linear, source, *indices)
+    if find_offsets is None:
+        return None
+    gather = plan_gather(primitive, out, source, linear)
+    picks = linear.layout.numel
+    shift = linear_range(primitive.dims, source.layout)[0] * source.ttype.width
+
+    def launch(count: int, result: int, address: int, *index_addresses: int) -> object:
+        held = memory.allocate(8 * picks)
+        offsets = held.address
+        find_offsets(picks, offsets, address, *index_addresses)
+        return gather(count, result, address + shift, offsets)
+
+    return launch
+
+
+@implements(LinearIndex)
+def plan_linear_index(
+    primitive: LinearIndex | Index, out: Spec, source: Spec, *indices: Spec
+) -> Launch | None:
+    """One elementwise launch for each index, which adds its offsets to those so far."""
+    layout = out.layout
+    terms: list[tuple[Launch, bytes, bytes]] = []
+    for dim, index in zip(primitive.dims, indices):
+        if index.layout.numel < layout.numel > _BROADCAST_AT_ONCE_MAX:
+            return None
+        add = _plan_addition(out, index.layout, is_first=not terms)
+        size, stride = source.layout.shape[dim], source.layout.strides[dim]
+        terms.append((add, pack_words([size]), pack_words([stride])))
+    start = pack_words([-linear_range(primitive.dims, source.layout)[0]])
+
+    def launch(count: int, offsets: int, _: int, *index_addresses: int) -> bool:
+        so_far: Any = start
+        for (add, size, stride), index in zip(terms, index_addresses):
+            add(count, offsets, so_far, index, size, stride)
+            so_far = offsets
+        return True
+
+    return launch
+
+
+def _plan_addition(out: Spec, index: Layout, is_first: bool) -> Launch:
+    loop = loop_on(out.ttype.backend, _ADD_OFFSET)
+    layout = out.layout
+    if index is layout:
+        return loop.flat((1, 0 if is_first else 1, 1, 0, 0))
+    return loop.strided(
+        nest.merge(layout.shape, None, layout, 0 if is_first else layout, index, 0, 0)
     )
 
 
-@cache
-def gather(width: int, index_width: int, traffic: int = 0) -> Walker:
-    routine = _gathering(width, index_width)
-    traffics = (traffic, 0) if traffic else (2 * width, index_width)
-    return Walker(abi.GATHERING, lambda _: routine, (), width, *traffics)
-
-
-def indexed(width: int, index_width: int, nest: Nest) -> Launch:
-    nest, wide = _widened(nest, width)
-    return gather(wide, index_width, 2 * width if wide != width else 0).launch(nest)
-
-
-def prepare_gather(width: int, index_width: int) -> Prepare:
-    return gather(width, index_width).or_else(partial(indexed, width, index_width))
+@implements(Take)
+def plan_take(_: Take, out: Spec, vector: Spec, index: Spec, size: Spec, stride: Spec) -> Launch:
+    operands = GatherOperands(out=out, source=vector, index=index, size=size, stride=stride)
+    strides = GatherOperands(out=(1,), source=(0,), index=(1,), size=(0,), stride=(0,))
+    routine = _routine(out.width, index.width)
+    walk = records.Walk(columns=records.SMALL, rows=1)
+    program = by_hand("walk_flat", routine, walk, 0, 2 * out.width + index.width)
+    return bind(launcher(), (program + nest.Loops((1,), strides).packed(), operands))

@@ -1,68 +1,59 @@
 """Tasks that count a mask's true elements, and then pick or replace what lies at those places.
 
-They take the mask 64 elements at a time, as the bits of a word. The counts, one for each stretch of
-the mask, tell a thread where its part of the result starts.
+They take the mask 64 elements at a time, as the bits of a word. A task takes the stretches that
+start in its range of elements, and the counts of those before tell it where its part of the result
+starts. It fails if another thread has changed the mask since it was counted.
 """
-
-from typing import NamedTuple
 
 from numba import njit, uint32
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from ...._core import dtypes
+from ...._core.integers import ceil_div
 from ...._jit.codegen.machine import KERNEL, Constant, elements, fields, words
 from ...._jit.registry import registered
-from ..legacy.abi import MASK_STRETCH
-from ..legacy.vectors import true_bits
+from ...._primitives.indexing.masks import STRETCH
 from ..movement.contiguous_copy import copy_bytes
-from ..runtime.abi import OPERANDS_AT
-from ..simd.lanes import count_bits
+from ..runtime.abi import Job
+from ..runtime.jobs import operands_of
+from ..simd.formats import Simd
+from ..simd.lanes import bit_mask, count_bits
 from ..simd.moves import move
+from .mask_plan import MaskOperands, UnravelOperands
 
-
-class _Operands(NamedTuple):
-    """Counting has only the first three."""
-
-    out: int
-    mask: int
-    length: int
-    counts: int
-    source: int
-
-
-class _Unravelling(NamedTuple):
-    out: int
-    mask: int
-    length: int
-    found: int
-    ndim: int
-    shape: int
+_WORD_BITS = 64
+_BYTES = Simd(dtypes.uint8, lanes=_WORD_BITS)
 
 
 @njit(forceinline=True, **KERNEL)
-def _bits(mask: int, length: int, at: int) -> int:
-    if at + 64 <= length:
-        return true_bits(mask + at)
+def _true_bits(mask: int, length: int, first: int) -> int:
+    """A bit for each of the 64 elements from `first` on, or as many as there are."""
+    if first + _WORD_BITS <= length:
+        return bit_mask(_BYTES.load(mask + first) != 0)
     bits = 0
-    for k in range(length - at):
-        bits |= int(elements(mask + at, 1)[k] != 0) << k
+    for k in range(length - first):
+        bits |= int(elements(mask + first, 1)[k] != 0) << k
     return bits
 
 
 @njit(forceinline=True, **KERNEL)
-def _stretches(elements: int) -> int:
-    """A range of elements takes the stretches that start within it."""
-    return (elements + MASK_STRETCH - 1) // MASK_STRETCH
+def _count_before(counts: int, stretch: int) -> int:
+    total = 0
+    for earlier in range(stretch):
+        total += words(counts)[earlier]
+    return total
 
 
 @registered()
 @njit(**KERNEL)
 def count_true(job: int, start: int, stop: int, scratch: int) -> int:
-    out, mask, length, _, _ = fields(_Operands, job + OPERANDS_AT)
-    for stretch in range(_stretches(start), _stretches(stop)):
-        found, first = 0, stretch * MASK_STRETCH
-        for at in range(first, min(first + MASK_STRETCH, length), 64):
-            found += count_bits(_bits(mask, length, at))
-        words(out)[stretch] = found
+    ops = operands_of(MaskOperands, job)
+    length = fields(Job, job).units
+    for stretch in range(ceil_div(start, STRETCH), ceil_div(stop, STRETCH)):
+        found = 0
+        for first in range(stretch * STRETCH, min((stretch + 1) * STRETCH, length), _WORD_BITS):
+            found += count_bits(_true_bits(ops.mask, length, first))
+        words(ops.counts)[stretch] = found
     return 0
 
 
@@ -70,27 +61,28 @@ def count_true(job: int, start: int, stop: int, scratch: int) -> int:
 @njit(**KERNEL)
 def select_true(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
     """Pick elements of this width; or, if it is 0, their positions."""
-    dst, mask, length, tally, src = fields(_Operands, job + OPERANDS_AT)
-    counts, size = words(tally), width or 8
-    for stretch in range(_stretches(start)):
-        dst += counts[stretch] * size
-    for stretch in range(_stretches(start), _stretches(stop)):
-        end, first = dst + counts[stretch] * size, stretch * MASK_STRETCH
-        for at in range(first, min(first + MASK_STRETCH, length), 64):
-            bits = _bits(mask, length, at)
+    ops = operands_of(MaskOperands, job)
+    length = fields(Job, job).units
+    out_width = width or 8
+    dst = ops.out + _count_before(ops.counts, ceil_div(start, STRETCH)) * out_width
+    for stretch in range(ceil_div(start, STRETCH), ceil_div(stop, STRETCH)):
+        end = dst + words(ops.counts)[stretch] * out_width
+        for first in range(stretch * STRETCH, min((stretch + 1) * STRETCH, length), _WORD_BITS):
+            bits = _true_bits(ops.mask, length, first)
             found = count_bits(bits)
-            if dst + found * size > end:
-                return 1  # another thread has changed the mask
-            if found == 64 and width:
-                copy_bytes(dst, src + at * size, 64 * size)
+            if dst + found * out_width > end:
+                return 1
+            if found == _WORD_BITS and width:
+                copy_bytes(dst, ops.source + first * width, _WORD_BITS * width)
             else:
                 for k in range(found):
+                    position = first + trailing_zeros(bits)
                     if width:
-                        move(dst + k * size, src + (at + trailing_zeros(bits)) * size, width)
+                        move(dst + k * width, ops.source + position * width, width)
                     else:
-                        words(dst)[k] = at + trailing_zeros(bits)
+                        words(dst)[k] = position
                     bits &= bits - 1
-            dst += found * size
+            dst += found * out_width
         if dst != end:
             return 1
     return 0
@@ -98,24 +90,24 @@ def select_true(width: Constant, job: int, start: int, stop: int, scratch: int) 
 
 @registered(lambda wanted: zip(wanted.widths()), ops=["where"])
 @njit(**KERNEL)
-def spread_true(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
-    """Copy the operand after the others, with the source's elements in the true places."""
-    out, mask, length, tally, src = fields(_Operands, job + OPERANDS_AT)
-    counts, others = words(tally), words(job + OPERANDS_AT)[5]
-    for stretch in range(_stretches(start)):
-        src += counts[stretch] * width
-    for stretch in range(_stretches(start), _stretches(stop)):
-        end, first = src + counts[stretch] * width, stretch * MASK_STRETCH
-        last = min(first + MASK_STRETCH, length)
-        copy_bytes(out + first * width, others + first * width, (last - first) * width)
-        for at in range(first, last, 64):
-            bits = _bits(mask, length, at)
-            if src + count_bits(bits) * width > end:
-                return 1  # another thread has changed the mask
+def replace_true(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
+    """Copy the input, with the source's elements in the true places."""
+    ops = operands_of(MaskOperands, job)
+    length = fields(Job, job).units
+    src = ops.source + _count_before(ops.counts, ceil_div(start, STRETCH)) * width
+    for stretch in range(ceil_div(start, STRETCH), ceil_div(stop, STRETCH)):
+        src_end = src + words(ops.counts)[stretch] * width
+        low, high = stretch * STRETCH, min((stretch + 1) * STRETCH, length)
+        copy_bytes(ops.out + low * width, ops.input + low * width, (high - low) * width)
+        for first in range(low, high, _WORD_BITS):
+            bits = _true_bits(ops.mask, length, first)
+            if src + count_bits(bits) * width > src_end:
+                return 1
             while bits:
-                move(out + (at + trailing_zeros(bits)) * width, src, width)
-                src, bits = src + width, bits & bits - 1
-        src = end
+                move(ops.out + (first + trailing_zeros(bits)) * width, src, width)
+                src += width
+                bits &= bits - 1
+        src = src_end
     return 0
 
 
@@ -123,15 +115,17 @@ def spread_true(width: Constant, job: int, start: int, stop: int, scratch: int) 
 @njit(**KERNEL)
 def unravel_true(job: int, start: int, stop: int, scratch: int) -> int:
     """The indices of the true elements of one stretch, a column for each dimension."""
-    out, mask, length, found, ndim, shape = fields(_Unravelling, job + OPERANDS_AT)
+    ops = operands_of(UnravelOperands, job)
+    found = words(ops.counts)[0]
     row = 0
-    for at in range(0, length, 64):
-        bits = _bits(mask, length, at)
+    for first in range(start, stop, _WORD_BITS):
+        bits = _true_bits(ops.mask, stop, first)
         while bits and row < found:
-            position = uint32(at + trailing_zeros(bits))
-            for dim in range(ndim - 1, -1, -1):
-                size = uint32(words(shape)[dim])
-                words(out)[dim * found + row] = position % size
+            position = uint32(first + trailing_zeros(bits))
+            for dim in range(ops.ndim - 1, -1, -1):
+                size = uint32(words(ops.shape)[dim])
+                words(ops.out)[dim * found + row] = position % size
                 position = uint32(position // size)
-            bits, row = bits & bits - 1, row + 1
+            bits &= bits - 1
+            row += 1
     return int(row != found)

@@ -4,31 +4,41 @@ Threads that share a target each take a range of the indices, so timing never de
 """
 
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import njit, uint64
 
 from ...._core import dtypes
-from ...._jit.codegen.machine import KERNEL, Block, elements, fields, words
+from ...._core.integers import ceil_div
+from ...._jit.codegen.machine import KERNEL, Block, elements, fields, windows_of, words
 from ...._jit.codegen.scalars import compilable, inlined
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.intrinsics import larger, smaller
 from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
-from ..legacy.abi import Share
 from ..loops.elements import reader, writer
 from ..movement.contiguous_copy import copy_bytes
-from ..runtime.abi import OPERANDS_AT
+from ..runtime.jobs import operands_of
 from ..simd.moves import move, prefetch
+from .scatter_plan import CheckOperands, CopyAndScatterOperands, IndexRange, ScatterWindows
 
 _ROWS_AHEAD = 16
+"""How far a scatter of rows prefetches its target."""
 _BAND_BYTES = 1024
 """Short turns keep memory busy with all the operands at once."""
 
 
-def _overwriting(width: int) -> tuple[Any, Any, int]:
-    """`put(dst, src)` for one element, `put_run(dst, src, count)` for several, and their width."""
+class Writer(NamedTuple):
+    """How a scatter writes to its target."""
 
+    put: Any
+    """`put(dst, src)`, for one element."""
+    put_run: Any
+    """`put_run(dst, src, count)`, for contiguous ones."""
+    width: int
+
+
+def _overwriter(width: int) -> Writer:
     @inlined
     def put(dst: int, src: int) -> None:
         move(dst, src, width)
@@ -37,13 +47,14 @@ def _overwriting(width: int) -> tuple[Any, Any, int]:
     def put_run(dst: int, src: int, count: int) -> None:
         copy_bytes(dst, src, count * width)
 
-    return put, put_run, width
+    return Writer(put, put_run, width)
 
 
-def _combining(op: str, element: str) -> tuple[Any, Any, int]:
-    """The same, to combine elements with those already there by a row of the op table."""
+def _combiner(op: str, element: str) -> Writer:
+    """A writer that combines elements with those already there, by a row of the op table."""
     of = dtypes.BY_NAME[element]
-    read, reread, write = reader(of), reader(of, rewritten=True), writer(of)
+    read, write = reader(of), writer(of)
+    reread = reader(of, rewritten=True)
     function = compilable(OPS[op].function_for(Signature(of, (of, of))))
     if of.is_floating_point and (pick := {"maximum": larger, "minimum": smaller}.get(op)):
         # The row's function would branch, and the other order would need a slow masked store.
@@ -58,11 +69,11 @@ def _combining(op: str, element: str) -> tuple[Any, Any, int]:
         for k in range(count):
             write(dst, k, function(reread(dst, k), read(src, k)))
 
-    return put, put_run, of.itemsize
+    return Writer(put, put_run, of.itemsize)
 
 
-def _putting(how: tuple[Any, ...]) -> tuple[Any, Any, int]:
-    return _overwriting(*how) if len(how) == 1 else _combining(*how)
+def _writer_for(how: tuple[Any, ...]) -> Writer:
+    return _overwriter(*how) if len(how) == 1 else _combiner(*how)
 
 
 def _variants(wanted: Wanted) -> list[tuple[Any, ...]]:
@@ -73,12 +84,18 @@ def _variants(wanted: Wanted) -> list[tuple[Any, ...]]:
     return [*zip(wanted.widths()), *combining]
 
 
-def _within_row(put: Any, width: int) -> Any:
+@njit(forceinline=True, **KERNEL)
+def _is_in(indices: IndexRange, index: int) -> bool:
+    return uint64(index - indices.low) < uint64(indices.length)
+
+
+def _row_scatterer(put: Any, width: int) -> Any:
     """The scatter of a contiguous row. It stops, and gives False, at an index out of range."""
 
     @inlined
-    def within_row(dst: int, src: int, indices: int, count: int, size: int) -> bool:
-        places, k = words(indices), 0
+    def scatter_row(dst: int, src: int, indices: int, count: int, size: int) -> bool:
+        places = words(indices)
+        k = 0
         while k + 4 <= count:
             for lane in range(4):
                 index = places[k + lane]
@@ -94,39 +111,32 @@ def _within_row(put: Any, width: int) -> Any:
             k += 1
         return True
 
-    return within_row
+    return scatter_row
 
 
 @registered(_variants, ops=["scatter", "scatter_reduce"])
 def copy_and_scatter(*how: Any) -> Any:
     """The task that copies contiguous rows, and scatters into them while they are in the cache.
 
-    After the output come the input, the source, the indices, and the lengths of a row of the input
-    and of the source. The task takes the rows that start in its range, and checks their indices.
+    It takes the rows that start in its range of elements, and checks their indices.
     """
-    put, _, width = _putting(how)
-    within_row = _within_row(put, width)
+    put, _, width = _writer_for(how)
+    scatter_row = _row_scatterer(put, width)
 
     @njit(**KERNEL)
     def copy_and_scatter(job: int, start: int, stop: int, scratch: int) -> int:
-        operands = words(job + OPERANDS_AT)
-        out, src, indices, size, count = (
-            operands[0],
-            operands[2],
-            operands[3],
-            operands[4],
-            operands[5],
-        )
-        pitch, end = size * width, -(-stop // size)
-        band = _BAND_BYTES // pitch + 1
-        for first in range(-(-start // size), end, band):
+        ops = operands_of(CopyAndScatterOperands, job)
+        size, count = ops.input_length, ops.source_length
+        row_bytes = size * width
+        band = _BAND_BYTES // row_bytes + 1
+        end = ceil_div(stop, size)
+        for first in range(ceil_div(start, size), end, band):
             last = min(first + band, end)
-            copy_bytes(out + first * pitch, operands[1] + first * pitch, (last - first) * pitch)
+            offset = first * row_bytes
+            copy_bytes(ops.out + offset, ops.input + offset, (last - first) * row_bytes)
             for row in range(first, last):
-                at = row * count
-                if not within_row(
-                    out + row * pitch, src + at * width, indices + at * 8, count, size
-                ):
+                src, indices = ops.source + row * count * width, ops.index + row * count * 8
+                if not scatter_row(ops.out + row * row_bytes, src, indices, count, size):
                     return 1
         return 0
 
@@ -136,62 +146,75 @@ def copy_and_scatter(*how: Any) -> Any:
 @registered(_variants, ops=["scatter", "scatter_reduce"])
 def scatter(*how: Any) -> Any:
     """The step. Indices have been checked, but another thread may have changed one since."""
-    put, put_run, width = _putting(how)
-    within_row = _within_row(put, width)
+    put, put_run, width = _writer_for(how)
+    scatter_row = _row_scatterer(put, width)
 
     @njit(**KERNEL)
-    def within_rows(block: Block, rows: int, columns: int, size: int) -> None:
-        (dst, dst_row, _), (src, src_row, _), (indices, index_row, _) = block[0], block[1], block[2]
-        for _ in range(rows):
-            within_row(dst, src, indices, columns, size)
-            dst, src, indices = dst + dst_row, src + src_row, indices + index_row
-
-    @njit(**KERNEL)
-    def whole_rows(block: Block, rows: int, columns: int) -> None:
-        """Each index places a row of the block."""
-        (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (indices, index_row, _), (step, low, span, _) = block[2], fields(Share, block[3][0])
+    def scatter_within_rows(block: Block, rows: int, columns: int, size: int) -> None:
+        """Each index places an element in its own row of the target. The rows are contiguous."""
+        windows = windows_of(ScatterWindows, block)
+        dst, dst_row, _ = windows.target
+        src, src_row, _ = windows.source
+        indices, index_row, _ = windows.index
         for row in range(rows):
-            to, source, at = dst + row * dst_row, src + row * src_row, indices + row * index_row
+            places = indices + row * index_row
+            scatter_row(dst + row * dst_row, src + row * src_row, places, columns, size)
+
+    @njit(**KERNEL)
+    def scatter_whole_rows(block: Block, rows: int, columns: int) -> None:
+        """Each index places a row of the block."""
+        windows = windows_of(ScatterWindows, block)
+        dst, dst_row, dst_column = windows.target
+        src, src_row, src_column = windows.source
+        indices, index_row, _ = windows.index
+        ours = fields(IndexRange, windows.range[0])
+        for row in range(rows):
+            to, source = dst + row * dst_row, src + row * src_row
             if row + _ROWS_AHEAD < rows:
-                later = words(at + _ROWS_AHEAD * index_row)[0]
-                prefetch(to + (later if uint64(later - low) < uint64(span) else low) * step)
-            index = words(at)[0]
-            if uint64(index - low) >= uint64(span):
+                later = words(indices + (row + _ROWS_AHEAD) * index_row)[0]
+                prefetch(to + (later if _is_in(ours, later) else ours.low) * ours.stride)
+            index = words(indices + row * index_row)[0]
+            if not _is_in(ours, index):
                 continue
+            to += index * ours.stride
             if dst_column == src_column == width:
-                put_run(to + index * step, source, columns)
+                put_run(to, source, columns)
             elif dst_column == width and not src_column:
                 for column in range(columns):
-                    put(to + index * step + column * width, source)
+                    put(to + column * width, source)
             else:
                 for column in range(columns):
-                    put(to + index * step + column * dst_column, source + column * src_column)
+                    put(to + column * dst_column, source + column * src_column)
 
     @njit(**KERNEL)
     def scatter(block: Block, rows: int, columns: int, stream: int) -> int:
-        (dst, dst_row, dst_column), (src, src_row, src_column) = block[0], block[1]
-        (indices, index_row, index_column), share = block[2], fields(Share, block[3][0])
-        step, low, span, spare = share.step, share.low, uint64(share.span), block[4][0]
+        windows = windows_of(ScatterWindows, block)
+        dst, dst_row, dst_column = windows.target
+        src, src_row, src_column = windows.source
+        indices, index_row, index_column = windows.index
+        spare, _, _ = windows.spare
+        ours = fields(IndexRange, windows.range[0])
+        stride = ours.stride
         if not index_column:
-            whole_rows(block, rows, columns)
+            scatter_whole_rows(block, rows, columns)
             return 0
-        if share.is_all and step == src_column == width and index_column == 8 and not dst_column:
-            within_rows(block, rows, columns, share.span)
+        if ours.is_all and stride == src_column == width and index_column == 8 and not dst_column:
+            scatter_within_rows(block, rows, columns, ours.length)
             return 0
         for row in range(rows):
-            to, source, at = dst + row * dst_row, src + row * src_row, indices + row * index_row
-            if share.is_all:
+            to, source = dst + row * dst_row, src + row * src_row
+            places = indices + row * index_row
+            if ours.is_all:
                 for column in range(columns):
-                    index = elements(at + column * index_column, 8)[0]
-                    if uint64(index) < span:
-                        put(to + column * dst_column + index * step, source + column * src_column)
+                    index = elements(places + column * index_column, 8)[0]
+                    if uint64(index) < uint64(ours.length):
+                        put(to + column * dst_column + index * stride, source + column * src_column)
             else:
                 for column in range(columns):
-                    index = elements(at + column * index_column, 8)[0]
+                    index = elements(places + column * index_column, 8)[0]
                     # Another thread's element goes to a spare place: a branch would mispredict.
-                    place = to + column * dst_column + index * step
-                    place = place if uint64(index - low) < span else spare + (column & 15) * width
+                    place = to + column * dst_column + index * stride
+                    place = place if _is_in(ours, index) else spare + (column & 15) * width
                     put(place, source + column * src_column)
         return 0
 
@@ -202,8 +225,9 @@ def scatter(*how: Any) -> Any:
 @njit(**KERNEL)
 def check_indices(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that fails unless contiguous indices are all from 0 up to a size."""
-    operands = words(job + OPERANDS_AT)
-    indices, size, outside = words(operands[0] + 8 * start), operands[1], False
+    ops = operands_of(CheckOperands, job)
+    indices = words(ops.index + 8 * start)
+    is_outside = False
     for k in range(stop - start):
-        outside |= (indices[k] < 0) | (indices[k] >= size)
-    return int(outside)
+        is_outside |= (indices[k] < 0) | (indices[k] >= ops.size)
+    return int(is_outside)

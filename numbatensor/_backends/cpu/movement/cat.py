@@ -7,15 +7,21 @@ that the band stays in the cache while the inputs take their turns.
 
 from numba import njit
 
+from ...._core.records import size_of
 from ...._jit.codegen.machine import KERNEL, call, fields, helper, words
 from ...._jit.registry import registered
-from ..legacy.abi import BODY_AT, CAT_BUFFER_BYTES, PIECES_AT, Cat
 from ..runtime.abi import OPERANDS_AT, Job
-from .contiguous_copy import LONG_RUN, copy_rows, stream_bytes
+from ..runtime.jobs import operands_of, params_of
+from .cat_plan import BUFFER_BYTES, CatOperands, CatParams
+from .contiguous_copy import STREAM_FROM_BYTES, copy_rows, stream_bytes
 
-_BAND, _BUFFERED_BAND = 16 << 10, 4 << 10
-_FEWEST_ROWS = 16
-"""In a band of short pieces, so that a turn reads whole lines of its input."""
+_INPUTS_AT = OPERANDS_AT + size_of(CatOperands)
+_BAND_BYTES = 16 << 10
+"""A band fits in the first-level cache."""
+_BUFFERED_BAND_BYTES = 4 << 10
+"""Short turns keep memory busy reading and writing at once."""
+_BAND_MIN_ROWS = 16
+"""With so many short pieces, a turn reads whole lines of its input."""
 
 
 @helper
@@ -23,18 +29,18 @@ def _copy_pieces(
     job: int, dst: int, row_bytes: int, row: int, rows: int, left: int, right: int, stream: bool
 ) -> None:
     """Fill bytes `left` to `right` of some rows, from each input that has a part in them."""
-    program, sources = fields(Job, job).program, words(job + OPERANDS_AT + 8)
-    inputs, pieces = fields(Cat, program + BODY_AT).inputs, words(program + PIECES_AT)
+    ops = operands_of(CatOperands, job)
+    inputs = words(job + _INPUTS_AT)
     piece_start = 0
-    for k in range(inputs):
-        piece_end = piece_start + pieces[k]
+    for k in range(params_of(CatParams, job).inputs):
+        piece_end = piece_start + words(ops.piece_bytes)[k]
         first = max(piece_start, left)
-        size = min(piece_end, right) - first
-        if size > 0:
-            step = pieces[inputs + k]
-            src = sources[k] + row * step + first - piece_start
-            direct = int(stream and size >= LONG_RUN)
-            copy_rows(dst + first - left, row_bytes, src, step, rows, size, direct)
+        nbytes = min(piece_end, right) - first
+        if nbytes > 0:
+            row_stride = words(ops.row_strides)[k]
+            src = inputs[k] + row * row_stride + first - piece_start
+            streams = int(stream and nbytes >= STREAM_FROM_BYTES)
+            copy_rows(dst + first - left, row_bytes, src, row_stride, rows, nbytes, streams)
         if piece_end >= right:
             break
         piece_start = piece_end
@@ -44,32 +50,35 @@ def _copy_pieces(
 @njit(**KERNEL)
 def cat(job: int, start: int, stop: int, scratch: int) -> int:
     """The task that writes elements `start` to `stop` of a concatenation."""
-    (program, _, stream), out = fields(Job, job), words(job + OPERANDS_AT)[0]
-    (width, interleave, inputs), row_bytes = fields(Cat, program + BODY_AT), 0
-    for k in range(inputs):
-        row_bytes += words(program + PIECES_AT)[k]
-    long_pieces = row_bytes >= LONG_RUN * inputs
-    buffered = stream and not long_pieces and _FEWEST_ROWS * row_bytes <= CAT_BUFFER_BYTES
-    if long_pieces:
+    ops = operands_of(CatOperands, job)
+    params = params_of(CatParams, job)
+    stream = fields(Job, job).stream != 0
+    row_bytes = 0
+    for k in range(params.inputs):
+        row_bytes += words(ops.piece_bytes)[k]
+    has_long_pieces = row_bytes >= STREAM_FROM_BYTES * params.inputs
+    is_buffered = stream and not has_long_pieces and _BAND_MIN_ROWS * row_bytes <= BUFFER_BYTES
+    if has_long_pieces:
         band = 1
-    elif buffered:
-        band = max(_BUFFERED_BAND // row_bytes, _FEWEST_ROWS)
+    elif is_buffered:
+        band = max(_BUFFERED_BAND_BYTES // row_bytes, _BAND_MIN_ROWS)
     else:
-        band = max(_BAND // row_bytes, 2 * _FEWEST_ROWS)
+        band = max(_BAND_BYTES // row_bytes, 2 * _BAND_MIN_ROWS)
 
-    at, end = start * width, stop * width
+    at, end = start * params.width, stop * params.width
     while at < end:
         # Whole rows, or the part of one row that is ours.
         row, left = divmod(at, row_bytes)
         right = min(row_bytes, left + end - at)
-        rows = min(band, (end - at) // row_bytes) if right - left == row_bytes else 1
-        dst = scratch if buffered else out + at
+        is_whole = right - left == row_bytes
+        rows = min(band, (end - at) // row_bytes) if is_whole else 1
+        dst = scratch if is_buffered else ops.out + at
 
-        if interleave and right - left == row_bytes:
-            call(interleave, dst, job + OPERANDS_AT + 8, row, rows)
+        if params.interleave and is_whole:
+            call(params.interleave, dst, job + _INPUTS_AT, row, rows)
         else:
-            _copy_pieces(job, dst, row_bytes, row, rows, left, right, stream != 0 and not buffered)
-        if buffered:
-            stream_bytes(out + at, scratch, rows * (right - left), 0)
+            _copy_pieces(job, dst, row_bytes, row, rows, left, right, stream and not is_buffered)
+        if is_buffered:
+            stream_bytes(ops.out + at, scratch, rows * (right - left), 0)
         at += rows * (right - left)
     return 0

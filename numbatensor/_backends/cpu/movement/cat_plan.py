@@ -1,36 +1,59 @@
-"""Programs for `kernels/cat.py`."""
+"""The launch of `cat.py`."""
 
-import struct
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from ...._core import caches
+from ...._core.records import pack, pack_words
 from ...._planner.nest import MAX_CHANNELS
+from ...._primitives.spec import Operand, Spec
+from ...cat_plan import Pieces
 from ...interface import Launch
 from .. import kernel
-from ..legacy import abi
 from ..runtime.launcher import bind, launcher, program
 
-_MANY_ROWS = 4096
-"""Fewer do not repay the search for a special kernel."""
-_BYTES_PER_INPUT = 160
-"""Roughly what a plan and its key keep of each."""
-_ONE_WORD = {1}, {2}, {4}, {8}
+BUFFER_BYTES = 112 << 10
+"""Scratch memory, in which short pieces are put together before they are streamed out."""
+_INTERLEAVE_FROM_ROWS = 4096
+"""Fewer rows do not repay the search for a special kernel."""
+_INTERLEAVED_WIDTHS = {1}, {2}, {4}, {8}
 
 
-def cat(width: int, rows: int, pieces: Sequence[int], steps: Sequence[int]) -> Launch:
-    inputs, interleave = len(pieces), 0
-    if rows >= _MANY_ROWS and 1 < inputs <= MAX_CHANNELS and {*pieces, *steps} in _ONE_WORD:
-        interleave = kernel("movement.interleave", "interleave_inputs", pieces[0], inputs).address
-    caches.charge(inputs * _BYTES_PER_INPUT)
-    launch, pack, start = _template(width, interleave, inputs)
-    return bind(launch, pack(start, *pieces, *steps))
+class CatParams(NamedTuple):
+    width: int
+    inputs: int
+    interleave: int
+    """The address of a kernel for whole rows, if every piece is one word; or 0."""
+
+
+class CatOperands(NamedTuple):
+    """The inputs follow."""
+
+    out: Operand
+    piece_bytes: Operand
+    row_strides: Operand
+    """The tables of `Pieces`."""
+
+
+def launch_cat(pieces: Pieces, out: Spec, inputs: Sequence[Spec]) -> Launch:
+    rows, piece_bytes, row_strides = pieces
+    interleave = 0
+    if (
+        rows >= _INTERLEAVE_FROM_ROWS
+        and 1 < len(inputs) <= MAX_CHANNELS
+        and {*piece_bytes, *row_strides} in _INTERLEAVED_WIDTHS
+    ):
+        step = kernel("movement.interleave", "interleave_inputs", piece_bytes[0], len(inputs))
+        interleave = step.address
+    sizes = pack_words(piece_bytes)
+    strides = sizes if row_strides is piece_bytes else pack_words(row_strides)
+    operands = CatOperands(out=out, piece_bytes=sizes, row_strides=strides)
+    packed = _program(out.ttype.width, len(inputs), interleave)
+    return bind(launcher(), (packed, (*operands, *inputs)))
 
 
 @caches.small
-def _template(width: int, interleave: int, inputs: int) -> tuple[Launch, Any, bytes]:
-    body = abi.Cat(width, interleave, inputs)
-    start = program(
-        kernel("movement.cat", "cat"), body, traffic=2 * width, scratch=abi.CAT_BUFFER_BYTES
-    )
-    return launcher(), struct.Struct(f"{len(start)}s{2 * inputs}q").pack, start
+def _program(width: int, inputs: int, interleave: int) -> bytes:
+    """It holds no sizes, so a new shape finds it ready."""
+    head = program(kernel("movement.cat", "cat"), traffic=2 * width, scratch=BUFFER_BYTES)
+    return head + pack(CatParams(width=width, inputs=inputs, interleave=interleave))

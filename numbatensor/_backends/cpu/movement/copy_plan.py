@@ -1,37 +1,68 @@
-"""Choose the best way to run a large copy or gather."""
+"""The records of plain copies and fills, and the launches of contiguous ones."""
 
-from ...._core import dtypes
-from ...._planner import nest as planner
-from ...._planner.nest import Loops, Nest
-from ...._scalar.op import TypedOp
-from ...._scalar.table import typed_copy
+from functools import cache
+from typing import NamedTuple
+
+from ...._core.layout import FLAT
+from ...._planner.nest import Loops
+from ...._primitives.spec import Operand, Spec
 from ...interface import Launch
-from ..loops import walkers as walks
-from .pattern_plan import patterned
-from .transpose_plan import transposition
+from .. import kernel
+from ..loops.records import Window
+from ..runtime.abi import LINE
+from ..runtime.launcher import launch_of
 
-_WORDS = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
+OUT = Spec(None, FLAT, slot=0)  # type: ignore[arg-type]
+SOURCE = OUT._replace(slot=1)
+"""A copy's launch is `launch(count, out, source)`, whatever their types and layouts."""
 
 
-def strided(typed: TypedOp, nest: Nest) -> Launch:
-    width = typed.stored[0].itemsize
-    nest, wide = _widened(nest, width)
-    if wide != width:
-        typed = typed_copy(_WORDS[wide], _WORDS[wide])
-    copy, traffic = Loops.of(nest), 2 * width
-    return (
-        transposition(copy, wide, traffic)
-        or patterned(copy, wide, traffic)
-        or walks.elementwise(typed, traffic).launch(nest)
+class CopyOperands(NamedTuple):
+    out: Operand
+    source: Operand
+
+
+class CopyParams(NamedTuple):
+    width: int
+
+
+class CopyWindows(NamedTuple):
+    """The windows of a step that copies one block of a walk."""
+
+    out: Window
+    source: Window
+
+
+class CopyDim(NamedTuple):
+    """A dimension of a strided copy. Strides are in bytes."""
+
+    size: int
+    dst_stride: int
+    src_stride: int
+
+
+def dims_of(loops: Loops, width: int) -> list[CopyDim]:
+    """The dimensions of a copy, the fastest first."""
+    dims = zip(loops.shape, *loops.strides)
+    return [CopyDim(size, dst * width, src * width) for size, dst, src in dims]
+
+
+@cache
+def contiguous_copy(width: int) -> Launch:
+    return launch_of(
+        kernel("movement.contiguous_copy", "contiguous_copy"),
+        CopyOperands(out=OUT, source=SOURCE),
+        CopyParams(width=width),
+        traffic=2 * width,
     )
 
 
-def _widened(nest: Nest, width: int) -> tuple[Nest, int]:
-    """A short run that stays together, such as an RGBA pixel, moves as one wider element."""
-    (run, *shape), (dst, src, *index), *_ = Loops.of(nest)
-    if run * width not in _WORDS or any(each[0] for each in index):
-        return nest, width
-    if not all(each[0] == 1 and not any(step % run for step in each[1:]) for each in (dst, src)):
-        return nest, width
-    strides = [tuple([step // run for step in each[1:]]) for each in (dst, src)]
-    return planner.merge(tuple(shape), None, *strides, *[each[1:] for each in index]), run * width
+@cache
+def contiguous_fill(width: int) -> Launch:
+    return launch_of(
+        kernel("movement.fill", "fill"),
+        CopyOperands(out=OUT, source=SOURCE),
+        CopyParams(width=width),
+        traffic=width,
+        scratch=2 * LINE,
+    )

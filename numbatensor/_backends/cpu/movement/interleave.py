@@ -8,10 +8,11 @@ from itertools import product
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, elements
+from ...._jit.codegen.machine import KERNEL, Block, Constant, Words, elements, windows_of
 from ...._jit.registry import registered
 from ...._planner.nest import MAX_CHANNELS
 from ..loops.records import RGB
+from .copy_plan import CopyWindows
 
 _CHANNELS = range(2, MAX_CHANNELS + 1)
 
@@ -21,10 +22,13 @@ _CHANNELS = range(2, MAX_CHANNELS + 1)
 def interleave(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
-    """Each column of the block is a plane of the source; or each row, if pixels run across."""
-    out, across = elements(block[0][0], width), block[0][2] != width
-    src, plane = block[1][0], block[1][1] if across else block[1][2]
-    for pixel in range(columns if across else rows):
+    """The planes of the source are the block's columns; or its rows, if its columns are pixels."""
+    windows = windows_of(CopyWindows, block)
+    dst, _, dst_column = windows.out
+    src, src_row, src_column = windows.source
+    out = elements(dst, width)
+    pixels, plane = (rows, src_column) if dst_column == width else (columns, src_row)
+    for pixel in range(pixels):
         for channel in range(channels):
             out[pixel * channels + channel] = elements(src + channel * plane, width)[pixel]
     return 0
@@ -36,8 +40,10 @@ def deinterleave(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
     """Each row of the block is a plane of the destination."""
-    dst, plane, _ = block[0]
-    pixels = elements(block[1][0], width)
+    windows = windows_of(CopyWindows, block)
+    dst, plane, _ = windows.out
+    src, _, _ = windows.source
+    pixels = elements(src, width)
     for pixel in range(columns):
         for channel in range(channels):
             elements(dst + channel * plane, width)[pixel] = pixels[pixel * channels + channel]
@@ -50,12 +56,14 @@ def mirror(
     width: Constant, channels: Constant, block: Block, rows: int, columns: int, stream: int
 ) -> int:
     """Each row of the block is a pixel. The source's run backward, or else their channels do."""
-    out = elements(block[0][0], width)
-    pixels = elements(block[1][0], width)
-    for pixel in range(rows if block[1][1] < 0 else 0):
+    windows = windows_of(CopyWindows, block)
+    dst, _, _ = windows.out
+    src, src_row, _ = windows.source
+    out, pixels = elements(dst, width), elements(src, width)
+    for pixel in range(rows if src_row < 0 else 0):
         for channel in range(channels):
             out[pixel * channels + channel] = pixels[channel - pixel * channels]
-    for pixel in range(0 if block[1][1] < 0 else rows):
+    for pixel in range(0 if src_row < 0 else rows):
         for channel in range(channels):
             out[pixel * channels + channel] = pixels[pixel * channels - channel]
     return 0
@@ -66,7 +74,7 @@ def mirror(
 def interleave_inputs(
     width: Constant, channels: Constant, dst: int, planes: Words, first: int, count: int
 ) -> int:
-    """For `cat`, where each plane is a tensor of its own."""
+    """Interleave the inputs of a `cat`, which are a plane each."""
     out = elements(dst, width)
     starts = planes[0], planes[1], planes[min(2, channels - 1)], planes[channels - 1]
     for pixel in range(count):

@@ -1,114 +1,158 @@
-"""Tasks that piece together the input and a constant: pads, rolls and triangles."""
+"""Tasks that piece together their input and a constant: pads, rolls and triangles.
+
+A pad or a roll is made a band of rows at a time. Each run of the fastest axis takes its turn on the
+whole band, which meanwhile stays in the cache.
+"""
 
 from numba import int64, njit, uint64
 
+from ...._core.integers import ceil_div
+from ...._core.records import size_of
 from ...._jit.codegen.machine import KERNEL, Constant, barrier, elements, fields, helper, words
 from ...._jit.registry import registered
-from ..legacy.abi import BAND_BYTES, BODY_AT, RUN_BYTES, RUNS, Run
-from ..runtime.abi import LINE, OPERANDS_AT, Head, Job
+from ..runtime.abi import LINE, Job
+from ..runtime.jobs import operands_of, params_of
 from ..simd.moves import move
-from .contiguous_copy import LONG_RUN, copy_bytes, copy_rows, stream_bytes
+from .contiguous_copy import STREAM_FROM_BYTES, copy_bytes, copy_rows, stream_bytes
+from .pad_plan import BAND_BYTES, RUNS_PER_AXIS, PadOperands, Run, TriangleOperands, TriangleParams
 
-_AXIS_BYTES = 8 + RUNS * RUN_BYTES
-"""A size, and the runs."""
-_SHORT_RUN = 8
+_RUN_BYTES = size_of(Run)
+_VECTOR_FILL_MIN = 8
+"""A shorter run of one value does not repay a vector loop."""
 
 
 @njit(forceinline=True, **KERNEL)
 def _copy_run(
-    width: Constant, dst: int, pitch: int, src: int, src_row: int, rows: int, run: Run, stream: int
+    width: Constant,
+    dst: int,
+    dst_stride: int,
+    src: int,
+    src_stride: int,
+    rows: int,
+    run: Run,
+    stream: int,
 ) -> None:
-    """One run of each of some rows."""
-    size = run.length * width
-    if run.step == width and rows == 1 and not stream:
-        copy_bytes(dst, src, size)
-    elif run.step == width:
-        copy_rows(dst, pitch, src, src_row, rows, size, stream * (size >= LONG_RUN))
-    elif not run.step and run.length >= _SHORT_RUN:
+    """Copy one run of each of some rows."""
+    nbytes = run.length * width
+    if run.stride == width and rows == 1 and not stream:
+        copy_bytes(dst, src, nbytes)
+    elif run.stride == width:
+        streams = stream * (nbytes >= STREAM_FROM_BYTES)
+        copy_rows(dst, dst_stride, src, src_stride, rows, nbytes, streams)
+    elif not run.stride and run.length >= _VECTOR_FILL_MIN:
         for row in range(rows):
-            out, value = elements(dst + row * pitch, width), elements(src + row * src_row, width)[0]
+            out = elements(dst + row * dst_stride, width)
+            value = elements(src + row * src_stride, width)[0]
             for k in range(run.length):
                 out[k] = value
     else:
         for k in range(run.length):
+            to, source = dst + k * width, src + k * run.stride
             for row in range(rows):
-                move(dst + k * width + row * pitch, src + k * run.step + row * src_row, width)
-                barrier()  # or LLVM prepares a vector loop for a pitch of one element
+                move(to + row * dst_stride, source + row * src_stride, width)
+                barrier()  # or LLVM prepares a vector loop for a stride of one element
+
+
+@njit(forceinline=True, **KERNEL)
+def _find_rows(ops: PadOperands, row: int, most: int) -> Run:
+    """The rows of the result from this one on that come evenly spaced from the input."""
+    rows = most
+    offset = row_stride = is_constant = 0
+    rest = row
+    for axis in range(1, ops.ndim):
+        index = rest
+        if axis + 1 < ops.ndim:
+            size = words(ops.sizes)[axis]
+            rest = int64(uint64(index) // uint64(size))
+            index -= rest * size
+        entry = ops.runs + axis * RUNS_PER_AXIS * _RUN_BYTES
+        while index >= fields(Run, entry).length:
+            index -= fields(Run, entry).length
+            entry += _RUN_BYTES
+        run = fields(Run, entry)
+        offset += run.offset + index * run.stride
+        is_constant |= run.is_constant
+        if axis == 1:
+            rows = min(rows, run.length - index)
+            row_stride = run.stride
+    return Run(length=rows, offset=offset, stride=row_stride, is_constant=is_constant)
 
 
 @registered(lambda wanted: zip(wanted.widths()), ops=["copy"])
 @njit(**KERNEL)
-def pieces(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
-    """Units are the output's rows. The body is a count of dimensions, the innermost following."""
-    (program, _, stream), operands = fields(Job, job), words(job + OPERANDS_AT)
-    ndim, axes, blank = words(program + BODY_AT)[0], program + BODY_AT + 8, operands[2]
-    pitch = words(axes)[0] * width
-    dst, most = operands[0] + start * pitch, max(BAND_BYTES // pitch, 1)
-    buffered, held = stream and pitch <= BAND_BYTES, 0
+def pad(width: Constant, job: int, start: int, stop: int, scratch: int) -> int:
+    """The task of a pad or a roll. Units are the result's rows."""
+    ops = operands_of(PadOperands, job)
+    stream = fields(Job, job).stream
+    row_length = words(ops.sizes)[0]
+    row_bytes = row_length * width
+    band_rows = max(BAND_BYTES // row_bytes, 1)
+    is_buffered = stream and row_bytes <= BAND_BYTES
+    dst = ops.out + start * row_bytes
+    filled = 0  # bytes from `dst` on, or in the buffer
     while start < stop:
-        # Find the source of this row, and how many more follow it evenly.
-        rest, rows, src, src_row, is_blank = start, stop - start, operands[1], 0, 0
-        for dim in range(1, ndim):
-            at, index = axes + dim * _AXIS_BYTES, rest
-            if dim + 1 < ndim:
-                rest = int64(uint64(index) // uint64(words(at)[0]))
-                index -= rest * words(at)[0]
-            at += 8
-            while index >= fields(Run, at).length:
-                index, at = index - fields(Run, at).length, at + RUN_BYTES
-            run = fields(Run, at)
-            src, is_blank = src + run.start + index * run.step, is_blank | run.is_blank
-            if dim == 1:
-                rows, src_row = min(rows, run.length - index), run.step
-        start += rows
-        while rows:
-            # A band of rows stays in the cache while the runs take their turns.
-            band, to = min(rows, most), scratch + held if buffered else dst + held
-            for k in range(1 if is_blank else RUNS):
-                run = fields(Run, axes + 8 + k * RUN_BYTES)
-                if is_blank:
-                    run = Run(words(axes)[0], 0, 0, 1)
-                source, down = (blank, 0) if run.is_blank else (src + run.start, src_row)
-                _copy_run(width, to, pitch, source, down, band, run, 0 if buffered else stream)
+        rows = _find_rows(ops, start, stop - start)
+        end = start + rows.length
+        src = ops.input + rows.offset
+        while start < end:
+            band = min(end - start, band_rows)
+            to = (scratch if is_buffered else dst) + filled
+            for k in range(1 if rows.is_constant else RUNS_PER_AXIS):
+                run = fields(Run, ops.runs + k * _RUN_BYTES)
+                if rows.is_constant:
+                    run = Run(row_length, 0, 0, 1)
+                source = ops.constant if run.is_constant else src + run.offset
+                stride = 0 if run.is_constant else rows.stride
+                _copy_run(
+                    width, to, row_bytes, source, stride, band, run, stream * (not is_buffered)
+                )
                 to += run.length * width
-            src, rows, held = src + band * src_row, rows - band, held + band * pitch
-            if buffered and (held >= BAND_BYTES // 2 or start - rows == stop):
-                follows = not is_blank and 0 < src_row <= 2 * pitch
-                stream_bytes(dst, scratch, held, src - scratch if follows else 0)
-                dst, held = dst + held, 0
+            start += band
+            src += band * rows.stride
+            filled += band * row_bytes
+            if is_buffered and (filled >= BAND_BYTES // 2 or start == stop):
+                reads_on = not rows.is_constant and 0 < rows.stride <= 2 * row_bytes
+                stream_bytes(dst, scratch, filled, src - scratch if reads_on else 0)
+                dst += filled
+                filled = 0
     return 0
 
 
 @helper
-def _copy_or_clear(dst: int, src: int, size: int, kept: bool, zeros: int) -> None:
-    while size > LINE and not kept:
+def _copy_or_clear(dst: int, src: int, nbytes: int, is_kept: bool, zeros: int) -> None:
+    while nbytes > LINE and not is_kept:
         move(dst, zeros, LINE)
-        dst, size = dst + LINE, size - LINE
-    copy_bytes(dst, src if kept else zeros, size)
+        dst += LINE
+        nbytes -= LINE
+    copy_bytes(dst, src if is_kept else zeros, nbytes)
 
 
 @registered(ops=["copy"])
 @njit(**KERNEL)
-def triangle(job: int, start: int, stop: int, scratch: int) -> int:
-    """The task over the rows of contiguous matrices that start in its range of elements.
-
-    After the output and the input come a matrix's rows, its columns, the column at which its first
-    row is cut, and whether the left side is the one to keep.
-    """
-    operands, width = words(job + OPERANDS_AT), fields(Head, fields(Job, job).program).traffic >> 1
-    rows, columns, cut = operands[2], operands[3], operands[4]
-    pitch, keeps_left = columns * width, operands[5] != 0
+def triangle(job: int, start: int, stop: int, zeros: int) -> int:
+    """The task over the rows of contiguous matrices that start in its range of elements."""
+    ops = operands_of(TriangleOperands, job)
+    params = params_of(TriangleParams, job)
+    is_lower = params.is_lower != 0
+    row_bytes = ops.columns * params.width
     for k in range(LINE // 8):
-        words(scratch)[k] = 0
-    first, end = -(-start // columns), -(-stop // columns)
-    row = first % rows
+        words(zeros)[k] = 0
+    first, end = ceil_div(start, ops.columns), ceil_div(stop, ops.columns)
+    row = first % ops.rows  # in its matrix
     while first < end:
-        # Rows that the cut misses go together.
-        edge, most = row + cut, min(rows - row, end - first)
-        count = min(1 - edge, most) if edge <= 0 else most if edge >= columns else 1
-        left = 0 if edge <= 0 else count * pitch if edge >= columns else edge * width
-        dst, src = operands[0] + first * pitch, operands[1] + first * pitch
-        _copy_or_clear(dst, src, left, keeps_left, scratch)
-        _copy_or_clear(dst + left, src + left, count * pitch - left, not keeps_left, scratch)
-        first, row = first + count, row + count if row + count < rows else 0
+        # The row is cut before this column. Rows that the cut misses go together.
+        cut = row + ops.diagonal + params.is_lower
+        most = min(ops.rows - row, end - first)
+        if cut <= 0:
+            rows, left_bytes = min(1 - cut, most), 0
+        elif cut >= ops.columns:
+            rows, left_bytes = most, most * row_bytes
+        else:
+            rows, left_bytes = 1, cut * params.width
+        dst, src = ops.out + first * row_bytes, ops.input + first * row_bytes
+        right_bytes = rows * row_bytes - left_bytes
+        _copy_or_clear(dst, src, left_bytes, is_lower, zeros)
+        _copy_or_clear(dst + left_bytes, src + left_bytes, right_bytes, not is_lower, zeros)
+        first += rows
+        row = row + rows if row + rows < ops.rows else 0
     return 0

@@ -8,22 +8,27 @@ from collections.abc import Iterator
 
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Constant, address_of, fields, words
+from ...._core.records import size_of
+from ...._jit.codegen.machine import KERNEL, Constant, fields
 from ...._jit.registry import Wanted, registered
-from ..legacy.abi import BODY_AT, PATTERN_AT, SQUARE, Pattern
-from ..runtime.abi import LANE, OPERANDS_AT, Job
+from ..runtime.abi import LANE
+from ..runtime.jobs import operands_of, params_of
 from ..simd.moves import move, transpose_square
+from .copy_plan import CopyDim
+from .pattern_plan import SQUARE, Move, PatternOperands, PatternParams
 
+_MOVE_BYTES = size_of(Move)
+_DIM_BYTES = size_of(CopyDim)
 _TOGETHER = 4
 """Repetitions that share one reading of the pattern."""
 
 
 @njit(forceinline=True, **KERNEL)
-def _move(width: Constant, side: Constant, dst: int, dst_row: int, src: int, src_row: int) -> None:
+def _move(width: Constant, side: Constant, params: PatternParams, dst: int, src: int) -> None:
     if side == 1:
         move(dst, src, width)
     else:
-        transpose_square(width, side, dst, dst_row, src, src_row)
+        transpose_square(width, side, dst, params.dst_row_stride, src, params.src_row_stride)
 
 
 def _variants(wanted: Wanted) -> Iterator[tuple[int, int]]:
@@ -39,33 +44,31 @@ def repeat_pattern(
     width: Constant, side: Constant, job: int, start: int, stop: int, scratch: int
 ) -> int:
     """The task. A unit is one repetition."""
-    program, operands = fields(Job, job).program, words(job + OPERANDS_AT)
-    moves, dst_row, src_row, ndim = fields(Pattern, program + BODY_AT)
-    offsets = words(program + PATTERN_AT)
-    dims = words(address_of(offsets, 2 * moves))
-    size, dst_step, src_step = dims[0], dims[1], dims[2]
+    ops = operands_of(PatternOperands, job)
+    params = params_of(PatternParams, job)
+    size, dst_stride, src_stride = fields(CopyDim, ops.dims)
     while start < stop:
-        dst, src, rest = operands[0], operands[1], start
-        for dim in range(0, 3 * ndim, 3):
-            rest, index = divmod(rest, dims[dim])
-            dst, src = dst + index * dims[dim + 1], src + index * dims[dim + 2]
+        dst, src = ops.out, ops.source
+        rest = start
+        for k in range(params.ndim):
+            dim = fields(CopyDim, ops.dims + k * _DIM_BYTES)
+            rest, index = divmod(rest, dim.size)
+            dst += index * dim.dst_stride
+            src += index * dim.src_stride
         count = min(size - start % size, stop - start)
         for _ in range(count // _TOGETHER):
-            for k in range(moves):
-                to, source = dst + offsets[2 * k], src + offsets[2 * k + 1]
+            for k in range(params.moves):
+                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
+                to, source = dst + offsets.dst, src + offsets.src
                 for turn in range(_TOGETHER):
-                    _move(
-                        width,
-                        side,
-                        to + turn * dst_step,
-                        dst_row,
-                        source + turn * src_step,
-                        src_row,
-                    )
-            dst, src = dst + _TOGETHER * dst_step, src + _TOGETHER * src_step
+                    _move(width, side, params, to + turn * dst_stride, source + turn * src_stride)
+            dst += _TOGETHER * dst_stride
+            src += _TOGETHER * src_stride
         for _ in range(count % _TOGETHER):
-            for k in range(moves):
-                _move(width, side, dst + offsets[2 * k], dst_row, src + offsets[2 * k + 1], src_row)
-            dst, src = dst + dst_step, src + src_step
+            for k in range(params.moves):
+                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
+                _move(width, side, params, dst + offsets.dst, src + offsets.src)
+            dst += dst_stride
+            src += src_stride
         start += count
     return 0

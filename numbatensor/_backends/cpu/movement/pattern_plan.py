@@ -1,59 +1,104 @@
-"""Programs for `kernels/pattern.py`."""
+"""The launch of `pattern.py`."""
 
 import math
 from itertools import chain
+from typing import NamedTuple
 
+from ...._core.records import pack_all, pack_words
 from ...._planner.nest import Loops
+from ...._primitives.spec import Operand
 from ...interface import Launch
 from .. import kernel
-from ..legacy import abi
-from ..runtime.launcher import bind, launcher, program
+from ..runtime.abi import LANE, LINE
+from ..runtime.launcher import launch_of
+from .copy_plan import OUT, SOURCE, CopyDim, dims_of
 
-_SMALL_ROWS, _SMALL_MATRIX = 128, 1024
+SQUARE = 4
+"""Elements in a side of the squares that a pattern transposes."""
+_MAX_BLOCK_BY_WORDS = 128
+_MAX_BLOCK_BY_SQUARES = 1024
 """With more elements in the two inner dimensions, a walk's blocks repay their overhead."""
-_MOST_MOVES = 256
-"""The pattern takes further dimensions up to this."""
+_MAX_MOVES = 256
+"""A pattern takes in further dimensions while it has no more moves than this."""
 
 
-def patterned(copy: Loops, width: int, traffic: int) -> Launch | None:
+class Move(NamedTuple):
+    """Offsets in bytes, from where one repetition starts."""
+
+    dst: int
+    src: int
+
+
+class PatternParams(NamedTuple):
+    moves: int
+    ndim: int
+    dst_row_stride: int
+    src_row_stride: int
+    """The two row strides are those inside a square."""
+
+
+class PatternOperands(NamedTuple):
+    out: Operand
+    source: Operand
+    moves: Operand
+    """A table of `Move`s."""
+    dims: Operand
+    """A table of the `CopyDim`s over which the pattern is repeated."""
+
+
+def plan_pattern(loops: Loops, width: int, traffic: int) -> Launch | None:
     """The launch for a copy, or None if its inner dimensions are long enough for a walk."""
-    dims = [(n, dst * width, src * width) for n, dst, src in zip(copy.shape, *copy.strides)]
-    (columns, dst_column, src_column), (rows, dst_row, src_row) = dims[:2]
-    word, side, inner = width, 1, 0
-    moves = [(0, 0)]
-    if rows * columns > _SMALL_MATRIX:
+    block = loops.shape[0] * loops.shape[1]
+    if block > _MAX_BLOCK_BY_SQUARES:
         return None
-    if dst_column == src_column == width:
-        run, inner = columns * width, 1
-        if run >= abi.LINE:
+    dims = dims_of(loops, width)
+    columns, rows = dims[:2]
+    word, side = width, 1
+    moves = [(0, 0)]
+    if columns.dst_stride == columns.src_stride == width:
+        run = dims.pop(0).size * width
+        if run >= LINE:
             return None
-        word = min(1 << run.bit_length() - 1, abi.LANE)
-        moves = [(at, at) for at in _covering(run, word)]
-    elif dst_column == src_row == width <= 4 and min(rows, columns) >= abi.SQUARE:
-        side, inner = abi.SQUARE, 2
+        word = min(1 << (run.bit_length() - 1), LANE)
+        moves = [(offset, offset) for offset in _cover(run, word)]
+    elif (
+        columns.dst_stride == rows.src_stride == width <= LANE // SQUARE
+        and min(rows.size, columns.size) >= SQUARE
+    ):
+        side = SQUARE
+        del dims[:2]
         moves = [
-            (row * dst_row + column * width, column * src_column + row * width)
-            for row in _covering(rows, side)
-            for column in _covering(columns, side)
+            (row * rows.dst_stride + column * width, column * columns.src_stride + row * width)
+            for row in _cover(rows.size, side)
+            for column in _cover(columns.size, side)
         ]
-    if side == 1 and rows * columns > _SMALL_ROWS:
+    if side == 1 and block > _MAX_BLOCK_BY_WORDS:
         return None
 
-    outer = sorted(dims[inner:], key=lambda dim: abs(dim[1]))
-    while len(outer) > 1 and len(moves) * outer[0][0] <= _MOST_MOVES:
-        size, dst, src = outer.pop(0)
-        moves = [(to + k * dst, source + k * src) for k in range(size) for to, source in moves]
+    outer: list[CopyDim] = sorted(dims, key=lambda dim: abs(dim.dst_stride))
+    while len(outer) > 1 and len(moves) * outer[0].size <= _MAX_MOVES:
+        size, dst_stride, src_stride = outer.pop(0)
+        moves = [
+            (dst + k * dst_stride, src + k * src_stride) for k in range(size) for dst, src in moves
+        ]
     if not outer or len(moves) == 1:
         return None
-    head = abi.Pattern(len(moves), dst_row, src_column, len(outer))
-    body = chain(head, *moves, *outer)
-    task = kernel("movement.pattern", "repeat_pattern", word, side)
-    # It is bound by its moves, however narrow they are.
-    traffic = max(traffic, 8 * width // (word * side))
-    units = math.prod(size for size, _, _ in outer)
-    return bind(launcher(), program(task, body, traffic=traffic, units=units))
+    return launch_of(
+        kernel("movement.pattern", "repeat_pattern", word, side),
+        PatternOperands(
+            out=OUT, source=SOURCE, moves=pack_words(chain(*moves)), dims=pack_all(outer)
+        ),
+        PatternParams(
+            moves=len(moves),
+            ndim=len(outer),
+            dst_row_stride=rows.dst_stride,
+            src_row_stride=columns.src_stride,
+        ),
+        traffic=max(traffic, 8 * width // (word * side)),  # a narrow move costs as a wide one does
+        units=math.prod(dim.size for dim in outer),
+    )
 
 
-def _covering(length: int, piece: int) -> list[int]:
-    """Where pieces start. The last overlaps its neighbour."""
-    return [min(at, length - piece) for at in range(0, length, piece)]
+def _cover(length: int, piece: int) -> list[int]:
+    """Where the pieces that cover a length start. The last overlaps its neighbour."""
+    return [min(start, length - piece) for start in range(0, length, piece)]

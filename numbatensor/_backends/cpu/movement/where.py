@@ -1,10 +1,26 @@
 """The `where` kernel."""
 
+from typing import NamedTuple
+
 from numba import njit
 
-from ...._jit.codegen.machine import KERNEL, Block, Constant, elements
+from ...._jit.codegen.machine import KERNEL, Block, Constant, elements, windows_of
 from ...._jit.registry import Wanted, registered
 from ...._scalar.library.arithmetic import select
+from ..loops.records import Window
+
+
+class WhereWindows(NamedTuple):
+    out: Window
+    mask: Window
+    if_true: Window
+    if_false: Window
+
+
+@njit(forceinline=True, **KERNEL)
+def _row_of(window: Window, row: int) -> int:
+    address, row_stride, _ = window
+    return address + row * row_stride
 
 
 def _variants(wanted: Wanted) -> list[tuple[int]]:
@@ -16,12 +32,12 @@ def _variants(wanted: Wanted) -> list[tuple[int]]:
 @njit(**KERNEL)
 def where(width: Constant, block: Block, rows: int, columns: int, stream: int) -> int:
     """Select by a mask, in rows that the walk has made contiguous."""
-    dst, condition, first, second = block[0], block[1], block[2], block[3]
+    windows = windows_of(WhereWindows, block)
     for row in range(rows):
-        out = elements(dst[0] + row * dst[1], width)
-        mask = elements(condition[0] + row * condition[1], 1)
-        if_true = elements(first[0] + row * first[1], width)
-        if_false = elements(second[0] + row * second[1], width)
+        out = elements(_row_of(windows.out, row), width)
+        mask = elements(_row_of(windows.mask, row), 1)
+        if_true = elements(_row_of(windows.if_true, row), width)
+        if_false = elements(_row_of(windows.if_false, row), width)
         for column in range(columns):
             # Loading both sides first makes this a vector blend; a random mask costs no branch.
             a, b = if_true[column], if_false[column]

@@ -1,34 +1,51 @@
-"""Launches of `kernels/masks.py`, which need no plan."""
+"""The implementations of the primitives that work by a mask."""
 
-import struct
 from itertools import accumulate
 
-from ...._planner.nest import words
-from ...interface import Storage
-from .. import kernel
-from ..runtime.context import Context
+from ...._core.integers import ceil_div
+from ...._core.records import pack_words
+from ...._primitives.indexing.masks import CountTrue, FindTrue, SelectTrue
+from ...._primitives.spec import Spec
+from ...interface import Launch
+from .. import implements, kernel
+
+_MIN_STRETCH = 256
+_USUAL_STRETCHES = 1 << 14
+"""A thread takes one stretch, and the host adds up their counts. This bounds that work."""
 
 
-def _tally(gpu: Context, mask: int, count: int) -> tuple[int, list[int]]:
-    """Cut a mask into stretches: their length, and the true elements before each and in all."""
-    length = max(count >> 14, 256)
-    stretches = -(-count // length)
-    counts = gpu.allocate(8 * stretches)
-    gpu.run(kernel("indexing.masks", "count_true"), stretches, counts.address, mask, count, length)
-    found = struct.unpack(f"{stretches}q", gpu.read(counts.address, 8 * stretches))
-    return length, list(accumulate(found, initial=0))
+def _stretch_of(length: int) -> int:
+    return max(length // _USUAL_STRETCHES, _MIN_STRETCH)
 
 
-def count_true(gpu: Context, mask: int, count: int) -> int:
-    return _tally(gpu, mask, count)[1][-1]
+@implements(CountTrue)
+def plan_count(_: CountTrue, mask: Spec, counts: Spec) -> Launch:
+    gpu = mask.ttype.backend
+    task = kernel("indexing.masks", "count_true")
+
+    def launch(length: int, address: int, host_counts: bytearray) -> bool:
+        stretch = _stretch_of(length)
+        stretches = ceil_div(length, stretch)
+        found = gpu.allocate(8 * stretches)
+        gpu.run(task, stretches, found.address, address, length, stretch)
+        host_counts[:] = gpu.read(found.address, 8 * stretches).raw
+        return True
+
+    return launch
 
 
-def select_true(
-    gpu: Context, mask: int, count: int, source: int, width: int
-) -> tuple[Storage, int, int]:
-    length, before = _tally(gpu, mask, count)
-    starts = gpu.sent(words(before))
-    found = gpu.allocate((width or 8) * before[-1])
-    arguments = found.address, starts.address, mask, count, length, source
-    gpu.run(kernel("indexing.masks", "select_true", width), len(before) - 1, *arguments)
-    return found, found.address, before[-1]
+@implements(FindTrue)
+@implements(SelectTrue)
+def plan_select(
+    _: FindTrue | SelectTrue, mask: Spec, counts: Spec, out: Spec, source: Spec | None = None
+) -> Launch:
+    gpu = mask.ttype.backend
+    task = kernel("indexing.masks", "select_true", source.width if source else 0)
+
+    def launch(length: int, address: int, host_counts: bytearray, dst: int, src: int = 0) -> bool:
+        each = memoryview(host_counts).cast("q")
+        starts = gpu.sent(pack_words(accumulate(each, initial=0)))
+        gpu.run(task, len(each), dst, starts.address, address, length, _stretch_of(length), src)
+        return True
+
+    return launch

@@ -19,16 +19,17 @@ def scatter(width: int, mode: str) -> Any:
     Shape, Operands, unravel, address = over(mode, 3)
 
     @device
-    def fetch(index: Any, shape: Any, operands: Any, step: Any) -> Any:
-        (dst, src, indices), position = operands, unravel(index, shape)
-        place = address(dst, position) + load(address(indices, position), 8) * step
+    def fetch(index: Any, shape: Any, operands: Any, stride: Any) -> Any:
+        dst, src, indices = operands
+        position = unravel(index, shape)
+        place = address(dst, position) + load(address(indices, position), 8) * stride
         return place, load(address(src, position), width)
 
     sweep = sweeping(fetch, width)
 
     @cuda.jit
-    def scatter(count: Int, shape: Shape, operands: Operands, step: Int) -> None:
-        sweep(cuda.grid(1), cuda.gridsize(1), count, (shape, operands, step))
+    def scatter(count: Int, shape: Shape, operands: Operands, stride: Int) -> None:
+        sweep(cuda.grid(1), cuda.gridsize(1), count, (shape, operands, stride))
 
     return scatter
 
@@ -41,12 +42,13 @@ def scatter_with(op: str, element: str, mode: str) -> Any:
     Shape, Operands, unravel, address = over(mode, 3)
 
     @cuda.jit
-    def scatter_with(count: Int, shape: Shape, operands: Operands, step: Int) -> None:
-        (dst, src, indices), first = operands, cuda.grid(1) * shape[0]
+    def scatter_with(count: Int, shape: Shape, operands: Operands, stride: Int) -> None:
+        dst, src, indices = operands
+        first = cuda.grid(1) * shape[0]
         while first < count:
             for index in range(first, first + shape[0]):
                 position = unravel(index, shape)
-                place = address(dst, position) + load(address(indices, position), 8) * step
+                place = address(dst, position) + load(address(indices, position), 8) * stride
                 value = function(load(place, element), load(address(src, position), element))
                 store(place, element, value)
             first += cuda.gridsize(1) * shape[0]

@@ -8,8 +8,8 @@ from ..loops.access import cuda, device, load
 from ..loops.offsets import Int, indexing, sweeping
 from ..loops.sweeps import NARROW
 
-_ENTRY = 24
-"""Bytes for each input in the table: the column where it starts, its address, and its row step."""
+_ENTRY_BYTES = 24
+"""For each input, the table has the column where it starts, its address and its row stride."""
 
 
 @registered(lambda wanted: product(WORDS, [NARROW]), ops=["cat"])
@@ -20,14 +20,15 @@ def cat(word: int, mode: str) -> Any:
     @device
     def fetch(index: Any, dst: Any, row_words: Any, table: Any, inputs: Any) -> Any:
         row, column = split(index, row_words)
-        entry, left = table, inputs
+        entry = table
+        left = inputs
         while left > 1:
             half = left >> 1
-            if load(entry + half * _ENTRY, 8) <= column:
-                entry += half * _ENTRY
+            if load(entry + half * _ENTRY_BYTES, 8) <= column:
+                entry += half * _ENTRY_BYTES
             left -= half
-        start, src, step = load(entry, 8), load(entry + 8, 8), load(entry + 16, 8)
-        return dst + index * word, load(src + row * step + (column - start) * word, word)
+        start, src, row_stride = load(entry, 8), load(entry + 8, 8), load(entry + 16, 8)
+        return dst + index * word, load(src + row * row_stride + (column - start) * word, word)
 
     sweep = sweeping(fetch, word)
 

@@ -1,14 +1,28 @@
-"""Copies."""
+"""The implementations of copies and concatenations."""
 
 import math
 from functools import partial
+from itertools import accumulate, chain
 
 from ...._core.arguments import Ints
+from ...._core.integers import ceil_div
+from ...._core.records import pack_words
 from ...._planner.nest import Loops, Nest, Pattern
-from ...._primitives.movement import Copy
+from ...._primitives.movement.cat import Cat, CatInto
+from ...._primitives.movement.copy import Copy
+from ...._primitives.spec import Spec
+from ...cat_plan import pieces_of
 from ...interface import Launch, Loop
 from .. import implements, kernel
-from ..loops.sweeps import FLAT, flat_sweep, sweep_of, sweeping, widest_word
+from ..loops.sweeps import (
+    FLAT,
+    PER_THREAD,
+    flat_sweep,
+    indexing_for,
+    sweep_of,
+    sweeping,
+    widest_word,
+)
 from ..runtime.context import Context
 
 
@@ -28,7 +42,7 @@ def plan_copy(primitive: Copy, gpu: Context) -> Loop:
             return plan_flat(loops.inner_strides)
         # Few channels are better off without tiles: the cache serves their short strides.
         if loops.pattern is Pattern.TILES and loops.strides[0][0] == loops.strides[1][1] == 1:
-            return _transposition(gpu, loops, width)
+            return _plan_transpose(gpu, loops, width)
         sweep = sweep_of(loops.shape, loops.strides, (width, width))
         return sweeping(gpu, gather(sweep.indexing), sweep)
 
@@ -37,27 +51,57 @@ def plan_copy(primitive: Copy, gpu: Context) -> Loop:
 
 def _copy(gpu: Context, dst: int, src: int, nbytes: int) -> int:
     word = widest_word(dst - src)
-    chosen = kernel("movement.contiguous_copy", "contiguous_copy", word)
-    gpu.run(chosen, -(-nbytes // word), dst, src, nbytes)
+    task = kernel("movement.contiguous_copy", "contiguous_copy", word)
+    gpu.run(task, ceil_div(nbytes, word), dst, src, nbytes)
     return dst
 
 
 def tile_side(width: int) -> int:
+    """The side of a transposition's tiles, which must fit in shared memory."""
     return 64 if width <= 4 else 32
 
 
-def _transposition(gpu: Context, plan: Loops, width: int) -> Launch:
-    side, (columns, rows, *batch) = tile_side(width), plan.shape
-    shape = (-(-columns // side), -(-rows // side), *batch)
-    strides = [(each[0] * side, each[1] * side, *each[2:]) for each in plan.strides]
+def _plan_transpose(gpu: Context, loops: Loops, width: int) -> Launch:
+    side = tile_side(width)
+    columns, rows, *batch = loops.shape
+    shape = (ceil_div(columns, side), ceil_div(rows, side), *batch)
+    strides = [(each[0] * side, each[1] * side, *each[2:]) for each in loops.strides]
     sweep = sweep_of(shape, strides, (width, width))
-    tiles, threads = math.prod(sweep.shape), gpu.driver.threads
-    chosen = kernel("movement.transpose", "transpose", width, threads, sweep.indexing)
-    matrix = columns, rows, plan.strides[0][1] * width, plan.strides[1][0] * width
+    tiles = math.prod(sweep.shape)
+    threads = gpu.driver.threads
+    task = kernel("movement.transpose", "transpose", width, threads, sweep.indexing)
+    dst_strides, src_strides = loops.strides
+    matrix = columns, rows, dst_strides[1] * width, src_strides[0] * width
 
     def launch(_: int, dst: int, src: int, *unused: int) -> int:
         for each in sweep.launches((dst, src)):
-            gpu.run(chosen, tiles * threads, tiles, sweep.shape, each, matrix)
+            gpu.run(task, tiles * threads, tiles, sweep.shape, each, matrix)
         return dst
+
+    return launch
+
+
+@implements(Cat)
+@implements(CatInto)
+def plan_cat(cat: Cat | CatInto, out: Spec, *inputs: Spec) -> Launch | None:
+    pieces = pieces_of(cat, out, inputs)
+    if pieces is None:
+        return None
+    gpu = out.ttype.backend
+    rows, piece_bytes, row_strides = pieces
+    starts = list(accumulate(piece_bytes, initial=0))
+    filled = [k for k, nbytes in enumerate(piece_bytes) if nbytes]
+    alignment = widest_word(*piece_bytes, *(row_strides if rows > 1 else ()))
+
+    def launch(_: int, dst: int, *sources: int) -> bool:
+        word = widest_word(alignment, dst, *[sources[k] for k in filled])
+        entries = [(starts[k] // word, sources[k], row_strides[k]) for k in filled]
+        table = gpu.sent(pack_words(chain(*entries)))
+        row_words = starts[-1] // word
+        count = rows * row_words
+        task = kernel("movement.cat", "cat", word, indexing_for(count))
+        threads = ceil_div(count, PER_THREAD)
+        gpu.run(task, threads, dst, count, row_words, table.address, len(filled))
+        return True
 
     return launch

@@ -18,7 +18,8 @@ def strided_gather(width: int, mode: str) -> Any:
 
     @device
     def fetch(index: Any, shape: Any, operands: Any) -> Any:
-        (dst, src), position = operands, unravel(index, shape)
+        dst, src = operands
+        position = unravel(index, shape)
         return address(dst, position), load(address(src, position), width)
 
     sweep = sweeping(fetch, width)
@@ -34,18 +35,20 @@ def strided_gather(width: int, mode: str) -> Any:
 def indexed_gather(width: int, index_width: int, mode: str) -> Any:
     """Like `strided_gather`, but an index gives the position along one dimension of the source.
 
-    The fourth operand is the address of a flag for a bad index, and that dimension's size and step.
+    The fourth operand has the address of a flag for a bad index, the size and the stride.
     """
     Shape, Operands, unravel, address = over(mode, 4)
 
     @device
     def fetch(index: Any, shape: Any, operands: Any) -> Any:
-        (dst, src, indices, limits), position = operands, unravel(index, shape)
+        dst, src, indices, bounds = operands
+        failed, size, stride = bounds[0], bounds[1], bounds[2]
+        position = unravel(index, shape)
         pick = np.int64(load(address(indices, position), index_width))
-        if not 0 <= pick < limits[1]:
-            store(limits[0], 1, 1)
+        if not 0 <= pick < size:
+            store(failed, 1, 1)
             pick = np.int64(0)
-        return address(dst, position), load(address(src, position) + pick * limits[2], width)
+        return address(dst, position), load(address(src, position) + pick * stride, width)
 
     sweep = sweeping(fetch, width)
 

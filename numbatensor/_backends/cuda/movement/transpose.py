@@ -20,15 +20,16 @@ from ..runtime.driver import Driver
 from .plan import tile_side
 
 Matrix: Any = types.UniTuple(Int, 4)
-_BANK = 4
+_BANK_BYTES = 4
 
 
 @registered(lambda wanted: product(wanted.widths(), [Driver.threads], [NARROW]))
 def transpose(width: int, threads: int, mode: str) -> Any:
     """The shape and strides are those of the tiles; `matrix` is the two tiled dimensions."""
     Shape, Operands, unravel, address = over(mode, 2)
-    side, word = tile_side(width), WORDS[width]
-    padded = side + max(_BANK // width, 1)
+    side = tile_side(width)
+    word = WORDS[width]
+    padded = side + max(_BANK_BYTES // width, 1)
     turns = side * side // threads
 
     @cuda.jit
@@ -39,17 +40,17 @@ def transpose(width: int, threads: int, mode: str) -> Any:
         while index < tiles:
             position = unravel(index, shape)
             dst, src = address(operands[0], position), address(operands[1], position)
-            wide, high = columns - position[0] * side, rows - position[1] * side
+            columns_left, rows_left = columns - position[0] * side, rows - position[1] * side
             for turn in range(turns):
                 cell = turn * threads + cuda.threadIdx.x
                 column, row = cell // side, cell % side
-                if column < wide and row < high:
+                if column < columns_left and row < rows_left:
                     tile[column, row] = load(src + column * src_column + row * width, width)
             cuda.syncthreads()
             for turn in range(turns):
                 cell = turn * threads + cuda.threadIdx.x
                 row, column = cell // side, cell % side
-                if column < wide and row < high:
+                if column < columns_left and row < rows_left:
                     store(dst + row * dst_row + column * width, width, tile[column, row])
             cuda.syncthreads()
             index += cuda.gridDim.x

@@ -15,7 +15,8 @@ def where(width: int, mode: str) -> Any:
 
     @device
     def select(index: Any, shape: Any, operands: Any) -> Any:
-        (dst, mask, if_true, if_false), position = operands, unravel(index, shape)
+        dst, mask, if_true, if_false = operands
+        position = unravel(index, shape)
         # Loading both sides keeps a warp together, and the loads need not wait for the mask.
         a, b = load(address(if_true, position), width), load(address(if_false, position), width)
         return address(dst, position), a if load(address(mask, position), 1) else b

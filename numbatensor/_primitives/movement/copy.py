@@ -1,8 +1,8 @@
-"""Primitives that move elements, whatever their dtype."""
+"""A copy between two layouts of one dtype."""
 
 from typing import NamedTuple
 
-from .._scalar.op import TypedOp
+from ..._scalar.op import TypedOp
 
 
 class Copy(NamedTuple):
