@@ -38,8 +38,7 @@ def overlaps_any(out: Tensor, tensors: Sequence[Tensor]) -> bool:
 def run_cat(cat: Cat, tensors: Sequence[Tensor]) -> Tensor:
     """`run`. Inside a compiled function, a few inputs wait to be computed straight into place."""
     if not (
-        recorders
-        and len(tensors) <= _FUSE_MAX_INPUTS
+        len(tensors) <= _FUSE_MAX_INPUTS
         and recording.wants(sum([each._layout.numel for each in tensors]), tensors[0]._type)
     ):
         return run(cat, *tensors)
@@ -53,13 +52,13 @@ def run_cat(cat: Cat, tensors: Sequence[Tensor]) -> Tensor:
     return recording.defer_join(cat.op, pieces, out.layout, out.ttype, dim)
 
 
-def run_pad(pad: Pad | Roll, input: Tensor, *constant: bytes) -> Tensor:
+def run_pad(pad: Pad | Roll, input: Tensor, constant: bytes = b"") -> Tensor:
     """`run`. A pending input is joined along each dimension, so that its chain can go on.
 
     Where that cannot be, the decomposition at least computes it straight into each block.
     """
     if type(input) is not Pending or not input._layout.numel:
-        return run(pad, input, *constant)
+        return run(pad, input, constant)
     (out,) = pad.results(Spec(input._type, input._layout))
     runs = pad.runs(input._layout.shape)
     repeats = any(
@@ -68,14 +67,14 @@ def run_pad(pad: Pad | Roll, input: Tensor, *constant: bytes) -> Tensor:
         for length, start, step in along_dim
     )
     if repeats or not 0 < len(runs) <= _FUSE_MAX_DIMS or not recording.wants(out.numel, out.ttype):
-        return DECOMPOSITIONS[type(pad)](pad, input, *constant)
+        return DECOMPOSITIONS[type(pad)](pad, input, constant)
     for dim, along_dim in runs.items():
         shape, strides = input._layout.shape, input._layout.strides
         pieces = []
         for length, start, step in [each for each in along_dim if each[0]]:
             part = (*shape[:dim], length, *shape[dim + 1 :])
             if start is None:
-                piece = repeated_later(constant[0], row_major(part), out.ttype)
+                piece = repeated_later(constant, row_major(part), out.ttype)
             else:
                 steps = (*strides[:dim], step * strides[dim], *strides[dim + 1 :])
                 piece = view_of(input, strided(part, steps), start * strides[dim])

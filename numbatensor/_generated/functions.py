@@ -158,6 +158,7 @@ from .._ops.elementwise.transcendental import (
 from .._ops.indexing.scatter import (
     _COPY_AND_ADD,
     _put_in_copy,
+    by_slice,
     index_add_,
     index_copy_,
     index_fill_,
@@ -241,7 +242,6 @@ from .._ops.tensor.modes import (
 from .._ops.tensor.modes import is_grad_enabled as _is_grad_enabled
 from .._ops.tensor.modes import is_inference_mode_enabled as _is_inference_mode_enabled
 from .._ops.tensor.modes import use_deterministic_algorithms as _use_deterministic_algorithms
-from .._primitives.indexing.scatter import ScatterSlices
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
@@ -3460,7 +3460,7 @@ def index_add(
     input = cloned(input)
     try:
         result = _put(
-            ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
+            by_slice("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
         )
         return result if out is None else copy_to_out("index_add", result, out)
     except MemoryError as error:
@@ -3483,7 +3483,7 @@ def index_copy(
         dim = integer(dim, "index_copy")
     input = cloned(input)
     try:
-        result = _put(ScatterSlices("index_copy", COPY, dim), input, index, source)
+        result = _put(by_slice("index_copy", COPY, dim), input, index, source)
         return result if out is None else copy_to_out("index_copy", result, out)
     except MemoryError as error:
         make_room(error)

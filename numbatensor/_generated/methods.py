@@ -166,7 +166,6 @@ from .._ops.tensor.values import _real as _real_
 from .._ops.tensor.values import apply_ as _apply_
 from .._ops.tensor.values import numpy as _numpy
 from .._ops.tensor.values import tolist as _tolist
-from .._primitives.indexing.scatter import ScatterElements, ScatterSlices
 from .._scalar.reductions import CUMPROD, CUMSUM
 from .._scalar.table import COPY
 from .._serialization.pickling import __copy__ as __copy___
@@ -207,11 +206,11 @@ if TYPE_CHECKING:
     from .._ops.indexing.masks import fill_where, masked_scatter
     from .._ops.indexing.masks import masked_fill_ as _masked_fill_
     from .._ops.indexing.masks import masked_scatter_ as _masked_scatter_
+    from .._ops.indexing.scatter import _by_element, by_slice, put
     from .._ops.indexing.scatter import index_add_ as _index_add_
     from .._ops.indexing.scatter import index_copy_ as _index_copy_
     from .._ops.indexing.scatter import index_fill_ as _index_fill_
     from .._ops.indexing.scatter import index_reduce_ as _index_reduce_
-    from .._ops.indexing.scatter import put
     from .._ops.indexing.scatter import put_ as _put_
     from .._ops.indexing.scatter import scatter_ as _scatter_
     from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
@@ -260,7 +259,9 @@ defer(
     _scatter_="scatter_",
     _scatter_add_="scatter_add_",
     put="put",
+    _by_element="_by_element",
     _index_add_="index_add_",
+    by_slice="by_slice",
     _index_copy_="index_copy_",
     _index_fill_="index_fill_",
     _put_="put_",
@@ -1561,7 +1562,7 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     if type(dim) is not int:
         dim = integer(dim, "scatter_add_")
     try:
-        return put(ScatterElements("scatter_add", ADD, dim), input, index, src)
+        return put(_by_element("scatter_add", ADD, dim), input, index, src)
     except MemoryError as error:
         make_room(error)
     return _scatter_add_(input, dim, index, src)
@@ -1583,7 +1584,7 @@ def index_add_(
         alpha = number(alpha, "index_add_")
     try:
         return put(
-            ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
+            by_slice("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
         )
     except MemoryError as error:
         make_room(error)
@@ -1601,7 +1602,7 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     if type(dim) is not int:
         dim = integer(dim, "index_copy_")
     try:
-        return put(ScatterSlices("index_copy", COPY, dim), input, index, source)
+        return put(by_slice("index_copy", COPY, dim), input, index, source)
     except MemoryError as error:
         make_room(error)
     return _index_copy_(input, dim, index, source)

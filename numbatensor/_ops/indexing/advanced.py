@@ -12,7 +12,6 @@ from ..._dispatch.access import check_writable
 from ..._dispatch.copying import convert
 from ..._dispatch.runner import run
 from ..._primitives.indexing.gather import LinearIndex, as_vector
-from ..._primitives.indexing.scatter import ScatterSlices
 from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..._tensor.types import HOST
@@ -21,7 +20,7 @@ from ..elementwise.arithmetic import ADD
 from .bounds import all_below, wrap_indices
 from .gather import index_one, index_several, refuse_indices
 from .masks import coordinates, fill_where, flat_nonzero
-from .scatter import put
+from .scatter import by_slice, put
 
 Picks = list[tuple[int, Tensor]]
 """Index tensors or masks, each with the first dimension that it applies to."""
@@ -93,7 +92,7 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
                 and value._layout.shape == shape[:dim] + pick._layout.shape + shape[dim + 1 :]
             ):
                 index = wrap_indices("index", pick, dim, shape[dim])
-                scatter = ScatterSlices("index_put", combine, dim)
+                scatter = by_slice("index_put", combine, dim)
                 return put(scatter, target, index, value, is_vetted=True)
     dims, indices = _as_indices(target, picks)
     check_writable(target, "index_put")
@@ -111,7 +110,7 @@ def write(target: Tensor, picks: Picks, value: Any, accumulate: bool = False) ->
         elif not all_below(index, shape[dim]):
             refuse_indices(target, dims, indices)
         index = index if index._layout.ndim == 1 else index.reshape(-1)
-        put(ScatterSlices("index_put", combine, dim), vector, index, value, is_vetted=True)
+        put(by_slice("index_put", combine, dim), vector, index, value, is_vetted=True)
     return target
 
 

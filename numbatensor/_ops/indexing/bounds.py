@@ -55,8 +55,11 @@ def check_range(op: str, index: Tensor, dim: int, size: int, *, negatives: bool)
 
 def wrap_indices(op: str, index: Tensor, dim: int, size: int) -> Tensor:
     """Check int64 indices that may count from the end, and give them counted from the start."""
-    if all_below(index, size):
-        return index
+    return index if all_below(index, size) else wrap_negatives(op, index, dim, size)
+
+
+def wrap_negatives(op: str, index: Tensor, dim: int, size: int) -> Tensor:
+    """`wrap_indices` as a new tensor, for indices of which some are known to be out of range."""
     result = apply_all(ADD_OFFSET, None, 0, index, size, 1)
     if not all_below(result, size):
         check_range(op, index, dim, size, negatives=True)

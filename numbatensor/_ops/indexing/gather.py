@@ -8,9 +8,8 @@ from ..._core.arguments import Ints, wrap_dim
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major
 from ..._core.tensor_types import same_device
-from ..._dispatch.copying import cast, cloned, copy_into, in_rows
+from ..._dispatch.copying import apart, cast, copy_into, in_rows
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.movement import overlaps_any
 from ..._dispatch.outputs import write_out
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import results_of, run, run_flat, run_into
@@ -20,7 +19,7 @@ from ..._primitives.spec import decomposes
 from ..._scalar.table import ADD_OFFSET
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..declaration import op
-from .bounds import all_below, check_range, wrap_indices
+from .bounds import all_below, check_range, wrap_indices, wrap_negatives
 
 _TAKE = Take()
 # Finding a primitive again is quicker than making it.
@@ -50,17 +49,17 @@ def _gather_into(
         raise RuntimeError(f"{name}(): expected out to be {result.ttype}, got {out._type}")
 
     def write(target: Tensor) -> None:
-        if target._layout is not result.layout or overlaps_any(target, (input, index)):
+        if target._layout is not result.layout:
             copy_into(target, _gather(name, gather, input, index))
         else:
             _check_indices(name, input, gather.dim, index)  # the kernel would fail halfway
-            run_into(gather, target, input, index)
+            run_into(gather, target, apart(input, target), apart(index, target))
 
     return write_out(out, result.layout, name, write)
 
 
 def _check_indices(name: str, input: Tensor, dim: int, index: Tensor) -> None:
-    dim = wrap_dim(dim, input.ndim, name)
+    dim = wrap_dim(dim, input._layout.ndim, name)
     size = (input._layout.shape or (1,))[dim]
     if index._layout.numel and not all_below(cast(index, dtypes.int64), size):
         check_range(name, index, dim, size, negatives=False)
@@ -83,8 +82,7 @@ def index_one(source: Tensor, dim: int, index: Tensor) -> Tensor:
     except UnusableValue:
         pass
     # Negative indices, which are rare, get a second try.
-    positive = wrap_indices("index", index, dim, size)
-    return index_one(source, dim, cloned(index) if positive is index else positive)
+    return index_one(source, dim, wrap_negatives("index", index, dim, size))
 
 
 def index_several(source: Tensor, dims: Ints, indices: Sequence[Tensor]) -> Tensor:

@@ -1,5 +1,6 @@
 """Select, fill and find by a mask."""
 
+from array import array
 from typing import Any
 
 from ..._core import dtypes
@@ -83,7 +84,7 @@ def _take_true(
 
 @decomposes(UnravelTrue)
 def _find_then_unravel(
-    _: UnravelTrue, mask: Tensor, counts: bytearray, out: Tensor, shape: bytes, ndim: int
+    _: UnravelTrue, mask: Tensor, counts: bytearray, out: Tensor, *shape: Any
 ) -> Tensor:
     positions = _find_true(mask, counts, out._layout.shape[0])
     return copy_into(out, coordinates(positions, mask._layout.shape))
@@ -190,7 +191,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
         mask = as_mask(input)
         counts, found = count_true(mask)
         rows = empty(strided((found, layout.ndim), (1, found)), input._type.siblings[dtypes.int64])
-        _compact(_UNRAVEL_TRUE, mask, counts, rows, pack_words(layout.shape), layout.ndim)
+        _compact(_UNRAVEL_TRUE, mask, counts, rows, array("q", layout.shape), layout.ndim)
     else:
         rows = coordinates(flat_nonzero(input), layout.shape)
     return rows.unbind(1) if as_tuple else copy_to_out("nonzero", rows, out)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..._core import dtypes, formats
+from ..._core import caches, dtypes, formats
 from ..._core.arguments import wrap_dim
 from ..._core.layout import NUMBER
 from ..._core.numbers import UNPACKERS, Number, pack_checked
@@ -32,6 +32,9 @@ _REDUCTIONS = {
     "amax": (MAXIMUM, MAX),
     "amin": (MINIMUM, MIN),
 }
+# Finding a primitive again is quicker than making it.
+_by_element = caches.small(ScatterElements)
+by_slice = caches.small(ScatterSlices)
 _COPY_AND_OVERWRITE = CopyAndScatter("scatter", COPY)
 _COPY_AND_ADD = CopyAndScatter("scatter_add", ADD)
 
@@ -59,7 +62,7 @@ def _checked_operands(
     scatter: Scatter, target: Tensor, index: Tensor, source: Any, is_vetted: bool
 ) -> tuple[Tensor, Any]:
     """The index as int64, and the source. Neither shares memory with the target."""
-    name, _, dim = scatter
+    name, dim = scatter.op, scatter.dim
     ttype = target._type
     if index._type is not ttype.siblings[dtypes.int64]:
         same_device(name, (ttype, index._type))
@@ -75,7 +78,11 @@ def _checked_operands(
         source = apart(source, target)
     if not is_vetted:
         shape = target._layout.shape or (1,)
-        if not (-len(shape) <= dim < len(shape) and all_below(index, shape[dim])):
+        try:
+            is_in_range = all_below(index, shape[dim])
+        except IndexError:  # there is no such dimension
+            is_in_range = False
+        if not is_in_range:
             _check_shapes(scatter, target, index, source)
             check_range(name, index, dim, shape[dim], negatives=False)
     return index, source
@@ -105,7 +112,7 @@ def _put_widened(scatter: Scatter, target: Tensor, index: Tensor, source: Any) -
         return target
     named, index = (convert(x, index._type) for x in on_host(index).unique(return_inverse=True))
     wide = put(scatter, cast(whole.index_select(dim, named), of._opmath), index, values, True)
-    put(ScatterSlices(scatter.op, COPY, dim), whole, named, cast(wide, of), is_vetted=True)
+    put(by_slice(scatter.op, COPY, dim), whole, named, cast(wide, of), is_vetted=True)
     return target
 
 
@@ -133,7 +140,7 @@ def _put_in_copy(
             )
         except UnusableValue:
             pass  # `put` says which index it was
-    return put(ScatterElements(primitive.op, primitive.combine, dim), cloned(input), index, source)
+    return put(_by_element(primitive.op, primitive.combine, dim), cloned(input), index, source)
 
 
 @decomposes(CopyAndScatter)
@@ -142,7 +149,7 @@ def _copy_then_scatter(
 ) -> Tensor:
     if not all_below(index, out._layout.shape[-1]):
         raise UnusableValue("an index is out of range")
-    scatter = ScatterElements(primitive.op, primitive.combine, -1)
+    scatter = _by_element(primitive.op, primitive.combine, -1)
     return put(scatter, copy_into(out, input), index, source, is_vetted=True)
 
 
@@ -178,7 +185,7 @@ def scatter_(
     if (src is None) is (value is None):
         raise TypeError("scatter(): expected either src or value")
     source = value if src is None else src
-    return put(ScatterElements("scatter", _COMBINERS[reduce], dim), input, index, source)
+    return put(_by_element("scatter", _COMBINERS[reduce], dim), input, index, source)
 
 
 @op(out="copy")
@@ -190,7 +197,7 @@ def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
 @method
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
-    return put(ScatterElements("scatter_add", ADD, dim), input, index, src)
+    return put(_by_element("scatter_add", ADD, dim), input, index, src)
 
 
 @op(copying=True, out="copy")
@@ -198,15 +205,13 @@ def index_add_(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number = 1
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
-    return put(
-        ScatterSlices("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
-    )
+    return put(by_slice("index_add", ADD, dim), input, index, scaled("index_add", source, alpha))
 
 
 @op(copying=True, out="copy")
 def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
-    return put(ScatterSlices("index_copy", COPY, dim), input, index, source)
+    return put(by_slice("index_copy", COPY, dim), input, index, source)
 
 
 @op(copying=True)
@@ -216,7 +221,7 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
     plain = fill_value("index_fill", value)
     if index.dtype is dtypes.int64:
         index = wrap_indices("index_fill", index, dim, size)
-    return put(ScatterSlices("index_fill", COPY, dim), input, index, plain)
+    return put(by_slice("index_fill", COPY, dim), input, index, plain)
 
 
 @op(copying=True)
@@ -230,7 +235,7 @@ def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False)
         )
     dense = in_rows(input)
     places = wrap_indices("put", index.reshape(-1), 0, input.numel())
-    scatter = ScatterSlices("put", ADD if accumulate else COPY, 0)
+    scatter = by_slice("put", ADD if accumulate else COPY, 0)
     put(scatter, dense.view(-1), places, source.reshape(-1))
     return input if dense is input else copy_into(input, dense)
 
@@ -272,7 +277,7 @@ def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
-    overwrite = ScatterElements("scatter_reduce", COPY, dim)
+    overwrite = _by_element("scatter_reduce", COPY, dim)
     return _put_reduced(overwrite, input, index, src, reduce, include_self)
 
 
@@ -287,7 +292,7 @@ def index_reduce_(
     include_self: bool = True,
 ) -> Tensor:
     """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
-    overwrite = ScatterSlices("index_reduce", COPY, dim)
+    overwrite = by_slice("index_reduce", COPY, dim)
     return _put_reduced(overwrite, input, index, source, reduce, include_self)
 
 

@@ -9,12 +9,13 @@ from ..._core.layout import strided
 from ..._core.promotion import can_cast, check_mixing
 from ..._core.tensor_types import same_device
 from ..._dispatch.copying import copy_into
-from ..._dispatch.movement import overlaps_any, run_cat
+from ..._dispatch.movement import is_recording, overlaps_any, run_cat
 from ..._dispatch.outputs import write_out
+from ..._dispatch.producing import empty
 from ..._dispatch.runner import results_of, run, run_into
 from ..._primitives.movement.cat import Cat, CatInto
 from ..._primitives.spec import decomposes
-from ..._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..declaration import function
 from .broadcasting import atleast_1d, atleast_2d, atleast_3d
 
@@ -23,35 +24,42 @@ _cat_along = caches.small(Cat)
 
 
 def _join(name: str, tensors: Any, dim: int, out: Tensor | None) -> Tensor:
+    cat = _cat_along(name, dim)
+    if out is not None or is_recording() or not isinstance(tensors, SEQUENCES):
+        _check_list(name, tensors)
+        _check_mixing(name, tensors)
+        return run_cat(cat, tensors) if out is None else _join_into(cat, tensors, out)
     try:
-        ttype = (tensors if isinstance(tensors, SEQUENCES) else ())[0]._type
-        for each in tensors:
-            if each._type is not ttype:
-                _check_mixing(name, tensors)
-                break
-    except (AttributeError, IndexError):
-        raise _bad_list(name, tensors) from None
-    if out is None:
-        return run_cat(_cat_along(name, dim), tensors)
-    return _join_into(_cat_along(name, dim), tensors, out)
+        result: Tensor = run(cat, *tensors)
+    except Exception:
+        _check_list(name, tensors)  # only now, since a plan that exists proves them to be tensors
+        raise
+    if not result._layout.numel:  # so the decomposition has not run
+        _check_mixing(name, tensors)
+    return result
+
+
+def _check_list(name: str, tensors: Any) -> None:
+    if not isinstance(tensors, SEQUENCES):
+        found = type(tensors).__name__
+        raise TypeError(f"{name}(): expected a list of Tensors, not {found}") from None
+    for position, tensor in enumerate(tensors):
+        if not isinstance(tensor, Tensor):
+            raise TypeError(
+                f"{name}(): expected Tensor as element {position}, but got {type_name(tensor)}"
+            ) from None
+    if not tensors:
+        error = ValueError if name == "cat" else RuntimeError
+        raise error(f"{name}(): expected a non-empty list of Tensors") from None
 
 
 def _check_mixing(name: str, tensors: Sequence[Tensor]) -> None:
     """No plan can do this, since strict dtypes come and go."""
-    first, second, *_ = ttypes = dict.fromkeys([each._type for each in tensors])
-    same_device(name, ttypes)
-    check_mixing(name, first.dtype, second.dtype)
-
-
-def _bad_list(name: str, tensors: Any) -> Exception:
-    if not isinstance(tensors, SEQUENCES):
-        return TypeError(f"{name}(): expected a list of Tensors, not {type(tensors).__name__}")
-    for position, tensor in enumerate(tensors):
-        if not isinstance(tensor, Tensor):
-            found = type_name(tensor)
-            return TypeError(f"{name}(): expected Tensor as element {position}, but got {found}")
-    error = ValueError if name == "cat" else RuntimeError
-    return error(f"{name}(): expected a non-empty list of Tensors")
+    first = tensors[0]._type
+    for each in tensors:
+        if each._type is not first:
+            same_device(name, (first, each._type))
+            check_mixing(name, first.dtype, each.dtype)
 
 
 def _join_into(cat: Cat, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
@@ -74,8 +82,9 @@ def _join_into(cat: Cat, tensors: Sequence[Tensor], out: Tensor) -> Tensor:
 
 @decomposes(Cat)
 def _cat_by_windows(cat: Cat, *tensors: Tensor) -> Tensor:
+    _check_mixing(cat.op, tensors)
     (result,) = results_of(cat, *tensors)
-    return _copy_to_windows(cat, allocate(result.layout, result.ttype), *tensors)
+    return _copy_to_windows(cat, empty(result.layout, result.ttype), *tensors)
 
 
 @decomposes(CatInto)
@@ -108,15 +117,11 @@ def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None)
 
 def _with_dims(name: str, tensors: Any, ndim: int, add_dims: Any) -> Sequence[Tensor]:
     """The tensors, passed through `add_dims` if one has fewer dimensions than `ndim`."""
-    fewest = -1
-    for each in tensors if isinstance(tensors, (tuple, list)) else ():
-        if not isinstance(each, Tensor):
-            raise _bad_list(name, tensors)
-        if not 0 <= fewest <= each._layout.ndim:
-            fewest = each._layout.ndim
-    if fewest < 0:
-        raise _bad_list(name, tensors)
-    return tensors if fewest >= ndim else add_dims(tensors)
+    _check_list(name, tensors)
+    for each in tensors:
+        if each._layout.ndim < ndim:
+            return add_dims(tensors)
+    return tensors
 
 
 def _as_columns(tensors: Sequence[Tensor]) -> list[Tensor]:

@@ -23,6 +23,8 @@ from ..declaration import method, op
 from ..indexing.masks import fill_where
 from .embedding import diag_embed
 
+_roll_by = caches.small(Roll)
+"""Finding a primitive again is quicker than making it."""
 _LOWER = Triangle(is_lower=True)
 _UPPER = Triangle(is_lower=False)
 _TRIANGLE_BY_ROWS_MIN = 64
@@ -93,13 +95,13 @@ def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tenso
     if not input._layout.numel:
         return cloned(input)
     if len(dims) <= _ROLLED_AT_ONCE:
-        return run_pad(Roll(shifts, dims), input)
+        return run_pad(_roll_by(shifts, dims), input)
     some, rest = slice(_ROLLED_AT_ONCE), slice(_ROLLED_AT_ONCE, None)
     return roll(roll(input, shifts[some], dims[some]), shifts[rest], dims[rest])
 
 
 @decomposes(Roll)
-def copy_blocks(primitive: Pad | Roll, input: Tensor, constant: bytes = b"") -> Tensor:
+def copy_blocks(primitive: Pad | Roll, input: Tensor, constant: bytes) -> Tensor:
     """A pad or a roll, by one copy or fill for each block."""
     (result,) = primitive.results(Spec(input._type, input._layout))
     out = allocate(result.layout, result.ttype)
@@ -210,7 +212,7 @@ def _counts(repeats: int | Tensor, size: int) -> int | Array:
 
 def _triangle(name: str, triangle: Triangle, input: Tensor, diagonal: int) -> Tensor:
     layout = _with_dims(name, input, 2)._layout
-    rows, columns = layout.shape[-2:]
+    rows, columns = layout.shape[-2], layout.shape[-1]
     if not -rows <= diagonal <= columns:
         diagonal = -rows if diagonal < 0 else columns
     if layout.is_standard and rows * columns >= _TRIANGLE_BY_ROWS_MIN and not is_recording():

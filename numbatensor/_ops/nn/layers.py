@@ -2,15 +2,19 @@
 
 from ..._core import caches, dtypes, formats
 from ..._core.layout import Layout, row_major, strided
+from ..._core.numbers import PACKERS
+from ..._dispatch.access import check_writable
 from ..._dispatch.copying import copy_into
+from ..._dispatch.runner import run_into
 from ..._primitives.indexing.scatter import ScatterElements
 from ..._scalar.table import COPY
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..creation.factories import filled
 from ..declaration import function
-from ..indexing.scatter import put
+from ..indexing.bounds import all_below, check_range
 from ..linalg.products import affine, matrix_product
 
+_ONE = PACKERS[dtypes.int64](1)
 _MARK_CLASS = ScatterElements("one_hot", COPY, -1)
 
 
@@ -58,8 +62,11 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
         num_classes = int(tensor.amax()) + 1
     if num_classes < 1:
         raise RuntimeError("one_hot(): there must be a class or more, and no negative index")
+    if not all_below(tensor, num_classes):
+        check_range("one_hot", tensor, -1, num_classes, negatives=False)
     result = filled("one_hot", row_major((*tensor._layout.shape, num_classes)), tensor._type, 0)
-    return put(_MARK_CLASS, result, tensor.unsqueeze(-1), 1)
+    check_writable(result, "one_hot")
+    return run_into(_MARK_CLASS, result, _ONE, tensor.unsqueeze(-1))
 
 
 @caches.small

@@ -22,7 +22,7 @@ Runs = dict[int, tuple[Run, ...]]
 class Pad(NamedTuple):
     """The input with more at both ends of its last dimensions. A negative amount cuts.
 
-    In the mode `constant`, a second operand gives the bytes of one element.
+    The second operand is the bytes of one element, which only the mode `constant` reads.
     """
 
     amounts: Ints
@@ -97,12 +97,15 @@ def _padding_runs(mode: str, size: int, before: int, after: int) -> tuple[Run, R
 
 
 class Roll(NamedTuple):
-    """The input, shifted round along some dimensions. One that is named twice moves by the sum."""
+    """The input, shifted round along some dimensions. One that is named twice moves by the sum.
+
+    It has the operands of `Pad`, whose kernel it shares.
+    """
 
     shifts: Ints
     dims: Ints
 
-    def results(self, input: Spec) -> tuple[Spec]:
+    def results(self, input: Spec, unused: Spec | None = None) -> tuple[Spec]:
         layout = input.layout
         for dim in self.dims:
             existing_dim(dim, layout.ndim, "roll")

@@ -1,11 +1,11 @@
 """The implementations of gathers."""
 
+import struct
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...._core import dtypes
 from ...._core.layout import Layout
-from ...._core.records import pack_words
 from ...._planner import nest
 from ...._primitives.indexing.gather import (
     Gather,
@@ -20,7 +20,7 @@ from ...._primitives.spec import Operand, Spec
 from ...._scalar.op import TypedOp
 from ...._scalar.rules import Signature
 from ...._scalar.table import ADD_OFFSET
-from ...interface import Launch
+from ...interface import Backend, Launch
 from ...registry import loop_on
 from .. import implements, kernel
 from ..loops import records, routines
@@ -30,6 +30,7 @@ from ..runtime import memory
 from ..runtime.launcher import bind, launcher
 
 _ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), (dtypes.int64,) * 5)
+_pack_word = struct.Struct("q").pack
 _BROADCAST_AT_ONCE_MAX = 1 << 14
 """The elements of a linear index. With more, it pays to add small indices before they broadcast."""
 
@@ -80,7 +81,7 @@ def plan_gather(
 def plan_index(primitive: Index, out: Spec, source: Spec, *indices: Spec) -> Launch | None:
     if len(indices) == 1:
         return plan_gather(primitive, out, source, indices[0])
-    linear = indices[0]._replace(layout=broadcast_indices(indices))
+    linear = Spec(indices[0].ttype, broadcast_indices(indices), indices[0].slot)
     find_offsets = plan_linear_index(primitive, linear, source, *indices)
     if find_offsets is None:
         return None
@@ -107,10 +108,10 @@ def plan_linear_index(
     for dim, index in zip(primitive.dims, indices):
         if index.layout.numel < layout.numel > _BROADCAST_AT_ONCE_MAX:
             return None
-        add = _plan_addition(out, index.layout, is_first=not terms)
+        add = _plan_addition(out, index.layout, bool(terms))
         size, stride = source.layout.shape[dim], source.layout.strides[dim]
-        terms.append((add, pack_words([size]), pack_words([stride])))
-    start = pack_words([-linear_range(primitive.dims, source.layout)[0]])
+        terms.append((add, _pack_word(size), _pack_word(stride)))
+    start = _pack_word(-linear_range(primitive.dims, source.layout)[0])
 
     def launch(count: int, offsets: int, _: int, *index_addresses: int) -> bool:
         so_far: Any = start
@@ -122,14 +123,18 @@ def plan_linear_index(
     return launch
 
 
-def _plan_addition(out: Spec, index: Layout, is_first: bool) -> Launch:
-    loop = loop_on(out.ttype.backend, _ADD_OFFSET)
+def _plan_addition(out: Spec, index: Layout, accumulates: bool) -> Launch:
+    """Unless it `accumulates` in place, the offsets so far are one number."""
     layout = out.layout
     if index is layout:
-        return loop.flat((1, 0 if is_first else 1, 1, 0, 0))
-    return loop.strided(
-        nest.merge(layout.shape, None, layout, 0 if is_first else layout, index, 0, 0)
-    )
+        return _flat_addition(out.ttype.backend, accumulates)
+    loops = nest.merge(layout.shape, None, layout, layout if accumulates else 0, index, 0, 0)
+    return loop_on(out.ttype.backend, _ADD_OFFSET).strided(loops)
+
+
+@cache
+def _flat_addition(cpu: Backend, accumulates: bool) -> Launch:
+    return loop_on(cpu, _ADD_OFFSET).flat((1, int(accumulates), 1, 0, 0))
 
 
 @implements(Take)

@@ -3,7 +3,7 @@
 import math
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...._core.dtypes import dtype
 from ...._core.layout import MAX_INT64
@@ -121,8 +121,7 @@ def plan_scatter(scatter: Scatter, target: Spec, source: Spec, index: Spec) -> L
         ranges = pack(IndexRange(low=0, length=size, is_all=True, stride=stride))
         program = walker.program(loops)
     operands = ScatterOperands(target=_TARGET, source=_SOURCE, index=_INDEX, ranges=ranges)
-    launch: Any = bind(launcher(), (program, operands))
-    return bind(launch, count)
+    return bind(bind(launcher(), (program, operands)), count)
 
 
 def _wants_ranges(walker: Walker, loops: Nest, width: int, line_bytes: int) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...._core.records import pack_words
 from ...._planner import nest
@@ -63,7 +63,7 @@ class TriangleOperands(NamedTuple):
     diagonal: Operand
 
 
-def plan_rows(runs: Runs, out: Spec, input: Spec, constant: Spec | None) -> Launch | None:
+def plan_rows(runs: Runs, out: Spec, input: Spec, constant: Spec) -> Launch | None:
     """One launch that makes the result row by row, unless its rows or its planes do not suit."""
     width = out.ttype.width
     numel = out.layout.numel
@@ -139,7 +139,7 @@ def plan_blocks(runs: Runs, out: Spec, input: Spec) -> Launch:
         copy = plan_copy(nest.merge(block.shape, None, out.strides, block.input_strides or 0))
         copies.append((copy, math.prod(block.shape), block))
 
-    def launch(numel: int, result: int, source: int, constant: Any = None) -> bool:
+    def launch(numel: int, result: int, source: int, constant: bytes) -> bool:
         for copy, count, (_, out_offset, strides, input_offset) in copies:
             origin = constant if strides is None else source + input_offset * width
             copy(count, result + out_offset * width, origin)

@@ -78,7 +78,7 @@ def plan_cat(cat: Cat | CatInto, out: Spec, *inputs: Spec) -> Launch | None:
 
 @implements(Pad)
 @implements(Roll)
-def plan_pad(pad: Pad | Roll, out: Spec, input: Spec, constant: Spec | None = None) -> Launch:
+def plan_pad(pad: Pad | Roll, out: Spec, input: Spec, constant: Spec) -> Launch:
     runs = pad.runs(input.layout.shape)
     by_rows = pad_plan.plan_rows(runs, out, input, constant)
     return by_rows or pad_plan.plan_blocks(runs, out, input)
