@@ -4,7 +4,7 @@ import struct
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...._core import dtypes
+from ...._core import caches, dtypes
 from ...._core.layout import Layout
 from ...._planner import nest
 from ...._primitives.indexing.gather import (
@@ -132,7 +132,7 @@ def _plan_addition(out: Spec, index: Layout, accumulates: bool) -> Launch:
     return loop_on(out.ttype.backend, _ADD_OFFSET).strided(loops)
 
 
-@cache
+@caches.small
 def _flat_addition(cpu: Backend, accumulates: bool) -> Launch:
     return loop_on(cpu, _ADD_OFFSET).flat((1, int(accumulates), 1, 0, 0))
 

@@ -155,7 +155,7 @@ def scatter(*how: Any) -> Any:
         windows = windows_of(ScatterWindows, block)
         dst, dst_row, _ = windows.target
         src, src_row, _ = windows.source
-        indices, index_row, _ = windows.index
+        indices, index_row, _ = windows.indices
         for row in range(rows):
             places = indices + row * index_row
             scatter_row(dst + row * dst_row, src + row * src_row, places, columns, size)
@@ -166,7 +166,7 @@ def scatter(*how: Any) -> Any:
         windows = windows_of(ScatterWindows, block)
         dst, dst_row, dst_column = windows.target
         src, src_row, src_column = windows.source
-        indices, index_row, _ = windows.index
+        indices, index_row, _ = windows.indices
         ours = fields(IndexRange, windows.range[0])
         for row in range(rows):
             to, source = dst + row * dst_row, src + row * src_row
@@ -191,7 +191,7 @@ def scatter(*how: Any) -> Any:
         windows = windows_of(ScatterWindows, block)
         dst, dst_row, dst_column = windows.target
         src, src_row, src_column = windows.source
-        indices, index_row, index_column = windows.index
+        indices, index_row, index_column = windows.indices
         spare, _, _ = windows.spare
         ours = fields(IndexRange, windows.range[0])
         stride = ours.stride

@@ -57,7 +57,7 @@ class ScatterOperands(NamedTuple):
 class ScatterWindows(NamedTuple):
     target: Window
     source: Window
-    index: Window
+    indices: Window
     range: Window
     spare: Window
     """The lines' state, which a scatter does not have. It takes writes that must go nowhere."""

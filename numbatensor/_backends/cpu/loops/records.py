@@ -79,7 +79,7 @@ class Demand(NamedTuple):
     few_lines: int = 16
     """Fewer lines than this, side by side, are no use to the step."""
     outer_dims: int = 0
-    """Along lines, so many of the nest's last dimensions only number the blocks, and lie in none."""
+    """Along lines, so many of the nest's last dimensions lie in no block."""
 
 
 WALK_AT = PARAMS_AT + size_of(Scratch)

@@ -1,6 +1,7 @@
 """The implementations of the primitives that work by a mask."""
 
 from itertools import accumulate
+from typing import Any
 
 from ...._core.integers import ceil_div
 from ...._core.records import pack_words
@@ -20,7 +21,7 @@ def _stretch_of(length: int) -> int:
 
 @implements(CountTrue)
 def plan_count(_: CountTrue, mask: Spec, counts: Spec) -> Launch:
-    gpu = mask.ttype.backend
+    gpu: Any = mask.ttype.backend
     task = kernel("indexing.masks", "count_true")
 
     def launch(length: int, address: int, host_counts: bytearray) -> bool:
@@ -39,7 +40,7 @@ def plan_count(_: CountTrue, mask: Spec, counts: Spec) -> Launch:
 def plan_select(
     _: FindTrue | SelectTrue, mask: Spec, counts: Spec, out: Spec, source: Spec | None = None
 ) -> Launch:
-    gpu = mask.ttype.backend
+    gpu: Any = mask.ttype.backend
     task = kernel("indexing.masks", "select_true", source.width if source else 0)
 
     def launch(length: int, address: int, host_counts: bytearray, dst: int, src: int = 0) -> bool:

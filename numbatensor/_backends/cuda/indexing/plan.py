@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Any
 
 from ...._core.integers import ceil_div
 from ...._planner import nest
@@ -46,7 +47,7 @@ def _run_gather(
 ) -> bool:
     if not size:
         return False
-    gpu = out.ttype.backend
+    gpu: Any = out.ttype.backend
     task = kernel(
         "movement.strided_gather", "indexed_gather", out.width, index.width, sweep.indexing
     )
@@ -77,4 +78,5 @@ def plan_scatter(scatter: Scatter, target: Spec, source: Spec, index: Spec) -> L
     else:
         names = scatter.combine.name, target.dtype._name
         task = kernel("indexing.scatter", "scatter_with", *names, sweep.indexing)
-    return sweeping(target.ttype.backend, task, sweep, strides[dim] * width)
+    gpu: Any = target.ttype.backend
+    return sweeping(gpu, task, sweep, strides[dim] * width)

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 from itertools import accumulate, chain
+from typing import Any
 
 from ...._core.arguments import Ints
 from ...._core.integers import ceil_div
@@ -87,7 +88,7 @@ def plan_cat(cat: Cat | CatInto, out: Spec, *inputs: Spec) -> Launch | None:
     pieces = pieces_of(cat, out, inputs)
     if pieces is None:
         return None
-    gpu = out.ttype.backend
+    gpu: Any = out.ttype.backend
     rows, piece_bytes, row_strides = pieces
     starts = list(accumulate(piece_bytes, initial=0))
     filled = [k for k, nbytes in enumerate(piece_bytes) if nbytes]
