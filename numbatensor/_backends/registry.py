@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from .._core import caches
 from .._primitives.elementwise import Elementwise
-from .._primitives.movement import Copy
+from .._primitives.movement.copy import Copy
 from .._scalar.op import TypedOp
 from .interface import Backend, Loop
 
@@ -41,7 +41,7 @@ class Implementations:
         self._loaded: dict[type, list[Callable[..., Any]]] = {}
 
     def register(self, primitive: type) -> Callable[[Plan], Plan]:
-        """The decorator `implements`. A primitive's implementations are tried in their file's order."""
+        """The decorator `implements`. Implementations are tried in the order of their file."""
 
         def add(plan: Plan) -> Plan:
             self._registered.setdefault(primitive, []).append(plan)

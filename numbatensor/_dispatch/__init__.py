@@ -6,7 +6,7 @@ and hands work over to fusion.
 | file                            | job                                                        |
 | ------------------------------- | ---------------------------------------------------------- |
 | `runner.py`, `planning.py`      | `run`, the one way from a primitive to its implementation  |
-| `elementwise.py`, `copying.py`  | `apply` and copies, whose plans in `*_plans.py` hold no sizes where they can |
+| `elementwise.py`, `copying.py`  | `apply` and copies, with their plans in `*_plans.py`       |
 | `producing.py`                  | how those two make a tensor and launch a loop on it        |
 | `native/`                       | the busiest of these functions, in compiled code           |
 | `reducing.py` and the like      | a family's primitives, where they meet fusion or overlap   |

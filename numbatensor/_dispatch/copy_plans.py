@@ -24,7 +24,7 @@ def type_copy(to: TensorType, source: TensorType) -> TypedOp:
 
 @cache
 def plan_flat(to: TensorType, source: TensorType, stride: int) -> Launch:
-    """A launch for any count: between dense tensors of one layout, or with stride 0 from one value."""
+    """A launch for any count: between dense tensors of one layout, or if 0 from one value."""
     return loop_on(to.backend, type_copy(to, source)).flat((1, stride))
 
 

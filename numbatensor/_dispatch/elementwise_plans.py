@@ -1,6 +1,6 @@
 """The plans of elementwise ops: their dtypes, the result's layout, and the launch.
 
-An operand is *described* by its type and its layout. A number has its class, and the layout `NUMBER`.
+An operand is *described* by its type and its layout. A number has its class, and `NUMBER`.
 Whatever depends on no size is cached by itself, so that a new shape finds it ready.
 """
 

@@ -20,7 +20,7 @@ def _produce(launch: Launch, layout: Layout, ttype: TensorType, *inputs: Any) ->
 
 
 produce: Callable[..., Tensor] = compiled("tensors", "produce", _produce)
-"""`produce(launch, layout, ttype, *inputs)`: a new tensor of a dense layout, written by `launch`."""
+"""`produce(launch, layout, ttype, *inputs)`: a new, dense tensor, written by `launch`."""
 empty: Callable[[Layout, TensorType], Tensor] = compiled("tensors", "empty", allocate)
 """`allocate` in compiled code, for a tensor that a kernel is about to write anyway."""
 plan: Callable[..., Any] = caches.plans(operator.call)

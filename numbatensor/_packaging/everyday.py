@@ -27,9 +27,9 @@ _WANTED = {
     "float16,float32": "cast",
     "bfloat16,float32": "cast",
     "float64,float32": "cast",
-    "float64": "squared_distance",
+    "float64": "squared_distance arange",
     "complex64": "abs",
-    "int32": "bincount",
+    "int32": "bincount arange",
 }
 """The ops for some dtypes, by the names that `warmup` takes."""
 
@@ -44,11 +44,13 @@ _RARE = (
     "reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8",
     "scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.float32.float64",
     # Unusual draws and ranges.
-    "draw.coin*.uint8 draw.coin*.int64 draw.coin*.bool draw.coins_* draw.*.float64",
-    "draw.integers.float32 spaced.blackman.* spaced.bartlett.* spaced.power.* spaced.line.bool",
+    "draw.bernoulli*.uint8 draw.bernoulli*.int64 draw.bernoulli*.bool draw.bernoulli_of_*",
+    "draw.*.float64 draw.integers.float32 arange.bool",
+    "sample_curve.blackman.* sample_curve.bartlett.* sample_curve.power.*",
     # Rarer ops, and the paths for odd layouts.
-    "modes.* weigh.* search.bool search.uint8 spread_true.* copy_and_scatter.[18]",
-    "pool.* resample_across.float32 resample.float32.*",
+    "longest_run.* weighted_bincount.* binary_search.bool binary_search.uint8",
+    "replace_true.* copy_and_scatter.[18]",
+    "pool.* resample_transposed.float32 resample.float32.*",
 )
 """Patterns for the variants to leave out, from a kernel's name onwards."""
 

@@ -22,7 +22,7 @@ class Elementwise(NamedTuple):
 
 
 def signature_of(op: Op, terms: list[Term], out: TensorType | None = None) -> Signature:
-    """The dtypes in which an op takes these operands and gives its result. It raises if it cannot."""
+    """The dtypes in which an op takes these operands and gives its result, or an error."""
     name = op.public_name
     signature = op.rule(terms)
     if op.needs_tensor and all(each.weight is Weight.NUMBER for each in terms):

@@ -46,7 +46,7 @@ class Reducer:
 
 
 class Chain(NamedTuple):
-    """Fused ops that give the elements of the lines. The operands are then its inputs' addresses."""
+    """Fused ops that give the lines' elements. The operands are then its inputs' addresses."""
 
     typed: TypedReduction
     """It has the fused ops as its prologue."""
@@ -78,7 +78,8 @@ class Reduce(NamedTuple):
         needs_an_element = reducer.reduction.selects and not reducer.of_masks
         if needs_an_element and 0 in shape and not _line_length(shape, axes):
             raise BadIndex(
-                f"{reducer.name}(): a line of no elements has no extreme; the shape is {list(shape)}"
+                f"{reducer.name}(): a line of no elements has no extreme; "
+                f"the shape is {list(shape)}"
             )
         ttype = (self.chain or inputs[0]).ttype
         layout = row_major(pick_kept((*shape, 1)))

@@ -3,7 +3,8 @@
 An op chooses its route by shapes, layouts and the number of threads, so no trial shows all that it
 can need, and a list of routes would fall behind the code. So this follows the source from a
 function to every definition that it mentions, and gathers their strings. Among those are the names
-of rows, as in `Op("erf", ...)`, and of the kernels' modules, as in `kernel("gemm.gemm", "multiply")`.
+of rows, as in `Op("erf", ...)`, and of the kernels' modules, as in `kernel("gemm.dot", ...)`.
+A primitive leads to its implementations and to its decomposition.
 
 Types are unknown here, so `x.sum` leads to every member named `sum`, and `a * b` to Tensor's
 `__mul__`. That errs towards too much, which costs only compiling.

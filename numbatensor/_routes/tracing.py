@@ -10,6 +10,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from .._core import dtypes
 from .._core.dtypes import dtype
 from .._tensor.tensor import Tensor
@@ -28,12 +30,14 @@ def _module(frame: FrameType | None) -> str:
 
 
 def dtypes_among(values: Iterable[Any], nested: bool = False) -> Iterator[dtype]:
-    """The dtypes among some values, and those of the tensors and complex numbers, also in lists."""
+    """The dtypes among some values, and those of their tensors, arrays and complex numbers."""
     for value in values:
         if issubclass(type(value), Tensor):
             yield value._type.dtype
         elif type(value) is dtype:
             yield value
+        elif isinstance(value, np.ndarray) and value.dtype in dtypes.BY_NUMPY:
+            yield dtypes.BY_NUMPY[value.dtype]
         elif type(value) is complex:
             yield dtypes.complex64
         elif issubclass(type(value), list | tuple) and not nested:

@@ -66,7 +66,7 @@ transparent: Any = staticmethod(_plain_call)
 
 
 def treat_as_plain(cls: Subclass) -> Subclass:
-    """Let the instances of a transparent class, but not of its subclasses, take a tensor's route."""
+    """Let a transparent class's instances, but not its subclasses', take a tensor's route."""
     for classes in (PLAIN_TENSORS, PLAIN_OPERANDS, PLAIN):
         classes.add(cls)
     return cls

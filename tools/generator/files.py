@@ -24,7 +24,8 @@ HELPERS = {
     "_core.dtypes": "as_dtype",
     "_core.numbers": "NUMBER_TYPES Number",
     "_tensor.tensor": "Tensor check_tensor",
-    "_tensor.overrides": "PLAIN PLAIN_OPERANDS PLAIN_TENSORS offer_operator overrides redirect takes_over",
+    "_tensor.overrides": "PLAIN PLAIN_OPERANDS PLAIN_TENSORS offer_operator "
+    "overrides redirect takes_over",
     "_tensor.types": "HOST",
     "_dispatch.copying": "cloned",
     "_dispatch.elementwise": "apply as_operand",

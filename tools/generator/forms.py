@@ -19,7 +19,8 @@ OPERATOR = """def {name}(self: Tensor, other: {kind}) -> Tensor:
 ACCEPTS = {
     "Operand": "type(other) in PLAIN_OPERANDS "
     "or (as_operand(other) is not None and not overrides(other))",
-    "Tensor": "type(other) in PLAIN_TENSORS or (isinstance(other, Tensor) and not overrides(other))",
+    "Tensor": "type(other) in PLAIN_TENSORS "
+    "or (isinstance(other, Tensor) and not overrides(other))",
 }
 NEVER_INLINED = "broadcasting", "ranks", "sampling", "solving", "statistics", "spectral.windows"
 """Their bodies name constants, for which `import numbatensor` would have to load these modules."""

@@ -29,21 +29,3 @@ class CpuBackend:
 
     def write(self, address: int, element: bytes) -> None:
         _ELEMENT.from_address(address).raw = element
-
-    def __getattr__(self, name: str) -> Any:  # TO BE DELETED
-        from importlib import import_module
-
-        module, function = _LEGACY[name].split(":")
-        return getattr(import_module(f"{__package__}.{module}"), function)
-
-
-_LEGACY = {
-    "count_true": "indexing.plan:count_true",
-    "select_true": "indexing.plan:select_true",
-    "prepare_cat": "movement.cat_plan:cat",
-    "prepare_reduction": "reduce.plan:reduction",
-    "prepare_scatter": "indexing.scatter_plan:scatter",
-    "prepare_gather": "indexing.gather_plan:prepare_gather",
-    "prepare_resample": "resize.resample_plan:resample",
-    "prepare_pool": "pool.plan:pool",
-}

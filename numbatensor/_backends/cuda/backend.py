@@ -1,8 +1,5 @@
 """A CUDA device's answers to `interface.py`."""
 
-from functools import partial
-from typing import Any
-
 from . import implementations
 from .runtime import toolkit
 from .runtime.context import Context
@@ -13,25 +10,6 @@ class CudaBackend(Context):
     inline_bytes = -1
     fuse_from = 1 << 10
     implementations = implementations
-
-    def __getattr__(self, name: str) -> Any:  # TO BE DELETED
-        from importlib import import_module
-
-        module, function = _LEGACY[name].split(":")
-        found = partial(getattr(import_module(f"{__package__}.{module}"), function), self)
-        return partial(partial, found) if name in ("prepare_gather", "prepare_reduction") else found
-
-
-_LEGACY = {
-    "count_true": "indexing.mask_plan:count_true",
-    "select_true": "indexing.mask_plan:select_true",
-    "prepare_cat": "movement.cat_plan:cat",
-    "prepare_reduction": "reduce.plan:reduction",
-    "prepare_scatter": "indexing.plan:scatter",
-    "prepare_gather": "indexing.plan:gather",
-    "prepare_resample": "resize.plan:resample",
-    "prepare_pool": "pool.plan:pool",
-}
 
 
 created: dict[int, CudaBackend] = {}

@@ -1,4 +1,4 @@
-"""The dispatcher's busiest functions in compiled code. In Python they would be half of a small call.
+"""The dispatcher's busiest functions, compiled. In Python they would be half of a small call.
 
 They decide nothing: each follows what Python has planned once. Each also has a definition in
 Python, which `NUMBATENSOR_NATIVE_DISPATCH=0` puts in its place, for debugging and for the tests.

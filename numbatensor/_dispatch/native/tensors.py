@@ -111,7 +111,7 @@ def call_launch(state: int, launch: int, args: Words, count: int) -> bool:
 def launch_into_new(
     state: int, launch: int, layout: int, ttype: int, args: Words, inputs: int
 ) -> int:
-    """A new tensor, written by a launch. The inputs are `args[3]` on; the words before are spare."""
+    """A new tensor, written by a launch. The inputs are `args[3]` on, after spare words."""
     known = fields(Objects, state)
     result = new_tensor(state, layout, ttype)
     if result:

@@ -52,8 +52,8 @@ def _check_mode(
         )
 
 
-def _rounds_nearest_factors(layout: Layout, output_sizes: Sequence[int]) -> bool:
-    """Whether PyTorch takes the "nearest" kernel that ignores a factor which comes to 1 or 2."""
+def _goes_by_pixels(layout: Layout, output_sizes: Sequence[int]) -> bool:
+    """Whether PyTorch takes its "nearest" kernel for whole pixels, and not that for rows."""
     format = formats.channels_last if layout.ndim == 4 else formats.channels_last_3d
     has_wide_pixels = layout.shape[1] > 3 and formats.has_format(layout, format)
     return has_wide_pixels or (layout.ndim == 4 and sum(output_sizes) <= 128)
@@ -99,11 +99,12 @@ def _resize_for(
             "interpolate(): sizes must be greater than 0, "
             f"got {list(layout.shape)} to {list(output_sizes)}"
         )
-    if mode == "nearest" and _rounds_nearest_factors(layout, output_sizes):
+    by_pixels = mode in NEAREST and _goes_by_pixels(layout, output_sizes)
+    if by_pixels and mode == "nearest":  # that kernel ignores a factor which comes to 1 or 2
         sizes = zip(input_sizes, output_sizes, factors)
         factors = [None if new in (old, 2 * old) else factor for old, new, factor in sizes]
     axes = [
-        ResizeAxis(input_size, output_size, mode, factor, align_corners, antialias)
+        ResizeAxis(input_size, output_size, mode, factor, align_corners, antialias, by_pixels)
         for input_size, output_size, factor in zip(input_sizes, output_sizes, factors)
     ]
     return Resize(tuple(axes), _dims_to_resample(axes, of), formats.suggested_format(layout))

@@ -14,11 +14,11 @@ from ..._dispatch.copying import convert, copied
 from ..._dispatch.host import from_numpy
 from ..._dispatch.runner import run
 from ..._primitives.pool import AdaptivePoolParams, Pool, PoolAxis, PoolParams, Reduction, window_at
+from ..._primitives.sliding_window import for_each_dim
 from ..._primitives.spec import Spec, decomposes
 from ..._tensor.tensor import Tensor
 from ..arguments import Dims, Sizes
 from ..declaration import function
-from ..._primitives.sliding_window import for_each_dim
 
 
 @decomposes(Pool)

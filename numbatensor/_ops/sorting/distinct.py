@@ -9,7 +9,6 @@ from ..._core import dtypes
 from ..._core.arguments import Array, Ints, existing_dim
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast, cloned, in_rows
-from ..._dispatch.masks import flat_nonzero
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run, run_flat
 from ..._primitives.sort import CountRuns, EncodeRuns, Sort
@@ -18,6 +17,7 @@ from ..._scalar.table import REAL
 from ..._tensor.tensor import Tensor, transient_array, view_of
 from ..declaration import op
 from ..indexing.gather import index_select
+from ..indexing.masks import flat_nonzero
 from .histograms import count_integers, integer_range
 from .ordering import as_keys, check_ordered, from_keys, index_tensor, sortable_array
 

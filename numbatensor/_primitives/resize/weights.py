@@ -38,6 +38,8 @@ class ResizeAxis(NamedTuple):
     scale_factor: float | None
     align_corners: bool
     antialias: bool
+    by_pixels: bool = False
+    """Whether PyTorch would take its "nearest" kernel for whole pixels, and not that for rows."""
 
     def scale(self, real: Any) -> Any:
         """Input pixels for each output pixel, computed in a floating-point type."""
@@ -98,24 +100,17 @@ def _filter(distance: Array, mode: str, cubic_coefficient: float) -> Array:
 
 
 def _nearest_pixels(axis: ResizeAxis, real: Any) -> Array:
-    """The input pixel of each output pixel.
-
-    PyTorch has two kernels, which round the coordinate in different ways and are chosen by the
-    layout and the size. Where they pick different pixels, this picks the exact one.
-    """
+    """The input pixel of each output pixel. PyTorch's two kernels round a coordinate differently."""
     outputs = np.arange(axis.output_size)
     half = 0.5 if axis.mode == "nearest-exact" else 0.0
-    if axis.scale_factor:
-        slack = _COORDINATE_ERROR * axis.input_size
-        exact = ((outputs + half) / axis.scale_factor + slack).astype(np.int64)
+    if axis.by_pixels:
+        centres = outputs + half if half else outputs.astype(np.float32)
+        coordinates = centres * axis.scale(np.float32)
     else:
-        exact = (2 * outputs + int(2 * half)) * axis.input_size // (2 * axis.output_size)
-    centres = (outputs.astype(real) + real(half)).astype(float)
-    fused = (centres * float(axis.scale(real)) - half).astype(real)
-    by_rows = (np.maximum(fused, 0).astype(float) + half).astype(np.float32).astype(np.int64)
-    centres = outputs + half if half else outputs.astype(np.float32)
-    by_pixels = (centres * axis.scale(np.float32)).astype(np.float32).astype(np.int64)
-    return np.minimum(np.where(by_rows == by_pixels, by_rows, exact), axis.input_size - 1)
+        centres = (outputs.astype(real) + real(half)).astype(float)
+        fused = (centres * float(axis.scale(real)) - half).astype(real)
+        coordinates = np.maximum(fused, 0).astype(float) + half
+    return np.minimum(coordinates.astype(np.float32).astype(np.int64), axis.input_size - 1)
 
 
 def _centres(axis: ResizeAxis, real: Any) -> Array:

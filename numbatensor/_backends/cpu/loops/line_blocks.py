@@ -36,21 +36,20 @@ _LEAST_PART_LENGTH = 128
 
 
 @helper
-def _choose_row_dim(nest: int, column_dim: int) -> int:
+def _choose_row_dim(nest: int, ndim: int, column_dim: int) -> int:
     """The dimension of a block's rows. Either it or that of the columns runs along the lines."""
-    header = header_of(nest)
     row_dim = int(column_dim == 0)
-    for dim in range(header.ndim if column_dim < header.depth else 0):
+    for dim in range(ndim if column_dim < header_of(nest).depth else 0):
         if dim != column_dim and speed_of(nest, dim) < speed_of(nest, row_dim):
             row_dim = dim
     return row_dim
 
 
 @inlined
-def _choose_column_dim(demand: Demand, nest: int) -> int:
+def _choose_column_dim(demand: Demand, nest: int, ndim: int) -> int:
     """The fastest dimension, unless that is too short and another is longer."""
     fastest = longest = 0
-    for dim in range(1, header_of(nest).ndim):
+    for dim in range(1, ndim):
         gain = min(size_of(nest, dim), SHORT_ROW) - min(size_of(nest, longest), SHORT_ROW)
         if speed_of(nest, dim) < speed_of(nest, fastest):
             fastest = dim
@@ -59,7 +58,7 @@ def _choose_column_dim(demand: Demand, nest: int) -> int:
     size = size_of(nest, fastest)
     is_along = fastest < header_of(nest).depth
     is_short = size < (demand.short_line if is_along else demand.few_lines)
-    if size * size_of(nest, _choose_row_dim(nest, fastest)) < SMALL_BLOCK // 2:
+    if size * size_of(nest, _choose_row_dim(nest, ndim, fastest)) < SMALL_BLOCK // 2:
         is_short = size < (SHORT_ROW if is_along else _FEW_LINES)
     return longest if is_short and size_of(nest, longest) >= 2 * size else fastest
 
@@ -68,7 +67,7 @@ def _choose_column_dim(demand: Demand, nest: int) -> int:
 def _block_shape(
     demand: Demand, widths: Words, nest: int, column_dim: int, row_dim: int
 ) -> tuple[int, int]:
-    """A block's columns and rows. There are none if a softmax's lines would not stay in the cache."""
+    """A block's columns and rows, or 0 if a softmax's lines would not stay in the cache."""
     header = header_of(nest)
     all_columns, all_rows = size_of(nest, column_dim), size_of(nest, row_dim)
     side_by_side = column_dim >= header.depth
@@ -105,8 +104,9 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
     """For reductions, scans, softmax and scatters."""
     demand, widths, nest = read_arguments(args)
     header = header_of(nest)
-    column_dim = _choose_column_dim(demand, nest)
-    row_dim = _choose_row_dim(nest, column_dim)
+    inner_dims = header.ndim - demand.outer_dims
+    column_dim = _choose_column_dim(demand, nest, inner_dims)
+    row_dim = _choose_row_dim(nest, inner_dims, column_dim)
     columns, rows = _block_shape(demand, widths, nest, column_dim, row_dim)
     if not columns:
         return cpython.new_bytes(0, 0)

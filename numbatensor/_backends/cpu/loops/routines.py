@@ -60,7 +60,7 @@ def _mover_kernel(mover: int, width: int) -> Kernel:
 
 
 class Routine:
-    """A list of steps. It knows windows by number: the operands come first, and then the buffers."""
+    """A list of steps. It knows windows by number: first the operands, and then the buffers."""
 
     def __init__(self, widths: Sequence[int]) -> None:
         self.operands = len(widths)
@@ -88,7 +88,7 @@ class Routine:
         return len(self.widths) - 1
 
     def add(self, step: Kernel, source: int, *windows: int) -> int:
-        """Add a step, which writes to its first window. It prepares the operand `source`, if not 0."""
+        """Add a step that writes to its first window. It prepares the operand `source`, or 0."""
         self.steps.append((step, source, windows))
         # A walk has room for as many arguments as windows, and a step may name one twice.
         self.widths += [0] * (len(windows) - len(self.widths))

@@ -78,11 +78,11 @@ class Walker(dict[bytes, bytes]):
         packed = self[movers] = self.routine(memoryview(movers).cast("q")).pack()
         return packed
 
-    def launch(self, nest: Nest, start: bytes = b"", operands: Record | None = None) -> Launch:
-        """`start` is what `choose` gave, if the caller had to see that.
+    def launch(self, nest: Nest, operands: Record | None = None, start: bytes = b"") -> Launch:
+        """The launch of a walk over a nest.
 
         `operands` has a field for each of the first windows, as for `launch_of`. By default they
-        are the launch's arguments.
+        are the launch's arguments. `start` is what `choose` gave, if the caller had to see that.
         """
         start = start or self.choose(nest)
         packed = start + self[start[MOVERS_AT:]] + nest
@@ -106,7 +106,7 @@ def read_choice(start: bytes) -> tuple[abi.Head, records.Walk]:
 
 
 def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:
-    """The program of a walk that no kernel chose, but for its nest. A buffer has so many elements."""
+    """The program of a walk that Python chose, but for its nest. A buffer has so many elements."""
     buffer_bytes = round_up(elements * max(routine.widths), abi.LINE)
     windows_at = (routine.buffers + bool(walk.streaming)) * buffer_bytes
     scratch = windows_at + records.WINDOW_BYTES * len(routine.widths) + records.ODOMETER_BYTES

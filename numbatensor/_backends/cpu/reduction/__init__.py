@@ -1,7 +1,7 @@
 """Reductions, scans and softmax: walks along lines, whose last step combines each block.
 
-An elementwise op or a fused chain can come first, as the walk's *prologue*. Its results pass through
-a buffer in the cache, and are never stored. A few long lines are cut into parts for the threads, and
+An elementwise op or a fused chain can come first, as the walk's *prologue*. Its results pass
+through a buffer in the cache. A few long lines are cut into parts for the threads, and
 their states are merged in a fixed order, so that a result does not depend on timing.
 
 | file         | job                                                       |

@@ -118,10 +118,10 @@ def _walk_lines(typed: TypedReduction, nest: Nest, operands: tuple[Any, ...]) ->
     if read_numel(nest)[0] >= records.SMALL:
         head, walk = read_choice(choice)
         if walk.parts > 1:
-            launch = walker.launch(nest, choice, operands + _PARTS)
+            launch = walker.launch(nest, operands + _PARTS, choice)
             lines = head.units // walk.parts
             return partial(_launch_in_parts, launch, head.units * walk.state_bytes, lines)
-    return walker.launch(nest, choice, operands)
+    return walker.launch(nest, operands, choice)
 
 
 def _launch_in_parts(launch: Launch, state_bytes: int, counters: int, *arguments: Any) -> object:

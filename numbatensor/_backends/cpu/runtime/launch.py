@@ -77,8 +77,8 @@ def _bound_argument(state: LauncherState, field: int, args: Words, nargs: int) -
 def launch(bound: int, args: Words, nargs: int) -> int:
     """`launch(program, count, *arguments)`, as a CPython function of the fast calling convention.
 
-    `count` is the number of elements in the first tensor. `program` is bytes, and then the arguments
-    are the operands; or it is a pair of bytes and a record of operands. The result is 0 if the task
+    `count` is the number of elements in the first tensor. `program` is a pair of bytes and a record
+    of operands; or just bytes, and then the arguments are the operands. The result is 0 if the task
     failed, and otherwise 1.
     """
     state = fields(LauncherState, cpython.bytes_address(bound))

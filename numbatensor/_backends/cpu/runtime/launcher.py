@@ -89,9 +89,9 @@ def launch_of(
     """The launch of a task, which reads the two records with `operands_of` and `params_of`.
 
     A field of `operands` is a `Spec`, for what each call gives in its place; a table, as bytes; an
-    int; or None. `traffic`, `scratch` and `units` are those of `abi.Head`. Where each thread has its
-    own scratch memory, all share the `workspace`: so many bytes, new for each call, whose first cache
-    line is zeros.
+    int; or None. `traffic`, `scratch` and `units` are those of `abi.Head`. Each thread has its own
+    scratch memory, but all share the `workspace`: so many bytes, new for each call, whose first
+    cache line is zeros.
     """
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
