@@ -100,7 +100,7 @@ def _filter(distance: Array, mode: str, cubic_coefficient: float) -> Array:
 
 
 def _nearest_pixels(axis: ResizeAxis, real: Any) -> Array:
-    """The input pixel of each output pixel. PyTorch's two kernels round a coordinate differently."""
+    """The input pixel of each output pixel. PyTorch's two kernels round it differently."""
     outputs = np.arange(axis.output_size)
     half = 0.5 if axis.mode == "nearest-exact" else 0.0
     if axis.by_pixels:
