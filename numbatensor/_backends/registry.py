@@ -38,7 +38,6 @@ class Implementations:
     def __init__(self, package: str) -> None:
         self._package = package
         self._registered: dict[type, list[Callable[..., Any]]] = {}
-        self._loaded: dict[type, list[Callable[..., Any]]] = {}
 
     def register(self, primitive: type) -> Callable[[Plan], Plan]:
         """The decorator `implements`. Implementations are tried in the order of their file."""
@@ -49,25 +48,20 @@ class Implementations:
 
         return add
 
-    def choose(self, primitive: Any, *specs: Any) -> Any:
-        """What the first implementation that accepts gives, or else None."""
-        for plan in self._loaded.get(type(primitive)) or self._load(type(primitive)):
-            if (found := plan(primitive, *specs)) is not None:
-                return found
-        return None
-
-    def _load(self, primitive: type) -> list[Callable[..., Any]]:
+    def of(self, primitive: type) -> tuple[Callable[..., Any], ...]:
+        """The implementations of a class of primitive. This imports its family's plan."""
         family = f"{self._package}.{family_of(primitive)}"
         if importlib.util.find_spec(family):
             importlib.import_module(f"{family}.plan")
-        return self._loaded.setdefault(primitive, self._registered.get(primitive, []))
+        return tuple(self._registered.get(primitive, ()))
 
 
 @caches.small
 def loop_on(backend: Backend, typed: TypedOp) -> Loop:
     """The implementation of an elementwise op or a copy. It takes the backend in place of specs."""
     primitive = Copy(typed) if typed.is_plain_copy else Elementwise(typed)
-    loop: Loop = backend.implementations.choose(primitive, backend)
+    (implementation,) = backend.implementations.of(type(primitive))
+    loop: Loop = implementation(primitive, backend)
     return loop
 
 

@@ -5,7 +5,7 @@ This runs only when the runner's cache has no plan for the primitive and its ope
 
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import NoneType
 from typing import Any, NoReturn
@@ -25,9 +25,6 @@ _BYTES_PER_OPERAND = 160
 """Roughly what a key and a plan keep of each, which matters for a long `cat`."""
 
 _prefers_decompositions = os.environ.get(VARIABLE) == "1"
-# A new shape pays for all of this file, and these cost a third of what calling the class does.
-_new_spec = partial(tuple.__new__, Spec)
-_new_plan = partial(tuple.__new__, Plan)
 
 
 def prefer_decompositions(enabled: bool) -> bool:
@@ -39,56 +36,68 @@ def prefer_decompositions(enabled: bool) -> bool:
     return before
 
 
-def _specs(described: Sequence[Any], first_slot: int) -> list[Any]:
-    """The operands' specs, from the rest of a key."""
-    types = described[::2]
-    specs = list(map(_new_spec, zip(types, described[1::2], itertools.count(first_slot))))
-    return [None if x.ttype is NoneType else x for x in specs] if NoneType in types else specs
+@caches.plans
+def _implementations(place: TensorType, primitive: type) -> tuple[Callable[..., Any], ...]:
+    """What to try, in order, for a class of primitive on the device of a tensor type."""
+    if _prefers_decompositions and primitive in DECOMPOSITIONS:
+        return ()
+    return place.backend.implementations.of(primitive)
 
 
-def plan_new(_: type, primitive: Any, threads: int, *described: Any) -> Plan:
-    """The plan for `run`. A launch takes the first result, the operands, and the other results."""
-    operands = _specs(described, 1)
-    results = primitive.results(*operands)
-    ttype, layout, slot = results[0]
-    has_elements = layout.numel
-    if slot or len(results) > 1:  # a result's spec may have been an operand's
-        numbered: list[Any] = [_new_spec((ttype, layout, 0))]
-        for slot, spec in enumerate(results[1:], 1 + len(operands)):
-            numbered.append(spec and _new_spec((spec.ttype, spec.layout, slot)))
-            has_elements = has_elements or (spec and spec.layout.numel)
-        results = tuple(numbered)
-    if not has_elements:
-        return Plan(None, skip, results)
-    return _choose(primitive, ttype, results, operands)
-
-
-def plan_in_place(_: type, primitive: Any, threads: int, *described: Any) -> Plan:
-    """The plan for `run_into` or `run_flat`. Its launch takes just the operands."""
-    operands = _specs(described, 0)
-    if hasattr(primitive, "check"):
+def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *described: Any) -> Plan:
+    """The plan for a key. A launch takes the first result, the operands, and the other results."""
+    operands = [
+        None if ttype is NoneType else Spec(ttype, layout, slot)
+        for slot, (ttype, layout) in enumerate(zip(described[::2], described[1::2]), makes_results)
+    ]
+    results: tuple[Any, ...] = ()
+    if makes_results:
+        slots = itertools.chain([0], itertools.count(1 + len(operands)))
+        declared = zip(primitive.results(*operands), slots)
+        results = tuple([spec and spec._replace(slot=slot) for spec, slot in declared])
+    elif hasattr(of, "check"):
         primitive.check(*operands)
-    if not operands[0].layout.numel:
-        return Plan(None, skip, ())
-    return _choose(primitive, operands[0].ttype, (), operands)
-
-
-def _choose(primitive: Any, place: TensorType, results: Any, operands: list[Any]) -> Plan:
+    written: Any = results or operands[:1]
+    if not any(spec and spec.numel for spec in written):
+        return Plan(None, skip, results)
     found = None
-    if not (_prefers_decompositions and type(primitive) in DECOMPOSITIONS):
-        found = place.backend.implementations.choose(primitive, *results, *operands)
+    for implementation in _implementations(written[0].ttype, of):
+        if (found := implementation(primitive, *results, *operands)) is not None:
+            break
+    return _complete(found, results, primitive, *operands)
+
+
+def _complete(found: Any, results: Any, primitive: Any, *operands: Any) -> Plan:
+    """The plan for what the implementations gave: a launch, a `Staged` one, or None."""
     if type(found) is Staged:
         plan = _staged_plan(found, results, operands)
     elif found is not None:
-        plan = _new_plan((None, found, results))
+        plan = Plan(None, found, results)
     elif decomposition := DECOMPOSITIONS.get(type(primitive)):
-        plan = _new_plan((partial(_decompose, decomposition, results), skip, results))
+        plan = Plan(partial(_decompose, decomposition, results), skip, results)
     else:
-        plan = Plan(partial(_refuse_device, place), skip, results)
+        plan = Plan(partial(_refuse_device, (results or operands)[0].ttype), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
     if caches.is_overdrawn():
         return Plan(partial(_follow_once, plan), skip, results)
     return plan
+
+
+def _planner(makes_results: bool) -> Callable[..., Plan]:
+    return compiled(
+        "planning",
+        "plan",
+        partial(_plan, makes_results),
+        makes_results=makes_results,
+        implementations=_implementations,
+        complete=_complete,
+    )
+
+
+plan_new = _planner(makes_results=True)
+"""From a key to the plan for `run`."""
+plan_in_place = _planner(makes_results=False)
+"""From a key to the plan for `run_into` or `run_flat`, whose launch takes just the operands."""
 
 
 def _refuse_device(place: TensorType, primitive: Any, *operands: Any) -> NoReturn:
@@ -139,7 +148,7 @@ def _decompose(decomposition: Any, results: Any, primitive: Any, *operands: Any)
     return tuple(map(_conform, found, results)) if results else found
 
 
-def _staged_plan(staged: Staged, results: Any, operands: list[Any]) -> Plan:
+def _staged_plan(staged: Staged, results: Any, operands: Sequence[Any]) -> Plan:
     """A plan that copies what a launch wants in another form, if anything."""
     wanted = {spec.slot: spec for spec in staged.specs if type(spec) is Spec}
     copies = [
@@ -147,7 +156,7 @@ def _staged_plan(staged: Staged, results: Any, operands: list[Any]) -> Plan:
         for position, spec in enumerate(operands)
         if spec and wanted.get(spec.slot, spec) != spec
     ]
-    direct = _new_plan((None, staged.launch, tuple([x and wanted.get(x.slot, x) for x in results])))
+    direct = Plan(None, staged.launch, tuple([x and wanted.get(x.slot, x) for x in results]))
     copies_results = direct.results != results
     if not (copies or copies_results):
         return direct
@@ -164,4 +173,4 @@ def _staged_plan(staged: Staged, results: Any, operands: list[Any]) -> Plan:
             return _conform(found, results[0])
         return tuple(map(_conform, found, results))
 
-    return _new_plan((run_staged, skip, results))
+    return Plan(run_staged, skip, results)

@@ -51,8 +51,9 @@ def _reduce_nothing(primitive: Reduce, inputs: tuple[Tensor, ...]) -> Any:
     out, *others = primitive.results(*specs)
     result = allocate(out.layout, out.ttype)
     if out.numel:
-        identity = primitive.reducer.reduction.identity(primitive.typed(specs).element)
-        value = identity if primitive.divisor(out, specs) else math.nan
+        shape, lines = primitive.lines(specs)
+        identity = primitive.reducer.reduction.identity(lines.typed.element)
+        value = identity if primitive.divisor(shape, out) else math.nan
         fill(result, pack_checked("", value, out.dtype))
     return (result, allocate(out.layout, others[0].ttype)) if others else result
 

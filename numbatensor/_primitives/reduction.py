@@ -55,6 +55,19 @@ class Chain(NamedTuple):
     """The type of the pending tensor."""
 
 
+class Lines(NamedTuple):
+    """What follows from the operands' types and rank alone, so that it serves every new shape."""
+
+    typed: TypedReduction
+    out_type: TensorType
+    axes: int
+    """A bit for each."""
+    pick_kept: Callable[[Ints], Ints] = tuple
+    """It picks a reduction's shape from its input's shape, followed by a 1."""
+    values_type: TensorType | None = None
+    """The type of the extremes, for a reduction that locates them."""
+
+
 class Reduce(NamedTuple):
     """One value for each line. If the reducer locates extremes: their indices, and themselves.
 
@@ -71,45 +84,43 @@ class Reduce(NamedTuple):
     chain: Chain | None = None
 
     def results(self, *inputs: Spec) -> tuple[Spec, ...]:
+        shape, lines = self.lines(inputs)
         reducer = self.reducer
-        typed = self.typed(inputs)
-        shape = _shape_of(_layouts_of(self.chain, inputs), reducer.name)
-        axes, pick_kept = _axes_of(reducer.name, self.dim, self.keepdim, len(shape))
         needs_an_element = reducer.reduction.selects and not reducer.of_masks
-        if needs_an_element and 0 in shape and not _line_length(shape, axes):
+        if needs_an_element and 0 in shape and not _line_length(shape, lines.axes):
             raise BadIndex(
                 f"{reducer.name}(): a line of no elements has no extreme; "
                 f"the shape is {list(shape)}"
             )
-        ttype = (self.chain or inputs[0]).ttype
-        layout = row_major(pick_kept((*shape, 1)))
-        out = Spec(ttype.siblings[typed.out], layout)
-        return (out, Spec(ttype, layout)) if reducer.reduction.form is Form.LOCATE else (out,)
+        layout = row_major(lines.pick_kept((*shape, 1)))
+        out = Spec(lines.out_type, layout)
+        return (out, Spec(lines.values_type, layout)) if lines.values_type else (out,)
 
-    def typed(self, inputs: Sequence[Spec]) -> TypedReduction:
-        if self.chain:
-            return self.chain.typed
-        return type_reduction(self.reducer, self.dtype, *[each.ttype for each in inputs])
+    def lines(self, inputs: Sequence[Spec]) -> tuple[Ints, Lines]:
+        """The shape that is reduced, and all that does not depend on its sizes."""
+        if len(inputs) == 1 and not self.chain:
+            ttype, layout, _ = inputs[0]
+            return layout.shape, _lines_of_reduce(self, layout.ndim, ttype)
+        shape = broadcast_shape(_layouts_of(self.chain, inputs), self.reducer.name)
+        types = [self.chain.ttype] if self.chain else [each.ttype for each in inputs]
+        return shape, _lines_of_reduce(self, len(shape), *types)
 
-    def nest(self, inputs: Sequence[Spec]) -> Nest:
-        """The loops over the output and the inputs; to locate, also over the values and indices."""
+    def loops(self, out: Spec, inputs: Sequence[Spec]) -> tuple[TypedReduction, Nest, int | bytes]:
+        """What a kernel needs: its types, its nest, and the operand that its form has last."""
+        shape, lines = self.lines(inputs)
+        axes = lines.axes
         layouts = _layouts_of(self.chain, inputs)
-        shape = _shape_of(layouts, self.reducer.name)
-        axes, _ = _axes_of(self.reducer.name, self.dim, self.keepdim, len(shape))
         lead = layouts[0] if len(layouts) == 1 else max(layouts, key=_bulk)
-        more = (~axes, axes) if self.reducer.reduction.form is Form.LOCATE else ()
-        return nest.merge(shape, axes, lead, ~axes, *layouts, *more)
+        if lines.values_type:
+            return lines.typed, nest.merge(shape, axes, lead, ~axes, *layouts, ~axes, axes), 0
+        finish = _pack_finish(self.divisor(shape, out), self.reducer.root)
+        return lines.typed, nest.merge(shape, axes, lead, ~axes, *layouts), finish
 
-    def divisor(self, out: Spec, inputs: Sequence[Spec]) -> float:
+    def divisor(self, shape: Ints, out: Spec) -> float:
         """What each line's total is divided by. The output is not empty."""
         if not self.reducer.averages:
             return 1
-        shape = _shape_of(_layouts_of(self.chain, inputs), self.reducer.name)
         return max(math.prod(shape) // out.layout.numel - self.correction, 0)
-
-    def finish(self, out: Spec, inputs: Sequence[Spec]) -> bytes:
-        """The last operand of a kernel of `Form.REDUCE`."""
-        return _pack_finish(self.divisor(out, inputs), self.reducer.root)
 
 
 class Scan(NamedTuple):
@@ -121,20 +132,20 @@ class Scan(NamedTuple):
     chain: Chain | None = None
 
     def results(self, *inputs: Spec) -> tuple[Spec]:
-        shape = _shape_of(_layouts_of(self.chain, inputs), self.reduction.name)
-        _axes_of(self.reduction.name, self.dim, True, len(shape))  # raises if it is out of range
-        refuse_float8(self.reduction.name, self.dtype)
-        return (Spec((self.chain or inputs[0]).ttype.siblings[self.dtype], row_major(shape)),)
-
-    def typed(self, inputs: Sequence[Spec]) -> TypedReduction:
         if self.chain:
-            return self.chain.typed
-        return _type_scan(self.reduction, self.dtype, inputs[0].ttype.dtype)
+            ttype = self.chain.ttype
+            layout = row_major(broadcast_shape(self.chain.layouts, self.reduction.name))
+        else:
+            ttype, layout, _ = inputs[0]
+            layout = layout if layout.is_standard else row_major(layout.shape)
+        return (Spec(_lines_of_scan(self, layout.ndim, ttype).out_type, layout),)
 
-    def nest(self, out: Spec, inputs: Sequence[Spec]) -> Nest:
+    def loops(self, out: Spec, inputs: Sequence[Spec]) -> tuple[TypedReduction, Nest]:
+        """What a kernel needs: its types and its nest."""
         layout = out.layout
-        axes, _ = _axes_of(self.reduction.name, self.dim, True, layout.ndim)
-        return nest.merge(layout.shape, axes, layout, layout, *_layouts_of(self.chain, inputs))
+        lines = _lines_of_scan(self, layout.ndim, (self.chain or inputs[0]).ttype)
+        layouts = _layouts_of(self.chain, inputs)
+        return lines.typed, nest.merge(layout.shape, lines.axes, layout, layout, *layouts)
 
 
 class Softmax(Scan):
@@ -156,11 +167,9 @@ class RunningExtreme(NamedTuple):
 
 
 def _layouts_of(chain: Chain | None, inputs: Sequence[Spec]) -> Sequence[Layout]:
-    return chain.layouts if chain else [each.layout for each in inputs]
-
-
-def _shape_of(layouts: Sequence[Layout], op: str) -> Ints:
-    return layouts[0].shape if len(layouts) == 1 else broadcast_shape(layouts, op)
+    if chain:
+        return chain.layouts
+    return (inputs[0].layout,) if len(inputs) == 1 else [each.layout for each in inputs]
 
 
 def _bulk(layout: Layout) -> int:
@@ -170,14 +179,6 @@ def _bulk(layout: Layout) -> int:
 
 def _line_length(shape: Ints, axes: int) -> int:
     return math.prod([size for dim, size in enumerate(shape) if axes >> dim & 1])
-
-
-@caches.small
-def _axes_of(op: str, dim: Axes, keepdim: bool, ndim: int) -> tuple[int, Callable[[Ints], Ints]]:
-    """A bit for each axis, and what picks the result's shape from the input's shape and a 1."""
-    axes = chosen_dims(dim, ndim, op)
-    kept = [ndim if each in axes else each for each in range(ndim) if keepdim or each not in axes]
-    return sum([1 << each for each in axes]), picker(kept)
 
 
 def _cast_prologue(of: dtype, to: dtype) -> TypedOp:
@@ -202,7 +203,26 @@ def type_reduction(reducer: Reducer, asked: dtype | None, *types: TensorType) ->
     return TypedReduction(reducer.reduction, prologue, to)
 
 
+@caches.plans
+def _lines_of_reduce(primitive: Reduce, ndim: int, *types: TensorType) -> Lines:
+    reducer, dim, keepdim, asked, _, chain = primitive
+    typed = chain.typed if chain else type_reduction(reducer, asked, *types)
+    axes = chosen_dims(dim, ndim, reducer.name)
+    kept = [ndim if each in axes else each for each in range(ndim) if keepdim or each not in axes]
+    return Lines(
+        typed=typed,
+        out_type=types[0].siblings[typed.out],
+        axes=sum([1 << each for each in axes]),
+        pick_kept=picker(kept),
+        values_type=types[0] if reducer.reduction.form is Form.LOCATE else None,
+    )
+
+
 @caches.small
-def _type_scan(reduction: Reduction, to: dtype, of: dtype) -> TypedReduction:
-    prologue = _cast_prologue(of, to) if reduction.form is Form.SCAN else typed_copy(to, of)
-    return TypedReduction(reduction, prologue, to)
+def _lines_of_scan(primitive: Scan, ndim: int, ttype: TensorType) -> Lines:
+    reduction, dim, to, chain = primitive
+    axes = sum([1 << each for each in chosen_dims(dim, ndim, reduction.name)])
+    refuse_float8(reduction.name, to)
+    cast = _cast_prologue if reduction.form is Form.SCAN else lambda of, to: typed_copy(to, of)
+    typed = chain.typed if chain else TypedReduction(reduction, cast(ttype.dtype, to), to)
+    return Lines(typed, ttype.siblings[to], axes)

@@ -49,7 +49,8 @@ def register(monkeypatch):
         return lambda *arguments: asked.append(plan) or plan(*arguments)
 
     def register(*plans, decomposition=None):
-        monkeypatch.setitem(cpu.implementations._loaded, Twice, list(map(noted, plans)))
+        monkeypatch.setitem(cpu.implementations._registered, Twice, list(map(noted, plans)))
+        caches.forget_plans()
         if decomposition:
             monkeypatch.setitem(spec.DECOMPOSITIONS, Twice, decomposition)
         return asked

@@ -1,6 +1,6 @@
 """The dispatcher's busiest functions, compiled. In Python they would be half of a small call.
 
-They decide nothing: each follows what Python has planned once. Each also has a definition in
+They decide nothing: they ask Python's rules, and follow its plans. Each also has a definition in
 Python, which `NUMBATENSOR_NATIVE_DISPATCH=0` puts in its place, for debugging and for the tests.
 
 | file         | job                                                              |
@@ -8,5 +8,6 @@ Python, which `NUMBATENSOR_NATIVE_DISPATCH=0` puts in its place, for debugging a
 | `binding.py` | the switch, and what the kernels are told of Python's objects    |
 | `tensors.py` | the kernels `empty` and `produce`, which make a tensor           |
 | `runner.py`  | the kernel `run`, for any primitive                              |
+| `planning.py`| the kernel `plan`, which asks the implementations for a launch   |
 | `routes.py`  | the kernel `apply`, for elementwise ops                          |
 """

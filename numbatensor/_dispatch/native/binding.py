@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from ..._backends.cpu.runtime import launcher, memory
-from ..._backends.interface import Launch, Storage
-from ..._core import native
+from ..._backends.interface import Launch, Storage, skip
+from ..._backends.registry import Staged
+from ..._core import caches, native
 from ..._core.layout import FLAT, NUMBER, SCALAR, Layout
 from ..._core.records import pack
 from ..._core.tensor_types import TensorType
@@ -21,6 +22,8 @@ IS_ENABLED = os.environ.get(VARIABLE) != "0"
 KEY_HEAD = 3
 """A plan's key has the primitive's class, the primitive and the number of threads. Then it has each
 operand's tensor type and layout."""
+MOST_RESULTS = 8
+"""No primitive has more."""
 KEY_WORDS = 9
 """A route's key is an op, and the type and the layout of `out` and of three operands."""
 ROUTES = 2048
@@ -34,6 +37,8 @@ class Offsets(NamedTuple):
 
     class_of: int
     tuple_items: int
+    tuple_hash: int
+    """0 on a Python whose tuples do not keep their hash."""
     tensor_storage: int
     tensor_address: int
     tensor_layout: int
@@ -65,6 +70,10 @@ class Objects(NamedTuple):
     flat: int
     int_class: int
     float_class: int
+    none_class: int
+    spec_class: int
+    plan_class: int
+    staged_class: int
     tensor_class: int
     pending_class: int
     inline_storage_class: int
@@ -73,14 +82,22 @@ class Objects(NamedTuple):
     return_block: int
     allocate: int
     refuse: int
+    skip: int
+    is_overdrawn: int
     recorders: int
     address_name: int
     tensor_address_name: int
     writable_name: int
+    results_name: int
+    check_name: int
     plans: int = 0
     """For `run`: the cache of plans, as a function of the key. With none, it is given the plan."""
     with_layouts: int = 0
     """For `run`: True, if the operands' layouts are part of the key."""
+    makes_results: int = 0
+    implementations: int = 0
+    complete: int = 0
+    """For `plan`: these three are as in `_dispatch/planning.py`."""
     routes: int = 0
     """For `apply`, as the rest are: the table of routes, and what makes one."""
     route: int = 0
@@ -127,6 +144,7 @@ def refuse() -> NoReturn:
 _OFFSETS = Offsets(
     class_of=native.CLASS_AT,
     tuple_items=tuple.__basicsize__,
+    tuple_hash=tuple.__basicsize__ - 8 if tuple.__basicsize__ > object.__basicsize__ + 8 else 0,
     tensor_storage=native.slot_offset(Tensor, "_storage"),
     tensor_address=native.slot_offset(Tensor, "_address"),
     tensor_layout=native.slot_offset(Tensor, "_layout"),
@@ -152,6 +170,10 @@ _SHARED = {
     "flat": FLAT,
     "int_class": int,
     "float_class": float,
+    "none_class": type(None),
+    "spec_class": Spec,
+    "plan_class": Plan,
+    "staged_class": Staged,
     "tensor_class": Tensor,
     "pending_class": Pending,
     "inline_storage_class": memory.InlineStorage,
@@ -160,10 +182,14 @@ _SHARED = {
     "return_block": memory.return_block,
     "allocate": _allocate,
     "refuse": refuse,
+    "skip": skip,
+    "is_overdrawn": caches.is_overdrawn,
     "recorders": recorders,
     "address_name": "address",
     "tensor_address_name": "_address",
     "writable_name": "writable",
+    "results_name": "results",
+    "check_name": "check",
 }
 
 

@@ -5,10 +5,8 @@ from numba import njit
 from ..._jit.codegen import cpython
 from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, words
 from ..._jit.registry import registered
-from .binding import KEY_HEAD, Objects, Plan
+from .binding import KEY_HEAD, MOST_RESULTS, Objects, Plan
 from .tensors import call_launch, new_tensor, retained, slot
-
-_MOST_RESULTS = 8
 
 
 @helper
@@ -85,7 +83,7 @@ def _follow(state: int, launch: int, specs: int, args: Words, nargs: int, room: 
     """Allocate the results, and launch: on the first, on the operands, and then on the others."""
     known = fields(Objects, state)
     made = cpython.tuple_size(specs)
-    results, passed = room, words(address_of(room, _MOST_RESULTS))
+    results, passed = room, words(address_of(room, MOST_RESULTS))
     if not _new_results(state, specs, results):
         return 0
     first = results[0] if made else args[1]
@@ -118,7 +116,7 @@ def run(state: int, args: Words, nargs: int) -> int:
     """`run(primitive, *operands)`; or without a cache of plans, `launch(plan, *operands)`."""
     state = cpython.bytes_address(state)
     known = fields(Objects, state)
-    room = cpython.allocate(8 * (2 * nargs + 2 * _MOST_RESULTS + KEY_HEAD))
+    room = cpython.allocate(8 * (2 * nargs + 2 * MOST_RESULTS + KEY_HEAD))
     if not room:
         return cpython.raise_no_memory()
     found = _find_plan(state, args, nargs, words(room)) if known.plans else retained(args[0])

@@ -81,20 +81,20 @@ class ExtremeOperands(NamedTuple):
 
 @implements(Reduce)
 def plan_reduce(primitive: Reduce, out: Spec, *specs: Spec) -> Launch | None:
+    """The specs are those of the inputs; to locate, the spec of the values comes first."""
     if primitive.reducer.reduction.form is Form.LOCATE:
-        values, inputs = specs[0], specs[1:]
-        operands: tuple[Any, ...] = (out, *inputs, values, 0)
-    else:
-        inputs = specs
-        operands = (out, *inputs, primitive.finish(out, inputs))
-    return _walk_lines(primitive.typed(inputs), primitive.nest(inputs), operands)
+        typed, nest, last = primitive.loops(out, specs[1:])
+        return _walk_lines(typed, nest, (out, *specs[1:], specs[0], last))
+    typed, nest, last = primitive.loops(out, specs)
+    return _walk_lines(typed, nest, (out, *specs, last))
 
 
 @implements(Scan)
 @implements(Softmax)
 def plan_scan(primitive: Scan, out: Spec, *inputs: Spec) -> Launch | None:
     """It declines a softmax whose lines are too long to stay in the cache."""
-    return _walk_lines(primitive.typed(inputs), primitive.nest(out, inputs), (out, *inputs))
+    typed, nest = primitive.loops(out, inputs)
+    return _walk_lines(typed, nest, (out, *inputs))
 
 
 @implements(RunningExtreme)

@@ -59,14 +59,12 @@ def _shares(lines: int, length: int) -> list[int]:
 @implements(Reduce)
 def plan_reduce(primitive: Reduce, out: Spec, *specs: Spec) -> Launch:
     locates = primitive.reducer.reduction.form is Form.LOCATE
-    inputs = specs[1:] if locates else specs
-    last = 0 if locates else primitive.finish(out, inputs)
-    return _plan_passes(out.ttype.backend, primitive.typed(inputs), primitive.nest(inputs), last)
+    return _plan_passes(out.ttype.backend, *primitive.loops(out, specs[1:] if locates else specs))
 
 
 @implements(Scan)
 def plan_scan(primitive: Scan, out: Spec, *inputs: Spec) -> Launch:
-    return _plan_passes(out.ttype.backend, primitive.typed(inputs), primitive.nest(out, inputs))
+    return _plan_passes(out.ttype.backend, *primitive.loops(out, inputs))
 
 
 def _plan_passes(gpu: Any, typed: TypedReduction, nest: Nest, *last: int | bytes) -> Launch:
