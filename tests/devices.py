@@ -3,7 +3,7 @@
 from numpy.lib.array_utils import byte_bounds
 
 import numbatensor as nt
-from numbatensor._dispatch.host import borrowed
+from numbatensor._dispatch.host import borrow
 
 
 class Device:
@@ -62,12 +62,12 @@ class Gpu(Device):
         if not array.size:
             return nt.from_numpy(array).cuda()
         low, high = byte_bounds(array)
-        host = borrowed(array, low, (high - low,), (1,), nt.ByteTensor()._type, True)
+        host = borrow(array, low, (high - low,), (1,), nt.ByteTensor()._type, True)
         raw = host.cuda()
         self.copies.append((host, raw))
         start = raw.data_ptr() + array.ctypes.data - low
         kind = raw._type.siblings[nt.from_numpy(array).dtype]
-        return borrowed(raw, start, array.shape, array.strides, kind, True)
+        return borrow(raw, start, array.shape, array.strides, kind, True)
 
     def write_back(self):
         for host, raw in self.copies:

@@ -42,8 +42,17 @@ FOREIGN = {
     "_ops/": r"\b(recorders|produce|may_overlap)\b|\b(plan|launch)\(|\.implementations",
     "_primitives/": r"\b(recorders|allocate|_address)\b",
 }
-ABOUT_DEVICES = {"_ops/arguments.py"}
-"""The ops that say where a tensor or a generator is, or that check its alignment."""
+ABOUT_DEVICES = {
+    "_ops/arguments.py",
+    "_ops/creation/classic.py",
+    "_ops/elementwise/complex_numbers.py",
+    "_ops/indexing/advanced.py",
+    "_ops/manipulation/views.py",
+    "_ops/random/sampling.py",
+    "_ops/tensor/inspection.py",
+    "_ops/tensor/printing.py",
+}
+"""The ops that say or check where a tensor or a generator is, or that refuse a misaligned view."""
 VARIADIC = {"_backends/cpu/loops/walk.py", "_backends/cpu/movement/cat.py"}
 """The tasks that take any number of operands."""
 SCALAR_CODEGEN = {
@@ -134,7 +143,7 @@ def test_no_op_chooses_its_algorithm_by_the_device():
 
 def test_only_loops_are_launched_with_operands_in_order():
     """Their operands are the output and the inputs. Every other kernel has a record."""
-    loops = {"_dispatch/copying.py", "_dispatch/elementwise.py"}
+    loops = {"_dispatch/copying.py", "_dispatch/elementwise.py", "_dispatch/filling.py"}
     assert files_with(r"\bproduce\(", "_dispatch/") - files_with("def _?produce") == loops
     assert files_with(r"\boperands\[\d", "_backends/cpu/") == set()
     assert files_with(r"\bOPERANDS_AT\b") - files_with("", "_backends/cpu/runtime/") == VARIADIC

@@ -1,1 +1,5 @@
-"""What a device must provide, and the two that do. Neither imports the other."""
+"""The devices. Neither of the two imports the other.
+
+`interface.py` is what each provides, `registry.py` keeps its implementations of the primitives, and
+`common` has the parts of their plans that they share.
+"""

@@ -20,16 +20,16 @@ def check_writable(out: Tensor, op: str, may_overlap: bool = False) -> None:
         )
 
 
-def handed_out(tensor: Tensor) -> Tensor:
+def hand_out(tensor: Tensor) -> Tensor:
     """A tensor whose memory another library is about to get, and may write to."""
     if recorders:
         recording.before_write(tensor)
     return tensor
 
 
-def pointer_handed_out(tensor: Tensor) -> Tensor:
+def hand_out_pointer(tensor: Tensor) -> Tensor:
     """A tensor whose bare address is about to be given out, for as long as its memory lasts."""
-    share_for_life(handed_out(tensor)._storage)
+    share_for_life(hand_out(tensor)._storage)
     return tensor
 
 

@@ -16,7 +16,7 @@ from .access import check_writable
 from .producing import plan, produce
 
 
-def copied(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
+def copy_as(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor with the source's values, in a dense layout of the same shape."""
     given = source._type
     if ttype.backend is not given.backend:
@@ -42,12 +42,12 @@ def convert(
     if format is None or format is formats.preserve_format:
         if ttype is tensor._type and not copy:
             return tensor
-        return copied(
+        return copy_as(
             tensor, layout if layout.is_contiguous else formats.like(layout, None, ""), ttype
         )
     if ttype is tensor._type and not copy and format is formats.suggested_format(layout):
         return tensor
-    return copied(tensor, formats.in_format(layout.shape, format, "to"), ttype)
+    return copy_as(tensor, formats.in_format(layout.shape, format, "to"), ttype)
 
 
 def cast(tensor: Tensor, to: dtype) -> Tensor:
@@ -58,19 +58,21 @@ def on_host(tensor: Tensor) -> Tensor:
     return convert(tensor, HOST_TYPES[tensor._type.dtype])
 
 
-def cloned(tensor: Tensor) -> Tensor:
-    return copied(tensor, formats.like(tensor._layout, None, ""), tensor._type)
+def clone_of(tensor: Tensor) -> Tensor:
+    return copy_as(tensor, formats.like(tensor._layout, None, ""), tensor._type)
 
 
 def in_rows(tensor: Tensor) -> Tensor:
     """The tensor if it is contiguous, and otherwise a copy that is."""
     layout = tensor._layout
-    return tensor if layout.is_contiguous else copied(tensor, row_major(layout.shape), tensor._type)
+    return (
+        tensor if layout.is_contiguous else copy_as(tensor, row_major(layout.shape), tensor._type)
+    )
 
 
 def apart(tensor: Tensor, out: Tensor) -> Tensor:
     """An input, copied if writing `out` could change it."""
-    return cloned(tensor) if may_overlap(out, tensor) else tensor
+    return clone_of(tensor) if may_overlap(out, tensor) else tensor
 
 
 def apart_or_same(tensor: Tensor, out: Tensor) -> Tensor:
@@ -91,7 +93,7 @@ def _transfer(out: Tensor, source: Tensor) -> Tensor:
         layout = formats.like(layout, None, "to")
     of = out.dtype if out._type.width <= ttype.width else ttype.dtype
     if layout is not source._layout or of is not ttype.dtype:
-        source = copied(source, layout, ttype.siblings[of])
+        source = copy_as(source, layout, ttype.siblings[of])
     direct = layout is out._layout and of is out.dtype
     arrived = out if direct else allocate(layout, out._type.siblings[of])
     if layout.numel:
@@ -139,7 +141,7 @@ def fill(out: Tensor, value: bytes | Tensor) -> Tensor:
     if recorders or not out._storage.writable:
         check_writable(out, "fill_", may_overlap=True)
     if type(value) is not bytes:
-        held = copied(value, SCALAR, ttype)  # type: ignore[arg-type]
+        held = copy_as(value, SCALAR, ttype)  # type: ignore[arg-type]
         value = held._address  # type: ignore[assignment]
     elif layout.numel == 1:
         ttype.backend.write(out._address, value)
@@ -158,14 +160,14 @@ def from_bytes(data: Any, layout: Layout, of: dtype) -> Tensor:
     return assemble(storage, storage.address, layout, HOST_TYPES[of])
 
 
-def reused_or_zeroed(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
+def allocate_maybe_zeros(layout: Layout, ttype: TensorType) -> tuple[Tensor, bool]:
     """A new tensor, and whether it happens to hold zeros."""
     if ttype.backend is not HOST:
         return allocate(layout, ttype), False
-    storage, is_zeroed = memory.reused_or_zeroed(layout.numel * ttype.width)
+    storage, is_zeroed = memory.allocate_maybe_zeros(layout.numel * ttype.width)
     return assemble(storage, storage.address, layout, ttype), is_zeroed
 
 
-def repeated_later(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
+def defer_fill(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A tensor of one value inside a compiled function, where a chain takes that as a number."""
     return recording.defer("fill", copy_plans.type_copy(ttype, ttype), (element,), layout, ttype)

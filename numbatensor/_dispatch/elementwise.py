@@ -18,7 +18,7 @@ from .._scalar.op import Op
 from .._tensor.overrides import PLAIN_OPERANDS, PLAIN_TENSORS
 from .._tensor.tensor import Tensor, check_tensor, recorders
 from .access import check_writable
-from .copying import apart_or_same, copied
+from .copying import apart_or_same, copy_as
 from .elementwise_plans import (
     NO_PLAN,
     LoopPlan,
@@ -30,7 +30,7 @@ from .elementwise_plans import (
 )
 from .host import from_numpy
 from .masks import all_nonzero
-from .native.binding import KEY_WORDS, ROUTES, Route, compiled
+from .native.binding import KEY_WORDS, ROUTES, Route, bind_kernel
 from .outputs import write_out
 from .producing import plan, produce
 
@@ -89,7 +89,7 @@ _routes: list[tuple[Any, ...]] = []
 _forget_routes()
 caches.on_forgetting_plans(_forget_routes)
 
-apply: Callable[..., Tensor] = compiled(
+apply: Callable[..., Tensor] = bind_kernel(
     "routes",
     "apply",
     _apply_unrouted,
@@ -201,7 +201,7 @@ def _pack_operands(typing: Typing, operands: list[Any], count: int) -> list[Any]
     if typing.divides and count:
         divisor = operands[1]
         if isinstance(divisor, Tensor) and not divisor._layout.ndim:  # it may wrap to zero
-            divisor = copied(divisor, SCALAR, divisor._type.siblings[result])
+            divisor = copy_as(divisor, SCALAR, divisor._type.siblings[result])
         if not (all_nonzero(divisor) if isinstance(divisor, Tensor) else any(values[1])):
             raise RuntimeError(f"{op.public_name}(): ZeroDivisionError: integer division by zero")
     return values

@@ -13,7 +13,7 @@ from .._tensor.tensor import Tensor, recorders
 from .._tensor.types import HOST, HOST_TYPES
 from . import copy_plans
 from .access import check_writable
-from .copying import apart_or_same, convert, copy_into, repeated_later, reused_or_zeroed
+from .copying import allocate_maybe_zeros, apart_or_same, convert, copy_into, defer_fill
 from .producing import empty, produce
 from .runner import run_flat
 
@@ -29,10 +29,10 @@ def _fill_launch(ttype: TensorType) -> Launch:
 def full_of(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor of one value, in a dense layout that is not empty. It is a copy of the value."""
     if recorders and recording.wants(layout.numel, ttype):
-        return repeated_later(element, layout, ttype)
+        return defer_fill(element, layout, ttype)
     if layout.numel * ttype.width < _FRESH_ZEROS_MIN_BYTES or any(element):
         return produce(_fill_launch(ttype), layout, ttype, element)
-    result, is_zero = reused_or_zeroed(layout, ttype)
+    result, is_zero = allocate_maybe_zeros(layout, ttype)
     if not is_zero:
         _fill_launch(ttype)(layout.numel, result._address, element)
     return result

@@ -72,10 +72,10 @@ def from_numpy(ndarray: Array, /) -> Tensor:
         raise TypeError(f"from_numpy(): expected np.ndarray (got {type(ndarray).__name__})")
     ttype, writable = HOST_TYPES[numpy_dtype(ndarray.dtype)], ndarray.flags.writeable
     (address,) = _data_field(address_space, id(ndarray) + object.__basicsize__ - 1)
-    return borrowed(ndarray, address, ndarray.shape, ndarray.strides, ttype, writable)
+    return borrow(ndarray, address, ndarray.shape, ndarray.strides, ttype, writable)
 
 
-def borrowed(
+def borrow(
     owner: object, address: int, shape: Ints, steps: Ints, ttype: TensorType, writable: bool
 ) -> Tensor:
     """A tensor on memory that `owner` keeps alive. `steps` are its strides in bytes."""
@@ -131,7 +131,7 @@ def store(target: Array, of: dtype, source: Any) -> None:
         np.copyto(target, narrowed(source, of), casting="unsafe")
 
 
-def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
+def from_values(source: Array, layout: Layout, of: dtype) -> Tensor:
     """A new host tensor with these values."""
     if layout.is_contiguous and source.dtype == of._numpy and source.nbytes <= INLINE_BYTES:
         return from_bytes(source.tobytes(), layout, of)
@@ -144,7 +144,7 @@ def holding(source: Array, layout: Layout, of: dtype) -> Tensor:
 def round_to(of: dtype, numbers: Any) -> Array:
     """The nearest values of a floating-point dtype, as float64."""
     array = np.asarray(numbers, np.float64)
-    return values(holding(array, row_major(array.shape), of)).astype(np.float64)
+    return values(from_values(array, row_major(array.shape), of)).astype(np.float64)
 
 
 def item(self: Tensor) -> Any:

@@ -6,7 +6,7 @@ from .._core.integers import ceil_div
 from .._core.layout import row_major
 from .._primitives.indexing.masks import STRETCH, CountTrue
 from .._tensor.tensor import Tensor
-from .copying import copied
+from .copying import copy_as
 from .runner import run_flat
 
 _COUNT_TRUE = CountTrue()
@@ -16,7 +16,7 @@ def as_mask(tensor: Tensor) -> Tensor:
     """A contiguous bool tensor, which is true wherever this one is not zero."""
     if tensor._type.dtype is dtypes.bool_ and tensor._layout.is_contiguous:
         return tensor
-    return copied(tensor, row_major(tensor._layout.shape), tensor._type.siblings[dtypes.bool_])
+    return copy_as(tensor, row_major(tensor._layout.shape), tensor._type.siblings[dtypes.bool_])
 
 
 def count_true(mask: Tensor) -> tuple[bytearray, int]:

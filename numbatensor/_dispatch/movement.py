@@ -11,7 +11,7 @@ from .._primitives.movement.cat import Cat
 from .._primitives.movement.pad import Pad, Roll
 from .._primitives.spec import DECOMPOSITIONS, Spec
 from .._tensor.tensor import Tensor, byte_range, may_overlap, recorders, view_of
-from .copying import repeated_later
+from .copying import defer_fill
 from .runner import run
 
 _FUSE_MAX_INPUTS = 8
@@ -74,7 +74,7 @@ def run_pad(pad: Pad | Roll, input: Tensor, constant: bytes = b"") -> Tensor:
         for length, start, step in [each for each in along_dim if each[0]]:
             part = (*shape[:dim], length, *shape[dim + 1 :])
             if start is None:
-                piece = repeated_later(constant, row_major(part), out.ttype)
+                piece = defer_fill(constant, row_major(part), out.ttype)
             else:
                 steps = (*strides[:dim], step * strides[dim], *strides[dim + 1 :])
                 piece = view_of(input, strided(part, steps), start * strides[dim])

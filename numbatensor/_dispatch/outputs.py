@@ -29,7 +29,7 @@ def _has_room(tensor: Tensor, layout: Layout, op: str) -> bool:
     return fits
 
 
-def grown(tensor: Tensor, layout: Layout, op: str) -> Tensor:
+def grow_view(tensor: Tensor, layout: Layout, op: str) -> Tensor:
     """A dense window from the same offset: onto the storage, or else onto a larger copy of it."""
     old, ttype = storage_bytes(tensor), tensor._type
     if not layout.numel or _has_room(tensor, layout, op):

@@ -16,8 +16,8 @@ from .._core import caches
 from .._core.tensor_types import TensorType
 from .._primitives.spec import DECOMPOSITIONS, Spec
 from .._tensor.tensor import Tensor
-from .copying import copied, copy_into
-from .native.binding import Plan, compiled, refuse
+from .copying import copy_as, copy_into
+from .native.binding import Plan, bind_kernel, refuse
 from .producing import empty
 
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
@@ -84,7 +84,7 @@ def _complete(found: Any, results: Any, primitive: Any, *operands: Any) -> Plan:
 
 
 def _planner(makes_results: bool) -> Callable[..., Plan]:
-    return compiled(
+    return bind_kernel(
         "planning",
         "plan",
         partial(_plan, makes_results),
@@ -116,7 +116,7 @@ def _launch(plan: Plan, *operands: Any) -> Any:
     return tuple(results) if len(results) > 1 else passed[0]
 
 
-launch = compiled("runner", "run", _launch)
+launch = bind_kernel("runner", "run", _launch)
 """`launch(plan, *operands)`: allocate a plan's results, and call its launch."""
 
 
@@ -138,7 +138,7 @@ def _conform(tensor: Any, spec: Spec | None) -> Any:
     ttype, layout, _ = spec
     if tensor._type is ttype and tensor._layout.strides == layout.strides:
         return tensor
-    return copied(tensor, layout, ttype)
+    return copy_as(tensor, layout, ttype)
 
 
 def _decompose(decomposition: Any, results: Any, primitive: Any, *operands: Any) -> Any:
@@ -165,7 +165,7 @@ def _staged_plan(staged: Staged, results: Any, operands: Sequence[Any]) -> Plan:
     def run_staged(primitive: Any, *given: Any) -> Any:
         passed = list(given)
         for position, layout, ttype in copies:
-            passed[position] = copied(given[position], layout, ttype)
+            passed[position] = copy_as(given[position], layout, ttype)
         found = launch(direct, *passed)
         if not copies_results:
             return copy_into(given[0], found) if writes_a_copy else found

@@ -19,7 +19,7 @@ from .runner import has_kernel, run
 _new_reduce = partial(tuple.__new__, Reduce)  # at half the cost of `Reduce(...)`
 
 
-def reduced(
+def run_reduce(
     reducer: Reducer,
     input: Tensor,
     dim: Axes,

@@ -17,7 +17,7 @@ from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core import caches
 from .._core.layout import FLAT, NUMBER
 from .._tensor.tensor import Tensor
-from .native.binding import Plan, compiled
+from .native.binding import Plan, bind_kernel
 from .planning import follow, plan_in_place, plan_new
 
 _plans_of_new = caches.plans(plan_new)
@@ -40,7 +40,7 @@ def _run(plans: Any, with_layouts: bool, primitive: Any, *operands: Any) -> Any:
 
 def _runner(plans: Any, with_layouts: bool) -> Callable[..., Any]:
     definition = partial(_run, plans, with_layouts)
-    return compiled("runner", "run", definition, plans=plans, with_layouts=with_layouts)
+    return bind_kernel("runner", "run", definition, plans=plans, with_layouts=with_layouts)
 
 
 run = _runner(_plans_of_new, with_layouts=True)

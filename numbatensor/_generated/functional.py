@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from .._ops.nn.distances import mse_loss as _mse_loss
     from .._ops.nn.distances import pairwise_distance as _pairwise_distance
     from .._ops.nn.interpolate import interpolate as _interpolate
-    from .._ops.nn.layers import _shuffled
+    from .._ops.nn.layers import _shuffle_pixels
     from .._ops.nn.layers import embedding as _embedding
     from .._ops.nn.layers import linear as _linear
     from .._ops.nn.layers import one_hot as _one_hot
@@ -114,7 +114,7 @@ defer(
     _embedding="embedding",
     _one_hot="one_hot",
     _pixel_shuffle="pixel_shuffle",
-    _shuffled="_shuffled",
+    _shuffle_pixels="_shuffle_pixels",
     _pixel_unshuffle="pixel_unshuffle",
 )
 defer(
@@ -743,7 +743,7 @@ def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     if type(upscale_factor) is not int:
         upscale_factor = integer(upscale_factor, "pixel_shuffle")
     try:
-        return _shuffled("pixel_shuffle", input, upscale_factor)
+        return _shuffle_pixels("pixel_shuffle", input, upscale_factor)
     except MemoryError as error:
         make_room(error)
     return _pixel_shuffle(input, upscale_factor)
@@ -756,7 +756,7 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     if type(downscale_factor) is not int:
         downscale_factor = integer(downscale_factor, "pixel_unshuffle")
     try:
-        return _shuffled("pixel_unshuffle", input, downscale_factor)
+        return _shuffle_pixels("pixel_unshuffle", input, downscale_factor)
     except MemoryError as error:
         make_room(error)
     return _pixel_unshuffle(input, downscale_factor)
@@ -772,7 +772,7 @@ def cross_entropy(
     reduction: str = "mean",
     label_smoothing: float = 0.0,
 ) -> Tensor:
-    """That of `softmax(input)` over dimension 1, and classes or their probabilities."""
+    """The loss between `softmax(input)` over dimension 1, and classes or their probabilities."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cross_entropy", "input"):
         return redirect(cross_entropy, locals())
     if type(target) not in PLAIN_TENSORS and takes_over(target, "cross_entropy", "target"):

@@ -269,13 +269,13 @@ from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.copying import cast, cloned, copied, fill, in_rows
+    from .._dispatch.copying import cast, clone_of, copy_as, fill, in_rows
     from .._dispatch.elementwise import apply
     from .._dispatch.host import from_numpy as _from_numpy
     from .._dispatch.host import number, require_host
     from .._dispatch.masks import all_nonzero
     from .._dispatch.outputs import copy_to_out
-    from .._dispatch.reducing import reduced, run_scan
+    from .._dispatch.reducing import run_reduce, run_scan
     from .._dispatch.runner import run
     from .._ops.arguments import (
         Dims,
@@ -464,10 +464,10 @@ if TYPE_CHECKING:
 defer(
     globals(),
     "numbatensor._dispatch.copying",
-    cloned="cloned",
+    clone_of="clone_of",
     in_rows="in_rows",
     cast="cast",
-    copied="copied",
+    copy_as="copy_as",
     fill="fill",
 )
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
@@ -584,7 +584,7 @@ defer(
     _cholesky_inverse="cholesky_inverse",
 )
 defer(globals(), "numbatensor._ops.linalg.decompositions", classic_svd="classic_svd")
-defer(globals(), "numbatensor._dispatch.reducing", reduced="reduced", run_scan="run_scan")
+defer(globals(), "numbatensor._dispatch.reducing", run_reduce="run_reduce", run_scan="run_scan")
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
@@ -3435,7 +3435,7 @@ def index_add(
         dim = integer(dim, "index_add")
     if type(alpha) not in NUMBER_TYPES:
         alpha = number(alpha, "index_add")
-    input = cloned(input)
+    input = clone_of(input)
     try:
         result = _put(
             by_slice("index_add", ADD, dim), input, index, scaled("index_add", source, alpha)
@@ -3459,7 +3459,7 @@ def index_copy(
         return redirect(index_copy, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_copy")
-    input = cloned(input)
+    input = clone_of(input)
     try:
         result = _put(by_slice("index_copy", COPY, dim), input, index, source)
         return result if out is None else copy_to_out("index_copy", result, out)
@@ -3479,7 +3479,7 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
         return redirect(index_fill, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_fill")
-    input = cloned(input)
+    input = clone_of(input)
     try:
         return index_fill_(input, dim, index, value)
     except MemoryError as error:
@@ -3495,7 +3495,7 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) 
         return redirect(put, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "put", "source"):
         return redirect(put, locals())
-    input = cloned(input)
+    input = clone_of(input)
     try:
         return put_(input, index, source, accumulate)
     except MemoryError as error:
@@ -3522,7 +3522,7 @@ def scatter_reduce(
         return redirect(scatter_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce")
-    input = cloned(input)
+    input = clone_of(input)
     try:
         result = scatter_reduce_(input, dim, index, src, reduce, include_self=include_self)
         return result if out is None else copy_to_out("scatter_reduce", result, out)
@@ -3551,7 +3551,7 @@ def index_reduce(
         return redirect(index_reduce, locals())
     if type(dim) is not int:
         dim = integer(dim, "index_reduce")
-    input = cloned(input)
+    input = clone_of(input)
     try:
         result = index_reduce_(input, dim, index, source, reduce, include_self=include_self)
         return result if out is None else copy_to_out("index_reduce", result, out)
@@ -3638,7 +3638,7 @@ def index_put(
         return redirect(index_put, locals())
     if type(values) not in PLAIN_TENSORS and takes_over(values, "index_put", "values"):
         return redirect(index_put, locals())
-    input = cloned(input)
+    input = clone_of(input)
     try:
         return _index_put_(input, indices, values, accumulate)
     except MemoryError as error:
@@ -4029,7 +4029,7 @@ def sum(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "sum", "out").dtype
     try:
-        result = reduced(_SUM, input, dim, keepdim, dtype)
+        result = run_reduce(_SUM, input, dim, keepdim, dtype)
         return result if out is None else copy_to_out("sum", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4097,7 +4097,7 @@ def mean(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "mean", "out").dtype
     try:
-        result = reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
+        result = run_reduce(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
         return result if out is None else copy_to_out("mean", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4165,7 +4165,7 @@ def prod(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "prod", "out").dtype
     try:
-        result = reduced(_PROD, input, dim, keepdim, dtype)
+        result = run_reduce(_PROD, input, dim, keepdim, dtype)
         return result if out is None else copy_to_out("prod", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4194,7 +4194,7 @@ def amax(
     if type(keepdim) is not bool:
         flag(keepdim, "amax")
     try:
-        result = reduced(_AMAX, input, dim, keepdim)
+        result = run_reduce(_AMAX, input, dim, keepdim)
         return result if out is None else copy_to_out("amax", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4223,7 +4223,7 @@ def amin(
     if type(keepdim) is not bool:
         flag(keepdim, "amin")
     try:
-        result = reduced(_AMIN, input, dim, keepdim)
+        result = run_reduce(_AMIN, input, dim, keepdim)
         return result if out is None else copy_to_out("amin", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4282,7 +4282,7 @@ def any(
     if type(keepdim) is not bool:
         flag(keepdim, "any")
     try:
-        result = _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
+        result = _truth_of_each(input) if dim == () else run_reduce(_ANY, input, dim, keepdim)
         return result if out is None else copy_to_out("any", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -4311,7 +4311,7 @@ def all(
     if type(keepdim) is not bool:
         flag(keepdim, "all")
     try:
-        result = _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
+        result = _truth_of_each(input) if dim == () else run_reduce(_ALL, input, dim, keepdim)
         return result if out is None else copy_to_out("all", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -4332,7 +4332,7 @@ def count_nonzero(
     if type(keepdims) is not bool:
         flag(keepdims, "count_nonzero")
     try:
-        return reduced(_COUNT, input, dim, keepdims)
+        return run_reduce(_COUNT, input, dim, keepdims)
     except MemoryError as error:
         make_room(error)
     return _count_nonzero(input, dim, keepdims=keepdims)
@@ -4358,7 +4358,7 @@ def argmax(
         if type(dim) is not int:
             dim = integer(dim, "argmax")
     try:
-        result = reduced(_ARGMAX, input, dim, keepdim)[0]
+        result = run_reduce(_ARGMAX, input, dim, keepdim)[0]
         return result if out is None else copy_to_out("argmax", result, out)
     except MemoryError as error:
         make_room(error)
@@ -4386,7 +4386,7 @@ def argmin(
         if type(dim) is not int:
             dim = integer(dim, "argmin")
     try:
-        result = reduced(_ARGMIN, input, dim, keepdim)[0]
+        result = run_reduce(_ARGMIN, input, dim, keepdim)[0]
         return result if out is None else copy_to_out("argmin", result, out)
     except MemoryError as error:
         make_room(error)
@@ -5012,7 +5012,7 @@ def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
     if type(input) not in PLAIN_TENSORS and takes_over(input, "clone", "input"):
         return redirect(clone, locals())
     try:
-        return copied(input, formats.like(input._layout, memory_format, "clone"), input._type)
+        return copy_as(input, formats.like(input._layout, memory_format, "clone"), input._type)
     except MemoryError as error:
         make_room(error)
     return _clone(input, memory_format=memory_format)

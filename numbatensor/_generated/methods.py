@@ -188,8 +188,8 @@ from . import defer
 from . import functions as _functions
 
 if TYPE_CHECKING:
-    from .._dispatch.access import make_room, pointer_handed_out
-    from .._dispatch.copying import cloned, convert, copy_into
+    from .._dispatch.access import hand_out_pointer, make_room
+    from .._dispatch.copying import clone_of, convert, copy_into
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import run_scan
@@ -226,7 +226,7 @@ if TYPE_CHECKING:
 defer(
     globals(),
     "numbatensor._dispatch.copying",
-    cloned="cloned",
+    clone_of="clone_of",
     copy_into="copy_into",
     convert="convert",
 )
@@ -236,7 +236,7 @@ defer(
     globals(),
     "numbatensor._dispatch.access",
     make_room="make_room",
-    pointer_handed_out="pointer_handed_out",
+    hand_out_pointer="hand_out_pointer",
 )
 defer(globals(), "numbatensor._ops.arguments", type_like="type_like")
 defer(
@@ -1886,7 +1886,7 @@ def fill_diagonal_(self: Tensor, fill_value: Number | Tensor, wrap: bool = False
 def __reversed__(self: Tensor) -> Tensor:
     """A copy with the first dimension in reverse order."""
     try:
-        return cloned(self[::-1]) if self._layout.ndim else self
+        return clone_of(self[::-1]) if self._layout.ndim else self
     except MemoryError as error:
         make_room(error)
     return __reversed___(self)
@@ -2226,7 +2226,7 @@ def storage_offset(self: Tensor) -> int:
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
     try:
-        return pointer_handed_out(self)._address if self._layout.numel else 0
+        return hand_out_pointer(self)._address if self._layout.numel else 0
     except MemoryError as error:
         make_room(error)
     return _data_ptr(self)

@@ -10,8 +10,8 @@ from .._core import dtypes
 from .._core.arguments import integers
 from .._core.layout import row_major
 from .._core.tensor_types import TensorType
-from .._dispatch.access import pointer_handed_out
-from .._dispatch.host import borrowed, numpy_dtype
+from .._dispatch.access import hand_out_pointer
+from .._dispatch.host import borrow, numpy_dtype
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import attribute
 from .._tensor.tensor import Tensor, array_interface
@@ -36,7 +36,7 @@ def export(self: Tensor) -> dict[str, Any]:
             f"__cuda_array_interface__ has no {self.dtype}; use DLPack, or .view(torch.uint8)"
         )
     toolkit.require()  # a forked child inherits tensors
-    described = array_interface(pointer_handed_out(self)) | {"stream": LEGACY_STREAM}
+    described = array_interface(hand_out_pointer(self)) | {"stream": LEGACY_STREAM}
     if self._layout.is_contiguous:
         described["strides"] = None
     return described | {"typestr": _BFLOAT16} if self.dtype is dtypes.bfloat16 else described
@@ -57,7 +57,7 @@ def adopt(owner: Any) -> Tensor:
     ttype = types_on(toolkit.device_of(address))[of]
     if described.get("stream") not in (None, LEGACY_STREAM):
         driver_of(ttype).wait_for(described["stream"])
-    return borrowed(owner, address, shape, integers(steps, "as_tensor"), ttype, not read_only)
+    return borrow(owner, address, shape, integers(steps, "as_tensor"), ttype, not read_only)
 
 
 IMPORTERS["__cuda_array_interface__"] = adopt

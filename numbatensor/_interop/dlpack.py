@@ -19,9 +19,9 @@ from .._core.devices import DeviceLike
 from .._core.layout import strided
 from .._core.overlap import extent
 from .._core.tensor_types import TensorType
-from .._dispatch.access import handed_out
+from .._dispatch.access import hand_out
 from .._dispatch.copying import convert
-from .._dispatch.host import borrowed
+from .._dispatch.host import borrow
 from .._ops.creation.data import IMPORTERS
 from .._ops.declaration import method
 from .._tensor.tensor import Exporter, Tensor, check_tensor, host_array, view_of
@@ -115,7 +115,7 @@ def __dlpack__(
         raise BufferError(f"__dlpack__(): dl_device must be the CPU or CUDA, got {dl_device}")
     ttype = _types_at(device_type, device_id, "__dlpack__")[self.dtype]
     _check_stream(stream, on_cuda)
-    handed_out(self)
+    hand_out(self)
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
     obstacle = _obstacle_to_sharing(self, ttype, versioned)
     if obstacle and copy is False:
@@ -284,7 +284,5 @@ def _consume(capsule: object, legacy_is_writable: bool) -> tuple[Tensor, bool]:
         description.code, description.device_type = code, device_type
     writable = not flags & _READ_ONLY
     # The array's base is what calls the deleter. The array itself may be unsafe to print.
-    tensor = borrowed(
-        array.base, array.ctypes.data, array.shape, array.strides, ttypes[of], writable
-    )
+    tensor = borrow(array.base, array.ctypes.data, array.shape, array.strides, ttypes[of], writable)
     return tensor, writable and bool(flags & _IS_COPIED)

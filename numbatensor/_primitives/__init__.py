@@ -1,26 +1,28 @@
 """The primitives: all that a backend computes. Every op is made of these and of views.
 
-Each has a *contract*: a pure function from its settings, and its operands' tensor types and
-layouts, to a *plan*, which is the result's layout and tensor type, and a launch. A contract raises
-for whatever is wrong with those. It never sees a tensor or an address, so `_dispatch` can cache it.
+A primitive is a named tuple of parameters. Its method `results` takes the operands' specs and gives
+those of the results, or raises for whatever is wrong. It never sees a tensor, an address or a
+backend, so the runner can remember what follows from it. `spec.py` has that protocol.
 
-| primitive     | computes                                                            |
-| ------------- | ------------------------------------------------------------------- |
-| `elementwise` | an `Op` of operands that broadcast, `where` among them              |
-| `copy`        | a copy, a cast or a fill; or several, as the pieces of one result   |
-| `cat`         | a concatenation                                                     |
-| `gather`      | the elements that an index picks                                    |
-| `scatter`     | the reverse, combined with what is there by an `Op`                 |
-| `reduction`   | a reduction of an `Op`'s results, an extreme's place, or a scan     |
-| `resample`    | weighted sums of neighbours along one dimension                     |
-| `separable`   | weighted sums, means or maxima over boxes, by tables, on the CPU    |
-| `pool`        | means or maxima of windows, in any layout                           |
-| `convolution` | a convolution or its transpose, on the CPU                          |
-| `warp`        | an image's values at the points of a grid, on the CPU               |
-| `matmul`      | a matrix product, or distances between rows, on the CPU             |
-| `matrices`    | decompositions, linear systems and determinants, on the CPU         |
-| `fourier`     | Fourier transforms along one dimension, on the CPU                  |
+Each file or folder here is a *family*, whose implementations are in each backend's folder of the
+same name. Its decompositions are beside the ops that run it.
 
-A few more need no plan, since their operands are contiguous: compaction by a mask, and on the CPU
-binary search, shuffling and non-maximum suppression.
+| family        | computes                                                              | on CUDA |
+| ------------- | --------------------------------------------------------------------- | ------- |
+| `elementwise` | an `Op` or a fused chain of operands that broadcast; casts; `where`   | yes     |
+| `movement`    | copies and fills, `cat`, pads, rolls and triangles                    | some    |
+| `indexing`    | gathers, scatters, and selection by a mask                            | some    |
+| `reduction`   | reductions, the places of extremes, scans and softmax                 | some    |
+| `norm`        | `layer_norm` and `rms_norm`                                           |         |
+| `gemm`        | matrix products, inner products and Euclidean distances               |         |
+| `conv`        | convolutions and their transposes                                     |         |
+| `pool`        | the means and maxima of windows                                       | yes     |
+| `resize`      | `interpolate` and `grid_sample`                                       | some    |
+| `sort`        | sorts, selection by rank, searches, runs, bins and suppression        |         |
+| `linalg`      | factorisations, determinants and linear systems                       |         |
+| `fft`         | Fourier transforms along one dimension                                |         |
+| `creation`    | ranges, windows and the indices of triangles                          |         |
+| `random`      | draws from a generator's stream                                       |         |
+
+`sliding_window.py` and `taps.py` have the geometry that convolution, pooling and resizing share.
 """

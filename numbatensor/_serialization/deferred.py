@@ -12,7 +12,7 @@ from .._core.layout import Layout, row_major
 from .._core.overlap import extent
 from .._core.subscripts import NotBasic, subscript
 from .._core.tensor_types import TensorType
-from .._dispatch.copying import cloned, copy_into
+from .._dispatch.copying import clone_of, copy_into
 from .._dispatch.host import from_numpy
 from .._ops.creation.data import as_tensor
 from .._tensor.tensor import Tensor, allocate, assemble, view_of
@@ -53,7 +53,7 @@ def read_part(tensor: Tensor, key: Any) -> Tensor:
             distinct, order = np.unique(rows, return_inverse=True)
             picks = from_numpy(order.astype(np.int64).reshape(rows.shape))
             part = _read_rows(tensor, distinct.tolist())[(picks, *items[1:])]
-        return cloned(part) if part.nbytes < part._storage.nbytes else part
+        return clone_of(part) if part.nbytes < part._storage.nbytes else part
     return _read_view(place, place.start + shift * tensor.itemsize, layout, tensor._type)
 
 
@@ -127,7 +127,7 @@ def _read_view(place: DeferredStorage, start: int, layout: Layout, ttype: Tensor
         storage = _read_region(place.source, region)
         place.source.verified.add(region)
         view = assemble(storage, storage.address + start, layout, ttype)
-        return view if nbytes >= region.nbytes else cloned(view)
+        return view if nbytes >= region.nbytes else clone_of(view)
     if _span_bytes(layout, ttype) <= nbytes:  # it has no gaps
         return _read_span(place, start, layout, ttype)
     result = allocate(row_major(layout.shape), ttype)

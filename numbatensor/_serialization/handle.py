@@ -3,7 +3,7 @@
 from typing import Any, Literal, Self
 
 from .._core.devices import DeviceLike
-from .._dispatch.copying import cloned, convert
+from .._dispatch.copying import clone_of, convert
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST_TYPES, types_on
 from . import deferred, loading
@@ -99,7 +99,7 @@ class _Reader:
 
     def read_tensor(self, tensor: Tensor) -> Any:
         if not deferred.is_deferred(tensor):
-            return self._deliver(cloned(tensor))
+            return self._deliver(clone_of(tensor))
         fetch = deferred.map_tensor if self._maps else deferred.read_tensor
         with name_errors("get_tensor", deferred.source_of(tensor)):
             return self._deliver(fetch(tensor))
@@ -115,7 +115,7 @@ class _Reader:
 
     def read_part(self, tensor: Tensor, key: Any) -> Any:
         if not deferred.is_deferred(tensor):
-            return self._deliver(cloned(tensor[key]))
+            return self._deliver(clone_of(tensor[key]))
         with name_errors("get_slice", deferred.source_of(tensor)):
             return self._deliver(deferred.read_part(tensor, key))
 

@@ -9,7 +9,7 @@ import numpy as np
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core import dtypes, formats
 from .._core.layout import strided
-from .._dispatch.copying import cloned, convert, on_host
+from .._dispatch.copying import clone_of, convert, on_host
 from .._ops.creation.classic import construct
 from .._ops.declaration import method
 from .._tensor.tensor import Tensor, allocate, assemble, bytes_at, host_array, storage_bytes
@@ -43,7 +43,7 @@ def _restore_state(tensor: Tensor, state: Any) -> None:
 
 @method
 def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
-    dense = on_host(self if formats.is_dense(self._layout) else cloned(self))
+    dense = on_host(self if formats.is_dense(self._layout) else clone_of(self))
     raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
     data = PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
     layout = dense._layout
@@ -93,7 +93,7 @@ def __deepcopy__(self: Tensor, memo: dict[Any, Any]) -> Tensor:
     storage = self._storage
     key = "storage", id(storage)
     if key not in memo:
-        memo[key] = cloned(storage_bytes(self)), storage
+        memo[key] = clone_of(storage_bytes(self)), storage
     twin = memo[key][0]
     result = memo[id(self)] = construct(type(self), self)
     result._storage = twin._storage

@@ -27,7 +27,7 @@ HELPERS = {
     "_tensor.overrides": "PLAIN PLAIN_OPERANDS PLAIN_TENSORS offer_operator "
     "overrides redirect takes_over",
     "_tensor.types": "HOST",
-    "_dispatch.copying": "cloned",
+    "_dispatch.copying": "clone_of",
     "_dispatch.elementwise": "apply as_operand",
     "_dispatch.host": "number require_host",
     "_dispatch.outputs": "copy_to_out",

@@ -101,7 +101,7 @@ def definition(file, name, local, target, forms, form=""):
         casts = ", True" if forms["out"] == "cast" else ""
         ending = [f"return result if out is None else copy_to_out({name!r}, result, out{casts})"]
     if form == "on a copy":
-        lines.append(f"{first} = cloned({first})")
+        lines.append(f"{first} = clone_of({first})")
     elif form:
         doc = f"`{name.removesuffix('_')}`, in place."
         others = [each for each in parameters[1:] if each.name != "out"]

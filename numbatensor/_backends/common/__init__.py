@@ -2,6 +2,7 @@
 
 | file        | job                                                                   |
 | ----------- | --------------------------------------------------------------------- |
+| `cat.py`    | the rows of a concatenation, and each input's piece of them           |
 | `passes.py` | one launch made of several, each of which reads the result before it  |
 | `pool.py`   | the dtypes and layouts of pooling, and its division into passes       |
 | `resize.py` | resizing in passes, and the table of weights that a pass reads        |

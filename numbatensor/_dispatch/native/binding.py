@@ -193,7 +193,7 @@ _SHARED = {
 }
 
 
-def compiled(
+def bind_kernel(
     module: str, function: str, definition: Callable[..., Any], **more: object
 ) -> Callable[..., Any]:
     """A kernel of this folder as a Python function; or its definition, if the switch is off.

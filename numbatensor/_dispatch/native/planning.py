@@ -10,7 +10,7 @@ from ..._jit.codegen import cpython
 from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, stack, words
 from ..._jit.registry import registered
 from .binding import KEY_HEAD, MOST_RESULTS, Objects
-from .tensors import retained, slot
+from .tensors import new_reference, slot
 
 _CLASS, _PRIMITIVE = 0, 1
 """Places in a key."""
@@ -25,7 +25,11 @@ def _new_record(state: int, record_class: int, first: int, second: int, third: i
     record = cpython.new_instance(record_class, 3)
     if record:
         items = words(record + offset.tuple_items)
-        items[0], items[1], items[2] = retained(first), retained(second), retained(third)
+        items[0], items[1], items[2] = (
+            new_reference(first),
+            new_reference(second),
+            new_reference(third),
+        )
         if offset.tuple_hash:
             words(record + offset.tuple_hash)[0] = -1  # which says that it is not known
     return record
@@ -50,7 +54,7 @@ def _number_results(state: int, declared: int, operands: int) -> int:
     for k in range(count if results else 0):
         spec = cpython.tuple_item(declared, k)
         if spec == known.none:
-            spec = retained(spec)
+            spec = new_reference(spec)
         else:
             ttype, layout = cpython.tuple_item(spec, 0), cpython.tuple_item(spec, 1)
             spec = _new_spec(state, ttype, layout, k and operands + k)
@@ -102,7 +106,7 @@ def _ask_implementations(state: int, key: Words, specs: Words, count: int) -> in
     if not implementations:
         return 0
     specs[-1] = key[_PRIMITIVE]
-    found = retained(known.none)
+    found = new_reference(known.none)
     for k in range(cpython.tuple_size(implementations)):
         if found == known.none:
             cpython.release(found)
@@ -160,7 +164,7 @@ def plan(state: int, key: Words, nargs: int) -> int:
     while made < operands:
         ttype, layout = key[KEY_HEAD + 2 * made], key[KEY_HEAD + 2 * made + 1]
         if ttype == known.none_class:
-            specs[made] = retained(known.none)
+            specs[made] = new_reference(known.none)
         else:
             specs[made] = _new_spec(state, ttype, layout, first_slot + made)
         if not specs[made]:

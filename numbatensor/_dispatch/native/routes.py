@@ -11,7 +11,7 @@ from ..._jit.codegen import cpython
 from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, stack, words
 from ..._jit.registry import registered
 from .binding import KEY_WORDS, ROUTES, Objects, Route
-from .tensors import call_launch, launch_into_new, retained, slot
+from .tensors import call_launch, launch_into_new, new_reference, slot
 
 _OP, _OUT, _FIRST_INPUT, _GIVEN = 0, 1, 2, 5
 """Places among the arguments of `apply`, and their number."""
@@ -74,7 +74,7 @@ def _find_route(state: int, key: Words) -> int:
         cpython.release(entry)
         entry = cpython.call(known.route, address_of(key, 0), KEY_WORDS, 0)
         if entry:
-            cpython.set_list_item(known.routes, place, retained(entry))
+            cpython.set_list_item(known.routes, place, new_reference(entry))
     return entry
 
 
@@ -127,7 +127,7 @@ def _follow(state: int, route: Route, given: Words, layout: int) -> int:
         if _has_memory(state, args[0]):
             args[0] = slot(args[0], known.offset.tensor_address)
         if packer == known.none:
-            args[3 + done] = retained(args[0])
+            args[3 + done] = new_reference(args[0])
         else:
             args[3 + done] = _pack(packer, args, singles >> done & 1)
         if not args[3 + done]:
@@ -139,8 +139,8 @@ def _follow(state: int, route: Route, given: Words, layout: int) -> int:
         result = launch_into_new(state, route.launch, layout, route.ttype, args, arity)
     elif done == arity:
         args[1] = slot(layout, known.offset.layout_numel)
-        args[2] = retained(slot(out, known.offset.tensor_address))
-        result = retained(out) if call_launch(state, route.launch, args, arity + 2) else 0
+        args[2] = new_reference(slot(out, known.offset.tensor_address))
+        result = new_reference(out) if call_launch(state, route.launch, args, arity + 2) else 0
         cpython.release(args[2])
     for k in range(done):
         cpython.release(args[3 + k])
@@ -163,7 +163,7 @@ def apply(state: int, args: Words, nargs: int) -> int:
         cpython.release(pending)
 
     key = stack(KEY_WORDS)
-    shared = retained(_write_key(state, given, key))
+    shared = new_reference(_write_key(state, given, key))
     entry = _find_route(state, key)
     result = 0
     if entry:

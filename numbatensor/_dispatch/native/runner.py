@@ -6,7 +6,7 @@ from ..._jit.codegen import cpython
 from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, words
 from ..._jit.registry import registered
 from .binding import KEY_HEAD, MOST_RESULTS, Objects, Plan
-from .tensors import call_launch, new_tensor, retained, slot
+from .tensors import call_launch, new_reference, new_tensor, slot
 
 
 @helper
@@ -31,7 +31,7 @@ def _find_plan(state: int, args: Words, nargs: int, key: Words) -> int:
             of = slot(args[k], known.offset.tensor_type)
             layout = slot(args[k], known.offset.tensor_layout) if with_layouts else known.flat
         key[KEY_HEAD + 2 * k - 2] = of
-        key[KEY_HEAD + 2 * k - 1] = retained(layout)  # another thread may reshape the tensor
+        key[KEY_HEAD + 2 * k - 1] = new_reference(layout)  # another thread may reshape the tensor
     plan = cpython.call(known.plans, address_of(key, 0), KEY_HEAD + 2 * (nargs - 1), 0)
     for k in range(1, nargs):
         cpython.release(key[KEY_HEAD + 2 * k - 1])
@@ -44,10 +44,10 @@ def _argument(state: int, operand: int) -> int:
     """A new reference to what a launch gets for an operand: a tensor's address, or else itself."""
     known = fields(Objects, state)
     if slot(operand, known.offset.class_of) == known.tensor_class:
-        return retained(slot(operand, known.offset.tensor_address))
+        return new_reference(slot(operand, known.offset.tensor_address))
     if _is_tensor(state, operand):  # asking computes one that is pending
         return cpython.attribute(operand, known.tensor_address_name)
-    return retained(operand)
+    return new_reference(operand)
 
 
 @helper
@@ -57,7 +57,7 @@ def _new_results(state: int, specs: int, results: Words) -> bool:
     for k in range(cpython.tuple_size(specs)):
         spec = cpython.tuple_item(specs, k)
         if spec == known.none:
-            results[k] = retained(spec)
+            results[k] = new_reference(spec)
         else:
             ttype, layout = cpython.tuple_item(spec, 0), cpython.tuple_item(spec, 1)
             results[k] = new_tensor(state, layout, ttype)
@@ -71,10 +71,10 @@ def _new_results(state: int, specs: int, results: Words) -> bool:
 @helper
 def _one_or_tuple(results: Words, count: int) -> int:
     if count == 1:
-        return retained(results[0])
+        return new_reference(results[0])
     packed = cpython.new_tuple(count)
     for k in range(count if packed else 0):
-        cpython.set_tuple_item(packed, k, retained(results[k]))
+        cpython.set_tuple_item(packed, k, new_reference(results[k]))
     return packed
 
 
@@ -87,7 +87,9 @@ def _follow(state: int, launch: int, specs: int, args: Words, nargs: int, room: 
     if not _new_results(state, specs, results):
         return 0
     first = results[0] if made else args[1]
-    passed[1] = retained(slot(slot(first, known.offset.tensor_layout), known.offset.layout_numel))
+    passed[1] = new_reference(
+        slot(slot(first, known.offset.tensor_layout), known.offset.layout_numel)
+    )
     leading = min(made, 1)
     count, is_ready = 1, True
     while is_ready and count < nargs + made:
@@ -102,7 +104,7 @@ def _follow(state: int, launch: int, specs: int, args: Words, nargs: int, room: 
         count += 1
     outcome = 0
     if is_ready and call_launch(state, launch, passed, count):
-        outcome = _one_or_tuple(results, made) if made else retained(first)
+        outcome = _one_or_tuple(results, made) if made else new_reference(first)
     for k in range(count):
         cpython.release(passed[1 + k])
     for k in range(made):
@@ -119,7 +121,7 @@ def run(state: int, args: Words, nargs: int) -> int:
     room = cpython.allocate(8 * (2 * nargs + 2 * MOST_RESULTS + KEY_HEAD))
     if not room:
         return cpython.raise_no_memory()
-    found = _find_plan(state, args, nargs, words(room)) if known.plans else retained(args[0])
+    found = _find_plan(state, args, nargs, words(room)) if known.plans else new_reference(args[0])
     outcome = 0
     if found:
         plan = fields(Plan, found + known.offset.tuple_items)

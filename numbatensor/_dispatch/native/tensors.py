@@ -25,7 +25,7 @@ def slot(instance: int, offset: int) -> int:
 
 
 @helper
-def retained(instance: int) -> int:
+def new_reference(instance: int) -> int:
     """A new reference to an object."""
     cpython.retain(instance)
     return instance
@@ -44,7 +44,7 @@ def _reuse_last_block(state: int, nbytes: int) -> int:
             storage = cpython.new_instance(known.pooled_storage_class, 0)
     if storage:
         cpython.hide_from_collector(storage)
-        address = retained(slot(block, known.offset.block_address))
+        address = new_reference(slot(block, known.offset.block_address))
         words(storage + known.offset.pooled_finaliser)[0] = cpython.bind(known.return_block, block)
         words(storage + known.offset.pooled_address)[0] = address
         words(storage + known.offset.pooled_nbytes)[0] = cpython.new_integer(nbytes)
@@ -91,8 +91,8 @@ def new_tensor(state: int, layout: int, ttype: int) -> int:
         return 0
     words(tensor + known.offset.tensor_storage)[0] = storage
     words(tensor + known.offset.tensor_address)[0] = address
-    words(tensor + known.offset.tensor_layout)[0] = retained(layout)
-    words(tensor + known.offset.tensor_type)[0] = retained(ttype)
+    words(tensor + known.offset.tensor_layout)[0] = new_reference(layout)
+    words(tensor + known.offset.tensor_type)[0] = new_reference(ttype)
     return tensor
 
 

@@ -19,7 +19,7 @@ from ..._core.layout import MAX_DIMS, MAX_INT64, Layout, row_major
 from ..._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from ..._core.promotion import number_dtype, promote_types
 from ..._dispatch.copying import cast, convert, from_bytes
-from ..._dispatch.host import INLINE_BYTES, borrowed, from_numpy, holding, item, numpy_dtype
+from ..._dispatch.host import INLINE_BYTES, borrow, from_numpy, from_values, item, numpy_dtype
 from ..._tensor.tensor import Tensor, allocate, host_array, refuse_grad
 from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, new_type
@@ -113,7 +113,7 @@ def frombuffer(
             f"{'whole' if count < 0 else count} elements of {dtype} from offset {offset}"
         )
     shape, address = (room if count < 0 else count,), raw.ctypes.data + offset
-    return borrowed(raw, address, shape, (width,), HOST_TYPES[dtype], raw.flags.writeable)
+    return borrow(raw, address, shape, (width,), HOST_TYPES[dtype], raw.flags.writeable)
 
 
 def _from_data(
@@ -127,7 +127,10 @@ def _from_data(
             source = from_numpy(data)
         if copy and data.nbytes <= INLINE_BYTES and source.dtype._in_numpy:
             layout = formats.like(source._layout, None, op)
-            source, copy = holding(data, layout, source.dtype), False  # not worth loading a kernel
+            source, copy = (
+                from_values(data, layout, source.dtype),
+                False,
+            )  # not worth loading a kernel
     elif type(data) is not list and (shared := _shared(data)) is not None:
         source, device = shared, shared.device if device is None else device
     else:
@@ -228,7 +231,7 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
         leaves, found = [value for value, _ in pairs], {of for _, of in pairs}
     inferred = reduce(promote_types, found) if found else dtypes.get_default_dtype()
     values = _to_array(op, leaves, inferred, dtype or inferred)
-    return holding(values.reshape(layout.shape), layout, dtype or inferred)
+    return from_values(values.reshape(layout.shape), layout, dtype or inferred)
 
 
 def _are_blocks(rows: Sequence[Any], shape: tuple[int, ...]) -> bool:

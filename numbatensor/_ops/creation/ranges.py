@@ -18,7 +18,7 @@ from ..._core.records import pack
 from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import convert, copy_into
 from ..._dispatch.elementwise import apply
-from ..._dispatch.host import holding, number, round_to, store
+from ..._dispatch.host import from_values, number, round_to, store
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat
 from ..._primitives.creation import Arange, SampleCurve, Sampling
@@ -160,7 +160,7 @@ def _sample_by_numpy(sample: SampleCurve, out: Tensor, sampling: bytes) -> None:
 
 
 def _vector(numbers: Array, ttype: TensorType, out: Tensor | None = None) -> Tensor:
-    vector = holding(numbers, row_major(numbers.shape), ttype.dtype)
+    vector = from_values(numbers, row_major(numbers.shape), ttype.dtype)
     return _in_shape_of(convert(vector, ttype), out)
 
 

@@ -11,7 +11,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, pack_checked
 from ..._core.promotion import common_dtype, number_dtype
 from ..._core.tensor_types import same_dtype
-from ..._dispatch.copying import cast, cloned
+from ..._dispatch.copying import cast, clone_of
 from ..._dispatch.elementwise import apply, apply_all, as_operand
 from ..._dispatch.elementwise_plans import term
 from ..._dispatch.outputs import copy_to_out
@@ -228,7 +228,7 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
         if of._category <= Category.INTEGER and plain.real < 0:
             raise RuntimeError("pow(): Integers to negative integer powers are not allowed")
         if of is dtypes.bool_:
-            return copy_to_out("pow", cloned(input) if plain else input | True, out)
+            return copy_to_out("pow", clone_of(input) if plain else input | True, out)
     if (simpler := _POWERS.get(plain)) is None:
         return apply(_POW, out, input, plain)
     return apply(simpler, out, cast(input, of))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..._core.dtypes import FLOAT8, Category
 from ..._core.limits import finfo
 from ..._core.numbers import NUMBER_TYPES
-from ..._dispatch.copying import cloned
+from ..._dispatch.copying import clone_of
 from ..._dispatch.elementwise import apply, apply_all
 from ..._dispatch.outputs import copy_to_out
 from ..._primitives.errors import UnsupportedDtype
@@ -113,7 +113,7 @@ def nan_to_num(
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's finite limits."""
     if input._type.dtype._category < Category.FLOAT:
-        return copy_to_out("nan_to_num", cloned(input), out)
+        return copy_to_out("nan_to_num", clone_of(input), out)
     is_usual = posinf is neginf is None and nan == 0 and math.copysign(1, nan) > 0
     if is_usual and input._type.dtype in WIDE_FLOATS:
         return apply(_TO_FINITE, out, input)

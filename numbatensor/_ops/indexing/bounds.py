@@ -4,7 +4,7 @@ from ..._core import dtypes
 from ..._core.layout import strided
 from ..._dispatch.elementwise import apply_all
 from ..._dispatch.host import item, values
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import run_flat, run_into
 from ..._primitives.errors import BadIndex, UnusableValue
 from ..._primitives.indexing.scatter import CheckIndices
@@ -37,7 +37,7 @@ def _check_highest(_: CheckIndices, index: Tensor, size: int) -> Tensor:
         )
     # Seen as unsigned, a negative index is a huge one.
     unsigned = assemble(index._storage, index._address, layout, index._type.siblings[dtypes.uint64])
-    if item(reduced(_HIGHEST, unsigned, None, False)) >= size:
+    if item(run_reduce(_HIGHEST, unsigned, None, False)) >= size:
         raise UnusableValue("an index is out of range")
     return index
 

@@ -8,7 +8,7 @@ from ..._core.layout import NUMBER
 from ..._core.numbers import UNPACKERS, Number, pack_checked
 from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.access import check_writable
-from ..._dispatch.copying import apart, cast, cloned, convert, copy_into, in_rows, on_host
+from ..._dispatch.copying import apart, cast, clone_of, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
 from ..._dispatch.movement import is_recording
 from ..._dispatch.producing import empty
@@ -140,7 +140,7 @@ def _put_in_copy(
             )
         except UnusableValue:
             pass  # `put` says which index it was
-    return put(_by_element(primitive.op, primitive.combine, dim), cloned(input), index, source)
+    return put(_by_element(primitive.op, primitive.combine, dim), clone_of(input), index, source)
 
 
 @decomposes(CopyAndScatter)
@@ -166,7 +166,7 @@ def scatter(
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
     if src is not None and value is None and reduce is None:
         return _put_in_copy(_COPY_AND_OVERWRITE, input, dim, index, src)
-    return scatter_(cloned(input), dim, index, src, value=value, reduce=reduce)
+    return scatter_(clone_of(input), dim, index, src, value=value, reduce=reduce)
 
 
 @method
@@ -256,7 +256,7 @@ def _put_reduced(
     if include_self and how != "mean":
         return put(scatter, target, index, source)
     index, source = _checked_operands(scatter, target, index, source, is_vetted=False)
-    result = cloned(cast(target, of._opmath))  # so that an error leaves the target as it was
+    result = clone_of(cast(target, of._opmath))  # so that an error leaves the target as it was
     if not include_self:
         _check_shapes(scatter, target, index, source)
         put(overwrite, result, index, reduction.identity(of), is_vetted=True)

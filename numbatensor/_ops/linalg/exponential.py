@@ -9,7 +9,7 @@ from ..._core import dtypes
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, holding, values
+from ..._dispatch.host import from_numpy, from_values, values
 from ..._tensor.tensor import Tensor
 from ..declaration import function, op
 from ..manipulation.joining import stack
@@ -28,7 +28,7 @@ _GROUPS_FOR_SINGLE = 4
 @cache
 def _coefficients(of: dtypes.dtype, groups: int) -> Tensor:
     numbers = np.array([1 / math.factorial(k) for k in range(groups * _POWERS)])
-    return holding(numbers.reshape(groups, _POWERS), row_major((groups, _POWERS)), of)
+    return from_values(numbers.reshape(groups, _POWERS), row_major((groups, _POWERS)), of)
 
 
 def _taylor_series(A: Tensor, groups: int) -> Tensor:

@@ -15,7 +15,7 @@ from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, holding, readable, require_host, values
+from ..._dispatch.host import from_numpy, from_values, readable, require_host, values
 from ..._dispatch.lapack import by_matrices, has_failures
 from ..._dispatch.runner import run
 from ..._primitives.linalg import DECLINED, check_operands, check_shape
@@ -54,7 +54,7 @@ def check_status(name: str, status: Tensor, fault: str) -> None:
 
 
 def as_status(statuses: Array) -> Tensor:
-    return holding(statuses, row_major(statuses.shape), dtypes.int32)
+    return from_values(statuses, row_major(statuses.shape), dtypes.int32)
 
 
 def no_failures(A: Tensor) -> Tensor:
@@ -114,7 +114,7 @@ def lapack(name: str, function: Callable[..., Any], *matrices: Tensor) -> tuple[
 def _copy_of(array: Array) -> Tensor:
     """A tensor with memory of its own, which unlike NumPy's can be resized and is not shared."""
     borrowed = from_numpy(array)
-    return holding(array, formats.like(borrowed._layout, None, ""), borrowed.dtype)
+    return from_values(array, formats.like(borrowed._layout, None, ""), borrowed.dtype)
 
 
 def _call_in_double(function: Callable[..., Any], *arrays: Array) -> tuple[Array, ...]:

@@ -16,7 +16,7 @@ from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply_all
 from ..._dispatch.host import require_host
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import results_of, run
 from ..._primitives.errors import refuse_float8
 from ..._primitives.gemm import BiasedMatmul, InnerProducts, Matmul
@@ -82,7 +82,7 @@ def _biased_matmul(matmul: BiasedMatmul, a: Tensor, b: Tensor, bias: Tensor) -> 
 
 @decomposes(InnerProducts)
 def _inner_products(inner: InnerProducts, a: Tensor, b: Tensor) -> Tensor:
-    return reduced(_INNER, a, -1, inner.keepdim, a._type.dtype, b)
+    return run_reduce(_INNER, a, -1, inner.keepdim, a._type.dtype, b)
 
 
 def sum_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool) -> Tensor:
@@ -92,7 +92,7 @@ def sum_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool
     last = a._layout.ndim - 1
     if last == b._layout.ndim - 1 >= 0 and dim in (-1, last, (last,)):
         return run(_INNER_PRODUCTS[keepdim], a, b)
-    return reduced(_INNER, a, dim, keepdim, a._type.dtype, b)
+    return run_reduce(_INNER, a, dim, keepdim, a._type.dtype, b)
 
 
 def _check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core.arguments import Array
 from ..._core.layout import row_major
-from ..._dispatch.copying import cast, cloned, copied
+from ..._dispatch.copying import cast, clone_of, copy_as
 from ..._dispatch.host import readable, values
 from ..._dispatch.runner import run
 from ..._primitives.linalg import Det, Invert, LogDet, SignedLogDet, Solve
@@ -156,9 +156,9 @@ def matrix_power(input: Tensor, n: int) -> Tensor:
     if n < 0:
         return matrix_power(inv(input), -n)
     if n == 0:
-        return copied(identity(input), row_major(input._layout.shape), input._type)
+        return copy_as(identity(input), row_major(input._layout.shape), input._type)
     if n == 1:
-        return cloned(input)
+        return clone_of(input)
     squares = matrix_power(input @ input, n // 2)
     return squares @ input if n % 2 else squares
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..._core.broadcasting import broadcast_shape
 from ..._core.layout import row_major
 from ..._dispatch.copying import in_rows
-from ..._dispatch.host import holding, values
+from ..._dispatch.host import from_values, values
 from ..._tensor.tensor import Tensor
 from ..creation.factories import eye
 
@@ -73,4 +73,4 @@ class System:
             return results
         added_dims = batch_dims - len(self._given_batch)
         restored = np.broadcast_to(values(results)[(0,) * added_dims], shape)
-        return holding(restored, row_major(shape), results.dtype)
+        return from_values(restored, row_major(shape), results.dtype)

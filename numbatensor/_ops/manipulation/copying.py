@@ -7,7 +7,7 @@ from ..._core.formats import contiguous_format
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import SCALAR, row_major
 from ..._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_checked
-from ..._dispatch.copying import copied, copy_into, fill, from_bytes
+from ..._dispatch.copying import copy_as, copy_into, fill, from_bytes
 from ..._tensor.tensor import Tensor, check_tensor
 from ..declaration import method, op
 
@@ -15,7 +15,7 @@ from ..declaration import method, op
 @op
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
-    return copied(input, formats.like(input._layout, memory_format, "clone"), input._type)
+    return copy_as(input, formats.like(input._layout, memory_format, "clone"), input._type)
 
 
 @method
@@ -23,17 +23,17 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format)
     """The tensor itself if it is contiguous in this format, and otherwise a copy that is."""
     layout = self._layout
     if memory_format is contiguous_format:
-        return self if layout.is_contiguous else copied(self, row_major(layout.shape), self._type)
+        return self if layout.is_contiguous else copy_as(self, row_major(layout.shape), self._type)
     if formats.has_format(layout, formats.check_format(memory_format, "contiguous")):
         return self
-    return copied(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._type)
+    return copy_as(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._type)
 
 
 @op(out="copy")
 def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
     part = input.narrow(dim, start, length)
-    return copied(part, row_major(part._layout.shape), input._type)
+    return copy_as(part, row_major(part._layout.shape), input._type)
 
 
 @method

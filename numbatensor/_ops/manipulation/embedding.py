@@ -8,7 +8,7 @@ from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._core.tensor_types import same_device
-from ..._dispatch.copying import cloned, copy_into
+from ..._dispatch.copying import clone_of, copy_into
 from ..._tensor.tensor import Tensor, check_tensor, view_of
 from ..creation.data import as_tensor
 from ..creation.factories import filled
@@ -28,7 +28,7 @@ def _put(name: str, whole: Tensor, part: Tensor, source: Tensor) -> Tensor:
 @op
 def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
     """A copy with `src` in place of `select(dim, index)`."""
-    result = cloned(input)
+    result = clone_of(input)
     return _put("select_scatter", result, result.select(dim, index), src)
 
 
@@ -42,7 +42,10 @@ def slice_scatter(
     step: int = 1,
 ) -> Tensor:
     """A copy with `src` in place of a slice along a dimension."""
-    result, before = cloned(input), (slice(None),) * existing_dim(dim, input.ndim, "slice_scatter")
+    result, before = (
+        clone_of(input),
+        (slice(None),) * existing_dim(dim, input.ndim, "slice_scatter"),
+    )
     return _put("slice_scatter", result, result[*before, start:end:step], src)
 
 
@@ -51,7 +54,7 @@ def diagonal_scatter(
     input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1
 ) -> Tensor:
     """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
-    result = cloned(input)
+    result = clone_of(input)
     return _put("diagonal_scatter", result, result.diagonal(offset, dim1, dim2), src)
 
 

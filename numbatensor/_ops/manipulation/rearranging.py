@@ -9,7 +9,7 @@ from ..._core.arguments import Array, Ints, distinct_dims, existing_dim, integer
 from ..._core.formats import contiguous_format
 from ..._core.layout import MAX_DIMS, Layout, row_major, strided
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import cloned, convert, copied, copy_into, fill
+from ..._dispatch.copying import clone_of, convert, copy_as, copy_into, fill
 from ..._dispatch.host import from_numpy, values
 from ..._dispatch.movement import is_recording, run_pad
 from ..._dispatch.producing import empty
@@ -39,7 +39,7 @@ _ROLLED_AT_ONCE = 3
 def flip(input: Tensor, dims: Shape) -> Tensor:
     """A copy with the order reversed along some dimensions."""
     backward = view_of(input, *views.flip(input._layout, dims))
-    return copied(backward, formats.like(input._layout, None, "flip"), input._type)
+    return copy_as(backward, formats.like(input._layout, None, "flip"), input._type)
 
 
 def _with_dims(name: str, input: Tensor, fewest: int) -> Tensor:
@@ -65,7 +65,7 @@ def fliplr(input: Tensor) -> Tensor:
 @method
 def __reversed__(self: Tensor) -> Tensor:
     """A copy with the first dimension in reverse order."""
-    return cloned(self[::-1]) if self._layout.ndim else self
+    return clone_of(self[::-1]) if self._layout.ndim else self
 
 
 @caches.small
@@ -93,7 +93,7 @@ def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tenso
     if len(shifts) != len(dims) or not shifts:
         raise RuntimeError(f"roll(): shifts {list(shifts)} and dims {list(dims)} must align")
     if not input._layout.numel:
-        return cloned(input)
+        return clone_of(input)
     if len(dims) <= _ROLLED_AT_ONCE:
         return run_pad(_roll_by(shifts, dims), input)
     some, rest = slice(_ROLLED_AT_ONCE), slice(_ROLLED_AT_ONCE, None)
@@ -117,7 +117,7 @@ def copy_blocks(primitive: Pad | Roll, input: Tensor, constant: bytes) -> Tensor
 
 def _copy_repeats(input: Tensor, view: Layout, dense: Layout, merged: Layout) -> Tensor:
     """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
-    return view_of(copied(view_of(input, view), dense, input._type), merged)
+    return view_of(copy_as(view_of(input, view), dense, input._type), merged)
 
 
 def _repeat_layouts(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout, Layout]:

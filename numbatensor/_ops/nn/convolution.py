@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..._core import dtypes
 from ..._core.arguments import Ints, one_or_more
 from ..._core.integers import ceil_div
-from ..._dispatch.copying import cast, copied, copy_into
+from ..._dispatch.copying import cast, copy_as, copy_into
 from ..._dispatch.runner import results_of, run
 from ..._primitives.conv import Convolution, Geometry, geometry_of
 from ..._primitives.errors import UnusableValue
@@ -53,7 +53,7 @@ def _convolve(
     except UnusableValue:  # a weight is not finite
         pass
     (out,) = results_of(conv, input, weight, bias)
-    return copied(_by_matrix_products(conv, input, weight, bias), out.layout, out.ttype)
+    return copy_as(_by_matrix_products(conv, input, weight, bias), out.layout, out.ttype)
 
 
 @decomposes(Convolution)

@@ -5,7 +5,7 @@ from typing import Any
 from ..._core.callers import warn
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.library import parts
@@ -70,17 +70,17 @@ def _reduction(name: str, input: Tensor, target: Tensor, *options: Any) -> str:
     return reduction_of(name, *options)
 
 
-def combined(losses: Tensor, how: str) -> Tensor:
+def combine_losses(losses: Tensor, how: str) -> Tensor:
     return losses if how == "none" else losses.sum() if how == "sum" else losses.mean()
 
 
-def _reduced(name: str, losses: Tensor, how: str, weight: Tensor | None) -> Tensor:
+def _reduce(name: str, losses: Tensor, how: str, weight: Tensor | None) -> Tensor:
     if weight is None:
-        return combined(losses, how)
+        return combine_losses(losses, how)
     if weight.shape != losses.shape:
         raise ValueError(f"{name}(): the weights must have the shape {list(losses.shape)}")
     weighted = losses * weight
-    return weighted.sum() / weight.sum() if how == "mean" else combined(weighted, how)
+    return weighted.sum() / weight.sum() if how == "mean" else combine_losses(weighted, how)
 
 
 @function(namespace="nn.functional")
@@ -95,8 +95,8 @@ def mse_loss(
     """The squared differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
     how = _reduction("mse_loss", input, target, size_average, reduce, reduction)
     if weight is None and how != "none" and are_alike(input, target):
-        return reduced(_SQUARES[how], input, None, False, None, target)
-    return _reduced("mse_loss", (input - target).square(), how, weight)
+        return run_reduce(_SQUARES[how], input, None, False, None, target)
+    return _reduce("mse_loss", (input - target).square(), how, weight)
 
 
 @function(namespace="nn.functional")
@@ -111,5 +111,5 @@ def l1_loss(
     """The absolute differences: their `"mean"`, their `"sum"`, or with `"none"` each."""
     how = _reduction("l1_loss", input, target, size_average, reduce, reduction)
     if weight is None and how != "none" and are_alike(input, target):
-        return reduced(_SIZES[how], input, None, False, None, target)
-    return _reduced("l1_loss", (input - target).abs(), how, weight)
+        return run_reduce(_SIZES[how], input, None, False, None, target)
+    return _reduce("l1_loss", (input - target).abs(), how, weight)

@@ -72,7 +72,7 @@ def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
 
 
 @caches.small
-def _shuffling(name: str, layout: Layout, r: int) -> tuple[Layout, Layout, Layout]:
+def _shuffle_layouts(name: str, layout: Layout, r: int) -> tuple[Layout, Layout, Layout]:
     """The last three dimensions are split into five, reordered and merged again.
 
     It gives the source's layout in those five, the result's, and the result's own.
@@ -98,8 +98,8 @@ def _shuffling(name: str, layout: Layout, r: int) -> tuple[Layout, Layout, Layou
     return source, strided(lead + shape, result.strides[:-3] + places), result
 
 
-def _shuffled(name: str, input: Tensor, factor: int) -> Tensor:
-    source, target, layout = _shuffling(name, input._layout, factor)
+def _shuffle_pixels(name: str, input: Tensor, factor: int) -> Tensor:
+    source, target, layout = _shuffle_layouts(name, input._layout, factor)
     result = allocate(layout, input._type)
     copy_into(view_of(result, target), view_of(input, source))
     return result
@@ -108,10 +108,10 @@ def _shuffled(name: str, input: Tensor, factor: int) -> Tensor:
 @function(namespace="nn.functional")
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
-    return _shuffled("pixel_shuffle", input, upscale_factor)
+    return _shuffle_pixels("pixel_shuffle", input, upscale_factor)
 
 
 @function(namespace="nn.functional")
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
-    return _shuffled("pixel_unshuffle", input, downscale_factor)
+    return _shuffle_pixels("pixel_unshuffle", input, downscale_factor)

@@ -8,7 +8,7 @@ from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function
 from .activations import logsigmoid
-from .distances import combined, reduction_of
+from .distances import combine_losses, reduction_of
 
 
 def _check_floats(name: str, *tensors: Tensor) -> None:
@@ -29,7 +29,7 @@ def cross_entropy(
     reduction: str = "mean",
     label_smoothing: Real = 0.0,
 ) -> Tensor:
-    """That of `softmax(input)` over dimension 1, and classes or their probabilities."""
+    """The loss between `softmax(input)` over dimension 1, and classes or their probabilities."""
     name, dim = "cross_entropy", int(input.ndim > 1)
     how = reduction_of(name, size_average, reduce, reduction)
     _check_floats(name, input)
@@ -45,7 +45,7 @@ def cross_entropy(
         _check_floats(name, target)
         wanted = cast(target, input.dtype).movedim(dim, -1)
         wanted = wanted * (1 - label_smoothing) + label_smoothing / max(classes, 1)
-        return combined((costs * wanted).sum(-1), how)
+        return combine_losses((costs * wanted).sum(-1), how)
     if input.ndim == 1 and target.shape == (1,):
         target = target[0]
     if target.shape != costs.shape[:-1]:
@@ -62,7 +62,7 @@ def cross_entropy(
         losses = losses * (1 - label_smoothing) + costs.mean(-1) * label_smoothing
     losses.masked_fill_(ignored, 0)
     if how != "mean":
-        return combined(losses, how)
+        return combine_losses(losses, how)
     fine = input.dtype._opmath  # a count, or a sum, may be too large for 16 bits
     shares = ~ignored if weight is None else weight[index].masked_fill(ignored, 0)
     return cast(losses.sum(dtype=fine) / shares.sum(dtype=fine), input.dtype)
@@ -92,7 +92,7 @@ def binary_cross_entropy_with_logits(
     losses = (1 - wanted).mul_(logits).sub_(logs)
     if weight is not None:
         losses.mul_(cast(weight, of))
-    return cast(combined(losses, how), target.dtype)
+    return cast(combine_losses(losses, how), target.dtype)
 
 
 @function(namespace="nn.functional")
@@ -111,5 +111,5 @@ def kl_div(
     of = promote_types(input.dtype, target.dtype)
     logs, wanted = cast(input, of._opmath), cast(target, of._opmath)
     losses = wanted.exp() * (wanted - logs) if log_target else wanted.xlogy(wanted) - wanted * logs
-    total = combined(losses, how)
+    total = combine_losses(losses, how)
     return cast(total / len(input) if by_row and input.ndim else total, of)

@@ -5,7 +5,7 @@ from ..._core.arguments import Ints
 from ..._core.limits import finfo
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import run
 from ..._primitives.norm import LayerNorm, RmsNorm
 from ..._primitives.spec import decomposes
@@ -43,7 +43,7 @@ def _layer_norm(
     input = in_rows(input)
     dims = tuple(range(-len(norm.shape), 0))
     mean = accurate_mean("layer_norm", input, dims)
-    scale = reduced(VARIANCE, input, dims, True, dtypes.float64, mean).add_(norm.eps).rsqrt_()
+    scale = run_reduce(VARIANCE, input, dims, True, dtypes.float64, mean).add_(norm.eps).rsqrt_()
     affine = 1 if weight is None else weight, 0 if bias is None else bias
     return apply_all(_STANDARDISE, None, input, mean, scale, *affine)
 

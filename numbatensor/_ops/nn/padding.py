@@ -3,7 +3,7 @@
 from ..._core import caches
 from ..._core.arguments import Ints
 from ..._core.numbers import Number, pack_checked
-from ..._dispatch.copying import cloned
+from ..._dispatch.copying import clone_of
 from ..._dispatch.movement import run_pad
 from ..._primitives.movement.pad import Pad
 from ..._primitives.spec import Spec, decomposes
@@ -28,7 +28,7 @@ def pad(input: Tensor, pad: Ints, mode: str = "constant", value: Number | None =
     Pad(pad, mode).results(Spec(input._type, input._layout))  # it checks the amounts
     for dim, before, after in zip(range(input.ndim - 1, -1, -1), pad[::2], pad[1::2]):
         input = input.narrow(dim, -before, input.shape[dim] + before + after)
-    return cloned(input)
+    return clone_of(input)
 
 
 @decomposes(Pad)

@@ -10,7 +10,7 @@ from ..._core.arguments import SEQUENCES, Ints, integer, one_or_more
 from ..._core.layout import MAX_INT64, Layout
 from ..._core.limits import iinfo
 from ..._core.tensor_types import TensorType
-from ..._dispatch.copying import convert, copied
+from ..._dispatch.copying import convert, copy_as
 from ..._dispatch.host import from_numpy
 from ..._dispatch.runner import run
 from ..._primitives.pool import AdaptivePoolParams, Pool, PoolAxis, PoolParams, Reduction, window_at
@@ -195,7 +195,7 @@ def adaptive_avg_pool(op: str, dims: int, input: Tensor, output_size: Any) -> Te
     # Global pooling is a reduction, whose kernels are made for long sums.
     layout = _result_layout(pool, input._type, input._layout)
     means = input.mean(tuple(range(-dims, 0)), True)
-    return means if means._layout.strides == layout.strides else copied(means, layout, input._type)
+    return means if means._layout.strides == layout.strides else copy_as(means, layout, input._type)
 
 
 @caches.small

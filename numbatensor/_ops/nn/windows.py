@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..._core import caches, dtypes, views
 from ..._core.arguments import Ints, one_or_more
 from ..._core.layout import Layout, row_major, strided
-from ..._dispatch.copying import copied, copy_into, in_rows
+from ..._dispatch.copying import copy_as, copy_into, in_rows
 from ..._primitives.errors import UnsupportedDtype
 from ..._primitives.sliding_window import Window, batch_layout, for_each_dim, places_in, window_of
 from ..._tensor.tensor import Tensor, allocate, view_of
@@ -157,7 +157,7 @@ def unfold(
     window, amounts, places, layout = _plan_unfold(*key)
     images = pad_with_zeros(as_batch("unfold", input, 2), amounts, amounts)
     blocks = _windows_layout(images._layout, window, places)
-    return view_of(copied(view_of(images, blocks), row_major(blocks.shape), input._type), layout)
+    return view_of(copy_as(view_of(images, blocks), row_major(blocks.shape), input._type), layout)
 
 
 @function(namespace="nn.functional")

@@ -15,7 +15,7 @@ from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
 from ..._core.tensor_types import TensorType
 from ..._dispatch.access import check_writable
-from ..._dispatch.copying import cast, convert, copied, copy_into, on_host
+from ..._dispatch.copying import cast, convert, copy_as, copy_into, on_host
 from ..._dispatch.filling import draw_into, draw_new
 from ..._dispatch.host import from_numpy, number, values
 from ..._primitives.errors import refuse_float8
@@ -291,7 +291,7 @@ def _bernoulli_distribution(
         layout = layout or like(target._layout, None, name)
         wide = HOST_TYPES[p.dtype._opmath]
         if p._layout is not layout or p._type is not wide:
-            p = copied(on_host(p).expand(layout.shape), layout, wide)
+            p = copy_as(on_host(p).expand(layout.shape), layout, wide)
         is_real = not (of.is_complex or wide.dtype.is_complex)
         if is_real and (not layout.numel or 0 <= p.amin().item() <= p.amax().item() <= 1):
             return BERNOULLI_OF, p

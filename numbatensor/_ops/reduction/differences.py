@@ -4,7 +4,7 @@ from ..._core import views
 from ..._core.arguments import existing_dim
 from ..._core.dtypes import bool_
 from ..._core.numbers import Number
-from ..._dispatch.copying import cloned
+from ..._dispatch.copying import clone_of
 from ..._scalar.table import WIDE_FLOATS
 from ..._tensor.tensor import Tensor, view_of
 from ..declaration import function, op
@@ -41,7 +41,7 @@ def diff(
             raise RuntimeError(f"diff(): prepend and append must have {input.ndim} dimensions")
         result = cat(parts, dim)
     if not n:
-        return cloned(input)
+        return clone_of(input)
     for _ in range(min(n, result.shape[dim]) or 1):
         later, earlier = _neighbours(result, dim)
         result = later != earlier if result.dtype is bool_ else later - earlier

@@ -6,7 +6,7 @@ from ..._core.dtypes import Category
 from ..._core.promotion import check_mixing, promote_types
 from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import run
 from ..._primitives.errors import refuse_float8
 from ..._primitives.gemm import EuclideanDistances
@@ -39,7 +39,7 @@ _MODES = "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist"
 def dist(input: Tensor, other: Tensor, p: Real = 2) -> Tensor:
     """The p-norm of `input - other`."""
     if p == 2 and are_alike(input, other):
-        distance = reduced(_EUCLIDEAN, input, None, False, None, other)
+        distance = run_reduce(_EUCLIDEAN, input, None, False, None, other)
         if squares_were_in_range(distance):
             return distance
     return (input - other).norm(p)
@@ -69,7 +69,7 @@ def cdist(
 
 @decomposes(EuclideanDistances)
 def _euclidean_distances(_: EuclideanDistances, a: Tensor, b: Tensor) -> Tensor:
-    return reduced(_EUCLIDEAN, a[..., :, None, :], -1, False, other=b[..., None, :, :])
+    return run_reduce(_EUCLIDEAN, a[..., :, None, :], -1, False, other=b[..., None, :, :])
 
 
 def _is_moderate(rows: Tensor) -> bool:

@@ -8,10 +8,10 @@ from ..._core import caches, dtypes
 from ..._core.arguments import Ints, flag, integer
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
-from ..._dispatch.copying import cast, cloned
+from ..._dispatch.copying import cast, clone_of
 from ..._dispatch.elementwise import apply
 from ..._dispatch.outputs import copy_to_out
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar.op import Op
@@ -73,7 +73,7 @@ def sum(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
     """The sum over some dimensions, or all. Integers and bools give int64."""
-    return reduced(_SUM, input, dim, keepdim, dtype)
+    return run_reduce(_SUM, input, dim, keepdim, dtype)
 
 
 _NAN_TO_ZERO = Op("nan_to_zero", 1, lambda a: a if a == a else type(a)(0), common, INEXACT)
@@ -89,7 +89,7 @@ def nansum(
         return sum(input, dim, keepdim, dtype=dtype)
     if dtype not in (None, input.dtype):  # each element is cast before it is added
         return sum(apply(_NAN_TO_ZERO, None, input), dim, keepdim, dtype=dtype)
-    return reduced(_NANSUM, input, dim, keepdim)
+    return run_reduce(_NANSUM, input, dim, keepdim)
 
 
 @op(axis=True, out="dtype")
@@ -97,7 +97,7 @@ def mean(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
     """The mean over some dimensions, or all."""
-    return reduced(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
+    return run_reduce(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
 
 
 @op(axis=True, out="dtype")
@@ -115,19 +115,19 @@ def prod(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
     """The product over a dimension, or all. Integers and bools give int64."""
-    return reduced(_PROD, input, dim, keepdim, dtype)
+    return run_reduce(_PROD, input, dim, keepdim, dtype)
 
 
 @op(axis=True, out="copy")
 def amax(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """The largest value over some dimensions, or all; NaN if there is one."""
-    return reduced(_AMAX, input, dim, keepdim)
+    return run_reduce(_AMAX, input, dim, keepdim)
 
 
 @op(axis=True, out="copy")
 def amin(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
-    return reduced(_AMIN, input, dim, keepdim)
+    return run_reduce(_AMIN, input, dim, keepdim)
 
 
 class Extremes(NamedTuple):
@@ -146,37 +146,37 @@ def aminmax(input: Tensor, *, dim: int | None = None, keepdim: Flag = False) -> 
 
 def _truth_of_each(input: Tensor) -> Tensor:
     """Unlike the other reductions, `any` and `all` reduce nothing if given no dimension."""
-    return cast(cloned(cast(input, dtypes.bool_)), _truth(input.dtype))
+    return cast(clone_of(cast(input, dtypes.bool_)), _truth(input.dtype))
 
 
 @op(axis=True, out="cast")
 def any(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """Whether any element is not zero, over some dimensions or all."""
-    return _truth_of_each(input) if dim == () else reduced(_ANY, input, dim, keepdim)
+    return _truth_of_each(input) if dim == () else run_reduce(_ANY, input, dim, keepdim)
 
 
 @op(axis=True, out="cast")
 def all(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """Whether no element is zero, over some dimensions or all."""
-    return _truth_of_each(input) if dim == () else reduced(_ALL, input, dim, keepdim)
+    return _truth_of_each(input) if dim == () else run_reduce(_ALL, input, dim, keepdim)
 
 
 @op(axis=True)
 def count_nonzero(input: Tensor, dim: Axes = None, *, keepdims: Flag = False) -> Tensor:
     """How many elements are not zero, over some dimensions or all."""
-    return reduced(_COUNT, input, dim, keepdims)
+    return run_reduce(_COUNT, input, dim, keepdims)
 
 
 @op(axis=True, out="copy")
 def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
-    return reduced(_ARGMAX, input, dim, keepdim)[0]
+    return run_reduce(_ARGMAX, input, dim, keepdim)[0]
 
 
 @op(axis=True, out="copy")
 def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
-    return reduced(_ARGMIN, input, dim, keepdim)[0]
+    return run_reduce(_ARGMIN, input, dim, keepdim)[0]
 
 
 def _extreme(
@@ -190,8 +190,10 @@ def _extreme(
     if other is not None:
         return apply(of_pairs, out, input, tensor_like(other, along.name, "other"))
     if dim is None:
-        return copy_to_out(along.name, reduced(of_all, input, None, flag(keepdim, along.name)), out)
-    found = reduced(along, input, integer(dim, along.name), bool(keepdim))[::-1]
+        return copy_to_out(
+            along.name, run_reduce(of_all, input, None, flag(keepdim, along.name)), out
+        )
+    found = run_reduce(along, input, integer(dim, along.name), bool(keepdim))[::-1]
     return copy_to_out(along.name, result(*found), out)
 
 
@@ -248,7 +250,7 @@ def sum_to_size(self: Tensor, size: Shape) -> Tensor:
     if size and size == self._layout.shape:
         return self
     dims, keepdim = _stretched_dims(self._layout.shape, size)
-    total = reduced(_SUM, self, dims, keepdim)
+    total = run_reduce(_SUM, self, dims, keepdim)
     return total if total._layout.shape == size else total.view(size)
 
 

@@ -5,7 +5,7 @@ import math
 from ..._core import dtypes
 from ..._core.arguments import wrap_dim
 from ..._core.dtypes import dtype as DType
-from ..._dispatch.copying import cast, cloned, in_rows
+from ..._dispatch.copying import cast, clone_of, in_rows
 from ..._dispatch.elementwise import apply
 from ..._dispatch.reducing import run_scan
 from ..._dispatch.runner import run
@@ -73,7 +73,7 @@ def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
     refuse_float8("logcumsumexp", input.dtype)
     dim = wrap_dim(dim, input.ndim, "logcumsumexp")
-    totals = cloned(cast(input, inexact("logcumsumexp", input.dtype)._opmath))
+    totals = clone_of(cast(input, inexact("logcumsumexp", input.dtype)._opmath))
     lines, reach = totals.movedim(dim, 0) if input.ndim else totals[None], 1
     while reach < len(lines):  # each round doubles the run that every total covers
         lines[reach:] = lines[reach:].logaddexp(lines[:-reach])

@@ -12,7 +12,7 @@ from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
 from ..._dispatch.host import item, number, require_host
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
 from ..._scalar import rules
@@ -66,9 +66,9 @@ def accurate_mean(name: str, input: Tensor, dim: Axes) -> Tensor:
     """
     of = input._type.dtype
     wide = dtypes.complex128 if of.is_complex else dtypes.float64
-    mean = reduced(_CENTRES[name], input, dim, True, wide)
+    mean = run_reduce(_CENTRES[name], input, dim, True, wide)
     if of is wide:
-        mean += reduced(_MEAN_DIFFERENCE, input, dim, True, of, mean)
+        mean += run_reduce(_MEAN_DIFFERENCE, input, dim, True, of, mean)
     return mean
 
 
@@ -89,7 +89,7 @@ def _scale_of_lines(input: Tensor, order: float, dim: Axes) -> Tensor:
     Once a line is divided by that, its powers can neither overflow nor all vanish.
     """
     heaviest = _NORMS[math.copysign(math.inf, order)]
-    return apply(_USABLE_SCALE, None, reduced(heaviest, input, dim, True, input.dtype.to_real()))
+    return apply(_USABLE_SCALE, None, run_reduce(heaviest, input, dim, True, input.dtype.to_real()))
 
 
 def _spread(
@@ -109,12 +109,14 @@ def _spread(
         length = math.prod([shape[each] for each in chosen_dims(dim, len(shape), name)])
     if length <= lost:
         warn(f"{name}(): degrees of freedom is <= 0")
-    spread = reduced(how, input, dim, keepdim, of.to_real(), mean, lost)
+    spread = run_reduce(how, input, dim, keepdim, of.to_real(), mean, lost)
     if not (how.root and length) or squares_were_in_range(spread):
         return spread
     scale = _scale_of_lines(input, 2, dim)
     input = input / cast(scale, of)
-    spread = reduced(how, input, dim, keepdim, of.to_real(), accurate_mean(name, input, dim), lost)
+    spread = run_reduce(
+        how, input, dim, keepdim, of.to_real(), accurate_mean(name, input, dim), lost
+    )
     return spread.mul_(scale.view(spread.shape))
 
 
@@ -189,7 +191,7 @@ def norm(
     """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
     of = input._type.dtype
     if dtype is None and of in _NARROWER_THAN_DOUBLE and type(p) in _PLAIN and p in _NORMS:
-        return reduced(_NORMS[p], input, dim, keepdim, of)
+        return run_reduce(_NORMS[p], input, dim, keepdim, of)
     if dtype is not None:
         if promote_types(inexact("norm", input.dtype), dtype) is not dtype:
             raise RuntimeError(f"norm(): the dtype {dtype} is narrower than {input.dtype}")
@@ -197,11 +199,11 @@ def norm(
     to, order = inexact("norm", input.dtype).to_real(), 2 if p is None else p
     order = order if isinstance(order, str) else number(order, "norm")  # type: ignore[assignment]
     if order in _NORMS:
-        norms = reduced(_NORMS[order], input, dim, keepdim, to)
+        norms = run_reduce(_NORMS[order], input, dim, keepdim, to)
         if not (_NORMS[order].root and input._layout.numel) or squares_were_in_range(norms):
             return norms
         scale = _scale_of_lines(input, 2, dim)
-        norms = reduced(_NORMS[order], input / cast(scale, input.dtype), dim, keepdim, to)
+        norms = run_reduce(_NORMS[order], input / cast(scale, input.dtype), dim, keepdim, to)
         return norms.mul_(scale.view(norms.shape))
     if order == "nuc":
         return _nuclear(input, dim, keepdim)
@@ -243,5 +245,5 @@ def logsumexp(input: Tensor, dim: OneOrMore, keepdim: bool = False) -> Tensor:
         return input.sum(dim, keepdim).fill_(-math.inf)
     fine = input.dtype._opmath
     shift = cast(apply(_SHIFT, None, input.real.amax(dim, True)), fine)
-    total = reduced(_SUM_OF_EXP, input, dim, keepdim, fine, shift)
+    total = run_reduce(_SUM_OF_EXP, input, dim, keepdim, fine, shift)
     return cast(total.log() + shift.view(total.shape), input.dtype)

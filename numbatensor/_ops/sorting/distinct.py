@@ -8,7 +8,7 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.arguments import Array, Ints, existing_dim
 from ..._core.layout import row_major
-from ..._dispatch.copying import cast, cloned, in_rows
+from ..._dispatch.copying import cast, clone_of, in_rows
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run, run_flat
 from ..._primitives.sort import CountRuns, EncodeRuns, Sort
@@ -73,7 +73,7 @@ def _unique_keys(keys: Tensor, with_inverse: bool, with_counts: bool) -> list[Te
             return _unique_by_counting(keys, low, high, with_inverse, with_counts)
     flat = view_of(keys, row_major((count,)))
     if not with_inverse:  # with no indices to carry, NumPy's vectorised sort is the quicker
-        line = cloned(flat)
+        line = clone_of(flat)
         transient_array(line).sort()
         return _encode_runs(line, None, with_counts)
     order, line = run(_ASCENDING, flat)

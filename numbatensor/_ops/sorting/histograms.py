@@ -11,7 +11,7 @@ from ..._core import dtypes
 from ..._core.arguments import integer
 from ..._core.layout import row_major
 from ..._core.tensor_types import same_device, same_dtype
-from ..._dispatch.copying import cast, copied, in_rows
+from ..._dispatch.copying import cast, copy_as, in_rows
 from ..._dispatch.host import quietly
 from ..._dispatch.runner import run_flat
 from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
@@ -160,7 +160,7 @@ def histogram(
     check_ordered("histogram", input)
     # The bins are numbered from 1. The last includes its right edge, so that limit moves up.
     wide = edges.dtype._opmath if edges.dtype.is_floating_point else dtypes.float64
-    bounds = copied(edges, row_major(edges._layout.shape), HOST_TYPES[wide])
+    bounds = copy_as(edges, row_major(edges._layout.shape), HOST_TYPES[wide])
     last = transient_array(bounds)[-1:]
     last[0] = quietly().run(np.nextafter, last[0], np.inf) if last[0] < np.inf else np.nan
     indices = search_sorted(bounds, cast(input, wide), right=True)

@@ -9,7 +9,7 @@ from ..._core.arguments import Array, wrap_dim
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import SCALAR, row_major
 from ..._dispatch.copying import cast, in_rows
-from ..._dispatch.host import holding, values
+from ..._dispatch.host import from_values, values
 from ..._dispatch.outputs import copy_to_out
 from ..._dispatch.runner import run
 from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
@@ -62,7 +62,7 @@ def sortable_array(tensor: Tensor) -> Array:
 
 def index_tensor(array: Array) -> Tensor:
     """A new int64 tensor with an array's values."""
-    return holding(array, row_major(array.shape), dtypes.int64)
+    return from_values(array, row_major(array.shape), dtypes.int64)
 
 
 def take_ranks(name: str, input: Tensor, ranks: Sort | SelectRanks) -> tuple[Any, Tensor]:

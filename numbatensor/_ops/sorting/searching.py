@@ -13,7 +13,7 @@ from ..._core.numbers import Number
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number, values
 from ..._dispatch.producing import empty
-from ..._dispatch.reducing import reduced
+from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import run, run_flat
 from ..._primitives.errors import UnsupportedDtype, refuse_float8
 from ..._primitives.reduction import Reducer
@@ -149,4 +149,4 @@ def isin(
 
 @decomposes(IsIn)
 def _isin_by_comparing(_: IsIn, elements: Tensor, tests: Tensor) -> Tensor:
-    return reduced(_ANY_EQUAL, elements[..., None], -1, False, other=tests)
+    return run_reduce(_ANY_EQUAL, elements[..., None], -1, False, other=tests)

@@ -14,7 +14,7 @@ from ..._core.arguments import Array
 from ..._core.dtypes import dtype
 from ..._core.layout import row_major
 from ..._dispatch.copying import copy_into
-from ..._dispatch.host import by_rows, holding
+from ..._dispatch.host import by_rows, from_values
 from ..._dispatch.runner import results_of, run
 from ..._primitives.fft import FFT
 from ..._primitives.spec import decomposes
@@ -93,7 +93,7 @@ def _store_half_spectra(out: Tensor, matrix: Tensor, run_length: int) -> None:
 def _twiddles(of: dtype, rows: int, columns: int, points: int, is_inverse: bool) -> Tensor:
     """The twiddles for the transpose of a matrix of this shape."""
     angles = np.outer(np.arange(columns), np.arange(rows)) * (math.tau / points)
-    return holding(np.exp(angles * (1j if is_inverse else -1j)), row_major(angles.shape), of)
+    return from_values(np.exp(angles * (1j if is_inverse else -1j)), row_major(angles.shape), of)
 
 
 def _by_numpy(fft: FFT, lines: Tensor, out: Tensor, points: int) -> None:

@@ -8,7 +8,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.formats import contiguous_format
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Size
-from ..._dispatch.access import pointer_handed_out
+from ..._dispatch.access import hand_out_pointer
 from ..._tensor.tensor import Tensor
 from ..declaration import attribute, function, method, op
 
@@ -183,7 +183,7 @@ def storage_offset(self: Tensor) -> int:
 @method
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
-    return pointer_handed_out(self)._address if self._layout.numel else 0
+    return hand_out_pointer(self)._address if self._layout.numel else 0
 
 
 @method

@@ -12,8 +12,8 @@ from ..._core.devices import device as Device
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import row_major
 from ..._core.tensor_types import same_device, same_dtype
-from ..._dispatch.host import borrowed, from_numpy
-from ..._dispatch.outputs import grown
+from ..._dispatch.host import borrow, from_numpy
+from ..._dispatch.outputs import grow_view
 from ..._tensor.sharing import Lease
 from ..._tensor.tensor import Tensor, allocate, storage_bytes
 from ..._tensor.types import types_on
@@ -53,7 +53,7 @@ class UntypedStorage:
             raise RuntimeError(f"a slice of a storage needs a step of 1, got {key.step}")
         part, whole = self._bytes[key], self._bytes._storage
         return self._on(
-            borrowed(Lease(whole), part._address, part.shape, (1,), part._type, whole.writable)
+            borrow(Lease(whole), part._address, part.shape, (1,), part._type, whole.writable)
         )
 
     @property
@@ -112,7 +112,7 @@ def resize_(self: Tensor, size: Shape, *, memory_format: MemoryFormat | None = N
     if memory_format is None and size == self._layout.shape:
         return self
     layout = formats.in_format(size, memory_format or formats.contiguous_format, "resize_")
-    return _become(self, grown(self, layout, "resize_"))
+    return _become(self, grow_view(self, layout, "resize_"))
 
 
 @op

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
-from ..._dispatch.access import check_writable, handed_out
+from ..._dispatch.access import check_writable, hand_out
 from ..._dispatch.copying import copy_into, on_host
 from ..._dispatch.host import array_dtype, item, number, readable, require_host
 from ..._tensor.tensor import Tensor, host_array
@@ -23,7 +23,7 @@ def numpy(self: Tensor, *, force: bool = False) -> Array:
 
     For bfloat16 and float8 it needs the package ml_dtypes.
     """
-    array = host_array(on_host(handed_out(self)) if force else handed_out(self))
+    array = host_array(on_host(hand_out(self)) if force else hand_out(self))
     of = self._type.dtype
     return array if of._in_numpy else array.view(array_dtype(of, "numpy"))
 

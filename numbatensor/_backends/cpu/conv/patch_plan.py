@@ -29,12 +29,14 @@ class Correlation(NamedTuple):
         return ceil_div(self.output_size, len(self.phases))
 
 
-def ordinary(output_size: int, taps: int, stride: int, dilation: int, padding: int) -> Correlation:
+def ordinary_correlation(
+    output_size: int, taps: int, stride: int, dilation: int, padding: int
+) -> Correlation:
     """Tap t of output n reads the input `n * stride + t * dilation - padding`."""
     return Correlation(output_size, stride, [[(t * dilation - padding, t) for t in range(taps)]])
 
 
-def transposed(
+def transposed_correlation(
     output_size: int, taps: int, stride: int, dilation: int, padding: int
 ) -> Correlation:
     """Tap t of input n goes to the output `n * stride + t * dilation - padding`."""

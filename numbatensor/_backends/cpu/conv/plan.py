@@ -18,7 +18,14 @@ from ...registry import Staged
 from .. import implements, kernel
 from ..runtime.abi import LINE, MAX_SCRATCH
 from ..runtime.launcher import launch_of
-from .patch_plan import Correlation, Packing, equal_part, ordinary, plan_patch, transposed
+from .patch_plan import (
+    Correlation,
+    Packing,
+    equal_part,
+    ordinary_correlation,
+    plan_patch,
+    transposed_correlation,
+)
 
 MAX_MR = 8
 """Filters in a register tile, on a target with 32 vector registers. With 16 there are half."""
@@ -171,8 +178,8 @@ def _launch(
     """The launch for operands in the forms that the kernel takes, or None if no patch fits."""
     dims = conv.dims
     missing = 3 - dims
-    correlate = transposed if conv.is_transposed else ordinary
-    correlations = [ordinary(1, 1, 1, 1, 0)] * missing
+    correlate = transposed_correlation if conv.is_transposed else ordinary_correlation
+    correlations = [ordinary_correlation(1, 1, 1, 1, 0)] * missing
     correlations += map(correlate, geometry.output_size, *geometry.window, geometry.padding_before)
     channels = input.shape[-dims - 1] // conv.groups
     filters = out.shape[-dims - 1] // conv.groups

@@ -47,7 +47,7 @@ _TILE_HEIGHTS = 1, 4, MR
 _MASKED = 0
 """In place of a tile's number of vectors: one, of which only n lanes may be read."""
 _ITEMS_AT_ONCE = 32
-"""So many items of a batch are taken together, if each is only one tile high."""
+"""The items of a batch that are taken together, if each is only one tile high."""
 
 
 class _Summation(NamedTuple):
@@ -72,7 +72,7 @@ class _Block(NamedTuple):
     a: int
     b: int
     bias: int
-    """These are where the first item starts."""
+    """The four addresses above are where the first item starts."""
     first_row: int
     end_row: int
     first_column: int
@@ -90,7 +90,7 @@ class _Panel(NamedTuple):
     b_vector_stride: Any
     """The bytes between a row's two vectors."""
     out_vector_stride: Any
-    """That distance in the result and in the bias. It is short if the second has stepped back."""
+    """The bytes between them in the result and the bias: fewer, if the second has stepped back."""
 
 
 class _Tiles(NamedTuple):

@@ -43,7 +43,7 @@ _UNIT_MULTIPLICATIONS = 1 << 16
 _GEMV_BLOCK_BYTES = 512 << 10
 """A unit of GEMV reads about so much of a matrix with contiguous columns."""
 _GEMV_MIN_COLUMNS = 128
-"""Of a matrix with contiguous rows, a unit takes no shorter piece, which would stream poorly."""
+"""A unit takes no shorter piece of a matrix's contiguous rows, which would stream poorly."""
 _GEMV_MAX_COLUMNS = 4096
 """A unit takes no longer piece of the rows than this, so that its totals stay in the cache."""
 

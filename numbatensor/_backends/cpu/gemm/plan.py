@@ -37,7 +37,7 @@ GEMV_MIN_SIDE = 32
 GEMV_MAX_K = 1 << 15
 """GEMV keeps running totals, which would lose accuracy over more terms."""
 WIDEN_ABOVE_MNK = 4096
-"""So few multiplications of 16-bit floats take GEMV less time than a cast would, in any shape."""
+"""Up to this many multiplications of 16-bit floats take GEMV less time than a cast would."""
 GEMM_MAX_K = 4096
 """GEMM packs the whole of k at once, and a longer panel would not fit its scratch memory."""
 SPLIT_K_MAX_SIDE = 64

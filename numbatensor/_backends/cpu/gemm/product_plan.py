@@ -28,7 +28,7 @@ class Product(NamedTuple):
     """`out = a @ b + bias`. `out` is a contiguous batch of m x n matrices."""
 
     dtype: dtype
-    """That of `a` and `b`. Narrow floats may have a result of float32."""
+    """The dtype of `a` and `b`. Narrow floats may have a result of float32."""
     batch: Ints
     m: int
     n: int

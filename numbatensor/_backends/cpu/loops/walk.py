@@ -22,7 +22,7 @@ from .nests import header_of, size_of, stride_of
 from .records import Parts, Routine, Scratch, Step, Walk, Window
 
 _STREAM_PIECE_BYTES = 512
-"""So much is streamed out between prefetches."""
+"""The bytes that are streamed out between prefetches."""
 
 
 class Program(NamedTuple):

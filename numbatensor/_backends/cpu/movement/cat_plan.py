@@ -7,7 +7,7 @@ from ...._core import caches
 from ...._core.records import pack, pack_words
 from ...._planner.nest import MAX_CHANNELS
 from ...._primitives.spec import Operand, Spec
-from ...cat_plan import Pieces
+from ...common.cat import Pieces
 from ...interface import Launch
 from .. import kernel
 from ..runtime.launcher import bind, launcher, program

@@ -10,7 +10,7 @@ from ...._primitives.movement.pad import Pad, Roll, Triangle
 from ...._primitives.spec import Spec
 from ...._scalar.op import TypedOp
 from ...._scalar.table import typed_copy
-from ...cat_plan import pieces_of
+from ...common.cat import pieces_of
 from ...interface import Backend, Launch, Loop
 from .. import implements
 from ..loops import walkers

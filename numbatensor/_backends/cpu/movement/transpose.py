@@ -82,7 +82,7 @@ class Placement(NamedTuple):
     rows: int
     columns: int
     overlap: int
-    """So many of its first columns are also the last ones of the tile before."""
+    """This many of its first columns are also the last ones of the tile before."""
     is_last: int
     """Whether its rows end where the matrix's do."""
 

@@ -32,7 +32,7 @@ MAX_ROW_BYTES = 40 << 10
 """The scratch memory has room for 10 such rows, of the input or the result."""
 MAX_ROW_TABLE_TAPS = 1 << 16
 MAX_COLUMN_TABLE_TAPS = 1 << 18
-"""These two bound the tables, to about a megabyte each."""
+"""The two limits above bound the tables, to about a megabyte each."""
 LANE_FOLD_COST_IN_TAPS = 3
 """Reducing the lanes of a vector to one number takes as long as so many taps."""
 

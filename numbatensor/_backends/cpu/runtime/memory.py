@@ -154,7 +154,7 @@ def allocate(nbytes: int) -> Storage:
     return _lend(_take(nbytes) or _new_block(nbytes, False), nbytes)
 
 
-def reused_or_zeroed(nbytes: int) -> tuple[Storage, bool]:
+def allocate_maybe_zeros(nbytes: int) -> tuple[Storage, bool]:
     """A block from the pool, which is quicker to clear than fresh pages are to touch; or else
     fresh zeros, and True."""
     block = _take(nbytes)

@@ -88,7 +88,7 @@ class Simd:
 
     def load_first(self, address: Value, count: Value, fill: Operand = 0) -> Value:
         """Load so many lanes. The others get `fill`, and their memory is not touched."""
-        where = self._masked(address, count)
+        where = self._mask_arguments(address, count)
         name = f"llvm.masked.load.{type_suffix(self.zeros())}.p0"
         return Value(call_llvm(builder(), name, self._type, *where, self.splat(fill).raw))
 
@@ -97,11 +97,11 @@ class Simd:
 
     def store_first(self, address: Value, count: Value, vector: Value) -> None:
         """Store so many lanes, and leave the memory of the others untouched."""
-        where = self._masked(address, count)
+        where = self._mask_arguments(address, count)
         name = f"llvm.masked.store.{type_suffix(self.zeros())}.p0"
         call_llvm(builder(), name, ir.VoidType(), self.convert(vector).raw, *where)
 
-    def _masked(self, address: Value, count: Value) -> tuple[Any, Any, Any]:
+    def _mask_arguments(self, address: Value, count: Value) -> tuple[Any, Any, Any]:
         """The pointer, the alignment and the mask that LLVM's masked accesses take."""
         pointer = builder().inttoptr(address.raw, self._type.as_pointer())
         return pointer, I32(1), self.first_lanes(count).raw

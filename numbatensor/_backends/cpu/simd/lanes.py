@@ -7,13 +7,13 @@ from llvmlite import ir
 
 from ...._jit.codegen.machine import I64, call_llvm
 from .tracing import call_scalar, unrolled
-from .value import Operand, Value, builder, call_intrinsic, matched, shuffle, type_suffix
+from .value import Operand, Value, builder, call_intrinsic, in_one_type, shuffle, type_suffix
 
 
 @unrolled
 def select(condition: Value, if_true: Operand, if_false: Operand) -> Value:
     """`if_true if condition else if_false`, in each lane. One of the two must be a `Value`."""
-    chosen, other = matched(if_true, if_false)
+    chosen, other = in_one_type(if_true, if_false)
     return Value(builder().select(condition.raw, chosen.raw, other.raw))
 
 
@@ -28,21 +28,21 @@ def select_unpredictably(condition: Value, if_true: Value, if_false: Value) -> V
 @unrolled
 def minimum(a: Operand, b: Operand) -> Value:
     """`a if a < b else b`, so a NaN on either side gives `b`."""
-    a, b = matched(a, b)
+    a, b = in_one_type(a, b)
     return select(a < b, a, b)
 
 
 @unrolled
 def maximum(a: Operand, b: Operand) -> Value:
     """`a if a > b else b`, so a NaN on either side gives `b`."""
-    a, b = matched(a, b)
+    a, b = in_one_type(a, b)
     return select(a > b, a, b)
 
 
 @unrolled
 def multiply_add(a: Operand, b: Operand, c: Operand) -> Value:
     """`a * b + c` of floats, rounded only once if the CPU has an instruction for that."""
-    return call_intrinsic("fmuladd", *matched(a, b, c))
+    return call_intrinsic("fmuladd", *in_one_type(a, b, c))
 
 
 @unrolled

@@ -48,7 +48,7 @@ def fused_multiply_adds() -> Iterator[None]:
 
 def _arithmetic(for_integers: str, for_floats: str = "", is_reflected: bool = False) -> Any:
     def operate(self: "Value", other: Operand) -> "Value":
-        operands = matched(other, self) if is_reflected else matched(self, other)
+        operands = in_one_type(other, self) if is_reflected else in_one_type(self, other)
         if not operands[0].is_float:
             return Value(getattr(builder(), for_integers)(*[each.raw for each in operands]))
         emit = getattr(builder(), for_floats)
@@ -59,7 +59,7 @@ def _arithmetic(for_integers: str, for_floats: str = "", is_reflected: bool = Fa
 
 def _comparison(sign: str) -> Any:
     def compare(self: "Value", other: Operand) -> "Value":
-        left, right = matched(self, other)
+        left, right = in_one_type(self, other)
         if not left.is_float:
             return Value(builder().icmp_signed(sign, left.raw, right.raw))
         emit = builder().fcmp_unordered if sign == "!=" else builder().fcmp_ordered
@@ -137,7 +137,7 @@ class Value:
         return splat(converted, self.lanes) if self.lanes else converted
 
     def astype(self, element: Any, is_signed: bool = True) -> "Value":
-        """The same numbers in another of LLVM's types. A truth becomes 0 or 1."""
+        """This value's numbers in another of LLVM's types. A truth becomes 0 or 1."""
         to = ir.VectorType(element, self.lanes) if self.lanes else element
         is_signed = is_signed and _bits(self.element) > 1
         grows = _bits(element) > _bits(self.element)
@@ -159,7 +159,7 @@ def _bits(element: Any) -> int:
     return 32 if isinstance(element, ir.FloatType) else 64
 
 
-def matched(*operands: Operand) -> list[Value]:
+def in_one_type(*operands: Operand) -> list[Value]:
     """The operands in one type: that of a vector if there is one, or else of the first value."""
     values = [each for each in operands if isinstance(each, Value)]
     model = max(values, key=lambda each: (each.lanes > 0, each.is_float))

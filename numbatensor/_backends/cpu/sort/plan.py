@@ -39,7 +39,7 @@ KEYS_PER_MASK = 64
 RANK_SORT_HEAD_BYTES = 7 * LINE
 """Three int64 for each of up to 16 lanes, and a vector of ranks."""
 SEARCHES_AT_ONCE = 64
-"""So many searches take each step together, so that their loads overlap."""
+"""This many searches take each step together, so that their loads overlap."""
 HISTC_BATCH = 512
 """The bins of so many floats are found in vectors, before they are counted one by one."""
 HISTC_BATCH_BYTES = 4 * HISTC_BATCH

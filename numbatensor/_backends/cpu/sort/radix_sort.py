@@ -14,7 +14,7 @@ from .plan import DIGIT_BITS, INDEX_BITS
 
 INDEX_MASK = (1 << INDEX_BITS) - 1
 _RANK_MAX_ITEMS = 96
-"""So few are ranked by comparing each with all, which takes no branch and clears no counts."""
+"""Few items are ranked by comparing each with all, which takes no branch and clears no counts."""
 _MIN_DIGIT_BITS = 8
 _simd = key_vectors(dtypes.int64)
 _count, _set_count = reader(dtypes.uint32, rewritten=True), writer(dtypes.uint32)

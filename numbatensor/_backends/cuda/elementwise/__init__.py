@@ -1,1 +1,1 @@
-"""The elementwise family."""
+"""Elementwise ops, casts and fused chains: one pass, with the casts on the way."""

@@ -8,7 +8,7 @@ from ...._jit.registry import Variants, Wanted, registered
 from ...._scalar.graph import Node, single
 from ...._scalar.library.arithmetic import identity
 from ..loops.access import cast, cuda, device, forbid_contraction, load
-from ..loops.offsets import Int, indexing, over, sweeping
+from ..loops.offsets import Int, indexer, over, thread_loop
 from ..loops.sweeps import FLAT, NARROW
 from .plan import map_kernel
 
@@ -82,7 +82,7 @@ def _append_node(node: Node, dtypes: list[str], earlier: Any) -> Any:
     return compute
 
 
-def evaluating(op: str, mode: str, signature: str, in_memory: str, given: Ints = ()) -> Any:
+def evaluator(op: str, mode: str, signature: str, in_memory: str, given: Ints = ()) -> Any:
     """`evaluate(operands, position)`: the op's result there.
 
     `signature` and `in_memory` list dtype names, the output's first: as the op sees them, and as
@@ -94,7 +94,7 @@ def evaluating(op: str, mode: str, signature: str, in_memory: str, given: Ints =
         if operand in given:
             fetch = _getter(len(inputs) + 1 + given.index(operand))
         else:
-            fetch = _loader(indexing(mode).address, operand, kept)
+            fetch = _loader(indexer(mode).address, operand, kept)
         read = _append_input(fetch, kept, wanted, read)
 
     dtypes = list(inputs)
@@ -111,7 +111,7 @@ def evaluating(op: str, mode: str, signature: str, in_memory: str, given: Ints =
 
 @registered(variants("table_op"))
 def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
-    evaluate, (out, *stored) = evaluating(op, mode, signature, in_memory), in_memory.split("-")
+    evaluate, (out, *stored) = evaluator(op, mode, signature, in_memory), in_memory.split("-")
     Shape, Operands, unravel, address = over(mode, 1 + len(stored))
 
     @device
@@ -119,7 +119,7 @@ def table_op(op: str, mode: str, signature: str, in_memory: str) -> Any:
         position = unravel(index, shape)
         return address(operands[0], position), evaluate(operands, position)
 
-    sweep = sweeping(compute, out)
+    sweep = thread_loop(compute, out)
 
     @cuda.jit
     def table_op(count: Int, shape: Shape, operands: Operands) -> None:

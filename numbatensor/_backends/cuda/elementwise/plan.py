@@ -11,7 +11,7 @@ from ...._scalar.library.arithmetic import select
 from ...._scalar.op import TypedOp
 from ...interface import Launch, Loop
 from .. import implements, kernel
-from ..loops.sweeps import FLAT, Sweep, flat_sweep, names, sweep_of, sweeping
+from ..loops.sweeps import FLAT, Sweep, flat_sweep, launch_sweep, names, sweep_of
 from ..runtime.context import Context
 
 TILE_SIDE = 32
@@ -59,7 +59,7 @@ def plan_elementwise(primitive: Elementwise, gpu: Context) -> Loop:
         if loops.pattern is Pattern.TILES and transposed and is_tiled(typed):
             chosen = tiled_kernel(typed, sweep.indexing, gpu.driver.threads, transposed)
             return _plan_tiles(gpu, chosen, sweep)
-        return sweeping(gpu, map_kernel(typed, sweep.indexing), sweep)
+        return launch_sweep(gpu, map_kernel(typed, sweep.indexing), sweep)
 
     return Loop(plan_strided, plan_flat)
 

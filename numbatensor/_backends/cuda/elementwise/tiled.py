@@ -16,7 +16,7 @@ from ..loops.access import cuda, device, forbid_contraction, load, store
 from ..loops.offsets import Int, over
 from ..loops.sweeps import NARROW
 from ..runtime.driver import Driver
-from .elementwise import evaluating
+from .elementwise import evaluator
 from .plan import TILE_SIDE, is_tiled, tiled_kernel
 
 
@@ -32,7 +32,7 @@ def tiled_op(
     op: str, mode: str, signature: str, in_memory: str, threads: int, first: int, last: int
 ) -> Any:
     """`first` and `last` are the transposed inputs, which have one dtype. They may be the same."""
-    evaluate = evaluating(op, mode, signature, in_memory, (first, last))
+    evaluate = evaluator(op, mode, signature, in_memory, (first, last))
     stored = in_memory.split("-")
     Shape, Operands, unravel, address = over(mode, len(stored))
     out, transposed = stored[0], stored[first]

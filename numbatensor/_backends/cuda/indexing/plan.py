@@ -13,7 +13,7 @@ from ...._primitives.spec import Spec
 from ...._scalar.table import COPY
 from ...interface import Launch, skip
 from .. import implements, kernel
-from ..loops.sweeps import PER_THREAD, RANK, Sweep, sweep_of, sweeping
+from ..loops.sweeps import PER_THREAD, RANK, Sweep, launch_sweep, sweep_of
 from . import mask_plan  # noqa: F401
 
 
@@ -79,4 +79,4 @@ def plan_scatter(scatter: Scatter, target: Spec, source: Spec, index: Spec) -> L
         names = scatter.combine.name, target.dtype._name
         task = kernel("indexing.scatter", "scatter_with", *names, sweep.indexing)
     gpu: Any = target.ttype.backend
-    return sweeping(gpu, task, sweep, strides[dim] * width)
+    return launch_sweep(gpu, task, sweep, strides[dim] * width)

@@ -9,7 +9,7 @@ from ...._jit.registry import registered
 from ...._scalar.op import OPS
 from ...._scalar.rules import Signature
 from ..loops.access import cuda, device, load, store
-from ..loops.offsets import Int, over, sweeping
+from ..loops.offsets import Int, over, thread_loop
 from ..loops.sweeps import NARROW
 
 
@@ -25,7 +25,7 @@ def scatter(width: int, mode: str) -> Any:
         place = address(dst, position) + load(address(indices, position), 8) * stride
         return place, load(address(src, position), width)
 
-    sweep = sweeping(fetch, width)
+    sweep = thread_loop(fetch, width)
 
     @cuda.jit
     def scatter(count: Int, shape: Shape, operands: Operands, stride: Int) -> None:

@@ -27,7 +27,7 @@ class Indexing(NamedTuple):
 
 
 @cache
-def indexing(name: str) -> Indexing:
+def indexer(name: str) -> Indexing:
     # Numba widens every result to 64 bits. Casting it back lets NVVM narrow the instruction, and a
     # 32-bit division is several times faster.
     unsigned, signed = (np.uint32, np.int32) if name == NARROW else (np.uint64, np.int64)
@@ -64,12 +64,12 @@ def indexing(name: str) -> Indexing:
 
 def over(mode: str, operands: int) -> tuple[Any, Any, Any, Any]:
     """The Numba types of a shape and of so many operands, then `unravel` and `address`."""
-    rank, _, unravel, address = indexing(mode)
+    rank, _, unravel, address = indexer(mode)
     operand = types.UniTuple(Int, rank + 1)
     return types.UniTuple(Int, rank), types.UniTuple(operand, operands), unravel, address
 
 
-def sweeping(fetch: Callable[..., Any], element: str | int) -> Callable[..., None]:
+def thread_loop(fetch: Callable[..., Any], element: str | int) -> Callable[..., None]:
     """A thread's share of a kernel: it stores what `fetch(index, *args)` gives, where that says.
 
     Neighbouring threads take neighbouring elements, so their accesses coalesce.

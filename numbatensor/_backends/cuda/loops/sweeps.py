@@ -58,7 +58,7 @@ def sweep_of(shape: Ints, strides: Sequence[Ints], widths: Sequence[int]) -> Swe
     return Sweep(indexing, shape[:RANK], inner, shape[RANK:], outer)
 
 
-def sweeping(gpu: Context, kernel: Kernel, sweep: Sweep, *settings: int) -> Launch:
+def launch_sweep(gpu: Context, kernel: Kernel, sweep: Sweep, *settings: int) -> Launch:
     count = math.prod(sweep.shape)
 
     def launch(_: int, *operands: int | bytes) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...._jit.registry import WORDS, registered
 from ..loops.access import cuda, device, load
-from ..loops.offsets import Int, indexing, sweeping
+from ..loops.offsets import Int, indexer, thread_loop
 from ..loops.sweeps import NARROW
 
 _ENTRY_BYTES = 24
@@ -15,7 +15,7 @@ _ENTRY_BYTES = 24
 @registered(lambda wanted: product(WORDS, [NARROW]), ops=["cat"])
 def cat(word: int, mode: str) -> Any:
     """Threads share out the output's words, and each looks up which input its word is from."""
-    split = indexing(mode).split
+    split = indexer(mode).split
 
     @device
     def fetch(index: Any, dst: Any, row_words: Any, table: Any, inputs: Any) -> Any:
@@ -30,7 +30,7 @@ def cat(word: int, mode: str) -> Any:
         start, src, row_stride = load(entry, 8), load(entry + 8, 8), load(entry + 16, 8)
         return dst + index * word, load(src + row * row_stride + (column - start) * word, word)
 
-    sweep = sweeping(fetch, word)
+    sweep = thread_loop(fetch, word)
 
     @cuda.jit
     def cat(dst: Int, count: Int, row_words: Int, table: Int, inputs: Int) -> None:

@@ -12,7 +12,7 @@ from ...._planner.nest import Loops, Nest, Pattern
 from ...._primitives.movement.cat import Cat, CatInto
 from ...._primitives.movement.copy import Copy
 from ...._primitives.spec import Spec
-from ...cat_plan import pieces_of
+from ...common.cat import pieces_of
 from ...interface import Launch, Loop
 from .. import implements, kernel
 from ..loops.sweeps import (
@@ -20,8 +20,8 @@ from ..loops.sweeps import (
     PER_THREAD,
     flat_sweep,
     indexing_for,
+    launch_sweep,
     sweep_of,
-    sweeping,
     widest_word,
 )
 from ..runtime.context import Context
@@ -45,7 +45,7 @@ def plan_copy(primitive: Copy, gpu: Context) -> Loop:
         if loops.pattern is Pattern.TILES and loops.strides[0][0] == loops.strides[1][1] == 1:
             return _plan_transpose(gpu, loops, width)
         sweep = sweep_of(loops.shape, loops.strides, (width, width))
-        return sweeping(gpu, gather(sweep.indexing), sweep)
+        return launch_sweep(gpu, gather(sweep.indexing), sweep)
 
     return Loop(plan_strided, plan_flat)
 

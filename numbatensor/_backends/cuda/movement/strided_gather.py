@@ -7,7 +7,7 @@ import numpy as np
 
 from ...._jit.registry import registered
 from ..loops.access import cuda, device, load, store
-from ..loops.offsets import Int, over, sweeping
+from ..loops.offsets import Int, over, thread_loop
 from ..loops.sweeps import FLAT, NARROW
 
 
@@ -22,7 +22,7 @@ def strided_gather(width: int, mode: str) -> Any:
         position = unravel(index, shape)
         return address(dst, position), load(address(src, position), width)
 
-    sweep = sweeping(fetch, width)
+    sweep = thread_loop(fetch, width)
 
     @cuda.jit
     def strided_gather(count: Int, shape: Shape, operands: Operands) -> None:
@@ -50,7 +50,7 @@ def indexed_gather(width: int, index_width: int, mode: str) -> Any:
             pick = np.int64(0)
         return address(dst, position), load(address(src, position) + pick * stride, width)
 
-    sweep = sweeping(fetch, width)
+    sweep = thread_loop(fetch, width)
 
     @cuda.jit
     def indexed_gather(count: Int, shape: Shape, operands: Operands) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from ...._jit.registry import registered
 from ..elementwise.elementwise import variants
 from ..loops.access import cuda, device, load
-from ..loops.offsets import Int, over, sweeping
+from ..loops.offsets import Int, over, thread_loop
 
 
 @registered(variants("where"))
@@ -21,7 +21,7 @@ def where(width: int, mode: str) -> Any:
         a, b = load(address(if_true, position), width), load(address(if_false, position), width)
         return address(dst, position), a if load(address(mask, position), 1) else b
 
-    sweep = sweeping(select, width)
+    sweep = thread_loop(select, width)
 
     @cuda.jit
     def where(count: Int, shape: Shape, operands: Operands) -> None:

@@ -17,9 +17,9 @@ from ...._jit.codegen.scalars import Accumulator
 from ...._jit.registry import Variants, registered
 from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES, Form
-from ..elementwise.elementwise import evaluating
+from ..elementwise.elementwise import evaluator
 from ..loops.access import cast, cuda, device, forbid_contraction, load, store
-from ..loops.offsets import Int, indexing, over
+from ..loops.offsets import Int, indexer, over
 from ..loops.sweeps import NARROW
 from .plan import Pass, reduction_kernel
 
@@ -42,8 +42,8 @@ def reduce(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any
     wide, extra_type = rule.state._name, rule.extra._name
     identity, no_extra, compensated = rule.identity, rule.no_extra, rule.has_extra
     lift, join, finish = rule.lift, rule.paired_join, rule.finish
-    evaluate = evaluating(op, mode, signature, in_memory)
-    split = indexing(mode).split
+    evaluate = evaluator(op, mode, signature, in_memory)
+    split = indexer(mode).split
     Shape, Operands, unravel, address = over(mode, last + 1 + locating)
 
     @device
@@ -97,8 +97,8 @@ def scan(name: str, op: str, mode: str, signature: str, in_memory: str) -> Any:
     element, (out, *stored) = signature.split("-")[0], in_memory.split("-")
     rule = Accumulator(REDUCTIONS[name], dtypes.BY_NAME[element])
     wide, identity, step = rule.state._name, rule.identity, rule.step
-    split = indexing(mode).split
-    evaluate = evaluating(op, mode, signature, in_memory)
+    split = indexer(mode).split
+    evaluate = evaluator(op, mode, signature, in_memory)
     Shape, Operands, unravel, address = over(mode, len(stored) + 1)
 
     @cuda.jit

@@ -10,7 +10,7 @@ from ...common.resize import WeightTable, nest_of_pass, plan_passes
 from ...interface import Launch, Storage
 from ...registry import Staged
 from .. import implements, kernel
-from ..loops.sweeps import sweep_of, sweeping
+from ..loops.sweeps import launch_sweep, sweep_of
 from ..runtime.context import Context
 
 
@@ -25,7 +25,7 @@ def _plan_pass(dim: int, table: WeightTable, out: Spec, input: Spec) -> Launch:
     sweep = sweep_of(loops.shape, loops.strides, (out.width, input.width, 8))
     resample = kernel("resize.resample", "resample", out.dtype._name, sweep.indexing)
     tap_stride = input.strides[dim] * input.width
-    launch = sweeping(gpu, resample, sweep, table.taps, tap_stride, table.shift)
+    launch = launch_sweep(gpu, resample, sweep, table.taps, tap_stride, table.shift)
     entries = _send_table(gpu, table.entries)
     return lambda count, out, input: launch(count, out, input, entries.address)
 

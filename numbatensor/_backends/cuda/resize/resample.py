@@ -7,7 +7,7 @@ from ...._jit.registry import Wanted, registered
 from ...._scalar.library.parts import to_byte, to_float
 from ...common.resize import WEIGHTS_AT, blended_dtypes, picked_dtypes
 from ..loops.access import cast, cuda, device, load
-from ..loops.offsets import Int, over, sweeping
+from ..loops.offsets import Int, over, thread_loop
 from ..loops.sweeps import NARROW
 
 _TAPS_IN_A_PARTIAL_SUM = 512
@@ -46,7 +46,7 @@ def resample(element: str, indexing: str) -> Any:
             total = cast(total + part, total_dtype)
         return address(out, position), finish(total, shift)
 
-    sweep = sweeping(sum_taps, element)
+    sweep = thread_loop(sum_taps, element)
 
     @cuda.jit
     def resample(

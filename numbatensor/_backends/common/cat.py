@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .._core import formats, views
-from .._core.layout import Layout
-from .._primitives.movement.cat import Cat, CatInto
-from .._primitives.spec import Spec
+from ..._core import formats, views
+from ..._core.layout import Layout
+from ..._primitives.movement.cat import Cat, CatInto
+from ..._primitives.spec import Spec
 
 
 class Pieces(NamedTuple):
