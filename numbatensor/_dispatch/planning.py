@@ -109,7 +109,7 @@ def _refuse_device(place: TensorType, primitive: Any, *operands: Any) -> NoRetur
 
 def _launch(plan: Plan, *operands: Any) -> Any:
     results = [spec and empty(spec.layout, spec.ttype) for spec in plan.results]
-    passed = [*results[:1], *operands, *results[1:]]
+    passed: list[Any] = [*results[:1], *operands, *results[1:]]
     arguments = [each._address if isinstance(each, Tensor) else each for each in passed]
     if not plan.launch(passed[0]._layout.numel, *arguments):
         refuse()

@@ -94,7 +94,7 @@ def locate(name: str, element: str) -> Any:
         windows = windows_of(LocateWindows, block)
         src, pitch, _ = windows.source
         states, line_per_row, line_per_column = windows.state
-        first_index, index_by_row, index_by_column = windows.index
+        first_index, index_by_row, index_by_column = windows.indices
         phase = windows.phase[0]
         lines = count_lines(windows.state, rows, columns)
         begin(states, lines, windows.phase)

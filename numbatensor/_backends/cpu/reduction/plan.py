@@ -62,7 +62,7 @@ class LocateWindows(NamedTuple):
     state: Window
     phase: Window
     values: Window
-    index: Window
+    indices: Window
     """Its address is the index of the block's first element, and its strides count indices."""
 
 

@@ -16,9 +16,12 @@ from ...._jit.codegen.machine import I32, I64, call_llvm
 from ...._scalar.library import exponential
 from ..runtime.abi import LANE
 from . import moves
+from .flow import as_integer
 from .tracing import call_scalar, unrolled
 from .value import Operand, Value, builder, traces, type_suffix
 
+Integer = Value | int
+"""An address or a count: a `Value` in an unrolled function, and an int in `@njit` code."""
 _FLOATS = {4: ir.FloatType(), 8: ir.DoubleType()}
 _FOR_NJIT = (
     "zeros", "splat", "load", "broadcast", "load_first", "store", "store_first", "convert", "exp",
@@ -56,14 +59,14 @@ class Simd:
         """Each lane's own number."""
         return Value(ir.VectorType(I32, self.lanes)([*range(self.lanes)])).astype(self._element)
 
-    def load(self, address: Value) -> Value:
-        return moves.load(address, self._type)
+    def load(self, address: Integer) -> Value:
+        return moves.load(as_integer(address), self._type)
 
-    def load_one(self, address: Value) -> Value:
+    def load_one(self, address: Integer) -> Value:
         """A single element, as a number."""
-        return moves.load(address, self._element)
+        return moves.load(as_integer(address), self._element)
 
-    def broadcast(self, address: Value) -> Value:
+    def broadcast(self, address: Integer) -> Value:
         """A single element, in every lane."""
         return self.splat(self.load_one(address))
 
@@ -81,29 +84,29 @@ class Simd:
             for column in moves.load_columns(parts, self.width, LANE // self.width):
                 yield self.reinterpret(column)
 
-    def first_lanes(self, count: Value) -> Value:
+    def first_lanes(self, count: Integer) -> Value:
         """A condition that holds in so many lanes."""
         places = ir.VectorType(ir.IntType(8 * max(self.width, 4)), self.lanes)
         return Value(places([*range(self.lanes)])) < count
 
-    def load_first(self, address: Value, count: Value, fill: Operand = 0) -> Value:
+    def load_first(self, address: Integer, count: Integer, fill: Operand = 0) -> Value:
         """Load so many lanes. The others get `fill`, and their memory is not touched."""
         where = self._mask_arguments(address, count)
         name = f"llvm.masked.load.{type_suffix(self.zeros())}.p0"
         return Value(call_llvm(builder(), name, self._type, *where, self.splat(fill).raw))
 
-    def store(self, address: Value, vector: Value) -> None:
+    def store(self, address: Integer, vector: Value) -> None:
         moves.store(address, self.convert(vector))
 
-    def store_first(self, address: Value, count: Value, vector: Value) -> None:
+    def store_first(self, address: Integer, count: Integer, vector: Value) -> None:
         """Store so many lanes, and leave the memory of the others untouched."""
         where = self._mask_arguments(address, count)
         name = f"llvm.masked.store.{type_suffix(self.zeros())}.p0"
         call_llvm(builder(), name, ir.VoidType(), self.convert(vector).raw, *where)
 
-    def _mask_arguments(self, address: Value, count: Value) -> tuple[Any, Any, Any]:
+    def _mask_arguments(self, address: Integer, count: Integer) -> tuple[Any, Any, Any]:
         """The pointer, the alignment and the mask that LLVM's masked accesses take."""
-        pointer = builder().inttoptr(address.raw, self._type.as_pointer())
+        pointer = builder().inttoptr(as_integer(address).raw, self._type.as_pointer())
         return pointer, I32(1), self.first_lanes(count).raw
 
     def convert(self, value: Value) -> Value:
