@@ -390,7 +390,7 @@ def test_a_float_between_two_integers_is_not_skipped(between):
 def test_without_its_kernel_a_chain_runs_op_by_op():
     code = """
         import sys, pytest
-        from numbatensor._backends.cpu.launches import routines
+        from numbatensor._backends.cpu.loops import routines
         from numbatensor._jit import loader
         routines.runs_apart = lambda typed: typed.op.graph is not None
         chosen = "(random_prog or become_pixels or closing or bands or roundings) and not stream"

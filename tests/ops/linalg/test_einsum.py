@@ -20,13 +20,13 @@ def test_einsum(equation):
     "equation", ["ia,jb,ab->ij", "ab,cd,ef,bc,de->af", "ia,ib,ab,i->", "...a,b,ab,,c->...c"]
 )
 def test_einsum_contracts_in_a_good_order(monkeypatch, equation):
-    sizes, contracted = [], einsum._contracted
+    sizes, contracted = [], einsum._contract
 
     def noted(*arguments):
         sizes.append((result := contracted(*arguments)).numel())
         return result
 
-    monkeypatch.setattr(einsum, "_contracted", noted)
+    monkeypatch.setattr(einsum, "_contract", noted)
     terms, numbers = (
         equation.replace("...", "z").split("->")[0].split(","),
         np.random.default_rng(0),

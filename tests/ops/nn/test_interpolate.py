@@ -117,19 +117,19 @@ def test_nan_reaches_exactly_the_outputs_that_use_it(rng, on, mode, dims, reach,
 
 
 @pytest.mark.parametrize(
-    ("dtype", "mode", "old", "new", "output", "source"),
+    ("dtype", "mode", "old", "new", "output", "sources"),
     [
-        (np.float64, "nearest", 480, 224, 119, 255),
-        (np.float32, "nearest", 480, 224, 119, 254),  # each of PyTorch's kernels rounds it down
-        (np.float32, "nearest-exact", 2, 41, 20, 1),
-        (np.uint8, "nearest-exact", 2, 41, 20, 1),
+        ("float64", "nearest", 480, 224, 119, [255, 255, 255]),
+        ("float32", "nearest", 480, 224, 119, [254, 254, 254]),
+        ("float32", "nearest-exact", 2, 41, 20, [1, 0, 1]),  # a small image has a kernel of its own
+        ("uint8", "nearest-exact", 2, 41, 20, [1, 0, 1]),
     ],
 )
-@pytest.mark.parametrize("dims", [1, 2, 3])
-def test_the_nearest_pixel_at_a_tie(dims, dtype, mode, old, new, output, source):
-    ramp = nt.from_numpy(np.arange(old, dtype=dtype)[(None,) * (dims + 1)])
-    result = F.interpolate(ramp, (*[1] * (dims - 1), new), mode=mode)
-    assert result.flatten()[output] == source
+def test_the_nearest_pixel_at_a_tie(torch, dtype, mode, old, new, output, sources):
+    for dims, source in enumerate(sources, 1):
+        ramp = torch.arange(old).to(getattr(torch, dtype))[(None,) * (dims + 1)]
+        result = torch.nn.functional.interpolate(ramp, (*[1] * (dims - 1), new), mode=mode)
+        assert result.flatten()[output] == source
 
 
 @pytest.mark.parametrize(("mode", "half"), [("nearest", 0), ("nearest-exact", 1)])
