@@ -59,7 +59,7 @@ def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *describe
         primitive.check(*operands)
     written: Any = results or operands[:1]
     if not any(spec and spec.numel for spec in written):
-        return Plan(None, skip, results)
+        return _complete(skip, results, primitive, *operands)
     found = None
     for implementation in _implementations(written[0].ttype, of):
         if (found := implementation(primitive, *results, *operands)) is not None:

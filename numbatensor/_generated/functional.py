@@ -881,6 +881,7 @@ def layer_norm(
     ):
         return redirect(layer_norm, locals())
     normalized_shape = integers(normalized_shape, "layer_norm")
+    eps = float(number(eps, "layer_norm").real)
     try:
         return run(LayerNorm(normalized_shape, eps), input, weight, bias)
     except MemoryError as error:
@@ -907,6 +908,8 @@ def rms_norm(
     ):
         return redirect(rms_norm, locals())
     normalized_shape = integers(normalized_shape, "rms_norm")
+    if eps is not None:
+        eps = float(number(eps, "rms_norm").real)
     try:
         return _rms_norm(input, normalized_shape, weight, eps)
     except MemoryError as error:

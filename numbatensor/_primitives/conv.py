@@ -16,7 +16,8 @@ _DTYPES = frozenset((*dtypes.FLOATS, *dtypes.COMPLEXES, *dtypes.INTEGERS))
 class Convolution(NamedTuple):
     """PyTorch's convolution of `input`, `weight` and `bias`, with its arguments as they were given.
 
-    Its kernel may raise `UnusableValue` for a weight that is NaN or infinite.
+    The kernel multiplies the padding too, so it may raise `UnusableValue` for a weight that is NaN
+    or infinite. The op then runs the decomposition.
     """
 
     dims: int

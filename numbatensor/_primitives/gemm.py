@@ -68,7 +68,7 @@ def _check_types(op: str, *operands: Spec) -> None:
 
 def _batch_shape(op: str, a: Ints, b: Ints) -> Ints:
     """What comes before the last two dimensions of two shapes, broadcast."""
-    if len(a) > 2 < len(b) and a[:-2] != b[:-2]:
+    if len(a) > 2 and len(b) > 2 and a[:-2] != b[:-2]:
         return broadcast_shape([row_major(a[:-2]), row_major(b[:-2])], op)
     return a[:-2] or b[:-2]
 
@@ -80,7 +80,7 @@ def _product_shape(op: str, a: Spec, b: Spec) -> Ints:
         raise RuntimeError(
             f"{op}(): both arguments need to be at least 1D, got {a.ndim}D and {b.ndim}D"
         )
-    if left[-1] != right[-2:][0]:
+    if left[-1] != right[-2 if len(right) > 1 else 0]:
         raise RuntimeError(
             f"{op}(): mat1 and mat2 shapes cannot be multiplied "
             f"({'x'.join(map(str, left))} and {'x'.join(map(str, right))})"

@@ -35,8 +35,8 @@ class PoolAxis(NamedTuple):
     divisor: int = 0
     """If it is not 0, this axis's factor of a mean's divisor, in place of the window's length."""
     remainder: int = 0
-    """Adaptive windows are `stride + remainder / output_size` apart and as long, and take in every
-    element that they touch. Unless this is 0, they differ in length."""
+    """`input_size % output_size` if adaptive. Windows then start `stride + remainder / output_size`
+    apart, and take in every element that they touch, so their lengths may differ."""
 
     @property
     def max_taps(self) -> int:

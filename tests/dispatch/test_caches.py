@@ -18,6 +18,7 @@ GROWING = {
     "adaptive pooling": lambda n: F.adaptive_avg_pool1d(nt.ones(1, 1, 7 * n), 3 * n + 1),
     "long transform": lambda n: nt.fft.fft(nt.ones(64 * n, dtype=nt.complex64)),
     "short transform": lambda n: nt.fft.fft(nt.ones(n, dtype=nt.complex64)),
+    "long cat of nothing": lambda n: nt.cat([nt.ones(0)] * 16 * n),
     "long cat": lambda n: nt.cat([nt.ones(2)] * 4 * n),
 }
 

@@ -8,7 +8,7 @@ from ..interface import Launch
 
 
 class Pass(NamedTuple):
-    """A launch that cannot fail, and the dense result that it writes."""
+    """A launch and the dense result that it writes. It must not fail: `chain` does not check."""
 
     launch: Launch
     out: Spec

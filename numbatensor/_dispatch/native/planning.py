@@ -133,9 +133,10 @@ def _choose(state: int, key: Words, results: int, specs: Words, operands: int) -
     all_specs = words(address_of(specs, -made))
     for k in range(made):
         all_specs[k] = cpython.tuple_item(results, k)
-    if not _has_elements(state, all_specs, max(made, 1)):
-        return _new_record(state, known.plan_class, known.none, known.skip, results)
-    found = _ask_implementations(state, key, all_specs, made + operands)
+    if _has_elements(state, all_specs, max(made, 1)):
+        found = _ask_implementations(state, key, all_specs, made + operands)
+    else:
+        found = new_reference(known.skip)
     is_overdrawn = cpython.call(known.is_overdrawn, 0, 0, 0) if found else 0
     plan = 0
     if is_overdrawn and is_overdrawn != known.true and _is_plain(state, found, operands):

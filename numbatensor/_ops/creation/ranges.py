@@ -220,6 +220,7 @@ def _round_ends(name: str, start: Any, end: Any, of: DType) -> tuple[Any, Any]:
 def _linspace_sampling(start: Any, end: Any, steps: int, of: DType) -> bytes:
     """PyTorch rounds the span and the step to the dtype."""
     start, end = _round_ends("linspace", start, end, of)
+    start, end = start + 0, end + 0  # 0.0 and -0.0 are one key, so they must give one result
     step = nearest(nearest(end - start, of) / (steps - 1), of)
     return pack(Sampling(start=start, step=step, turn=steps // 2, end=end, last=steps - 1))
 

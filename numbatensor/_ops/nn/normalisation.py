@@ -14,7 +14,7 @@ from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.table import FLOATS, INEXACT
 from ..._tensor.tensor import Tensor
-from ..arguments import Dims
+from ..arguments import Dims, Real
 from ..declaration import function
 from ..reduction.statistics import VARIANCE, accurate_mean
 
@@ -30,7 +30,7 @@ def layer_norm(
     normalized_shape: Ints,
     weight: Tensor | None = None,
     bias: Tensor | None = None,
-    eps: float = 1e-05,
+    eps: Real = 1e-05,
 ) -> Tensor:
     """Standardise over the last dimensions, then scale by `weight` and shift by `bias`."""
     return run(LayerNorm(normalized_shape, eps), input, weight, bias)
@@ -50,7 +50,7 @@ def _layer_norm(
 
 @function(namespace="nn.functional")
 def rms_norm(
-    input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, eps: float | None = None
+    input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, eps: Real | None = None
 ) -> Tensor:
     """Divide by the root mean square over the last dimensions, then scale by `weight`.
 

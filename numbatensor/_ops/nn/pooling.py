@@ -115,6 +115,10 @@ def _sliding_pool(
             f"{op}(): pad should be at most half of kernel size, got {list(params.padding)} "
             f"for {list(params.kernel_size)}"
         )
+    if reduction == "mean" and max(params.kernel_size) >> 31:  # its divisor could overflow
+        raise RuntimeError(
+            f"{op}(): the kernel's size must fit in 32 bits, got {list(kernel_size)}"
+        )
     if divisor_override and abs(divisor_override) > MAX_INT64:
         raise RuntimeError(f"{op}(): divisor_override must fit in 64 bits, got {divisor_override}")
     return Pool(op, dims, reduction, params)

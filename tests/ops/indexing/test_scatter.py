@@ -86,3 +86,8 @@ def test_put():
     with pytest.raises(IndexError):
         turned.put_(nt.tensor([0, 4]), nt.ones(2))
     assert turned.sum() == 5
+
+
+def test_a_dimension_of_size_1_may_have_any_stride(on):
+    row = on.tensor(np.ones(3, np.float32)).as_strided((1, 3), (2**62, 1))
+    assert row.index_add_(0, on.tensor(np.int64([0])), row * 2).tolist() == [[3, 3, 3]]

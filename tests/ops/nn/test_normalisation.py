@@ -67,3 +67,12 @@ def test_rms_norm_refuses(torch):
     ]:
         with pytest.raises(error):
             torch.nn.functional.rms_norm(*arguments)
+
+
+@pytest.mark.parametrize("name", ["layer_norm", "rms_norm"])
+def test_eps_may_be_a_tensor_that_changes(name):
+    norm, x, eps = getattr(nt.nn.functional, name), nt.tensor([[1.0, 2, 4]]), nt.tensor(1.0)
+    assert nt.equal(norm(x, (3,), eps=eps), norm(x, (3,), eps=1.0))
+    assert nt.equal(norm(x, (3,), eps=eps.fill_(100)), norm(x, (3,), eps=100))
+    with pytest.raises(TypeError, match=name):
+        norm(x, (3,), eps="small")

@@ -166,3 +166,8 @@ def test_a_window_far_larger_than_the_image():
     image, size = nt.ones(1, 3, 2, 2).contiguous(memory_format=nt.channels_last), 2**30 + 1
     assert F.max_pool2d(image, size, 1, size // 2).equal(image)
     assert F.avg_pool2d(image, size, 1, size // 2, count_include_pad=False).equal(image)
+
+
+def test_a_mean_refuses_a_kernel_whose_divisor_could_overflow(torch):
+    with pytest.raises(RuntimeError):
+        torch.nn.functional.avg_pool2d(torch.ones(1, 1, 1, 1), 2**32 + 1, padding=2**31)

@@ -14,6 +14,8 @@ Phase r has the outputs r, r + s, r + 2s and so on, and only the taps that reach
 convolution has one phase.
 
 Every convolution is taken as three-dimensional, with sizes of 1 where it has fewer dimensions.
+What `plan.py` declines, or the kernel refuses, runs by im2col or col2im: that is the decomposition,
+in `_ops/nn/convolution.py`.
 
 | file            | job                                                              |
 | --------------- | ---------------------------------------------------------------- |

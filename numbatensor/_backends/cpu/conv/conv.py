@@ -34,7 +34,7 @@ from ..simd.value import Value
 from .plan import MAX_MR, ConvOperands, ConvParams, Phase, Point, Tap
 
 _NR_VECTORS = 3
-"""Vectors in a row of a tile. With its filters, the totals fill three quarters of the registers."""
+"""Vectors in a row of a tile. The totals of its mr rows fill three quarters of the registers."""
 _KC = 512
 """Taps are summed in blocks of so many, since one running float32 total would lose digits."""
 _POINT_BYTES = size_of(Point)

@@ -54,7 +54,7 @@ class Packing(NamedTuple):
     """The patch's outputs in each phase."""
     piece_size: int
     origins: list[int]
-    """The offset at which each piece starts. It goes on a stride at a time."""
+    """The input offset of each piece's first element. Its others follow, a stride apart."""
     places: dict[int, tuple[int, int]]
     """For a tap's offset, the piece that it reads and its first index there."""
 

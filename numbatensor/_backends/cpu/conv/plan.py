@@ -37,16 +37,16 @@ IM2COL_BELOW_PIXELS = 12
 IM2COL_ABOVE_STRIDE = 64
 """The copy also pays if windows are further apart than this, since they then share little."""
 MAX_TAPS = 1 << 16
-"""The most taps of a filter and phases of a transposed one. Each takes words in a table."""
+"""The limit on a filter's taps, plus the phases if it is transposed. Each is a table's entry."""
 MAX_OFFSET = 1 << 31
 """The largest reach, stride or padding, so that no sum of offsets in the kernel can overflow."""
 GATHER_FILTERS_ABOVE_WEIGHTS = 8192
-"""With more weights, each filter's must lie together, or they evict one another from the cache."""
+"""A transposed convolution with more weights copies them, so that each filter's lie together."""
 
 _PATCH_BYTES = 32 << 10
 """A packed patch and its results should fit the first-level cache."""
 _PATCH_PIXELS = 256
-"""A patch has so many outputs all the same, if the scratch memory allows."""
+"""A patch aims for at least so many outputs, even past the cache, if the scratch memory allows."""
 _MIN_PATCH_PIXELS = 32
 """If it allows fewer than these, the kernel declines."""
 _OVERRUN_BYTES = 2 * LINE

@@ -318,7 +318,7 @@ def _add_bias(
         for row, row_results in zip(rows, results):
             bias = run.bias + (index * run.rows + row) * p.bias_row_stride
             if len(row_results) == 1:
-                row_results[0].value += simd.load_first(bias, p.n)
+                row_results[0].value += simd.load_first(bias, minimum(p.n, simd.lanes))
                 continue
             for vector, result in enumerate(row_results):
                 result.value += simd.load(bias + vector * panel.out_vector_stride)

@@ -12,7 +12,7 @@ from ...._jit.kernel import Kernel
 from ...._primitives.spec import Operand
 from ...interface import Launch
 from .. import kernel
-from ..loops.batch_table import batch_words
+from ..loops.batch_table import WORDS_PER_DIM, batch_words
 from ..runtime.abi import LINE
 from ..runtime.launcher import WORKSPACE, get_num_threads, launch_of
 from .product_plan import Product
@@ -141,7 +141,7 @@ def launch_short_dots(p: Product) -> Launch:
     return launch_of(
         kernel("gemm.dot", "short_dots", p.dtype._name),
         _operands(p, batch),
-        ShortDotsParams(k=p.k, batch_ndim=len(batch) // 3),
+        ShortDotsParams(k=p.k, batch_ndim=len(batch) // WORDS_PER_DIM),
         traffic=(p.k + 16) * p.dtype.itemsize // 2,
     )
 
@@ -197,7 +197,7 @@ def launch_gemv(p: Product) -> Launch:
         bias_item_stride=bias_item_stride,
         widens=p.out.dtype is not p.dtype,
         nc=nc,
-        batch_ndim=len(batch) // 3,
+        batch_ndim=len(batch) // WORDS_PER_DIM,
     )
     # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
     traffic = p.k * width // 2
@@ -237,7 +237,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
         mc=mc,
         nc=nc,
         packs_b=packs_b,
-        batch_ndim=len(batch) // 3,
+        batch_ndim=len(batch) // WORDS_PER_DIM,
     )
     return launch_of(
         task,
@@ -251,7 +251,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
 
 
 def _columns_in_a_unit(p: Product, items: int) -> int:
-    """The fewest equal blocks of whole panels that each fit the cache have so many columns."""
+    """nc: cut n into the fewest equal blocks of whole panels that each fit the cache."""
     panel_bytes = NR_VECTORS * LINE if p.k <= _WIDE_PANEL_MAX_K else LINE
     panel_columns = panel_bytes // p.dtype.itemsize
     panels = ceil_div(p.n, panel_columns)

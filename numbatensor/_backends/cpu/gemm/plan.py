@@ -41,15 +41,15 @@ WIDEN_ABOVE_MNK = 4096
 GEMM_MAX_K = 4096
 """GEMM packs the whole of k at once, and a longer panel would not fit its scratch memory."""
 SPLIT_K_MAX_SIDE = 64
-"""A result with no longer side has too few tiles for threads to share, so they share k."""
+"""If neither m nor n exceeds this, threads have too few tiles to share, so they share k."""
 SPLIT_K_PIECE = 512
-"""The terms in each partial product, unless `GEMM_MAX_K` of them can stream through GEMV."""
+"""The terms in each partial product. A product that suits GEMV has `GEMM_MAX_K` instead."""
 TRANSPOSE_ROWS = range(7, 25)
-"""Packing a column-major `b` takes as long as multiplying it by so few rows."""
+"""The m, above one tile's rows, for which packing a column-major `b` costs as much as the rest."""
 TRANSPOSE_ABOVE_NK = 1 << 16
 """A smaller `b` is packed too quickly to repay the copy of a transposed result."""
 BLAS_ABOVE_MNK = 1 << 27
-"""BLAS is tuned for each CPU and blocks for every cache, so it gets any more multiplications."""
+"""Larger products go to BLAS, which is tuned for each CPU and blocks for every cache."""
 BLAS_ABOVE_SIDE = 64
 """BLAS packs both operands, which pays only if m, n and k are all longer than this."""
 DISTANCES_MIN_N = 4
@@ -75,7 +75,7 @@ class Route(Enum):
     GEMM = auto()
     """Register tiles."""
     BLAS = auto()
-    """`np.matmul`: for the largest products, and for integers and complex numbers."""
+    """`np.matmul`: for the largest products, a k of 0 or too long for GEMM, and other dtypes."""
 
 
 def select_route(p: Product) -> Route:

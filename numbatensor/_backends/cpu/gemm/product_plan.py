@@ -25,7 +25,7 @@ class Matrix(NamedTuple):
 
 
 class Product(NamedTuple):
-    """`out = a @ b + bias`. `out` is a contiguous batch of m x n matrices."""
+    """`out = a @ b + bias`. Kernels write contiguous m x n matrices, whatever `out`'s shape is."""
 
     dtype: dtype
     """The dtype of `a` and `b`. Narrow floats may have a result of float32."""

@@ -108,7 +108,8 @@ def plan_scatter(scatter: Scatter, target: Spec, source: Spec, index: Spec) -> L
     others = strides[:dim] + (0,) + strides[dim + 1 :]
     loops = nest.merge(shape, 1 << dim, strides, others, source.layout.strides, index_strides)
     walker = _walker(scatter.combine, of, False)
-    size, stride = sizes[dim], strides[dim] * of.itemsize
+    size = sizes[dim]
+    stride = strides[dim] * of.itemsize if size > 1 else 0  # then it can be any number
     if count >= records.SMALL and _wants_ranges(walker, loops, of.itemsize, size * abs(stride)):
         parts = min(get_num_threads(), _MAX_RANGES)
         cuts = pairwise([k * size // parts for k in range(parts + 1)])

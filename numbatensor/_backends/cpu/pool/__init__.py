@@ -8,6 +8,8 @@
 3. *Directly.* The direct kernel reduces each window whole. It takes any layout and any window, and
    it alone gives indices.
 
+An adaptive mean with an output size of 1 never comes here: its op calls `mean`.
+
 | file             | job                                                                |
 | ---------------- | ------------------------------------------------------------------ |
 | `plan.py`        | the implementations, and the direct kernel's records               |

@@ -18,8 +18,8 @@ from ..resize.separable_plan import plan_separable
 from ..runtime.launcher import launch_of
 
 TABLES_MAX_INTERLEAVED_CHANNELS = 4
-"""With 2 to 4 channels last, tables pooled 224 x 224 images from as fast as the direct kernel to 10
-times as fast. With more, the channels of a pixel fill most of that kernel's vectors."""
+"""With 2 to 4 channels last, tables are 1 to 10 times as fast as the direct kernel on 224 x 224
+images. With more, the channels of a pixel fill most of that kernel's vectors."""
 INPUTS_IN_A_SEGMENT = 4096
 """A unit moves about so far along a row of the input, so that threads can share one long row."""
 MAX_TRAFFIC = 1 << 20

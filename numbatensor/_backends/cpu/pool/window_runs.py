@@ -18,7 +18,7 @@ from ..simd.tracing import unrolled
 from ..simd.value import Value, shuffle
 
 VECTOR_BYTES = 32
-"""A run whose windows are not adjacent must fill a vector, and rows of feature maps are short."""
+"""No wider, since a strided run must fill a whole vector, and rows of feature maps are short."""
 
 Load = Callable[[Value], Value]
 

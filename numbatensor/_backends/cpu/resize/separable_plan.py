@@ -29,7 +29,7 @@ ROWS_AT_ONCE = 4
 MAX_FLOAT32_TAPS = 512
 """A sum of more taps than this would lose digits in one running float32 total."""
 MAX_ROW_BYTES = 40 << 10
-"""The scratch memory has room for 10 such rows, of the input or the result."""
+"""The scratch memory holds 10 such rows: 4 reduced, 4 staged, and up to 2 of overrun."""
 MAX_ROW_TABLE_TAPS = 1 << 16
 MAX_COLUMN_TABLE_TAPS = 1 << 18
 """The two limits above bound the tables, to about a megabyte each."""
@@ -66,7 +66,7 @@ class SeparableParams(NamedTuple):
     """An input row at a lower offset than this needs no reducing, and is read where it lies."""
     buffer_pitch: int
     staging_at: int
-    """Where output rows wait in the scratch memory, if they are to be streamed."""
+    """Where in the scratch memory output rows wait to be streamed, and spare ones are dumped."""
 
 
 class SeparableOperands(NamedTuple):

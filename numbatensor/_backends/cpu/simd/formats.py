@@ -85,7 +85,7 @@ class Simd:
                 yield self.reinterpret(column)
 
     def first_lanes(self, count: Integer) -> Value:
-        """A condition that holds in so many lanes."""
+        """A condition that holds in so many lanes. The count must fit 32 bits."""
         places = ir.VectorType(ir.IntType(8 * max(self.width, 4)), self.lanes)
         return Value(places([*range(self.lanes)])) < count
 

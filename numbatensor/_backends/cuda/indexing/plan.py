@@ -79,4 +79,4 @@ def plan_scatter(scatter: Scatter, target: Spec, source: Spec, index: Spec) -> L
         names = scatter.combine.name, target.dtype._name
         task = kernel("indexing.scatter", "scatter_with", *names, sweep.indexing)
     gpu: Any = target.ttype.backend
-    return launch_sweep(gpu, task, sweep, strides[dim] * width)
+    return launch_sweep(gpu, task, sweep, strides[dim] * width if sizes[dim] > 1 else 0)
