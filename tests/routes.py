@@ -5,29 +5,21 @@ import traceback
 from collections import defaultdict
 from contextlib import contextmanager
 
-import numpy as np
 import pytest
 
 from numbatensor import _warmup
 from numbatensor._core import dtypes
 from numbatensor._jit.kernel import Kernel
-from numbatensor._ops.creation.array_likes import is_array_like
 from numbatensor._routes import needs, tracing
 
 # fmt: off
 CONVERSIONS = {
     "type_", "bool", "byte", "char", "short", "int", "long", "half", "bfloat16", "float", "double",
-    "cfloat", "cdouble",
+    "cfloat", "cdouble", "tensor", "as_tensor", "asarray", "new_tensor", "new", "construct",
+    "__call__", "__init__", "__new__", "__getitem__", "__setitem__",
 }
-"""Their arguments do not show the dtype of their result, which a user selects like any other."""
+"""Their arguments need not show the dtype of their result or their data, which a user selects."""
 # fmt: on
-
-
-def _is_foreign(value, nested=False):
-    """Whether an argument holds foreign data, whose dtype a user selects like any other."""
-    if isinstance(value, list | tuple):
-        return not nested and any(_is_foreign(each, nested=True) for each in value)
-    return not isinstance(value, np.ndarray) and is_array_like(value)
 
 
 def _public_call():
@@ -38,8 +30,6 @@ def _public_call():
         return None  # in a compiled function, a call computes what earlier ones asked for
     for frame in frames:
         if definition := tracing.op_entered(frame):
-            if any(map(_is_foreign, frame.f_locals.values())):
-                return None
             given = tracing.dtypes_among(frame.f_locals.values())
             return definition, frozenset([dtypes.get_default_dtype(), *given])
     return None

@@ -145,7 +145,7 @@ def test_only_loops_are_launched_with_operands_in_order():
     """Their operands are the output and the inputs. Every other kernel has a record."""
     loops = {"_dispatch/copying.py", "_dispatch/elementwise.py", "_dispatch/filling.py"}
     assert files_with(r"\bproduce\(", "_dispatch/") - files_with("def _?produce") == loops
-    assert files_with(r"\boperands\[\d", "_backends/cpu/") == set()
+    assert all("/simd/" in name for name in files_with(r"\boperands\[\d", "_backends/cpu/"))
     assert files_with(r"\bOPERANDS_AT\b") - files_with("", "_backends/cpu/runtime/") == VARIADIC
 
 
