@@ -1,7 +1,6 @@
 """Run reductions and scans. Inside a compiled function, a pending input becomes their prologue."""
 
 import math
-from functools import partial
 from typing import Any
 
 from .._core.dtypes import dtype
@@ -10,13 +9,14 @@ from .._fusion import recording
 from .._fusion.recorder import Pending
 from .._primitives.reduction import Axes, Chain, Reduce, Reducer, Scan, type_reduction
 from .._primitives.spec import Spec
-from .._scalar.reductions import TypedReduction
+from .._scalar.reductions import Reduction, TypedReduction
 from .._tensor.tensor import Tensor, allocate, recorders
 from .copying import fill
 from .elementwise import apply
 from .runner import has_kernel, run
 
-_new_reduce = partial(tuple.__new__, Reduce)  # at half the cost of `Reduce(...)`
+_new = tuple.__new__
+"""It makes a primitive from all its fields, at half the cost of calling the class."""
 
 
 def run_reduce(
@@ -29,7 +29,7 @@ def run_reduce(
     correction: float = 0,
 ) -> Any:
     """The result of `Reduce`. `other` is the second operand of the prologue, if that has one."""
-    primitive = _new_reduce((reducer, dim, keepdim, to, correction, None))
+    primitive = _new(Reduce, (reducer, dim, keepdim, to, correction, None))
     if other is None and input._layout.numel and not recorders:
         return run(primitive, input)
     inputs = (input,) if other is None else (input, other)
@@ -58,9 +58,9 @@ def _reduce_nothing(primitive: Reduce, inputs: tuple[Tensor, ...]) -> Any:
     return (result, allocate(out.layout, others[0].ttype)) if others else result
 
 
-def run_scan(primitive: Scan, input: Tensor) -> Tensor:
+def run_scan(kind: type[Scan], reduction: Reduction, input: Tensor, dim: int, to: dtype) -> Tensor:
     """The result of `Scan` or `Softmax`."""
-    reduction, _, to, _ = primitive
+    primitive = _new(kind, (reduction, dim, to, None))
     if type(input) is Pending and to is input._type.dtype and has_kernel(primitive, input):
         written = input._layout.numel * to.itemsize
         if found := recording.as_one_loop(reduction.name, input, to, written):

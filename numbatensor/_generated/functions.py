@@ -6497,7 +6497,7 @@ def cumsum(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumsum", "out").dtype
     try:
-        result = run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
+        result = run_scan(Scan, CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
         return result if out is None else copy_to_out("cumsum", result, out)
     except MemoryError as error:
         make_room(error)
@@ -6525,7 +6525,7 @@ def cumprod(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumprod", "out").dtype
     try:
-        result = run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
+        result = run_scan(Scan, CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
         return result if out is None else copy_to_out("cumprod", result, out)
     except MemoryError as error:
         make_room(error)

@@ -617,7 +617,9 @@ def __mul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__mul__", self, other)
     )
 
@@ -626,7 +628,9 @@ def __imul__(self: Tensor, other: Operand) -> Tensor:
     """`mul`, as an operator."""
     return (
         apply(MUL, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__imul__", self, other)
     )
 
@@ -645,7 +649,9 @@ def __truediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__truediv__", self, other)
     )
 
@@ -654,7 +660,9 @@ def __itruediv__(self: Tensor, other: Operand) -> Tensor:
     """`true_divide`, as an operator."""
     return (
         apply(DIV, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__itruediv__", self, other)
     )
 
@@ -673,7 +681,9 @@ def __floordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__floordiv__", self, other)
     )
 
@@ -682,7 +692,9 @@ def __rfloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rfloordiv__", self, other)
     )
 
@@ -691,7 +703,9 @@ def __ifloordiv__(self: Tensor, other: Operand) -> Tensor:
     """`floor_divide`, as an operator."""
     return (
         apply(FLOOR_DIVIDE, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ifloordiv__", self, other)
     )
 
@@ -710,7 +724,9 @@ def __mod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__mod__", self, other)
     )
 
@@ -719,7 +735,9 @@ def __rmod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rmod__", self, other)
     )
 
@@ -728,7 +746,9 @@ def __imod__(self: Tensor, other: Operand) -> Tensor:
     """`remainder`, as an operator."""
     return (
         apply(REMAINDER, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__imod__", self, other)
     )
 
@@ -777,7 +797,9 @@ def __add__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__add__", self, other)
     )
 
@@ -786,7 +808,9 @@ def __iadd__(self: Tensor, other: Operand) -> Tensor:
     """`add`, as an operator."""
     return (
         apply(ADD, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__iadd__", self, other)
     )
 
@@ -815,7 +839,9 @@ def __sub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__sub__", self, other)
     )
 
@@ -824,7 +850,9 @@ def __rsub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rsub__", self, other)
     )
 
@@ -833,7 +861,9 @@ def __isub__(self: Tensor, other: Operand) -> Tensor:
     """`sub`, as an operator."""
     return (
         apply(SUB, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__isub__", self, other)
     )
 
@@ -876,7 +906,9 @@ def __pow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__pow__", self, other)
     )
 
@@ -885,7 +917,9 @@ def __rpow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         _functions.pow(other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rpow__", self, other)
     )
 
@@ -894,7 +928,9 @@ def __ipow__(self: Tensor, other: Operand) -> Tensor:
     """`pow`, as an operator."""
     return (
         pow_(self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ipow__", self, other)
     )
 
@@ -1201,7 +1237,9 @@ def __and__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__and__", self, other)
     )
 
@@ -1210,7 +1248,9 @@ def __rand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rand__", self, other)
     )
 
@@ -1219,7 +1259,9 @@ def __iand__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_and`, as an operator."""
     return (
         apply(BITWISE_AND, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__iand__", self, other)
     )
 
@@ -1238,7 +1280,9 @@ def __or__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__or__", self, other)
     )
 
@@ -1247,7 +1291,9 @@ def __ror__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ror__", self, other)
     )
 
@@ -1256,7 +1302,9 @@ def __ior__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_or`, as an operator."""
     return (
         apply(BITWISE_OR, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ior__", self, other)
     )
 
@@ -1275,7 +1323,9 @@ def __xor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__xor__", self, other)
     )
 
@@ -1284,7 +1334,9 @@ def __rxor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rxor__", self, other)
     )
 
@@ -1293,7 +1345,9 @@ def __ixor__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_xor`, as an operator."""
     return (
         apply(BITWISE_XOR, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ixor__", self, other)
     )
 
@@ -1312,7 +1366,9 @@ def __lshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__lshift__", self, other)
     )
 
@@ -1321,7 +1377,9 @@ def __rlshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rlshift__", self, other)
     )
 
@@ -1330,7 +1388,9 @@ def __ilshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_left_shift`, as an operator."""
     return (
         apply(LEFT_SHIFT, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ilshift__", self, other)
     )
 
@@ -1349,7 +1409,9 @@ def __rshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rshift__", self, other)
     )
 
@@ -1358,7 +1420,9 @@ def __rrshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, None, other, self)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__rrshift__", self, other)
     )
 
@@ -1367,7 +1431,9 @@ def __irshift__(self: Tensor, other: Operand) -> Tensor:
     """`bitwise_right_shift`, as an operator."""
     return (
         apply(RIGHT_SHIFT, self, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__irshift__", self, other)
     )
 
@@ -1386,7 +1452,9 @@ def __eq__(self: Tensor, other: Operand) -> Tensor:
     """`eq`, as an operator."""
     return (
         apply(EQ, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__eq__", self, other)
     )
 
@@ -1405,7 +1473,9 @@ def __ne__(self: Tensor, other: Operand) -> Tensor:
     """`ne`, as an operator."""
     return (
         apply(NE, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ne__", self, other)
     )
 
@@ -1424,7 +1494,9 @@ def __lt__(self: Tensor, other: Operand) -> Tensor:
     """`lt`, as an operator."""
     return (
         apply(LT, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__lt__", self, other)
     )
 
@@ -1443,7 +1515,9 @@ def __le__(self: Tensor, other: Operand) -> Tensor:
     """`le`, as an operator."""
     return (
         apply(LE, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__le__", self, other)
     )
 
@@ -1462,7 +1536,9 @@ def __gt__(self: Tensor, other: Operand) -> Tensor:
     """`gt`, as an operator."""
     return (
         apply(GT, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__gt__", self, other)
     )
 
@@ -1481,7 +1557,9 @@ def __ge__(self: Tensor, other: Operand) -> Tensor:
     """`ge`, as an operator."""
     return (
         apply(GE, None, self, other)
-        if type(other) in PLAIN_OPERANDS or (as_operand(other) is not None and not overrides(other))
+        if type(other) is Tensor
+        or type(other) in PLAIN_OPERANDS
+        or (as_operand(other) is not None and not overrides(other))
         else offer_operator("__ge__", self, other)
     )
 
@@ -2021,7 +2099,7 @@ def cumsum_(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumsum_", "out").dtype
     try:
-        result = run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
+        result = run_scan(Scan, CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
         return result if out is None else copy_to_out("cumsum_", result, out)
     except MemoryError as error:
         make_room(error)
@@ -2045,7 +2123,7 @@ def cumprod_(
     if out is not None and dtype is None:
         dtype = check_tensor(out, "cumprod_", "out").dtype
     try:
-        result = run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
+        result = run_scan(Scan, CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
         return result if out is None else copy_to_out("cumprod_", result, out)
     except MemoryError as error:
         make_room(error)

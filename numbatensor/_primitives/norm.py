@@ -20,7 +20,8 @@ class LayerNorm(NamedTuple):
     def results(self, input: Spec, weight: Spec | None, bias: Spec | None) -> tuple[Spec]:
         _check_operands("layer_norm", self.shape, input, weight, bias)
         of = input.dtype
-        is_alike = all(each.dtype in (of, of._opmath) for each in (weight, bias) if each)
+        allowed = of, of._opmath
+        is_alike = (weight or input).dtype in allowed and (bias or input).dtype in allowed
         if not (of.is_floating_point and is_alike):
             raise RuntimeError(
                 f"layer_norm(): expected floating-point tensors of one dtype, got {of}"
@@ -49,11 +50,14 @@ class RmsNorm(NamedTuple):
 
 
 def _check_operands(op: str, shape: Ints, input: Spec, *affine: Spec | None) -> None:
-    given = [each for each in affine if each]
-    if not shape or input.shape[-len(shape) :] != shape or any(x.shape != shape for x in given):
+    fits = bool(shape) and input.layout.shape[-len(shape) :] == shape
+    for each in filter(None, affine):
+        fits = fits and each.layout.shape == shape
+        if each.ttype is not input.ttype:
+            same_device(op, (input.ttype, each.ttype))
+    if not fits:
         raise RuntimeError(
             f"{op}(): normalized_shape {list(shape)} must end the input's shape "
             f"{list(input.shape)}, and be that of weight and bias"
         )
-    refuse_float8(op, input.dtype)
-    same_device(op, [each.ttype for each in (input, *given)])
+    refuse_float8(op, input.ttype.dtype)

@@ -106,12 +106,12 @@ def test_with_neither_the_error_names_the_primitive(register):
 
 def test_staged_operands_and_results_are_copied(register):
     def stage(primitive, *specs):
-        wanted = [each.cast(nt.float32).contiguous() for each in specs]
+        wanted = tuple([each.cast(nt.float32).contiguous() for each in specs])
         return Staged(copy_bytes(primitive, *wanted), wanted)
 
     register(stage)
-    x = nt.arange(6).view(2, 3).t()
-    assert all(nt.equal(each, x) and each.dtype is x.dtype for each in run(Twice(), x))
+    for x in nt.arange(6).view(2, 3).t(), nt.arange(6.0):
+        assert all(nt.equal(each, x) and each.dtype is x.dtype for each in run(Twice(), x))
 
 
 def test_an_empty_result_asks_no_implementation(register):

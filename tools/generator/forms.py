@@ -17,7 +17,8 @@ OPERATOR = """def {name}(self: Tensor, other: {kind}) -> Tensor:
     \"""{doc}\"""
     return {call} if {accepts} else offer_operator("{name}", self, other)"""
 ACCEPTS = {
-    "Operand": "type(other) in PLAIN_OPERANDS "
+    "Operand": "type(other) is Tensor or type(other) in PLAIN_OPERANDS "
+    ""
     "or (as_operand(other) is not None and not overrides(other))",
     "Tensor": "type(other) in PLAIN_TENSORS "
     "or (isinstance(other, Tensor) and not overrides(other))",

@@ -117,12 +117,20 @@ def _ask_implementations(state: int, key: Words, specs: Words, count: int) -> in
 
 
 @helper
-def _is_plain(state: int, found: int, operands: int) -> bool:
-    """Whether a launch is its own plan, so that Python has nothing to complete."""
+def _plain_launch(state: int, found: int, specs: Words, count: int) -> int:
+    """The launch that an implementation gave, if it takes the tensors as they are; or else 0."""
     known = fields(Objects, state)
-    if found == known.none or slot(found, known.offset.class_of) == known.staged_class:
-        return False
-    return operands <= _CHARGE_ABOVE_OPERANDS
+    if slot(found, known.offset.class_of) != known.staged_class:
+        return found if found != known.none else 0
+    wanted = cpython.tuple_item(found, 1)
+    for k in range(cpython.tuple_size(wanted)):
+        spec = cpython.tuple_item(wanted, k)
+        is_given = slot(spec, known.offset.class_of) != known.spec_class
+        for given in range(count):
+            is_given |= spec == specs[given]
+        if not is_given:
+            return 0
+    return cpython.tuple_item(found, 0)
 
 
 @helper
@@ -138,9 +146,11 @@ def _choose(state: int, key: Words, results: int, specs: Words, operands: int) -
     else:
         found = new_reference(known.skip)
     is_overdrawn = cpython.call(known.is_overdrawn, 0, 0, 0) if found else 0
-    plan = 0
-    if is_overdrawn and is_overdrawn != known.true and _is_plain(state, found, operands):
-        plan = _new_record(state, known.plan_class, known.none, found, results)
+    plan = launch = 0
+    if is_overdrawn and is_overdrawn != known.true and operands <= _CHARGE_ABOVE_OPERANDS:
+        launch = _plain_launch(state, found, all_specs, made + operands)
+    if launch:
+        plan = _new_record(state, known.plan_class, known.none, launch, results)
     elif is_overdrawn:
         specs[-3], specs[-2], specs[-1] = found, results, key[_PRIMITIVE]
         plan = cpython.call(known.complete, address_of(specs, -3), 3 + operands, 0)

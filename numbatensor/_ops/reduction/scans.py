@@ -24,13 +24,13 @@ from .statistics import EXP_OF_DIFFERENCE
 @op(axis=True, out="dtype", inplace="method")
 def cumsum(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
-    return run_scan(Scan(CUMSUM, dim, dtype or accumulator(input._type.dtype)), input)
+    return run_scan(Scan, CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
 
 
 @op(axis=True, out="dtype", inplace="method")
 def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
-    return run_scan(Scan(CUMPROD, dim, dtype or accumulator(input._type.dtype)), input)
+    return run_scan(Scan, CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
 
 
 def along(input: Tensor, dim: int) -> Tensor:
@@ -48,9 +48,9 @@ def _running_extreme(reduction: Reduction, input: Tensor, dim: int) -> tuple[Ten
 @decomposes(RunningExtreme)
 def _extremes_and_places(primitive: RunningExtreme, input: Tensor) -> tuple[Tensor, Tensor]:
     reduction, dim = primitive
-    extremes = run_scan(Scan(reduction, dim, input.dtype), input)
+    extremes = run_scan(Scan, reduction, input, dim, input.dtype)
     places = along(input, dim).where((input == extremes) | (input != input), 0)
-    return extremes, run_scan(Scan(CUMMAX, dim, dtypes.int64), places)
+    return extremes, run_scan(Scan, CUMMAX, places, dim, dtypes.int64)
 
 
 _Cummax, _Cummin = named(Selected, "cummax"), named(Selected, "cummin")
@@ -86,7 +86,7 @@ def _softmax(reduction: Reduction, input: Tensor, dim: int, to: DType) -> Tensor
         raise UnsupportedDtype(
             f"{reduction}() is not implemented for {to}; convert it with .float()"
         )
-    return run_scan(Softmax(reduction, dim, to), input)
+    return run_scan(Softmax, reduction, input, dim, to)
 
 
 @decomposes(Softmax)

@@ -27,9 +27,9 @@ class NormOperands(NamedTuple):
     bias: Operand = None
 
 
-def _as_rows(of: dtype, **specs: Spec | None) -> NormOperands:
-    """The operands as the kernels take them: contiguous, and of one dtype."""
-    return NormOperands(**{name: x and x.cast(of).contiguous() for name, x in specs.items()})
+def _as_rows(spec: Spec | None, of: dtype) -> Spec | None:
+    """An operand as the kernels take it: contiguous, and of the dtype in which they compute."""
+    return spec and spec.cast(of).contiguous()
 
 
 @implements(LayerNorm)
@@ -37,7 +37,12 @@ def plan_layer_norm(
     norm: LayerNorm, out: Spec, input: Spec, weight: Spec | None, bias: Spec | None
 ) -> Staged:
     of = out.dtype._opmath
-    operands = _as_rows(of, out=out, input=input, weight=weight, bias=bias)
+    operands = NormOperands(
+        out=_as_rows(out, of),
+        input=_as_rows(input, of),
+        weight=_as_rows(weight, of),
+        bias=_as_rows(bias, of),
+    )
     launch = launch_of(
         kernel("norm.layer_norm", "layer_norm", of._name),
         operands,
@@ -53,7 +58,9 @@ def plan_rms_norm(norm: RmsNorm, out: Spec, input: Spec, weight: Spec | None) ->
     of = out.dtype._opmath
     if of.is_complex:
         return None
-    operands = _as_rows(of, out=out, input=input, weight=weight)
+    operands = NormOperands(
+        out=_as_rows(out, of), input=_as_rows(input, of), weight=_as_rows(weight, of)
+    )
     launch = launch_of(
         kernel("norm.rms_norm", "rms_norm", of._name),
         operands,
