@@ -16,6 +16,7 @@ from typing import Any
 from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core import caches
 from .._core.layout import FLAT, NUMBER
+from .._primitives.spec import Primitive
 from .._tensor.tensor import Tensor
 from .native.binding import Plan, bind_kernel
 from .planning import follow, plan_in_place, plan_new
@@ -61,11 +62,11 @@ the first, which need not be written, and any other length goes as an operand.
 """
 
 
-def results_of(primitive: Any, *operands: Any) -> tuple[Any, ...]:
+def results_of(primitive: Primitive, *operands: Any) -> tuple[Any, ...]:
     """The `Spec`s of what `run` would give. It raises what that would, and computes nothing."""
     return _find_plan(_plans_of_new, True, primitive, *operands).results
 
 
-def has_kernel(primitive: Any, *operands: Any) -> bool:
+def has_kernel(primitive: Primitive, *operands: Any) -> bool:
     """Whether `run` would launch an implementation on these operands as they are."""
     return _find_plan(_plans_of_new, True, primitive, *operands).function is None

@@ -71,8 +71,9 @@ def test_references_are_balanced(count):
         watched = x, x._storage, x._address, x._layout, x._type, number, nt.Tensor
         return sys.getallocatedblocks(), [*map(sys.getrefcount, watched)]
 
-    (blocks, before), (later_blocks, after) = counts(), counts()
-    assert after == before
-    assert later_blocks - blocks < 100
+    blocks, references = zip(counts(), counts(), counts())
+    assert references[0] == references[1] == references[2]
+    # A leak shows in every round, unlike what another thread or a filling cache allocates.
+    assert min(blocks[1] - blocks[0], blocks[2] - blocks[1]) < 100
     result = weakref.ref(x + x)
     assert result() is None

@@ -59,7 +59,7 @@ class Packing(NamedTuple):
     """For a tap's offset, the piece that it reads and its first index there."""
 
 
-def _packing(correlation: Correlation, outputs: int, most_overhang: float) -> Packing:
+def _pack_axis(correlation: Correlation, outputs: int, most_overhang: float) -> Packing:
     """Taps that are whole strides apart share a piece, if that is smaller than one for each.
 
     A shared piece is longer than the patch by an overhang, which may be up to `most_overhang`.
@@ -92,7 +92,7 @@ def plan_patch(correlations: Sequence[Correlation], pixels: int) -> list[Packing
     columns = equal_part(width.outputs_in_phase, max(most_columns, min(pixels, _PATCH_MIN_COLUMNS)))
     rows = equal_part(height.outputs_in_phase, pixels // columns)
     return [
-        _packing(depth, 1, most_overhang=0),
-        _packing(height, rows, most_overhang=math.inf),
-        _packing(width, columns, most_overhang=columns),  # tiles compute this overhang too
+        _pack_axis(depth, 1, most_overhang=0),
+        _pack_axis(height, rows, most_overhang=math.inf),
+        _pack_axis(width, columns, most_overhang=columns),  # tiles compute this overhang too
     ]

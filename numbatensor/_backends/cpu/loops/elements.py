@@ -7,10 +7,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from ...._core.dtypes import bool_, dtype
+from ...._core.dtypes import dtype
 from ...._jit.codegen.convert import decode, encode, stored_type, value_type
 from ...._jit.codegen.machine import I32, I64, load_element, store_element
-from ..runtime.abi import LINE
 
 
 def _pointer(context: Any, builder: Any, address: Any, of: dtype) -> Any:
@@ -78,30 +77,3 @@ def rounder(of: dtype) -> Any:
         return value_type(of)(types.unliteral(value)), emit
 
     return round_value
-
-
-@cache
-def matcher(of: dtype) -> Any:
-    """`matches(address, index, value)`: a bit for each element of the cache line's worth from that
-    index, which is set if the element has the value's very bits, or as a bool its truth."""
-    word = ir.IntType(8 * of.itemsize)
-    vector = ir.VectorType(word, LINE // of.itemsize)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wanted = builder.bitcast(encode(context, builder, args[2], signature.args[2], of), word)
-        first = builder.insert_element(vector(ir.Undefined), wanted, I32(0))
-        everywhere = builder.shuffle_vector(first, first, ir.VectorType(I32, vector.count)(None))
-        start = builder.gep(_pointer(context, builder, args[0], of), [args[1]])
-        loaded = builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
-        if of is bool_:
-            loaded = builder.zext(builder.icmp_unsigned("!=", loaded, vector(None)), vector)
-        found = builder.bitcast(
-            builder.icmp_unsigned("==", loaded, everywhere), ir.IntType(vector.count)
-        )
-        return builder.zext(found, I64)
-
-    @intrinsic
-    def matches(_: Any, address: Any, index: Any, value: Any) -> Any:
-        return types.int64(types.int64, types.int64, value), emit
-
-    return matches

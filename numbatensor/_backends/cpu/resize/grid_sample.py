@@ -18,10 +18,11 @@ from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._primitives.resize.grid_sample import CUBIC_COEFFICIENT
 from ...._scalar.library.intrinsics import floor, fma, rint, trunc
-from ..loops.elements import matcher, read_two, reader, writer
+from ..loops.elements import read_two, reader, writer
 from ..runtime.abi import LINE
 from ..runtime.jobs import operands_of, params_of
-from ..simd.lanes import count_bits
+from ..simd.formats import Simd
+from ..simd.lanes import bit_mask, count_bits
 from .plan import (
     POINT_ARRAY_BYTES,
     POINT_ARRAYS,
@@ -48,7 +49,7 @@ _reread_int32 = reader(dtypes.int32, rewritten=True)
 _write_int32 = writer(dtypes.int32)
 _read_int64 = reader(dtypes.int64)
 _write_int64 = writer(dtypes.int64)
-_match_int32 = matcher(dtypes.int32)
+_regions = Simd(dtypes.int32, lanes=_REGIONS_IN_A_LINE)
 
 
 def _variants(wanted: Wanted) -> list[tuple[str, int, int]]:
@@ -260,7 +261,7 @@ def grid_sample(element: str, dims: int, taps: int) -> Any:
                     sample_all_inside(count, (row, plane, scratch, x_stride, y_stride, z_stride))
             barrier()
             for group in range(0, count if taps > 1 else 0, _REGIONS_IN_A_LINE):
-                edges = _match_int32(scratch + _REGION, group, _EDGE)
+                edges = bit_mask(_regions.load(scratch + _REGION + group * 4) == _EDGE)
                 edges &= (1 << min(count - group, _REGIONS_IN_A_LINE)) - 1
                 while edges:
                     sample_edge(group + count_bits(edges - 1 & ~edges), out, image, scratch, job)

@@ -118,9 +118,3 @@ def program(
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
     return _pack_head(units, task.address, traffic, scratch) + words(body)
-
-
-@cache
-def simple(task: Kernel, traffic: int, scratch: int = 0) -> Launch:
-    """The launch of a task whose program has no body."""
-    return bind(launcher(), program(task, traffic=traffic, scratch=scratch))

@@ -45,7 +45,7 @@ def plan_select(
 
     def launch(length: int, address: int, host_counts: bytearray, dst: int, src: int = 0) -> bool:
         each = memoryview(host_counts).cast("q")
-        starts = gpu.sent(pack_words(accumulate(each, initial=0)))
+        starts = gpu.copy_in(pack_words(accumulate(each, initial=0)))
         gpu.run(task, len(each), dst, starts.address, address, length, _stretch_of(length), src)
         return True
 

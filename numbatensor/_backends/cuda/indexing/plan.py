@@ -52,7 +52,7 @@ def _run_gather(
         "movement.strided_gather", "indexed_gather", out.width, index.width, sweep.indexing
     )
     count = math.prod(sweep.shape)
-    failed = gpu.sent(b"\0")
+    failed = gpu.copy_in(b"\0")
     bounds = (failed.address, size, stride) + (0,) * (RANK - 2)
     for each in sweep.launches(addresses):
         gpu.run(task, ceil_div(count, PER_THREAD), count, sweep.shape, (*each, bounds))

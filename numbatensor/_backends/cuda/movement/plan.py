@@ -97,7 +97,7 @@ def plan_cat(cat: Cat | CatInto, out: Spec, *inputs: Spec) -> Launch | None:
     def launch(_: int, dst: int, *sources: int) -> bool:
         word = widest_word(alignment, dst, *[sources[k] for k in filled])
         entries = [(starts[k] // word, sources[k], row_strides[k]) for k in filled]
-        table = gpu.sent(pack_words(chain(*entries)))
+        table = gpu.copy_in(pack_words(chain(*entries)))
         row_words = starts[-1] // word
         count = rows * row_words
         task = kernel("movement.cat", "cat", word, indexing_for(count))

@@ -32,4 +32,4 @@ def _plan_pass(dim: int, table: WeightTable, out: Spec, input: Spec) -> Launch:
 
 @caches.tables
 def _send_table(gpu: Context, entries: bytes) -> Storage:
-    return gpu.sent(entries)
+    return gpu.copy_in(entries)

@@ -22,7 +22,7 @@ class Context:
         self.driver = driver
         self.allocator = Allocator(driver)
         # A scalar is an operand in device memory like any other, and needs no kernel of its own.
-        self.constant = lru_cache(_KEPT_CONSTANTS)(self.sent)
+        self.constant = lru_cache(_KEPT_CONSTANTS)(self.copy_in)
 
     def allocate(self, nbytes: int) -> Storage:
         return self.allocator.allocate(nbytes)
@@ -30,7 +30,7 @@ class Context:
     def held_by_tensors(self) -> int:
         return self.allocator.in_use() - self.constant.cache_info().currsize * SMALLEST
 
-    def sent(self, data: bytes) -> Storage:
+    def copy_in(self, data: bytes) -> Storage:
         storage = self.allocate(len(data))
         self.driver.send(storage.address, data)
         return storage
