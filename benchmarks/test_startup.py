@@ -77,13 +77,13 @@ def test_default_warmup_from_cold(measure, tmp_path):
 @pytest.mark.parametrize(
     "kernel",
     [
-        ("elementwise", "table_loop", "add", "float32", "float32", "float32"),
-        ("where", "where", 4),
-        ("strided_gather", "strided_gather", 4),
-        ("strided_gather", "indexed_gather", 4, 8),
-        ("cat", "cat"),
-        ("transpose", "transpose_strip", 4),
-        ("transpose", "transpose"),
+        ("elementwise.elementwise", "table_loop", "add", "float32", "float32", "float32"),
+        ("movement.where", "where", 4),
+        ("movement.strided_gather", "strided_gather", 4),
+        ("movement.strided_gather", "indexed_gather", 4, 8),
+        ("movement.cat", "cat"),
+        ("movement.transpose", "transpose_strip", 4),
+        ("movement.transpose", "transpose"),
     ],
     ids=lambda kernel: kernel[1],
 )
