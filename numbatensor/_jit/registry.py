@@ -1,8 +1,10 @@
 """Each kernel says, beside its definition, which variants of it a warm-up compiles."""
 
 import importlib
+import importlib.util
 import pkgutil
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 from itertools import product
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
@@ -80,10 +82,19 @@ def definition(kernel: Kernel) -> Any:
     return _registry[kernel[:2]][0]
 
 
+@cache
+def _may_have_kernels(module: str) -> bool:
+    """Other modules are left alone, since they may need a package that is optional."""
+    spec: Any = importlib.util.find_spec(module)
+    source = spec.loader.get_source(module)
+    return source is None or "@registered(" in source
+
+
 def kernels(package: ModuleType, wanted: Wanted) -> Iterator[Kernel]:
     """What those ops can need of a package's kernels. This imports them all, and so Numba."""
     for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        importlib.import_module(found.name)
+        if _may_have_kernels(found.name):
+            importlib.import_module(found.name)
         for (module, name), (_, variants, ops) in list(_registry.items()):
             if module == found.name and (not ops or any(op in ops for op in wanted.ops)):
                 yield from (Kernel(module, name, constants) for constants in variants(wanted))
