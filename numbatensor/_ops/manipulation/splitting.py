@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._core import caches, dtypes, views
 from ..._core.arguments import SEQUENCES, Ints, integer, integers, wrap_dim
+from ..._core.integers import ceil_div
 from ..._core.layout import Layout
 from ..._tensor.tensor import Tensor, view_of
 from ..arguments import Sizes, Tensors
@@ -83,7 +84,8 @@ def chunk(input: Tensor, chunks: int, dim: int = 0) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
     _check_count(chunks, "chunk")
     dim, total = _along(input, dim, "chunk")
-    return _pieces(input, dim, _even_lengths(total, -(-total // chunks)) if total else [0] * chunks)
+    lengths = _even_lengths(total, ceil_div(total, chunks)) if total else [0] * chunks
+    return _pieces(input, dim, lengths)
 
 
 @op
