@@ -9,7 +9,7 @@ from math import e, inf, nan, pi
 from . import _missing
 from ._backends.cpu.runtime.launcher import get_num_threads, set_num_threads
 from ._backends.cpu.runtime.memory import empty_cache
-from ._core.devices import device, get_default_device
+from ._core.devices import device, get_default_device, set_default_device
 from ._core.dtypes import (
     bfloat16,
     complex64,
@@ -82,6 +82,8 @@ if _journal := _os.environ.get("_NUMBATENSOR_CALLS"):  # `freeze --run` has star
     _tracing.start(_journal)
 
 if _missing.TYPE_CHECKING:
+    from . import ao as ao
+    from . import autograd as autograd
     from . import backends as backends
     from . import compiler as compiler
     from . import cuda as cuda
@@ -89,13 +91,18 @@ if _missing.TYPE_CHECKING:
     from . import distributed as distributed
     from . import distributions as distributions
     from . import fft as fft
+    from . import func as func
+    from . import hub as hub
     from . import jit as jit
     from . import linalg as linalg
     from . import nn as nn
+    from . import optim as optim
     from . import overrides as overrides
+    from . import quantization as quantization
     from . import random as random
     from . import return_types as return_types
     from . import safetensors as safetensors
+    from . import serialization as serialization
     from . import special as special
     from . import testing as testing
     from . import utils as utils
@@ -107,14 +114,15 @@ if _missing.TYPE_CHECKING:
     from ._serialization.inert import Inert as Inert
     from ._warmup import WarmupReport as WarmupReport
     from ._warmup import warmup as warmup
+    from .ao._qint8 import qint8 as qint8
 else:
     __all__ = [name for name in dir() if not name.startswith("_")]
     _declaration.publish(globals())
     # The rest loads on first use. The second lot would hide other modules of the same names.
     _LISTED = "cuda", "distributions", "fft", "linalg", "nn", "return_types", "special", "testing"
     _UNLISTED = (
-        "backends", "compiler", "dask", "distributed", "jit", "overrides", "random", "safetensors",
-        "utils",
+        "autograd", "backends", "compiler", "dask", "distributed", "func", "hub", "jit", "optim",
+        "overrides", "random", "safetensors", "serialization", "utils", "ao", "quantization",
     )  # fmt: skip
     _MEMBERS = {
         **dict.fromkeys(("Explanation", "compile", "explain"), "_fusion.compile"),
@@ -122,6 +130,7 @@ else:
         "Inert": "_serialization.inert",
         "LayoutInfo": "_ops.tensor.layout_info",
         "elementwise": "_interop.user_ops",
+        "qint8": "ao._qint8",
     }
     __all__ = sorted([*__all__, *_LISTED, *_MEMBERS])
     __getattr__ = _missing.in_module(__name__, _LISTED + _UNLISTED, _MEMBERS)

@@ -9,7 +9,7 @@ from typing import Any
 from ._core import dtypes
 from ._core.layout import Size
 from ._core.limits import finfo
-from ._generated import functional
+from ._generated import functional, linalg
 from ._generated import functions as ops
 from ._tensor.tensor import Tensor
 
@@ -174,6 +174,78 @@ def _the_one_given(probs: Any, logits: Any) -> tuple[str, Any]:
     if (probs is None) is (logits is None):
         raise ValueError("expected either `probs` or `logits`, but not both")
     return ("logits", logits) if probs is None else ("probs", probs)
+
+
+def is_positive_definite(matrices: Tensor) -> Tensor:
+    """For each matrix, whether it is symmetric and has a Cholesky factor."""
+    is_symmetric = matrices.isclose(matrices.mT, atol=1e-6).flatten(-2).all(-1)
+    return is_symmetric & (linalg.cholesky_ex(matrices).info == 0)
+
+
+class MultivariateNormal(Distribution):
+    """Normal vectors, given their covariance, its inverse, or its lower Cholesky factor."""
+
+    has_rsample, _shown = True, ("loc", "covariance_matrix")
+
+    def __init__(
+        self,
+        loc: Tensor,
+        covariance_matrix: Tensor | None = None,
+        precision_matrix: Tensor | None = None,
+        scale_tril: Tensor | None = None,
+        validate_args: bool | None = None,
+    ) -> None:
+        given = [x for x in (covariance_matrix, precision_matrix, scale_tril) if x is not None]
+        if len(given) != 1 or loc.ndim < 1 or given[0].shape[-2:] != loc.shape[-1:] * 2:
+            raise ValueError(
+                "MultivariateNormal: expected a vector `loc`, and one square matrix of its size as "
+                "`covariance_matrix`, `precision_matrix` or `scale_tril`"
+            )
+        (matrix,) = given
+        batch = ops.broadcast_shapes(loc.shape[:-1], matrix.shape[:-2])
+        super().__init__(batch, loc.shape[-1:], validate_args)
+        if scale_tril is None:
+            self._require(is_positive_definite(matrix), "a positive definite matrix")
+            matrix = linalg.cholesky(matrix)
+            if precision_matrix is not None:
+                matrix = linalg.cholesky(matrix.cholesky_inverse())
+        else:
+            self._require(matrix == matrix.tril(), "a lower triangular scale_tril")
+            self._require(matrix.diagonal(0, -2, -1) > 0, "a positive diagonal in scale_tril")
+        self.loc, self.scale_tril = loc.expand(*batch, -1), matrix.expand(*batch, -1, -1)
+
+    @property
+    def covariance_matrix(self) -> Tensor:
+        return self.scale_tril @ self.scale_tril.mT
+
+    @property
+    def precision_matrix(self) -> Tensor:
+        return self.scale_tril.cholesky_inverse()
+
+    @property
+    def mean(self) -> Tensor:
+        return self.loc
+
+    @property
+    def variance(self) -> Tensor:
+        return self.scale_tril.square().sum(-1)
+
+    def rsample(self, sample_shape: Shape = ()) -> Tensor:
+        noise = self.loc.new_empty(self._extended_shape(sample_shape)).normal_()
+        return self.loc + (noise.unsqueeze(-2) @ self.scale_tril.mT).squeeze(-2)
+
+    def _log_of_peak(self) -> Tensor:
+        spread = self.scale_tril.diagonal(0, -2, -1).log().sum(-1)
+        return -spread - self.event_shape[0] * math.log(2 * math.pi) / 2
+
+    def log_prob(self, value: Tensor) -> Tensor:
+        self._require(~value.isnan(), "numbers")
+        offsets = (value - self.loc).unsqueeze(-1)
+        whitened = linalg.solve_triangular(self.scale_tril, offsets, upper=False)
+        return self._log_of_peak() - whitened.square().sum((-2, -1)) / 2
+
+    def entropy(self) -> Tensor:
+        return self.event_shape[0] / 2 - self._log_of_peak()
 
 
 class Categorical(Distribution):

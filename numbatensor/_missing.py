@@ -33,6 +33,17 @@ def error(owner: str, name: str, holder: object) -> AttributeError:
     return NoSuchName(owner, name, lambda: dir(holder), remark * (not name.startswith("_")))
 
 
+class DoesNotTrain(NotImplementedError):
+    """A program asked for a gradient or an optimiser."""
+
+
+def refuse_training(name: str) -> NoReturn:
+    raise DoesNotTrain(
+        f"{name} is for training, and numbatensor does not train: it computes no gradients. "
+        "Train with PyTorch, and load the weights here"
+    )
+
+
 def in_module(
     module: str, submodules: Iterable[str] = (), members: Mapping[str, str] | None = None
 ) -> Callable[[str], Any]:
@@ -80,12 +91,12 @@ class MissingMethods:
 
 METHODS = frozenset(
     """
-    addbmm addbmm_ as_strided_scatter backward cauchy_ ccol_indices chalf coalesce col_indices
+    addbmm addbmm_ as_strided_scatter cauchy_ ccol_indices chalf coalesce col_indices
     const_data_ptr crow_indices dense_dim dequantize digamma digamma_ eig geometric_ geqrf
     hardshrink hash_tensor igamma igamma_ igammac igammac_ index indices int_repr ipu is_coalesced
     is_distributed lstsq lu map2_ map_ module_load mtia mvlgamma mvlgamma_ name nonzero_static orgqr
-    ormqr pin_memory polygamma polygamma_ prelu q_per_channel_axis q_per_channel_scales
-    q_per_channel_zero_points q_scale q_zero_point qr qscheme record_stream register_hook
+    ormqr polygamma polygamma_ prelu q_per_channel_axis q_per_channel_scales
+    q_per_channel_zero_points q_scale q_zero_point qr qscheme register_hook
     register_post_accumulate_grad_hook reinforce resize resize_as resize_as_sparse_ retain_grad
     row_indices share_memory_ slice_inverse smm solve sparse_dim sparse_mask sparse_resize_
     sparse_resize_and_clear_ sspaddmm storage storage_type symeig to_mkldnn to_padded_tensor

@@ -10,7 +10,7 @@ from typing import Any
 from . import _ops, _planner
 from ._backends import cpu, cuda
 from ._core import dtypes as _dtypes
-from ._core.devices import DeviceLike, require_usable
+from ._core.devices import DeviceLike
 from ._core.devices import device as _device
 from ._core.dtypes import dtype
 from ._dispatch import native
@@ -223,7 +223,8 @@ def warmup(
     with the number of kernels compiled so far and the number to compile.
     """
     start, groups, place = time.perf_counter(), selection(ops, dtypes, all), _device(device)
-    require_usable(place)
+    if place.type not in ("cpu", "cuda"):
+        raise RuntimeError(f"warmup(): the device '{place}' has no kernels; use 'cpu' or 'cuda'")
     needed = [] if ops is None and dtypes is None else needs_of(groups)
     if frozen.IS_FROZEN:
         report = _check_frozen(groups, needed)

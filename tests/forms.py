@@ -77,7 +77,8 @@ def check_op(path, *args, gives, **keywords):
     """Call an op's function, method, aliases, in-place form and operators, also with `out=` and
     `axis=`. Each must give this result. Arrays become CPU tensors, and random ops get the seed 0.
 
-    Tensors that share a dtype are given in strict mode, and the op is also tried with float8.
+    Tensors that share a dtype are given in strict mode, and the op is also tried with float8 and
+    on the meta device.
     """
     args = list(map(_as_argument, args))
     keywords = {name: _as_argument(value) for name, value in keywords.items()}
@@ -105,6 +106,7 @@ def check_op(path, *args, gives, **keywords):
                 assert found is out if nt.is_tensor(out) else all(map(operator.is_, found, out))
 
     _check_float8(member(spellings(path)[0]), args, keywords)
+    _check_meta(member(spellings(path)[0]), args, keywords, result)
 
     updates = {each: member(each) for each in spellings(path, in_place=True)}
     if (name := forms.get("operator")) and not keywords:
@@ -147,6 +149,26 @@ def _check_float8(function, args, keywords):
         expected = function(*wide[0], **wide[1])
         for mine, other in [(found, expected)] if nt.is_tensor(found) else zip(found, expected):
             assert_allclose(mine.tolist(), other.to(mine.dtype).tolist(), rtol=1e-5, atol=1e-6)
+
+
+def _on_meta(value):
+    if isinstance(value, list | tuple) and not isinstance(value, nt.Size):
+        return type(value)(map(_on_meta, value))
+    return value.to("meta") if nt.is_tensor(value) else value
+
+
+def _check_meta(function, args, keywords, result):
+    """On the meta device an op gives the same shapes and dtypes, or says that it needs values."""
+    try:
+        with nt.device("meta"):
+            found = function(*_on_meta(args), **{k: _on_meta(v) for k, v in keywords.items()})
+    except (RuntimeError, TypeError) as error:
+        assert "meta" in str(error), error
+        return
+    pairs = zip(found, result) if isinstance(result, tuple) else [(found, result)]
+    for mine, real in pairs:
+        if nt.is_tensor(real):
+            assert (mine.shape, mine.dtype) == (real.shape, real.dtype)
 
 
 def _can_hold(target, result, forms):

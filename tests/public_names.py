@@ -17,16 +17,23 @@ import numbatensor as nt
 from .support import layers
 
 KEYWORDS = "out", "axis", "keepdims"
+_NEEDING_A_GPU = """
+    current_device current_stream default_stream get_device_capability get_device_name
+    get_device_properties mem_get_info set_device synchronize
+"""
 EXEMPT = {
     **dict.fromkeys(("dtype", "layout", "memory_format"), "all its instances are constants"),
-    "Tensor.__delitem__": "it always raises",
+    **dict.fromkeys(("Tensor.__delitem__", "Tensor.backward", "optim"), "it always raises"),
+    **dict.fromkeys(("autograd.backward", "autograd.grad"), "it always raises"),
+    "autograd.Function": "only its subclasses are used, and none is made",
     "linalg.LinAlgError": "only the package makes one",
     "install_as_torch": "tests/stand_in calls it, in other processes",
     "Tensor.cuda": "tests/cuda",
     "Tensor.__cuda_array_interface__": "tests/cuda",
     **{f"cuda.{name}": "tests/cuda" for name in nt.cuda.__all__ if name[0].isupper()},
-    **{f"cuda.{name}": "tests/driver" for name in ("current_device", "set_device", "synchronize")},
+    **{f"cuda.{name}": "tests/driver" for name in _NEEDING_A_GPU.split()},
     "dask": "tests/neighbours",
+    **{f"utils.data{each}.IterableDataset": "it is abstract" for each in ("", ".dataset")},
 }
 """Each with the reason, or with the suite that has the GPU or the extra that it needs."""
 _NARROWING = [
@@ -54,9 +61,16 @@ def public_members():
             yield f"Tensor.{name}", nt.Tensor, name
 
 
+def _is_in_its_package_too(owner, name):
+    """Such a function need only be called by its shorter path."""
+    package = sys.modules.get(owner.__name__.rpartition(".")[0])
+    is_listed = name in getattr(package, "__all__", ())
+    return is_listed and getattr(package, name) is getattr(owner, name)
+
+
 def required():
     for path, owner, name in public_members():
-        if path not in EXEMPT:
+        if path not in EXEMPT and not _is_in_its_package_too(owner, name):
             yield path
             member = vars(owner)[name]
             if owner is not nt.Tensor and inspect.isfunction(member):
@@ -89,7 +103,8 @@ def watch(patch, called):
             patch.setattr(owner, name, member.getter(_spy(member.fget, path, called)))
         elif isinstance(member, type):
             ways = (type(member), "__call__"), (member, "__init__"), (member, "__new__")
-            owner, name = next(way for way in ways if inspect.isfunction(getattr(*way)))
+            written = (way for way in ways if inspect.isfunction(getattr(*way)))
+            owner, name = next(written, (member, "__init__"))
             patch.setattr(owner, name, _spy(getattr(owner, name), path, called, member))
         else:
             patch.setattr(owner, name, _spy(member, path, called))

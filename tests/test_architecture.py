@@ -20,10 +20,11 @@ FILES = [name for name in FILES if not name.startswith("_stand_in/site/")]  # no
 LAYERS = [
     "_version", "_missing", "_flags", "_core", "_scalar", "_jit", "_planner", "_primitives",
     "_backends", "_tensor", "_fusion", "_dispatch", "_ops", "_serialization", "_interop",
-    "_generated", "_nn", "_distributions", "backends", "compiler", "cuda", "distributed",
-    "distributions", "fft", "jit", "linalg", "nn", "overrides", "random", "return_types",
-    "safetensors", "special", "testing", "utils", "_stand_in", "_routes", "_warmup", "_packaging",
-    "dask", "_bench", "_cli", "__init__", "__main__",
+    "_generated", "_distributions", "autograd", "backends", "compiler", "cuda", "distributed",
+    "distributions", "fft", "jit", "linalg", "overrides", "random", "return_types", "safetensors",
+    "serialization", "special", "testing", "hub", "utils", "nn", "func", "optim", "ao",
+    "quantization", "_stand_in", "_routes", "_warmup", "_packaging", "dask", "_bench", "_cli",
+    "__init__", "__main__",
 ]
 MAY_IMPORT_NUMBA = (
     "_backends/cpu/", "_backends/cuda/", "_dispatch/native/",
@@ -48,11 +49,10 @@ ABOUT_DEVICES = {
     "_ops/elementwise/complex_numbers.py",
     "_ops/indexing/advanced.py",
     "_ops/manipulation/views.py",
-    "_ops/random/sampling.py",
     "_ops/tensor/inspection.py",
     "_ops/tensor/printing.py",
 }
-"""The ops that say or check where a tensor or a generator is, or that refuse a misaligned view."""
+"""The ops that say or check where a tensor is, or that refuse a misaligned view."""
 VARIADIC = {"_backends/cpu/loops/walk.py", "_backends/cpu/movement/cat.py"}
 """The tasks that take any number of operands."""
 SCALAR_CODEGEN = {
@@ -195,10 +195,10 @@ def test_public_names_are_listed_and_documented():
 
 def test_a_missing_name_says_that_it_is_not_implemented():
     owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
-    for owner, name in zip(owners, ("lobpcg", "ctc_loss", "backward", "get_offset")):
+    for owner, name in zip(owners, ("lobpcg", "scaled_mm", "igamma", "get_offset")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
-    assert "backward" not in dir(nt.ones(1))
+    assert "igamma" not in dir(nt.ones(1))
 
 
 def test_a_missing_name_suggests_the_nearest():

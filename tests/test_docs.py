@@ -8,8 +8,9 @@ import pytest
 from .support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_PACKAGES = [ROOT / "README.md", ROOT / "docs/packages.md"]
-NEED_EXTRAS = ("dask.md", "gpu.md", *[page.name for page in WITH_PACKAGES])
+WITH_PACKAGES = [ROOT / "docs/packages.md"]
+WITH_MODELS = [ROOT / "README.md", ROOT / "docs/models.md"]
+NEED_EXTRAS = ("dask.md", "gpu.md", *[page.name for page in WITH_PACKAGES + WITH_MODELS])
 WITH_EXAMPLES = [
     page for page in PAGES if "```pycon" in page.read_text() and page.name not in NEED_EXTRAS
 ]

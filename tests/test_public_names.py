@@ -23,7 +23,7 @@ def test_only_a_call_that_returns_to_a_test_counts():
 
 def test_every_exemption_is_of_a_public_name():
     paths = {path for path, _, _ in public_names.public_members()}
-    assert set(public_names.EXEMPT) - paths == {"dask"}
+    assert set(public_names.EXEMPT) - paths == {"dask", "optim"}
 
 
 @pytest.fixture

@@ -114,7 +114,7 @@ def rank(path, member):
     module, _, name = path.rpartition(".")
     is_astray = not f"{home(member)}.".startswith(f"{module}.") and "._" not in home(member)
     is_renamed = is_function(member) and name != getattr(member, "__name__", name)
-    return is_astray, is_renamed, is_private(path), path.count("."), len(path), path
+    return is_astray, is_private(path), is_renamed, path.count("."), len(path), path
 
 
 def is_function(member):

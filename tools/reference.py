@@ -1,21 +1,25 @@
 """Write `docs/reference.md` from the code: every public name, its signature and its devices."""
 
 import inspect
+import re
 from pathlib import Path
 
 import numbatensor
-from numbatensor._ops.declaration import host_only
 
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = """
-    backends.mps compiler cuda dask distributed distributions fft jit linalg nn nn.functional
-    nn.utils.rnn overrides random return_types safetensors special testing utils._pytree
+    ao.nn.quantized.dynamic ao.quantization
+    autograd backends.mha backends.mps compiler cuda dask distributed distributions fft func hub jit
+    linalg nn nn.attention nn.attention.bias nn.functional nn.init nn.utils
+    nn.utils.parametrizations nn.utils.parametrize nn.utils.rnn overrides random return_types
+    safetensors serialization special testing utils._pytree utils.checkpoint utils.data
 """.split()  # noqa: SIM905
 HEAD = """# API reference
 
 `tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,
 but for the [differences](differences.md). A name that is not here raises AttributeError. An op
-marked CPU raises NotImplementedError for a CUDA tensor, or makes or takes only host memory.
+marked CPU makes or takes only host memory. On CUDA, some others
+[run through the host](gpu.md#through-the-host).
 """
 HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "map_blocks"}
 
@@ -32,12 +36,13 @@ def signature(member):
         for each in found.parameters.values()
         if each.name not in ("self", "cls") and not each.name.startswith("_")
     ]
-    return str(found.replace(parameters=plain, return_annotation=found.empty))
+    text = str(found.replace(parameters=plain, return_annotation=found.empty))
+    return re.sub(r"<(?:function )?([\w.]+)(?: object)? at \w+>", r"\1", text)
 
 
 def row(name, member, *cells):
     summary = " ".join(inspect.getdoc(member).split("\n\n")[0].split())
-    on_host = name.removesuffix("_") in HOST_MEMORY | host_only()
+    on_host = name.removesuffix("_") in HOST_MEMORY
     call = f"`{name}{signature(member)}`"
     cells = [call, *cells, "CPU" if on_host else "both", summary]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"

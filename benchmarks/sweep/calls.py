@@ -47,6 +47,8 @@ _WRITTEN = {
         column.outer(row); column.kron(row); square.trace(); triples.cross(triples.flip(0), 1)
         bias.addmm(x, weight.T); column.addmv(x, row); a.baddbmm(a, b); x.addr(column, row)
         torch.linalg.multi_dot([x, weight.T, weight]); torch.einsum('bij,bjk->bik', a, b)
+        F.scaled_dot_product_attention(a, b, b, is_causal=True); F.grouped_mm(a, b)
+        F.bilinear(triples, triples, triples[:9].view(3, 3, 3))
         torch.cdist(x, weight); x.T.cov(); x.T.corrcoef(); regular.matrix_power(3)
         torch.fft.fft(waves); torch.fft.ifft(waves); torch.fft.irfft(waves); torch.fft.fft2(image)
         torch.fft.ifft2(image); torch.fft.rfft2(image); torch.fft.irfft2(waves)
@@ -75,6 +77,10 @@ _WRITTEN = {
         F.adaptive_avg_pool1d(signal, 7); F.adaptive_avg_pool2d(image, 7)
         F.adaptive_avg_pool3d(volume, 2); F.adaptive_max_pool1d(signal, 7)
         F.adaptive_max_pool2d(image, 7); F.adaptive_max_pool3d(volume, 2)
+        F.lp_pool1d(signal, 2, 2); F.lp_pool2d(image, 2, 2); F.lp_pool3d(volume, 2, 2)
+        F.max_unpool1d(*F.max_pool1d_with_indices(signal, 2), 2)
+        F.max_unpool2d(*F.max_pool2d_with_indices(image, 2), 2)
+        F.max_unpool3d(*F.max_pool3d_with_indices(volume, 2), 2)
         torch.conv1d(signal, filters1); torch.conv2d(image, filters2, padding=1)
         torch.conv2d(image, depthwise, groups=channels); torch.conv3d(volume, filters3)
         torch.conv_transpose1d(signal, filters1); torch.conv_transpose2d(image, filters2)
@@ -92,6 +98,9 @@ _WRITTEN = {
         x.addcmul(y, p); x.addcdiv(y, p); x.round(); x.clamp_min(0); x.clamp_max(0); x.nan_to_num()
         x.frexp(); x.isreal(); x.isclose(y); p.logit(); torch.complex(x, y); torch.polar(p, x)
         waves.conj_physical(); F.relu(x); F.silu(x); F.leaky_relu(x); F.softplus(x); F.logsigmoid(x)
+        F.relu6(x); F.hardtanh(x); F.hardsigmoid(x); F.hardswish(x); F.mish(x); F.elu(x); F.celu(x)
+        F.selu(x); F.prelu(x, row); F.rrelu(x); F.threshold(x, 0.5, 2); F.glu(image); F.softsign(x)
+        F.hardshrink(x); F.softshrink(x); F.tanhshrink(x)
         x.to(torch.float64); z.add_(y); x.diff()
     """,
     "movement": """
@@ -106,6 +115,7 @@ _WRITTEN = {
         line.diag(); torch.block_diag(x, y); x.flipud(); x.fliplr(); x.rot90(); x.tile((1, 2))
         x.repeat_interleave(2, -1); torch.fft.fftshift(x); torch.fft.ifftshift(x)
         F.pixel_unshuffle(image, 2); F.pixel_shuffle(patches[..., None].mT, 2)
+        F.channel_shuffle(patches, 2)
         torch.cartesian_prod(column, row); torch.combinations(line)
         torch.nn.utils.rnn.pad_sequence([x, y[1:]], batch_first=True)
     """,
@@ -113,7 +123,10 @@ _WRITTEN = {
         *x.sum(); *x.sum(-1); *x.mean(0); *cube.amax(1); *x.argmax(-1); *x.var(-1); *x.norm(dim=-1)
         *x.cumsum(-1); *x.softmax(-1); *cube.softmax(1)
         *F.layer_norm(x, (columns,), row, other_row)
-        F.rms_norm(x, (columns,), row)
+        F.rms_norm(x, (columns,), row); F.batch_norm(image, means, variances, means, means)
+        F.batch_norm(image, None, None, training=True); F.group_norm(image, 1, means, means)
+        F.instance_norm(image); F.local_response_norm(image, 3); F.softmin(x, -1)
+        torch.norm_except_dim(x)
         x.nansum(-1); x.nanmean(-1); near_one.prod(-1); x.amin(-1); x.aminmax(dim=-1); mask.any(-1)
         mask.all(0); x.count_nonzero(-1); x.argmin(0); x.max(-1); x.min(); x.sum_to_size(1, columns)
         x.std(0); torch.var_mean(x, -1); torch.std_mean(x); x.logsumexp(-1); x.dist(y)
@@ -123,6 +136,12 @@ _WRITTEN = {
         x.log_softmax(-1); F.normalize(x); F.cosine_similarity(x, y); F.pairwise_distance(x, y)
         F.mse_loss(x, y); F.l1_loss(x, y); F.kl_div(x, p, reduction="sum")
         F.binary_cross_entropy_with_logits(x, p); F.cross_entropy(x, p)
+        F.nll_loss(x, classes); F.binary_cross_entropy(p, q); F.smooth_l1_loss(x, y)
+        F.huber_loss(x, y); F.poisson_nll_loss(x, p); F.gaussian_nll_loss(x, y, p)
+        F.margin_ranking_loss(x, y, p); F.hinge_embedding_loss(p, y.sign())
+        F.cosine_embedding_loss(x, y, column.sign()); F.soft_margin_loss(x, y.sign())
+        F.multilabel_soft_margin_loss(x, p); F.multi_margin_loss(x, classes)
+        F.triplet_margin_loss(x, y, p); F.pdist(weight)
     """,
     "indexing": """
         *x[picks]; *x[mask]; *x.index_select(1, column_picks); *x.gather(1, places)
@@ -133,7 +152,7 @@ _WRITTEN = {
         x.index_fill(0, picks, 0); x.put(spots, y, True); x.scatter_reduce(1, places, y, 'amax')
         x.index_reduce(0, picks, y, 'amax'); x.index_put((shuffle,), y)
         z.__setitem__(mask, 0) or z; F.embedding(picks, x); F.one_hot(classes, columns)
-        torch.unravel_index(spots, shape)
+        torch.unravel_index(spots, shape); F.embedding_bag(places, x.T)
     """,
     VIEWS: """
         x.view(-1); x.reshape(columns, -1); x.view_as(y); x.reshape_as(y); x.flatten(); x.ravel()
@@ -152,14 +171,21 @@ _WRITTEN = {
 UNTIMED = {
     "it is a query or a setting": """
         result_type broadcast_shapes is_tensor is_floating_point is_complex is_signed get_device
+        pin_memory record_stream
         is_pinned is_shared is_inference is_neg is_conj is_same_size is_mkldnn is_xla is_xpu is_mps
-        is_meta is_nested is_quantized is_sparse is_leaf grad_fn numel dim element_size size stride
+        is_nested is_quantized is_sparse is_leaf grad_fn numel dim element_size size stride
         storage_offset data_ptr dim_order is_contiguous is_set_to layout_info untyped_storage
         __len__ set_printoptions set_default_tensor_type is_grad_enabled is_autocast_enabled
         are_deterministic_algorithms_enabled use_deterministic_algorithms is_inference_mode_enabled
         is_deterministic_algorithms_warn_only_enabled is_sparse_csr is_ipu is_maia is_mtia is_vulkan
         retains_grad volatile output_nr grad_dtype __sizeof__ __getstate__
     """,
+    "it serves training, and is made of ops that are timed": """
+        F.dropout F.dropout1d F.dropout2d F.dropout3d F.alpha_dropout F.feature_alpha_dropout
+        dropout feature_dropout alpha_dropout feature_alpha_dropout F.gumbel_softmax F.ctc_loss
+        F.fractional_max_pool2d F.fractional_max_pool3d F.multilabel_margin_loss embedding_renorm
+    """,
+    "it is another path to an op that is timed": "special.softmax special.log_softmax",
     "it computes no elements": """
         empty empty_like empty_strided new_empty new_empty_strided new __new__ resize resize_as set
         to_dense cpu __delitem__
@@ -170,10 +196,24 @@ UNTIMED = {
         __complex__ __array__ __array_ufunc__ __reduce_ex__ __cuda_array_interface__ __dlpack__
         __dlpack_device__ _numba_type
     """,
+    "it is a sequence layer, whose time is that of products and elementwise loops": """
+        rnn_tanh rnn_relu lstm gru rnn_tanh_cell rnn_relu_cell lstm_cell gru_cell
+        F.multi_head_attention_forward
+    """,
     "it is another spelling of a call that is timed": """
         type type_as __copy__ __deepcopy__ __contains__ __reversed__ __rtruediv__ svd det slogdet
         inverse pinverse cholesky lu_solve cosine_similarity pairwise_distance special.logit
         F.softmax F.log_softmax linalg.matmul linalg.cross linalg.diagonal linalg.matrix_exp
+        F.adaptive_max_pool1d_with_indices F.adaptive_max_pool2d_with_indices
+        F.adaptive_max_pool3d_with_indices F.fractional_max_pool2d_with_indices
+        F.fractional_max_pool3d_with_indices F.upsample F.upsample_nearest F.upsample_bilinear
+        F.conv_tbc F.linear_cross_entropy F.triplet_margin_with_distance_loss adaptive_avg_pool1d
+        adaptive_max_pool1d avg_pool1d max_pool1d max_pool2d max_pool3d max_pool1d_with_indices
+        batch_norm instance_norm group_norm layer_norm rms_norm celu selu prelu rrelu threshold
+        hardshrink bilinear embedding convolution conv_tbc constant_pad_nd channel_shuffle pdist
+        pixel_shuffle pixel_unshuffle binary_cross_entropy_with_logits kl_div ctc_loss
+        poisson_nll_loss cosine_embedding_loss hinge_embedding_loss margin_ranking_loss
+        triplet_margin_loss
         linalg.matrix_power linalg.solve_ex linalg.inv_ex linalg.cholesky_ex linalg.lu_factor_ex
     """,
 }

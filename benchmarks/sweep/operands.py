@@ -122,6 +122,8 @@ class Operands:
     filters2 = _operand(lambda s: s._floats(s.channels, s.channels, 3, 3))
     filters3 = _operand(lambda s: s._floats(s.channels, s.channels, 2, 3, 3))
     depthwise = _operand(lambda s: s._floats(s.channels, 1, 3, 3))
+    means = _operand(lambda s: s._floats(s.channels, stream=1))
+    variances = _operand(lambda s: s._floats(s.channels, distribution="uniform"))
     window = _operand(lambda s: np.hanning(128).astype(np.float32))
     frames = _operand(lambda s: s.waves.ravel()[: s.count // 65 * 65].reshape(65, -1))
     halves = _operand(lambda s: (s.x.view(np.int32) >> 16).astype(np.int16))

@@ -15,6 +15,7 @@ Input = Callable[[], Any]
 
 OURS, NUMPY, TORCH, COPY = "numbatensor", "numpy", "torch", "copy"
 EAGER, TORCH_COMPILE, JAX_JIT = "eager", "torch.compile", "jax.jit"
+ONNX = "onnxruntime"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from statistics import geometric_mean
 
-from .case import COPY, EAGER, JAX_JIT, NUMPY, OURS, TORCH, TORCH_COMPILE
+from .case import COPY, EAGER, JAX_JIT, NUMPY, ONNX, OURS, TORCH, TORCH_COMPILE
 
 Timings = Mapping[tuple[str, str], Mapping[str, float]]
 """Seconds by contender, for each family and case."""
@@ -12,6 +12,7 @@ COLUMNS = {
     "NumPy": (NUMPY,),
     "PyTorch": (TORCH,),
     "faster": (NUMPY, TORCH),
+    "ONNX Runtime": (ONNX,),
     "copy": (COPY,),
     "eager": (EAGER,),
     "torch.compile": (TORCH_COMPILE,),

@@ -78,28 +78,42 @@ def run(args: Namespace) -> Outcome:
 
 
 def check(args: Namespace) -> Outcome:
-    """Run a program as `run` does, and report what it needed of PyTorch and did not find.
+    """Run a program as `run` does, and report what it missed of PyTorch, or where ours failed it.
 
     It succeeds if the program does, and needed nothing that is missing.
     """
     program = _program("check", args.program)
-    status, needed = standing_in.run_and_watch(program, sys.stderr if args.json else None)
+    status, needed, failed = standing_in.run_and_watch(program, sys.stderr if args.json else None)
     script, unreached = Path(program[0]), {}
     if script.is_file():
         with suppress(SyntaxError, ValueError):  # Python has just said so, or it is an archive
             named = standing_in.missing_in_source(script)
             unreached = {name: places for name, places in named.items() if name not in needed}
     lines = []
-    for title, found in ("needed and missing", needed), ("missing, but not reached", unreached):
+    titles = "needed and missing", "failed in numbatensor", "missing, but not reached"
+    for title, found in zip(titles, (needed, failed, unreached)):
         lines += [f"{title}: {name} ({places[0]})" for name, places in found.items()]
     if needed:
         lines.append(f"This program needs PyTorch as it stands. It ended with status {status}.")
+    elif status < 0:
+        lines.append(f"The program was killed by signal {-status}.")
+    elif status and failed:
+        lines.append(
+            f"The program ended with status {status}, for an error that numbatensor raised. "
+            "If it is about bad arguments, PyTorch may raise it too."
+        )
     elif status:
-        lines.append(f"The program ended with status {status}, but not for a missing name.")
+        lines.append(f"The program ended with status {status}. No error of numbatensor's was seen.")
     else:
         lines.append("The program ran to its end without PyTorch.")
     ok = not (status or needed)
-    data = {"ok": ok, "status": status, "needed": needed, "not_reached": unreached}
+    data = {
+        "ok": ok,
+        "status": status,
+        "needed": needed,
+        "failed": failed,
+        "not_reached": unreached,
+    }
     return Outcome(data, "\n".join(lines), ok)
 
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._packaging import wheels
 from .._stand_in import JOURNAL, SITE, VERSION, install_as_torch
@@ -28,18 +28,25 @@ def run(program: Sequence[str]) -> int:
     return subprocess.call(command, env=environment())
 
 
-def run_and_watch(program: Sequence[str], stdout: Any) -> tuple[int, dict[str, list[str]]]:
-    """The exit status, and where each missing name was needed, even if that error was caught."""
-    needed: dict[str, list[str]] = {}
+class Watched(NamedTuple):
+    status: int
+    missing: dict[str, list[str]]
+    """Where each missing name was needed, even if that error was caught."""
+    failed: dict[str, list[str]]
+    """Where each of our errors was raised that led to the end of a process."""
+
+
+def run_and_watch(program: Sequence[str], stdout: Any) -> Watched:
+    found: dict[str, dict[str, list[str]]] = {"missing": {}, "failed": {}}
     with tempfile.TemporaryDirectory() as folder:
         journal = Path(folder, "journal")
         journal.touch()
         variables = {**environment(), JOURNAL: str(journal)}
         status = subprocess.call([sys.executable, *program], env=variables, stdout=stdout)
         for line in dict.fromkeys(journal.read_text("utf-8").splitlines()):
-            name, place = json.loads(line)
-            needed.setdefault(name, []).append(place)
-    return status, needed
+            kind, what, place = json.loads(line)
+            found[kind].setdefault(what, []).append(place)
+    return Watched(status, **found)
 
 
 def _torch_names(tree: ast.AST) -> Iterator[tuple[str, int]]:

@@ -49,12 +49,12 @@ def one_or_more(value: Any, op: str) -> Ints:
 
 def spread(args: tuple[Any, ...], keyword: Sequence[int] | None, op: str) -> Ints:
     """The sizes of a call that takes `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
-    if keyword is None and len(args) == 1 and type(sizes := args[0]) is tuple:
+    if keyword is None and len(args) == 1 and isinstance(sizes := args[0], tuple):
         for size in sizes:  # the usual call, for which another would be a third of the time
             if type(size) is not int:
                 break
         else:
-            return sizes
+            return sizes if type(sizes) is tuple else tuple(sizes)
     if keyword is None and args:
         return integers(args[0] if len(args) == 1 and isinstance(args[0], SEQUENCES) else args, op)
     if keyword is None or args:

@@ -2,15 +2,17 @@
 
 import builtins
 import re
+import threading
 
-_ONLY_NAMED = "hip|hpu|ipu|lazy|maia|meta|mps|mtia|privateuseone|vulkan|xla|xpu"
-_NAME = re.compile(f"(cpu|cuda|{_ONLY_NAMED})(?::(0|[1-9][0-9]*))?")
+_ONLY_NAMED = "hip|hpu|ipu|lazy|maia|mps|mtia|privateuseone|vulkan|xla|xpu"
+_NAME = re.compile(f"(cpu|cuda|meta|{_ONLY_NAMED})(?::(0|[1-9][0-9]*))?")
 
 
 class device:
-    """A device type, `cpu` or `cuda`, with an optional index: `device("cuda:1")`.
+    """A device type, `cpu`, `cuda` or `meta`, with an optional index: `device("cuda:1")`.
 
-    PyTorch's others, such as `mps` and `meta`, can be named and compared, but hold no tensor.
+    Within `with device(...)`, this thread's factories make their tensors there. PyTorch's other
+    types, such as `mps`, can be named and compared, but hold no tensor.
     """
 
     __slots__ = ("_index", "_type")
@@ -22,7 +24,7 @@ class device:
         name = name if index is None else f"{name}:{index}"
         match = _NAME.fullmatch(name)
         if match is None:
-            raise RuntimeError(f"device(): expected 'cpu', 'cuda' or 'cuda:N', got {name!r}")
+            raise RuntimeError(f"device(): expected 'cpu', 'cuda[:N]' or 'meta', got {name!r}")
         self._type: str = match[1]
         self._index = None if match[2] is None else int(match[2])
 
@@ -37,18 +39,21 @@ class device:
         return self._index
 
     def __enter__(self) -> "device":
-        if self._type != "cpu":
-            raise NotImplementedError("the default device is always the CPU; pass device=")
+        ever_chosen.add(True)
+        _thread.blocks.append(self)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        pass
+        del _thread.blocks[-1:]  # a generator can open a block on one thread and end on another
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, device) and str(self) == str(other)
+        return isinstance(other, device) and (self._type, self._index) == (
+            other._type,
+            other._index,
+        )
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash((self._type, self._index))
 
     def __str__(self) -> str:
         return self._type if self._index is None else f"{self._type}:{self._index}"
@@ -65,13 +70,32 @@ device.__module__ = "numbatensor"
 
 DeviceLike = str | int | device
 CPU = device("cpu")
+META = device("meta")
 
 
-def require_usable(place: DeviceLike) -> None:
-    if device(place).type not in ("cpu", "cuda"):
-        raise RuntimeError(f"no tensor can be on the device '{place}'; use 'cpu' or 'cuda'")
+class _Defaults(threading.local):
+    def __init__(self) -> None:
+        self.outside_blocks: device | None = None
+        self.blocks: list[device] = []
+
+
+_thread = _Defaults()
+ever_chosen: set[bool] = set()
+"""It is empty until some thread chooses a default device, which is all that a factory asks."""
+
+
+def chosen_device() -> device | None:
+    """This thread's default device, if the program has named one."""
+    return _thread.blocks[-1] if _thread.blocks else _thread.outside_blocks
 
 
 def get_default_device() -> device:
-    """Always the CPU."""
-    return CPU
+    """Where this thread's factories make a tensor, unless they are told. At first it is the CPU."""
+    chosen = chosen_device() or CPU
+    return device("cuda", 0) if str(chosen) == "cuda" else chosen
+
+
+def set_default_device(place: DeviceLike | None, /) -> None:
+    """Choose this thread's default device, for outside any `with device(...)`. None undoes it."""
+    ever_chosen.add(True)
+    _thread.outside_blocks = None if place is None else device(place)

@@ -9,12 +9,13 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex, overload
 
 from . import caches
-from .arguments import Ints, integer
+from .arguments import Ints, integer, integers
 from .native import allocator
 
 MAX_DIMS = 64
 MAX_INT64 = (1 << 63) - 1
 _MIN_STRIDE = -MAX_INT64
+_new_tuple, _item = tuple.__new__, tuple.__getitem__
 
 
 class Size(tuple[int, ...]):
@@ -34,14 +35,17 @@ class Size(tuple[int, ...]):
     @overload
     def __getitem__(self, key: slice, /) -> "Size": ...
     def __getitem__(self, key: Any, /) -> Any:
-        item = tuple.__getitem__(self, key)
-        return tuple.__new__(Size, item) if type(key) is slice else item
+        return _new_tuple(Size, _item(self, key)) if type(key) is slice else _item(self, key)
 
     def __add__(self, other: Ints, /) -> "Size":  # type: ignore[override]
-        return Size((*self, *other)) if isinstance(other, tuple) else NotImplemented
+        if not isinstance(other, tuple):
+            return NotImplemented
+        return _new_tuple(Size, (*self, *integers(other, "Size")))
 
     def __radd__(self, other: Ints, /) -> "Size":
-        return Size((*other, *self)) if isinstance(other, tuple) else NotImplemented
+        if not isinstance(other, tuple):
+            return NotImplemented
+        return _new_tuple(Size, (*integers(other, "Size"), *self))
 
     def __mul__(self, times: SupportsIndex, /) -> "Size":
         return Size(tuple(self) * times)
@@ -74,7 +78,7 @@ class Layout:
 
     def size(self) -> Size:
         if self._size is None:
-            self._size = tuple.__new__(Size, self.shape)
+            self._size = _new_tuple(Size, self.shape)
         return self._size
 
     def __repr__(self) -> str:

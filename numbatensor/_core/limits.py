@@ -1,6 +1,7 @@
 """`finfo` and `iinfo`: the numeric limits of a dtype."""
 
 import math
+from functools import cache
 
 from . import dtypes
 from .dtypes import as_dtype, dtype
@@ -27,19 +28,25 @@ class finfo(_Limits):
     _printed = ("resolution", "min", "max", "eps", "smallest_normal", "tiny")
 
     def __init__(self, type: dtype | None = None) -> None:
-        real = as_dtype(type or dtypes.get_default_dtype(), "finfo").to_real()
-        if not real.is_floating_point:
-            raise TypeError(f"finfo(): {real} is not a floating-point type; use iinfo")
-        self.dtype = real._name
-        self.bits = real.itemsize * 8
-        form = real._encoding
-        self.eps = math.ldexp(1, -form.fraction_bits)
-        self.max = form.magnitude(form.largest)
-        self.tiny = self.smallest_normal = form.magnitude(
-            1 << form.fraction_bits if form.fraction_bits else 0
+        of = as_dtype(type or dtypes.get_default_dtype(), "finfo")
+        self.dtype, self.bits, self.eps, self.min, self.max, self.tiny, self.resolution = _limits(
+            of
         )
-        self.min = -self.max if form.sign else self.tiny
-        self.resolution = math.pow(10, -int(form.fraction_bits * math.log10(2)))
+        self.smallest_normal = self.tiny
+
+
+@cache  # a model asks for them in every layer, to fill its masks
+def _limits(of: dtype) -> tuple[str, int, float, float, float, float, float]:
+    real = of.to_real()
+    if not real.is_floating_point:
+        raise TypeError(f"finfo(): {real} is not a floating-point type; use iinfo")
+    form = real._encoding
+    eps = math.ldexp(1, -form.fraction_bits)
+    largest = form.magnitude(form.largest)
+    tiny = form.magnitude(1 << form.fraction_bits if form.fraction_bits else 0)
+    resolution = math.pow(10, -int(form.fraction_bits * math.log10(2)))
+    lowest = -largest if form.sign else tiny
+    return real._name, real.itemsize * 8, eps, lowest, largest, tiny, resolution
 
 
 class iinfo(_Limits):

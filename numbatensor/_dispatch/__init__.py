@@ -11,5 +11,6 @@ and hands work over to fusion.
 | `native/`                       | the busiest of these functions, in compiled code           |
 | `reducing.py` and the like      | a family's primitives, where they meet fusion or overlap   |
 | `outputs.py`, `access.py`       | `out=`, and the checks before any write                    |
+| `fallback.py`                   | work that goes through the host, for want of a kernel      |
 | `host.py`, `lapack.py`          | the adapter for NumPy, and for Python's own values         |
 """

@@ -71,8 +71,8 @@ def in_rows(tensor: Tensor) -> Tensor:
 
 
 def apart(tensor: Tensor, out: Tensor) -> Tensor:
-    """An input, copied if writing `out` could change it."""
-    return clone_of(tensor) if may_overlap(out, tensor) else tensor
+    """An input, copied if writing `out` could change it. Meta tensors all seem to overlap."""
+    return clone_of(tensor) if may_overlap(out, tensor) and not out.is_meta else tensor
 
 
 def apart_or_same(tensor: Tensor, out: Tensor) -> Tensor:

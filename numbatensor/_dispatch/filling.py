@@ -41,6 +41,8 @@ def full_of(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
 def draw_new(layout: Layout, ttype: TensorType, stream: Stream, source: Distribution) -> Tensor:
     """A new tensor of a dense layout. Streams are on the host, so every draw is made there."""
     if ttype.backend is not HOST:
+        if ttype.backend.device.type == "meta":  # the stream must stay where it is
+            return empty(layout, ttype)
         return convert(draw_new(layout, HOST_TYPES[ttype.dtype], stream, source), ttype)
     draw, settings = source
     result = empty(layout, ttype)

@@ -20,7 +20,7 @@ from .._core.numbers import NUMBER_TYPES, UNPACKERS, Number, as_number, narrowed
 from .._core.overlap import extent
 from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, allocate, assemble, host_array, transient_array
-from .._tensor.types import HOST, HOST_TYPES
+from .._tensor.types import HOST_TYPES
 from .copying import from_bytes, on_host
 
 with np.errstate(all="ignore"):
@@ -97,12 +97,6 @@ def _from_steps(shape: Ints, steps: Ints, width: int) -> tuple[Layout, int, int]
     layout = strided(shape, tuple([step // width for step in steps]))
     low, high = extent(layout)
     return layout, low * width, (high - low) * width
-
-
-def require_host(op: str, *tensors: Any) -> None:
-    for tensor in tensors:
-        if isinstance(tensor, Tensor) and tensor._type.backend is not HOST:
-            raise NotImplementedError(f"{op}() has no CUDA kernel; move the tensor with .cpu()")
 
 
 def by_rows(function: Callable[..., object], *tensors: Any) -> None:

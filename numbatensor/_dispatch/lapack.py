@@ -20,4 +20,4 @@ def has_failures(status: Tensor) -> bool:
     storage = status._storage
     if type(storage) is InlineStorage and storage == bytearray(len(storage)):
         return False
-    return bool(readable(status).any())
+    return status.device.type != "meta" and bool(readable(status).any())

@@ -32,6 +32,8 @@ def count_true(mask: Tensor) -> tuple[bytearray, int]:
 
 
 def all_nonzero(tensor: Tensor) -> bool:
+    if tensor.is_meta:  # it has no zero to be refused for
+        return True
     mask = as_mask(tensor)
     length = tensor._layout.numel
     if type(storage := mask._storage) is InlineStorage and len(storage) == length:

@@ -1,6 +1,7 @@
 """Make the plan for one kind of call: the first implementation that accepts, or the decomposition.
 
-This runs only when the runner's cache has no plan for the primitive and its operands' specs.
+On a device that has neither, the plan is to go through the host. All this runs only when the
+runner's cache has no plan for the primitive and its operands' specs.
 """
 
 import itertools
@@ -13,9 +14,12 @@ from typing import Any, NoReturn
 from .._backends.interface import skip
 from .._backends.registry import Staged
 from .._core import caches
+from .._core.devices import META
+from .._core.layout import NUMBER
 from .._core.tensor_types import TensorType
-from .._primitives.spec import DECOMPOSITIONS, Spec
+from .._primitives.spec import DECOMPOSITIONS, HOST_DECOMPOSITIONS, Spec, has_decomposition
 from .._tensor.tensor import Tensor
+from .._tensor.types import HOST
 from .copying import copy_as, copy_into
 from .native.binding import Plan, bind_kernel, refuse
 from .producing import empty
@@ -36,10 +40,17 @@ def prefer_decompositions(enabled: bool) -> bool:
     return before
 
 
+def _decomposes_on(place: TensorType, primitive: type) -> bool:
+    return has_decomposition(primitive) and (
+        place.backend is HOST or primitive not in HOST_DECOMPOSITIONS
+    )
+
+
 @caches.plans
 def _implementations(place: TensorType, primitive: type) -> tuple[Callable[..., Any], ...]:
     """What to try, in order, for a class of primitive on the device of a tensor type."""
-    if _prefers_decompositions and primitive in DECOMPOSITIONS:
+    has_values = place.backend.device is not META  # some decompositions read them
+    if _prefers_decompositions and has_values and _decomposes_on(place, primitive):
         return ()
     return place.backend.implementations.of(primitive)
 
@@ -73,14 +84,25 @@ def _complete(found: Any, results: Any, primitive: Any, *operands: Any) -> Plan:
         plan = _staged_plan(found, results, operands)
     elif found is not None:
         plan = Plan(None, found, results)
-    elif decomposition := DECOMPOSITIONS.get(type(primitive)):
-        plan = Plan(partial(_decompose, decomposition, results), skip, results)
     else:
-        plan = Plan(partial(_refuse_device, (results or operands)[0].ttype), skip, results)
+        plan = Plan(_without_kernel(type(primitive), results, operands), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
     if caches.is_overdrawn():
         return Plan(partial(_follow_once, plan), skip, results)
     return plan
+
+
+def _without_kernel(of: type, results: Any, operands: Sequence[Any]) -> Callable[..., Any]:
+    """What runs a class of primitive that no implementation has accepted."""
+    first = (results or operands)[0]
+    if _decomposes_on(first.ttype, of):
+        return partial(_decompose, DECOMPOSITIONS[of], results)
+    has_tensors = any(spec and spec.layout is not NUMBER for spec in operands)
+    if first.ttype.backend is HOST or not has_tensors:
+        return partial(_refuse_device, first.ttype)
+    from .fallback import run_on_host, update_on_host  # which use the runner
+
+    return partial(run_on_host, results) if results else partial(update_on_host, first)
 
 
 def _planner(makes_results: bool) -> Callable[..., Plan]:
@@ -102,9 +124,8 @@ plan_in_place = _planner(makes_results=False)
 
 def _refuse_device(place: TensorType, primitive: Any, *operands: Any) -> NoReturn:
     device = place.backend.device.type.upper()
-    remedy = "" if device == "CPU" else "; move the tensor with .cpu()"
     name = type(primitive).__name__
-    raise NotImplementedError(f"{name} has no {device} kernel for {place.dtype}{remedy}")
+    raise NotImplementedError(f"{name} has no {device} kernel for {place.dtype}")
 
 
 def _launch(plan: Plan, *operands: Any) -> Any:

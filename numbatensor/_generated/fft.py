@@ -8,18 +8,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from .._core.arguments import integer, integers, one_or_more
-from .._core.devices import DeviceLike
+from .._core.devices import DeviceLike, chosen_device, ever_chosen
 from .._core.dtypes import dtype as DType
 from .._tensor.overrides import PLAIN_TENSORS, redirect, takes_over
 from .._tensor.tensor import Tensor
-from .._tensor.types import HOST
 from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.host import number, require_host
+    from .._dispatch.host import number
     from .._dispatch.outputs import copy_to_out
-    from .._ops.arguments import Options, Sizes, new_type
+    from .._ops.arguments import Options, Sizes, new_type, with_options
     from .._ops.spectral.fourier import fft as _fft
     from .._ops.spectral.fourier import ifft as _ifft
     from .._ops.spectral.fourier import irfft as _irfft
@@ -39,10 +38,10 @@ if TYPE_CHECKING:
     from .._ops.spectral.multidimensional import irfftn as _irfftn
     from .._ops.spectral.multidimensional import rfft2 as _rfft2
     from .._ops.spectral.multidimensional import rfftn as _rfftn
-defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
+defer(globals(), "numbatensor._dispatch.host", number="number")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
-defer(globals(), "numbatensor._ops.arguments", new_type="new_type")
+defer(globals(), "numbatensor._ops.arguments", new_type="new_type", with_options="with_options")
 defer(
     globals(),
     "numbatensor._ops.spectral.fourier",
@@ -88,8 +87,6 @@ def fft(
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fft", "input"):
         return redirect(fft, locals())
-    if input._type.backend is not HOST:
-        require_host("fft", input)
     if n is not None:
         if type(n) is not int:
             n = integer(n, "fft")
@@ -115,8 +112,6 @@ def ifft(
     """The inverse of `fft`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft", "input"):
         return redirect(ifft, locals())
-    if input._type.backend is not HOST:
-        require_host("ifft", input)
     if n is not None:
         if type(n) is not int:
             n = integer(n, "ifft")
@@ -142,8 +137,6 @@ def rfft(
     """`fft` of real numbers, without the redundant negative frequencies."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft", "input"):
         return redirect(rfft, locals())
-    if input._type.backend is not HOST:
-        require_host("rfft", input)
     if n is not None:
         if type(n) is not int:
             n = integer(n, "rfft")
@@ -169,8 +162,6 @@ def irfft(
     """The inverse of `rfft`, giving `n` real numbers."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft", "input"):
         return redirect(irfft, locals())
-    if input._type.backend is not HOST:
-        require_host("irfft", input)
     if n is not None:
         if type(n) is not int:
             n = integer(n, "irfft")
@@ -223,15 +214,20 @@ def fftfreq(
     """The frequencies that `fft` gives for `n` samples, `d` apart."""
     if type(n) is not int:
         n = integer(n, "fftfreq")
-    d = float(number(d, "fftfreq").real)
+    if type(d) is not float:
+        d = float(number(d, "fftfreq").real)
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("fftfreq", dtype, device, options, out)
     try:
         result = _frequencies("fftfreq", n, d, ttype, (n + 1) // 2, n)
-        return result if out is None else copy_to_out("fftfreq", result, out)
+        result = result if out is None else copy_to_out("fftfreq", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _fftfreq(n, d, ttype=ttype)
-    return result if out is None else copy_to_out("fftfreq", result, out)
+    result = result if out is None else copy_to_out("fftfreq", result, out)
+    return with_options(result, options) if options else result
 
 
 def rfftfreq(
@@ -246,15 +242,20 @@ def rfftfreq(
     """The frequencies that `rfft` gives for `n` samples, `d` apart."""
     if type(n) is not int:
         n = integer(n, "rfftfreq")
-    d = float(number(d, "rfftfreq").real)
+    if type(d) is not float:
+        d = float(number(d, "rfftfreq").real)
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("rfftfreq", dtype, device, options, out)
     try:
         result = _frequencies("rfftfreq", n, d, ttype, n // 2 + 1, n // 2 + 1)
-        return result if out is None else copy_to_out("rfftfreq", result, out)
+        result = result if out is None else copy_to_out("rfftfreq", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _rfftfreq(n, d, ttype=ttype)
-    return result if out is None else copy_to_out("rfftfreq", result, out)
+    result = result if out is None else copy_to_out("rfftfreq", result, out)
+    return with_options(result, options) if options else result
 
 
 def fft2(
@@ -268,8 +269,6 @@ def fft2(
     """`fftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fft2", "input"):
         return redirect(fft2, locals())
-    if input._type.backend is not HOST:
-        require_host("fft2", input)
     if s is not None:
         s = integers(s, "fft2")
     if dim is not None:
@@ -294,8 +293,6 @@ def fftn(
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fftn", "input"):
         return redirect(fftn, locals())
-    if input._type.backend is not HOST:
-        require_host("fftn", input)
     if s is not None:
         s = integers(s, "fftn")
     if dim is not None:
@@ -320,8 +317,6 @@ def ifft2(
     """`ifftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft2", "input"):
         return redirect(ifft2, locals())
-    if input._type.backend is not HOST:
-        require_host("ifft2", input)
     if s is not None:
         s = integers(s, "ifft2")
     if dim is not None:
@@ -346,8 +341,6 @@ def ifftn(
     """The inverse of `fftn`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifftn", "input"):
         return redirect(ifftn, locals())
-    if input._type.backend is not HOST:
-        require_host("ifftn", input)
     if s is not None:
         s = integers(s, "ifftn")
     if dim is not None:
@@ -372,8 +365,6 @@ def rfft2(
     """`rfftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft2", "input"):
         return redirect(rfft2, locals())
-    if input._type.backend is not HOST:
-        require_host("rfft2", input)
     if s is not None:
         s = integers(s, "rfft2")
     if dim is not None:
@@ -398,8 +389,6 @@ def rfftn(
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfftn", "input"):
         return redirect(rfftn, locals())
-    if input._type.backend is not HOST:
-        require_host("rfftn", input)
     if s is not None:
         s = integers(s, "rfftn")
     if dim is not None:
@@ -424,8 +413,6 @@ def irfft2(
     """`irfftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft2", "input"):
         return redirect(irfft2, locals())
-    if input._type.backend is not HOST:
-        require_host("irfft2", input)
     if s is not None:
         s = integers(s, "irfft2")
     if dim is not None:
@@ -450,8 +437,6 @@ def irfftn(
     """The inverse of `rfftn`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfftn", "input"):
         return redirect(irfftn, locals())
-    if input._type.backend is not HOST:
-        require_host("irfftn", input)
     if s is not None:
         s = integers(s, "irfftn")
     if dim is not None:

@@ -18,7 +18,7 @@ from .._core.arguments import (
     one_or_more,
     spread,
 )
-from .._core.devices import DeviceLike
+from .._core.devices import DeviceLike, chosen_device, ever_chosen
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.formats import like
@@ -211,6 +211,11 @@ from .._ops.manipulation.rearranging import rot90 as _rot90
 from .._ops.manipulation.rearranging import tile as _tile
 from .._ops.manipulation.rearranging import tril as _tril
 from .._ops.manipulation.rearranging import triu as _triu
+from .._ops.nn.cells import ELMAN_RELU, ELMAN_TANH, GRU, LSTM, Weights, _run_cell
+from .._ops.nn.cells import gru_cell as _gru_cell
+from .._ops.nn.cells import lstm_cell as _lstm_cell
+from .._ops.nn.cells import rnn_relu_cell as _rnn_relu_cell
+from .._ops.nn.cells import rnn_tanh_cell as _rnn_tanh_cell
 from .._ops.reduction.reductions import (
     _ALL,
     _AMAX,
@@ -271,8 +276,9 @@ if TYPE_CHECKING:
     from .._dispatch.access import make_room
     from .._dispatch.copying import cast, clone_of, copy_as, fill, in_rows
     from .._dispatch.elementwise import apply
+    from .._dispatch.fallback import through_host
     from .._dispatch.host import from_numpy as _from_numpy
-    from .._dispatch.host import number, require_host
+    from .._dispatch.host import number
     from .._dispatch.masks import all_nonzero
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import run_reduce, run_scan
@@ -286,6 +292,7 @@ if TYPE_CHECKING:
         new_type,
         tensor_like,
         type_like,
+        with_options,
     )
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import as_tensor as _as_tensor
@@ -334,6 +341,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
     from .._ops.linalg.lu import classic_lu_solve
     from .._ops.linalg.lu import lu_solve as _lu_solve
+    from .._ops.linalg.norms import norm_except_dim as _norm_except_dim
     from .._ops.linalg.norms import renorm as _renorm
     from .._ops.linalg.pseudoinverse import pinv
     from .._ops.linalg.pseudoinverse import pinverse as _pinverse
@@ -379,15 +387,86 @@ if TYPE_CHECKING:
     from .._ops.manipulation.views import transpose as _transpose
     from .._ops.manipulation.views import unflatten as _unflatten
     from .._ops.manipulation.views import unsqueeze as _unsqueeze
-    from .._ops.nn.convolution import _convolve
+    from .._ops.nn.activations import _threshold as _threshold_
+    from .._ops.nn.activations import celu as _celu
+    from .._ops.nn.activations import celu_ as _celu_
+    from .._ops.nn.activations import hardshrink as _hardshrink
+    from .._ops.nn.activations import prelu as _prelu
+    from .._ops.nn.activations import rrelu as _rrelu
+    from .._ops.nn.activations import rrelu_ as _rrelu_
+    from .._ops.nn.activations import selu as _selu
+    from .._ops.nn.activations import selu_ as _selu_
+    from .._ops.nn.activations import threshold as _threshold
+    from .._ops.nn.activations import threshold_ as _threshold__
+    from .._ops.nn.channel_norms import batch_norm as _batch_norm
+    from .._ops.nn.channel_norms import group_norm as _group_norm
+    from .._ops.nn.channel_norms import instance_norm as _instance_norm
     from .._ops.nn.convolution import conv1d as _conv1d
     from .._ops.nn.convolution import conv2d as _conv2d
     from .._ops.nn.convolution import conv3d as _conv3d
     from .._ops.nn.convolution import conv_transpose1d as _conv_transpose1d
     from .._ops.nn.convolution import conv_transpose2d as _conv_transpose2d
     from .._ops.nn.convolution import conv_transpose3d as _conv_transpose3d
+    from .._ops.nn.convolution import convolve
     from .._ops.nn.distances import cosine_similarity as _cosine_similarity
     from .._ops.nn.distances import pairwise_distance as _pairwise_distance
+    from .._ops.nn.distances import pdist as _pdist
+    from .._ops.nn.dropout import alpha_dropout as _alpha_dropout
+    from .._ops.nn.dropout import drop
+    from .._ops.nn.dropout import feature_alpha_dropout as _feature_alpha_dropout
+    from .._ops.nn.embeddings import embedding as _embedding
+    from .._ops.nn.embeddings import embedding_renorm_ as _embedding_renorm_
+    from .._ops.nn.layers import _shuffle_pixels
+    from .._ops.nn.layers import bilinear as _bilinear
+    from .._ops.nn.layers import channel_shuffle as _channel_shuffle
+    from .._ops.nn.layers import pixel_shuffle as _pixel_shuffle
+    from .._ops.nn.layers import pixel_unshuffle as _pixel_unshuffle
+    from .._ops.nn.loss_terms import numbered_reduction
+    from .._ops.nn.losses import kl_div as _kl_div
+    from .._ops.nn.normalisation import layer_norm as _layer_norm
+    from .._ops.nn.normalisation import rms_norm as _rms_norm
+    from .._ops.nn.padding import pad as pad_ends
+    from .._ops.nn.pooling import adaptive_avg_pool, avg_pool, max_pool
+    from .._ops.nn.pooling import adaptive_avg_pool1d as _adaptive_avg_pool1d
+    from .._ops.nn.pooling import adaptive_max_pool1d as _adaptive_max_pool1d
+    from .._ops.nn.pooling import avg_pool1d as _avg_pool1d
+    from .._ops.nn.pooling import max_pool1d as _max_pool1d
+    from .._ops.nn.pooling import max_pool2d as _max_pool2d
+    from .._ops.nn.pooling import max_pool3d as _max_pool3d
+    from .._ops.nn.pooling_indices import max_pool1d_with_indices as _max_pool1d_with_indices
+    from .._ops.nn.recurrent import _run
+    from .._ops.nn.recurrent import gru as _gru
+    from .._ops.nn.recurrent import lstm as _lstm
+    from .._ops.nn.recurrent import rnn_relu as _rnn_relu
+    from .._ops.nn.recurrent import rnn_tanh as _rnn_tanh
+    from .._ops.nn.top_level import alpha_dropout_ as _alpha_dropout_
+    from .._ops.nn.top_level import constant_pad_nd as _constant_pad_nd
+    from .._ops.nn.top_level import conv_tbc as _conv_tbc
+    from .._ops.nn.top_level import convolution as _convolution
+    from .._ops.nn.top_level import feature_alpha_dropout_ as _feature_alpha_dropout_
+    from .._ops.nn.top_level import feature_dropout as _feature_dropout
+    from .._ops.nn.top_level import feature_dropout_ as _feature_dropout_
+    from .._ops.nn.top_level import (
+        top_adaptive_max_pool1d,
+        top_alpha_dropout,
+        top_batch_norm,
+        top_binary_cross_entropy_with_logits,
+        top_cosine_embedding_loss,
+        top_ctc_loss,
+        top_dropout,
+        top_dropout_,
+        top_embedding,
+        top_feature_alpha_dropout,
+        top_group_norm,
+        top_hinge_embedding_loss,
+        top_instance_norm,
+        top_kl_div,
+        top_layer_norm,
+        top_margin_ranking_loss,
+        top_poisson_nll_loss,
+        top_selu,
+        top_triplet_margin_loss,
+    )
     from .._ops.random.generator import Generator
     from .._ops.random.sampling import bernoulli as _bernoulli
     from .._ops.random.sampling import multinomial as _multinomial
@@ -471,13 +550,8 @@ defer(
     fill="fill",
 )
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
-defer(
-    globals(),
-    "numbatensor._dispatch.host",
-    number="number",
-    require_host="require_host",
-    _from_numpy="from_numpy",
-)
+defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
+defer(globals(), "numbatensor._dispatch.host", number="number", _from_numpy="from_numpy")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(
@@ -486,6 +560,7 @@ defer(
     new_type="new_type",
     tensor_like="tensor_like",
     type_like="type_like",
+    with_options="with_options",
 )
 defer(
     globals(),
@@ -593,7 +668,9 @@ defer(
     classic_lu_solve="classic_lu_solve",
     _lu_solve="lu_solve",
 )
-defer(globals(), "numbatensor._ops.linalg.norms", _renorm="renorm")
+defer(
+    globals(), "numbatensor._ops.linalg.norms", _renorm="renorm", _norm_except_dim="norm_except_dim"
+)
 defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
 defer(
     globals(),
@@ -637,9 +714,46 @@ defer(
 )
 defer(
     globals(),
+    "numbatensor._ops.nn.activations",
+    _prelu="prelu",
+    _rrelu="rrelu",
+    _rrelu_="rrelu_",
+    _threshold="threshold",
+    _threshold_="_threshold",
+    _threshold__="threshold_",
+    _celu="celu",
+    _celu_="celu_",
+    _selu_="selu_",
+    _selu="selu",
+    _hardshrink="hardshrink",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.layers",
+    _bilinear="bilinear",
+    _pixel_shuffle="pixel_shuffle",
+    _shuffle_pixels="_shuffle_pixels",
+    _pixel_unshuffle="pixel_unshuffle",
+    _channel_shuffle="channel_shuffle",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.pooling",
+    _avg_pool1d="avg_pool1d",
+    avg_pool="avg_pool",
+    _max_pool1d="max_pool1d",
+    max_pool="max_pool",
+    _max_pool2d="max_pool2d",
+    _max_pool3d="max_pool3d",
+    _adaptive_avg_pool1d="adaptive_avg_pool1d",
+    adaptive_avg_pool="adaptive_avg_pool",
+    _adaptive_max_pool1d="adaptive_max_pool1d",
+)
+defer(
+    globals(),
     "numbatensor._ops.nn.convolution",
     _conv1d="conv1d",
-    _convolve="_convolve",
+    convolve="convolve",
     _conv2d="conv2d",
     _conv3d="conv3d",
     _conv_transpose1d="conv_transpose1d",
@@ -658,9 +772,18 @@ defer(
 )
 defer(
     globals(),
+    "numbatensor._ops.reduction.distances",
+    _dist="dist",
+    _cdist="cdist",
+    _cov="cov",
+    _corrcoef="corrcoef",
+)
+defer(
+    globals(),
     "numbatensor._ops.nn.distances",
     _cosine_similarity="cosine_similarity",
     _pairwise_distance="pairwise_distance",
+    _pdist="pdist",
 )
 defer(
     globals(),
@@ -681,6 +804,76 @@ defer(
 )
 defer(
     globals(),
+    "numbatensor._ops.nn.embeddings",
+    _embedding_renorm_="embedding_renorm_",
+    _embedding="embedding",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.pooling_indices",
+    _max_pool1d_with_indices="max_pool1d_with_indices",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.recurrent",
+    _rnn_tanh="rnn_tanh",
+    _run="_run",
+    _rnn_relu="rnn_relu",
+    _lstm="lstm",
+    _gru="gru",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.top_level",
+    top_selu="top_selu",
+    top_dropout="top_dropout",
+    top_dropout_="top_dropout_",
+    _feature_dropout="feature_dropout",
+    _feature_dropout_="feature_dropout_",
+    top_alpha_dropout="top_alpha_dropout",
+    _alpha_dropout_="alpha_dropout_",
+    top_feature_alpha_dropout="top_feature_alpha_dropout",
+    _feature_alpha_dropout_="feature_alpha_dropout_",
+    top_batch_norm="top_batch_norm",
+    top_instance_norm="top_instance_norm",
+    top_group_norm="top_group_norm",
+    top_layer_norm="top_layer_norm",
+    top_embedding="top_embedding",
+    _convolution="convolution",
+    _conv_tbc="conv_tbc",
+    _constant_pad_nd="constant_pad_nd",
+    top_adaptive_max_pool1d="top_adaptive_max_pool1d",
+    top_binary_cross_entropy_with_logits="top_binary_cross_entropy_with_logits",
+    top_kl_div="top_kl_div",
+    top_poisson_nll_loss="top_poisson_nll_loss",
+    top_ctc_loss="top_ctc_loss",
+    top_cosine_embedding_loss="top_cosine_embedding_loss",
+    top_hinge_embedding_loss="top_hinge_embedding_loss",
+    top_margin_ranking_loss="top_margin_ranking_loss",
+    top_triplet_margin_loss="top_triplet_margin_loss",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.dropout",
+    drop="drop",
+    _alpha_dropout="alpha_dropout",
+    _feature_alpha_dropout="feature_alpha_dropout",
+)
+defer(
+    globals(),
+    "numbatensor._ops.nn.channel_norms",
+    _batch_norm="batch_norm",
+    _instance_norm="instance_norm",
+    _group_norm="group_norm",
+)
+defer(
+    globals(), "numbatensor._ops.nn.normalisation", _layer_norm="layer_norm", _rms_norm="rms_norm"
+)
+defer(globals(), "numbatensor._ops.nn.padding", pad_ends="pad")
+defer(globals(), "numbatensor._ops.nn.losses", _kl_div="kl_div")
+defer(globals(), "numbatensor._ops.nn.loss_terms", numbered_reduction="numbered_reduction")
+defer(
+    globals(),
     "numbatensor._ops.random.sampling",
     _rand="rand",
     _randn="randn",
@@ -694,14 +887,6 @@ defer(
     _multinomial="multinomial",
 )
 defer(globals(), "numbatensor._ops.reduction.differences", _diff="diff", _trapezoid="trapezoid")
-defer(
-    globals(),
-    "numbatensor._ops.reduction.distances",
-    _dist="dist",
-    _cdist="cdist",
-    _cov="cov",
-    _corrcoef="corrcoef",
-)
 defer(
     globals(),
     "numbatensor._ops.reduction.scans",
@@ -1107,17 +1292,23 @@ def tensor(
     """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
     if dtype is not None:
         dtype = as_dtype(dtype, "tensor")
+    if ever_chosen and device is None:
+        device = chosen_device()
     try:
-        return _from_data("tensor", data, dtype, device, options, copy=True)
+        result = _from_data("tensor", data, dtype, device, options, copy=True)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _tensor(data, dtype=dtype, device=device, **options)
+    result = _tensor(data, dtype=dtype, device=device, **options)
+    return with_options(result, options) if options else result
 
 
 def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
     """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
     if dtype is not None:
         dtype = as_dtype(dtype, "as_tensor")
+    if ever_chosen and device is None:
+        device = chosen_device()
     try:
         return _from_data("as_tensor", data, dtype, device, {}, copy=False)
     except MemoryError as error:
@@ -1140,6 +1331,8 @@ def asarray(
     """
     if dtype is not None:
         dtype = as_dtype(dtype, "asarray")
+    if ever_chosen and device is None:
+        device = chosen_device()
     try:
         return _asarray(obj, dtype=dtype, device=device, copy=copy, requires_grad=requires_grad)
     except MemoryError as error:
@@ -2077,12 +2270,16 @@ def empty(
             break
     else:
         size = sizes
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("empty", dtype, device, options, out)
     try:
-        return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+        result = _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+    result = _empty(size, ttype=ttype, out=out, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def zeros(
@@ -2100,14 +2297,18 @@ def zeros(
             break
     else:
         size = sizes
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("zeros", dtype, device, options, out)
     try:
         result = filled("zeros", row_major(size), ttype, 0)
-        return result if out is None else copy_to_out("zeros", result, out)
+        result = result if out is None else copy_to_out("zeros", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _zeros(size, ttype=ttype)
-    return result if out is None else copy_to_out("zeros", result, out)
+    result = result if out is None else copy_to_out("zeros", result, out)
+    return with_options(result, options) if options else result
 
 
 def ones(
@@ -2125,14 +2326,18 @@ def ones(
             break
     else:
         size = sizes
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("ones", dtype, device, options, out)
     try:
         result = filled("ones", row_major(size), ttype, 1)
-        return result if out is None else copy_to_out("ones", result, out)
+        result = result if out is None else copy_to_out("ones", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _ones(size, ttype=ttype)
-    return result if out is None else copy_to_out("ones", result, out)
+    result = result if out is None else copy_to_out("ones", result, out)
+    return with_options(result, options) if options else result
 
 
 def full(
@@ -2148,16 +2353,20 @@ def full(
     size = integers(size, "full")
     if type(fill_value) not in NUMBER_TYPES:
         fill_value = number(fill_value, "full")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("full", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
         result = _full(size, fill_value, ttype=ttype, dtype=dtype)
-        return result if out is None else copy_to_out("full", result, out)
+        result = result if out is None else copy_to_out("full", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _full(size, fill_value, ttype=ttype, dtype=dtype)
-    return result if out is None else copy_to_out("full", result, out)
+    result = result if out is None else copy_to_out("full", result, out)
+    return with_options(result, options) if options else result
 
 
 def scalar_tensor(
@@ -2170,12 +2379,16 @@ def scalar_tensor(
     """A 0-d tensor, of the default dtype unless another is named."""
     if type(s) not in NUMBER_TYPES:
         s = number(s, "scalar_tensor")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("scalar_tensor", dtype, device, options, None)
     try:
-        return filled("scalar_tensor", row_major(()), ttype, s)
+        result = filled("scalar_tensor", row_major(()), ttype, s)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _scalar_tensor(s, ttype=ttype)
+    result = _scalar_tensor(s, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def eye(
@@ -2193,14 +2406,18 @@ def eye(
     if m is not None:
         if type(m) is not int:
             m = integer(m, "eye")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("eye", dtype, device, options, out)
     try:
         result = _eye(n, m, ttype=ttype)
-        return result if out is None else copy_to_out("eye", result, out)
+        result = result if out is None else copy_to_out("eye", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _eye(n, m, ttype=ttype)
-    return result if out is None else copy_to_out("eye", result, out)
+    result = result if out is None else copy_to_out("eye", result, out)
+    return with_options(result, options) if options else result
 
 
 def empty_strided(
@@ -2214,12 +2431,16 @@ def empty_strided(
     """An uninitialised tensor with these strides."""
     size = integers(size, "empty_strided")
     stride = integers(stride, "empty_strided")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("empty_strided", dtype, device, options, None)
     try:
-        return _empty_strided(size, stride, ttype=ttype)
+        result = _empty_strided(size, stride, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _empty_strided(size, stride, ttype=ttype)
+    result = _empty_strided(size, stride, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def empty_like(
@@ -2239,10 +2460,12 @@ def empty_like(
         else type_like("empty_like", input, dtype, device, options)
     )
     try:
-        return allocate(like(input._layout, memory_format, "empty_like"), ttype)
+        result = allocate(like(input._layout, memory_format, "empty_like"), ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _empty_like(input, ttype=ttype, memory_format=memory_format)
+    result = _empty_like(input, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def zeros_like(
@@ -2262,10 +2485,12 @@ def zeros_like(
         else type_like("zeros_like", input, dtype, device, options)
     )
     try:
-        return filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
+        result = filled("zeros_like", like(input._layout, memory_format, "zeros_like"), ttype, 0)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _zeros_like(input, ttype=ttype, memory_format=memory_format)
+    result = _zeros_like(input, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def ones_like(
@@ -2285,10 +2510,12 @@ def ones_like(
         else type_like("ones_like", input, dtype, device, options)
     )
     try:
-        return filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
+        result = filled("ones_like", like(input._layout, memory_format, "ones_like"), ttype, 1)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _ones_like(input, ttype=ttype, memory_format=memory_format)
+    result = _ones_like(input, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def full_like(
@@ -2311,12 +2538,14 @@ def full_like(
         else type_like("full_like", input, dtype, device, options)
     )
     try:
-        return filled(
+        result = filled(
             "full_like", like(input._layout, memory_format, "full_like"), ttype, fill_value
         )
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _full_like(input, fill_value, ttype=ttype, memory_format=memory_format)
+    result = _full_like(input, fill_value, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def arange(
@@ -2338,16 +2567,20 @@ def arange(
             end = number(end, "arange")
     if type(step) not in NUMBER_TYPES:
         step = number(step, "arange")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("arange", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
         result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("arange", result, out)
+        result = result if out is None else copy_to_out("arange", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("arange", result, out)
+    result = result if out is None else copy_to_out("arange", result, out)
+    return with_options(result, options) if options else result
 
 
 def linspace(
@@ -2367,16 +2600,20 @@ def linspace(
         return redirect(linspace, locals())
     if type(steps) is not int:
         steps = integer(steps, "linspace")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("linspace", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
         result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("linspace", result, out)
+        result = result if out is None else copy_to_out("linspace", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _linspace(start, end, steps, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("linspace", result, out)
+    result = result if out is None else copy_to_out("linspace", result, out)
+    return with_options(result, options) if options else result
 
 
 def logspace(
@@ -2399,16 +2636,20 @@ def logspace(
         steps = integer(steps, "logspace")
     if type(base) not in NUMBER_TYPES:
         base = number(base, "logspace")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("logspace", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
         result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
-        return result if out is None else copy_to_out("logspace", result, out)
+        result = result if out is None else copy_to_out("logspace", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _logspace(start, end, steps, base, ttype=ttype, dtype=dtype, out=out)
-    return result if out is None else copy_to_out("logspace", result, out)
+    result = result if out is None else copy_to_out("logspace", result, out)
+    return with_options(result, options) if options else result
 
 
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -2652,8 +2893,10 @@ def isclose(
         return redirect(isclose, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "isclose", "other"):
         return redirect(isclose, locals())
-    rtol = float(number(rtol, "isclose").real)
-    atol = float(number(atol, "isclose").real)
+    if type(rtol) is not float:
+        rtol = float(number(rtol, "isclose").real)
+    if type(atol) is not float:
+        atol = float(number(atol, "isclose").real)
     try:
         return _isclose(input, other, rtol, atol, equal_nan)
     except MemoryError as error:
@@ -2669,8 +2912,10 @@ def allclose(
         return redirect(allclose, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "allclose", "other"):
         return redirect(allclose, locals())
-    rtol = float(number(rtol, "allclose").real)
-    atol = float(number(atol, "allclose").real)
+    if type(rtol) is not float:
+        rtol = float(number(rtol, "allclose").real)
+    if type(atol) is not float:
+        atol = float(number(atol, "allclose").real)
     try:
         return all_nonzero(_isclose(input, other, rtol, atol, equal_nan))
     except MemoryError as error:
@@ -3087,11 +3332,14 @@ def nan_to_num(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "nan_to_num", "input"):
         return redirect(nan_to_num, locals())
     if nan is not None:
-        nan = float(number(nan, "nan_to_num").real)
+        if type(nan) is not float:
+            nan = float(number(nan, "nan_to_num").real)
     if posinf is not None:
-        posinf = float(number(posinf, "nan_to_num").real)
+        if type(posinf) is not float:
+            posinf = float(number(posinf, "nan_to_num").real)
     if neginf is not None:
-        neginf = float(number(neginf, "nan_to_num").real)
+        if type(neginf) is not float:
+            neginf = float(number(neginf, "nan_to_num").real)
     try:
         return _nan_to_num(input, nan, posinf, neginf, out=out)
     except MemoryError as error:
@@ -3107,11 +3355,14 @@ def nan_to_num_(
         return redirect(nan_to_num_, locals())
     out = input
     if nan is not None:
-        nan = float(number(nan, "nan_to_num_").real)
+        if type(nan) is not float:
+            nan = float(number(nan, "nan_to_num_").real)
     if posinf is not None:
-        posinf = float(number(posinf, "nan_to_num_").real)
+        if type(posinf) is not float:
+            posinf = float(number(posinf, "nan_to_num_").real)
     if neginf is not None:
-        neginf = float(number(neginf, "nan_to_num_").real)
+        if type(neginf) is not float:
+            neginf = float(number(neginf, "nan_to_num_").real)
     try:
         return _nan_to_num(input, nan, posinf, neginf, out=out)
     except MemoryError as error:
@@ -3241,7 +3492,8 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
     if type(input) not in PLAIN_TENSORS and takes_over(input, "logit", "input"):
         return redirect(logit, locals())
     if eps is not None:
-        eps = float(number(eps, "logit").real)
+        if type(eps) is not float:
+            eps = float(number(eps, "logit").real)
     try:
         return _logit(input, eps, out=out)
     except MemoryError as error:
@@ -3255,7 +3507,8 @@ def logit_(input: Tensor, eps: float | None = None) -> Tensor:
         return redirect(logit_, locals())
     out = input
     if eps is not None:
-        eps = float(number(eps, "logit_").real)
+        if type(eps) is not float:
+            eps = float(number(eps, "logit_").real)
     try:
         return _logit(input, eps, out=out)
     except MemoryError as error:
@@ -3859,14 +4112,18 @@ def tril_indices(
         col = integer(col, "tril_indices")
     if type(offset) is not int:
         offset = integer(offset, "tril_indices")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("tril_indices", dtype, device, options, None)
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
+        result = cast(run(_triangle(row, col, offset, False, ttype)), dtype or dtypes.int64)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
+    result = _tril_indices(row, col, offset, ttype=ttype, dtype=dtype)
+    return with_options(result, options) if options else result
 
 
 def triu_indices(
@@ -3885,14 +4142,18 @@ def triu_indices(
         col = integer(col, "triu_indices")
     if type(offset) is not int:
         offset = integer(offset, "triu_indices")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("triu_indices", dtype, device, options, None)
     if dtype is not None or None is not None:
         dtype = ttype.dtype
     try:
-        return cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
+        result = cast(run(_triangle(row, col, offset, True, ttype)), dtype or dtypes.int64)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
+    result = _triu_indices(row, col, offset, ttype=ttype, dtype=dtype)
+    return with_options(result, options) if options else result
 
 
 def unravel_index(indices: Tensor, shape: int | Sequence[int]) -> Tensors:
@@ -3935,8 +4196,6 @@ def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -
     """`linalg.cholesky`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
         return redirect(cholesky, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky", input)
     try:
         result = _cholesky(input, upper=upper)
         return result if out is None else copy_to_out("cholesky", result, out, True)
@@ -3954,10 +4213,6 @@ def cholesky_solve(
         return redirect(cholesky_solve, locals())
     if type(input2) not in PLAIN_TENSORS and takes_over(input2, "cholesky_solve", "input2"):
         return redirect(cholesky_solve, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_solve", input)
-    if input2._type.backend is not HOST:
-        require_host("cholesky_solve", input2)
     try:
         result = _cholesky_solve(input, input2, upper)
         return result if out is None else copy_to_out("cholesky_solve", result, out, True)
@@ -3971,8 +4226,6 @@ def cholesky_inverse(input: Tensor, upper: bool = False, *, out: Tensor | None =
     """The inverse of each matrix, given its Cholesky factor."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky_inverse", "input"):
         return redirect(cholesky_inverse, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_inverse", input)
     try:
         result = _cholesky_inverse(input, upper)
         return result if out is None else copy_to_out("cholesky_inverse", result, out, True)
@@ -3993,7 +4246,8 @@ def svd(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "svd", "input"):
         return redirect(svd, locals())
     if input._type.backend is not HOST:
-        require_host("svd", input)
+        result = through_host("svd", svd, input, some, compute_uv)
+        return result if out is None else copy_to_out("svd", result, out, True)
     try:
         result = classic_svd(input, some, compute_uv)
         return result if out is None else copy_to_out("svd", result, out, True)
@@ -4466,10 +4720,6 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
         return redirect(matmul, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "matmul", "other"):
         return redirect(matmul, locals())
-    if input._type.backend is not HOST:
-        require_host("matmul", input)
-    if other._type.backend is not HOST:
-        require_host("matmul", other)
     try:
         result = run(_MATMUL, input, other)
         return result if out is None else copy_to_out("matmul", result, out)
@@ -4485,10 +4735,6 @@ def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(mm, locals())
     if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "mm", "mat2"):
         return redirect(mm, locals())
-    if input._type.backend is not HOST:
-        require_host("mm", input)
-    if mat2._type.backend is not HOST:
-        require_host("mm", mat2)
     try:
         result = _mm(input, mat2)
         return result if out is None else copy_to_out("mm", result, out)
@@ -4504,10 +4750,6 @@ def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(bmm, locals())
     if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "bmm", "mat2"):
         return redirect(bmm, locals())
-    if input._type.backend is not HOST:
-        require_host("bmm", input)
-    if mat2._type.backend is not HOST:
-        require_host("bmm", mat2)
     try:
         result = _bmm(input, mat2)
         return result if out is None else copy_to_out("bmm", result, out)
@@ -4523,10 +4765,6 @@ def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(mv, locals())
     if type(vec) not in PLAIN_TENSORS and takes_over(vec, "mv", "vec"):
         return redirect(mv, locals())
-    if input._type.backend is not HOST:
-        require_host("mv", input)
-    if vec._type.backend is not HOST:
-        require_host("mv", vec)
     try:
         result = _mv(input, vec)
         return result if out is None else copy_to_out("mv", result, out)
@@ -4542,10 +4780,6 @@ def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(dot, locals())
     if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "dot", "tensor"):
         return redirect(dot, locals())
-    if input._type.backend is not HOST:
-        require_host("dot", input)
-    if tensor._type.backend is not HOST:
-        require_host("dot", tensor)
     try:
         result = _dot(input, tensor)
         return result if out is None else copy_to_out("dot", result, out)
@@ -4561,10 +4795,6 @@ def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(vdot, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "vdot", "other"):
         return redirect(vdot, locals())
-    if input._type.backend is not HOST:
-        require_host("vdot", input)
-    if other._type.backend is not HOST:
-        require_host("vdot", other)
     try:
         result = _vdot(input, other)
         return result if out is None else copy_to_out("vdot", result, out)
@@ -4580,10 +4810,6 @@ def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
         return redirect(inner, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "inner", "other"):
         return redirect(inner, locals())
-    if input._type.backend is not HOST:
-        require_host("inner", input)
-    if other._type.backend is not HOST:
-        require_host("inner", other)
     try:
         result = (
             _contract(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
@@ -4601,10 +4827,6 @@ def tensordot(a: Tensor, b: Tensor, dims: Any = 2, *, out: Tensor | None = None)
         return redirect(tensordot, locals())
     if type(b) not in PLAIN_TENSORS and takes_over(b, "tensordot", "b"):
         return redirect(tensordot, locals())
-    if a._type.backend is not HOST:
-        require_host("tensordot", a)
-    if b._type.backend is not HOST:
-        require_host("tensordot", b)
     try:
         result = _tensordot(a, b, dims)
         return result if out is None else copy_to_out("tensordot", result, out)
@@ -4699,12 +4921,6 @@ def addmm(
         return redirect(addmm, locals())
     if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "addmm", "mat2"):
         return redirect(addmm, locals())
-    if input._type.backend is not HOST:
-        require_host("addmm", input)
-    if mat1._type.backend is not HOST:
-        require_host("addmm", mat1)
-    if mat2._type.backend is not HOST:
-        require_host("addmm", mat2)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addmm")
     if type(alpha) not in NUMBER_TYPES:
@@ -4734,12 +4950,6 @@ def addmv(
         return redirect(addmv, locals())
     if type(vec) not in PLAIN_TENSORS and takes_over(vec, "addmv", "vec"):
         return redirect(addmv, locals())
-    if input._type.backend is not HOST:
-        require_host("addmv", input)
-    if mat._type.backend is not HOST:
-        require_host("addmv", mat)
-    if vec._type.backend is not HOST:
-        require_host("addmv", vec)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addmv")
     if type(alpha) not in NUMBER_TYPES:
@@ -4769,12 +4979,6 @@ def addmv_(
     if type(vec) not in PLAIN_TENSORS and takes_over(vec, "addmv_", "vec"):
         return redirect(addmv_, locals())
     out = input
-    if input._type.backend is not HOST:
-        require_host("addmv_", input)
-    if mat._type.backend is not HOST:
-        require_host("addmv_", mat)
-    if vec._type.backend is not HOST:
-        require_host("addmv_", vec)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addmv_")
     if type(alpha) not in NUMBER_TYPES:
@@ -4804,12 +5008,6 @@ def baddbmm(
         return redirect(baddbmm, locals())
     if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "baddbmm", "batch2"):
         return redirect(baddbmm, locals())
-    if input._type.backend is not HOST:
-        require_host("baddbmm", input)
-    if batch1._type.backend is not HOST:
-        require_host("baddbmm", batch1)
-    if batch2._type.backend is not HOST:
-        require_host("baddbmm", batch2)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "baddbmm")
     if type(alpha) not in NUMBER_TYPES:
@@ -4869,7 +5067,7 @@ def matrix_exp(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_exp", "input"):
         return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
+        return through_host("matrix_exp", matrix_exp, input)
     try:
         return _matrix_exp(input)
     except MemoryError as error:
@@ -4887,12 +5085,6 @@ def lu_solve(
         return redirect(lu_solve, locals())
     if type(LU_pivots) not in PLAIN_TENSORS and takes_over(LU_pivots, "lu_solve", "LU_pivots"):
         return redirect(lu_solve, locals())
-    if input._type.backend is not HOST:
-        require_host("lu_solve", input)
-    if LU_data._type.backend is not HOST:
-        require_host("lu_solve", LU_data)
-    if LU_pivots._type.backend is not HOST:
-        require_host("lu_solve", LU_pivots)
     try:
         result = _lu_solve(LU_data, LU_pivots, input)
         return result if out is None else copy_to_out("lu_solve", result, out, True)
@@ -4908,10 +5100,12 @@ def renorm(
     """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm", "input"):
         return redirect(renorm, locals())
-    p = float(number(p, "renorm").real)
+    if type(p) is not float:
+        p = float(number(p, "renorm").real)
     if type(dim) is not int:
         dim = integer(dim, "renorm")
-    maxnorm = float(number(maxnorm, "renorm").real)
+    if type(maxnorm) is not float:
+        maxnorm = float(number(maxnorm, "renorm").real)
     try:
         result = _renorm(input, p, dim, maxnorm)
         return result if out is None else copy_to_out("renorm", result, out)
@@ -4921,12 +5115,27 @@ def renorm(
     return result if out is None else copy_to_out("renorm", result, out)
 
 
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+    """The p-norm of each slice along a dimension, shaped to divide `v`. With -1, that of all."""
+    if type(v) not in PLAIN_TENSORS and takes_over(v, "norm_except_dim", "v"):
+        return redirect(norm_except_dim, locals())
+    if type(pow) is not int:
+        pow = integer(pow, "norm_except_dim")
+    if type(dim) is not int:
+        dim = integer(dim, "norm_except_dim")
+    try:
+        return _norm_except_dim(v, pow, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _norm_except_dim(v, pow, dim)
+
+
 def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
     """The pseudoinverse of each matrix."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
         return redirect(pinverse, locals())
     if input._type.backend is not HOST:
-        require_host("pinverse", input)
+        return through_host("pinverse", pinverse, input, rcond)
     try:
         return pinv(input, rcond)
     except MemoryError as error:
@@ -4938,8 +5147,6 @@ def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "inverse", "input"):
         return redirect(inverse, locals())
-    if input._type.backend is not HOST:
-        require_host("inverse", input)
     try:
         result = _inverse(input)
         return result if out is None else copy_to_out("inverse", result, out, True)
@@ -4953,8 +5160,6 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_power", "input"):
         return redirect(matrix_power, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_power", input)
     if type(n) is not int:
         n = integer(n, "matrix_power")
     try:
@@ -4970,8 +5175,6 @@ def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "det", "input"):
         return redirect(det, locals())
-    if input._type.backend is not HOST:
-        require_host("det", input)
     try:
         return _det(input)
     except MemoryError as error:
@@ -4983,8 +5186,6 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinan
     """The sign of each determinant, and the logarithm of its size."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "slogdet", "input"):
         return redirect(slogdet, locals())
-    if input._type.backend is not HOST:
-        require_host("slogdet", input)
     try:
         result = _slogdet(input)
         return result if out is None else copy_to_out("slogdet", result, out, True)
@@ -4998,8 +5199,6 @@ def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "logdet", "input"):
         return redirect(logdet, locals())
-    if input._type.backend is not HOST:
-        require_host("logdet", input)
     try:
         return _logdet(input)
     except MemoryError as error:
@@ -5451,6 +5650,465 @@ def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     return _unbind(input, dim)
 
 
+def prelu(input: Tensor, weight: Tensor) -> Tensor:
+    """`leaky_relu` with the slopes in `weight`: one for all channels, or one for each."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "prelu", "input"):
+        return redirect(prelu, locals())
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "prelu", "weight"):
+        return redirect(prelu, locals())
+    try:
+        return _prelu(input, weight)
+    except MemoryError as error:
+        make_room(error)
+    return _prelu(input, weight)
+
+
+def rrelu(
+    input: Tensor,
+    lower: float = 1 / 8,
+    upper: float = 1 / 3,
+    training: bool = False,
+    inplace: bool = False,
+) -> Tensor:
+    """`leaky_relu` with slopes drawn between two limits, or unless `training` with their mean."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rrelu", "input"):
+        return redirect(rrelu, locals())
+    if type(lower) is not float:
+        lower = float(number(lower, "rrelu").real)
+    if type(upper) is not float:
+        upper = float(number(upper, "rrelu").real)
+    try:
+        return _rrelu(input, lower, upper, training, inplace)
+    except MemoryError as error:
+        make_room(error)
+    return _rrelu(input, lower, upper, training, inplace)
+
+
+def rrelu_(
+    input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False
+) -> Tensor:
+    """`rrelu`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rrelu_", "input"):
+        return redirect(rrelu_, locals())
+    if type(lower) is not float:
+        lower = float(number(lower, "rrelu_").real)
+    if type(upper) is not float:
+        upper = float(number(upper, "rrelu_").real)
+    try:
+        return _rrelu(input, lower, upper, training, True)
+    except MemoryError as error:
+        make_room(error)
+    return _rrelu_(input, lower, upper, training)
+
+
+def threshold(
+    input: Tensor, threshold: Number | Tensor, value: Number | Tensor, inplace: bool = False
+) -> Tensor:
+    """`input` where it exceeds `threshold`, and elsewhere `value`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "threshold", "input"):
+        return redirect(globals()["threshold"], locals())
+    if type(threshold) not in NUMBER_TYPES:
+        threshold = number(threshold, "threshold")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "threshold")
+    try:
+        return _threshold_(input if inplace else None, input, threshold, value)
+    except MemoryError as error:
+        make_room(error)
+    return _threshold(input, threshold, value, inplace)
+
+
+def threshold_(input: Tensor, threshold: Number | Tensor, value: Number | Tensor) -> Tensor:
+    """`threshold`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "threshold_", "input"):
+        return redirect(threshold_, locals())
+    if type(threshold) not in NUMBER_TYPES:
+        threshold = number(threshold, "threshold_")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "threshold_")
+    try:
+        return _threshold_(input, input, threshold, value)
+    except MemoryError as error:
+        make_room(error)
+    return _threshold__(input, threshold, value)
+
+
+def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
+    """`input`, or where that is negative `alpha * expm1(input / alpha)`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "celu", "input"):
+        return redirect(celu, locals())
+    if type(alpha) is not float:
+        alpha = float(number(alpha, "celu").real)
+    try:
+        return _celu(input, alpha, inplace)
+    except MemoryError as error:
+        make_room(error)
+    return _celu(input, alpha, inplace)
+
+
+def celu_(input: Tensor, alpha: float = 1.0) -> Tensor:
+    """`celu`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "celu_", "input"):
+        return redirect(celu_, locals())
+    if type(alpha) is not float:
+        alpha = float(number(alpha, "celu_").real)
+    try:
+        return _celu(input, alpha, True)
+    except MemoryError as error:
+        make_room(error)
+    return _celu_(input, alpha)
+
+
+def selu_(input: Tensor) -> Tensor:
+    """`selu`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "selu_", "input"):
+        return redirect(selu_, locals())
+    try:
+        return _selu(input, True)
+    except MemoryError as error:
+        make_room(error)
+    return _selu_(input)
+
+
+def hardshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
+    """`input`, or 0 where that is within `lambd` of it."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hardshrink", "input"):
+        return redirect(hardshrink, locals())
+    if type(lambd) is not float:
+        lambd = float(number(lambd, "hardshrink").real)
+    try:
+        return _hardshrink(input, lambd)
+    except MemoryError as error:
+        make_room(error)
+    return _hardshrink(input, lambd)
+
+
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]` along the last dimensions, for each k."""
+    if type(input1) not in PLAIN_TENSORS and takes_over(input1, "bilinear", "input1"):
+        return redirect(bilinear, locals())
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "bilinear", "input2"):
+        return redirect(bilinear, locals())
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "bilinear", "weight"):
+        return redirect(bilinear, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "bilinear", "bias")
+    ):
+        return redirect(bilinear, locals())
+    try:
+        return _bilinear(input1, input2, weight, bias)
+    except MemoryError as error:
+        make_room(error)
+    return _bilinear(input1, input2, weight, bias)
+
+
+def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
+    """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pixel_shuffle", "input"):
+        return redirect(pixel_shuffle, locals())
+    if type(upscale_factor) is not int:
+        upscale_factor = integer(upscale_factor, "pixel_shuffle")
+    try:
+        return _shuffle_pixels("pixel_shuffle", input, upscale_factor)
+    except MemoryError as error:
+        make_room(error)
+    return _pixel_shuffle(input, upscale_factor)
+
+
+def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
+    """The inverse of `pixel_shuffle`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pixel_unshuffle", "input"):
+        return redirect(pixel_unshuffle, locals())
+    if type(downscale_factor) is not int:
+        downscale_factor = integer(downscale_factor, "pixel_unshuffle")
+    try:
+        return _shuffle_pixels("pixel_unshuffle", input, downscale_factor)
+    except MemoryError as error:
+        make_room(error)
+    return _pixel_unshuffle(input, downscale_factor)
+
+
+def channel_shuffle(input: Tensor, groups: int) -> Tensor:
+    """Interleave the channels of several equal groups."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "channel_shuffle", "input"):
+        return redirect(channel_shuffle, locals())
+    if type(groups) is not int:
+        groups = integer(groups, "channel_shuffle")
+    try:
+        return _channel_shuffle(input, groups)
+    except MemoryError as error:
+        make_room(error)
+    return _channel_shuffle(input, groups)
+
+
+native_channel_shuffle = channel_shuffle
+
+
+def rnn_tanh_cell(
+    input: Tensor,
+    hx: Tensor,
+    w_ih: Tensor,
+    w_hh: Tensor,
+    b_ih: Tensor | None = None,
+    b_hh: Tensor | None = None,
+) -> Tensor:
+    """`tanh(linear(input, w_ih, b_ih) + linear(hx, w_hh, b_hh))`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rnn_tanh_cell", "input"):
+        return redirect(rnn_tanh_cell, locals())
+    if type(hx) not in PLAIN_TENSORS and takes_over(hx, "rnn_tanh_cell", "hx"):
+        return redirect(rnn_tanh_cell, locals())
+    if type(w_ih) not in PLAIN_TENSORS and takes_over(w_ih, "rnn_tanh_cell", "w_ih"):
+        return redirect(rnn_tanh_cell, locals())
+    if type(w_hh) not in PLAIN_TENSORS and takes_over(w_hh, "rnn_tanh_cell", "w_hh"):
+        return redirect(rnn_tanh_cell, locals())
+    if (
+        b_ih is not None
+        and type(b_ih) not in PLAIN_TENSORS
+        and takes_over(b_ih, "rnn_tanh_cell", "b_ih")
+    ):
+        return redirect(rnn_tanh_cell, locals())
+    if (
+        b_hh is not None
+        and type(b_hh) not in PLAIN_TENSORS
+        and takes_over(b_hh, "rnn_tanh_cell", "b_hh")
+    ):
+        return redirect(rnn_tanh_cell, locals())
+    try:
+        return _run_cell("rnn_tanh_cell", ELMAN_TANH, input, hx, Weights(w_ih, w_hh, b_ih, b_hh))[0]
+    except MemoryError as error:
+        make_room(error)
+    return _rnn_tanh_cell(input, hx, w_ih, w_hh, b_ih, b_hh)
+
+
+def rnn_relu_cell(
+    input: Tensor,
+    hx: Tensor,
+    w_ih: Tensor,
+    w_hh: Tensor,
+    b_ih: Tensor | None = None,
+    b_hh: Tensor | None = None,
+) -> Tensor:
+    """`relu(linear(input, w_ih, b_ih) + linear(hx, w_hh, b_hh))`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rnn_relu_cell", "input"):
+        return redirect(rnn_relu_cell, locals())
+    if type(hx) not in PLAIN_TENSORS and takes_over(hx, "rnn_relu_cell", "hx"):
+        return redirect(rnn_relu_cell, locals())
+    if type(w_ih) not in PLAIN_TENSORS and takes_over(w_ih, "rnn_relu_cell", "w_ih"):
+        return redirect(rnn_relu_cell, locals())
+    if type(w_hh) not in PLAIN_TENSORS and takes_over(w_hh, "rnn_relu_cell", "w_hh"):
+        return redirect(rnn_relu_cell, locals())
+    if (
+        b_ih is not None
+        and type(b_ih) not in PLAIN_TENSORS
+        and takes_over(b_ih, "rnn_relu_cell", "b_ih")
+    ):
+        return redirect(rnn_relu_cell, locals())
+    if (
+        b_hh is not None
+        and type(b_hh) not in PLAIN_TENSORS
+        and takes_over(b_hh, "rnn_relu_cell", "b_hh")
+    ):
+        return redirect(rnn_relu_cell, locals())
+    try:
+        return _run_cell("rnn_relu_cell", ELMAN_RELU, input, hx, Weights(w_ih, w_hh, b_ih, b_hh))[0]
+    except MemoryError as error:
+        make_room(error)
+    return _rnn_relu_cell(input, hx, w_ih, w_hh, b_ih, b_hh)
+
+
+def lstm_cell(
+    input: Tensor,
+    hx: Sequence[Tensor],
+    w_ih: Tensor,
+    w_hh: Tensor,
+    b_ih: Tensor | None = None,
+    b_hh: Tensor | None = None,
+) -> Tensors:
+    """An LSTM's next `(h, c)`. The weights' rows are the input, forget, cell and output gates."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "lstm_cell", "input"):
+        return redirect(lstm_cell, locals())
+    for each in hx if isinstance(hx, SEQUENCES) else ():
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(lstm_cell, locals())
+    if type(w_ih) not in PLAIN_TENSORS and takes_over(w_ih, "lstm_cell", "w_ih"):
+        return redirect(lstm_cell, locals())
+    if type(w_hh) not in PLAIN_TENSORS and takes_over(w_hh, "lstm_cell", "w_hh"):
+        return redirect(lstm_cell, locals())
+    if (
+        b_ih is not None
+        and type(b_ih) not in PLAIN_TENSORS
+        and takes_over(b_ih, "lstm_cell", "b_ih")
+    ):
+        return redirect(lstm_cell, locals())
+    if (
+        b_hh is not None
+        and type(b_hh) not in PLAIN_TENSORS
+        and takes_over(b_hh, "lstm_cell", "b_hh")
+    ):
+        return redirect(lstm_cell, locals())
+    try:
+        return _run_cell("lstm_cell", LSTM, input, hx, Weights(w_ih, w_hh, b_ih, b_hh))
+    except MemoryError as error:
+        make_room(error)
+    return _lstm_cell(input, hx, w_ih, w_hh, b_ih, b_hh)
+
+
+def gru_cell(
+    input: Tensor,
+    hx: Tensor,
+    w_ih: Tensor,
+    w_hh: Tensor,
+    b_ih: Tensor | None = None,
+    b_hh: Tensor | None = None,
+) -> Tensor:
+    """A GRU's next state. The weights' rows are the reset, update and new gates."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gru_cell", "input"):
+        return redirect(gru_cell, locals())
+    if type(hx) not in PLAIN_TENSORS and takes_over(hx, "gru_cell", "hx"):
+        return redirect(gru_cell, locals())
+    if type(w_ih) not in PLAIN_TENSORS and takes_over(w_ih, "gru_cell", "w_ih"):
+        return redirect(gru_cell, locals())
+    if type(w_hh) not in PLAIN_TENSORS and takes_over(w_hh, "gru_cell", "w_hh"):
+        return redirect(gru_cell, locals())
+    if (
+        b_ih is not None
+        and type(b_ih) not in PLAIN_TENSORS
+        and takes_over(b_ih, "gru_cell", "b_ih")
+    ):
+        return redirect(gru_cell, locals())
+    if (
+        b_hh is not None
+        and type(b_hh) not in PLAIN_TENSORS
+        and takes_over(b_hh, "gru_cell", "b_hh")
+    ):
+        return redirect(gru_cell, locals())
+    try:
+        return _run_cell("gru_cell", GRU, input, hx, Weights(w_ih, w_hh, b_ih, b_hh))[0]
+    except MemoryError as error:
+        make_room(error)
+    return _gru_cell(input, hx, w_ih, w_hh, b_ih, b_hh)
+
+
+def avg_pool1d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    ceil_mode: bool = False,
+    count_include_pad: bool = True,
+) -> Tensor:
+    """The mean of each window of signals."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "avg_pool1d", "input"):
+        return redirect(avg_pool1d, locals())
+    try:
+        return avg_pool(
+            "avg_pool1d", 1, input, kernel_size, stride, padding, ceil_mode, count_include_pad, None
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
+
+
+def max_pool1d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of signals, and if asked its flat index within the channel."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool1d", "input"):
+        return redirect(max_pool1d, locals())
+    try:
+        return max_pool(
+            "max_pool1d",
+            1,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool1d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def max_pool2d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of images, and if asked its flat index within the channel."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool2d", "input"):
+        return redirect(max_pool2d, locals())
+    try:
+        return max_pool(
+            "max_pool2d",
+            2,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def max_pool3d(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> Any:
+    """The maximum of each window of volumes, and if asked its flat index within the channel."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool3d", "input"):
+        return redirect(max_pool3d, locals())
+    try:
+        return max_pool(
+            "max_pool3d",
+            3,
+            input,
+            kernel_size,
+            stride,
+            padding,
+            dilation,
+            ceil_mode,
+            return_indices,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool3d(input, kernel_size, stride, padding, dilation, ceil_mode, return_indices)
+
+
+def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
+    """`avg_pool1d`, with the windows that give this size."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_avg_pool1d", "input"):
+        return redirect(adaptive_avg_pool1d, locals())
+    try:
+        return adaptive_avg_pool("adaptive_avg_pool1d", 1, input, output_size)
+    except MemoryError as error:
+        make_room(error)
+    return _adaptive_avg_pool1d(input, output_size)
+
+
 def conv1d(
     input: Tensor,
     weight: Tensor,
@@ -5470,7 +6128,7 @@ def conv1d(
     if type(groups) is not int:
         groups = integer(groups, "conv1d")
     try:
-        return _convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
+        return convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv1d(input, weight, bias, stride, padding, dilation, groups)
@@ -5495,7 +6153,7 @@ def conv2d(
     if type(groups) is not int:
         groups = integer(groups, "conv2d")
     try:
-        return _convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
+        return convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv2d(input, weight, bias, stride, padding, dilation, groups)
@@ -5520,7 +6178,7 @@ def conv3d(
     if type(groups) is not int:
         groups = integer(groups, "conv3d")
     try:
-        return _convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
+        return convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
     except MemoryError as error:
         make_room(error)
     return _conv3d(input, weight, bias, stride, padding, dilation, groups)
@@ -5641,7 +6299,8 @@ def var(
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "var")
     if correction is not None:
-        correction = float(number(correction, "var").real)
+        if type(correction) is not float:
+            correction = float(number(correction, "var").real)
     try:
         result = _var(input, dim, unbiased, keepdim, correction=correction)
         return result if out is None else copy_to_out("var", result, out, True)
@@ -5670,7 +6329,8 @@ def std(
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "std")
     if correction is not None:
-        correction = float(number(correction, "std").real)
+        if type(correction) is not float:
+            correction = float(number(correction, "std").real)
     try:
         result = _std(input, dim, unbiased, keepdim, correction=correction)
         return result if out is None else copy_to_out("std", result, out, True)
@@ -5698,7 +6358,8 @@ def var_mean(
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "var_mean")
     if correction is not None:
-        correction = float(number(correction, "var_mean").real)
+        if type(correction) is not float:
+            correction = float(number(correction, "var_mean").real)
     try:
         return _var_mean(input, dim, unbiased, keepdim, correction=correction)
     except MemoryError as error:
@@ -5724,7 +6385,8 @@ def std_mean(
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "std_mean")
     if correction is not None:
-        correction = float(number(correction, "std_mean").real)
+        if type(correction) is not float:
+            correction = float(number(correction, "std_mean").real)
     try:
         return _std_mean(input, dim, unbiased, keepdim, correction=correction)
     except MemoryError as error:
@@ -5782,6 +6444,83 @@ def logsumexp(
     return result if out is None else copy_to_out("logsumexp", result, out, True)
 
 
+def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
+    """The p-norm of `input - other`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dist", "input"):
+        return redirect(dist, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "dist", "other"):
+        return redirect(dist, locals())
+    if type(p) is not float:
+        p = float(number(p, "dist").real)
+    try:
+        return _dist(input, other, p)
+    except MemoryError as error:
+        make_room(error)
+    return _dist(input, other, p)
+
+
+def cdist(
+    x1: Tensor,
+    x2: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+) -> Tensor:
+    """The distance from each row of one matrix to each of another, always from differences."""
+    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cdist", "x1"):
+        return redirect(cdist, locals())
+    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cdist", "x2"):
+        return redirect(cdist, locals())
+    if type(p) is not float:
+        p = float(number(p, "cdist").real)
+    try:
+        return _cdist(x1, x2, p, compute_mode)
+    except MemoryError as error:
+        make_room(error)
+    return _cdist(x1, x2, p, compute_mode)
+
+
+def cov(
+    input: Tensor,
+    *,
+    correction: int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cov", "input"):
+        return redirect(cov, locals())
+    if (
+        fweights is not None
+        and type(fweights) not in PLAIN_TENSORS
+        and takes_over(fweights, "cov", "fweights")
+    ):
+        return redirect(cov, locals())
+    if (
+        aweights is not None
+        and type(aweights) not in PLAIN_TENSORS
+        and takes_over(aweights, "cov", "aweights")
+    ):
+        return redirect(cov, locals())
+    if type(correction) is not int:
+        correction = integer(correction, "cov")
+    try:
+        return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
+    except MemoryError as error:
+        make_room(error)
+    return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
+
+
+def corrcoef(input: Tensor) -> Tensor:
+    """The correlations of the rows."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "corrcoef", "input"):
+        return redirect(corrcoef, locals())
+    try:
+        return _corrcoef(input)
+    except MemoryError as error:
+        make_room(error)
+    return _corrcoef(input)
+
+
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
     if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cosine_similarity", "x1"):
@@ -5790,7 +6529,8 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
         return redirect(cosine_similarity, locals())
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
-    eps = float(number(eps, "cosine_similarity").real)
+    if type(eps) is not float:
+        eps = float(number(eps, "cosine_similarity").real)
     try:
         return _cosine_similarity(x1, x2, dim, eps)
     except MemoryError as error:
@@ -5806,13 +6546,28 @@ def pairwise_distance(
         return redirect(pairwise_distance, locals())
     if type(x2) not in PLAIN_TENSORS and takes_over(x2, "pairwise_distance", "x2"):
         return redirect(pairwise_distance, locals())
-    p = float(number(p, "pairwise_distance").real)
-    eps = float(number(eps, "pairwise_distance").real)
+    if type(p) is not float:
+        p = float(number(p, "pairwise_distance").real)
+    if type(eps) is not float:
+        eps = float(number(eps, "pairwise_distance").real)
     try:
         return _pairwise_distance(x1, x2, p, eps, keepdim)
     except MemoryError as error:
         make_room(error)
     return _pairwise_distance(x1, x2, p, eps, keepdim)
+
+
+def pdist(input: Tensor, p: float = 2) -> Tensor:
+    """The p-norm distance of each row of a matrix from each later row."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pdist", "input"):
+        return redirect(pdist, locals())
+    if type(p) is not float:
+        p = float(number(p, "pdist").real)
+    try:
+        return _pdist(input, p)
+    except MemoryError as error:
+        make_room(error)
+    return _pdist(input, p)
 
 
 def argsort(
@@ -5828,8 +6583,6 @@ def argsort(
         return redirect(argsort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "argsort")
-    if input._type.backend is not HOST:
-        require_host("argsort", input)
     if type(dim) is not int:
         dim = integer(dim, "argsort")
     try:
@@ -5853,8 +6606,6 @@ def sort(
         return redirect(sort, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "sort")
-    if input._type.backend is not HOST:
-        require_host("sort", input)
     if type(dim) is not int:
         dim = integer(dim, "sort")
     try:
@@ -5870,8 +6621,6 @@ def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The values in order along dimension 0."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "msort", "input"):
         return redirect(msort, locals())
-    if input._type.backend is not HOST:
-        require_host("msort", input)
     try:
         result = _sort(input, 0).values
         return result if out is None else copy_to_out("msort", result, out)
@@ -5896,8 +6645,6 @@ def topk(
         return redirect(topk, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, -1, "topk")
-    if input._type.backend is not HOST:
-        require_host("topk", input)
     if type(k) is not int:
         k = integer(k, "topk")
     if type(dim) is not int:
@@ -5933,8 +6680,6 @@ def median(
         dim = by_numpy_name(axis, dim, None, "median")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "median")
-    if input._type.backend is not HOST:
-        require_host("median", input)
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "median")
@@ -5968,11 +6713,6 @@ def searchsorted(
         and takes_over(sorter, "searchsorted", "sorter")
     ):
         return redirect(searchsorted, locals())
-    if sorted_sequence._type.backend is not HOST:
-        require_host("searchsorted", sorted_sequence)
-    if sorter is not None:
-        if sorter._type.backend is not HOST:
-            require_host("searchsorted", sorter)
     try:
         result = _searchsorted(
             sorted_sequence, input, out_int32=out_int32, right=right, side=side, sorter=sorter
@@ -5999,8 +6739,6 @@ def bucketize(
         return redirect(bucketize, locals())
     if type(boundaries) not in PLAIN_TENSORS and takes_over(boundaries, "bucketize", "boundaries"):
         return redirect(bucketize, locals())
-    if boundaries._type.backend is not HOST:
-        require_host("bucketize", boundaries)
     try:
         result = _bucketize(input, boundaries, out_int32=out_int32, right=right)
         return result if out is None else copy_to_out("bucketize", result, out)
@@ -6032,6 +6770,730 @@ def isin(
     return result if out is None else copy_to_out("isin", result, out)
 
 
+def embedding_renorm_(input: Tensor, indices: Tensor, max_norm: float, norm_type: float) -> Tensor:
+    """Shorten to `max_norm` each of the rows that `indices` names, if it is longer."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "embedding_renorm_", "input"):
+        return redirect(embedding_renorm_, locals())
+    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "embedding_renorm_", "indices"):
+        return redirect(embedding_renorm_, locals())
+    if type(max_norm) is not float:
+        max_norm = float(number(max_norm, "embedding_renorm_").real)
+    if type(norm_type) is not float:
+        norm_type = float(number(norm_type, "embedding_renorm_").real)
+    try:
+        return _embedding_renorm_(input, indices, max_norm, norm_type)
+    except MemoryError as error:
+        make_room(error)
+    return _embedding_renorm_(input, indices, max_norm, norm_type)
+
+
+def max_pool1d_with_indices(
+    input: Tensor,
+    kernel_size: Sizes,
+    stride: Dims = None,
+    padding: Sizes = 0,
+    dilation: Sizes = 1,
+    ceil_mode: bool = False,
+    return_indices: bool = False,
+) -> tuple[Tensor, Tensor]:
+    """The maxima of `max_pool1d`, and their indices."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "max_pool1d_with_indices", "input"):
+        return redirect(max_pool1d_with_indices, locals())
+    try:
+        return max_pool(
+            "max_pool1d", 1, input, kernel_size, stride, padding, dilation, ceil_mode, True
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _max_pool1d_with_indices(
+        input, kernel_size, stride, padding, dilation, ceil_mode, return_indices
+    )
+
+
+def rnn_tanh(*args: Tensor | Any, **kwargs: Any) -> Tensors:
+    """`(output, h_n)` of an Elman network with tanh. It takes the arguments of `gru`."""
+    for each in args:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(rnn_tanh, locals())
+    try:
+        return _run("rnn_tanh", ELMAN_TANH, args, kwargs)
+    except MemoryError as error:
+        make_room(error)
+    return _rnn_tanh(*args, **kwargs)
+
+
+def rnn_relu(*args: Tensor | Any, **kwargs: Any) -> Tensors:
+    """`(output, h_n)` of an Elman network with ReLU. It takes the arguments of `gru`."""
+    for each in args:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(rnn_relu, locals())
+    try:
+        return _run("rnn_relu", ELMAN_RELU, args, kwargs)
+    except MemoryError as error:
+        make_room(error)
+    return _rnn_relu(*args, **kwargs)
+
+
+def lstm(*args: Tensor | Any, **kwargs: Any) -> Tensors:
+    """`(output, h_n, c_n)` of an LSTM. It takes the arguments of `gru`, with a pair for `hx`."""
+    for each in args:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(lstm, locals())
+    try:
+        return _run("lstm", LSTM, args, kwargs)
+    except MemoryError as error:
+        make_room(error)
+    return _lstm(*args, **kwargs)
+
+
+def gru(*args: Tensor | Any, **kwargs: Any) -> Tensors:
+    """`(output, h_n)` of a GRU, for a padded batch or a packed one:
+
+        gru(input, hx, params, has_biases, num_layers, dropout, train, bidirectional, batch_first)
+        gru(data, batch_sizes, hx, params, has_biases, num_layers, dropout, train, bidirectional)
+
+    `params` has the weights in the order of the layer's `parameters()`.
+    """
+    for each in args:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(gru, locals())
+    try:
+        return _run("gru", GRU, args, kwargs)
+    except MemoryError as error:
+        make_room(error)
+    return _gru(*args, **kwargs)
+
+
+def selu(input: Tensor) -> Tensor:
+    """`nn.functional.selu`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "selu", "input"):
+        return redirect(selu, locals())
+    try:
+        return _selu(input)
+    except MemoryError as error:
+        make_room(error)
+    return top_selu(input)
+
+
+def dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    """`nn.functional.dropout`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dropout", "input"):
+        return redirect(dropout, locals())
+    if type(p) is not float:
+        p = float(number(p, "dropout").real)
+    try:
+        return drop("dropout", input, p, train, False)
+    except MemoryError as error:
+        make_room(error)
+    return top_dropout(input, p, train)
+
+
+def dropout_(input: Tensor, p: float, train: bool) -> Tensor:
+    """`dropout`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dropout_", "input"):
+        return redirect(dropout_, locals())
+    if type(p) is not float:
+        p = float(number(p, "dropout_").real)
+    try:
+        return drop("dropout_", input, p, train, True)
+    except MemoryError as error:
+        make_room(error)
+    return top_dropout_(input, p, train)
+
+
+def feature_dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    """`dropout` of whole channels of a batch."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "feature_dropout", "input"):
+        return redirect(feature_dropout, locals())
+    if type(p) is not float:
+        p = float(number(p, "feature_dropout").real)
+    try:
+        return drop("feature_dropout", input, p, train, False, 2)
+    except MemoryError as error:
+        make_room(error)
+    return _feature_dropout(input, p, train)
+
+
+def feature_dropout_(input: Tensor, p: float, train: bool) -> Tensor:
+    """`feature_dropout`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "feature_dropout_", "input"):
+        return redirect(feature_dropout_, locals())
+    if type(p) is not float:
+        p = float(number(p, "feature_dropout_").real)
+    try:
+        return drop("feature_dropout_", input, p, train, True, 2)
+    except MemoryError as error:
+        make_room(error)
+    return _feature_dropout_(input, p, train)
+
+
+def alpha_dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    """`nn.functional.alpha_dropout`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "alpha_dropout", "input"):
+        return redirect(alpha_dropout, locals())
+    if type(p) is not float:
+        p = float(number(p, "alpha_dropout").real)
+    try:
+        return _alpha_dropout(input, p, train)
+    except MemoryError as error:
+        make_room(error)
+    return top_alpha_dropout(input, p, train)
+
+
+def alpha_dropout_(input: Tensor, p: float, train: bool) -> Tensor:
+    """`alpha_dropout`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "alpha_dropout_", "input"):
+        return redirect(alpha_dropout_, locals())
+    if type(p) is not float:
+        p = float(number(p, "alpha_dropout_").real)
+    try:
+        return _alpha_dropout(input, p, train, True)
+    except MemoryError as error:
+        make_room(error)
+    return _alpha_dropout_(input, p, train)
+
+
+def feature_alpha_dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    """`nn.functional.feature_alpha_dropout`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "feature_alpha_dropout", "input"):
+        return redirect(feature_alpha_dropout, locals())
+    if type(p) is not float:
+        p = float(number(p, "feature_alpha_dropout").real)
+    try:
+        return _feature_alpha_dropout(input, p, train)
+    except MemoryError as error:
+        make_room(error)
+    return top_feature_alpha_dropout(input, p, train)
+
+
+def feature_alpha_dropout_(input: Tensor, p: float, train: bool) -> Tensor:
+    """`feature_alpha_dropout`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "feature_alpha_dropout_", "input"):
+        return redirect(feature_alpha_dropout_, locals())
+    if type(p) is not float:
+        p = float(number(p, "feature_alpha_dropout_").real)
+    try:
+        return _feature_alpha_dropout(input, p, train, True)
+    except MemoryError as error:
+        make_room(error)
+    return _feature_alpha_dropout_(input, p, train)
+
+
+def batch_norm(
+    input: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    training: bool,
+    momentum: float,
+    eps: float,
+    cudnn_enabled: bool,
+) -> Tensor:
+    """`nn.functional.batch_norm`, with the weight and the bias first."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "batch_norm", "input"):
+        return redirect(batch_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "batch_norm", "weight")
+    ):
+        return redirect(batch_norm, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "batch_norm", "bias")
+    ):
+        return redirect(batch_norm, locals())
+    if (
+        running_mean is not None
+        and type(running_mean) not in PLAIN_TENSORS
+        and takes_over(running_mean, "batch_norm", "running_mean")
+    ):
+        return redirect(batch_norm, locals())
+    if (
+        running_var is not None
+        and type(running_var) not in PLAIN_TENSORS
+        and takes_over(running_var, "batch_norm", "running_var")
+    ):
+        return redirect(batch_norm, locals())
+    if type(momentum) is not float:
+        momentum = float(number(momentum, "batch_norm").real)
+    if type(eps) is not float:
+        eps = float(number(eps, "batch_norm").real)
+    try:
+        return _batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
+    except MemoryError as error:
+        make_room(error)
+    return top_batch_norm(
+        input, weight, bias, running_mean, running_var, training, momentum, eps, cudnn_enabled
+    )
+
+
+def instance_norm(
+    input: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    use_input_stats: bool,
+    momentum: float,
+    eps: float,
+    cudnn_enabled: bool,
+) -> Tensor:
+    """`nn.functional.instance_norm`, with the weight and the bias first."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "instance_norm", "input"):
+        return redirect(instance_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "instance_norm", "weight")
+    ):
+        return redirect(instance_norm, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "instance_norm", "bias")
+    ):
+        return redirect(instance_norm, locals())
+    if (
+        running_mean is not None
+        and type(running_mean) not in PLAIN_TENSORS
+        and takes_over(running_mean, "instance_norm", "running_mean")
+    ):
+        return redirect(instance_norm, locals())
+    if (
+        running_var is not None
+        and type(running_var) not in PLAIN_TENSORS
+        and takes_over(running_var, "instance_norm", "running_var")
+    ):
+        return redirect(instance_norm, locals())
+    if type(momentum) is not float:
+        momentum = float(number(momentum, "instance_norm").real)
+    if type(eps) is not float:
+        eps = float(number(eps, "instance_norm").real)
+    try:
+        return _instance_norm(
+            input, running_mean, running_var, weight, bias, use_input_stats, momentum, eps
+        )
+    except MemoryError as error:
+        make_room(error)
+    return top_instance_norm(
+        input,
+        weight,
+        bias,
+        running_mean,
+        running_var,
+        use_input_stats,
+        momentum,
+        eps,
+        cudnn_enabled,
+    )
+
+
+def group_norm(
+    input: Tensor,
+    num_groups: int,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-05,
+    cudnn_enabled: bool = True,
+) -> Tensor:
+    """`nn.functional.group_norm`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "group_norm", "input"):
+        return redirect(group_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "group_norm", "weight")
+    ):
+        return redirect(group_norm, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "group_norm", "bias")
+    ):
+        return redirect(group_norm, locals())
+    if type(num_groups) is not int:
+        num_groups = integer(num_groups, "group_norm")
+    if type(eps) is not float:
+        eps = float(number(eps, "group_norm").real)
+    try:
+        return _group_norm(input, num_groups, weight, bias, eps)
+    except MemoryError as error:
+        make_room(error)
+    return top_group_norm(input, num_groups, weight, bias, eps, cudnn_enabled)
+
+
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-05,
+    cudnn_enable: bool = True,
+) -> Tensor:
+    """`nn.functional.layer_norm`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "layer_norm", "input"):
+        return redirect(layer_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "layer_norm", "weight")
+    ):
+        return redirect(layer_norm, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "layer_norm", "bias")
+    ):
+        return redirect(layer_norm, locals())
+    normalized_shape = integers(normalized_shape, "layer_norm")
+    if type(eps) is not float:
+        eps = float(number(eps, "layer_norm").real)
+    try:
+        return _layer_norm(input, normalized_shape, weight, bias, eps)
+    except MemoryError as error:
+        make_room(error)
+    return top_layer_norm(input, normalized_shape, weight, bias, eps, cudnn_enable)
+
+
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Sequence[int],
+    weight: Tensor | None = None,
+    eps: float | None = None,
+) -> Tensor:
+    """Divide by the root mean square over the last dimensions, then scale by `weight`.
+
+    By default `eps` is that of the dtype in which this computes: float32, or float64.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "rms_norm", "input"):
+        return redirect(rms_norm, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "rms_norm", "weight")
+    ):
+        return redirect(rms_norm, locals())
+    normalized_shape = integers(normalized_shape, "rms_norm")
+    if eps is not None:
+        if type(eps) is not float:
+            eps = float(number(eps, "rms_norm").real)
+    try:
+        return _rms_norm(input, normalized_shape, weight, eps)
+    except MemoryError as error:
+        make_room(error)
+    return _rms_norm(input, normalized_shape, weight, eps)
+
+
+def embedding(
+    weight: Tensor,
+    indices: Tensor,
+    padding_idx: int = -1,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
+    """The rows of `weight` that `indices` names. The other arguments concern only gradients."""
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "embedding", "weight"):
+        return redirect(embedding, locals())
+    if type(indices) not in PLAIN_TENSORS and takes_over(indices, "embedding", "indices"):
+        return redirect(embedding, locals())
+    if type(padding_idx) is not int:
+        padding_idx = integer(padding_idx, "embedding")
+    try:
+        return _embedding(indices, weight)
+    except MemoryError as error:
+        make_room(error)
+    return top_embedding(weight, indices, padding_idx, scale_grad_by_freq, sparse)
+
+
+def convolution(
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+    transposed: bool,
+    output_padding: Sequence[int],
+    groups: int,
+) -> Tensor:
+    """A convolution of a batch, or its transpose, in as many dimensions as the filters have."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "convolution", "input"):
+        return redirect(convolution, locals())
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "convolution", "weight"):
+        return redirect(convolution, locals())
+    if (
+        bias is not None
+        and type(bias) not in PLAIN_TENSORS
+        and takes_over(bias, "convolution", "bias")
+    ):
+        return redirect(convolution, locals())
+    stride = integers(stride, "convolution")
+    padding = integers(padding, "convolution")
+    dilation = integers(dilation, "convolution")
+    output_padding = integers(output_padding, "convolution")
+    if type(groups) is not int:
+        groups = integer(groups, "convolution")
+    try:
+        return _convolution(
+            input, weight, bias, stride, padding, dilation, transposed, output_padding, groups
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _convolution(
+        input, weight, bias, stride, padding, dilation, transposed, output_padding, groups
+    )
+
+
+def conv_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: int = 0) -> Tensor:
+    """`conv1d` of time x batch x channels, by filters of time x inputs x outputs."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "conv_tbc", "input"):
+        return redirect(conv_tbc, locals())
+    if type(weight) not in PLAIN_TENSORS and takes_over(weight, "conv_tbc", "weight"):
+        return redirect(conv_tbc, locals())
+    if type(bias) not in PLAIN_TENSORS and takes_over(bias, "conv_tbc", "bias"):
+        return redirect(conv_tbc, locals())
+    if type(pad) is not int:
+        pad = integer(pad, "conv_tbc")
+    try:
+        return _conv_tbc(input, weight, bias, pad)
+    except MemoryError as error:
+        make_room(error)
+    return _conv_tbc(input, weight, bias, pad)
+
+
+def constant_pad_nd(input: Tensor, pad: Sequence[int], value: Number | Tensor = 0) -> Tensor:
+    """`nn.functional.pad` with a constant."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "constant_pad_nd", "input"):
+        return redirect(constant_pad_nd, locals())
+    pad = integers(pad, "constant_pad_nd")
+    if type(value) not in NUMBER_TYPES:
+        value = number(value, "constant_pad_nd")
+    try:
+        return pad_ends(input, pad, "constant", value)
+    except MemoryError as error:
+        make_room(error)
+    return _constant_pad_nd(input, pad, value)
+
+
+def adaptive_max_pool1d(input: Tensor, output_size: Sizes) -> tuple[Tensor, Tensor]:
+    """The maxima of `nn.functional.adaptive_max_pool1d`, and their indices."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "adaptive_max_pool1d", "input"):
+        return redirect(adaptive_max_pool1d, locals())
+    try:
+        return _adaptive_max_pool1d(input, output_size, True)
+    except MemoryError as error:
+        make_room(error)
+    return top_adaptive_max_pool1d(input, output_size)
+
+
+def binary_cross_entropy_with_logits(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    pos_weight: Tensor | None = None,
+    reduction: int = 1,
+) -> Tensor:
+    """`nn.functional.binary_cross_entropy_with_logits`, with a numbered reduction."""
+    if type(input) not in PLAIN_TENSORS and takes_over(
+        input, "binary_cross_entropy_with_logits", "input"
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(
+        target, "binary_cross_entropy_with_logits", "target"
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if (
+        weight is not None
+        and type(weight) not in PLAIN_TENSORS
+        and takes_over(weight, "binary_cross_entropy_with_logits", "weight")
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if (
+        pos_weight is not None
+        and type(pos_weight) not in PLAIN_TENSORS
+        and takes_over(pos_weight, "binary_cross_entropy_with_logits", "pos_weight")
+    ):
+        return redirect(binary_cross_entropy_with_logits, locals())
+    if type(reduction) is not int:
+        reduction = integer(reduction, "binary_cross_entropy_with_logits")
+    try:
+        return top_binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction)
+
+
+def kl_div(
+    input: Tensor, target: Tensor, reduction: int = 1, *, log_target: bool = False
+) -> Tensor:
+    """`nn.functional.kl_div`, with a numbered reduction."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "kl_div", "input"):
+        return redirect(kl_div, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "kl_div", "target"):
+        return redirect(kl_div, locals())
+    if type(reduction) is not int:
+        reduction = integer(reduction, "kl_div")
+    try:
+        return _kl_div(
+            input, target, None, None, numbered_reduction("kl_div", reduction), log_target
+        )
+    except MemoryError as error:
+        make_room(error)
+    return top_kl_div(input, target, reduction, log_target=log_target)
+
+
+def poisson_nll_loss(
+    input: Tensor, target: Tensor, log_input: bool, full: bool, eps: float, reduction: int
+) -> Tensor:
+    """`nn.functional.poisson_nll_loss`, with a numbered reduction."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "poisson_nll_loss", "input"):
+        return redirect(poisson_nll_loss, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "poisson_nll_loss", "target"):
+        return redirect(poisson_nll_loss, locals())
+    if type(eps) is not float:
+        eps = float(number(eps, "poisson_nll_loss").real)
+    if type(reduction) is not int:
+        reduction = integer(reduction, "poisson_nll_loss")
+    try:
+        return top_poisson_nll_loss(input, target, log_input, full, eps, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_poisson_nll_loss(input, target, log_input, full, eps, reduction)
+
+
+def ctc_loss(
+    log_probs: Tensor,
+    targets: Tensor,
+    input_lengths: Tensor | Sequence[int],
+    target_lengths: Tensor | Sequence[int],
+    blank: int = 0,
+    reduction: int = 1,
+    zero_infinity: bool = False,
+) -> Tensor:
+    """`nn.functional.ctc_loss`, with a numbered reduction."""
+    if type(log_probs) not in PLAIN_TENSORS and takes_over(log_probs, "ctc_loss", "log_probs"):
+        return redirect(ctc_loss, locals())
+    if type(targets) not in PLAIN_TENSORS and takes_over(targets, "ctc_loss", "targets"):
+        return redirect(ctc_loss, locals())
+    if type(input_lengths) not in PLAIN and overrides(input_lengths):
+        return redirect(ctc_loss, locals())
+    if type(target_lengths) not in PLAIN and overrides(target_lengths):
+        return redirect(ctc_loss, locals())
+    if type(blank) is not int:
+        blank = integer(blank, "ctc_loss")
+    if type(reduction) is not int:
+        reduction = integer(reduction, "ctc_loss")
+    try:
+        return top_ctc_loss(
+            log_probs, targets, input_lengths, target_lengths, blank, reduction, zero_infinity
+        )
+    except MemoryError as error:
+        make_room(error)
+    return top_ctc_loss(
+        log_probs, targets, input_lengths, target_lengths, blank, reduction, zero_infinity
+    )
+
+
+def cosine_embedding_loss(
+    input1: Tensor, input2: Tensor, target: Tensor, margin: float = 0.0, reduction: int = 1
+) -> Tensor:
+    """`nn.functional.cosine_embedding_loss`, with a numbered reduction."""
+    if type(input1) not in PLAIN_TENSORS and takes_over(input1, "cosine_embedding_loss", "input1"):
+        return redirect(cosine_embedding_loss, locals())
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "cosine_embedding_loss", "input2"):
+        return redirect(cosine_embedding_loss, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "cosine_embedding_loss", "target"):
+        return redirect(cosine_embedding_loss, locals())
+    if type(margin) is not float:
+        margin = float(number(margin, "cosine_embedding_loss").real)
+    if type(reduction) is not int:
+        reduction = integer(reduction, "cosine_embedding_loss")
+    try:
+        return top_cosine_embedding_loss(input1, input2, target, margin, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_cosine_embedding_loss(input1, input2, target, margin, reduction)
+
+
+def hinge_embedding_loss(
+    input: Tensor, target: Tensor, margin: float = 1.0, reduction: int = 1
+) -> Tensor:
+    """`nn.functional.hinge_embedding_loss`, with a numbered reduction."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hinge_embedding_loss", "input"):
+        return redirect(hinge_embedding_loss, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "hinge_embedding_loss", "target"):
+        return redirect(hinge_embedding_loss, locals())
+    if type(margin) is not float:
+        margin = float(number(margin, "hinge_embedding_loss").real)
+    if type(reduction) is not int:
+        reduction = integer(reduction, "hinge_embedding_loss")
+    try:
+        return top_hinge_embedding_loss(input, target, margin, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_hinge_embedding_loss(input, target, margin, reduction)
+
+
+def margin_ranking_loss(
+    input1: Tensor, input2: Tensor, target: Tensor, margin: float = 0.0, reduction: int = 1
+) -> Tensor:
+    """`nn.functional.margin_ranking_loss`, with a numbered reduction."""
+    if type(input1) not in PLAIN_TENSORS and takes_over(input1, "margin_ranking_loss", "input1"):
+        return redirect(margin_ranking_loss, locals())
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "margin_ranking_loss", "input2"):
+        return redirect(margin_ranking_loss, locals())
+    if type(target) not in PLAIN_TENSORS and takes_over(target, "margin_ranking_loss", "target"):
+        return redirect(margin_ranking_loss, locals())
+    if type(margin) is not float:
+        margin = float(number(margin, "margin_ranking_loss").real)
+    if type(reduction) is not int:
+        reduction = integer(reduction, "margin_ranking_loss")
+    try:
+        return top_margin_ranking_loss(input1, input2, target, margin, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_margin_ranking_loss(input1, input2, target, margin, reduction)
+
+
+def triplet_margin_loss(
+    anchor: Tensor,
+    positive: Tensor,
+    negative: Tensor,
+    margin: float = 1.0,
+    p: float = 2,
+    eps: float = 1e-06,
+    swap: bool = False,
+    reduction: int = 1,
+) -> Tensor:
+    """`nn.functional.triplet_margin_loss`, with a numbered reduction."""
+    if type(anchor) not in PLAIN_TENSORS and takes_over(anchor, "triplet_margin_loss", "anchor"):
+        return redirect(triplet_margin_loss, locals())
+    if type(positive) not in PLAIN_TENSORS and takes_over(
+        positive, "triplet_margin_loss", "positive"
+    ):
+        return redirect(triplet_margin_loss, locals())
+    if type(negative) not in PLAIN_TENSORS and takes_over(
+        negative, "triplet_margin_loss", "negative"
+    ):
+        return redirect(triplet_margin_loss, locals())
+    if type(margin) is not float:
+        margin = float(number(margin, "triplet_margin_loss").real)
+    if type(p) is not float:
+        p = float(number(p, "triplet_margin_loss").real)
+    if type(eps) is not float:
+        eps = float(number(eps, "triplet_margin_loss").real)
+    if type(reduction) is not int:
+        reduction = integer(reduction, "triplet_margin_loss")
+    try:
+        return top_triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction)
+    except MemoryError as error:
+        make_room(error)
+    return top_triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction)
+
+
 def rand(
     *sizes: Sizes,
     size: Sequence[int] | None = None,
@@ -6048,14 +7510,18 @@ def rand(
             break
     else:
         size = sizes
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("rand", dtype, device, options, out)
     try:
         result = _rand(size, generator=generator, ttype=ttype, out=out)
-        return result if out is None else copy_to_out("rand", result, out)
+        result = result if out is None else copy_to_out("rand", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _rand(size, generator=generator, ttype=ttype, out=out)
-    return result if out is None else copy_to_out("rand", result, out)
+    result = result if out is None else copy_to_out("rand", result, out)
+    return with_options(result, options) if options else result
 
 
 def randn(
@@ -6074,14 +7540,18 @@ def randn(
             break
     else:
         size = sizes
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("randn", dtype, device, options, out)
     try:
         result = _randn(size, generator=generator, ttype=ttype, out=out)
-        return result if out is None else copy_to_out("randn", result, out)
+        result = result if out is None else copy_to_out("randn", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _randn(size, generator=generator, ttype=ttype, out=out)
-    return result if out is None else copy_to_out("randn", result, out)
+    result = result if out is None else copy_to_out("randn", result, out)
+    return with_options(result, options) if options else result
 
 
 def randint(
@@ -6106,6 +7576,8 @@ def randint(
     if high is not None:
         if type(high) is not int:
             high = integer(high, "randint")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("randint", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
@@ -6122,7 +7594,8 @@ def randint(
             dtype=dtype,
             out=out,
         )
-        return result if out is None else copy_to_out("randint", result, out)
+        result = result if out is None else copy_to_out("randint", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _randint(
@@ -6137,7 +7610,8 @@ def randint(
         dtype=dtype,
         out=out,
     )
-    return result if out is None else copy_to_out("randint", result, out)
+    result = result if out is None else copy_to_out("randint", result, out)
+    return with_options(result, options) if options else result
 
 
 def rand_like(
@@ -6158,10 +7632,12 @@ def rand_like(
         else type_like("rand_like", input, dtype, device, options)
     )
     try:
-        return _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+        result = _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    result = _rand_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def randn_like(
@@ -6182,10 +7658,12 @@ def randn_like(
         else type_like("randn_like", input, dtype, device, options)
     )
     try:
-        return _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+        result = _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    result = _randn_like(input, generator=generator, ttype=ttype, memory_format=memory_format)
+    return with_options(result, options) if options else result
 
 
 def randint_like(
@@ -6214,14 +7692,16 @@ def randint_like(
         else type_like("randint_like", input, dtype, device, options)
     )
     try:
-        return _randint_like(
+        result = _randint_like(
             input, low, high, generator=generator, ttype=ttype, memory_format=memory_format
         )
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _randint_like(
+    result = _randint_like(
         input, low, high, generator=generator, ttype=ttype, memory_format=memory_format
     )
+    return with_options(result, options) if options else result
 
 
 def normal(
@@ -6248,13 +7728,15 @@ def normal(
         result = _normal(
             mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
         )
-        return result if out is None else copy_to_out("normal", result, out)
+        result = result if out is None else copy_to_out("normal", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _normal(
         mean, std, size, generator=generator, out=out, dtype=dtype, device=device, **options
     )
-    return result if out is None else copy_to_out("normal", result, out)
+    result = result if out is None else copy_to_out("normal", result, out)
+    return with_options(result, options) if options else result
 
 
 def bernoulli(
@@ -6288,16 +7770,20 @@ def randperm(
     """The integers from 0 up to `n`, in a random order."""
     if type(n) is not int:
         n = integer(n, "randperm")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("randperm", dtype, device, options, out)
     if dtype is not None or out is not None:
         dtype = ttype.dtype
     try:
         result = _randperm(n, generator=generator, ttype=ttype, dtype=dtype)
-        return result if out is None else copy_to_out("randperm", result, out)
+        result = result if out is None else copy_to_out("randperm", result, out)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
     result = _randperm(n, generator=generator, ttype=ttype, dtype=dtype)
-    return result if out is None else copy_to_out("randperm", result, out)
+    result = result if out is None else copy_to_out("randperm", result, out)
+    return with_options(result, options) if options else result
 
 
 def multinomial(
@@ -6390,91 +7876,6 @@ def trapezoid(
 
 
 trapz = trapezoid
-
-
-def dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
-    """The p-norm of `input - other`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "dist", "input"):
-        return redirect(dist, locals())
-    if type(other) not in PLAIN_TENSORS and takes_over(other, "dist", "other"):
-        return redirect(dist, locals())
-    p = float(number(p, "dist").real)
-    try:
-        return _dist(input, other, p)
-    except MemoryError as error:
-        make_room(error)
-    return _dist(input, other, p)
-
-
-def cdist(
-    x1: Tensor,
-    x2: Tensor,
-    p: float = 2.0,
-    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
-) -> Tensor:
-    """The distance from each row of one matrix to each of another, always from differences."""
-    if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cdist", "x1"):
-        return redirect(cdist, locals())
-    if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cdist", "x2"):
-        return redirect(cdist, locals())
-    p = float(number(p, "cdist").real)
-    try:
-        return _cdist(x1, x2, p, compute_mode)
-    except MemoryError as error:
-        make_room(error)
-    return _cdist(x1, x2, p, compute_mode)
-
-
-def cov(
-    input: Tensor,
-    *,
-    correction: int = 1,
-    fweights: Tensor | None = None,
-    aweights: Tensor | None = None,
-) -> Tensor:
-    """The covariances of the rows. `fweights` count the columns, and `aweights` weigh them."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "cov", "input"):
-        return redirect(cov, locals())
-    if (
-        fweights is not None
-        and type(fweights) not in PLAIN_TENSORS
-        and takes_over(fweights, "cov", "fweights")
-    ):
-        return redirect(cov, locals())
-    if (
-        aweights is not None
-        and type(aweights) not in PLAIN_TENSORS
-        and takes_over(aweights, "cov", "aweights")
-    ):
-        return redirect(cov, locals())
-    if input._type.backend is not HOST:
-        require_host("cov", input)
-    if type(correction) is not int:
-        correction = integer(correction, "cov")
-    if fweights is not None:
-        if fweights._type.backend is not HOST:
-            require_host("cov", fweights)
-    if aweights is not None:
-        if aweights._type.backend is not HOST:
-            require_host("cov", aweights)
-    try:
-        return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
-    except MemoryError as error:
-        make_room(error)
-    return _cov(input, correction=correction, fweights=fweights, aweights=aweights)
-
-
-def corrcoef(input: Tensor) -> Tensor:
-    """The correlations of the rows."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "corrcoef", "input"):
-        return redirect(corrcoef, locals())
-    if input._type.backend is not HOST:
-        require_host("corrcoef", input)
-    try:
-        return _corrcoef(input)
-    except MemoryError as error:
-        make_room(error)
-    return _corrcoef(input)
 
 
 def cumsum(
@@ -6677,8 +8078,10 @@ def histc(
         return redirect(histc, locals())
     if type(bins) is not int:
         bins = integer(bins, "histc")
-    min = float(number(min, "histc").real)
-    max = float(number(max, "histc").real)
+    if type(min) is not float:
+        min = float(number(min, "histc").real)
+    if type(max) is not float:
+        max = float(number(max, "histc").real)
     try:
         result = _histc(input, bins, min, max)
         return result if out is None else copy_to_out("histc", result, out)
@@ -6708,11 +8111,11 @@ def histogram(
         and takes_over(weight, "histogram", "weight")
     ):
         return redirect(histogram, locals())
-    if input._type.backend is not HOST:
-        require_host("histogram", input)
-    if weight is not None:
-        if weight._type.backend is not HOST:
-            require_host("histogram", weight)
+    if input._type.backend is not HOST or (weight is not None and weight._type.backend is not HOST):
+        result = through_host(
+            "histogram", histogram, input, bins, range=range, weight=weight, density=density
+        )
+        return result if out is None else copy_to_out("histogram", result, out)
     try:
         result = _histogram(input, bins, range=range, weight=weight, density=density)
         return result if out is None else copy_to_out("histogram", result, out)
@@ -6735,11 +8138,11 @@ def unique(
     """
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
         return redirect(unique, locals())
-    if input._type.backend is not HOST:
-        require_host("unique", input)
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "unique")
+    if input._type.backend is not HOST:
+        return through_host("unique", unique, input, sorted, return_inverse, return_counts, dim)
     try:
         return _unique(input, sorted, return_inverse, return_counts, dim)
     except MemoryError as error:
@@ -6780,8 +8183,6 @@ def kthvalue(
         dim = by_numpy_name(axis, dim, -1, "kthvalue")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "kthvalue")
-    if input._type.backend is not HOST:
-        require_host("kthvalue", input)
     if type(k) is not int:
         k = integer(k, "kthvalue")
     if type(dim) is not int:
@@ -6811,8 +8212,6 @@ def mode(
         dim = by_numpy_name(axis, dim, -1, "mode")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "mode")
-    if input._type.backend is not HOST:
-        require_host("mode", input)
     if type(dim) is not int:
         dim = integer(dim, "mode")
     try:
@@ -6846,8 +8245,6 @@ def nanmedian(
         dim = by_numpy_name(axis, dim, None, "nanmedian")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nanmedian")
-    if input._type.backend is not HOST:
-        require_host("nanmedian", input)
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "nanmedian")
@@ -6878,8 +8275,6 @@ def quantile(
         dim = by_numpy_name(axis, dim, None, "quantile")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "quantile")
-    if input._type.backend is not HOST:
-        require_host("quantile", input)
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "quantile")
@@ -6912,8 +8307,6 @@ def nanquantile(
         dim = by_numpy_name(axis, dim, None, "nanquantile")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "nanquantile")
-    if input._type.backend is not HOST:
-        require_host("nanquantile", input)
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "nanquantile")
@@ -6948,8 +8341,6 @@ def stft(
         and takes_over(window, "stft", "window")
     ):
         return redirect(stft, locals())
-    if input._type.backend is not HOST:
-        require_host("stft", input)
     if type(n_fft) is not int:
         n_fft = integer(n_fft, "stft")
     if hop_length is not None:
@@ -6958,9 +8349,6 @@ def stft(
     if win_length is not None:
         if type(win_length) is not int:
             win_length = integer(win_length, "stft")
-    if window is not None:
-        if window._type.backend is not HOST:
-            require_host("stft", window)
     try:
         return _stft(
             input,
@@ -7013,8 +8401,6 @@ def istft(
         and takes_over(window, "istft", "window")
     ):
         return redirect(istft, locals())
-    if input._type.backend is not HOST:
-        require_host("istft", input)
     if type(n_fft) is not int:
         n_fft = integer(n_fft, "istft")
     if hop_length is not None:
@@ -7023,9 +8409,6 @@ def istft(
     if win_length is not None:
         if type(win_length) is not int:
             win_length = integer(win_length, "istft")
-    if window is not None:
-        if window._type.backend is not HOST:
-            require_host("istft", window)
     if length is not None:
         if type(length) is not int:
             length = integer(length, "istft")
@@ -7069,12 +8452,16 @@ def hann_window(
     """The Hann window: periodic, as `stft` wants it, or symmetric."""
     if type(window_length) is not int:
         window_length = integer(window_length, "hann_window")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("hann_window", dtype, device, options, None)
     try:
-        return _hann_window(window_length, periodic, ttype=ttype)
+        result = _hann_window(window_length, periodic, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _hann_window(window_length, periodic, ttype=ttype)
+    result = _hann_window(window_length, periodic, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def hamming_window(
@@ -7090,14 +8477,20 @@ def hamming_window(
     """The Hamming window."""
     if type(window_length) is not int:
         window_length = integer(window_length, "hamming_window")
-    alpha = float(number(alpha, "hamming_window").real)
-    beta = float(number(beta, "hamming_window").real)
+    if type(alpha) is not float:
+        alpha = float(number(alpha, "hamming_window").real)
+    if type(beta) is not float:
+        beta = float(number(beta, "hamming_window").real)
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("hamming_window", dtype, device, options, None)
     try:
-        return _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
+        result = _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
+    result = _hamming_window(window_length, periodic, alpha, beta, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def blackman_window(
@@ -7111,12 +8504,16 @@ def blackman_window(
     """The Blackman window."""
     if type(window_length) is not int:
         window_length = integer(window_length, "blackman_window")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("blackman_window", dtype, device, options, None)
     try:
-        return _blackman_window(window_length, periodic, ttype=ttype)
+        result = _blackman_window(window_length, periodic, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _blackman_window(window_length, periodic, ttype=ttype)
+    result = _blackman_window(window_length, periodic, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def bartlett_window(
@@ -7130,12 +8527,16 @@ def bartlett_window(
     """The triangular window."""
     if type(window_length) is not int:
         window_length = integer(window_length, "bartlett_window")
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("bartlett_window", dtype, device, options, None)
     try:
-        return _bartlett_window(window_length, periodic, ttype=ttype)
+        result = _bartlett_window(window_length, periodic, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _bartlett_window(window_length, periodic, ttype=ttype)
+    result = _bartlett_window(window_length, periodic, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def kaiser_window(
@@ -7150,17 +8551,22 @@ def kaiser_window(
     """The Kaiser window."""
     if type(window_length) is not int:
         window_length = integer(window_length, "kaiser_window")
-    beta = float(number(beta, "kaiser_window").real)
+    if type(beta) is not float:
+        beta = float(number(beta, "kaiser_window").real)
+    if ever_chosen and device is None:
+        device = chosen_device()
     ttype = new_type("kaiser_window", dtype, device, options, None)
     try:
-        return _kaiser_window(window_length, periodic, beta, ttype=ttype)
+        result = _kaiser_window(window_length, periodic, beta, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _kaiser_window(window_length, periodic, beta, ttype=ttype)
+    result = _kaiser_window(window_length, periodic, beta, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def set_default_tensor_type(t: type | str, /) -> None:
-    """Set the default dtype by a tensor type, such as `DoubleTensor`."""
+    """Set the default dtype and device by a tensor type, such as `DoubleTensor`."""
     try:
         return _set_default_tensor_type(t)
     except MemoryError as error:
@@ -7376,6 +8782,8 @@ __all__ = [
     "acos_",
     "acosh",
     "acosh_",
+    "adaptive_avg_pool1d",
+    "adaptive_max_pool1d",
     "add",
     "addcdiv",
     "addcmul",
@@ -7386,6 +8794,8 @@ __all__ = [
     "adjoint",
     "all",
     "allclose",
+    "alpha_dropout",
+    "alpha_dropout_",
     "amax",
     "amin",
     "aminmax",
@@ -7426,9 +8836,13 @@ __all__ = [
     "atleast_1d",
     "atleast_2d",
     "atleast_3d",
+    "avg_pool1d",
     "baddbmm",
     "bartlett_window",
+    "batch_norm",
     "bernoulli",
+    "bilinear",
+    "binary_cross_entropy_with_logits",
     "bincount",
     "bitwise_and",
     "bitwise_left_shift",
@@ -7448,6 +8862,9 @@ __all__ = [
     "cdist",
     "ceil",
     "ceil_",
+    "celu",
+    "celu_",
+    "channel_shuffle",
     "cholesky",
     "cholesky_inverse",
     "cholesky_solve",
@@ -7469,22 +8886,27 @@ __all__ = [
     "conj",
     "conj_physical",
     "conj_physical_",
+    "constant_pad_nd",
     "conv1d",
     "conv2d",
     "conv3d",
+    "conv_tbc",
     "conv_transpose1d",
     "conv_transpose2d",
     "conv_transpose3d",
+    "convolution",
     "copysign",
     "corrcoef",
     "cos",
     "cos_",
     "cosh",
     "cosh_",
+    "cosine_embedding_loss",
     "cosine_similarity",
     "count_nonzero",
     "cov",
     "cross",
+    "ctc_loss",
     "cummax",
     "cummin",
     "cumprod",
@@ -7504,9 +8926,13 @@ __all__ = [
     "div",
     "divide",
     "dot",
+    "dropout",
+    "dropout_",
     "dsplit",
     "dstack",
     "einsum",
+    "embedding",
+    "embedding_renorm_",
     "empty",
     "empty_like",
     "empty_strided",
@@ -7524,6 +8950,10 @@ __all__ = [
     "expm1",
     "expm1_",
     "eye",
+    "feature_alpha_dropout",
+    "feature_alpha_dropout_",
+    "feature_dropout",
+    "feature_dropout_",
     "fill_",
     "fix",
     "fix_",
@@ -7553,10 +8983,15 @@ __all__ = [
     "get_device",
     "greater",
     "greater_equal",
+    "group_norm",
+    "gru",
+    "gru_cell",
     "gt",
     "hamming_window",
     "hann_window",
+    "hardshrink",
     "heaviside",
+    "hinge_embedding_loss",
     "histc",
     "histogram",
     "hsplit",
@@ -7573,6 +9008,7 @@ __all__ = [
     "index_reduce",
     "index_select",
     "inner",
+    "instance_norm",
     "inverse",
     "is_autocast_enabled",
     "is_complex",
@@ -7597,8 +9033,10 @@ __all__ = [
     "isreal",
     "istft",
     "kaiser_window",
+    "kl_div",
     "kron",
     "kthvalue",
+    "layer_norm",
     "lcm",
     "lcm_",
     "ldexp",
@@ -7630,8 +9068,11 @@ __all__ = [
     "logit_",
     "logspace",
     "logsumexp",
+    "lstm",
+    "lstm_cell",
     "lt",
     "lu_solve",
+    "margin_ranking_loss",
     "masked_fill",
     "masked_scatter",
     "masked_select",
@@ -7639,6 +9080,10 @@ __all__ = [
     "matrix_exp",
     "matrix_power",
     "max",
+    "max_pool1d",
+    "max_pool1d_with_indices",
+    "max_pool2d",
+    "max_pool3d",
     "maximum",
     "mean",
     "median",
@@ -7662,6 +9107,7 @@ __all__ = [
     "nansum",
     "narrow",
     "narrow_copy",
+    "native_channel_shuffle",
     "ne",
     "neg",
     "neg_",
@@ -7670,6 +9116,7 @@ __all__ = [
     "nextafter",
     "nonzero",
     "norm",
+    "norm_except_dim",
     "normal",
     "not_equal",
     "numel",
@@ -7677,11 +9124,16 @@ __all__ = [
     "ones_like",
     "outer",
     "pairwise_distance",
+    "pdist",
     "permute",
     "pinverse",
+    "pixel_shuffle",
+    "pixel_unshuffle",
+    "poisson_nll_loss",
     "polar",
     "positive",
     "pow",
+    "prelu",
     "prod",
     "put",
     "quantile",
@@ -7708,11 +9160,18 @@ __all__ = [
     "resolve_conj",
     "resolve_neg",
     "result_type",
+    "rms_norm",
+    "rnn_relu",
+    "rnn_relu_cell",
+    "rnn_tanh",
+    "rnn_tanh_cell",
     "roll",
     "rot90",
     "round",
     "round_",
     "row_stack",
+    "rrelu",
+    "rrelu_",
     "rsqrt",
     "rsqrt_",
     "rsub",
@@ -7723,6 +9182,8 @@ __all__ = [
     "searchsorted",
     "select",
     "select_scatter",
+    "selu",
+    "selu_",
     "set_default_tensor_type",
     "set_printoptions",
     "sgn",
@@ -7767,6 +9228,8 @@ __all__ = [
     "tensor",
     "tensor_split",
     "tensordot",
+    "threshold",
+    "threshold_",
     "tile",
     "topk",
     "trace",
@@ -7775,6 +9238,7 @@ __all__ = [
     "trapz",
     "tril",
     "tril_indices",
+    "triplet_margin_loss",
     "triu",
     "triu_indices",
     "true_divide",

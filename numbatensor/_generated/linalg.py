@@ -22,7 +22,8 @@ from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.host import number, require_host
+    from .._dispatch.fallback import through_host
+    from .._dispatch.host import number
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.runner import run
     from .._ops.arguments import Dims
@@ -60,7 +61,8 @@ if TYPE_CHECKING:
     from .._ops.linalg.triangular import solve_triangular as _solve_triangular
     from .._ops.manipulation.views import diagonal as _diagonal
     from .._ops.manipulation.views import last_diagonal
-defer(globals(), "numbatensor._dispatch.host", number="number", require_host="require_host")
+defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
+defer(globals(), "numbatensor._dispatch.host", number="number")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
 defer(
@@ -154,10 +156,6 @@ def solve_triangular(
         return redirect(solve_triangular, locals())
     if type(B) not in PLAIN_TENSORS and takes_over(B, "solve_triangular", "B"):
         return redirect(solve_triangular, locals())
-    if input._type.backend is not HOST:
-        require_host("solve_triangular", input)
-    if B._type.backend is not HOST:
-        require_host("solve_triangular", B)
     try:
         result = _solve_triangular(input, B, upper=upper, left=left, unitriangular=unitriangular)
         return result if out is None else copy_to_out("solve_triangular", result, out, True)
@@ -171,8 +169,6 @@ def cholesky(input: Tensor, *, upper: bool = False, out: Tensor | None = None) -
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
         return redirect(cholesky, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky", input)
     try:
         result = _factor("linalg.cholesky", input, upper, check_errors=True)[0]
         return result if out is None else copy_to_out("cholesky", result, out, True)
@@ -192,8 +188,6 @@ def cholesky_ex(
     """`cholesky`, which stops at a minor that is not positive definite, and gives its order."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky_ex", "input"):
         return redirect(cholesky_ex, locals())
-    if input._type.backend is not HOST:
-        require_host("cholesky_ex", input)
     try:
         result = _CholeskyEx(*_factor("linalg.cholesky_ex", input, upper, check_errors))
         return result if out is None else copy_to_out("cholesky_ex", result, out, True)
@@ -214,7 +208,8 @@ def svd(
     if type(A) not in PLAIN_TENSORS and takes_over(A, "svd", "A"):
         return redirect(svd, locals())
     if A._type.backend is not HOST:
-        require_host("svd", A)
+        result = through_host("linalg.svd", svd, A, full_matrices, driver=driver)
+        return result if out is None else copy_to_out("svd", result, out, True)
     try:
         result = _svd(A, full_matrices, driver=driver)
         return result if out is None else copy_to_out("svd", result, out, True)
@@ -229,7 +224,8 @@ def svdvals(A: Tensor, *, driver: None = None, out: Tensor | None = None) -> Ten
     if type(A) not in PLAIN_TENSORS and takes_over(A, "svdvals", "A"):
         return redirect(svdvals, locals())
     if A._type.backend is not HOST:
-        require_host("svdvals", A)
+        result = through_host("linalg.svdvals", svdvals, A, driver=driver)
+        return result if out is None else copy_to_out("svdvals", result, out, True)
     try:
         result = _svdvals(A, driver=driver)
         return result if out is None else copy_to_out("svdvals", result, out, True)
@@ -244,7 +240,8 @@ def eigh(input: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None)
     if type(input) not in PLAIN_TENSORS and takes_over(input, "eigh", "input"):
         return redirect(eigh, locals())
     if input._type.backend is not HOST:
-        require_host("eigh", input)
+        result = through_host("linalg.eigh", eigh, input, UPLO)
+        return result if out is None else copy_to_out("eigh", result, out, True)
     try:
         result = _eigh(input, UPLO)
         return result if out is None else copy_to_out("eigh", result, out, True)
@@ -259,7 +256,8 @@ def eigvalsh(input: Tensor, UPLO: str = "L", *, out: Tensor | None = None) -> Te
     if type(input) not in PLAIN_TENSORS and takes_over(input, "eigvalsh", "input"):
         return redirect(eigvalsh, locals())
     if input._type.backend is not HOST:
-        require_host("eigvalsh", input)
+        result = through_host("linalg.eigvalsh", eigvalsh, input, UPLO)
+        return result if out is None else copy_to_out("eigvalsh", result, out, True)
     try:
         result = _eigvalsh(input, UPLO)
         return result if out is None else copy_to_out("eigvalsh", result, out, True)
@@ -274,7 +272,8 @@ def eig(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Eigen:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "eig", "input"):
         return redirect(eig, locals())
     if input._type.backend is not HOST:
-        require_host("eig", input)
+        result = through_host("linalg.eig", eig, input)
+        return result if out is None else copy_to_out("eig", result, out, True)
     try:
         result = _eig(input)
         return result if out is None else copy_to_out("eig", result, out, True)
@@ -289,7 +288,8 @@ def eigvals(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "eigvals", "input"):
         return redirect(eigvals, locals())
     if input._type.backend is not HOST:
-        require_host("eigvals", input)
+        result = through_host("linalg.eigvals", eigvals, input)
+        return result if out is None else copy_to_out("eigvals", result, out, True)
     try:
         result = _eigvals(input)
         return result if out is None else copy_to_out("eigvals", result, out, True)
@@ -304,7 +304,8 @@ def qr(A: Tensor, mode: str = "reduced", *, out: Sequence[Tensor] | None = None)
     if type(A) not in PLAIN_TENSORS and takes_over(A, "qr", "A"):
         return redirect(qr, locals())
     if A._type.backend is not HOST:
-        require_host("qr", A)
+        result = through_host("linalg.qr", qr, A, mode)
+        return result if out is None else copy_to_out("qr", result, out, True)
     try:
         result = _qr(A, mode)
         return result if out is None else copy_to_out("qr", result, out, True)
@@ -320,10 +321,6 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
         return redirect(matmul, locals())
     if type(other) not in PLAIN_TENSORS and takes_over(other, "matmul", "other"):
         return redirect(matmul, locals())
-    if input._type.backend is not HOST:
-        require_host("matmul", input)
-    if other._type.backend is not HOST:
-        require_host("matmul", other)
     try:
         result = run(_MATMUL, input, other)
         return result if out is None else copy_to_out("matmul", result, out)
@@ -399,7 +396,7 @@ def matrix_exp(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_exp", "input"):
         return redirect(matrix_exp, locals())
     if input._type.backend is not HOST:
-        require_host("matrix_exp", input)
+        return through_host("linalg.matrix_exp", matrix_exp, input)
     try:
         return _matrix_exp(input)
     except MemoryError as error:
@@ -413,10 +410,8 @@ def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any =
         return redirect(lstsq, locals())
     if type(b) not in PLAIN_TENSORS and takes_over(b, "lstsq", "b"):
         return redirect(lstsq, locals())
-    if input._type.backend is not HOST:
-        require_host("lstsq", input)
-    if b._type.backend is not HOST:
-        require_host("lstsq", b)
+    if input._type.backend is not HOST or b._type.backend is not HOST:
+        return through_host("linalg.lstsq", lstsq, input, b, rcond, driver=driver)
     try:
         return _lstsq(input, b, rcond, driver=driver)
     except MemoryError as error:
@@ -434,8 +429,6 @@ def lu_factor_ex(
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor_ex", "A"):
         return redirect(lu_factor_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor_ex", A)
     try:
         result = _LuEx(*_factor_(A, pivot, check_errors))
         return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
@@ -449,8 +442,6 @@ def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = N
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor", "A"):
         return redirect(lu_factor, locals())
-    if A._type.backend is not HOST:
-        require_host("lu_factor", A)
     try:
         result = _Lu(*_factor_(A, pivot, check_errors=True)[:2])
         return result if out is None else copy_to_out("lu_factor", result, out, True)
@@ -476,12 +467,6 @@ def lu_solve(
         return redirect(lu_solve, locals())
     if type(B) not in PLAIN_TENSORS and takes_over(B, "lu_solve", "B"):
         return redirect(lu_solve, locals())
-    if LU._type.backend is not HOST:
-        require_host("lu_solve", LU)
-    if pivots._type.backend is not HOST:
-        require_host("lu_solve", pivots)
-    if B._type.backend is not HOST:
-        require_host("lu_solve", B)
     try:
         result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
         return result if out is None else copy_to_out("lu_solve", result, out, True)
@@ -509,7 +494,8 @@ def vector_norm(
         dim = by_numpy_name(axis, dim, None, "vector_norm")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
-    ord = float(number(ord, "vector_norm").real)
+    if type(ord) is not float:
+        ord = float(number(ord, "vector_norm").real)
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "vector_norm")
     if dtype is not None:
@@ -597,7 +583,10 @@ def matrix_rank(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
         return redirect(matrix_rank, locals())
     if input._type.backend is not HOST:
-        require_host("matrix_rank", input)
+        result = through_host(
+            "linalg.matrix_rank", matrix_rank, input, tol, hermitian, atol=atol, rtol=rtol
+        )
+        return result if out is None else copy_to_out("matrix_rank", result, out, True)
     try:
         result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
         return result if out is None else copy_to_out("matrix_rank", result, out, True)
@@ -620,7 +609,8 @@ def pinv(
     if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
         return redirect(pinv, locals())
     if input._type.backend is not HOST:
-        require_host("pinv", input)
+        result = through_host("linalg.pinv", pinv, input, rcond, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("pinv", result, out, True)
     try:
         result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
         return result if out is None else copy_to_out("pinv", result, out, True)
@@ -643,10 +633,6 @@ def solve_ex(
         return redirect(solve_ex, locals())
     if type(B) not in PLAIN_TENSORS and takes_over(B, "solve_ex", "B"):
         return redirect(solve_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("solve_ex", A)
-    if B._type.backend is not HOST:
-        require_host("solve_ex", B)
     try:
         result = _solve_ex(A, B, left=left, check_errors=check_errors)
         return result if out is None else copy_to_out("solve_ex", result, out, True)
@@ -662,10 +648,6 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None)
         return redirect(solve, locals())
     if type(B) not in PLAIN_TENSORS and takes_over(B, "solve", "B"):
         return redirect(solve, locals())
-    if A._type.backend is not HOST:
-        require_host("solve", A)
-    if B._type.backend is not HOST:
-        require_host("solve", B)
     try:
         result = _solve(A, B, left=left)
         return result if out is None else copy_to_out("solve", result, out, True)
@@ -681,8 +663,6 @@ def inv_ex(
     """`inv`, which for a singular matrix divides by zero and gives an `info` above 0."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "inv_ex", "A"):
         return redirect(inv_ex, locals())
-    if A._type.backend is not HOST:
-        require_host("inv_ex", A)
     try:
         result = _inv_ex(A, check_errors=check_errors)
         return result if out is None else copy_to_out("inv_ex", result, out, True)
@@ -696,8 +676,6 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of each matrix."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "inv", "A"):
         return redirect(inv, locals())
-    if A._type.backend is not HOST:
-        require_host("inv", A)
     try:
         result = _inv(A)
         return result if out is None else copy_to_out("inv", result, out, True)
@@ -711,8 +689,6 @@ def matrix_power(input: Tensor, n: int, *, out: Tensor | None = None) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_power", "input"):
         return redirect(matrix_power, locals())
-    if input._type.backend is not HOST:
-        require_host("matrix_power", input)
     if type(n) is not int:
         n = integer(n, "matrix_power")
     try:
@@ -728,8 +704,6 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant of each matrix."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "det", "A"):
         return redirect(det, locals())
-    if A._type.backend is not HOST:
-        require_host("det", A)
     try:
         result = linalg_det(A)
         return result if out is None else copy_to_out("det", result, out, True)
@@ -743,8 +717,6 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "slogdet", "A"):
         return redirect(slogdet, locals())
-    if A._type.backend is not HOST:
-        require_host("slogdet", A)
     try:
         result = linalg_slogdet(A)
         return result if out is None else copy_to_out("slogdet", result, out, True)

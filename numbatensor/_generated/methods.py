@@ -18,7 +18,7 @@ from .._core.formats import memory_format as MemoryFormat
 from .._core.layout import Size, row_major
 from .._core.numbers import NUMBER_TYPES, Number
 from .._dispatch.host import item as _item
-from .._dispatch.host import number, readable, require_host
+from .._dispatch.host import number, readable
 from .._interop.cuda_interface import export
 from .._interop.dlpack import _CPU, _CUDA
 from .._interop.dlpack import __dlpack__ as __dlpack___
@@ -126,6 +126,8 @@ from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
 from .._ops.tensor.conversion import cpu as _cpu
 from .._ops.tensor.conversion import cuda as _cuda
+from .._ops.tensor.conversion import pin_memory as _pin_memory
+from .._ops.tensor.conversion import record_stream as _record_stream
 from .._ops.tensor.conversion import to as _to
 from .._ops.tensor.conversion import type_
 from .._ops.tensor.conversion import type_as as _type_as
@@ -183,7 +185,7 @@ from .._tensor.overrides import (
     takes_over,
 )
 from .._tensor.tensor import Tensor, allocate, check_tensor, storage_bytes, view_of
-from .._tensor.types import HOST, HOST_TYPES
+from .._tensor.types import HOST_TYPES
 from . import defer
 from . import functions as _functions
 
@@ -193,7 +195,7 @@ if TYPE_CHECKING:
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import run_scan
-    from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like
+    from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like, with_options
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import new_tensor as _new_tensor
     from .._ops.creation.factories import empty_strided, filled
@@ -238,7 +240,7 @@ defer(
     make_room="make_room",
     hand_out_pointer="hand_out_pointer",
 )
-defer(globals(), "numbatensor._ops.arguments", type_like="type_like")
+defer(globals(), "numbatensor._ops.arguments", type_like="type_like", with_options="with_options")
 defer(
     globals(), "numbatensor._ops.creation.data", _new_tensor="new_tensor", _from_data="_from_data"
 )
@@ -527,10 +529,12 @@ def new_tensor(
         else type_like("new_tensor", self, dtype, device, options)
     )
     try:
-        return _from_data("tensor", data, ttype.dtype, ttype.backend.device, {}, copy=True)
+        result = _from_data("tensor", data, ttype.dtype, ttype.backend.device, {}, copy=True)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_tensor(self, data, ttype=ttype)
+    result = _new_tensor(self, data, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def __dlpack_device__(self: Tensor) -> tuple[int, int]:
@@ -1068,10 +1072,12 @@ def new_empty(
         else type_like("new_empty", self, dtype, device, options)
     )
     try:
-        return allocate(row_major(size), ttype)
+        result = allocate(row_major(size), ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_empty(self, size, ttype=ttype)
+    result = _new_empty(self, size, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def new_empty_strided(
@@ -1092,10 +1098,12 @@ def new_empty_strided(
         else type_like("new_empty_strided", self, dtype, device, options)
     )
     try:
-        return empty_strided(size, stride, ttype=ttype)
+        result = empty_strided(size, stride, ttype=ttype)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_empty_strided(self, size, stride, ttype=ttype)
+    result = _new_empty_strided(self, size, stride, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def new_zeros(
@@ -1119,10 +1127,12 @@ def new_zeros(
         else type_like("new_zeros", self, dtype, device, options)
     )
     try:
-        return filled("new_zeros", row_major(size), ttype, 0)
+        result = filled("new_zeros", row_major(size), ttype, 0)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_zeros(self, size, ttype=ttype)
+    result = _new_zeros(self, size, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def new_ones(
@@ -1146,10 +1156,12 @@ def new_ones(
         else type_like("new_ones", self, dtype, device, options)
     )
     try:
-        return filled("new_ones", row_major(size), ttype, 1)
+        result = filled("new_ones", row_major(size), ttype, 1)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_ones(self, size, ttype=ttype)
+    result = _new_ones(self, size, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def new_full(
@@ -1171,10 +1183,12 @@ def new_full(
         else type_like("new_full", self, dtype, device, options)
     )
     try:
-        return filled("new_full", row_major(size), ttype, fill_value)
+        result = filled("new_full", row_major(size), ttype, fill_value)
+        return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
-    return _new_full(self, size, fill_value, ttype=ttype)
+    result = _new_full(self, size, fill_value, ttype=ttype)
+    return with_options(result, options) if options else result
 
 
 def logical_not_(input: Tensor) -> Tensor:
@@ -1838,12 +1852,6 @@ def addmm_(
     if type(mat2) not in PLAIN_TENSORS and takes_over(mat2, "addmm_", "mat2"):
         return redirect(addmm_, locals())
     out = input
-    if input._type.backend is not HOST:
-        require_host("addmm_", input)
-    if mat1._type.backend is not HOST:
-        require_host("addmm_", mat1)
-    if mat2._type.backend is not HOST:
-        require_host("addmm_", mat2)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "addmm_")
     if type(alpha) not in NUMBER_TYPES:
@@ -1873,12 +1881,6 @@ def baddbmm_(
     if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "baddbmm_", "batch2"):
         return redirect(baddbmm_, locals())
     out = input
-    if input._type.backend is not HOST:
-        require_host("baddbmm_", input)
-    if batch1._type.backend is not HOST:
-        require_host("baddbmm_", batch1)
-    if batch2._type.backend is not HOST:
-        require_host("baddbmm_", batch2)
     if type(beta) not in NUMBER_TYPES:
         beta = number(beta, "baddbmm_")
     if type(alpha) not in NUMBER_TYPES:
@@ -1926,10 +1928,12 @@ def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm_", "input"):
         return redirect(renorm_, locals())
     out = input
-    p = float(number(p, "renorm_").real)
+    if type(p) is not float:
+        p = float(number(p, "renorm_").real)
     if type(dim) is not int:
         dim = integer(dim, "renorm_")
-    maxnorm = float(number(maxnorm, "renorm_").real)
+    if type(maxnorm) is not float:
+        maxnorm = float(number(maxnorm, "renorm_").real)
     try:
         result = renorm(input, p, dim, maxnorm)
         return result if out is None else copy_to_out("renorm_", result, out)
@@ -2038,8 +2042,10 @@ def uniform_(
     **keywords: float,
 ) -> Tensor:
     """Fill with numbers drawn evenly between two limits, whose names are `from` and `to`."""
-    low = float(number(low, "uniform_").real)
-    to = float(number(to, "uniform_").real)
+    if type(low) is not float:
+        low = float(number(low, "uniform_").real)
+    if type(to) is not float:
+        to = float(number(to, "uniform_").real)
     try:
         return _uniform_(self, low, to, generator=generator, **keywords)
     except MemoryError as error:
@@ -2051,8 +2057,10 @@ def log_normal_(
     self: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with numbers whose logarithms are drawn from a normal distribution."""
-    mean = float(number(mean, "log_normal_").real)
-    std = float(number(std, "log_normal_").real)
+    if type(mean) is not float:
+        mean = float(number(mean, "log_normal_").real)
+    if type(std) is not float:
+        std = float(number(std, "log_normal_").real)
     try:
         return _log_normal_(self, mean, std, generator=generator)
     except MemoryError as error:
@@ -2062,7 +2070,8 @@ def log_normal_(
 
 def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with the waiting times between events that come at the rate `lambd`."""
-    lambd = float(number(lambd, "exponential_").real)
+    if type(lambd) is not float:
+        lambd = float(number(lambd, "exponential_").real)
     try:
         return _exponential_(self, lambd, generator=generator)
     except MemoryError as error:
@@ -2270,7 +2279,11 @@ def size(self: Tensor, dim: int | None = None) -> Size | int:
         if type(dim) is not int:
             dim = integer(dim, "size")
     try:
-        return self._layout.size() if dim is None else _along(self._layout.shape, dim, "size")
+        return (
+            self._layout._size or self._layout.size()
+            if dim is None
+            else _along(self._layout.shape, dim, "size")
+        )
     except MemoryError as error:
         make_room(error)
     return _size(self, dim)
@@ -2304,7 +2317,7 @@ def storage_offset(self: Tensor) -> int:
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
     try:
-        return hand_out_pointer(self)._address if self._layout.numel else 0
+        return hand_out_pointer(self)._address if self._layout.numel and (not self.is_meta) else 0
     except MemoryError as error:
         make_room(error)
     return _data_ptr(self)
@@ -2326,14 +2339,6 @@ def __sizeof__(self: Tensor) -> int:
     except MemoryError as error:
         make_room(error)
     return __sizeof___(self)
-
-
-def __format__(self: Tensor, spec: str) -> str:
-    try:
-        return object.__format__(self, spec) if self.ndim else format(_item(self), spec)
-    except MemoryError as error:
-        make_room(error)
-    return __format___(self, spec)
 
 
 def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -2400,7 +2405,7 @@ class Methods:
     __eq__ = __eq__
     __float__ = __float__
     __floordiv__ = __floordiv__
-    __format__ = __format__
+    __format__ = __format___
     __ge__ = __ge__
     __getitem__ = __getitem___
     __getstate__ = __getstate___
@@ -2660,6 +2665,7 @@ class Methods:
     gt = _functions.gt
     gt_ = gt_
     half = half
+    hardshrink = _functions.hardshrink
     heaviside = _functions.heaviside
     heaviside_ = heaviside_
     histc = _functions.histc
@@ -2692,7 +2698,6 @@ class Methods:
     is_ipu = property(_is_special)
     is_leaf = property(_is_leaf)
     is_maia = property(_is_special)
-    is_meta = property(_is_special)
     is_mkldnn = property(_is_special)
     is_mps = property(_is_special)
     is_mtia = property(_is_special)
@@ -2827,10 +2832,12 @@ class Methods:
     outer = _functions.outer
     output_nr = property(_output_nr)
     permute = _functions.permute
+    pin_memory = _pin_memory
     pinverse = _functions.pinverse
     positive = _functions.positive
     pow = _functions.pow
     pow_ = pow_
+    prelu = _functions.prelu
     prod = _functions.prod
     put = _functions.put
     put_ = put_
@@ -2842,6 +2849,7 @@ class Methods:
     real = property(_real, lambda self, value: _real(self).__setitem__(..., value))
     reciprocal = _functions.reciprocal
     reciprocal_ = _functions.reciprocal_
+    record_stream = _record_stream
     relu = _functions.relu
     relu_ = _functions.relu_
     remainder = _functions.remainder

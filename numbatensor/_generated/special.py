@@ -6,9 +6,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .._core.arguments import integer
+from .._core.dtypes import as_dtype
+from .._core.dtypes import dtype as DType
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, NDTR, SINC, XLOGY
 from .._ops.elementwise.special import logit as _logit
 from .._ops.elementwise.transcendental import ERF, SIGMOID
+from .._scalar.reductions import LOG_SOFTMAX, SOFTMAX
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
 from . import defer
@@ -18,9 +22,19 @@ if TYPE_CHECKING:
     from .._dispatch.elementwise import apply
     from .._dispatch.host import number
     from .._ops.arguments import Operand
+    from .._ops.reduction.scans import _softmax as _softmax_
+    from .._ops.reduction.scans import log_softmax as _log_softmax
+    from .._ops.reduction.scans import softmax as _softmax
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
 defer(globals(), "numbatensor._dispatch.host", number="number")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
+defer(
+    globals(),
+    "numbatensor._ops.reduction.scans",
+    _softmax="softmax",
+    _softmax_="_softmax",
+    _log_softmax="log_softmax",
+)
 
 
 def ndtr(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -35,7 +49,8 @@ def logit(input: Tensor, eps: float | None = None, *, out: Tensor | None = None)
     if type(input) not in PLAIN_TENSORS and takes_over(input, "logit", "input"):
         return redirect(logit, locals())
     if eps is not None:
-        eps = float(number(eps, "logit").real)
+        if type(eps) is not float:
+            eps = float(number(eps, "logit").real)
     try:
         return _logit(input, eps, out=out)
     except MemoryError as error:
@@ -101,4 +116,47 @@ def gammaln(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return apply(LGAMMA, out, input)
 
 
-__all__ = ["erf", "erfc", "erfinv", "expit", "gammaln", "i0", "logit", "ndtr", "sinc", "xlogy"]
+def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along a dimension."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
+        return redirect(softmax, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "softmax")
+    try:
+        return _softmax_(SOFTMAX, input, dim, dtype or input._type.dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _softmax(input, dim, dtype)
+
+
+def log_softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
+    """The logarithm of `softmax`, without its underflow."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
+        return redirect(log_softmax, locals())
+    if type(dim) is not int:
+        dim = integer(dim, "log_softmax")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "log_softmax")
+    try:
+        return _softmax_(LOG_SOFTMAX, input, dim, dtype or input._type.dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _log_softmax(input, dim, dtype)
+
+
+__all__ = [
+    "erf",
+    "erfc",
+    "erfinv",
+    "expit",
+    "gammaln",
+    "i0",
+    "log_softmax",
+    "logit",
+    "ndtr",
+    "sinc",
+    "softmax",
+    "xlogy",
+]

@@ -6,6 +6,7 @@ CPU that has the level's features. Nothing here loads LLVM unless a variable nam
 
 import os
 import platform
+from enum import IntFlag
 from functools import cache
 
 GENERIC, SSE4, AVX2, AVX512 = "generic", "x86-64-v2", "x86-64-v3", "x86-64-v4"
@@ -26,12 +27,26 @@ COMMON = [AVX2, AVX512] if IS_X86 else [GENERIC]
 _AHEAD = "_NUMBATENSOR_LEVELS"
 
 
-@cache
-def runnable() -> list[str]:
-    """The lowest first. NumPy has asked the CPU itself, so this holds in an emulator too."""
+class Extension(IntFlag):
+    """Instructions that no level has. A kernel that holds one runs it only if its plan says so."""
+
+    NONE = 0
+    AVX512_VNNI = 1
+    AVX_VNNI = 2
+    NEON_DOT = 4
+
+
+def _features() -> dict[str, bool]:
+    """NumPy has asked the CPU itself, so these hold in an emulator too."""
     from numpy._core._multiarray_umath import __cpu_features__ as features  # type: ignore
 
-    found = []
+    return features
+
+
+@cache
+def runnable() -> list[str]:
+    """The lowest first."""
+    features, found = _features(), []
     for level in ALL:
         # Older versions do not report the scalar extensions, which come with those that they do.
         if not all(features.get(name, True) for name in _ADDS[level].split()):
@@ -46,13 +61,26 @@ def requested() -> str:
     name, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES")
     if name in ALL and not features:
         level = name
-    elif IS_X86 and name != "native" and (name or features is not None) and _has_llvm():
+    elif IS_X86 and is_chosen() and _has_llvm():
         from . import target
 
         level = target.level_of(name, features or "")
     else:
         level = runnable()[-1]
     return SSE4 if os.environ.get("NUMBA_ENABLE_AVX") == "0" and level in (AVX2, AVX512) else level
+
+
+def is_chosen() -> bool:
+    """Whether Numba's variables name the CPU. It then counts as its level, with no extension."""
+    name, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES")
+    return name != "native" and bool(name or features is not None)
+
+
+def extensions() -> Extension:
+    """Those that this process may use, among the ones that NumPy reports."""
+    names = {"AVX512VNNI": Extension.AVX512_VNNI, "ASIMDDP": Extension.NEON_DOT}
+    found = [each for name, each in names.items() if _features().get(name)]
+    return Extension.NONE if is_chosen() else Extension(sum(found))
 
 
 def _has_llvm() -> bool:

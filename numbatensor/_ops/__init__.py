@@ -4,6 +4,8 @@ and is a composition of views and primitives that serves both devices."""
 import importlib
 from functools import cache
 
+from .._primitives.spec import DECOMPOSITION_LOADERS
+
 
 @cache
 def load_all() -> None:
@@ -12,3 +14,6 @@ def load_all() -> None:
 
     for module in pkgutil.walk_packages(__path__, f"{__name__}."):
         importlib.import_module(module.name)
+
+
+DECOMPOSITION_LOADERS.append(load_all)

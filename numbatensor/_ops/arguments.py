@@ -16,7 +16,7 @@ from .._core.dtypes import as_dtype
 from .._core.numbers import Number
 from .._core.tensor_types import TensorType, same_device
 from .._dispatch.host import from_numpy
-from .._tensor.tensor import Tensor, check_tensor, refuse_grad
+from .._tensor.tensor import Tensor, check_tensor
 from .._tensor.types import HOST_TYPES, types_on
 
 Sizes = int | Sequence[int]
@@ -40,10 +40,12 @@ New = TensorType
 """Given as a factory's `dtype`, `device` and `Options`. An `out` stands for the first two."""
 Like = TensorType
 """The same, with the first argument's type as the default."""
+Place = DeviceLike | None
+"""Given as a device, or as None for the thread's default one, if it has chosen any."""
 
 
 class Options(TypedDict, total=False):
-    """Keywords that PyTorch's factories take, and that have only one possible value here."""
+    """Keywords that PyTorch's factories take, and that change no value here."""
 
     requires_grad: bool
     pin_memory: bool
@@ -53,9 +55,13 @@ class Options(TypedDict, total=False):
 def _check_options(op: str, options: Options) -> None:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"{op}() got an unexpected keyword argument {min(unknown)!r}")
-    refuse_grad(options.get("requires_grad", False), op)
-    if options.get("pin_memory") or options.get("layout") not in (None, formats.strided):
-        raise NotImplementedError(f"{op}(): pinned memory and other layouts are not supported")
+    if options.get("layout") not in (None, formats.strided):
+        raise NotImplementedError(f"{op}(): the only layout is torch.strided")
+
+
+def with_options(made: Tensor, options: Options) -> Tensor:
+    """A factory's result, flagged as its options ask."""
+    return made.requires_grad_() if options.get("requires_grad") else made
 
 
 def new_type(

@@ -12,7 +12,6 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack, overloa
 from .._core.dtypes import dtype
 from .._scalar.op import Op
 from .._tensor.tensor import Tensor
-from . import load_all
 
 Target = TypeVar("Target", bound=Callable[..., Any] | Op | dtype)
 
@@ -45,7 +44,7 @@ class Forms(TypedDict, total=False):
     setter: Callable[[Tensor, Any], None]
     """What assigning to the attribute does otherwise."""
     host_only: bool
-    """It has no CUDA kernel."""
+    """It computes in NumPy, so the tensors of another device go through the host."""
 
 
 class Declaration(NamedTuple):
@@ -74,12 +73,6 @@ class _Declarer:
 
 op, attribute = _Declarer("function method"), _Declarer("attribute")
 function, method = _Declarer("function"), _Declarer("method")
-
-
-def host_only() -> set[str]:
-    """The names of the ops that have no CUDA kernel."""
-    load_all()
-    return {target.__name__ for target, _, forms in DECLARATIONS if forms.get("host_only")}
 
 
 def attach(members: type) -> None:

@@ -1,8 +1,8 @@
-"""Which kernels every build ships: what everyday scripts need, in about a minute of compiling.
+"""Which kernels every build ships: what everyday scripts and models need, in 100 s of compiling.
 
 An op's own loop costs a tenth of a second and a shared kernel a second or two, so the choice is
-generous with the first and strict with the second. `tests/packaging/everyday_script.py` must run
-on these alone.
+generous with the first and strict with the second. `tests/packaging/everyday_script.py` and the
+pretrained models of `tests/models` must run on these alone.
 """
 
 from fnmatch import fnmatchcase
@@ -22,34 +22,37 @@ _WANTED = {
         div reciprocal pow cube sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sin cos tan atan2
         tanh sigmoid relu gelu silu erf round floor ceil trunc sign isnan isinf isfinite isclose
         to_finite nan_to_num lerp add_scaled product exp_of_difference shift_of_exp
-        argmin softmax log_softmax normalisation matmul conv pool fft""",
+        argmin softmax log_softmax pool fft
+        gelu_by_tanh hardsigmoid hardswish leaky_relu gated_tanh gated_sum gated_mix""",
+    "bfloat16,float32": """
+        cast add sub mul div neg square cube relu gelu gelu_by_tanh silu sigmoid tanh
+        attention matmul conv normalisation quantized""",
     "bool,uint8,int32,int64,float32": "cast",
     "float16,float32": "cast",
-    "bfloat16,float32": "cast",
-    "float64,float32": "cast",
-    "float64": "squared_distance arange",
+    "int64,float64,float32": "cast",
+    "float64": "add mul div squared_distance arange",
     "complex64": "abs",
-    "int32": "bincount arange",
+    "int32": "add cumsum bincount arange",
 }
 """The ops for some dtypes, by the names that `warmup` takes."""
 
 _RARE = (
     # Widths at which these dtypes seldom move, and int32 indices.
-    "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.2 strided_gather.16",
-    "transpose_strip.2 transpose_strip.16 transpose_block.2 select_true.2 select_true.16",
-    "repeat_pattern.2.* repeat_pattern.16.* indexed_gather.2.* indexed_gather.16.*",
-    "indexed_gather.*.4",
+    "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.16 transpose_strip.16",
+    "transpose_block.2 select_true.2 select_true.16 repeat_pattern.2.* repeat_pattern.16.*",
+    "indexed_gather.[128].4 indexed_gather.16.4",
     # Sums in unusual dtypes.
     "*scatter.add.bool *scatter.add.uint8 *scatter.add.int64 reduce.amax.uint64.*",
     "reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8",
-    "scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.float32.float64",
+    "scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.int32.int32",
+    "scan.cumsum.float32.float64",
     # Unusual draws and ranges.
     "draw.bernoulli*.uint8 draw.bernoulli*.int64 draw.bernoulli*.bool draw.bernoulli_of_*",
     "draw.*.float64 draw.integers.float32 arange.bool",
     "sample_curve.blackman.* sample_curve.bartlett.* sample_curve.power.*",
     # Rarer ops, and the paths for odd layouts.
     "longest_run.* weighted_bincount.* binary_search.bool binary_search.uint8",
-    "replace_true.* copy_and_scatter.[18]",
+    "replace_true.* copy_and_scatter.8 dot.bfloat16 int8_gemm.bfloat16",
     "pool.* resample_transposed.float32 resample.float32.*",
 )
 """Patterns for the variants to leave out, from a kernel's name onwards."""

@@ -13,8 +13,10 @@ same name. Its decompositions are beside the ops that run it.
 | `movement`    | copies and fills, `cat`, pads, rolls and triangles                    | some    |
 | `indexing`    | gathers, scatters, and selection by a mask                            | some    |
 | `reduction`   | reductions, the places of extremes, scans and softmax                 | some    |
-| `norm`        | `layer_norm` and `rms_norm`                                           |         |
-| `gemm`        | matrix products, inner products and Euclidean distances               |         |
+| `norm`        | `layer_norm`, `rms_norm`, `group_norm` and `batch_norm`               |         |
+| `gemm`        | matrix products, inner products and Euclidean distances               | some    |
+| `quantized`   | products with packed int8 weights                                     |         |
+| `attention`   | scaled dot-product attention                                          |         |
 | `conv`        | convolutions and their transposes                                     |         |
 | `pool`        | the means and maxima of windows                                       | yes     |
 | `resize`      | `interpolate` and `grid_sample`                                       | some    |

@@ -93,11 +93,13 @@ def _out_channels(conv: Convolution, images: Ints, weight: Ints, bias: Ints | No
     out_channels, in_channels = weight[0], weight[1] * groups
     if conv.is_transposed:
         out_channels, in_channels = in_channels, out_channels
-    if images[1] != in_channels or (0 in images[2:] and 0 not in images[:2]):
+    if images[1] != in_channels:
         raise RuntimeError(
             f"{conv.op}(): Given groups={groups} and a weight of size {list(weight)}, expected "
-            f"input with {in_channels} channels that are not empty, but got {list(images)}"
+            f"input with {in_channels} channels, but got {list(images)}"
         )
+    if 0 in images[2:] and 0 not in images[:2]:
+        raise RuntimeError(f"{conv.op}(): the input's channels are empty: {list(images)}")
     if bias not in (None, (out_channels,)):
         raise RuntimeError(
             f"{conv.op}(): expected a bias of size [{out_channels}], got {list(bias or ())}"

@@ -40,6 +40,44 @@ class BiasedMatmul(NamedTuple):
         return (Spec(a.ttype, layout),)
 
 
+class GroupedMatmul(NamedTuple):
+    """A product for each group. A 3-D operand has a matrix for each; a 2-D one is cut at `ends`.
+
+    The cuts go through the rows of `a`, the columns of `b`, or k if both are 2-D. What lies after
+    the last end belongs to no group, and gives zeros.
+    """
+
+    widens: bool
+
+    def results(self, a: Spec, b: Spec, ends: Spec | None) -> tuple[Spec]:
+        _check_types("grouped_mm", a, b)
+        refuse_float8("grouped_mm", a.dtype)
+        if not a.dtype.is_floating_point:
+            raise UnsupportedDtype(f"grouped_mm() is not implemented for {a.dtype}; call .float()")
+        if not {a.ndim, b.ndim} <= {2, 3} or a.shape[-1] != b.shape[-2]:
+            raise RuntimeError(
+                "grouped_mm(): expected 2-D or 3-D tensors of the shapes (..., M, K) and "
+                f"(..., K, N), got {list(a.shape)} and {list(b.shape)}"
+            )
+        if (ends is None) != (a.ndim == b.ndim == 3):
+            raise RuntimeError("grouped_mm(): give offs if a matrix is 2-D, and only then")
+        counts = [each.shape[0] for each in (a, b) if each.ndim == 3]
+        if ends:
+            same_device("grouped_mm", (a.ttype, ends.ttype))
+            if ends.ndim != 1 or ends.dtype is not dtypes.int32:
+                raise RuntimeError(
+                    f"grouped_mm(): offs must be 1-D and int32, got {ends.ndim}-D and {ends.dtype}"
+                )
+            counts.append(ends.numel)
+        if counts[0] != counts[-1]:
+            raise RuntimeError(
+                f"grouped_mm(): the numbers of groups differ: {counts[0]} and {counts[-1]}"
+            )
+        batch = counts[:1] if a.ndim == b.ndim else []
+        ttype = a.ttype.siblings[a.dtype._opmath] if self.widens else a.ttype
+        return (Spec(ttype, row_major((*batch, a.shape[-2], b.shape[-1]))),)
+
+
 class InnerProducts(NamedTuple):
     """`(a * b).sum(-1, keepdim)`, of tensors of one dtype that broadcast."""
 

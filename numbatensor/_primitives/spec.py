@@ -78,16 +78,33 @@ class Primitive(Protocol):
 
 Decomposition = TypeVar("Decomposition", bound=Callable[..., Any])
 DECOMPOSITIONS: dict[type, Callable[..., Any]] = {}
+HOST_DECOMPOSITIONS: set[type] = set()
+"""The primitives whose decompositions serve only the host."""
+DECOMPOSITION_LOADERS: list[Callable[[], None]] = []
+"""Each imports modules that declare decompositions."""
 
 
-def decomposes(primitive: type) -> Callable[[Decomposition], Decomposition]:
+def has_decomposition(primitive: type) -> bool:
+    """A generated form can run a primitive before the module that decomposes it is imported."""
+    if primitive not in DECOMPOSITIONS:
+        for load in DECOMPOSITION_LOADERS:
+            load()
+    return primitive in DECOMPOSITIONS
+
+
+def decomposes(
+    primitive: type, host_only: bool = False
+) -> Callable[[Decomposition], Decomposition]:
     """Declare `function(primitive, *tensors)` to be a primitive's definition, in simpler ops.
 
     It runs wherever no kernel accepts. The runner gives its results the dtypes and the strides
-    that the primitive declares.
+    that the primitive declares. One that computes in NumPy is `host_only`: another device then runs
+    the primitive through the host, where a kernel may take it.
     """
 
     def register(function: Decomposition) -> Decomposition:
+        if host_only:
+            HOST_DECOMPOSITIONS.add(primitive)
         DECOMPOSITIONS[primitive] = function
         return function
 

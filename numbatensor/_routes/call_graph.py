@@ -69,6 +69,8 @@ class _Source:
         for layer in LAYERS:
             for path in package.joinpath(layer).rglob("*.py"):
                 *folders, stem = path.relative_to(package).with_suffix("").parts
+                if folders[:2] == ["_backends", "meta"]:  # it names primitives, and runs none
+                    continue
                 source = path.read_text()
                 if not _OF_A_KERNEL.search(source):  # Python starts every kernel, by its name
                     self._add_module(".".join(folders), stem, ast.parse(source))

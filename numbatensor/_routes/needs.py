@@ -14,6 +14,7 @@ from . import call_graph
 
 FAMILIES = {
     "arange": ["_ops.creation.ranges.*"],
+    "attention": ["_ops.nn.attention.*"],
     "bincount": ["_generated.*.hist*"],
     "cast": ["_generated.*.to"],
     "cat": ["_generated.*.stack"],
@@ -25,8 +26,13 @@ FAMILIES = {
     "interpolate": [],
     "matmul": ["_ops.linalg.products.*", "_generated.*.einsum", "_generated.*.linear"],
     "nms": ["_ops.nn.suppression.*"],
-    "normalisation": ["_generated.*.layer_norm", "_generated.*.rms_norm"],
+    "normalisation": [
+        "_generated.*.layer_norm",
+        "_generated.*.rms_norm",
+        "_ops.nn.channel_norms.*",
+    ],
     "pool": ["_generated.*pool*"],
+    "quantized": ["_ops.nn.quantized.*"],
     "random": ["_ops.random.*"],
     "scatter": ["_ops.indexing.scatter.*", "_generated.*.__setitem__"],
     "scatter_reduce": [],

@@ -130,6 +130,12 @@ def finely_scaled(terms: Sequence[Term]) -> Signature:
     return Signature(result, (*inputs[:-1], result._opmath))
 
 
+def finely_tuned(terms: Sequence[Term]) -> Signature:
+    """The first operand decides. Beside a 16-bit float, the others keep float32's precision."""
+    of = terms[0].dtype
+    return Signature(of, (of, *[of._opmath] * (len(terms) - 1)))
+
+
 def tolerant(terms: Sequence[Term]) -> Signature:
     """Two operands are compared as floats, by the settings that follow."""
     compared, _ = floating(terms[:2])

@@ -130,7 +130,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 _UNSUPPORTED = {
     r"_utils\._rebuild_sparse\w+": "a sparse tensor",
     r"_utils\._rebuild_qtensor|Q\w+Storage|qu?int\w+|per_(tensor|channel)_\w+": "quantised tensors",
-    r"_utils\._rebuild_meta_tensor\w+": "a meta tensor, which has a shape and no data",
     r"_utils\._rebuild_nested_tensor|_utils\._rebuild_njt|nested\..+": "a nested tensor",
     r"_utils\._rebuild_wrapper_subclass": "a subclass of Tensor that wraps other tensors",
     r"(float\d|b?complex\d|bits\d|u?int\d)\w*": "a dtype that numbatensor lacks",

@@ -23,8 +23,9 @@ def load(
 ) -> Any:
     """Read a PyTorch checkpoint, safetensors, or an index of shards. No code in it is ever run.
 
-    With `weights_only=False`, a class or function that is not on the allow-list becomes an `Inert`
-    record, where it is otherwise refused. Giving `pickle_module` means the same; it is not used.
+    Beyond plain data, only what `serialization.add_safe_globals` has allowed is rebuilt. With
+    `weights_only=False`, any other class or function becomes an `Inert` record, where it is
+    otherwise refused. Giving `pickle_module` means the same; it is not used.
 
     A tensor returns to the device it was saved from if that exists, and otherwise to the CPU.
     `map_location` overrides this: a device, a dict from saved devices to new ones, or a function
@@ -34,16 +35,18 @@ def load(
     bytes are fetched when they are used, so it must not be overwritten while the tensors live.
     Writes to the tensors never reach the file.
     """
-    from . import loading, source
+    from . import chosen, loading, source
+    from .rebuilding import Rebuilder
     from .request import Request
 
     if weights_only is None:
         weights_only = pickle_module is None
     if encoding != "bytes":
         "".encode(encoding)  # an unknown one is the caller's fault, and not the file's
-    request = Request(loading.placer(map_location), encoding, None if weights_only else set())
-    with source.opened("load", f, "map" if mmap else "read") as file:
-        return loading.read(file, request)
+    place, rebuilder = loading.placer(map_location), Rebuilder(chosen.by_name())
+    request = Request(place, encoding, None if weights_only else set(), rebuilder)
+    with source.opened("load", f, loading.access_for(map_location, bool(mmap))) as file:
+        return rebuilder.rebuilt(loading.read(file, request))
 
 
 def save(
@@ -53,7 +56,7 @@ def save(
     pickle_protocol: int = 2,
     _use_new_zipfile_serialization: bool = True,
 ) -> None:
-    """Write tensors and plain data as a zip checkpoint that PyTorch opens too.
+    """Write tensors, plain data and modules as a zip checkpoint that PyTorch opens too.
 
     Tensors that share a storage still do when loaded. A path is replaced only once the new file
     is complete. The last three arguments accept only their defaults.

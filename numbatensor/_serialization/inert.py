@@ -49,7 +49,8 @@ class Inert:
                 return items[name]
         raise AttributeError(
             f"the inert {self.pickled_name} has no attribute {name!r}: it holds the data that was "
-            "saved, and none of its class's code"
+            "saved, and none of its class's code. If you trust the class, allow it with "
+            "serialization.add_safe_globals() before loading"
         )
 
     def __dir__(self) -> list[str]:

@@ -15,7 +15,7 @@ from .._tensor.types import HOST_TYPES, types_on
 from . import safetensors, shards
 from .limits import BadFile
 from .request import Move, Place, Request
-from .source import Source, is_path, open_source
+from .source import Access, Source, is_path, open_source
 
 Format = Literal["safetensors", "zip", "legacy", "tar", "index"]
 
@@ -62,6 +62,13 @@ def wants_mapping(op: str, f: Any, backend: str) -> bool:
     if backend not in ("mmap", "pread"):
         raise ValueError(f"{op}(): backend must be 'mmap' or 'pread', got {backend!r}")
     return backend == "mmap" and is_path(f)
+
+
+def access_for(map_location: Any, mmap: bool) -> Access:
+    """Tensors that go to the meta device need none of their bytes."""
+    if isinstance(map_location, str | device) and device(map_location).type == "meta":
+        return "skip"
+    return "map" if mmap else "read"
 
 
 def read(source: Source, request: Request) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core import dtypes, formats
-from .._core.layout import strided
+from .._core.layout import Layout, strided
 from .._dispatch.copying import clone_of, convert, on_host
 from .._ops.creation.classic import construct
 from .._ops.declaration import method
@@ -28,53 +28,69 @@ def __getstate__(self: Tensor) -> Any:
     return (attributes, added) if added else attributes
 
 
-def _restore_state(tensor: Tensor, state: Any) -> None:
+def restore_state(made: Any, state: Any) -> None:
     """Give a copy what `__getstate__` took from the original, as unpickling does."""
     if state is None:
         return
-    if hasattr(tensor, "__setstate__"):
-        tensor.__setstate__(state)
+    if hasattr(type(made), "__setstate__"):
+        made.__setstate__(state)
         return
     attributes, slots = state if isinstance(state, tuple) else (state, None)
-    vars(tensor).update(attributes or {})
+    if attributes:
+        vars(made).update(attributes)
     for name, value in (slots or {}).items():
-        setattr(tensor, name, value)
+        setattr(made, name, value)
 
 
 @method
 def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
-    dense = on_host(self if formats.is_dense(self._layout) else clone_of(self))
-    raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
-    data = PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
-    layout = dense._layout
+    dense = self if formats.is_dense(self._layout) else clone_of(self)
+    layout, data = dense._layout, None if self.is_meta else _elements(on_host(dense), protocol)
     arguments = self.dtype._name, layout.shape, layout.strides, str(self.device), data
+    if self.requires_grad:
+        return _rebuild_tensor_v1, (*arguments, type(self), True), self.__getstate__()
     if type(self) is not Tensor:
         return _rebuild_tensor_v1, (*arguments, type(self)), self.__getstate__()
     return _rebuild_tensor_v1, arguments, vars(self) or None
 
 
-def _rebuild_tensor_v1(
-    dtype: str, shape: Any, strides: Any, device: str, data: Any, cls: type[Tensor] = Tensor
-) -> Tensor:
-    """Stored pickles call this by name, so its name and arguments can never change.
+def _elements(dense: Tensor, protocol: int) -> PickleBuffer | bytes:
+    raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
+    return PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
 
-    `data` holds the elements without gaps, little-endian. A writable buffer is used as it is.
+
+def _rebuild_tensor_v1(
+    dtype: str,
+    shape: Any,
+    strides: Any,
+    device: str,
+    data: Any,
+    cls: type[Tensor] = Tensor,
+    requires_grad: bool = False,
+) -> Tensor:
+    """Stored pickles call this by name, so its name and the arguments that it has never change.
+
+    `data` holds the elements without gaps, little-endian; on the meta device it is None.
     """
-    layout, ttype = strided(tuple(shape), tuple(strides)), HOST_TYPES[dtypes.BY_NAME[dtype]]
+    layout, ttype = strided(tuple(shape), tuple(strides)), types_on(device)[dtypes.BY_NAME[dtype]]
+    if min(shape, default=0) < 0 or not formats.is_dense(layout):
+        raise ValueError(f"a pickled tensor is damaged: it has the layout {layout}")
+    held = allocate(layout, ttype) if device == "meta" else _holding(data, layout, ttype.dtype)
+    tensor = construct(cls, convert(held, ttype))
+    return tensor.requires_grad_() if requires_grad else tensor
+
+
+def _holding(data: Any, layout: Layout, of: dtypes.dtype) -> Tensor:
+    """A host tensor with these bytes. A writable buffer is used as it is."""
     raw = np.frombuffer(data, np.uint8)
-    if (
-        min(shape, default=0) < 0
-        or not formats.is_dense(layout)
-        or len(raw) != layout.numel * ttype.width
-    ):
-        raise ValueError(f"a pickled tensor is damaged: {len(raw)} bytes for {dtype} in {layout}")
+    if len(raw) != layout.numel * of.itemsize:
+        raise ValueError(f"a pickled tensor is damaged: {len(raw)} bytes for {of} in {layout}")
     if raw.flags.writeable and len(raw):
         storage = BorrowedStorage(raw.ctypes.data, len(raw), True, raw)
-        tensor = assemble(storage, storage.address, layout, ttype)
-    else:
-        tensor = allocate(layout, ttype)
-        host_array(bytes_at(tensor, tensor._address, len(raw)))[:] = raw
-    return construct(cls, convert(tensor, types_on(device)[ttype.dtype]))
+        return assemble(storage, storage.address, layout, HOST_TYPES[of])
+    tensor = allocate(layout, HOST_TYPES[of])
+    host_array(bytes_at(tensor, tensor._address, len(raw)))[:] = raw
+    return tensor
 
 
 _rebuild_tensor_v1.__module__ = "numbatensor"
@@ -83,7 +99,8 @@ _rebuild_tensor_v1.__module__ = "numbatensor"
 @method
 def __copy__(self: Tensor) -> Tensor:
     result = construct(type(self), self)
-    _restore_state(result, self.__getstate__())
+    result._requires_grad = self.requires_grad
+    restore_state(result, self.__getstate__())
     return result
 
 
@@ -96,7 +113,8 @@ def __deepcopy__(self: Tensor, memo: dict[Any, Any]) -> Tensor:
         memo[key] = clone_of(storage_bytes(self)), storage
     twin = memo[key][0]
     result = memo[id(self)] = construct(type(self), self)
+    result._requires_grad = self.requires_grad
     result._storage = twin._storage
     result._address = twin._address + self._address - storage.address
-    _restore_state(result, copy.deepcopy(self.__getstate__(), memo))
+    restore_state(result, copy.deepcopy(self.__getstate__(), memo))
     return result

@@ -1,9 +1,10 @@
-"""Pickles of the first release name functions by the private modules that they were in then."""
+"""What pickles of the first release need: the private modules that they name, and its hooks."""
 
 import importlib
 import sys
+from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._ops import random, sorting  # noqa: F401 (these two names are real packages too)
 
@@ -36,9 +37,47 @@ def _finder(functional_first: bool) -> Any:
     return find
 
 
+class Hook(NamedTuple):
+    """A module's dicts of hooks held these, in place of the functions."""
+
+    function: Callable[..., Any]
+    with_kwargs: bool
+    always_call: bool = False
+
+
+def unpack_hooks(attributes: dict[str, Any]) -> None:
+    """Move the options of an unpickled module's hooks to the dicts that are meant for them."""
+    for name in "_forward_pre_hooks", "_forward_hooks":
+        for key, hook in list(attributes[name].items()):
+            if isinstance(hook, Hook):
+                attributes[name][key] = hook.function
+                if hook.with_kwargs:
+                    attributes[f"{name}_with_kwargs"][key] = True
+                if hook.always_call:
+                    attributes[f"{name}_always_called"][key] = True
+
+
+_NN_CLASSES = {
+    "IncompatibleKeys": ("nn.modules.module", "_IncompatibleKeys"),
+    "RemovableHandle": ("utils.hooks", "RemovableHandle"),
+    "Hook": ("_serialization.released", "Hook"),
+}
+
+
+def _find_in_nn(name: str) -> Any:
+    if name not in _NN_CLASSES:
+        raise AttributeError(name)
+    module, member = _NN_CLASSES[name]
+    return getattr(importlib.import_module(f"numbatensor.{module}"), member)
+
+
+def _provide(name: str, find: Callable[[str], Any]) -> None:
+    path = f"numbatensor.{name}"
+    vars(sys.modules.setdefault(path, ModuleType(path)))["__getattr__"] = find
+
+
 for _prefix, _names in _MODULES.items():
     for _name in _names.split():
-        _path = f"numbatensor.{_prefix}{_name}"
-        vars(sys.modules.setdefault(_path, ModuleType(_path)))["__getattr__"] = _finder(
-            _name == "layers"
-        )
+        _provide(_prefix + _name, _finder(_name == "layers"))
+for _name in "_nn", "_nn.hooks", "_nn.module":
+    _provide(_name, _find_in_nn)

@@ -9,13 +9,14 @@ import numpy as np
 from .._backends.interface import Storage
 from .._core import dtypes
 from .._core.devices import device
-from .._core.layout import row_major, strided
+from .._core.layout import Layout, row_major, strided
 from .._core.overlap import extent
 from .._dispatch.copying import convert
 from .._dispatch.host import from_numpy
-from .._tensor.tensor import Tensor, allocate, host_array
-from .._tensor.types import HOST_TYPES
+from .._tensor.tensor import Tensor, allocate, assemble, host_array
+from .._tensor.types import HOST_TYPES, types_on
 from .checks import Foreign, check_attributes, class_name, expect, text
+from .chosen import parameter_class
 from .deferred import is_deferred, read_tensor
 from .inert import Inert
 from .limits import BadFile, counts, quoted
@@ -48,7 +49,7 @@ _CLASS_DTYPES = {
         if "Untyped" not in name
     },
 }
-_WITH_ATTRIBUTES = "torch._tensor._rebuild_from_type_v2", "torch._tensor._rebuild_from_type"
+WITH_ATTRIBUTES = "torch._tensor._rebuild_from_type_v2", "torch._tensor._rebuild_from_type"
 
 
 def storage_dtype(cls: Any) -> dtypes.dtype:
@@ -88,11 +89,16 @@ class Tensors:
             "torch._utils._rebuild_device_tensor_from_cpu_tensor": _from_cpu_tensor,
             "torch._utils._rebuild_device_tensor_from_numpy": self._from_array,
             "torch._utils._rebuild_xla_tensor": self._from_array,
-            **dict.fromkeys(_WITH_ATTRIBUTES, self._with_attributes),
+            "torch._utils._rebuild_meta_tensor_no_storage": _on_meta,
             "torch.autograd.variable.Variable": _variable,
-            "torch.nn.parameter.Parameter": _variable,
+            "torch.nn.parameter.Parameter": _early_parameter,
             **{name: partial(_empty, of) for name, of in _CLASS_DTYPES.items()},
         }
+
+    def by_function(self, function: Any, arguments: Any) -> Any:
+        """What one of `functions` makes; None if that is not among them."""
+        build = self.functions().get(class_name(function))
+        return build and build(*expect(arguments, tuple))
 
     def storage(
         self, key: str, of: dtypes.dtype, count: Any, location: Any, read: Callable[[int], Storage]
@@ -125,10 +131,10 @@ class Tensors:
         match state:
             case tuple([flat, offset, shape, strides]):
                 return self.before_scalars(flat, offset, shape, strides)
-            case tuple([data, _, _, _, _]):
-                return expect(data, Tensor)
-            case tuple([_, _, _]):  # only what autograd needs
-                return tensor
+            case tuple([data, _, _, requires_grad, _]):
+                return _flagged(expect(data, Tensor).as_subclass(type(tensor)), requires_grad)
+            case tuple([requires_grad, _, _]):
+                return _flagged(tensor, requires_grad)
         raise BadFile("its pickle changes a Tensor in a way that no version of PyTorch did")
 
     def before_scalars(self, flat: Any, offset: Any, shape: Any, strides: Any) -> Tensor:
@@ -148,19 +154,13 @@ class Tensors:
 
     def _typed(self, flat: Any, offset: Any, shape: Any, strides: Any, *rest: Any) -> Tensor:
         """The rest are `requires_grad`, the backward hooks, and perhaps flags."""
-        return self._view(flat, expect(flat, Tensor).dtype, offset, shape, strides, *rest[2:4])
+        view = self._view(flat, expect(flat, Tensor).dtype, offset, shape, strides, *rest[2:4])
+        return _flagged(view, *rest[:1])
 
     def _untyped(self, flat: Any, offset: Any, shape: Any, strides: Any, *rest: Any) -> Tensor:
         """The rest are `requires_grad`, the backward hooks, the dtype, and perhaps flags."""
-        return self._view(flat, expect(rest[2], dtypes.dtype), offset, shape, strides, *rest[3:5])
-
-    def _with_attributes(self, function: Any, cls: Any, arguments: Any, state: Any) -> Any:
-        """A subclass loads as a plain tensor, unless it has no elements of its own."""
-        name, functions = class_name(function), self.functions()
-        if name not in functions or name in _WITH_ATTRIBUTES:
-            is_plain = class_name(cls) == "torch.Tensor"
-            return Inert(name if is_plain else cls.pickled_name, expect(arguments, tuple), state)
-        return _parameter(functions[name](*expect(arguments, tuple)), False, None, state)
+        view = self._view(flat, expect(rest[2], dtypes.dtype), offset, shape, strides, *rest[3:5])
+        return _flagged(view, rest[0])
 
     def _from_array(self, array: Any, of: Any, location: Any, requires_grad: Any) -> Tensor:
         """How tensors were saved from XLA, and from the first releases for MPS."""
@@ -176,16 +176,11 @@ class Tensors:
         if flat.nbytes and not is_whole and (id(flat) not in self._parts or flags is not None):
             raise BadFile("its pickle has a tensor where a storage belongs")
         (offset,) = counts([offset], "a storage offset")
-        shape, strides = counts(shape, "a shape"), counts(strides, "strides")
-        if len(shape) != len(strides):
-            raise BadFile(f"a tensor has the shape {list(shape)} and the strides {list(strides)}")
-        try:
-            layout = strided(shape, strides)
-        except RuntimeError as error:
-            raise BadFile(str(error)) from None
+        layout = _layout(shape, strides)
         flags = {} if flags is None else expect(flags, dict)
         is_swapped = self._big_endian and flat.itemsize < of.itemsize
-        if (flags or is_swapped) and flat.nbytes and flat._storage is not UNREAD:
+        has_values = flat.nbytes and flat._storage is not UNREAD and not flat.is_meta
+        if (flags or is_swapped) and has_values:
             flat = self._resolve(flat, of, flags, is_swapped)
         if (offset + extent(layout)[1]) * of.itemsize > flat.nbytes:
             if layout.numel:
@@ -225,16 +220,57 @@ def _empty(of: dtypes.dtype) -> Tensor:
     return allocate(row_major((0,)), HOST_TYPES[of])
 
 
-def _variable(data: Any = None, requires_grad: Any = None) -> Any:
-    return _empty(dtypes.float32) if data is None else expect(data, Tensor, Inert)
+def _layout(shape: Any, strides: Any) -> Layout:
+    shape, strides = counts(shape, "a shape"), counts(strides, "strides")
+    if len(shape) != len(strides):
+        raise BadFile(f"a tensor has the shape {list(shape)} and the strides {list(strides)}")
+    try:
+        return strided(shape, strides)
+    except RuntimeError as error:
+        raise BadFile(str(error)) from None
+
+
+def _on_meta(of: Any, shape: Any, strides: Any, requires_grad: Any) -> Tensor:
+    layout, ttype = _layout(shape, strides), types_on("meta")[expect(of, dtypes.dtype)]
+    try:
+        storage = ttype.backend.allocate(extent(layout)[1] * ttype.width)
+    except RuntimeError as error:
+        raise BadFile(str(error)) from None
+    return _flagged(assemble(storage, storage.address, layout, ttype), requires_grad)
+
+
+def _flagged(tensor: Tensor, requires_grad: Any = False) -> Tensor:
+    """Early versions let integers require gradients, which no longer can."""
+    is_inexact = tensor.dtype.is_floating_point or tensor.dtype.is_complex
+    tensor.requires_grad = requires_grad is True and is_inexact
+    return tensor
+
+
+def _variable(data: Any = None, requires_grad: Any = False) -> Any:
+    if type(data) is Inert:
+        return data
+    plain = _empty(dtypes.float32) if data is None else expect(data, Tensor).as_subclass(Tensor)
+    return _flagged(plain, requires_grad)
+
+
+def _early_parameter(data: Any = None, requires_grad: Any = True) -> Any:
+    return _parameter(_variable(data), requires_grad, None)
 
 
 def _parameter(data: Any, requires_grad: Any, hooks: Any, state: Any = None) -> Any:
-    """There is no autograd, so a parameter is its data."""
-    if type(expect(data, Tensor, Inert)) is Tensor and state is not None:
+    """A parameter whose data is inert is that record."""
+    if type(expect(data, Tensor, Inert)) is Inert:
+        return data
+    parameter = with_attributes(data.as_subclass(parameter_class()), state)
+    return _flagged(parameter, requires_grad)
+
+
+def with_attributes(tensor: Any, state: Any) -> Any:
+    """Give a tensor the attributes that a program had added to it."""
+    if isinstance(tensor, Tensor) and state is not None:
         for table in state if type(state) is tuple else [state]:  # the second has the slots
-            vars(data).update(check_attributes(data, {} if table is None else table))
-    return data
+            vars(tensor).update(check_attributes(tensor, {} if table is None else table))
+    return tensor
 
 
 def _from_cpu_tensor(data: Any, of: Any, location: Any, requires_grad: Any) -> Tensor:

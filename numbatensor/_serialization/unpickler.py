@@ -3,11 +3,11 @@
 Python's own unpickler is unsafe even behind an allow-list: a few bytes can make it allocate
 gigabytes, set attributes on whatever was allowed, or overflow the C stack by hashing a deep tuple.
 This one imports nothing and bounds its work. Every class or function that a pickle names is an
-`Inert`. Calling one runs our function of that name, or else only makes a record of the call.
+`Inert`. Calling one runs our function of that name, or else only makes a record of the call. That
+holds for what the program has allowed, too: those records are noted for `rebuilding.py`.
 """
 
 import pickle
-import re
 import struct
 from argparse import Namespace
 from collections import Counter, OrderedDict, defaultdict
@@ -21,25 +21,26 @@ import numpy as np
 from .._core.layout import Size
 from .._tensor.tensor import Tensor
 from . import allowed, arrays
-from .checks import Foreign, check_attributes, check_key, check_nesting, expect
+from .checks import Foreign, check_attributes, check_key, check_nesting, class_name, expect
 from .inert import Inert
 from .limits import MAX_HEADER_BYTES, MAX_INSTRUCTIONS, BadFile, quoted
+from .literals import binary_integer, decimal, unquoted
+from .rebuilding import Making, Rebuilder
 from .request import Request
 from .source import Source
-from .tensors import STORAGE_DTYPES, Tensors
+from .tensors import STORAGE_DTYPES, WITH_ATTRIBUTES, Tensors, with_attributes
 
 _DICTS = (dict, OrderedDict, Counter, defaultdict)
 _SIZED = frozenset({str, bytes, bytearray, tuple, Size, list, set, frozenset, *_DICTS})
 _FREE_COPIES, _COPIES_PER_BYTE = 1 << 18, 16
-_LONGEST_INTEGER = 1024
 _LONGEST_NAME = 1000
 _FIRST_READ = 512
 _U8, _U16, _U32, _U64, _I32, _F64 = map(struct.Struct, ("<B", "<H", "<I", "<Q", "<i", ">d"))
 _RECONSTRUCTOR = "copyreg._reconstructor"
+_INDIRECT = _RECONSTRUCTOR, *WITH_ATTRIBUTES
+"""Functions that are given the class of what they make."""
 _ONLY_NAMED = {*STORAGE_DTYPES, *allowed.FACTORIES, "numpy.ndarray", "builtins.object"}
 """Classes that are arguments of the allowed functions."""
-_ESCAPE = re.compile(rb"\\(x..|.)", re.DOTALL)
-_ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 
 
 class Unpickler:
@@ -53,7 +54,10 @@ class Unpickler:
             **tensors.functions(),
         }
         self._finishers = arrays.finishers(request.encoding)
-        self._known = {*self._functions, *self._finishers, *_ONLY_NAMED, _RECONSTRUCTOR}
+        self._known = {*self._functions, *self._finishers, *_ONLY_NAMED, *_INDIRECT}
+        self._rebuilder = request.rebuilder or Rebuilder({})
+        # What we build ourselves stays with us: NumPy's own functions trust their input.
+        self._chosen = self._rebuilder.targets.keys() - (self._known - allowed.FACTORIES.keys())
         self._names: dict[str, Any] = dict(allowed.CONSTANTS)
         self._instructions = iter(range(MAX_INSTRUCTIONS))
         self._allowance = _FREE_COPIES
@@ -81,7 +85,8 @@ class Unpickler:
         except (LookupError, TypeError, ValueError, OverflowError, struct.error) as error:
             raise BadFile(f"its pickle is damaged at byte {self._position}: {error}") from None
         self.inert = check_nesting(value)
-        for name in dict.fromkeys(each.pickled_name for each in self.inert if fetch):
+        left = [each for each in self.inert if fetch and not self._rebuilder.will_rebuild(each)]
+        for name in dict.fromkeys(each.pickled_name for each in left):
             self._request.admit(name, f"it holds {quoted(name)} itself, which is code and not data")
         return value, start + self._position
 
@@ -117,10 +122,10 @@ class Unpickler:
             pickle.BININT1: lambda: push(number(_U8)),
             pickle.BININT2: lambda: push(number(_U16)),
             pickle.BININT: lambda: push(number(_I32)),
-            pickle.LONG1: lambda: push(_binary_integer(sized(_U8))),
-            pickle.LONG4: lambda: push(_binary_integer(sized(_U32))),
-            pickle.INT: lambda: push(_decimal(line())),
-            pickle.LONG: lambda: push(_decimal(line())),
+            pickle.LONG1: lambda: push(binary_integer(sized(_U8))),
+            pickle.LONG4: lambda: push(binary_integer(sized(_U32))),
+            pickle.INT: lambda: push(decimal(line())),
+            pickle.LONG: lambda: push(decimal(line())),
             pickle.BINFLOAT: lambda: push(number(_F64)),
             pickle.FLOAT: lambda: push(float(line())),
             # Strings
@@ -130,7 +135,7 @@ class Unpickler:
             pickle.UNICODE: lambda: push(line().decode("raw-unicode-escape")),
             pickle.SHORT_BINSTRING: lambda: push(self._old_string(sized(_U8))),
             pickle.BINSTRING: lambda: push(self._old_string(sized(_U32))),
-            pickle.STRING: lambda: push(self._old_string(_unquoted(line()))),
+            pickle.STRING: lambda: push(self._old_string(unquoted(line()))),
             pickle.SHORT_BINBYTES: lambda: push(sized(_U8)),
             pickle.BINBYTES: lambda: push(sized(_U32)),
             pickle.BINBYTES8: lambda: push(sized(_U64)),
@@ -164,7 +169,7 @@ class Unpickler:
             pickle.GLOBAL: lambda: push(self._global(line().decode(), line().decode())),
             pickle.STACK_GLOBAL: lambda: push(self._global(pop(-2), pop())),
             pickle.REDUCE: lambda: push(self._call(pop(-2), pop())),
-            pickle.NEWOBJ: lambda: push(self._call(pop(-2), pop())),
+            pickle.NEWOBJ: lambda: push(self._call(pop(-2), pop(), "new")),
             pickle.NEWOBJ_EX: lambda: push(self._call_with_keywords(pop(-3), pop(-2), pop())),
             pickle.OBJ: lambda: push(self._instance(*marked())),
             pickle.INST: lambda: push(
@@ -261,12 +266,18 @@ class Unpickler:
         self._charge((module, last))
         name = allowed.qualified(module, last)
         if name not in self._names:
-            if name not in self._known:
+            if name not in self._known and name not in self._chosen:
                 self._request.admit(name, allowed.cause(name))
-            self._names[name] = Inert(name)
+            self._names[name] = self._record(name, None, "name")
         return self._names[name]
 
-    def _call(self, callee: Any, arguments: Any) -> Any:
+    def _record(self, name: str, arguments: Any, making: Making, state: Any = None) -> Inert:
+        record = Inert(name, arguments, state)
+        if name in (self._rebuilder.targets if making == "name" else self._chosen):
+            self._rebuilder.note(record, making)
+        return record
+
+    def _call(self, callee: Any, arguments: Any, making: Making = "call") -> Any:
         if type(callee) is not Inert or type(arguments) is not tuple:
             raise TypeError("it calls something that is neither a class nor a function")
         self._charge(arguments)
@@ -275,27 +286,38 @@ class Unpickler:
             return Inert("operator.call", (callee, *arguments))
         if name == _RECONSTRUCTOR:  # protocols 0 and 1 make every instance with this
             cls, _, contents = arguments
-            return self._call(cls, () if contents is None else (contents,))
-        if name in self._functions:
+            return self._call(cls, () if contents is None else (contents,), "builtin")
+        has_state = name in WITH_ATTRIBUTES
+        if build := self._tensor_with_attributes if has_state else self._functions.get(name):
             try:
-                return self._functions[name](*arguments)
+                return build(*arguments)
             except Foreign as error:
                 self._request.admit(name, str(error))
-        return Inert(name, arguments)
+        return self._record(name, arguments, making)
+
+    def _tensor_with_attributes(self, function: Any, cls: Any, arguments: Any, state: Any) -> Any:
+        """A subclass loads as a plain tensor, unless it is allowed or only wraps others."""
+        tensor = self._tensors.by_function(function, arguments)
+        if tensor is None:
+            is_plain = class_name(cls) == "torch.Tensor"
+            return Inert(class_name(function if is_plain else cls), expect(arguments, tuple), state)
+        if isinstance(tensor, Tensor) and class_name(cls) in self._chosen:
+            return self._record(cls.pickled_name, (tensor,), "subclass", state)
+        return with_attributes(tensor, state)
 
     def _instance(self, cls: Any, *arguments: Any) -> Any:
         return self._call(cls, arguments)
 
     def _call_with_keywords(self, cls: Any, arguments: Any, keywords: Any) -> Inert:
         """Nothing on the allow-list is pickled in this way."""
-        result = Inert(expect(cls, Inert).pickled_name, expect(arguments, tuple))
+        result = self._record(class_name(cls), expect(arguments, tuple), "new")
         result.pickled_kwargs = expect(keywords, dict)
         return result
 
     def _build(self, state: Any) -> None:
         target = self._stack[-1]
         self._charge([state])
-        if type(target) is Tensor:
+        if isinstance(target, Tensor):
             self._replace(self._tensors.restored(target, state))
         elif type(target) is not Inert:
             vars(self._top(OrderedDict, Namespace)).update(check_attributes(target, state))
@@ -328,25 +350,3 @@ def _filled(target: dict[Any, Any], items: list[Any]) -> dict[Any, Any]:
     for key, value in zip(items[::2], items[1::2], strict=True):
         target[check_key(key)] = value
     return target
-
-
-def _binary_integer(data: bytes) -> int:
-    if len(data) > _LONGEST_INTEGER:
-        raise BadFile(f"it has an integer of more than {_LONGEST_INTEGER} bytes")
-    return int.from_bytes(data, "little", signed=True)
-
-
-def _decimal(digits: bytes) -> int:
-    if len(digits) > 2 * _LONGEST_INTEGER:
-        raise BadFile(f"it has an integer of more than {2 * _LONGEST_INTEGER} digits")
-    return digits == b"01" if digits in (b"00", b"01") else int(digits.removesuffix(b"L"))
-
-
-def _unquoted(literal: bytes) -> bytes:
-    """The bytes of which this is Python 2's `repr`."""
-
-    def unescaped(match: re.Match[bytes]) -> bytes:
-        code = match[1]
-        return bytes([int(code[1:], 16)]) if len(code) > 1 else _ESCAPED.get(code, code)
-
-    return _ESCAPE.sub(unescaped, literal[1:-1])

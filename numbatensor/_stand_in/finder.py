@@ -14,51 +14,50 @@ from typing import Any
 from .. import _missing
 from .._generated import functions
 from .._interop.hooks import after_import
-from .._nn.module import Module
 from .._tensor.overrides import separate_methods
 from .._tensor.tensor import Tensor
+from ..nn.modules.module import Module
 from . import (
+    JOURNAL,
     SITE,
     VERSION,
     catalog,
-    collation,
-    layers,
+    collector,
+    journal,
     no_ops,
     operators,
     packages,
     placeholders,
     settings,
     supplied,
+    twins,
 )
 
-_OURS = (
-    "", ".backends.mps", ".compiler", ".cuda", ".distributed", ".distributions", ".fft", ".jit",
-    ".linalg", ".nn", ".nn.functional", ".nn.utils.rnn", ".overrides", ".random", ".return_types",
-    ".special", ".testing", ".utils._pytree",
-)  # fmt: skip
-_GIVEN = no_ops.TABLE | settings.TABLE | supplied.TABLE | operators.TABLE | collation.TABLE
+_GIVEN = no_ops.TABLE | settings.TABLE | supplied.TABLE | operators.TABLE
 _lock = threading.RLock()
 
 
 @cache
-def _real(path: str) -> dict[str, Any]:
-    """The members of our module that stands for this one."""
-    if (suffix := path.removeprefix("torch")) not in _OURS:
-        return {}
-    ours = importlib.import_module(f"numbatensor{suffix}")
-    names = [name for name in ours.__all__ if not catalog.is_module(f"{path}.{name}")]
-    return {name: getattr(ours, name) for name in names}
-
-
-@cache
-def _by_canonical_path() -> dict[str, Any]:
-    """So that `torch.nn.modules.module.Module`, too, is the real one."""
-    found = {catalog.canonical(path): value for path, value in _GIVEN.items()}
-    for module in [f"torch{suffix}" for suffix in _OURS]:
-        for name, value in _real(module).items():
-            if (entry := catalog.entries(module).get(name)) and entry.kind == "alias":
-                found[entry.paths[0]] = value
+def _aliases() -> dict[str, list[str]]:
+    """For each canonical path, the others that lead to it and under which we may have it."""
+    found: dict[str, list[str]] = {}
+    paths = [f"{module}.{name}" for module in twins.MODULES for name in catalog.entries(module)]
+    for path in [*_GIVEN, *paths]:
+        module, _, name = path.rpartition(".")
+        if (entry := catalog.entries(module).get(name)) and entry.kind == "alias":
+            found.setdefault(entry.paths[0], []).append(path)
     return found
+
+
+def _ours(path: str) -> Any:
+    """What numbatensor or one of the tables has at just this path, or `twins.ABSENT`."""
+    return _GIVEN[path] if path in _GIVEN else twins.member(path)
+
+
+def _ours_by_alias(path: str) -> Any:
+    """So that `torch._C._nn.gelu`, too, is the real one."""
+    found = map(_ours, _aliases().get(path, ()))
+    return next((each for each in found if each is not twins.ABSENT), twins.ABSENT)
 
 
 def resolve(path: str) -> Any:
@@ -71,20 +70,23 @@ def resolve(path: str) -> Any:
 
 def _attribute(module: ModuleType, name: str) -> Any:
     path, entry = f"{module.__name__}.{name}", catalog.entries(module.__name__).get(name)
-    if path in _GIVEN:
-        value = _GIVEN[path]
-    elif entry is None and catalog.is_module(path):
+    value: Any
+    if entry is None and catalog.is_module(path):
         value = importlib.import_module(path)
+    elif (value := _ours(path)) is not twins.ABSENT:
+        pass
+    elif module.__name__ == "torch._VF" and name in catalog.entries("torch"):
+        value = resolve(f"torch.{name}")  # PyTorch's own passes every function on
     elif entry is None and name == "__all__":
         return [each for each in _names(module) if not each.startswith("_")]
     elif entry is None:
         raise _missing.NoSuchName(f"module {module.__name__!r}", name, partial(_names, module))
     elif entry.kind == "alias":
         value = resolve(entry.paths[0])
-    elif path in _by_canonical_path():
-        value = _by_canonical_path()[path]
+    elif (value := _ours_by_alias(path)) is not twins.ABSENT:
+        pass
     elif entry.kind == "class":
-        value = placeholders.new_class(path, map(resolve, entry.paths), **layers.members(path))
+        value = placeholders.new_class(path, map(resolve, entry.paths))
     else:
         value = placeholders.member(path, entry)
     return vars(module).setdefault(name, value)  # of two threads, the first wins
@@ -99,6 +101,7 @@ class Finder:
     an installed PyTorch is ever found through them."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        collector.spare_imports()
         if catalog.is_module(name):
             origin = os.path.join(SITE, "torch", "__init__.py")
             spec = ModuleSpec(name, self, origin=origin, is_package=True)  # type: ignore[arg-type]
@@ -113,7 +116,14 @@ class Finder:
 
     def exec_module(self, module: ModuleType) -> None:
         hooks = {"__getattr__": partial(_attribute, module), "__dir__": partial(_names, module)}
-        vars(module).update(_real(module.__name__) | hooks)
+        members = twins.public(module.__name__)
+        # The first import of a submodule binds its name in the parent, so it must come before a
+        # function of that name does, such as `nn.utils.weight_norm`.
+        for path in filter(catalog.is_module, [f"{module.__name__}.{name}" for name in members]):
+            importlib.import_module(path)
+        vars(module).update(members | hooks)
+        if module.__name__ in twins.CALLED_BY_LAYERS:
+            module.__class__ = twins.Patchable
 
     def find_distributions(self, context: Any = None) -> Iterator[Any]:
         """Ours is on no path, so it answers only a search of the one that imports use."""
@@ -133,7 +143,7 @@ class Finder:
 
 
 def _add_missing_members(path: str, cls: type, holder: type) -> None:
-    """Packages name methods, such as `Tensor.pin_memory`, that they may never call.
+    """Packages name methods, such as `Tensor.coalesce`, that they may never call.
 
     Reading a member never raises, so that `getattr(x, name, None)` and `inspect` can look around.
     """
@@ -151,6 +161,8 @@ def install() -> None:
                 "install_as_torch(): PyTorch has already been imported; call this first, or start "
                 "the program with `numbatensor run`"
             )
+        if JOURNAL in os.environ:
+            journal.watch_failures()
         separate_methods(vars(functions).values())
         _add_missing_members("torch.Tensor", Tensor, _missing.MissingMethods)
         setattr(_missing.MissingMethods, "name", None)  # noqa: B010  # no tensor has one

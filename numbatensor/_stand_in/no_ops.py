@@ -51,7 +51,8 @@ _FALSE = """
     distributed.is_nccl_available distributed.rpc.is_available
     fx._symbolic_trace.is_fx_symbolic_tracing fx._symbolic_trace.is_fx_tracing is_anomaly_enabled
     is_autocast_cpu_enabled mps.is_available mtia.is_available onnx.is_in_onnx_export
-    xpu.is_available _subclasses.fake_tensor.is_fake
+    xpu.is_available _subclasses.fake_tensor.is_fake _dynamo.utils.is_compile_supported
+    utils._python_dispatch.is_traceable_wrapper_subclass xpu.is_current_stream_capturing
 """
 _ANSWERS: dict[str, Any] = {
     "_C.DispatchKeySet": frozenset(),  # they say where C++ operators are registered
@@ -59,7 +60,6 @@ _ANSWERS: dict[str, Any] = {
     "_C._len_torch_dispatch_stack": 0,
     "backends.cudnn.version": None,
     "mps.device_count": 0,
-    "utils.data.get_worker_info": None,
     "xpu.device_count": 0,
 }
 _VALUES = {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._flags import unchanged
+from .._ops.nn.regions import roi_align
 from .._ops.nn.suppression import nms
 from . import placeholders
 
@@ -38,6 +39,7 @@ class _Operators:
 
 ops = _Operators()
 ops.torchvision.nms = nms
+ops.torchvision.roi_align = roi_align
 
 
 class _CustomOp:

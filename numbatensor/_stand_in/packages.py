@@ -1,5 +1,6 @@
 """The few changes that other packages need once they are imported, each with its reason."""
 
+import os
 from collections.abc import Callable
 from types import ModuleType
 
@@ -12,8 +13,8 @@ def _use_our_files(module: ModuleType) -> None:
         setattr(module, name, getattr(safetensors, name))
 
 
-def _allow_nms(module: ModuleType) -> None:
-    """`nms` refuses to run without torchvision's extension, but `operators.py` supplies it."""
+def _allow_operator(module: ModuleType) -> None:
+    """An op refuses to run without torchvision's extension, but `operators.py` supplies it."""
     vars(module)["_assert_has_ops"] = lambda: None
 
 
@@ -22,10 +23,17 @@ def _hide_libraries(module: ModuleType) -> None:
     vars(module)["_load_lib"] = lambda lib: False
 
 
+def _decline_hub_kernels(module: ModuleType) -> None:
+    """On a GPU, transformers would download kernels that need PyTorch's C++."""
+    os.environ.setdefault("USE_HUB_KERNELS", "NO")
+
+
 ADAPTATIONS: dict[str, Callable[[ModuleType], None]] = {
     "safetensors.torch": _use_our_files,
     "torchaudio._extension.utils": _hide_libraries,
-    "torchvision.ops.boxes": _allow_nms,
+    "torchvision.ops.boxes": _allow_operator,
+    "torchvision.ops.roi_align": _allow_operator,
+    "transformers": _decline_hub_kernels,
 }
 EXTENSIONS = ["torchaudio.lib._torchaudio"]
 """Modules that need PyTorch's C++, and that their packages look for before they import them."""

@@ -4,16 +4,14 @@ It can be imported, subclassed, compared by identity and written in an annotatio
 need its value or its effect raises.
 """
 
-import json
-import os
 import sys
+import traceback
 from collections.abc import Callable, Iterable
+from traceback import FrameSummary
 from typing import Any, NoReturn
 
 from .._flags import named
-from . import JOURNAL, catalog
-
-_NOT_CALLERS = "numbatensor.", "contextlib"
+from . import catalog, journal
 
 
 class NotInNumbatensor(NotImplementedError):
@@ -22,14 +20,10 @@ class NotInNumbatensor(NotImplementedError):
 
 def note(name: str) -> str:
     """Tell `numbatensor check` of a name that was needed. It gives the caller's file and line."""
-    frame: Any = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_NOT_CALLERS):
-        frame = frame.f_back
-    place = f"{frame.f_code.co_filename}, line {frame.f_lineno}"
-    if journal := os.environ.get(JOURNAL):
-        with open(journal, "a", encoding="utf-8") as file:
-            file.write(json.dumps([name, place]) + "\n")
-    return place
+    frames = reversed([*traceback.walk_stack(sys._getframe())])
+    # `extract_stack` would read every file, and a package may try a name at each step of a model.
+    stack = [FrameSummary(f.f_code.co_filename, line, "", lookup_line=False) for f, line in frames]
+    return journal.add("missing", name, stack)
 
 
 def refuse(name: str) -> NoReturn:
@@ -96,7 +90,7 @@ def member(path: str, entry: catalog.Entry) -> Any:
     return Value(path) if entry.kind == "value" else function(path)
 
 
-def new_class(path: str, bases: Iterable[Any], **given: Any) -> type:
+def new_class(path: str, bases: Iterable[Any]) -> type:
     """Each member that PyTorch's class defines is a placeholder, its constructor included. So a
     class that defines nothing, or whose subclass replaces it all, works as it does there."""
     module, name = path.rsplit(".", 1)
@@ -106,7 +100,7 @@ def new_class(path: str, bases: Iterable[Any], **given: Any) -> type:
     members["__class_getitem__"] = classmethod(lambda cls, arguments: cls)
     if not any(issubclass(each, BaseException) for each in parents):  # those only carry a message
         members |= {x: member(f"{path}.{x}", at) for x, at in catalog.entries(f"{path}:").items()}
-    return type(name, tuple(parents), members | given)
+    return type(name, tuple(parents), members)
 
 
 def is_placeholder(value: Any) -> bool:

@@ -2,14 +2,17 @@
 
 import contextlib
 import importlib
+import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from .._core.callers import warn
 from .._ops.tensor import modes
+from ..nn import attention
 
 _PRECISIONS = "highest", "high", "medium"
 _DEBUG_MODES = "default", "warn", "error"
@@ -27,12 +30,18 @@ _BACKEND_DEFAULTS = {
     "mkldnn.enabled": True,
 }
 """Programs assign to these, which their modules then remember."""
+_SDP_BACKENDS = {
+    "flash": attention.SDPBackend.FLASH_ATTENTION,
+    "math": attention.SDPBackend.MATH,
+    "mem_efficient": attention.SDPBackend.EFFICIENT_ATTENTION,
+    "cudnn": attention.SDPBackend.CUDNN_ATTENTION,
+}
 
 _current = SimpleNamespace(
     matmul_precision="highest",
+    sdp_reduces_narrow=False,
     interop_threads=os.cpu_count() or 1,
     sharing_strategy=_SHARING_STRATEGIES[0],
-    safe_globals=[],
 )
 
 
@@ -58,6 +67,34 @@ class _CudaMatmul:
     @allow_tf32.setter
     def allow_tf32(self, allowed: bool) -> None:
         _current.matmul_precision = "high" if allowed else "highest"
+
+
+def _sdp_switches() -> Iterator[tuple[str, Any]]:
+    """The members of `torch.backends.cuda` that choose among attention kernels."""
+    for name, backend in _SDP_BACKENDS.items():
+        yield f"{name}_sdp_enabled", lambda backend=backend: attention._enabled[backend]
+        yield f"enable_{name}_sdp", partial(_enable_sdp, backend)
+    yield "sdp_kernel", sdp_kernel
+    yield "allow_fp16_bf16_reduction_math_sdp", _allow_narrow_sdp
+    yield "fp16_bf16_reduction_math_sdp_allowed", lambda: _current.sdp_reduces_narrow
+
+
+def _enable_sdp(backend: attention.SDPBackend, enabled: bool) -> None:
+    attention._enabled[backend] = enabled
+
+
+def _allow_narrow_sdp(enabled: bool) -> None:
+    _current.sdp_reduces_narrow = enabled
+
+
+def sdp_kernel(
+    enable_flash: bool = True,
+    enable_math: bool = True,
+    enable_mem_efficient: bool = True,
+    enable_cudnn: bool = True,
+) -> Any:
+    wanted = enable_flash, enable_math, enable_mem_efficient, enable_cudnn
+    return attention.sdpa_kernel(list(itertools.compress(_SDP_BACKENDS.values(), wanted)))
 
 
 def set_deterministic_debug_mode(debug_mode: int | str) -> None:
@@ -115,22 +152,9 @@ def cudnn_flags(
         vars(cudnn).update(outside)
 
 
-def add_safe_globals(safe_globals: Iterable[Any]) -> None:
-    """Only the list changes: `load` builds no class of a program's, and says so if it meets one."""
-    _current.safe_globals = list(dict.fromkeys([*_current.safe_globals, *safe_globals]))
-
-
-@contextlib.contextmanager
-def safe_globals(safe_globals: list[Any]) -> Iterator[None]:
-    add_safe_globals(safe_globals)
-    try:
-        yield
-    finally:
-        _current.safe_globals = [x for x in _current.safe_globals if x not in safe_globals]
-
-
 TABLE: dict[str, Any] = {
     **{f"torch.backends.{name}": value for name, value in _BACKEND_DEFAULTS.items()},
+    **{f"torch.backends.cuda.{name}": switch for name, switch in _sdp_switches()},
     "torch._C._set_grad_enabled": _set_grad_enabled,
     "torch.backends.cuda.matmul": _CudaMatmul(),
     "torch.backends.cudnn.flags": cudnn_flags,
@@ -143,8 +167,4 @@ TABLE: dict[str, Any] = {
     "torch.multiprocessing.get_all_sharing_strategies": lambda: set(_SHARING_STRATEGIES),
     "torch.multiprocessing.get_sharing_strategy": lambda: _current.sharing_strategy,
     "torch.multiprocessing.set_sharing_strategy": set_sharing_strategy,
-    "torch.serialization.add_safe_globals": add_safe_globals,
-    "torch.serialization.clear_safe_globals": lambda: _current.safe_globals.clear(),
-    "torch.serialization.get_safe_globals": lambda: list(_current.safe_globals),
-    "torch.serialization.safe_globals": safe_globals,
 }

@@ -3,55 +3,29 @@
 import contextlib
 import dataclasses
 import functools
-import itertools
+import importlib
 import os
 import typing
 from collections.abc import Callable, Iterable
+from types import SimpleNamespace
 from typing import Any
 
 from .. import _distributions, cuda, overrides
 from .._core import dtypes
-from .._core.devices import DeviceLike, device
+from .._core.devices import device
 from .._core.torch_version import TorchVersion
-from .._generated import functions
+from .._generated import functional, functions
 from .._interop import dlpack
-from .._nn.hooks import RemovableHandle
-from .._nn.module import IncompatibleKeys
 from .._tensor.overrides import converted, disabled, transparent
 from .._tensor.tensor import Tensor
+from ..nn.utils._norms import with_norm
 from ..utils import _pytree
 from . import VERSION, placeholders
-
-
-class _Context:
-    """What `Function.forward` would keep for a backward pass."""
-
-    def __init__(self, inputs: int) -> None:
-        self.needs_input_grad = (False,) * inputs
-
-    def _ignore(self, *args: Any) -> None:
-        pass
-
-    save_for_backward = save_for_forward = mark_dirty = _ignore
-    mark_non_differentiable = set_materialize_grads = _ignore
 
 
 class _Dual(typing.NamedTuple):
     primal: Tensor
     tangent: None
-
-
-class Function:
-    """Without autograd, a custom function is its `forward`."""
-
-    forward: Callable[..., Any]
-    setup_context: Any = None
-    backward = jvp = vjp = vmap = staticmethod(placeholders.function("torch.autograd.backward"))
-
-    @classmethod
-    def apply(cls, *args: Any, **kwargs: Any) -> Any:
-        context = () if cls.setup_context else (_Context(len(args)),)
-        return cls.forward(*context, *args, **kwargs)
 
 
 class autocast(contextlib.ContextDecorator):
@@ -104,20 +78,6 @@ def _is_instance(value: Any, annotation: Any) -> bool:
     return isinstance(value, annotation)
 
 
-def _ntuple(n: int, name: str = "parse") -> Callable[[Any], tuple[Any, ...]]:
-    return lambda x: tuple(x if isinstance(x, Iterable) else itertools.repeat(x, n))
-
-
-def _torch_home() -> str:
-    caches = os.environ.get("XDG_CACHE_HOME", "~/.cache")
-    return os.path.expanduser(os.environ.get("TORCH_HOME", os.path.join(caches, "torch")))
-
-
-def _set_default_device(place: DeviceLike | None) -> None:
-    if place is not None and device(place).type != "cpu":
-        placeholders.refuse("torch.set_default_device")
-
-
 @functools.cache
 def _cpu_capability() -> str:
     """torchvision resizes bytes without a detour through floats only on these CPUs."""
@@ -167,13 +127,28 @@ def _current_accelerator(check_available: bool = False) -> device | None:
     return device("cuda") if cuda.is_available() else None
 
 
-_TUPLES = "_single", "_pair", "_triple", "_quadruple"
+def _device_module(device: Any = None) -> Any:
+    """`torch.cuda` or `torch.cpu`, by default for the best device that there is."""
+    default = "cuda" if cuda.is_available() else "cpu"
+    return importlib.import_module(f"torch.{str(device or default).partition(':')[0]}")
+
+
+def _grouped_mm(
+    self: Tensor, mat2: Tensor, offs: Any = None, bias: Any = None, out_dtype: Any = None
+) -> Tensor:
+    return functional.grouped_mm(self, mat2, offs=offs, bias=bias, out_dtype=out_dtype)
+
+
 TABLE: dict[str, Any] = {
     "torch.__version__": TorchVersion(VERSION),
     "torch.version.__version__": VERSION,
     "torch.torch_version.TorchVersion": TorchVersion,
     "torch.OutOfMemoryError": cuda.OutOfMemoryError,
+    "torch.get_device_module": _device_module,
     "torch.accelerator.current_accelerator": _current_accelerator,
+    "torch.accelerator.current_device_index": cuda.current_device,
+    "torch.accelerator.set_device_index": cuda.set_device,
+    "torch.accelerator.synchronize": cuda.synchronize,
     "torch.accelerator.device_count": cuda.device_count,
     "torch.accelerator.is_available": cuda.is_available,
     "torch.backends.cuda.is_built": cuda.is_available,
@@ -184,10 +159,8 @@ TABLE: dict[str, Any] = {
     "torch.autocast": autocast,
     "torch.cpu.amp.autocast": _autocast_on("cpu"),
     "torch.cuda.amp.autocast": _autocast_on("cuda"),
-    "torch.autograd.Function": Function,
     "torch.autograd.forward_ad.unpack_dual": lambda tensor, level=None: _Dual(tensor, None),
     "torch.backends.cpu.get_cpu_capability": _cpu_capability,
-    "torch.set_default_device": _set_default_device,
     "torch._assert": _checker(AssertionError),
     "torch._assert_async": _checker(RuntimeError),
     "torch._check": _checker(RuntimeError),
@@ -197,12 +170,17 @@ TABLE: dict[str, Any] = {
     "torch._check_type": _checker(TypeError),
     "torch._check_value": _checker(ValueError),
     "torch._check_with": _check_with,
+    "torch._grouped_mm": _grouped_mm,
     "torch._sample_dirichlet": _distributions.sample_dirichlet,
     "torch._shape_as_tensor": lambda tensor: functions.tensor(tensor.shape, dtype=dtypes.int64),
+    "torch._weight_norm": with_norm,
     "torch.sym_float": float,
     "torch.sym_int": int,
     "torch.sym_max": max,
     "torch.sym_min": min,
+    "torch.distributions.constraints.positive_definite": SimpleNamespace(
+        check=_distributions.is_positive_definite
+    ),
     "torch.distributions.utils.broadcast_all": _distributions.broadcast_all,
     "torch._C.DisableTorchFunction": disabled,
     "torch._C.DisableTorchFunctionSubclass": disabled,
@@ -212,23 +190,13 @@ TABLE: dict[str, Any] = {
     "torch.overrides.get_default_nowrap_functions": set,
     "torch.overrides.has_torch_function_unary": _any_overrides,
     "torch.overrides.has_torch_function_variadic": _any_overrides,
-    "torch.hub._get_torch_home": _torch_home,
-    "torch.hub.get_dir": lambda: os.path.join(_torch_home(), "hub"),
     "torch.jit.annotate": lambda the_type, the_value: the_value,
     "torch.jit.isinstance": _is_instance,
     **{f"torch.jit.annotations.BroadcastingList{n}": _BroadcastingList() for n in (1, 2, 3)},
-    "torch.nn.modules.module._IncompatibleKeys": IncompatibleKeys,
-    "torch.nn.modules.utils._ntuple": _ntuple,
-    **{f"torch.nn.modules.utils.{name}": _ntuple(n) for n, name in enumerate(_TUPLES, 1)},
-    "torch.nn.init.constant_": lambda tensor, val: tensor.fill_(val),
-    "torch.nn.init.eye_": lambda tensor: tensor.copy_(functions.eye(*tensor.shape)),
-    "torch.nn.init.ones_": lambda tensor: tensor.fill_(1),
-    "torch.nn.init.zeros_": Tensor.zero_,
     "torch.types.Number": int | float | bool,
     "torch.utils._pytree._dict_flatten": _pytree._dict_flatten,
     "torch.utils._pytree._dict_unflatten": _pytree._dict_unflatten,
     "torch.utils._pytree._register_pytree_node": _pytree.register_pytree_node,
     "torch.utils.dlpack.from_dlpack": dlpack.from_dlpack,
     "torch.utils.dlpack.to_dlpack": dlpack.to_dlpack,
-    "torch.utils.hooks.RemovableHandle": RemovableHandle,
 }

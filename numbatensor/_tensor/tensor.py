@@ -1,7 +1,7 @@
 """The Tensor: a window onto a storage. Its methods are generated from the ops' declarations."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .._core.arguments import type_name
 from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
 from .._core.tensor_types import TensorType
-from .._missing import MissingMethods
+from .._missing import MissingMethods, refuse_training
 from .sharing import Lease
 from .types import HOST
 
@@ -30,13 +30,23 @@ class Tensor(Methods):
     `Tensor(2, 3)` is uninitialised and `Tensor([2, 3])` holds data, both of the default dtype.
     """
 
-    __slots__ = ("__dict__", "__weakref__", "_address", "_layout", "_storage", "_type")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_address",
+        "_layout",
+        "_requires_grad",
+        "_storage",
+        "_type",
+    )
 
     _storage: Storage
     _address: int
     """Of the first element."""
     _layout: Layout
     _type: TensorType
+    _requires_grad: bool
+    """It is left unset until a program sets it, so that making a tensor costs nothing more."""
 
     @staticmethod
     def _defer_view(base: "Tensor", layout: Layout, shift: int) -> "Tensor | None":
@@ -73,8 +83,9 @@ class Tensor(Methods):
     @staticmethod
     def _make_subclass(cls: "type[Subclass]", data: "Tensor", require_grad: bool = False) -> Any:
         """The older way to write `as_subclass`, which many a `__new__` uses."""
-        refuse_grad(require_grad, "_make_subclass")
-        return Tensor.as_subclass(check_tensor(data, "_make_subclass", "data"), cls)
+        made = Tensor.as_subclass(check_tensor(data, "_make_subclass", "data"), cls)
+        made.requires_grad = require_grad
+        return made
 
     @property
     def shape(self) -> Size:
@@ -117,18 +128,32 @@ class Tensor(Methods):
         return self._type.backend.device.type == "cpu"
 
     @property
+    def is_meta(self) -> bool:
+        """Whether the tensor is on the meta device, and so has no values."""
+        return self._type.backend.device.type == "meta"
+
+    @property
     def requires_grad(self) -> bool:
-        """Always False: there is no autograd."""
-        return False
+        """A flag that reads back as it was set. No op heeds it, or passes it on to a result."""
+        return getattr(self, "_requires_grad", False)
 
     @requires_grad.setter
     def requires_grad(self, value: bool) -> None:
-        refuse_grad(value, "requires_grad")
+        of = self._type.dtype
+        if value and not (of.is_floating_point or of.is_complex):
+            raise RuntimeError(
+                f"only Tensors of floating point and complex dtype can require gradients, got {of}"
+            )
+        self._requires_grad = bool(value)
 
-    def requires_grad_(self, requires_grad: bool = True) -> "Tensor":
-        """It accepts only False: there is no autograd."""
-        refuse_grad(requires_grad, "requires_grad_")
+    def requires_grad_(self, requires_grad: bool = True) -> Self:
+        """Set the flag `requires_grad`."""
+        self.requires_grad = requires_grad
         return self
+
+    def backward(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """It raises: numbatensor does not train."""
+        refuse_training("Tensor.backward")
 
     @property
     def grad(self) -> None:
@@ -137,7 +162,7 @@ class Tensor(Methods):
     @grad.setter
     def grad(self, value: None) -> None:
         if value is not None:
-            raise RuntimeError("grad: numbatensor has no autograd, so grad must be None")
+            refuse_training("setting Tensor.grad")
 
     @property
     def layout(self) -> formats.layout:
@@ -240,11 +265,6 @@ def check_tensor(value: Any, op: str, argument: str = "input") -> Tensor:
     if isinstance(value, Tensor):
         return value
     raise TypeError(f"{op}(): argument '{argument}' must be Tensor, not {type_name(value)}")
-
-
-def refuse_grad(requires_grad: bool, op: str) -> None:
-    if requires_grad:
-        raise RuntimeError(f"{op}: numbatensor has no autograd, so requires_grad must be False")
 
 
 def byte_range(tensor: Tensor) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from .._backends.cpu.backend import CpuBackend
 from .._backends.interface import Backend
 from .._core import dtypes
-from .._core.devices import DeviceLike, device, require_usable
+from .._core.devices import CPU, DeviceLike, device
 from .._core.dtypes import dtype
 from .._core.tensor_types import TensorType
 
@@ -26,12 +26,20 @@ HOST_TYPES = _types_of(HOST)
 
 def types_on(place: DeviceLike | None) -> dict[dtype, TensorType]:
     """The tensor types of a device, by dtype."""
-    if place is None or device(place).type == "cpu":
+    if place is None or place is CPU:
         return HOST_TYPES
-    require_usable(place)
+    place = place if type(place) is device else device(place)
+    if place.type == "cpu":
+        return HOST_TYPES
+    if place.type == "meta":
+        from .._backends.meta.backend import BACKEND
+
+        return _types_of(BACKEND)
+    if place.type != "cuda":
+        raise RuntimeError(f"no tensor can be on the device '{place}'; use 'cpu', 'cuda' or 'meta'")
     from .._backends.cuda.backend import backend
 
-    return _types_of(backend(device(place).index))
+    return _types_of(backend(place.index))
 
 
 def type_named(name: str) -> TensorType:

@@ -1,5 +1,5 @@
-"""Of `torch.backends` there is only `mps`."""
+"""Of `torch.backends` there are only `mha` and `mps`."""
 
-from . import mps
+from . import mha, mps
 
-__all__ = ["mps"]
+__all__ = ["mha", "mps"]

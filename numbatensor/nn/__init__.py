@@ -1,16 +1,22 @@
-"""Modules as containers, and `functional`, as in `torch.nn`. There are no layers with weights."""
+"""Layers and the modules that hold them, as in `torch.nn`."""
 
 from .. import _missing
-from .._nn.containers import Identity, ModuleDict, ModuleList, Sequential
-from .._nn.module import Module
-from .._nn.parameter import Parameter
-from .._ops.declaration import publish as _publish
-from . import functional, utils
+from . import attention as attention
+from . import functional as functional
+from . import init as init
+from . import modules as modules
+from . import parallel as parallel
+from . import parameter as parameter
+from . import utils as utils
+from .modules import *
+from .parallel import DataParallel as DataParallel
+from .parameter import Buffer as Buffer
+from .parameter import Parameter as Parameter
+from .parameter import UninitializedBuffer as UninitializedBuffer
+from .parameter import UninitializedParameter as UninitializedParameter
 
-__all__ = [
-    "Identity", "Module", "ModuleDict", "ModuleList", "Parameter", "Sequential", "functional",
-    "utils",
-]  # fmt: skip
-_publish(globals())
 if not _missing.TYPE_CHECKING:
+    __all__ = sorted(
+        [*[name for name in dir() if name[0].isupper()], "attention", "functional", "init", "utils"]
+    )
     __getattr__ = _missing.in_module(__name__)

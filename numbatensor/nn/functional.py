@@ -11,6 +11,12 @@ from .._generated.functions import conv_transpose2d as conv_transpose2d
 from .._generated.functions import conv_transpose3d as conv_transpose3d
 from .._generated.functions import relu_ as relu_
 from .._ops.declaration import publish as _publish
+from .._ops.nn.multi_head_inputs import _canonical_mask as _canonical_mask
+from .._ops.nn.multi_head_inputs import _check_key_padding_mask as _check_key_padding_mask
+from .._ops.nn.multi_head_inputs import _in_projection as _in_projection
+from .._ops.nn.multi_head_inputs import _in_projection_packed as _in_projection_packed
+from .._ops.nn.multi_head_inputs import _mha_shape_check as _mha_shape_check
+from .._ops.nn.multi_head_inputs import _none_or_dtype as _none_or_dtype
 
 if not _missing.TYPE_CHECKING:
     __all__ = _functional.__all__

@@ -1,5 +1,14 @@
-"""Of `torch.utils` there is only `_pytree`, which PyTorch too offers under a private name."""
+"""Tools around a model. `_pytree` has a private name in PyTorch too."""
 
+from .. import _missing
 from . import _pytree as _pytree
 
 __all__: list[str] = []
+
+if _missing.TYPE_CHECKING:
+    from . import checkpoint as checkpoint
+    from . import data as data
+    from . import hooks as hooks
+    from . import model_zoo as model_zoo
+else:
+    __getattr__ = _missing.in_module(__name__, ("checkpoint", "data", "hooks", "model_zoo"))

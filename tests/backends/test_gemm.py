@@ -5,14 +5,14 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
+from numbatensor._backends.common.product import describe_matmul
 from numbatensor._backends.cpu.gemm.plan import Route, select_route
-from numbatensor._backends.cpu.gemm.product_plan import describe_matmul
 from numbatensor._backends.cpu.runtime import blas_threads
 from numbatensor._dispatch.planning import prefer_decompositions
 from numbatensor._primitives.gemm import Matmul
 from numbatensor._primitives.spec import Spec
 
-from ..support import guarded
+from ..support import guarded, strided
 
 
 @pytest.fixture(autouse=True)
@@ -27,14 +27,17 @@ def _with_kernels():
     [
         (Route.SHORT_DOTS, np.float32, 100, 1, 16),
         (Route.DOT, np.float16, 1, 1, 5000),
-        (Route.GEMV, np.float16, 2, 300, 300),
+        (Route.GEMV, np.float32, 1, 300, 300),
+        (Route.GEMV, np.float16, 2, 300, 50),
         (Route.WIDEN, np.float16, 30, 30, 30),
         (Route.SPLIT_K, np.float32, 1, 20, 40_000),
         (Route.SPLIT_K, np.float64, 9, 9, 5000),
-        (Route.TRANSPOSE, np.float32, 8, 300, 300),
-        (Route.TRANSPOSE, np.float32, 8, 70, 5000),
-        (Route.GEMM, np.float32, 30, 40, 4096),
-        (Route.BLAS, np.float32, 70, 70, 5000),
+        (Route.DOT_TILES, np.float32, 8, 301, 300),
+        (Route.DOT_TILES, np.float16, 13, 70, 5001),
+        (Route.BLOCKED, np.float32, 70, 70, 5000),
+        (Route.BLOCKED, np.float16, 401, 333, 77),
+        (Route.GEMM, np.float32, 30, 20, 4096),
+        (Route.BLAS, np.float32, 70, 20, 5000),
         (Route.BLAS, np.int32, 3, 3, 3),
     ],
 )
@@ -46,6 +49,36 @@ def test_each_route_with_unaligned_weights(rng, route, dtype, m, n, k):
     (out,) = Matmul("mm").results(*specs)
     assert select_route(describe_matmul(out, *specs, None)) is route
     assert_array_equal(a @ b, (left.astype(float) @ right).astype(dtype), strict=True)
+
+
+@pytest.mark.parametrize("dtype", [nt.float32, nt.float64, nt.bfloat16, nt.float16])
+def test_large_products_of_any_layout_between_guard_pages(rng, dtype):
+    def operand(*shape):
+        """Small integers, whose sums are exact."""
+        words, _ = strided(rng, shape, f"i{dtype.itemsize}", unaligned=True)
+        numbers = words % 3 - 1
+        return nt.from_numpy(words).view(dtype).copy_(nt.from_numpy(numbers)), numbers.astype(float)
+
+    for _ in range(12):
+        nt.set_num_threads(rng.choice([1, 2, 3]))
+        m = rng.choice([5, 6, 7, 17, 48, 49, 61, 390])
+        n, k = rng.choice([(33, 530), (65, 257), (200, 128), (401, 47), (130, 1031)])
+        batch = rng.choice([(), (), (2,)])
+        (a, left), (b, right) = operand(*batch, m, k), operand(*batch, k, n)
+        if rng.random() < 0.5:  # as a layer's weights lie
+            a, b = a.contiguous(), b.mT.contiguous().mT
+        bias, added = operand(*rng.choice([(n,), (*batch, m, n)]))
+        found = nt.baddbmm(bias, a, b) if batch else nt.addmm(bias, a, b)
+        assert nt.equal(a @ b, nt.from_numpy(left @ right).to(dtype))
+        assert nt.equal(found, nt.from_numpy(left @ right + added).to(dtype))
+
+
+@pytest.mark.parametrize("m", [7, 60])
+def test_an_infinite_weight_spoils_only_its_own_column(m):
+    weight = nt.ones(150, 137)
+    weight[3, 125] = nt.inf
+    expected = nt.full((m, 150), 137.0).index_fill(1, nt.tensor(3), nt.inf)
+    assert nt.equal(nt.ones(m, 137) @ weight.T, expected)
 
 
 def test_blas_has_one_thread_within_a_product(monkeypatch):
@@ -62,5 +95,5 @@ def test_blas_has_one_thread_within_a_product(monkeypatch):
 
     monkeypatch.setattr(np, "matmul", counting)
     with threadpool_limits(2):
-        assert (nt.ones(70, 5000) @ nt.ones(5000, 90) == 5000).all()
+        assert (nt.ones(700, 5000) @ nt.ones(5000, 20) == 5000).all()
     assert set(counts) == {1}

@@ -55,6 +55,35 @@ def test_the_block_of_a_tensor_in_a_cycle_returns_to_the_pool():
     assert address in [block.address for block in memory._pool]
 
 
+def test_a_result_takes_the_latest_block_that_fits_and_no_other_gets_it():
+    source = nt.ones(10_000)
+    nt.empty_cache()
+    freed = [nt.empty(size) for size in (10_000, 10_000, 6_000_000, 5_000, 50_000)]
+    addresses = [each._address for each in freed]
+    while freed:
+        del freed[0]
+    results = [source + k for k in range(3)]
+    assert [each._address for each in results[:2]] == addresses[1::-1]
+    assert results[2]._address not in addresses
+    assert [block.address for block in memory._pool if block] == addresses[2:]
+    assert [each.unique().item() for each in results] == [1, 2, 3]
+
+
+def test_a_large_new_block_displaces_as_much_of_the_oldest_but_not_the_latest():
+    def pooled():
+        return [block.address for block in memory._pool if block]
+
+    nt.empty_cache()
+    freed = [nt.empty(4 << 20, dtype=nt.uint8) for _ in range(12)]
+    addresses = [each._address for each in freed]
+    while freed:
+        del freed[0]
+    kept = [nt.empty(12 << 20, dtype=nt.uint8)]
+    assert pooled() == addresses[3:]
+    kept.append(nt.empty(40 << 20, dtype=nt.uint8))
+    assert pooled() == addresses[4:]
+
+
 def test_borrowed_memory_outlives_its_owners_finaliser():
     class Wiped(np.ndarray):
         def __del__(self):

@@ -31,6 +31,19 @@ def test_asking_for_the_device_says_what_is_missing(hide):
     assert any(cause in message for cause in causes)
 
 
+def test_a_missing_driver_is_found_out_without_importing_numba():
+    code = """
+        import ctypes, os, sys, numbatensor as nt
+        for name in ("NUMBA_CUDA_DRIVER", "NUMBA_ENABLE_CUDASIM"):
+            os.environ.pop(name, None)
+        def no_library(name):
+            raise OSError(f"{name} is not there")
+        ctypes.CDLL = no_library
+        print(nt.cuda.is_available(), "numba" in sys.modules)
+    """
+    assert run_python(code).strip() == "False False"
+
+
 def test_questions_about_devices_need_none():
     assert nt.cuda.is_available() == (nt.cuda.device_count() > 0)
     nt.cuda.empty_cache()

@@ -17,6 +17,7 @@ from numbatensor._jit.codegen.machine import words
 THREADS = 7
 _state = np.zeros(1, np.int64)
 _STATE = _state.ctypes.data
+_array = njit(lambda shape, dtype, alignment=None: np.empty(shape, dtype))
 
 stand_in = python_types.ModuleType("cuda")
 stand_in.grid = njit(lambda ndim: words(_STATE)[0])
@@ -26,7 +27,8 @@ for name, members in {
     "blockIdx": {"x": 0},
     "threadIdx": {"x": 0},
     "gridDim": {"x": 1},
-    "shared": {"array": njit(lambda shape, dtype: np.empty(shape, dtype))},
+    "shared": {"array": _array},
+    "local": {"array": _array},
 }.items():
     setattr(stand_in, name, python_types.ModuleType(name))
     vars(getattr(stand_in, name)).update(members)

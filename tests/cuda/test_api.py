@@ -2,7 +2,6 @@
 
 import copy
 import gc
-import inspect
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,6 @@ from numbatensor._backends.cuda.runtime import toolkit
 from numbatensor._backends.cuda.runtime.context import Context
 from numbatensor._backends.cuda.runtime.driver import Driver
 
-from ..forms import DECLARED, member
 from ..ops.creation.test_classic import CLASSIC
 from ..support import ROOT, WIDTHS, finish, guarded, start_python
 from ..test_docs import check_examples
@@ -305,22 +303,6 @@ def test_the_command_line():
 
 def test_the_manuals_examples():
     check_examples(ROOT / "docs/gpu.md")
-
-
-def test_an_op_without_a_kernel_names_the_remedy():
-    x = nt.ones(2, 2, device="cuda")
-    special = {"einsum": ("ij,jk", x, x), "linalg.multi_dot": ([x, x],), "Tensor.addmm_": (x, x, x)}
-    paths = [path for path, declared in DECLARED.items() if declared.forms.get("host_only")]
-    assert len(paths) > 50
-    for path in {*paths, *special}:
-        parameters = inspect.signature(member(path)).parameters.values()
-        needed = {
-            each.name: x if "Tensor" in str(each.annotation) else 1
-            for each in parameters
-            if each.default is each.empty and path not in special
-        }
-        with pytest.raises(NotImplementedError, match=r"\.cpu\(\)"):
-            member(path)(*special.get(path, ()), **needed)
 
 
 @pytest.mark.parametrize(

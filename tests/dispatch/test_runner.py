@@ -168,3 +168,10 @@ def test_a_parameter_runs_no_more_python_than_a_tensor():
         return called
 
     assert functions_called(nt.nn.Parameter(nt.ones(3))) == functions_called(nt.ones(3))
+
+
+def test_an_op_that_computes_in_numpy_refuses_meta_tensors():
+    x = nt.ones(2, 3, device="meta")
+    assert (x.topk(1).indices.shape, (x @ x.T).inverse().device.type) == ((2, 1), "meta")
+    with pytest.raises(NotImplementedError, match=r"linalg\.svd\(\) needs its tensors' values"):
+        nt.linalg.svd(x)

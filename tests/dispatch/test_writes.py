@@ -118,8 +118,7 @@ REFUSED = [
     (RuntimeError, "index 0 is out", lambda x: x[:0].gather(0, nt.zeros(1, 1).long())),
     (ValueError, "hold itself", lambda x: nt.tensor(holding_itself())),
     (ValueError, "expected sequence of length 1", lambda x: nt.tensor([[1], [1, 2]])),
-    (RuntimeError, "no autograd", lambda x: nt.ones(1, requires_grad=True)),
-    (RuntimeError, "no autograd", lambda x: setattr(x, "requires_grad", True)),
+    (RuntimeError, "does not train", lambda x: setattr(x, "grad", x)),
 ]
 
 

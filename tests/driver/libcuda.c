@@ -104,8 +104,9 @@ int cuDeviceGetName(char *name, int length, int device) {
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-    enum { MAJOR = 75, MINOR = 76 };
+    enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
     ON_DEVICE(device);
+    if (attribute == MULTIPROCESSORS) GIVE(value, 108);
     int capability = capabilities[device];
     GIVE(value, attribute == MAJOR ? capability / 10 : attribute == MINOR ? capability % 10 : 0);
 }

@@ -33,6 +33,39 @@ def test_work_on_another_device_leaves_the_current_one(driver, current, other):
     assert (nt.cuda.current_device(), driver.context_depth()) == (current, 1)
 
 
+def test_a_device_describes_itself():
+    assert (nt.cuda.get_device_name(), nt.cuda.get_device_capability(1)) == ("Stand-in 80", (9, 0))
+    found = nt.cuda.get_device_properties("cuda:1")
+    assert (found.major, found.total_memory, found.multi_processor_count) == (9, 4 << 30, 108)
+    assert nt.cuda.is_bf16_supported(including_emulation=False) and nt.cuda.is_initialized()
+
+
+def test_reserved_memory_counts_cached_blocks_and_free_memory_does_not():
+    nt.cuda.empty_cache()
+    (free, total), reserved = nt.cuda.mem_get_info(), nt.cuda.memory_reserved()
+    nt.empty(1 << 20, dtype=nt.uint8, device="cuda")
+    assert nt.cuda.memory_reserved() == reserved + (1 << 20)
+    assert nt.cuda.mem_get_info() == (free - (1 << 20), total)
+
+
+def test_a_block_has_its_own_current_device_even_if_it_raises():
+    side = nt.cuda.Stream(1)
+    for context in nt.cuda.device(1), nt.cuda.stream(side), side:
+        with pytest.raises(KeyError, match="1"), context:
+            raise KeyError(nt.empty(1, device="cuda").device.index)
+        assert nt.cuda.current_device() == 0
+
+
+def test_streams_of_one_device_are_one(driver):
+    side = nt.cuda.Stream()
+    assert side == nt.cuda.current_stream() == nt.cuda.default_stream(0) != nt.cuda.Stream(1)
+    side.wait_stream(nt.cuda.current_stream())
+    assert driver.calls() == []
+    side.wait_stream(nt.cuda.current_stream(1))
+    side.synchronize()
+    assert driver.calls() == ["synchronize device=1", "synchronize device=0"]
+
+
 def test_each_thread_has_its_own_current_device(driver):
     def visit():
         nt.empty(8, device=1).clone()

@@ -48,6 +48,13 @@ def test_the_driver_accepts_launches_of_every_size(driver, device):
     assert set(launches) == {"launch stream=0 device=0"}
 
 
+@pytest.mark.parametrize("rows", [1, 70_000])
+def test_a_product_of_any_size_is_one_launch(driver, device, rows):
+    x, weight, bias = (nt.empty(shape, device="cuda") for shape in [(rows, 64), (70_000, 64), 1])
+    assert nt.nn.functional.linear(x, weight, bias).shape == (rows, 70_000)
+    assert driver.calls() == ["launch stream=0 device=0"]
+
+
 def test_a_chain_is_assembled_from_ptx_that_rounds_each_step(device, monkeypatch, tmp_path):
     """`tests/ptx` examines the PTX, which link-time optimisation would put aside."""
     from numba.cuda.cudadrv.driver import _Linker

@@ -147,7 +147,6 @@ UNSUPPORTED = {
     "qint8": (lambda: quantised(torch.qint8), "quantised"),
     "qint32": (lambda: quantised(torch.qint32), "quantised"),
     "quint4x2": (lambda: quantised(torch.quint4x2), "quantised"),
-    "meta": (lambda: torch.empty(2, device="meta"), "meta tensor"),
     "nested": (lambda: torch.nested.nested_tensor([torch.ones(1)]), "nested tensor"),
     "float4": (lambda: torch.empty(2, dtype=torch.float4_e2m1fn_x2), "lacks.*float4_e2m1fn_x2"),
     "complex32": (lambda: torch.zeros(2, dtype=torch.complex32), "lacks.*complex32"),

@@ -14,6 +14,10 @@ DRAWN = {
         [2.40983, 1.5245, 0.26693, -0.84115],
         [-2.34018, -2.03283, -2.02151, -2.20588],
     ),
+    "MultivariateNormal(torch.tensor([0.0, 1]), torch.tensor([[2.0, 1], [1, 3]]))": (
+        [1.136, 1.84444, 0.12583, 0.09254],
+        [-2.98051, -2.83488],
+    ),
     "Categorical(torch.tensor([[1.0, 2, 3], [4, 0, 1]]))": (
         [0, 0, 1, 0],
         [-1.79176, -0.22314, -1.09861, -0.22314],
@@ -39,7 +43,7 @@ def test_a_seed_gives_pytorchs_samples(torch, code):
     distribution = eval(f"torch.distributions.{code}")
     torch.manual_seed(3)
     samples = distribution.sample((2,))
-    assert samples.shape == (2, *distribution.batch_shape)
+    assert samples.shape == (2, *distribution.batch_shape, *distribution.event_shape)
     assert samples.flatten().tolist() == near(DRAWN[code][0])
     assert distribution.log_prob(samples).flatten().tolist() == near(DRAWN[code][1])
     with pytest.raises(ValueError):
@@ -62,6 +66,23 @@ def test_moments_and_quantiles(torch):
     even = of.Categorical(logits=torch.tensor([0, -math.inf, 0]))
     assert [*even.probs.tolist(), even.entropy().item()] == near([0.5, 0, 0.5, math.log(2)])
     assert repr(of.Normal(0, 1)) == "Normal(loc: 0.0, scale: 1.0)"
+
+
+def test_three_matrices_give_one_multivariate_normal(torch):
+    make, mean = torch.distributions.MultivariateNormal, torch.zeros(3, 2)
+    covariance = torch.tensor([[2.0, 1], [1, 3]])
+    for each in (
+        make(mean, covariance),
+        make(mean, precision_matrix=covariance.inverse()),
+        make(mean, scale_tril=torch.linalg.cholesky(covariance)),
+    ):
+        assert each.covariance_matrix[2].flatten().tolist() == near([2, 1, 1, 3])
+        assert each.precision_matrix[2].flatten().tolist() == near([0.6, -0.2, -0.2, 0.4])
+        assert each.variance[2].tolist() == near([2, 3])
+        assert each.entropy().tolist() == near([3.6426] * 3)
+    for matrices in (), (-covariance,), (covariance.tril(),), (None, None, covariance):
+        with pytest.raises(ValueError):
+            make(mean, *matrices)
 
 
 def test_impossible_parameters_raise_unless_that_is_turned_off(torch):

@@ -36,10 +36,10 @@ def test_the_default_device_is_the_cpu():
         assert pickle.loads(pickle.dumps(nt.get_default_device())) == place == nt.ones(1).device
 
 
-@pytest.mark.parametrize("name", ["mps", "meta"])
+@pytest.mark.parametrize("name", ["mps", "xpu"])
 def test_another_device_can_be_named_but_holds_nothing(name):
     place = nt.device(name)
     assert (place.type, place == nt.device(name), place == nt.device("cpu")) == (name, True, False)
-    for use in lambda: nt.ones(1, device=name), lambda: nt.ones(1).to(place), place.__enter__:
-        with pytest.raises(RuntimeError, match="no tensor can be on|always the CPU"):
+    for use in lambda: nt.ones(1, device=name), lambda: nt.ones(1).to(place):
+        with pytest.raises(RuntimeError, match="no tensor can be on"):
             use()

@@ -32,6 +32,36 @@ def names(pairs):
     return [name for name, _ in pairs]
 
 
+def test_a_walk_of_the_tree_asks_subclasses_and_sees_replacements(torch):
+    class Opaque(torch.nn.Sequential):
+        def named_modules(self, memo=None, prefix="", remove_duplicate=True):
+            yield f"{prefix}!", self
+
+    nn = torch.nn
+    net = nn.Sequential(nn.Sequential(Opaque(nn.ReLU()), nn.ReLU()), nn.ReLU())
+    net[0].add_module("absent", None)
+    walk = net.named_modules(prefix="p")
+    assert [next(walk)[0] for _ in range(3)] == ["p", "p.0", "p.0.0!"]
+    net[1] = nn.Sequential(nn.Tanh())
+    assert names(walk) == ["p.0.1", "p.1", "p.1.0"]
+    net[1].append(net)
+    assert len(list(net.modules())) == 6
+    with pytest.raises(RecursionError):
+        list(net.named_modules(remove_duplicate=False))
+
+
+def test_one_name_is_a_different_kind_of_member_in_each_instance(torch):
+    class Holder(torch.nn.Module):
+        pass
+
+    first, second, third = Holder(), Holder(), Holder()
+    first.part = parameter = torch.nn.Parameter(torch.ones(1))
+    second.part = child = torch.nn.ReLU()
+    for _ in range(2):
+        assert first.part is parameter and second.part is child
+        assert not hasattr(third, "part") and not hasattr(Holder, "part")
+
+
 def test_members_are_found_once_each_by_their_paths(torch):
     shared = scaler(torch)(2)
     net = torch.nn.Sequential(
@@ -151,7 +181,7 @@ def test_a_module_dict(torch):
 def test_a_module_copies_pickles_and_compiles():
     net = nt.nn.Sequential(nt.nn.Identity())
     net.first = net.second = nt.nn.Parameter(nt.ones(2), requires_grad=True)
-    assert not net.first.requires_grad
+    assert net.first.requires_grad
     for twin in copy.deepcopy(net), pickle.loads(pickle.dumps(net)):
         assert type(twin.first) is nt.nn.Parameter
         assert twin.first is twin.second is not net.first

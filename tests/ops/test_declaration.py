@@ -20,7 +20,7 @@ def parameters(path):
 
 def required_arguments(path):
     """Values that pass the checks of their annotations, whatever the op then makes of them."""
-    values = {"Tensor": nt.ones(1), "Sequence[int]": (1,)}
+    values = {"Tensor": nt.ones(1), "Tensor | None": None, "Sequence[int]": (1,)}
     return {
         each.name: values.get(each.annotation, 1)
         for each in parameters(path)

@@ -6,6 +6,7 @@ import warnings
 
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
+from torch.utils._pytree import tree_map_only
 
 import numbatensor as nt
 
@@ -14,7 +15,10 @@ UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
 TAKE_PLACES = re.compile("index_|scatter|gather|take|put|masked_|__getitem__|cov|repeat_interleave")
 ONLY_METHODS = re.compile("bfloat16|bool|c?double|c?float|half|int|long|short")
-IN_16_BITS = ".*(conv_transpose.d|adaptive_avg_pool3d|interpolate|grid_sample)"
+IN_16_BITS = (
+    ".*(conv_transpose.d|adaptive_avg_pool3d|interpolate|grid_sample|batch_norm|instance_norm"
+    r"|\.nll_loss|\.soft_margin_loss)"
+)
 """PyTorch keeps their sums or coordinates in 16 bits, which is too coarse for any tolerance."""
 
 
@@ -27,6 +31,9 @@ def resolve(library, op):
     method = METHODS.get(label(op), op.name)
     if method in ("T", "mT"):
         return lambda tensor: getattr(tensor, method)
+    if method.startswith("nn.functional.embedding"):  # their samples have the weight first
+        function = getattr(library.nn.functional, method.rpartition(".")[2])
+        return lambda weight, input, **options: function(input, weight, **options)
     if method == op.name and not ONLY_METHODS.fullmatch(method):
         try:
             return functools.reduce(getattr, op.name.split("."), library)
@@ -57,6 +64,8 @@ def translated(value):
         return getattr(nt, {"complex32": "complex64"}.get(name, name))
     if isinstance(value, torch.device):
         return str(value)
+    if isinstance(value, torch.nn.PairwiseDistance):
+        return nt.nn.PairwiseDistance(value.norm, value.eps, value.keepdim)
     if isinstance(value, dict):
         return {key: translated(each) for key, each in value.items()}
     if isinstance(value, tuple | list):
@@ -112,6 +121,10 @@ def determined(op, parts):
     return U[..., : S.shape[-1]].abs(), S, V[..., : S.shape[-1]].abs()
 
 
+def in_float32(value):
+    return value.float() if torch.is_tensor(value) and value.is_floating_point() else value
+
+
 def disagreement(op, sample, lenient=False):
     """None if the two give the same result, or the same kind of error.
 
@@ -125,8 +138,11 @@ def disagreement(op, sample, lenient=False):
         return f"its arguments do not exist here: {error}"
     ours, theirs = outcome(nt, op, *mine), outcome(torch, op, args, kwargs)
     if lenient and re.fullmatch(IN_16_BITS, op.name) and theirs.itemsize == 2:
-        wide = [each.float() if torch.is_tensor(each) else each for each in args]
-        theirs = outcome(torch, op, wide, kwargs).to(theirs.dtype)
+        wide = {name: in_float32(each) for name, each in kwargs.items()}
+        theirs = outcome(torch, op, list(map(in_float32, args)), wide).to(theirs.dtype)
+    if lenient and op.name.endswith("multi_head_attention_forward"):
+        # With gaps, PyTorch rounds a product before it adds to it, and softmax magnifies that.
+        theirs = outcome(torch, op, *tree_map_only(torch.Tensor, torch.clone, (args, kwargs)))
     if isinstance(theirs, Exception) or isinstance(ours, Exception):
         same = isinstance(theirs, Exception) and isinstance(ours, type(theirs))
         return None if same else f"got {ours!r:.200}, expected {theirs!r:.200}"

@@ -123,6 +123,7 @@ def test_what_is_computed(name):
 ALSO_COMPUTED = re.compile(
     r"flip|rot90|tri[lu]|gather|take.*|scatter|put|index_(fill|copy)|masked_(fill|scatter)|nonzero"
     r"|argwhere|count_nonzero|unique_consecutive|nn.functional.(pad|pixel.*)|mul|__rmul__|inner"
+    r"|nn.functional.(channel_shuffle|.*dropout.*)"
 )
 """PyTorch lacks some of their float8 kernels. These only move elements, or share a kernel."""
 

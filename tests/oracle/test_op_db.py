@@ -40,9 +40,12 @@ EXCEPTIONS = [
         "not close",
         "sums in another order",
     ),
+    (".*attention.*", "float32", "not close", "sums in another order"),
+    (".*attention.*", "b?float16", "not close", "PyTorch rounds a partial result to 16 bits"),
     ("cov", "uint8|int64", "not close", "sums in another order"),
     (
-        "add|sub|addr|cov|.*_reduce|logit|log_softmax|.*(linear|cosine_similarity|ndtr)",
+        "add|sub|addr|cov|.*_reduce|logit|log_softmax|.*(linear|cosine_similarity|ndtr)"
+        "|.*(linear_cross_entropy|tanhshrink|local_response_norm)",
         "b?float16",
         "not close",
         "PyTorch rounds a partial result to 16 bits",

@@ -5,16 +5,30 @@ import inspect
 import pytest
 import torch as pytorch
 
-from ..nn import test_distributions, test_module, test_module_state, test_pytree
+from ..data import test_datasets, test_loader
+from ..nn import (
+    test_distributions,
+    test_init,
+    test_module,
+    test_module_protocol,
+    test_module_state,
+    test_module_utils,
+    test_pytree,
+)
 from ..ops.nn import test_sequences
 from ..ops.tensor import test_modes
 from ..tensor import test_subclass_state, test_subclasses
 
 for module in (
+    test_datasets,
     test_distributions,
+    test_init,
+    test_loader,
     test_modes,
     test_module,
+    test_module_protocol,
     test_module_state,
+    test_module_utils,
     test_pytree,
     test_sequences,
     test_subclass_state,

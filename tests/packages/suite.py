@@ -17,12 +17,14 @@ from statistics import geometric_mean
 
 import numpy as np
 
+from ..support import ROOT
 from .cases import CASES
 
 HERE = Path(__file__).parent
-PAGE = HERE.parents[1] / "docs/packages.md"
+WORKER = "-m", "tests.packages.worker"
+PAGE = ROOT / "docs/packages.md"
 REQUIREMENTS = HERE / "requirements.txt"
-VERSIONS = dict(re.findall(r"^(\w+)==(.+)", REQUIREMENTS.read_text(), re.MULTILINE))
+VERSIONS = dict(re.findall(r"^([\w-]+)==(.+)", REQUIREMENTS.read_text(), re.MULTILINE))
 SETTINGS = {
     "HF_HUB_OFFLINE": "1",
     "YOLO_OFFLINE": "1",
@@ -58,9 +60,11 @@ def environment():
 
 def outcomes(indices, standing_in, seconds=0):
     with tempfile.TemporaryDirectory() as scratch:
-        launcher = [sys.executable, *["-m", "numbatensor", "run"] * standing_in, HERE / "worker.py"]
+        launcher = [sys.executable, *["-m", "numbatensor", "run"] * standing_in, *WORKER]
         command = [*launcher, f"{scratch}/results", str(seconds), *map(str, indices)]
-        subprocess.run(command, env=environment() | {"YOLO_CONFIG_DIR": scratch}, check=True)
+        subprocess.run(
+            command, env=environment() | {"YOLO_CONFIG_DIR": scratch}, cwd=ROOT, check=True
+        )
         version, found = pickle.loads(Path(scratch, "results").read_bytes())
     assert version.endswith("+numbatensor") == standing_in
     return found

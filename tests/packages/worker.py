@@ -1,4 +1,4 @@
-"""Run cases on whatever `import torch` gives: `python worker.py RESULTS SECONDS [INDEX ...]`."""
+"""Run cases on whatever `import torch` gives. Its arguments are `RESULTS SECONDS [INDEX ...]`."""
 
 import pickle
 import sys
@@ -8,7 +8,8 @@ import warnings
 
 import numpy as np
 import torch
-from cases import CASES, COMMON
+
+from .cases import CASES, COMMON
 
 NEEDS_EXTENSION = "torchvision::nms", "torchvision::qnms"
 

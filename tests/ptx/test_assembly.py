@@ -109,6 +109,18 @@ def test_a_row_keeps_its_own_multiply_adds_and_gains_none_in_a_chain(name):
     assert float_arithmetic(alone + among_others) <= {"add.rn", "sub.rn", "mul.rn", "fma.rn"}
 
 
+@pytest.mark.parametrize(
+    ("name", "of", "bits", "sums"),
+    [("gemm", "bfloat16", 32, 16), ("gemm", "float64", 64, 16), ("gemv", "float16", 32, 4)],
+)
+def test_a_product_sums_in_registers_by_multiply_adds(name, of, bits, sums):
+    ptx = ptx_of(named(f"gemm.{name}", name, of, of, 256))
+    assert ".local" not in ptx
+    assert ptx.count(f"fma.rn.f{bits}") >= sums
+    assert "mul" not in float_arithmetic(ptx)
+    assert (".f64" in ptx) == (bits == 64)
+
+
 def test_the_copy_moves_sixteen_bytes_at_once():
     ptx = ptx_of(named("movement.contiguous_copy", "contiguous_copy", 16))
     assert "ld.global.v2.f64" in ptx

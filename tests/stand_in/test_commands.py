@@ -45,27 +45,47 @@ def check(tmp_path, text, *flags, status):
 
 def test_check_reports_what_was_needed_even_if_caught_and_what_comes_later(tmp_path):
     text = (
-        "import torch, torch.hub\nfrom torch import nn\n"
-        "try: torch.hub.load('a')\nexcept Exception: print('caught')\n"
-        "nn.Conv2d(1, 1, 1)\nnn.Softmax(0), torch.ones(1).sum(), torch.optim.SGD([])\n"
+        "import torch, torch.fx\nfrom torch import nn\n"
+        "try: torch.fx.symbolic_trace('a')\nexcept Exception: print('caught')\n"
+        "torch.special.zeta(1, 1)\nnn.Softmax(0), torch.ones(1).sum(), torch.jit.trace(abs)\n"
     )
     assert json.loads(check(tmp_path, text, "--json", status=1)) == {
         "ok": False,
         "status": 1,
         "needed": {
-            "torch.hub.load": ["script.py, line 3"],
-            "torch.nn.Conv2d": ["script.py, line 5"],
+            "torch.fx.symbolic_trace": ["script.py, line 3"],
+            "torch.special.zeta": ["script.py, line 5"],
         },
-        "not_reached": {"torch.optim.SGD": ["script.py, line 6"]},
+        "failed": {},
+        "not_reached": {"torch.jit.trace": ["script.py, line 6"]},
     }
-    assert "needed and missing: torch.nn.Conv2d (script.py, line 5)" in check(
+    assert "needed and missing: torch.special.zeta (script.py, line 5)" in check(
         tmp_path, text, status=1
     )
 
 
+@pytest.mark.parametrize(
+    ("call", "cause", "handling"),
+    [
+        ("torch.ones(1, device='mps')", "no tensor can be on the device 'mps'", "raise"),
+        ("torch.ones(1).backward()", "does not train", "raise OSError('no model') from None"),
+        ("torch.ones(1).backward()", "does not train", "sys.exit('no model')"),
+        ("torch.ones(1)._fix_weakref", "'Tensor' object has no attribute '_fix_weakref'", "raise"),
+        ("torch.relu(torch.ones(1), new=1)", "unexpected keyword argument 'new'", "raise"),
+        ("torch.ones(-1)", "negative", "text = traceback.format_exc()\nraise ValueError(text)"),
+    ],
+)
+def test_check_names_a_failure_that_is_ours_behind_a_packages_own(tmp_path, call, cause, handling):
+    text = f"import sys, torch, traceback\ntry: {call}\nexcept Exception: {handling}"
+    first, last = check(tmp_path, text, status=1).splitlines()
+    assert first.startswith("failed in numbatensor: ")
+    assert cause in first
+    assert "for an error that numbatensor raised" in last
+
+
 def test_check_tells_success_from_another_failure(tmp_path):
     assert "ran to its end" in check(tmp_path, "import torch.fx; torch.ones(1)", status=0)
-    assert "not for a missing name" in check(tmp_path, "import torch; 1 / 0", status=1)
+    assert "No error of numbatensor's" in check(tmp_path, "import torch; 1 / 0", status=1)
 
 
 def test_the_wheel_installs_and_stands_in(tmp_path):

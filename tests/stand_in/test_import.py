@@ -33,14 +33,16 @@ def test_torch_and_its_submodules_are_ours_and_nothing_of_ours_changes():
 
         assert (torch.Tensor, einsum) == (numbatensor.Tensor, numbatensor.einsum)
         assert (F.pad, Module) == (numbatensor.nn.functional.pad, numbatensor.nn.Module)
-        assert torch.pixel_shuffle is F.pixel_shuffle and load is numbatensor.safetensors.load
+        assert torch._C._nn.gelu is F.gelu and torch._VF.lstm is torch.lstm
+        assert load is numbatensor.safetensors.load
         assert torch.__version__ == importlib.metadata.version("torch") == "2.13.0+numbatensor"
         assert "2.4" < torch.__version__ < (2, 14) and torch.__version__ >= "2.13.0"
         assert "torch" in importlib.metadata.packages_distributions()
         assert importlib.util.find_spec("torch").origin
         assert numbatensor.__version__ != torch.__version__
-        assert not hasattr(numbatensor, "hub") and not hasattr(numbatensor.nn, "Conv2d")
-        assert pickle.loads(pickle.dumps(torch.nn.Conv2d)) is torch.nn.Conv2d
+        assert not hasattr(numbatensor, "fx") and torch.nn.Conv2d is numbatensor.nn.Conv2d
+        assert torch.nn.modules.conv._ConvNd in torch.nn.Conv2d.__mro__
+        assert pickle.loads(pickle.dumps(torch.fx.Graph)) is torch.fx.Graph
         exec("from torch.nn import *; Conv2d, Module")
     """)
 
@@ -63,35 +65,26 @@ def test_it_wins_over_an_installed_torch_but_not_an_imported_one(tmp_path, monke
 def test_a_placeholder_can_be_named_but_not_computed_with():
     standing_in("""
         import copy, typing
-        from torch.utils.data import DataLoader, Dataset
         from torch.nn.common_types import _size_2_t
         import torch.fx, torch.onnx, torch.distributed.rpc
 
-        class Layer(torch.nn.Conv2d):
-            size: typing.Optional[_size_2_t] | torch.types.Device | DataLoader[int] | None
-
-        class Squares(Dataset[int]):
-            def __getitem__(self, k): return k * k
+        class Layer(torch.jit.ScriptModule):
+            size: typing.Optional[_size_2_t] | torch.types.Device | torch.futures.Future[int] | None
 
         x = torch.ones(1)
-        assert Squares()[3] == 9 and issubclass(Layer, torch.nn.Module)
-        assert Layer.__base__ is torch.nn.modules.conv.Conv2d
+        assert issubclass(Layer, torch.nn.Module)
         assert not isinstance(x, (Layer, torch.fx.Proxy)) and x.dtype not in (torch.qint8,)
         assert copy.deepcopy(torch.qint8) is torch.qint8
         assert issubclass(torch.jit.TracerWarning, Warning)
         torch.backends.cuda.matmul.allow_tf32 = True
         for name, use in {
-            "nn.Conv2d": "Layer(1, 1, 1)",
-            "nn.Mish": "torch.nn.Mish(inplace=True)(x)",
-            "nn.functional.ctc_loss": "torch.nn.functional.ctc_loss(x)",
-            "hub.load": "torch.hub.load('a')",
-            "utils.data.DataLoader": "DataLoader([1])",
-            "utils.data.Dataset.__getitem__": "Dataset()[0]",
-            "nn.Module.share_memory": "torch.nn.Identity().share_memory()",
-            "Tensor.backward": "x.backward()",
+            "jit.ScriptModule": "Layer()",
+            "jit.trace": "torch.jit.trace(abs, x)",
+            "special.zeta": "torch.special.zeta(x, x)",
+            "Tensor.igamma": "x.igamma(x)",
             "ops.aten.add.Tensor": "torch.ops.aten.add.Tensor(x, x)",
             "backends.quantized.engine": "1 if torch.backends.quantized.engine else 0",
-            "serialization.DEFAULT_PROTOCOL": "torch.serialization.DEFAULT_PROTOCOL == 2",
+            "has_lapack": "torch.has_lapack == 1",
             "autocast": "with torch.autocast('cpu'): pass",
             "qint8": "x.to(torch.qint8)",
         }.items():
@@ -111,7 +104,7 @@ def test_what_pytorch_lacks_stays_missing():
             torch.zeors
         with pytest.raises(OSError, match="Could not load"):
             torch.ops.load_library("any.so")
-        assert not hasattr(torch.ops.torchvision, "roi_align")
+        assert not hasattr(torch.ops.torchvision, "deform_conv2d")
     """)
 
 
@@ -161,3 +154,22 @@ def test_decorators_and_helpers_do_what_they_do_in_plain_python():
         boxes = torch.tensor([[0.0, 0, 2, 2], [0, 0, 2, 2.1], [5, 5, 6, 6]])
         assert torch.ops.torchvision.nms(boxes, torch.arange(3.0), 0.5).tolist() == [2, 1]
     """)
+
+
+def test_imports_leave_the_collector_as_the_program_set_it():
+    code = """
+        import gc, weakref, numbatensor
+        numbatensor.install_as_torch()
+        class Node: pass
+        node = Node()
+        node.itself, ref, before = node, weakref.ref(node), gc.get_threshold()
+        del node
+        import torch.nn, fractions, wave
+        gc.collect()
+        print(ref(), gc.isenabled(), gc.get_threshold() == before)
+        kept = [Node()]
+        gc.freeze()
+        import torch.utils.data, shelve, sched
+        print(any(each is kept for each in gc.get_objects()))
+    """
+    assert run_python(code).split() == ["None", "True", "True", "False"]

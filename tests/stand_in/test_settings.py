@@ -42,6 +42,24 @@ CHECKS = {
             assert set(torch.serialization.get_safe_globals()) == {slice, range}
         assert torch.serialization.get_safe_globals() == [slice]
     """,
+    "attention": """
+        from torch.nn.attention import SDPBackend, sdpa_kernel
+
+        cuda = torch.backends.cuda
+        cuda.enable_flash_sdp(False)
+        with sdpa_kernel(SDPBackend.FLASH_ATTENTION):
+            assert cuda.flash_sdp_enabled() and not cuda.math_sdp_enabled()
+        with cuda.sdp_kernel(enable_mem_efficient=False):
+            assert cuda.cudnn_sdp_enabled() and not cuda.mem_efficient_sdp_enabled()
+        assert cuda.math_sdp_enabled() and not cuda.flash_sdp_enabled()
+        cuda.enable_flash_sdp(True)
+        assert torch.backends.mha.get_fastpath_enabled()
+        assert not cuda.fp16_bf16_reduction_math_sdp_allowed()
+        x, offs = torch.ones(4, 4), torch.tensor([4], dtype=torch.int32)
+        assert torch._grouped_mm(x, x[None], offs).equal(x @ x)
+        assert torch._VF.rnn_relu_cell(x, x, x, x).equal(8 * x)
+        assert torch.nn.functional._none_or_dtype(x) is torch.float32
+    """,
     "registrations": """
         import dataclasses, os
         from torch.utils import _pytree

@@ -20,7 +20,7 @@ from __future__ import annotations
 # What generated code refers to, by module.
 HELPERS = {
     "_core.arguments": "Ints SEQUENCES by_numpy_name flag integer integers one_or_more spread",
-    "_core.devices": "DeviceLike",
+    "_core.devices": "DeviceLike chosen_device ever_chosen",
     "_core.dtypes": "as_dtype",
     "_core.numbers": "NUMBER_TYPES Number",
     "_tensor.tensor": "Tensor check_tensor",
@@ -29,10 +29,12 @@ HELPERS = {
     "_tensor.types": "HOST",
     "_dispatch.copying": "clone_of",
     "_dispatch.elementwise": "apply as_operand",
-    "_dispatch.host": "number require_host",
+    "_dispatch.fallback": "through_host",
+    "_dispatch.host": "number",
     "_dispatch.outputs": "copy_to_out",
     "_dispatch.access": "make_room",
-    "_ops.arguments": "Dims Operand Options Sequence Sizes new_type tensor_like type_like",
+    "_ops.arguments": "Dims Operand Options Sequence Sizes new_type tensor_like type_like "
+    "with_options",
     "_ops.tensor.conversion": "DType",
     "_ops.declaration": "Unpack attach overload",
 }

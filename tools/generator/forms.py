@@ -91,6 +91,15 @@ def implementation(file, target, forms, in_place=False):
     )
 
 
+def any_off_host(parameters):
+    """The condition that some tensor among the arguments is on another device."""
+    tests = {"Tensor": "{0}._type.backend is not HOST"}
+    tests["Tensor | None"] = f"({{0}} is not None and {tests['Tensor']})"
+    return " or ".join(
+        tests[x.annotation].format(x.name) for x in parameters if x.annotation in tests
+    )
+
+
 def definition(file, name, local, target, forms, form=""):
     """Write one public form of an op, and give its name in the file. `form` is "in place", "on a
     copy", or empty for the implementation's own."""
@@ -101,6 +110,10 @@ def definition(file, name, local, target, forms, form=""):
     if "out" in forms and not (form == "in place" and forms.get("copying")):
         casts = ", True" if forms["out"] == "cast" else ""
         ending = [f"return result if out is None else copy_to_out({name!r}, result, out{casts})"]
+    if any(each.annotation == "Unpack[Options]" for each in parameters):
+        made = ending.pop().removeprefix("return ") if ending else "result"
+        ending = [f"result = {made}"] * (made != "result")
+        ending.append("return with_options(result, options) if options else result")
     if form == "on a copy":
         lines.append(f"{first} = clone_of({first})")
     elif form:
@@ -122,6 +135,11 @@ def definition(file, name, local, target, forms, form=""):
     def run(call):
         return "\n".join([f"result = {call}", *ending] if ending else [f"return {call}"])
 
+    if forms.get("host_only"):
+        path = ".".join(filter(None, [forms.get("namespace"), name]))
+        passed = ", ".join(each.passed for each in found.parameters)
+        handed_over = run(f"through_host({path!r}, {local}, {passed})")
+        lines.append(f"if {any_off_host(found.parameters)}:\n{indent(handed_over)}")
     if found.again:
         lines += [
             f"try:\n{indent(run(found.call))}",

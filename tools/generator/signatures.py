@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass, replace
 
 INTEGER = "if type({x}) is not int: {x} = integer({x}, {op})"
+DEFAULT_DEVICE = "if ever_chosen and device is None: device = chosen_device()"
 # For an annotation: the public one, and the check.
 CHECKS = {
     "Tensor": ("Tensor", ""),  # `offers` checks it
@@ -17,8 +18,9 @@ CHECKS = {
     "Axes": ("Dims", "if {x} is not None and type({x}) is not int: {x} = one_or_more({x}, {op})"),
     "Flag": ("bool", "if type({x}) is not bool: flag({x}, {op})"),
     "Number": ("Number | Tensor", "if type({x}) not in NUMBER_TYPES: {x} = number({x}, {op})"),
-    "Real": ("float", "{x} = float(number({x}, {op}).real)"),
+    "Real": ("float", "if type({x}) is not float: {x} = float(number({x}, {op}).real)"),
     "DType": ("DType", "{x} = as_dtype({x}, {op})"),
+    "Place": ("DeviceLike | None", DEFAULT_DEVICE),
 }
 SHAPE = """for each in sizes or (None,):
     if type(each) is not int or {x} is not None:
@@ -110,7 +112,7 @@ def interface(name, found, forms):
             public.append(Parameter("device", "DeviceLike | None", "None"))
             public.append(Parameter("options", "Unpack[Options]", kind=Kind.VAR_KEYWORD))
             checks.append(
-                f"{x} = new_type({op}, dtype, device, options, {out})"
+                f"{DEFAULT_DEVICE}\n{x} = new_type({op}, dtype, device, options, {out})"
                 if annotation == "New"
                 else f"{x} = {names[0]}._type if dtype is device is None and not options "
                 f"else type_like({op}, {names[0]}, dtype, device, options)"
@@ -121,8 +123,6 @@ def interface(name, found, forms):
             shown, check = CHECKS[annotation]
             public.append(replace(each, annotation=shown + " | None" * optional))
             check = check.format(x=x, op=op)
-            if annotation == "Tensor" and forms.get("host_only"):
-                check = f"if {x}._type.backend is not HOST: require_host({op}, {x})"
             if check:
                 checks.append(f"if {x} is not None:\n{indent(check)}" if optional else check)
         else:

@@ -27,7 +27,7 @@ MOST_RESULTS = 8
 KEY_WORDS = 9
 """A route's key is an op, and the type and the layout of `out` and of three operands."""
 ROUTES = 2048
-"""A key's hash picks one of so many places for its route."""
+"""A key's hash picks two neighbours among so many places for its route."""
 
 kernel = in_package(__package__)
 
@@ -78,7 +78,9 @@ class Objects(NamedTuple):
     pending_class: int
     inline_storage_class: int
     pooled_storage_class: int
+    free_blocks: int
     pop_block: int
+    remove_block: int
     return_block: int
     allocate: int
     refuse: int
@@ -178,7 +180,9 @@ _SHARED = {
     "pending_class": Pending,
     "inline_storage_class": memory.InlineStorage,
     "pooled_storage_class": memory.PooledStorage,
+    "free_blocks": memory.free_blocks,
     "pop_block": memory.pop_block,
+    "remove_block": memory.remove_block,
     "return_block": memory.return_block,
     "allocate": _allocate,
     "refuse": refuse,

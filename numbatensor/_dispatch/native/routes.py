@@ -59,22 +59,35 @@ def _write_key(state: int, given: Words, key: Words) -> int:
 
 
 @helper
+def _has_key(state: int, entry: int, key: Words) -> bool:
+    differs = 0
+    for k in range(KEY_WORDS):
+        differs |= words(entry + fields(Objects, state).offset.tuple_items)[k] ^ key[k]
+    return differs == 0
+
+
+@helper
 def _find_route(state: int, key: Words) -> int:
-    """A tuple of the key and a `Route`: the one in the key's place in the table, or a new one."""
+    """A tuple of the key and a `Route`: one of the two in the key's places, or a new one.
+
+    With a single place, two calls of a model that shared it would plan again in every layer.
+    """
     known = fields(Objects, state)
     mixed = 0
     for k in range(KEY_WORDS):
         mixed = mixed * 31 + key[k]
     place = mixed * 0x61C8864680B583EB >> 40 & ROUTES - 1
-    entry = cpython.sequence_item(known.routes, place)
-    differs = 0
-    for k in range(KEY_WORDS):
-        differs |= words(entry + known.offset.tuple_items)[k] ^ key[k]
-    if differs:
+    first = cpython.sequence_item(known.routes, place)
+    if _has_key(state, first, key):
+        return first
+    entry = cpython.sequence_item(known.routes, place ^ 1)
+    if not _has_key(state, entry, key):
         cpython.release(entry)
         entry = cpython.call(known.route, address_of(key, 0), KEY_WORDS, 0)
         if entry:
+            cpython.set_list_item(known.routes, place ^ 1, new_reference(first))
             cpython.set_list_item(known.routes, place, new_reference(entry))
+    cpython.release(first)
     return entry
 
 

@@ -32,16 +32,52 @@ def new_reference(instance: int) -> int:
 
 
 @helper
-def _reuse_last_block(state: int, nbytes: int) -> int:
-    """The usual case of `memory.allocate`: a storage on the block freed last, or else 0."""
+def _call_on(function: int, argument: int) -> None:
+    """Call a function for its effect."""
+    args = stack(1)
+    args[0] = argument
+    cpython.release(cpython.call(function, address_of(args, 0), 1, 0))
+
+
+@helper
+def _fits(state: int, block: int, nbytes: int) -> bool:
+    """Whether an item of the pool is a block for this size, and has no more than one place."""
     known = fields(Objects, state)
-    storage = 0
+    if block == known.none or cpython.as_bits(slot(block, known.offset.block_places)) != 1:
+        return False
+    capacity = cpython.as_bits(slot(block, known.offset.block_capacity))
+    return nbytes <= capacity <= nbytes + (nbytes >> SLACK_SHIFT)
+
+
+@helper
+def _take_block(state: int, nbytes: int) -> int:
+    """The usual cases of `memory._take`: the block that was freed last of those that fit, or 0."""
+    known = fields(Objects, state)
     block = cpython.call(known.pop_block, 0, 0, 0)
-    if block and block != known.none:
-        capacity = cpython.as_bits(slot(block, known.offset.block_capacity))
-        fits = nbytes <= capacity <= nbytes + (nbytes >> SLACK_SHIFT)
-        if fits and cpython.as_bits(slot(block, known.offset.block_places)) == 1:
-            storage = cpython.new_instance(known.pooled_storage_class, 0)
+    if block and not _fits(state, block, nbytes):
+        _call_on(known.return_block, block)
+        place = -1
+        while block and not _fits(state, block, nbytes):
+            cpython.release(block)
+            place -= 1
+            block = cpython.sequence_item(known.free_blocks, place)
+        if block:
+            _call_on(known.remove_block, block)
+    if cpython.has_raised():  # none fits, or another thread was quicker
+        cpython.clear_error()
+        cpython.release(block)
+        return 0
+    return block
+
+
+@helper
+def _reuse_block(state: int, nbytes: int) -> int:
+    """A storage on a block of the pool, or else 0."""
+    known = fields(Objects, state)
+    block = _take_block(state, nbytes)
+    if not block:
+        return 0
+    storage = cpython.new_instance(known.pooled_storage_class, 0)
     if storage:
         cpython.hide_from_collector(storage)
         address = new_reference(slot(block, known.offset.block_address))
@@ -49,15 +85,10 @@ def _reuse_last_block(state: int, nbytes: int) -> int:
         words(storage + known.offset.pooled_address)[0] = address
         words(storage + known.offset.pooled_nbytes)[0] = cpython.new_integer(nbytes)
         words(storage + known.offset.pooled_block)[0] = block
-    if cpython.has_raised():  # the pool is empty, or memory is short
+    if cpython.has_raised():  # memory is short
         cpython.clear_error()
         cpython.release(storage if storage else block)
         return 0
-    if not storage:
-        args = stack(1)
-        args[0] = block
-        cpython.release(cpython.call(known.return_block, address_of(args, 0), 1, 0))
-        cpython.release(block)
     return storage
 
 
@@ -77,7 +108,7 @@ def new_tensor(state: int, layout: int, ttype: int) -> int:
     else:
         is_host = inline_bytes >= 0
         may_reuse = is_host and numel < _POOLED_BELOW_ELEMENTS
-        storage = _reuse_last_block(state, nbytes) if may_reuse else 0
+        storage = _reuse_block(state, nbytes) if may_reuse else 0
         if not storage:
             args = stack(2)
             args[0], args[1] = ttype, count

@@ -20,9 +20,9 @@ from ..._core.numbers import NUMBER_TYPES, as_number, pack_checked
 from ..._core.promotion import number_dtype, promote_types
 from ..._dispatch.copying import cast, convert, from_bytes
 from ..._dispatch.host import INLINE_BYTES, borrow, from_numpy, from_values, item, numpy_dtype
-from ..._tensor.tensor import Tensor, allocate, host_array, refuse_grad
+from ..._tensor.tensor import Tensor, allocate, host_array
 from ..._tensor.types import HOST_TYPES
-from ..arguments import Like, Options, new_type
+from ..arguments import Like, Options, Place, new_type
 from ..declaration import function, method
 from ..tensor.storage import UntypedStorage
 from .array_likes import as_array_or_sequence, buffer_as_array, is_buffer
@@ -43,11 +43,7 @@ function(from_numpy)
 
 @function
 def tensor(
-    data: Any,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    **options: Unpack[Options],
+    data: Any, *, dtype: DType | None = None, device: Place = None, **options: Unpack[Options]
 ) -> Tensor:
     """A new tensor with a copy of the data. Python ints give int64, and floats the default."""
     return _from_data("tensor", data, dtype, device, options, copy=True)
@@ -60,7 +56,7 @@ def new_tensor(self: Tensor, data: Any, *, ttype: Like) -> Tensor:
 
 
 @function
-def as_tensor(data: Any, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
+def as_tensor(data: Any, dtype: DType | None = None, device: Place = None) -> Tensor:
     """As `tensor`, but a tensor or an array shares its memory if it needs no conversion."""
     return _from_data("as_tensor", data, dtype, device, {}, copy=False)
 
@@ -70,7 +66,7 @@ def asarray(
     obj: Any,
     *,
     dtype: DType | None = None,
-    device: DeviceLike | None = None,
+    device: Place = None,
     copy: bool | None = None,
     requires_grad: bool | None = None,
 ) -> Tensor:
@@ -79,7 +75,6 @@ def asarray(
     As in PyTorch, a buffer's bytes are read as `dtype`, and not converted to it. Without a
     `dtype`, a buffer that states a type other than bytes keeps that, and its shape.
     """
-    refuse_grad(bool(requires_grad), "asarray")
     if is_buffer(obj):
         obj = _buffer_contents(obj, dtype)
     elif isinstance(obj, UntypedStorage):
@@ -88,7 +83,7 @@ def asarray(
     result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
     if copy is False and result is not shared:
         raise ValueError("asarray(): copy=False, but this data, dtype or device needs a copy")
-    return result
+    return result if requires_grad is None else result.requires_grad_(requires_grad)
 
 
 def _buffer_contents(buffer: Any, dtype: DType | None) -> Tensor | Array:
@@ -104,7 +99,6 @@ def frombuffer(
     buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
 ) -> Tensor:
     """A vector that shares the memory of a buffer, such as bytes. Read-only stays read-only."""
-    refuse_grad(requires_grad, "frombuffer")
     raw, width = np.frombuffer(buffer, np.uint8), dtype.itemsize
     room, odd = divmod(len(raw) - offset, width)
     if not 0 <= offset < len(raw) or not count or count > room or (count < 0 and odd):
@@ -113,7 +107,8 @@ def frombuffer(
             f"{'whole' if count < 0 else count} elements of {dtype} from offset {offset}"
         )
     shape, address = (room if count < 0 else count,), raw.ctypes.data + offset
-    return borrow(raw, address, shape, (width,), HOST_TYPES[dtype], raw.flags.writeable)
+    vector = borrow(raw, address, shape, (width,), HOST_TYPES[dtype], raw.flags.writeable)
+    return vector.requires_grad_() if requires_grad else vector
 
 
 def _from_data(

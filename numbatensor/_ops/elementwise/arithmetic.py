@@ -231,7 +231,7 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
             return copy_to_out("pow", clone_of(input) if plain else input | True, out)
     if (simpler := _POWERS.get(plain)) is None:
         return apply(_POW, out, input, plain)
-    return apply(simpler, out, cast(input, of))
+    return apply(simpler, out, input if of is input._type.dtype else cast(input, of))
 
 
 @op(inplace="method")

@@ -70,17 +70,17 @@ def _factor_by_lapack(upper: bool, a: Array) -> tuple[Array, Array]:
     return factors, status
 
 
-@decomposes(Cholesky)
+@decomposes(Cholesky, host_only=True)
 def _decompose_cholesky(cholesky: Cholesky, A: Tensor) -> tuple[Tensor, ...]:
     return lapack(cholesky.op, partial(_factor_by_lapack, cholesky.upper), A)
 
 
-@decomposes(CholeskySolve)
+@decomposes(CholeskySolve, host_only=True)
 def _solve_with_both_triangles(_: CholeskySolve, L: Tensor, B: Tensor) -> Tensor:
     return solve_triangular(L.mH, solve_triangular(L, B, upper=False), upper=True)
 
 
-@decomposes(CholeskyInvert)
+@decomposes(CholeskyInvert, host_only=True)
 def _solve_for_identity(_: CholeskyInvert, L: Tensor) -> tuple[Tensor, Tensor]:
     return run(_SOLVE, L, identity(L)), first_zero_pivot(L)
 
@@ -92,13 +92,13 @@ def _factor(name: str, A: Tensor, upper: bool, check_errors: bool) -> tuple[Tens
     return factors, status
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def cholesky(input: Tensor, *, upper: bool = False) -> Tensor:
     """The triangular `L` for which `L @ L.mH` is a positive definite matrix, or else `L.mH`."""
     return _factor("linalg.cholesky", input, upper, check_errors=True)[0]
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def cholesky_ex(
     input: Tensor, *, upper: bool = False, check_errors: bool = False
 ) -> CheckedCholesky:
@@ -106,20 +106,20 @@ def cholesky_ex(
     return _CholeskyEx(*_factor("linalg.cholesky_ex", input, upper, check_errors))
 
 
-@op(name="cholesky", out="cast", host_only=True)
+@op(name="cholesky", out="cast")
 def classic_cholesky(input: Tensor, upper: bool = False) -> Tensor:
     """`linalg.cholesky`."""
     return cholesky(input, upper=upper)
 
 
-@op(out="cast", host_only=True)
+@op(out="cast")
 def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
     """The X for which `A @ X` is `input`, given the Cholesky factor of `A`."""
     check_matrices("cholesky_solve", input2, square=True)
     return run(_SOLVE, input2.mH if upper else input2, input)
 
 
-@op(out="cast", host_only=True)
+@op(out="cast")
 def cholesky_inverse(input: Tensor, upper: bool = False) -> Tensor:
     """The inverse of each matrix, given its Cholesky factor."""
     check_matrices("cholesky_inverse", input, square=True)

@@ -97,7 +97,7 @@ def _eigh_by_lapack(eigen: SymmetricEigen, a: Array) -> Any:
     return nan_unless_finite(routine, triangle)
 
 
-@decomposes(SymmetricEigen)
+@decomposes(SymmetricEigen, host_only=True)
 def _decompose_eigen(eigen: SymmetricEigen, A: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:
     parts = lapack(eigen.op, partial(_eigh_by_lapack, eigen), A)
     return parts[0], parts[1] if eigen.with_vectors else None, no_failures(A)
@@ -142,7 +142,7 @@ def eigvals(input: Tensor) -> Tensor:
     return cast(found, input.dtype.to_complex())
 
 
-@decomposes(QR)
+@decomposes(QR, host_only=True)
 def _decompose_qr(qr: QR, A: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:
     routine: Callable[..., Any] = np.linalg.qr
     parts = lapack("linalg.qr", partial(routine, mode=qr.mode), A)

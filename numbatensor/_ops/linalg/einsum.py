@@ -13,7 +13,6 @@ from ..._core import caches
 from ..._core.arguments import Ints, integer
 from ..._core.layout import Layout, row_major, strided
 from ..._dispatch.copying import cast
-from ..._dispatch.host import require_host
 from ..._dispatch.runner import run
 from ..._primitives.gemm import Matmul
 from ..._scalar.table import INEXACT
@@ -170,7 +169,7 @@ def _from_sublists(args: Sequence[Any]) -> tuple[str, Sequence[Any]]:
     return ",".join(map(term, args[1::2])) + output, args[:-1:2]
 
 
-@function(host_only=True)
+@function
 def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     if len(args) < 2:
@@ -181,7 +180,6 @@ def einsum(*args: Tensor | Any) -> Tensor:
     )
     if len(operands) == 1 and isinstance(operands[0], tuple | list):
         operands = operands[0]
-    require_host("einsum", *operands)
     layouts, kept, summed = _align(equation, *[check_tensor(x, "einsum")._layout for x in operands])
     aligned = list(map(view_of, operands, layouts))
     if len(aligned) == 1:

@@ -15,7 +15,7 @@ from ..._core import dtypes, formats
 from ..._core.arguments import Array
 from ..._core.layout import row_major
 from ..._dispatch.copying import cast
-from ..._dispatch.host import from_numpy, from_values, readable, require_host, values
+from ..._dispatch.host import from_numpy, from_values, readable, values
 from ..._dispatch.lapack import by_matrices, has_failures
 from ..._dispatch.runner import run
 from ..._primitives.linalg import DECLINED, check_operands, check_shape
@@ -40,7 +40,6 @@ def check_matrices(name: str, A: Tensor, square: bool = False) -> None:
 
 def check_decomposable(name: str, A: Tensor, square: bool = False) -> None:
     """Raise unless LAPACK can take these matrices."""
-    require_host(name, A)
     check_operands(name, spec_of(A), square=square)
 
 

@@ -114,7 +114,7 @@ def _fit_by_qr(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     return X, as_status(np.where(is_zero, 0, values(first_zero_pivot(R))))
 
 
-@decomposes(LeastSquares)
+@decomposes(LeastSquares, host_only=True)
 def _decompose_least_squares(
     fit: LeastSquares, A: Tensor, B: Tensor
 ) -> tuple[Tensor, Tensor | None, Tensor]:

@@ -95,7 +95,7 @@ def _factor_in_halves(A: Tensor) -> tuple[Tensor, Tensor]:
     return factors, cat([left_pivots, rest_pivots + half], -1)
 
 
-@decomposes(LU)
+@decomposes(LU, host_only=True)
 def _decompose_lu(_: LU, A: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     if min(A.shape[-2:]) > _HALVE_ABOVE_COLUMNS:
         factors, pivots = _factor_in_halves(in_double(A))
@@ -113,7 +113,7 @@ def _check_pivots(pivots: Tensor) -> None:
         ) from None
 
 
-@decomposes(LUSolve)
+@decomposes(LUSolve, host_only=True)
 def _solve_with_both_triangles(
     solve: LUSolve, factors: Tensor, pivots: Tensor, B: Tensor
 ) -> Tensor:
@@ -137,19 +137,19 @@ def _factor(A: Tensor, pivot: bool, check_errors: bool) -> tuple[Tensor, Tensor,
     return factors, pivots, status
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -> CheckedFactors:
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
     return _LuEx(*_factor(A, pivot, check_errors))
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def lu_factor(A: Tensor, *, pivot: bool = True) -> Factors:
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
     return _Lu(*_factor(A, pivot, check_errors=True)[:2])
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def lu_solve(
     LU: Tensor, pivots: Tensor, B: Tensor, *, left: bool = True, adjoint: bool = False
 ) -> Tensor:
@@ -169,7 +169,7 @@ def lu_solve(
     return X
 
 
-@op(name="lu_solve", out="cast", host_only=True)
+@op(name="lu_solve", out="cast")
 def classic_lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
     """`linalg.lu_solve`, with the right side first."""
     return lu_solve(LU_data, LU_pivots, input)

@@ -7,6 +7,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
+from ..._dispatch.fallback import through_host
 from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.rules import common
@@ -64,7 +65,7 @@ def matrix_norm(
         return input.norm(2, dims, keepdim)
     matrices = input.movedim(dims, (-2, -1))
     if isinstance(ord, str) or abs(ord) == 2:
-        sizes = svdvals(matrices)
+        sizes = through_host("linalg.svdvals", svdvals, matrices)
     else:
         sizes = matrices.norm(1, -2 if abs(ord) == 1 else -1)
     if isinstance(ord, str) or (ord > 0 and not sizes.shape[-1]):  # the largest of none is 0
@@ -108,3 +109,13 @@ def renorm(input: Tensor, p: Real, dim: int, maxnorm: Real) -> Tensor:
     norms = wide.norm(p, (*range(dim), *range(dim + 1, input.ndim)), True)
     factors = apply(_SHRINKAGE, None, norms, maxnorm)
     return cast(wide * cast(factors, wide.dtype), input.dtype)
+
+
+@function
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+    """The p-norm of each slice along a dimension, shaped to divide `v`. With -1, that of all."""
+    if dim == -1:
+        return v.norm(pow)
+    kept = wrap_dim(dim, v.ndim, "norm_except_dim")
+    others = [each for each in range(v.ndim) if each != kept]
+    return v.norm(pow, others, True) if others else v.unsqueeze(-1).norm(pow, -1)

@@ -15,7 +15,6 @@ from ..._core.promotion import promote_types
 from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply_all
-from ..._dispatch.host import require_host
 from ..._dispatch.reducing import run_reduce
 from ..._dispatch.runner import results_of, run
 from ..._primitives.errors import refuse_float8
@@ -109,42 +108,42 @@ def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
         raise RuntimeError(f"{name}(): the batches have {len(a)} and {len(b)} matrices")
 
 
-@function(namespace="linalg", out="copy", host_only=True)
-@op(out="copy", operator="matmul", host_only=True)
+@function(namespace="linalg", out="copy")
+@op(out="copy", operator="matmul")
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     """`input @ other`: of vectors, matrices, or batches of matrices that broadcast."""
     return run(_MATMUL, input, other)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
     _check_ranks("mm", input, mat2, 2, 2)
     return run(_MM, input, mat2)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def bmm(input: Tensor, mat2: Tensor) -> Tensor:
     """The products of two batches of matrices, of one length."""
     _check_batches("bmm", input, mat2)
     return run(_BMM, input, mat2)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """The product of a matrix and a vector."""
     _check_ranks("mv", input, vec, 2, 1)
     return run(_MV, input, vec)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def dot(input: Tensor, tensor: Tensor) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
     _check_ranks("dot", input, tensor, 1, 1)
     return run(_DOT, input, tensor)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
     _check_ranks("vdot", input, other, 1, 1)
@@ -158,13 +157,13 @@ def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
     return sum_products("linalg.vecdot", x.conj(), y, dim, False)
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def inner(input: Tensor, other: Tensor) -> Tensor:
     """The sums of products over both last dimensions."""
     return _contract(input, other, (-1,), (-1,)) if input.ndim and other.ndim else input * other
 
 
-@function(out="copy", host_only=True)
+@function(out="copy")
 def tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
     """Sums of products over two lists of dimensions, or so many last of `a` and first of `b`."""
     dims = dims.squeeze().tolist() if isinstance(dims, Tensor) else dims
@@ -310,7 +309,7 @@ def _add_product(
     return cast(result, a._type.dtype)
 
 
-@op(inplace="method", out="copy", host_only=True)
+@op(inplace="method", out="copy")
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
@@ -319,7 +318,7 @@ def addmm(
     return _add_product(_ADDMM, mat1, mat2, input, alpha, beta)
 
 
-@op(inplace="function", out="copy", host_only=True)
+@op(inplace="function", out="copy")
 def addmv(
     input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
@@ -328,7 +327,7 @@ def addmv(
     return _add_product(_ADDMV, mat, vec, input, alpha, beta)
 
 
-@op(inplace="method", out="copy", host_only=True)
+@op(inplace="method", out="copy")
 def baddbmm(
     input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
@@ -357,7 +356,7 @@ def addr(
     return cast(result.add_(scaled("addr", bias, beta)) if beta else result, of)
 
 
-@function(namespace="linalg", out="copy", host_only=True)
+@function(namespace="linalg", out="copy")
 def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
     if len(tensors) < 2:
@@ -367,7 +366,6 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     chain.append(last[:, None] if last.ndim == 1 else last)
     for a, b in pairwise(chain):
         _check_ranks("multi_dot", a, b, 2, 2)
-    require_host("multi_dot", *chain)
     cuts = _cheapest_cuts(*[each._layout.shape[0] for each in chain], chain[-1]._layout.shape[1])
     result = _multiply_chain(chain, cuts, 0, len(chain))
     return result.view(first._layout.shape[:-1] + last._layout.shape[1:])

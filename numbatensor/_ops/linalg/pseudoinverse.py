@@ -48,12 +48,12 @@ def _pinv_by_svd(A: Tensor, atol: Tolerance, rtol: Tolerance) -> Tensor:
     return cast((Vh.mH * cast(reciprocals, U.dtype)[..., None, :]) @ U.mH, A.dtype)
 
 
-@decomposes(MatrixRank)
+@decomposes(MatrixRank, host_only=True)
 def _decompose_rank(rank: MatrixRank, A: Tensor) -> tuple[Tensor, Tensor]:
     return _rank_by_svd(A, rank.atol, rank.rtol), no_failures(A)
 
 
-@decomposes(Pseudoinverse)
+@decomposes(Pseudoinverse, host_only=True)
 def _decompose_pseudoinverse(inverse: Pseudoinverse, A: Tensor) -> tuple[Tensor, Tensor]:
     return _pinv_by_svd(A, inverse.atol, inverse.rtol), no_failures(A)
 

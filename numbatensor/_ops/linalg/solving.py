@@ -82,7 +82,7 @@ def _solve_by_lapack(A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     return X, status
 
 
-@decomposes(Solve)
+@decomposes(Solve, host_only=True)
 def _decompose_solve(solve: Solve, A: Tensor, B: Tensor) -> tuple[Tensor, Tensor]:
     system = System("linalg.solve", A, B)
     if system.has_shared_matrices:  # now that each comes once, a kernel may take them
@@ -92,7 +92,7 @@ def _decompose_solve(solve: Solve, A: Tensor, B: Tensor) -> tuple[Tensor, Tensor
     return system.restore_solutions(X), system.restore_batch(status)
 
 
-@decomposes(Invert)
+@decomposes(Invert, host_only=True)
 def _solve_for_identity(_: Invert, A: Tensor) -> tuple[Tensor, Tensor]:
     return run(_SOLVE, A, identity(A))
 
@@ -118,38 +118,38 @@ def _invert(A: Tensor, check_errors: bool) -> tuple[Tensor, Tensor]:
     return inverses, status
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = False) -> Solution:
     """`solve`, which for a singular matrix divides by zero and gives an `info` above 0."""
     return _SolveEx(*_solve(A, B, left, check_errors))
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def solve(A: Tensor, B: Tensor, *, left: bool = True) -> Tensor:
     """The X for which `A @ X` is `B`, or without `left` for which `X @ A` is."""
     return _solve(A, B, left, check_errors=True)[0]
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def inv_ex(A: Tensor, *, check_errors: bool = False) -> Inverse:
     """`inv`, which for a singular matrix divides by zero and gives an `info` above 0."""
     return _InvEx(*_invert(A, check_errors))
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def inv(A: Tensor) -> Tensor:
     """The inverse of each matrix."""
     return _invert(A, check_errors=True)[0]
 
 
-@op(out="cast", host_only=True)
+@op(out="cast")
 def inverse(input: Tensor) -> Tensor:
     """The inverse of each matrix."""
     return inv(input)
 
 
-@function(namespace="linalg", out="copy", host_only=True)
-@op(out="copy", host_only=True)
+@function(namespace="linalg", out="copy")
+@op(out="copy")
 def matrix_power(input: Tensor, n: int) -> Tensor:
     """Each matrix to a whole power, by repeated squaring."""
     check_matrices("matrix_power", input, square=True)
@@ -176,17 +176,17 @@ def _determinant(a: Array) -> Array:
     return sign * np.exp(logarithm)
 
 
-@decomposes(Det)
+@decomposes(Det, host_only=True)
 def _decompose_det(_: Det, A: Tensor) -> Tensor:
     return lapack("linalg.det", _determinant, A)[0]
 
 
-@decomposes(SignedLogDet)
+@decomposes(SignedLogDet, host_only=True)
 def _decompose_signed_log_det(_: SignedLogDet, A: Tensor) -> tuple[Tensor, ...]:
     return lapack("linalg.slogdet", _sign_and_logarithm, A)
 
 
-@decomposes(LogDet)
+@decomposes(LogDet, host_only=True)
 def _decompose_log_det(_: LogDet, A: Tensor) -> Tensor:
     sign, logarithm = run(_SIGNED_LOG_DET, A)
     if sign.dtype.is_complex:
@@ -194,31 +194,31 @@ def _decompose_log_det(_: LogDet, A: Tensor) -> Tensor:
     return logarithm.masked_fill(sign < 0, math.nan)
 
 
-@function(namespace="linalg", name="det", out="cast", host_only=True)
+@function(namespace="linalg", name="det", out="cast")
 def linalg_det(A: Tensor) -> Tensor:
     """The determinant of each matrix."""
     return run(_DET, A)
 
 
-@op(host_only=True)
+@op
 def det(input: Tensor) -> Tensor:
     """The determinant of each matrix."""
     return linalg_det(input)
 
 
-@function(namespace="linalg", name="slogdet", out="cast", host_only=True)
+@function(namespace="linalg", name="slogdet", out="cast")
 def linalg_slogdet(A: Tensor) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
     return _Slogdet(*run(_SIGNED_LOG_DET, A))
 
 
-@op(out="cast", host_only=True)
+@op(out="cast")
 def slogdet(input: Tensor) -> Determinant:
     """The sign of each determinant, and the logarithm of its size."""
     return linalg_slogdet(input)
 
 
-@op(host_only=True)
+@op
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN if that is real and negative."""
     return run(_LOG_DET, input)

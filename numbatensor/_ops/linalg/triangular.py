@@ -42,7 +42,7 @@ def _substitute_in_halves(solve: TriangularSolve, A: Tensor, B: Tensor) -> Tenso
     return cat([y, x] if solve.upper else [x, y], -2)
 
 
-@decomposes(TriangularSolve)
+@decomposes(TriangularSolve, host_only=True)
 def _decompose_triangular_solve(solve: TriangularSolve, A: Tensor, B: Tensor) -> Tensor:
     system = System(_NAME, A, B)
     operands = in_double(system.A), in_double(system.B)
@@ -53,7 +53,7 @@ def _decompose_triangular_solve(solve: TriangularSolve, A: Tensor, B: Tensor) ->
     return system.restore_solutions(cast(X, A.dtype))
 
 
-@function(namespace="linalg", out="cast", host_only=True)
+@function(namespace="linalg", out="cast")
 def solve_triangular(
     input: Tensor, B: Tensor, *, upper: bool, left: bool = True, unitriangular: bool = False
 ) -> Tensor:

@@ -30,7 +30,7 @@ _TERMS_IN_A_PRODUCT = 2048
 """A matrix product may keep one running total, which would lose digits over more terms."""
 
 
-def _convolve(
+def convolve(
     op: str,
     dims: int,
     input: Tensor,
@@ -63,8 +63,8 @@ def _by_matrix_products(
     of = input._type.dtype._opmath
     images = cast(as_batch(conv.op, input, conv.dims), of)
     geometry = geometry_of(conv, images._layout.shape[2:], weight._layout.shape[2:])
-    convolve = _transposed_convolution if conv.is_transposed else _convolution
-    result = convolve(images, cast(weight, of), geometry, conv.groups)
+    method = _transposed_convolution if conv.is_transposed else _convolution
+    result = method(images, cast(weight, of), geometry, conv.groups)
     if bias is not None:
         result.add_(cast(bias, of).view(-1, *[1] * conv.dims))
     return result if input.ndim == result.ndim else result[0]
@@ -189,7 +189,7 @@ def conv1d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate signals, N x C x L, with filters. Also in `nn.functional`."""
-    return _convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
+    return convolve("conv1d", 1, input, weight, bias, stride, padding, dilation, groups)
 
 
 @function
@@ -203,7 +203,7 @@ def conv2d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate images, N x C x H x W, with filters. Also in `nn.functional`."""
-    return _convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
+    return convolve("conv2d", 2, input, weight, bias, stride, padding, dilation, groups)
 
 
 @function
@@ -217,7 +217,7 @@ def conv3d(
     groups: int = 1,
 ) -> Tensor:
     """Cross-correlate volumes, N x C x D x H x W, with filters. Also in `nn.functional`."""
-    return _convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
+    return convolve("conv3d", 3, input, weight, bias, stride, padding, dilation, groups)
 
 
 @function
@@ -234,7 +234,7 @@ def conv_transpose1d(
     """The adjoint of `conv1d`. Also in `nn.functional`."""
     op = "conv_transpose1d"
     extra = one_or_more(output_padding, op)
-    return _convolve(op, 1, input, weight, bias, stride, padding, dilation, groups, extra)
+    return convolve(op, 1, input, weight, bias, stride, padding, dilation, groups, extra)
 
 
 @function
@@ -251,7 +251,7 @@ def conv_transpose2d(
     """The adjoint of `conv2d`. Also in `nn.functional`."""
     op = "conv_transpose2d"
     extra = one_or_more(output_padding, op)
-    return _convolve(op, 2, input, weight, bias, stride, padding, dilation, groups, extra)
+    return convolve(op, 2, input, weight, bias, stride, padding, dilation, groups, extra)
 
 
 @function
@@ -268,4 +268,4 @@ def conv_transpose3d(
     """The adjoint of `conv3d`. Also in `nn.functional`."""
     op = "conv_transpose3d"
     extra = one_or_more(output_padding, op)
-    return _convolve(op, 3, input, weight, bias, stride, padding, dilation, groups, extra)
+    return convolve(op, 3, input, weight, bias, stride, padding, dilation, groups, extra)

@@ -17,7 +17,9 @@ from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function
 from ..manipulation.broadcasting import broadcast_tensors
+from ..reduction.distances import cdist
 from ..reduction.statistics import are_alike
+from .loss_terms import check_floats, combine_losses, reduction_of, widened
 
 
 def _totals(name: str, of: Op) -> dict[str, Reducer]:
@@ -55,23 +57,21 @@ def pairwise_distance(
     return (gaps.add_(eps) if gaps._type.dtype in WIDE_FLOATS else gaps + eps).norm(p, -1, keepdim)
 
 
-def reduction_of(name: str, averages: bool | None, reduces: bool | None, how: str) -> str:
-    if averages is not None or reduces is not None:
-        warn(f"{name}(): size_average and reduce are deprecated; use reduction")
-        return "none" if reduces is False else "sum" if averages is False else "mean"
-    if how not in ("none", "mean", "sum"):
-        raise ValueError(f"{name}(): {how} is not a valid value for reduction")
-    return how
+@function
+@function(namespace="nn.functional")
+def pdist(input: Tensor, p: Real = 2) -> Tensor:
+    """The p-norm distance of each row of a matrix from each later row."""
+    check_floats("pdist", input)
+    if input.ndim != 2 or not p >= 0:
+        raise RuntimeError(f"pdist(): expected a matrix and p >= 0, got {input.shape} and {p}")
+    distances = cdist(input, input, p, "donot_use_mm_for_euclid_dist")
+    return distances[distances.new_ones(distances.shape).triu_(1) != 0]
 
 
 def _reduction(name: str, input: Tensor, target: Tensor, *options: Any) -> str:
     if input._layout.shape != target._layout.shape:
         warn(f"{name}(): the target's shape {target.shape} is not the input's, {input.shape}")
     return reduction_of(name, *options)
-
-
-def combine_losses(losses: Tensor, how: str) -> Tensor:
-    return losses if how == "none" else losses.sum() if how == "sum" else losses.mean()
 
 
 def _reduce(name: str, losses: Tensor, how: str, weight: Tensor | None) -> Tensor:
@@ -113,3 +113,46 @@ def l1_loss(
     if weight is None and how != "none" and are_alike(input, target):
         return run_reduce(_SIZES[how], input, None, False, None, target)
     return _reduce("l1_loss", (input - target).abs(), how, weight)
+
+
+def _huber_terms(sizes: Tensor, delta: float) -> Tensor:
+    """Half the square of each size up to `delta`, and from there a line of the same slope."""
+    return (sizes.square() * 0.5).where(sizes < delta, (sizes - 0.5 * delta) * delta)
+
+
+@function(namespace="nn.functional")
+def smooth_l1_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+    beta: Real = 1.0,
+) -> Tensor:
+    """`l1_loss`, rounded off by a parabola where a difference is below `beta`."""
+    if beta == 0:
+        return l1_loss(input, target, size_average, reduce, reduction)
+    if beta < 0:
+        raise RuntimeError(f"smooth_l1_loss(): beta must not be negative, got {beta}")
+    how = _reduction("smooth_l1_loss", input, target, size_average, reduce, reduction)
+    of, (given, wanted) = widened("smooth_l1_loss", input, target)
+    return cast(combine_losses(_huber_terms((given - wanted).abs_(), beta) / beta, how), of)
+
+
+@function(namespace="nn.functional")
+def huber_loss(
+    input: Tensor,
+    target: Tensor,
+    reduction: str = "mean",
+    delta: Real = 1.0,
+    weight: Tensor | None = None,
+) -> Tensor:
+    """Half the squared differences, which grow only in proportion once they pass `delta`."""
+    how = _reduction("huber_loss", input, target, None, None, reduction)
+    if not delta > 0:
+        raise RuntimeError(f"huber_loss(): delta must be positive, got {delta}")
+    of, (given, wanted) = widened("huber_loss", input, target)
+    losses = _huber_terms((given - wanted).abs_(), delta)
+    if weight is not None:
+        losses = _reduce("huber_loss", losses, "none", cast(weight, losses.dtype))
+    return cast(combine_losses(losses, how), of)

@@ -169,3 +169,35 @@ def _resample_rows(rows: Tensor, axis: ResizeAxis, of: dtypes.dtype) -> Tensor:
         return cast(((sums + (1 << shift >> 1)) >> shift).clamp_(0, 255), of)
     weights = constant(taps.weights, dtypes.float64)
     return (cast(windows, dtypes.float64) * weights).masked_fill_(weights == 0, 0).sum(-1)
+
+
+@function(namespace="nn.functional")
+def upsample(
+    input: Tensor,
+    size: int | Sequence[int] | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+) -> Tensor:
+    """An old name for `interpolate`."""
+    return interpolate(input, size, scale_factor, mode, align_corners)
+
+
+@function(namespace="nn.functional")
+def upsample_nearest(
+    input: Tensor,
+    size: int | Sequence[int] | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+) -> Tensor:
+    """`interpolate` by the nearest element."""
+    return interpolate(input, size, scale_factor)
+
+
+@function(namespace="nn.functional")
+def upsample_bilinear(
+    input: Tensor,
+    size: int | Sequence[int] | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+) -> Tensor:
+    """Bilinear `interpolate`, with the corners aligned."""
+    return interpolate(input, size, scale_factor, "bilinear", True)

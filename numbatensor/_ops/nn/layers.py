@@ -1,11 +1,13 @@
-"""Linear layers, embeddings and pixel shuffles."""
+"""Linear layers, one-hot vectors, and shuffles of pixels and channels."""
 
-from ..._core import caches, dtypes, formats
+from ..._core import caches, dtypes, formats, views
 from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import PACKERS
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.access import check_writable
 from ..._dispatch.copying import copy_into
 from ..._dispatch.runner import run, run_into
+from ..._primitives.errors import refuse_float8
 from ..._primitives.gemm import BiasedMatmul, Matmul
 from ..._primitives.indexing.scatter import ScatterElements
 from ..._scalar.table import COPY
@@ -20,39 +22,35 @@ _BIASED_LINEAR = BiasedMatmul("linear")
 _MARK_CLASS = ScatterElements("one_hot", COPY, -1)
 
 
-@function(namespace="nn.functional", host_only=True)
+@function(namespace="nn.functional")
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`."""
-    if bias is None:
-        return run(_LINEAR, input, weight.t())
-    return run(_BIASED_LINEAR, input, weight.t(), bias)
+    return (
+        run(_LINEAR, input, view_of(weight, views.t(weight._layout)))
+        if bias is None
+        else run(_BIASED_LINEAR, input, view_of(weight, views.t(weight._layout)), bias)
+    )
 
 
+@function
 @function(namespace="nn.functional")
-def embedding(
-    input: Tensor,
-    weight: Tensor,
-    padding_idx: int | None = None,
-    max_norm: float | None = None,
-    norm_type: float = 2.0,
-    scale_grad_by_freq: bool = False,
-    sparse: bool = False,
-) -> Tensor:
-    """The rows of `weight` that `input` names. `max_norm` first shortens those rows in place.
-
-    `padding_idx`, `scale_grad_by_freq` and `sparse` concern only gradients.
-    """
-    if weight.ndim != 2:
-        raise RuntimeError(f"embedding(): weight must be 2-D, got the shape {weight.shape}")
-    if padding_idx is not None and not -len(weight) <= padding_idx < len(weight):
-        raise AssertionError(f"embedding(): padding_idx must be within {len(weight)} rows")
-    index = input.reshape(-1)
-    rows = weight.index_select(0, index)
-    if max_norm is not None:
-        norms = rows.norm(norm_type, 1, True)
-        rows = rows.where(norms <= max_norm, rows * (max_norm / (norms + 1e-7)))
-        weight.index_copy_(0, index, rows)
-    return rows.view(*input._layout.shape, weight._layout.shape[1])
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]` along the last dimensions, for each k."""
+    features = *input1.shape[-1:], *input2.shape[-1:]
+    fits = weight.ndim == 3 and weight.shape[1:] == features
+    if not fits or input1.shape[:-1] != input2.shape[:-1]:
+        raise RuntimeError(
+            f"bilinear(): inputs of {list(input1.shape)} and {list(input2.shape)} do not fit "
+            f"each other and a weight of {list(weight.shape)}"
+        )
+    if bias is not None and bias.shape != weight.shape[:1]:
+        raise RuntimeError(f"bilinear(): expected {len(weight)} biases, got {list(bias.shape)}")
+    same_dtype("bilinear", *[x._type for x in (input1, input2, weight, bias) if x is not None])
+    refuse_float8("bilinear", weight.dtype)
+    outputs, _, width = weight.shape
+    matrices = linear(input1, weight.mT.flatten(0, 1)).unflatten(-1, (outputs, width))
+    result = (matrices @ input2[..., None])[..., 0]
+    return result if bias is None else result.add_(bias)
 
 
 @function(namespace="nn.functional")
@@ -105,13 +103,31 @@ def _shuffle_pixels(name: str, input: Tensor, factor: int) -> Tensor:
     return result
 
 
+@function
 @function(namespace="nn.functional")
 def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
     """Spread each r x r channels over as many pixels: (C r r, H, W) to (C, H r, W r)."""
     return _shuffle_pixels("pixel_shuffle", input, upscale_factor)
 
 
+@function
 @function(namespace="nn.functional")
 def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     """The inverse of `pixel_shuffle`."""
     return _shuffle_pixels("pixel_unshuffle", input, downscale_factor)
+
+
+@function(aliases="native_channel_shuffle")
+@function(namespace="nn.functional", aliases="native_channel_shuffle")
+def channel_shuffle(input: Tensor, groups: int) -> Tensor:
+    """Interleave the channels of several equal groups."""
+    if input.ndim < 3 or groups < 1 or input.shape[1] % groups:
+        raise RuntimeError(
+            f"channel_shuffle(): expected 3 or more dimensions, and channels that form {groups} "
+            f"equal groups; got {list(input.shape)}"
+        )
+    format, size = formats.suggested_format(input._layout), input.shape[1] // groups
+    result = allocate(formats.in_format(input.shape, format, "channel_shuffle"), input._type)
+    shuffled = input.unflatten(1, (groups, size)).transpose(1, 2)
+    copy_into(result.unflatten(1, (size, groups)), shuffled)
+    return result

@@ -1,21 +1,20 @@
 """Losses on probabilities, with which a model's output is scored."""
 
+import math
+
 from ..._core import dtypes
+from ..._core.arguments import Ints
 from ..._core.promotion import promote_types
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.copying import cast
-from ..._primitives.errors import refuse_float8
+from ..._dispatch.masks import all_nonzero
 from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function
+from ..indexing.bounds import all_below
 from .activations import logsigmoid
-from .distances import combine_losses, reduction_of
-
-
-def _check_floats(name: str, *tensors: Tensor) -> None:
-    for each in tensors:
-        refuse_float8(name, each.dtype)
-        if not each.dtype.is_floating_point:
-            raise RuntimeError(f"{name}(): expected floating-point tensors, got {each.dtype}")
+from .layers import linear
+from .loss_terms import check_floats, combine_losses, promoted, reduction_of, widened
 
 
 @function(namespace="nn.functional")
@@ -30,42 +29,139 @@ def cross_entropy(
     label_smoothing: Real = 0.0,
 ) -> Tensor:
     """The loss between `softmax(input)` over dimension 1, and classes or their probabilities."""
-    name, dim = "cross_entropy", int(input.ndim > 1)
+    name = "cross_entropy"
     how = reduction_of(name, size_average, reduce, reduction)
-    _check_floats(name, input)
+    check_floats(name, input)
     if not 0 <= label_smoothing <= 1:
         raise RuntimeError(f"{name}(): label_smoothing must be from 0 to 1, got {label_smoothing}")
-    classes, costs = input.size(dim), input.log_softmax(dim).neg_().movedim(dim, -1)
+    dim = int(input.ndim > 1)
+    costs = _costs(name, input.log_softmax(dim), weight)
+    if target.shape != input.shape:
+        return _cost_of_classes(name, costs, target, weight, ignore_index, how, label_smoothing)
+    check_floats(name, target)
+    if ignore_index >= 0:
+        raise RuntimeError(f"{name}(): ignore_index needs classes as targets, not probabilities")
+    wanted = cast(target, input.dtype).movedim(dim, -1)
+    wanted = wanted * (1 - label_smoothing) + label_smoothing / max(input.size(dim), 1)
+    return combine_losses((costs * wanted).sum(-1), how)
+
+
+@function(namespace="nn.functional")
+def linear_cross_entropy(
+    input: Tensor,
+    linear_weight: Tensor,
+    target: Tensor,
+    *,
+    linear_bias: Tensor | None = None,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    ignore_index: int | None = None,
+    label_smoothing: Real = 0.0,
+    options: object = None,
+) -> Tensor:
+    """`cross_entropy` of a linear layer's output. `options` concerns only training's memory."""
+    name, outputs = "linear_cross_entropy", linear_weight.shape[:-1]
+    if input.ndim not in (1, 2) or not outputs or (input.ndim == 1 and len(outputs) > 1):
+        raise RuntimeError(
+            f"{name}(): expected a vector or a batch of them, and a weight whose first dimension "
+            f"is the classes; got {list(input.shape)} and {list(linear_weight.shape)}"
+        )
+    if linear_bias is not None and linear_bias.shape != outputs:
+        raise RuntimeError(f"{name}(): expected a bias of {outputs}, got {linear_bias.shape}")
+    if ignore_index is not None and target.is_floating_point():
+        raise RuntimeError(f"{name}(): ignore_index needs classes as targets, not probabilities")
+    bias = None if linear_bias is None else linear_bias.flatten()
+    logits = linear(input, linear_weight.flatten(0, -2), bias).unflatten(-1, outputs)
+    ignored = -100 if ignore_index is None else ignore_index
+    return cross_entropy(logits, target, weight, None, ignored, None, reduction, label_smoothing)
+
+
+@function(namespace="nn.functional")
+def nll_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    ignore_index: int = -100,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """Minus the log-probability that `input` has, along dimension 1, for each class in `target`."""
+    how = reduction_of("nll_loss", size_average, reduce, reduction)
+    check_floats("nll_loss", input)
     if weight is not None:
-        if weight.shape != (classes,):
-            raise RuntimeError(f"{name}(): expected {classes} weights, got {weight.shape}")
-        weight = cast(weight, input.dtype)
-        costs.mul_(weight)
-    if target.shape == input.shape:
-        _check_floats(name, target)
-        wanted = cast(target, input.dtype).movedim(dim, -1)
-        wanted = wanted * (1 - label_smoothing) + label_smoothing / max(classes, 1)
-        return combine_losses((costs * wanted).sum(-1), how)
-    if input.ndim == 1 and target.shape == (1,):
+        same_dtype("nll_loss", input._type, weight._type)
+    costs = _costs("nll_loss", input, weight)
+    return _cost_of_classes("nll_loss", costs, target, weight, ignore_index, how)
+
+
+def _costs(name: str, log_probs: Tensor, weight: Tensor | None) -> Tensor:
+    """The loss for each class if it were the right one, with the classes last."""
+    if not log_probs.ndim:
+        raise ValueError(f"{name}(): the input must have a dimension of classes")
+    costs = log_probs.neg().movedim(int(log_probs.ndim > 1), -1)
+    if weight is None:
+        return costs
+    if weight.shape != costs.shape[-1:]:
+        raise RuntimeError(f"{name}(): expected {costs.shape[-1]} weights, got {weight.shape}")
+    return costs.mul_(cast(weight, costs.dtype))
+
+
+def _cost_of_classes(
+    name: str,
+    costs: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    ignore_index: int,
+    how: str,
+    smoothing: float = 0.0,
+) -> Tensor:
+    *places, classes = costs.shape
+    if not places and target.shape == (1,):
         target = target[0]
-    if target.shape != costs.shape[:-1]:
-        error = ValueError if target.shape[:1] != input.shape[:1] else RuntimeError
-        raise error(f"{name}(): a target of {target.shape} does not fit an input of {input.shape}")
+    if list(target.shape) != places:
+        error = ValueError if target.shape[:1] != costs.shape[:1] else RuntimeError
+        raise error(f"{name}(): expected a target of the shape {places}, got {list(target.shape)}")
     if target.dtype not in (dtypes.int64, dtypes.uint8):
         raise RuntimeError(f"{name}(): classes must be int64 or uint8, got {target.dtype}")
     ignored = target.long() == ignore_index
     index = target.long().masked_fill(ignored, 0)
-    if ((index < 0) | (index >= classes)).any():
+    if not all_below(index, classes):
         raise IndexError(f"{name}(): a target is out of bounds for {classes} classes")
     losses = costs.gather(-1, index.unsqueeze(-1)).squeeze(-1)
-    if label_smoothing:
-        losses = losses * (1 - label_smoothing) + costs.mean(-1) * label_smoothing
+    if smoothing:
+        losses = losses * (1 - smoothing) + costs.mean(-1) * smoothing
     losses.masked_fill_(ignored, 0)
     if how != "mean":
         return combine_losses(losses, how)
-    fine = input.dtype._opmath  # a count, or a sum, may be too large for 16 bits
-    shares = ~ignored if weight is None else weight[index].masked_fill(ignored, 0)
-    return cast(losses.sum(dtype=fine) / shares.sum(dtype=fine), input.dtype)
+    fine = costs.dtype._opmath  # a count, or a sum, may be too large for 16 bits
+    shares = ~ignored if weight is None else weight.take(index).masked_fill(ignored, 0)
+    return cast(losses.sum(dtype=fine) / shares.sum(dtype=fine), costs.dtype)
+
+
+@function(namespace="nn.functional")
+def binary_cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None = None,
+    size_average: bool | None = None,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """The cross-entropy of two tensors of probabilities. No logarithm counts as below -100."""
+    name = "binary_cross_entropy"
+    if input.shape != target.shape:
+        raise ValueError(f"{name}(): the target's shape {target.shape} is not {input.shape}")
+    how = reduction_of(name, size_average, reduce, reduction)
+    check_floats(name, input, target)
+    of, (given, wanted) = widened(name, input, target)
+    if not all(all_nonzero((each >= 0) & (each <= 1)) for each in (given, wanted)):
+        raise RuntimeError(f"{name}(): all elements of input and target should be between 0 and 1")
+    log_true, log_false = given.log().clamp_min_(-100), given.neg().log1p_().clamp_min_(-100)
+    losses = (wanted - 1).mul_(log_false).sub_(wanted * log_true)
+    if weight is not None:
+        losses.mul_(cast(weight, losses.dtype))
+    return cast(combine_losses(losses, how), of)
 
 
 @function(namespace="nn.functional")
@@ -83,7 +179,7 @@ def binary_cross_entropy_with_logits(
     if input.shape != target.shape:
         raise ValueError(f"{name}(): the target's shape {target.shape} is not {input.shape}")
     how = reduction_of(name, size_average, reduce, reduction)
-    _check_floats(name, input, target)
+    check_floats(name, input, target)
     of = promote_types(input.dtype, target.dtype)
     logits, wanted = cast(input, of), cast(target, of)
     logs = logsigmoid(logits)
@@ -107,9 +203,67 @@ def kl_div(
     """The Kullback-Leibler terms, for log-probabilities. `"batchmean"` is the mean row's sum."""
     by_row = reduction == "batchmean"
     how = reduction_of("kl_div", size_average, reduce, "sum" if by_row else reduction)
-    _check_floats("kl_div", input, target)
-    of = promote_types(input.dtype, target.dtype)
-    logs, wanted = cast(input, of._opmath), cast(target, of._opmath)
+    check_floats("kl_div", input, target)
+    of, (logs, wanted) = widened("kl_div", input, target)
     losses = wanted.exp() * (wanted - logs) if log_target else wanted.xlogy(wanted) - wanted * logs
     total = combine_losses(losses, how)
     return cast(total / len(input) if by_row and input.ndim else total, of)
+
+
+@function(namespace="nn.functional")
+def poisson_nll_loss(
+    input: Tensor,
+    target: Tensor,
+    log_input: bool = True,
+    full: bool = False,
+    size_average: bool | None = None,
+    eps: Real = 1e-08,
+    reduce: bool | None = None,
+    reduction: str = "mean",
+) -> Tensor:
+    """Minus the log-likelihood of counts, at rates or their logarithms.
+
+    `full` adds Stirling's approximation of the term that depends on the counts alone.
+    """
+    how = reduction_of("poisson_nll_loss", size_average, reduce, reduction)
+    given, counts = promoted("poisson_nll_loss", input, target)
+    rates, log_rates = (given.exp(), given) if log_input else (given, (given + eps).log_())
+    losses = rates - counts * log_rates
+    if full:
+        stirling = counts * counts.log() - counts + (counts * math.tau).log_() * 0.5
+        losses += stirling.masked_fill_(counts <= 1, 0)
+    return combine_losses(losses, how)
+
+
+def _variances(var: Tensor, shape: Ints) -> Tensor:
+    """The variances, in a shape that broadcasts to the means'."""
+    if var.shape != shape and var.shape == shape[:-1]:
+        return var.unsqueeze(-1)
+    shared = [size for size, wanted in zip(var.shape, shape) if size != wanted]
+    if var.ndim != len(shape) or shared not in ([], [1]):
+        raise ValueError(
+            f"gaussian_nll_loss(): var is of incorrect size: expected {list(shape)}, or that with "
+            f"one size of 1 or without its last; got {list(var.shape)}"
+        )
+    return var
+
+
+@function(namespace="nn.functional")
+def gaussian_nll_loss(
+    input: Tensor,
+    target: Tensor,
+    var: Tensor | float,
+    full: bool = False,
+    eps: Real = 1e-06,
+    reduction: str = "mean",
+) -> Tensor:
+    """Minus the log-likelihood of `target`, for means `input` and variances of at least `eps`."""
+    name = "gaussian_nll_loss"
+    how = reduction_of(name, None, None, reduction)
+    var = _variances(var, input.shape) if isinstance(var, Tensor) else input.new_full((), var)
+    means, seen, var = promoted(name, input, target, var)
+    if not all_nonzero(~(var < 0)):
+        raise ValueError(f"{name}(): var has negative entries")
+    var = var.clamp_min(eps)
+    losses = ((means - seen).square_() / var + var.log()).mul_(0.5)
+    return combine_losses(losses.add_(math.log(math.tau) / 2) if full else losses, how)

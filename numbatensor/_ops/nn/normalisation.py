@@ -16,7 +16,7 @@ from ..._scalar.table import FLOATS, INEXACT
 from ..._tensor.tensor import Tensor
 from ..arguments import Dims, Real
 from ..declaration import function
-from ..reduction.statistics import VARIANCE, accurate_mean
+from ..reduction.statistics import VARIANCE, accurate_mean, mean_square
 
 _STANDARDISE = Op(
     "standardise", 5, parts.standardise, rules.fine, FLOATS, called="layer_norm", is_step=True
@@ -45,7 +45,7 @@ def _layer_norm(
     mean = accurate_mean("layer_norm", input, dims)
     scale = run_reduce(VARIANCE, input, dims, True, dtypes.float64, mean).add_(norm.eps).rsqrt_()
     affine = 1 if weight is None else weight, 0 if bias is None else bias
-    return apply_all(_STANDARDISE, None, input, mean, scale, *affine)
+    return apply_all(_STANDARDISE, input.new_empty(input.shape), input, mean, scale, *affine)
 
 
 @function(namespace="nn.functional")
@@ -63,10 +63,10 @@ def rms_norm(
 
 @decomposes(RmsNorm)
 def _rms_norm(norm: RmsNorm, input: Tensor, weight: Tensor | None) -> Tensor:
-    wide = input.cdouble() if input.is_complex() else input.double()
+    of = input.dtype._opmath
     dims = tuple(range(-len(norm.shape), 0))
-    result = wide * (wide.square().mean(dims, True) + norm.eps).rsqrt()
-    return result if weight is None else result * weight.to(wide.dtype)
+    result = cast(input, of) * cast(mean_square(input, dims).add_(norm.eps).rsqrt_(), of)
+    return result if weight is None else result.mul_(cast(weight, of))
 
 
 @function(namespace="nn.functional")

@@ -124,7 +124,7 @@ def _sliding_pool(
     return Pool(op, dims, reduction, params)
 
 
-def _avg_pool(
+def avg_pool(
     op: str,
     dims: int,
     input: Tensor,
@@ -151,7 +151,7 @@ def _avg_pool(
     return means
 
 
-def _max_pool(
+def max_pool(
     op: str,
     dims: int,
     input: Tensor,
@@ -209,7 +209,7 @@ def _result_layout(pool: Pool, ttype: TensorType, layout: Layout) -> Layout:
     return means.layout
 
 
-def _adaptive_max_pool(
+def adaptive_max_pool(
     op: str, dims: int, input: Tensor, output_size: Any, return_indices: bool
 ) -> Any:
     size = _output_size(op, dims, input, output_size)
@@ -218,6 +218,7 @@ def _adaptive_max_pool(
     return (maxima, indices) if return_indices else maxima
 
 
+@function
 @function(namespace="nn.functional")
 def avg_pool1d(
     input: Tensor,
@@ -228,7 +229,7 @@ def avg_pool1d(
     count_include_pad: bool = True,
 ) -> Tensor:
     """The mean of each window of signals."""
-    return _avg_pool(
+    return avg_pool(
         "avg_pool1d", 1, input, kernel_size, stride, padding, ceil_mode, count_include_pad, None
     )
 
@@ -244,7 +245,7 @@ def avg_pool2d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of images."""
-    return _avg_pool(
+    return avg_pool(
         "avg_pool2d",
         2,
         input,
@@ -268,7 +269,7 @@ def avg_pool3d(
     divisor_override: int | None = None,
 ) -> Tensor:
     """The mean of each window of volumes."""
-    return _avg_pool(
+    return avg_pool(
         "avg_pool3d",
         3,
         input,
@@ -281,6 +282,7 @@ def avg_pool3d(
     )
 
 
+@function
 @function(namespace="nn.functional")
 def max_pool1d(
     input: Tensor,
@@ -292,11 +294,12 @@ def max_pool1d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of signals, and if asked its flat index within the channel."""
-    return _max_pool(
+    return max_pool(
         "max_pool1d", 1, input, kernel_size, stride, padding, dilation, ceil_mode, return_indices
     )
 
 
+@function
 @function(namespace="nn.functional")
 def max_pool2d(
     input: Tensor,
@@ -308,11 +311,12 @@ def max_pool2d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of images, and if asked its flat index within the channel."""
-    return _max_pool(
+    return max_pool(
         "max_pool2d", 2, input, kernel_size, stride, padding, dilation, ceil_mode, return_indices
     )
 
 
+@function
 @function(namespace="nn.functional")
 def max_pool3d(
     input: Tensor,
@@ -324,11 +328,12 @@ def max_pool3d(
     return_indices: bool = False,
 ) -> Any:
     """The maximum of each window of volumes, and if asked its flat index within the channel."""
-    return _max_pool(
+    return max_pool(
         "max_pool3d", 3, input, kernel_size, stride, padding, dilation, ceil_mode, return_indices
     )
 
 
+@function
 @function(namespace="nn.functional")
 def adaptive_avg_pool1d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """`avg_pool1d`, with the windows that give this size."""
@@ -352,7 +357,7 @@ def adaptive_max_pool1d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool1d`, with the windows that give this size."""
-    return _adaptive_max_pool("adaptive_max_pool1d", 1, input, output_size, return_indices)
+    return adaptive_max_pool("adaptive_max_pool1d", 1, input, output_size, return_indices)
 
 
 @function(namespace="nn.functional")
@@ -360,7 +365,7 @@ def adaptive_max_pool2d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool2d`, with the windows that give this size."""
-    return _adaptive_max_pool("adaptive_max_pool2d", 2, input, output_size, return_indices)
+    return adaptive_max_pool("adaptive_max_pool2d", 2, input, output_size, return_indices)
 
 
 @function(namespace="nn.functional")
@@ -368,4 +373,4 @@ def adaptive_max_pool3d(
     input: Tensor, output_size: int | Sequence[int | None], return_indices: bool = False
 ) -> Any:
     """`max_pool3d`, with the windows that give this size."""
-    return _adaptive_max_pool("adaptive_max_pool3d", 3, input, output_size, return_indices)
+    return adaptive_max_pool("adaptive_max_pool3d", 3, input, output_size, return_indices)

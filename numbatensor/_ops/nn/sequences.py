@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..._core import views
+from ..._core import dtypes, views
 from ..._core.layout import row_major
 from ..._core.numbers import Number
 from ..._dispatch.copying import copy_into
@@ -34,3 +34,15 @@ def pad_sequence(
         start = (longest - length) * slot.strides[0] if padding_side == "left" else 0
         copy_into(view_of(result, views.resized(slot, 0, length), number * spacing + start), row)
     return result
+
+
+def step_sizes(op: str, data: Tensor, batch_sizes: Tensor) -> list[int]:
+    """The number of rows in each step of packed data."""
+    sizes = check_tensor(batch_sizes, op, "batch_sizes").tolist()
+    is_list = batch_sizes.ndim == 1 and batch_sizes.dtype is dtypes.int64 and sizes
+    if not is_list or sizes != sorted(sizes)[::-1] or sizes[-1] < 1 or sum(sizes) != len(data):
+        raise RuntimeError(
+            f"{op}(): batch_sizes must be positive int64 that never rise, and add up to the "
+            f"data's {len(data)} rows; got {sizes}"
+        )
+    return list(sizes)

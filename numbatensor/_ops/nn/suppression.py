@@ -7,9 +7,9 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.layout import row_major
-from ..._core.tensor_types import same_dtype
+from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.copying import in_rows
-from ..._dispatch.host import number, quietly, require_host, values
+from ..._dispatch.host import number, quietly, values
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat
 from ..._primitives.errors import UnsupportedDtype
@@ -21,7 +21,9 @@ from ..._tensor.tensor import Tensor, check_tensor, host_array, view_of
 def nms(dets: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
     """The indices of the boxes (x1, y1, x2, y2) that no better one that is kept overlaps by more
     than the threshold, best first."""
-    require_host("nms", check_tensor(dets, "nms", "dets"), check_tensor(scores, "nms", "scores"))
+    check_tensor(dets, "nms", "dets")
+    check_tensor(scores, "nms", "scores")
+    same_device("nms", (dets._type, scores._type))
     threshold = float(number(iou_threshold, "nms").real)
     if scores.ndim != 1 or dets.shape != (len(scores), 4):
         raise RuntimeError(
@@ -41,7 +43,7 @@ def nms(dets: Tensor, scores: Tensor, iou_threshold: float) -> Tensor:
     return view_of(kept, row_major((found[0],)))
 
 
-@decomposes(NonMaximumSuppression)
+@decomposes(NonMaximumSuppression, host_only=True)
 def _suppress_by_numpy(
     nms: NonMaximumSuppression, kept: Tensor, boxes: Tensor, order: Tensor, length: int, found: Any
 ) -> None:

@@ -21,7 +21,7 @@ from ..creation.ranges import linspace
 from ..declaration import function
 
 
-@function(namespace="nn.functional", host_only=True)
+@function(namespace="nn.functional")
 def grid_sample(
     input: Tensor,
     grid: Tensor,

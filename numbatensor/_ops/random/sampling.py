@@ -21,7 +21,7 @@ from ..._dispatch.host import from_numpy, number, values
 from ..._primitives.errors import refuse_float8
 from ..._primitives.random import Distribution
 from ..._tensor.tensor import Tensor, check_tensor
-from ..._tensor.types import HOST, HOST_TYPES
+from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, New, Options, Real, Shape, new_type
 from ..declaration import function, method, op
 from ..sorting.searching import search_sorted
@@ -50,8 +50,8 @@ def _layout_for(out: Tensor, size: Ints) -> Layout:
 def _stream_for(generator: Generator | None, ttype: TensorType) -> Generator:
     """The generator that was given, or else the default one of the result's device."""
     if generator is None:
-        backend = ttype.backend
-        return default_generator if backend is HOST else cuda_generators[backend.device.index or 0]
+        place = ttype.backend.device
+        return cuda_generators[place.index or 0] if place.type == "cuda" else default_generator
     if not isinstance(generator, Generator):
         raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
     return generator
@@ -336,8 +336,7 @@ def randperm(
     most = 2 / finfo(of).eps if of.is_floating_point else 1 << (8 * of.itemsize - of.is_signed)
     if not 0 <= n <= most + of.is_floating_point or of is dtypes.bool_ or of.is_complex:
         raise RuntimeError(f"randperm(): n must be non-negative and suit {of}, got {n}")
-    order = draw_new(row_major((n,)), HOST_TYPES[dtypes.int64], stream, PERMUTATION)
-    return convert(order, ttype.siblings[of])
+    return cast(draw_new(row_major((n,)), ttype.siblings[dtypes.int64], stream, PERMUTATION), of)
 
 
 @op(out="copy")

@@ -88,7 +88,7 @@ def _weights(name: str, weights: Tensor, count: int, category: Category) -> Tens
     return weights
 
 
-@op(host_only=True)
+@op
 def cov(
     input: Tensor,
     *,
@@ -126,7 +126,7 @@ def cov(
     return cast((centred @ (centred * weights).mH / freedom).squeeze(), of)
 
 
-@op(host_only=True)
+@op
 def corrcoef(input: Tensor) -> Tensor:
     """The correlations of the rows."""
     covariances = cov(input)

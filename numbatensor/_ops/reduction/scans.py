@@ -15,7 +15,7 @@ from ..._primitives.spec import decomposes
 from ..._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX, Reduction
 from ..._tensor.tensor import Tensor
 from ..creation.ranges import counting
-from ..declaration import op
+from ..declaration import function, op
 from ..results import Selected, named
 from .reductions import accumulator, inexact
 from .statistics import EXP_OF_DIFFERENCE
@@ -100,12 +100,14 @@ def _softmax_in_passes(primitive: Softmax, input: Tensor) -> Tensor:
     return shares.copy_(input).sub_(cast(highest, shares.dtype)).sub_(totals.log())
 
 
+@function(namespace="special")
 @op(axis=True, out="copy")
 def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     return _softmax(SOFTMAX, input, dim, dtype or input._type.dtype)
 
 
+@function(namespace="special")
 @op(axis=True, out="copy")
 def log_softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""

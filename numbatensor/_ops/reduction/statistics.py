@@ -11,7 +11,8 @@ from ..._core.dtypes import dtype as DType
 from ..._core.promotion import promote_types
 from ..._dispatch.copying import cast
 from ..._dispatch.elementwise import apply
-from ..._dispatch.host import item, number, require_host
+from ..._dispatch.fallback import through_host
+from ..._dispatch.host import item, number
 from ..._dispatch.reducing import run_reduce
 from ..._primitives.errors import refuse_float8
 from ..._primitives.reduction import Reducer
@@ -70,6 +71,14 @@ def accurate_mean(name: str, input: Tensor, dim: Axes) -> Tensor:
     if of is wide:
         mean += run_reduce(_MEAN_DIFFERENCE, input, dim, True, of, mean)
     return mean
+
+
+def mean_square(input: Tensor, dim: Axes) -> Tensor:
+    """The means of `input * input` in float64 or complex128, where a float32's square fits."""
+    if input._type.dtype.is_complex:
+        return cast(input, dtypes.complex128).square().mean(dim, True)
+    zero = input.new_zeros(1, dtype=dtypes.float64)
+    return run_reduce(VARIANCE, input, dim, True, dtypes.float64, zero)
 
 
 def squares_were_in_range(roots: Tensor) -> bool:
@@ -225,12 +234,11 @@ def _p_norm(sizes: Tensor, order: float, dim: Axes, keepdim: bool) -> Tensor:
 
 
 def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
-    require_host("norm", input)
     refuse_float8("norm", input.dtype)
     axes = chosen_dims(dim, input.ndim, "norm")
     if len(axes) != 2 or input.dtype in dtypes.HALVES:
         raise RuntimeError("norm(): 'nuc' takes two dimensions, of float32 or wider")
-    total = svdvals(input.movedim(tuple(axes), (-2, -1))).sum(-1)
+    total = through_host("linalg.svdvals", svdvals, input.movedim(tuple(axes), (-2, -1))).sum(-1)
     return (
         total.view([1 if k in axes else n for k, n in enumerate(input.shape)]) if keepdim else total
     )

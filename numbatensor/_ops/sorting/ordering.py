@@ -16,7 +16,6 @@ from ..._primitives.errors import BadIndex, UnsupportedDtype, refuse_float8
 from ..._primitives.sort import NAN_LAST, NAN_WINS, SelectRanks, Sort
 from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor, view_of
-from ..._tensor.types import HOST_TYPES
 from ..creation.factories import filled
 from ..declaration import op
 from ..indexing.gather import gather
@@ -74,7 +73,7 @@ def take_ranks(name: str, input: Tensor, ranks: Sort | SelectRanks) -> tuple[Any
     return found, indices
 
 
-@decomposes(Sort)
+@decomposes(Sort, host_only=True)
 def _sort_by_numpy(sort: Sort, input: Tensor) -> tuple[Tensor, Tensor | None]:
     dim = sort.dim
     if sort.with_values:
@@ -87,7 +86,7 @@ def _sort_by_numpy(sort: Sort, input: Tensor) -> tuple[Tensor, Tensor | None]:
     return input.shape[dim] - 1 - backward.flip(dim), None
 
 
-@decomposes(SelectRanks)
+@decomposes(SelectRanks, host_only=True)
 def _select_by_sorting(select: SelectRanks, input: Tensor) -> tuple[Tensor, Tensor | None]:
     dim = select.dim
 
@@ -106,7 +105,7 @@ def _select_by_sorting(select: SelectRanks, input: Tensor) -> tuple[Tensor, Tens
     return finish(gather(order, dim, rank)), None
 
 
-@op(axis=True, host_only=True)
+@op(axis=True)
 def argsort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Tensor:
@@ -115,7 +114,7 @@ def argsort(
     return take_ranks("argsort", input, Sort(dim, bool(descending), with_values=False))[1]
 
 
-@op(axis=True, out="copy", host_only=True)
+@op(axis=True, out="copy")
 def sort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Selected:
@@ -124,13 +123,13 @@ def sort(
     return Sorted(*take_ranks("sort", input, Sort(dim, bool(descending), with_values=True)))
 
 
-@op(out="copy", host_only=True)
+@op(out="copy")
 def msort(input: Tensor) -> Tensor:
     """The values in order along dimension 0."""
     return sort(input, 0).values
 
 
-@op(axis=True, out="copy", host_only=True)
+@op(axis=True, out="copy")
 def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
 ) -> Selected:
@@ -147,7 +146,7 @@ def median(input: Tensor) -> Tensor: ...
 def median(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True, host_only=True)
+@op(axis=True)
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
     return lower_median("median", Median, NAN_WINS, input, dim, keepdim, out)
@@ -168,7 +167,7 @@ def lower_median(
         check_ordered(name, input)
         if not input.dtype.is_floating_point:
             raise BadIndex(f"{name}(): the tensor is empty, and {input.dtype} has no NaN to give")
-        return cast(filled(name, SCALAR, HOST_TYPES[dtypes.float32], math.nan), input.dtype)
+        return filled(name, SCALAR, input._type, math.nan)
     line = view_of(in_rows(input), row_major((length,)))
     middle = SelectRanks(0, (length - 1) // 2, 1, keepdim=False, nans=nans)
     return take_ranks(name, line, middle)[0]

@@ -10,6 +10,7 @@ from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
 from ..._core.limits import finfo, iinfo
 from ..._core.numbers import Number
+from ..._core.tensor_types import same_device
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.host import number, values
 from ..._dispatch.producing import empty
@@ -21,7 +22,6 @@ from ..._primitives.sort import IsIn, SearchSorted
 from ..._primitives.spec import decomposes
 from ..._scalar.reductions import MAX
 from ..._tensor.tensor import Tensor, check_tensor, host_array
-from ..._tensor.types import HOST_TYPES
 from ..creation.data import as_tensor
 from ..declaration import function
 from ..elementwise.arithmetic import result_type
@@ -31,13 +31,13 @@ from .ordering import check_ordered
 _IS_IN = IsIn()
 _ANY_EQUAL = Reducer("any", MAX, lambda _: dtypes.bool_, prologue=EQ, of_masks=True)
 _SEARCHES = {right: SearchSorted(right) for right in (False, True)}
-_INDICES = HOST_TYPES[dtypes.int64]
 
 
 def search_sorted(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
     """Where each value would go in a sorted vector, or in its own row of a batch."""
     layout = sought._layout
-    out = empty(layout if layout.is_standard else row_major(layout.shape), _INDICES)
+    indices = rows._type.siblings[dtypes.int64]
+    out = empty(layout if layout.is_standard else row_major(layout.shape), indices)
     if layout.numel:
         shape = rows._layout.shape
         per_row = layout.numel if len(shape) == 1 else layout.shape[-1]
@@ -45,7 +45,7 @@ def search_sorted(rows: Tensor, sought: Tensor, right: bool) -> Tensor:
     return out
 
 
-@decomposes(SearchSorted)
+@decomposes(SearchSorted, host_only=True)
 def _search_by_bisection(
     search: SearchSorted, out: Tensor, rows: Tensor, sought: Tensor, row_length: int, per_row: int
 ) -> None:
@@ -81,6 +81,7 @@ def _to_common_dtype(name: str, a: Tensor | Number, b: Tensor | Number) -> list[
     if isinstance(a, Tensor) and isinstance(b, Tensor) and a._type is b._type:
         refuse_float8(name, a._type.dtype)
         return [a, b]
+    same_device(name, [each._type for each in (a, b) if isinstance(each, Tensor)])
     device = check_tensor(a if isinstance(a, Tensor) else b, name).device
     of = result_type(a, b)
     refuse_float8(name, of)
@@ -92,7 +93,7 @@ def _to_common_dtype(name: str, a: Tensor | Number, b: Tensor | Number) -> list[
     ]
 
 
-@function(out="copy", host_only=True)
+@function(out="copy")
 def searchsorted(
     sorted_sequence: Tensor,
     input: Tensor | Number,
@@ -121,7 +122,7 @@ def searchsorted(
     return cast(places, dtypes.int32) if out_int32 else places
 
 
-@function(out="copy", host_only=True)
+@function(out="copy")
 def bucketize(
     input: Tensor | Number, boundaries: Tensor, *, out_int32: bool = False, right: bool = False
 ) -> Tensor:

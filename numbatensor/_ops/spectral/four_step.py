@@ -27,7 +27,7 @@ _FOUR_STEP_MAX_POINTS = 1 << 22
 """More would keep too large a table of twiddles."""
 
 
-@decomposes(FFT)
+@decomposes(FFT, host_only=True)
 def decompose_fft(fft: FFT, input: Tensor, window: Tensor | None) -> Tensor:
     (spec,) = results_of(fft, input, window)
     result = allocate(spec.layout, spec.ttype)

@@ -33,31 +33,31 @@ def transform(
     return run(FFT(name, n, dim, norm), input, window)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
     return transform("fft", input, n, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The inverse of `fft`."""
     return transform("ifft", input, n, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """`fft` of real numbers, without the redundant negative frequencies."""
     return transform("rfft", input, n, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None) -> Tensor:
     """The inverse of `rfft`, giving `n` real numbers."""
     return transform("irfft", input, n, dim, norm)
 
 
-@op(host_only=True)
+@op
 def stft(
     input: Tensor,
     n_fft: int,
@@ -119,7 +119,7 @@ def _overlap_add(frames: Tensor, hop: int) -> Tensor:
     return total.flatten(-2)[..., : length + hop * (count - 1)]
 
 
-@op(host_only=True)
+@op
 def istft(
     input: Tensor,
     n_fft: int,

@@ -28,7 +28,7 @@ def _transform_dims(
     return input
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def fft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
@@ -36,7 +36,7 @@ def fft2(
     return _transform_dims("fft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def fftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
@@ -44,7 +44,7 @@ def fftn(
     return _transform_dims("fft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def ifft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
@@ -52,7 +52,7 @@ def ifft2(
     return _transform_dims("ifft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def ifftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
@@ -60,7 +60,7 @@ def ifftn(
     return _transform_dims("ifft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def rfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
@@ -68,7 +68,7 @@ def rfft2(
     return _transform_dims("rfft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def rfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
@@ -76,7 +76,7 @@ def rfftn(
     return _transform_dims("rfft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def irfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
@@ -84,7 +84,7 @@ def irfft2(
     return _transform_dims("irfft", input, s, dim, norm)
 
 
-@function(namespace="fft", out="cast", host_only=True)
+@function(namespace="fft", out="cast")
 def irfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:

@@ -3,7 +3,7 @@
 from typing import Any, overload
 
 from ..._core import dtypes
-from ..._core.devices import DeviceLike
+from ..._core.devices import DeviceLike, set_default_device
 from ..._core.devices import device as Device
 from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
@@ -31,13 +31,21 @@ def to(
     The forms are `to(dtype)`, `to(device, dtype)` and `to(other)`. `non_blocking` and `copy` may
     follow by position.
     """
-    if len(args) == 1 and type(args[0]) is DType and device is None and dtype is None:
-        return convert(self, self._type.siblings[args[0]], memory_format, copy)
+    ttype = self._type
+    if len(args) == 1 and device is None and dtype is None:
+        is_there = args[0] is ttype.dtype or args[0] is ttype.backend.device
+        if not is_there and type(args[0]) is DType:
+            return convert(self, ttype.siblings[args[0]], memory_format, copy)
+    else:
+        has_device = device is None or device is ttype.backend.device
+        is_there = not args and has_device and (dtype is None or dtype is ttype.dtype)
+    if is_there and memory_format is None and not copy:  # as most calls in a model find
+        return self
     if args and type(args[0]) not in PLAIN and overrides(args[0]):
         return redirect(Tensor.to, locals())
     place, of, copies = targets(args, device, dtype)
-    ttypes = self._type.siblings if place is None else types_on(place)
-    return convert(self, ttypes[of or self._type.dtype], memory_format, copy or copies)
+    ttypes = ttype.siblings if place is None else types_on(place)
+    return convert(self, ttypes[of or ttype.dtype], memory_format, copy or copies)
 
 
 def targets(args: tuple[Any, ...], device: Any, dtype: Any) -> tuple[Any, DType | None, bool]:
@@ -102,6 +110,19 @@ def cpu(self: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
 
 
 @method
+def pin_memory(self: Tensor, device: DeviceLike | None = None) -> Tensor:
+    """A copy of a CPU tensor, in ordinary memory: every transfer is complete on return."""
+    if self._type is not HOST_TYPES[self._type.dtype]:
+        raise RuntimeError(f"pin_memory(): only CPU tensors can be pinned, not {self.device} ones")
+    return convert(self, self._type, copy=True)
+
+
+@method
+def record_stream(self: Tensor, s: object) -> None:
+    """Nothing: a device has one stream, so no memory is reused before the work on it is done."""
+
+
+@method
 def cuda(
     self: Tensor,
     device: DeviceLike | None = None,
@@ -130,10 +151,7 @@ for _name, _dtype in _CASTS.items():
 
 @function
 def set_default_tensor_type(t: type | str, /) -> None:
-    """Set the default dtype by a tensor type, such as `DoubleTensor`."""
+    """Set the default dtype and device by a tensor type, such as `DoubleTensor`."""
     ttype = _named_type(t, "set_default_tensor_type")
-    if ttype is not HOST_TYPES[ttype.dtype]:
-        raise NotImplementedError(
-            "set_default_tensor_type(): the default device is always the CPU; pass device="
-        )
     dtypes.set_default_dtype(ttype.dtype)
+    set_default_device(None if ttype is HOST_TYPES[ttype.dtype] else ttype.backend.device)

@@ -85,7 +85,6 @@ def to_dense(
 @attribute(name="is_sparse")
 @attribute(name="is_quantized")
 @attribute(name="is_nested")
-@attribute(name="is_meta")
 @attribute(name="is_mps")
 @attribute(name="is_xpu")
 @attribute(name="is_xla")
@@ -96,7 +95,7 @@ def to_dense(
 @attribute(name="is_mtia")
 @attribute(name="is_vulkan")
 def _is_special(self: Tensor) -> bool:
-    """Always False: every tensor is dense, and on the CPU or CUDA."""
+    """Always False: every tensor is dense, and on the CPU, CUDA or the meta device."""
     return False
 
 
@@ -161,7 +160,11 @@ def size(self: Tensor, dim: int) -> int: ...
 @method
 def size(self: Tensor, dim: int | None = None) -> Size | int:
     """The shape, or the size of one dimension."""
-    return self._layout.size() if dim is None else _along(self._layout.shape, dim, "size")
+    return (
+        self._layout._size or self._layout.size()
+        if dim is None
+        else _along(self._layout.shape, dim, "size")
+    )
 
 
 @overload
@@ -183,7 +186,7 @@ def storage_offset(self: Tensor) -> int:
 @method
 def data_ptr(self: Tensor) -> int:
     """The address of the first element; 0 if there is none."""
-    return hand_out_pointer(self)._address if self._layout.numel else 0
+    return hand_out_pointer(self)._address if self._layout.numel and not self.is_meta else 0
 
 
 @method

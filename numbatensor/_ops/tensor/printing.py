@@ -123,18 +123,22 @@ def _remarks(tensor: Tensor) -> list[str]:
     """What the values do not show."""
     remarks = [] if tensor.is_cpu else [f"device='{tensor.device}'"]
     evident = [dtypes.get_default_dtype()]
-    if tensor._layout.numel:
-        evident += map(number_dtype, (bool, int, complex))
-    elif tensor.ndim != 1:
+    if tensor.is_meta or (not tensor._layout.numel and tensor.ndim != 1):
         remarks.append(f"size={tensor._layout.shape}")
-    return remarks if tensor.dtype in evident else [*remarks, f"dtype={tensor.dtype}"]
+    elif tensor._layout.numel:
+        evident += map(number_dtype, (bool, int, complex))
+    if tensor.dtype not in evident:
+        remarks.append(f"dtype={tensor.dtype}")
+    return [*remarks, "requires_grad=True"] if tensor.requires_grad else remarks
 
 
 @method
 def __repr__(self: Tensor) -> str:
     text = "tensor(" if type(self) is Tensor else f"{type(self).__name__}("
     indent = len(text)
-    if self._layout.numel:
+    if self.is_meta:
+        text += "..."
+    elif self._layout.numel:
         shown, cut = _edges(self)
         text += _nested(shown.tolist(), cut, _style(shown), indent)
     else:
@@ -149,4 +153,5 @@ def __repr__(self: Tensor) -> str:
 
 @method
 def __format__(self: Tensor, spec: str) -> str:
-    return object.__format__(self, spec) if self.ndim else format(item(self), spec)
+    is_number = not (self.ndim or self.is_meta)
+    return format(item(self), spec) if is_number else object.__format__(self, spec)

@@ -9,7 +9,7 @@ from ..._core.arguments import Array
 from ..._core.dtypes import Category
 from ..._dispatch.access import check_writable, hand_out
 from ..._dispatch.copying import copy_into, on_host
-from ..._dispatch.host import array_dtype, item, number, readable, require_host
+from ..._dispatch.host import array_dtype, item, number, readable
 from ..._tensor.tensor import Tensor, host_array
 from ..creation.data import as_tensor
 from ..declaration import method, op
@@ -69,10 +69,9 @@ def is_nonzero(input: Tensor) -> bool:
     return __bool__(input)
 
 
-@method(host_only=True)
+@method
 def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replace each element by what a Python function gives for it. `elementwise` is far quicker."""
-    require_host("apply_", self)
     check_writable(self, "apply_")
     results = [number(callable(each), "apply_") for each in readable(self).ravel().tolist()]
     return copy_into(self, as_tensor(results, self.dtype).view(self.shape))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..._core.dtypes import FLOATS
 from ..._core.layout import row_major
-from ..._core.tensor_types import same_dtype
+from ..._core.tensor_types import same_device, same_dtype
 from ..errors import UnsupportedDtype
 from ..spec import Spec
 
@@ -29,6 +29,7 @@ class GridSample(NamedTuple):
             raise UnsupportedDtype(
                 f"grid_sample() is not implemented for {input.dtype}; call .float()"
             )
+        same_device("grid_sample", (input.ttype, grid.ttype))
         same_dtype("grid_sample", input.ttype, grid.ttype)
         shape = input.shape
         sides = shape[2:]

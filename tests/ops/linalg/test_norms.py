@@ -29,3 +29,11 @@ def test_renorm():
     check_op("renorm", rows, 2, 0, 1, gives=np.array([[0.6, 0.8], [0.0, 0.5], [0.0, 0.0]]))
     with pytest.raises(RuntimeError, match="expected p > 0"):
         nt.ones(2, 2).renorm(0, 0, 1)
+
+
+def test_norm_except_dim():
+    rows = np.float32([[3, 0, -4], [1, 2, 2]])
+    check_op("norm_except_dim", rows, gives=np.float32([[5], [3]]))
+    check_op("norm_except_dim", rows, 1, 1, gives=np.float32([[4, 2, 6]]))
+    check_op("norm_except_dim", rows, 1, -1, gives=np.array(12, np.float32))
+    check_op("norm_except_dim", rows[0], gives=np.float32([3, 0, 4]))

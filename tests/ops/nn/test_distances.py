@@ -20,3 +20,15 @@ def test_losses(name, power):
     for how, expected in ("none", losses), ("sum", losses.sum()), ("mean", losses.mean()):
         check_op(path, 2 * A, B, reduction=how, gives=expected)
     check_op(path, 2 * A, B, weight=B, gives=(losses * B).sum() / B.sum())
+
+
+def test_losses_that_are_quadratic_near_zero():
+    gaps, zeros = np.float32([1, -4]), np.zeros(2, np.float32)
+    check_op("nn.functional.huber_loss", gaps, zeros, "none", 2, gives=[0.5, 6])
+    check_op("nn.functional.smooth_l1_loss", gaps, zeros, beta=2, gives=1.625)
+    check_op("nn.functional.smooth_l1_loss", gaps, zeros, beta=0, gives=2.5)
+
+
+def test_pdist():
+    for prefix in "nn.functional.", "":
+        check_op(f"{prefix}pdist", np.float32([[0, 0], [3, 4], [0, 4]]), gives=[5, 4, 3])

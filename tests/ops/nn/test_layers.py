@@ -1,4 +1,4 @@
-"""Linear layers, embeddings and pixel shuffles."""
+"""Linear layers, one-hot vectors and shuffles."""
 
 import numpy as np
 
@@ -19,13 +19,26 @@ def test_a_product_and_its_bias_are_rounded_once():
     assert nt.nn.functional.linear(x, weight, nt.ones(40).bfloat16()).tolist() == [258] * 40
 
 
-def test_looking_up():
+def test_one_hot():
     index = np.int64([[3, 0], [1, 3]])
-    check_op("nn.functional.embedding", index, WEIGHT, gives=WEIGHT[index])
     check_op("nn.functional.one_hot", index, gives=np.eye(4, dtype=np.int64)[index])
 
 
 def test_pixel_shuffles():
     planes, image = np.arange(8).reshape(4, 1, 2), np.int64([[[0, 2, 1, 3], [4, 6, 5, 7]]])
-    check_op("nn.functional.pixel_shuffle", planes, 2, gives=image)
-    check_op("nn.functional.pixel_unshuffle", image, 2, gives=planes)
+    for prefix in "nn.functional.", "":
+        check_op(f"{prefix}pixel_shuffle", planes, 2, gives=image)
+        check_op(f"{prefix}pixel_unshuffle", image, 2, gives=planes)
+
+
+def test_channel_shuffle():
+    x = np.arange(12).reshape(1, 6, 2)
+    for prefix in "nn.functional.", "":
+        check_op(f"{prefix}channel_shuffle", x, 2, gives=x[:, [0, 3, 1, 4, 2, 5]])
+
+
+def test_bilinear():
+    weight, bias = WEIGHT.reshape(2, 3, 2), A[:, 0]
+    expected = np.einsum("ni,kij,nj->nk", A, weight, A[:, 1:]) + bias
+    for prefix in "nn.functional.", "":
+        check_op(f"{prefix}bilinear", A, A[:, 1:], weight, bias, gives=expected)

@@ -39,3 +39,32 @@ def test_kl_div():
     check_op(
         path, LOGITS, WANTED, log_target=True, gives=(np.exp(WANTED) * (WANTED - LOGITS)).mean()
     )
+
+
+def test_nll_loss_and_a_linear_layers_cross_entropy():
+    logs, classes = -np.float32([[1, 2, 3], [4, 5, 6]]), np.int64([2, 0])
+    check_op("nn.functional.nll_loss", logs, classes, np.float32([3, 0, 1]), gives=15 / 4)
+    check_op("nn.functional.nll_loss", logs, classes, ignore_index=2, gives=4)
+    expected = np.log(np.exp(logs).sum(1)).mean() + 3.5
+    check_op(
+        "nn.functional.linear_cross_entropy", np.eye(2, dtype="f"), logs.T, classes, gives=expected
+    )
+
+
+def test_likelihoods():
+    given, seen = np.float32([0.25, 0.5, 0]), np.float32([1, 0, 1])
+    each = {"reduction": "none"}
+    expected = [np.log(4), np.log(2), 100]
+    check_op("nn.functional.binary_cross_entropy", given, seen, **each, gives=expected)
+    counts, stirling = 2 * seen, np.float32(2 * np.log(2) - 2 + np.log(4 * np.pi) / 2) * seen
+    expected = np.exp(given) - counts * given
+    check_op("nn.functional.poisson_nll_loss", given, counts, **each, gives=expected)
+    check_op("poisson_nll_loss", given, counts, True, True, 0, 0, gives=expected + stirling)
+    expected = ((given - seen) ** 2 / 4 + np.float32(np.log(8 * np.pi))) / 2
+    check_op("nn.functional.gaussian_nll_loss", given, seen, 4.0, True, **each, gives=expected)
+
+
+def test_numbered_reductions():
+    logs, halves = np.zeros(4, np.float32), np.full(4, 0.5, np.float32)
+    check_op("binary_cross_entropy_with_logits", logs, halves, gives=np.float32(np.log(2)))
+    check_op("kl_div", logs, halves, 2, gives=np.float32(-2 * np.log(2)))

@@ -123,3 +123,16 @@ def test_sixteen_bit_floats_on_a_cpu_without_the_instructions():
         check_sixteen_bit_floats(Device())
     """
     run_python(code, NUMBA_CPU_NAME="generic")
+
+
+def test_what_programs_call_on_the_way_to_a_gpu_needs_none():
+    x = nt.arange(6.0).view(2, 3).T
+    with nt.cuda.device(-1), nt.cuda.stream(None):
+        pinned = x.pin_memory()
+    assert pinned.record_stream(None) is None
+    assert (pinned.tolist(), pinned.stride()) == (x.tolist(), x.stride())
+    assert pinned.data_ptr() != x.data_ptr()
+    with pytest.raises(RuntimeError, match="only CPU tensors"):
+        x.to("meta").pin_memory()
+    assert nt.cuda.is_bf16_supported() == nt.cuda.is_available()
+    assert nt.cuda.is_initialized() or nt.cuda.memory_reserved() == 0

@@ -1,5 +1,8 @@
 """There is no autograd, and its switches only read back."""
 
+import copy
+import functools
+import pickle
 import threading
 
 import pytest
@@ -65,8 +68,33 @@ def test_determinism_reads_back(torch):
         torch.use_deterministic_algorithms("yes")
 
 
-def test_only_false_is_taken_for_requires_grad():
-    x = nt.ones(2)
+def test_requires_grad_is_remembered(torch):
+    x = torch.ones(2, requires_grad=True)
+    assert repr(x) == "tensor([1., 1.], requires_grad=True)"
+    for twin in copy.copy(x), copy.deepcopy(x), pickle.loads(pickle.dumps(x)), x.float():
+        assert twin.requires_grad
+    assert not (x.detach().requires_grad or x.data.requires_grad or vars(x))
     assert x.requires_grad_(False) is x
-    with pytest.raises(RuntimeError, match="no autograd"):
-        x.requires_grad_()
+    assert not x.requires_grad
+    assert torch.tensor([1.0], requires_grad=True).requires_grad
+    with pytest.raises(RuntimeError, match="floating point"):
+        torch.arange(2).requires_grad_()
+
+
+def test_training_raises_one_error():
+    x = nt.ones(1, requires_grad=True)
+    optimisers = [functools.partial(getattr(nt.optim, name), [x]) for name in nt.optim.__all__]
+    gradients = [x.backward, lambda: nt.autograd.backward(x), lambda: nt.autograd.grad(x, x)]
+    for train in gradients + optimisers:
+        with pytest.raises(NotImplementedError, match="numbatensor does not train"):
+            train()
+
+
+def test_a_custom_function_is_its_forward(torch):
+    class Twice(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(x)
+            return 2 * x
+
+    assert Twice.apply(torch.ones(1)).tolist() == [2]

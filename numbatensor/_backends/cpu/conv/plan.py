@@ -18,6 +18,7 @@ from ...registry import Staged
 from .. import implements, kernel
 from ..runtime.abi import LINE, MAX_SCRATCH
 from ..runtime.launcher import launch_of
+from .blocked_plan import plan_blocked
 from .patch_plan import (
     Correlation,
     Packing,
@@ -132,6 +133,16 @@ class _Patch(NamedTuple):
 
 
 @implements(Convolution)
+def plan_blocked_convolution(
+    conv: Convolution, out: Spec, input: Spec, weight: Spec, bias: Spec | None
+) -> Staged | None:
+    geometry = geometry_of(conv, input.shape[-conv.dims :], weight.shape[2:])
+    if not _is_within_reach(geometry):
+        return None
+    return plan_blocked(conv, geometry, out, input, weight, bias)
+
+
+@implements(Convolution)
 def plan_convolution(
     conv: Convolution, out: Spec, input: Spec, weight: Spec, bias: Spec | None
 ) -> Staged | None:
@@ -163,8 +174,12 @@ def _suits_kernel(conv: Convolution, geometry: Geometry, out: Spec, weight: Spec
     if is_sparse and out_channels >= IM2COL_FROM_FILTERS * conv.groups:
         return False
     taps = weight.numel // out_channels + spacing * conv.is_transposed
-    farthest = max(*window.reach, *window.stride, *geometry.padding_before)
-    return taps <= MAX_TAPS and farthest <= MAX_OFFSET
+    return taps <= MAX_TAPS and _is_within_reach(geometry)
+
+
+def _is_within_reach(geometry: Geometry) -> bool:
+    window = geometry.window
+    return max(*window.reach, *window.stride, *geometry.padding_before) <= MAX_OFFSET
 
 
 def _byte_strides(spec: Spec) -> list[int]:

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ...._primitives.spec import Spec
+from ...common.product import Matrix, Product
 from ...interface import Array, Launch
 from ..runtime import blas_threads
 from ..runtime.launcher import get_num_threads
 from ..runtime.memory import address_space
 from ..runtime.threads import share
-from .product_plan import Matrix, Product
 
 _MULTIPLICATIONS_PER_THREAD = 1 << 22
 """A piece must have so many, to repay the waking of a thread."""

@@ -1,10 +1,11 @@
 """GEMV: a few vectors, the rows of `a`, times a matrix `b` that is read once.
 
 Memory sets the speed, so the matrix is taken as it lies: of any alignment, as weights in a mapped
-file can be, and in 16 bits without a cast. Sums are at least float32. The loops are plain,
-and LLVM vectorises them. A unit is nc columns of one matrix.
+file can be, and in 16 bits without a cast. Sums are at least float32. A unit is nc columns of one
+matrix.
 """
 
+from functools import partial
 from typing import Any
 
 from numba import njit
@@ -12,7 +13,6 @@ from numba import njit
 from ...._core import dtypes
 from ...._core.integers import ceil_div, round_up
 from ...._jit.codegen.convert import value_type
-from ...._jit.codegen.loop_hints import for_each
 from ...._jit.codegen.machine import KERNEL
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
@@ -21,7 +21,16 @@ from ..loops.batches import locate
 from ..loops.elements import reader, writer
 from ..runtime.abi import LINE
 from ..runtime.jobs import operands_of, params_of
+from ..simd.flow import loop
+from ..simd.formats import Simd
+from ..simd.lanes import multiply_add
+from ..simd.moves import prefetch
+from ..simd.stored import Stored, load_widened
+from ..simd.tracing import unrolled
+from ..simd.value import Value
 from .kernel_plan import GemvParams, ProductOperands
+
+_ROWS_AT_ONCE = 8
 
 
 def each_float(wanted: Wanted) -> list[tuple[str]]:
@@ -120,22 +129,22 @@ def gemv_by_rows(element: str) -> Any:
     store = _storer(of)
     total_width = of._opmath.itemsize
 
-    @inlined
-    def sum_four_rows(column: int, a: int, a_stride: int, b: int, b_stride: int) -> Any:
-        total = read(a, 0) * read(b, column)
-        for k in range(1, 4):
-            total = fma(read(a + k * a_stride, 0), read(b + k * b_stride, column), total)
-        return total
+    simd = Simd(of._opmath)
+    load = Stored(simd, of).load
+    load_one = partial(load_widened, of)
 
-    @inlined
-    def add_to_column(
-        column: int, totals: int, a: int, a_stride: int, b: int, b_stride: int
-    ) -> None:
-        first = sum_four_rows(column, a, a_stride, b, b_stride)
-        second = sum_four_rows(column, a + 4 * a_stride, a_stride, b + 4 * b_stride, b_stride)
-        write(totals, column, read_total(totals, column) + (first + second))
-
-    add_eight_rows = for_each(add_to_column, 0)
+    @unrolled
+    def add_rows(p: Any, totals: Value, a: Value, b: Value, columns: Value) -> None:
+        """Add whole vectors of some rows, each times its factor, and prefetch as many more."""
+        factors = [load_one(a + k * p.a_column_stride) for k in range(_ROWS_AT_ONCE)]
+        for column in loop(0, columns, simd.lanes):
+            sums = [simd.zeros(), simd.zeros()]
+            for k, factor in enumerate(factors):
+                source = b + k * p.b_row_stride + column * of.itemsize
+                prefetch(source + _ROWS_AT_ONCE * p.b_row_stride)
+                sums[k % 2] = multiply_add(simd.splat(factor), load(source), sums[k % 2])
+            target = totals + column * simd.width
+            simd.store(target, simd.load(target) + (sums[0] + sums[1]))
 
     @inlined
     def multiply(p: Any, out: int, a: int, b: int, bias: int, columns: int, scratch: int) -> None:
@@ -143,20 +152,18 @@ def gemv_by_rows(element: str) -> Any:
         for row in range(p.m):
             for column in range(columns):
                 write(scratch + row * totals_stride, column, 0)
-        k = 0
-        while k < p.k:
-            b_row = b + k * p.b_row_stride
-            has_eight = k + 8 <= p.k
+        for k in range(0, p.k, _ROWS_AT_ONCE):
+            done = columns & -simd.lanes if k + _ROWS_AT_ONCE <= p.k else 0
             for row in range(p.m):
                 totals = scratch + row * totals_stride
-                x = a + row * p.a_row_stride + k * p.a_column_stride
-                if has_eight:
-                    add_eight_rows(columns, (totals, x, p.a_column_stride, b_row, p.b_row_stride))
-                else:
-                    for column in range(columns):
-                        total = fma(read(x, 0), read(b_row, column), read_total(totals, column))
-                        write(totals, column, total)
-            k += 8 if has_eight else 1
+                x = a + row * p.a_row_stride
+                if done:
+                    add_rows(p, totals, x + k * p.a_column_stride, b + k * p.b_row_stride, done)
+                for term in range(k, min(k + _ROWS_AT_ONCE, p.k) if done < columns else k):
+                    factor = read(x + term * p.a_column_stride, 0)
+                    for column in range(done, columns):
+                        weight = read(b + term * p.b_row_stride, column)
+                        write(totals, column, fma(factor, weight, read_total(totals, column)))
         for row in range(p.m):
             for column in range(columns):
                 store(p, out, bias, row, column, read_total(scratch + row * totals_stride, column))

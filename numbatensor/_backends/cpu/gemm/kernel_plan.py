@@ -10,12 +10,12 @@ from ...._core.integers import ceil_div, round_up
 from ...._core.records import pack_words
 from ...._jit.kernel import Kernel
 from ...._primitives.spec import Operand
+from ...common.product import Product
 from ...interface import Launch
 from .. import kernel
 from ..loops.batch_table import WORDS_PER_DIM, batch_words
 from ..runtime.abi import LINE
 from ..runtime.launcher import WORKSPACE, get_num_threads, launch_of
-from .product_plan import Product
 
 MR = 6
 """Rows in GEMM's register tile."""
@@ -115,17 +115,14 @@ class DotOperands(NamedTuple):
     """If there are several blocks: a count of those that are done, and then each one's sum."""
 
 
-def _operands(p: Product, batch: list[int]) -> ProductOperands:
+def product_operands(p: Product, batch: list[int]) -> ProductOperands:
     return ProductOperands(out=p.out, a=p.a.spec, b=p.b.spec, bias=p.bias, batch=pack_words(batch))
 
 
-def _batch_table(p: Product) -> list[int]:
-    return batch_words(p.batch, p.a.batch_strides, p.b.batch_strides, p.dtype.itemsize)
-
-
-def _bias_row_stride(p: Product) -> int:
-    """The elements between the bias of one row of the result and that of the next."""
-    return p.n if p.bias and p.bias.numel > p.n else 0
+def batch_table(p: Product) -> list[int]:
+    a_strides = [stride * p.a.spec.width for stride in p.a.batch_strides]
+    b_strides = [stride * p.b.spec.width for stride in p.b.batch_strides]
+    return batch_words(p.batch, a_strides, b_strides, 1)
 
 
 def dots_table(p: Product) -> list[int]:
@@ -140,7 +137,7 @@ def launch_short_dots(p: Product) -> Launch:
     batch = dots_table(p)
     return launch_of(
         kernel("gemm.dot", "short_dots", p.dtype._name),
-        _operands(p, batch),
+        product_operands(p, batch),
         ShortDotsParams(k=p.k, batch_ndim=len(batch) // WORDS_PER_DIM),
         traffic=(p.k + 16) * p.dtype.itemsize // 2,
     )
@@ -164,7 +161,7 @@ def launch_gemv(p: Product) -> Launch:
     width = p.dtype.itemsize
     out_width = p.out.width
     out_row_stride, out_column_stride = p.n * out_width, out_width
-    bias_row_stride, bias_column_stride = _bias_row_stride(p) * width, width
+    bias_row_stride, bias_column_stride = p.bias_row_stride * width, width
     bias_item_stride = p.m * bias_row_stride
     if p.m > p.n:
         p = p.transpose()
@@ -173,14 +170,17 @@ def launch_gemv(p: Product) -> Launch:
     items = math.prod(p.batch)
     if p.is_contiguous_in_k:
         task = kernel("gemm.gemv", "gemv_by_columns", p.dtype._name)
-        nc = min(p.n, max(_GEMV_BLOCK_BYTES // (p.k * width) & -4, 4))
+        blocks = ceil_div(p.n * p.k * width, _GEMV_BLOCK_BYTES)
+        if items == 1:  # so that the threads have equal shares
+            blocks = round_up(blocks, get_num_threads())
+        nc = round_up(ceil_div(p.n, blocks), 4)
         scratch = 0
     else:
         task = kernel("gemm.gemv", "gemv_by_rows", p.dtype._name)
         blocks = max(ceil_div(get_num_threads(), items), ceil_div(p.n, _GEMV_MAX_COLUMNS))
         nc = min(p.n, round_up(max(ceil_div(p.n, blocks), _GEMV_MIN_COLUMNS), 16))
         scratch = p.m * round_up(nc * p.dtype._opmath.itemsize, LINE)
-    batch = _batch_table(p)
+    batch = batch_table(p)
     params = GemvParams(
         m=p.m,
         n=p.n,
@@ -199,10 +199,9 @@ def launch_gemv(p: Product) -> Launch:
         nc=nc,
         batch_ndim=len(batch) // WORDS_PER_DIM,
     )
-    # Reading is cheap beside writing, so a second thread pays later than the bytes would say.
-    traffic = p.k * width // 2
+    traffic = p.k * width
     units = items * ceil_div(p.n, nc)
-    operands = _operands(p, batch)
+    operands = product_operands(p, batch)
     return launch_of(task, operands, params, traffic=traffic, scratch=scratch, units=units)
 
 
@@ -224,7 +223,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
     nc = _columns_in_a_unit(p, items)
     mc = MR * ceil_div(_UNIT_MULTIPLICATIONS, MR * nc * (k + 4))
     packs_b = _should_pack(p)
-    batch = _batch_table(p)
+    batch = batch_table(p)
     params = GemmParams(
         m=m,
         n=n,
@@ -233,7 +232,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
         a_column_stride=p.a.column_stride * width,
         b_row_stride=p.b.row_stride * width,
         b_column_stride=p.b.column_stride * width,
-        bias_row_stride=_bias_row_stride(p) * width,
+        bias_row_stride=p.bias_row_stride * width,
         mc=mc,
         nc=nc,
         packs_b=packs_b,
@@ -241,7 +240,7 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
     )
     return launch_of(
         task,
-        _operands(p, batch),
+        product_operands(p, batch),
         params,
         # A row takes as long as a whole vector, however narrow it is.
         traffic=(k + 8) * max(n * width, NARROW_VECTOR_BYTES) // (4 * n),

@@ -8,14 +8,15 @@ import numpy as np
 
 from ...._core import dtypes
 from ...._core.integers import ceil_div
-from ...._core.layout import ordered
 from ...._primitives.gemm import BiasedMatmul, EuclideanDistances, InnerProducts, Matmul
 from ...._primitives.spec import Spec
+from ...common.product import Matrix, Product, as_matrices, as_vectors, describe_matmul
 from ...interface import Launch
 from ...registry import Staged
 from .. import implements
 from ..runtime import memory
 from .blas_plan import in_blas_layout, launch_blas
+from .blocked_plan import DOT_TILES_MAX_A_BYTES, launch_blocked, launch_dot_tiles, packed_a_bytes
 from .kernel_plan import (
     dots_table,
     launch_distances,
@@ -24,7 +25,6 @@ from .kernel_plan import (
     launch_gemv,
     launch_short_dots,
 )
-from .product_plan import Matrix, Product, as_matrices, as_vectors, describe_matmul
 
 SHORT_DOTS_MAX_K = 224
 """Up to this length, adding up a vector's lanes is much of the time that an inner product takes."""
@@ -44,14 +44,14 @@ SPLIT_K_MAX_SIDE = 64
 """If neither m nor n exceeds this, threads have too few tiles to share, so they share k."""
 SPLIT_K_PIECE = 512
 """The terms in each partial product. A product that suits GEMV has `GEMM_MAX_K` instead."""
-TRANSPOSE_ROWS = range(7, 25)
-"""The m, above one tile's rows, for which packing a column-major `b` costs as much as the rest."""
-TRANSPOSE_ABOVE_NK = 1 << 16
-"""A smaller `b` is packed too quickly to repay the copy of a transposed result."""
-BLAS_ABOVE_MNK = 1 << 27
-"""Larger products go to BLAS, which is tuned for each CPU and blocks for every cache."""
-BLAS_ABOVE_SIDE = 64
-"""BLAS packs both operands, which pays only if m, n and k are all longer than this."""
+DOT_TILES_MAX_M = 64
+"""With more rows, packing `b` costs less than adding up the lanes of every inner product."""
+DOT_TILES_MIN_K = 128
+"""Adding up the lanes would take longer than a shorter inner product."""
+BLOCKED_MIN_SIDE = 32
+"""With a shorter n or k, most of a block would be edges."""
+BLOCKED_ABOVE_NK = 1 << 14
+"""A smaller `b` is one block, which the kernel for small products takes with less ado."""
 DISTANCES_MIN_N = 4
 """With fewer points on the right, most of each vector would be idle."""
 
@@ -70,12 +70,14 @@ class Route(Enum):
     """Cast narrow floats to float32, and choose again."""
     SPLIT_K = auto()
     """A batch of partial products over pieces of k, and then their sum."""
-    TRANSPOSE = auto()
-    """`(b.T @ a.T).T`, in which the large operand is on the left and so is not packed."""
+    DOT_TILES = auto()
+    """A few rows times contiguous columns, which are read once and never copied."""
+    BLOCKED = auto()
+    """Register tiles within cache blocks."""
     GEMM = auto()
-    """Register tiles."""
+    """Register tiles, for small or narrow matrices and batches of them."""
     BLAS = auto()
-    """`np.matmul`: for the largest products, a k of 0 or too long for GEMM, and other dtypes."""
+    """`np.matmul`: for integers and complex numbers, a k of 0, and a long k with a short side."""
 
 
 def select_route(p: Product) -> Route:
@@ -87,8 +89,13 @@ def select_route(p: Product) -> Route:
             return Route.SHORT_DOTS
         if long_side == 1 == math.prod(p.batch) and p.is_contiguous_in_k:
             return Route.DOT
+        # For one row GEMV is ahead, since it reads four distant streams.
+        if (m > 1 or p.dtype._is_narrow) and _suits_dot_tiles(p):
+            return Route.DOT_TILES
         if _suits_gemv(p, short_side, long_side):
             return Route.GEMV
+        if _is_large(p) and min(n, k) >= BLOCKED_MIN_SIDE and m > GEMV_MAX_VECTORS:
+            return Route.BLOCKED
     if p.dtype._opmath is not p.dtype:
         return Route.WIDEN
     if not k or p.dtype not in _KERNEL_DTYPES:
@@ -96,12 +103,18 @@ def select_route(p: Product) -> Route:
     # BLAS would keep one running total for each result of a thin product, and lose digits.
     if k > GEMM_MAX_K and (long_side <= SPLIT_K_MAX_SIDE or short_side <= GEMV_MAX_VECTORS):
         return Route.SPLIT_K
-    has_few_rows = m in TRANSPOSE_ROWS and n > 4 * m and not p.batch
-    if has_few_rows and n * k > TRANSPOSE_ABOVE_NK and p.b.row_stride == 1:
-        return Route.TRANSPOSE
-    if k > GEMM_MAX_K or (m * n * k > BLAS_ABOVE_MNK and min(m, n, k) > BLAS_ABOVE_SIDE):
-        return Route.BLAS
-    return Route.GEMM
+    return Route.BLAS if k > GEMM_MAX_K else Route.GEMM
+
+
+def _is_large(p: Product) -> bool:
+    """Whether `b` is worth cutting into blocks, and threads can share the result."""
+    is_mostly_k = p.k > GEMM_MAX_K and max(p.m, p.n) <= SPLIT_K_MAX_SIDE
+    return p.n * p.k > BLOCKED_ABOVE_NK and not is_mostly_k
+
+
+def _suits_dot_tiles(p: Product) -> bool:
+    has_few_rows = p.m <= DOT_TILES_MAX_M and p.k >= DOT_TILES_MIN_K and p.is_contiguous_in_k
+    return has_few_rows and _is_large(p) and packed_a_bytes(p) <= DOT_TILES_MAX_A_BYTES
 
 
 def _suits_short_dots(p: Product) -> bool:
@@ -167,10 +180,13 @@ _LAUNCHERS: dict[Route, Callable[[Product], Launch]] = {
     Route.DOT: launch_dot,
     Route.GEMV: launch_gemv,
     Route.SPLIT_K: _launch_split_k,
+    Route.DOT_TILES: launch_dot_tiles,
+    Route.BLOCKED: launch_blocked,
     Route.GEMM: launch_gemm,
     Route.BLAS: launch_blas,
 }
-"""`WIDEN` and `TRANSPOSE` have none: they change the operands, and lead to one of these."""
+"""`WIDEN` has none: it changes the operands, and leads to one of these."""
+_ADD_ROWS_OF_BIAS = Route.GEMV, Route.DOT_TILES, Route.BLOCKED, Route.GEMM
 
 
 def _launch(p: Product) -> Launch:
@@ -182,8 +198,8 @@ def _adds_bias(route: Route, p: Product, bias: Spec) -> bool:
     if not (bias.layout.is_contiguous and bias.shape == p.out.shape[-bias.ndim :]):
         return False
     if bias.numel == p.out.numel:
-        return route in (Route.SHORT_DOTS, Route.GEMV, Route.GEMM)
-    return bias.shape == (p.n,) and route in (Route.GEMV, Route.GEMM)
+        return route is Route.SHORT_DOTS or route in _ADD_ROWS_OF_BIAS
+    return bias.shape == (p.n,) and route in _ADD_ROWS_OF_BIAS
 
 
 @implements(BiasedMatmul)
@@ -201,14 +217,12 @@ def plan_matmul(
         route = select_route(p)
     if bias and not _adds_bias(route, p, bias):
         return None
-    if route in (Route.BLAS, Route.TRANSPOSE):  # a transposed product may go on to BLAS
+    if route is Route.BLAS:
         suitable = in_blas_layout(p.a, p.m, p.k), in_blas_layout(p.b, p.k, p.n)
         p = describe_matmul(p.out, *suitable, None)
-    if route is Route.TRANSPOSE:
-        last = out.ndim - 1
-        column_major = ordered(out.shape, [*reversed(range(last)), last])
-        p = p.transpose()._replace(out=p.out.with_layout(column_major))
-        route = select_route(p)
+    if route is Route.BLOCKED:
+        rows = p.a.spec if p.a.column_stride == 1 else p.a.spec.contiguous()
+        p = describe_matmul(p.out, rows.cast(p.dtype._opmath), p.b.spec, bias)
     launch = _LAUNCHERS[route](p)
     if p.out is out and p.a.spec is a and p.b.spec is b:
         return launch

@@ -1,23 +1,35 @@
-"""The plans of the normalisations. Their kernels take contiguous rows of float32 or float64."""
+"""The plans of the normalisations."""
 
 import math
 from typing import NamedTuple
 
 from ...._core.dtypes import dtype
-from ...._primitives.norm import LayerNorm, RmsNorm
+from ...._core.integers import round_up
+from ...._primitives.norm import BatchNorm, GroupNorm, LayerNorm, RmsNorm
 from ...._primitives.spec import Operand, Spec
 from ...registry import Staged
 from .. import implements, kernel
+from ..runtime.abi import LINE, MAX_SCRATCH
 from ..runtime.launcher import launch_of
 
 ROWS_AT_ONCE = 64
-"""The most rows whose statistics are found together, so that a short one waits for no sum."""
+"""The most rows whose statistics are found together."""
+_SCRATCH = 3 * 8 * ROWS_AT_ONCE
+"""Each of them has three, in float64."""
+BATCH_NORM_MIN_RUN = 8
+"""With a smaller plane, or fewer channels in a pixel, most of each vector would be idle."""
 
 
 class NormParams(NamedTuple):
     length: int
     """The elements in a row."""
     eps: float
+    is_centred: int
+    """Whether the mean is subtracted."""
+    channel_length: int = 1
+    """The neighbouring elements that share a weight."""
+    groups: int = 1
+    """The weights repeat after so many rows."""
 
 
 class NormOperands(NamedTuple):
@@ -27,45 +39,87 @@ class NormOperands(NamedTuple):
     bias: Operand = None
 
 
-def _as_rows(spec: Spec | None, of: dtype) -> Spec | None:
-    """An operand as the kernels take it: contiguous, and of the dtype in which they compute."""
-    return spec and spec.cast(of).contiguous()
+@implements(RmsNorm)
+def plan_rms_norm(norm: RmsNorm, out: Spec, input: Spec, weight: Spec | None) -> Staged | None:
+    if out.dtype.is_complex:
+        return None
+    params = NormParams(length=math.prod(norm.shape), eps=norm.eps, is_centred=False)
+    return _normalise(NormOperands(out, input, weight), params)
+
+
+def _normalise(given: NormOperands, params: NormParams) -> Staged:
+    of = _common_dtype(*given)
+    operands = NormOperands._make([each and each.cast(of).contiguous() for each in given])
+    task = kernel("norm.normalise", "normalise", of._name)
+    launch = launch_of(task, operands, params, traffic=3 * of._opmath.itemsize, scratch=_SCRATCH)
+    return Staged(launch, operands)
+
+
+def _common_dtype(out: Spec, *operands: Spec | None) -> dtype:
+    """A kernel takes one dtype, so a mixture goes in that which is computed."""
+    is_mixed = any(each and each.dtype is not out.dtype for each in operands)
+    return out.dtype._opmath if is_mixed else out.dtype
 
 
 @implements(LayerNorm)
 def plan_layer_norm(
     norm: LayerNorm, out: Spec, input: Spec, weight: Spec | None, bias: Spec | None
 ) -> Staged:
-    of = out.dtype._opmath
-    operands = NormOperands(
-        out=_as_rows(out, of),
-        input=_as_rows(input, of),
-        weight=_as_rows(weight, of),
-        bias=_as_rows(bias, of),
-    )
-    launch = launch_of(
-        kernel("norm.layer_norm", "layer_norm", of._name),
-        operands,
-        NormParams(length=math.prod(norm.shape), eps=norm.eps),
-        traffic=3 * of.itemsize,
-        scratch=3 * ROWS_AT_ONCE * of.itemsize,
-    )
-    return Staged(launch, operands)
+    params = NormParams(length=math.prod(norm.shape), eps=norm.eps, is_centred=True)
+    return _normalise(NormOperands(out, input, weight, bias), params)
 
 
-@implements(RmsNorm)
-def plan_rms_norm(norm: RmsNorm, out: Spec, input: Spec, weight: Spec | None) -> Staged | None:
-    of = out.dtype._opmath
-    if of.is_complex:
+@implements(GroupNorm)
+def plan_group_norm(
+    norm: GroupNorm, out: Spec, input: Spec, weight: Spec | None, bias: Spec | None
+) -> Staged:
+    params = NormParams(
+        length=math.prod(input.shape[1:]) // norm.groups,
+        eps=norm.eps,
+        is_centred=True,
+        channel_length=math.prod(input.shape[2:]),
+        groups=norm.groups,
+    )
+    return _normalise(NormOperands(out, input, weight, bias), params)
+
+
+class BatchNormParams(NamedTuple):
+    channels: int
+    plane: int
+    """The neighbouring elements of one channel: 1 if the channels come last."""
+    eps: float
+    table_bytes: int
+    """The room for a number of each channel, which a vector may pass."""
+
+
+class BatchNormOperands(NamedTuple):
+    out: Operand
+    input: Operand
+    mean: Operand
+    variance: Operand
+    weight: Operand
+    bias: Operand
+
+
+@implements(BatchNorm)
+def plan_batch_norm(
+    norm: BatchNorm, out: Spec, input: Spec, *vectors: Spec | None
+) -> Staged | None:
+    of, channels = out.dtype, out.shape[1]
+    plane = math.prod(out.shape[2:]) if out.layout.is_contiguous else 1
+    table_bytes = round_up(channels * of._opmath.itemsize, LINE) + LINE
+    is_dense = input.layout is out.layout or input.layout.is_contiguous & out.layout.is_contiguous
+    # The decomposition is one pass too, over any layout and any mixture of dtypes.
+    if not is_dense or _common_dtype(out, *vectors) is not of:
         return None
-    operands = NormOperands(
-        out=_as_rows(out, of), input=_as_rows(input, of), weight=_as_rows(weight, of)
-    )
+    if (plane if plane > 1 else channels) < BATCH_NORM_MIN_RUN or 2 * table_bytes > MAX_SCRATCH:
+        return None
+    operands = BatchNormOperands(out, input, *[each and each.contiguous() for each in vectors])
     launch = launch_of(
-        kernel("norm.rms_norm", "rms_norm", of._name),
+        kernel("norm.batch_norm", "batch_norm", of._name),
         operands,
-        NormParams(length=math.prod(norm.shape), eps=norm.eps),
+        BatchNormParams(channels, plane, norm.eps, table_bytes),
         traffic=2 * of.itemsize,
-        scratch=ROWS_AT_ONCE * of.itemsize,
+        scratch=2 * table_bytes,
     )
     return Staged(launch, operands)

@@ -11,6 +11,7 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from types import MethodType
 from typing import NamedTuple
 
@@ -28,6 +29,10 @@ SLACK_SHIFT = 2
 """A block of the pool serves a request that it exceeds by up to a quarter."""
 
 _PLACES = 32
+_RELEASE_FROM_BYTES = 8 << 20
+"""A smaller new block adds little to the peak."""
+_RECENT_BLOCKS = 8
+"""A loop may be taking turns with so many, of different sizes."""
 _address_of, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
 _COARSEST_SIZE_STEP = 512 << 10
 
@@ -88,6 +93,7 @@ _pool: deque[Block | None] = deque(maxlen=_PLACES)
 and the rest with None, so the deque keeps the limit by itself. A block belongs to whoever removes
 it, so there is no lock."""
 pop_block, return_block = _pool.pop, _pool.append
+free_blocks, remove_block = _pool, _pool.remove
 
 
 def empty_cache() -> None:
@@ -105,18 +111,28 @@ def _take(nbytes: int) -> Block | None:
         return None
     return_block(block)
     for block in reversed(_pool.copy()):
-        if block is not None and nbytes <= block.capacity <= most:
-            try:
-                _pool.remove(block)
-            except ValueError:  # another thread was quicker
-                continue
-            try:
-                for _ in range(1, block.places):
-                    _pool.remove(None)
-            except ValueError:  # they have been pushed out since
-                pass
+        if block is not None and nbytes <= block.capacity <= most and _claim(block):
             return block
     return None
+
+
+def _claim(block: Block) -> bool:
+    """Remove a block from the pool, unless another thread is quicker."""
+    try:
+        _pool.remove(block)
+    except ValueError:
+        return False
+    with suppress(ValueError):  # its other places have been pushed out since
+        for _ in range(1, block.places):
+            _pool.remove(None)
+    return True
+
+
+def _release_stale(nbytes: int) -> None:
+    """Free about so many bytes of the oldest blocks, so that they do not add to a new peak."""
+    for block in [each for each in _pool.copy() if each][:-_RECENT_BLOCKS]:
+        if nbytes > 0 and _claim(block):
+            nbytes -= block.capacity
 
 
 class PooledStorage:
@@ -163,6 +179,8 @@ def allocate_maybe_zeros(nbytes: int) -> tuple[Storage, bool]:
 
 def _new_block(nbytes: int, zeroed: bool) -> Block:
     check_bytes(nbytes)
+    if nbytes >= _RELEASE_FROM_BYTES:
+        _release_stale(nbytes)
     # Some slack lets a tensor that grows a little, call by call, find a block to reuse.
     capacity = nbytes + -nbytes % min(1 << (nbytes.bit_length() - 4), _COARSEST_SIZE_STEP)
     for _ in range(2):

@@ -17,8 +17,10 @@ from .abi import LINE, MAX_SCRATCH, Head, Job
 # A worker's own memory. Its scratch follows.
 POOL, RANK, LOCK, ASLEEP = range(4)
 
-_SPINS = 8000
-"""About 0.2 ms. Waking a sleeper takes a quarter of that."""
+_SPINS = 40_000
+"""About 1 ms, which outlasts the Python between a model's kernels. A wake-up costs a job 40 us."""
+_CALLER_SPINS = 8000
+"""If a part takes longer, its worker may have lost its core."""
 _SPINS_PER_YIELD = 256
 """The system may wake a worker on the caller's core, and each job would then wait out its spin."""
 
@@ -98,7 +100,7 @@ def share(pool: Words, job: int, parts: int, scratch: int) -> int:
     waited = 0
     while machine.atomic_load(pool, abi.POOL_DONE) < parts:
         waited += 1
-        if waited < _SPINS:
+        if waited < _CALLER_SPINS:
             machine.pause()
         else:
             cpython.yield_core()  # the worker may be waiting for this very core

@@ -20,5 +20,7 @@ The vectors are LLVM's generic ones, which become AVX-512, AVX2, SSE or NEON.
 | `lanes.py`  | operations that serve every format: `select`, `maximum`, ...   |
 | `formats.py`| `Simd`                                                         |
 | `moves.py`  | moves of bytes: streaming, prefetching and transposing         |
+| `byte_dots.py` | exact dot products of bytes, by each CPU's instructions     |
+| `stored.py` | loads and stores of floats of any dtype, whole or in part      |
 | `rows.py`   | folds and maps over rows of any length                         |
 """

@@ -78,7 +78,6 @@ def load_columns(rows: Sequence[Value], width: int, side: int) -> list[Value]:
     with vector k + side/2, log2(side) times over, transposes all the squares at once, with no
     shuffle that crosses from one part to another.
     """
-    squares = len(rows) // side
     row_type = ir.VectorType(ir.IntType(8 * min(width, 8)), max(side, 2))
     vectors = []
     for k in range(side):
@@ -87,12 +86,35 @@ def load_columns(rows: Sequence[Value], width: int, side: int) -> list[Value]:
             both = list(range(2 * parts[0].lanes))
             parts = [shuffle(a, b, both) for a, b in zip(parts[::2], parts[1::2])]
         vectors += parts
-    low = [n * side + k // 2 + k % 2 * len(rows) for n in range(squares) for k in range(side)]
+    return _transpose_squares(vectors, len(rows) // side)
+
+
+def _transpose_squares(vectors: list[Value], squares: int) -> list[Value]:
+    """Transpose each of the squares that lie side by side in as many vectors as one has rows."""
+    side = len(vectors)
+    lanes = squares * side
+    low = [n * side + k // 2 + k % 2 * lanes for n in range(squares) for k in range(side)]
     halves = low, [pick + side // 2 for pick in low]
     for _ in range(side.bit_length() - 1):
         pairs = [(vectors[k // 2], vectors[(k + side) // 2]) for k in range(side)]
         vectors = [shuffle(a, b, halves[k % 2]) for k, (a, b) in enumerate(pairs)]
     return vectors
+
+
+def transpose(rows: list[Value], width: int) -> list[Value]:
+    """The columns of a square of vectors: small squares are transposed, and then trade places."""
+    lanes = len(rows)
+    side = LANE // width
+    squares = lanes // side
+    bands = [_transpose_squares(rows[k : k + side], squares) for k in range(0, lanes, side)]
+    even = [lane for lane in range(2 * lanes) if lane // side % 2 == 0]
+    for _ in range(squares.bit_length() - 1):
+        bands = [
+            [shuffle(a, b, picks) for a, b in zip(first, second)]
+            for picks in (even, [lane + side for lane in even])
+            for first, second in zip(bands[::2], bands[1::2])
+        ]
+    return [vector for band in bands for vector in band]
 
 
 @unrolled

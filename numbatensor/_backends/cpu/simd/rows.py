@@ -30,11 +30,6 @@ def itself(elements: Any, idle: Any) -> Any:
 
 
 @inlined
-def offset_from(elements: Any, idle: Any) -> Any:
-    return elements - idle
-
-
-@inlined
 def squared_offset_from(elements: Any, idle: Any) -> Any:
     return (elements - idle) * (elements - idle)
 

@@ -10,7 +10,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,16 @@ LEGACY_STREAM = 1
 """Its number in the driver, in DLPack and in `__cuda_array_interface__`."""
 
 _Result = TypeVar("_Result")
+
+
+class Properties(NamedTuple):
+    """What `cuda.get_device_properties` gives."""
+
+    name: str
+    major: int
+    minor: int
+    total_memory: int
+    multi_processor_count: int
 
 
 class Driver:
@@ -56,6 +66,17 @@ class Driver:
     def building(self) -> AbstractContextManager[Any]:
         """Within the block, a kernel's function may be made."""
         return nullcontext()
+
+    def properties(self) -> Properties:
+        gpu = toolkit.require().gpus[self.index]
+        major, minor = gpu.compute_capability
+        _, total = self.free_and_total_memory()
+        return Properties(gpu.name, major, minor, total, gpu.MULTIPROCESSOR_COUNT)
+
+    def free_and_total_memory(self) -> tuple[int, int]:
+        returned = self.within(self._api.cuMemGetInfo)
+        check(returned)
+        return returned[1], returned[2]
 
     def allocate(self, nbytes: int) -> int:
         """The address of new memory. It raises MemoryError."""
@@ -120,10 +141,12 @@ class SimulatedDriver(Driver):
 
     threads = 4
     fewest_blocks, most_blocks = 1, 2
+    total_memory = 8 << 30
+    """It is only reported. The host's memory is the limit."""
 
     def __init__(self, index: int) -> None:
         self.index = index
-        self._memory: dict[int, object] = {}
+        self._memory: dict[int, Any] = {}
 
     def within(self, function: Callable[..., _Result], *args: Any) -> _Result:
         return function(*args)
@@ -131,6 +154,13 @@ class SimulatedDriver(Driver):
     def building(self) -> AbstractContextManager[Any]:
         """While a kernel runs, the simulator replaces the name `cuda` in that kernel's module."""
         return _one_kernel
+
+    def properties(self) -> Properties:
+        return Properties("Numba's simulator", 7, 5, self.total_memory, multi_processor_count=1)
+
+    def free_and_total_memory(self) -> tuple[int, int]:
+        used = sum(map(len, self._memory.copy().values()))
+        return self.total_memory - used, self.total_memory
 
     def allocate(self, nbytes: int) -> int:
         memory = np.empty(nbytes + 256, np.uint8)

@@ -79,7 +79,10 @@ class Allocator:
 
     def in_use(self) -> int:
         cached = sum(capacity * len(free) for capacity, free in self._free.copy().items())
-        return sum(self._capacities.copy().values()) - cached
+        return self.reserved() - cached
+
+    def reserved(self) -> int:
+        return sum(self._capacities.copy().values())
 
     def release(self) -> None:
         """Give every cached block back to the driver."""

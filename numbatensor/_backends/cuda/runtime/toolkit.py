@@ -1,5 +1,6 @@
 """The one place that imports `numba.cuda` and the driver, and knows whether they can be used."""
 
+import ctypes
 import importlib.util
 import os
 import warnings
@@ -65,6 +66,8 @@ def problem() -> str | None:
         return _FORKED
     if importlib.util.find_spec("numba_cuda") is None:
         return "numba-cuda is not installed; install numbatensor with its extra `cuda`"
+    if error := _missing_driver():
+        return f"no working NVIDIA driver was found ({error})"
     try:
         with guard.undisturbed():  # Numba never tries a second time to start the driver
             return None if simulated() else _driver_problem()
@@ -74,6 +77,20 @@ def problem() -> str | None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=problem.cache_clear)
+
+
+def _missing_driver() -> str | None:
+    """Why the driver's library does not load, unless Numba has been told to use something else.
+
+    Most programs ask for a GPU as they start, and importing Numba to say no would delay them all.
+    """
+    if os.environ.keys() & {"NUMBA_CUDA_DRIVER", "NUMBA_ENABLE_CUDASIM"}:
+        return None
+    try:
+        ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError as error:
+        return str(error)
+    return None
 
 
 def _driver_problem() -> str | None:

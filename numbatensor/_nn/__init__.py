@@ -1,1 +1,0 @@
-"""`nn.Module`, its parameters and its containers. They hold tensors; none is a network's layer."""

@@ -1,0 +1,5 @@
+"""The layers that quantisation makes."""
+
+from . import quantized
+
+__all__ = ["quantized"]
