@@ -1,0 +1,1 @@
+"""Models and their layers, beside PyTorch and ONNX Runtime. `docs/speed.md` has the method."""
