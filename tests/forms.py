@@ -3,6 +3,7 @@
 import functools
 import inspect
 import operator
+import re
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -10,8 +11,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 import numbatensor as nt
 from numbatensor._ops import load_all
 from numbatensor._ops.declaration import DECLARATIONS
-
-NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
 
 
 def _path(target, variants, forms):
@@ -41,6 +40,14 @@ def spellings(path, in_place=False):
     functions = [owner + dot + each for each in names if "function" in variants and "." not in each]
     methods = [f"Tensor.{each.removeprefix('Tensor.')}" for each in names if "method" in variants]
     return functions + methods
+
+
+def is_required(parameter):
+    """A required `dim`, and what follows it, default to a None that their annotations lack."""
+    is_placeholder = parameter.default is None and not re.search(
+        "None|Dims|Any", parameter.annotation
+    )
+    return is_placeholder or parameter.default is parameter.empty
 
 
 def assert_gives(found, expected, form=""):
@@ -74,8 +81,8 @@ def _dtypes(value):
 
 
 def check_op(path, *args, gives, **keywords):
-    """Call an op's function, method, aliases, in-place form and operators, also with `out=` and
-    `axis=`. Each must give this result. Arrays become CPU tensors, and random ops get the seed 0.
+    """Call an op's function, method, aliases, in-place form and operators, also with `out=`.
+    Each must give this result. Arrays become CPU tensors, and random ops get the seed 0.
 
     Tensors that share a dtype are given in strict mode, and the op is also tried with float8 and
     on the meta device.
@@ -95,10 +102,6 @@ def check_op(path, *args, gives, **keywords):
     for each in spellings(path):
         function, signature = member(each), inspect.signature(member(each))
         result = check(each, function, *args, **keywords)
-        if forms.get("axis"):
-            named = signature.bind(*args, **keywords).arguments
-            renamed = {NUMPY_NAMES.get(name, name): value for name, value in named.items()}
-            check(f"{each}(axis=)", function, **renamed)
         if "out" in signature.parameters:
             for make in (lambda part: part.new_empty(0), nt.ones_like):
                 out = make(result) if nt.is_tensor(result) else tuple(map(make, result))

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import numbatensor
@@ -19,9 +20,19 @@ HEAD = """# API reference
 `tools/reference.py` writes this page from the code. Names, arguments and behaviour are PyTorch's,
 but for the [differences](differences.md). A name that is not here raises AttributeError. An op
 marked CPU makes or takes only host memory. On CUDA, some others
-[run through the host](gpu.md#through-the-host).
+[run through the host](gpu.md#through-the-host). Every op also takes NumPy's `axis` for `dim`, and
+`keepdims` for `keepdim`.
 """
+NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
 HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "map_blocks"}
+
+
+def is_required(parameter):
+    """So that `axis` can stand for it, a required `dim` and what follows it default to None."""
+    is_placeholder = parameter.default is None and not re.search(
+        "None|Dims|Any", parameter.annotation
+    )
+    return is_placeholder or parameter.default is parameter.empty
 
 
 def signature(member):
@@ -31,10 +42,17 @@ def signature(member):
         found = inspect.signature(member)
     except (TypeError, ValueError):
         return ""
+    required = (
+        takewhile(is_required, found.parameters.values()) if "axis" in found.parameters else ()
+    )
+    required = [each.name for each in required]
+    hidden = {"self", "cls", *[NUMPY_NAMES.get(name) for name in found.parameters]}
     plain = [
-        each.replace(annotation=each.empty)
-        for each in found.parameters.values()
-        if each.name not in ("self", "cls") and not each.name.startswith("_")
+        each.replace(
+            annotation=each.empty, default=each.empty if name in required else each.default
+        )
+        for name, each in found.parameters.items()
+        if name not in hidden and not name.startswith("_")
     ]
     text = str(found.replace(parameters=plain, return_annotation=found.empty))
     return re.sub(r"<(?:function )?([\w.]+)(?: object)? at \w+>", r"\1", text)

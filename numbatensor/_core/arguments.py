@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -109,6 +109,12 @@ def by_numpy_name(value: Any, given: Any, default: Any, op: str) -> Any:
     if given is not default:
         raise TypeError(f"{op}() got an argument by two names, such as dim and axis")
     return value
+
+
+def refuse_missing(op: str, **required: Any) -> NoReturn:
+    """For arguments that are required, but default to None so that `axis` can stand for `dim`."""
+    names = ", ".join(repr(name) for name, value in required.items() if value is None)
+    raise TypeError(f"{op}() is missing a value for {names}")
 
 
 def picker(positions: Sequence[int]) -> Callable[[Ints], Ints]:

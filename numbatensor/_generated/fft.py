@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from .._core.arguments import integer, integers, one_or_more
+from .._core.arguments import by_numpy_name, integer, integers, one_or_more
 from .._core.devices import DeviceLike, chosen_device, ever_chosen
 from .._core.dtypes import dtype as DType
 from .._tensor.overrides import PLAIN_TENSORS, redirect, takes_over
@@ -83,10 +83,13 @@ def fft(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The discrete Fourier transform along a dimension, cut or padded to `n` points."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fft", "input"):
         return redirect(fft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "fft")
     if n is not None:
         if type(n) is not int:
             n = integer(n, "fft")
@@ -108,10 +111,13 @@ def ifft(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The inverse of `fft`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft", "input"):
         return redirect(ifft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "ifft")
     if n is not None:
         if type(n) is not int:
             n = integer(n, "ifft")
@@ -133,10 +139,13 @@ def rfft(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """`fft` of real numbers, without the redundant negative frequencies."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft", "input"):
         return redirect(rfft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "rfft")
     if n is not None:
         if type(n) is not int:
             n = integer(n, "rfft")
@@ -158,10 +167,13 @@ def irfft(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The inverse of `rfft`, giving `n` real numbers."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft", "input"):
         return redirect(irfft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "irfft")
     if n is not None:
         if type(n) is not int:
             n = integer(n, "irfft")
@@ -176,10 +188,12 @@ def irfft(
     return result if out is None else copy_to_out("irfft", result, out, True)
 
 
-def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
+def fftshift(input: Tensor, dim: Sizes | None = None, axis: Sizes | None = None) -> Tensor:
     """A spectrum with the zero frequency moved to the middle of some dimensions, or all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fftshift", "input"):
         return redirect(fftshift, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "fftshift")
     if dim is not None:
         dim = one_or_more(dim, "fftshift")
     try:
@@ -189,10 +203,12 @@ def fftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
     return _fftshift(input, dim)
 
 
-def ifftshift(input: Tensor, dim: Sizes | None = None) -> Tensor:
+def ifftshift(input: Tensor, dim: Sizes | None = None, axis: Sizes | None = None) -> Tensor:
     """The inverse of `fftshift`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifftshift", "input"):
         return redirect(ifftshift, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "ifftshift")
     if dim is not None:
         dim = one_or_more(dim, "ifftshift")
     try:
@@ -265,10 +281,13 @@ def fft2(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`fftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fft2", "input"):
         return redirect(fft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "fft2")
     if s is not None:
         s = integers(s, "fft2")
     if dim is not None:
@@ -289,10 +308,13 @@ def fftn(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "fftn", "input"):
         return redirect(fftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "fftn")
     if s is not None:
         s = integers(s, "fftn")
     if dim is not None:
@@ -313,10 +335,13 @@ def ifft2(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`ifftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifft2", "input"):
         return redirect(ifft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "ifft2")
     if s is not None:
         s = integers(s, "ifft2")
     if dim is not None:
@@ -337,10 +362,13 @@ def ifftn(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """The inverse of `fftn`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "ifftn", "input"):
         return redirect(ifftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "ifftn")
     if s is not None:
         s = integers(s, "ifftn")
     if dim is not None:
@@ -361,10 +389,13 @@ def rfft2(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`rfftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfft2", "input"):
         return redirect(rfft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "rfft2")
     if s is not None:
         s = integers(s, "rfft2")
     if dim is not None:
@@ -385,10 +416,13 @@ def rfftn(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "rfftn", "input"):
         return redirect(rfftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "rfftn")
     if s is not None:
         s = integers(s, "rfftn")
     if dim is not None:
@@ -409,10 +443,13 @@ def irfft2(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """`irfftn` over the last two dimensions."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfft2", "input"):
         return redirect(irfft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "irfft2")
     if s is not None:
         s = integers(s, "irfft2")
     if dim is not None:
@@ -433,10 +470,13 @@ def irfftn(
     norm: str | None = None,
     *,
     out: Tensor | None = None,
+    axis: Sizes | None = None,
 ) -> Tensor:
     """The inverse of `rfftn`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "irfftn", "input"):
         return redirect(irfftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "irfftn")
     if s is not None:
         s = integers(s, "irfftn")
     if dim is not None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._core import views
-from .._core.arguments import flag, integer, integers
+from .._core.arguments import by_numpy_name, flag, integer, integers
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._core.numbers import NUMBER_TYPES, Number
@@ -628,10 +628,12 @@ def selu_(input: Tensor) -> Tensor:
     return _selu_(input)
 
 
-def glu(input: Tensor, dim: int = -1) -> Tensor:
+def glu(input: Tensor, dim: int = -1, *, axis: int | None = None) -> Tensor:
     """The first half of a dimension, times the sigmoid of the second."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "glu", "input"):
         return redirect(glu, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "glu")
     if type(dim) is not int:
         dim = integer(dim, "glu")
     try:
@@ -1456,12 +1458,16 @@ def ctc_loss(
     )
 
 
-def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+def cosine_similarity(
+    x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08, *, axis: int | None = None
+) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
     if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cosine_similarity", "x1"):
         return redirect(cosine_similarity, locals())
     if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cosine_similarity", "x2"):
         return redirect(cosine_similarity, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 1, "cosine_similarity")
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
     if type(eps) is not float:
@@ -1474,13 +1480,21 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
 
 
 def pairwise_distance(
-    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
+    x1: Tensor,
+    x2: Tensor,
+    p: float = 2.0,
+    eps: float = 1e-06,
+    keepdim: bool = False,
+    *,
+    keepdims: bool | None = None,
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
     if type(x1) not in PLAIN_TENSORS and takes_over(x1, "pairwise_distance", "x1"):
         return redirect(pairwise_distance, locals())
     if type(x2) not in PLAIN_TENSORS and takes_over(x2, "pairwise_distance", "x2"):
         return redirect(pairwise_distance, locals())
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "pairwise_distance")
     if type(p) is not float:
         p = float(number(p, "pairwise_distance").real)
     if type(eps) is not float:
@@ -2588,11 +2602,19 @@ def rms_norm(
 
 
 def normalize(
-    input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12, out: Tensor | None = None
+    input: Tensor,
+    p: float = 2.0,
+    dim: Dims = 1,
+    eps: float = 1e-12,
+    out: Tensor | None = None,
+    *,
+    axis: Dims | None = None,
 ) -> Tensor:
     """`input` over its p-norm along a dimension, or over `eps` if that is larger."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "normalize", "input"):
         return redirect(normalize, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 1, "normalize")
     try:
         return input.div(cast(input.norm(p, dim, True).clamp_min_(eps), input.dtype), out=out)
     except MemoryError as error:
@@ -2954,11 +2976,17 @@ def fractional_max_pool3d_with_indices(
 
 
 def softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
+    input: Tensor,
+    dim: int | None = None,
+    _stacklevel: object = 3,
+    dtype: DType | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
         return redirect(softmax, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "softmax")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "softmax")
@@ -2972,11 +3000,17 @@ def softmax(
 
 
 def log_softmax(
-    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
+    input: Tensor,
+    dim: int | None = None,
+    _stacklevel: object = 3,
+    dtype: DType | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
         return redirect(log_softmax, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "log_softmax")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "log_softmax")
@@ -2990,11 +3024,17 @@ def log_softmax(
 
 
 def softmin(
-    input: Tensor, dim: int | None = None, _stacklevel: object = 3, dtype: DType | None = None
+    input: Tensor,
+    dim: int | None = None,
+    _stacklevel: object = 3,
+    dtype: DType | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """`softmax(-input)`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "softmin", "input"):
         return redirect(softmin, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "softmin")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "softmin")
@@ -3008,11 +3048,19 @@ def softmin(
 
 
 def gumbel_softmax(
-    logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
+    logits: Tensor,
+    tau: float = 1,
+    hard: bool = False,
+    eps: float = 1e-10,
+    dim: int = -1,
+    *,
+    axis: int | None = None,
 ) -> Tensor:
     """A soft draw of a class at the temperature `tau`, or if `hard` a one-hot one."""
     if type(logits) not in PLAIN_TENSORS and takes_over(logits, "gumbel_softmax", "logits"):
         return redirect(gumbel_softmax, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "gumbel_softmax")
     if type(tau) is not float:
         tau = float(number(tau, "gumbel_softmax").real)
     if type(eps) is not float:

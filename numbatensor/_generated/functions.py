@@ -16,6 +16,7 @@ from .._core.arguments import (
     integer,
     integers,
     one_or_more,
+    refuse_missing,
     spread,
 )
 from .._core.devices import DeviceLike, chosen_device, ever_chosen
@@ -1059,12 +1060,14 @@ def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
 moveaxis = movedim
 
 
-def unsqueeze(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+def unsqueeze(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
     """A view with a new dimension of size 1."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze", "input"):
         return redirect(unsqueeze, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze")
+    if dim is None:
+        refuse_missing("unsqueeze", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "unsqueeze")
     try:
@@ -1106,10 +1109,20 @@ def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None
     return expand(input, size)
 
 
-def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
+def narrow(
+    input: Tensor,
+    dim: int = None,
+    start: int | Tensor = None,
+    length: int = None,
+    axis: int | None = None,
+) -> Tensor:
     """A view of `length` elements along a dimension, from `start`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow", "input"):
         return redirect(narrow, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "narrow")
+    if dim is None or start is None or length is None:
+        refuse_missing("narrow", dim=dim, start=start, length=length)
     if type(dim) is not int:
         dim = integer(dim, "narrow")
     if type(start) is not int:
@@ -1123,10 +1136,14 @@ def narrow(input: Tensor, dim: int, start: int | Tensor, length: int) -> Tensor:
     return _narrow(input, dim, start, length)
 
 
-def select(input: Tensor, dim: int, index: int) -> Tensor:
+def select(input: Tensor, dim: int = None, index: int = None, axis: int | None = None) -> Tensor:
     """The view at one index of a dimension, without that dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "select", "input"):
         return redirect(select, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "select")
+    if dim is None or index is None:
+        refuse_missing("select", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "select")
     if type(index) is not int:
@@ -1231,10 +1248,16 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     return _flatten(input, start_dim, end_dim)
 
 
-def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
+def unflatten(
+    input: Tensor, dim: int = None, sizes: Sequence[int] = None, axis: int | None = None
+) -> Tensor:
     """A view with one dimension split into several."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unflatten", "input"):
         return redirect(unflatten, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unflatten")
+    if dim is None or sizes is None:
+        refuse_missing("unflatten", dim=dim, sizes=sizes)
     if type(dim) is not int:
         dim = integer(dim, "unflatten")
     sizes = integers(sizes, "unflatten")
@@ -3543,7 +3566,13 @@ def where(
 
 
 def gather(
-    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    *,
+    sparse_grad: bool = False,
+    out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """For each element of `index`, the element of `input` at its place, but for `dim`.
 
@@ -3553,6 +3582,10 @@ def gather(
         return redirect(gather, locals())
     if type(index) not in PLAIN_TENSORS and takes_over(index, "gather", "index"):
         return redirect(gather, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "gather")
+    if dim is None or index is None:
+        refuse_missing("gather", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "gather")
     try:
@@ -3562,12 +3595,23 @@ def gather(
     return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
 
 
-def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+def index_select(
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
     """The slices of `input` along `dim` at the positions in a 1-d `index`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_select", "input"):
         return redirect(index_select, locals())
     if type(index) not in PLAIN_TENSORS and takes_over(index, "index_select", "index"):
         return redirect(index_select, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_select")
+    if dim is None or index is None:
+        refuse_missing("index_select", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "index_select")
     try:
@@ -3619,13 +3663,14 @@ def take_along_dim(
 
 def scatter(
     input: Tensor,
-    dim: int,
-    index: Tensor,
+    dim: int = None,
+    index: Tensor = None,
     src: Tensor | Number | None = None,
     *,
     value: Number | Tensor | None = None,
     reduce: str | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The reverse of `gather`: a copy in which, with `dim=1`, `[i, index[i, j]]` is `src[i, j]`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter", "input"):
@@ -3636,6 +3681,10 @@ def scatter(
         return redirect(scatter, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(scatter, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter")
+    if dim is None or index is None:
+        refuse_missing("scatter", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "scatter")
     try:
@@ -3648,7 +3697,13 @@ def scatter(
 
 
 def scatter_add(
-    input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    src: Tensor = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """As `scatter`, but each element is added to what is at its place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_add", "input"):
@@ -3657,6 +3712,10 @@ def scatter_add(
         return redirect(scatter_add, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_add", "src"):
         return redirect(scatter_add, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter_add")
+    if dim is None or index is None or src is None:
+        refuse_missing("scatter_add", dim=dim, index=index, src=src)
     if type(dim) is not int:
         dim = integer(dim, "scatter_add")
     try:
@@ -3670,12 +3729,13 @@ def scatter_add(
 
 def index_add(
     input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
     *,
     alpha: Number | Tensor = 1,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """A copy with each slice of `alpha * source` added to the slice that `index` names."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_add", "input"):
@@ -3684,6 +3744,10 @@ def index_add(
         return redirect(index_add, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_add", "source"):
         return redirect(index_add, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_add")
+    if dim is None or index is None or source is None:
+        refuse_missing("index_add", dim=dim, index=index, source=source)
     if type(dim) is not int:
         dim = integer(dim, "index_add")
     if type(alpha) not in NUMBER_TYPES:
@@ -3701,7 +3765,13 @@ def index_add(
 
 
 def index_copy(
-    input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """A copy with each slice of `source` in place of the slice that `index` names."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_copy", "input"):
@@ -3710,6 +3780,10 @@ def index_copy(
         return redirect(index_copy, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_copy", "source"):
         return redirect(index_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_copy")
+    if dim is None or index is None or source is None:
+        refuse_missing("index_copy", dim=dim, index=index, source=source)
     if type(dim) is not int:
         dim = integer(dim, "index_copy")
     input = clone_of(input)
@@ -3722,7 +3796,13 @@ def index_copy(
     return result if out is None else copy_to_out("index_copy", result, out)
 
 
-def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+def index_fill(
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    value: Tensor | Number = None,
+    axis: int | None = None,
+) -> Tensor:
     """A copy with one value in the slices that `index` names. It may count from the end."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_fill", "input"):
         return redirect(index_fill, locals())
@@ -3730,6 +3810,10 @@ def index_fill(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -
         return redirect(index_fill, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(index_fill, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_fill")
+    if dim is None or index is None or value is None:
+        refuse_missing("index_fill", dim=dim, index=index, value=value)
     if type(dim) is not int:
         dim = integer(dim, "index_fill")
     input = clone_of(input)
@@ -3758,13 +3842,14 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) 
 
 def scatter_reduce(
     input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor,
-    reduce: str,
+    dim: int = None,
+    index: Tensor = None,
+    src: Tensor = None,
+    reduce: str = None,
     *,
     include_self: bool = True,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """As `scatter`, with the sum, prod, mean, amax or amin of all that goes to each place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_reduce", "input"):
@@ -3773,6 +3858,10 @@ def scatter_reduce(
         return redirect(scatter_reduce, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_reduce", "src"):
         return redirect(scatter_reduce, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter_reduce")
+    if dim is None or index is None or src is None or reduce is None:
+        refuse_missing("scatter_reduce", dim=dim, index=index, src=src, reduce=reduce)
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce")
     input = clone_of(input)
@@ -3787,13 +3876,14 @@ def scatter_reduce(
 
 def index_reduce(
     input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    reduce: str,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
+    reduce: str = None,
     *,
     include_self: bool = True,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """As `index_add`, with the prod, mean, amax or amin of the slices that go to each place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_reduce", "input"):
@@ -3802,6 +3892,10 @@ def index_reduce(
         return redirect(index_reduce, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_reduce", "source"):
         return redirect(index_reduce, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_reduce")
+    if dim is None or index is None or source is None or reduce is None:
+        refuse_missing("index_reduce", dim=dim, index=index, source=source, reduce=reduce)
     if type(dim) is not int:
         dim = integer(dim, "index_reduce")
     input = clone_of(input)
@@ -4263,9 +4357,9 @@ def sum(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The sum over some dimensions, or all. Integers and bools give int64."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "sum", "input"):
@@ -4297,9 +4391,9 @@ def nansum(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """`sum`, in which NaN counts as zero."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "nansum", "input"):
@@ -4331,9 +4425,9 @@ def mean(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The mean over some dimensions, or all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "mean", "input"):
@@ -4365,9 +4459,9 @@ def nanmean(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """`mean` of the elements that are not NaN."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "nanmean", "input"):
@@ -4399,9 +4493,9 @@ def prod(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The product over a dimension, or all. Integers and bools give int64."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "prod", "input"):
@@ -4432,9 +4526,9 @@ def amax(
     dim: Dims = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The largest value over some dimensions, or all; NaN if there is one."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "amax", "input"):
@@ -4461,9 +4555,9 @@ def amin(
     dim: Dims = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "amin", "input"):
@@ -4490,9 +4584,9 @@ def aminmax(
     *,
     dim: int | None = None,
     keepdim: bool = False,
+    out: Sequence[Tensor] | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Sequence[Tensor] | None = None,
 ) -> Extremes:
     """`amin` and `amax`, along a dimension or over all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "aminmax", "input"):
@@ -4520,9 +4614,9 @@ def any(
     dim: Dims = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """Whether any element is not zero, over some dimensions or all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "any", "input"):
@@ -4549,9 +4643,9 @@ def all(
     dim: Dims = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """Whether no element is zero, over some dimensions or all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "all", "input"):
@@ -4597,9 +4691,9 @@ def argmax(
     dim: int | None = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "argmax", "input"):
@@ -4625,9 +4719,9 @@ def argmin(
     dim: int | None = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "argmin", "input"):
@@ -4664,16 +4758,16 @@ def max(
     dim: Any = None,
     other: Any = None,
     out: Any = None,
-    axis: Any | None = None,
     keepdims: bool | None = None,
+    axis: Any | None = None,
 ) -> Any:
     """The largest value; those along `dim`, with their indices; or `maximum` with a tensor."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "max", "input"):
         return redirect(max, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "max")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "max")
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "max")
     try:
         return _extreme(_LARGEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
@@ -4697,16 +4791,16 @@ def min(
     dim: Any = None,
     other: Any = None,
     out: Any = None,
-    axis: Any | None = None,
     keepdims: bool | None = None,
+    axis: Any | None = None,
 ) -> Any:
     """The smallest value; those along `dim`, with their indices; or `minimum` with a tensor."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "min", "input"):
         return redirect(min, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "min")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "min")
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "min")
     try:
         return _extreme(_SMALLEST, input, dim_or_other, keepdim, dim, other, out)
     except MemoryError as error:
@@ -4883,8 +4977,8 @@ def cross(
     other: Tensor,
     dim: int | None = None,
     *,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3, by default the first such."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cross", "input"):
@@ -5095,11 +5189,21 @@ def lu_solve(
 
 
 def renorm(
-    input: Tensor, p: float, dim: int, maxnorm: float, *, out: Tensor | None = None
+    input: Tensor,
+    p: float,
+    dim: int = None,
+    maxnorm: float = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm", "input"):
         return redirect(renorm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "renorm")
+    if dim is None or maxnorm is None:
+        refuse_missing("renorm", dim=dim, maxnorm=maxnorm)
     if type(p) is not float:
         p = float(number(p, "renorm").real)
     if type(dim) is not int:
@@ -5115,10 +5219,12 @@ def renorm(
     return result if out is None else copy_to_out("renorm", result, out)
 
 
-def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0, *, axis: int | None = None) -> Tensor:
     """The p-norm of each slice along a dimension, shaped to divide `v`. With -1, that of all."""
     if type(v) not in PLAIN_TENSORS and takes_over(v, "norm_except_dim", "v"):
         return redirect(norm_except_dim, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "norm_except_dim")
     if type(pow) is not int:
         pow = integer(pow, "norm_except_dim")
     if type(dim) is not int:
@@ -5218,11 +5324,21 @@ def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
 
 
 def narrow_copy(
-    input: Tensor, dim: int, start: int, length: int, *, out: Tensor | None = None
+    input: Tensor,
+    dim: int = None,
+    start: int = None,
+    length: int = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """A contiguous copy of what `narrow` gives."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow_copy", "input"):
         return redirect(narrow_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "narrow_copy")
+    if dim is None or start is None or length is None:
+        refuse_missing("narrow_copy", dim=dim, start=start, length=length)
     if type(dim) is not int:
         dim = integer(dim, "narrow_copy")
     if type(start) is not int:
@@ -5262,12 +5378,18 @@ def zero_(input: Tensor) -> Tensor:
     return _zero_(input)
 
 
-def select_scatter(input: Tensor, src: Tensor, dim: int, index: int) -> Tensor:
+def select_scatter(
+    input: Tensor, src: Tensor, dim: int = None, index: int = None, axis: int | None = None
+) -> Tensor:
     """A copy with `src` in place of `select(dim, index)`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "select_scatter", "input"):
         return redirect(select_scatter, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "select_scatter", "src"):
         return redirect(select_scatter, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "select_scatter")
+    if dim is None or index is None:
+        refuse_missing("select_scatter", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "select_scatter")
     if type(index) is not int:
@@ -5288,12 +5410,15 @@ def slice_scatter(
     step: int = 1,
     *,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """A copy with `src` in place of a slice along a dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "slice_scatter", "input"):
         return redirect(slice_scatter, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "slice_scatter", "src"):
         return redirect(slice_scatter, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "slice_scatter")
     if type(dim) is not int:
         dim = integer(dim, "slice_scatter")
     if start is not None:
@@ -5533,10 +5658,14 @@ def diag(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     return result if out is None else copy_to_out("diag", result, out, True)
 
 
-def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensors:
+def split(
+    tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0, *, axis: int | None = None
+) -> Tensors:
     """Views of one length (the last may be shorter), or of each length in a list."""
     if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "split", "tensor"):
         return redirect(split, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "split")
     if type(dim) is not int:
         dim = integer(dim, "split")
     try:
@@ -5546,10 +5675,14 @@ def split(tensor: Tensor, split_size_or_sections: Sizes, dim: int = 0) -> Tensor
     return _split(tensor, split_size_or_sections, dim)
 
 
-def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) -> Tensors:
+def split_with_sizes(
+    input: Tensor, split_sizes: Sequence[int], dim: int = 0, *, axis: int | None = None
+) -> Tensors:
     """Views of the given lengths, which must add up to the dimension's size."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "split_with_sizes", "input"):
         return redirect(split_with_sizes, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "split_with_sizes")
     split_sizes = integers(split_sizes, "split_with_sizes")
     if type(dim) is not int:
         dim = integer(dim, "split_with_sizes")
@@ -5584,12 +5717,15 @@ def tensor_split(
     *,
     sections: int | None = None,
     indices: Sequence[int] | None = None,
+    axis: int | None = None,
 ) -> Tensors:
     """Exactly so many views, of nearly one length; or the views between the given indices."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "tensor_split", "input"):
         return redirect(tensor_split, locals())
     if type(indices_or_sections) not in PLAIN and overrides(indices_or_sections):
         return redirect(tensor_split, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "tensor_split")
     if type(dim) is not int:
         dim = integer(dim, "tensor_split")
     if sections is not None:
@@ -6287,9 +6423,9 @@ def var(
     keepdim: bool = False,
     *,
     correction: float | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The variance over some dimensions or all, divided by the count less `correction` (1)."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "var", "input"):
@@ -6317,9 +6453,9 @@ def std(
     keepdim: bool = False,
     *,
     correction: float | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The square root of `var`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "std", "input"):
@@ -6401,10 +6537,17 @@ def norm(
     keepdim: bool = False,
     out: Tensor | None = None,
     dtype: DType | None = None,
+    *,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions or all. `"fro"` is 2, and `"nuc"` needs the CPU."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):
         return redirect(norm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
     if dim is not None and type(dim) is not int:
         dim = one_or_more(dim, "norm")
     if dtype is not None:
@@ -6420,12 +6563,12 @@ def norm(
 
 def logsumexp(
     input: Tensor,
-    dim: Sizes | None = None,
+    dim: Sizes = None,
     keepdim: bool = False,
     *,
+    out: Tensor | None = None,
     axis: Sizes | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """`log(sum(exp(input)))` over some dimensions, without overflow."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "logsumexp", "input"):
@@ -6434,6 +6577,8 @@ def logsumexp(
         dim = by_numpy_name(axis, dim, None, "logsumexp")
     if keepdims is not None:
         keepdim = by_numpy_name(keepdims, keepdim, False, "logsumexp")
+    if dim is None:
+        refuse_missing("logsumexp", dim=dim)
     dim = one_or_more(dim, "logsumexp")
     try:
         result = _logsumexp(input, dim, keepdim)
@@ -6521,12 +6666,16 @@ def corrcoef(input: Tensor) -> Tensor:
     return _corrcoef(input)
 
 
-def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) -> Tensor:
+def cosine_similarity(
+    x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08, *, axis: int | None = None
+) -> Tensor:
     """The cosines between vectors along a dimension. A norm below `eps` counts as that."""
     if type(x1) not in PLAIN_TENSORS and takes_over(x1, "cosine_similarity", "x1"):
         return redirect(cosine_similarity, locals())
     if type(x2) not in PLAIN_TENSORS and takes_over(x2, "cosine_similarity", "x2"):
         return redirect(cosine_similarity, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 1, "cosine_similarity")
     if type(dim) is not int:
         dim = integer(dim, "cosine_similarity")
     if type(eps) is not float:
@@ -6539,13 +6688,21 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: float = 1e-08) 
 
 
 def pairwise_distance(
-    x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
+    x1: Tensor,
+    x2: Tensor,
+    p: float = 2.0,
+    eps: float = 1e-06,
+    keepdim: bool = False,
+    *,
+    keepdims: bool | None = None,
 ) -> Tensor:
     """The p-norm of `x1 - x2 + eps` along the last dimension."""
     if type(x1) not in PLAIN_TENSORS and takes_over(x1, "pairwise_distance", "x1"):
         return redirect(pairwise_distance, locals())
     if type(x2) not in PLAIN_TENSORS and takes_over(x2, "pairwise_distance", "x2"):
         return redirect(pairwise_distance, locals())
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "pairwise_distance")
     if type(p) is not float:
         p = float(number(p, "pairwise_distance").real)
     if type(eps) is not float:
@@ -6598,8 +6755,8 @@ def sort(
     descending: bool = False,
     *,
     stable: bool | None = False,
-    axis: int | None = None,
     out: Sequence[Tensor] | None = None,
+    axis: int | None = None,
 ) -> Selected:
     """The values in order along a dimension, and their indices. It is always stable."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "sort", "input"):
@@ -6637,8 +6794,8 @@ def topk(
     largest: bool = True,
     sorted: bool = True,
     *,
-    axis: int | None = None,
     out: Sequence[Tensor] | None = None,
+    axis: int | None = None,
 ) -> Selected:
     """The `k` largest or smallest values along a dimension, always in order, and their indices."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "topk", "input"):
@@ -7815,8 +7972,8 @@ def diff(
     prepend: Tensor | None = None,
     append: Tensor | None = None,
     *,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """Each element less the one before, `n` times over, with more put at either end first."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "diff", "input"):
@@ -7880,17 +8037,19 @@ trapz = trapezoid
 
 def cumsum(
     input: Tensor,
-    dim: int | None = None,
+    dim: int = None,
     *,
     dtype: DType | None = None,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cumsum", "input"):
         return redirect(cumsum, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumsum")
+    if dim is None:
+        refuse_missing("cumsum", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cumsum")
     if dtype is not None:
@@ -7908,17 +8067,19 @@ def cumsum(
 
 def cumprod(
     input: Tensor,
-    dim: int | None = None,
+    dim: int = None,
     *,
     dtype: DType | None = None,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cumprod", "input"):
         return redirect(cumprod, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumprod")
+    if dim is None:
+        refuse_missing("cumprod", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cumprod")
     if dtype is not None:
@@ -7935,17 +8096,15 @@ def cumprod(
 
 
 def cummax(
-    input: Tensor,
-    dim: int | None = None,
-    *,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
+    input: Tensor, dim: int = None, *, out: Sequence[Tensor] | None = None, axis: int | None = None
 ) -> Selected:
     """The largest value so far along a dimension, and the last index that had it."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cummax", "input"):
         return redirect(cummax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummax")
+    if dim is None:
+        refuse_missing("cummax", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cummax")
     try:
@@ -7958,17 +8117,15 @@ def cummax(
 
 
 def cummin(
-    input: Tensor,
-    dim: int | None = None,
-    *,
-    axis: int | None = None,
-    out: Sequence[Tensor] | None = None,
+    input: Tensor, dim: int = None, *, out: Sequence[Tensor] | None = None, axis: int | None = None
 ) -> Selected:
     """The smallest value so far along a dimension, and the last index that had it."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cummin", "input"):
         return redirect(cummin, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cummin")
+    if dim is None:
+        refuse_missing("cummin", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cummin")
     try:
@@ -7981,13 +8138,15 @@ def cummin(
 
 
 def logcumsumexp(
-    input: Tensor, dim: int | None = None, *, axis: int | None = None, out: Tensor | None = None
+    input: Tensor, dim: int = None, *, out: Tensor | None = None, axis: int | None = None
 ) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "logcumsumexp", "input"):
         return redirect(logcumsumexp, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "logcumsumexp")
+    if dim is None:
+        refuse_missing("logcumsumexp", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "logcumsumexp")
     try:
@@ -8001,17 +8160,19 @@ def logcumsumexp(
 
 def softmax(
     input: Tensor,
-    dim: int | None = None,
+    dim: int = None,
     dtype: DType | None = None,
     *,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
         return redirect(softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "softmax")
+    if dim is None:
+        refuse_missing("softmax", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "softmax")
     if dtype is not None:
@@ -8027,17 +8188,19 @@ def softmax(
 
 def log_softmax(
     input: Tensor,
-    dim: int | None = None,
+    dim: int = None,
     dtype: DType | None = None,
     *,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
         return redirect(log_softmax, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "log_softmax")
+    if dim is None:
+        refuse_missing("log_softmax", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "log_softmax")
     if dtype is not None:
@@ -8131,6 +8294,7 @@ def unique(
     return_inverse: bool = False,
     return_counts: bool = False,
     dim: int | None = None,
+    axis: int | None = None,
 ) -> Any:
     """The distinct values or slices, always in order. Every NaN is distinct.
 
@@ -8138,6 +8302,8 @@ def unique(
     """
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unique", "input"):
         return redirect(unique, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unique")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "unique")
@@ -8151,11 +8317,17 @@ def unique(
 
 
 def unique_consecutive(
-    input: Tensor, return_inverse: bool = False, return_counts: bool = False, dim: int | None = None
+    input: Tensor,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+    axis: int | None = None,
 ) -> Any:
     """One of each run of equal values or slices. It can also give the rest that `unique` does."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unique_consecutive", "input"):
         return redirect(unique_consecutive, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unique_consecutive")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "unique_consecutive")
@@ -8172,9 +8344,9 @@ def kthvalue(
     dim: int = -1,
     keepdim: bool = False,
     *,
+    out: Sequence[Tensor] | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The k-th smallest value along a dimension, counted from 1, and its index."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "kthvalue", "input"):
@@ -8201,9 +8373,9 @@ def mode(
     dim: int = -1,
     keepdim: bool = False,
     *,
+    out: Sequence[Tensor] | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Sequence[Tensor] | None = None,
 ) -> Selected:
     """The smallest of the commonest values along a dimension, and its last index."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "mode", "input"):
@@ -8262,9 +8434,9 @@ def quantile(
     keepdim: bool = False,
     *,
     interpolation: str = "linear",
+    out: Tensor | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The values below which lie the shares `q` of the elements. Several `q` come first."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "quantile", "input"):
@@ -8294,9 +8466,9 @@ def nanquantile(
     keepdim: bool = False,
     *,
     interpolation: str = "linear",
+    out: Tensor | None = None,
     axis: int | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """`quantile` of the elements that are not NaN."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "nanquantile", "input"):

@@ -331,7 +331,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
 
 
 def vecdot(
-    x: Tensor, y: Tensor, *, dim: int = -1, axis: int | None = None, out: Tensor | None = None
+    x: Tensor, y: Tensor, *, dim: int = -1, out: Tensor | None = None, axis: int | None = None
 ) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
     if type(x) not in PLAIN_TENSORS and takes_over(x, "vecdot", "x"):
@@ -356,8 +356,8 @@ def cross(
     other: Tensor,
     *,
     dim: int = -1,
-    axis: int | None = None,
     out: Tensor | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """The cross products of vectors along a dimension of size 3."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cross", "input"):
@@ -483,9 +483,9 @@ def vector_norm(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The p-norm over some dimensions, or all."""
     if type(x) not in PLAIN_TENSORS and takes_over(x, "vector_norm", "x"):
@@ -516,9 +516,9 @@ def matrix_norm(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Sequence[int] | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_norm", "input"):
@@ -546,9 +546,9 @@ def norm(
     keepdim: bool = False,
     *,
     dtype: DType | None = None,
+    out: Tensor | None = None,
     axis: Dims | None = None,
     keepdims: bool | None = None,
-    out: Tensor | None = None,
 ) -> Tensor:
     """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):

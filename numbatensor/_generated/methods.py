@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 import numpy as np
 
 from .._core import dtypes, formats, reshaping, views
-from .._core.arguments import Array, Ints, by_numpy_name, integer, integers, spread
+from .._core.arguments import Array, Ints, by_numpy_name, integer, integers, refuse_missing, spread
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
@@ -345,12 +345,14 @@ def t_(input: Tensor) -> Tensor:
     return input
 
 
-def unsqueeze_(input: Tensor, dim: int | None = None, *, axis: int | None = None) -> Tensor:
+def unsqueeze_(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
     """`unsqueeze`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze_", "input"):
         return redirect(unsqueeze_, locals())
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "unsqueeze_")
+    if dim is None:
+        refuse_missing("unsqueeze_", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "unsqueeze_")
     try:
@@ -1619,12 +1621,13 @@ def where(self: Tensor, condition: Tensor, other: Operand) -> Tensor:
 
 def scatter_(
     input: Tensor,
-    dim: int,
-    index: Tensor,
+    dim: int = None,
+    index: Tensor = None,
     src: Tensor | Number | None = None,
     *,
     value: Number | Tensor | None = None,
     reduce: str | None = None,
+    axis: int | None = None,
 ) -> Tensor:
     """`scatter`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_", "input"):
@@ -1635,6 +1638,10 @@ def scatter_(
         return redirect(scatter_, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(scatter_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter_")
+    if dim is None or index is None:
+        refuse_missing("scatter_", dim=dim, index=index)
     if type(dim) is not int:
         dim = integer(dim, "scatter_")
     try:
@@ -1644,7 +1651,13 @@ def scatter_(
     return _scatter_(input, dim, index, src, value=value, reduce=reduce)
 
 
-def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+def scatter_add_(
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    src: Tensor = None,
+    axis: int | None = None,
+) -> Tensor:
     """`scatter_add`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_add_", "input"):
         return redirect(scatter_add_, locals())
@@ -1652,6 +1665,10 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
         return redirect(scatter_add_, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_add_", "src"):
         return redirect(scatter_add_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter_add_")
+    if dim is None or index is None or src is None:
+        refuse_missing("scatter_add_", dim=dim, index=index, src=src)
     if type(dim) is not int:
         dim = integer(dim, "scatter_add_")
     try:
@@ -1662,7 +1679,13 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
 
 
 def index_add_(
-    input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
+    *,
+    alpha: Number | Tensor = 1,
+    axis: int | None = None,
 ) -> Tensor:
     """`index_add`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_add_", "input"):
@@ -1671,6 +1694,10 @@ def index_add_(
         return redirect(index_add_, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_add_", "source"):
         return redirect(index_add_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_add_")
+    if dim is None or index is None or source is None:
+        refuse_missing("index_add_", dim=dim, index=index, source=source)
     if type(dim) is not int:
         dim = integer(dim, "index_add_")
     if type(alpha) not in NUMBER_TYPES:
@@ -1684,7 +1711,14 @@ def index_add_(
     return _index_add_(input, dim, index, source, alpha=alpha)
 
 
-def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tensor:
+def index_copy_(
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
+    *,
+    axis: int | None = None,
+) -> Tensor:
     """`index_copy`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_copy_", "input"):
         return redirect(index_copy_, locals())
@@ -1692,6 +1726,10 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
         return redirect(index_copy_, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_copy_", "source"):
         return redirect(index_copy_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_copy_")
+    if dim is None or index is None or source is None:
+        refuse_missing("index_copy_", dim=dim, index=index, source=source)
     if type(dim) is not int:
         dim = integer(dim, "index_copy_")
     try:
@@ -1701,7 +1739,13 @@ def index_copy_(input: Tensor, dim: int, index: Tensor, source: Tensor) -> Tenso
     return _index_copy_(input, dim, index, source)
 
 
-def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) -> Tensor:
+def index_fill_(
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    value: Tensor | Number = None,
+    axis: int | None = None,
+) -> Tensor:
     """`index_fill`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_fill_", "input"):
         return redirect(index_fill_, locals())
@@ -1709,6 +1753,10 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number) 
         return redirect(index_fill_, locals())
     if type(value) not in PLAIN and overrides(value):
         return redirect(index_fill_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_fill_")
+    if dim is None or index is None or value is None:
+        refuse_missing("index_fill_", dim=dim, index=index, value=value)
     if type(dim) is not int:
         dim = integer(dim, "index_fill_")
     try:
@@ -1734,7 +1782,14 @@ def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False)
 
 
 def scatter_reduce_(
-    input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
+    input: Tensor,
+    dim: int = None,
+    index: Tensor = None,
+    src: Tensor = None,
+    reduce: str = None,
+    *,
+    include_self: bool = True,
+    axis: int | None = None,
 ) -> Tensor:
     """`scatter_reduce`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "scatter_reduce_", "input"):
@@ -1743,6 +1798,10 @@ def scatter_reduce_(
         return redirect(scatter_reduce_, locals())
     if type(src) not in PLAIN_TENSORS and takes_over(src, "scatter_reduce_", "src"):
         return redirect(scatter_reduce_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "scatter_reduce_")
+    if dim is None or index is None or src is None or reduce is None:
+        refuse_missing("scatter_reduce_", dim=dim, index=index, src=src, reduce=reduce)
     if type(dim) is not int:
         dim = integer(dim, "scatter_reduce_")
     try:
@@ -1754,12 +1813,13 @@ def scatter_reduce_(
 
 def index_reduce_(
     input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    reduce: str,
+    dim: int = None,
+    index: Tensor = None,
+    source: Tensor = None,
+    reduce: str = None,
     *,
     include_self: bool = True,
+    axis: int | None = None,
 ) -> Tensor:
     """`index_reduce`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "index_reduce_", "input"):
@@ -1768,6 +1828,10 @@ def index_reduce_(
         return redirect(index_reduce_, locals())
     if type(source) not in PLAIN_TENSORS and takes_over(source, "index_reduce_", "source"):
         return redirect(index_reduce_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "index_reduce_")
+    if dim is None or index is None or source is None or reduce is None:
+        refuse_missing("index_reduce_", dim=dim, index=index, source=source, reduce=reduce)
     if type(dim) is not int:
         dim = integer(dim, "index_reduce_")
     try:
@@ -1923,11 +1987,17 @@ def addr_(
     return result if out is None else copy_to_out("addr_", result, out, True)
 
 
-def renorm_(input: Tensor, p: float, dim: int, maxnorm: float) -> Tensor:
+def renorm_(
+    input: Tensor, p: float, dim: int = None, maxnorm: float = None, *, axis: int | None = None
+) -> Tensor:
     """`renorm`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm_", "input"):
         return redirect(renorm_, locals())
     out = input
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "renorm_")
+    if dim is None or maxnorm is None:
+        refuse_missing("renorm_", dim=dim, maxnorm=maxnorm)
     if type(p) is not float:
         p = float(number(p, "renorm_").real)
     if type(dim) is not int:
@@ -2021,8 +2091,10 @@ def triu_(input: Tensor, diagonal: int = 0) -> Tensor:
     return result if out is None else copy_to_out("triu_", result, out)
 
 
-def split(self: Tensor, split_size: Sizes, dim: int = 0) -> Tensors:
+def split(self: Tensor, split_size: Sizes, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """Views of one length (the last may be shorter), or of each length in a list."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "split")
     if type(dim) is not int:
         dim = integer(dim, "split")
     try:
@@ -2093,7 +2165,7 @@ def bernoulli_(
 
 
 def cumsum_(
-    input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
+    input: Tensor, dim: int = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumsum`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cumsum_", "input"):
@@ -2101,6 +2173,8 @@ def cumsum_(
     out = input
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumsum_")
+    if dim is None:
+        refuse_missing("cumsum_", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cumsum_")
     if dtype is not None:
@@ -2117,7 +2191,7 @@ def cumsum_(
 
 
 def cumprod_(
-    input: Tensor, dim: int | None = None, *, dtype: DType | None = None, axis: int | None = None
+    input: Tensor, dim: int = None, *, dtype: DType | None = None, axis: int | None = None
 ) -> Tensor:
     """`cumprod`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cumprod_", "input"):
@@ -2125,6 +2199,8 @@ def cumprod_(
     out = input
     if axis is not None:
         dim = by_numpy_name(axis, dim, None, "cumprod_")
+    if dim is None:
+        refuse_missing("cumprod_", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "cumprod_")
     if dtype is not None:
@@ -2273,8 +2349,10 @@ def element_size(self: Tensor) -> int:
 def size(self: Tensor, dim: None = None) -> Size: ...
 @overload
 def size(self: Tensor, dim: int) -> int: ...
-def size(self: Tensor, dim: int | None = None) -> Size | int:
+def size(self: Tensor, dim: int | None = None, axis: int | None = None) -> Size | int:
     """The shape, or the size of one dimension."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "size")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "size")
@@ -2293,8 +2371,10 @@ def size(self: Tensor, dim: int | None = None) -> Size | int:
 def stride(self: Tensor, dim: None = None) -> Ints: ...
 @overload
 def stride(self: Tensor, dim: int) -> int: ...
-def stride(self: Tensor, dim: int | None = None) -> Ints | int:
+def stride(self: Tensor, dim: int | None = None, axis: int | None = None) -> Ints | int:
     """How many elements apart neighbours lie: along each dimension, or along one."""
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "stride")
     if dim is not None:
         if type(dim) is not int:
             dim = integer(dim, "stride")

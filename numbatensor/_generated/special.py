@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .._core.arguments import integer
+from .._core.arguments import by_numpy_name, integer, refuse_missing
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
 from .._ops.elementwise.special import ERFC, ERFINV, I0, LGAMMA, NDTR, SINC, XLOGY
@@ -116,10 +116,16 @@ def gammaln(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return apply(LGAMMA, out, input)
 
 
-def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
+def softmax(
+    input: Tensor, dim: int = None, dtype: DType | None = None, axis: int | None = None
+) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "softmax", "input"):
         return redirect(softmax, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "softmax")
+    if dim is None:
+        refuse_missing("softmax", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "softmax")
     if dtype is not None:
@@ -131,10 +137,16 @@ def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
     return _softmax(input, dim, dtype)
 
 
-def log_softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
+def log_softmax(
+    input: Tensor, dim: int = None, dtype: DType | None = None, axis: int | None = None
+) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "log_softmax", "input"):
         return redirect(log_softmax, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "log_softmax")
+    if dim is None:
+        refuse_missing("log_softmax", dim=dim)
     if type(dim) is not int:
         dim = integer(dim, "log_softmax")
     if dtype is not None:

@@ -3,6 +3,7 @@
 `op` makes a function and a method, and `function`, `method` and `attribute` just the one. Each
 takes an implementation, which may trust the annotations that `arguments.py` lists, or an
 elementwise `Op`, or a dtype to cast to. It gives that back unchanged, for other ops to use.
+Every form also takes NumPy's `axis` for `dim`, and `keepdims` for `keepdim`.
 """
 
 from collections.abc import Callable
@@ -31,8 +32,6 @@ class Forms(TypedDict, total=False):
     out: Literal["copy", "cast", "dtype"]
     """It takes `out=`, to which its result is copied: as it is, with a safe cast, or having been
     computed in that dtype. Without this, an implementation that has `out` writes there itself."""
-    axis: bool
-    """It also takes NumPy's `axis` for `dim`, and `keepdims` for `keepdim`."""
     operator: str
     """Such as "add", for `__add__` and, as far as they apply, `__radd__` and `__iadd__`."""
     plain: Op

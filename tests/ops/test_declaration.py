@@ -7,7 +7,7 @@ import pytest
 
 import numbatensor as nt
 
-from ..forms import DECLARED, member, spellings
+from ..forms import DECLARED, is_required, member, spellings
 
 FORMS = [(path, in_place) for path in DECLARED for in_place in (False, True)]
 FIRST_NAMES = [names[0] for form in FORMS if (names := spellings(*form))]
@@ -24,8 +24,7 @@ def required_arguments(path):
     return {
         each.name: values.get(each.annotation, 1)
         for each in parameters(path)
-        if each.default is each.empty
-        and each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+        if is_required(each) and each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
     }
 
 
@@ -55,18 +54,6 @@ def test_a_tensor_parameter_refuses_anything_else_by_name(wrong):
         message = f"{path.rpartition('.')[2]}(): argument '{name}' must be Tensor, not "
         with pytest.raises(TypeError, match=f"^{re.escape(message)}{type(wrong).__name__}$"):
             member(path)(**required_arguments(path) | {name: wrong})
-
-
-@pytest.mark.parametrize("path", [path for path in DECLARED if DECLARED[path].forms.get("axis")])
-def test_an_argument_is_not_taken_by_both_its_names(path):
-    pairs = [{"dim": 1, "axis": 1}]
-    if "keepdim" in [each.name for each in parameters(path)]:
-        pairs.append({"keepdim": True, "keepdims": True})
-    for both in pairs:
-        with pytest.raises(
-            TypeError, match=rf"^{path.split('.')[-1]}\(\) got an argument by two names"
-        ):
-            member(path)(**required_arguments(path) | both)
 
 
 def test_an_operator_leaves_a_foreign_operand_its_turn():

@@ -19,7 +19,8 @@ from __future__ import annotations
 '''
 # What generated code refers to, by module.
 HELPERS = {
-    "_core.arguments": "Ints SEQUENCES by_numpy_name flag integer integers one_or_more spread",
+    "_core.arguments": "Ints SEQUENCES by_numpy_name flag integer integers one_or_more "
+    "refuse_missing spread",
     "_core.devices": "DeviceLike chosen_device ever_chosen",
     "_core.dtypes": "as_dtype",
     "_core.numbers": "NUMBER_TYPES Number",

@@ -28,6 +28,7 @@ SHAPE = """for each in sizes or (None,):
         break
 else:
     {x} = sizes"""
+NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
 Kind = inspect.Parameter
 
 
@@ -96,7 +97,7 @@ def offers(name, local, parameters):
 
 def interface(name, found, forms):
     """The public parameters, and the statements that turn them into the implementation's."""
-    public, renames, checks, op = [], [], [], repr(name)
+    public, checks, op = [], [], repr(name)
     names = [each.name for each in found.parameters]
     is_factory = any(each.annotation == "New" for each in found.parameters)
     out = "out" if "out" in names or "out" in forms else "None"
@@ -128,23 +129,47 @@ def interface(name, found, forms):
         else:
             public.append(each)
 
-    for own, numpy in (("dim", "axis"), ("keepdim", "keepdims")) if forms.get("axis") else ():
-        for position, each in enumerate(public):
-            if each.name == own:
-                shown = each.annotation.removesuffix(" | None") + " | None"
-                public[position] = (
-                    each if each.default else replace(each, annotation=shown, default="None")
-                )
-                public.append(Parameter(numpy, shown, "None"))
-                rename = f"by_numpy_name({numpy}, {own}, {each.default}, {op})"
-                renames.append(f"if {numpy} is not None: {own} = {rename}")
     if "out" in forms and "out" not in names:
         kind = "Tensor" if found.returns in ("Tensor", "Any") else "Sequence[Tensor]"
         public.append(Parameter("out", f"{kind} | None", "None"))
     if forms.get("out") == "dtype":
         taken = f"check_tensor(out, {op}, 'out').dtype"
         checks.append(f"if out is not None and dtype is None: dtype = {taken}")
+    public, renames = with_numpy_names(public, op)
     return public, renames + checks
+
+
+def with_numpy_names(parameters, op):
+    """The parameters with `axis` and `keepdims`, and the statements that take those.
+
+    If `dim` is required, Python must now let a call leave it out, and so also what follows it.
+    Those parameters get the default None, which their annotations do not allow, and a check.
+    """
+    public, required = [], []
+    for each in parameters:
+        follows = required and each.kind == Kind.POSITIONAL_OR_KEYWORD
+        if not (each.default or each.stars) and (each.name in NUMPY_NAMES or follows):
+            required.append(each)
+            each = replace(each, default="None")
+        public.append(each)
+    renamed = [each for each in public if each.name in NUMPY_NAMES]
+    # Python's quickest call is to a function that has no keyword-only parameter. A stray argument
+    # in the place of `axis` still raises, since a `dim` other than its default comes before it.
+    is_simple = all(each.kind <= Kind.POSITIONAL_OR_KEYWORD for each in public)
+    may_follow = is_simple and all(each.default == "None" for each in renamed)
+    kind = Kind.POSITIONAL_OR_KEYWORD if may_follow else Kind.KEYWORD_ONLY
+    statements = []
+    for each in renamed:
+        numpy = NUMPY_NAMES[each.name]
+        annotation = each.annotation.removesuffix(" | None") + " | None"
+        public.append(Parameter(numpy, annotation, "None", kind))
+        rename = f"by_numpy_name({numpy}, {each.name}, {each.default}, {op})"
+        statements.append(f"if {numpy} is not None: {each.name} = {rename}")
+    if names := [each.name for each in required if not each.annotation.endswith(" | None")]:
+        is_missing = " or ".join(f"{name} is None" for name in names)
+        given = ", ".join(f"{name}={name}" for name in names)
+        statements.append(f"if {is_missing}: refuse_missing({op}, {given})")
+    return public, statements
 
 
 def indent(text):

@@ -170,7 +170,7 @@ def take(input: Tensor, index: Tensor) -> Tensor:
     return index_one(input.reshape(-1), 0, in_rows(index))
 
 
-@op(axis=True)
+@op
 def take_along_dim(
     input: Tensor, indices: Tensor, dim: int | None = None, *, out: Tensor | None = None
 ) -> Tensor:

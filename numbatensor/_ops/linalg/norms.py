@@ -30,7 +30,7 @@ def _cast_up(name: str, input: Tensor, dtype: DType | None) -> Tensor:
     return cast(input, dtype or of)
 
 
-@function(namespace="linalg", axis=True, out="copy")
+@function(namespace="linalg", out="copy")
 def vector_norm(
     x: Tensor, ord: Real = 2, dim: Axes = None, keepdim: bool = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -45,7 +45,7 @@ def vector_norm(
     return x.norm(ord, dim, keepdim)
 
 
-@function(namespace="linalg", axis=True, out="copy")
+@function(namespace="linalg", out="copy")
 def matrix_norm(
     input: Tensor,
     ord: float | str = "fro",
@@ -76,7 +76,7 @@ def matrix_norm(
     return result.view(kept) if keepdim else result
 
 
-@function(namespace="linalg", axis=True, out="copy")
+@function(namespace="linalg", out="copy")
 def norm(
     input: Tensor,
     ord: float | str | None = None,

@@ -150,7 +150,7 @@ def vdot(input: Tensor, other: Tensor) -> Tensor:
     return run(_VDOT, input.conj() if input._type.dtype.is_complex else input, other)
 
 
-@function(namespace="linalg", axis=True, out="copy")
+@function(namespace="linalg", out="copy")
 def vecdot(x: Tensor, y: Tensor, *, dim: int = -1) -> Tensor:
     """The inner products of vectors along a dimension, the first ones conjugated."""
     refuse_float8("linalg.vecdot", inexact("linalg.vecdot", x._type.dtype))
@@ -270,7 +270,7 @@ def _minor(a: Tensor, b: Tensor, c: Tensor, d: Tensor) -> Tensor:
     return apply_all(_MINOR, None, a, b, c, d) if a._type.dtype in _WIDE else a * b - c * d
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     """The cross products of vectors along a dimension of size 3, by default the first such."""
     same_dtype("cross", input._type, other._type)
@@ -285,7 +285,7 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     return stack([_minor(b, z, c, y), _minor(c, x, a, z), _minor(a, y, b, x)], dim)
 
 
-@function(namespace="linalg", name="cross", axis=True, out="copy")
+@function(namespace="linalg", name="cross", out="copy")
 def cross_along(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
     """The cross products of vectors along a dimension of size 3."""
     return cross(input, other, dim)

@@ -103,13 +103,13 @@ def _copy_to_windows(cat: Cat | CatInto, out: Tensor, *tensors: Tensor) -> Tenso
     return out
 
 
-@function(aliases="concat concatenate", axis=True)
+@function(aliases="concat concatenate")
 def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors along a dimension, in their common dtype."""
     return _join("cat", tensors, dim, out)
 
 
-@function(axis=True)
+@function
 def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors of one shape along a new dimension."""
     return _join("stack", tensors, dim, out)

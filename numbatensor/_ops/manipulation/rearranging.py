@@ -159,7 +159,7 @@ def tile(input: Tensor, dims: Shape) -> Tensor:
     return repeat(input, (1,) * (input.ndim - len(dims)) + dims)
 
 
-@op(axis=True)
+@op
 def repeat_interleave(
     input: Tensor,
     repeats: int | Tensor | None = None,

@@ -79,7 +79,7 @@ def split_with_sizes(input: Tensor, split_sizes: Ints, dim: int = 0) -> Tensors:
     return _pieces(input, dim, split_sizes)
 
 
-@op(axis=True)
+@op
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
     _check_count(chunks, "chunk")
@@ -161,7 +161,7 @@ def dsplit(input: Tensor, indices_or_sections: Sizes) -> Tensors:
     return _split("dsplit", input, indices_or_sections, 2, 3)
 
 
-@op(axis=True)
+@op
 def unbind(input: Tensor, dim: int = 0) -> Tensors:
     """The view at every index of a dimension."""
     layout, size, stride = views.select(input._layout, dim)

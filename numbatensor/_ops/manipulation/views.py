@@ -71,13 +71,13 @@ def movedim(input: Tensor, source: OneOrMore, destination: OneOrMore) -> Tensor:
     return view_of(input, views.movedim(input._layout, source, destination))
 
 
-@op(inplace="method", view=True, axis=True)
+@op(inplace="method", view=True)
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
     """A view with a new dimension of size 1."""
     return view_of(input, views.unsqueeze(input._layout, dim))
 
 
-@op(inplace="method", view=True, axis=True)
+@op(inplace="method", view=True)
 def squeeze(input: Tensor, *dims: Any, dim: Sizes | None = None) -> Tensor:
     """A view without the dimensions of size 1: all of them, or those among the ones named."""
     if dim is not None:

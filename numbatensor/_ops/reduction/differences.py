@@ -22,7 +22,7 @@ def _neighbours(input: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     return view_of(input, shorter, step), view_of(input, shorter)
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def diff(
     input: Tensor,
     n: int = 1,
@@ -48,7 +48,7 @@ def diff(
     return result
 
 
-@function(aliases="trapz", axis=True)
+@function(aliases="trapz")
 def trapezoid(
     y: Tensor, x: Tensor | None = None, *, dx: Number | None = None, dim: int = -1
 ) -> Tensor:

@@ -68,7 +68,7 @@ _MAX, _ARGMAX = Reducer("max", ARGMAX, _place), Reducer("argmax", ARGMAX, _place
 _MIN, _ARGMIN = Reducer("min", ARGMIN, _place), Reducer("argmin", ARGMIN, _place_of_number)
 
 
-@op(axis=True, out="dtype")
+@op(out="dtype")
 def sum(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -80,7 +80,7 @@ _NAN_TO_ZERO = Op("nan_to_zero", 1, lambda a: a if a == a else type(a)(0), commo
 _NANSUM = Reducer("nansum", SUM, prologue=_NAN_TO_ZERO)
 
 
-@op(axis=True, out="dtype")
+@op(out="dtype")
 def nansum(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -92,7 +92,7 @@ def nansum(
     return run_reduce(_NANSUM, input, dim, keepdim)
 
 
-@op(axis=True, out="dtype")
+@op(out="dtype")
 def mean(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -100,7 +100,7 @@ def mean(
     return run_reduce(_MEAN, input, dim, keepdim, dtype and inexact("mean", dtype))
 
 
-@op(axis=True, out="dtype")
+@op(out="dtype")
 def nanmean(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -110,7 +110,7 @@ def nanmean(
     return cast(total / cast((input == input).sum(dim, keepdim), total.dtype), to)
 
 
-@op(axis=True, out="dtype")
+@op(out="dtype")
 def prod(
     input: Tensor, dim: Axes = None, keepdim: Flag = False, *, dtype: DType | None = None
 ) -> Tensor:
@@ -118,13 +118,13 @@ def prod(
     return run_reduce(_PROD, input, dim, keepdim, dtype)
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def amax(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """The largest value over some dimensions, or all; NaN if there is one."""
     return run_reduce(_AMAX, input, dim, keepdim)
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def amin(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """The smallest value over some dimensions, or all; NaN if there is one."""
     return run_reduce(_AMIN, input, dim, keepdim)
@@ -138,7 +138,7 @@ class Extremes(NamedTuple):
 _Aminmax = named(Extremes, "aminmax")
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def aminmax(input: Tensor, *, dim: int | None = None, keepdim: Flag = False) -> Extremes:
     """`amin` and `amax`, along a dimension or over all."""
     return _Aminmax(amin(input, dim, keepdim), amax(input, dim, keepdim))
@@ -149,31 +149,31 @@ def _truth_of_each(input: Tensor) -> Tensor:
     return cast(clone_of(cast(input, dtypes.bool_)), _truth(input.dtype))
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def any(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """Whether any element is not zero, over some dimensions or all."""
     return _truth_of_each(input) if dim == () else run_reduce(_ANY, input, dim, keepdim)
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def all(input: Tensor, dim: Axes = None, keepdim: Flag = False) -> Tensor:
     """Whether no element is zero, over some dimensions or all."""
     return _truth_of_each(input) if dim == () else run_reduce(_ALL, input, dim, keepdim)
 
 
-@op(axis=True)
+@op
 def count_nonzero(input: Tensor, dim: Axes = None, *, keepdims: Flag = False) -> Tensor:
     """How many elements are not zero, over some dimensions or all."""
     return run_reduce(_COUNT, input, dim, keepdims)
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the largest value along a dimension, or in the flattened tensor."""
     return run_reduce(_ARGMAX, input, dim, keepdim)[0]
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     """The first index of the smallest value along a dimension, or in the flattened tensor."""
     return run_reduce(_ARGMIN, input, dim, keepdim)[0]
@@ -208,7 +208,7 @@ def max(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor
 def max(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)  # type: ignore[misc]
+@op  # type: ignore[misc]
 def max(
     input: Tensor,
     dim_or_other: Any = None,
@@ -230,7 +230,7 @@ def min(input: Tensor, other: Tensor, /, *, out: Tensor | None = None) -> Tensor
 def min(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)  # type: ignore[misc]
+@op  # type: ignore[misc]
 def min(
     input: Tensor,
     dim_or_other: Any = None,

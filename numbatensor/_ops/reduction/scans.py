@@ -21,13 +21,13 @@ from .reductions import accumulator, inexact
 from .statistics import EXP_OF_DIFFERENCE
 
 
-@op(axis=True, out="dtype", inplace="method")
+@op(out="dtype", inplace="method")
 def cumsum(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running sum along a dimension. Integers and bools give int64."""
     return run_scan(Scan, CUMSUM, input, dim, dtype or accumulator(input._type.dtype))
 
 
-@op(axis=True, out="dtype", inplace="method")
+@op(out="dtype", inplace="method")
 def cumprod(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """The running product along a dimension. Integers and bools give int64."""
     return run_scan(Scan, CUMPROD, input, dim, dtype or accumulator(input._type.dtype))
@@ -56,19 +56,19 @@ def _extremes_and_places(primitive: RunningExtreme, input: Tensor) -> tuple[Tens
 _Cummax, _Cummin = named(Selected, "cummax"), named(Selected, "cummin")
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def cummax(input: Tensor, dim: int) -> Selected:
     """The largest value so far along a dimension, and the last index that had it."""
     return _Cummax(*_running_extreme(CUMMAX, input, dim))
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def cummin(input: Tensor, dim: int) -> Selected:
     """The smallest value so far along a dimension, and the last index that had it."""
     return _Cummin(*_running_extreme(CUMMIN, input, dim))
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def logcumsumexp(input: Tensor, dim: int) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
     refuse_float8("logcumsumexp", input.dtype)
@@ -101,14 +101,14 @@ def _softmax_in_passes(primitive: Softmax, input: Tensor) -> Tensor:
 
 
 @function(namespace="special")
-@op(axis=True, out="copy")
+@op(out="copy")
 def softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along a dimension."""
     return _softmax(SOFTMAX, input, dim, dtype or input._type.dtype)
 
 
 @function(namespace="special")
-@op(axis=True, out="copy")
+@op(out="copy")
 def log_softmax(input: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
     """The logarithm of `softmax`, without its underflow."""
     return _softmax(LOG_SOFTMAX, input, dim, dtype or input._type.dtype)

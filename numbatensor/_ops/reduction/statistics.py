@@ -129,7 +129,7 @@ def _spread(
     return spread.mul_(scale.view(spread.shape))
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def var(
     input: Tensor,
     dim: Dims = None,
@@ -142,7 +142,7 @@ def var(
     return _spread(VARIANCE, input, dim, unbiased, keepdim, correction)
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def std(
     input: Tensor,
     dim: Dims = None,
@@ -162,7 +162,7 @@ def _with_mean(
     return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
 
 
-@function(axis=True)
+@function
 def var_mean(
     input: Tensor,
     dim: Dims = None,
@@ -175,7 +175,7 @@ def var_mean(
     return _with_mean(VARIANCE, input, dim, unbiased, keepdim, correction)
 
 
-@function(axis=True)
+@function
 def std_mean(
     input: Tensor,
     dim: Dims = None,
@@ -244,7 +244,7 @@ def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
     )
 
 
-@op(axis=True, out="cast")
+@op(out="cast")
 def logsumexp(input: Tensor, dim: OneOrMore, keepdim: bool = False) -> Tensor:
     """`log(sum(exp(input)))` over some dimensions, without overflow."""
     if input.dtype._category < Category.FLOAT:

@@ -105,7 +105,7 @@ def _select_by_sorting(select: SelectRanks, input: Tensor) -> tuple[Tensor, Tens
     return finish(gather(order, dim, rank)), None
 
 
-@op(axis=True)
+@op
 def argsort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Tensor:
@@ -114,7 +114,7 @@ def argsort(
     return take_ranks("argsort", input, Sort(dim, bool(descending), with_values=False))[1]
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def sort(
     input: Tensor, dim: int = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Selected:
@@ -129,7 +129,7 @@ def msort(input: Tensor) -> Tensor:
     return sort(input, 0).values
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def topk(
     input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True
 ) -> Selected:
@@ -146,7 +146,7 @@ def median(input: Tensor) -> Tensor: ...
 def median(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)
+@op
 def median(input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Any = None) -> Any:
     """The lower middle value, or NaN if there is one; along a dimension, with its index."""
     return lower_median("median", Median, NAN_WINS, input, dim, keepdim, out)

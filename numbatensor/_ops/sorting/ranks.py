@@ -24,7 +24,7 @@ _ROUNDINGS: dict[str, Any] = {"lower": math.floor, "higher": math.ceil, "nearest
 """Tensors have methods of the same names."""
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Selected:
     """The k-th smallest value along a dimension, counted from 1, and its index."""
     dim, length = check_line("kthvalue", input, dim)
@@ -34,7 +34,7 @@ def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> Sel
     return _Kthvalue(*take_ranks("kthvalue", input, rank))
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def mode(input: Tensor, dim: int = -1, keepdim: bool = False) -> Selected:
     """The smallest of the commonest values along a dimension, and its last index."""
     dim, _ = check_line("mode", input, dim)
@@ -64,7 +64,7 @@ def nanmedian(input: Tensor) -> Tensor: ...
 def nanmedian(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> Selected: ...
-@op(axis=True)
+@op
 def nanmedian(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Any = None
 ) -> Any:
@@ -135,7 +135,7 @@ def _quantiles_by_sorting(
     return in_rows(result.movedim(-1, 0))
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def quantile(
     input: Tensor,
     q: Number | Tensor,
@@ -148,7 +148,7 @@ def quantile(
     return _quantiles("quantile", input, q, dim, keepdim, interpolation)
 
 
-@op(axis=True, out="copy")
+@op(out="copy")
 def nanquantile(
     input: Tensor,
     q: Number | Tensor,
