@@ -24,7 +24,11 @@ class device:
         name = name if index is None else f"{name}:{index}"
         match = _NAME.fullmatch(name)
         if match is None:
-            raise RuntimeError(f"device(): expected 'cpu', 'cuda[:N]' or 'meta', got {name!r}")
+            # array-api-compat finds the list between "Expected one of " and " device type".
+            raise RuntimeError(
+                "device(): Expected one of cpu, cuda, meta device types, with an optional index "
+                f"as in 'cuda:0'; got {name!r}"
+            )
         self._type: str = match[1]
         self._index = None if match[2] is None else int(match[2])
 

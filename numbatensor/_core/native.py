@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-NO_ARGUMENTS, FAST_CALL, _KEYWORDS = 0x4, 0x80, 0x2  # CPython's METH_ flags
+FAST_CALL, _KEYWORDS = 0x80, 0x2  # CPython's METH_ flags
 CLASS_AT = object.__basicsize__ - 8
 """Where an object has its class, which differs between Pythons."""
 
@@ -76,7 +76,10 @@ def lazy_builtin(
 def allocator(cls: type) -> Callable[[], Any]:
     """A function that does `object.__new__(cls)` in half the time."""
     allocate = _address(ctypes.pythonapi.PyType_GenericAlloc)
-    return builtin(b"allocate", allocate, NO_ARGUMENTS, cls)  # it passes 0 as the item count
+    # Python calls this convention faster than the one without arguments. The function takes the
+    # array of arguments for a count of items, which a class of fixed size ignores.
+    assert not cls.__itemsize__
+    return builtin(b"allocate", allocate, FAST_CALL, cls)
 
 
 def slot_offset(cls: type, name: str) -> int:

@@ -130,7 +130,7 @@ class Recorder:
             self._tensors = list(map(weakref.ref, self.waiting()))
         tensor = _blank()
         tensor._memory, tensor._shift = memory, shift
-        tensor._layout, tensor._type = layout, memory.value.ttype
+        tensor._layout, tensor._type, tensor._base = layout, memory.value.ttype, None
         self._tensors.append(weakref.ref(tensor))
         return tensor
 

@@ -269,7 +269,7 @@ from .._primitives.sort import NAN_WINS
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
-from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
+from .._tensor.tensor import Tensor, alias_of, allocate, check_tensor, view_of
 from .._tensor.types import HOST
 from . import defer
 
@@ -962,7 +962,7 @@ def detach(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "detach", "input"):
         return redirect(detach, locals())
     try:
-        return view_of(input, input._layout)
+        return alias_of(input)
     except MemoryError as error:
         make_room(error)
     return _detach(input)
@@ -973,7 +973,7 @@ def detach_(input: Tensor) -> Tensor:
     if type(input) not in PLAIN_TENSORS and takes_over(input, "detach_", "input"):
         return redirect(detach_, locals())
     try:
-        result = view_of(input, input._layout)
+        result = alias_of(input)
         input._layout, input._address = result._layout, result._address
         return input
     except MemoryError as error:

@@ -34,6 +34,7 @@ class Tensor(Methods):
         "__dict__",
         "__weakref__",
         "_address",
+        "_base",
         "_layout",
         "_requires_grad",
         "_storage",
@@ -45,6 +46,8 @@ class Tensor(Methods):
     """Of the first element."""
     _layout: Layout
     _type: TensorType
+    _base: "Tensor | None"
+    """As in PyTorch: for a view, the tensor at the start of the chain of views that led to it."""
     _requires_grad: bool
     """It is left unset until a program sets it, so that making a tensor costs nothing more."""
 
@@ -77,8 +80,12 @@ class Tensor(Methods):
             raise TypeError(f"as_subclass(): expected Tensor or a subclass of it, got {cls!r}")
         view = object.__new__(cls)
         view._storage, view._address = self._storage, self._address
-        view._layout, view._type = self._layout, self._type
+        view._layout, view._type, view._base = self._layout, self._type, None
         return view
+
+    def _is_view(self) -> bool:
+        """Whether the tensor has a `_base`."""
+        return self._base is not None
 
     @staticmethod
     def _make_subclass(cls: "type[Subclass]", data: "Tensor", require_grad: bool = False) -> Any:
@@ -177,7 +184,7 @@ recorders: dict[int, Any] = {}
 Every op tests whether this is empty, which is all that `compile` costs other code."""
 
 blank: Callable[[], Tensor] = native.allocator(Tensor)
-"""A tensor with no fields yet; the caller sets all four."""
+"""A tensor with no fields yet; the caller sets all five."""
 
 
 def assemble(storage: Storage, address: int, layout: Layout, ttype: TensorType) -> Tensor:
@@ -186,6 +193,7 @@ def assemble(storage: Storage, address: int, layout: Layout, ttype: TensorType) 
     tensor._address = address
     tensor._layout = layout
     tensor._type = ttype
+    tensor._base = None
     return tensor
 
 
@@ -194,6 +202,7 @@ def allocate(layout: Layout, ttype: TensorType) -> Tensor:
     tensor = blank()
     tensor._storage = storage = ttype.backend.allocate(layout.numel * ttype.width)
     tensor._address, tensor._layout, tensor._type = storage.address, layout, ttype
+    tensor._base = None
     return tensor
 
 
@@ -203,9 +212,34 @@ def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
         return pending
     view = blank()
     view._storage = base._storage
-    view._type = ttype = base._type
-    view._address = base._address + shift * ttype.width if shift else base._address
+    view._type = base._type
+    view._address = base._address + shift * base._type.width if shift else base._address
     view._layout = layout
+    view._base = base if base._base is None else base._base
+    return view
+
+
+def alias_of(tensor: Tensor) -> Tensor:
+    """The same window onto the same storage, which does not keep the tensor as its `_base`."""
+    if recorders and (pending := tensor._defer_view(tensor, tensor._layout, 0)) is not None:
+        return pending
+    alias = blank()
+    alias._storage = tensor._storage
+    alias._type = tensor._type
+    alias._address = tensor._address
+    alias._layout = tensor._layout
+    alias._base = None
+    return alias
+
+
+def view_at(base: Tensor, address: int, layout: Layout, ttype: TensorType) -> Tensor:
+    """`view_of` for a window that has an address or a dtype of its own."""
+    view = blank()
+    view._storage = base._storage
+    view._type = ttype
+    view._address = address
+    view._layout = layout
+    view._base = base if base._base is None else base._base
     return view
 
 

@@ -43,6 +43,7 @@ class Offsets(NamedTuple):
     tensor_address: int
     tensor_layout: int
     tensor_type: int
+    tensor_base: int
     layout_numel: int
     layout_is_standard: int
     type_width: int
@@ -151,6 +152,7 @@ _OFFSETS = Offsets(
     tensor_address=native.slot_offset(Tensor, "_address"),
     tensor_layout=native.slot_offset(Tensor, "_layout"),
     tensor_type=native.slot_offset(Tensor, "_type"),
+    tensor_base=native.slot_offset(Tensor, "_base"),
     layout_numel=native.slot_offset(Layout, "numel"),
     layout_is_standard=native.slot_offset(Layout, "is_standard"),
     type_width=native.slot_offset(TensorType, "width"),

@@ -124,6 +124,7 @@ def new_tensor(state: int, layout: int, ttype: int) -> int:
     words(tensor + known.offset.tensor_address)[0] = address
     words(tensor + known.offset.tensor_layout)[0] = new_reference(layout)
     words(tensor + known.offset.tensor_type)[0] = new_reference(ttype)
+    words(tensor + known.offset.tensor_base)[0] = new_reference(known.none)
     return tensor
 
 

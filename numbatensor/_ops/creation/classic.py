@@ -7,7 +7,7 @@ from ..._core.arguments import integers
 from ..._core.devices import DeviceLike
 from ..._core.layout import Size, row_major
 from ..._core.tensor_types import TensorType, same_device
-from ..._tensor.tensor import Tensor, allocate, view_of
+from ..._tensor.tensor import Tensor, alias_of, allocate
 from ..._tensor.types import type_named, types_on
 from ..declaration import method
 from .array_likes import is_array_like, is_integer
@@ -30,7 +30,7 @@ def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
     if isinstance(data, Tensor):
         if data._type is not ttype:
             raise TypeError(f"{name}(): expected a {ttype}, got a {data._type}; use .type({name})")
-        return view_of(data, data._layout)
+        return alias_of(data)
     if not is_array_like(data):
         raise TypeError(
             f"{name}(): data must be a sequence or an array (got {type(data).__name__})"
@@ -42,7 +42,7 @@ def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
 def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -> Tensor:
     """`Tensor(...)`: sizes or data, in the default dtype; or a view of any other tensor."""
     if len(args) == 1 and isinstance(args[0], Tensor):
-        result = view_of(args[0], args[0]._layout)
+        result = alias_of(args[0])
     else:
         result = _construct("Tensor", types_on(device)[dtypes.get_default_dtype()], args)
     return result if cls is Tensor else Tensor.as_subclass(result, cls)

@@ -8,7 +8,7 @@ from ..._scalar.library import complexes, trigonometric
 from ..._scalar.op import Op, Shortcut
 from ..._scalar.rules import common
 from ..._scalar.table import FLOATS, INEXACT, WIDE_FLOATS
-from ..._tensor.tensor import Tensor, assemble
+from ..._tensor.tensor import Tensor, view_at
 from ..._tensor.types import HOST
 from ..declaration import attribute, function, op
 
@@ -79,7 +79,7 @@ def view_as_real(input: Tensor) -> Tensor:
     if not of.is_complex:
         raise RuntimeError(f"view_as_real() is only supported for complex tensors, got {of}")
     pairs = views.as_pairs(input._layout)
-    return assemble(input._storage, input._address, pairs, input._type.siblings[of.to_real()])
+    return view_at(input, input._address, pairs, input._type.siblings[of.to_real()])
 
 
 @function
@@ -95,7 +95,7 @@ def view_as_complex(input: Tensor) -> Tensor:
             "view_as_complex(): the last dimension must have size 2 and stride 1, and the other "
             f"strides and the offset must be even; got {layout}"
         )
-    return assemble(input._storage, input._address, numbers, input._type.siblings[of.to_complex()])
+    return view_at(input, input._address, numbers, input._type.siblings[of.to_complex()])
 
 
 @function

@@ -8,7 +8,7 @@ from ..._core.arguments import Ints, spread
 from ..._core.dtypes import dtype as DType
 from ..._core.overlap import extent
 from ..._dispatch.copying import in_rows
-from ..._tensor.tensor import Tensor, assemble, check_tensor, view_of
+from ..._tensor.tensor import Tensor, alias_of, assemble, check_tensor, view_at, view_of
 from ..arguments import OneOrMore, Position, Shape, Sizes
 from ..declaration import attribute, function, method, op
 
@@ -17,14 +17,14 @@ def _take_over(tensor: Tensor, other: Tensor) -> None:
     """`tensor.data = other`: the tensor becomes a view of the other."""
     fields = check_tensor(other, "data", "value")._storage, other._address
     tensor._storage, tensor._address = fields
-    tensor._layout, tensor._type = other._layout, other._type
+    tensor._layout, tensor._type, tensor._base = other._layout, other._type, None
 
 
 @op(inplace="function", view=True)
 @attribute(name="data", setter=_take_over)
 def detach(input: Tensor) -> Tensor:
     """A view of the whole tensor. There is no autograd to detach from."""
-    return view_of(input, input._layout)
+    return alias_of(input)
 
 
 @op(inplace="method", view=True, aliases="swapdims")
@@ -56,7 +56,7 @@ def mT(self: Tensor) -> Tensor:
     """A view with the last two dimensions swapped."""
     if self._layout.ndim == 1:
         raise RuntimeError("mT is only supported on matrices or batches of matrices, got 1-D")
-    return transpose(self, -2, -1) if self._layout.ndim else detach(self)
+    return transpose(self, -2, -1) if self._layout.ndim else T(self)
 
 
 @op
@@ -148,7 +148,7 @@ def as_strided(
             f"as_strided(): {layout} at offset {start // width} is out of bounds "
             f"for a storage of {storage.nbytes // width} elements"
         )
-    return assemble(storage, base + start, layout, input._type)
+    return view_at(input, base + start, layout, input._type)
 
 
 @overload
