@@ -158,6 +158,12 @@ def test_every_cache_of_endless_keys_is_a_bounded_one():
     assert files_with(r"\blru_cache\b") == {"_core/caches.py", "_backends/cuda/runtime/context.py"}
 
 
+def test_a_kernel_that_a_planner_calls_never_gets_a_traced_value():
+    callers = files_with(r"\.builtin\(", "_planner/", "_primitives/", "_backends/")
+    wrapped = files_with(r"one_step\(.*\.builtin\(")
+    assert callers - wrapped == {"_backends/cpu/runtime/launcher.py"}
+
+
 def test_the_backends_stay_easy_to_survey():
     assert len((PACKAGE / "_backends/cpu/runtime/abi.py").read_text().splitlines()) < 150
     folders = Counter(name.rpartition("/")[0] for name in FILES if name.startswith("_backends/"))

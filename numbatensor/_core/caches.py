@@ -1,8 +1,9 @@
-"""The three kinds of cache whose keys can vary without end. Each is bounded.
+"""The four kinds of cache whose keys can vary without end. Each is bounded.
 
-| decorator | for                                          | bound                            |
+| name      | for                                          | bound                            |
 | --------- | -------------------------------------------- | -------------------------------- |
-| `small`   | layouts and other results of a few words     | `ENTRIES` each                   |
+| `Interned`| layouts                                      | twice `ENTRIES` each             |
+| `small`   | views and other results of a few words       | `ENTRIES` each                   |
 | `plans`   | what may hold on to a table                  | `ENTRIES` each, and `TABLE_BYTES`|
 | `tables`  | what grows with the sizes of some tensors    | `TABLE_BYTES`, for all together  |
 
@@ -26,15 +27,38 @@ TABLE_BYTES = 96 << 20
 CHARGE_FROM_BYTES = 2048
 """Anything smaller is bounded well enough by the number of entries."""
 
-_small: list[Any] = []
+_small: list[Callable[[], None]] = []
 _forgetters: list[Callable[[], None]] = []
 _charged = 0
+
+
+class Interned:
+    """One object for each key. It stays the same for as long as it is used now and then.
+
+    Look in `recent` first. When that is full, its entries get one more turn in which to be used.
+    """
+
+    __slots__ = ("_older", "recent")
+
+    def __init__(self) -> None:
+        self.recent: dict[Any, Any] = {}
+        self._older: dict[Any, Any] = {}
+        _small.append(self._forget)
+
+    def add(self, key: Any, value: Any) -> Any:
+        """The object for a key that is not recent: this one, unless an older one is known."""
+        if len(self.recent) >= ENTRIES:
+            self._older, self.recent = self.recent, {}
+        return self.recent.setdefault(key, self._older.get(key, value))
+
+    def _forget(self) -> None:
+        self._older, self.recent = {}, {}
 
 
 def small(function: Function) -> Function:
     """Remember the latest results. `1`, `1.0` and `True` are one key, so validate those first."""
     cached = lru_cache(ENTRIES)(function)
-    _small.append(cached)
+    _small.append(cached.cache_clear)
     return cached  # type: ignore[return-value]
 
 
@@ -96,5 +120,5 @@ def forget_plans() -> None:
 def forget_everything() -> None:
     """Make every shape new again, as a test or a benchmark may want."""
     forget_plans()
-    for cached in _small:
-        cached.cache_clear()
+    for forget in _small:
+        forget()

@@ -11,6 +11,7 @@ from typing import Any, SupportsIndex, overload
 from . import caches
 from .arguments import Ints, integer, integers
 from .native import allocator
+from .tracing import Untraceable, tape_of
 
 MAX_DIMS = 64
 MAX_INT64 = (1 << 63) - 1
@@ -122,13 +123,27 @@ def fresh(shape: Ints, strides: Ints) -> Layout:
     return layout
 
 
-strided = caches.small(fresh)
-"""The layout with this shape and these strides: tuples of plain ints, already validated."""
+_strided, _row_majors = caches.Interned(), caches.Interned()
 
 
-@caches.small
+def strided(shape: Ints, strides: Ints) -> Layout:
+    """The layout with this shape and these strides: tuples of plain ints, already validated."""
+    key = shape, strides
+    try:
+        return _strided.recent.get(key) or _strided.add(key, fresh(shape, strides))
+    except Untraceable:
+        return tape_of(key).layout(fresh, shape, strides)
+
+
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
+    try:
+        return _row_majors.recent.get(shape) or _row_majors.add(shape, _new_row_major(shape))
+    except Untraceable:
+        return tape_of(shape).layout(_new_row_major, shape)
+
+
+def _new_row_major(shape: Ints) -> Layout:
     strides: Ints = ()
     step = 1
     for size in shape[::-1]:

@@ -3,10 +3,13 @@
 In memory each number takes one 64-bit word, in the order of the fields.
 """
 
+import operator
 import struct
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, reduce
 from typing import Any, TypeVar
+
+from .tracing import tape_of, tapes
 
 Record = tuple[Any, ...]
 Flat = TypeVar("Flat", bound=Record)
@@ -48,25 +51,33 @@ def size_of(record_class: type[Record]) -> int:
 def pack(record: Record) -> bytes:
     """A record as a kernel reads it."""
     layout, is_nested = _layout(type(record))
-    return layout.pack(*_numbers(record)) if is_nested else layout.pack(*record)
-
-
-def packer(record_class: type[Record]) -> Callable[..., bytes]:
-    """`pack` as a function of the fields, for a record that holds no other and is made often."""
-    return _layout(record_class)[0].pack
-
-
-def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:
-    """The record that a kernel has written. It holds no other record."""
-    return record_class(*_layout(record_class)[0].unpack_from(data, offset))
+    numbers = _numbers(record) if is_nested else record
+    if tapes and (tape := tape_of(numbers)):
+        return tape.pack(layout.format, numbers)
+    return layout.pack(*numbers)
 
 
 def pack_all(records: Iterable[Record]) -> bytes:
     """A table of records, one after the other."""
-    return b"".join(map(pack, records))
+    packed = list(map(pack, records))
+    return reduce(operator.add, packed) if tapes and tape_of(packed) else b"".join(packed)
 
 
 def pack_words(values: Iterable[int]) -> bytes:
     """A table of 64-bit integers."""
     listed = list(values)
+    if tapes and (tape := tape_of(listed)):
+        return tape.pack("q" * len(listed), listed)
     return struct.pack(f"{len(listed)}q", *listed)
+
+
+def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:
+    """The record that a kernel has written. It holds only ints."""
+    return record_class(*unpack_words(data, offset, size_of(record_class) // 8))
+
+
+def unpack_words(data: bytes, offset: int, count: int) -> tuple[int, ...]:
+    """So many 64-bit integers, from an offset in bytes."""
+    if tapes and (tape := tape_of(data)):
+        return tuple(tape.unpack(data, offset, count))
+    return struct.unpack_from(f"{count}q", data, offset)

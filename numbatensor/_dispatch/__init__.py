@@ -8,6 +8,7 @@ and hands work over to fusion.
 | `runner.py`, `planning.py`      | `run`, the one way from a primitive to its implementation  |
 | `elementwise.py`, `copying.py`  | `apply` and copies, with their plans in `*_plans.py`       |
 | `producing.py`                  | how those two make a tensor and launch a loop on it        |
+| `traces/`                       | how a planner is traced, so that a new shape can skip it   |
 | `native/`                       | the busiest of these functions, in compiled code           |
 | `reducing.py` and the like      | a family's primitives, where they meet fusion or overlap   |
 | `outputs.py`, `access.py`       | `out=`, and the checks before any write                    |

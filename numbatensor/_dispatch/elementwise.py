@@ -33,6 +33,7 @@ from .masks import all_nonzero
 from .native.binding import KEY_WORDS, ROUTES, Route, bind_kernel
 from .outputs import write_out
 from .producing import plan, produce
+from .traces.kinds import replayed
 
 
 def _plan_route(op: Op, out: Any, target: Layout, described: tuple[Any, ...]) -> LoopPlan:
@@ -47,7 +48,7 @@ def _plan_route(op: Op, out: Any, target: Layout, described: tuple[Any, ...]) ->
     if {target, *layouts} <= {NUMBER, SCALAR}:
         return plan_by_types(op, out, *described[::2])
     guess = target if out else layouts[layouts[0] is NUMBER]
-    return plan(plan_strided, op, out, guess, *described)
+    return plan_strided(op, out, guess, *described)
 
 
 def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]:
@@ -94,7 +95,7 @@ apply: Callable[..., Tensor] = bind_kernel(
     "apply",
     _apply_unrouted,
     routes=_routes,
-    route=_route,
+    route=replayed(_route),
     recorded=_record,
     otherwise=_apply_unrouted,
 )

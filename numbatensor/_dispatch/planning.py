@@ -23,6 +23,7 @@ from .._tensor.types import HOST
 from .copying import copy_as, copy_into
 from .native.binding import Plan, bind_kernel, refuse
 from .producing import empty
+from .traces.kinds import replayed
 
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
 _BYTES_PER_OPERAND = 160
@@ -65,7 +66,7 @@ def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *describe
     if makes_results:
         slots = itertools.chain([0], itertools.count(1 + len(operands)))
         declared = zip(primitive.results(*operands), slots)
-        results = tuple([spec and spec._replace(slot=slot) for spec, slot in declared])
+        results = tuple([spec and Spec(spec.ttype, spec.layout, slot) for spec, slot in declared])
     elif hasattr(of, "check"):
         primitive.check(*operands)
     written: Any = results or operands[:1]
@@ -105,20 +106,9 @@ def _without_kernel(of: type, results: Any, operands: Sequence[Any]) -> Callable
     return partial(run_on_host, results) if results else partial(update_on_host, first)
 
 
-def _planner(makes_results: bool) -> Callable[..., Plan]:
-    return bind_kernel(
-        "planning",
-        "plan",
-        partial(_plan, makes_results),
-        makes_results=makes_results,
-        implementations=_implementations,
-        complete=_complete,
-    )
-
-
-plan_new = _planner(makes_results=True)
+plan_new = replayed(partial(_plan, True))
 """From a key to the plan for `run`."""
-plan_in_place = _planner(makes_results=False)
+plan_in_place = replayed(partial(_plan, False))
 """From a key to the plan for `run_into` or `run_flat`, whose launch takes just the operands."""
 
 

@@ -10,6 +10,7 @@ from .._core.layout import Layout
 from .._core.tensor_types import TensorType
 from .._tensor.tensor import Tensor, allocate
 from .native.binding import bind_kernel, refuse
+from .traces.kinds import replayed
 
 
 def _produce(launch: Launch, layout: Layout, ttype: TensorType, *inputs: Any) -> Tensor:
@@ -23,5 +24,5 @@ produce: Callable[..., Tensor] = bind_kernel("tensors", "produce", _produce)
 """`produce(launch, layout, ttype, *inputs)`: a new, dense tensor, written by `launch`."""
 empty: Callable[[Layout, TensorType], Tensor] = bind_kernel("tensors", "empty", allocate)
 """`allocate` in compiled code, for a tensor that a kernel is about to write anyway."""
-plan: Callable[..., Any] = caches.plans(operator.call)
+plan: Callable[..., Any] = caches.plans(replayed(operator.call))
 """`plan(function, *arguments)`: the result of a function of types and layouts, remembered."""

@@ -105,6 +105,8 @@ def merge(names: int, args: Words, nargs: int) -> int:
     if not nest:
         return 0
     table, lead = words(cpython.bytes_address(nest) + HEADER_BYTES), STRIDES - has_axes
+    for k in range((rank + 2) * pitch):  # so that equal nests are equal bytes, spare rows and all
+        table[k] = 0
     for column in range(lead, pitch):
         at = words(address_of(table, column))
         if not _read(names, args[0], args[column + has_axes], at, pitch):

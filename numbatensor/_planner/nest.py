@@ -6,14 +6,14 @@ row for each dimension, the innermost first, with its size, its speed and each o
 """
 
 import math
-import struct
-from collections.abc import Iterable
 from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple, NewType
 
 from .._core.arguments import Ints
 from .._core.layout import Layout
+from .._core.records import pack_words, size_of, unpack, unpack_words
+from .._core.tracing import one_step
 from .._jit.kernel import Kernel
 
 Nest = NewType("Nest", bytes)
@@ -44,9 +44,8 @@ class Header(NamedTuple):
     operands: int
 
 
-_HEADER = struct.Struct(f"{len(Header._fields)}q")
-HEADER_BYTES = _HEADER.size
-read_numel = struct.Struct(f"{8 * Header._fields.index('numel')}xq").unpack_from
+HEADER_BYTES = size_of(Header)
+_NUMEL_AT = 8 * Header._fields.index("numel")
 _MERGE = Kernel(f"{__package__}.merging", "merge")
 
 
@@ -60,8 +59,12 @@ def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest
     `axes` is None for an elementwise op. Otherwise it is a bit mask of the dimensions to reduce or
     scan, and before the output comes one more operand, which only decides the order of the loops.
     """
-    compiled = globals()["merge"] = _MERGE.builtin(("shape", "strides"))
+    compiled = globals()["merge"] = one_step(_MERGE.builtin(("shape", "strides")))
     return compiled(shape, axes, *operands)
+
+
+def numel_of(nest: Nest) -> int:
+    return unpack_words(nest, _NUMEL_AT, 1)[0]
 
 
 class Loops(NamedTuple):
@@ -75,16 +78,16 @@ class Loops(NamedTuple):
 
     @classmethod
     def of(cls, nest: Nest) -> "Loops":
-        pattern, _, ndim, depth, operands = _HEADER.unpack_from(nest)
-        pitch = STRIDES + operands
-        table = struct.unpack_from(f"{ndim * pitch}q", nest, HEADER_BYTES)
+        header = unpack(Header, nest)
+        pitch = STRIDES + int(header.operands)
+        table = unpack_words(nest, HEADER_BYTES, int(header.ndim) * pitch)
         shape, speeds, *strides = [table[column::pitch] for column in range(pitch)]
-        return cls(shape, tuple(strides), Pattern(pattern), depth, speeds)
+        return cls(shape, tuple(strides), Pattern(int(header.pattern)), int(header.depth), speeds)
 
     @property
     def inner_strides(self) -> Ints:
         """Each operand's stride along the innermost dimension."""
-        return tuple([each[0] for each in self.strides])
+        return tuple([int(each[0]) for each in self.strides])
 
     def packed(self) -> Nest:
         """As a kernel reads it. Only the choice of a walk along lines needs the speeds."""
@@ -92,9 +95,4 @@ class Loops(NamedTuple):
             self.pattern, math.prod(self.shape), len(self.shape), self.depth, len(self.strides)
         )
         rows = zip(self.shape, self.speeds or self.shape, *self.strides)
-        return Nest(words(chain(header, *rows)))
-
-
-def words(values: Iterable[int]) -> bytes:
-    listed = list(values)
-    return struct.pack(f"{len(listed)}q", *listed)
+        return Nest(pack_words(chain(header, *rows)))

@@ -1,7 +1,6 @@
 """Primitives that go along *lines*: the elements whose indices differ only in some *axes*."""
 
 import math
-import struct
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from .._core.broadcasting import broadcast_shape
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major
 from .._core.promotion import Term, Weight
+from .._core.records import pack
 from .._core.tensor_types import TensorType, same_device
 from .._planner import nest
 from .._planner.nest import Nest
@@ -23,7 +23,14 @@ from .errors import BadIndex, refuse_float8
 from .spec import Spec
 
 Axes = int | Ints | None
-_pack_finish = struct.Struct("2d").pack
+
+
+class Finish(NamedTuple):
+    """What is done to each line's total."""
+
+    divisor: float
+    root: float
+    """1 if the square root is taken, and otherwise 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +120,7 @@ class Reduce(NamedTuple):
         lead = layouts[0] if len(layouts) == 1 else max(layouts, key=_bulk)
         if lines.values_type:
             return lines.typed, nest.merge(shape, axes, lead, ~axes, *layouts, ~axes, axes), 0
-        finish = _pack_finish(self.divisor(shape, out), self.reducer.root)
+        finish = pack(Finish(self.divisor(shape, out), self.reducer.root))
         return lines.typed, nest.merge(shape, axes, lead, ~axes, *layouts), finish
 
     def divisor(self, shape: Ints, out: Spec) -> float:

@@ -63,7 +63,7 @@ def test_elementwise_work(rng):
         assert sorted(offsets(loops.shape, loops.strides, ())) == sorted(
             offsets(shape, strides, ())
         ), (shape, operands)
-        assert nest.read_numel(merged) == (math.prod(shape),)
+        assert nest.numel_of(merged) == math.prod(shape)
         assert 2 <= len(loops.shape) <= max(2, len(shape) - shape.count(1))
         if loops.pattern is Pattern.FLAT:
             assert loops.shape == (math.prod(shape), 1)

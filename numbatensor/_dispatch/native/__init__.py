@@ -8,6 +8,6 @@ Python, which `NUMBATENSOR_NATIVE_DISPATCH=0` puts in its place, for debugging a
 | `binding.py` | the switch, and what the kernels are told of Python's objects    |
 | `tensors.py` | the kernels `empty` and `produce`, which make a tensor           |
 | `runner.py`  | the kernel `run`, for any primitive                              |
-| `planning.py`| the kernel `plan`, which asks the implementations for a launch   |
+| `replay.py`  | the kernel `replay`, which makes a new shape's plan from a trace |
 | `routes.py`  | the kernel `apply`, for elementwise ops                          |
 """

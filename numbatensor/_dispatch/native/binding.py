@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from ..._backends.cpu.runtime import launcher, memory
-from ..._backends.interface import Launch, Storage, skip
-from ..._backends.registry import Staged
-from ..._core import caches, native
+from ..._backends.interface import Launch, Storage
+from ..._core import native
 from ..._core.layout import FLAT, NUMBER, SCALAR, Layout
 from ..._core.records import pack
 from ..._core.tensor_types import TensorType
@@ -44,6 +43,7 @@ class Offsets(NamedTuple):
     tensor_layout: int
     tensor_type: int
     tensor_base: int
+    layout_ndim: int
     layout_numel: int
     layout_is_standard: int
     type_width: int
@@ -71,10 +71,7 @@ class Objects(NamedTuple):
     flat: int
     int_class: int
     float_class: int
-    none_class: int
-    spec_class: int
-    plan_class: int
-    staged_class: int
+    layout_class: int
     tensor_class: int
     pending_class: int
     inline_storage_class: int
@@ -85,22 +82,19 @@ class Objects(NamedTuple):
     return_block: int
     allocate: int
     refuse: int
-    skip: int
-    is_overdrawn: int
     recorders: int
     address_name: int
     tensor_address_name: int
     writable_name: int
-    results_name: int
-    check_name: int
+    tree_name: int
     plans: int = 0
     """For `run`: the cache of plans, as a function of the key. With none, it is given the plan."""
     with_layouts: int = 0
     """For `run`: True, if the operands' layouts are part of the key."""
-    makes_results: int = 0
-    implementations: int = 0
-    complete: int = 0
-    """For `plan`: these three are as in `_dispatch/planning.py`."""
+    planner: int = 0
+    kinds: int = 0
+    learn: int = 0
+    """For `replay`: these three are as in `_dispatch/traces/kinds.py`."""
     routes: int = 0
     """For `apply`, as the rest are: the table of routes, and what makes one."""
     route: int = 0
@@ -153,6 +147,7 @@ _OFFSETS = Offsets(
     tensor_layout=native.slot_offset(Tensor, "_layout"),
     tensor_type=native.slot_offset(Tensor, "_type"),
     tensor_base=native.slot_offset(Tensor, "_base"),
+    layout_ndim=native.slot_offset(Layout, "ndim"),
     layout_numel=native.slot_offset(Layout, "numel"),
     layout_is_standard=native.slot_offset(Layout, "is_standard"),
     type_width=native.slot_offset(TensorType, "width"),
@@ -174,10 +169,7 @@ _SHARED = {
     "flat": FLAT,
     "int_class": int,
     "float_class": float,
-    "none_class": type(None),
-    "spec_class": Spec,
-    "plan_class": Plan,
-    "staged_class": Staged,
+    "layout_class": Layout,
     "tensor_class": Tensor,
     "pending_class": Pending,
     "inline_storage_class": memory.InlineStorage,
@@ -188,14 +180,11 @@ _SHARED = {
     "return_block": memory.return_block,
     "allocate": _allocate,
     "refuse": refuse,
-    "skip": skip,
-    "is_overdrawn": caches.is_overdrawn,
     "recorders": recorders,
     "address_name": "address",
     "tensor_address_name": "_address",
     "writable_name": "writable",
-    "results_name": "results",
-    "check_name": "check",
+    "tree_name": "tree",
 }
 
 

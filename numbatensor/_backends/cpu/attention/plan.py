@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from ...._core import caches, dtypes
+from ...._core import dtypes
 from ...._core.integers import ceil_div, round_up
 from ...._core.records import size_of
 from ...._primitives.attention import Attention
@@ -183,7 +183,7 @@ def _describe(attention: Attention, operands: AttentionOperands) -> Problem | No
         keys=keys,
         key_size=key_size,
         value_size=value_size,
-        scale=key_size**-0.5 if attention.scale is None else attention.scale,
+        scale=int(key_size) ** -0.5 if attention.scale is None else attention.scale,
         out=_strided(out, members),
         query=_strided(query, members),
         key=_strided(key, 1),
@@ -192,7 +192,6 @@ def _describe(attention: Attention, operands: AttentionOperands) -> Problem | No
     )
 
 
-@caches.small
 def _strided(spec: Spec, members: int) -> Strided:
     layout, width = spec.layout, spec.width
     steps = [
@@ -210,7 +209,6 @@ def _suits_decode(p: Problem, width: int) -> bool:
     )
 
 
-@caches.small
 def _decode_scratch(rows: int, key_size: int, value_size: int, width: int) -> DecodeScratch:
     query_pitch = round_up(max(key_size, value_size) * width, LINE)  # the results pass through too
     state_pitch = len(Softmax._fields) * LINE + round_up(value_size * width, LINE)
@@ -229,7 +227,8 @@ def _launch_decode(p: Problem, operands: AttentionOperands, of: dtypes.dtype) ->
     groups, threads = p.batch * p.groups, get_num_threads()
     parts = 1
     if groups < threads * _UNITS_PER_THREAD:
-        parts = min(threads // math.gcd(groups, threads), p.keys // _DECODE_MIN_PART_KEYS or 1)
+        even_parts = threads // math.gcd(int(groups), threads)
+        parts = min(even_parts, p.keys // _DECODE_MIN_PART_KEYS or 1)
     # A key is read once for all the rows, whose arithmetic each counts as a quarter of that.
     traffic = p.keys * (p.key_size + p.value_size) * (operands.key.width + p.rows)
     return launch_of(

@@ -83,7 +83,8 @@ def _unit_columns(p: Product, row_blocks: int, multiple: int) -> int:
         units = row_blocks * math.prod(p.batch) * ceil_div(strips, strips_in_unit)
         return ceil_div(units, threads) * strips_in_unit
 
-    return ceil_div(strips, min(range(pieces, pieces + threads), key=longest_share)) * multiple
+    choices = [pieces + more for more in range(threads)]
+    return ceil_div(strips, min(choices, key=longest_share)) * multiple
 
 
 def launch_blocked(p: Product) -> Launch:

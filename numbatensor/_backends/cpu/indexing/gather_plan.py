@@ -1,11 +1,11 @@
 """The implementations of gathers."""
 
-import struct
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...._core import caches, dtypes
 from ...._core.layout import Layout
+from ...._core.records import pack_words
 from ...._planner import nest
 from ...._primitives.indexing.gather import (
     Gather,
@@ -30,7 +30,6 @@ from ..runtime import memory
 from ..runtime.launcher import bind, launcher
 
 _ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), (dtypes.int64,) * 5)
-_pack_word = struct.Struct("q").pack
 _BROADCAST_AT_ONCE_MAX = 1 << 14
 """The elements of a linear index. With more, it pays to add small indices before they broadcast."""
 
@@ -109,8 +108,8 @@ def plan_linear_index(
             return None
         add = _plan_addition(out, index.layout, bool(terms))
         size, stride = source.layout.shape[dim], source.layout.strides[dim]
-        terms.append((add, _pack_word(size), _pack_word(stride)))
-    start = _pack_word(-linear_range(primitive.dims, source.layout)[0])
+        terms.append((add, pack_words([size]), pack_words([stride])))
+    start = pack_words([-linear_range(primitive.dims, source.layout)[0]])
 
     def launch(count: int, offsets: int, _: int, *index_addresses: int) -> bool:
         so_far: Any = start

@@ -6,9 +6,9 @@ from itertools import chain
 
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
+from ...._core.records import pack_words
 from ...._jit import frozen
 from ...._jit.kernel import Kernel
-from ...._planner.nest import words
 from ...._scalar import table
 from ...._scalar.graph import Graph
 from ...._scalar.library.arithmetic import select
@@ -78,9 +78,9 @@ class Routine:
             (*records.Step(step.address, source, len(windows)), *windows)
             for step, source, windows in self.steps
         ]
-        body = words(chain(self.widths, *steps))
+        body = pack_words(chain(self.widths, *steps))
         head = records.Routine(len(self.widths), len(steps), records.ROUTINE_BYTES + len(body))
-        return words(head) + body
+        return pack_words(head) + body
 
     def buffer(self, width: int) -> int:
         """Add a buffer for elements of this width, and give its window."""

@@ -1,5 +1,6 @@
 """From a routine and a nest to the launch of a walk. What Python keeps of one holds no sizes."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -7,19 +8,21 @@ from typing import Any
 from ...._core import caches
 from ...._core.arguments import Ints
 from ...._core.integers import round_up
-from ...._core.records import Record, unpack
-from ...._planner.nest import Loops, Nest, read_numel, words
+from ...._core.records import Record, pack_words, unpack
+from ...._core.tracing import one_step
+from ...._planner.nest import Loops, Nest, numel_of
 from ...._scalar.op import TypedOp
 from ...interface import Launch, Prepare
 from .. import kernel
 from ..runtime import abi
-from ..runtime.launcher import bind, launcher, program
+from ..runtime.launcher import bind, launch_on, launcher, program
 from . import records, routines
 from .records import MOVERS_AT, SMALL
 from .routines import Movers, Routine
 
 _HALVE_BLOCKS_ABOVE_OPERANDS = 6
 """Two buffers for each operand must fit in the scratch memory."""
+_look_up = one_step(operator.getitem)
 
 
 class Walker(dict[bytes, bytes]):
@@ -30,7 +33,7 @@ class Walker(dict[bytes, bytes]):
     moved, and 0 for any other. The other arguments are fields of the `Demand`.
     """
 
-    __slots__ = ("choose", "demand", "launcher", "movable", "routine")
+    __slots__ = ("choose", "demand", "movable", "routine")
 
     def __init__(
         self,
@@ -68,8 +71,7 @@ class Walker(dict[bytes, bytes]):
             task = kernel("loops.walk", "walk_blocks")
             chooser = kernel("loops.blocks", "choose_blocks")
         demand = self.demand._replace(task=task.address)
-        self.launcher = launcher()
-        self.choose = bind(chooser.builtin(), words((*demand, *self.movable)))
+        self.choose = one_step(bind(chooser.builtin(), pack_words((*demand, *self.movable))))
         return self.choose(nest)
 
     def __missing__(self, movers: bytes) -> bytes:
@@ -85,19 +87,12 @@ class Walker(dict[bytes, bytes]):
         are the launch's arguments. `start` is what `choose` gave, if the caller had to see that.
         """
         start = start or self.choose(nest)
-        packed = start + self[start[MOVERS_AT:]] + nest
-        return bind(self.launcher, (packed, operands) if operands else packed)
+        packed = start + _look_up(self, start[MOVERS_AT:]) + nest
+        return launch_on(packed, operands) if operands else bind(launcher(), packed)
 
     def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
-        """`launch` for small nests, where a call more would show, and another way for the rest."""
-
-        def prepare(nest: Nest) -> Any:
-            if read_numel(nest)[0] >= SMALL:
-                return large(nest)
-            start = self.choose(nest)
-            return bind(self.launcher, start + self[start[MOVERS_AT:]] + nest)
-
-        return prepare
+        """`launch` for small nests, and another way for the rest."""
+        return lambda nest: self.launch(nest) if numel_of(nest) < SMALL else large(nest)
 
 
 def read_choice(start: bytes) -> tuple[abi.Head, records.Walk]:

@@ -10,13 +10,13 @@ from ...._primitives.spec import Operand, Spec
 from ...common.cat import Pieces
 from ...interface import Launch
 from .. import kernel
-from ..runtime.launcher import bind, launcher, program
+from ..runtime.launcher import launch_on, program
 
 BUFFER_BYTES = 112 << 10
 """Scratch memory, in which short pieces are put together before they are streamed out."""
 _INTERLEAVE_FROM_ROWS = 4096
 """Fewer rows do not repay the search for a special kernel."""
-_INTERLEAVED_WIDTHS = {1}, {2}, {4}, {8}
+_INTERLEAVED_WIDTHS = 1, 2, 4, 8
 
 
 class CatParams(NamedTuple):
@@ -41,15 +41,17 @@ def launch_cat(pieces: Pieces, out: Spec, inputs: Sequence[Spec]) -> Launch:
     if (
         rows >= _INTERLEAVE_FROM_ROWS
         and 1 < len(inputs) <= MAX_CHANNELS
-        and {*piece_bytes, *row_strides} in _INTERLEAVED_WIDTHS
+        and piece_bytes[0] in _INTERLEAVED_WIDTHS
+        and all(each == piece_bytes[0] for each in (*piece_bytes, *row_strides))
     ):
-        step = kernel("movement.interleave", "interleave_inputs", piece_bytes[0], len(inputs))
+        word = int(piece_bytes[0])
+        step = kernel("movement.interleave", "interleave_inputs", word, len(inputs))
         interleave = step.address
     sizes = pack_words(piece_bytes)
     strides = sizes if row_strides is piece_bytes else pack_words(row_strides)
     operands = CatOperands(out=out, piece_bytes=sizes, row_strides=strides)
     packed = _program(out.ttype.width, len(inputs), interleave)
-    return bind(launcher(), (packed, (*operands, *inputs)))
+    return launch_on(packed, (*operands, *inputs))
 
 
 @caches.small

@@ -60,8 +60,9 @@ def widen_elements(nest: Nest, width: int) -> tuple[Nest, int]:
     The nest is a copy's or a gather's. This gives the nest to use, and the width of its elements.
     """
     (run, *shape), (out, source, *index), *_ = Loops.of(nest)
-    if run * width not in _DTYPE_OF_WIDTH or any(each[0] for each in index):
+    if all(run * width != each for each in _DTYPE_OF_WIDTH) or any(each[0] for each in index):
         return nest, width
+    run = int(run)
     for inner, *outer in (out, source):
         if inner != 1 or any(stride % run for stride in outer):
             return nest, width

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...._core import caches
 from ...._jit.kernel import Kernel
-from ...._planner.nest import Nest, read_numel
+from ...._planner.nest import Nest, numel_of
 from ...._primitives.reduction import Reduce, RunningExtreme, Scan, Softmax
 from ...._primitives.spec import Operand, Spec
 from ...._scalar.reductions import SUM, Form, TypedReduction
@@ -48,12 +48,6 @@ class ReduceWindows(NamedTuple):
     phase: Window
     finish: Window
     """The address of a `Finish`."""
-
-
-class Finish(NamedTuple):
-    divisor: float
-    root: float
-    """1 if the square root is taken, and otherwise 0."""
 
 
 class LocateWindows(NamedTuple):
@@ -115,7 +109,7 @@ def _walk_lines(typed: TypedReduction, nest: Nest, operands: tuple[Any, ...]) ->
     choice = walker.choose(nest)
     if not choice and typed.reduction.form is Form.NORMALISE:
         return None
-    if read_numel(nest)[0] >= records.SMALL:
+    if numel_of(nest) >= records.SMALL:
         head, walk = read_choice(choice)
         if walk.parts > 1:
             launch = walker.launch(nest, operands + _PARTS, choice)

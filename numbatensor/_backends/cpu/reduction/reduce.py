@@ -11,13 +11,14 @@ from ...._jit.codegen.loop_hints import for_each
 from ...._jit.codegen.machine import KERNEL, Block, fields, windows_of
 from ...._jit.codegen.scalars import Accumulator, inlined
 from ...._jit.registry import registered
+from ...._primitives.reduction import Finish
 from ...._scalar.library.arithmetic import is_finite
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES, Form
 from ...._scalar.table import WIDE_FLOATS
 from ..loops.elements import reader, writer
 from ..loops.records import PHASE_LAST, PHASE_MERGE
 from ..simd.rows import BAND_ROWS, fold_columns, itself, squared_offset_from
-from .plan import Finish, ReduceWindows
+from .plan import ReduceWindows
 from .states import LineStates, column_lanes, count_lines, fold_contiguous, run_of, variants
 
 

@@ -9,9 +9,8 @@ from typing import Any
 
 from ...._core import caches, native, system
 from ...._core.arguments import integer
-from ...._core.records import Record, pack, packer
+from ...._core.records import Record, pack, pack_words
 from ...._jit.kernel import Kernel
-from ...._planner.nest import words
 from ...._primitives.spec import Spec
 from ...interface import Launch
 from .. import kernel
@@ -21,7 +20,7 @@ bind: Callable[[Any, Any], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
 WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
 """In a record of operands, this stands for the memory that `launch_of` was asked for."""
-_pack_head = packer(abi.Head)
+_argument = caches.small(partial(Spec, None, None))
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
 
@@ -95,12 +94,19 @@ def launch_of(
     """
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
-    packed = _pack_head(units, task.address, traffic, scratch)
+    packed = pack(abi.Head(units, task.address, traffic, scratch))
     for each in operands:
         if type(each) is bytes:
             caches.charge(len(each))
-    launch: Launch = bind(launcher(), (packed + pack(params) if params else packed, operands))
+    launch = launch_on(packed + pack(params) if params else packed, operands)
     return partial(with_workspace, launch, workspace) if workspace else launch
+
+
+def launch_on(program: bytes, operands: Record) -> Launch:
+    """The launch of a packed program. Of a spec it keeps only the slot, which holds no sizes."""
+    kept = [_argument(each.slot) if type(each) is Spec else each for each in operands]
+    launch: Launch = bind(launcher(), (program, tuple(kept)))
+    return launch
 
 
 def with_workspace(launch: Launch, nbytes: int, *arguments: Any) -> object:
@@ -117,4 +123,4 @@ def program(
 ) -> bytes:
     if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
         raise AssertionError("more scratch memory than a worker has")
-    return _pack_head(units, task.address, traffic, scratch) + words(body)
+    return pack_words((*abi.Head(units, task.address, traffic, scratch), *body))

@@ -1,0 +1,167 @@
+"""The kernel behind `replayed`. `_dispatch/traces` has its meaning, and that of each step."""
+
+import numpy as np
+from numba import njit
+
+from ..._core.records import size_of
+from ..._jit.codegen import cpython
+from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, stack, words
+from ..._jit.codegen.scalars import inlined
+from ..._jit.registry import registered
+from ..traces.steps import LIMIT, MOST_ARGUMENTS, MOST_STEPS, Operation, Step
+from .binding import Objects
+from .tensors import new_reference, slot
+
+_STEP_BYTES = size_of(Step)
+_REGISTERS = 2 + MOST_ARGUMENTS + MOST_STEPS
+_NOT_COVERED, _UNTRACEABLE = -1, -2
+"""What a replay may give in place of a plan's address."""
+_KEY_WORDS = 1 + MOST_ARGUMENTS
+
+
+@inlined
+def _compute(state: int, operation: int, left: int, right: int) -> int:
+    """The integer that a step gives, or `LIMIT` if it has none."""
+    if operation == Operation.ADD.value:
+        return left + right
+    if operation == Operation.SUBTRACT.value:
+        return left - right
+    if operation == Operation.MULTIPLY.value:
+        return left * right if abs(float(left) * float(right)) < LIMIT else LIMIT
+    if operation == Operation.AND.value:
+        return left & right
+    if operation == Operation.OR.value:
+        return left | right
+    if operation == Operation.UNBOX.value:  # a layout's ints all fit in 64 bits
+        known = fields(Objects, state)
+        is_int = slot(left, known.offset.class_of) == known.int_class
+        return cpython.as_bits(left) if is_int else LIMIT
+    if not right:
+        return LIMIT
+    return left // right if operation == Operation.DIVIDE.value else left % right
+
+
+@inlined
+def _make(state: int, operation: int, left: int, count: int, end: int) -> int:
+    """The object that a step makes, from the registers that end at an address."""
+    if operation == Operation.BOX.value:
+        return cpython.new_integer(left)
+    start = end - 8 * count
+    if operation == Operation.PACK.value:
+        return cpython.new_bytes(start, 8 * count)
+    if operation == Operation.CALL.value:
+        return cpython.call(left, start, count, 0)
+    offset = fields(Objects, state).offset
+    made = cpython.new_instance(left, count)
+    if made:
+        for k in range(count):
+            words(made + offset.tuple_items)[k] = new_reference(words(start)[k])
+        if offset.tuple_hash:
+            words(made + offset.tuple_hash)[0] = -1  # which says that it is not known
+    return made
+
+
+@helper
+def _follow(state: int, steps: int, registers: Words, top: int, owned: Words) -> int:
+    """Follow a tree, whose first step writes to the register `top`."""
+    at, count, outcome = steps, 0, _NOT_COVERED
+    while True:
+        step = fields(Step, at)
+        at += _STEP_BYTES
+        operation = step.operation
+        left = registers[step.left_register] + step.left_constant
+        right = registers[step.right_register] + step.right_constant
+        word = left
+        if operation <= Operation.NOT_LESS.value:
+            holds = left == right if operation < Operation.LESS.value else left < right
+            if holds == operation & 1:
+                if not step.otherwise:
+                    break
+                at = steps + step.otherwise * _STEP_BYTES
+            continue
+        if operation == Operation.COPY.value:
+            pass
+        elif operation == Operation.FIELD.value:
+            word = slot(left, right)
+        elif operation == Operation.TO_DOUBLE.value:
+            word = np.float64(left).view(np.int64)
+        elif operation <= Operation.UNBOX.value:
+            word = _compute(state, operation, left, right)
+            if not -LIMIT < word < LIMIT:
+                break
+        elif operation <= Operation.CALL.value:
+            word = _make(state, operation, left, right, address_of(registers, top))
+            if not word:
+                outcome = 0
+                break
+            owned[count] = word
+            count += 1
+        else:
+            outcome = new_reference(left) if operation == Operation.RETURN.value else _UNTRACEABLE
+            break
+        registers[top] = word
+        top += 1
+    for k in range(count):
+        cpython.release(owned[k])
+    return outcome
+
+
+@helper
+def _find_kind(state: int, args: Words, nargs: int) -> int:
+    """The key has a layout's rank in its place. One more int has those places, and the threads."""
+    known = fields(Objects, state)
+    key = stack(_KEY_WORDS)
+    places = 0
+    for k in range(nargs):
+        key[k] = args[k]
+        if slot(args[k], known.offset.class_of) == known.layout_class:
+            ndim = slot(args[k], known.offset.layout_ndim)
+            if cpython.as_bits(ndim):
+                key[k] = ndim
+                places |= 1 << k
+    key[nargs] = cpython.new_integer(words(known.thread_count)[0] << MOST_ARGUMENTS | places)
+    kind = cpython.call(known.kinds, address_of(key, 0), nargs + 1, 0) if key[nargs] else 0
+    cpython.release(key[nargs])
+    return kind
+
+
+@helper
+def _plan(state: int, kind: int, registers: Words, nargs: int) -> int:
+    """The plan for the arguments that the registers hold: by the tree, or else from Python."""
+    known = fields(Objects, state)
+    tree = cpython.attribute(kind, known.tree_name)  # another thread may replace it
+    outcome = _NOT_COVERED if tree else 0
+    if tree and tree != known.none:
+        steps = cpython.bytes_address(cpython.tuple_item(tree, 0))
+        owned = words(address_of(registers, _REGISTERS))
+        outcome = _follow(state, steps, registers, 1 + nargs, owned)
+    cpython.release(tree)
+    if outcome == _UNTRACEABLE:
+        return cpython.call(known.planner, address_of(registers, 1), nargs, 0)
+    if outcome == _NOT_COVERED:
+        registers[0] = kind
+        return cpython.call(known.learn, address_of(registers, 0), 1 + nargs, 0)
+    return outcome
+
+
+@registered()
+@njit(**KERNEL)
+def replay(state: int, args: Words, nargs: int) -> int:
+    """`replay(*arguments)`, which gives what the planner would."""
+    state = cpython.bytes_address(state)
+    if nargs > MOST_ARGUMENTS:
+        return cpython.call(fields(Objects, state).planner, address_of(args, 0), nargs, 0)
+    room = cpython.allocate(8 * 2 * _REGISTERS)
+    if not room:
+        return cpython.raise_no_memory()
+    registers = words(room)
+    registers[0] = 0
+    for k in range(nargs):
+        registers[1 + k] = new_reference(args[k])  # another thread may reshape a tensor
+    kind = _find_kind(state, args, nargs)
+    plan = _plan(state, kind, registers, nargs) if kind else 0
+    cpython.release(kind)
+    for k in range(nargs):
+        cpython.release(args[k])
+    cpython.free(room)
+    return plan
