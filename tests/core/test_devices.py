@@ -14,7 +14,7 @@ def test_every_spelling_of_a_device():
     assert place == nt.device("cuda", 1) == nt.device(1) == nt.device(place) != nt.device("cuda")
     assert (place.type, place.index, nt.device("cpu").index) == ("cuda", 1, None)
     assert repr(place) == "device(type='cuda', index=1)"
-    with pytest.raises(RuntimeError, match="expected 'cpu', .* or 'meta'"):
+    with pytest.raises(RuntimeError, match="Expected one of cpu, cuda, meta device type"):
         nt.device("gpu")
 
 
