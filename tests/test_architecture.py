@@ -201,10 +201,10 @@ def test_public_names_are_listed_and_documented():
 
 def test_a_missing_name_says_that_it_is_not_implemented():
     owners = nt, nt.nn.functional, nt.ones(1), nt.Generator()
-    for owner, name in zip(owners, ("lobpcg", "scaled_mm", "igamma", "get_offset")):
+    for owner, name in zip(owners, ("lobpcg", "scaled_mm", "hash_tensor", "get_offset")):
         with pytest.raises(AttributeError, match=f"'{name}': numbatensor implements only part"):
             getattr(owner, name)
-    assert "igamma" not in dir(nt.ones(1))
+    assert "hash_tensor" not in dir(nt.ones(1))
 
 
 def test_a_missing_name_suggests_the_nearest():

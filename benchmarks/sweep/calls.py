@@ -26,6 +26,7 @@ _WRITTEN = {
         z.log_normal_(0, 0.25); z.exponential_(); z.random_(1000); z.bernoulli_(0.3); p.bernoulli()
         p.multinomial(1); torch.hann_window(count); torch.hamming_window(count)
         torch.blackman_window(count); torch.bartlett_window(count); torch.kaiser_window(count)
+        z.geometric_(0.3); torch.poisson(levels)
         torch.fft.fftfreq(count); torch.fft.rfftfreq(count)
         torch.tril_indices(side, side); torch.triu_indices(side, side)
     """,
@@ -53,6 +54,8 @@ _WRITTEN = {
         torch.fft.fft(waves); torch.fft.ifft(waves); torch.fft.irfft(waves); torch.fft.fft2(image)
         torch.fft.ifft2(image); torch.fft.rfft2(image); torch.fft.irfft2(waves)
         torch.fft.fftn(cube); torch.fft.ifftn(cube); torch.fft.rfftn(cube); torch.fft.irfftn(waves)
+        torch.fft.hfft(waves); torch.fft.ihfft(x); torch.fft.hfftn(waves); torch.fft.ihfftn(cube)
+        a[0].addbmm(a, b)
         flat.stft(128, 64, window=window, return_complex=True)
         frames.istft(128, 64, window=window)
     """,
@@ -65,7 +68,9 @@ _WRITTEN = {
         torch.linalg.slogdet(regular); regular.logdet(); torch.linalg.matrix_rank(regular)
         torch.linalg.pinv(regular); torch.linalg.lstsq(regular, b).solution; regular.matrix_exp()
         b.cholesky_solve(lower); lower.cholesky_inverse(); torch.linalg.lu_factor(regular).LU
-        torch.linalg.lu_solve(regular, pivots, b)
+        torch.linalg.lu_solve(regular, pivots, b); torch.linalg.lu(regular); regular.geqrf()
+        torch.linalg.householder_product(lower, a[..., 0] / 8); torch.linalg.cond(regular)
+        torch.ormqr(lower, a[..., 0] / 8, b)
     """,
     "interpolate and filters": """
         *F.interpolate(image, scale_factor=2)
@@ -101,7 +106,8 @@ _WRITTEN = {
         F.relu6(x); F.hardtanh(x); F.hardsigmoid(x); F.hardswish(x); F.mish(x); F.elu(x); F.celu(x)
         F.selu(x); F.prelu(x, row); F.rrelu(x); F.threshold(x, 0.5, 2); F.glu(image); F.softsign(x)
         F.hardshrink(x); F.softshrink(x); F.tanhshrink(x)
-        x.to(torch.float64); z.add_(y); x.diff()
+        x.to(torch.float64); z.add_(y); x.diff(); torch.gradient(x, dim=-1); p.digamma()
+        p.polygamma(1); p.polygamma(2); above_one.mvlgamma(2); p.igamma(q); p.igammac(q)
     """,
     "movement": """
         *x.clone(); *x.T.contiguous(); *cube.permute(2, 0, 1).contiguous(); *torch.cat([x, y], -1)
@@ -116,6 +122,7 @@ _WRITTEN = {
         x.repeat_interleave(2, -1); torch.fft.fftshift(x); torch.fft.ifftshift(x)
         F.pixel_unshuffle(image, 2); F.pixel_shuffle(patches[..., None].mT, 2)
         F.channel_shuffle(patches, 2)
+        torch.t_copy(x); square.as_strided_scatter(line, (side,), (side,)); torch.vander(flat, 3)
         torch.cartesian_prod(column, row); torch.combinations(line)
         torch.nn.utils.rnn.pad_sequence([x, y[1:]], batch_first=True)
     """,
@@ -133,6 +140,7 @@ _WRITTEN = {
         torch.linalg.vector_norm(x, 1, -1); torch.linalg.matrix_norm(cube); torch.linalg.norm(x)
         x.renorm(2, 0, 1); x.equal(x); x.allclose(y); torch.trapezoid(x); flat.cumsum(0)
         cube.cumsum(1); near_one.cumprod(-1); x.cummax(-1); x.cummin(0); x.logcumsumexp(-1)
+        torch.cumulative_trapezoid(x)
         x.log_softmax(-1); F.normalize(x); F.cosine_similarity(x, y); F.pairwise_distance(x, y)
         F.mse_loss(x, y); F.l1_loss(x, y); F.kl_div(x, p, reduction="sum")
         F.binary_cross_entropy_with_logits(x, p); F.cross_entropy(x, p)
@@ -147,6 +155,7 @@ _WRITTEN = {
         *x[picks]; *x[mask]; *x.index_select(1, column_picks); *x.gather(1, places)
         *x.scatter(1, shuffles, y); *x.scatter_add(1, places, y); *x.masked_fill(mask, 0)
         *mask.nonzero()
+        mask.nonzero_static(size=rows)
         x.take(spots); x.take_along_dim(places, 1); x.masked_select(mask); x.masked_scatter(mask, y)
         mask.argwhere(); x.index_add(0, picks, y); x.index_copy(0, shuffle, y)
         x.index_fill(0, picks, 0); x.put(spots, y, True); x.scatter_reduce(1, places, y, 'amax')
@@ -185,8 +194,23 @@ UNTIMED = {
         dropout feature_dropout alpha_dropout feature_alpha_dropout F.gumbel_softmax F.ctc_loss
         F.fractional_max_pool2d F.fractional_max_pool3d F.multilabel_margin_loss embedding_renorm
     """,
-    "it is another path to an op that is timed": "special.softmax special.log_softmax",
+    "it is another path to an op that is timed": """
+        special.softmax special.log_softmax special.round special.logsumexp special.digamma
+        special.polygamma special.multigammaln special.gammainc special.gammaincc fft.hfft2
+        fft.ihfft2 linalg.vander linalg.tensorinv linalg.tensorsolve lu lu_unpack qr orgqr
+        triangular_solve chain_matmul svd_lowrank pca_lowrank range unsafe_split
+    """,
+    "it is a view and then a copy, which are timed": """
+        alias_copy as_strided_copy diagonal_copy expand_copy permute_copy select_copy slice_copy
+        split_copy split_with_sizes_copy squeeze_copy transpose_copy unbind_copy unfold_copy
+        unsqueeze_copy view_copy view_as_complex_copy view_as_real_copy
+    """,
+    "its draws have no mean by which to check them": "cauchy",
+    "it is a loop in Python over each matrix's columns, which the manual says is slow": """
+        linalg.ldl_factor linalg.ldl_factor_ex linalg.ldl_solve
+    """,
     "it computes no elements": """
+        empty_permuted
         empty empty_like empty_strided new_empty new_empty_strided new __new__ resize resize_as set
         to_dense cpu __delitem__
     """,
@@ -218,15 +242,17 @@ UNTIMED = {
     """,
 }
 _DOMAINS = {
-    "p": "sqrt rsqrt log log2 log10 log1p asin acos atanh erfinv lgamma",
+    "p": "sqrt rsqrt log log2 log10 log1p asin acos atanh erfinv lgamma ndtri entr",
+    "above_one, p": "zeta",
     "above_one": "acosh",
-    "x, p": "xlogy remainder fmod floor_divide true_divide",
+    "x, p": "xlogy xlog1py remainder fmod floor_divide true_divide",
     "mask": "logical_not",
     "mask, other_mask": "logical_and logical_or logical_xor",
 }
 _MODULES = "torch.fft", "torch.linalg", "torch.special", "torch.nn.utils.rnn"
 _RANDOM = {"rand", "randn", "randint", "randperm", "rand_like", "randn_like", "randint_like"}
 _RANDOM |= {"uniform", "normal", "log_normal", "exponential", "random", "bernoulli", "multinomial"}
+_RANDOM |= {"geometric", "poisson"}
 
 
 def _plain(name):

@@ -75,4 +75,4 @@ def copy_to_out(op: str, result: Result, out: Any, casting: bool = False) -> Res
         check_writable(target, op, may_overlap=target.shape != part.shape)
     for part, target in zip(parts, targets):
         write_out(target, part._layout, op, partial(copy_into, source=part))
-    return out if isinstance(result, Tensor) else type(result)(*out)
+    return out if isinstance(result, Tensor) else getattr(result, "_make", tuple)(out)

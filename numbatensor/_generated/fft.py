@@ -29,7 +29,13 @@ if TYPE_CHECKING:
     from .._ops.spectral.frequencies import fftshift as _fftshift
     from .._ops.spectral.frequencies import ifftshift as _ifftshift
     from .._ops.spectral.frequencies import rfftfreq as _rfftfreq
-    from .._ops.spectral.multidimensional import _transform_dims
+    from .._ops.spectral.hermitian import _opposite
+    from .._ops.spectral.hermitian import hfft as _hfft
+    from .._ops.spectral.hermitian import hfft2 as _hfft2
+    from .._ops.spectral.hermitian import hfftn as _hfftn
+    from .._ops.spectral.hermitian import ihfft as _ihfft
+    from .._ops.spectral.hermitian import ihfft2 as _ihfft2
+    from .._ops.spectral.hermitian import ihfftn as _ihfftn
     from .._ops.spectral.multidimensional import fft2 as _fft2
     from .._ops.spectral.multidimensional import fftn as _fftn
     from .._ops.spectral.multidimensional import ifft2 as _ifft2
@@ -38,6 +44,7 @@ if TYPE_CHECKING:
     from .._ops.spectral.multidimensional import irfftn as _irfftn
     from .._ops.spectral.multidimensional import rfft2 as _rfft2
     from .._ops.spectral.multidimensional import rfftn as _rfftn
+    from .._ops.spectral.multidimensional import transform_dims
 defer(globals(), "numbatensor._dispatch.host", number="number")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
@@ -65,7 +72,7 @@ defer(
     globals(),
     "numbatensor._ops.spectral.multidimensional",
     _fft2="fft2",
-    _transform_dims="_transform_dims",
+    transform_dims="transform_dims",
     _fftn="fftn",
     _ifft2="ifft2",
     _ifftn="ifftn",
@@ -73,6 +80,17 @@ defer(
     _rfftn="rfftn",
     _irfft2="irfft2",
     _irfftn="irfftn",
+)
+defer(
+    globals(),
+    "numbatensor._ops.spectral.hermitian",
+    _hfft="hfft",
+    _opposite="_opposite",
+    _ihfft="ihfft",
+    _hfft2="hfft2",
+    _hfftn="hfftn",
+    _ihfft2="ihfft2",
+    _ihfftn="ihfftn",
 )
 
 
@@ -293,7 +311,7 @@ def fft2(
     if dim is not None:
         dim = one_or_more(dim, "fft2")
     try:
-        result = _transform_dims("fft", input, s, dim, norm)
+        result = transform_dims("fft", input, s, dim, norm)
         return result if out is None else copy_to_out("fft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -320,7 +338,7 @@ def fftn(
     if dim is not None:
         dim = one_or_more(dim, "fftn")
     try:
-        result = _transform_dims("fft", input, s, dim, norm)
+        result = transform_dims("fft", input, s, dim, norm)
         return result if out is None else copy_to_out("fftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -347,7 +365,7 @@ def ifft2(
     if dim is not None:
         dim = one_or_more(dim, "ifft2")
     try:
-        result = _transform_dims("ifft", input, s, dim, norm)
+        result = transform_dims("ifft", input, s, dim, norm)
         return result if out is None else copy_to_out("ifft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -374,7 +392,7 @@ def ifftn(
     if dim is not None:
         dim = one_or_more(dim, "ifftn")
     try:
-        result = _transform_dims("ifft", input, s, dim, norm)
+        result = transform_dims("ifft", input, s, dim, norm)
         return result if out is None else copy_to_out("ifftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -401,7 +419,7 @@ def rfft2(
     if dim is not None:
         dim = one_or_more(dim, "rfft2")
     try:
-        result = _transform_dims("rfft", input, s, dim, norm)
+        result = transform_dims("rfft", input, s, dim, norm)
         return result if out is None else copy_to_out("rfft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -428,7 +446,7 @@ def rfftn(
     if dim is not None:
         dim = one_or_more(dim, "rfftn")
     try:
-        result = _transform_dims("rfft", input, s, dim, norm)
+        result = transform_dims("rfft", input, s, dim, norm)
         return result if out is None else copy_to_out("rfftn", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -455,7 +473,7 @@ def irfft2(
     if dim is not None:
         dim = one_or_more(dim, "irfft2")
     try:
-        result = _transform_dims("irfft", input, s, dim, norm)
+        result = transform_dims("irfft", input, s, dim, norm)
         return result if out is None else copy_to_out("irfft2", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -482,12 +500,176 @@ def irfftn(
     if dim is not None:
         dim = one_or_more(dim, "irfftn")
     try:
-        result = _transform_dims("irfft", input, s, dim, norm)
+        result = transform_dims("irfft", input, s, dim, norm)
         return result if out is None else copy_to_out("irfftn", result, out, True)
     except MemoryError as error:
         make_room(error)
     result = _irfftn(input, s, dim, norm)
     return result if out is None else copy_to_out("irfftn", result, out, True)
+
+
+def hfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """`fft` of a Hermitian signal given by its first half, as `n` real numbers."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hfft", "input"):
+        return redirect(hfft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "hfft")
+    if n is not None:
+        if type(n) is not int:
+            n = integer(n, "hfft")
+    if type(dim) is not int:
+        dim = integer(dim, "hfft")
+    try:
+        result = transform("irfft", input.conj(), n, dim, _opposite(norm))
+        return result if out is None else copy_to_out("hfft", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _hfft(input, n, dim, norm)
+    return result if out is None else copy_to_out("hfft", result, out, True)
+
+
+def ihfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """The inverse of `hfft`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ihfft", "input"):
+        return redirect(ihfft, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "ihfft")
+    if n is not None:
+        if type(n) is not int:
+            n = integer(n, "ihfft")
+    if type(dim) is not int:
+        dim = integer(dim, "ihfft")
+    try:
+        result = transform("rfft", input, n, dim, _opposite(norm)).conj_physical_()
+        return result if out is None else copy_to_out("ihfft", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ihfft(input, n, dim, norm)
+    return result if out is None else copy_to_out("ihfft", result, out, True)
+
+
+def hfft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: Sizes | None = None,
+) -> Tensor:
+    """`hfftn` over the last two dimensions."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hfft2", "input"):
+        return redirect(hfft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "hfft2")
+    if s is not None:
+        s = integers(s, "hfft2")
+    if dim is not None:
+        dim = one_or_more(dim, "hfft2")
+    try:
+        result = _hfftn(input, s, dim, norm)
+        return result if out is None else copy_to_out("hfft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _hfft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("hfft2", result, out, True)
+
+
+def hfftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: Sizes | None = None,
+) -> Tensor:
+    """`fftn` of a Hermitian signal given by the first half of the last dimension."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "hfftn", "input"):
+        return redirect(hfftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "hfftn")
+    if s is not None:
+        s = integers(s, "hfftn")
+    if dim is not None:
+        dim = one_or_more(dim, "hfftn")
+    try:
+        result = transform_dims("irfft", input.conj(), s, dim, _opposite(norm))
+        return result if out is None else copy_to_out("hfftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _hfftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("hfftn", result, out, True)
+
+
+def ihfft2(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = (-2, -1),
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: Sizes | None = None,
+) -> Tensor:
+    """`ihfftn` over the last two dimensions."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ihfft2", "input"):
+        return redirect(ihfft2, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "ihfft2")
+    if s is not None:
+        s = integers(s, "ihfft2")
+    if dim is not None:
+        dim = one_or_more(dim, "ihfft2")
+    try:
+        result = _ihfftn(input, s, dim, norm)
+        return result if out is None else copy_to_out("ihfft2", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ihfft2(input, s, dim, norm)
+    return result if out is None else copy_to_out("ihfft2", result, out, True)
+
+
+def ihfftn(
+    input: Tensor,
+    s: Sequence[int] | None = None,
+    dim: Sizes | None = None,
+    norm: str | None = None,
+    *,
+    out: Tensor | None = None,
+    axis: Sizes | None = None,
+) -> Tensor:
+    """The inverse of `hfftn`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ihfftn", "input"):
+        return redirect(ihfftn, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "ihfftn")
+    if s is not None:
+        s = integers(s, "ihfftn")
+    if dim is not None:
+        dim = one_or_more(dim, "ihfftn")
+    try:
+        result = transform_dims("rfft", input, s, dim, _opposite(norm)).conj_physical_()
+        return result if out is None else copy_to_out("ihfftn", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ihfftn(input, s, dim, norm)
+    return result if out is None else copy_to_out("ihfftn", result, out, True)
 
 
 __all__ = [
@@ -496,10 +678,16 @@ __all__ = [
     "fftfreq",
     "fftn",
     "fftshift",
+    "hfft",
+    "hfft2",
+    "hfftn",
     "ifft",
     "ifft2",
     "ifftn",
     "ifftshift",
+    "ihfft",
+    "ihfft2",
+    "ihfftn",
     "irfft",
     "irfft2",
     "irfftn",

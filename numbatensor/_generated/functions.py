@@ -170,11 +170,13 @@ from .._ops.indexing.scatter import put as _put
 from .._ops.indexing.scatter import scatter as _scatter
 from .._ops.indexing.scatter import scatter_add as _scatter_add
 from .._ops.linalg.products import _MATMUL, _contract
+from .._ops.linalg.products import addbmm as _addbmm
 from .._ops.linalg.products import addmm as _addmm
 from .._ops.linalg.products import addmv as _addmv
 from .._ops.linalg.products import addr as _addr
 from .._ops.linalg.products import baddbmm as _baddbmm
 from .._ops.linalg.products import bmm as _bmm
+from .._ops.linalg.products import chain_matmul as _chain_matmul
 from .._ops.linalg.products import cross as _cross
 from .._ops.linalg.products import dot as _dot
 from .._ops.linalg.products import inner as _inner
@@ -275,7 +277,8 @@ from . import defer
 
 if TYPE_CHECKING:
     from .._dispatch.access import make_room
-    from .._dispatch.copying import cast, clone_of, copy_as, fill, in_rows
+    from .._dispatch.copying import cast, clone_of, copy_as, in_rows
+    from .._dispatch.copying import fill as _fill
     from .._dispatch.elementwise import apply
     from .._dispatch.fallback import through_host
     from .._dispatch.host import from_numpy as _from_numpy
@@ -302,6 +305,7 @@ if TYPE_CHECKING:
     from .._ops.creation.data import tensor as _tensor
     from .._ops.creation.factories import empty as _empty
     from .._ops.creation.factories import empty_like as _empty_like
+    from .._ops.creation.factories import empty_permuted as _empty_permuted
     from .._ops.creation.factories import empty_strided as _empty_strided
     from .._ops.creation.factories import eye as _eye
     from .._ops.creation.factories import filled
@@ -313,8 +317,14 @@ if TYPE_CHECKING:
     from .._ops.creation.factories import zeros as _zeros
     from .._ops.creation.factories import zeros_like as _zeros_like
     from .._ops.creation.ranges import arange as _arange
+    from .._ops.creation.ranges import closed_range
     from .._ops.creation.ranges import linspace as _linspace
     from .._ops.creation.ranges import logspace as _logspace
+    from .._ops.elementwise.gamma import digamma as _digamma
+    from .._ops.elementwise.gamma import igamma as _igamma
+    from .._ops.elementwise.gamma import igammac as _igammac
+    from .._ops.elementwise.gamma import mvlgamma as _mvlgamma
+    from .._ops.elementwise.gamma import polygamma as _polygamma
     from .._ops.elementwise.where import where as _where
     from .._ops.indexing.advanced import index_put_ as _index_put_
     from .._ops.indexing.gather import gather as _gather
@@ -333,15 +343,30 @@ if TYPE_CHECKING:
     from .._ops.indexing.masks import masked_scatter as _masked_scatter
     from .._ops.indexing.masks import masked_select as _masked_select
     from .._ops.indexing.masks import nonzero as _nonzero
+    from .._ops.indexing.masks import nonzero_static as _nonzero_static
     from .._ops.linalg.cholesky import cholesky as _cholesky
     from .._ops.linalg.cholesky import cholesky_inverse as _cholesky_inverse
     from .._ops.linalg.cholesky import cholesky_solve as _cholesky_solve
     from .._ops.linalg.cholesky import classic_cholesky
-    from .._ops.linalg.decompositions import ClassicSingular, classic_svd
+    from .._ops.linalg.decompositions import (
+        ClassicSingular,
+        Orthogonal,
+        _ClassicQr,
+        classic_qr,
+        classic_svd,
+    )
+    from .._ops.linalg.decompositions import qr as _qr
     from .._ops.linalg.einsum import einsum as _einsum
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
-    from .._ops.linalg.lu import classic_lu_solve
+    from .._ops.linalg.householder import Reflections, householder_product
+    from .._ops.linalg.householder import geqrf as _geqrf
+    from .._ops.linalg.householder import orgqr as _orgqr
+    from .._ops.linalg.householder import ormqr as _ormqr
+    from .._ops.linalg.low_rank import pca_lowrank as _pca_lowrank
+    from .._ops.linalg.low_rank import svd_lowrank as _svd_lowrank
+    from .._ops.linalg.lu import Triangles, classic_lu, classic_lu_solve
     from .._ops.linalg.lu import lu_solve as _lu_solve
+    from .._ops.linalg.lu import lu_unpack as _lu_unpack
     from .._ops.linalg.norms import norm_except_dim as _norm_except_dim
     from .._ops.linalg.norms import renorm as _renorm
     from .._ops.linalg.pseudoinverse import pinv
@@ -352,10 +377,14 @@ if TYPE_CHECKING:
     from .._ops.linalg.solving import logdet as _logdet
     from .._ops.linalg.solving import matrix_power as _matrix_power
     from .._ops.linalg.solving import slogdet as _slogdet
+    from .._ops.linalg.triangular import Solution
+    from .._ops.linalg.triangular import triangular_solve as _triangular_solve
+    from .._ops.linalg.vandermonde import vander as _vander
     from .._ops.manipulation.copying import clone as _clone
     from .._ops.manipulation.copying import fill_ as _fill_
-    from .._ops.manipulation.copying import narrow_copy as _narrow_copy
+    from .._ops.manipulation.copying import filled_copy
     from .._ops.manipulation.copying import zero_ as _zero_
+    from .._ops.manipulation.embedding import as_strided_scatter as _as_strided_scatter
     from .._ops.manipulation.embedding import block_diag as _block_diag
     from .._ops.manipulation.embedding import diag_embed as _diag_embed
     from .._ops.manipulation.embedding import diagflat as _diagflat
@@ -370,7 +399,28 @@ if TYPE_CHECKING:
     from .._ops.manipulation.splitting import split_with_sizes as _split_with_sizes
     from .._ops.manipulation.splitting import tensor_split as _tensor_split
     from .._ops.manipulation.splitting import unbind as _unbind
+    from .._ops.manipulation.splitting import unsafe_split as _unsafe_split
     from .._ops.manipulation.splitting import vsplit as _vsplit
+    from .._ops.manipulation.view_copies import _all_copied, _copied
+    from .._ops.manipulation.view_copies import alias_copy as _alias_copy
+    from .._ops.manipulation.view_copies import as_strided_copy as _as_strided_copy
+    from .._ops.manipulation.view_copies import diagonal_copy as _diagonal_copy
+    from .._ops.manipulation.view_copies import expand_copy as _expand_copy
+    from .._ops.manipulation.view_copies import narrow_copy as _narrow_copy
+    from .._ops.manipulation.view_copies import permute_copy as _permute_copy
+    from .._ops.manipulation.view_copies import select_copy as _select_copy
+    from .._ops.manipulation.view_copies import slice_copy as _slice_copy
+    from .._ops.manipulation.view_copies import split_copy as _split_copy
+    from .._ops.manipulation.view_copies import split_with_sizes_copy as _split_with_sizes_copy
+    from .._ops.manipulation.view_copies import squeeze_copy as _squeeze_copy
+    from .._ops.manipulation.view_copies import t_copy as _t_copy
+    from .._ops.manipulation.view_copies import transpose_copy as _transpose_copy
+    from .._ops.manipulation.view_copies import unbind_copy as _unbind_copy
+    from .._ops.manipulation.view_copies import unfold_copy as _unfold_copy
+    from .._ops.manipulation.view_copies import unsqueeze_copy as _unsqueeze_copy
+    from .._ops.manipulation.view_copies import view_as_complex_copy as _view_as_complex_copy
+    from .._ops.manipulation.view_copies import view_as_real_copy as _view_as_real_copy
+    from .._ops.manipulation.view_copies import view_copy as _view_copy
     from .._ops.manipulation.views import as_strided as _as_strided
     from .._ops.manipulation.views import detach as _detach
     from .._ops.manipulation.views import diagonal as _diagonal
@@ -479,7 +529,10 @@ if TYPE_CHECKING:
     from .._ops.random.sampling import randn as _randn
     from .._ops.random.sampling import randn_like as _randn_like
     from .._ops.random.sampling import randperm as _randperm
+    from .._ops.random.variates import poisson as _poisson
+    from .._ops.reduction.differences import cumulative_trapezoid as _cumulative_trapezoid
     from .._ops.reduction.differences import diff as _diff
+    from .._ops.reduction.differences import gradient as _gradient
     from .._ops.reduction.differences import trapezoid as _trapezoid
     from .._ops.reduction.distances import cdist as _cdist
     from .._ops.reduction.distances import corrcoef as _corrcoef
@@ -548,7 +601,7 @@ defer(
     in_rows="in_rows",
     cast="cast",
     copy_as="copy_as",
-    fill="fill",
+    _fill="fill",
 )
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
 defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
@@ -605,6 +658,7 @@ defer(
     _scalar_tensor="scalar_tensor",
     _eye="eye",
     _empty_strided="empty_strided",
+    _empty_permuted="empty_permuted",
     _empty_like="empty_like",
     _zeros_like="zeros_like",
     _ones_like="ones_like",
@@ -614,10 +668,20 @@ defer(
     globals(),
     "numbatensor._ops.creation.ranges",
     _arange="arange",
+    closed_range="closed_range",
     _linspace="linspace",
     _logspace="logspace",
 )
 defer(globals(), "numbatensor._dispatch.masks", all_nonzero="all_nonzero")
+defer(
+    globals(),
+    "numbatensor._ops.elementwise.gamma",
+    _digamma="digamma",
+    _polygamma="polygamma",
+    _mvlgamma="mvlgamma",
+    _igamma="igamma",
+    _igammac="igammac",
+)
 defer(globals(), "numbatensor._ops.elementwise.where", _where="where")
 defer(
     globals(),
@@ -637,6 +701,7 @@ defer(
     _broadcast="_broadcast",
     _masked_scatter="masked_scatter",
     _nonzero="nonzero",
+    _nonzero_static="nonzero_static",
     _argwhere="argwhere",
 )
 defer(globals(), "numbatensor._ops.indexing.advanced", _index_put_="index_put_")
@@ -651,6 +716,7 @@ defer(
     _combinations="combinations",
 )
 defer(globals(), "numbatensor._dispatch.runner", run="run")
+defer(globals(), "numbatensor._ops.linalg.triangular", _triangular_solve="triangular_solve")
 defer(
     globals(),
     "numbatensor._ops.linalg.cholesky",
@@ -659,20 +725,39 @@ defer(
     _cholesky_solve="cholesky_solve",
     _cholesky_inverse="cholesky_inverse",
 )
-defer(globals(), "numbatensor._ops.linalg.decompositions", classic_svd="classic_svd")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.decompositions",
+    classic_svd="classic_svd",
+    classic_qr="classic_qr",
+    _ClassicQr="_ClassicQr",
+    _qr="qr",
+)
 defer(globals(), "numbatensor._dispatch.reducing", run_reduce="run_reduce", run_scan="run_scan")
 defer(globals(), "numbatensor._ops.linalg.einsum", _einsum="einsum")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
 defer(
     globals(),
+    "numbatensor._ops.linalg.householder",
+    _geqrf="geqrf",
+    _orgqr="orgqr",
+    householder_product="householder_product",
+    _ormqr="ormqr",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.low_rank",
+    _svd_lowrank="svd_lowrank",
+    _pca_lowrank="pca_lowrank",
+)
+defer(
+    globals(),
     "numbatensor._ops.linalg.lu",
+    classic_lu="classic_lu",
+    _lu_unpack="lu_unpack",
     classic_lu_solve="classic_lu_solve",
     _lu_solve="lu_solve",
 )
-defer(
-    globals(), "numbatensor._ops.linalg.norms", _renorm="renorm", _norm_except_dim="norm_except_dim"
-)
-defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -683,11 +768,16 @@ defer(
     _logdet="logdet",
 )
 defer(
+    globals(), "numbatensor._ops.linalg.norms", _renorm="renorm", _norm_except_dim="norm_except_dim"
+)
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _pinverse="pinverse", pinv="pinv")
+defer(globals(), "numbatensor._ops.linalg.vandermonde", _vander="vander")
+defer(
     globals(),
     "numbatensor._ops.manipulation.copying",
     _clone="clone",
-    _narrow_copy="narrow_copy",
     _fill_="fill_",
+    filled_copy="filled_copy",
     _zero_="zero_",
 )
 defer(
@@ -696,6 +786,7 @@ defer(
     _select_scatter="select_scatter",
     _slice_scatter="slice_scatter",
     _diagonal_scatter="diagonal_scatter",
+    _as_strided_scatter="as_strided_scatter",
     _diag_embed="diag_embed",
     _diagflat="diagflat",
     _block_diag="block_diag",
@@ -704,6 +795,7 @@ defer(
     globals(),
     "numbatensor._ops.manipulation.splitting",
     _split="split",
+    _unsafe_split="unsafe_split",
     _split_with_sizes="split_with_sizes",
     _chunk="chunk",
     _tensor_split="tensor_split",
@@ -712,6 +804,31 @@ defer(
     _hsplit="hsplit",
     _dsplit="dsplit",
     _unbind="unbind",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.view_copies",
+    _alias_copy="alias_copy",
+    _copied="_copied",
+    _as_strided_copy="as_strided_copy",
+    _diagonal_copy="diagonal_copy",
+    _expand_copy="expand_copy",
+    _narrow_copy="narrow_copy",
+    _permute_copy="permute_copy",
+    _select_copy="select_copy",
+    _slice_copy="slice_copy",
+    _split_copy="split_copy",
+    _all_copied="_all_copied",
+    _split_with_sizes_copy="split_with_sizes_copy",
+    _squeeze_copy="squeeze_copy",
+    _t_copy="t_copy",
+    _transpose_copy="transpose_copy",
+    _unbind_copy="unbind_copy",
+    _unfold_copy="unfold_copy",
+    _unsqueeze_copy="unsqueeze_copy",
+    _view_as_complex_copy="view_as_complex_copy",
+    _view_as_real_copy="view_as_real_copy",
+    _view_copy="view_copy",
 )
 defer(
     globals(),
@@ -887,7 +1004,15 @@ defer(
     _randperm="randperm",
     _multinomial="multinomial",
 )
-defer(globals(), "numbatensor._ops.reduction.differences", _diff="diff", _trapezoid="trapezoid")
+defer(globals(), "numbatensor._ops.random.variates", _poisson="poisson")
+defer(
+    globals(),
+    "numbatensor._ops.reduction.differences",
+    _diff="diff",
+    _trapezoid="trapezoid",
+    _cumulative_trapezoid="cumulative_trapezoid",
+    _gradient="gradient",
+)
 defer(
     globals(),
     "numbatensor._ops.reduction.scans",
@@ -2466,6 +2591,29 @@ def empty_strided(
     return with_options(result, options) if options else result
 
 
+def empty_permuted(
+    size: Sequence[int],
+    physical_layout: Sequence[int],
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """An uninitialised tensor whose dimensions lie in memory in this order, the slowest first."""
+    size = integers(size, "empty_permuted")
+    physical_layout = integers(physical_layout, "empty_permuted")
+    if ever_chosen and device is None:
+        device = chosen_device()
+    ttype = new_type("empty_permuted", dtype, device, options, None)
+    try:
+        result = _empty_permuted(size, physical_layout, ttype=ttype)
+        return with_options(result, options) if options else result
+    except MemoryError as error:
+        make_room(error)
+    result = _empty_permuted(size, physical_layout, ttype=ttype)
+    return with_options(result, options) if options else result
+
+
 def empty_like(
     input: Tensor,
     *,
@@ -2603,6 +2751,37 @@ def arange(
         make_room(error)
     result = _arange(start, end, step, ttype=ttype, dtype=dtype, out=out)
     result = result if out is None else copy_to_out("arange", result, out)
+    return with_options(result, options) if options else result
+
+
+def range(
+    start: float,
+    end: float,
+    step: float = 1,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    out: Tensor | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`arange` with `end` included, by default as floats. PyTorch has deprecated it."""
+    if type(start) is not float:
+        start = float(number(start, "range").real)
+    if type(end) is not float:
+        end = float(number(end, "range").real)
+    if type(step) is not float:
+        step = float(number(step, "range").real)
+    if ever_chosen and device is None:
+        device = chosen_device()
+    ttype = new_type("range", dtype, device, options, out)
+    try:
+        result = closed_range(start, end, step, ttype=ttype, out=out)
+        result = result if out is None else copy_to_out("range", result, out)
+        return with_options(result, options) if options else result
+    except MemoryError as error:
+        make_room(error)
+    result = closed_range(start, end, step, ttype=ttype, out=out)
+    result = result if out is None else copy_to_out("range", result, out)
     return with_options(result, options) if options else result
 
 
@@ -3084,6 +3263,71 @@ def imag(input: Tensor) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return _imag(input)
+
+
+def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The derivative of `lgamma`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "digamma", "input"):
+        return redirect(digamma, locals())
+    try:
+        return _digamma(input, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _digamma(input, out=out)
+
+
+def polygamma(n: int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The `n`-th derivative of `digamma`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "polygamma", "input"):
+        return redirect(polygamma, locals())
+    if type(n) is not int:
+        n = integer(n, "polygamma")
+    try:
+        return _polygamma(n, input, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _polygamma(n, input, out=out)
+
+
+def mvlgamma(input: Tensor, p: int, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the multivariate gamma function, of dimension `p`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mvlgamma", "input"):
+        return redirect(mvlgamma, locals())
+    if type(p) is not int:
+        p = integer(p, "mvlgamma")
+    try:
+        result = _mvlgamma(input, p)
+        return result if out is None else copy_to_out("mvlgamma", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _mvlgamma(input, p)
+    return result if out is None else copy_to_out("mvlgamma", result, out, True)
+
+
+def igamma(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The share of the gamma distribution of shape `input` that lies below `other`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "igamma", "input"):
+        return redirect(igamma, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "igamma", "other"):
+        return redirect(igamma, locals())
+    try:
+        return _igamma(input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _igamma(input, other, out=out)
+
+
+def igammac(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 - igamma(input, other)`, accurate where that is small."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "igammac", "input"):
+        return redirect(igammac, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "igammac", "other"):
+        return redirect(igammac, locals())
+    try:
+        return _igammac(input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return _igammac(input, other, out=out)
 
 
 def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -3964,6 +4208,25 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
     return _nonzero(input, as_tuple=as_tuple, out=out)
 
 
+def nonzero_static(
+    input: Tensor, *, size: int, fill_value: int = -1, out: Tensor | None = None
+) -> Tensor:
+    """`nonzero`, cut to `size` rows, or padded to that many with `fill_value`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "nonzero_static", "input"):
+        return redirect(nonzero_static, locals())
+    if type(size) is not int:
+        size = integer(size, "nonzero_static")
+    if type(fill_value) is not int:
+        fill_value = integer(fill_value, "nonzero_static")
+    try:
+        result = _nonzero_static(input, size=size, fill_value=fill_value)
+        return result if out is None else copy_to_out("nonzero_static", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _nonzero_static(input, size=size, fill_value=fill_value)
+    return result if out is None else copy_to_out("nonzero_static", result, out)
+
+
 def argwhere(input: Tensor) -> Tensor:
     """The indices of the elements that are not zero, a row for each."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "argwhere", "input"):
@@ -4286,6 +4549,29 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
     return _combinations(input, r, with_replacement)
 
 
+def triangular_solve(
+    input: Tensor,
+    A: Tensor,
+    upper: bool = True,
+    transpose: bool = False,
+    unitriangular: bool = False,
+    *,
+    out: Sequence[Tensor] | None = None,
+) -> Solution:
+    """`linalg.solve_triangular` with the right side first. It also gives a copy of `A`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "triangular_solve", "input"):
+        return redirect(triangular_solve, locals())
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "triangular_solve", "A"):
+        return redirect(triangular_solve, locals())
+    try:
+        result = _triangular_solve(input, A, upper, transpose, unitriangular)
+        return result if out is None else copy_to_out("triangular_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _triangular_solve(input, A, upper, transpose, unitriangular)
+    return result if out is None else copy_to_out("triangular_solve", result, out, True)
+
+
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "cholesky", "input"):
@@ -4349,6 +4635,22 @@ def svd(
         make_room(error)
     result = classic_svd(input, some, compute_uv)
     return result if out is None else copy_to_out("svd", result, out, True)
+
+
+def qr(input: Tensor, some: bool = True, *, out: Sequence[Tensor] | None = None) -> Orthogonal:
+    """`linalg.qr`, which is reduced with `some`, and otherwise complete."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "qr", "input"):
+        return redirect(qr, locals())
+    if input._type.backend is not HOST:
+        result = through_host("qr", qr, input, some)
+        return result if out is None else copy_to_out("qr", result, out, True)
+    try:
+        result = _ClassicQr(*_qr(input, "reduced" if some else "complete"))
+        return result if out is None else copy_to_out("qr", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = classic_qr(input, some)
+    return result if out is None else copy_to_out("qr", result, out, True)
 
 
 def sum(
@@ -5115,6 +5417,35 @@ def baddbmm(
     return result if out is None else copy_to_out("baddbmm", result, out)
 
 
+def addbmm(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2).sum(0)`, as one product."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addbmm", "input"):
+        return redirect(addbmm, locals())
+    if type(batch1) not in PLAIN_TENSORS and takes_over(batch1, "addbmm", "batch1"):
+        return redirect(addbmm, locals())
+    if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "addbmm", "batch2"):
+        return redirect(addbmm, locals())
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addbmm")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addbmm")
+    try:
+        result = _addbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addbmm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _addbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addbmm", result, out)
+
+
 def addr(
     input: Tensor,
     vec1: Tensor,
@@ -5144,6 +5475,20 @@ def addr(
     return result if out is None else copy_to_out("addr", result, out, True)
 
 
+def chain_matmul(*matrices: Tensor, out: Tensor | None = None) -> Tensor:
+    """`linalg.multi_dot`, for one matrix or more."""
+    for each in matrices:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(chain_matmul, locals())
+    try:
+        result = _chain_matmul(*matrices)
+        return result if out is None else copy_to_out("chain_matmul", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _chain_matmul(*matrices)
+    return result if out is None else copy_to_out("chain_matmul", result, out)
+
+
 def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     for each in args:
@@ -5169,6 +5514,148 @@ def matrix_exp(input: Tensor) -> Tensor:
     return _matrix_exp(input)
 
 
+def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> Reflections:
+    """QR, packed: `R` with the vectors of `Q`'s reflections below it, and their factors `tau`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "geqrf", "input"):
+        return redirect(geqrf, locals())
+    if input._type.backend is not HOST:
+        result = through_host("geqrf", geqrf, input)
+        return result if out is None else copy_to_out("geqrf", result, out, True)
+    try:
+        result = _geqrf(input)
+        return result if out is None else copy_to_out("geqrf", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _geqrf(input)
+    return result if out is None else copy_to_out("geqrf", result, out, True)
+
+
+def orgqr(input: Tensor, input2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`linalg.householder_product`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "orgqr", "input"):
+        return redirect(orgqr, locals())
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "orgqr", "input2"):
+        return redirect(orgqr, locals())
+    try:
+        result = householder_product(input, input2)
+        return result if out is None else copy_to_out("orgqr", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _orgqr(input, input2)
+    return result if out is None else copy_to_out("orgqr", result, out, True)
+
+
+def ormqr(
+    input: Tensor,
+    input2: Tensor,
+    input3: Tensor,
+    left: bool = True,
+    transpose: bool = False,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`Q @ input3`, or without `left` `input3 @ Q`, for the square `Q` that `geqrf` packed.
+
+    `input2` is its `tau`. With `transpose`, `Q.mH` takes its place.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ormqr", "input"):
+        return redirect(ormqr, locals())
+    if type(input2) not in PLAIN_TENSORS and takes_over(input2, "ormqr", "input2"):
+        return redirect(ormqr, locals())
+    if type(input3) not in PLAIN_TENSORS and takes_over(input3, "ormqr", "input3"):
+        return redirect(ormqr, locals())
+    try:
+        result = _ormqr(input, input2, input3, left, transpose)
+        return result if out is None else copy_to_out("ormqr", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ormqr(input, input2, input3, left, transpose)
+    return result if out is None else copy_to_out("ormqr", result, out, True)
+
+
+def svd_lowrank(
+    A: Tensor, q: int | None = 6, niter: int | None = 2, M: Tensor | None = None
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`U`, `S` and `V` of rank `q`, for which `U @ diag(S) @ V.mH` is near `A`, less `M`."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "svd_lowrank", "A"):
+        return redirect(svd_lowrank, locals())
+    if M is not None and type(M) not in PLAIN_TENSORS and takes_over(M, "svd_lowrank", "M"):
+        return redirect(svd_lowrank, locals())
+    if q is not None:
+        if type(q) is not int:
+            q = integer(q, "svd_lowrank")
+    if niter is not None:
+        if type(niter) is not int:
+            niter = integer(niter, "svd_lowrank")
+    if A._type.backend is not HOST or (M is not None and M._type.backend is not HOST):
+        return through_host("svd_lowrank", svd_lowrank, A, q, niter, M)
+    try:
+        return _svd_lowrank(A, q, niter, M)
+    except MemoryError as error:
+        make_room(error)
+    return _svd_lowrank(A, q, niter, M)
+
+
+def pca_lowrank(
+    A: Tensor, q: int | None = None, center: bool = True, niter: int = 2
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`svd_lowrank` of the rows less their mean. The columns of `V` are the principal axes."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "pca_lowrank", "A"):
+        return redirect(pca_lowrank, locals())
+    if q is not None:
+        if type(q) is not int:
+            q = integer(q, "pca_lowrank")
+    if type(niter) is not int:
+        niter = integer(niter, "pca_lowrank")
+    if A._type.backend is not HOST:
+        return through_host("pca_lowrank", pca_lowrank, A, q, center, niter)
+    try:
+        return _pca_lowrank(A, q, center, niter)
+    except MemoryError as error:
+        make_room(error)
+    return _pca_lowrank(A, q, center, niter)
+
+
+def lu(
+    A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
+) -> tuple[Tensor, ...]:
+    """`linalg.lu_factor_ex`, whose `info` is left out unless it is asked for."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu", "A"):
+        return redirect(lu, locals())
+    try:
+        return classic_lu(A, pivot, get_infos, out)
+    except MemoryError as error:
+        make_room(error)
+    return classic_lu(A, pivot, get_infos, out)
+
+
+def lu_unpack(
+    LU_data: Tensor,
+    LU_pivots: Tensor,
+    unpack_data: bool = True,
+    unpack_pivots: bool = True,
+    *,
+    out: Sequence[Tensor] | None = None,
+) -> Triangles:
+    """What `linalg.lu` gives, from what `linalg.lu_factor` gave. A part not asked for is empty."""
+    if type(LU_data) not in PLAIN_TENSORS and takes_over(LU_data, "lu_unpack", "LU_data"):
+        return redirect(lu_unpack, locals())
+    if type(LU_pivots) not in PLAIN_TENSORS and takes_over(LU_pivots, "lu_unpack", "LU_pivots"):
+        return redirect(lu_unpack, locals())
+    if LU_data._type.backend is not HOST or LU_pivots._type.backend is not HOST:
+        result = through_host(
+            "lu_unpack", lu_unpack, LU_data, LU_pivots, unpack_data, unpack_pivots
+        )
+        return result if out is None else copy_to_out("lu_unpack", result, out, True)
+    try:
+        result = _lu_unpack(LU_data, LU_pivots, unpack_data, unpack_pivots)
+        return result if out is None else copy_to_out("lu_unpack", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu_unpack(LU_data, LU_pivots, unpack_data, unpack_pivots)
+    return result if out is None else copy_to_out("lu_unpack", result, out, True)
+
+
 def lu_solve(
     input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
@@ -5186,67 +5673,6 @@ def lu_solve(
         make_room(error)
     result = classic_lu_solve(input, LU_data, LU_pivots)
     return result if out is None else copy_to_out("lu_solve", result, out, True)
-
-
-def renorm(
-    input: Tensor,
-    p: float,
-    dim: int = None,
-    maxnorm: float = None,
-    *,
-    out: Tensor | None = None,
-    axis: int | None = None,
-) -> Tensor:
-    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm", "input"):
-        return redirect(renorm, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "renorm")
-    if dim is None or maxnorm is None:
-        refuse_missing("renorm", dim=dim, maxnorm=maxnorm)
-    if type(p) is not float:
-        p = float(number(p, "renorm").real)
-    if type(dim) is not int:
-        dim = integer(dim, "renorm")
-    if type(maxnorm) is not float:
-        maxnorm = float(number(maxnorm, "renorm").real)
-    try:
-        result = _renorm(input, p, dim, maxnorm)
-        return result if out is None else copy_to_out("renorm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _renorm(input, p, dim, maxnorm)
-    return result if out is None else copy_to_out("renorm", result, out)
-
-
-def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0, *, axis: int | None = None) -> Tensor:
-    """The p-norm of each slice along a dimension, shaped to divide `v`. With -1, that of all."""
-    if type(v) not in PLAIN_TENSORS and takes_over(v, "norm_except_dim", "v"):
-        return redirect(norm_except_dim, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, 0, "norm_except_dim")
-    if type(pow) is not int:
-        pow = integer(pow, "norm_except_dim")
-    if type(dim) is not int:
-        dim = integer(dim, "norm_except_dim")
-    try:
-        return _norm_except_dim(v, pow, dim)
-    except MemoryError as error:
-        make_room(error)
-    return _norm_except_dim(v, pow, dim)
-
-
-def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
-    """The pseudoinverse of each matrix."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
-        return redirect(pinverse, locals())
-    if input._type.backend is not HOST:
-        return through_host("pinverse", pinverse, input, rcond)
-    try:
-        return pinv(input, rcond)
-    except MemoryError as error:
-        make_room(error)
-    return _pinverse(input, rcond)
 
 
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -5312,6 +5738,81 @@ def logdet(input: Tensor) -> Tensor:
     return _logdet(input)
 
 
+def renorm(
+    input: Tensor,
+    p: float,
+    dim: int = None,
+    maxnorm: float = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """Each slice along a dimension, scaled down if its p-norm is over `maxnorm`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "renorm", "input"):
+        return redirect(renorm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "renorm")
+    if dim is None or maxnorm is None:
+        refuse_missing("renorm", dim=dim, maxnorm=maxnorm)
+    if type(p) is not float:
+        p = float(number(p, "renorm").real)
+    if type(dim) is not int:
+        dim = integer(dim, "renorm")
+    if type(maxnorm) is not float:
+        maxnorm = float(number(maxnorm, "renorm").real)
+    try:
+        result = _renorm(input, p, dim, maxnorm)
+        return result if out is None else copy_to_out("renorm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _renorm(input, p, dim, maxnorm)
+    return result if out is None else copy_to_out("renorm", result, out)
+
+
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0, *, axis: int | None = None) -> Tensor:
+    """The p-norm of each slice along a dimension, shaped to divide `v`. With -1, that of all."""
+    if type(v) not in PLAIN_TENSORS and takes_over(v, "norm_except_dim", "v"):
+        return redirect(norm_except_dim, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "norm_except_dim")
+    if type(pow) is not int:
+        pow = integer(pow, "norm_except_dim")
+    if type(dim) is not int:
+        dim = integer(dim, "norm_except_dim")
+    try:
+        return _norm_except_dim(v, pow, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _norm_except_dim(v, pow, dim)
+
+
+def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
+    """The pseudoinverse of each matrix."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinverse", "input"):
+        return redirect(pinverse, locals())
+    if input._type.backend is not HOST:
+        return through_host("pinverse", pinverse, input, rcond)
+    try:
+        return pinv(input, rcond)
+    except MemoryError as error:
+        make_room(error)
+    return _pinverse(input, rcond)
+
+
+def vander(x: Tensor, N: int | None = None, increasing: bool = False) -> Tensor:
+    """A row of `N` powers for each of a vector's elements, by default falling to the 0th."""
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "vander", "x"):
+        return redirect(vander, locals())
+    if N is not None:
+        if type(N) is not int:
+            N = integer(N, "vander")
+    try:
+        return _vander(x, N, increasing)
+    except MemoryError as error:
+        make_room(error)
+    return _vander(x, N, increasing)
+
+
 def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """A copy. Unless `memory_format` says otherwise, its dimensions keep their order in memory."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "clone", "input"):
@@ -5321,37 +5822,6 @@ def clone(input: Tensor, *, memory_format: MemoryFormat | None = None) -> Tensor
     except MemoryError as error:
         make_room(error)
     return _clone(input, memory_format=memory_format)
-
-
-def narrow_copy(
-    input: Tensor,
-    dim: int = None,
-    start: int = None,
-    length: int = None,
-    *,
-    out: Tensor | None = None,
-    axis: int | None = None,
-) -> Tensor:
-    """A contiguous copy of what `narrow` gives."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow_copy", "input"):
-        return redirect(narrow_copy, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "narrow_copy")
-    if dim is None or start is None or length is None:
-        refuse_missing("narrow_copy", dim=dim, start=start, length=length)
-    if type(dim) is not int:
-        dim = integer(dim, "narrow_copy")
-    if type(start) is not int:
-        start = integer(start, "narrow_copy")
-    if type(length) is not int:
-        length = integer(length, "narrow_copy")
-    try:
-        result = _narrow_copy(input, dim, start, length)
-        return result if out is None else copy_to_out("narrow_copy", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _narrow_copy(input, dim, start, length)
-    return result if out is None else copy_to_out("narrow_copy", result, out)
 
 
 def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
@@ -5367,12 +5837,25 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     return _fill_(input, value)
 
 
+def fill(input: Tensor, value: Tensor | Number) -> Tensor:
+    """A tensor like `input`, with every element a number or the value of a 0-d tensor."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "fill", "input"):
+        return redirect(fill, locals())
+    if type(value) not in PLAIN and overrides(value):
+        return redirect(fill, locals())
+    try:
+        return _fill_(allocate(formats.like(input._layout, None, "fill"), input._type), value)
+    except MemoryError as error:
+        make_room(error)
+    return filled_copy(input, value)
+
+
 def zero_(input: Tensor) -> Tensor:
     """Set every element to zero."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "zero_", "input"):
         return redirect(zero_, locals())
     try:
-        return fill(input, bytes(input._type.width))
+        return _fill(input, bytes(input._type.width))
     except MemoryError as error:
         make_room(error)
     return _zero_(input)
@@ -5457,6 +5940,33 @@ def diagonal_scatter(
     except MemoryError as error:
         make_room(error)
     return _diagonal_scatter(input, src, offset, dim1, dim2)
+
+
+def as_strided_scatter(
+    input: Tensor,
+    src: Tensor,
+    size: Sequence[int],
+    stride: Sequence[int],
+    storage_offset: int | None = None,
+) -> Tensor:
+    """A copy with `src` in place of `as_strided(size, stride, storage_offset)`.
+
+    Those count in the storage, so all of that is copied, unless the tensor is an expanded one.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided_scatter", "input"):
+        return redirect(as_strided_scatter, locals())
+    if type(src) not in PLAIN_TENSORS and takes_over(src, "as_strided_scatter", "src"):
+        return redirect(as_strided_scatter, locals())
+    size = integers(size, "as_strided_scatter")
+    stride = integers(stride, "as_strided_scatter")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided_scatter")
+    try:
+        return _as_strided_scatter(input, src, size, stride, storage_offset)
+    except MemoryError as error:
+        make_room(error)
+    return _as_strided_scatter(input, src, size, stride, storage_offset)
 
 
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
@@ -5675,6 +6185,25 @@ def split(
     return _split(tensor, split_size_or_sections, dim)
 
 
+def unsafe_split(
+    input: Tensor, split_size: int, dim: int = 0, *, axis: int | None = None
+) -> Tensors:
+    """`split`, from which it differs only under autograd."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsafe_split", "input"):
+        return redirect(unsafe_split, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "unsafe_split")
+    if type(split_size) is not int:
+        split_size = integer(split_size, "unsafe_split")
+    if type(dim) is not int:
+        dim = integer(dim, "unsafe_split")
+    try:
+        return _split(input, split_size, dim)
+    except MemoryError as error:
+        make_room(error)
+    return _unsafe_split(input, split_size, dim)
+
+
 def split_with_sizes(
     input: Tensor, split_sizes: Sequence[int], dim: int = 0, *, axis: int | None = None
 ) -> Tensors:
@@ -5693,6 +6222,9 @@ def split_with_sizes(
     return _split_with_sizes(input, split_sizes, dim)
 
 
+unsafe_split_with_sizes = split_with_sizes
+
+
 def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "chunk", "input"):
@@ -5708,6 +6240,9 @@ def chunk(input: Tensor, chunks: int, dim: int = 0, *, axis: int | None = None) 
     except MemoryError as error:
         make_room(error)
     return _chunk(input, chunks, dim)
+
+
+unsafe_chunk = chunk
 
 
 def tensor_split(
@@ -5784,6 +6319,399 @@ def unbind(input: Tensor, dim: int = 0, *, axis: int | None = None) -> Tensors:
     except MemoryError as error:
         make_room(error)
     return _unbind(input, dim)
+
+
+def alias_copy(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "alias_copy", "input"):
+        return redirect(alias_copy, locals())
+    try:
+        result = _copied(input)
+        return result if out is None else copy_to_out("alias_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _alias_copy(input)
+    return result if out is None else copy_to_out("alias_copy", result, out)
+
+
+detach_copy = alias_copy
+
+
+def as_strided_copy(
+    input: Tensor,
+    size: Sequence[int],
+    stride: Sequence[int],
+    storage_offset: int | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A contiguous copy of what `as_strided` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided_copy", "input"):
+        return redirect(as_strided_copy, locals())
+    size = integers(size, "as_strided_copy")
+    stride = integers(stride, "as_strided_copy")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided_copy")
+    try:
+        result = _copied(input.as_strided(size, stride, storage_offset))
+        return result if out is None else copy_to_out("as_strided_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _as_strided_copy(input, size, stride, storage_offset)
+    return result if out is None else copy_to_out("as_strided_copy", result, out)
+
+
+def diagonal_copy(
+    input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1, *, out: Tensor | None = None
+) -> Tensor:
+    """A contiguous copy of what `diagonal` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagonal_copy", "input"):
+        return redirect(diagonal_copy, locals())
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal_copy")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal_copy")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal_copy")
+    try:
+        result = _copied(input.diagonal(offset, dim1, dim2))
+        return result if out is None else copy_to_out("diagonal_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _diagonal_copy(input, offset, dim1, dim2)
+    return result if out is None else copy_to_out("diagonal_copy", result, out)
+
+
+def expand_copy(
+    input: Tensor, size: Sequence[int], *, implicit: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """A contiguous copy of what `expand` gives. `implicit` changes nothing."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expand_copy", "input"):
+        return redirect(expand_copy, locals())
+    size = integers(size, "expand_copy")
+    try:
+        result = _copied(input.expand(size))
+        return result if out is None else copy_to_out("expand_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _expand_copy(input, size, implicit=implicit)
+    return result if out is None else copy_to_out("expand_copy", result, out)
+
+
+def narrow_copy(
+    input: Tensor,
+    dim: int = None,
+    start: int = None,
+    length: int = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """A contiguous copy of what `narrow` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow_copy", "input"):
+        return redirect(narrow_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "narrow_copy")
+    if dim is None or start is None or length is None:
+        refuse_missing("narrow_copy", dim=dim, start=start, length=length)
+    if type(dim) is not int:
+        dim = integer(dim, "narrow_copy")
+    if type(start) is not int:
+        start = integer(start, "narrow_copy")
+    if type(length) is not int:
+        length = integer(length, "narrow_copy")
+    try:
+        result = _copied(input.narrow(dim, start, length))
+        return result if out is None else copy_to_out("narrow_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _narrow_copy(input, dim, start, length)
+    return result if out is None else copy_to_out("narrow_copy", result, out)
+
+
+def permute_copy(input: Tensor, dims: Sequence[int], *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `permute` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "permute_copy", "input"):
+        return redirect(permute_copy, locals())
+    dims = integers(dims, "permute_copy")
+    try:
+        result = _copied(input.permute(dims))
+        return result if out is None else copy_to_out("permute_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _permute_copy(input, dims)
+    return result if out is None else copy_to_out("permute_copy", result, out)
+
+
+def select_copy(
+    input: Tensor,
+    dim: int = None,
+    index: int = None,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """A contiguous copy of what `select` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "select_copy", "input"):
+        return redirect(select_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "select_copy")
+    if dim is None or index is None:
+        refuse_missing("select_copy", dim=dim, index=index)
+    if type(dim) is not int:
+        dim = integer(dim, "select_copy")
+    if type(index) is not int:
+        index = integer(index, "select_copy")
+    try:
+        result = _copied(input.select(dim, index))
+        return result if out is None else copy_to_out("select_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _select_copy(input, dim, index)
+    return result if out is None else copy_to_out("select_copy", result, out)
+
+
+def slice_copy(
+    input: Tensor,
+    dim: int = 0,
+    start: int | None = None,
+    end: int | None = None,
+    step: int = 1,
+    *,
+    out: Tensor | None = None,
+    axis: int | None = None,
+) -> Tensor:
+    """A contiguous copy of a slice along a dimension."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "slice_copy", "input"):
+        return redirect(slice_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "slice_copy")
+    if type(dim) is not int:
+        dim = integer(dim, "slice_copy")
+    if start is not None:
+        if type(start) is not int:
+            start = integer(start, "slice_copy")
+    if end is not None:
+        if type(end) is not int:
+            end = integer(end, "slice_copy")
+    if type(step) is not int:
+        step = integer(step, "slice_copy")
+    try:
+        result = _slice_copy(input, dim, start, end, step)
+        return result if out is None else copy_to_out("slice_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _slice_copy(input, dim, start, end, step)
+    return result if out is None else copy_to_out("slice_copy", result, out)
+
+
+def split_copy(
+    input: Tensor,
+    split_size: int,
+    dim: int = 0,
+    *,
+    out: Sequence[Tensor] | None = None,
+    axis: int | None = None,
+) -> Tensors:
+    """Contiguous copies of what `split` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "split_copy", "input"):
+        return redirect(split_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "split_copy")
+    if type(split_size) is not int:
+        split_size = integer(split_size, "split_copy")
+    if type(dim) is not int:
+        dim = integer(dim, "split_copy")
+    try:
+        result = _all_copied(_split(input, split_size, dim))
+        return result if out is None else copy_to_out("split_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _split_copy(input, split_size, dim)
+    return result if out is None else copy_to_out("split_copy", result, out)
+
+
+def split_with_sizes_copy(
+    input: Tensor,
+    split_sizes: Sequence[int],
+    dim: int = 0,
+    *,
+    out: Sequence[Tensor] | None = None,
+    axis: int | None = None,
+) -> Tensors:
+    """Contiguous copies of what `split_with_sizes` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "split_with_sizes_copy", "input"):
+        return redirect(split_with_sizes_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "split_with_sizes_copy")
+    split_sizes = integers(split_sizes, "split_with_sizes_copy")
+    if type(dim) is not int:
+        dim = integer(dim, "split_with_sizes_copy")
+    try:
+        result = _all_copied(_split_with_sizes(input, split_sizes, dim))
+        return result if out is None else copy_to_out("split_with_sizes_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _split_with_sizes_copy(input, split_sizes, dim)
+    return result if out is None else copy_to_out("split_with_sizes_copy", result, out)
+
+
+def squeeze_copy(
+    input: Tensor, dim: Sizes | None = None, *, out: Tensor | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """A contiguous copy of what `squeeze` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze_copy", "input"):
+        return redirect(squeeze_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze_copy")
+    if dim is not None:
+        dim = one_or_more(dim, "squeeze_copy")
+    try:
+        result = _copied(input.squeeze(dim=dim))
+        return result if out is None else copy_to_out("squeeze_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _squeeze_copy(input, dim)
+    return result if out is None else copy_to_out("squeeze_copy", result, out)
+
+
+def t_copy(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `t` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "t_copy", "input"):
+        return redirect(t_copy, locals())
+    try:
+        result = _copied(input.t())
+        return result if out is None else copy_to_out("t_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _t_copy(input)
+    return result if out is None else copy_to_out("t_copy", result, out)
+
+
+def transpose_copy(input: Tensor, dim0: int, dim1: int, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `transpose` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose_copy", "input"):
+        return redirect(transpose_copy, locals())
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose_copy")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose_copy")
+    try:
+        result = _copied(input.transpose(dim0, dim1))
+        return result if out is None else copy_to_out("transpose_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _transpose_copy(input, dim0, dim1)
+    return result if out is None else copy_to_out("transpose_copy", result, out)
+
+
+def unbind_copy(
+    input: Tensor, dim: int = 0, *, out: Sequence[Tensor] | None = None, axis: int | None = None
+) -> Tensors:
+    """Contiguous copies of what `unbind` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unbind_copy", "input"):
+        return redirect(unbind_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, 0, "unbind_copy")
+    if type(dim) is not int:
+        dim = integer(dim, "unbind_copy")
+    try:
+        result = _all_copied(_unbind(input, dim))
+        return result if out is None else copy_to_out("unbind_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _unbind_copy(input, dim)
+    return result if out is None else copy_to_out("unbind_copy", result, out)
+
+
+def unfold_copy(
+    input: Tensor, dimension: int, size: int, step: int, *, out: Tensor | None = None
+) -> Tensor:
+    """A contiguous copy of what `unfold` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unfold_copy", "input"):
+        return redirect(unfold_copy, locals())
+    if type(dimension) is not int:
+        dimension = integer(dimension, "unfold_copy")
+    if type(size) is not int:
+        size = integer(size, "unfold_copy")
+    if type(step) is not int:
+        step = integer(step, "unfold_copy")
+    try:
+        result = _copied(input.unfold(dimension, size, step))
+        return result if out is None else copy_to_out("unfold_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _unfold_copy(input, dimension, size, step)
+    return result if out is None else copy_to_out("unfold_copy", result, out)
+
+
+def unsqueeze_copy(
+    input: Tensor, dim: int = None, *, out: Tensor | None = None, axis: int | None = None
+) -> Tensor:
+    """A contiguous copy of what `unsqueeze` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze_copy", "input"):
+        return redirect(unsqueeze_copy, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze_copy")
+    if dim is None:
+        refuse_missing("unsqueeze_copy", dim=dim)
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze_copy")
+    try:
+        result = _copied(input.unsqueeze(dim))
+        return result if out is None else copy_to_out("unsqueeze_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _unsqueeze_copy(input, dim)
+    return result if out is None else copy_to_out("unsqueeze_copy", result, out)
+
+
+def view_as_complex_copy(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `view_as_complex` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "view_as_complex_copy", "input"):
+        return redirect(view_as_complex_copy, locals())
+    try:
+        result = _copied(_view_as_complex(input))
+        return result if out is None else copy_to_out("view_as_complex_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _view_as_complex_copy(input)
+    return result if out is None else copy_to_out("view_as_complex_copy", result, out)
+
+
+def view_as_real_copy(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A contiguous copy of what `view_as_real` gives."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "view_as_real_copy", "input"):
+        return redirect(view_as_real_copy, locals())
+    try:
+        result = _copied(_view_as_real(input))
+        return result if out is None else copy_to_out("view_as_real_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _view_as_real_copy(input)
+    return result if out is None else copy_to_out("view_as_real_copy", result, out)
+
+
+def view_copy(
+    input: Tensor,
+    size: Sequence[int] | DType | None = None,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """A contiguous copy in another shape, whatever the strides, or of the bytes as a dtype."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "view_copy", "input"):
+        return redirect(view_copy, locals())
+    if dtype is not None:
+        dtype = as_dtype(dtype, "view_copy")
+    try:
+        result = _view_copy(input, size, dtype=dtype)
+        return result if out is None else copy_to_out("view_copy", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _view_copy(input, size, dtype=dtype)
+    return result if out is None else copy_to_out("view_copy", result, out)
 
 
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
@@ -7965,6 +8893,17 @@ def multinomial(
     return result if out is None else copy_to_out("multinomial", result, out)
 
 
+def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
+    """Counts drawn from the Poisson distributions whose means are in `input`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "poisson", "input"):
+        return redirect(poisson, locals())
+    try:
+        return _poisson(input, generator)
+    except MemoryError as error:
+        make_room(error)
+    return _poisson(input, generator)
+
+
 def diff(
     input: Tensor,
     n: int = 1,
@@ -8033,6 +8972,67 @@ def trapezoid(
 
 
 trapz = trapezoid
+
+
+def cumulative_trapezoid(
+    y: Tensor,
+    x: Tensor | None = None,
+    *,
+    dx: Number | Tensor | None = None,
+    dim: int = -1,
+    axis: int | None = None,
+) -> Tensor:
+    """What `trapezoid` gives up to each point but the first."""
+    if type(y) not in PLAIN_TENSORS and takes_over(y, "cumulative_trapezoid", "y"):
+        return redirect(cumulative_trapezoid, locals())
+    if (
+        x is not None
+        and type(x) not in PLAIN_TENSORS
+        and takes_over(x, "cumulative_trapezoid", "x")
+    ):
+        return redirect(cumulative_trapezoid, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, -1, "cumulative_trapezoid")
+    if dx is not None:
+        if type(dx) not in NUMBER_TYPES:
+            dx = number(dx, "cumulative_trapezoid")
+    if type(dim) is not int:
+        dim = integer(dim, "cumulative_trapezoid")
+    try:
+        return _cumulative_trapezoid(y, x, dx=dx, dim=dim)
+    except MemoryError as error:
+        make_room(error)
+    return _cumulative_trapezoid(y, x, dx=dx, dim=dim)
+
+
+def gradient(
+    input: Tensor,
+    *,
+    spacing: Number | Tensor | Sequence[Number | Tensor] | None = None,
+    dim: Sizes | None = None,
+    edge_order: int = 1,
+    axis: Sizes | None = None,
+) -> Tensors:
+    """The derivative along each of some dimensions, or all, by central differences.
+
+    `spacing` is the distance between samples (1). It can be a list, with a distance or a vector of
+    coordinates for each dimension. The ends take `edge_order` more samples from one side.
+    """
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "gradient", "input"):
+        return redirect(gradient, locals())
+    if type(spacing) not in PLAIN and overrides(spacing):
+        return redirect(gradient, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "gradient")
+    if dim is not None:
+        dim = one_or_more(dim, "gradient")
+    if type(edge_order) is not int:
+        edge_order = integer(edge_order, "gradient")
+    try:
+        return _gradient(input, spacing=spacing, dim=dim, edge_order=edge_order)
+    except MemoryError as error:
+        make_room(error)
+    return _gradient(input, spacing=spacing, dim=dim, edge_order=edge_order)
 
 
 def cumsum(
@@ -8957,6 +9957,7 @@ __all__ = [
     "adaptive_avg_pool1d",
     "adaptive_max_pool1d",
     "add",
+    "addbmm",
     "addcdiv",
     "addcmul",
     "addmm",
@@ -8964,6 +9965,7 @@ __all__ = [
     "addmv_",
     "addr",
     "adjoint",
+    "alias_copy",
     "all",
     "allclose",
     "alpha_dropout",
@@ -8994,6 +9996,8 @@ __all__ = [
     "argwhere",
     "as_strided",
     "as_strided_",
+    "as_strided_copy",
+    "as_strided_scatter",
     "as_tensor",
     "asarray",
     "asin",
@@ -9036,6 +10040,7 @@ __all__ = [
     "ceil_",
     "celu",
     "celu_",
+    "chain_matmul",
     "channel_shuffle",
     "cholesky",
     "cholesky_inverse",
@@ -9083,17 +10088,21 @@ __all__ = [
     "cummin",
     "cumprod",
     "cumsum",
+    "cumulative_trapezoid",
     "deg2rad",
     "deg2rad_",
     "det",
     "detach",
     "detach_",
+    "detach_copy",
     "diag",
     "diag_embed",
     "diagflat",
     "diagonal",
+    "diagonal_copy",
     "diagonal_scatter",
     "diff",
+    "digamma",
     "dist",
     "div",
     "divide",
@@ -9107,6 +10116,7 @@ __all__ = [
     "embedding_renorm_",
     "empty",
     "empty_like",
+    "empty_permuted",
     "empty_strided",
     "eq",
     "equal",
@@ -9119,6 +10129,7 @@ __all__ = [
     "exp2",
     "exp2_",
     "exp_",
+    "expand_copy",
     "expm1",
     "expm1_",
     "eye",
@@ -9126,6 +10137,7 @@ __all__ = [
     "feature_alpha_dropout_",
     "feature_dropout",
     "feature_dropout_",
+    "fill",
     "fill_",
     "fix",
     "fix_",
@@ -9151,8 +10163,10 @@ __all__ = [
     "gcd",
     "gcd_",
     "ge",
+    "geqrf",
     "ger",
     "get_device",
+    "gradient",
     "greater",
     "greater_equal",
     "group_norm",
@@ -9171,6 +10185,8 @@ __all__ = [
     "hypot",
     "i0",
     "i0_",
+    "igamma",
+    "igammac",
     "imag",
     "index_add",
     "index_copy",
@@ -9243,7 +10259,9 @@ __all__ = [
     "lstm",
     "lstm_cell",
     "lt",
+    "lu",
     "lu_solve",
+    "lu_unpack",
     "margin_ranking_loss",
     "masked_fill",
     "masked_scatter",
@@ -9271,6 +10289,7 @@ __all__ = [
     "multinomial",
     "multiply",
     "mv",
+    "mvlgamma",
     "nan_to_num",
     "nan_to_num_",
     "nanmean",
@@ -9287,6 +10306,7 @@ __all__ = [
     "negative_",
     "nextafter",
     "nonzero",
+    "nonzero_static",
     "norm",
     "norm_except_dim",
     "normal",
@@ -9294,20 +10314,27 @@ __all__ = [
     "numel",
     "ones",
     "ones_like",
+    "orgqr",
+    "ormqr",
     "outer",
     "pairwise_distance",
+    "pca_lowrank",
     "pdist",
     "permute",
+    "permute_copy",
     "pinverse",
     "pixel_shuffle",
     "pixel_unshuffle",
+    "poisson",
     "poisson_nll_loss",
     "polar",
+    "polygamma",
     "positive",
     "pow",
     "prelu",
     "prod",
     "put",
+    "qr",
     "quantile",
     "rad2deg",
     "rad2deg_",
@@ -9318,6 +10345,7 @@ __all__ = [
     "randn",
     "randn_like",
     "randperm",
+    "range",
     "ravel",
     "real",
     "reciprocal",
@@ -9353,6 +10381,7 @@ __all__ = [
     "scatter_reduce",
     "searchsorted",
     "select",
+    "select_copy",
     "select_scatter",
     "selu",
     "selu_",
@@ -9369,17 +10398,21 @@ __all__ = [
     "sinc_",
     "sinh",
     "sinh_",
+    "slice_copy",
     "slice_scatter",
     "slogdet",
     "softmax",
     "sort",
     "split",
+    "split_copy",
     "split_with_sizes",
+    "split_with_sizes_copy",
     "sqrt",
     "sqrt_",
     "square",
     "square_",
     "squeeze",
+    "squeeze_copy",
     "stack",
     "std",
     "std_mean",
@@ -9388,9 +10421,11 @@ __all__ = [
     "subtract",
     "sum",
     "svd",
+    "svd_lowrank",
     "swapaxes",
     "swapdims",
     "t",
+    "t_copy",
     "take",
     "take_along_dim",
     "tan",
@@ -9406,8 +10441,10 @@ __all__ = [
     "topk",
     "trace",
     "transpose",
+    "transpose_copy",
     "trapezoid",
     "trapz",
+    "triangular_solve",
     "tril",
     "tril_indices",
     "triplet_margin_loss",
@@ -9417,17 +10454,27 @@ __all__ = [
     "trunc",
     "trunc_",
     "unbind",
+    "unbind_copy",
     "unflatten",
+    "unfold_copy",
     "unique",
     "unique_consecutive",
     "unravel_index",
+    "unsafe_chunk",
+    "unsafe_split",
+    "unsafe_split_with_sizes",
     "unsqueeze",
+    "unsqueeze_copy",
     "use_deterministic_algorithms",
+    "vander",
     "var",
     "var_mean",
     "vdot",
     "view_as_complex",
+    "view_as_complex_copy",
     "view_as_real",
+    "view_as_real_copy",
+    "view_copy",
     "vsplit",
     "vstack",
     "where",

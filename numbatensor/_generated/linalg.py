@@ -39,13 +39,25 @@ if TYPE_CHECKING:
     from .._ops.linalg.decompositions import svd as _svd
     from .._ops.linalg.decompositions import svdvals as _svdvals
     from .._ops.linalg.exponential import matrix_exp as _matrix_exp
+    from .._ops.linalg.householder import householder_product as _householder_product
+    from .._ops.linalg.ldl import CheckedFactors, Factors, _Ldl, _LdlEx
+    from .._ops.linalg.ldl import _factor as _factor_
+    from .._ops.linalg.ldl import ldl_factor as _ldl_factor
+    from .._ops.linalg.ldl import ldl_factor_ex as _ldl_factor_ex
+    from .._ops.linalg.ldl import ldl_solve as _ldl_solve
     from .._ops.linalg.least_squares import Fit
     from .._ops.linalg.least_squares import lstsq as _lstsq
-    from .._ops.linalg.lu import CheckedFactors, Factors, _Lu, _LuEx
-    from .._ops.linalg.lu import _factor as _factor_
+    from .._ops.linalg.lu import CheckedFactors as _CheckedFactors
+    from .._ops.linalg.lu import Factors as _Factors
+    from .._ops.linalg.lu import Triangles, _Lu, _LuEx, _Plu, lu_unpack
+    from .._ops.linalg.lu import _factor as _factor__
+    from .._ops.linalg.lu import lu as _lu
     from .._ops.linalg.lu import lu_factor as _lu_factor
     from .._ops.linalg.lu import lu_factor_ex as _lu_factor_ex
     from .._ops.linalg.lu import lu_solve as _lu_solve
+    from .._ops.linalg.multilinear import tensorinv as _tensorinv
+    from .._ops.linalg.multilinear import tensorsolve as _tensorsolve
+    from .._ops.linalg.norms import cond as _cond
     from .._ops.linalg.norms import matrix_norm as _matrix_norm
     from .._ops.linalg.norms import norm as _norm
     from .._ops.linalg.norms import vector_norm as _vector_norm
@@ -59,6 +71,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.solving import solve as _solve
     from .._ops.linalg.solving import solve_ex as _solve_ex
     from .._ops.linalg.triangular import solve_triangular as _solve_triangular
+    from .._ops.linalg.vandermonde import batched_vander
     from .._ops.manipulation.views import diagonal as _diagonal
     from .._ops.manipulation.views import last_diagonal
 defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
@@ -93,25 +106,31 @@ defer(
 )
 defer(globals(), "numbatensor._dispatch.runner", run="run")
 defer(globals(), "numbatensor._ops.linalg.exponential", _matrix_exp="matrix_exp")
+defer(globals(), "numbatensor._ops.linalg.householder", _householder_product="householder_product")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.ldl",
+    _ldl_factor="ldl_factor",
+    _Ldl="_Ldl",
+    _factor_="_factor",
+    _ldl_factor_ex="ldl_factor_ex",
+    _LdlEx="_LdlEx",
+    _ldl_solve="ldl_solve",
+)
 defer(globals(), "numbatensor._ops.linalg.least_squares", _lstsq="lstsq")
 defer(
     globals(),
     "numbatensor._ops.linalg.lu",
     _lu_factor_ex="lu_factor_ex",
     _LuEx="_LuEx",
-    _factor_="_factor",
+    _factor__="_factor",
     _lu_factor="lu_factor",
     _Lu="_Lu",
+    _lu="lu",
+    _Plu="_Plu",
+    lu_unpack="lu_unpack",
     _lu_solve="lu_solve",
 )
-defer(
-    globals(),
-    "numbatensor._ops.linalg.norms",
-    _vector_norm="vector_norm",
-    _matrix_norm="matrix_norm",
-    _norm="norm",
-)
-defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -123,6 +142,22 @@ defer(
     linalg_det="linalg_det",
     linalg_slogdet="linalg_slogdet",
 )
+defer(
+    globals(),
+    "numbatensor._ops.linalg.multilinear",
+    _tensorinv="tensorinv",
+    _tensorsolve="tensorsolve",
+)
+defer(
+    globals(),
+    "numbatensor._ops.linalg.norms",
+    _vector_norm="vector_norm",
+    _matrix_norm="matrix_norm",
+    _norm="norm",
+    _cond="cond",
+)
+defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
+defer(globals(), "numbatensor._ops.linalg.vandermonde", batched_vander="batched_vander")
 
 
 def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
@@ -404,6 +439,93 @@ def matrix_exp(input: Tensor) -> Tensor:
     return _matrix_exp(input)
 
 
+def householder_product(input: Tensor, tau: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The first columns of the `Q` that `geqrf` packed, as many as `input` has."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "householder_product", "input"):
+        return redirect(householder_product, locals())
+    if type(tau) not in PLAIN_TENSORS and takes_over(tau, "householder_product", "tau"):
+        return redirect(householder_product, locals())
+    try:
+        result = _householder_product(input, tau)
+        return result if out is None else copy_to_out("householder_product", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _householder_product(input, tau)
+    return result if out is None else copy_to_out("householder_product", result, out, True)
+
+
+def ldl_factor(
+    input: Tensor, *, hermitian: bool = False, out: Sequence[Tensor] | None = None
+) -> Factors:
+    """The packed L and D of symmetric matrices given by their lower triangles, and the pivots."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ldl_factor", "input"):
+        return redirect(ldl_factor, locals())
+    if input._type.backend is not HOST:
+        result = through_host("linalg.ldl_factor", ldl_factor, input, hermitian=hermitian)
+        return result if out is None else copy_to_out("ldl_factor", result, out, True)
+    try:
+        result = _Ldl(*_factor_(input, hermitian, check_errors=True)[:2])
+        return result if out is None else copy_to_out("ldl_factor", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ldl_factor(input, hermitian=hermitian)
+    return result if out is None else copy_to_out("ldl_factor", result, out, True)
+
+
+def ldl_factor_ex(
+    input: Tensor,
+    *,
+    hermitian: bool = False,
+    check_errors: bool = False,
+    out: Sequence[Tensor] | None = None,
+) -> CheckedFactors:
+    """`ldl_factor`, which for a singular matrix gives an `info` above 0."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ldl_factor_ex", "input"):
+        return redirect(ldl_factor_ex, locals())
+    if input._type.backend is not HOST:
+        result = through_host(
+            "linalg.ldl_factor_ex",
+            ldl_factor_ex,
+            input,
+            hermitian=hermitian,
+            check_errors=check_errors,
+        )
+        return result if out is None else copy_to_out("ldl_factor_ex", result, out, True)
+    try:
+        result = _LdlEx(*_factor_(input, hermitian, check_errors))
+        return result if out is None else copy_to_out("ldl_factor_ex", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ldl_factor_ex(input, hermitian=hermitian, check_errors=check_errors)
+    return result if out is None else copy_to_out("ldl_factor_ex", result, out, True)
+
+
+def ldl_solve(
+    LD: Tensor, pivots: Tensor, B: Tensor, *, hermitian: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """`solve`, given what `ldl_factor` gave for the matrix."""
+    if type(LD) not in PLAIN_TENSORS and takes_over(LD, "ldl_solve", "LD"):
+        return redirect(ldl_solve, locals())
+    if type(pivots) not in PLAIN_TENSORS and takes_over(pivots, "ldl_solve", "pivots"):
+        return redirect(ldl_solve, locals())
+    if type(B) not in PLAIN_TENSORS and takes_over(B, "ldl_solve", "B"):
+        return redirect(ldl_solve, locals())
+    if (
+        LD._type.backend is not HOST
+        or pivots._type.backend is not HOST
+        or B._type.backend is not HOST
+    ):
+        result = through_host("linalg.ldl_solve", ldl_solve, LD, pivots, B, hermitian=hermitian)
+        return result if out is None else copy_to_out("ldl_solve", result, out, True)
+    try:
+        result = _ldl_solve(LD, pivots, B, hermitian=hermitian)
+        return result if out is None else copy_to_out("ldl_solve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _ldl_solve(LD, pivots, B, hermitian=hermitian)
+    return result if out is None else copy_to_out("ldl_solve", result, out, True)
+
+
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: Any = None) -> Fit:
     """The shortest X that brings `input @ X` nearest to `b`. `"gels"` assumes full rank."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "lstsq", "input"):
@@ -425,12 +547,12 @@ def lu_factor_ex(
     pivot: bool = True,
     check_errors: bool = False,
     out: Sequence[Tensor] | None = None,
-) -> CheckedFactors:
+) -> _CheckedFactors:
     """`lu_factor`, which for a singular matrix gives an `info` above 0."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor_ex", "A"):
         return redirect(lu_factor_ex, locals())
     try:
-        result = _LuEx(*_factor_(A, pivot, check_errors))
+        result = _LuEx(*_factor__(A, pivot, check_errors))
         return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
     except MemoryError as error:
         make_room(error)
@@ -438,17 +560,33 @@ def lu_factor_ex(
     return result if out is None else copy_to_out("lu_factor_ex", result, out, True)
 
 
-def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Factors:
+def lu_factor(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> _Factors:
     """Both triangular factors in one matrix, and the row, from 1, with which each was swapped."""
     if type(A) not in PLAIN_TENSORS and takes_over(A, "lu_factor", "A"):
         return redirect(lu_factor, locals())
     try:
-        result = _Lu(*_factor_(A, pivot, check_errors=True)[:2])
+        result = _Lu(*_factor__(A, pivot, check_errors=True)[:2])
         return result if out is None else copy_to_out("lu_factor", result, out, True)
     except MemoryError as error:
         make_room(error)
     result = _lu_factor(A, pivot=pivot)
     return result if out is None else copy_to_out("lu_factor", result, out, True)
+
+
+def lu(A: Tensor, *, pivot: bool = True, out: Sequence[Tensor] | None = None) -> Triangles:
+    """`A` as `P @ L @ U`: a permutation, a lower triangle with a diagonal of ones, and an upper."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "lu", "A"):
+        return redirect(lu, locals())
+    if A._type.backend is not HOST:
+        result = through_host("linalg.lu", lu, A, pivot=pivot)
+        return result if out is None else copy_to_out("lu", result, out, True)
+    try:
+        result = _Plu(*lu_unpack(*_factor__(A, pivot, check_errors=False)[:2]))
+        return result if out is None else copy_to_out("lu", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _lu(A, pivot=pivot)
+    return result if out is None else copy_to_out("lu", result, out, True)
 
 
 def lu_solve(
@@ -474,150 +612,6 @@ def lu_solve(
         make_room(error)
     result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
     return result if out is None else copy_to_out("lu_solve", result, out, True)
-
-
-def vector_norm(
-    x: Tensor,
-    ord: float = 2,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    out: Tensor | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-) -> Tensor:
-    """The p-norm over some dimensions, or all."""
-    if type(x) not in PLAIN_TENSORS and takes_over(x, "vector_norm", "x"):
-        return redirect(vector_norm, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "vector_norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
-    if type(ord) is not float:
-        ord = float(number(ord, "vector_norm").real)
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "vector_norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "vector_norm")
-    try:
-        result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("vector_norm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("vector_norm", result, out)
-
-
-def matrix_norm(
-    input: Tensor,
-    ord: float | str = "fro",
-    dim: Sequence[int] = (-2, -1),
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    out: Tensor | None = None,
-    axis: Sequence[int] | None = None,
-    keepdims: bool | None = None,
-) -> Tensor:
-    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_norm", "input"):
-        return redirect(matrix_norm, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
-    dim = integers(dim, "matrix_norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "matrix_norm")
-    try:
-        result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("matrix_norm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("matrix_norm", result, out)
-
-
-def norm(
-    input: Tensor,
-    ord: float | str | None = None,
-    dim: Dims = None,
-    keepdim: bool = False,
-    *,
-    dtype: DType | None = None,
-    out: Tensor | None = None,
-    axis: Dims | None = None,
-    keepdims: bool | None = None,
-) -> Tensor:
-    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):
-        return redirect(norm, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "norm")
-    if keepdims is not None:
-        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
-    if dim is not None and type(dim) is not int:
-        dim = one_or_more(dim, "norm")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "norm")
-    try:
-        result = _norm(input, ord, dim, keepdim, dtype=dtype)
-        return result if out is None else copy_to_out("norm", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _norm(input, ord, dim, keepdim, dtype=dtype)
-    return result if out is None else copy_to_out("norm", result, out)
-
-
-def matrix_rank(
-    input: Tensor,
-    tol: Tolerance = None,
-    hermitian: bool = False,
-    *,
-    atol: Tolerance = None,
-    rtol: Tolerance = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """How many of each matrix's singular values exceed the tolerances."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
-        return redirect(matrix_rank, locals())
-    if input._type.backend is not HOST:
-        result = through_host(
-            "linalg.matrix_rank", matrix_rank, input, tol, hermitian, atol=atol, rtol=rtol
-        )
-        return result if out is None else copy_to_out("matrix_rank", result, out, True)
-    try:
-        result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
-        return result if out is None else copy_to_out("matrix_rank", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
-    return result if out is None else copy_to_out("matrix_rank", result, out, True)
-
-
-def pinv(
-    input: Tensor,
-    rcond: Tolerance = None,
-    hermitian: bool = False,
-    *,
-    atol: Tolerance = None,
-    rtol: Tolerance = None,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
-        return redirect(pinv, locals())
-    if input._type.backend is not HOST:
-        result = through_host("linalg.pinv", pinv, input, rcond, hermitian, atol=atol, rtol=rtol)
-        return result if out is None else copy_to_out("pinv", result, out, True)
-    try:
-        result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
-        return result if out is None else copy_to_out("pinv", result, out, True)
-    except MemoryError as error:
-        make_room(error)
-    result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
-    return result if out is None else copy_to_out("pinv", result, out, True)
 
 
 def solve_ex(
@@ -726,9 +720,218 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> Determinant:
     return result if out is None else copy_to_out("slogdet", result, out, True)
 
 
+def tensorinv(input: Tensor, ind: int = 2, *, out: Tensor | None = None) -> Tensor:
+    """The inverse under `tensordot` over `ind` dimensions."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tensorinv", "input"):
+        return redirect(tensorinv, locals())
+    if type(ind) is not int:
+        ind = integer(ind, "tensorinv")
+    try:
+        result = _tensorinv(input, ind)
+        return result if out is None else copy_to_out("tensorinv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _tensorinv(input, ind)
+    return result if out is None else copy_to_out("tensorinv", result, out, True)
+
+
+def tensorsolve(
+    input: Tensor, other: Tensor, dims: Sequence[int] | None = None, *, out: Tensor | None = None
+) -> Tensor:
+    """The X for which `tensordot(input, X, X.ndim)` is `other`, with `dims` moved to the end."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "tensorsolve", "input"):
+        return redirect(tensorsolve, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "tensorsolve", "other"):
+        return redirect(tensorsolve, locals())
+    if dims is not None:
+        dims = integers(dims, "tensorsolve")
+    try:
+        result = _tensorsolve(input, other, dims)
+        return result if out is None else copy_to_out("tensorsolve", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _tensorsolve(input, other, dims)
+    return result if out is None else copy_to_out("tensorsolve", result, out, True)
+
+
+def vector_norm(
+    x: Tensor,
+    ord: float = 2,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+) -> Tensor:
+    """The p-norm over some dimensions, or all."""
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "vector_norm", "x"):
+        return redirect(vector_norm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "vector_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "vector_norm")
+    if type(ord) is not float:
+        ord = float(number(ord, "vector_norm").real)
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "vector_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "vector_norm")
+    try:
+        result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("vector_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _vector_norm(x, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("vector_norm", result, out)
+
+
+def matrix_norm(
+    input: Tensor,
+    ord: float | str = "fro",
+    dim: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    axis: Sequence[int] | None = None,
+    keepdims: bool | None = None,
+) -> Tensor:
+    """The norm `"fro"`, `"nuc"`, or of order 1, 2 or infinity, whose negative takes the least."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_norm", "input"):
+        return redirect(matrix_norm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, (-2, -1), "matrix_norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "matrix_norm")
+    dim = integers(dim, "matrix_norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "matrix_norm")
+    try:
+        result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("matrix_norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("matrix_norm", result, out)
+
+
+def norm(
+    input: Tensor,
+    ord: float | str | None = None,
+    dim: Dims = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+    axis: Dims | None = None,
+    keepdims: bool | None = None,
+) -> Tensor:
+    """`vector_norm` over one dimension, `matrix_norm` over two, or by default the 2-norm of all."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "norm", "input"):
+        return redirect(norm, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "norm")
+    if keepdims is not None:
+        keepdim = by_numpy_name(keepdims, keepdim, False, "norm")
+    if dim is not None and type(dim) is not int:
+        dim = one_or_more(dim, "norm")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "norm")
+    try:
+        result = _norm(input, ord, dim, keepdim, dtype=dtype)
+        return result if out is None else copy_to_out("norm", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _norm(input, ord, dim, keepdim, dtype=dtype)
+    return result if out is None else copy_to_out("norm", result, out)
+
+
+def cond(input: Tensor, p: float | str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The condition number of each matrix: its `matrix_norm` times its inverse's, by default 2."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "cond", "input"):
+        return redirect(cond, locals())
+    if input._type.backend is not HOST:
+        result = through_host("linalg.cond", cond, input, p)
+        return result if out is None else copy_to_out("cond", result, out, True)
+    try:
+        result = _cond(input, p)
+        return result if out is None else copy_to_out("cond", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _cond(input, p)
+    return result if out is None else copy_to_out("cond", result, out, True)
+
+
+def matrix_rank(
+    input: Tensor,
+    tol: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """How many of each matrix's singular values exceed the tolerances."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_rank", "input"):
+        return redirect(matrix_rank, locals())
+    if input._type.backend is not HOST:
+        result = through_host(
+            "linalg.matrix_rank", matrix_rank, input, tol, hermitian, atol=atol, rtol=rtol
+        )
+        return result if out is None else copy_to_out("matrix_rank", result, out, True)
+    try:
+        result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("matrix_rank", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _matrix_rank(input, tol, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("matrix_rank", result, out, True)
+
+
+def pinv(
+    input: Tensor,
+    rcond: Tolerance = None,
+    hermitian: bool = False,
+    *,
+    atol: Tolerance = None,
+    rtol: Tolerance = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The pseudoinverse of each matrix, without the singular values within the tolerances."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "pinv", "input"):
+        return redirect(pinv, locals())
+    if input._type.backend is not HOST:
+        result = through_host("linalg.pinv", pinv, input, rcond, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("pinv", result, out, True)
+    try:
+        result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+        return result if out is None else copy_to_out("pinv", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = _pinv(input, rcond, hermitian, atol=atol, rtol=rtol)
+    return result if out is None else copy_to_out("pinv", result, out, True)
+
+
+def vander(x: Tensor, *, N: int | None = None) -> Tensor:
+    """`vander` with rising powers, for each vector of a batch."""
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "vander", "x"):
+        return redirect(vander, locals())
+    if N is not None:
+        if type(N) is not int:
+            N = integer(N, "vander")
+    try:
+        return batched_vander(x, N=N)
+    except MemoryError as error:
+        make_room(error)
+    return batched_vander(x, N=N)
+
+
 __all__ = [
     "cholesky",
     "cholesky_ex",
+    "cond",
     "cross",
     "det",
     "diagonal",
@@ -736,9 +939,14 @@ __all__ = [
     "eigh",
     "eigvals",
     "eigvalsh",
+    "householder_product",
     "inv",
     "inv_ex",
+    "ldl_factor",
+    "ldl_factor_ex",
+    "ldl_solve",
     "lstsq",
+    "lu",
     "lu_factor",
     "lu_factor_ex",
     "lu_solve",
@@ -757,6 +965,9 @@ __all__ = [
     "solve_triangular",
     "svd",
     "svdvals",
+    "tensorinv",
+    "tensorsolve",
+    "vander",
     "vecdot",
     "vector_norm",
 ]

@@ -120,7 +120,6 @@ from .._ops.manipulation.views import view as _view
 from .._ops.manipulation.views import view_as as _view_as
 from .._ops.random.sampling import bernoulli_ as _bernoulli_
 from .._ops.random.sampling import exponential_ as _exponential_
-from .._ops.random.sampling import log_normal_ as _log_normal_
 from .._ops.random.sampling import normal_ as _normal_
 from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
@@ -204,6 +203,8 @@ if TYPE_CHECKING:
     from .._ops.creation.factories import new_full as _new_full
     from .._ops.creation.factories import new_ones as _new_ones
     from .._ops.creation.factories import new_zeros as _new_zeros
+    from .._ops.elementwise.gamma import digamma, igamma, igammac, mvlgamma, polygamma_method
+    from .._ops.elementwise.gamma import polygamma_ as _polygamma_
     from .._ops.elementwise.where import where as _where
     from .._ops.elementwise.where import where_method
     from .._ops.indexing.masks import fill_where, masked_scatter
@@ -219,9 +220,12 @@ if TYPE_CHECKING:
     from .._ops.indexing.scatter import scatter_add_ as _scatter_add_
     from .._ops.indexing.scatter import scatter_reduce_ as _scatter_reduce_
     from .._ops.linalg.norms import renorm
-    from .._ops.linalg.products import addmm, addr, baddbmm
+    from .._ops.linalg.products import addbmm, addmm, addr, baddbmm
     from .._ops.manipulation.embedding import fill_diagonal_ as _fill_diagonal_
     from .._ops.random.generator import Generator
+    from .._ops.random.variates import cauchy_ as _cauchy_
+    from .._ops.random.variates import geometric_ as _geometric_
+    from .._ops.random.variates import log_normal_ as _log_normal_
     from .._ops.reduction.reductions import accumulator
     from .._ops.reduction.reductions import sum_to_size as _sum_to_size
     from .._ops.reduction.scans import cumprod, cumsum
@@ -255,6 +259,16 @@ defer(
     _new_ones="new_ones",
     _new_full="new_full",
 )
+defer(
+    globals(),
+    "numbatensor._ops.elementwise.gamma",
+    digamma="digamma",
+    polygamma_method="polygamma_method",
+    _polygamma_="polygamma_",
+    mvlgamma="mvlgamma",
+    igamma="igamma",
+    igammac="igammac",
+)
 defer(globals(), "numbatensor._ops.elementwise.where", where_method="where_method", _where="where")
 defer(
     globals(),
@@ -285,9 +299,23 @@ defer(
     _sum_to_size="sum_to_size",
     accumulator="accumulator",
 )
-defer(globals(), "numbatensor._ops.linalg.products", addmm="addmm", baddbmm="baddbmm", addr="addr")
+defer(
+    globals(),
+    "numbatensor._ops.linalg.products",
+    addmm="addmm",
+    baddbmm="baddbmm",
+    addbmm="addbmm",
+    addr="addr",
+)
 defer(globals(), "numbatensor._ops.linalg.norms", renorm="renorm")
 defer(globals(), "numbatensor._ops.manipulation.embedding", _fill_diagonal_="fill_diagonal_")
+defer(
+    globals(),
+    "numbatensor._ops.random.variates",
+    _log_normal_="log_normal_",
+    _cauchy_="cauchy_",
+    _geometric_="geometric_",
+)
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
 defer(globals(), "numbatensor._dispatch.reducing", run_scan="run_scan")
 
@@ -1590,6 +1618,84 @@ def __contains__(self: Tensor, element: Operand) -> bool:
     return __contains___(self, element)
 
 
+def digamma_(input: Tensor) -> Tensor:
+    """`digamma`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "digamma_", "input"):
+        return redirect(digamma_, locals())
+    out = input
+    try:
+        return digamma(input, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return digamma(input, out=out)
+
+
+def polygamma(self: Tensor, n: int) -> Tensor:
+    """The `n`-th derivative of `digamma`."""
+    if type(n) is not int:
+        n = integer(n, "polygamma")
+    try:
+        return polygamma_method(self, n)
+    except MemoryError as error:
+        make_room(error)
+    return polygamma_method(self, n)
+
+
+def polygamma_(self: Tensor, n: int) -> Tensor:
+    """`polygamma`, in place."""
+    if type(n) is not int:
+        n = integer(n, "polygamma_")
+    try:
+        return _polygamma_(self, n)
+    except MemoryError as error:
+        make_room(error)
+    return _polygamma_(self, n)
+
+
+def mvlgamma_(input: Tensor, p: int) -> Tensor:
+    """`mvlgamma`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "mvlgamma_", "input"):
+        return redirect(mvlgamma_, locals())
+    out = input
+    if type(p) is not int:
+        p = integer(p, "mvlgamma_")
+    try:
+        result = mvlgamma(input, p)
+        return result if out is None else copy_to_out("mvlgamma_", result, out, True)
+    except MemoryError as error:
+        make_room(error)
+    result = mvlgamma(input, p)
+    return result if out is None else copy_to_out("mvlgamma_", result, out, True)
+
+
+def igamma_(input: Tensor, other: Tensor) -> Tensor:
+    """`igamma`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "igamma_", "input"):
+        return redirect(igamma_, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "igamma_", "other"):
+        return redirect(igamma_, locals())
+    out = input
+    try:
+        return igamma(input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return igamma(input, other, out=out)
+
+
+def igammac_(input: Tensor, other: Tensor) -> Tensor:
+    """`igammac`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "igammac_", "input"):
+        return redirect(igammac_, locals())
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "igammac_", "other"):
+        return redirect(igammac_, locals())
+    out = input
+    try:
+        return igammac(input, other, out=out)
+    except MemoryError as error:
+        make_room(error)
+    return igammac(input, other, out=out)
+
+
 def erfinv_(input: Tensor) -> Tensor:
     """`erfinv`, in place."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "erfinv_", "input"):
@@ -1958,6 +2064,35 @@ def baddbmm_(
     return result if out is None else copy_to_out("baddbmm_", result, out)
 
 
+def addbmm_(
+    input: Tensor,
+    batch1: Tensor,
+    batch2: Tensor,
+    *,
+    beta: Number | Tensor = 1,
+    alpha: Number | Tensor = 1,
+) -> Tensor:
+    """`addbmm`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "addbmm_", "input"):
+        return redirect(addbmm_, locals())
+    if type(batch1) not in PLAIN_TENSORS and takes_over(batch1, "addbmm_", "batch1"):
+        return redirect(addbmm_, locals())
+    if type(batch2) not in PLAIN_TENSORS and takes_over(batch2, "addbmm_", "batch2"):
+        return redirect(addbmm_, locals())
+    out = input
+    if type(beta) not in NUMBER_TYPES:
+        beta = number(beta, "addbmm_")
+    if type(alpha) not in NUMBER_TYPES:
+        alpha = number(alpha, "addbmm_")
+    try:
+        result = addbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+        return result if out is None else copy_to_out("addbmm_", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = addbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return result if out is None else copy_to_out("addbmm_", result, out)
+
+
 def addr_(
     input: Tensor,
     vec1: Tensor,
@@ -2125,21 +2260,6 @@ def uniform_(
     return _uniform_(self, low, to, generator=generator, **keywords)
 
 
-def log_normal_(
-    self: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
-) -> Tensor:
-    """Fill with numbers whose logarithms are drawn from a normal distribution."""
-    if type(mean) is not float:
-        mean = float(number(mean, "log_normal_").real)
-    if type(std) is not float:
-        std = float(number(std, "log_normal_").real)
-    try:
-        return _log_normal_(self, mean, std, generator=generator)
-    except MemoryError as error:
-        make_room(error)
-    return _log_normal_(self, mean, std, generator=generator)
-
-
 def exponential_(self: Tensor, lambd: float = 1, *, generator: Generator | None = None) -> Tensor:
     """Fill with the waiting times between events that come at the rate `lambd`."""
     if type(lambd) is not float:
@@ -2162,6 +2282,47 @@ def bernoulli_(
     except MemoryError as error:
         make_room(error)
     return _bernoulli_(self, p, generator=generator)
+
+
+def log_normal_(
+    self: Tensor, mean: float = 1, std: float = 2, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with numbers whose logarithms are drawn from a normal distribution."""
+    if type(mean) is not float:
+        mean = float(number(mean, "log_normal_").real)
+    if type(std) is not float:
+        std = float(number(std, "log_normal_").real)
+    try:
+        return _log_normal_(self, mean, std, generator=generator)
+    except MemoryError as error:
+        make_room(error)
+    return _log_normal_(self, mean, std, generator=generator)
+
+
+def cauchy_(
+    self: Tensor, median: float = 0, sigma: float = 1, *, generator: Generator | None = None
+) -> Tensor:
+    """Fill with draws from a Cauchy distribution, half of which are within `sigma` of `median`."""
+    if type(median) is not float:
+        median = float(number(median, "cauchy_").real)
+    if type(sigma) is not float:
+        sigma = float(number(sigma, "cauchy_").real)
+    try:
+        return _cauchy_(self, median, sigma, generator=generator)
+    except MemoryError as error:
+        make_room(error)
+    return _cauchy_(self, median, sigma, generator=generator)
+
+
+def geometric_(self: Tensor, p: float, *, generator: Generator | None = None) -> Tensor:
+    """Fill with the numbers of trials up to the first success, whose probability is `p`."""
+    if type(p) is not float:
+        p = float(number(p, "geometric_").real)
+    try:
+        return _geometric_(self, p, generator=generator)
+    except MemoryError as error:
+        make_room(error)
+    return _geometric_(self, p, generator=generator)
 
 
 def cumsum_(
@@ -2553,6 +2714,8 @@ class Methods:
     acosh_ = _functions.acosh_
     add = _functions.add
     add_ = add_
+    addbmm = _functions.addbmm
+    addbmm_ = addbmm_
     addcdiv = _functions.addcdiv
     addcdiv_ = addcdiv_
     addcmul = _functions.addcmul
@@ -2592,6 +2755,7 @@ class Methods:
     argwhere = _functions.argwhere
     as_strided = _functions.as_strided
     as_strided_ = _functions.as_strided_
+    as_strided_scatter = _functions.as_strided_scatter
     asin = _functions.asin
     asin_ = _functions.asin_
     asinh = _functions.asinh
@@ -2624,6 +2788,7 @@ class Methods:
     bool = bool_
     broadcast_to = _functions.broadcast_to
     byte = byte
+    cauchy_ = cauchy_
     cdouble = cdouble
     ceil = _functions.ceil
     ceil_ = _functions.ceil_
@@ -2678,6 +2843,8 @@ class Methods:
     diagonal = _functions.diagonal
     diagonal_scatter = _functions.diagonal_scatter
     diff = _functions.diff
+    digamma = _functions.digamma
+    digamma_ = digamma_
     dim = dim
     dim_order = dim_order
     dist = _functions.dist
@@ -2734,6 +2901,8 @@ class Methods:
     gcd_ = _functions.gcd_
     ge = _functions.ge
     ge_ = ge_
+    geometric_ = geometric_
+    geqrf = _functions.geqrf
     ger = _functions.outer
     get_device = _functions.get_device
     grad_dtype = property(_grad_dtype)
@@ -2755,6 +2924,10 @@ class Methods:
     hypot_ = hypot_
     i0 = _functions.i0
     i0_ = _functions.i0_
+    igamma = _functions.igamma
+    igamma_ = igamma_
+    igammac = _functions.igammac
+    igammac_ = igammac_
     imag = property(_imag, lambda self, value: _imag(self).__setitem__(..., value))
     index_add = _functions.index_add
     index_add_ = index_add_
@@ -2849,6 +3022,7 @@ class Methods:
     long = long
     lt = _functions.lt
     lt_ = lt_
+    lu = _functions.lu
     lu_solve = _functions.lu_solve
     mH = property(_mH)
     mT = property(_mT)
@@ -2877,6 +3051,8 @@ class Methods:
     multiply = _functions.mul
     multiply_ = mul_
     mv = _functions.mv
+    mvlgamma = _functions.mvlgamma
+    mvlgamma_ = mvlgamma_
     nan_to_num = _functions.nan_to_num
     nan_to_num_ = _functions.nan_to_num_
     nanmean = _functions.nanmean
@@ -2903,17 +3079,22 @@ class Methods:
     nextafter = _functions.nextafter
     nextafter_ = nextafter_
     nonzero = _functions.nonzero
+    nonzero_static = _functions.nonzero_static
     norm = _functions.norm
     normal_ = _normal_
     not_equal = _functions.ne
     not_equal_ = ne_
     numel = _functions.numel
     numpy = _numpy
+    orgqr = _functions.orgqr
+    ormqr = _functions.ormqr
     outer = _functions.outer
     output_nr = property(_output_nr)
     permute = _functions.permute
     pin_memory = _pin_memory
     pinverse = _functions.pinverse
+    polygamma = polygamma
+    polygamma_ = polygamma_
     positive = _functions.positive
     pow = _functions.pow
     pow_ = pow_
@@ -2921,6 +3102,7 @@ class Methods:
     prod = _functions.prod
     put = _functions.put
     put_ = put_
+    qr = _functions.qr
     quantile = _functions.quantile
     rad2deg = _functions.rad2deg
     rad2deg_ = _functions.rad2deg_
@@ -3019,6 +3201,7 @@ class Methods:
     trace = _functions.trace
     transpose = _functions.transpose
     transpose_ = transpose_
+    triangular_solve = _functions.triangular_solve
     tril = _functions.tril
     tril_ = tril_
     triu = _functions.triu
@@ -3035,6 +3218,9 @@ class Methods:
     uniform_ = uniform_
     unique = _functions.unique
     unique_consecutive = _functions.unique_consecutive
+    unsafe_chunk = _functions.chunk
+    unsafe_split = _functions.unsafe_split
+    unsafe_split_with_sizes = _functions.split_with_sizes
     unsqueeze = _functions.unsqueeze
     unsqueeze_ = unsqueeze_
     untyped_storage = untyped_storage

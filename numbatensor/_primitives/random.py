@@ -17,6 +17,7 @@ class Draw(NamedTuple):
     | `exponential`  | `MeanSettings`    |                                                      |
     | `bernoulli`    | `MeanSettings`    | ones and zeros                                       |
     | `bernoulli_of` | a tensor          | ones and zeros, with a probability for each element  |
+    | `poisson`      | a tensor          | float64 counts, with a float64 mean for each element |
     | `integers`     | `IntegerSettings` |                                                      |
     | `permutation`  | None              | the indices of an int64 vector, shuffled             |
 

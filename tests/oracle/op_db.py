@@ -11,13 +11,13 @@ from torch.utils._pytree import tree_map_only
 import numbatensor as nt
 
 DTYPES = ("bool", "uint8", "int64", "bfloat16", "float16", "float32", "complex64")
-UNINITIALISED = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_strided")
+UNINITIALISED = re.compile("(new_)?empty(_like|_strided|_permuted)?")
 METHODS = {"normal.in_place": "normal_", "__rdiv__": "__rtruediv__"}
 TAKE_PLACES = re.compile("index_|scatter|gather|take|put|masked_|__getitem__|cov|repeat_interleave")
 ONLY_METHODS = re.compile("bfloat16|bool|c?double|c?float|half|int|long|short")
 IN_16_BITS = (
     ".*(conv_transpose.d|adaptive_avg_pool3d|interpolate|grid_sample|batch_norm|instance_norm"
-    r"|\.nll_loss|\.soft_margin_loss)"
+    r"|\.nll_loss|\.soft_margin_loss|^addbmm|^gradient)"
 )
 """PyTorch keeps their sums or coordinates in 16 bits, which is too coarse for any tolerance."""
 
@@ -46,7 +46,8 @@ OPS = [
     op
     for op in op_db
     if callable(resolve(nt, op))
-    and label(op) != "linalg.pinv.singular"  # its samples are for a wrapper
+    # These samples are for wrappers.
+    and label(op) not in ("linalg.pinv.singular", "svd_lowrank", "pca_lowrank")
 ]
 
 
@@ -137,9 +138,11 @@ def disagreement(op, sample, lenient=False):
     except (AttributeError, RuntimeError, NotImplementedError) as error:
         return f"its arguments do not exist here: {error}"
     ours, theirs = outcome(nt, op, *mine), outcome(torch, op, args, kwargs)
-    if lenient and re.fullmatch(IN_16_BITS, op.name) and theirs.itemsize == 2:
+    if lenient and re.fullmatch(IN_16_BITS, op.name) and flattened(theirs)[0].itemsize == 2:
+        narrow = flattened(theirs)[0].dtype
         wide = {name: in_float32(each) for name, each in kwargs.items()}
-        theirs = outcome(torch, op, list(map(in_float32, args)), wide).to(theirs.dtype)
+        theirs = outcome(torch, op, list(map(in_float32, args)), wide)
+        theirs = tree_map_only(torch.Tensor, lambda each: each.to(narrow), theirs)
     if lenient and op.name.endswith("multi_head_attention_forward"):
         # With gaps, PyTorch rounds a product before it adds to it, and softmax magnifies that.
         theirs = outcome(torch, op, *tree_map_only(torch.Tensor, torch.clone, (args, kwargs)))
@@ -151,7 +154,7 @@ def disagreement(op, sample, lenient=False):
         # PyTorch's own steps lose many digits.
         wide = [each.cdouble() if each.is_complex() else each.double() for each in args]
         theirs = outcome(torch, op, wide, kwargs).to(theirs.dtype)
-    if op.name in UNINITIALISED:
+    if UNINITIALISED.fullmatch(op.name):
         ours, theirs = ours.zero_(), theirs.zero_()
     if op.name == "topk":  # which of several equal values it takes is not specified
         dim = (*sample.args, -1)[1] if "dim" not in kwargs else kwargs["dim"]

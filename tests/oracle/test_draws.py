@@ -11,6 +11,8 @@ EXACT = [
     "t.randint(-3, 97, (n,), dtype=of)",
     "t.bernoulli(t.linspace(0, 1, n, dtype=t.float64).to(of))",
     "t.empty(n, 2, dtype=of).T.random_(5)",
+    "t.empty(n, 2, dtype=of).T.geometric_(0.2)",
+    "t.poisson(t.arange(2 * n).remainder(61).square().div(8).to(of).view(n, 2).T)",
 ]
 ROUNDED = [
     "t.randn(n, dtype=of)",
@@ -19,9 +21,12 @@ ROUNDED = [
     "t.empty(n, dtype=of).uniform_(-2, 3)",
     "t.empty(n, dtype=of).exponential_(3)",
     "t.empty(n, dtype=of).log_normal_(0, 0.5)",
+    "t.empty(n, dtype=of).cauchy_(1, 2)",
+    "t.testing.make_tensor(n, 2, dtype=of, device='cpu', noncontiguous=True)",
 ]
 WHOLE = [
     "t.randperm(n)",
+    "t.testing.make_tensor(n, dtype=t.int8, device='cpu', exclude_zero=True)",
     *[f"t.randint({span}, (n,))" for span in (1, 2, 3, 49, 2**28 - 1, 2**28, 2**63 - 1)],
     "t.empty(n, dtype=t.int32).random_()",
     "t.empty(n, dtype=t.int64).random_(-2**63, None)",

@@ -35,13 +35,15 @@ EXCEPTIONS = [
     ("complex|view_as_complex", "float16", "complex32", "there is no complex32"),
     ("sort|argsort", ".*", "not equal", "the order of equal values, which PyTorch leaves open"),
     (
-        "matmul|__rmatmul__|baddbmm|cov|histogram|logcumsumexp|.*conv(_transpose)?.d",
+        "matmul|__rmatmul__|b?addbmm|cov|histogram|logcumsumexp|.*conv(_transpose)?.d",
         "float32|complex64",
         "not close",
         "sums in another order",
     ),
     (".*attention.*", "float32", "not close", "sums in another order"),
     (".*attention.*", "b?float16", "not close", "PyTorch rounds a partial result to 16 bits"),
+    ("fft.hfft2", ".*", "not close", "sums in another order"),
+    ("gradient", "errors", "do not exist here", "the comparison cannot copy a meta tensor"),
     ("cov", "uint8|int64", "not close", "sums in another order"),
     (
         "add|sub|addr|cov|.*_reduce|logit|log_softmax|.*(linear|cosine_similarity|ndtr)"

@@ -276,3 +276,11 @@ def test_every_padding_of_a_short_line(mode):
 def test_large_factories(code):
     nt.ones(2).neg()  # factories use kernels only once some kernel has run
     check_code(code)
+
+
+@pytest.mark.parametrize("name", ["svd_lowrank", "pca_lowrank"])
+@pytest.mark.parametrize("shape", [(40, 25), (2, 25, 40)])
+def test_a_sketch_is_pytorchs_for_the_same_seed(name, shape):
+    matrices = f"torch.randn({shape}, dtype=torch.float64)"
+    parts = f"[each.abs() for each in torch.{name}({matrices}, niter=1)]"
+    check_code(f"(torch.manual_seed(0), {parts})[1]", rtol=1e-8, strides=False)

@@ -47,19 +47,19 @@ def test_check_reports_what_was_needed_even_if_caught_and_what_comes_later(tmp_p
     text = (
         "import torch, torch.fx\nfrom torch import nn\n"
         "try: torch.fx.symbolic_trace('a')\nexcept Exception: print('caught')\n"
-        "torch.special.zeta(1, 1)\nnn.Softmax(0), torch.ones(1).sum(), torch.jit.trace(abs)\n"
+        "torch.special.airy_ai(1)\nnn.Softmax(0), torch.ones(1).sum(), torch.jit.trace(abs)\n"
     )
     assert json.loads(check(tmp_path, text, "--json", status=1)) == {
         "ok": False,
         "status": 1,
         "needed": {
             "torch.fx.symbolic_trace": ["script.py, line 3"],
-            "torch.special.zeta": ["script.py, line 5"],
+            "torch.special.airy_ai": ["script.py, line 5"],
         },
         "failed": {},
         "not_reached": {"torch.jit.trace": ["script.py, line 6"]},
     }
-    assert "needed and missing: torch.special.zeta (script.py, line 5)" in check(
+    assert "needed and missing: torch.special.airy_ai (script.py, line 5)" in check(
         tmp_path, text, status=1
     )
 

@@ -80,8 +80,8 @@ def test_a_placeholder_can_be_named_but_not_computed_with():
         for name, use in {
             "jit.ScriptModule": "Layer()",
             "jit.trace": "torch.jit.trace(abs, x)",
-            "special.zeta": "torch.special.zeta(x, x)",
-            "Tensor.igamma": "x.igamma(x)",
+            "special.airy_ai": "torch.special.airy_ai(x)",
+            "Tensor.hash_tensor": "x.hash_tensor()",
             "ops.aten.add.Tensor": "torch.ops.aten.add.Tensor(x, x)",
             "backends.quantized.engine": "1 if torch.backends.quantized.engine else 0",
             "has_lapack": "torch.has_lapack == 1",

@@ -23,7 +23,9 @@ ACCEPTS = {
     "Tensor": "type(other) in PLAIN_TENSORS "
     "or (isinstance(other, Tensor) and not overrides(other))",
 }
-NEVER_INLINED = "broadcasting", "ranks", "sampling", "solving", "statistics", "spectral.windows"
+NEVER_INLINED = (
+    "broadcasting", "gamma", "ranks", "sampling", "solving", "statistics", "spectral.windows",
+)  # fmt: skip
 """Their bodies name constants, for which `import numbatensor` would have to load these modules."""
 COMPARISONS = "eq", "ne", "lt", "le", "gt", "ge"
 COMMUTATIVE = "add", "mul"

@@ -16,6 +16,10 @@ _NEVER_BUFFERS = NUMBER_TYPES | {list, tuple}
 """Common data, which is spared the cost of an exception."""
 
 
+class BadData(ValueError, TypeError):
+    """PyTorch raises one or the other, depending on where the data is ragged or unreadable."""
+
+
 def _has_array_protocol(value: Any) -> bool:
     """Whether a value describes itself to NumPy, dtype included."""
     # The class is asked first, since a PIL image copies its pixels to answer.
@@ -66,7 +70,12 @@ def as_array_or_sequence(value: Any) -> Any:
         return array.tolist() if array.dtype == object else array
     if is_buffer(value):
         return buffer_as_array(value).tolist()
-    return value if isinstance(value, Sequence) else list(islice(value, len(value)))
+    try:
+        return value if isinstance(value, Sequence) else list(islice(value, len(value)))
+    except (TypeError, KeyError) as error:
+        raise BadData(
+            f"could not read a {type(value).__name__} by position; convert it to a list first"
+        ) from error
 
 
 def buffer_as_array(buffer: Any) -> Array:

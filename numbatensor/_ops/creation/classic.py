@@ -38,10 +38,16 @@ def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
     return as_tensor(data, ttype.dtype, ttype.backend.device)
 
 
+def _refuse_device(name: str, device: DeviceLike | None) -> None:
+    if device is not None:
+        raise RuntimeError(f"{name}(): a view of a tensor takes no device; use .to({device!r})")
+
+
 @method(name="__new__")
 def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -> Tensor:
     """`Tensor(...)`: sizes or data, in the default dtype; or a view of any other tensor."""
     if len(args) == 1 and isinstance(args[0], Tensor):
+        _refuse_device("Tensor", device)
         result = alias_of(args[0])
     else:
         result = _construct("Tensor", types_on(device)[dtypes.get_default_dtype()], args)
@@ -51,6 +57,8 @@ def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -
 @method
 def new(self: Tensor, *args: Any, device: DeviceLike | None = None) -> Tensor:
     """`Tensor(...)`, with this tensor's dtype and device."""
+    if len(args) == 1 and isinstance(args[0], Tensor):
+        _refuse_device("new", device)
     same_device("new", (self._type, self._type if device is None else types_on(device)[self.dtype]))
     return _construct("new", self._type, args)
 

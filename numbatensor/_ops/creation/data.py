@@ -25,7 +25,7 @@ from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, Place, new_type
 from ..declaration import function, method
 from ..tensor.storage import UntypedStorage
-from .array_likes import as_array_or_sequence, buffer_as_array, is_buffer
+from .array_likes import BadData, as_array_or_sequence, buffer_as_array, is_buffer
 
 _SHORT_LIST = INLINE_BYTES // 8
 _CODES = {dtypes.int64: "q", dtypes.float32: "f", dtypes.float64: "d"}
@@ -39,6 +39,10 @@ IMPORTERS: dict[str, Callable[[Any], Tensor]] = {}
 """What shares another library's array, by the attribute that marks it. `_interop` fills this."""
 
 function(from_numpy)
+
+
+class _NeedsCopy(ValueError, RuntimeError):
+    """PyTorch raises one or the other, depending on what would have to be copied."""
 
 
 @function
@@ -82,7 +86,7 @@ def asarray(
     shared = _shared(obj)
     result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
     if copy is False and result is not shared:
-        raise ValueError("asarray(): copy=False, but this data, dtype or device needs a copy")
+        raise _NeedsCopy("asarray(): copy=False, but this data, dtype or device needs a copy")
     return result if requires_grad is None else result.requires_grad_(requires_grad)
 
 
@@ -99,7 +103,13 @@ def frombuffer(
     buffer: Any, *, dtype: DType, count: int = -1, offset: int = 0, requires_grad: bool = False
 ) -> Tensor:
     """A vector that shares the memory of a buffer, such as bytes. Read-only stays read-only."""
-    raw, width = np.frombuffer(buffer, np.uint8), dtype.itemsize
+    try:
+        raw = np.frombuffer(buffer, np.uint8)
+    except TypeError:
+        raise BadData(
+            f"frombuffer(): a {type_name(buffer)} does not have the buffer protocol; use tensor()"
+        ) from None
+    width = dtype.itemsize
     room, odd = divmod(len(raw) - offset, width)
     if not 0 <= offset < len(raw) or not count or count > room or (count < 0 and odd):
         raise ValueError(
@@ -211,9 +221,9 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
             return _from_blocks(op, leaves, layout, dtype)
         for row in leaves:
             if type(row) is not list and not _is_nested(row):
-                raise _Ragged(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
+                raise BadData(f"{op}(): expected a sequence at dim {dim}, got {type(row).__name__}")
             if len(row) != size:
-                raise _Ragged(
+                raise BadData(
                     f"{op}(): expected sequence of length {size} at dim {dim} (got {len(row)})"
                 )
         leaves = list(chain.from_iterable(leaves))
@@ -253,10 +263,6 @@ def _from_blocks(op: str, blocks: Sequence[Array], layout: Layout, dtype: DType 
     return cast(result, wanted)
 
 
-class _Ragged(ValueError, TypeError):
-    """PyTorch raises one or the other, depending on where the rows disagree."""
-
-
 def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
     if isinstance(leaf, Tensor):
         if leaf._layout.numel != 1:
@@ -268,7 +274,7 @@ def _leaf(op: str, leaf: Any, wanted: DType | None) -> tuple[Any, DType]:
         return leaf.item(), numpy_dtype(leaf.dtype)
     leaf = as_array_or_sequence(leaf)
     if _is_nested(leaf):
-        raise _Ragged(f"{op}(): expected a number, got a {type(leaf).__name__}: the data is ragged")
+        raise BadData(f"{op}(): expected a number, got a {type(leaf).__name__}: the data is ragged")
     if isinstance(leaf, np.ndarray):
         return leaf.item(), numpy_dtype(leaf.dtype.newbyteorder("="))
     value = as_number(leaf)

@@ -83,6 +83,19 @@ def empty_strided(size: Ints, stride: Ints, *, ttype: New) -> Tensor:
 
 
 @function
+def empty_permuted(size: Ints, physical_layout: Ints, *, ttype: New) -> Tensor:
+    """An uninitialised tensor whose dimensions lie in memory in this order, the slowest first."""
+    if sorted(physical_layout) != list(range(len(size))):
+        raise RuntimeError(
+            f"empty_permuted(): physical_layout must name each of the {len(size)} dimensions once, "
+            f"counting from 0; got {list(physical_layout)}"
+        )
+    in_memory = row_major(tuple([size[dim] for dim in physical_layout]))
+    strides = [in_memory.strides[physical_layout.index(dim)] for dim in range(len(size))]
+    return allocate(strided(size, tuple(strides)), ttype)
+
+
+@function
 def empty_like(input: Tensor, *, ttype: Like, memory_format: MemoryFormat | None = None) -> Tensor:
     """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
     return allocate(like(input._layout, memory_format, "empty_like"), ttype)

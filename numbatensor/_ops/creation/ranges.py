@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._core import caches, dtypes
 from ..._core.arguments import Array
+from ..._core.callers import warn
 from ..._core.dtypes import Category
 from ..._core.dtypes import dtype as DType
 from ..._core.integers import ceil_div
@@ -27,7 +28,7 @@ from ..._primitives.spec import decomposes
 from ..._scalar.table import REAL, WIDE_FLOATS
 from ..._tensor.tensor import Tensor, host_array
 from ..._tensor.types import HOST_TYPES
-from ..arguments import New
+from ..arguments import New, Real
 from ..declaration import function
 from ..elementwise.arithmetic import ADD
 
@@ -79,16 +80,20 @@ def arange(
     return result if out is None else _in_shape_of(result, out)
 
 
-def _general_range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
-    of = ttype.dtype
+def _check_range(name: str, start: Any, end: Any, step: Any, of: DType) -> None:
     if of not in _COUNTABLE:
-        refuse_float8("arange", of)
-        raise NotImplementedError(f"arange() is not implemented for {of}")
+        refuse_float8(name, of)
+        raise NotImplementedError(f"{name}() is not implemented for {of}")
     is_real = not isinstance(start + end + step, complex)
     if not (is_real and math.isfinite(start) and math.isfinite(end) and math.isfinite(step)):
-        raise RuntimeError(f"arange(): unsupported range: {start} -> {end} by {step}")
+        raise RuntimeError(f"{name}(): unsupported range: {start} -> {end} by {step}")
     if not step or (end != start and (end > start) != (step > 0)):
-        raise RuntimeError(f"arange(): a step of {step} does not lead from {start} to {end}")
+        raise RuntimeError(f"{name}(): a step of {step} does not lead from {start} to {end}")
+
+
+def _general_range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorType) -> Tensor:
+    of = ttype.dtype
+    _check_range("arange", start, end, step, of)
     if of is dtypes.int64:
         if not int(step):
             raise ValueError(f"arange(): step must be nonzero as an integer, got {step}")
@@ -97,6 +102,21 @@ def _general_range(start: Any, end: Any, step: Any, whole: bool, ttype: TensorTy
     if span > MAX_INT64 or (whole and max(abs(start), abs(step)) > MAX_INT64 + (start < 0)):
         raise RuntimeError(f"arange(): {start} -> {end} by {step} overflows 64 bits")
     return counting(math.ceil(span), ttype, start, step)
+
+
+@function(name="range", out="copy")
+def closed_range(
+    start: Real, end: Real, step: Real = 1, *, ttype: New, out: Tensor | None = None
+) -> Tensor:
+    """`arange` with `end` included, by default as floats. PyTorch has deprecated it."""
+    warn("range() is deprecated, because unlike Python's it includes its end; use arange()")
+    _check_range("range", start, end, step, ttype.dtype)
+    if not ttype.dtype.is_floating_point and step % 1:
+        raise RuntimeError(f"range(): a step of {step} needs a float dtype, got {ttype.dtype}")
+    steps = (end - start) / step
+    if max(steps, 0 if ttype.dtype.is_floating_point else max(abs(start), abs(step))) > MAX_INT64:
+        raise RuntimeError(f"range(): {start} -> {end} by {step} overflows 64 bits")
+    return _in_shape_of(counting(int(steps + 1), ttype, start, step), out)
 
 
 def counting(count: int, ttype: TensorType, start: Any = 0, step: Any = 1) -> Tensor:

@@ -18,7 +18,7 @@ from ..._scalar.rules import common
 from ..._scalar.table import FLOATS, INEXACT, REAL, REAL_NUMBERS, WIDE_FLOATS
 from ..._tensor.tensor import Tensor
 from ..arguments import Operand, Real
-from ..declaration import op
+from ..declaration import function, op
 from ..results import named
 
 
@@ -63,6 +63,7 @@ _LARGEST = {of: finfo(of).max for of in (*INEXACT, *FLOAT8)}
 # fmt: on
 
 
+@function(namespace="special")
 @op(inplace="function")
 def round(input: Tensor, *, decimals: int = 0, out: Tensor | None = None) -> Tensor:
     """`input`, rounded to so many decimal places, and ties to even."""

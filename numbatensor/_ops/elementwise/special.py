@@ -9,7 +9,7 @@ from ..._scalar.table import FLOATS, INEXACT
 from ..._tensor.tensor import Tensor
 from ..arguments import Real
 from ..declaration import function, op
-from .transcendental import ERF, SIGMOID
+from .transcendental import ERF, EXP2, EXPM1, LOG1P, SIGMOID
 
 
 def _with_library(name: str, single: Scalar, double: Scalar, summary: str) -> Op:
@@ -56,7 +56,8 @@ def logit(input: Tensor, eps: Real | None = None, *, out: Tensor | None = None) 
     return apply(_LOGIT, out, input)
 
 
-for _row in ERF, ERFC, ERFINV, I0, SINC, XLOGY:
+for _row in ERF, ERFC, ERFINV, EXP2, EXPM1, LOG1P, SINC, XLOGY:
     function(_row, namespace="special")
+function(I0, namespace="special", aliases="modified_bessel_i0")
 function(SIGMOID, namespace="special", name="expit")
 function(LGAMMA, namespace="special", name="gammaln")

@@ -65,6 +65,11 @@ def _check_indices(name: str, input: Tensor, dim: int, index: Tensor) -> None:
         check_range(name, index, dim, size, negatives=False)
 
 
+def select_rows(name: str, table: Tensor, index: Tensor) -> Tensor:
+    """`index_select` along the first dimension, for an op whose own name its errors should give."""
+    return _gather(name, _select_along(0), table, index)
+
+
 def index_one(source: Tensor, dim: int, index: Tensor) -> Tensor:
     """Advanced indexing by one int64 index on the source's device."""
     layout = source._layout

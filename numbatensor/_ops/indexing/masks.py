@@ -184,7 +184,7 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
     """The indices of the elements that are not zero: a row for each, or a vector for each dim."""
     layout = input._layout
     if as_tuple and out is not None:
-        raise TypeError("nonzero(): as_tuple=True does not take out")
+        raise RuntimeError("nonzero(): as_tuple=True does not take out")
     if as_tuple and layout.ndim < 2:
         return (flat_nonzero(input),)
     if layout.ndim > 1 and layout.numel <= _UNRAVEL_AT_ONCE_MAX:
@@ -195,6 +195,17 @@ def nonzero(input: Tensor, *, as_tuple: bool = False, out: Tensor | None = None)
     else:
         rows = coordinates(flat_nonzero(input), layout.shape)
     return rows.unbind(1) if as_tuple else copy_to_out("nonzero", rows, out)
+
+
+@op(out="copy")
+def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
+    """`nonzero`, cut to `size` rows, or padded to that many with `fill_value`."""
+    if size < 0:
+        raise RuntimeError(f"nonzero_static(): size must not be negative, got {size}")
+    found = coordinates(flat_nonzero(input)[:size], input._layout.shape)
+    result = found.new_full((size, input.ndim), fill_value)
+    copy_into(result[: len(found)], found)
+    return result
 
 
 @op

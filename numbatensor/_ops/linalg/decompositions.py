@@ -55,6 +55,7 @@ _ClassicSvd = named(ClassicSingular, "svd")
 _Eig = named(Eigen, "linalg_eig")
 _Eigh = named(Eigen, "linalg_eigh")
 _Qr = named(Orthogonal, "linalg_qr")
+_ClassicQr = named(Orthogonal, "qr")
 
 
 def _call_svd(function: Callable[[Array], Any], a: Array) -> Any:
@@ -156,3 +157,9 @@ def qr(A: Tensor, mode: str = "reduced") -> Orthogonal:
         raise RuntimeError(f"linalg.qr(): mode must be reduced, complete or r, got {mode!r}")
     R, Q, _ = run_and_complete(QR(mode), A)
     return _Qr(A.new_empty(0) if Q is None else Q, R)
+
+
+@op(name="qr", out="cast", host_only=True)
+def classic_qr(input: Tensor, some: bool = True) -> Orthogonal:
+    """`linalg.qr`, which is reduced with `some`, and otherwise complete."""
+    return _ClassicQr(*qr(input, "reduced" if some else "complete"))

@@ -1,12 +1,15 @@
 """LU factors with partial pivoting, and the systems that they solve. NumPy has neither."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..._core import dtypes
 from ..._core.arguments import Array
 from ..._dispatch.host import from_numpy, values
+from ..._dispatch.outputs import copy_to_out
 from ..._dispatch.runner import run
 from ..._primitives.errors import UnusableValue
 from ..._primitives.linalg import LU, LUSolve
@@ -16,7 +19,14 @@ from ..declaration import function, op
 from ..manipulation.broadcasting import broadcast_tensors
 from ..manipulation.joining import cat
 from ..results import named
-from .lapack import check_matrices, check_status, first_zero_pivot, in_double, lapack
+from .lapack import (
+    check_decomposable,
+    check_matrices,
+    check_status,
+    first_zero_pivot,
+    in_double,
+    lapack,
+)
 from .triangular import solve_triangular
 
 _FACTOR = LU()
@@ -37,6 +47,14 @@ class CheckedFactors(NamedTuple):
     info: Tensor
 
 
+class Triangles(NamedTuple):
+    P: Tensor
+    L: Tensor
+    U: Tensor
+
+
+_Plu = named(Triangles, "linalg_lu")
+_Unpacked = named(Triangles, "lu_unpack")
 _Lu = named(Factors, "linalg_lu_factor")
 _LuEx = named(CheckedFactors, "linalg_lu_factor_ex")
 
@@ -104,12 +122,11 @@ def _decompose_lu(_: LU, A: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return factors, pivots, first_zero_pivot(factors)
 
 
-def _check_pivots(pivots: Tensor) -> None:
-    order = pivots.shape[-1]
+def _check_pivots(pivots: Tensor, order: int, name: str = "linalg.lu_solve") -> None:
     rows = values(pivots)
     if ((rows < 1) | (rows > order)).any():
         raise RuntimeError(
-            f"linalg.lu_solve(): pivots must be from 1 to {order}, as lu_factor gives them"
+            f"{name}(): pivots must be from 1 to {order}, as lu_factor gives them"
         ) from None
 
 
@@ -117,7 +134,7 @@ def _check_pivots(pivots: Tensor) -> None:
 def _solve_with_both_triangles(
     solve: LUSolve, factors: Tensor, pivots: Tensor, B: Tensor
 ) -> Tensor:
-    _check_pivots(pivots)
+    _check_pivots(pivots, factors.shape[-1])
     rows, B = broadcast_tensors(_permutation(values(pivots) - 1, factors.shape[-1]), B)
     if solve.adjoint:
         halfway = solve_triangular(factors.mH, B, upper=False)
@@ -149,6 +166,48 @@ def lu_factor(A: Tensor, *, pivot: bool = True) -> Factors:
     return _Lu(*_factor(A, pivot, check_errors=True)[:2])
 
 
+@op(name="lu")
+def classic_lu(
+    A: Tensor, pivot: bool = True, get_infos: bool = False, out: Sequence[Tensor] | None = None
+) -> tuple[Tensor, ...]:
+    """`linalg.lu_factor_ex`, whose `info` is left out unless it is asked for."""
+    parts = _factor(A, pivot, check_errors=False)
+    return copy_to_out("lu", parts if get_infos else parts[:2], out, True)
+
+
+def _permutation_matrices(factors: Tensor, pivots: Tensor) -> Tensor:
+    *batch, rows, columns = factors.shape
+    if pivots.dtype is not dtypes.int32 or pivots.shape != (*batch, min(rows, columns)):
+        raise RuntimeError(
+            f"lu_unpack(): pivots must be int32 of the shape {[*batch, min(rows, columns)]}, "
+            f"got {pivots.dtype} of {list(pivots.shape)}"
+        )
+    _check_pivots(pivots, rows, "lu_unpack")
+    places = _permutation(values(pivots) - 1, rows).mT
+    return factors.new_zeros(*batch, rows, rows).scatter_(-2, places, 1)
+
+
+@function(out="cast", host_only=True)
+def lu_unpack(
+    LU_data: Tensor, LU_pivots: Tensor, unpack_data: bool = True, unpack_pivots: bool = True
+) -> Triangles:
+    """What `linalg.lu` gives, from what `linalg.lu_factor` gave. A part not asked for is empty."""
+    check_decomposable("lu_unpack", LU_data)
+    P = _permutation_matrices(LU_data, LU_pivots) if unpack_pivots else LU_data.new_empty(0)
+    if not unpack_data:
+        return _Unpacked(P, LU_data.new_empty(0), LU_data.new_empty(0))
+    steps = min(LU_data.shape[-2:])
+    L = LU_data[..., :steps].tril()
+    L.diagonal(0, -2, -1).fill_(1)
+    return _Unpacked(P, L, LU_data[..., :steps, :].triu())
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def lu(A: Tensor, *, pivot: bool = True) -> Triangles:
+    """`A` as `P @ L @ U`: a permutation, a lower triangle with a diagonal of ones, and an upper."""
+    return _Plu(*lu_unpack(*_factor(A, pivot, check_errors=False)[:2]))
+
+
 @function(namespace="linalg", out="cast")
 def lu_solve(
     LU: Tensor, pivots: Tensor, B: Tensor, *, left: bool = True, adjoint: bool = False
@@ -162,10 +221,10 @@ def lu_solve(
     try:
         X = run(LUSolve(bool(adjoint)), LU, pivots, B)
     except UnusableValue:
-        _check_pivots(pivots)
+        _check_pivots(pivots, LU.shape[-1])
         raise
     if not X._layout.numel:  # then nothing has read them
-        _check_pivots(pivots)
+        _check_pivots(pivots, LU.shape[-1])
     return X
 
 

@@ -17,8 +17,10 @@ from ..arguments import Axes, Real
 from ..declaration import function, op
 from ..reduction.reductions import inexact
 from .decompositions import svdvals
-from .lapack import check_matrices
+from .lapack import check_decomposable, check_matrices, in_double
+from .solving import inv_ex
 
+_MATRIX_ORDERS = "fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf
 _SHRINKAGE = Op("shrinkage", 2, parts.shrinkage, common, WIDE_FLOATS, called="renorm")
 
 
@@ -59,7 +61,7 @@ def matrix_norm(
     check_matrices(name, input)
     input = _cast_up(name, input, dtype)
     dims = distinct_dims(dim, input.ndim, name)
-    if len(dims) != 2 or ord not in ("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf):
+    if len(dims) != 2 or ord not in _MATRIX_ORDERS:
         raise RuntimeError(f"{name}(): there is no norm {ord!r} over the dimensions {list(dim)}")
     if ord == "fro":
         return input.norm(2, dims, keepdim)
@@ -94,6 +96,29 @@ def norm(
     if ord is not None and (len(dims) == 2 or isinstance(ord, str)):
         return matrix_norm(input, ord, dims, keepdim, dtype=dtype)
     return vector_norm(input, 2 if ord is None else ord, dim, keepdim, dtype=dtype)
+
+
+@function(namespace="linalg", out="cast", host_only=True)
+def cond(input: Tensor, p: float | str | None = None) -> Tensor:
+    """The condition number of each matrix: its `matrix_norm` times its inverse's, by default 2."""
+    name = "linalg.cond"
+    is_spectral = p in (None, 2, -2)
+    check_decomposable(name, input, square=not is_spectral)
+    if not is_spectral and p not in _MATRIX_ORDERS:
+        raise RuntimeError(f"{name}(): there is no matrix norm {p!r}")
+    real = input.dtype.to_real()
+    if not input.numel():
+        return input.new_zeros(input.shape[:-2], dtype=real)
+    wide = in_double(input)
+    if p is None or is_spectral:
+        sizes = svdvals(wide)
+        largest, least = sizes[..., 0], sizes[..., -1]
+        return cast(least / largest if p == -2 else largest / least, real)
+    inverse, status = inv_ex(wide)
+    is_singular = status != 0
+    inverse.masked_fill_(is_singular[..., None, None], 0)  # the SVD refuses NaN
+    product = matrix_norm(wide, p) * matrix_norm(inverse, p)
+    return cast(product.masked_fill(is_singular, math.inf), real)
 
 
 @op(inplace="method", out="copy")

@@ -48,6 +48,7 @@ _MULTI_DOT = Matmul("multi_dot")
 _ADDMM = BiasedMatmul("addmm")
 _ADDMV = BiasedMatmul("addmv")
 _BADDBMM = BiasedMatmul("baddbmm")
+_ADDBMM = BiasedMatmul("addbmm")
 _INNER_PRODUCTS = {keepdim: InnerProducts(keepdim) for keepdim in (False, True)}
 _MOST_STORED_TERMS = 1 << 21
 """A product without a kernel stores its terms before it sums them, about so many at a time."""
@@ -336,6 +337,16 @@ def baddbmm(
     return _add_product(_BADDBMM, batch1, batch2, input, alpha, beta)
 
 
+@op(inplace="method", out="copy")
+def addbmm(
+    input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1
+) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2).sum(0)`, as one product."""
+    _check_batches("addbmm", batch1, batch2)
+    side_by_side = batch1.transpose(0, 1).flatten(1)
+    return _add_product(_ADDBMM, side_by_side, batch2.flatten(0, 1), input, alpha, beta)
+
+
 @op(inplace="method", out="cast")
 def addr(
     input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1
@@ -369,6 +380,15 @@ def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
     cuts = _cheapest_cuts(*[each._layout.shape[0] for each in chain], chain[-1]._layout.shape[1])
     result = _multiply_chain(chain, cuts, 0, len(chain))
     return result.view(first._layout.shape[:-1] + last._layout.shape[1:])
+
+
+@function(out="copy")
+def chain_matmul(*matrices: Tensor) -> Tensor:
+    """`linalg.multi_dot`, for one matrix or more."""
+    shapes = [check_tensor(each, "chain_matmul", "matrices").shape for each in matrices]
+    if {*map(len, shapes)} != {2}:
+        raise RuntimeError(f"chain_matmul(): expected one matrix or more, got the shapes {shapes}")
+    return multi_dot(matrices) if len(matrices) > 1 else matrices[0].clone()
 
 
 @caches.tables

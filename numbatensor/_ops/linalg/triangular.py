@@ -1,21 +1,31 @@
 """Triangular systems, which are always solved by substitution: pivoting would lose their digits."""
 
 from functools import partial
+from typing import NamedTuple
 
 from ..._core.arguments import Array
-from ..._dispatch.copying import cast
+from ..._dispatch.copying import cast, clone_of
 from ..._dispatch.runner import run
 from ..._primitives.linalg import TriangularSolve
 from ..._primitives.spec import decomposes
 from ..._tensor.tensor import Tensor
-from ..declaration import function
+from ..declaration import function, op
 from ..manipulation.joining import cat
+from ..results import named
 from .lapack import check_matrices, in_double, lapack
 from .systems import System
 
 _NAME = "linalg.solve_triangular"
 _HALVE_ABOVE_ORDER = 64
 """A larger triangle is cut in halves, which leaves most of the work to matrix products."""
+
+
+class Solution(NamedTuple):
+    solution: Tensor
+    cloned_coefficient: Tensor
+
+
+_TriangularSolve = named(Solution, "triangular_solve")
 
 
 def _substitute_rows(solve: TriangularSolve, a: Array, b: Array) -> Array:
@@ -62,3 +72,19 @@ def solve_triangular(
     if not left:
         return solve_triangular(input.mT, B.mT, upper=not upper, unitriangular=unitriangular).mT
     return run(TriangularSolve(bool(upper), bool(unitriangular)), input, B)
+
+
+@op(out="cast")
+def triangular_solve(
+    input: Tensor,
+    A: Tensor,
+    upper: bool = True,
+    transpose: bool = False,
+    unitriangular: bool = False,
+) -> Solution:
+    """`linalg.solve_triangular` with the right side first. It also gives a copy of `A`."""
+    check_matrices("triangular_solve", A, square=True)
+    matrices = A.mT if transpose else A
+    is_upper = bool(upper) != bool(transpose)
+    X = solve_triangular(matrices, input, upper=is_upper, unitriangular=unitriangular)
+    return _TriangularSolve(X, clone_of(A.expand(*X.shape[:-2], -1, -1)))

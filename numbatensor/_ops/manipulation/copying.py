@@ -8,8 +8,8 @@ from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import SCALAR, row_major
 from ..._core.numbers import NUMBER_TYPES, PACKERS, Number, as_number, pack_checked
 from ..._dispatch.copying import copy_as, copy_into, fill, from_bytes
-from ..._tensor.tensor import Tensor, check_tensor
-from ..declaration import method, op
+from ..._tensor.tensor import Tensor, allocate, check_tensor
+from ..declaration import function, method, op
 
 
 @op
@@ -27,13 +27,6 @@ def contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_format)
     if formats.has_format(layout, formats.check_format(memory_format, "contiguous")):
         return self
     return copy_as(self, formats.in_format(layout.shape, memory_format, "contiguous"), self._type)
-
-
-@op(out="copy")
-def narrow_copy(input: Tensor, dim: int, start: int, length: int) -> Tensor:
-    """A contiguous copy of what `narrow` gives."""
-    part = input.narrow(dim, start, length)
-    return copy_as(part, row_major(part._layout.shape), input._type)
 
 
 @method
@@ -62,6 +55,12 @@ def fill_(input: Tensor, value: Tensor | Number) -> Tensor:
     if (given := check_tensor(value, "fill_", "value")).ndim:
         raise RuntimeError(f"fill_ only supports a 0-dimension value tensor, got {given.shape}")
     return fill(input, given)
+
+
+@function(name="fill")
+def filled_copy(input: Tensor, value: Tensor | Number) -> Tensor:
+    """A tensor like `input`, with every element a number or the value of a 0-d tensor."""
+    return fill_(allocate(formats.like(input._layout, None, "fill"), input._type), value)
 
 
 @op

@@ -3,13 +3,13 @@
 from functools import reduce
 
 from ..._core import caches, views
-from ..._core.arguments import distinct_dims, existing_dim
+from ..._core.arguments import Ints, distinct_dims, existing_dim
 from ..._core.layout import Layout, row_major, strided
 from ..._core.numbers import Number
 from ..._core.promotion import promote_types
 from ..._core.tensor_types import same_device
 from ..._dispatch.copying import clone_of, copy_into
-from ..._tensor.tensor import Tensor, check_tensor, view_of
+from ..._tensor.tensor import Tensor, assemble, check_tensor, storage_bytes, view_of
 from ..creation.data import as_tensor
 from ..creation.factories import filled
 from ..declaration import function, method, op
@@ -56,6 +56,25 @@ def diagonal_scatter(
     """A copy with `src` in place of `diagonal(offset, dim1, dim2)`."""
     result = clone_of(input)
     return _put("diagonal_scatter", result, result.diagonal(offset, dim1, dim2), src)
+
+
+@op
+def as_strided_scatter(
+    input: Tensor, src: Tensor, size: Ints, stride: Ints, storage_offset: int | None = None
+) -> Tensor:
+    """A copy with `src` in place of `as_strided(size, stride, storage_offset)`.
+
+    Those count in the storage, so all of that is copied, unless the tensor is an expanded one.
+    """
+    layout = input._layout
+    if any(length > 1 and not step for length, step in zip(layout.shape, layout.strides)):
+        result = clone_of(input)
+    else:
+        whole = storage_bytes(input)
+        copy = clone_of(whole)
+        start = copy._address + input._address - whole._address
+        result = assemble(copy._storage, start, layout, input._type)
+    return _put("as_strided_scatter", result, result.as_strided(size, stride, storage_offset), src)
 
 
 @method

@@ -68,6 +68,12 @@ def split_method(self: Tensor, split_size: Sizes, dim: int = 0) -> Tensors:
 
 
 @op
+def unsafe_split(input: Tensor, split_size: int, dim: int = 0) -> Tensors:
+    """`split`, from which it differs only under autograd."""
+    return split(input, split_size, dim)
+
+
+@op(aliases="unsafe_split_with_sizes")
 def split_with_sizes(input: Tensor, split_sizes: Ints, dim: int = 0) -> Tensors:
     """Views of the given lengths, which must add up to the dimension's size."""
     dim, total = _along(input, dim, "split_with_sizes")
@@ -79,7 +85,7 @@ def split_with_sizes(input: Tensor, split_sizes: Ints, dim: int = 0) -> Tensors:
     return _pieces(input, dim, split_sizes)
 
 
-@op
+@op(aliases="unsafe_chunk")
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> Tensors:
     """At most `chunks` views of one length; the last may be shorter."""
     _check_count(chunks, "chunk")

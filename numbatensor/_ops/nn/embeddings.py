@@ -9,6 +9,7 @@ from ..arguments import Real
 from ..creation.ranges import counting
 from ..declaration import function
 from ..indexing.bounds import all_below
+from ..indexing.gather import select_rows
 from ..sorting.searching import search_sorted
 
 _INDEX_DTYPES = dtypes.int64, dtypes.int32
@@ -26,7 +27,7 @@ def embedding_renorm_(input: Tensor, indices: Tensor, max_norm: Real, norm_type:
     """Shorten to `max_norm` each of the rows that `indices` names, if it is longer."""
     _check_table("embedding_renorm_", input, None)
     index = indices.reshape(-1)
-    rows = input.index_select(0, index)
+    rows = select_rows("embedding_renorm_", input, index)
     norms = rows.norm(norm_type, 1, True)
     shortened = rows * (max_norm / (norms + 1e-7))
     return input.index_copy_(0, index.long(), shortened.where(norms > max_norm, rows))
@@ -49,10 +50,7 @@ def embedding(
     _check_table("embedding", weight, padding_idx)
     if max_norm is not None:
         embedding_renorm_(weight, input, max_norm, norm_type)
-    try:
-        rows = weight.index_select(0, input.reshape(-1))
-    except IndexError as error:
-        raise IndexError(str(error).replace("index_select", "embedding")) from None
+    rows = select_rows("embedding", weight, input.reshape(-1))
     return rows.view(*input._layout.shape, weight._layout.shape[1])
 
 

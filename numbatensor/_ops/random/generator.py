@@ -9,6 +9,7 @@ from ..._core.arguments import type_name
 from ..._core.devices import DeviceLike
 from ..._core.layout import row_major
 from ..._core.stream import Stream
+from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import from_bytes
 from ..._dispatch.host import values
 from ..._tensor.tensor import Tensor
@@ -80,6 +81,16 @@ class CudaGenerators:
 
 default_generator = Generator()
 cuda_generators = CudaGenerators()
+
+
+def stream_for(generator: Generator | None, ttype: TensorType) -> Generator:
+    """The generator that was given, or else the default one of the result's device."""
+    if generator is None:
+        place = ttype.backend.device
+        return cuda_generators[place.index or 0] if place.type == "cuda" else default_generator
+    if not isinstance(generator, Generator):
+        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
+    return generator
 
 
 def manual_seed(seed: int) -> Generator:

@@ -7,15 +7,14 @@ from typing import Any, Unpack
 from ..._core import dtypes
 from ..._core.arguments import Ints, integer, integers
 from ..._core.broadcasting import broadcast_shape
+from ..._core.callers import warn
 from ..._core.devices import DeviceLike
 from ..._core.dtypes import dtype as DType
 from ..._core.formats import like
 from ..._core.formats import memory_format as MemoryFormat
 from ..._core.layout import Layout, row_major
 from ..._core.limits import finfo
-from ..._core.tensor_types import TensorType
-from ..._dispatch.access import check_writable
-from ..._dispatch.copying import cast, convert, copy_as, copy_into, on_host
+from ..._dispatch.copying import cast, convert, copy_as, on_host
 from ..._dispatch.filling import draw_into, draw_new
 from ..._dispatch.host import from_numpy, number, values
 from ..._primitives.errors import refuse_float8
@@ -39,22 +38,12 @@ from .distributions import (
     uniform,
     unit,
 )
-from .generator import Generator, cuda_generators, default_generator
+from .generator import Generator, stream_for
 
 
 def _layout_for(out: Tensor, size: Ints) -> Layout:
     """Numbers are drawn in the order of `out`'s memory."""
     return like(out._layout, None, "") if out._layout.shape == size else row_major(size)
-
-
-def _stream_for(generator: Generator | None, ttype: TensorType) -> Generator:
-    """The generator that was given, or else the default one of the result's device."""
-    if generator is None:
-        place = ttype.backend.device
-        return cuda_generators[place.index or 0] if place.type == "cuda" else default_generator
-    if not isinstance(generator, Generator):
-        raise TypeError(f"generator must be a Generator, got {type(generator).__name__}")
-    return generator
 
 
 @function(out="copy")
@@ -63,7 +52,7 @@ def rand(
 ) -> Tensor:
     """Numbers drawn evenly from 0 up to 1."""
     layout = row_major(size) if out is None else _layout_for(out, size)
-    return draw_new(layout, ttype, _stream_for(generator, ttype), unit("rand", ttype.dtype))
+    return draw_new(layout, ttype, stream_for(generator, ttype), unit("rand", ttype.dtype))
 
 
 @function(out="copy")
@@ -72,7 +61,7 @@ def randn(
 ) -> Tensor:
     """Numbers drawn from the normal distribution of mean 0 and variance 1."""
     layout = row_major(size) if out is None else _layout_for(out, size)
-    stream = _stream_for(generator, ttype)
+    stream = stream_for(generator, ttype)
     return draw_new(layout, ttype, stream, standard_gaussian("randn", ttype.dtype))
 
 
@@ -103,7 +92,7 @@ def randint(
     size = integers(size, "randint")
     of = dtype or dtypes.int64
     layout = row_major(size) if out is None else _layout_for(out, size)
-    stream = _stream_for(generator, ttype)
+    stream = stream_for(generator, ttype)
     return draw_new(layout, ttype.siblings[of], stream, discrete_uniform(low, high, of))
 
 
@@ -128,7 +117,7 @@ def rand_like(
 ) -> Tensor:
     """`rand`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "rand_like")
-    return draw_new(layout, ttype, _stream_for(generator, ttype), unit("rand_like", ttype.dtype))
+    return draw_new(layout, ttype, stream_for(generator, ttype), unit("rand_like", ttype.dtype))
 
 
 @function
@@ -142,7 +131,7 @@ def randn_like(
     """`randn`, with the shape, dtype, device and order of dimensions of `input`."""
     layout = like(input._layout, memory_format, "randn_like")
     distribution = standard_gaussian("randn_like", ttype.dtype, 0, 1, layout.is_contiguous)
-    return draw_new(layout, ttype, _stream_for(generator, ttype), distribution)
+    return draw_new(layout, ttype, stream_for(generator, ttype), distribution)
 
 
 @function
@@ -158,7 +147,7 @@ def randint_like(
     """`randint_like(input, low=0, high)`: `randint`, with the shape and type of `input`."""
     first, end = (0, integer(low, "randint_like")) if high is None else (low or 0, high)
     layout = like(input._layout, memory_format, "randint_like")
-    stream = _stream_for(generator, ttype)
+    stream = stream_for(generator, ttype)
     return draw_new(layout, ttype, stream, discrete_uniform(first, end, ttype.dtype))
 
 
@@ -178,7 +167,7 @@ def uniform_(
     if keywords:
         raise TypeError(f"uniform_() got an unexpected keyword argument {min(keywords)!r}")
     distribution = uniform("uniform_", self._type.dtype, low, to)
-    return draw_into("uniform_", self, _stream_for(generator, self._type), distribution)
+    return draw_into("uniform_", self, stream_for(generator, self._type), distribution)
 
 
 @method
@@ -187,7 +176,7 @@ def normal_(
 ) -> Tensor:
     """Fill with numbers drawn from a normal distribution."""
     distribution = gaussian("normal_", self._type.dtype, mean, std, self._layout.is_contiguous)
-    return draw_into("normal_", self, _stream_for(generator, self._type), distribution)
+    return draw_into("normal_", self, stream_for(generator, self._type), distribution)
 
 
 @function(out="copy")
@@ -210,34 +199,18 @@ def normal(
     if not tensors:
         layout = row_major(integers(size, name))
         ttype = new_type(name, dtype, device, options, out)
-        stream = _stream_for(generator, ttype)
+        stream = stream_for(generator, ttype)
         return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype, mean, std))
     if size is not None or dtype is not None or device is not None or options:
         raise TypeError("normal(): with a tensor as mean or std, it takes only generator and out")
     layout = row_major(broadcast_shape([each._layout for each in tensors], name))
     ttype = tensors[0]._type
-    stream = _stream_for(generator, ttype)
+    stream = stream_for(generator, ttype)
     if not isinstance(std, Tensor):
         return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype, 0, std)).add_(mean)
     if std.dtype.is_complex or not (std >= 0).all():
         raise RuntimeError("normal() expects all elements of std >= 0.0")
     return draw_new(layout, ttype, stream, gaussian(name, ttype.dtype)).mul_(std).add_(mean)
-
-
-@method
-def log_normal_(
-    self: Tensor, mean: Real = 1, std: Real = 2, *, generator: Generator | None = None
-) -> Tensor:
-    """Fill with numbers whose logarithms are drawn from a normal distribution."""
-    refuse_float8("log_normal_", self.dtype)
-    if not (std > 0 and self.dtype.is_floating_point):
-        raise RuntimeError(f"log_normal_() expects floats and std > 0, got {self.dtype} and {std}")
-    check_writable(self, "log_normal_")
-    layout = like(self._layout, None, "")
-    wide = self._type.siblings[dtypes.float64]
-    distribution = gaussian("log_normal_", wide.dtype, mean, std, in_blocks=False)
-    logarithms = draw_new(layout, wide, _stream_for(generator, self._type), distribution)
-    return copy_into(self, logarithms.exp_())
 
 
 @method
@@ -248,7 +221,14 @@ def exponential_(self: Tensor, lambd: Real = 1, *, generator: Generator | None =
         raise RuntimeError(
             f"exponential_() expects floats and lambd > 0, got {self.dtype} and {lambd}"
         )
-    return draw_into("exponential_", self, _stream_for(generator, self._type), exponential(lambd))
+    return draw_into("exponential_", self, stream_for(generator, self._type), exponential(lambd))
+
+
+def _integers_between(first: int, end: int, of: DType) -> Distribution:
+    distribution = discrete_uniform(first, end, of)
+    if of.is_floating_point and max(-first, end - 1) > 2 << of._encoding.fraction_bits:
+        warn(f"random_(): {of} lacks some integers from {first} to {end - 1}; the draw is uneven")
+    return distribution
 
 
 @method
@@ -257,10 +237,10 @@ def random_(
 ) -> Tensor:
     """`random_(from=0, to=None)`: fill with integers, by default up to the most that are exact."""
     of = self._type.dtype
-    stream = _stream_for(generator, self._type)
+    stream = stream_for(generator, self._type)
     if not named and len(limits) in (1, 2) and type(limits[0]) is type(limits[-1]) is int:
         first = limits[0] if len(limits) == 2 else 0
-        return draw_into("random_", self, stream, discrete_uniform(first, limits[-1], of))
+        return draw_into("random_", self, stream, _integers_between(first, limits[-1], of))
     free = [name for name in ("from", "to") if name not in named]
     if len(limits) > len(free) or len(free) + len(named) != 2:
         raise TypeError("random_(): expected (to) or (from, to)")
@@ -270,7 +250,7 @@ def random_(
     elif to is None:
         to = 2 if of is dtypes.bool_ else 1 << (8 * of.itemsize - of.is_signed)
     first = integer(given.get("from", 0), "random_")
-    distribution = discrete_uniform(first, integer(to, "random_"), of)
+    distribution = _integers_between(first, integer(to, "random_"), of)
     if not given and of is dtypes.int32:
         distribution = LOW_BITS
     return draw_into("random_", self, stream, distribution)
@@ -309,7 +289,7 @@ def bernoulli(
     """Ones with the probabilities in `input`, or with `p`, and otherwise zeros."""
     layout = row_major(input._layout.shape)
     coins = _bernoulli_distribution("bernoulli", input, layout, input if p is None else p)
-    result = draw_new(layout, input._type, _stream_for(generator, input._type), coins)
+    result = draw_new(layout, input._type, stream_for(generator, input._type), coins)
     return result if out is None else cast(result, check_tensor(out, "bernoulli", "out").dtype)
 
 
@@ -318,7 +298,7 @@ def bernoulli_(
     self: Tensor, p: float | Tensor = 0.5, *, generator: Generator | None = None
 ) -> Tensor:
     """Fill with ones at the probability `p`, and otherwise zeros."""
-    stream = _stream_for(generator, self._type)
+    stream = stream_for(generator, self._type)
     distribution = _bernoulli_distribution("bernoulli_", self, None, p)
     return draw_into("bernoulli_", self, stream, distribution)
 
@@ -328,7 +308,7 @@ def randperm(
     n: int, *, generator: Generator | None = None, ttype: New, dtype: DType | None
 ) -> Tensor:
     """The integers from 0 up to `n`, in a random order."""
-    stream = _stream_for(generator, ttype)
+    stream = stream_for(generator, ttype)
     if dtype is None and n >= 0:
         return draw_new(row_major((n,)), ttype.siblings[dtypes.int64], stream, PERMUTATION)
     of = dtype or dtypes.int64
@@ -375,7 +355,7 @@ def multinomial(
         )
     if low < 1e-20 or high > 1e20:
         weights = weights / largest  # or their sums and quotients would leave the range
-    stream = _stream_for(generator, input._type)
+    stream = stream_for(generator, input._type)
     if replacement and count > 1:
         sums = values(weights).cumsum(-1)
         layout = row_major((*input.shape[:-1], count))

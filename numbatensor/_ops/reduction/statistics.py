@@ -244,6 +244,7 @@ def _nuclear(input: Tensor, dim: Axes, keepdim: bool) -> Tensor:
     )
 
 
+@function(namespace="special", out="cast")
 @op(out="cast")
 def logsumexp(input: Tensor, dim: OneOrMore, keepdim: bool = False) -> Tensor:
     """`log(sum(exp(input)))` over some dimensions, without overflow."""

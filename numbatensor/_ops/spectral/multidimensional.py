@@ -9,7 +9,7 @@ from ..declaration import function
 from .fourier import transform
 
 
-def _transform_dims(
+def transform_dims(
     name: str, input: Tensor, sizes: Ints | None, dim: Ints | None, norm: str | None
 ) -> Tensor:
     last_dims = range(-len(input.shape if sizes is None else sizes), 0)
@@ -33,7 +33,7 @@ def fft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`fftn` over the last two dimensions."""
-    return _transform_dims("fft", input, s, dim, norm)
+    return transform_dims("fft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -41,7 +41,7 @@ def fftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """`fft` over several dimensions, by default all, cut or padded to the sizes `s`."""
-    return _transform_dims("fft", input, s, dim, norm)
+    return transform_dims("fft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -49,7 +49,7 @@ def ifft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`ifftn` over the last two dimensions."""
-    return _transform_dims("ifft", input, s, dim, norm)
+    return transform_dims("ifft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -57,7 +57,7 @@ def ifftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """The inverse of `fftn`."""
-    return _transform_dims("ifft", input, s, dim, norm)
+    return transform_dims("ifft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -65,7 +65,7 @@ def rfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`rfftn` over the last two dimensions."""
-    return _transform_dims("rfft", input, s, dim, norm)
+    return transform_dims("rfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -73,7 +73,7 @@ def rfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """`fftn` of real numbers, without the negative frequencies of the last dimension."""
-    return _transform_dims("rfft", input, s, dim, norm)
+    return transform_dims("rfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -81,7 +81,7 @@ def irfft2(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = (-2, -1), norm: str | None = None
 ) -> Tensor:
     """`irfftn` over the last two dimensions."""
-    return _transform_dims("irfft", input, s, dim, norm)
+    return transform_dims("irfft", input, s, dim, norm)
 
 
 @function(namespace="fft", out="cast")
@@ -89,4 +89,4 @@ def irfftn(
     input: Tensor, s: Ints | None = None, dim: OneOrMore | None = None, norm: str | None = None
 ) -> Tensor:
     """The inverse of `rfftn`."""
-    return _transform_dims("irfft", input, s, dim, norm)
+    return transform_dims("irfft", input, s, dim, norm)

@@ -76,3 +76,22 @@ def test_asarray_shares_unless_it_must_copy():
     for data, dtype in (array, nt.float64), ([1], None):
         with pytest.raises(ValueError, match="needs a copy"):
             nt.asarray(data, dtype=dtype, copy=False)
+
+
+def test_unreadable_data_raises_what_pytorch_does():
+    class Unreadable:
+        def __len__(self):
+            return 1
+
+        def __getitem__(self, index):
+            raise KeyError(index)
+
+    with pytest.raises(ValueError, match="could not read a Unreadable by position"):
+        nt.tensor(Unreadable())
+    with pytest.raises(ValueError, match="a list does not have the buffer protocol"):
+        nt.frombuffer([1], dtype=nt.uint8)
+    with pytest.raises(RuntimeError, match="needs a copy"):
+        nt.asarray(np.float64(1), copy=False)
+    for construct in nt.Tensor, nt.ones(1).new:
+        with pytest.raises(RuntimeError, match="takes no device"):
+            construct(nt.ones(1), device="cpu")

@@ -1,6 +1,7 @@
 """Tensors of a given size, or of another tensor's."""
 
 import numpy as np
+import pytest
 
 import numbatensor as nt
 
@@ -68,3 +69,11 @@ def test_scalar_tensor():
 def test_new_empty_strided():
     x = nt.arange(2).new_empty_strided((2, 3), (1, 4))
     assert (x.dtype, x.shape, x.stride()) == (nt.int64, (2, 3), (1, 4))
+
+
+def test_empty_permuted():
+    assert nt.empty_permuted((2, 3, 5, 7), (0, 2, 3, 1)).stride() == (105, 1, 21, 3)
+    check_op("empty_permuted", (2, 0), (1, 0), gives=np.empty((2, 0), np.float32))
+    for order in (0, 0), (0,), (-1, 0):
+        with pytest.raises(RuntimeError, match="each of the 2 dimensions once"):
+            nt.empty_permuted((2, 3), order)

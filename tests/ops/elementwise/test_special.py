@@ -80,3 +80,10 @@ def test_erfinv_undoes_erf(on):
 def test_i0_of_large_arguments():
     points = np.linspace(-700, 700, 57)
     assert_allclose(nt.tensor(points).i0(), np.i0(points), rtol=1e-13)
+
+
+def test_other_names_in_special():
+    for name, exact in {"exp2": np.exp2, "expm1": np.expm1, "log1p": np.log1p}.items():
+        check_op(f"special.{name}", A, gives=exact(A))
+    check_op("special.round", A, decimals=1, gives=A.round(1))
+    check_op("special.logsumexp", A, 0, gives=np.logaddexp.reduce(A))

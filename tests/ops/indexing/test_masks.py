@@ -52,3 +52,13 @@ def test_masks(rng, on, dtype):
 def test_nonzero_of_few_elements_and_of_more(shape, share):
     mask = np.random.default_rng(0).random(shape) < share
     assert_array_equal(nt.tensor(mask).nonzero(), np.argwhere(mask))
+
+
+def test_nonzero_static_cuts_or_pads():
+    matrix = np.float32([[0, 2], [3, 0]])
+    check_op("nonzero_static", matrix, size=1, gives=np.int64([[0, 1]]))
+    check_op("nonzero_static", matrix, size=3, fill_value=7, gives=[[0, 1], [1, 0], [7, 7]])
+    assert nt.tensor(1).nonzero_static(size=2).shape == (2, 0)
+    assert nt.zeros(0).nonzero_static(size=1).tolist() == [[-1]]
+    with pytest.raises(RuntimeError, match="size must not be negative"):
+        nt.ones(1).nonzero_static(size=-1)

@@ -33,3 +33,9 @@ def test_errors_name_their_cause():
         nt.linalg.eigh(nt.tensor(A[:2]))
     with pytest.raises(NotImplementedError, match=r"use \.float"):
         nt.linalg.svd(nt.tensor(A).half())
+
+
+def test_classic_qr():
+    tall = np.float64([[3, 1], [4, 2], [0, 5]])
+    check_op("qr", tall, gives=np.linalg.qr(tall))
+    check_op("qr", tall, False, gives=np.linalg.qr(tall, "complete"))

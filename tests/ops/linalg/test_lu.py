@@ -38,3 +38,25 @@ def test_elimination_goes_on_past_a_zero_pivot(rng, order, dtype, more_rows):
             matrix[[k, other - 1]] = matrix[[other - 1, k]]
         lower = np.tril(both, -1) + np.eye(*both.shape, dtype=dtype)
         assert_near(lower[:, : len(swaps)] @ np.triu(both)[: len(swaps)], matrix)
+
+
+def test_the_factors_apart():
+    A = np.float32([[1, 2], [2, 1], [4, 4]])
+    packed, pivots = np.float32([[4, 4], [0.5, -1], [0.25, -1]]), np.int32([3, 2])
+    P, L, U = np.eye(3, dtype=np.float32)[::-1], np.tril(packed, -1), np.triu(packed[:2])
+    np.fill_diagonal(L, 1)
+    check_op("lu", A, gives=(packed, pivots))
+    check_op("lu", A, get_infos=True, gives=(packed, pivots, np.int32(0)))
+    check_op("linalg.lu", A, gives=(P, L, U))
+    check_op("lu_unpack", packed, pivots, gives=(P, L, U))
+    check_op("lu_unpack", packed, pivots, False, False, gives=([], [], []))
+    with pytest.raises(RuntimeError, match="lu_unpack.*pivots must be from 1 to 3"):
+        nt.lu_unpack(nt.tensor(packed), nt.tensor(pivots + 1))
+
+
+@pytest.mark.parametrize("shape", [(4, 5, 5), (2, 3, 6), (70, 6, 3), (2, 0, 3)])
+def test_the_factors_multiply_to_the_matrix(shape):
+    nt.manual_seed(0)
+    A = nt.randn(shape)
+    P, L, U = nt.linalg.lu(A)
+    nt.testing.assert_close(P @ L @ U, A)

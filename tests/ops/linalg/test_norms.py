@@ -37,3 +37,12 @@ def test_norm_except_dim():
     check_op("norm_except_dim", rows, 1, 1, gives=np.float32([[4, 2, 6]]))
     check_op("norm_except_dim", rows, 1, -1, gives=np.array(12, np.float32))
     check_op("norm_except_dim", rows[0], gives=np.float32([3, 0, 4]))
+
+
+@pytest.mark.parametrize("p", [None, 2, -2, 1, -1, np.inf, -np.inf, "fro", "nuc"])
+def test_condition_numbers(p):
+    regular = np.float32([[1, 2], [3, 5]])
+    check_op("linalg.cond", regular, p, gives=np.linalg.cond(regular, p))
+    singular = nt.tensor([[[1.0, 0], [0, 0]], [[1, 0], [0, 1]]])
+    assert nt.linalg.cond(singular, p)[0] == (0 if p == -2 else np.inf)
+    assert nt.linalg.cond(singular, p)[1].isfinite()

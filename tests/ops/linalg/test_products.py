@@ -224,3 +224,13 @@ def test_the_forms_in_linalg():
     check_op("linalg.vecdot", a, a[0], dim=0, gives=np.array([4, 4 + 8j]))
     check_op("linalg.diagonal", a[None], gives=np.array([[1, 4 + 0j]]))
     assert nt.tensor(a).H.tolist() == a.conj().T.tolist()
+
+
+def test_sums_and_chains_of_products():
+    a, b = np.stack([A, 2 * A]), np.stack([B, -3 * B])
+    check_op("addbmm", A @ B, a, b, gives=-4 * A @ B)
+    check_op("addbmm", A @ B, a, b, beta=3, alpha=2, gives=-7 * A @ B)
+    check_op("chain_matmul", A, B, gives=A @ B)
+    check_op("chain_matmul", A, gives=A)
+    with pytest.raises(RuntimeError, match="addbmm"):
+        nt.addbmm(nt.ones(1), nt.ones(2, 1, 3), nt.ones(3, 2, 1))

@@ -40,3 +40,9 @@ def test_large_elements_do_not_make_it_pivot(rng, order, dtype):
 def test_a_zero_on_the_diagonal_spoils_only_what_follows():
     A, B = nt.tensor([[2.0, 0], [1, 0]]), nt.tensor([[1.0], [2]])
     assert nt.linalg.solve_triangular(A, B, upper=False).tolist() == [[0.5], [nt.inf]]
+
+
+def test_classic_triangular_solve():
+    A, B = np.float32([[2, 1], [7, 4]]), np.float32([[[4], [8]]])
+    check_op("triangular_solve", B, A, gives=(np.float32([[[1], [2]]]), A[None]))
+    check_op("triangular_solve", B, A, transpose=True, gives=(np.float32([[[2], [1.5]]]), A[None]))

@@ -25,3 +25,9 @@ def test_overwriting():
 
 def test_narrow_copy():
     check_op("narrow_copy", A, 1, 1, 2, gives=A[:, 1:])
+
+
+def test_fill_leaves_its_input():
+    check_op("fill", np.zeros(2, np.float32), 2, gives=np.float32([2, 2]))
+    x = nt.zeros(2, 3).T
+    assert (nt.fill(x, nt.tensor(1)).stride(), x.sum().item()) == ((1, 3), 0)

@@ -30,3 +30,17 @@ def test_fill_diagonal(shape, wrap):
 
 def test_diagonal_scatter():
     check_op("diagonal_scatter", np.zeros((2, 3)), np.ones(2), 1, gives=np.eye(2, 3, 1))
+
+
+def test_as_strided_scatter_counts_in_the_storage():
+    line, new = np.arange(8, dtype=np.float32), np.float32([-1, -2])
+    check_op("as_strided_scatter", line[:4], new, (2,), (2,), 1, gives=np.float32([0, -1, 2, -2]))
+    whole, src = nt.tensor(line), nt.tensor(new)
+    assert whole[2:6].as_strided_scatter(src, (2,), (1,)).tolist() == [-1, -2, 4, 5]
+    assert whole[2:6].as_strided_scatter(src, (2,), (1,), 3).tolist() == [2, -1, -2, 5]
+    assert whole[3::-1].as_strided_scatter(src, (2,), (1,), 0).tolist() == [3, 2, -2, -1]
+    expanded = whole[:2].expand(2, 2).as_strided_scatter(src, (2,), (1,), 2)
+    assert expanded.tolist() == [[0, 1], [-1, -2]]
+    assert whole.tolist() == line.tolist()
+    with pytest.raises(RuntimeError, match="out of bounds"):
+        whole.as_strided_scatter(src, (2,), (8,))

@@ -36,3 +36,7 @@ def test_splitting_inverts_joining(size, dim):
     for pieces in (x.split(size, dim), x.chunk(size, dim), x.tensor_split(size, dim)):
         assert nt.equal(nt.cat(pieces, dim), x)
     assert nt.equal(nt.stack(x.unbind(dim), dim), x)
+
+
+def test_unsafe_split_is_split():
+    check_op("unsafe_split", np.arange(3), 2, gives=([0, 1], [2]))

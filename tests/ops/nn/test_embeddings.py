@@ -48,3 +48,8 @@ def test_each_row_of_a_matrix_is_a_bag():
 def test_bad_offsets(offsets):
     with pytest.raises(RuntimeError, match="offsets must rise from 0 to at most 5"):
         F.embedding_bag(nt.tensor(INDEX), nt.tensor(TABLE), nt.tensor(offsets))
+
+
+def test_an_index_out_of_range_is_reported_by_the_op_that_was_called():
+    with pytest.raises(IndexError, match=r"^embedding\(\): index 3 is out of bounds"):
+        nt.nn.functional.embedding(nt.tensor([[0, 3]]), nt.ones(3, 2))

@@ -20,7 +20,15 @@ from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import Wanted, registered
 from ...._primitives.random import IntegerSettings, MeanSettings, NormalSettings, UniformSettings
 from ...._scalar.library.exponential import log
-from ...._scalar.library.intrinsics import fma, library_cos, library_sin, sqrt, trunc
+from ...._scalar.library.intrinsics import (
+    floor,
+    fma,
+    library_cos,
+    library_lgamma,
+    library_sin,
+    sqrt,
+    trunc,
+)
 from ...._scalar.library.trigonometric import quick_cos, quick_sin
 from ...._scalar.table import REAL
 from ..loops.elements import reader, rounder, writer
@@ -33,6 +41,8 @@ _NORMAL_BLOCK = 16
 """Normal numbers are made in blocks of this many: radii from the first half, angles the second."""
 _PREFETCH_SWAPS = 16
 """A shuffle fetches the elements of so many swaps ahead."""
+_POISSON_REJECTION_MIN_MEAN = 10
+"""The least for which Hormann's constants hold."""
 _HAS_SPARE, _SPARE = map(Twister._fields.index, ("has_spare", "spare"))
 _word = reader(dtypes.uint32)
 _double, _set_double = reader(float64, rewritten=True), writer(float64)
@@ -237,6 +247,56 @@ def _normal(of: dtype) -> Any:
     return fill
 
 
+@inlined
+def _next_unit(state: int, scratch: int) -> Any:
+    next_words(state, scratch, 2)
+    return _unit_float64(scratch, 0)
+
+
+@inlined
+def _poisson_by_products(mean: float, state: int, scratch: int) -> Any:
+    """Knuth's method: how many uniform factors keep a product above exp(-mean)."""
+    limit, count = math.exp(-mean), 0.0
+    product = _next_unit(state, scratch)
+    while product > limit:
+        count += 1
+        product *= _next_unit(state, scratch)
+    return count
+
+
+@inlined
+def _poisson_by_rejection(mean: float, state: int, scratch: int) -> Any:
+    """Hormann's transformed rejection with a squeeze (PTRS), in his letters and constants."""
+    b = 0.931 + 2.53 * sqrt(mean)
+    a = -0.059 + 0.02483 * b
+    while True:
+        u = _next_unit(state, scratch) - 0.5
+        v = _next_unit(state, scratch)
+        margin = 0.5 - abs(u)
+        count = floor((2 * a / margin + b) * u + mean + 0.43)
+        if margin >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2):
+            return count
+        if count >= 0 and not (margin < 0.013 and v > margin):
+            height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b)
+            if math.log(height) <= count * math.log(mean) - mean - library_lgamma(count + 1):
+                return count
+
+
+def _poisson(of: dtype) -> Any:
+    """Each count takes as many words as it needs, so they are drawn one by one."""
+    read, write = reader(float64), writer(of)
+
+    def fill(out: int, count: int, state: int, means: int, scratch: int) -> None:
+        for j in range(count):
+            mean = read(means, j)
+            if mean >= _POISSON_REJECTION_MIN_MEAN:
+                write(out, j, _poisson_by_rejection(mean, state, scratch))
+            else:
+                write(out, j, _poisson_by_products(mean, state, scratch) if mean else 0.0)
+
+    return fill
+
+
 def _permutation(of: dtype) -> Any:
     """Fisher and Yates: swap each element with one that lies a random distance ahead."""
 
@@ -279,7 +339,8 @@ _FOR_REALS: dict[str, Callable[[dtype], Any]] = {
 
 def _distributions_and_dtypes(wanted: Wanted) -> Iterator[tuple[str, str]]:
     yield from (("permutation", "int64"), ("integers", "int64"))
-    yield from (("unit", "float64"), ("normal_pairs", "float64"))  # `multinomial`, `log_normal_`
+    # Some ops draw in float64, whatever their dtype.
+    yield from ((name, "float64") for name in ("unit", "normal_pairs", "poisson"))
     for of in map(dtype.to_real, wanted.dtypes):
         names = [*_FOR_FLOATS] * (of in dtypes.FLOATS) + [*_FOR_REALS] * (of in REAL)
         yield from ((name, of._name) for name in names)
@@ -287,7 +348,7 @@ def _distributions_and_dtypes(wanted: Wanted) -> Iterator[tuple[str, str]]:
 
 @registered(_distributions_and_dtypes, ops=["random"])
 def draw(distribution: str, element: str) -> Any:
-    builders = {**_FOR_FLOATS, **_FOR_REALS, "permutation": _permutation}
+    builders = {**_FOR_FLOATS, **_FOR_REALS, "permutation": _permutation, "poisson": _poisson}
     fill = inlined(builders[distribution](dtypes.BY_NAME[element]))
 
     @njit(**KERNEL)
