@@ -42,6 +42,7 @@ from ._core.formats import (
     layout,
     memory_format,
     preserve_format,
+    sparse_coo,
     strided,
 )
 from ._core.layout import Size
@@ -63,7 +64,6 @@ from ._ops.random.generator import (
     set_rng_state,
 )
 from ._ops.tensor.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
-from ._ops.tensor.storage import UntypedStorage
 from ._serialization import released as _released
 from ._serialization.api import load, save
 from ._serialization.pickling import _rebuild_tensor_v1  # pickles name it
@@ -86,6 +86,7 @@ if _missing.TYPE_CHECKING:
     from . import autograd as autograd
     from . import backends as backends
     from . import compiler as compiler
+    from . import cpu as cpu
     from . import cuda as cuda
     from . import dask as dask
     from . import distributed as distributed
@@ -103,13 +104,18 @@ if _missing.TYPE_CHECKING:
     from . import return_types as return_types
     from . import safetensors as safetensors
     from . import serialization as serialization
+    from . import sparse as sparse
     from . import special as special
     from . import testing as testing
     from . import utils as utils
+    from ._device_modules import get_device_module as get_device_module
     from ._fusion.compile import Explanation as Explanation
     from ._fusion.compile import compile as compile
     from ._fusion.compile import explain as explain
     from ._interop.user_ops import elementwise as elementwise
+    from ._ops.storage.classes import TypedStorage as TypedStorage
+    from ._ops.storage.classes import UntypedStorage as UntypedStorage
+    from ._ops.storage.classic import *
     from ._ops.tensor.layout_info import LayoutInfo as LayoutInfo
     from ._serialization.inert import Inert as Inert
     from ._warmup import WarmupReport as WarmupReport
@@ -122,14 +128,22 @@ else:
     _LISTED = "cuda", "distributions", "fft", "linalg", "nn", "return_types", "special", "testing"
     _UNLISTED = (
         "autograd", "backends", "compiler", "dask", "distributed", "func", "hub", "jit", "optim",
-        "overrides", "random", "safetensors", "serialization", "utils", "ao", "quantization",
+        "overrides", "random", "safetensors", "serialization", "utils", "ao", "quantization", "cpu",
+        "sparse",
+    )  # fmt: skip
+    _STORAGE_KINDS = (
+        "", "BFloat16", "Bool", "Byte", "Char", "ComplexDouble", "ComplexFloat", "Double", "Float",
+        "Half", "Int", "Long", "Short",
     )  # fmt: skip
     _MEMBERS = {
+        **dict.fromkeys(("TypedStorage", "UntypedStorage"), "_ops.storage.classes"),
+        **{f"{kind}Storage": "_ops.storage.classic" for kind in _STORAGE_KINDS},
         **dict.fromkeys(("Explanation", "compile", "explain"), "_fusion.compile"),
         **dict.fromkeys(("WarmupReport", "warmup"), "_warmup"),
         "Inert": "_serialization.inert",
         "LayoutInfo": "_ops.tensor.layout_info",
         "elementwise": "_interop.user_ops",
+        "get_device_module": "_device_modules",
         "qint8": "ao._qint8",
     }
     __all__ = sorted([*__all__, *_LISTED, *_MEMBERS])

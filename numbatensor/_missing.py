@@ -91,14 +91,12 @@ class MissingMethods:
 
 METHODS = frozenset(
     """
-    ccol_indices chalf coalesce col_indices const_data_ptr crow_indices dense_dim dequantize eig
-    hardshrink hash_tensor index indices int_repr ipu is_coalesced is_distributed lstsq map2_ map_
-    module_load mtia name prelu q_per_channel_axis q_per_channel_scales q_per_channel_zero_points
-    q_scale q_zero_point qscheme register_hook register_post_accumulate_grad_hook reinforce resize
-    resize_as resize_as_sparse_ retain_grad row_indices share_memory_ slice_inverse smm solve
-    sparse_dim sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm storage storage_type
-    symeig to_mkldnn to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo
-    to_sparse_csc to_sparse_csr values xpu
+    ccol_indices chalf col_indices const_data_ptr crow_indices dequantize eig hardshrink hash_tensor
+    index int_repr ipu is_distributed lstsq module_load mtia name prelu q_per_channel_axis
+    q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point qscheme register_hook
+    register_post_accumulate_grad_hook reinforce resize resize_as resize_as_sparse_ retain_grad
+    row_indices slice_inverse smm solve sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm
+    symeig to_mkldnn to_padded_tensor to_sparse_bsc to_sparse_bsr to_sparse_csc to_sparse_csr xpu
     """.split()  # noqa: SIM905
 )
 for _name in METHODS:

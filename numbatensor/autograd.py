@@ -6,9 +6,12 @@ from typing import NoReturn as _NoReturn
 
 from . import _missing
 from ._ops.tensor.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from ._tensor.tensor import Tensor as _Tensor
+from ._tensor.tensor import check_tensor as _check_tensor
 
 __all__ = [
-    "Function", "backward", "enable_grad", "grad", "inference_mode", "no_grad", "set_grad_enabled",
+    "Function", "Variable", "backward", "enable_grad", "grad", "inference_mode", "no_grad",
+    "set_grad_enabled",
 ]  # fmt: skip
 
 
@@ -20,6 +23,23 @@ def backward(*args: _Any, **kwargs: _Any) -> _NoReturn:
 def grad(*args: _Any, **kwargs: _Any) -> _NoReturn:
     """It raises: numbatensor does not train."""
     _missing.refuse_training("autograd.grad")
+
+
+class _VariableMeta(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, _Tensor)
+
+
+class Variable(metaclass=_VariableMeta):
+    """The old wrapper of a tensor. It gives a plain tensor on the same memory, and every tensor
+    is an instance of it."""
+
+    def __new__(
+        cls, data: _Tensor | None = None, requires_grad: bool = False, volatile: bool = False
+    ) -> _Any:
+        data = _Tensor() if data is None else _check_tensor(data, "Variable", "data")
+        plain = data.detach() if data.is_sparse else data.as_subclass(_Tensor)
+        return plain.requires_grad_(requires_grad)
 
 
 class _Context:

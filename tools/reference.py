@@ -10,10 +10,10 @@ import numbatensor
 TARGET = Path(__file__).parents[1] / "docs/reference.md"
 MODULES = """
     ao.nn.quantized.dynamic ao.quantization
-    autograd backends.mha backends.mps compiler cuda dask distributed distributions fft func hub jit
-    linalg nn nn.attention nn.attention.bias nn.functional nn.init nn.utils
+    autograd backends.mha backends.mps compiler cpu cuda dask distributed distributions fft func hub
+    jit linalg nn nn.attention nn.attention.bias nn.functional nn.init nn.utils
     nn.utils.parametrizations nn.utils.parametrize nn.utils.rnn overrides random return_types
-    safetensors serialization special testing utils._pytree utils.checkpoint utils.data
+    safetensors serialization sparse special testing utils._pytree utils.checkpoint utils.data
 """.split()  # noqa: SIM905
 HEAD = """# API reference
 
@@ -24,7 +24,7 @@ marked CPU makes or takes only host memory. On CUDA, some others
 `keepdims` for `keepdim`.
 """
 NUMPY_NAMES = {"dim": "axis", "keepdim": "keepdims"}
-HOST_MEMORY = {"from_numpy", "frombuffer", "numpy", "map_blocks"}
+HOST_MEMORY = {"from_numpy", "from_file", "frombuffer", "numpy", "map_blocks"}
 
 
 def is_required(parameter):

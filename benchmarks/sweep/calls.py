@@ -184,6 +184,9 @@ UNTIMED = {
         is_pinned is_shared is_inference is_neg is_conj is_same_size is_mkldnn is_xla is_xpu is_mps
         is_nested is_quantized is_sparse is_leaf grad_fn numel dim element_size size stride
         storage_offset data_ptr dim_order is_contiguous is_set_to layout_info untyped_storage
+        storage storage_type is_storage typename is_autocast_cpu_enabled is_autocast_cache_enabled
+        get_autocast_dtype get_autocast_cpu_dtype get_autocast_gpu_dtype sparse_dim dense_dim
+        is_coalesced indices values
         __len__ set_printoptions set_default_tensor_type is_grad_enabled is_autocast_enabled
         are_deterministic_algorithms_enabled use_deterministic_algorithms is_inference_mode_enabled
         is_deterministic_algorithms_warn_only_enabled is_sparse_csr is_ipu is_maia is_mtia is_vulkan
@@ -212,11 +215,15 @@ UNTIMED = {
     "it computes no elements": """
         empty_permuted
         empty empty_like empty_strided new_empty new_empty_strided new __new__ resize resize_as set
-        to_dense cpu __delitem__
+        cpu __delitem__ from_file
+    """,
+    "it is made once, of ops that are timed": """
+        sparse_coo_tensor to_sparse to_sparse_coo to_dense coalesce share_memory
     """,
     "it converts to or from another library's objects, or Python's": """
         from_numpy tensor new_tensor as_tensor asarray frombuffer scalar_tensor numpy item tolist
-        is_nonzero apply cuda __iter__ __repr__ __format__ __bool__ __index__ __int__ __float__
+        is_nonzero apply map map2
+        cuda __iter__ __repr__ __format__ __bool__ __index__ __int__ __float__
         __complex__ __array__ __array_ufunc__ __reduce_ex__ __cuda_array_interface__ __dlpack__
         __dlpack_device__ _numba_type
     """,

@@ -131,6 +131,8 @@ FLOAT8 = (float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, float8_e
 COMPLEXES = (complex64, complex128)
 ARITHMETIC = (bool_, *INTEGERS, *WIDE_UNSIGNED, *FLOATS, *COMPLEXES)
 ALL = (*ARITHMETIC, *FLOAT8)
+WITH_STORAGE_CLASS = (bool_, *INTEGERS, *FLOATS, *COMPLEXES)
+"""Each has a classic class such as `FloatStorage`, by which checkpoints name it."""
 
 BY_NAME = {each._name: each for each in ALL}
 BY_NUMPY = {each._numpy: each for each in ALL if each._in_numpy}

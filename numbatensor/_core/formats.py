@@ -22,7 +22,7 @@ class _Constant:
 
 
 class layout(_Constant):
-    """PyTorch's name for dense or sparse storage. The only one here is `strided`."""
+    """PyTorch's name for dense or sparse storage. Here it is `strided` or `sparse_coo`."""
 
 
 class memory_format(_Constant):
@@ -36,6 +36,7 @@ class memory_format(_Constant):
 layout.__module__ = memory_format.__module__ = "numbatensor"
 
 strided = layout("strided")
+sparse_coo = layout("sparse_coo")
 contiguous_format = memory_format("contiguous_format")
 preserve_format = memory_format("preserve_format")
 channels_last = memory_format("channels_last", (1, 3, 2, 0))

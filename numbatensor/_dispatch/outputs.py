@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._core.callers import warn
-from .._core.layout import Layout, row_major
+from .._core.layout import Layout
 from .._core.promotion import can_cast
 from .._core.tensor_types import same_device
-from .._tensor.tensor import Tensor, allocate, assemble, check_tensor, storage_bytes, view_of
+from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .access import check_writable
 from .copying import copy_into
 
@@ -27,18 +27,6 @@ def _has_room(tensor: Tensor, layout: Layout, op: str) -> bool:
             "is not resizable; clone() it first"
         )
     return fits
-
-
-def grow_view(tensor: Tensor, layout: Layout, op: str) -> Tensor:
-    """A dense window from the same offset: onto the storage, or else onto a larger copy of it."""
-    old, ttype = storage_bytes(tensor), tensor._type
-    if not layout.numel or _has_room(tensor, layout, op):
-        return assemble(old._storage, tensor._address, layout, ttype)
-    offset = max(tensor._address - old._address, 0)  # an empty view may lie before its storage
-    new = allocate(row_major((offset + layout.numel * ttype.width,)), old._type)
-    kept = row_major((min(old.nbytes, new.nbytes),))
-    copy_into(view_of(new, kept), view_of(old, kept))
-    return assemble(new._storage, new._address + offset, layout, ttype)
 
 
 def write_out(out: Tensor, layout: Layout, op: str, write: Callable[[Tensor], object]) -> Tensor:

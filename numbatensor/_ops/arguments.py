@@ -56,7 +56,9 @@ def _check_options(op: str, options: Options) -> None:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"{op}() got an unexpected keyword argument {min(unknown)!r}")
     if options.get("layout") not in (None, formats.strided):
-        raise NotImplementedError(f"{op}(): the only layout is torch.strided")
+        raise NotImplementedError(
+            f"{op}(): it makes only strided tensors; call .to_sparse() on one"
+        )
 
 
 def with_options(made: Tensor, options: Options) -> Tensor:

@@ -14,6 +14,7 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.dtypes import dtype
+from .._ops.storage.base import StorageBase
 from .._tensor.tensor import Tensor
 from . import call_graph, needs
 
@@ -34,6 +35,8 @@ def dtypes_among(values: Iterable[Any], nested: bool = False) -> Iterator[dtype]
     for value in values:
         if issubclass(type(value), Tensor):
             yield value._type.dtype
+        elif issubclass(type(value), StorageBase):
+            yield from (dtypes.uint8, getattr(value, "dtype", dtypes.uint8))
         elif type(value) is dtype:
             yield value
         elif isinstance(value, np.ndarray) and value.dtype in dtypes.BY_NUMPY:

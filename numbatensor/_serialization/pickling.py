@@ -12,6 +12,7 @@ from .._core.layout import Layout, strided
 from .._dispatch.copying import clone_of, convert, on_host
 from .._ops.creation.classic import construct
 from .._ops.declaration import method
+from .._tensor.sharing import piece_of
 from .._tensor.tensor import Tensor, allocate, assemble, bytes_at, host_array, storage_bytes
 from .._tensor.types import HOST_TYPES, types_on
 
@@ -44,8 +45,16 @@ def restore_state(made: Any, state: Any) -> None:
 
 @method
 def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
-    dense = self if formats.is_dense(self._layout) else clone_of(self)
-    layout, data = dense._layout, None if self.is_meta else _elements(on_host(dense), protocol)
+    layout = (
+        self._layout if formats.is_dense(self._layout) else formats.like(self._layout, None, "")
+    )
+    data: Any
+    if piece_of(self._storage) is not None:
+        from .._dispatch.segments import SharedElements
+
+        data = SharedElements(self, lambda: bytes(_elements(self, protocol)))
+    else:
+        data = None if self.is_meta else _elements(self, protocol)
     arguments = self.dtype._name, layout.shape, layout.strides, str(self.device), data
     if self.requires_grad:
         return _rebuild_tensor_v1, (*arguments, type(self), True), self.__getstate__()
@@ -54,7 +63,8 @@ def __reduce_ex__(self: Tensor, protocol: Any) -> tuple[Any, ...]:
     return _rebuild_tensor_v1, arguments, vars(self) or None
 
 
-def _elements(dense: Tensor, protocol: int) -> PickleBuffer | bytes:
+def _elements(tensor: Tensor, protocol: int) -> PickleBuffer | bytes:
+    dense = on_host(tensor if formats.is_dense(tensor._layout) else clone_of(tensor))
     raw = host_array(bytes_at(dense, dense._address, dense.nbytes))
     return PickleBuffer(raw) if protocol >= 5 else raw.tobytes()  # type: ignore[arg-type]
 
@@ -70,12 +80,16 @@ def _rebuild_tensor_v1(
 ) -> Tensor:
     """Stored pickles call this by name, so its name and the arguments that it has never change.
 
-    `data` holds the elements without gaps, little-endian; on the meta device it is None.
+    `data` holds the elements without gaps, little-endian; on the meta device it is None. From
+    `multiprocessing` it can be a tensor in shared memory.
     """
     layout, ttype = strided(tuple(shape), tuple(strides)), types_on(device)[dtypes.BY_NAME[dtype]]
     if min(shape, default=0) < 0 or not formats.is_dense(layout):
         raise ValueError(f"a pickled tensor is damaged: it has the layout {layout}")
-    held = allocate(layout, ttype) if device == "meta" else _holding(data, layout, ttype.dtype)
+    if isinstance(data, Tensor):
+        held = data
+    else:
+        held = allocate(layout, ttype) if device == "meta" else _holding(data, layout, ttype.dtype)
     tensor = construct(cls, convert(held, ttype))
     return tensor.requires_grad_() if requires_grad else tensor
 

@@ -23,11 +23,7 @@ from .limits import BadFile, counts, quoted
 from .request import Place
 from .source import UNREAD, Source, tensor_in
 
-STORAGE_NAMES = {
-    of: f"torch.{of._classic_name}Storage"
-    for of in dtypes.ARITHMETIC
-    if of not in dtypes.WIDE_UNSIGNED
-}
+STORAGE_NAMES = {of: f"torch.{of._classic_name}Storage" for of in dtypes.WITH_STORAGE_CLASS}
 UNTYPED_STORAGE = "torch.storage.UntypedStorage"
 STORAGE_DTYPES = {
     **{name: of for of, name in STORAGE_NAMES.items()},

@@ -122,7 +122,7 @@ class Finder:
         for path in filter(catalog.is_module, [f"{module.__name__}.{name}" for name in members]):
             importlib.import_module(path)
         vars(module).update(members | hooks)
-        if module.__name__ in twins.CALLED_BY_LAYERS:
+        if module.__name__ in twins.PATCHABLE:
             module.__class__ = twins.Patchable
 
     def find_distributions(self, context: Any = None) -> Iterator[Any]:

@@ -30,7 +30,7 @@ _OPERATOR_RULES = """
 _REGISTRATIONS = """
     _C._log_api_usage_once _dynamo.graph_break _dynamo.mark_dynamic _dynamo.mark_static
     _dynamo.mark_static_address _dynamo.maybe_mark_dynamic _dynamo.reset compiler.reset
-    compiler.cudagraph_mark_step_begin
+    compiler.cudagraph_mark_step_begin clear_autocast_cache
     fx._pytree.register_pytree_flatten_spec library.register_autocast library.register_autograd
     onnx.register_custom_op_symbolic
 """
@@ -50,7 +50,7 @@ _FALSE = """
     cuda.is_current_stream_capturing distributed.is_gloo_available distributed.is_mpi_available
     distributed.is_nccl_available distributed.rpc.is_available
     fx._symbolic_trace.is_fx_symbolic_tracing fx._symbolic_trace.is_fx_tracing is_anomaly_enabled
-    is_autocast_cpu_enabled mps.is_available mtia.is_available onnx.is_in_onnx_export
+    amp.is_autocast_available mps.is_available mtia.is_available onnx.is_in_onnx_export
     xpu.is_available _subclasses.fake_tensor.is_fake _dynamo.utils.is_compile_supported
     utils._python_dispatch.is_traceable_wrapper_subclass xpu.is_current_stream_capturing
 """

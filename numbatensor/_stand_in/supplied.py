@@ -14,6 +14,7 @@ from .. import _distributions, cuda, overrides
 from .._core import dtypes
 from .._core.devices import device
 from .._core.torch_version import TorchVersion
+from .._device_modules import device_type_for
 from .._generated import functional, functions
 from .._interop import dlpack
 from .._tensor.overrides import converted, disabled, transparent
@@ -129,8 +130,7 @@ def _current_accelerator(check_available: bool = False) -> device | None:
 
 def _device_module(device: Any = None) -> Any:
     """`torch.cuda` or `torch.cpu`, by default for the best device that there is."""
-    default = "cuda" if cuda.is_available() else "cpu"
-    return importlib.import_module(f"torch.{str(device or default).partition(':')[0]}")
+    return importlib.import_module(f"torch.{device_type_for(device, ('mps', 'mtia', 'xpu'))}")
 
 
 def _grouped_mm(

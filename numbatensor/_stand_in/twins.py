@@ -19,11 +19,11 @@ def _paths() -> list[str]:
 
 MODULES = frozenset(["torch", *filter(catalog.is_module, _paths())])
 """The modules of PyTorch that have a twin."""
-CALLED_BY_LAYERS = "torch.nn.functional", "torch.nn.init"
+PATCHABLE = "torch.nn.functional", "torch.nn.init", "torch.utils.deterministic"
 
 
 class Patchable(ModuleType):
-    """A module whose patches reach its twin, and so our layers.
+    """A module whose patches reach its twin, and so our layers and ops.
 
     transformers patches `torch.nn.init`, so that no layer overwrites the weights that it loaded.
     """

@@ -7,6 +7,7 @@ there is no table to keep, and no code runs when a lease ends.
 
 import weakref
 from functools import partial
+from typing import Any, NamedTuple
 
 from .._backends.cpu.runtime.memory import BorrowedStorage
 from .._backends.interface import Storage
@@ -33,3 +34,18 @@ def share_for_life(storage: Storage) -> None:
 def is_shared(storage: Storage) -> bool:
     """Whether code outside this library may be able to write to a storage."""
     return type(storage) is BorrowedStorage or weakref.getweakrefcount(storage) > 0
+
+
+class SharedPiece(NamedTuple):
+    """The owner of a storage that processes share: its place in a `segments.Segment`."""
+
+    segment: Any
+    start: int
+    nbytes: int
+    writable: bool
+
+
+def piece_of(storage: Storage) -> SharedPiece | None:
+    """Where a storage lies in shared memory, if it does."""
+    owner = storage.owner if type(storage) is BorrowedStorage else None
+    return owner if type(owner) is SharedPiece else None

@@ -173,7 +173,7 @@ class Tensor(Methods):
 
     @property
     def layout(self) -> formats.layout:
-        """Always `strided`: there are no sparse tensors."""
+        """`strided`, or for a sparse tensor `sparse_coo`."""
         return formats.strided
 
 

@@ -8,7 +8,9 @@ __all__: list[str] = []
 if _missing.TYPE_CHECKING:
     from . import checkpoint as checkpoint
     from . import data as data
+    from . import deterministic as deterministic
     from . import hooks as hooks
     from . import model_zoo as model_zoo
 else:
-    __getattr__ = _missing.in_module(__name__, ("checkpoint", "data", "hooks", "model_zoo"))
+    _SUBMODULES = "checkpoint", "data", "deterministic", "hooks", "model_zoo"
+    __getattr__ = _missing.in_module(__name__, _SUBMODULES)

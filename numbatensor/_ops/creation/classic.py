@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._core import devices, dtypes
-from ..._core.arguments import integers
+from ..._core.arguments import Ints, integers
 from ..._core.devices import DeviceLike
 from ..._core.layout import Size, row_major
 from ..._core.tensor_types import TensorType, same_device
 from ..._tensor.tensor import Tensor, alias_of, allocate
 from ..._tensor.types import type_named, types_on
 from ..declaration import method
+from ..storage.base import StorageBase
 from .array_likes import is_array_like, is_integer
 from .data import as_tensor
 
@@ -31,6 +32,10 @@ def _construct(name: str, ttype: TensorType, args: tuple[Any, ...]) -> Tensor:
         if data._type is not ttype:
             raise TypeError(f"{name}(): expected a {ttype}, got a {data._type}; use .type({name})")
         return alias_of(data)
+    if isinstance(data, StorageBase):
+        elements = data._for_tensor(ttype.dtype, name)
+        same_device(name, (ttype, elements._type))
+        return elements
     if not is_array_like(data):
         raise TypeError(
             f"{name}(): data must be a sequence or an array (got {type(data).__name__})"
@@ -55,12 +60,14 @@ def construct(cls: type[Tensor], *args: Any, device: DeviceLike | None = None) -
 
 
 @method
-def new(self: Tensor, *args: Any, device: DeviceLike | None = None) -> Tensor:
+def new(
+    self: Tensor, *args: Any, size: Ints | None = None, device: DeviceLike | None = None
+) -> Tensor:
     """`Tensor(...)`, with this tensor's dtype and device."""
     if len(args) == 1 and isinstance(args[0], Tensor):
         _refuse_device("new", device)
     same_device("new", (self._type, self._type if device is None else types_on(device)[self.dtype]))
-    return _construct("new", self._type, args)
+    return _construct("new", self._type, args if size is None else (*args, Size(size)))
 
 
 class _ClassicMeta(type):
@@ -80,7 +87,8 @@ class _ClassicMeta(type):
         return _construct(cls.__name__, ttype, args)
 
     def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, Tensor) and instance._type.name == cls._type_name
+        is_dense = isinstance(instance, Tensor) and not instance.is_sparse
+        return is_dense and instance._type.name == cls._type_name  # type: ignore[attr-defined]
 
     def __repr__(cls) -> str:
         return f"<class '{cls._type_name}'>"

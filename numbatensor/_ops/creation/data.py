@@ -24,7 +24,7 @@ from ..._tensor.tensor import Tensor, allocate, host_array
 from ..._tensor.types import HOST_TYPES
 from ..arguments import Like, Options, Place, new_type
 from ..declaration import function, method
-from ..tensor.storage import UntypedStorage
+from ..storage.base import StorageBase
 from .array_likes import BadData, as_array_or_sequence, buffer_as_array, is_buffer
 
 _SHORT_LIST = INLINE_BYTES // 8
@@ -81,8 +81,8 @@ def asarray(
     """
     if is_buffer(obj):
         obj = _buffer_contents(obj, dtype)
-    elif isinstance(obj, UntypedStorage):
-        obj = obj._bytes.view(dtype or dtypes.get_default_dtype())
+    elif isinstance(obj, StorageBase):
+        obj = obj._for_tensor(dtype or getattr(obj, "dtype", dtypes.get_default_dtype()), "asarray")
     shared = _shared(obj)
     result = _from_data("asarray", obj if shared is None else shared, dtype, device, {}, bool(copy))
     if copy is False and result is not shared:
@@ -198,6 +198,8 @@ def _from_nested(op: str, data: Any, dtype: DType | None) -> Tensor:
         if short is not None:
             return short
     if type(data) not in _PYTHON_DATA:
+        if isinstance(data, StorageBase):  # as in PyTorch, even `tensor` shares its memory
+            return data._for_tensor(dtype or getattr(data, "dtype", dtypes.int64), op)
         data, dtype = _read_container(data, dtype)
     # The first element at each depth sets the shape. Listing it first bounds the work that follows.
     sizes: list[int] = []

@@ -16,6 +16,7 @@ from ..._dispatch.outputs import write_out
 from ..._tensor.tensor import Tensor, allocate, view_of
 from ..arguments import Like, New, Shape
 from ..declaration import function, method
+from ..tensor.modes import uninitialised
 
 
 def filled(name: str, layout: Layout, ttype: TensorType, value: Number) -> Tensor:
@@ -32,7 +33,9 @@ def empty(
     layout = row_major(size)
     if memory_format is not None:
         layout = formats.in_format(size, memory_format, "empty")
-    return allocate(layout, ttype) if out is None else write_out(out, layout, "empty", id)
+    if out is None:
+        return uninitialised(allocate(layout, ttype))
+    return write_out(out, layout, "empty", uninitialised)
 
 
 @function(out="copy")
@@ -79,7 +82,7 @@ def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
 def empty_strided(size: Ints, stride: Ints, *, ttype: New) -> Tensor:
     """An uninitialised tensor with these strides."""
     layout = views.as_strided(size, stride)
-    return view_of(allocate(row_major((extent(layout)[1],)), ttype), layout)
+    return view_of(uninitialised(allocate(row_major((extent(layout)[1],)), ttype)), layout)
 
 
 @function
@@ -98,7 +101,7 @@ def empty_permuted(size: Ints, physical_layout: Ints, *, ttype: New) -> Tensor:
 @function
 def empty_like(input: Tensor, *, ttype: Like, memory_format: MemoryFormat | None = None) -> Tensor:
     """`empty`, with the shape, dtype, device and order of dimensions of `input`."""
-    return allocate(like(input._layout, memory_format, "empty_like"), ttype)
+    return uninitialised(allocate(like(input._layout, memory_format, "empty_like"), ttype))
 
 
 @function
@@ -124,7 +127,7 @@ def full_like(
 @method
 def new_empty(self: Tensor, size: Shape, *, ttype: Like) -> Tensor:
     """`empty`, with this tensor's dtype and device."""
-    return allocate(row_major(size), ttype)
+    return uninitialised(allocate(row_major(size), ttype))
 
 
 @method

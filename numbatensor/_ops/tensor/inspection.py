@@ -1,6 +1,6 @@
 """Questions about a tensor that do not read its elements."""
 
-from typing import TypeGuard, overload
+from typing import Any, TypeGuard, overload
 
 from ..._core import formats
 from ..._core.arguments import Ints, existing_dim
@@ -11,12 +11,40 @@ from ..._core.layout import Size
 from ..._dispatch.access import hand_out_pointer
 from ..._tensor.tensor import Tensor
 from ..declaration import attribute, function, method, op
+from ..storage.base import StorageBase
 
 
 @function
 def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
     """Whether `obj` is a Tensor."""
     return isinstance(obj, Tensor)
+
+
+@function
+def is_storage(obj: object, /) -> bool:
+    """Whether `obj` is a storage, typed or not."""
+    return isinstance(obj, StorageBase)
+
+
+@function
+def typename(obj: Any, /) -> str:
+    """A tensor's `type()`; or else the full name of a class, a function or an object's class."""
+    if isinstance(obj, Tensor):
+        return obj.type()
+    named = obj if hasattr(obj, "__qualname__") else type(obj)
+    module, name = getattr(named, "__module__", None) or "builtins", named.__qualname__
+    package, dot, rest = module.partition(".")
+    if package == "numbatensor":
+        module = (
+            "torch.storage" if name in ("TypedStorage", "UntypedStorage") else f"torch{dot}{rest}"
+        )
+    return name if module == "builtins" else f"{module}.{name}"
+
+
+@attribute
+def is_sparse(self: Tensor) -> bool:
+    """Whether the layout is `sparse_coo`."""
+    return False
 
 
 @op
@@ -49,12 +77,6 @@ def is_pinned(self: Tensor, device: object = None) -> bool:
     return False
 
 
-@method
-def is_shared(self: Tensor) -> bool:
-    """As in PyTorch, True on a GPU. Host memory is never shared between processes."""
-    return self.is_cuda
-
-
 @op(name="is_conj")
 @op(name="is_neg")
 def _is_flagged(input: Tensor) -> bool:
@@ -74,15 +96,6 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
     return input._layout.shape == other._layout.shape
 
 
-@method
-def to_dense(
-    self: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
-) -> Tensor:
-    """The tensor itself: there are no sparse tensors."""
-    return self if dtype is None else self.to(dtype)
-
-
-@attribute(name="is_sparse")
 @attribute(name="is_quantized")
 @attribute(name="is_nested")
 @attribute(name="is_mps")
@@ -95,7 +108,7 @@ def to_dense(
 @attribute(name="is_mtia")
 @attribute(name="is_vulkan")
 def _is_special(self: Tensor) -> bool:
-    """Always False: every tensor is dense, and on the CPU, CUDA or the meta device."""
+    """Always False: a tensor is strided or sparse COO, and on the CPU, CUDA or the meta device."""
     return False
 
 
@@ -198,9 +211,21 @@ def is_contiguous(self: Tensor, *, memory_format: MemoryFormat = contiguous_form
 
 
 @method
-def dim_order(self: Tensor) -> Ints:
-    """The dimensions as they lie in memory, the slowest first."""
-    return formats.dim_order(self._layout)
+def dim_order(self: Tensor, *, ambiguity_check: bool | list[MemoryFormat] = False) -> Ints:
+    """The dimensions as they lie in memory, the slowest first.
+
+    With `ambiguity_check` it raises if another order fits too, unless just one of a list of
+    formats does.
+    """
+    layout = self._layout
+    allowed = [] if isinstance(ambiguity_check, bool) else ambiguity_check
+    if not (isinstance(allowed, list) and all(isinstance(x, MemoryFormat) for x in allowed)):
+        raise TypeError(f"dim_order(): expected a bool or a list of formats, got {allowed!r}")
+    has_ties = 1 in layout.shape or len(set(layout.strides)) < layout.ndim
+    fitting = sum(formats.has_format(layout, each) for each in allowed)
+    if ambiguity_check is not False and has_ties and fitting != 1:
+        raise RuntimeError(f"dim_order(): more than one order of the dimensions fits {layout}")
+    return formats.dim_order(layout)
 
 
 @method

@@ -1,14 +1,23 @@
 """The switches of autograd, autocasting and determinism.
 
-None changes a result. Each reads back as it was set, since programs save, restore and assert them.
+Each reads back as it was set, since programs save, restore and assert them. None changes a result,
+except that deterministic mode fills memory that would be uninitialised.
 """
 
 import functools
 import inspect
+import math
 import threading
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeVar
 
+from ..._core import dtypes
+from ..._core.devices import device
+from ..._core.dtypes import dtype as DType
+from ..._core.limits import iinfo
+from ..._core.numbers import pack_checked
+from ..._dispatch.copying import fill
+from ..._tensor.tensor import Tensor
 from ..declaration import function
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -154,12 +163,56 @@ def is_autocast_enabled(device_type: str = "cuda") -> bool:
     return False
 
 
-_determinism = {"mode": False, "warn_only": False}
+@function
+def is_autocast_cpu_enabled() -> bool:
+    """`is_autocast_enabled("cpu")`."""
+    return False
+
+
+@function
+def is_autocast_cache_enabled() -> bool:
+    """Always True, as PyTorch starts."""
+    return True
+
+
+@function
+def get_autocast_dtype(device_type: str) -> DType:
+    """The dtype to which PyTorch's autocasting would convert, by default, on a type of device."""
+    kind = device(device_type).type
+    if kind == "meta":
+        raise RuntimeError("get_autocast_dtype(): nothing is computed on 'meta'; ask for 'cpu'")
+    return dtypes.bfloat16 if kind in ("cpu", "hpu", "maia", "xla") else dtypes.float16
+
+
+@function
+def get_autocast_cpu_dtype() -> DType:
+    """`get_autocast_dtype("cpu")`."""
+    return get_autocast_dtype("cpu")
+
+
+@function
+def get_autocast_gpu_dtype() -> DType:
+    """`get_autocast_dtype("cuda")`."""
+    return get_autocast_dtype("cuda")
+
+
+_determinism = {"mode": False, "warn_only": False, "fill_uninitialized_memory": True}
+
+
+def uninitialised(tensor: Tensor) -> Tensor:
+    """New memory on its way to a program. Deterministic mode sets it to NaN or the largest int."""
+    if _determinism["mode"] and _determinism["fill_uninitialized_memory"] and tensor._layout.numel:
+        of = tensor._type.dtype
+        value: Any = complex(math.nan, math.nan) if of.is_complex else math.nan
+        if of._category < dtypes.Category.FLOAT:
+            value = True if of is dtypes.bool_ else iinfo(of).max
+        fill(tensor, pack_checked("empty", value, of))
+    return tensor
 
 
 @function
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
-    """Record the wish. No op has another algorithm to change to."""
+    """Have `empty` and `resize_` fill new memory. No op has another algorithm to change to."""
     if not (isinstance(mode, bool) and isinstance(warn_only, bool)):
         raise TypeError(
             f"use_deterministic_algorithms(): expected bools, got {mode!r} and {warn_only!r}"

@@ -134,17 +134,24 @@ def _remarks(tensor: Tensor) -> list[str]:
 
 @method
 def __repr__(self: Tensor) -> str:
-    text = "tensor(" if type(self) is Tensor else f"{type(self).__name__}("
-    indent = len(text)
-    if self.is_meta:
-        text += "..."
-    elif self._layout.numel:
-        shown, cut = _edges(self)
-        text += _nested(shown.tolist(), cut, _style(shown), indent)
-    else:
-        text += "[]"
-    column = len(text.rpartition("\n")[2]) + 2
-    for remark in _remarks(self):
+    head = "tensor(" if type(self) is Tensor else f"{type(self).__name__}("
+    return with_remarks(head + elements_text(self, len(head)), _remarks(self), len(head))
+
+
+def elements_text(tensor: Tensor, indent: int) -> str:
+    """The nested lists, for a first bracket in this column."""
+    if tensor.is_meta:
+        return "..."
+    if not tensor._layout.numel:
+        return "[]"
+    shown, cut = _edges(tensor)
+    return _nested(shown.tolist(), cut, _style(shown), indent)
+
+
+def with_remarks(text: str, remarks: list[str], indent: int, on_new_line: bool = False) -> str:
+    """Close a tensor's text. A remark that does not fit on the line starts another."""
+    column = options.linewidth if on_new_line else len(text.rpartition("\n")[2]) + 2
+    for remark in remarks:
         fits = column + len(remark) + 2 <= options.linewidth
         text += (", " if fits else ",\n" + " " * indent) + remark
         column = (column + 2 if fits else indent) + len(remark)

@@ -1,105 +1,22 @@
-"""A tensor's storage, and the methods that give it another window or other memory."""
+"""The methods that give a tensor another window, or other memory."""
 
-import os
-from typing import Any
-
-import numpy as np
-
-from ..._core import dtypes, formats
-from ..._core.arguments import Ints, integer, type_name
-from ..._core.devices import DeviceLike
-from ..._core.devices import device as Device
+from ..._core import formats
+from ..._core.arguments import Ints, type_name
 from ..._core.formats import memory_format as MemoryFormat
-from ..._core.layout import row_major
+from ..._core.layout import check_bytes, row_major
 from ..._core.tensor_types import same_device, same_dtype
-from ..._dispatch.host import borrow, from_numpy
-from ..._dispatch.outputs import grow_view
-from ..._tensor.sharing import Lease
-from ..._tensor.tensor import Tensor, allocate, storage_bytes
-from ..._tensor.types import types_on
+from ..._dispatch.relocation import is_resizable, length_of, resize_storage
+from ..._tensor.tensor import Tensor, allocate, assemble
 from ..arguments import Shape
 from ..declaration import method, op
 from ..manipulation.views import as_strided
-
-
-class UntypedStorage:
-    """The bytes that tensors view. Two are equal if they are the same memory."""
-
-    def __init__(self, size: int = 0, /, *, device: DeviceLike | None = None) -> None:
-        layout = row_major((integer(size, "UntypedStorage"),))
-        self._bytes = allocate(layout, types_on(device)[dtypes.uint8])
-
-    @classmethod
-    def _on(cls, raw: Tensor) -> "UntypedStorage":
-        storage = object.__new__(cls)
-        storage._bytes = raw
-        return storage
-
-    @classmethod
-    def from_file(cls, filename: str, shared: bool = False, nbytes: int = 0) -> "UntypedStorage":
-        """The first bytes of a file, mapped. Writes reach the file only if it is `shared`."""
-        if not 0 <= integer(nbytes, "from_file") <= os.path.getsize(filename):
-            raise RuntimeError(f"from_file(): {filename} does not hold {nbytes} bytes")
-        mode: Any = "r+" if shared else "c"
-        return (
-            cls._on(from_numpy(np.memmap(filename, mode=mode, shape=nbytes))) if nbytes else cls()
-        )
-
-    def __getitem__(self, key: int | slice) -> "int | UntypedStorage":
-        """A byte; or a storage that shares a range of this one's memory."""
-        if not isinstance(key, slice):
-            return int(self._bytes[integer(key, "UntypedStorage")])
-        if key.step not in (None, 1):
-            raise RuntimeError(f"a slice of a storage needs a step of 1, got {key.step}")
-        part, whole = self._bytes[key], self._bytes._storage
-        return self._on(
-            borrow(Lease(whole), part._address, part.shape, (1,), part._type, whole.writable)
-        )
-
-    @property
-    def device(self) -> Device:
-        """Where the memory is."""
-        return self._bytes.device
-
-    def untyped(self) -> "UntypedStorage":
-        """Itself."""
-        return self
-
-    def data_ptr(self) -> int:
-        """The address of the first byte; 0 if there is none."""
-        return self._bytes.data_ptr()
-
-    def nbytes(self) -> int:
-        """The number of bytes."""
-        return self._bytes.nbytes
-
-    size = __len__ = nbytes
-
-    def element_size(self) -> int:
-        """Always 1."""
-        return 1
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, UntypedStorage) and other._bytes._storage is self._bytes._storage
-
-    def __hash__(self) -> int:
-        return id(self._bytes._storage)
-
-    def __repr__(self) -> str:
-        return f"[torch.storage.UntypedStorage(device={self.device}) of size {len(self)}]"
-
-
-UntypedStorage.__module__ = "numbatensor"
-
-
-@method
-def untyped_storage(self: Tensor) -> UntypedStorage:
-    """All the memory that this tensor shares with its views."""
-    return UntypedStorage._on(storage_bytes(self))
+from ..storage.base import StorageBase
+from .modes import uninitialised
 
 
 def _become(tensor: Tensor, other: Tensor) -> Tensor:
     tensor._storage, tensor._address, tensor._layout = other._storage, other._address, other._layout
+    tensor._base = None
     return tensor
 
 
@@ -107,12 +24,24 @@ def _become(tensor: Tensor, other: Tensor) -> Tensor:
 def resize_(self: Tensor, size: Shape, *, memory_format: MemoryFormat | None = None) -> Tensor:
     """Take a dense shape, from the same place in the storage. New elements are not initialised.
 
-    If the storage is too small, the tensor gets a larger copy, which earlier views do not follow.
+    If the storage is too small, it grows, and the tensor's views follow it to its new memory.
     """
     if memory_format is None and size == self._layout.shape:
         return self
     layout = formats.in_format(size, memory_format or formats.contiguous_format, "resize_")
-    return _become(self, grow_view(self, layout, "resize_"))
+    width, length = self._type.width, length_of(self._storage)
+    start = max(self._address - self._storage.address, 0)  # an empty view may lie before it
+    end = start + layout.numel * width
+    if layout.numel and end > length:
+        if not (self._layout.numel or is_resizable(self._storage)):
+            return _become(self, uninitialised(allocate(layout, self._type)))
+        check_bytes(end)
+        resize_storage(self, end, "resize_")
+        added = (end - max(length, start)) // width
+        first_added = self._storage.address + end - added * width
+        uninitialised(assemble(self._storage, first_added, row_major((added,)), self._type))
+    self._address, self._layout = self._storage.address + start, layout
+    return self
 
 
 @op
@@ -128,21 +57,19 @@ def resize_as_(
 @method
 def set_(
     self: Tensor,
-    source: Tensor | UntypedStorage | None = None,
+    source: Tensor | StorageBase | None = None,
     storage_offset: int = 0,
     size: Ints | None = None,
     stride: Ints | None = None,
 ) -> Tensor:
     """Become a view of another tensor, of a storage or of a part of either; or else empty."""
     ttype = self._type
-    if isinstance(source, UntypedStorage):
-        raw = source._bytes
-        same_device("set_", (ttype, raw._type))
-        source = raw[: len(raw) - len(raw) % ttype.width].view(ttype.dtype)
+    if isinstance(source, StorageBase):
+        source = source._for_tensor(ttype.dtype, "set_")
     elif source is None:
         source = allocate(row_major((0,)), ttype)
     elif not isinstance(source, Tensor):
-        raise TypeError(f"set_(): expected a Tensor or an UntypedStorage, got {type_name(source)}")
+        raise TypeError(f"set_(): expected a Tensor or a storage, got {type_name(source)}")
     same_device("set_", (ttype, source._type))
     same_dtype("set_", ttype, source._type)
     if size is None:

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ..._core import views
 from ..._core.arguments import Array
 from ..._core.dtypes import Category
+from ..._core.tensor_types import same_dtype
 from ..._dispatch.access import check_writable, hand_out
 from ..._dispatch.copying import copy_into, on_host
 from ..._dispatch.host import array_dtype, item, number, readable
-from ..._tensor.tensor import Tensor, host_array
+from ..._tensor.tensor import Tensor, host_array, view_of
 from ..creation.data import as_tensor
 from ..declaration import method, op
 
@@ -72,9 +74,28 @@ def is_nonzero(input: Tensor) -> bool:
 @method
 def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
     """Replace each element by what a Python function gives for it. `elementwise` is far quicker."""
-    check_writable(self, "apply_")
-    results = [number(callable(each), "apply_") for each in readable(self).ravel().tolist()]
-    return copy_into(self, as_tensor(results, self.dtype).view(self.shape))
+    return _map("apply_", callable, self)
+
+
+@method
+def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
+    """`apply_`, with the element of another tensor, which broadcasts, as a second argument."""
+    return _map("map_", callable, self, tensor)
+
+
+@method
+def map2_(self: Tensor, x: Tensor, y: Tensor, callable: Callable[[Any, Any, Any], Any]) -> Tensor:
+    """`map_` with two other tensors."""
+    return _map("map2_", callable, self, x, y)
+
+
+def _map(op: str, function: Callable[..., Any], out: Tensor, *others: Tensor) -> Tensor:
+    check_writable(out, op)
+    same_dtype(op, out._type, *[each._type for each in others])
+    operands = out, *[view_of(x, views.expand(x._layout, out._layout.shape)) for x in others]
+    columns = [readable(each).ravel().tolist() for each in operands]
+    results = [number(function(*arguments), op) for arguments in zip(*columns)]
+    return copy_into(out, as_tensor(results, out.dtype).view(out.shape))
 
 
 @method

@@ -1,15 +1,14 @@
 """Changing the dtype and device of a module's tensors."""
 
-import mmap
 from collections.abc import Callable
 from typing import Any, Self
 
 from ..._core import dtypes
 from ..._core.devices import DeviceLike
 from ..._generated import functions
+from ..._ops.storage.processes import share_memory
 from ..._ops.tensor.conversion import targets
-from ..._ops.tensor.storage import UntypedStorage
-from ..._tensor.tensor import Tensor, assemble, storage_bytes
+from ..._tensor.tensor import Tensor
 from ..parameter import Parameter, is_lazy
 from ._traversal import Traversal
 
@@ -72,24 +71,14 @@ class Conversion(Traversal):
         return self._apply(allocate, recurse=recurse)
 
     def share_memory(self) -> Self:
-        """Move the host's tensors to memory whose changes forked processes see, both ways."""
-        moved: dict[UntypedStorage, Tensor] = {}  # so that views of one another stay so
-
-        def share(tensor: Tensor) -> Tensor:
-            if is_lazy(tensor):
-                raise RuntimeError("share_memory(): a lazy module has none yet; call it once")
-            storage = tensor.untyped_storage()
-            if tensor.is_cpu and len(storage):
-                if storage not in moved:
-                    pages = functions.frombuffer(mmap.mmap(-1, len(storage)), dtype=dtypes.uint8)
-                    moved[storage] = pages.copy_(storage_bytes(tensor))
-                    moved[pages.untyped_storage()] = pages  # a tied tensor comes by again
-                shared = moved[storage]._storage
-                address = shared.address + tensor._address - tensor._storage.address
-                tensor.data = assemble(shared, address, tensor._layout, tensor._type)
-            return tensor
-
-        return self._apply(share)
+        """`share_memory_` for every parameter and buffer."""
+        tensors = [*self.parameters(), *self.buffers()]
+        if any(map(is_lazy, tensors)):
+            raise RuntimeError("share_memory(): a lazy module has none yet; call it once")
+        share_memory([each for each in tensors if not each.is_sparse])
+        for each in tensors:
+            each.share_memory_()  # a sparse tensor, or another subclass, may have more to share
+        return self
 
     def type(self, dst_type: Any) -> Self:
         """Convert every tensor, of whatever dtype, as `Tensor.type` does."""

@@ -60,3 +60,45 @@ def test_same_size_and_order_of_dimensions():
     check_op("is_same_size", np.ones(2), np.arange(2), gives=True)
     check_op("is_same_size", np.ones(2), np.ones((1, 2)), gives=False)
     assert nt.empty(2, 3, 4).permute(2, 0, 1).dim_order() == (1, 2, 0)
+
+
+def test_typename(torch):
+    x = torch.ones(2)
+    found = x, x.to_sparse(), x.storage(), 1, len, torch.float32, torch.nn.ReLU(), torch.IntTensor
+    assert [torch.typename(each) for each in found] == [
+        *("torch.FloatTensor", "torch.sparse.FloatTensor", "torch.storage.TypedStorage", "int"),
+        *("len", "torch.dtype", "torch.nn.modules.activation.ReLU", "torch.IntTensor"),
+    ]
+
+
+def test_an_ambiguous_order_of_dimensions(torch):
+    formats = [torch.contiguous_format, torch.channels_last]
+    assert torch.empty(2, 3).t().dim_order(ambiguity_check=True) == (1, 0)
+    assert torch.empty(2, 2, 1, 2).dim_order(ambiguity_check=formats) == (0, 1, 2, 3)
+    for shape, check in ((2, 2, 1, 2), True), ((2, 1, 2, 2), formats):
+        with pytest.raises(RuntimeError):
+            torch.empty(shape).dim_order(ambiguity_check=check)
+
+
+def test_variable(torch):
+    x = torch.nn.Parameter(torch.ones(2))
+    wrapped = torch.autograd.Variable(x)
+    assert (type(wrapped), wrapped.requires_grad) == (torch.Tensor, False)
+    assert wrapped.data_ptr() == x.data_ptr()
+    assert torch.autograd.Variable(wrapped, requires_grad=True).requires_grad
+    assert isinstance(x, torch.autograd.Variable)
+    assert torch.autograd.Variable().shape == (0,)
+    with pytest.raises(TypeError):
+        torch.autograd.Variable([1.0])
+
+
+def test_the_module_of_a_device(torch):
+    cpu = torch.get_device_module(torch.device("cpu"))
+    assert (cpu, torch.get_device_module("cuda:1")) == (torch.cpu, torch.cuda)
+    assert torch.get_device_module() is (torch.cuda if torch.cuda.is_available() else cpu)
+    assert (cpu.is_available(), cpu.is_initialized()) == (True, True)
+    assert (cpu.device_count(), cpu.current_device()) == (1, "cpu")
+    assert cpu.set_device("cpu") is cpu.synchronize() is None
+    for device in "meta", 0:
+        with pytest.raises(RuntimeError):
+            torch.get_device_module(device)

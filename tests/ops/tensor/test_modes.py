@@ -98,3 +98,26 @@ def test_a_custom_function_is_its_forward(torch):
             return 2 * x
 
     assert Twice.apply(torch.ones(1)).tolist() == [2]
+
+
+def test_the_questions_of_autocasting():
+    assert (nt.is_autocast_cpu_enabled(), nt.is_autocast_cache_enabled()) == (False, True)
+    assert nt.get_autocast_cpu_dtype() is nt.get_autocast_dtype("cpu") is nt.bfloat16
+    assert nt.get_autocast_gpu_dtype() is nt.get_autocast_dtype("cuda") is nt.float16
+    for device in "meta", "gpu":
+        with pytest.raises(RuntimeError):
+            nt.get_autocast_dtype(device)
+
+
+def test_deterministic_mode_fills_new_memory(torch, monkeypatch):
+    x = torch.zeros(2, dtype=torch.int16)
+    torch.use_deterministic_algorithms(True)
+    try:
+        assert torch.empty(3).isnan().all()
+        assert torch.empty_strided((2, 2), (1, 3), dtype=torch.bool).all()
+        assert torch.empty_like(x).tolist() == x.new_empty(2).tolist() == [32767] * 2
+        assert x.resize_(3).tolist() == [0, 0, 32767]
+        monkeypatch.setattr(torch.utils.deterministic, "fill_uninitialized_memory", False)
+        assert torch.empty(3, dtype=torch.int16, out=x.zero_()).tolist() == [0, 0, 0]
+    finally:
+        torch.use_deterministic_algorithms(False)

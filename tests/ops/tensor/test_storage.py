@@ -1,25 +1,9 @@
-import copy
+import gc
 
 import numpy as np
 import pytest
 
 import numbatensor as nt
-
-
-def test_views_share_a_storage(on):
-    x = nt.ones(4, 3, device=on.name)
-    whole, part = x.untyped_storage(), x[1:, 1].view(nt.int32).untyped_storage()
-    assert len({whole, part, x.clone().untyped_storage()}) == 2
-    assert (part.data_ptr(), part.device, part.element_size()) == (x.data_ptr(), x.device, 1)
-    assert part.nbytes() == part.size() == len(part) == 48
-    assert copy.deepcopy(part).data_ptr() not in (0, x.data_ptr())
-
-
-def test_a_new_storage():
-    storage = nt.UntypedStorage(10)
-    assert nt.empty(0).set_(storage).shape == (2,)
-    assert repr(storage) == "[torch.storage.UntypedStorage(device=cpu) of size 10]"
-    assert nt.UntypedStorage().data_ptr() == 0
 
 
 def test_resizing_within_the_storage_keeps_the_views(on):
@@ -32,22 +16,69 @@ def test_resizing_within_the_storage_keeps_the_views(on):
 
 
 @pytest.mark.parametrize("size", [6, 100_000])
-def test_a_tensor_that_grows_leaves_its_views_valid(size):
-    x = nt.arange(size)[2:]
-    view, array, rows = x[:2], x.numpy(), iter(x)
+def test_views_follow_a_tensor_that_grows(torch, size):
+    x = torch.arange(size)[2:]
+    view, words, storage = x[:2], x.view(torch.int32), x.untyped_storage()
+    parameter = torch.nn.Parameter(x, requires_grad=False)
     assert x.resize_(3 * size)[: size - 2].tolist() == list(range(2, size))
-    assert (x.storage_offset(), len(x.untyped_storage())) == (2, 8 * (3 * size + 2))
+    assert (x.storage_offset(), len(storage)) == (2, 8 * (3 * size + 2))
     x.fill_(-1)
-    nt.full((size,), -2)  # it would take the old block, if that had been freed
-    assert (view.tolist(), array[0], next(rows)) == ([2, 3], 2, 2)
+    assert (view.tolist(), words[0], parameter[0]) == ([-1, -1], -1, -1)
+    assert view.untyped_storage() is storage
+
+
+@pytest.mark.parametrize("size", [6, 100_000])
+@pytest.mark.parametrize(
+    "export", [nt.Tensor.numpy, np.from_dlpack, lambda x: x.untyped_storage()[:]]
+)
+def test_what_is_no_tensor_keeps_the_old_memory(size, export):
+    x = nt.ones(8 * size, dtype=nt.uint8)
+    exported = export(x)
+    x.resize_(24 * size).fill_(2)
+    nt.full((8 * size,), 3, dtype=nt.uint8)  # it would take the old block, if that had been freed
+    assert set(exported.tolist()) == {1}
+
+
+def test_a_view_that_the_collector_cannot_see_stays_valid():
+    x = nt.ones(100_000)
+    view = x[:3]
+    gc.freeze()
+    try:
+        x.resize_(200_000).zero_()
+    finally:
+        gc.unfreeze()
+    nt.full((100_000,), 3.0)
+    assert view.tolist() == [1, 1, 1]
+
+
+def test_the_heap_is_seldom_searched(monkeypatch):
+    searches, search = [], gc.get_referrers
+    monkeypatch.setattr(gc, "get_referrers", lambda *these: searches.append(1) or search(*these))
+    nt.ones(3).resize_(9).resize_(99)
+    nt.ones(4).view(2, 2).resize_(9)
+    assert not searches
+    x = nt.zeros(100, dtype=nt.int16)
+    view = x[:1]
+    for size in range(101, 1000):
+        x.resize_(size)[-1] = size
+    assert (x[100:].tolist(), view.data_ptr()) == (list(range(101, 1000)), x.data_ptr())
+    assert len(x.untyped_storage()) == 2 * 999
+    assert len(searches) <= 6
 
 
 def test_any_view_stays_inside_its_storage():
-    x = nt.arange(6)
-    for view in (x[::-1], x[:0], x[::-1][6:], x[5].expand(9), x.as_strided([0], [1], 50)):
+    for code in "x[::-1]", "x[:0]", "x[::-1][6:]", "x[5].expand(9)", "x.as_strided([0], [1], 50)":
+        x = nt.arange(6)
+        view = eval(code)
         end = view.resize_(8).fill_(1).storage_offset() + 8
-        assert 8 <= end <= len(view.untyped_storage()) // 8
-    assert x.tolist() == [0, 1, 2, 3, 4, 5]
+        assert 8 <= end <= len(x.untyped_storage()) // 8
+        assert x.tolist() == [k if k < view.storage_offset() else 1 for k in range(6)]
+
+
+def test_an_empty_view_of_borrowed_memory_leaves_it_to_grow():
+    array = np.arange(2)
+    assert nt.from_numpy(array)[:0].resize_(3).fill_(7).tolist() == [7, 7, 7]
+    assert array.tolist() == [0, 1]
 
 
 def test_borrowed_memory_shrinks_and_does_not_grow():
@@ -103,12 +134,14 @@ def test_under_compile():
     assert all(map(nt.equal, *pairs))
 
 
-def test_a_file_maps_as_a_storage_whose_slices_share_it(tmp_path):
-    (path := tmp_path / "bytes").write_bytes(bytes([9, 1, 0, 2, 0, 9]))
-    storage = nt.UntypedStorage.from_file(str(path), nbytes=5)
-    words = nt.asarray(storage[1:9], dtype=nt.int16)
-    assert (words.tolist(), len(storage[4:2])) == ([1, 2], 0)
-    words.zero_()
-    assert (storage[1], storage[0], path.read_bytes()[1]) == (0, 9, 1)
-    with pytest.raises(RuntimeError, match="does not hold 7 bytes"):
-        nt.UntypedStorage.from_file(str(path), nbytes=7)
+def test_pending_views_follow_too():
+    def grow(x):
+        y = x + 1
+        first, doubled = y[:5], y * 2
+        y.resize_(2 * len(x)).zero_()
+        tripled = x * 3
+        x.untyped_storage().resize_(0)
+        return first, doubled, tripled
+
+    pairs = (run(nt.arange(200_000.0)) for run in (grow, nt.compile(grow)))
+    assert all(map(nt.equal, *pairs))

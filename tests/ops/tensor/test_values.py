@@ -52,3 +52,11 @@ def test_apply():
     with pytest.raises(TypeError, match="apply_"):
         x.apply_(lambda value: value or None)
     assert x.tolist() == [[0, 4], [1, 9]]
+
+
+def test_map(torch):
+    x, row = torch.arange(6.0).view(2, 3), torch.tensor([1.0, 2, 3])
+    assert x.map_(row, lambda a, b: a * b) is x
+    assert x.map2_(row, row[:1], lambda a, b, c: a - b + c).tolist() == [[0, 1, 4], [3, 7, 13]]
+    with pytest.raises(RuntimeError):
+        x.map_(torch.ones(4), max)

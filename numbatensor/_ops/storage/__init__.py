@@ -1,0 +1,1 @@
+"""Storages: the memory under tensors, as objects that programs can hold."""
