@@ -50,6 +50,7 @@ ABOUT_DEVICES = {
     "_ops/elementwise/complex_numbers.py",
     "_ops/indexing/advanced.py",
     "_ops/manipulation/views.py",
+    "_ops/storage/classes.py",
     "_ops/tensor/inspection.py",
     "_ops/tensor/printing.py",
 }

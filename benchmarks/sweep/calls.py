@@ -186,7 +186,7 @@ UNTIMED = {
         storage_offset data_ptr dim_order is_contiguous is_set_to layout_info untyped_storage
         storage storage_type is_storage typename is_autocast_cpu_enabled is_autocast_cache_enabled
         get_autocast_dtype get_autocast_cpu_dtype get_autocast_gpu_dtype sparse_dim dense_dim
-        is_coalesced indices values
+        is_coalesced indices
         __len__ set_printoptions set_default_tensor_type is_grad_enabled is_autocast_enabled
         are_deterministic_algorithms_enabled use_deterministic_algorithms is_inference_mode_enabled
         is_deterministic_algorithms_warn_only_enabled is_sparse_csr is_ipu is_maia is_mtia is_vulkan

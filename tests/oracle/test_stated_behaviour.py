@@ -15,11 +15,23 @@ from ..nn import (
     test_module_utils,
     test_pytree,
 )
+from ..ops.manipulation import test_views
 from ..ops.nn import test_sequences
-from ..ops.tensor import test_modes
+from ..ops.storage import test_classes, test_processes
+from ..ops.tensor import test_inspection, test_modes, test_storage, test_values
+from ..sparse import test_coo
 from ..tensor import test_subclass_state, test_subclasses
 
+pytestmark = pytest.mark.filterwarnings("ignore:TypedStorage is", "ignore:Sparse invariant checks")
+
 for module in (
+    test_classes,
+    test_coo,
+    test_inspection,
+    test_processes,
+    test_storage,
+    test_values,
+    test_views,
     test_datasets,
     test_distributions,
     test_init,

@@ -10,8 +10,6 @@ import numbatensor as nt
 from numbatensor import safetensors
 from numbatensor._tensor.overrides import disabled
 
-pytestmark = pytest.mark.filterwarnings("ignore:Sparse invariant checks")
-
 
 def example(torch):
     return torch.sparse_coo_tensor([[0, 1, 1, 0], [2, 0, 0, 1]], [1.0, 2, 3, 4], (2, 3))
@@ -68,7 +66,7 @@ def test_there_and_back(torch, rng, name, shape):
         assert (made.to_dense().dtype, made.to_dense().tolist()) == (x.dtype, x.tolist())
 
 
-@pytest.mark.parametrize("name", ["int32", "float32"])
+@pytest.mark.parametrize("name", ["int64", "float32"])
 @pytest.mark.parametrize("keepdim", [False, True])
 def test_sums(torch, rng, name, keepdim):
     indices = [[rng.randrange(size) for _ in range(9)] for size in (3, 4)]

@@ -10,8 +10,6 @@ import pytest
 import numbatensor as nt
 from numbatensor._tensor.tensor import byte_range
 
-pytestmark = pytest.mark.filterwarnings("ignore:TypedStorage is deprecated")
-
 
 def test_views_share_a_storage(on):
     x = nt.ones(4, 3, device=on.name)
@@ -137,7 +135,7 @@ def test_buffers_and_the_order_of_bytes(torch):
     data = bytes([0, 1, 2, 3, 4])
     assert torch.ShortStorage.from_buffer(data, "big", offset=1).tolist() == [258, 772]
     assert torch.ShortStorage.from_buffer(data, "little", count=1).tolist() == [256]
-    assert torch.BoolStorage.from_buffer(data).untyped().tolist() == [0, 1, 1, 1, 1]
+    assert torch.BoolStorage.from_buffer(data, "big").untyped().tolist() == [0, 1, 1, 1, 1]
     raw = torch.UntypedStorage(range(8))
     raw.byteswap(torch.complex64)
     assert raw.tolist() == [3, 2, 1, 0, 7, 6, 5, 4]

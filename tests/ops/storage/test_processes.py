@@ -23,7 +23,6 @@ def test_a_file_maps_as_a_storage_whose_slices_share_it(tmp_path):
 
 
 @pytest.mark.portable
-@pytest.mark.filterwarnings("ignore:TypedStorage is deprecated")
 def test_writes_reach_a_shared_file(torch, tmp_path):
     path = tmp_path / "words"
     x = torch.from_file(str(path), True, 2, dtype=torch.int16)
