@@ -255,10 +255,16 @@ from .._ops.reduction.reductions import nansum as _nansum
 from .._ops.reduction.reductions import prod as _prod
 from .._ops.reduction.reductions import sum as _sum
 from .._ops.results import Median, Selected
-from .._ops.tensor.modes import _determinism, _thread
+from .._ops.storage.base import StorageBase
+from .._ops.tensor.modes import _determinism, _thread, uninitialised
 from .._ops.tensor.modes import (
     are_deterministic_algorithms_enabled as _are_deterministic_algorithms_enabled,
 )
+from .._ops.tensor.modes import get_autocast_cpu_dtype as _get_autocast_cpu_dtype
+from .._ops.tensor.modes import get_autocast_dtype as _get_autocast_dtype
+from .._ops.tensor.modes import get_autocast_gpu_dtype as _get_autocast_gpu_dtype
+from .._ops.tensor.modes import is_autocast_cache_enabled as _is_autocast_cache_enabled
+from .._ops.tensor.modes import is_autocast_cpu_enabled as _is_autocast_cpu_enabled
 from .._ops.tensor.modes import is_autocast_enabled as _is_autocast_enabled
 from .._ops.tensor.modes import (
     is_deterministic_algorithms_warn_only_enabled as _is_deterministic_algorithms_warn_only_enabled,
@@ -580,6 +586,8 @@ if TYPE_CHECKING:
     from .._ops.spectral.windows import hamming_window as _hamming_window
     from .._ops.spectral.windows import hann_window as _hann_window
     from .._ops.spectral.windows import kaiser_window as _kaiser_window
+    from .._ops.storage.access import from_file as _from_file
+    from .._ops.storage.classes import Path
     from .._ops.tensor.conversion import set_default_tensor_type as _set_default_tensor_type
     from .._ops.tensor.inspection import _is_flagged
     from .._ops.tensor.inspection import get_device as _get_device
@@ -588,20 +596,23 @@ if TYPE_CHECKING:
     from .._ops.tensor.inspection import is_inference as _is_inference
     from .._ops.tensor.inspection import is_same_size as _is_same_size
     from .._ops.tensor.inspection import is_signed as _is_signed
+    from .._ops.tensor.inspection import is_storage as _is_storage
     from .._ops.tensor.inspection import is_tensor as _is_tensor
     from .._ops.tensor.inspection import numel as _numel
+    from .._ops.tensor.inspection import typename as _typename
     from .._ops.tensor.printing import set_printoptions as _set_printoptions
     from .._ops.tensor.storage import resize_as_ as _resize_as_
     from .._ops.tensor.values import __bool__
     from .._ops.tensor.values import is_nonzero as _is_nonzero
+    from .._sparse.making import sparse_coo_tensor as _sparse_coo_tensor
 defer(
     globals(),
     "numbatensor._dispatch.copying",
     clone_of="clone_of",
-    in_rows="in_rows",
     cast="cast",
     copy_as="copy_as",
     _fill="fill",
+    in_rows="in_rows",
 )
 defer(globals(), "numbatensor._dispatch.elementwise", apply="apply")
 defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
@@ -616,28 +627,6 @@ defer(
     type_like="type_like",
     with_options="with_options",
 )
-defer(
-    globals(),
-    "numbatensor._ops.manipulation.views",
-    _detach="detach",
-    _transpose="transpose",
-    _swapaxes="swapaxes",
-    _t="t",
-    _permute="permute",
-    _movedim="movedim",
-    _unsqueeze="unsqueeze",
-    _squeeze="squeeze",
-    expand="expand",
-    _narrow="narrow",
-    _select="select",
-    _diagonal="diagonal",
-    _as_strided="as_strided",
-    _reshape="reshape",
-    _flatten="flatten",
-    _unflatten="unflatten",
-    _ravel="ravel",
-)
-defer(globals(), "numbatensor._ops.tensor.storage", _resize_as_="resize_as_")
 defer(
     globals(),
     "numbatensor._ops.creation.data",
@@ -829,6 +818,27 @@ defer(
     _view_as_complex_copy="view_as_complex_copy",
     _view_as_real_copy="view_as_real_copy",
     _view_copy="view_copy",
+)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.views",
+    _detach="detach",
+    _transpose="transpose",
+    _swapaxes="swapaxes",
+    _t="t",
+    _permute="permute",
+    _movedim="movedim",
+    _unsqueeze="unsqueeze",
+    _squeeze="squeeze",
+    expand="expand",
+    _narrow="narrow",
+    _select="select",
+    _diagonal="diagonal",
+    _as_strided="as_strided",
+    _reshape="reshape",
+    _flatten="flatten",
+    _unflatten="unflatten",
+    _ravel="ravel",
 )
 defer(
     globals(),
@@ -1060,6 +1070,7 @@ defer(
     _bartlett_window="bartlett_window",
     _kaiser_window="kaiser_window",
 )
+defer(globals(), "numbatensor._ops.storage.access", _from_file="from_file")
 defer(
     globals(),
     "numbatensor._ops.tensor.conversion",
@@ -1069,6 +1080,8 @@ defer(
     globals(),
     "numbatensor._ops.tensor.inspection",
     _is_tensor="is_tensor",
+    _is_storage="is_storage",
+    _typename="typename",
     _is_floating_point="is_floating_point",
     _is_complex="is_complex",
     _is_signed="is_signed",
@@ -1079,346 +1092,9 @@ defer(
     _numel="numel",
 )
 defer(globals(), "numbatensor._ops.tensor.printing", _set_printoptions="set_printoptions")
+defer(globals(), "numbatensor._ops.tensor.storage", _resize_as_="resize_as_")
 defer(globals(), "numbatensor._ops.tensor.values", _is_nonzero="is_nonzero", __bool__="__bool__")
-
-
-def detach(input: Tensor) -> Tensor:
-    """A view of the whole tensor. There is no autograd to detach from."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach", "input"):
-        return redirect(detach, locals())
-    try:
-        return alias_of(input)
-    except MemoryError as error:
-        make_room(error)
-    return _detach(input)
-
-
-def detach_(input: Tensor) -> Tensor:
-    """`detach`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach_", "input"):
-        return redirect(detach_, locals())
-    try:
-        result = alias_of(input)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = _detach(input)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    """A view with two dimensions swapped."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose", "input"):
-        return redirect(transpose, locals())
-    if type(dim0) is not int:
-        dim0 = integer(dim0, "transpose")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "transpose")
-    try:
-        return view_of(input, views.transpose(input._layout, dim0, dim1))
-    except MemoryError as error:
-        make_room(error)
-    return _transpose(input, dim0, dim1)
-
-
-swapdims = transpose
-
-
-def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
-    """`transpose`, by NumPy's name."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes", "input"):
-        return redirect(swapaxes, locals())
-    if type(axis0) is not int:
-        axis0 = integer(axis0, "swapaxes")
-    if type(axis1) is not int:
-        axis1 = integer(axis1, "swapaxes")
-    try:
-        return _transpose(input, axis0, axis1)
-    except MemoryError as error:
-        make_room(error)
-    return _swapaxes(input, axis0, axis1)
-
-
-def t(input: Tensor) -> Tensor:
-    """The transposed view of a tensor of at most two dimensions."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "t", "input"):
-        return redirect(t, locals())
-    try:
-        return view_of(input, views.t(input._layout))
-    except MemoryError as error:
-        make_room(error)
-    return _t(input)
-
-
-def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
-    """A view whose k-th dimension is the tensor's `dims[k]`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "permute", "input"):
-        return redirect(permute, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or dims is not None:
-            dims = spread(sizes, dims, "permute")
-            break
-    else:
-        dims = sizes
-    try:
-        return view_of(input, views.permute(input._layout, dims))
-    except MemoryError as error:
-        make_room(error)
-    return _permute(input, dims)
-
-
-def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
-    """A view with dimensions moved to new places; the others keep their order."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "movedim", "input"):
-        return redirect(movedim, locals())
-    source = one_or_more(source, "movedim")
-    destination = one_or_more(destination, "movedim")
-    try:
-        return view_of(input, views.movedim(input._layout, source, destination))
-    except MemoryError as error:
-        make_room(error)
-    return _movedim(input, source, destination)
-
-
-moveaxis = movedim
-
-
-def unsqueeze(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
-    """A view with a new dimension of size 1."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze", "input"):
-        return redirect(unsqueeze, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "unsqueeze")
-    if dim is None:
-        refuse_missing("unsqueeze", dim=dim)
-    if type(dim) is not int:
-        dim = integer(dim, "unsqueeze")
-    try:
-        return view_of(input, views.unsqueeze(input._layout, dim))
-    except MemoryError as error:
-        make_room(error)
-    return _unsqueeze(input, dim)
-
-
-def squeeze(
-    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
-) -> Tensor:
-    """A view without the dimensions of size 1: all of them, or those among the ones named."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze", "input"):
-        return redirect(squeeze, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "squeeze")
-    try:
-        return _squeeze(input, *dims, dim=dim)
-    except MemoryError as error:
-        make_room(error)
-    return _squeeze(input, *dims, dim=dim)
-
-
-def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
-    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "broadcast_to", "input"):
-        return redirect(broadcast_to, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "broadcast_to")
-            break
-    else:
-        size = sizes
-    try:
-        return view_of(input, views.expand(input._layout, size))
-    except MemoryError as error:
-        make_room(error)
-    return expand(input, size)
-
-
-def narrow(
-    input: Tensor,
-    dim: int = None,
-    start: int | Tensor = None,
-    length: int = None,
-    axis: int | None = None,
-) -> Tensor:
-    """A view of `length` elements along a dimension, from `start`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow", "input"):
-        return redirect(narrow, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "narrow")
-    if dim is None or start is None or length is None:
-        refuse_missing("narrow", dim=dim, start=start, length=length)
-    if type(dim) is not int:
-        dim = integer(dim, "narrow")
-    if type(start) is not int:
-        start = integer(start, "narrow")
-    if type(length) is not int:
-        length = integer(length, "narrow")
-    try:
-        return view_of(input, *views.narrow(input._layout, dim, start, length))
-    except MemoryError as error:
-        make_room(error)
-    return _narrow(input, dim, start, length)
-
-
-def select(input: Tensor, dim: int = None, index: int = None, axis: int | None = None) -> Tensor:
-    """The view at one index of a dimension, without that dimension."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "select", "input"):
-        return redirect(select, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "select")
-    if dim is None or index is None:
-        refuse_missing("select", dim=dim, index=index)
-    if type(dim) is not int:
-        dim = integer(dim, "select")
-    if type(index) is not int:
-        index = integer(index, "select")
-    try:
-        return _select(input, dim, index)
-    except MemoryError as error:
-        make_room(error)
-    return _select(input, dim, index)
-
-
-def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
-    """A view of the diagonal of two dimensions, which becomes the last dimension."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagonal", "input"):
-        return redirect(diagonal, locals())
-    if type(offset) is not int:
-        offset = integer(offset, "diagonal")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "diagonal")
-    if type(dim2) is not int:
-        dim2 = integer(dim2, "diagonal")
-    try:
-        return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
-    except MemoryError as error:
-        make_room(error)
-    return _diagonal(input, offset, dim1, dim2)
-
-
-def as_strided(
-    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
-) -> Tensor:
-    """A view of the storage with any sizes and strides that stay within it."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided", "input"):
-        return redirect(as_strided, locals())
-    size = integers(size, "as_strided")
-    stride = integers(stride, "as_strided")
-    if storage_offset is not None:
-        if type(storage_offset) is not int:
-            storage_offset = integer(storage_offset, "as_strided")
-    try:
-        return _as_strided(input, size, stride, storage_offset)
-    except MemoryError as error:
-        make_room(error)
-    return _as_strided(input, size, stride, storage_offset)
-
-
-def as_strided_(
-    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
-) -> Tensor:
-    """`as_strided`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided_", "input"):
-        return redirect(as_strided_, locals())
-    size = integers(size, "as_strided_")
-    stride = integers(stride, "as_strided_")
-    if storage_offset is not None:
-        if type(storage_offset) is not int:
-            storage_offset = integer(storage_offset, "as_strided_")
-    try:
-        result = _as_strided(input, size, stride, storage_offset)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = _as_strided(input, size, stride, storage_offset)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
-    """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "reshape", "input"):
-        return redirect(reshape, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or shape is not None:
-            shape = spread(sizes, shape, "reshape")
-            break
-    else:
-        shape = sizes
-    try:
-        return (
-            view_of(input, layout)
-            if (layout := reshaping.reshape(input._layout, shape))
-            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
-        )
-    except MemoryError as error:
-        make_room(error)
-    return _reshape(input, shape)
-
-
-def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    """`reshape` that merges a range of dimensions, both ends included."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "flatten", "input"):
-        return redirect(flatten, locals())
-    if type(start_dim) is not int:
-        start_dim = integer(start_dim, "flatten")
-    if type(end_dim) is not int:
-        end_dim = integer(end_dim, "flatten")
-    try:
-        return _flatten(input, start_dim, end_dim)
-    except MemoryError as error:
-        make_room(error)
-    return _flatten(input, start_dim, end_dim)
-
-
-def unflatten(
-    input: Tensor, dim: int = None, sizes: Sequence[int] = None, axis: int | None = None
-) -> Tensor:
-    """A view with one dimension split into several."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unflatten", "input"):
-        return redirect(unflatten, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "unflatten")
-    if dim is None or sizes is None:
-        refuse_missing("unflatten", dim=dim, sizes=sizes)
-    if type(dim) is not int:
-        dim = integer(dim, "unflatten")
-    sizes = integers(sizes, "unflatten")
-    try:
-        return view_of(input, reshaping.unflatten(input._layout, dim, sizes))
-    except MemoryError as error:
-        make_room(error)
-    return _unflatten(input, dim, sizes)
-
-
-def ravel(input: Tensor) -> Tensor:
-    """The elements in one contiguous dimension: a view if they are contiguous already."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "ravel", "input"):
-        return redirect(ravel, locals())
-    try:
-        return _reshape(in_rows(input), (-1,))
-    except MemoryError as error:
-        make_room(error)
-    return _ravel(input)
-
-
-def resize_as_(
-    input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
-) -> Tensor:
-    """`resize_` to another tensor's shape."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "resize_as_", "input"):
-        return redirect(resize_as_, locals())
-    if type(the_template) not in PLAIN_TENSORS and takes_over(
-        the_template, "resize_as_", "the_template"
-    ):
-        return redirect(resize_as_, locals())
-    try:
-        return _resize_as_(input, the_template, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _resize_as_(input, the_template, memory_format=memory_format)
+defer(globals(), "numbatensor._sparse.making", _sparse_coo_tensor="sparse_coo_tensor")
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -2402,6 +2078,105 @@ def addcdiv(
     return _addcdiv(input, tensor1, tensor2, value=value, out=out)
 
 
+def is_grad_enabled() -> bool:
+    """False, unless `enable_grad` or `set_grad_enabled` says otherwise. There is no autograd."""
+    try:
+        return _thread.mode.grad_enabled
+    except MemoryError as error:
+        make_room(error)
+    return _is_grad_enabled()
+
+
+def is_inference_mode_enabled() -> bool:
+    """Whether this thread is within `inference_mode`."""
+    try:
+        return _thread.mode.inference
+    except MemoryError as error:
+        make_room(error)
+    return _is_inference_mode_enabled()
+
+
+def is_autocast_enabled(device_type: str = "cuda") -> bool:
+    """Always False: no op changes its dtype unasked."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_autocast_enabled(device_type)
+
+
+def is_autocast_cpu_enabled() -> bool:
+    """`is_autocast_enabled("cpu")`."""
+    try:
+        return False
+    except MemoryError as error:
+        make_room(error)
+    return _is_autocast_cpu_enabled()
+
+
+def is_autocast_cache_enabled() -> bool:
+    """Always True, as PyTorch starts."""
+    try:
+        return True
+    except MemoryError as error:
+        make_room(error)
+    return _is_autocast_cache_enabled()
+
+
+def get_autocast_dtype(device_type: str) -> DType:
+    """The dtype to which PyTorch's autocasting would convert, by default, on a type of device."""
+    try:
+        return _get_autocast_dtype(device_type)
+    except MemoryError as error:
+        make_room(error)
+    return _get_autocast_dtype(device_type)
+
+
+def get_autocast_cpu_dtype() -> DType:
+    """`get_autocast_dtype("cpu")`."""
+    try:
+        return _get_autocast_dtype("cpu")
+    except MemoryError as error:
+        make_room(error)
+    return _get_autocast_cpu_dtype()
+
+
+def get_autocast_gpu_dtype() -> DType:
+    """`get_autocast_dtype("cuda")`."""
+    try:
+        return _get_autocast_dtype("cuda")
+    except MemoryError as error:
+        make_room(error)
+    return _get_autocast_gpu_dtype()
+
+
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
+    """Have `empty` and `resize_` fill new memory. No op has another algorithm to change to."""
+    try:
+        return _use_deterministic_algorithms(mode, warn_only=warn_only)
+    except MemoryError as error:
+        make_room(error)
+    return _use_deterministic_algorithms(mode, warn_only=warn_only)
+
+
+def are_deterministic_algorithms_enabled() -> bool:
+    """The `mode` that `use_deterministic_algorithms` was last given."""
+    try:
+        return _determinism["mode"]
+    except MemoryError as error:
+        make_room(error)
+    return _are_deterministic_algorithms_enabled()
+
+
+def is_deterministic_algorithms_warn_only_enabled() -> bool:
+    """The `warn_only` that `use_deterministic_algorithms` was last given."""
+    try:
+        return _determinism["warn_only"]
+    except MemoryError as error:
+        make_room(error)
+    return _is_deterministic_algorithms_warn_only_enabled()
+
+
 def empty(
     *sizes: Sizes,
     size: Sequence[int] | None = None,
@@ -2631,7 +2406,7 @@ def empty_like(
         else type_like("empty_like", input, dtype, device, options)
     )
     try:
-        result = allocate(like(input._layout, memory_format, "empty_like"), ttype)
+        result = uninitialised(allocate(like(input._layout, memory_format, "empty_like"), ttype))
         return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
@@ -6714,6 +6489,328 @@ def view_copy(
     return result if out is None else copy_to_out("view_copy", result, out)
 
 
+def detach(input: Tensor) -> Tensor:
+    """A view of the whole tensor. There is no autograd to detach from."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach", "input"):
+        return redirect(detach, locals())
+    try:
+        return alias_of(input)
+    except MemoryError as error:
+        make_room(error)
+    return _detach(input)
+
+
+def detach_(input: Tensor) -> Tensor:
+    """`detach`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "detach_", "input"):
+        return redirect(detach_, locals())
+    try:
+        result = alias_of(input)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _detach(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """A view with two dimensions swapped."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose", "input"):
+        return redirect(transpose, locals())
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose")
+    try:
+        return view_of(input, views.transpose(input._layout, dim0, dim1))
+    except MemoryError as error:
+        make_room(error)
+    return _transpose(input, dim0, dim1)
+
+
+swapdims = transpose
+
+
+def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`transpose`, by NumPy's name."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes", "input"):
+        return redirect(swapaxes, locals())
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes")
+    try:
+        return _transpose(input, axis0, axis1)
+    except MemoryError as error:
+        make_room(error)
+    return _swapaxes(input, axis0, axis1)
+
+
+def t(input: Tensor) -> Tensor:
+    """The transposed view of a tensor of at most two dimensions."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "t", "input"):
+        return redirect(t, locals())
+    try:
+        return view_of(input, views.t(input._layout))
+    except MemoryError as error:
+        make_room(error)
+    return _t(input)
+
+
+def permute(input: Tensor, *sizes: Sizes, dims: Sequence[int] | None = None) -> Tensor:
+    """A view whose k-th dimension is the tensor's `dims[k]`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "permute", "input"):
+        return redirect(permute, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or dims is not None:
+            dims = spread(sizes, dims, "permute")
+            break
+    else:
+        dims = sizes
+    try:
+        return view_of(input, views.permute(input._layout, dims))
+    except MemoryError as error:
+        make_room(error)
+    return _permute(input, dims)
+
+
+def movedim(input: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    """A view with dimensions moved to new places; the others keep their order."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "movedim", "input"):
+        return redirect(movedim, locals())
+    source = one_or_more(source, "movedim")
+    destination = one_or_more(destination, "movedim")
+    try:
+        return view_of(input, views.movedim(input._layout, source, destination))
+    except MemoryError as error:
+        make_room(error)
+    return _movedim(input, source, destination)
+
+
+moveaxis = movedim
+
+
+def unsqueeze(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
+    """A view with a new dimension of size 1."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze", "input"):
+        return redirect(unsqueeze, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze")
+    if dim is None:
+        refuse_missing("unsqueeze", dim=dim)
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze")
+    try:
+        return view_of(input, views.unsqueeze(input._layout, dim))
+    except MemoryError as error:
+        make_room(error)
+    return _unsqueeze(input, dim)
+
+
+def squeeze(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """A view without the dimensions of size 1: all of them, or those among the ones named."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze", "input"):
+        return redirect(squeeze, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze")
+    try:
+        return _squeeze(input, *dims, dim=dim)
+    except MemoryError as error:
+        make_room(error)
+    return _squeeze(input, *dims, dim=dim)
+
+
+def broadcast_to(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "broadcast_to", "input"):
+        return redirect(broadcast_to, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "broadcast_to")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return expand(input, size)
+
+
+def narrow(
+    input: Tensor,
+    dim: int = None,
+    start: int | Tensor = None,
+    length: int = None,
+    axis: int | None = None,
+) -> Tensor:
+    """A view of `length` elements along a dimension, from `start`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "narrow", "input"):
+        return redirect(narrow, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "narrow")
+    if dim is None or start is None or length is None:
+        refuse_missing("narrow", dim=dim, start=start, length=length)
+    if type(dim) is not int:
+        dim = integer(dim, "narrow")
+    if type(start) is not int:
+        start = integer(start, "narrow")
+    if type(length) is not int:
+        length = integer(length, "narrow")
+    try:
+        return view_of(input, *views.narrow(input._layout, dim, start, length))
+    except MemoryError as error:
+        make_room(error)
+    return _narrow(input, dim, start, length)
+
+
+def select(input: Tensor, dim: int = None, index: int = None, axis: int | None = None) -> Tensor:
+    """The view at one index of a dimension, without that dimension."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "select", "input"):
+        return redirect(select, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "select")
+    if dim is None or index is None:
+        refuse_missing("select", dim=dim, index=index)
+    if type(dim) is not int:
+        dim = integer(dim, "select")
+    if type(index) is not int:
+        index = integer(index, "select")
+    try:
+        return _select(input, dim, index)
+    except MemoryError as error:
+        make_room(error)
+    return _select(input, dim, index)
+
+
+def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
+    """A view of the diagonal of two dimensions, which becomes the last dimension."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "diagonal", "input"):
+        return redirect(diagonal, locals())
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return view_of(input, *views.diagonal(input._layout, offset, dim1, dim2))
+    except MemoryError as error:
+        make_room(error)
+    return _diagonal(input, offset, dim1, dim2)
+
+
+def as_strided(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """A view of the storage with any sizes and strides that stay within it."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided", "input"):
+        return redirect(as_strided, locals())
+    size = integers(size, "as_strided")
+    stride = integers(stride, "as_strided")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided")
+    try:
+        return _as_strided(input, size, stride, storage_offset)
+    except MemoryError as error:
+        make_room(error)
+    return _as_strided(input, size, stride, storage_offset)
+
+
+def as_strided_(
+    input: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None
+) -> Tensor:
+    """`as_strided`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "as_strided_", "input"):
+        return redirect(as_strided_, locals())
+    size = integers(size, "as_strided_")
+    stride = integers(stride, "as_strided_")
+    if storage_offset is not None:
+        if type(storage_offset) is not int:
+            storage_offset = integer(storage_offset, "as_strided_")
+    try:
+        result = _as_strided(input, size, stride, storage_offset)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = _as_strided(input, size, stride, storage_offset)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) -> Tensor:
+    """The same elements in another shape: a view when strides allow it, and otherwise a copy."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "reshape", "input"):
+        return redirect(reshape, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or shape is not None:
+            shape = spread(sizes, shape, "reshape")
+            break
+    else:
+        shape = sizes
+    try:
+        return (
+            view_of(input, layout)
+            if (layout := reshaping.reshape(input._layout, shape))
+            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _reshape(input, shape)
+
+
+def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
+    """`reshape` that merges a range of dimensions, both ends included."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "flatten", "input"):
+        return redirect(flatten, locals())
+    if type(start_dim) is not int:
+        start_dim = integer(start_dim, "flatten")
+    if type(end_dim) is not int:
+        end_dim = integer(end_dim, "flatten")
+    try:
+        return _flatten(input, start_dim, end_dim)
+    except MemoryError as error:
+        make_room(error)
+    return _flatten(input, start_dim, end_dim)
+
+
+def unflatten(
+    input: Tensor, dim: int = None, sizes: Sequence[int] = None, axis: int | None = None
+) -> Tensor:
+    """A view with one dimension split into several."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unflatten", "input"):
+        return redirect(unflatten, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unflatten")
+    if dim is None or sizes is None:
+        refuse_missing("unflatten", dim=dim, sizes=sizes)
+    if type(dim) is not int:
+        dim = integer(dim, "unflatten")
+    sizes = integers(sizes, "unflatten")
+    try:
+        return view_of(input, reshaping.unflatten(input._layout, dim, sizes))
+    except MemoryError as error:
+        make_room(error)
+    return _unflatten(input, dim, sizes)
+
+
+def ravel(input: Tensor) -> Tensor:
+    """The elements in one contiguous dimension: a view if they are contiguous already."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "ravel", "input"):
+        return redirect(ravel, locals())
+    try:
+        return _reshape(in_rows(input), (-1,))
+    except MemoryError as error:
+        make_room(error)
+    return _ravel(input)
+
+
 def prelu(input: Tensor, weight: Tensor) -> Tensor:
     """`leaky_relu` with the slopes in `weight`: one for all channels, or one for each."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "prelu", "input"):
@@ -9737,6 +9834,34 @@ def kaiser_window(
     return with_options(result, options) if options else result
 
 
+def from_file(
+    filename: Path,
+    shared: bool | None = None,
+    size: int | None = 0,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A vector of `size` elements on a mapped file.
+
+    If it is `shared`, writes reach the file, which is made or lengthened as needed.
+    """
+    if size is not None:
+        if type(size) is not int:
+            size = integer(size, "from_file")
+    if ever_chosen and device is None:
+        device = chosen_device()
+    ttype = new_type("from_file", dtype, device, options, None)
+    try:
+        result = _from_file(filename, shared, size, ttype=ttype)
+        return with_options(result, options) if options else result
+    except MemoryError as error:
+        make_room(error)
+    result = _from_file(filename, shared, size, ttype=ttype)
+    return with_options(result, options) if options else result
+
+
 def set_default_tensor_type(t: type | str, /) -> None:
     """Set the default dtype and device by a tensor type, such as `DoubleTensor`."""
     try:
@@ -9753,6 +9878,24 @@ def is_tensor(obj: object, /) -> TypeGuard[Tensor]:
     except MemoryError as error:
         make_room(error)
     return _is_tensor(obj)
+
+
+def is_storage(obj: object, /) -> bool:
+    """Whether `obj` is a storage, typed or not."""
+    try:
+        return isinstance(obj, StorageBase)
+    except MemoryError as error:
+        make_room(error)
+    return _is_storage(obj)
+
+
+def typename(obj: Any, /) -> str:
+    """A tensor's `type()`; or else the full name of a class, a function or an object's class."""
+    try:
+        return _typename(obj)
+    except MemoryError as error:
+        make_room(error)
+    return _typename(obj)
 
 
 def is_floating_point(input: Tensor) -> bool:
@@ -9856,60 +9999,6 @@ def numel(input: Tensor) -> int:
     return _numel(input)
 
 
-def is_grad_enabled() -> bool:
-    """False, unless `enable_grad` or `set_grad_enabled` says otherwise. There is no autograd."""
-    try:
-        return _thread.mode.grad_enabled
-    except MemoryError as error:
-        make_room(error)
-    return _is_grad_enabled()
-
-
-def is_inference_mode_enabled() -> bool:
-    """Whether this thread is within `inference_mode`."""
-    try:
-        return _thread.mode.inference
-    except MemoryError as error:
-        make_room(error)
-    return _is_inference_mode_enabled()
-
-
-def is_autocast_enabled(device_type: str = "cuda") -> bool:
-    """Always False: no op changes its dtype unasked."""
-    try:
-        return False
-    except MemoryError as error:
-        make_room(error)
-    return _is_autocast_enabled(device_type)
-
-
-def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
-    """Record the wish. No op has another algorithm to change to."""
-    try:
-        return _use_deterministic_algorithms(mode, warn_only=warn_only)
-    except MemoryError as error:
-        make_room(error)
-    return _use_deterministic_algorithms(mode, warn_only=warn_only)
-
-
-def are_deterministic_algorithms_enabled() -> bool:
-    """The `mode` that `use_deterministic_algorithms` was last given."""
-    try:
-        return _determinism["mode"]
-    except MemoryError as error:
-        make_room(error)
-    return _are_deterministic_algorithms_enabled()
-
-
-def is_deterministic_algorithms_warn_only_enabled() -> bool:
-    """The `warn_only` that `use_deterministic_algorithms` was last given."""
-    try:
-        return _determinism["warn_only"]
-    except MemoryError as error:
-        make_room(error)
-    return _is_deterministic_algorithms_warn_only_enabled()
-
-
 def set_printoptions(
     precision: int | None = None,
     threshold: float | None = None,
@@ -9935,6 +10024,23 @@ def set_printoptions(
     return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
 
 
+def resize_as_(
+    input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
+) -> Tensor:
+    """`resize_` to another tensor's shape."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "resize_as_", "input"):
+        return redirect(resize_as_, locals())
+    if type(the_template) not in PLAIN_TENSORS and takes_over(
+        the_template, "resize_as_", "the_template"
+    ):
+        return redirect(resize_as_, locals())
+    try:
+        return _resize_as_(input, the_template, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_as_(input, the_template, memory_format=memory_format)
+
+
 def is_nonzero(input: Tensor) -> bool:
     """`bool(input)`, for a tensor of one element."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "is_nonzero", "input"):
@@ -9944,6 +10050,56 @@ def is_nonzero(input: Tensor) -> bool:
     except MemoryError as error:
         make_room(error)
     return _is_nonzero(input)
+
+
+def sparse_coo_tensor(
+    indices: Any = None,
+    values: Any = None,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    pin_memory: bool = False,
+    requires_grad: bool = False,
+    check_invariants: bool | None = None,
+    is_coalesced: bool | None = None,
+) -> Tensor:
+    """A sparse tensor that has `values[k]` at `indices[:, k]`, and zeros elsewhere.
+
+    Values with equal indices add up. By default the size is the least that holds them all; given
+    only a size, the tensor is all zeros. The indices are always checked.
+    """
+    if size is not None:
+        size = integers(size, "sparse_coo_tensor")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "sparse_coo_tensor")
+    if ever_chosen and device is None:
+        device = chosen_device()
+    try:
+        return _sparse_coo_tensor(
+            indices,
+            values,
+            size,
+            dtype=dtype,
+            device=device,
+            pin_memory=pin_memory,
+            requires_grad=requires_grad,
+            check_invariants=check_invariants,
+            is_coalesced=is_coalesced,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _sparse_coo_tensor(
+        indices,
+        values,
+        size,
+        dtype=dtype,
+        device=device,
+        pin_memory=pin_memory,
+        requires_grad=requires_grad,
+        check_invariants=check_invariants,
+        is_coalesced=is_coalesced,
+    )
 
 
 __all__ = [
@@ -10155,6 +10311,7 @@ __all__ = [
     "frac",
     "frac_",
     "frexp",
+    "from_file",
     "from_numpy",
     "frombuffer",
     "full",
@@ -10165,6 +10322,9 @@ __all__ = [
     "ge",
     "geqrf",
     "ger",
+    "get_autocast_cpu_dtype",
+    "get_autocast_dtype",
+    "get_autocast_gpu_dtype",
     "get_device",
     "gradient",
     "greater",
@@ -10198,6 +10358,8 @@ __all__ = [
     "inner",
     "instance_norm",
     "inverse",
+    "is_autocast_cache_enabled",
+    "is_autocast_cpu_enabled",
     "is_autocast_enabled",
     "is_complex",
     "is_conj",
@@ -10210,6 +10372,7 @@ __all__ = [
     "is_nonzero",
     "is_same_size",
     "is_signed",
+    "is_storage",
     "is_tensor",
     "isclose",
     "isfinite",
@@ -10403,6 +10566,7 @@ __all__ = [
     "slogdet",
     "softmax",
     "sort",
+    "sparse_coo_tensor",
     "split",
     "split_copy",
     "split_with_sizes",
@@ -10453,6 +10617,7 @@ __all__ = [
     "true_divide",
     "trunc",
     "trunc_",
+    "typename",
     "unbind",
     "unbind_copy",
     "unflatten",

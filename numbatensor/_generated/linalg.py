@@ -78,12 +78,6 @@ defer(globals(), "numbatensor._dispatch.fallback", through_host="through_host")
 defer(globals(), "numbatensor._dispatch.host", number="number")
 defer(globals(), "numbatensor._dispatch.outputs", copy_to_out="copy_to_out")
 defer(globals(), "numbatensor._dispatch.access", make_room="make_room")
-defer(
-    globals(),
-    "numbatensor._ops.manipulation.views",
-    last_diagonal="last_diagonal",
-    _diagonal="diagonal",
-)
 defer(globals(), "numbatensor._ops.linalg.triangular", _solve_triangular="solve_triangular")
 defer(
     globals(),
@@ -158,23 +152,12 @@ defer(
 )
 defer(globals(), "numbatensor._ops.linalg.pseudoinverse", _matrix_rank="matrix_rank", _pinv="pinv")
 defer(globals(), "numbatensor._ops.linalg.vandermonde", batched_vander="batched_vander")
-
-
-def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
-    """`diagonal`, by default of the last two dimensions."""
-    if type(A) not in PLAIN_TENSORS and takes_over(A, "diagonal", "A"):
-        return redirect(diagonal, locals())
-    if type(offset) is not int:
-        offset = integer(offset, "diagonal")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "diagonal")
-    if type(dim2) is not int:
-        dim2 = integer(dim2, "diagonal")
-    try:
-        return _diagonal(A, offset, dim1, dim2)
-    except MemoryError as error:
-        make_room(error)
-    return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
+defer(
+    globals(),
+    "numbatensor._ops.manipulation.views",
+    last_diagonal="last_diagonal",
+    _diagonal="diagonal",
+)
 
 
 def solve_triangular(
@@ -926,6 +909,23 @@ def vander(x: Tensor, *, N: int | None = None) -> Tensor:
     except MemoryError as error:
         make_room(error)
     return batched_vander(x, N=N)
+
+
+def diagonal(A: Tensor, *, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """`diagonal`, by default of the last two dimensions."""
+    if type(A) not in PLAIN_TENSORS and takes_over(A, "diagonal", "A"):
+        return redirect(diagonal, locals())
+    if type(offset) is not int:
+        offset = integer(offset, "diagonal")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "diagonal")
+    if type(dim2) is not int:
+        dim2 = integer(dim2, "diagonal")
+    try:
+        return _diagonal(A, offset, dim1, dim2)
+    except MemoryError as error:
+        make_room(error)
+    return last_diagonal(A, offset=offset, dim1=dim1, dim2=dim2)
 
 
 __all__ = [

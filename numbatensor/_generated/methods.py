@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
@@ -123,6 +123,8 @@ from .._ops.random.sampling import exponential_ as _exponential_
 from .._ops.random.sampling import normal_ as _normal_
 from .._ops.random.sampling import random_ as _random_
 from .._ops.random.sampling import uniform_ as _uniform_
+from .._ops.storage.processes import is_shared as _is_shared
+from .._ops.storage.processes import share_memory_ as _share_memory_
 from .._ops.tensor.conversion import cpu as _cpu
 from .._ops.tensor.conversion import cuda as _cuda
 from .._ops.tensor.conversion import pin_memory as _pin_memory
@@ -142,29 +144,25 @@ from .._ops.tensor.inspection import grad_fn as _grad_fn
 from .._ops.tensor.inspection import is_contiguous as _is_contiguous
 from .._ops.tensor.inspection import is_leaf as _is_leaf
 from .._ops.tensor.inspection import is_pinned as _is_pinned
-from .._ops.tensor.inspection import is_shared as _is_shared
+from .._ops.tensor.inspection import is_sparse as _is_sparse
 from .._ops.tensor.inspection import output_nr as _output_nr
 from .._ops.tensor.inspection import size as _size
 from .._ops.tensor.inspection import storage_offset as _storage_offset
 from .._ops.tensor.inspection import stride as _stride
-from .._ops.tensor.inspection import to_dense as _to_dense
 from .._ops.tensor.layout_info import layout_info as _layout_info
 from .._ops.tensor.printing import __format__ as __format___
 from .._ops.tensor.printing import __repr__ as __repr___
-from .._ops.tensor.storage import UntypedStorage
-from .._ops.tensor.storage import is_set_to as _is_set_to
-from .._ops.tensor.storage import resize_ as _resize_
-from .._ops.tensor.storage import set_ as _set_
-from .._ops.tensor.storage import untyped_storage as _untyped_storage
 from .._ops.tensor.values import __array__ as __array___
 from .._ops.tensor.values import __bool__ as __bool___
 from .._ops.tensor.values import __complex__ as __complex___
 from .._ops.tensor.values import __float__ as __float___
 from .._ops.tensor.values import __index__ as __index___
 from .._ops.tensor.values import __int__ as __int___
-from .._ops.tensor.values import _only
+from .._ops.tensor.values import _map, _only
 from .._ops.tensor.values import _real as _real_
 from .._ops.tensor.values import apply_ as _apply_
+from .._ops.tensor.values import map2_ as _map2_
+from .._ops.tensor.values import map_ as _map_
 from .._ops.tensor.values import numpy as _numpy
 from .._ops.tensor.values import tolist as _tolist
 from .._primitives.reduction import Scan
@@ -183,7 +181,8 @@ from .._tensor.overrides import (
     redirect,
     takes_over,
 )
-from .._tensor.tensor import Tensor, allocate, check_tensor, storage_bytes, view_of
+from .._tensor.sharing import piece_of
+from .._tensor.tensor import Tensor, allocate, check_tensor, view_of
 from .._tensor.types import HOST_TYPES
 from . import defer
 from . import functions as _functions
@@ -229,6 +228,26 @@ if TYPE_CHECKING:
     from .._ops.reduction.reductions import accumulator
     from .._ops.reduction.reductions import sum_to_size as _sum_to_size
     from .._ops.reduction.scans import cumprod, cumsum
+    from .._ops.storage.access import storage as _storage
+    from .._ops.storage.access import storage_type as _storage_type
+    from .._ops.storage.access import untyped_storage as _untyped_storage
+    from .._ops.storage.base import StorageBase
+    from .._ops.storage.classes import TypedStorage, UntypedStorage, typed_of, untyped_of
+    from .._ops.storage.classic import classic_type_of
+    from .._ops.tensor.modes import uninitialised
+    from .._ops.tensor.storage import is_set_to as _is_set_to
+    from .._ops.tensor.storage import resize_ as _resize_
+    from .._ops.tensor.storage import set_ as _set_
+    from .._sparse.making import _needs_sparse
+    from .._sparse.making import coalesce as _coalesce
+    from .._sparse.making import dense_dim as _dense_dim
+    from .._sparse.making import indices as _indices
+    from .._sparse.making import is_coalesced as _is_coalesced
+    from .._sparse.making import sparse_dim as _sparse_dim
+    from .._sparse.making import to_dense as _to_dense
+    from .._sparse.making import to_sparse as _to_sparse
+    from .._sparse.making import to_sparse_coo as _to_sparse_coo
+    from .._sparse.making import values as _values
 defer(
     globals(),
     "numbatensor._dispatch.copying",
@@ -259,6 +278,7 @@ defer(
     _new_ones="new_ones",
     _new_full="new_full",
 )
+defer(globals(), "numbatensor._ops.tensor.modes", uninitialised="uninitialised")
 defer(
     globals(),
     "numbatensor._ops.elementwise.gamma",
@@ -318,230 +338,36 @@ defer(
 )
 defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="cumprod")
 defer(globals(), "numbatensor._dispatch.reducing", run_scan="run_scan")
-
-
-def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    """`transpose`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose_", "input"):
-        return redirect(transpose_, locals())
-    if type(dim0) is not int:
-        dim0 = integer(dim0, "transpose_")
-    if type(dim1) is not int:
-        dim1 = integer(dim1, "transpose_")
-    try:
-        result = view_of(input, views.transpose(input._layout, dim0, dim1))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = transpose(input, dim0, dim1)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
-    """`swapaxes`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes_", "input"):
-        return redirect(swapaxes_, locals())
-    if type(axis0) is not int:
-        axis0 = integer(axis0, "swapaxes_")
-    if type(axis1) is not int:
-        axis1 = integer(axis1, "swapaxes_")
-    try:
-        result = transpose(input, axis0, axis1)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = swapaxes(input, axis0, axis1)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def t_(input: Tensor) -> Tensor:
-    """`t`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "t_", "input"):
-        return redirect(t_, locals())
-    try:
-        result = view_of(input, views.t(input._layout))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = t(input)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def unsqueeze_(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
-    """`unsqueeze`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze_", "input"):
-        return redirect(unsqueeze_, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "unsqueeze_")
-    if dim is None:
-        refuse_missing("unsqueeze_", dim=dim)
-    if type(dim) is not int:
-        dim = integer(dim, "unsqueeze_")
-    try:
-        result = view_of(input, views.unsqueeze(input._layout, dim))
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = unsqueeze(input, dim)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def squeeze_(
-    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
-) -> Tensor:
-    """`squeeze`, in place."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze_", "input"):
-        return redirect(squeeze_, locals())
-    if axis is not None:
-        dim = by_numpy_name(axis, dim, None, "squeeze_")
-    try:
-        result = squeeze(input, *dims, dim=dim)
-        input._layout, input._address = result._layout, result._address
-        return input
-    except MemoryError as error:
-        make_room(error)
-    result = squeeze(input, *dims, dim=dim)
-    input._layout, input._address = result._layout, result._address
-    return input
-
-
-def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
-    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "expand", "input"):
-        return redirect(expand, locals())
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "expand")
-            break
-    else:
-        size = sizes
-    try:
-        return view_of(input, views.expand(input._layout, size))
-    except MemoryError as error:
-        make_room(error)
-    return _expand(input, size)
-
-
-def expand_as(self: Tensor, other: Tensor) -> Tensor:
-    """`expand` to another tensor's shape."""
-    if type(other) not in PLAIN_TENSORS and takes_over(other, "expand_as", "other"):
-        return redirect(expand_as, locals())
-    try:
-        return _expand(self, other._layout.shape)
-    except MemoryError as error:
-        make_room(error)
-    return _expand_as(self, other)
-
-
-def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
-    """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
-    if type(dimension) is not int:
-        dimension = integer(dimension, "unfold")
-    if type(size) is not int:
-        size = integer(size, "unfold")
-    if type(step) is not int:
-        step = integer(step, "unfold")
-    try:
-        return view_of(self, views.unfold(self._layout, dimension, size, step))
-    except MemoryError as error:
-        make_room(error)
-    return _unfold(self, dimension, size, step)
-
-
-def view_as(self: Tensor, other: Tensor) -> Tensor:
-    """`view` in another tensor's shape."""
-    if type(other) not in PLAIN_TENSORS and takes_over(other, "view_as", "other"):
-        return redirect(view_as, locals())
-    try:
-        return view_of(self, reshaping.view(self._layout, other._layout.shape))
-    except MemoryError as error:
-        make_room(error)
-    return _view_as(self, other)
-
-
-def reshape_as(self: Tensor, other: Tensor) -> Tensor:
-    """`reshape` to another tensor's shape."""
-    if type(other) not in PLAIN_TENSORS and takes_over(other, "reshape_as", "other"):
-        return redirect(reshape_as, locals())
-    try:
-        return reshape(self, other._layout.shape)
-    except MemoryError as error:
-        make_room(error)
-    return _reshape_as(self, other)
-
-
-def untyped_storage(self: Tensor) -> UntypedStorage:
-    """All the memory that this tensor shares with its views."""
-    try:
-        return UntypedStorage._on(storage_bytes(self))
-    except MemoryError as error:
-        make_room(error)
-    return _untyped_storage(self)
-
-
-def resize_(
-    self: Tensor,
-    *sizes: Sizes,
-    size: Sequence[int] | None = None,
-    memory_format: MemoryFormat | None = None,
-) -> Tensor:
-    """Take a dense shape, from the same place in the storage. New elements are not initialised.
-
-    If the storage is too small, the tensor gets a larger copy, which earlier views do not follow.
-    """
-    for each in sizes or (None,):
-        if type(each) is not int or size is not None:
-            size = spread(sizes, size, "resize_")
-            break
-    else:
-        size = sizes
-    try:
-        return _resize_(self, size, memory_format=memory_format)
-    except MemoryError as error:
-        make_room(error)
-    return _resize_(self, size, memory_format=memory_format)
-
-
-def set_(
-    self: Tensor,
-    source: Tensor | UntypedStorage | None = None,
-    storage_offset: int = 0,
-    size: Sequence[int] | None = None,
-    stride: Sequence[int] | None = None,
-) -> Tensor:
-    """Become a view of another tensor, of a storage or of a part of either; or else empty."""
-    if type(source) not in PLAIN and overrides(source):
-        return redirect(set_, locals())
-    if type(storage_offset) is not int:
-        storage_offset = integer(storage_offset, "set_")
-    if size is not None:
-        size = integers(size, "set_")
-    if stride is not None:
-        stride = integers(stride, "set_")
-    try:
-        return _set_(self, source, storage_offset, size, stride)
-    except MemoryError as error:
-        make_room(error)
-    return _set_(self, source, storage_offset, size, stride)
-
-
-def is_set_to(self: Tensor, tensor: Tensor) -> bool:
-    """Whether both are the same window onto the same storage."""
-    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "is_set_to", "tensor"):
-        return redirect(is_set_to, locals())
-    try:
-        return _is_set_to(self, tensor)
-    except MemoryError as error:
-        make_room(error)
-    return _is_set_to(self, tensor)
+defer(
+    globals(),
+    "numbatensor._ops.storage.access",
+    _untyped_storage="untyped_storage",
+    _storage="storage",
+    _storage_type="storage_type",
+)
+defer(globals(), "numbatensor._ops.storage.classes", untyped_of="untyped_of", typed_of="typed_of")
+defer(globals(), "numbatensor._ops.storage.classic", classic_type_of="classic_type_of")
+defer(
+    globals(),
+    "numbatensor._ops.tensor.storage",
+    _resize_="resize_",
+    _set_="set_",
+    _is_set_to="is_set_to",
+)
+defer(
+    globals(),
+    "numbatensor._sparse.making",
+    _to_sparse="to_sparse",
+    _to_sparse_coo="to_sparse_coo",
+    _to_dense="to_dense",
+    _sparse_dim="sparse_dim",
+    _dense_dim="dense_dim",
+    _coalesce="coalesce",
+    _needs_sparse="_needs_sparse",
+    _is_coalesced="is_coalesced",
+    _indices="indices",
+    _values="values",
+)
 
 
 def new_tensor(
@@ -1081,6 +907,19 @@ def addcdiv_(
     return addcdiv(input, tensor1, tensor2, value=value, out=out)
 
 
+def new(
+    self: Tensor, *args: Any, size: Sequence[int] | None = None, device: DeviceLike | None = None
+) -> Tensor:
+    """`Tensor(...)`, with this tensor's dtype and device."""
+    if size is not None:
+        size = integers(size, "new")
+    try:
+        return _new(self, *args, size=size, device=device)
+    except MemoryError as error:
+        make_room(error)
+    return _new(self, *args, size=size, device=device)
+
+
 def new_empty(
     self: Tensor,
     *sizes: Sizes,
@@ -1102,7 +941,7 @@ def new_empty(
         else type_like("new_empty", self, dtype, device, options)
     )
     try:
-        result = allocate(row_major(size), ttype)
+        result = uninitialised(allocate(row_major(size), ttype))
         return with_options(result, options) if options else result
     except MemoryError as error:
         make_room(error)
@@ -2239,6 +2078,164 @@ def split(self: Tensor, split_size: Sizes, dim: int = 0, *, axis: int | None = N
     return split_method(self, split_size, dim)
 
 
+def transpose_(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    """`transpose`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "transpose_", "input"):
+        return redirect(transpose_, locals())
+    if type(dim0) is not int:
+        dim0 = integer(dim0, "transpose_")
+    if type(dim1) is not int:
+        dim1 = integer(dim1, "transpose_")
+    try:
+        result = view_of(input, views.transpose(input._layout, dim0, dim1))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = transpose(input, dim0, dim1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def swapaxes_(input: Tensor, axis0: int, axis1: int) -> Tensor:
+    """`swapaxes`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "swapaxes_", "input"):
+        return redirect(swapaxes_, locals())
+    if type(axis0) is not int:
+        axis0 = integer(axis0, "swapaxes_")
+    if type(axis1) is not int:
+        axis1 = integer(axis1, "swapaxes_")
+    try:
+        result = transpose(input, axis0, axis1)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = swapaxes(input, axis0, axis1)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def t_(input: Tensor) -> Tensor:
+    """`t`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "t_", "input"):
+        return redirect(t_, locals())
+    try:
+        result = view_of(input, views.t(input._layout))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = t(input)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def unsqueeze_(input: Tensor, dim: int = None, axis: int | None = None) -> Tensor:
+    """`unsqueeze`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "unsqueeze_", "input"):
+        return redirect(unsqueeze_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "unsqueeze_")
+    if dim is None:
+        refuse_missing("unsqueeze_", dim=dim)
+    if type(dim) is not int:
+        dim = integer(dim, "unsqueeze_")
+    try:
+        result = view_of(input, views.unsqueeze(input._layout, dim))
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = unsqueeze(input, dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def squeeze_(
+    input: Tensor, *dims: Any, dim: Sizes | None = None, axis: Sizes | None = None
+) -> Tensor:
+    """`squeeze`, in place."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "squeeze_", "input"):
+        return redirect(squeeze_, locals())
+    if axis is not None:
+        dim = by_numpy_name(axis, dim, None, "squeeze_")
+    try:
+        result = squeeze(input, *dims, dim=dim)
+        input._layout, input._address = result._layout, result._address
+        return input
+    except MemoryError as error:
+        make_room(error)
+    result = squeeze(input, *dims, dim=dim)
+    input._layout, input._address = result._layout, result._address
+    return input
+
+
+def expand(input: Tensor, *sizes: Sizes, size: Sequence[int] | None = None) -> Tensor:
+    """A view that repeats dimensions of size 1, and adds new ones in front. -1 keeps a size."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "expand", "input"):
+        return redirect(expand, locals())
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "expand")
+            break
+    else:
+        size = sizes
+    try:
+        return view_of(input, views.expand(input._layout, size))
+    except MemoryError as error:
+        make_room(error)
+    return _expand(input, size)
+
+
+def expand_as(self: Tensor, other: Tensor) -> Tensor:
+    """`expand` to another tensor's shape."""
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "expand_as", "other"):
+        return redirect(expand_as, locals())
+    try:
+        return _expand(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _expand_as(self, other)
+
+
+def unfold(self: Tensor, dimension: int, size: int, step: int) -> Tensor:
+    """A view of the windows of `size` elements, `step` apart, in a new last dimension."""
+    if type(dimension) is not int:
+        dimension = integer(dimension, "unfold")
+    if type(size) is not int:
+        size = integer(size, "unfold")
+    if type(step) is not int:
+        step = integer(step, "unfold")
+    try:
+        return view_of(self, views.unfold(self._layout, dimension, size, step))
+    except MemoryError as error:
+        make_room(error)
+    return _unfold(self, dimension, size, step)
+
+
+def view_as(self: Tensor, other: Tensor) -> Tensor:
+    """`view` in another tensor's shape."""
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "view_as", "other"):
+        return redirect(view_as, locals())
+    try:
+        return view_of(self, reshaping.view(self._layout, other._layout.shape))
+    except MemoryError as error:
+        make_room(error)
+    return _view_as(self, other)
+
+
+def reshape_as(self: Tensor, other: Tensor) -> Tensor:
+    """`reshape` to another tensor's shape."""
+    if type(other) not in PLAIN_TENSORS and takes_over(other, "reshape_as", "other"):
+        return redirect(reshape_as, locals())
+    try:
+        return reshape(self, other._layout.shape)
+    except MemoryError as error:
+        make_room(error)
+    return _reshape_as(self, other)
+
+
 def uniform_(
     self: Tensor,
     low: float = 0,
@@ -2377,6 +2374,42 @@ def cumprod_(
     return result if out is None else copy_to_out("cumprod_", result, out)
 
 
+def untyped_storage(self: Tensor) -> UntypedStorage:
+    """All the memory that this tensor shares with its views, as bytes."""
+    try:
+        return untyped_of(self)
+    except MemoryError as error:
+        make_room(error)
+    return _untyped_storage(self)
+
+
+def storage(self: Tensor) -> TypedStorage:
+    """All the memory that this tensor shares with its views, as elements of its dtype."""
+    try:
+        return typed_of(self)
+    except MemoryError as error:
+        make_room(error)
+    return _storage(self)
+
+
+def storage_type(self: Tensor) -> Any:
+    """The classic class for this tensor's storage, such as `FloatStorage`; None on a GPU."""
+    try:
+        return classic_type_of(typed_of(self))
+    except MemoryError as error:
+        make_room(error)
+    return _storage_type(self)
+
+
+def is_shared(self: Tensor) -> bool:
+    """Whether other processes can be given the memory itself. As in PyTorch, True on a GPU."""
+    try:
+        return self.device.type == "cuda" or piece_of(self._storage) is not None
+    except MemoryError as error:
+        make_room(error)
+    return _is_shared(self)
+
+
 def type_as(self: Tensor, other: Tensor) -> Tensor:
     """Convert to another tensor's dtype and device."""
     if type(other) not in PLAIN_TENSORS and takes_over(other, "type_as", "other"):
@@ -2466,28 +2499,6 @@ def is_pinned(self: Tensor, device: object = None) -> bool:
     return _is_pinned(self, device)
 
 
-def is_shared(self: Tensor) -> bool:
-    """As in PyTorch, True on a GPU. Host memory is never shared between processes."""
-    try:
-        return self.is_cuda
-    except MemoryError as error:
-        make_room(error)
-    return _is_shared(self)
-
-
-def to_dense(
-    self: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
-) -> Tensor:
-    """The tensor itself: there are no sparse tensors."""
-    if dtype is not None:
-        dtype = as_dtype(dtype, "to_dense")
-    try:
-        return self if dtype is None else self.to(dtype)
-    except MemoryError as error:
-        make_room(error)
-    return _to_dense(self, dtype, masked_grad=masked_grad)
-
-
 def dim(self: Tensor) -> int:
     """The number of dimensions."""
     try:
@@ -2564,15 +2575,6 @@ def data_ptr(self: Tensor) -> int:
     return _data_ptr(self)
 
 
-def dim_order(self: Tensor) -> Ints:
-    """The dimensions as they lie in memory, the slowest first."""
-    try:
-        return formats.dim_order(self._layout)
-    except MemoryError as error:
-        make_room(error)
-    return _dim_order(self)
-
-
 def __sizeof__(self: Tensor) -> int:
     """It counts the elements, since Dask spills and places a result by `sys.getsizeof`."""
     try:
@@ -2580,6 +2582,63 @@ def __sizeof__(self: Tensor) -> int:
     except MemoryError as error:
         make_room(error)
     return __sizeof___(self)
+
+
+def resize_(
+    self: Tensor,
+    *sizes: Sizes,
+    size: Sequence[int] | None = None,
+    memory_format: MemoryFormat | None = None,
+) -> Tensor:
+    """Take a dense shape, from the same place in the storage. New elements are not initialised.
+
+    If the storage is too small, it grows, and the tensor's views follow it to its new memory.
+    """
+    for each in sizes or (None,):
+        if type(each) is not int or size is not None:
+            size = spread(sizes, size, "resize_")
+            break
+    else:
+        size = sizes
+    try:
+        return _resize_(self, size, memory_format=memory_format)
+    except MemoryError as error:
+        make_room(error)
+    return _resize_(self, size, memory_format=memory_format)
+
+
+def set_(
+    self: Tensor,
+    source: Tensor | StorageBase | None = None,
+    storage_offset: int = 0,
+    size: Sequence[int] | None = None,
+    stride: Sequence[int] | None = None,
+) -> Tensor:
+    """Become a view of another tensor, of a storage or of a part of either; or else empty."""
+    if type(source) not in PLAIN and overrides(source):
+        return redirect(set_, locals())
+    if type(storage_offset) is not int:
+        storage_offset = integer(storage_offset, "set_")
+    if size is not None:
+        size = integers(size, "set_")
+    if stride is not None:
+        stride = integers(stride, "set_")
+    try:
+        return _set_(self, source, storage_offset, size, stride)
+    except MemoryError as error:
+        make_room(error)
+    return _set_(self, source, storage_offset, size, stride)
+
+
+def is_set_to(self: Tensor, tensor: Tensor) -> bool:
+    """Whether both are the same window onto the same storage."""
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "is_set_to", "tensor"):
+        return redirect(is_set_to, locals())
+    try:
+        return _is_set_to(self, tensor)
+    except MemoryError as error:
+        make_room(error)
+    return _is_set_to(self, tensor)
 
 
 def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -2598,6 +2657,39 @@ def tolist(self: Tensor) -> Any:
     except MemoryError as error:
         make_room(error)
     return _tolist(self)
+
+
+def apply_(self: Tensor, callable: Callable[[Any], Any]) -> Tensor:
+    """Replace each element by what a Python function gives for it. `elementwise` is far quicker."""
+    try:
+        return _map("apply_", callable, self)
+    except MemoryError as error:
+        make_room(error)
+    return _apply_(self, callable)
+
+
+def map_(self: Tensor, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
+    """`apply_`, with the element of another tensor, which broadcasts, as a second argument."""
+    if type(tensor) not in PLAIN_TENSORS and takes_over(tensor, "map_", "tensor"):
+        return redirect(map_, locals())
+    try:
+        return _map("map_", callable, self, tensor)
+    except MemoryError as error:
+        make_room(error)
+    return _map_(self, tensor, callable)
+
+
+def map2_(self: Tensor, x: Tensor, y: Tensor, callable: Callable[[Any, Any, Any], Any]) -> Tensor:
+    """`map_` with two other tensors."""
+    if type(x) not in PLAIN_TENSORS and takes_over(x, "map2_", "x"):
+        return redirect(map2_, locals())
+    if type(y) not in PLAIN_TENSORS and takes_over(y, "map2_", "y"):
+        return redirect(map2_, locals())
+    try:
+        return _map("map2_", callable, self, x, y)
+    except MemoryError as error:
+        make_room(error)
+    return _map2_(self, x, y, callable)
 
 
 def __int__(self: Tensor) -> int:
@@ -2622,6 +2714,124 @@ def __complex__(self: Tensor) -> complex:
     except MemoryError as error:
         make_room(error)
     return __complex___(self)
+
+
+def to_sparse(
+    input: Tensor,
+    sparse_dim: int | None = None,
+    *,
+    layout: formats.layout | None = None,
+    blocksize: None = None,
+    dense_dim: int | None = None,
+) -> Tensor:
+    """A sparse copy, whose first `sparse_dim` dimensions are indexed. By default all are."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse", "input"):
+        return redirect(to_sparse, locals())
+    if sparse_dim is not None:
+        if type(sparse_dim) is not int:
+            sparse_dim = integer(sparse_dim, "to_sparse")
+    if dense_dim is not None:
+        if type(dense_dim) is not int:
+            dense_dim = integer(dense_dim, "to_sparse")
+    try:
+        return _to_sparse(
+            input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _to_sparse(input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim)
+
+
+def to_sparse_coo(input: Tensor) -> Tensor:
+    """`to_sparse`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse_coo", "input"):
+        return redirect(to_sparse_coo, locals())
+    try:
+        return _to_sparse(input)
+    except MemoryError as error:
+        make_room(error)
+    return _to_sparse_coo(input)
+
+
+def to_dense(
+    input: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
+) -> Tensor:
+    """A dense copy of a sparse tensor. A dense one is returned itself."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_dense", "input"):
+        return redirect(to_dense, locals())
+    if dtype is not None:
+        dtype = as_dtype(dtype, "to_dense")
+    try:
+        return input if dtype is None else input.to(dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _to_dense(input, dtype, masked_grad=masked_grad)
+
+
+def sparse_dim(input: Tensor) -> int:
+    """How many dimensions are indexed: 0, unless the tensor is sparse."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sparse_dim", "input"):
+        return redirect(sparse_dim, locals())
+    try:
+        return 0
+    except MemoryError as error:
+        make_room(error)
+    return _sparse_dim(input)
+
+
+def dense_dim(input: Tensor) -> int:
+    """How many dimensions are not indexed: all, unless the tensor is sparse."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dense_dim", "input"):
+        return redirect(dense_dim, locals())
+    try:
+        return input._layout.ndim
+    except MemoryError as error:
+        make_room(error)
+    return _dense_dim(input)
+
+
+def coalesce(input: Tensor) -> Tensor:
+    """A sparse tensor with its indices in order, and the values of equal ones added up."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "coalesce", "input"):
+        return redirect(coalesce, locals())
+    try:
+        return _needs_sparse("coalesce")
+    except MemoryError as error:
+        make_room(error)
+    return _coalesce(input)
+
+
+def is_coalesced(input: Tensor) -> bool:
+    """Whether the indices of a sparse tensor are known to be distinct and in order."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_coalesced", "input"):
+        return redirect(is_coalesced, locals())
+    try:
+        return _needs_sparse("is_coalesced")
+    except MemoryError as error:
+        make_room(error)
+    return _is_coalesced(input)
+
+
+def indices(input: Tensor) -> Tensor:
+    """The indices of a coalesced sparse tensor, a column for each value."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "indices", "input"):
+        return redirect(indices, locals())
+    try:
+        return _needs_sparse("indices")
+    except MemoryError as error:
+        make_room(error)
+    return _indices(input)
+
+
+def values(input: Tensor) -> Tensor:
+    """The values of a coalesced sparse tensor."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "values", "input"):
+        return redirect(values, locals())
+    try:
+        return _needs_sparse("values")
+    except MemoryError as error:
+        make_room(error)
+    return _values(input)
 
 
 class Methods:
@@ -2734,7 +2944,7 @@ class Methods:
     aminmax = _functions.aminmax
     angle = _functions.angle
     any = _functions.any
-    apply_ = _apply_
+    apply_ = apply_
     arccos = _functions.acos
     arccos_ = _functions.acos_
     arccosh = _functions.acosh
@@ -2807,6 +3017,7 @@ class Methods:
     clip = _functions.clamp
     clip_ = _functions.clamp_
     clone = _functions.clone
+    coalesce = coalesce
     conj = _functions.conj
     conj_physical = _functions.conj_physical
     conj_physical_ = _functions.conj_physical_
@@ -2834,6 +3045,7 @@ class Methods:
     data_ptr = data_ptr
     deg2rad = _functions.deg2rad
     deg2rad_ = _functions.deg2rad_
+    dense_dim = dense_dim
     det = _functions.det
     detach = _functions.detach
     detach_ = _functions.detach_
@@ -2846,7 +3058,7 @@ class Methods:
     digamma = _functions.digamma
     digamma_ = digamma_
     dim = dim
-    dim_order = dim_order
+    dim_order = _dim_order
     dist = _functions.dist
     div = _functions.div
     div_ = div_
@@ -2940,9 +3152,11 @@ class Methods:
     index_reduce = _functions.index_reduce
     index_reduce_ = index_reduce_
     index_select = _functions.index_select
+    indices = indices
     inner = _functions.inner
     int = int_
     inverse = _functions.inverse
+    is_coalesced = is_coalesced
     is_complex = _functions.is_complex
     is_conj = _functions.is_conj
     is_contiguous = _is_contiguous
@@ -2963,7 +3177,7 @@ class Methods:
     is_set_to = is_set_to
     is_shared = is_shared
     is_signed = _functions.is_signed
-    is_sparse = property(_is_special)
+    is_sparse = property(_is_sparse)
     is_sparse_csr = property(_is_special)
     is_vulkan = property(_is_special)
     is_xla = property(_is_special)
@@ -3026,6 +3240,8 @@ class Methods:
     lu_solve = _functions.lu_solve
     mH = property(_mH)
     mT = property(_mT)
+    map2_ = map2_
+    map_ = map_
     masked_fill = _functions.masked_fill
     masked_fill_ = masked_fill_
     masked_scatter = _functions.masked_scatter
@@ -3069,7 +3285,7 @@ class Methods:
     negative = _functions.neg
     negative_ = _functions.neg_
     nelement = _functions.numel
-    new = _new
+    new = new
     new_empty = new_empty
     new_empty_strided = new_empty_strided
     new_full = new_full
@@ -3144,6 +3360,7 @@ class Methods:
     set_ = set_
     sgn = _functions.sgn
     sgn_ = sgn_
+    share_memory_ = _share_memory_
     short = short
     sigmoid = _functions.sigmoid
     sigmoid_ = _functions.sigmoid_
@@ -3161,6 +3378,7 @@ class Methods:
     slogdet = _functions.slogdet
     softmax = _functions.softmax
     sort = _functions.sort
+    sparse_dim = sparse_dim
     split = split
     split_with_sizes = _functions.split_with_sizes
     sqrt = _functions.sqrt
@@ -3171,7 +3389,9 @@ class Methods:
     squeeze_ = squeeze_
     std = _functions.std
     stft = _functions.stft
+    storage = storage
     storage_offset = storage_offset
+    storage_type = storage_type
     stride = stride
     sub = _functions.sub
     sub_ = sub_
@@ -3196,6 +3416,8 @@ class Methods:
     tile = _functions.tile
     to = _to
     to_dense = to_dense
+    to_sparse = to_sparse
+    to_sparse_coo = to_sparse_coo
     tolist = tolist
     topk = _functions.topk
     trace = _functions.trace
@@ -3224,6 +3446,7 @@ class Methods:
     unsqueeze = _functions.unsqueeze
     unsqueeze_ = unsqueeze_
     untyped_storage = untyped_storage
+    values = values
     var = _functions.var
     vdot = _functions.vdot
     view = _view
