@@ -33,7 +33,7 @@ from .masks import all_nonzero
 from .native.binding import KEY_WORDS, ROUTES, Route, bind_kernel
 from .outputs import write_out
 from .producing import plan, produce
-from .traces.kinds import replayed
+from .traces.kinds import remembered
 
 
 def _plan_route(op: Op, out: Any, target: Layout, described: tuple[Any, ...]) -> LoopPlan:
@@ -95,7 +95,7 @@ apply: Callable[..., Tensor] = bind_kernel(
     "apply",
     _apply_unrouted,
     routes=_routes,
-    route=replayed(_route),
+    route=remembered(_route),
     recorded=_record,
     otherwise=_apply_unrouted,
 )

@@ -23,7 +23,7 @@ from .._tensor.types import HOST
 from .copying import copy_as, copy_into
 from .native.binding import Plan, bind_kernel, refuse
 from .producing import empty
-from .traces.kinds import replayed
+from .traces.kinds import remembered
 
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
 _BYTES_PER_OPERAND = 160
@@ -106,9 +106,9 @@ def _without_kernel(of: type, results: Any, operands: Sequence[Any]) -> Callable
     return partial(run_on_host, results) if results else partial(update_on_host, first)
 
 
-plan_new = replayed(partial(_plan, True))
+plan_new = remembered(partial(_plan, True))
 """From a key to the plan for `run`."""
-plan_in_place = replayed(partial(_plan, False))
+plan_in_place = remembered(partial(_plan, False))
 """From a key to the plan for `run_into` or `run_flat`, whose launch takes just the operands."""
 
 

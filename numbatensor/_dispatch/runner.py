@@ -14,15 +14,11 @@ from functools import partial
 from typing import Any
 
 from .._backends.cpu.runtime.launcher import get_num_threads
-from .._core import caches
 from .._core.layout import FLAT, NUMBER
 from .._primitives.spec import Primitive
 from .._tensor.tensor import Tensor
 from .native.binding import Plan, bind_kernel
 from .planning import follow, plan_in_place, plan_new
-
-_plans_of_new = caches.plans(plan_new)
-_plans_in_place = caches.plans(plan_in_place)
 
 
 def _find_plan(plans: Any, with_layouts: bool, primitive: Any, *operands: Any) -> Plan:
@@ -44,17 +40,17 @@ def _runner(plans: Any, with_layouts: bool) -> Callable[..., Any]:
     return bind_kernel("runner", "run", definition, plans=plans, with_layouts=with_layouts)
 
 
-run = _runner(_plans_of_new, with_layouts=True)
+run = _runner(plan_new, with_layouts=True)
 """`run(primitive, *operands)`: the primitive's result, or a tuple if it has several."""
 
-run_into = _runner(_plans_in_place, with_layouts=True)
+run_into = _runner(plan_in_place, with_layouts=True)
 """`run_into(primitive, out, *operands)`, which writes to a tensor that exists, and gives it back.
 
 The implementations get its spec in place of a result's. The primitive may have a method `check`,
 of all the specs. The caller has called `check_writable`, and keeps the operands apart from `out`.
 """
 
-run_flat = _runner(_plans_in_place, with_layouts=False)
+run_flat = _runner(plan_in_place, with_layouts=False)
 """`run_into` by a plan that holds no sizes, so that a new shape costs nothing more.
 
 Every tensor must be dense, and its spec has the layout `FLAT`. The launch counts the elements of
@@ -64,9 +60,9 @@ the first, which need not be written, and any other length goes as an operand.
 
 def results_of(primitive: Primitive, *operands: Any) -> tuple[Any, ...]:
     """The `Spec`s of what `run` would give. It raises what that would, and computes nothing."""
-    return _find_plan(_plans_of_new, True, primitive, *operands).results
+    return _find_plan(plan_new, True, primitive, *operands).results
 
 
 def has_kernel(primitive: Primitive, *operands: Any) -> bool:
     """Whether `run` would launch an implementation on these operands as they are."""
-    return _find_plan(_plans_of_new, True, primitive, *operands).function is None
+    return _find_plan(plan_new, True, primitive, *operands).function is None

@@ -47,6 +47,8 @@ class SelectRanks(NamedTuple):
     """Any other rule needs an ascending order, and `k` to be 1."""
     with_values: bool = True
 
+    traced = "first", "k"
+
     def results(self, input: Spec) -> tuple[Spec, Spec | None]:
         layout = _resize_lines(input, self.dim, self.k, self.keepdim)
         indices, values = _indices_and_values(input, layout)

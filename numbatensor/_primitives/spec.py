@@ -67,7 +67,11 @@ table of bytes. The kernel finds an address."""
 
 
 class Primitive(Protocol):
-    """A named tuple of parameters, which stands for one thing that a backend can compute."""
+    """A named tuple of parameters, which stands for one thing that a backend can compute.
+
+    Its class may list as `traced` the fields that change with the shapes, each an int or a tuple of
+    ints. One trace of its planner then serves all their values.
+    """
 
     def results(self, *operands: Any) -> tuple[Spec | None, ...]:
         """The specs of the results, with None for one that is not wanted. The first is wanted.

@@ -2,10 +2,12 @@
 
 import gc
 import math
+import operator
 import sys
 import threading
 import weakref
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -37,7 +39,7 @@ class Counted:
 
     def __init__(self, planner):
         self.planner, self.runs = planner, 0
-        self.replayed = kinds.replayed(self._plan)
+        self.replayed = kinds.remembered(self._plan)
 
     def _plan(self, *arguments):
         self.runs += not tracing.tape_of(arguments)
@@ -71,7 +73,7 @@ def objects(layout):
 
 def words(layout):
     packed = pack_words(layout.shape) + pack_words([1 << 62]) + pack_words(layout.strides)
-    return packed, packed[8:], unpack_words(packed, 24, 2)
+    return packed, unpack_words(packed, 24, 2)
 
 
 @pytest.mark.parametrize("planner", [arithmetic, branches, objects, words])
@@ -88,6 +90,26 @@ def test_the_same_layout_twice_is_not_any_two():
         counted.check(row_major((n,)), row_major((n,)))
         counted.check(row_major((n,)), row_major((n + 1,)))
     assert counted.runs == 2 or not IS_ENABLED
+
+
+class Scaled(NamedTuple):
+    factors: tuple[int, ...]
+    offset: int
+    name: str
+
+    traced = "factors", "offset"
+
+
+def test_one_trace_serves_every_value_of_a_traced_field():
+    counted = Counted(lambda p, x: (p, math.prod(p.factors) * x.numel + p.offset))
+    layout = row_major((3,))
+    for n in range(1, 20):
+        counted.check(Scaled((n, -n), n, "a"), layout)
+        counted.check(Scaled((n,), 0, "a"), layout)
+        counted.check(Scaled((n,), 0, "b"), layout)
+    assert counted.runs == 3 or not IS_ENABLED
+    for offset in 1 << 62, 1 << 64, -1, 0.5:
+        counted.check(Scaled((2,), offset, "a"), layout)
 
 
 def test_an_int_is_not_taken_for_a_layout_of_that_rank():
@@ -142,7 +164,7 @@ def test_what_a_tape_cannot_record_is_left_to_python(name):
 
 
 def test_a_size_that_a_plan_hides_is_not_shared():
-    replayed = kinds.replayed(lambda layout: {"size": layout.numel})
+    replayed = kinds.remembered(lambda layout: {"size": layout.numel})
     assert [replayed(row_major((n,))) for n in range(1, 9)] == [{"size": n} for n in range(1, 9)]
 
 
@@ -154,21 +176,29 @@ def test_a_kind_has_a_bounded_number_of_traces():
     assert sum(traces) == kinds.MOST_TRACES * IS_ENABLED
 
 
+def test_a_replayed_plan_is_kept_when_it_comes_again():
+    counted = Counted(lambda layout: [layout.numel])
+    first = row_major((5,))
+    assert counted.replayed(first) is counted.replayed(first)
+    layouts = [row_major((n,)) for n in range(70_000, 70_100)]
+    once, twice, _, *later = [list(map(counted.replayed, layouts)) for _ in range(5)]
+    assert sum(map(operator.is_, once, twice)) < 30 or not IS_ENABLED
+    assert all(map(operator.is_, *later))  # the filter may have started afresh once
+
+
 def test_references_are_balanced():
     class Constant:
         pass
 
-    constant, layout = Constant(), row_major((300, 7))
-    replayed = kinds.replayed(lambda x, held: (held, x, partial(print, x.numel, held)))
-    replayed(row_major((3, 4)), constant)
-    before = sys.getrefcount(constant), sys.getrefcount(layout)
-    for _ in range(50):
-        replayed(layout, constant)
-    assert (sys.getrefcount(constant), sys.getrefcount(layout)) == before
-    alive = weakref.ref(constant)
-    del constant
+    constant, layouts = Constant(), [fresh((n, 7), (1, n)) for n in range(2, 60)]
+    replayed = kinds.remembered(lambda x, held: (held, x, partial(print, x.numel, held)))
+    before = list(map(sys.getrefcount, layouts))
+    assert [plan[1] for plan in map(replayed, layouts, [constant] * len(layouts))] == layouts
     caches.forget_plans()
     gc.collect()
+    assert list(map(sys.getrefcount, layouts)) == before
+    alive = weakref.ref(constant)
+    del constant
     assert alive() is None
 
 
@@ -224,10 +254,12 @@ CALLS = {
     "softmax": lambda x, y: x.softmax(-1),
     "cat": lambda x, y: nt.cat([x, y], 1),
     "pad": lambda x, y: F.pad(x, (2, 1), mode="reflect"),
+    "pad to a length": lambda x, y: F.pad(x, (0, 0, 0, 64 - x.shape[1])),
+    "roll": lambda x, y: x.roll(x.shape[1] // 3, 1),
     "matmul": lambda x, y: x @ y.mT,
     "attention": lambda x, y: F.scaled_dot_product_attention(x[None], y[None], y[None]),
     "norm": lambda x, y: F.layer_norm(x, x.shape[-1:]),
-    "topk": lambda x, y: x.topk(2, 1).indices,
+    "topk": lambda x, y: x.topk(x.shape[1] // 8 + 1, 1).indices,
     "index": lambda x, y: x[:, nt.tensor([1, 0])],
     "two indices": lambda x, y: x[nt.tensor([0, 0]), nt.tensor([1, 0])],
 }

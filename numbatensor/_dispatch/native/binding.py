@@ -1,5 +1,6 @@
 """Bind the compiled functions to the Python objects that they work with."""
 
+import ctypes
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
@@ -27,7 +28,10 @@ KEY_WORDS = 9
 """A route's key is an op, and the type and the layout of `out` and of three operands."""
 ROUTES = 2048
 """A key's hash picks two neighbours among so many places for its route."""
+SIGHTING_WORDS = 1024
+"""The size of the filter in `sightings.py`."""
 
+_sightings = native.immortal_words(SIGHTING_WORDS + 1)
 kernel = in_package(__package__)
 
 
@@ -63,6 +67,8 @@ class Objects(NamedTuple):
     offset: Offsets
     thread_count: int
     """The address of the word that `set_num_threads` writes."""
+    sightings: int
+    """The address of the filter's words."""
     none: int
     true: int
     zero: int
@@ -94,7 +100,7 @@ class Objects(NamedTuple):
     planner: int = 0
     kinds: int = 0
     learn: int = 0
-    """For `replay`: these three are as in `_dispatch/traces/kinds.py`."""
+    """For `replay`: these three are as in `_dispatch/traces/kinds.py`, and so is `plans`."""
     routes: int = 0
     """For `apply`, as the rest are: the table of routes, and what makes one."""
     route: int = 0
@@ -199,6 +205,11 @@ def bind_kernel(
         return definition
     objects = _SHARED | more
     addresses = {field: id(each) for field, each in objects.items()}
-    known = Objects(offset=_OFFSETS, thread_count=launcher.THREAD_COUNT_AT, **addresses)
+    known = Objects(
+        offset=_OFFSETS,
+        thread_count=launcher.THREAD_COUNT_AT,
+        sightings=ctypes.addressof(_sightings),
+        **addresses,
+    )
     entry = kernel(module, function)
     return native.lazy_builtin(function.encode(), lambda: entry.address, pack(known), objects)

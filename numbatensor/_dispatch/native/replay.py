@@ -1,4 +1,4 @@
-"""The kernel behind `replayed`. `_dispatch/traces` has its meaning, and that of each step."""
+"""The kernel behind `remembered`. `_dispatch/traces` has its meaning, and that of each step."""
 
 import numpy as np
 from numba import njit
@@ -10,6 +10,7 @@ from ..._jit.codegen.scalars import inlined
 from ..._jit.registry import registered
 from ..traces.steps import LIMIT, MOST_ARGUMENTS, MOST_STEPS, Operation, Step
 from .binding import Objects
+from .sightings import hash_of_call, was_seen
 from .tensors import new_reference, slot
 
 _STEP_BYTES = size_of(Step)
@@ -17,6 +18,18 @@ _REGISTERS = 2 + MOST_ARGUMENTS + MOST_STEPS
 _NOT_COVERED, _UNTRACEABLE = -1, -2
 """What a replay may give in place of a plan's address."""
 _KEY_WORDS = 1 + MOST_ARGUMENTS
+
+
+@inlined
+def _unbox(state: int, boxed: int) -> int:
+    known = fields(Objects, state)
+    if slot(boxed, known.offset.class_of) != known.int_class:
+        return LIMIT
+    value = cpython.as_integer(boxed)
+    if value == -1 and cpython.has_raised():
+        cpython.clear_error()
+        return LIMIT
+    return value
 
 
 @inlined
@@ -32,10 +45,8 @@ def _compute(state: int, operation: int, left: int, right: int) -> int:
         return left & right
     if operation == Operation.OR.value:
         return left | right
-    if operation == Operation.UNBOX.value:  # a layout's ints all fit in 64 bits
-        known = fields(Objects, state)
-        is_int = slot(left, known.offset.class_of) == known.int_class
-        return cpython.as_bits(left) if is_int else LIMIT
+    if operation == Operation.UNBOX.value:
+        return _unbox(state, left)
     if not right:
         return LIMIT
     return left // right if operation == Operation.DIVIDE.value else left % right
@@ -54,6 +65,7 @@ def _make(state: int, operation: int, left: int, count: int, end: int) -> int:
     offset = fields(Objects, state).offset
     made = cpython.new_instance(left, count)
     if made:
+        cpython.hide_from_collector(made)  # a plan is in no cycle, and may be kept for long
         for k in range(count):
             words(made + offset.tuple_items)[k] = new_reference(words(start)[k])
         if offset.tuple_hash:
@@ -136,6 +148,8 @@ def _plan(state: int, kind: int, registers: Words, nargs: int) -> int:
         owned = words(address_of(registers, _REGISTERS))
         outcome = _follow(state, steps, registers, 1 + nargs, owned)
     cpython.release(tree)
+    if outcome < 0 and known.plans:
+        return cpython.call(known.plans, address_of(registers, 1), nargs, 0)
     if outcome == _UNTRACEABLE:
         return cpython.call(known.planner, address_of(registers, 1), nargs, 0)
     if outcome == _NOT_COVERED:
@@ -147,10 +161,14 @@ def _plan(state: int, kind: int, registers: Words, nargs: int) -> int:
 @registered()
 @njit(**KERNEL)
 def replay(state: int, args: Words, nargs: int) -> int:
-    """`replay(*arguments)`, which gives what the planner would."""
+    """`replay(*arguments)`, which gives what the planner would. It may have a cache, `plans`."""
     state = cpython.bytes_address(state)
-    if nargs > MOST_ARGUMENTS:
-        return cpython.call(fields(Objects, state).planner, address_of(args, 0), nargs, 0)
+    known = fields(Objects, state)
+    is_too_long = nargs > MOST_ARGUMENTS
+    if known.plans and (is_too_long or was_seen(state, hash_of_call(state, args, nargs))):
+        return cpython.call(known.plans, address_of(args, 0), nargs, 0)
+    if is_too_long:
+        return cpython.call(known.planner, address_of(args, 0), nargs, 0)
     room = cpython.allocate(8 * 2 * _REGISTERS)
     if not room:
         return cpython.raise_no_memory()

@@ -10,7 +10,7 @@ shapes come, another trace branches off at that guard, and so a kind's traces fo
 
 | file          | job                                                           |
 | ------------- | ------------------------------------------------------------- |
-| `kinds.py`    | `replayed`, which wraps a planner; and when to trace it       |
+| `kinds.py`    | `remembered`, which wraps a planner; and when to trace it     |
 | `tape.py`     | runs the planner, and records the steps                       |
 | `values.py`   | the traced integers and bytes that the planner computes with  |
 | `parts.py`    | takes a plan apart, to build it again or to compare it        |

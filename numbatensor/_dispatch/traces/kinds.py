@@ -1,4 +1,4 @@
-"""Wrap a planner so that it is replayed, and decide when a kind of call is worth tracing."""
+"""Wrap a planner in its cache and its traces, and decide when a kind of call is worth tracing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,6 +27,24 @@ class Kind:
         self.tree: Any = None
 
 
+def _find_kind(kinds: Callable[..., Kind], *key: Any) -> Kind:
+    """Primitives that differ only in their `traced` fields are of one kind."""
+    return kinds(*[_without_sizes(each) if has_sizes(each) else each for each in key])
+
+
+def _without_sizes(primitive: Any) -> tuple[Any, ...]:
+    fields = list(primitive)
+    for name in primitive.traced:
+        place = primitive._fields.index(name)
+        fields[place] = len(fields[place]) if isinstance(fields[place], tuple) else None
+    return type(primitive), *fields
+
+
+def has_sizes(argument: Any) -> bool:
+    """Whether a planner's argument is a primitive with fields to trace."""
+    return isinstance(argument, tuple) and hasattr(argument, "traced")
+
+
 def _learn(planner: Callable[..., Any], kind: Kind, *arguments: Any) -> Any:
     """The plan for a call that no trace covers."""
     plan = planner(*arguments)
@@ -42,13 +60,14 @@ def _learn(planner: Callable[..., Any], kind: Kind, *arguments: Any) -> Any:
     return plan
 
 
-def replayed(planner: Callable[..., Any]) -> Callable[..., Any]:
-    """A quicker form of a pure function from layouts and other hashable arguments to a plan."""
-    return bind_kernel(
-        "replay",
-        "replay",
-        planner,
-        planner=planner,
-        kinds=caches.plans(Kind),
-        learn=partial(_learn, planner),
-    )
+def remembered(planner: Callable[..., Any]) -> Callable[..., Any]:
+    """A quick form of a pure function from layouts and other hashable arguments to a plan.
+
+    A plan that Python has made is kept at once, and a replayed one when its arguments come again.
+    Many shapes never do, and keeping a plan costs more than replaying it, in fresh memory and in
+    the collector's time.
+    """
+    kinds = caches.plans(partial(_find_kind, caches.plans(Kind)))
+    replay = partial(bind_kernel, "replay", "replay", kinds=kinds)
+    plans = caches.plans(replay(planner, planner=planner, learn=partial(_learn, planner)))
+    return replay(plans, plans=plans)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._core.layout import Layout, row_major, strided
 
-_COMPARED_BY_VALUE = int, float, bytes, str, slice
+_COMPARED_BY_VALUE = int, float, bytes, str
 
 
 def take_apart(value: Any) -> tuple[Callable[..., Any], tuple[Any, ...]] | None:

@@ -7,6 +7,7 @@ from typing import Any
 from ..._core import native
 from ..._core.layout import Layout, fresh, row_major
 from ..._core.tracing import Untraceable, tapes
+from .kinds import has_sizes
 from .parts import is_same, take_apart
 from .steps import LIMIT, MOST_STEPS, Address, Operation, Step
 from .values import Traced, TracedBytes, TracedInt
@@ -126,12 +127,22 @@ class Tape:
     # The planner's arguments
 
     def read_arguments(self, arguments: tuple[Any, ...]) -> list[Any]:
-        """The arguments, with a traced layout for each that has dimensions."""
+        """The arguments, with traced ints for the sizes in layouts and primitives."""
         traced = list(arguments)
         for position, each in enumerate(arguments):
             if type(each) is Layout and each.ndim:
                 traced[position] = self._read_layout(Traced(self, 1 + position, each))
+            elif has_sizes(each):
+                traced[position] = self._read_primitive(Traced(self, 1 + position, each))
         return traced
+
+    def _read_primitive(self, given: Traced) -> Any:
+        primitive, sizes = given.value, {}
+        for name in primitive.traced:
+            field = self._item(given, primitive._fields.index(name))
+            is_tuple = isinstance(field.value, tuple)
+            sizes[name] = self._read_ints(field) if is_tuple else self._read_int(field)
+        return primitive._replace(**sizes)
 
     def _read_layout(self, given: Traced) -> Layout:
         for layout, earlier in self._given.items():  # planners look for the very same layout
@@ -155,13 +166,16 @@ class Tape:
     def _field(self, owner: Traced, offset: int, value: Any) -> Traced:
         return Traced(self, self.record(Operation.FIELD, owner, offset), value)
 
+    def _item(self, owner: Traced, position: int) -> Traced:
+        return self._field(owner, _ITEMS_AT + 8 * position, owner.value[position])
+
     def _read_ints(self, given: Traced) -> tuple[Any, ...]:
-        integers = []
-        for position, value in enumerate(given.value):
-            boxed = self._field(given, _ITEMS_AT + 8 * position, value)
-            integers.append(self._integer(self.record(Operation.UNBOX, boxed), value))
-            self._boxes[integers[-1].register] = boxed
-        return tuple(integers)
+        return tuple([self._read_int(self._item(given, k)) for k in range(len(given.value))])
+
+    def _read_int(self, boxed: Traced) -> TracedInt:
+        integer = self._integer(self.record(Operation.UNBOX, boxed), boxed.value)
+        self._boxes[integer.register] = boxed
+        return integer
 
     # Objects
 

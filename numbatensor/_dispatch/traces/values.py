@@ -88,8 +88,5 @@ class TracedBytes(Traced):
     def __radd__(self, other: Any) -> Any:
         return self.tape.call_for_bytes(operator.add, (other, self))
 
-    def __getitem__(self, part: slice) -> Any:
-        return self.tape.call_for_bytes(operator.getitem, (self, part))
-
     def __bool__(self) -> Any:
         return bool(self.tape.length_of(self))

@@ -29,6 +29,8 @@ class Pad(NamedTuple):
     """Before and after each dimension, the last one first."""
     mode: str
 
+    traced = ("amounts",)
+
     def results(self, input: Spec, constant: Spec | None = None) -> tuple[Spec]:
         amounts, mode = self
         layout = input.layout
@@ -104,6 +106,8 @@ class Roll(NamedTuple):
 
     shifts: Ints
     dims: Ints
+
+    traced = ("shifts",)
 
     def results(self, input: Spec, unused: Spec | None = None) -> tuple[Spec]:
         layout = input.layout

@@ -1,17 +1,27 @@
 """Choose how a walk cuts a loop nest into blocks, and how each operand's block gets into rows.
 
-The kernel is a CPython function from a `Demand` and a nest to the start of a program: its `Head`,
-its `Walk`, and a mover for each operand. It gives no bytes if the scratch memory would not do.
+The kernel is a CPython function `choose((demand, routine_for), nest)`, which gives the program of a
+walk. `routine_for` gives the packed routine for a table of movers. There are no bytes if the
+scratch memory would not do.
 """
 
 from numba import njit
 
 from ...._core.integers import ceil_div, round_up
 from ...._jit.codegen import cpython
-from ...._jit.codegen.machine import KERNEL, Words, fields, helper, store_fields, words
+from ...._jit.codegen.machine import (
+    KERNEL,
+    Words,
+    address_of,
+    fields,
+    helper,
+    stack,
+    store_fields,
+    words,
+)
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
-from ...._planner.nest import MAX_CHANNELS, Pattern
+from ...._planner.nest import HEADER_BYTES, MAX_CHANNELS, STRIDES, Pattern
 from ..runtime import abi
 from ..runtime.abi import LINE, Head
 from . import records
@@ -38,7 +48,7 @@ _OUT, _SOURCE, _INDEX = range(3)
 @inlined
 def read_arguments(args: Words) -> tuple[Demand, Words, int]:
     """The demand, the operands' widths that follow it, and the nest."""
-    demand = cpython.bytes_address(args[0])
+    demand = cpython.bytes_address(cpython.tuple_item(args[0], 0))
     widths = words(demand + records.DEMAND_BYTES)
     return fields(Demand, demand), widths, cpython.bytes_address(args[1])
 
@@ -75,14 +85,31 @@ def _choose_mover(
     return records.MOVE_TRANSPOSE if column_stride and fills_lanes else records.MOVE_GATHER
 
 
+@helper
+def _join(movers: int, mover_bytes: int, routine: int, nest: int) -> int:
+    """A program that lacks only its first three records."""
+    steps = cpython.bytes_address(routine)
+    step_bytes, header = fields(records.Routine, steps).nbytes, header_of(nest)
+    nest_bytes = HEADER_BYTES + 8 * header.ndim * (STRIDES + header.operands)
+    program = cpython.new_bytes(0, records.MOVERS_AT + mover_bytes + step_bytes + nest_bytes)
+    if program:
+        at = cpython.bytes_address(program) + records.MOVERS_AT
+        for source, nbytes in (movers, mover_bytes), (steps, step_bytes), (nest, nest_bytes):
+            for k in range(nbytes // 8):
+                words(at)[k] = words(source)[k]
+            at += nbytes
+    return program
+
+
 @njit(**KERNEL)
-def write_choice(args: Words, walk: Walk, units: int, traffic: int, is_large: bool) -> int:
-    """Choose the movers, lay out the scratch memory, and give it all as a bytes object."""
+def write_program(args: Words, walk: Walk, units: int, traffic: int, is_large: bool) -> int:
+    """Choose the movers, lay out the scratch memory, and give the program as a bytes object."""
     demand, widths, nest = read_arguments(args)
-    choice = cpython.new_bytes(0, records.MOVERS_AT + 8 * demand.operands)
-    if not choice:
+    movers = stack(1)
+    movers[0] = cpython.new_bytes(0, 8 * demand.operands)
+    if not movers[0]:
         return 0
-    at = cpython.bytes_address(choice)
+    table = cpython.bytes_address(movers[0])
     is_copy = demand.method == records.COPYING
     buffers = demand.buffers + (walk.streaming == records.STREAM_FROM_BUFFER)
     for k in range(demand.operands):
@@ -94,7 +121,7 @@ def write_choice(args: Words, walk: Walk, units: int, traffic: int, is_large: bo
             mover += records.MOVE_INTERLEAVE - records.MOVE_DEINTERLEAVE
         elif k == _OUT:
             mover = min(mover, records.MOVE_GATHER)
-        words(at + records.MOVERS_AT)[k] = mover
+        words(table)[k] = mover
         buffers += mover != records.MOVE_NOT and not is_copy
 
     buffer_bytes = round_up(walk.columns * walk.rows * demand.widest, LINE)
@@ -102,12 +129,18 @@ def write_choice(args: Words, walk: Walk, units: int, traffic: int, is_large: bo
     window_bytes = records.WINDOW_BYTES * (demand.operands + buffers)
     scratch = windows_at + window_bytes + records.ODOMETER_BYTES
     if scratch > abi.MAX_SCRATCH:
-        cpython.release(choice)
+        cpython.release(movers[0])
         return cpython.new_bytes(0, 0)
-    store_fields(at, Head(units=units, task=demand.task, traffic=traffic, scratch=scratch))
-    store_fields(at + abi.PARAMS_AT, records.Scratch(demand.operands, buffer_bytes, windows_at))
-    store_fields(at + records.WALK_AT, walk)
-    return choice
+    routine = cpython.call(cpython.tuple_item(args[0], 1), address_of(movers, 0), 1, 0)
+    program = _join(table, 8 * demand.operands, routine, nest) if routine else 0
+    cpython.release(routine)
+    cpython.release(movers[0])
+    if program:
+        at = cpython.bytes_address(program)
+        store_fields(at, Head(units=units, task=demand.task, traffic=traffic, scratch=scratch))
+        store_fields(at + abi.PARAMS_AT, records.Scratch(demand.operands, buffer_bytes, windows_at))
+        store_fields(at + records.WALK_AT, walk)
+    return program
 
 
 @helper
@@ -193,4 +226,4 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
         state_bytes=0,
         effort=effort,
     )
-    return write_choice(args, walk, units, traffic * effort, is_large)
+    return write_program(args, walk, units, traffic * effort, is_large)

@@ -14,7 +14,7 @@ from ...._jit.registry import registered
 from ...._scalar.reductions import REDUCTIONS, STATE_BYTES
 from ..runtime.abi import LINE
 from . import records
-from .blocks import SHORT_ROW, SHUFFLE_FROM_ELEMENTS, SMALL_BLOCK, read_arguments, write_choice
+from .blocks import SHORT_ROW, SHUFFLE_FROM_ELEMENTS, SMALL_BLOCK, read_arguments, write_program
 from .nests import header_of, size_of, speed_of, stride_of
 from .records import Demand, Walk
 
@@ -143,4 +143,4 @@ def choose_lines(_: int, args: Words, nargs: int) -> int:
         effort=1,
     )
     is_large = size_of(nest, column_dim) * size_of(nest, row_dim) > SHUFFLE_FROM_ELEMENTS
-    return write_choice(args, walk, groups * parts, traffic, is_large)
+    return write_program(args, walk, groups * parts, traffic, is_large)

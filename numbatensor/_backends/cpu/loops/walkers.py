@@ -1,6 +1,5 @@
 """From a routine and a nest to the launch of a walk. What Python keeps of one holds no sizes."""
 
-import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -17,20 +16,19 @@ from .. import kernel
 from ..runtime import abi
 from ..runtime.launcher import bind, launch_on, launcher, program
 from . import records, routines
-from .records import MOVERS_AT, SMALL
+from .records import SMALL
 from .routines import Movers, Routine
 
 _HALVE_BLOCKS_ABOVE_OPERANDS = 6
 """Two buffers for each operand must fit in the scratch memory."""
-_look_up = one_step(operator.getitem)
 
 
 class Walker(dict[bytes, bytes]):
     """The walks of one typed op, on any nest.
 
-    `choose(nest)` is the kernel that chooses the blocks and the movers. As a dict, this keeps the
-    packed routine for each choice of movers. `movable` has the width of each operand that may be
-    moved, and 0 for any other. The other arguments are fields of the `Demand`.
+    `choose(nest)` is the kernel that chooses the blocks and the movers, and gives the program. As a
+    dict, this keeps the packed routine for each choice of movers. `movable` has the width of each
+    operand that may be moved, and 0 for any other. The other arguments are fields of the `Demand`.
     """
 
     __slots__ = ("choose", "demand", "movable", "routine")
@@ -70,24 +68,23 @@ class Walker(dict[bytes, bytes]):
         else:
             task = kernel("loops.walk", "walk_blocks")
             chooser = kernel("loops.blocks", "choose_blocks")
-        demand = self.demand._replace(task=task.address)
-        self.choose = one_step(bind(chooser.builtin(), pack_words((*demand, *self.movable))))
+        demand = pack_words((*self.demand._replace(task=task.address), *self.movable))
+        self.choose = one_step(bind(chooser.builtin(), (demand, self.__getitem__)))
         return self.choose(nest)
 
     def __missing__(self, movers: bytes) -> bytes:
-        if not movers:
-            raise AssertionError("more scratch memory than a worker has")
         packed = self[movers] = self.routine(memoryview(movers).cast("q")).pack()
         return packed
 
-    def launch(self, nest: Nest, operands: Record | None = None, start: bytes = b"") -> Launch:
+    def launch(self, nest: Nest, operands: Record | None = None, chosen: bytes = b"") -> Launch:
         """The launch of a walk over a nest.
 
         `operands` has a field for each of the first windows, as for `launch_of`. By default they
-        are the launch's arguments. `start` is what `choose` gave, if the caller had to see that.
+        are the launch's arguments. `chosen` is what `choose` gave, if the caller had to see that.
         """
-        start = start or self.choose(nest)
-        packed = start + _look_up(self, start[MOVERS_AT:]) + nest
+        packed = chosen or self.choose(nest)
+        if not packed:
+            raise AssertionError("more scratch memory than a worker has")
         return launch_on(packed, operands) if operands else bind(launcher(), packed)
 
     def or_else(self, large: Callable[[Nest], Any]) -> Prepare:
@@ -95,9 +92,9 @@ class Walker(dict[bytes, bytes]):
         return lambda nest: self.launch(nest) if numel_of(nest) < SMALL else large(nest)
 
 
-def read_choice(start: bytes) -> tuple[abi.Head, records.Walk]:
+def read_choice(chosen: bytes) -> tuple[abi.Head, records.Walk]:
     """Two of the records that `Walker.choose` has written."""
-    return unpack(abi.Head, start), unpack(records.Walk, start, records.WALK_AT)
+    return unpack(abi.Head, chosen), unpack(records.Walk, chosen, records.WALK_AT)
 
 
 def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:
