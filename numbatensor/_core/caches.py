@@ -2,7 +2,7 @@
 
 | name      | for                                          | bound                            |
 | --------- | -------------------------------------------- | -------------------------------- |
-| `Interned`| layouts                                      | twice `ENTRIES` each             |
+| `Interned`| the layouts of new tensors                   | twice `ENTRIES` each             |
 | `small`   | views and other results of a few words       | `ENTRIES` each                   |
 | `plans`   | what may hold on to a table                  | `ENTRIES` each, and `TABLE_BYTES`|
 | `tables`  | what grows with the sizes of some tensors    | `TABLE_BYTES`, for all together  |

@@ -123,16 +123,9 @@ def fresh(shape: Ints, strides: Ints) -> Layout:
     return layout
 
 
-_strided, _row_majors = caches.Interned(), caches.Interned()
-
-
-def strided(shape: Ints, strides: Ints) -> Layout:
-    """The layout with this shape and these strides: tuples of plain ints, already validated."""
-    key = shape, strides
-    try:
-        return _strided.recent.get(key) or _strided.add(key, fresh(shape, strides))
-    except Untraceable:
-        return tape_of(key).layout(fresh, shape, strides)
+strided = caches.small(fresh)
+"""The layout with this shape and these strides: tuples of plain ints, already validated."""
+_row_majors = caches.Interned()
 
 
 def row_major(shape: Ints) -> Layout:
@@ -168,7 +161,10 @@ def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False)
     for dim in fastest_first:
         strides[dim] = step
         step *= shape[dim] or skip_empty
-    return strided(shape, tuple(strides))
+    try:
+        return strided(shape, tuple(strides))
+    except Untraceable:
+        return tape_of(shape).layout(fresh, shape, tuple(strides))
 
 
 SCALAR = _new((), (), 1, True, True)

@@ -20,6 +20,8 @@ _INTEGERS = dtypes.INTEGERS + dtypes.WIDE_UNSIGNED
 
 def as_number(value: object) -> Number | None:
     """The plain Python number that `value` stands for (NumPy scalars count), if any."""
+    if type(value) in NUMBER_TYPES:
+        return value  # type: ignore[return-value]
     if isinstance(value, np.generic):
         value = value.item() if value.dtype.kind in "biufc" else None
     for plain in (bool, int, float, complex):

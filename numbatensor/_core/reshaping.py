@@ -10,18 +10,20 @@ from .layout import Layout, fresh, row_major
 def infer_shape(sizes: Ints, numel: int, op: str) -> Ints:
     """Check that the sizes hold `numel` elements, working out the one that is -1."""
     known, unknown = 1, -1
-    for dim, size in enumerate(sizes):
+    for size in sizes:
         if size >= 0:
             known *= size
         elif size == -1 and unknown < 0:
-            unknown = dim
+            unknown = sizes.index(-1)
         else:
             raise RuntimeError(f"{op}(): invalid shape {list(sizes)}: only one size can be -1")
     if unknown < 0:
         if known == numel:
             return sizes
     elif known and numel % known == 0:
-        return sizes[:unknown] + (numel // known,) + sizes[unknown + 1 :]
+        shape = [*sizes]
+        shape[unknown] = numel // known
+        return tuple(shape)
     elif not numel:
         raise RuntimeError(
             f"{op}(): cannot reshape tensor of 0 elements into shape {list(sizes)} "
@@ -79,16 +81,22 @@ def reshape(layout: Layout, sizes: Ints) -> Layout | None:
 
 
 @caches.small
+def _flattened_dims(ndim: int, start_dim: int, end_dim: int) -> slice:
+    start, end = wrap_dim(start_dim, ndim, "flatten"), wrap_dim(end_dim, ndim, "flatten")
+    if start > end:
+        raise RuntimeError(f"flatten(): start_dim {start_dim} cannot come after end_dim {end_dim}")
+    return slice(start, end + 1)
+
+
+@caches.small
 def flatten(layout: Layout, start_dim: int, end_dim: int) -> Layout | None:
     """As `reshape`."""
-    start = wrap_dim(start_dim, layout.ndim, "flatten")
-    stop = wrap_dim(end_dim, layout.ndim, "flatten") + 1
-    if start >= stop:
-        raise RuntimeError(f"flatten(): start_dim {start_dim} cannot come after end_dim {end_dim}")
-    if layout.ndim and stop - start == 1:
+    merged = _flattened_dims(layout.ndim, start_dim, end_dim)
+    shape = [*layout.shape]
+    shape[merged] = (math.prod(shape[merged]),)
+    if len(shape) == layout.ndim:
         return layout
-    shape = layout.shape[:start] + (math.prod(layout.shape[start:stop]),) + layout.shape[stop:]
-    return _restride(layout, shape)
+    return _restride(layout, tuple(shape))
 
 
 @caches.small

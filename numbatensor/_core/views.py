@@ -11,6 +11,8 @@ from . import caches
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
 from .layout import Layout, fresh, row_major, strided
 
+_distinct_dims = caches.small(distinct_dims)
+
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
     pick = picker(dims)
@@ -86,41 +88,46 @@ def unsqueeze(layout: Layout, dim: int) -> Layout:
 
 
 @caches.small
+def _squeezable(ndim: int, dims: Ints | None) -> list[int]:
+    """The last first."""
+    named = range(ndim) if dims is None else distinct_dims(dims, ndim, "squeeze")
+    return [dim for dim in reversed(range(ndim)) if dim in named]
+
+
+@caches.small
 def squeeze(layout: Layout, dims: Ints | None) -> Layout:
-    named = range(layout.ndim) if dims is None else distinct_dims(dims, layout.ndim, "squeeze")
-    shape, strides = layout.shape, layout.strides
-    for dim in range(layout.ndim - 1, -1, -1):
-        if shape[dim] == 1 and dim in named:
-            shape, strides = shape[:dim] + shape[dim + 1 :], strides[:dim] + strides[dim + 1 :]
-    return fresh(shape, strides)
+    shape, strides = [*layout.shape], [*layout.strides]
+    for dim in _squeezable(layout.ndim, dims):
+        if shape[dim] == 1:
+            del shape[dim], strides[dim]
+    return row_major(tuple(shape)) if layout.is_standard else fresh(tuple(shape), tuple(strides))
 
 
 @caches.small
 def expand(layout: Layout, sizes: Ints) -> Layout:
-    dim = layout.ndim
-    if len(sizes) < dim:
+    added = len(sizes) - layout.ndim
+    if added < 0:
         raise RuntimeError(
             f"expand(): {list(sizes)} has fewer dimensions than the tensor's shape "
             f"{list(layout.shape)}"
         )
-    shape: Ints = ()
-    strides: Ints = ()
+    shape, strides = [*(1,) * added, *layout.shape], [*(0,) * added, *layout.strides]
+    dim = len(sizes)
     for size in sizes[::-1]:
         dim -= 1
-        if dim >= 0:
-            old, stride = layout.shape[dim], layout.strides[dim]
-            size = old if size == -1 else size
+        if size == shape[dim] or (size == -1 and dim >= added):
+            if dim < added and layout.ndim:
+                strides[dim] = shape[dim + 1] * strides[dim + 1]
+        elif shape[dim] == 1 and size >= 0:
+            shape[dim], strides[dim] = size, 0
         else:
-            old, stride = 1, shape[0] * strides[0] if layout.ndim else 0
-        if size != old and (old != 1 or size < 0):
             raise RuntimeError(
                 f"expand(): The expanded size of the tensor ({size}) must match the existing size "
-                f"({old}) at non-singleton dimension {len(sizes) - len(shape) - 1}, or be a size "
+                f"({shape[dim]}) at non-singleton dimension {dim}, or be a size "
                 f"for a singleton one. Target sizes: {list(sizes)}. "
                 f"Tensor sizes: {list(layout.shape)}"
             )
-        shape, strides = (size,) + shape, (stride if size == old else 0,) + strides
-    return fresh(shape, strides)
+    return fresh(tuple(shape), tuple(strides))
 
 
 @caches.small
@@ -128,6 +135,8 @@ def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
     """The layout of any one slice across `dim`, with its size and stride."""
     shape, strides = layout.shape, layout.strides
     at = dim if 0 <= dim < layout.ndim else existing_dim(dim, layout.ndim, "select")
+    if layout.is_standard and not at:
+        return row_major(shape[1:]), shape[0], strides[0]
     rest = fresh(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
     return rest, shape[at], strides[at]
 
@@ -139,12 +148,13 @@ def out_of_range(index: int, dim: int, size: int) -> IndexError:
 @caches.small
 def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     """The layout with `size` elements along `dim`, `step` apart. The caller has checked these."""
-    shape, strides = layout.shape, layout.strides
+    shape, strides = [*layout.shape], layout.strides
+    shape[dim] = size
     if step != 1:
         strides = strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :]
     elif layout.is_standard and not dim:
-        return row_major((size,) + shape[1:])
-    return fresh(shape[:dim] + (size,) + shape[dim + 1 :], strides)
+        return row_major(tuple(shape))
+    return fresh(tuple(shape), strides)
 
 
 def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, int]:
@@ -152,7 +162,7 @@ def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, i
         raise RuntimeError("narrow() cannot be applied to a 0-dim tensor")
     if length < 0:
         raise RuntimeError(f"narrow(): length must be non-negative, got {length}")
-    dim = wrap_dim(dim, layout.ndim, "narrow")
+    dim = dim if 0 <= dim < layout.ndim else wrap_dim(dim, layout.ndim, "narrow")
     size = layout.shape[dim]
     if not -size <= start <= size:
         raise IndexError(
@@ -195,8 +205,8 @@ def unfold(layout: Layout, dimension: int, size: int, step: int) -> Layout:
 
 @caches.small
 def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
-    strides, shift = list(layout.strides), 0
-    for dim in distinct_dims(dims, layout.ndim, "flip"):
+    strides, shift = [*layout.strides], 0
+    for dim in _distinct_dims(dims, layout.ndim, "flip"):
         if layout.ndim and layout.numel:
             shift += (layout.shape[dim] - 1) * strides[dim]
             strides[dim] *= -1
