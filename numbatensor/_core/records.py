@@ -77,7 +77,7 @@ def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:
 
 
 def unpack_words(data: bytes, offset: int, count: int) -> tuple[int, ...]:
-    """So many 64-bit integers, from an offset in bytes."""
+    """The 64-bit integers that lie from an offset in bytes."""
     if tapes and (tape := tape_of(data)):
         return tuple(tape.unpack(data, offset, count))
     return struct.unpack_from(f"{count}q", data, offset)

@@ -249,7 +249,7 @@ class Tape:
         return self._integer(self.record(Operation.FIELD, data, _LENGTH_AT), len(data.value))
 
     def unpack(self, data: TracedBytes, offset: int, count: int) -> list[TracedInt]:
-        """So many 64-bit integers, from an offset in bytes."""
+        """The 64-bit integers that lie from an offset in bytes."""
         if self.length_of(data) < offset + 8 * count:
             raise Untraceable
         integers = []
