@@ -93,7 +93,8 @@ def _attribute(module: ModuleType, name: str) -> Any:
 
 
 def _names(module: ModuleType) -> list[str]:
-    return sorted({*vars(module), *catalog.entries(module.__name__)})
+    name = module.__name__
+    return sorted({*vars(module), *catalog.entries(name), *twins.listed_submodules(name)})
 
 
 class Finder:

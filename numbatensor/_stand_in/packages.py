@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
 from .. import safetensors
+from .placeholders import is_placeholder
 
 
 def _use_our_files(module: ModuleType) -> None:
@@ -28,8 +30,20 @@ def _decline_hub_kernels(module: ModuleType) -> None:
     os.environ.setdefault("USE_HUB_KERNELS", "NO")
 
 
+def _hide_placeholders(module: ModuleType) -> None:
+    """SciPy takes any function that it finds in `torch.special`, and else computes its own."""
+    find = vars(module).get("_get_native_func")
+
+    def find_real(*args: Any, **kwargs: Any) -> Any:
+        found = find(*args, **kwargs) if find else None
+        return None if is_placeholder(found) else found
+
+    vars(module)["_get_native_func"] = find_real
+
+
 ADAPTATIONS: dict[str, Callable[[ModuleType], None]] = {
     "safetensors.torch": _use_our_files,
+    "scipy.special._support_alternative_backends": _hide_placeholders,
     "torchaudio._extension.utils": _hide_libraries,
     "torchvision.ops.boxes": _allow_operator,
     "torchvision.ops.roi_align": _allow_operator,

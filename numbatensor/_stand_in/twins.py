@@ -47,6 +47,12 @@ def public(module: str) -> dict[str, Any]:
     return {name: each for name, each in found.items() if not isinstance(each, ModuleType)}
 
 
+def listed_submodules(module: str) -> list[str]:
+    """The submodules that `import *` gives, such as `special` of `torch`."""
+    names = vars(_twin(module)).get("__all__", ()) if module in MODULES else ()
+    return [name for name in names if f"{module}.{name}" in MODULES]
+
+
 def member(path: str) -> Any:
     """What a twin exports under a name, or has under one that PyTorch's module has too."""
     module, _, name = path.rpartition(".")

@@ -37,11 +37,13 @@ u8 = torch.from_numpy(array).permute(2, 0, 1).contiguous()
 f32 = u8.float() / 255
 """
 CASES = []
+ARRAY_API_CASES = []
+"""These are compared and not timed: much of their time is the packages' own."""
 
 
-def area(package, name, setup, calls):
+def area(package, name, setup, calls, cases=CASES):
     for call in calls.strip().splitlines():
-        CASES.append(Case(package, name, setup, call.strip()))
+        cases.append(Case(package, name, setup, call.strip()))
 
 
 _ON_EITHER = """
@@ -237,3 +239,34 @@ matrix = G.get_perspective_transform(corners, moved)
     K.augmentation.RandomAffine(30, p=1.0) @@ batch
     K.augmentation.ColorJiggle(0.2, 0.2, 0.2, 0.1, p=1.0) @@ batch
 """)
+
+_TABLE = """
+import os
+os.environ["SCIPY_ARRAY_API"] = "1"
+X = noise(60, 5).double()
+target, labels = X @ X[0], (X[:, 0] * 3).long()
+"""
+area("scikit-learn", "estimators and metrics", _TABLE + """
+import sklearn
+from sklearn import decomposition, discriminant_analysis, linear_model, metrics, model_selection, preprocessing
+sklearn.set_config(array_api_dispatch=True)
+""", """
+    decomposition.PCA(3, svd_solver="full").fit_transform(X)
+    linear_model.LogisticRegression().fit(X, labels).predict_proba(X)
+    model_selection.cross_val_predict(linear_model.Ridge(solver="svd"), X, target, cv=3)
+    discriminant_analysis.LinearDiscriminantAnalysis().fit(X, labels).predict(X)
+    preprocessing.StandardScaler().fit_transform(X)
+    metrics.confusion_matrix(labels, labels.flip(0))
+""", ARRAY_API_CASES)
+area("scipy", "statistics, signals and special functions", _TABLE + """
+from scipy import interpolate, signal, special, stats
+from scipy._lib._array_api import array_namespace
+""", """
+    [str(each) for each in array_namespace(X).__array_namespace_info__().devices()]
+    stats.ttest_ind(X[:, 0], X[:, 1])
+    special.logsumexp(X, axis=1)
+    special.gammainc(X, X + 1)
+    signal.fftconvolve(target, X[0])
+    interpolate.RBFInterpolator(X, target)(X[:4] / 2)
+""", ARRAY_API_CASES)
+ALL_CASES = CASES + ARRAY_API_CASES

@@ -8,7 +8,7 @@ import pytest
 
 from ..support import ROOT
 from . import suite
-from .cases import CASES
+from .cases import ALL_CASES, CASES
 
 SAMPLE = [k for k in range(0, len(CASES), 3) if "ssim" not in CASES[k].call]
 """In float32, each library's SSIM is as far from the true one as the tolerance."""
@@ -36,6 +36,14 @@ def outcomes():
 @pytest.mark.parametrize("index", SAMPLE, ids=lambda index: CASES[index].call[:60])
 def test_a_call_agrees(outcomes, index):
     assert suite.verdict(*[each[index] for each in outcomes]) is None
+
+
+def test_scikit_learn_and_scipy_take_tensors():
+    """They have processes of their own, since SciPy reads its switch when it is imported."""
+    indices = range(len(CASES), len(ALL_CASES))
+    ours, theirs = (suite.outcomes(indices, standing_in) for standing_in in (True, False))
+    faults = {ALL_CASES[k].call: suite.verdict(ours[k], theirs[k]) for k in indices}
+    assert faults == dict.fromkeys(faults)
 
 
 def test_the_comparison_can_fail(outcomes):

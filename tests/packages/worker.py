@@ -9,7 +9,7 @@ import warnings
 import numpy as np
 import torch
 
-from .cases import CASES, COMMON
+from .cases import ALL_CASES, COMMON
 
 NEEDS_EXTENSION = "torchvision::nms", "torchvision::qnms"
 
@@ -91,9 +91,9 @@ if __name__ == "__main__":
     common, namespaces, outcomes = {}, {}, {}
     exec(COMMON, common)
     for index in map(int, sys.argv[3:]):
-        names = namespaces.setdefault(CASES[index].setup, dict(common))
+        names = namespaces.setdefault(ALL_CASES[index].setup, dict(common))
         try:
-            outcomes[index] = outcome(CASES[index], names, float(sys.argv[2]))
+            outcomes[index] = outcome(ALL_CASES[index], names, float(sys.argv[2]))
         except Exception:
             outcomes[index] = {"error": traceback.format_exc(limit=-3)}
     with open(sys.argv[1], "wb") as file:

@@ -44,6 +44,7 @@ def test_torch_and_its_submodules_are_ours_and_nothing_of_ours_changes():
         assert torch.nn.modules.conv._ConvNd in torch.nn.Conv2d.__mro__
         assert pickle.loads(pickle.dumps(torch.fx.Graph)) is torch.fx.Graph
         exec("from torch.nn import *; Conv2d, Module")
+        exec("from torch import *; special.expit, linalg.norm, FloatStorage")
     """)
 
 

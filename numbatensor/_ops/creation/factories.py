@@ -95,7 +95,7 @@ def empty_permuted(size: Ints, physical_layout: Ints, *, ttype: New) -> Tensor:
         )
     in_memory = row_major(tuple([size[dim] for dim in physical_layout]))
     strides = [in_memory.strides[physical_layout.index(dim)] for dim in range(len(size))]
-    return allocate(strided(size, tuple(strides)), ttype)
+    return uninitialised(allocate(strided(size, tuple(strides)), ttype))
 
 
 @function

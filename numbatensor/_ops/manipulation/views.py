@@ -5,12 +5,16 @@ from typing import Any, overload
 
 from ..._core import reshaping, views
 from ..._core.arguments import Ints, spread
+from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
 from ..._core.overlap import extent
 from ..._dispatch.copying import in_rows
 from ..._tensor.tensor import Tensor, alias_of, assemble, check_tensor, view_at, view_of
 from ..arguments import OneOrMore, Position, Shape, Sizes
 from ..declaration import attribute, function, method, op
+
+_DTYPE_CLASSES = frozenset((DType, type))
+"""Python's `float` and its like stand for dtypes too."""
 
 
 def _take_over(tensor: Tensor, other: Tensor) -> None:
@@ -160,8 +164,9 @@ def view(self: Tensor, *sizes: Any, **keywords: Any) -> Tensor:
     """The same elements in another shape, or the same bytes as another dtype. It never copies."""
     for each in sizes or (None,):
         if type(each) is not int or keywords:
-            if len(sizes) + len(keywords) == 1 and type(to := keywords.get("dtype", each)) is DType:
-                return _reinterpret(self, to)
+            is_alone = len(sizes) + len(keywords) == 1
+            if is_alone and type(to := keywords.get("dtype", each)) in _DTYPE_CLASSES:
+                return _reinterpret(self, as_dtype(to, "view"))
             sizes = spread(sizes, keywords.pop("size", None), "view")
             if keywords:
                 raise TypeError(f"view(): unexpected arguments {keywords}")

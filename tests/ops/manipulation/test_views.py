@@ -169,3 +169,8 @@ def test_a_view_knows_its_base(torch):
     assert all(other._base is None and not other._is_view() for other in others)
     assert torch.nn.Parameter(grid)._base is None
     assert torch.arange(6).view(2, 3)._base.tolist() == [0, 1, 2, 3, 4, 5]
+
+
+def test_pythons_types_stand_for_dtypes_in_a_view(torch):
+    pairs = torch.tensor([1 + 2j], dtype=torch.complex128).view(float)
+    assert (pairs.dtype, pairs.tolist()) == (torch.float64, [1, 2])
