@@ -34,6 +34,8 @@ VIEWS = {
     "x.chunk(2)[0]": "np.array_split(x, 2)[0]",
     "cube.permute(2, 0, 1)": "cube.transpose(2, 0, 1)",
     "cube[..., None, :1]": "cube[..., None, :1]",
+    "heads.transpose(1, 2)": "heads.swapaxes(1, 2)",
+    "heads[:, :, -1:]": "heads[:, :, -1:]",
 }
 KERNELS = {
     "x + y": "x + y",
@@ -57,7 +59,7 @@ KERNELS = {
     "x.double()": "x.astype(np.float64)",
     "turned.contiguous()": "np.ascontiguousarray(turned)",
     "cube.permute(2, 0, 1).contiguous()": "cube.transpose(2, 0, 1).copy()",
-    "torch.nn.functional.pad(x, (1, 2, 0, 1))": "np.pad(x, ((0, 1), (1, 2)))",
+    "F.pad(x, (1, 2, 0, 1))": "np.pad(x, ((0, 1), (1, 2)))",
     "x.repeat(2, 1)": "np.tile(x, (2, 1))",
     "torch.cat([x[:, :1], y], 1)": "np.concatenate([x[:, :1], y], 1)",
     "torch.cat([x, y])": "np.concatenate([x, y])",
@@ -105,9 +107,18 @@ KERNELS = {
     "row.sort().values": "np.sort(row)",
     "x.topk(1).values": "x.max(1, keepdims=True)",
     "torch.rand(x.shape) * 0": "np.random.random(x.shape) * 0",
+    "F.linear(cube, weight)": "cube @ weight.T",
+    "F.rms_norm(cube, row.shape, row, 1)": "cube / np.sqrt((cube**2).mean(2)[..., None] + 1) * row",
+    "F.scaled_dot_product_attention(query, heads, heads, scale=0.01)": (
+        "(lambda e: e / e.sum(-1)[..., None])(np.exp(query @ heads.swapaxes(2, 3) * 0.01)) @ heads"
+    ),
+    "F.embedding(places, table)": "table[places]",
+    "torch.cat([heads, query], 2)": "np.concatenate([heads, query], 2)",
+    "F.pad(x, (0, -len(x) % 8))": "np.pad(x, ((0, 0), (0, -len(x) % 8)))",
 }
 FAMILIES = {"view calls": VIEWS, "tiny kernel calls": KERNELS}
 OPERANDS = ["x", "y", "z", "zero", "row", "column", "cube", "turned", "mask", "picks", "places"]
+OPERANDS += ["heads", "query", "weight", "table"]
 CALLS, ROUNDS = 100, 25
 
 
@@ -118,7 +129,8 @@ def operands(shape):
     picks, places = np.array([1, 0]), numbers.integers(0, 2, shape)
     cube = numbers.random((2, shape[0] // 2 + 1, shape[1]), np.float32)
     made = x, y, x.copy(), np.zeros_like(x), y[0], y[:, :1].copy(), cube, y.T, x > y, picks, places
-    return dict(zip(OPERANDS, made))
+    weight, table = numbers.random((8, shape[1]), np.float32), np.eye(2, dtype=np.float32)
+    return dict(zip(OPERANDS, (*made, cube[None], cube[None, :, :1].copy(), weight, table)))
 
 
 def fresh_shapes():
@@ -136,6 +148,8 @@ def test_call(measure, new, call, contender):
     in_numpy = FAMILIES[family][call]
     wrap = np.asarray if contender == NUMPY else library.from_numpy
     scope = {"np": np, "torch": library}
+    if contender != NUMPY:
+        scope["F"] = library.nn.functional
     # Wrapping an operand that the call does not use could make a layout that it needs.
     names = [name for name in OPERANDS if re.search(rf"\b{name}\b", call)] or ["x"]
     source = in_numpy if contender == NUMPY else call

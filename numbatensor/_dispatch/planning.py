@@ -4,7 +4,6 @@ On a device that has neither, the plan is to go through the host. All this runs 
 runner's cache has no plan for the primitive and its operands' specs.
 """
 
-import itertools
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -28,6 +27,8 @@ from .traces.kinds import remembered
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
 _BYTES_PER_OPERAND = 160
 """Roughly what a key and a plan keep of each, which matters for a long `cat`."""
+_new = tuple.__new__
+"""It makes a named tuple at half the cost of calling its class. Not every planner can be traced."""
 
 _prefers_decompositions = os.environ.get(VARIABLE) == "1"
 
@@ -58,39 +59,40 @@ def _implementations(place: TensorType, primitive: type) -> tuple[Callable[..., 
 
 def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *described: Any) -> Plan:
     """The plan for a key. A launch takes the first result, the operands, and the other results."""
-    operands = [
-        None if ttype is NoneType else Spec(ttype, layout, slot)
-        for slot, (ttype, layout) in enumerate(zip(described[::2], described[1::2]), makes_results)
-    ]
+    operands: list[Any] = []
+    for at in range(0, len(described), 2):
+        ttype, layout, slot = described[at], described[at + 1], makes_results + at // 2
+        operands.append(None if ttype is NoneType else _new(Spec, (ttype, layout, slot)))
     results: tuple[Any, ...] = ()
     if makes_results:
-        slots = itertools.chain([0], itertools.count(1 + len(operands)))
-        declared = zip(primitive.results(*operands), slots)
-        results = tuple([spec and Spec(spec.ttype, spec.layout, slot) for spec, slot in declared])
-    elif hasattr(of, "check"):
+        for spec in primitive.results(*operands):
+            slot = len(results) and len(operands) + len(results)
+            results += (spec and _new(Spec, (spec.ttype, spec.layout, slot)),)
+    elif hasattr(primitive, "check"):
         primitive.check(*operands)
-    written: Any = results or operands[:1]
-    if not any(spec and spec.numel for spec in written):
-        return _complete(skip, results, primitive, *operands)
-    found = None
-    for implementation in _implementations(written[0].ttype, of):
-        if (found := implementation(primitive, *results, *operands)) is not None:
-            break
-    return _complete(found, results, primitive, *operands)
 
-
-def _complete(found: Any, results: Any, primitive: Any, *operands: Any) -> Plan:
-    """The plan for what the implementations gave: a launch, a `Staged` one, or None."""
+    found = _ask_implementations(primitive, results, operands)
     if type(found) is Staged:
         plan = _staged_plan(found, results, operands)
     elif found is not None:
-        plan = Plan(None, found, results)
+        plan = _new(Plan, (None, found, results))
     else:
-        plan = Plan(_without_kernel(type(primitive), results, operands), skip, results)
+        plan = Plan(_without_kernel(of, results, operands), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
     if caches.is_overdrawn():
         return Plan(partial(_follow_once, plan), skip, results)
     return plan
+
+
+def _ask_implementations(primitive: Any, results: Any, operands: list[Any]) -> Any:
+    """A launch, a `Staged` one, or None if all decline. An empty result asks none of them."""
+    written = results or operands[:1]
+    if not (written[0].layout.numel or any(spec and spec.numel for spec in written)):
+        return skip
+    for implementation in _implementations(written[0].ttype, type(primitive)):
+        if (found := implementation(primitive, *results, *operands)) is not None:
+            return found
+    return None
 
 
 def _without_kernel(of: type, results: Any, operands: Sequence[Any]) -> Callable[..., Any]:
@@ -161,11 +163,14 @@ def _decompose(decomposition: Any, results: Any, primitive: Any, *operands: Any)
 
 def _staged_plan(staged: Staged, results: Any, operands: Sequence[Any]) -> Plan:
     """A plan that copies what a launch wants in another form, if anything."""
-    wanted = {spec.slot: spec for spec in staged.specs if type(spec) is Spec}
+    given = (*results, *operands)
+    wanted = {spec.slot: spec for spec in staged.specs if type(spec) is Spec and spec not in given}
+    if not wanted:
+        return _new(Plan, (None, staged.launch, results))
     copies = [
         (position, wanted[spec.slot].layout, wanted[spec.slot].ttype)
         for position, spec in enumerate(operands)
-        if spec and wanted.get(spec.slot, spec) != spec
+        if spec and spec.slot in wanted
     ]
     direct = Plan(None, staged.launch, tuple([x and wanted.get(x.slot, x) for x in results]))
     copies_results = direct.results != results

@@ -8,7 +8,8 @@ from functools import cache
 from .._version import __version__
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_FOLDERS = "_core", "_scalar", "_jit", "_planner", "_primitives", "_backends", "_dispatch/native"
+_LAYERS = "_core", "_scalar", "_jit", "_planner", "_primitives", "_backends"
+_FOLDERS = *_LAYERS, "_dispatch/native", "_dispatch/traces"
 _OPS = os.path.join(_PACKAGE, "_ops")
 """Kernels are made only of the scalar functions here, which are in the files that declare rows."""
 _PROSE = rb'''(?s)""".*?"""|("[^"\s]*")|"[^"\n]*",?|#[^\n]*'''

@@ -202,8 +202,9 @@ def test_references_are_balanced():
     assert alive() is None
 
 
-def test_an_interrupted_trace_leaves_nothing_behind():
-    interrupts = [KeyboardInterrupt] * IS_ENABLED
+@pytest.mark.parametrize("interrupt", [KeyboardInterrupt, TimeoutError, RuntimeError])
+def test_an_interrupted_trace_leaves_nothing_behind(interrupt):
+    interrupts = [interrupt] * IS_ENABLED
 
     def planner(layout):
         if interrupts and type(layout.numel) is not int:
@@ -212,7 +213,7 @@ def test_an_interrupted_trace_leaves_nothing_behind():
 
     counted = Counted(planner)
     if IS_ENABLED:
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(interrupt):
             counted.replayed(row_major((3,)))
     for n in range(4, 20):
         counted.check(row_major((n,)))
@@ -260,6 +261,7 @@ CALLS = {
     "attention": lambda x, y: F.scaled_dot_product_attention(x[None], y[None], y[None]),
     "norm": lambda x, y: F.layer_norm(x, x.shape[-1:]),
     "topk": lambda x, y: x.topk(x.shape[1] // 8 + 1, 1).indices,
+    "embedding": lambda x, y: F.embedding((x[..., 0] > 0).long(), nt.arange(8.0).view(2, 4)),
     "index": lambda x, y: x[:, nt.tensor([1, 0])],
     "two indices": lambda x, y: x[nt.tensor([0, 0]), nt.tensor([1, 0])],
 }

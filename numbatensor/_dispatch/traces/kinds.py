@@ -27,22 +27,25 @@ class Kind:
         self.tree: Any = None
 
 
-def _find_kind(kinds: Callable[..., Kind], *key: Any) -> Kind:
-    """Primitives that differ only in their `traced` fields are of one kind."""
-    return kinds(*[_without_sizes(each) if has_sizes(each) else each for each in key])
+def _find_kind(shared: Callable[..., Kind], *key: Any) -> Kind:
+    """Primitives that differ only in their `traced` fields share one kind."""
+    if any(map(has_traced_fields, key)):
+        return shared(*map(_without_sizes, key))
+    return Kind()
 
 
-def _without_sizes(primitive: Any) -> tuple[Any, ...]:
+def has_traced_fields(argument: Any) -> bool:
+    return isinstance(argument, tuple) and hasattr(argument, "traced")
+
+
+def _without_sizes(primitive: Any) -> Any:
+    if not has_traced_fields(primitive):
+        return primitive
     fields = list(primitive)
     for name in primitive.traced:
         place = primitive._fields.index(name)
         fields[place] = len(fields[place]) if isinstance(fields[place], tuple) else None
     return type(primitive), *fields
-
-
-def has_sizes(argument: Any) -> bool:
-    """Whether a planner's argument is a primitive with fields to trace."""
-    return isinstance(argument, tuple) and hasattr(argument, "traced")
 
 
 def _learn(planner: Callable[..., Any], kind: Kind, *arguments: Any) -> Any:

@@ -1,5 +1,6 @@
 """Run a planner on traced layouts, and record what it does with their sizes and strides."""
 
+import ctypes
 import struct
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from ..._core import native
 from ..._core.layout import Layout, fresh, row_major
 from ..._core.tracing import Untraceable, tapes
-from .kinds import has_sizes
+from .kinds import has_traced_fields
 from .parts import is_same, take_apart
 from .steps import LIMIT, MOST_STEPS, Address, Operation, Step
 from .values import Traced, TracedBytes, TracedInt
@@ -19,6 +20,19 @@ _LENGTH_AT = object.__basicsize__
 _ITEMS_AT = tuple.__basicsize__
 _BYTES_AT = bytes.__basicsize__ - 1
 
+_REFUSALS = (
+    Untraceable,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    ctypes.ArgumentError,
+    struct.error,
+)
+"""How Python and NumPy refuse a traced value. Anything else, such as a signal handler's error, is
+not ours to catch."""
 _RIGHT_IDENTITY = {
     Operation.ADD: 0,
     Operation.SUBTRACT: 0,
@@ -37,7 +51,7 @@ def trace(planner: Callable[..., Any], arguments: tuple[Any, ...], plan: Any) ->
         if not is_same(_value_of(made), plan):
             return None
         tape.record(Operation.RETURN, _address_of(made))
-    except Exception:  # the planner has just succeeded on plain ints, so the tracing is at fault
+    except _REFUSALS:  # the planner has just succeeded on plain ints, so the tracing is at fault
         tape.steps.append(Step(Operation.GIVE_UP, 0, 0, 0, 0))
     finally:
         if tape in tapes:
@@ -132,7 +146,7 @@ class Tape:
         for position, each in enumerate(arguments):
             if type(each) is Layout and each.ndim:
                 traced[position] = self._read_layout(Traced(self, 1 + position, each))
-            elif has_sizes(each):
+            elif has_traced_fields(each):
                 traced[position] = self._read_primitive(Traced(self, 1 + position, each))
         return traced
 

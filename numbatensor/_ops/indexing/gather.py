@@ -22,6 +22,7 @@ from ..declaration import op
 from .bounds import all_below, check_range, wrap_indices, wrap_negatives
 
 _TAKE = Take()
+_ROWS = Index((0,))
 # Finding a primitive again is quicker than making it.
 _gather_along = caches.small(Gather)
 _select_along = caches.small(IndexSelect)
@@ -66,8 +67,16 @@ def _check_indices(name: str, input: Tensor, dim: int, index: Tensor) -> None:
 
 
 def select_rows(name: str, table: Tensor, index: Tensor) -> Tensor:
-    """`index_select` along the first dimension, for an op whose own name its errors should give."""
-    return _gather(name, _select_along(0), table, index)
+    """The rows of a matrix that an index of any shape names, for an op whose name errors give."""
+    is_plain = table._layout.is_standard and index._layout.is_standard and index._layout.ndim
+    if is_plain and index._type is table._type.siblings[dtypes.int64]:
+        try:  # this way has no views, which would each be a new layout
+            rows: Tensor = run(_ROWS, table, index)
+            return rows
+        except UnusableValue:
+            pass
+    rows = _gather(name, _select_along(0), table, index.reshape(-1))
+    return rows.view(*index._layout.shape, table._layout.shape[1])
 
 
 def index_one(source: Tensor, dim: int, index: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ _INDEX_DTYPES = dtypes.int64, dtypes.int32
 
 
 def _check_table(name: str, weight: Tensor, padding_idx: int | None) -> None:
-    if weight.ndim != 2:
+    if weight._layout.ndim != 2:
         raise RuntimeError(f"{name}(): weight must be 2-D, got the shape {weight.shape}")
     if padding_idx is not None and not -len(weight) <= padding_idx < len(weight):
         raise AssertionError(f"{name}(): padding_idx must be within {len(weight)} rows")
@@ -50,8 +50,7 @@ def embedding(
     _check_table("embedding", weight, padding_idx)
     if max_norm is not None:
         embedding_renorm_(weight, input, max_norm, norm_type)
-    rows = select_rows("embedding", weight, input.reshape(-1))
-    return rows.view(*input._layout.shape, weight._layout.shape[1])
+    return select_rows("embedding", weight, input)
 
 
 def _bags_of(input: Tensor, offsets: Tensor | None, has_end: bool) -> tuple[Tensor, int]:

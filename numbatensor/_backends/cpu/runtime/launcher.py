@@ -92,9 +92,7 @@ def launch_of(
     scratch memory, but all share the `workspace`: so many bytes, new for each call, whose first
     cache line is zeros.
     """
-    if scratch > abi.MAX_SCRATCH:  # no `assert`, which -O would remove
-        raise AssertionError("more scratch memory than a worker has")
-    packed = pack(abi.Head(units, task.address, traffic, scratch))
+    packed = program(task, traffic=traffic, scratch=scratch, units=units)
     for each in operands:
         if type(each) is bytes:
             caches.charge(len(each))
