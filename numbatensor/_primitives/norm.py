@@ -17,6 +17,8 @@ class LayerNorm(NamedTuple):
     shape: Ints
     eps: float
 
+    traced = ("shape",)
+
     def results(self, input: Spec, weight: Spec | None, bias: Spec | None) -> tuple[Spec]:
         _check_operands("layer_norm", self.shape, input, weight, bias)
         of = input.dtype
@@ -34,6 +36,8 @@ class RmsNorm(NamedTuple):
 
     shape: Ints
     eps: float
+
+    traced = ("shape",)
 
     def results(self, input: Spec, weight: Spec | None) -> tuple[Spec]:
         if input.ndim < len(self.shape):
