@@ -250,7 +250,7 @@ UNTIMED = {
 }
 _DOMAINS = {
     "p": "sqrt rsqrt log log2 log10 log1p asin acos atanh erfinv lgamma ndtri entr",
-    "above_one, p": "zeta",
+    "above_one, above_one": "zeta",
     "above_one": "acosh",
     "x, p": "xlogy xlog1py remainder fmod floor_divide true_divide",
     "mask": "logical_not",

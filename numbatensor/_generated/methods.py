@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 import numpy as np
 
 from .._core import dtypes, formats, reshaping, views
-from .._core.arguments import Array, Ints, by_numpy_name, integer, integers, refuse_missing, spread
+from .._core.arguments import (
+    Array,
+    Ints,
+    by_numpy_name,
+    existing_dim,
+    integer,
+    integers,
+    refuse_missing,
+    spread,
+)
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.dtypes import dtype as DType
@@ -134,7 +143,7 @@ from .._ops.tensor.conversion import type_
 from .._ops.tensor.conversion import type_as as _type_as
 from .._ops.tensor.inspection import __len__ as __len___
 from .._ops.tensor.inspection import __sizeof__ as __sizeof___
-from .._ops.tensor.inspection import _along, _has_autograd_flag, _is_special
+from .._ops.tensor.inspection import _has_autograd_flag, _is_special
 from .._ops.tensor.inspection import data_ptr as _data_ptr
 from .._ops.tensor.inspection import dim as _dim
 from .._ops.tensor.inspection import dim_order as _dim_order
@@ -2532,7 +2541,9 @@ def size(self: Tensor, dim: int | None = None, axis: int | None = None) -> Size 
         return (
             self._layout._size or self._layout.size()
             if dim is None
-            else _along(self._layout.shape, dim, "size")
+            else self._layout.shape[
+                dim if -(n := self._layout.ndim) <= dim < n else existing_dim(dim, n, "size")
+            ]
         )
     except MemoryError as error:
         make_room(error)
@@ -2551,7 +2562,13 @@ def stride(self: Tensor, dim: int | None = None, axis: int | None = None) -> Int
         if type(dim) is not int:
             dim = integer(dim, "stride")
     try:
-        return self._layout.strides if dim is None else _along(self._layout.strides, dim, "stride")
+        return (
+            self._layout.strides
+            if dim is None
+            else self._layout.strides[
+                dim if -(n := self._layout.ndim) <= dim < n else existing_dim(dim, n, "stride")
+            ]
+        )
     except MemoryError as error:
         make_room(error)
     return _stride(self, dim)

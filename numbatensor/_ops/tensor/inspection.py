@@ -160,12 +160,6 @@ def element_size(self: Tensor) -> int:
     return self._type.width
 
 
-def _along(values: Ints, dim: int, name: str) -> int:
-    return values[
-        dim if -len(values) <= dim < len(values) else existing_dim(dim, len(values), name)
-    ]
-
-
 @overload
 def size(self: Tensor, dim: None = None) -> Size: ...
 @overload
@@ -176,7 +170,9 @@ def size(self: Tensor, dim: int | None = None) -> Size | int:
     return (
         self._layout._size or self._layout.size()
         if dim is None
-        else _along(self._layout.shape, dim, "size")
+        else self._layout.shape[
+            dim if -(n := self._layout.ndim) <= dim < n else existing_dim(dim, n, "size")
+        ]
     )
 
 
@@ -187,7 +183,13 @@ def stride(self: Tensor, dim: int) -> int: ...
 @method
 def stride(self: Tensor, dim: int | None = None) -> Ints | int:
     """How many elements apart neighbours lie: along each dimension, or along one."""
-    return self._layout.strides if dim is None else _along(self._layout.strides, dim, "stride")
+    return (
+        self._layout.strides
+        if dim is None
+        else self._layout.strides[
+            dim if -(n := self._layout.ndim) <= dim < n else existing_dim(dim, n, "stride")
+        ]
+    )
 
 
 @method
