@@ -1,6 +1,7 @@
 """Check that each kernel which a call uses is among those that selecting its op would give."""
 
 import sys
+import threading
 import traceback
 from collections import defaultdict
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from numbatensor import _warmup
 from numbatensor._core import dtypes
 from numbatensor._jit.kernel import Kernel
 from numbatensor._routes import needs, tracing
+from numbatensor._tensor.tensor import scopes
 
 # fmt: off
 CONVERSIONS = {
@@ -26,7 +28,7 @@ def _public_call():
     """The definition by which the running code entered the ops, and the dtypes that it has."""
     # Without this frame, which would make a cycle and keep every caller's tensors alive.
     frames = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
-    if any(each.f_globals.get("__name__", "").startswith("numbatensor._fusion") for each in frames):
+    if threading.get_ident() in scopes:
         return None  # in a compiled function, a call computes what earlier ones asked for
     for frame in frames:
         if definition := tracing.op_entered(frame):

@@ -55,7 +55,11 @@ ABOUT_DEVICES = {
     "_ops/tensor/printing.py",
 }
 """The ops that say or check where a tensor is, or that refuse a misaligned view."""
-VARIADIC = {"_backends/cpu/loops/walk.py", "_backends/cpu/movement/cat.py"}
+VARIADIC = {
+    "_backends/cpu/chains/tiles.py",
+    "_backends/cpu/loops/walk.py",
+    "_backends/cpu/movement/cat.py",
+}
 """The tasks that take any number of operands."""
 SCALAR_CODEGEN = {
     "_backends/cpu/loops/elements.py",

@@ -54,8 +54,8 @@ def builtin(name: bytes, address: int, convention: int, first: object) -> Callab
 def lazy_builtin(
     name: bytes, load: Callable[[], int], data: bytes, kept: object
 ) -> Callable[..., Any]:
-    """`builtin` for a function of positional arguments whose address is not needed until it is
-    called. Its first argument holds `data`, and keeps alive the objects that this refers to.
+    """`builtin` for a function whose address is not needed until it is called. Its first argument
+    holds `data`, and keeps alive the objects that this refers to. A fourth names any keywords.
 
     Until then, the C function is CPython's own for calling that first argument.
     """
@@ -65,9 +65,9 @@ def lazy_builtin(
     class First(bytes):
         objects = kept
 
-        def __call__(self, *args: Any) -> Any:
+        def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
             definition[1] = load()
-            return function(*args)
+            return function(*args, **kwargs)
 
     function: Callable[..., Any] = _new_function(ctypes.addressof(definition), First(data), None)
     return function

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .._backends.interface import Launch, Prepare, launch_for, skip
+from .._backends.interface import Launch, Prepare, skip
 from .._backends.registry import loop_on
 from .._core import dtypes, views
 from .._core.callers import warn
@@ -39,11 +39,6 @@ def plan_new(ttype: TensorType, layout: Layout, source_type: TensorType, source:
         return plan_flat(ttype, source_type, 1)
     prepare = _prepare(ttype, source_type)
     return prepare(nest.merge(layout.shape, None, layout, source)) if layout.numel else skip
-
-
-def plan_fused(ttype: TensorType, loop: TypedOp, layout: Layout, *inputs: Layout) -> Launch:
-    """The launch of a copy of what a chain of ops computes."""
-    return launch_for(loop_on(ttype.backend, loop).strided, layout, inputs)
 
 
 def plan_into(

@@ -9,7 +9,9 @@ from .._core.dtypes import dtype
 from .._core.layout import SCALAR, Layout, row_major
 from .._core.tensor_types import TensorType
 from .._fusion import recording
-from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders
+from .._fusion.banding import loops_for
+from .._primitives.chains import Piece
+from .._tensor.tensor import Tensor, allocate, assemble, may_overlap, recorders, scopes
 from .._tensor.types import HOST, HOST_TYPES
 from . import copy_plans
 from .access import check_writable
@@ -21,7 +23,8 @@ def copy_as(source: Tensor, layout: Layout, ttype: TensorType) -> Tensor:
     given = source._type
     if ttype.backend is not given.backend:
         return _transfer(allocate(layout, ttype), source)
-    if recorders and recording.wants(layout.numel, ttype):
+    may_wait = scopes and (recorders or layout.numel >= ttype.backend.fuse_from)
+    if may_wait and recording.wants(layout.numel, ttype, (source,)):
         name = "copy" if ttype is given else "cast"
         return recording.defer(name, copy_plans.type_copy(ttype, given), (source,), layout, ttype)
     if layout is source._layout and layout.numel:
@@ -130,8 +133,9 @@ def _compute_into(out: Tensor, source: Tensor) -> bool:
     found = recording.as_one_loop("copy_", source, ttype.dtype, out.nbytes)
     if found is not None:
         loop, operands = found
-        launch = plan(copy_plans.plan_fused, ttype, loop.typed, layout, *loop.layouts)
-        launch(layout.numel, out._address, *operands)
+        piece = Piece(loop.typed, (layout, *loop.layouts), 0, tuple(loop.reads))
+        ((_, launch, count),) = loops_for((piece,), ttype.backend)
+        launch(count, out._address, *operands)
     return found is not None
 
 

@@ -16,7 +16,7 @@ from .._core.tensor_types import TensorType
 from .._fusion import recording
 from .._scalar.op import Op
 from .._tensor.overrides import PLAIN_OPERANDS, PLAIN_TENSORS
-from .._tensor.tensor import Tensor, check_tensor, recorders
+from .._tensor.tensor import Tensor, check_tensor, scopes
 from .access import check_writable
 from .copying import apart_or_same, copy_as
 from .elementwise_plans import (
@@ -71,10 +71,11 @@ def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]
 
 
 def _record(op: Op, out: Tensor | None, *given: Any) -> Tensor | None:
-    """While any thread is inside a compiled function: the result, or None to run the call now."""
-    if out is None:
-        return _defer(op, out, given[: op.arity])
-    return _apply_unrouted(op, out, *given)
+    """If a compiled function may want the call to wait: the result, or None to run it now."""
+    if out is not None:
+        return _apply_unrouted(op, out, *given)
+    given = given[: op.arity]
+    return _defer(op, None, given) if recording.may_want(given) else None
 
 
 def _apply_unrouted(op: Op, out: Tensor | None, *given: Any) -> Tensor:
@@ -107,7 +108,8 @@ Most calls need no more than their plan. Compiled code keeps that as a route, an
 
 def apply_all(op: Op, out: Tensor | None, *given: Any) -> Tensor:
     """`op` of any number of operands, as a new tensor or in `out`."""
-    if recorders and (pending := _defer(op, out, given)) is not None:
+    may_wait = scopes and (recording.may_want(given) if out is None else recording.may_replace(out))
+    if may_wait and (pending := _defer(op, out, given)) is not None:
         return pending
     if out is None and op.arity > 3 and (result := _apply_to_one_layout(op, given)) is not None:
         return result
@@ -213,13 +215,11 @@ def _defer(op: Op, out: Tensor | None, given: Sequence[Any]) -> Tensor | None:
 
     Every check is made now, so that errors come where they would have come anyway.
     """
-    if not (recording.may_want(given) if out is None else recording.may_replace(out)):
-        return None
     operands, described = _describe(op, given)
     _, typing, _, layout = plan(plan_result, op, None if out is None else out._type, *described)
-    if not (
-        recording.wants(layout.numel, typing.ttype) if out is None else layout.shape == out.shape
-    ):
+    if out is None and not recording.wants(layout.numel, typing.ttype, operands):
+        return None
+    if out is not None and layout.shape != out.shape:
         return None
     values = _pack_operands(typing, operands, layout.numel)
     if out is None:

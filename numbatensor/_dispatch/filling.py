@@ -9,7 +9,7 @@ from .._core.stream import Stream
 from .._core.tensor_types import TensorType
 from .._fusion import recording
 from .._primitives.random import Distribution
-from .._tensor.tensor import Tensor, recorders
+from .._tensor.tensor import Tensor, recorders, scopes
 from .._tensor.types import HOST, HOST_TYPES
 from . import copy_plans
 from .access import check_writable
@@ -28,7 +28,8 @@ def _fill_launch(ttype: TensorType) -> Launch:
 
 def full_of(element: bytes, layout: Layout, ttype: TensorType) -> Tensor:
     """A new tensor of one value, in a dense layout that is not empty. It is a copy of the value."""
-    if recorders and recording.wants(layout.numel, ttype):
+    may_wait = scopes and (recorders or layout.numel >= ttype.backend.fuse_from)
+    if may_wait and recording.wants(layout.numel, ttype):
         return defer_fill(element, layout, ttype)
     if layout.numel * ttype.width < _FRESH_ZEROS_MIN_BYTES or any(element):
         return produce(_fill_launch(ttype), layout, ttype, element)

@@ -10,7 +10,7 @@ from .._fusion.recorder import Pending
 from .._primitives.movement.cat import Cat
 from .._primitives.movement.pad import Pad, Roll
 from .._primitives.spec import DECOMPOSITIONS, Spec
-from .._tensor.tensor import Tensor, byte_range, may_overlap, recorders, view_of
+from .._tensor.tensor import Tensor, byte_range, may_overlap, recorders, scopes, view_of
 from .copying import defer_fill
 from .runner import run
 
@@ -21,9 +21,17 @@ _FUSE_MAX_DIMS = 2
 _WIDEST_ELEMENT = 16
 
 
-def is_recording() -> bool:
-    """Whether elementwise ops may be fused, so that an op does better to be made of those."""
-    return bool(recorders)
+def may_fuse(tensors: Sequence[object]) -> bool:
+    """Whether elementwise ops on these would wait, so that an op had better be made of those."""
+    if not scopes:
+        return False
+    count, ttype = 0, None
+    for each in tensors:
+        if isinstance(each, Tensor):
+            count, ttype = count + each._layout.numel, each._type
+    if ttype is None or not (recorders or count >= ttype.backend.fuse_from):
+        return False
+    return recording.wants(count, ttype, tensors)
 
 
 def overlaps_any(out: Tensor, tensors: Sequence[Tensor]) -> bool:
@@ -37,10 +45,7 @@ def overlaps_any(out: Tensor, tensors: Sequence[Tensor]) -> bool:
 
 def run_cat(cat: Cat, tensors: Sequence[Tensor]) -> Tensor:
     """`run`. Inside a compiled function, a few inputs wait to be computed straight into place."""
-    if not (
-        len(tensors) <= _FUSE_MAX_INPUTS
-        and recording.wants(sum([each._layout.numel for each in tensors]), tensors[0]._type)
-    ):
+    if len(tensors) > _FUSE_MAX_INPUTS or not may_fuse(tensors):
         return run(cat, *tensors)
     (out,) = cat.results(*[Spec(each._type, each._layout) for each in tensors])
     dim = cat.dim % out.ndim
@@ -66,7 +71,8 @@ def run_pad(pad: Pad | Roll, input: Tensor, constant: bytes = b"") -> Tensor:
         for along_dim in runs.values()
         for length, start, step in along_dim
     )
-    if repeats or not 0 < len(runs) <= _FUSE_MAX_DIMS or not recording.wants(out.numel, out.ttype):
+    is_wanted = recording.wants(out.numel, out.ttype, (input,))
+    if repeats or not 0 < len(runs) <= _FUSE_MAX_DIMS or not is_wanted:
         return DECOMPOSITIONS[type(pad)](pad, input, constant)
     for dim, along_dim in runs.items():
         shape, strides = input._layout.shape, input._layout.strides

@@ -1,17 +1,20 @@
 """The launches that compute a chain.
 
-Where its pieces interleave in the result, their loops take turns on a band of it, which stays in
-the cache with the inputs that they share.
+Where its pieces need several loops and interleave in the result, those take turns on a band of it,
+which stays in the cache with the inputs that they share.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
-from .._backends.interface import Launch, launch_for
+from .._backends.interface import Backend, Launch, launch_for
 from .._backends.registry import loop_on
 from .._core import caches
 from .._core.layout import Layout, strided
 from .._core.tensor_types import TensorType
 from .._core.views import resized
+from .._primitives.chains import Piece, Pieces, SharedLoop
 from .._tensor.types import HOST
 from .lowering import loops
 from .values import Outline
@@ -20,40 +23,70 @@ _BAND_BYTES = 512 << 10
 """For each thread."""
 _MOST_BANDS = 256
 _BYTES_PER_CALL = 256
+RESULT = -1
+"""The result's address goes after a chain's operands, so that this is its number among them."""
 
 
 class Call(NamedTuple):
     launch: Launch
     numel: int
-    start: int
-    """In bytes, from the result's."""
-    reads: list[tuple[int, int]]
+    places: list[tuple[int, int]]
+    """For each of the launch's addresses: an operand, and how many bytes past it."""
+
+
+@cache
+def _implementations(backend: Backend) -> tuple[Any, ...]:
+    return backend.implementations.of(Pieces)
+
+
+@caches.plans
+def loops_for(pieces: tuple[Piece, ...], backend: Backend) -> list[SharedLoop]:
+    """The loops that the backend makes for several pieces at once, and one for each of the rest."""
+    shared = [loop for plan in _implementations(backend) for loop in plan(Pieces(pieces), backend)]
+    taken = {number for loop in shared for number in loop.pieces}
+    for number, (typed, (out, *inputs), _, _) in enumerate(pieces):
+        if number not in taken:
+            launch = launch_for(loop_on(backend, typed).strided, out, inputs)
+            shared.append(SharedLoop((number,), launch, out.numel))
+    return shared
 
 
 @caches.plans
 def launches(outline: Outline, layout: Layout, ttype: TensorType, threads: int) -> list[Call]:
-    found = loops(outline, layout, 0, ttype.dtype)
+    pieces = tuple(
+        Piece(typed, (strided(shape, strides), *inputs), shift * ttype.width, tuple(reads))
+        for (shape, (strides, shift)), typed, inputs, reads, _ in loops(
+            outline, layout, 0, ttype.dtype
+        )
+    )
+    found = loops_for(pieces, ttype.backend)
     dim = max(range(layout.ndim), key=lambda k: layout.strides[k] * (layout.shape[k] > 1))
     size, stride = layout.shape[dim], layout.strides[dim]
-    band = size
-    whole = all(len(box.shape) == layout.ndim and box.shape[dim] == size for box, *_ in found)
-    if len(found) > 1 and whole and ttype.backend is HOST:
-        band = max(_BAND_BYTES * threads // (stride * ttype.width), size // _MOST_BANDS, 1)
-    calls, prepared = [], {}
+    shapes = [piece.layouts[0].shape for piece in pieces]
+    interleave = all(len(shape) == layout.ndim and shape[dim] == size for shape in shapes)
+    band = max(_BAND_BYTES * threads // (stride * ttype.width), size // _MOST_BANDS, 1)
+    if len(found) == 1 or band >= size or not interleave or ttype.backend is not HOST:
+        return [_call(loop, pieces, dim, 0) for loop in found]
+
+    calls = []
     for start in range(0, size, band):
-        for (shape, (strides, shift)), typed, layouts, reads, _ in found:
-            out = strided(shape, strides)
-            if band < size:
-                length = min(band, size - start)
-                out, *layouts = (resized(each, dim, length) for each in (out, *layouts))
-                reads = [
-                    (operand, offset + start * each.strides[dim] * of.itemsize)
-                    for (operand, offset), each, of in zip(reads, layouts, typed.stored[1:])
-                ]
-            if (key := (typed, out, *layouts)) not in prepared:
-                prepared[key] = launch_for(loop_on(ttype.backend, typed).strided, out, layouts)
-            calls.append(
-                Call(prepared[key], out.numel, (shift + start * stride) * ttype.width, reads)
+        length = min(band, size - start)
+        if start == 0 or length < band:
+            parts = tuple(
+                piece._replace(layouts=tuple(resized(each, dim, length) for each in piece.layouts))
+                for piece in pieces
             )
+            found = loops_for(parts, ttype.backend)
+        calls += [_call(loop, pieces, dim, start) for loop in found]
     caches.charge(len(calls) * _BYTES_PER_CALL)
     return calls
+
+
+def _call(loop: SharedLoop, pieces: Sequence[Piece], dim: int, index: int) -> Call:
+    """A loop's call, with every address moved to an index along a dimension."""
+    places = []
+    for number in loop.pieces:
+        typed, layouts, start, reads = pieces[number]
+        for (operand, offset), layout, of in zip(((RESULT, start), *reads), layouts, typed.stored):
+            places.append((operand, offset + (index and index * layout.strides[dim] * of.itemsize)))
+    return Call(loop.launch, loop.count, places)

@@ -5,12 +5,15 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import get_ident
+from types import MethodType
 from typing import Any, NamedTuple, ParamSpec, TypedDict, TypeVar, Unpack, overload
 
+from .._backends.cpu.runtime.scope_plan import scope_caller
 from .._core.arguments import Ints
 from .._core.callers import entry
-from .._tensor.tensor import Tensor, recorders
+from .._tensor.tensor import Tensor, recorders, scopes
 from .lowering import Loop
+from .payoff import Payoff
 from .recorder import Recorder
 from .wrapper import Wrapper
 
@@ -64,28 +67,25 @@ def compile(model: Any = None, *, disable: bool = False, **options: Unpack[Optio
 
 
 class _Compiled(Wrapper):
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return _recorded(None, self.__wrapped__, args, kwargs)
+    # Each instance has its own `__call__`, which is compiled code, so that no Python comes between.
+    __slots__ = ("__call__",)
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self.__call__ = MethodType(_call_in_scope, (function, Payoff()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compile, (self._picklable_function,), self._own_attributes()
 
 
-def _recorded(recorder: Recorder | None, model: Any, args: Any, kwargs: Any) -> Any:
+def _finish() -> None:
     thread = get_ident()
-    if thread in recorders:
-        return model(*args, **kwargs)
-    # Python delivers a signal only at a call or a loop, so none can part these two statements
-    # from their `try`.
-    recorders[thread] = recorder
-    try:
-        try:
-            return model(*args, **kwargs)
-        finally:
-            if recorder := recorders[thread]:
-                recorder.finish()
-    finally:
-        del recorders[thread]
+    recorder = recorders[thread]
+    recorder.finish()
+    scopes[thread].note_call(recorder.has_fused, recorder.largest)
+
+
+_call_in_scope = scope_caller(scopes, recorders, _finish)
 
 
 class Kernel(NamedTuple):
@@ -134,13 +134,17 @@ class Explanation:
 
 def explain(model: Callable[..., Any], *args: Any, **kwargs: Any) -> Explanation:
     """Call a function as `compile` would, and show which ops went into which kernel, and why."""
-    if get_ident() in recorders:
+    if get_ident() in scopes:
         raise RuntimeError("explain() cannot be called inside a compiled function")
     tensors = [each for each in (*args, *kwargs.values()) if isinstance(each, Tensor)]
     small = [each._layout.numel < each._type.backend.fuse_from for each in tensors]
     explanation = Explanation(enlarged=bool(small) and all(small))
-    recorder = Recorder(explanation._note, any_size=explanation.enlarged)
-    explanation.result = _recorded(recorder, model, args, kwargs)
+
+    def witnessed() -> Any:
+        recorders[get_ident()] = Recorder(explanation._note, any_size=explanation.enlarged)
+        return model(*args, **kwargs)
+
+    explanation.result = _call_in_scope((witnessed, Payoff()))
     return explanation
 
 

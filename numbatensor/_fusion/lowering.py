@@ -19,17 +19,19 @@ from .._core.arguments import Ints
 from .._core.broadcasting import broadcast_strides
 from .._core.dtypes import dtype
 from .._core.layout import Layout, strided
+from .._planner.nest import MAX_CHANNELS
 from .._scalar import table
 from .._scalar.graph import Graph, Node, fused
 from .._scalar.op import TypedOp
 from .._scalar.rules import Signature
 from .values import Operands, Outline
 
-MOST_COST, MOST_TENSORS, MOST_LOOPS = 40, 8, 16
+MOST_COST, MOST_TENSORS, MOST_LOOPS = 40, 12, 16
 """Of one kernel's ops and of its inputs, and of the loops for one value."""
 
 
 TOO_LONG = "the chain is too long for one kernel"
+TOO_WIDE = "the chain has too many inputs or pieces for one kernel"
 _TANGLED = "a view of it runs unevenly across its dimensions"
 
 
@@ -144,7 +146,9 @@ def _indices(number: int, layout: Layout, box: Box, place: Place) -> _Indices:
         starts[dim], rest = divmod(rest, strides[dim])
     moves = []
     for position, (size, stride) in enumerate(zip(box.shape, place.strides)):
-        if size == 1:
+        # A loop computes all the channels of a pixel together, so they can share a value.
+        is_channel = size <= MAX_CHANNELS and box.place.strides[position] == 1
+        if size == 1 or (is_channel and not stride):
             moves.append((0, 0))
             continue
         if not stride:
@@ -273,7 +277,7 @@ def loops(outline: Outline, layout: Layout, shift: int, to: dtype) -> list[Loop]
             middle = min(
                 range(1, len(steps)), key=lambda k: abs(2 * len(_needs(steps, k)) - len(steps))
             )
-            raise MustStore(middle, "the chain has too many inputs or pieces for one kernel")
+            raise MustStore(middle, TOO_WIDE)
     return done
 
 

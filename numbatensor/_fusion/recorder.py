@@ -4,22 +4,25 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core.arguments import Ints
-from .._core.dtypes import dtype
 from .._core.layout import Layout
 from .._core.native import allocator
 from .._tensor.overrides import transparent
-from .._tensor.tensor import Tensor, allocate, assemble, byte_range, recorders, view_of
+from .._tensor.tensor import Tensor, allocate, assemble, byte_range, recorders, scopes
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
-from .values import LONG_OP_COST, Argument, Operands, Outline, Value, Window, copy_of_span
+from .values import LONG_OP_COST, Argument, Operands, Value, Window, copy_of_span
 
 _MOST_WAITING = 64
 _SHARED = "another library can write to its input"
 
+_new = tuple.__new__
+"""It makes a named tuple from all its fields, at half the cost of calling the class."""
+
+Lowered = TypeVar("Lowered")
 Witness = Callable[[Sequence[str], Ints, list[Loop], int, str], None]
 """It is told of each kernel: its ops, shape and loops, the bytes that it writes, and why it ran."""
 
@@ -107,6 +110,10 @@ class Recorder:
         self._tensors: list[weakref.ref[Any]] = []
         self.reuses = False
         """The program has come back to values that were computed without being stored."""
+        self.has_fused = False
+        """Some kernel has done the work of several ops."""
+        self.largest = 0
+        """The most elements in any value."""
 
     def waiting(self) -> list[Pending]:
         """The pending tensors that the program still holds, oldest first."""
@@ -134,17 +141,21 @@ class Recorder:
         self._tensors.append(weakref.ref(tensor))
         return tensor
 
-    def argument(self, tensor: Tensor, layout: Layout | None = None) -> Argument:
-        """What a tensor holds now, whatever is done to it later.
+    def argument(self, tensor: Tensor, layout: Layout) -> Argument:
+        """What a tensor holds now, whatever is done to it later, in this layout.
 
         Call it without the lock, since it may need another recorder's.
         """
-        memory = memory_of(tensor)
-        if memory and memory.recorder is self:
+        if type(tensor) is Pending:
             with self.lock:
-                if isinstance(tensor, Pending):
-                    return Window(memory.value, layout or tensor._layout, tensor._shift)
-        return view_of(settled(tensor), layout or tensor._layout)
+                memory = _storage_slot(tensor)
+                if type(memory) is Memory and memory.recorder is self:
+                    return _new(Window, (memory.value, layout, tensor._shift))
+            settled(tensor)
+        return assemble(tensor._storage, tensor._address, layout, tensor._type)
+
+    def arguments(self, operands: Sequence[Tensor | bytes]) -> list[Argument]:
+        return [x if isinstance(x, bytes) else self.argument(x, x._layout) for x in operands]
 
     def add(self, value: Value, out: Tensor | None = None) -> Tensor:
         """A tensor for the value; or `out`, which is the whole of some pending memory."""
@@ -154,21 +165,21 @@ class Recorder:
                 waits_for = [arg.value for arg in value.args if isinstance(arg, Window)]
                 longest = max(waits_for, key=lambda each: len(each.chain()) * (each.stored is None))
                 self.compute(longest, TOO_LONG)
-        self._read_shared_inputs(value)
+        if shared := value.shared_inputs():
+            self._read_at_once(value, shared)
+        if value.layout.numel > self.largest:
+            self.largest = value.layout.numel
         if isinstance(out, Pending):
             out._memory.value = value
             return out
         return self.pending(Memory(self, value), value.layout, 0)
 
-    def _read_shared_inputs(self, value: Value) -> None:
+    def _read_at_once(self, value: Value, shared: dict[int, Tensor]) -> None:
         """Read at once whatever another library could overwrite while the value waits.
 
         That takes a copy of those inputs, or the value itself. Either is written once and read
         once more, so the smaller is the cheaper.
         """
-        shared = value.shared_inputs()
-        if not shared:
-            return
         by_range = {byte_range(each): each for each in shared.values()}
         if value.layout.numel * value.ttype.width <= sum([end - start for start, end in by_range]):
             self.compute(value, _SHARED)
@@ -179,30 +190,32 @@ class Recorder:
             first = copy._address + tensor._address - byte_range(tensor)[0]
             value.args[position] = assemble(copy._storage, first, tensor._layout, tensor._type)
 
-    def lowered(self, window: Window, to: dtype) -> tuple[list[Loop], Outline, Operands]:
-        """The loops for a view of a value, once whatever must be stored first has been.
+    def lowered(
+        self, value: Value, lower: Callable[..., list[Lowered]], *how: Any
+    ) -> tuple[list[Lowered], Operands]:
+        """`lower(outline, *how)` and the chain's operands, once all that must be stored has been.
 
-        There are none if that is the value itself.
+        Both are empty if that is the value itself.
         """
-        if recorders.get(self.thread) is not self and window.value.stored is None:
+        if recorders.get(self.thread) is not self and value.stored is None:
             raise RuntimeError(
                 "this tensor has no values: the compiled call that made it was cut short by an "
                 "error, an interrupt or a fork, and its inputs may have changed; call it again"
             )
-        value, layout, shift = window
         self._store_reused(value)
         while value.stored is None:
             chain, outline, operands = value.outline()
             try:
-                found = loops(outline, layout, shift, to)
+                found = lower(outline, *how)
             except MustStore as cut:
                 step, reason = cut.step, cut.reason
             else:
                 for each in chain:
                     each.has_run = True
-                return found, outline, operands
+                self.has_fused |= len(chain) > 1
+                return found, operands
             self.compute(chain[step], reason)
-        return [], (), []
+        return [], []
 
     def _store_reused(self, value: Value) -> None:
         """A loop that tests its state every round must not compute it from the start each time."""
@@ -215,13 +228,15 @@ class Recorder:
     def compute(self, value: Value, reason: str) -> Tensor:
         if value.stored is None:
             layout, ttype = value.layout, value.ttype
-            found, outline, operands = self.lowered(Window(value, layout, 0), ttype.dtype)
+            calls, operands = self.lowered(value, launches, layout, ttype, get_num_threads())
             result = allocate(layout, ttype)
-            for launch, count, start, reads in launches(outline, layout, ttype, get_num_threads()):
-                launch(count, result._address + start, *bound(reads, operands))
+            operands.append(result._address)
+            for launch, count, places in calls:
+                launch(count, *bound(places, operands))
             if self.witness:
-                names = [each.name for each in reversed(value.chain())]
-                names = found[0].names if len(found) == 1 else names
+                chain, outline, _ = value.outline()
+                found = loops(outline, layout, 0, ttype.dtype)
+                names = found[0].names if len(found) == 1 else [x.name for x in reversed(chain)]
                 self.witness(names, layout.shape, found, result.nbytes, reason)
             value.stored, value.args = result, []
         return value.stored
@@ -229,11 +244,11 @@ class Recorder:
 
 def _forget_other_threads() -> None:
     """They do not exist in a forked child, where a new thread may get one's identifier."""
-    for thread, recorder in [*recorders.items()]:
-        if recorder:
-            recorder.lock = threading.RLock()
-        if thread != threading.get_ident():
-            del recorders[thread]
+    for recorder in recorders.values():
+        recorder.lock = threading.RLock()
+    for thread in scopes.keys() - {threading.get_ident()}:
+        del scopes[thread]
+        recorders.pop(thread, None)
 
 
 if hasattr(os, "register_at_fork"):

@@ -8,24 +8,41 @@ from .._core.dtypes import dtype
 from .._core.layout import Layout, check_bytes
 from .._core.tensor_types import TensorType
 from .._scalar.op import TypedOp
-from .._tensor.tensor import Tensor, may_overlap, recorders
-from .lowering import Loop, bound
+from .._tensor.tensor import Tensor, may_overlap, recorders, scopes
+from .lowering import TOO_WIDE, Loop, bound, loops
 from .recorder import Memory, Pending, Recorder, memory_of, settled
-from .values import Operands, Value, Window
+from .values import Operands, Value
+
+_MOST_TENSORS_OF_LINES = 8
+"""A reduction or a scan may need a larger buffer for each input than an elementwise op does."""
+_LEAST_SHARE = 64
+"""A small op on so small a part of a pending tensor may be one of thousands, as in a loop."""
 
 
-def wants(count: int, ttype: TensorType) -> bool:
-    """Whether this thread is recording, and a result of so many elements gains by waiting."""
+def wants(count: int, ttype: TensorType, operands: Sequence[object] = ()) -> bool:
+    """Whether this thread is recording, and a result of so many elements gains by waiting.
+
+    A small one does if it would otherwise have a much larger operand stored.
+    """
     if count >= ttype.backend.fuse_from:
-        return get_ident() in recorders
-    recorder = recorders.get(get_ident())
-    return recorder is not None and recorder.any_size and count > 1
+        payoff = scopes.get(get_ident())
+        if payoff is None or not payoff.skips(count):
+            return payoff is not None
+    recorder = recorders.get(get_ident()) if recorders else None
+    if recorder is None or count <= 1:
+        return False
+    for memory in filter(None, map(_own_memory, operands)):
+        if memory.value.stored is None and count * _LEAST_SHARE >= memory.value.layout.numel:
+            return True
+    return bool(recorder.any_size)
 
 
 def may_want(operands: Sequence[object]) -> bool:
     """`wants`, for the most that the operands could broadcast to. That is quick to find."""
     most, last = 1, None
     for operand in operands:
+        if type(operand) is Pending:
+            return True
         if isinstance(operand, Tensor) and (last is None or operand._layout is not last._layout):
             last = operand
             most *= operand._layout.numel
@@ -45,31 +62,27 @@ def may_replace(out: Any) -> bool:
 
 
 def _own_recorder() -> Recorder:
-    recorder: Recorder = recorders[get_ident()] or Recorder()
-    recorders[get_ident()] = recorder
+    thread = get_ident()
+    recorder: Recorder | None = recorders.get(thread)
+    if recorder is None:
+        recorder = recorders[thread] = Recorder()
     return recorder
-
-
-def _value(
-    name: str, typed: TypedOp, operands: Sequence[Tensor | bytes], layout: Layout, ttype: TensorType
-) -> Value:
-    check_bytes(layout.numel * ttype.width)
-    argument = _own_recorder().argument
-    args = [each if isinstance(each, bytes) else argument(each) for each in operands]
-    return Value(name, typed, args, layout, ttype)
 
 
 def defer(
     name: str, typed: TypedOp, operands: Sequence[Tensor | bytes], layout: Layout, ttype: TensorType
 ) -> Tensor:
-    recorder, value = _own_recorder(), _value(name, typed, operands, layout, ttype)
+    check_bytes(layout.numel * ttype.width)
+    recorder = _own_recorder()
+    value = Value(name, typed, recorder.arguments(operands), layout, ttype)
     with recorder.lock:
         return recorder.add(value)
 
 
 def replace(name: str, typed: TypedOp, operands: Sequence[Tensor | bytes], out: Tensor) -> bool:
     """Defer a write, unless `out` has been computed since `may_replace` was asked."""
-    recorder, value = _own_recorder(), _value(name, typed, operands, out._layout, out._type)
+    recorder = _own_recorder()
+    value = Value(name, typed, recorder.arguments(operands), out._layout, out._type)
     with recorder.lock:
         if possible := may_replace(out):
             recorder.add(value, out)
@@ -103,13 +116,15 @@ def as_one_loop(
         if not written and (recorder.reuses or len(slow) > 1 or any(op.calls for op in slow)):
             settled(tensor, "computing it again would cost more than storing it")
             return None
-        found, _, operands = recorder.lowered(
-            Window(memory.value, tensor._layout, tensor._shift), to
-        )
+        found, operands = recorder.lowered(memory.value, loops, tensor._layout, tensor._shift, to)
         if len(found) != 1 or found[0].box.shape != tensor._layout.shape:
             settled(tensor, f"`{name}` cannot take it in pieces")
             return None
         (loop,) = found
+        if sum([any(each.strides) for each in loop.layouts]) > _MOST_TENSORS_OF_LINES:
+            settled(tensor, TOO_WIDE)
+            return None
+        recorder.has_fused = True
         if recorder.witness:
             names = *loop.names, name
             recorder.witness(names, loop.box.shape, found, written, f"`{name}` takes its values")
@@ -123,7 +138,7 @@ def before_write(target: Tensor) -> None:
     """
     settled(target, "it is written to, or its memory is handed out")
     for recorder in recorders.copy().values():
-        for tensor in recorder.waiting() if recorder else ():
+        for tensor in recorder.waiting():
             memory = memory_of(tensor)
             if memory and any(may_overlap(target, each) for each in memory.value.reads()):
                 settled(tensor, "one of its inputs is about to be written to")

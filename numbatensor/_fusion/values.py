@@ -12,6 +12,8 @@ from .._tensor.sharing import is_shared
 from .._tensor.tensor import Tensor, byte_range, bytes_at, view_of
 
 LONG_OP_COST = 4
+_SIDE_BY_SIDE = 8
+"""Views that start fewer elements apart than this may be channels of one pixel."""
 
 
 class Window(NamedTuple):
@@ -32,6 +34,10 @@ Operands = list[int | bytes]
 
 class Value:
     """An elementwise op of its arguments or, if it has no work, their concatenation along `dim`."""
+
+    __slots__ = (
+        "args", "cost", "dim", "has_run", "layout", "most_cost", "name", "stored", "ttype", "typed",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -57,41 +63,48 @@ class Value:
 
     def chain(self) -> list["Value"]:
         """This value and those that it waits for, each once, nearest first."""
-        return self.outline()[0]
+        chain = [self]
+        for value in chain:
+            for arg in value.args:
+                if type(arg) is Window and arg.value.stored is None and arg.value not in chain:
+                    chain.append(arg.value)
+        return chain
 
     def outline(self) -> tuple[list["Value"], Outline, Operands]:
         """The chain, its outline, and the addresses and numbers that the outline leaves out."""
         chain, steps = [self], []
         operands: Operands = []
+        tensors: list[tuple[Tensor, int]] = []
         for value in chain:
-            links: list[tuple[Any, ...]] = []
+            step = [value.name, value.typed, value.layout, value.ttype.dtype, value.dim, value.cost]
             for arg in value.args:
-                if isinstance(arg, bytes):
-                    links.append((~len(operands), None, 0, None))
+                if type(arg) is bytes:
+                    step.append((~len(operands), None, 0, None))
                     operands.append(arg)
                     continue
-                source, layout, shift = arg if isinstance(arg, Window) else (arg, arg._layout, 0)
-                if isinstance(source, Value):
-                    if source.stored is None:
+                if type(arg) is Window:
+                    source, layout, shift = arg
+                    tensor = source.stored
+                    if tensor is None:
                         if source not in chain:
                             chain.append(source)
-                        links.append((chain.index(source), layout, shift, None))
+                        step.append((chain.index(source), layout, shift, None))
                         continue
-                    source = source.stored
-                if source._address not in operands:
-                    operands.append(source._address)
-                links.append((~operands.index(source._address), layout, shift, source._type.dtype))
-            of = value.ttype.dtype
-            steps.append((value.name, value.typed, value.layout, of, value.dim, value.cost, *links))
+                else:
+                    tensor, layout, shift = arg, arg._layout, 0  # type: ignore[assignment,union-attr]
+                assert tensor is not None
+                operand, gap = _operand_for(tensor, tensors, operands)
+                step.append((~operand, layout, shift + gap, tensor._type.dtype))
+            steps.append(tuple(step))
         return chain, tuple(steps), operands
 
     def shared_inputs(self) -> dict[int, Tensor]:
         """By position, the arguments whose memory another library can write to."""
         found = {}
         for position, arg in enumerate(self.args):
-            if isinstance(arg, Window) and arg.value.stored is not None:
+            if type(arg) is Window and arg.value.stored is not None:
                 arg = view_of(arg.value.stored, arg.layout, arg.shift)
-            if isinstance(arg, Tensor) and arg._layout.numel and is_shared(arg._storage):
+            if type(arg) is Tensor and is_shared(arg._storage) and arg._layout.numel:
                 found[position] = arg
         return found
 
@@ -102,6 +115,24 @@ class Value:
                 source = arg.value.stored if isinstance(arg, Window) else arg
                 if isinstance(source, Tensor):
                     yield source
+
+
+def _operand_for(
+    tensor: Tensor, tensors: list[tuple[Tensor, int]], operands: Operands
+) -> tuple[int, int]:
+    """The number of a tensor's operand, which is added if need be, and its elements past that.
+
+    Views that start side by side, as a pixel's channels do, get one operand. A kernel can then read
+    them together.
+    """
+    for other, operand in tensors:
+        if other._storage is tensor._storage and other._type is tensor._type:
+            gap, misaligned = divmod(tensor._address - other._address, tensor._type.width)
+            if abs(gap) < _SIDE_BY_SIDE and not misaligned:
+                return operand, gap
+    tensors.append((tensor, len(operands)))
+    operands.append(tensor._address)
+    return len(operands) - 1, 0
 
 
 def copy_of_span(tensor: Tensor) -> Value:

@@ -10,6 +10,7 @@ same name. Its decompositions are beside the ops that run it.
 | family        | computes                                                              | on CUDA |
 | ------------- | --------------------------------------------------------------------- | ------- |
 | `elementwise` | an `Op` or a fused chain of operands that broadcast; casts; `where`   | yes     |
+| `chains`      | several pieces of a fused chain in one loop                           |         |
 | `movement`    | copies and fills, `cat`, pads, rolls and triangles                    | some    |
 | `indexing`    | gathers, scatters, and selection by a mask                            | some    |
 | `reduction`   | reductions, the places of extremes, scans and softmax                 | some    |

@@ -179,9 +179,12 @@ class Tensor(Methods):
 
 Tensor.__module__ = "numbatensor"
 
+scopes: dict[int, Any] = {}
+"""For each thread that is inside a compiled function, that function's `Payoff`. An op that could
+wait tests whether this is empty, which is all that `compile` costs other code."""
 recorders: dict[int, Any] = {}
-"""For each thread that is inside a compiled function, its recorder, or None until it needs one.
-Every op tests whether this is empty, which is all that `compile` costs other code."""
+"""The recorders of those threads that have made an op wait. While there is none, no tensor is
+pending, so views and writes take their usual way."""
 
 blank: Callable[[], Tensor] = native.allocator(Tensor)
 """A tensor with no fields yet; the caller sets all five."""

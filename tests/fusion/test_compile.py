@@ -15,7 +15,7 @@ import numbatensor as nt
 from numbatensor._backends.cpu.backend import CpuBackend
 from numbatensor._backends.cuda.backend import CudaBackend
 from numbatensor._jit import loader
-from numbatensor._tensor.tensor import recorders
+from numbatensor._tensor.tensor import recorders, scopes
 
 from ..devices import Device
 from ..support import guarded, run_python
@@ -193,7 +193,7 @@ def test_pieces_and_a_closing_reduction_are_fused(on):
         (lambda x: (x + 1).diagonal(1).repeat(50), "broadcast|unevenly"),
         (lambda x: [x + 1, x.zero_()], "about to be written to"),
         (lambda x: sum(x * k for k in range(50)), "too long"),
-        (lambda x: sum(x[k : k + 30] for k in range(10)), "too many inputs"),
+        (lambda x: sum(x[k : k + 20] for k in range(14)), "too many inputs"),
     ],
 )
 def test_explain_says_why_a_chain_was_cut(function, reason):
@@ -217,9 +217,9 @@ def test_small_tensors_run_eagerly_and_are_explained_as_if_large(monkeypatch):
 
 def test_pieces_take_turns_on_bands():
     def function(x, y):
-        return nt.cat([x[..., :2] + y[:, 2:], x[..., 2:] * y[:, :2]], -1)
+        return nt.cat([x[..., :2] + y[:, 9:], (x[..., 2:] + 1) * y[:, :9], x[..., 1:]], -1)
 
-    x, y = nt.rand(37, 5000, 4), nt.rand(5000, 4)
+    x, y = nt.rand(37, 2000, 11), nt.rand(2000, 11)
     assert nt.equal(nt.compile(function)(x, y), function(x, y))
 
 
@@ -231,7 +231,7 @@ def test_a_cached_chain_tells_one_tensor_from_two():
 
 def test_new_sizes_and_numbers_compile_nothing():
     function = nt.compile(lambda x, k: ((x * k + 1).relu() - x).sum(1))
-    function(nt.ones(50, 50), 2.0)
+    function(nt.ones(50, 150), 2.0)
     loaded = len(loader.loaded)
     for rows, k in ((33, 0.5), (4000, -3.0), (1, 7.0)):
         assert function(nt.ones(rows, 2000), k).tolist() == [2000 * (max(k + 1, 0) - 1)] * rows
@@ -284,7 +284,7 @@ def test_tensors_that_escape_are_whole(capsys):
 
     with pytest.raises(ValueError, match="tensor") as caught:
         function(nt.ones(2000))
-    assert not recorders
+    assert not (recorders or scopes)
     tensors = [*kept, caught.value.args[0]]
     assert [(type(each), each[0].item()) for each in tensors] == [
         (nt.Tensor, n) for n in (2, 2, 3, 1)
@@ -390,8 +390,10 @@ def test_a_float_between_two_integers_is_not_skipped(between):
 def test_without_its_kernel_a_chain_runs_op_by_op():
     code = """
         import sys, pytest
+        from numbatensor._backends.cpu.chains import tile_plan
         from numbatensor._backends.cpu.loops import routines
         from numbatensor._jit import loader
+        tile_plan.kernel_for = lambda form: None
         routines.runs_apart = lambda typed: typed.op.graph is not None
         chosen = "(random_prog or become_pixels or closing or bands or roundings) and not stream"
         assert pytest.main([sys.argv[1], "-k", chosen, "-qp", "no:cacheprovider"]) == 0

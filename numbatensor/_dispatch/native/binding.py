@@ -15,7 +15,7 @@ from ..._fusion.recorder import Pending
 from ..._jit.kernel import in_package
 from ..._primitives.errors import UnusableValue
 from ..._primitives.spec import Spec
-from ..._tensor.tensor import Tensor, recorders
+from ..._tensor.tensor import Tensor, recorders, scopes
 
 VARIABLE = "NUMBATENSOR_NATIVE_DISPATCH"
 IS_ENABLED = os.environ.get(VARIABLE) != "0"
@@ -50,6 +50,7 @@ class Offsets(NamedTuple):
     layout_ndim: int
     layout_numel: int
     layout_is_standard: int
+    type_backend: int
     type_width: int
     type_inline_bytes: int
     block_capacity: int
@@ -88,7 +89,9 @@ class Objects(NamedTuple):
     return_block: int
     allocate: int
     refuse: int
+    scopes: int
     recorders: int
+    fuse_from_name: int
     address_name: int
     tensor_address_name: int
     writable_name: int
@@ -105,7 +108,7 @@ class Objects(NamedTuple):
     """For `apply`, as the rest are: the table of routes, and what makes one."""
     route: int = 0
     recorded: int = 0
-    """What to call first while any thread is inside a compiled function."""
+    """What to call first if a compiled function may want the call to wait."""
     otherwise: int = 0
     """What to call if a route is closed."""
 
@@ -156,6 +159,7 @@ _OFFSETS = Offsets(
     layout_ndim=native.slot_offset(Layout, "ndim"),
     layout_numel=native.slot_offset(Layout, "numel"),
     layout_is_standard=native.slot_offset(Layout, "is_standard"),
+    type_backend=native.slot_offset(TensorType, "backend"),
     type_width=native.slot_offset(TensorType, "width"),
     type_inline_bytes=native.slot_offset(TensorType, "inline_bytes"),
     block_capacity=native.slot_offset(memory.Block, "capacity"),
@@ -186,7 +190,9 @@ _SHARED = {
     "return_block": memory.return_block,
     "allocate": _allocate,
     "refuse": refuse,
+    "scopes": scopes,
     "recorders": recorders,
+    "fuse_from_name": "fuse_from",
     "address_name": "address",
     "tensor_address_name": "_address",
     "writable_name": "writable",

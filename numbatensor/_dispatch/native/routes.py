@@ -161,6 +161,30 @@ def _follow(state: int, route: Route, given: Words, layout: int) -> int:
     return result
 
 
+@helper
+def _is_worth_fusing(state: int, layout: int, ttype: int) -> bool:
+    """Whether a tensor has as many elements as its backend's `fuse_from`."""
+    known = fields(Objects, state)
+    least = cpython.attribute(slot(ttype, known.offset.type_backend), known.fuse_from_name)
+    is_large = cpython.as_bits(slot(layout, known.offset.layout_numel)) >= cpython.as_bits(least)
+    cpython.release(least)
+    return is_large
+
+
+@helper
+def _may_wait(state: int, given: Words) -> bool:
+    """In a compiled function: whether anything is pending, or a new result has a large input."""
+    known = fields(Objects, state)
+    if cpython.dict_size(known.recorders):
+        return True
+    for k in range(_FIRST_INPUT, _GIVEN if given[_OUT] == known.none else 0):
+        if _has_memory(state, given[k]):
+            layout = slot(given[k], known.offset.tensor_layout)
+            if _is_worth_fusing(state, layout, slot(given[k], known.offset.tensor_type)):
+                return True
+    return False
+
+
 @registered()
 @njit(**KERNEL)
 def apply(state: int, args: Words, nargs: int) -> int:
@@ -170,7 +194,9 @@ def apply(state: int, args: Words, nargs: int) -> int:
     given = stack(_GIVEN)
     for k in range(_GIVEN):
         given[k] = args[k] if k < nargs else known.zero
-    if cpython.dict_size(known.recorders):
+    in_scope = cpython.dict_size(known.scopes) != 0
+    is_offered = in_scope and _may_wait(state, given)
+    if is_offered:
         pending = cpython.call(known.recorded, address_of(given, 0), _GIVEN, 0)
         if pending != known.none:
             return pending
@@ -186,6 +212,8 @@ def apply(state: int, args: Words, nargs: int) -> int:
         if is_open and given[_OUT] != known.none:
             count = cpython.as_bits(slot(shared, known.offset.layout_numel)) if shared else 1
             is_open = _may_write_out(state, given, count * cpython.as_bits(route.reach))
+        elif is_open and in_scope and not (is_offered or shared):  # small inputs may broadcast
+            is_open = not _is_worth_fusing(state, route.layout, route.ttype)
         if is_open:
             result = _follow(state, route, given, shared if shared else route.layout)
         else:

@@ -10,7 +10,7 @@ from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.access import check_writable
 from ..._dispatch.copying import apart, cast, clone_of, convert, copy_into, in_rows, on_host
 from ..._dispatch.host import number
-from ..._dispatch.movement import is_recording
+from ..._dispatch.movement import may_fuse
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat, run_into
 from ..._primitives.errors import BadIndex, UnsupportedDtype, UnusableValue, refuse_float8
@@ -131,7 +131,7 @@ def _put_in_copy(
         and layout.ndim > 1
         and dim in (-1, layout.ndim - 1)
         and layout.shape[:-1] == places.shape[:-1]
-        and not is_recording()
+        and not may_fuse((input,))
     ):
         out = empty(layout, ttype)
         try:

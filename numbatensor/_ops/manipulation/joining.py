@@ -9,7 +9,7 @@ from ..._core.layout import strided
 from ..._core.promotion import can_cast, check_mixing
 from ..._core.tensor_types import same_device
 from ..._dispatch.copying import copy_into
-from ..._dispatch.movement import is_recording, overlaps_any, run_cat
+from ..._dispatch.movement import may_fuse, overlaps_any, run_cat
 from ..._dispatch.outputs import write_out
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import results_of, run, run_into
@@ -25,7 +25,7 @@ _cat_along = caches.small(Cat)
 
 def _join(name: str, tensors: Any, dim: int, out: Tensor | None) -> Tensor:
     cat = _cat_along(name, dim)
-    if out is not None or is_recording() or not isinstance(tensors, SEQUENCES):
+    if out is not None or not isinstance(tensors, SEQUENCES) or may_fuse(tensors):
         _check_list(name, tensors)
         _check_mixing(name, tensors)
         return run_cat(cat, tensors) if out is None else _join_into(cat, tensors, out)

@@ -11,7 +11,7 @@ from ..._core.layout import MAX_DIMS, Layout, row_major, strided
 from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import clone_of, convert, copy_as, copy_into, fill
 from ..._dispatch.host import from_numpy, values
-from ..._dispatch.movement import is_recording, run_pad
+from ..._dispatch.movement import may_fuse, run_pad
 from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat
 from ..._primitives.movement.pad import Pad, Roll, Triangle, blocks_of
@@ -215,7 +215,7 @@ def _triangle(name: str, triangle: Triangle, input: Tensor, diagonal: int) -> Te
     rows, columns = layout.shape[-2], layout.shape[-1]
     if not -rows <= diagonal <= columns:
         diagonal = -rows if diagonal < 0 else columns
-    if layout.is_standard and rows * columns >= _TRIANGLE_BY_ROWS_MIN and not is_recording():
+    if layout.is_standard and rows * columns >= _TRIANGLE_BY_ROWS_MIN and not may_fuse((input,)):
         return run_flat(triangle, empty(layout, input._type), input, rows, columns, diagonal)
     return _mask_triangle(triangle, None, input, rows, columns, diagonal)
 

@@ -7,7 +7,7 @@ from ..._core.layout import Layout
 from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import cast, in_rows
 from ..._dispatch.elementwise import apply
-from ..._dispatch.movement import is_recording
+from ..._dispatch.movement import may_fuse
 from ..._dispatch.runner import results_of, run
 from ..._primitives.errors import refuse_float8
 from ..._primitives.norm import BatchNorm, GroupNorm, LayerNorm, check_channels
@@ -50,7 +50,7 @@ def _per_channel(vector: Tensor, input: Tensor) -> Tensor:
 def _standardise(
     input: Tensor, mean: Tensor, var: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> Tensor:
-    if is_recording():  # as elementwise ops, it fuses with the activation that follows
+    if may_fuse((input,)):  # as elementwise ops, it fuses with the activation that follows
         return _batch_norm(BatchNorm(eps), input, mean, var, weight, bias)
     return run(BatchNorm(eps), input, mean, var, weight, bias)
 

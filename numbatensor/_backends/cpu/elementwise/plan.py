@@ -7,7 +7,6 @@ from ...._primitives.elementwise import Elementwise
 from ...interface import Backend, Launch, Loop
 from .. import implements
 from ..loops import walkers
-from . import chain_plan
 
 
 @implements(Elementwise)
@@ -18,8 +17,6 @@ def plan_elementwise(primitive: Elementwise, cpu: Backend) -> Loop:
 
     def plan_large(nest: Nest) -> Launch:
         loops = Loops.of(nest)
-        if loops.pattern is Pattern.FLAT:
-            return flat(loops.inner_strides)
-        return chain_plan.launch(typed.op.graph, nest) if typed.op.graph else walker.launch(nest)
+        return flat(loops.inner_strides) if loops.pattern is Pattern.FLAT else walker.launch(nest)
 
     return Loop(walker.or_else(plan_large), flat)

@@ -24,6 +24,7 @@ from ..runtime.launcher import launch_of
 _METHODS = {Form.SCAN: records.SCANNING, Form.NORMALISE: records.NORMALISING}
 _SCAN_TRAFFIC = 8
 """A scan or a softmax takes so many times as long over an element as a sum does."""
+_TOTALS = Spec(None, None, slot=1)  # type: ignore[arg-type]
 _PARTS = records.Parts(
     states=Spec(None, None, slot=-2),  # type: ignore[arg-type]
     counters=Spec(None, None, slot=-1),  # type: ignore[arg-type]
@@ -80,7 +81,32 @@ def plan_reduce(primitive: Reduce, out: Spec, *specs: Spec) -> Launch | None:
         typed, nest, last = primitive.loops(out, specs[1:])
         return _walk_lines(typed, nest, (out, *specs[1:], specs[0], last))
     typed, nest, last = primitive.loops(out, specs)
+    if primitive.chain and (launch := _fold_chain(primitive, out, specs, last)):
+        return launch
     return _walk_lines(typed, nest, (out, *specs, last))
+
+
+def _fold_chain(
+    primitive: Reduce, out: Spec, specs: tuple[Spec, ...], finish: int | bytes
+) -> Launch | None:
+    """The launch that reduces a chain in its own loop, if there is such a one."""
+    from ..chains.fold_plan import Lines, plan_fold  # only `compile` needs it
+
+    def finish_totals(typed: TypedReduction, nest: Nest) -> Any:
+        return _walk_lines(typed, nest, (out, _TOTALS, finish))
+
+    assert primitive.chain
+    shape, (typed, _, axes, *_) = primitive.lines(specs)
+    kept = [1 if axes >> dim & 1 else size for dim, size in enumerate(shape)]
+    out_strides = tuple([math.prod(kept[dim + 1 :]) * (size > 1) for dim, size in enumerate(kept)])
+    lines = Lines(
+        typed=typed,
+        inputs=primitive.chain.layouts,
+        out_strides=out_strides,
+        divisor=primitive.divisor(shape, out),
+        root=primitive.reducer.root,
+    )
+    return plan_fold(lines, out.numel, finish_totals)
 
 
 @implements(Scan)
