@@ -130,21 +130,22 @@ _row_majors = caches.Interned()
 
 def row_major(shape: Ints) -> Layout:
     """The layout of a new contiguous tensor."""
+    known: Any = _row_majors
     try:
-        return _row_majors.recent.get(shape) or _row_majors.add(shape, _new_row_major(shape))
+        layout: Layout | None = known.recent.get(shape)
     except Untraceable:
-        return tape_of(shape).layout(_new_row_major, shape)
-
-
-def _new_row_major(shape: Ints) -> Layout:
+        known = tape_of(shape).layouts
+        layout = known.get(shape)
+    if layout:
+        return layout
     strides: Ints = ()
     step = 1
     for size in shape[::-1]:
         if size <= 0:
-            return _empty(shape)
+            return known.add(shape, _empty(shape))
         strides = (step,) + strides
         step *= size
-    return _new(shape, strides, step, True, True) if shape else SCALAR
+    return known.add(shape, _new(shape, strides, step, True, True) if shape else SCALAR)
 
 
 def _empty(shape: Ints) -> Layout:
@@ -164,7 +165,7 @@ def ordered(shape: Ints, fastest_first: Iterable[int], skip_empty: bool = False)
     try:
         return strided(shape, tuple(strides))
     except Untraceable:
-        return tape_of(shape).layout(fresh, shape, tuple(strides))
+        return fresh(shape, tuple(strides))
 
 
 SCALAR = _new((), (), 1, True, True)

@@ -11,7 +11,7 @@ from ..._jit.codegen import cpython
 from ..._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, stack, words
 from ..._jit.registry import registered
 from .binding import KEY_WORDS, ROUTES, Objects, Route
-from .sightings import was_seen
+from .sightings import hash_of_call, was_seen
 from .tensors import call_launch, launch_into_new, new_reference, slot
 
 _OP, _OUT, _FIRST_INPUT, _GIVEN = 0, 1, 2, 5
@@ -85,7 +85,8 @@ def _find_route(state: int, key: Words) -> int:
     if not _has_key(state, entry, key):
         cpython.release(entry)
         entry = cpython.call(known.route, address_of(key, 0), KEY_WORDS, 0)
-        if entry and was_seen(state, mixed):
+        # The planner notes the same key, so this asks under another hash.
+        if entry and was_seen(state, ~hash_of_call(state, key, KEY_WORDS)):
             cpython.set_list_item(known.routes, place ^ 1, new_reference(first))
             cpython.set_list_item(known.routes, place, new_reference(entry))
     cpython.release(first)

@@ -15,12 +15,17 @@ _MOST_KEYS = _BITS // 8
 
 @inlined
 def hash_of_call(state: int, args: Words, nargs: int) -> int:
-    """The first argument and the layouts count by address. Others may be new on each call."""
+    """The first argument and the layouts count by address. Others may be new on each call.
+
+    A layout's count of elements tells it from an earlier one that had the same address.
+    """
     known = fields(Objects, state)
     mixed = args[0]
     for k in range(1, nargs):
-        of = slot(args[k], known.offset.class_of)
-        mixed = mixed * 31 + (args[k] if of == known.layout_class else of)
+        word = slot(args[k], known.offset.class_of)
+        if word == known.layout_class:
+            word = args[k] + 7 * slot(args[k], known.offset.layout_numel)
+        mixed = mixed * 31 + word
     return mixed
 
 

@@ -77,11 +77,17 @@ def _operand(word: Traced | int) -> tuple[int, int]:
     return (word.register, 0) if isinstance(word, Traced) else (0, word)
 
 
-def _key(value: Any) -> Any:
-    """Something hashable that stands for a tuple of sizes, or of such tuples."""
-    if isinstance(value, tuple):
-        return tuple(map(_key, value))
-    return (Traced, value.register) if isinstance(value, Traced) else value
+class _RowMajors:
+    """A tape's own table of `row_major`, so that traced shapes meet again as plain ones would."""
+
+    def __init__(self) -> None:
+        self._layouts: dict[tuple[Any, ...], Layout] = {}
+
+    def get(self, shape: Sequence[Any]) -> Layout | None:
+        return self._layouts.get(tuple(map(_operand, shape)))
+
+    def add(self, shape: Sequence[Any], layout: Layout) -> Layout:
+        return self._layouts.setdefault(tuple(map(_operand, shape)), layout)
 
 
 class Tape:
@@ -89,12 +95,12 @@ class Tape:
 
     def __init__(self, arguments: int) -> None:
         self.steps: list[Step] = []
+        self.layouts = _RowMajors()
         self._last_register = arguments
         self._registers: dict[Step, int] = {}
         self._boxes: dict[int, Traced] = {}
         """The Python int for the integer in a register."""
         self._objects: dict[tuple[Any, ...], Traced] = {}
-        self._layouts: dict[Any, Layout] = {}
         self._given: dict[Layout, Traced] = {}
         """The argument that a traced layout stands for."""
 
@@ -199,13 +205,6 @@ class Tape:
             return value.tape is self
         found = take_apart(value)
         return found is not None and any(map(self.has, found[1]))
-
-    def layout(self, make: Callable[..., Layout], *sizes: Any) -> Layout:
-        """`make(*sizes)`, interned as a plain layout would be."""
-        key = _key(sizes)
-        if key not in self._layouts:
-            self._layouts[key] = make(*sizes)
-        return self._layouts[key]
 
     def build(self, value: Any) -> Any:
         """Record the steps that make an object. One with no traced part comes back as it is."""
