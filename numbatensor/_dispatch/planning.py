@@ -7,6 +7,7 @@ runner's cache has no plan for the primitive and its operands' specs.
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from types import NoneType
 from typing import Any, NoReturn
 
@@ -27,8 +28,9 @@ from .traces.kinds import remembered
 VARIABLE = "NUMBATENSOR_DECOMPOSE"
 _BYTES_PER_OPERAND = 160
 """Roughly what a key and a plan keep of each, which matters for a long `cat`."""
-_new = tuple.__new__
-"""It makes a named tuple at half the cost of calling its class. Not every planner can be traced."""
+# These cost half as much as calling the classes, which counts where a planner cannot be traced.
+_new_spec = partial(tuple.__new__, Spec)
+_new_plan = partial(tuple.__new__, Plan)
 
 _prefers_decompositions = os.environ.get(VARIABLE) == "1"
 
@@ -59,15 +61,15 @@ def _implementations(place: TensorType, primitive: type) -> tuple[Callable[..., 
 
 def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *described: Any) -> Plan:
     """The plan for a key. A launch takes the first result, the operands, and the other results."""
-    operands: list[Any] = []
-    for at in range(0, len(described), 2):
-        ttype, layout, slot = described[at], described[at + 1], makes_results + at // 2
-        operands.append(None if ttype is NoneType else _new(Spec, (ttype, layout, slot)))
+    ttypes = described[::2]
+    operands: list[Any] = [*map(_new_spec, zip(ttypes, described[1::2], count(int(makes_results))))]
+    if NoneType in ttypes:
+        operands = [None if spec.ttype is NoneType else spec for spec in operands]
     results: tuple[Any, ...] = ()
     if makes_results:
         for spec in primitive.results(*operands):
             slot = len(results) and len(operands) + len(results)
-            results += (spec and _new(Spec, (spec.ttype, spec.layout, slot)),)
+            results += (spec and _new_spec((spec.ttype, spec.layout, slot)),)
     elif hasattr(primitive, "check"):
         primitive.check(*operands)
 
@@ -75,7 +77,7 @@ def _plan(makes_results: bool, of: type, primitive: Any, threads: int, *describe
     if type(found) is Staged:
         plan = _staged_plan(found, results, operands)
     elif found is not None:
-        plan = _new(Plan, (None, found, results))
+        plan = _new_plan((None, found, results))
     else:
         plan = Plan(_without_kernel(of, results, operands), skip, results)
     caches.charge(len(operands) * _BYTES_PER_OPERAND)
@@ -166,7 +168,7 @@ def _staged_plan(staged: Staged, results: Any, operands: Sequence[Any]) -> Plan:
     given = (*results, *operands)
     wanted = {spec.slot: spec for spec in staged.specs if type(spec) is Spec and spec not in given}
     if not wanted:
-        return _new(Plan, (None, staged.launch, results))
+        return _new_plan((None, staged.launch, results))
     copies = [
         (position, wanted[spec.slot].layout, wanted[spec.slot].ttype)
         for position, spec in enumerate(operands)
