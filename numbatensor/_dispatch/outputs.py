@@ -63,4 +63,5 @@ def copy_to_out(op: str, result: Result, out: Any, casting: bool = False) -> Res
         check_writable(target, op, may_overlap=target.shape != part.shape)
     for part, target in zip(parts, targets):
         write_out(target, part._layout, op, partial(copy_into, source=part))
-    return out if isinstance(result, Tensor) else getattr(result, "_make", tuple)(out)
+    as_result: Any = getattr(result, "_make", tuple)  # the parts of most results have names
+    return out if isinstance(result, Tensor) else as_result(out)

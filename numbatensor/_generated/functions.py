@@ -300,6 +300,7 @@ if TYPE_CHECKING:
         Sizes,
         Tensors,
         new_type,
+        positional_factor,
         tensor_like,
         type_like,
         with_options,
@@ -623,6 +624,7 @@ defer(
     globals(),
     "numbatensor._ops.arguments",
     new_type="new_type",
+    positional_factor="positional_factor",
     tensor_like="tensor_like",
     type_like="type_like",
     with_options="with_options",
@@ -1823,9 +1825,17 @@ def result_type(tensor: Operand, other: Operand) -> DType:
 
 
 def add(
-    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
+    input: Operand,
+    other: Operand,
+    _last: Operand | None = None,
+    *,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
 ) -> Tensor:
     """`input + alpha * other`."""
+    if _last is not None:
+        alpha = positional_factor("add", "alpha", other, alpha)
+        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(add, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -1844,9 +1854,17 @@ def add(
 
 
 def sub(
-    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
+    input: Operand,
+    other: Operand,
+    _last: Operand | None = None,
+    *,
+    alpha: Number | Tensor = 1,
+    out: Tensor | None = None,
 ) -> Tensor:
     """`input - alpha * other`."""
+    if _last is not None:
+        alpha = positional_factor("sub", "alpha", other, alpha)
+        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(sub, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -2034,11 +2052,15 @@ def addcmul(
     input: Tensor,
     tensor1: Tensor,
     tensor2: Tensor,
+    _last: Operand | None = None,
     *,
     value: Number | Tensor = 1,
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 * tensor2`."""
+    if _last is not None:
+        value = positional_factor("addcmul", "value", tensor1, value)
+        tensor1, tensor2, _last = tensor2, _last, None
     if type(input) not in PLAIN_TENSORS and takes_over(input, "addcmul", "input"):
         return redirect(addcmul, locals())
     if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcmul", "tensor1"):
@@ -2058,11 +2080,15 @@ def addcdiv(
     input: Tensor,
     tensor1: Tensor,
     tensor2: Tensor,
+    _last: Operand | None = None,
     *,
     value: Number | Tensor = 1,
     out: Tensor | None = None,
 ) -> Tensor:
     """`input + value * tensor1 / tensor2`."""
+    if _last is not None:
+        value = positional_factor("addcdiv", "value", tensor1, value)
+        tensor1, tensor2, _last = tensor2, _last, None
     if type(input) not in PLAIN_TENSORS and takes_over(input, "addcdiv", "input"):
         return redirect(addcdiv, locals())
     if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcdiv", "tensor1"):

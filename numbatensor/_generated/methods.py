@@ -202,7 +202,15 @@ if TYPE_CHECKING:
     from .._dispatch.elementwise import apply, as_operand
     from .._dispatch.outputs import copy_to_out
     from .._dispatch.reducing import run_scan
-    from .._ops.arguments import Operand, Options, Sizes, Tensors, type_like, with_options
+    from .._ops.arguments import (
+        Operand,
+        Options,
+        Sizes,
+        Tensors,
+        positional_factor,
+        type_like,
+        with_options,
+    )
     from .._ops.creation.data import _from_data
     from .._ops.creation.data import new_tensor as _new_tensor
     from .._ops.creation.factories import empty_strided, filled
@@ -272,7 +280,13 @@ defer(
     make_room="make_room",
     hand_out_pointer="hand_out_pointer",
 )
-defer(globals(), "numbatensor._ops.arguments", type_like="type_like", with_options="with_options")
+defer(
+    globals(),
+    "numbatensor._ops.arguments",
+    positional_factor="positional_factor",
+    type_like="type_like",
+    with_options="with_options",
+)
 defer(
     globals(), "numbatensor._ops.creation.data", _new_tensor="new_tensor", _from_data="_from_data"
 )
@@ -642,8 +656,13 @@ def hypot_(input: Tensor, other: Operand) -> Tensor:
     return apply(HYPOT, out, input, other)
 
 
-def add_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
+def add_(
+    input: Tensor, other: Operand, _last: Operand | None = None, *, alpha: Number | Tensor = 1
+) -> Tensor:
     """`add`, in place."""
+    if _last is not None:
+        alpha = positional_factor("add_", "alpha", other, alpha)
+        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(add_, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -684,8 +703,13 @@ def __iadd__(self: Tensor, other: Operand) -> Tensor:
     )
 
 
-def sub_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
+def sub_(
+    input: Tensor, other: Operand, _last: Operand | None = None, *, alpha: Number | Tensor = 1
+) -> Tensor:
     """`sub`, in place."""
+    if _last is not None:
+        alpha = positional_factor("sub_", "alpha", other, alpha)
+        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(sub_, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -877,9 +901,17 @@ def lerp_(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
 
 
 def addcmul_(
-    input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    _last: Operand | None = None,
+    *,
+    value: Number | Tensor = 1,
 ) -> Tensor:
     """`addcmul`, in place."""
+    if _last is not None:
+        value = positional_factor("addcmul_", "value", tensor1, value)
+        tensor1, tensor2, _last = tensor2, _last, None
     if type(input) not in PLAIN_TENSORS and takes_over(input, "addcmul_", "input"):
         return redirect(addcmul_, locals())
     if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcmul_", "tensor1"):
@@ -897,9 +929,17 @@ def addcmul_(
 
 
 def addcdiv_(
-    input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1
+    input: Tensor,
+    tensor1: Tensor,
+    tensor2: Tensor,
+    _last: Operand | None = None,
+    *,
+    value: Number | Tensor = 1,
 ) -> Tensor:
     """`addcdiv`, in place."""
+    if _last is not None:
+        value = positional_factor("addcdiv_", "value", tensor1, value)
+        tensor1, tensor2, _last = tensor2, _last, None
     if type(input) not in PLAIN_TENSORS and takes_over(input, "addcdiv_", "input"):
         return redirect(addcdiv_, locals())
     if type(tensor1) not in PLAIN_TENSORS and takes_over(tensor1, "addcdiv_", "tensor1"):

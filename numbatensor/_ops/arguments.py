@@ -11,6 +11,7 @@ import numpy as np
 
 from .._core import dtypes, formats
 from .._core.arguments import Array, Ints
+from .._core.callers import warn
 from .._core.devices import DeviceLike
 from .._core.dtypes import as_dtype
 from .._core.numbers import Number
@@ -89,3 +90,11 @@ def type_like(op: str, model: Tensor, dtype: Any, device: Any, options: Options)
 def tensor_like(value: Any, op: str, argument: str) -> Tensor:
     """A tensor, or a NumPy array as one."""
     return from_numpy(value) if isinstance(value, np.ndarray) else check_tensor(value, op, argument)
+
+
+def positional_factor(op: str, name: str, factor: Any, keyword: Any) -> Any:
+    """A factor that was given before the other operands. Its keyword must have its default."""
+    if keyword != 1:
+        raise TypeError(f"{op}() got {name} both by position and by name")
+    warn(f"{op}(): giving {name} by position is deprecated; pass {name}=")
+    return factor

@@ -32,6 +32,8 @@ class Forms(TypedDict, total=False):
     out: Literal["copy", "cast", "dtype"]
     """It takes `out=`, to which its result is copied: as it is, with a safe cast, or having been
     computed in that dtype. Without this, an implementation that has `out` writes there itself."""
+    factor: str
+    """A keyword that older programs give by position, as in `add(input, alpha, other)`."""
     operator: str
     """Such as "add", for `__add__` and, as far as they apply, `__radd__` and `__iadd__`."""
     plain: Op

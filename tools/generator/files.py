@@ -34,8 +34,8 @@ HELPERS = {
     "_dispatch.host": "number",
     "_dispatch.outputs": "copy_to_out",
     "_dispatch.access": "make_room",
-    "_ops.arguments": "Dims Operand Options Sequence Sizes new_type tensor_like type_like "
-    "with_options",
+    "_ops.arguments": "Dims Operand Options Sequence Sizes new_type positional_factor "
+    "tensor_like type_like with_options",
     "_ops.tensor.conversion": "DType",
     "_ops.declaration": "Unpack attach overload",
 }

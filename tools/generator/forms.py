@@ -11,7 +11,7 @@ from numbatensor._scalar.op import Op
 
 from . import PACKAGE
 from .files import origins, tree_of
-from .signatures import Kind, Parameter, indent, interface, offers, signature
+from .signatures import Kind, Parameter, indent, interface, offers, signature, take_factor
 
 OPERATOR = """def {name}(self: Tensor, other: {kind}) -> Tensor:
     \"""{doc}\"""
@@ -131,6 +131,9 @@ def definition(file, name, local, target, forms, form=""):
             lines.insert(0, f"out = {first}")
     is_method, local = "Tensor." in local, local.removeprefix("Tensor.")
     lines[:0] = offers(name, local, found.parameters)
+    if "factor" in forms:
+        lines.insert(0, take_factor(name, forms["factor"], parameters))
+        parameters.append(Parameter("_last", "Operand | None", "None", Kind.POSITIONAL_OR_KEYWORD))
     if found.itself and not (lines or ending) and is_method:
         return found.itself
 

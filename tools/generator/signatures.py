@@ -172,5 +172,13 @@ def with_numpy_names(parameters, op):
     return public, statements
 
 
+def take_factor(name, factor, parameters):
+    """The statement for a call with one more operand, `_last`. The second is then the factor."""
+    _, second, *later = [x.name for x in parameters if x.kind == Kind.POSITIONAL_OR_KEYWORD]
+    taken = f"{factor} = positional_factor({name!r}, {factor!r}, {second}, {factor})"
+    shifted = f"{', '.join([second, *later])}, _last = {', '.join([*later, '_last'])}, None"
+    return f"if _last is not None:\n{indent(taken)}\n{indent(shifted)}"
+
+
 def indent(text):
     return textwrap.indent(text, "    ")

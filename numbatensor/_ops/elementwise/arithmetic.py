@@ -144,7 +144,7 @@ def _scaled_sum(
     return apply(_ADD_SCALED, out, input, other, factor)
 
 
-@op(inplace="method", operator="add", plain=ADD)
+@op(inplace="method", operator="add", plain=ADD, factor="alpha")
 def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + alpha * other`."""
     return (
@@ -154,7 +154,7 @@ def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     )
 
 
-@op(inplace="method", operator="sub", plain=SUB, aliases="subtract")
+@op(inplace="method", operator="sub", plain=SUB, aliases="subtract", factor="alpha")
 def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input - alpha * other`."""
     return (
@@ -301,7 +301,7 @@ def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = No
     return apply(_LERP_EACH if by_element else _LERP, out, input, end, weight)
 
 
-@op(inplace="method")
+@op(inplace="method", factor="value")
 def addcmul(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None
 ) -> Tensor:
@@ -309,7 +309,7 @@ def addcmul(
     return _add_combined(_ADDCMUL, out, value, input, tensor1, tensor2)
 
 
-@op(inplace="method")
+@op(inplace="method", factor="value")
 def addcdiv(
     input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None
 ) -> Tensor:

@@ -125,3 +125,21 @@ def test_nextafter():
     with np.errstate(all="ignore"):
         expected = np.nextafter(edges[:, None], edges)
     assert_array_equal(nt.tensor(edges)[:, None].nextafter(nt.tensor(edges)), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "factor", "expected"),
+    [
+        ("add", "alpha", 13),
+        ("sub", "alpha", -11),
+        ("addcmul", "value", 25),
+        ("addcdiv", "value", 7),
+    ],
+)
+def test_a_factor_may_come_before_the_other_operands(name, factor, expected):
+    operands = [nt.tensor(4.0), nt.tensor(2.0)][: 1 + (factor == "value")]
+    for function in getattr(nt, name), getattr(nt.Tensor, f"{name}_"):
+        with pytest.warns(UserWarning, match=f"deprecated; pass {factor}="):
+            assert function(nt.tensor(1.0), 3, *operands).item() == expected
+        with pytest.raises(TypeError, match="both by position and by name"):
+            function(nt.tensor(1.0), 3, *operands, **{factor: 2})
