@@ -4,7 +4,8 @@ A tensor holds the address of its elements, and no storage lists its tensors: an
 slow every view. So a move asks the cycle collector who refers to the storage. That search takes
 milliseconds, and is spared when the reference count shows that there is nobody else.
 
-What is no tensor, such as a NumPy array, keeps the old memory alive and stays behind on it.
+What is no tensor, such as a NumPy array, keeps the old memory alive and stays behind on it. So does
+a tensor that `gc.freeze` has hidden. As in PyTorch, no other thread may use the storage meanwhile.
 """
 
 import gc

@@ -19,6 +19,7 @@ from .._generated import functional, functions
 from .._interop import dlpack
 from .._tensor.overrides import converted, disabled, transparent
 from .._tensor.tensor import Tensor
+from .._version import __version__
 from ..nn.utils._norms import with_norm
 from ..utils import _pytree
 from . import VERSION, placeholders
@@ -174,6 +175,10 @@ TABLE: dict[str, Any] = {
     "torch._sample_dirichlet": _distributions.sample_dirichlet,
     "torch._shape_as_tensor": lambda tensor: functions.tensor(tensor.shape, dtype=dtypes.int64),
     "torch._weight_norm": with_norm,
+    "torch.__config__.show": lambda: f"numbatensor {__version__}, standing in for PyTorch\n",
+    "torch.storage._dtype_to_storage_type_map": lambda: {
+        of: f"{of._classic_name}Storage" for of in dtypes.WITH_STORAGE_CLASS
+    },
     "torch.sym_float": float,
     "torch.sym_int": int,
     "torch.sym_max": max,

@@ -246,6 +246,12 @@ def view_at(base: Tensor, address: int, layout: Layout, ttype: TensorType) -> Te
     return view
 
 
+def relaid(new: Tensor, layout: Layout) -> Tensor:
+    """A tensor that an op has just made, in another layout. A view of it would have a `_base`."""
+    new._layout = layout
+    return new
+
+
 def bytes_at(tensor: Tensor, address: int, nbytes: int) -> Tensor:
     """A part of a tensor's storage, as uint8."""
     ttype = tensor._type.siblings[dtypes.uint8]

@@ -18,6 +18,17 @@ CHECKS = {
         with pytest.raises(RuntimeError):
             torch.set_deterministic_debug_mode("always")
     """,
+    "helpers of storages and devices": """
+        assert torch.storage._dtype_to_storage_type_map()[torch.half] == "HalfStorage"
+        assert isinstance(torch.ones(1).storage(), torch.storage.TypedStorage)
+        assert torch.get_device_module("cpu") is torch.cpu
+        assert "PyTorch" in torch.__config__.show()
+        torch.utils.deterministic.fill_uninitialized_memory = False
+        torch.use_deterministic_algorithms(True)
+        assert torch.empty(2, out=torch.ones(2)).tolist() == [1, 1]
+        torch.use_deterministic_algorithms(False)
+        torch.clear_autocast_cache()
+    """,
     "settings": """
         matmul, cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
         assert (matmul.allow_tf32, cudnn.allow_tf32, cudnn.enabled) == (False, True, True)

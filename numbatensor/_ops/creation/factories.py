@@ -13,7 +13,7 @@ from ..._core.tensor_types import TensorType
 from ..._dispatch.copying import fill, from_bytes
 from ..._dispatch.filling import full_of
 from ..._dispatch.outputs import write_out
-from ..._tensor.tensor import Tensor, allocate, view_of
+from ..._tensor.tensor import Tensor, allocate, relaid, view_of
 from ..arguments import Like, New, Shape
 from ..declaration import function, method
 from ..tensor.modes import uninitialised
@@ -82,7 +82,7 @@ def eye(n: int, m: int | None = None, *, ttype: New) -> Tensor:
 def empty_strided(size: Ints, stride: Ints, *, ttype: New) -> Tensor:
     """An uninitialised tensor with these strides."""
     layout = views.as_strided(size, stride)
-    return view_of(uninitialised(allocate(row_major((extent(layout)[1],)), ttype)), layout)
+    return relaid(uninitialised(allocate(row_major((extent(layout)[1],)), ttype)), layout)
 
 
 @function

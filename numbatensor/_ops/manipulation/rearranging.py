@@ -16,7 +16,7 @@ from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat
 from ..._primitives.movement.pad import Pad, Roll, Triangle, blocks_of
 from ..._primitives.spec import Spec, decomposes
-from ..._tensor.tensor import Tensor, allocate, view_of
+from ..._tensor.tensor import Tensor, allocate, relaid, view_of
 from ..arguments import OneOrMore, Shape
 from ..creation.ranges import counting
 from ..declaration import method, op
@@ -117,7 +117,7 @@ def copy_blocks(primitive: Pad | Roll, input: Tensor, constant: bytes) -> Tensor
 
 def _copy_repeats(input: Tensor, view: Layout, dense: Layout, merged: Layout) -> Tensor:
     """A contiguous copy of a view with repeating dimensions, in a shape that merges them."""
-    return view_of(copy_as(view_of(input, view), dense, input._type), merged)
+    return relaid(copy_as(view_of(input, view), dense, input._type), merged)
 
 
 def _repeat_layouts(shape: Ints, strides: Ints, merged: Ints) -> tuple[Layout, Layout, Layout]:

@@ -179,5 +179,5 @@ def __iter__(self: Tensor) -> Iterator[Tensor]:
     if not self._layout.ndim:
         raise TypeError("iteration over a 0-d tensor")
     layout, size, stride = views.select(self._layout, 0)
-    base = view_of(self, layout)  # `self` may be resized while the loop runs
+    base = view_of(self, self._layout)  # `self` may be resized while the loop runs
     return (view_of(base, layout, index * stride) for index in range(size))

@@ -9,7 +9,7 @@ from ..._core.dtypes import as_dtype
 from ..._core.dtypes import dtype as DType
 from ..._core.overlap import extent
 from ..._dispatch.copying import in_rows
-from ..._tensor.tensor import Tensor, alias_of, assemble, check_tensor, view_at, view_of
+from ..._tensor.tensor import Tensor, alias_of, assemble, check_tensor, relaid, view_at, view_of
 from ..arguments import OneOrMore, Position, Shape, Sizes
 from ..declaration import attribute, function, method, op
 
@@ -197,7 +197,7 @@ def reshape(input: Tensor, shape: Shape) -> Tensor:
     return (
         view_of(input, layout)
         if (layout := reshaping.reshape(input._layout, shape))
-        else view_of(copy := in_rows(input), reshaping.view(copy._layout, shape))
+        else relaid(copy := in_rows(input), reshaping.view(copy._layout, shape))
     )
 
 
@@ -212,7 +212,7 @@ def flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     """`reshape` that merges a range of dimensions, both ends included."""
     layout = reshaping.flatten(input._layout, start_dim, end_dim)
     if layout is None:
-        return flatten(in_rows(input), start_dim, end_dim)
+        return relaid(copy := in_rows(input), flatten(copy, start_dim, end_dim)._layout)
     return input if layout is input._layout else view_of(input, layout)
 
 

@@ -41,6 +41,8 @@ class StorageBase:
     def _as_tensor(self, of: DType | None = None) -> Tensor:
         """A vector on the memory. Bytes at the end that make no whole element are left out."""
         storage, of = self._anchor._storage, of or self._dtype
+        if self.device.type == "cuda" and storage.address % of.itemsize:  # a slice can be
+            raise RuntimeError(f"a GPU cannot read {of} from a misaligned storage; clone() it")
         layout = row_major((length_of(storage) // of.itemsize,))
         return assemble(storage, storage.address, layout, self._anchor._type.siblings[of])
 

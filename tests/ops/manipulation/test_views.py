@@ -166,6 +166,7 @@ def test_a_view_knows_its_base(torch):
     views = grid, grid.t()[1:], x.split(2)[1], x.as_strided([2], [3]), torch.view_as_complex(grid)
     assert all(view._base is x and view._is_view() for view in views)
     others = x, grid + 1, grid.t().contiguous(), grid.detach(), grid.data, grid.view(torch.int32)
+    others += grid.t().reshape(8), grid.t().flatten(), x.repeat(2)
     assert all(other._base is None and not other._is_view() for other in others)
     assert torch.nn.Parameter(grid)._base is None
     assert torch.arange(6).view(2, 3)._base.tolist() == [0, 1, 2, 3, 4, 5]

@@ -189,6 +189,15 @@ def test_no_sequence_of_moves_leaves_a_tensor_outside_its_memory(rng):
             assert all(each.untyped_storage() is storage for each in tensors)
 
 
+def test_an_iterator_keeps_room_for_all_its_rows():
+    x = nt.ones(3, 10_000)
+    rows, storage = iter(x), x.untyped_storage()
+    x.set_()
+    storage.resize_(0)
+    *_, last = rows
+    assert byte_range(last)[1] <= last._storage.address + last._storage.nbytes
+
+
 def test_a_tensor_that_was_cut_off_can_still_be_saved():
     x = nt.arange(6)
     x.storage().resize_(2)
