@@ -95,6 +95,15 @@ def test_another_process_writes(method):
     assert (state["weight"].tolist(), later.tolist()) == ([2, 2, 2], [0, 1, 1, 0])
 
 
+@on_posix
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_loader_passes_shared_rows_on():
+    table = nt.arange(6).view(3, 2).share_memory_()
+    rows = list(nt.utils.data.DataLoader(table, batch_size=None, num_workers=1))
+    rows[2].zero_()
+    assert [row.tolist() for row in rows] == table.tolist() == [[0, 1], [2, 3], [0, 0]]
+
+
 @pytest.mark.only_on("linux")
 def test_a_module_takes_one_file_and_gives_it_back():
     def open_files():
