@@ -277,7 +277,7 @@ from .._primitives.sort import NAN_WINS
 from .._scalar.reductions import CUMMAX, CUMMIN, CUMPROD, CUMSUM, LOG_SOFTMAX, SOFTMAX
 from .._scalar.table import COPY
 from .._tensor.overrides import PLAIN, PLAIN_TENSORS, overrides, redirect, takes_over
-from .._tensor.tensor import Tensor, alias_of, allocate, check_tensor, view_of
+from .._tensor.tensor import Tensor, alias_of, allocate, check_tensor, relaid, view_of
 from .._tensor.types import HOST
 from . import defer
 
@@ -6784,7 +6784,7 @@ def reshape(input: Tensor, *sizes: Sizes, shape: Sequence[int] | None = None) ->
         return (
             view_of(input, layout)
             if (layout := reshaping.reshape(input._layout, shape))
-            else view_of((copy := in_rows(input)), reshaping.view(copy._layout, shape))
+            else relaid((copy := in_rows(input)), reshaping.view(copy._layout, shape))
         )
     except MemoryError as error:
         make_room(error)
