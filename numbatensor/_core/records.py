@@ -73,7 +73,8 @@ def pack_words(values: Iterable[int]) -> bytes:
 
 def unpack(record_class: type[Flat], data: bytes, offset: int = 0) -> Flat:
     """The record that a kernel has written. It holds only ints."""
-    return record_class(*unpack_words(data, offset, size_of(record_class) // 8))
+    fields: Any = unpack_words(data, offset, size_of(record_class) // 8)
+    return record_class(*fields)
 
 
 def unpack_words(data: bytes, offset: int, count: int) -> tuple[int, ...]:

@@ -8,16 +8,15 @@ from .._core.layout import row_major
 from .._core.tensor_types import same_device
 from .._scalar.table import FLOATS, INEXACT
 from .errors import UnsupportedDtype, refuse_float8
-from .spec import Spec
+from .spec import Spec, traced
 
 
+@traced("shape")
 class LayerNorm(NamedTuple):
     """`(x - mean) / sqrt(variance + eps) * weight + bias`, over last dimensions of this shape."""
 
     shape: Ints
     eps: float
-
-    traced = ("shape",)
 
     def results(self, input: Spec, weight: Spec | None, bias: Spec | None) -> tuple[Spec]:
         _check_operands("layer_norm", self.shape, input, weight, bias)
@@ -31,13 +30,12 @@ class LayerNorm(NamedTuple):
         return (Spec(input.ttype, row_major(input.shape)),)
 
 
+@traced("shape")
 class RmsNorm(NamedTuple):
     """`x / sqrt(mean(x * x) + eps) * weight`, over last dimensions of this shape."""
 
     shape: Ints
     eps: float
-
-    traced = ("shape",)
 
     def results(self, input: Spec, weight: Spec | None) -> tuple[Spec]:
         if input.ndim < len(self.shape):

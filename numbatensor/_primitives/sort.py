@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .._core import dtypes, formats
 from .._core.layout import Layout, row_major
 from .._core.tensor_types import same_device
-from .spec import Spec
+from .spec import Spec, traced
 
 NAN_LAST = 0
 """NaN has no say in which ranks are selected, as in `topk`."""
@@ -34,6 +34,7 @@ class Sort(NamedTuple):
         return indices, values if self.with_values else None
 
 
+@traced("first", "k")
 class SelectRanks(NamedTuple):
     """The indices and the values at `k` ranks of each line's order, from the rank `first`."""
 
@@ -46,8 +47,6 @@ class SelectRanks(NamedTuple):
     nans: int = NAN_LAST
     """Any other rule needs an ascending order, and `k` to be 1."""
     with_values: bool = True
-
-    traced = "first", "k"
 
     def results(self, input: Spec) -> tuple[Spec, Spec | None]:
         layout = _resize_lines(input, self.dim, self.k, self.keepdim)

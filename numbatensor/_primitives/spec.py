@@ -67,17 +67,30 @@ table of bytes. The kernel finds an address."""
 
 
 class Primitive(Protocol):
-    """A named tuple of parameters, which stands for one thing that a backend can compute.
-
-    Its class may list as `traced` the fields that change with the shapes, each an int or a tuple of
-    ints. One trace of its planner then serves all their values.
-    """
+    """A named tuple of parameters, which stands for one thing that a backend can compute."""
 
     def results(self, *operands: Any) -> tuple[Spec | None, ...]:
         """The specs of the results, with None for one that is not wanted. The first is wanted.
 
         Each operand is a `Spec`, or None. This raises for whatever is wrong with them.
         """
+
+
+Class = TypeVar("Class", bound=type)
+TRACED_FIELDS: dict[type, tuple[str, ...]] = {}
+
+
+def traced(*fields: str) -> Callable[[Class], Class]:
+    """Name the fields of a primitive that change with the shapes, each an int or a tuple of ints.
+
+    One trace of its planner then serves all their values.
+    """
+
+    def register(primitive: Class) -> Class:
+        TRACED_FIELDS[primitive] = fields
+        return primitive
+
+    return register
 
 
 Decomposition = TypeVar("Decomposition", bound=Callable[..., Any])

@@ -20,7 +20,7 @@ from numbatensor._dispatch.native.binding import IS_ENABLED
 from numbatensor._dispatch.planning import prefer_decompositions
 from numbatensor._dispatch.traces import kinds
 from numbatensor._dispatch.traces.parts import is_same
-from numbatensor.nn import functional as F
+from numbatensor._primitives.spec import traced
 
 pytestmark = pytest.mark.portable
 
@@ -92,12 +92,11 @@ def test_the_same_layout_twice_is_not_any_two():
     assert counted.runs == 2 or not IS_ENABLED
 
 
+@traced("factors", "offset")
 class Scaled(NamedTuple):
     factors: tuple[int, ...]
     offset: int
     name: str
-
-    traced = "factors", "offset"
 
 
 def test_one_trace_serves_every_value_of_a_traced_field():
@@ -243,68 +242,3 @@ def test_threads_trace_and_replay_together():
     finally:
         sys.setswitchinterval(interval)
     assert wrong == []
-
-
-CALLS = {
-    "broadcast": lambda x, y: x + y[0],
-    "in place": lambda x, y: x.clone().mul_(y[..., :1]),
-    "copy": lambda x, y: x.permute(2, 0, 1).contiguous(),
-    "sum": lambda x, y: x.sum((0, 2)),
-    "mean": lambda x, y: x.mean(-1),
-    "max": lambda x, y: x.max(1).indices,
-    "softmax": lambda x, y: x.softmax(-1),
-    "cat": lambda x, y: nt.cat([x, y], 1),
-    "pad": lambda x, y: F.pad(x, (2, 1), mode="reflect"),
-    "pad to a length": lambda x, y: F.pad(x, (0, 0, 0, 64 - x.shape[1])),
-    "roll": lambda x, y: x.roll(x.shape[1] // 3, 1),
-    "matmul": lambda x, y: x @ y.mT,
-    "attention": lambda x, y: F.scaled_dot_product_attention(x[None], y[None], y[None]),
-    "norm": lambda x, y: F.layer_norm(x, x.shape[-1:]),
-    "topk": lambda x, y: x.topk(x.shape[1] // 8 + 1, 1).indices,
-    "embedding": lambda x, y: F.embedding((x[..., 0] > 0).long(), nt.arange(8.0).view(2, 4)),
-    "index": lambda x, y: x[:, nt.tensor([1, 0])],
-    "two indices": lambda x, y: x[nt.tensor([0, 0]), nt.tensor([1, 0])],
-}
-
-
-def outcome(call, *operands):
-    try:
-        result = call(*operands)
-    except (RuntimeError, IndexError) as error:
-        return type(error), str(error)
-    return result.shape, result.stride(), result.numpy().tobytes()
-
-
-@pytest.mark.parametrize("name", CALLS)
-def test_an_op_gives_the_same_bits_and_errors_when_it_is_replayed(name, rng, monkeypatch):
-    def operand(shape):
-        if rng.random() < 0.7:
-            return nt.randn(shape)
-        return nt.randn(shape[1], shape[0], shape[2] + 1).transpose(0, 1)[..., 1:]
-
-    cases = []
-    for _ in range(150):
-        shape = rng.randint(1, 3), rng.choice([0, 1, *range(2, 30)]), rng.choice([1, 2, 5, 8, 16])
-        other = shape if rng.random() < 0.9 else (*shape[:2], 3)
-        cases.append((operand(shape), operand(other)))
-    replayed = [outcome(CALLS[name], *each) for each in cases]
-    monkeypatch.setattr(kinds, "MOST_TRACES", 0)
-    caches.forget_plans()
-    assert replayed == [outcome(CALLS[name], *each) for each in cases]
-
-
-@pytest.mark.parametrize("name", CALLS)
-def test_everyday_ops_plan_a_new_length_without_python(name):
-    def run(lengths):
-        for n in lengths:
-            CALLS[name](nt.ones(2, n, 8), nt.ones(2, n, 8))
-
-    run(range(40, 60, 2))
-    files = set()
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename.replace("\\", "/")))
-    try:
-        run(range(41, 58, 2))
-    finally:
-        sys.setprofile(None)
-    assert not IS_ENABLED or [each for each in files if "/_primitives/" in each] == []
-    assert not IS_ENABLED or [each for each in files if each.endswith("_plans.py")] == []

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._core import caches
 from ..._core.tracing import tape_of
+from ..._primitives.spec import TRACED_FIELDS
 from ..native.binding import bind_kernel
 
 PATIENCE = 4
@@ -29,20 +30,14 @@ class Kind:
 
 def _find_kind(shared: Callable[..., Kind], *key: Any) -> Kind:
     """Primitives that differ only in their `traced` fields share one kind."""
-    if any(map(has_traced_fields, key)):
-        return shared(*map(_without_sizes, key))
-    return Kind()
+    if TRACED_FIELDS.keys().isdisjoint(map(type, key)):
+        return Kind()
+    return shared(*[_without_sizes(each) if type(each) in TRACED_FIELDS else each for each in key])
 
 
-def has_traced_fields(argument: Any) -> bool:
-    return isinstance(argument, tuple) and hasattr(argument, "traced")
-
-
-def _without_sizes(primitive: Any) -> Any:
-    if not has_traced_fields(primitive):
-        return primitive
+def _without_sizes(primitive: Any) -> tuple[Any, ...]:
     fields = list(primitive)
-    for name in primitive.traced:
+    for name in TRACED_FIELDS[type(primitive)]:
         place = primitive._fields.index(name)
         fields[place] = len(fields[place]) if isinstance(fields[place], tuple) else None
     return type(primitive), *fields

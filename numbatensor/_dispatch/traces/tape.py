@@ -8,7 +8,7 @@ from typing import Any
 from ..._core import native
 from ..._core.layout import Layout, fresh, row_major
 from ..._core.tracing import Untraceable, tapes
-from .kinds import has_traced_fields
+from ..._primitives.spec import TRACED_FIELDS
 from .parts import is_same, take_apart
 from .steps import LIMIT, MOST_STEPS, Address, Operation, Step
 from .values import Traced, TracedBytes, TracedInt
@@ -152,13 +152,13 @@ class Tape:
         for position, each in enumerate(arguments):
             if type(each) is Layout and each.ndim:
                 traced[position] = self._read_layout(Traced(self, 1 + position, each))
-            elif has_traced_fields(each):
+            elif type(each) in TRACED_FIELDS:
                 traced[position] = self._read_primitive(Traced(self, 1 + position, each))
         return traced
 
     def _read_primitive(self, given: Traced) -> Any:
         primitive, sizes = given.value, {}
-        for name in primitive.traced:
+        for name in TRACED_FIELDS[type(primitive)]:
             field = self._item(given, primitive._fields.index(name))
             is_tuple = isinstance(field.value, tuple)
             sizes[name] = self._read_ints(field) if is_tuple else self._read_int(field)

@@ -10,7 +10,7 @@ from ..._core import formats
 from ..._core.arguments import Ints, existing_dim
 from ..._core.formats import contiguous_format
 from ..._core.layout import Layout
-from ..spec import Spec
+from ..spec import Spec, traced
 
 Run = tuple[int, int | None, int]
 """`(length, start, step)`: so many neighbours in the result come from the input's indices `start`,
@@ -19,6 +19,7 @@ Runs = dict[int, tuple[Run, ...]]
 """The runs along some dimensions, in rising order. The other dimensions are copied whole."""
 
 
+@traced("amounts")
 class Pad(NamedTuple):
     """The input with more at both ends of its last dimensions. A negative amount cuts.
 
@@ -28,8 +29,6 @@ class Pad(NamedTuple):
     amounts: Ints
     """Before and after each dimension, the last one first."""
     mode: str
-
-    traced = ("amounts",)
 
     def results(self, input: Spec, constant: Spec | None = None) -> tuple[Spec]:
         amounts, mode = self
@@ -98,6 +97,7 @@ def _padding_runs(mode: str, size: int, before: int, after: int) -> tuple[Run, R
     return (leading, high - leading, 1), middle, (trailing, low, 1)
 
 
+@traced("shifts")
 class Roll(NamedTuple):
     """The input, shifted round along some dimensions. One that is named twice moves by the sum.
 
@@ -106,8 +106,6 @@ class Roll(NamedTuple):
 
     shifts: Ints
     dims: Ints
-
-    traced = ("shifts",)
 
     def results(self, input: Spec, unused: Spec | None = None) -> tuple[Spec]:
         layout = input.layout

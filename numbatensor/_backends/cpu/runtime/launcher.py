@@ -20,7 +20,7 @@ bind: Callable[[Any, Any], Any] = MethodType
 """`partial` for one argument, such as a launcher's program, at a third of the cost."""
 WORKSPACE = Spec(None, None, slot=-1)  # type: ignore[arg-type]
 """In a record of operands, this stands for the memory that `launch_of` was asked for."""
-_argument = caches.small(partial(Spec, None, None))
+_argument = caches.small(partial(Spec, None, None))  # type: ignore[arg-type]
 _MOST_CACHE = 32 << 20
 """A server's cache is larger than this, but other cores and tenants have their share."""
 
