@@ -656,13 +656,8 @@ def hypot_(input: Tensor, other: Operand) -> Tensor:
     return apply(HYPOT, out, input, other)
 
 
-def add_(
-    input: Tensor, other: Operand, _last: Operand | None = None, *, alpha: Number | Tensor = 1
-) -> Tensor:
+def add_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`add`, in place."""
-    if _last is not None:
-        alpha = positional_factor("add_", "alpha", other, alpha)
-        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(add_, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -703,13 +698,8 @@ def __iadd__(self: Tensor, other: Operand) -> Tensor:
     )
 
 
-def sub_(
-    input: Tensor, other: Operand, _last: Operand | None = None, *, alpha: Number | Tensor = 1
-) -> Tensor:
+def sub_(input: Tensor, other: Operand, *, alpha: Number | Tensor = 1) -> Tensor:
     """`sub`, in place."""
-    if _last is not None:
-        alpha = positional_factor("sub_", "alpha", other, alpha)
-        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(sub_, locals())
     if type(other) not in PLAIN and overrides(other):

@@ -33,7 +33,7 @@ class Forms(TypedDict, total=False):
     """It takes `out=`, to which its result is copied: as it is, with a safe cast, or having been
     computed in that dtype. Without this, an implementation that has `out` writes there itself."""
     factor: str
-    """A keyword that older programs give by position, as in `add(input, alpha, other)`."""
+    """A keyword that older programs give by position, as in `addcmul(input, value, a, b)`."""
     operator: str
     """Such as "add", for `__add__` and, as far as they apply, `__radd__` and `__iadd__`."""
     plain: Op

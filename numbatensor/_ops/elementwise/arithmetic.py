@@ -144,7 +144,7 @@ def _scaled_sum(
     return apply(_ADD_SCALED, out, input, other, factor)
 
 
-@op(inplace="method", operator="add", plain=ADD, factor="alpha")
+@op(inplace="method", operator="add", plain=ADD)
 def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + alpha * other`."""
     return (
@@ -154,7 +154,7 @@ def add(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     )
 
 
-@op(inplace="method", operator="sub", plain=SUB, aliases="subtract", factor="alpha")
+@op(inplace="method", operator="sub", plain=SUB, aliases="subtract")
 def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input - alpha * other`."""
     return (

@@ -127,19 +127,11 @@ def test_nextafter():
     assert_array_equal(nt.tensor(edges)[:, None].nextafter(nt.tensor(edges)), expected)
 
 
-@pytest.mark.parametrize(
-    ("name", "factor", "expected"),
-    [
-        ("add", "alpha", 13),
-        ("sub", "alpha", -11),
-        ("addcmul", "value", 25),
-        ("addcdiv", "value", 7),
-    ],
-)
-def test_a_factor_may_come_before_the_other_operands(name, factor, expected):
-    operands = [nt.tensor(4.0), nt.tensor(2.0)][: 1 + (factor == "value")]
+@pytest.mark.parametrize(("name", "expected"), [("addcmul", 25), ("addcdiv", 7)])
+def test_a_factor_may_come_before_the_other_operands(name, expected):
+    operands = nt.tensor(4.0), nt.tensor(2.0)
     for function in getattr(nt, name), getattr(nt.Tensor, f"{name}_"):
-        with pytest.warns(UserWarning, match=f"deprecated; pass {factor}="):
+        with pytest.warns(UserWarning, match="deprecated; pass value="):
             assert function(nt.tensor(1.0), 3, *operands).item() == expected
         with pytest.raises(TypeError, match="both by position and by name"):
-            function(nt.tensor(1.0), 3, *operands, **{factor: 2})
+            function(nt.tensor(1.0), 3, *operands, value=2)
