@@ -1825,17 +1825,9 @@ def result_type(tensor: Operand, other: Operand) -> DType:
 
 
 def add(
-    input: Operand,
-    other: Operand,
-    _last: Operand | None = None,
-    *,
-    alpha: Number | Tensor = 1,
-    out: Tensor | None = None,
+    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
 ) -> Tensor:
     """`input + alpha * other`."""
-    if _last is not None:
-        alpha = positional_factor("add", "alpha", other, alpha)
-        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(add, locals())
     if type(other) not in PLAIN and overrides(other):
@@ -1854,17 +1846,9 @@ def add(
 
 
 def sub(
-    input: Operand,
-    other: Operand,
-    _last: Operand | None = None,
-    *,
-    alpha: Number | Tensor = 1,
-    out: Tensor | None = None,
+    input: Operand, other: Operand, *, alpha: Number | Tensor = 1, out: Tensor | None = None
 ) -> Tensor:
     """`input - alpha * other`."""
-    if _last is not None:
-        alpha = positional_factor("sub", "alpha", other, alpha)
-        other, _last = _last, None
     if type(input) not in PLAIN and overrides(input):
         return redirect(sub, locals())
     if type(other) not in PLAIN and overrides(other):
