@@ -31,7 +31,7 @@ OperandType = TensorType | type
 _SINGLE = dtypes.float32
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Typing:
     """What follows from the operands' types alone."""
 
