@@ -87,11 +87,12 @@ def find_viewers(tensors: Iterable[Tensor]) -> list[list[Tensor]]:
         group[id(tensor)] = tensor
         if tensor._base is not None and tensor._base._storage is tensor._storage:
             group[id(tensor._base)] = tensor._base
-    firsts = [(next(iter(group.values())), len(group)) for group in groups.values()]
-    unsure = [
-        first._storage for first, known in firsts if _references(first) >= _WHEN_ALONE + known
-    ]
-    for referrer in gc.get_referrers(*unsure) if unsure else ():
+    with_more_holders = []
+    for group in groups.values():
+        first, *others = group.values()
+        if _references(first) > _WHEN_ALONE + len(others):
+            with_more_holders.append(first._storage)
+    for referrer in gc.get_referrers(*with_more_holders) if with_more_holders else ():
         if issubclass(type(referrer), Tensor) and id(referrer._storage) in groups:
             groups[id(referrer._storage)][id(referrer)] = referrer
     return [list(group.values()) for group in groups.values()]
@@ -100,13 +101,12 @@ def find_viewers(tensors: Iterable[Tensor]) -> list[list[Tensor]]:
 def move(viewers: Sequence[Tensor], new: Storage, kept_bytes: int) -> None:
     """Copy the start of the viewers' storage to new memory, which has room for all of them."""
     first, old = viewers[0], viewers[0]._storage
-    hand_out(storage_bytes(first))
-    kept = bytes_at(first, old.address, kept_bytes)
-    if type(new) is BorrowedStorage:  # it is written this once, even if it is to be read-only
-        target: Storage = new._replace(writable=True)
-    else:
-        target = new
-    copy_into(assemble(target, new.address, kept._layout, kept._type), kept)
+    if old.nbytes:
+        hand_out(storage_bytes(first))  # pending tensors read it as it is now
+        kept = bytes_at(first, old.address, kept_bytes)
+        # Memory that is to be read-only is written this once.
+        target = new._replace(writable=True) if type(new) is BorrowedStorage else new
+        copy_into(assemble(target, new.address, kept._layout, kept._type), kept)
 
     if (handle := handle_of(old)) is not None:
         register(handle, new)

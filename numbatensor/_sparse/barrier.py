@@ -45,5 +45,5 @@ class WithoutMemory(Tensor):
         self._base = None
         self._element_type = ttype
 
-    _type = property(lambda self: self._element_type)  # type: ignore[assignment]
-    _storage = _address = property(lambda self: refuse())  # type: ignore[assignment]
+    _type = property(lambda self: self._element_type)
+    _storage = _address = property(lambda self: refuse())

@@ -52,7 +52,7 @@ class SparseTensor(WithoutMemory):
 
     __slots__ = ("_coordinates", "_entries", "_is_coalesced")
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> NoReturn:
+    def __new__(cls, *args: Any, **kwargs: Any) -> "SparseTensor":
         raise TypeError("make a sparse tensor with sparse_coo_tensor() or to_sparse()")
 
     def _hold(self, indices: Tensor, values: Tensor, shape: Ints, is_coalesced: bool) -> None:
@@ -99,9 +99,9 @@ class SparseTensor(WithoutMemory):
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + self._coordinates.nbytes + self._entries.nbytes
 
-    def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
+    def type(self, dtype: Any = None, non_blocking: bool = False, **options: Any) -> Any:
         if dtype is not None:
-            return self._converted(self._entries.type(dtype))
+            return self._converted(self._entries.type(dtype, **options))
         device, _, name = self._type.name.rpartition(".")
         return f"{device}.sparse.{name}"
 
@@ -157,15 +157,21 @@ class SparseTensor(WithoutMemory):
         put(0, places_of(self._coordinates, shape), values)
         return dense if dtype is None else dense.to(dtype)
 
-    def to_sparse(self, sparse_dim: int | None = None, *, layout: Any = None) -> "SparseTensor":
-        if sparse_dim not in (None, self.sparse_dim()) or layout not in (None, self.layout):
+    def to_sparse(self, sparse_dim: int | None = None, **options: Any) -> "SparseTensor":
+        layout = options.pop("layout", None) or self.layout
+        if sparse_dim not in (None, self.sparse_dim()) or layout is not self.layout or options:
             refuse("to_sparse")
         return self
 
     def to_sparse_coo(self) -> "SparseTensor":
         return self
 
-    def sum(self, dim: Any = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
+    def sum(
+        self, dim: Any = None, keepdim: bool = False, *, dtype: DType | None = None, **more: Any
+    ) -> Tensor:
+        dim, keepdim = more.pop("axis", dim), more.pop("keepdims", keepdim)
+        if more:
+            raise TypeError(f"sum() of a sparse tensor takes no {min(more)!r}")
         is_exact = self.dtype._category < Category.FLOAT
         return self._sum(dim, keepdim, dtype or (dtypes.int64 if is_exact else None))
 
@@ -197,7 +203,9 @@ class SparseTensor(WithoutMemory):
     def detach(self) -> "SparseTensor":
         return self._with(self._coordinates, self._entries)
 
-    def clone(self) -> "SparseTensor":
+    def clone(self, *, memory_format: formats.memory_format | None = None) -> "SparseTensor":
+        if memory_format is not None:
+            raise RuntimeError("clone(): a sparse tensor has no memory format")
         return self._with(self._coordinates.clone(), self._entries.clone())
 
     @property
@@ -226,7 +234,7 @@ class SparseTensor(WithoutMemory):
         self._entries.share_memory_()
         return self
 
-    __copy__ = __deepcopy__ = None  # type: ignore[assignment]  # so that `copy` reduces it
+    __copy__ = __deepcopy__ = None  # so that `copy` reduces it
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         """It names the public function, which lies above this module and will keep its name."""

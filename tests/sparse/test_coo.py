@@ -73,6 +73,7 @@ def test_sums(torch, rng, name, keepdim):
     x = torch.sparse_coo_tensor(indices, torch.arange(18).view(9, 2), dtype=getattr(torch, name))
     dense = x.to_dense()
     assert x.sum() == torch.sum(x) == torch.sparse.sum(x) == 153
+    assert x.sum(axis=1, keepdims=True).shape == (3, 1, 2)
     for dims in [*itertools.combinations(range(3), 1), *itertools.combinations(range(3), 2)]:
         found, expected = x.sum(dims, keepdim), dense.sum(dims, keepdim)
         assert (found.is_sparse, found.dtype) == (dims != (0, 1), expected.dtype)

@@ -56,9 +56,13 @@ class ClassicStorage(TypedStorage, metaclass=_ClassicMeta):
             _BY_NAME[cls._type_name] = cls
 
     @classmethod
-    def from_buffer(cls, *args: Any, **kwargs: Any) -> TypedStorage:
+    def from_buffer(
+        cls, buffer: Any, byte_order: str | None = None, count: int = -1, offset: int = 0
+    ) -> TypedStorage:
         """`UntypedStorage.from_buffer`, for elements of this dtype."""
-        return cls(wrap_storage=UntypedStorage.from_buffer(*args, **kwargs, dtype=cls.dtype))
+        return cls(
+            wrap_storage=UntypedStorage.from_buffer(buffer, byte_order, count, offset, cls.dtype)
+        )
 
     @classmethod
     def from_file(cls, filename: Path, shared: bool = False, size: int = 0) -> TypedStorage:

@@ -3,7 +3,7 @@
 from ..._core import formats
 from ..._core.arguments import Ints, type_name
 from ..._core.formats import memory_format as MemoryFormat
-from ..._core.layout import check_bytes, row_major
+from ..._core.layout import row_major
 from ..._core.tensor_types import same_device, same_dtype
 from ..._dispatch.relocation import is_resizable, length_of, resize_storage
 from ..._tensor.tensor import Tensor, allocate, assemble
@@ -33,9 +33,8 @@ def resize_(self: Tensor, size: Shape, *, memory_format: MemoryFormat | None = N
     start = max(self._address - self._storage.address, 0)  # an empty view may lie before it
     end = start + layout.numel * width
     if layout.numel and end > length:
-        if not (self._layout.numel or is_resizable(self._storage)):
+        if not (self._layout.numel or is_resizable(self._storage)):  # it has nothing to lose
             return _become(self, uninitialised(allocate(layout, self._type)))
-        check_bytes(end)
         resize_storage(self, end, "resize_")
         added = (end - max(length, start)) // width
         first_added = self._storage.address + end - added * width
