@@ -10,7 +10,7 @@ import pytest
 
 import numbatensor as nt
 from numbatensor._bench.case import EAGER, JAX_JIT, OURS, TORCH, TORCH_COMPILE
-from numbatensor._bench.chains import CHAINS
+from numbatensor._bench.chains import CHAINS, HELD_OUT
 from numbatensor._bench.quick import rounds_for
 from tests.support import run_python
 
@@ -23,9 +23,10 @@ ON_NUMPY = "compile, on NumPy's memory"
 
 
 @lru_cache(1)
-def prepared(position):
-    arrays = [make() for make in CHAINS[position].inputs]
-    return arrays, CHAINS[position].torch(nt, *map(nt.from_numpy, arrays)).numpy()
+def prepared(name):
+    (chain,) = [each for each in CHAINS + HELD_OUT if each.name == name]
+    arrays = [make() for make in chain.inputs]
+    return arrays, chain.torch(nt, *map(nt.from_numpy, arrays)).numpy()
 
 
 def call(chain, rival, arrays, shared):
@@ -41,19 +42,30 @@ def call(chain, rival, arrays, shared):
     return partial(function, *(tensors if shared else [each.clone() for each in tensors]))
 
 
-@pytest.mark.filterwarnings("ignore")  # those of PyTorch's compiler
-@pytest.mark.parametrize(
-    ("family", "rival"),
-    [("compile", each) for each in RIVALS] + [(ON_NUMPY, OURS), (ON_NUMPY, EAGER)],
-)
-@pytest.mark.parametrize("position", range(len(CHAINS)), ids=[chain.name for chain in CHAINS])
-def test_chain(measure, position, family, rival):
-    chain, (arrays, expected) = CHAINS[position], prepared(position)
+def measure_chain(measure, chain, family, rival):
+    arrays, expected = prepared(chain.name)
     function = call(chain, rival, arrays, shared=family == ON_NUMPY)
     result = np.asarray(measure(family, chain.name, rival, function, rounds=rounds_for(function)))
     tolerance = 0 if rival == EAGER else chain.tolerance
     assert result.dtype == expected.dtype
     np.testing.assert_allclose(result, expected, min(tolerance, 1e-2), tolerance)
+
+
+@pytest.mark.filterwarnings("ignore")  # those of PyTorch's compiler
+@pytest.mark.parametrize(
+    ("family", "rival"),
+    [("compile", each) for each in RIVALS] + [(ON_NUMPY, OURS), (ON_NUMPY, EAGER)],
+)
+@pytest.mark.parametrize("chain", CHAINS, ids=lambda chain: chain.name)
+def test_chain(measure, chain, family, rival):
+    measure_chain(measure, chain, family, rival)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("rival", RIVALS)
+@pytest.mark.parametrize("chain", HELD_OUT, ids=lambda chain: chain.name)
+def test_held_out_chain(measure, chain, rival):
+    measure_chain(measure, chain, "compile, held out", rival)
 
 
 @pytest.mark.parametrize("rival", [OURS, EAGER])

@@ -36,7 +36,8 @@ HEADLINES = {
     "tiny kernel calls": "an op on a tiny tensor",
 }
 CALLS = ("view calls", "tiny kernel calls")
-BY_CASE = "programs", "compile", "compile, on NumPy's memory", "compile, tiny", "first run"
+COMPILED = "compile", "compile, held out"
+BY_CASE = "programs", *COMPILED, "compile, on NumPy's memory", "compile, tiny", "first run"
 NEW_SHAPES = ", new shapes"
 SWEEP = "sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}
@@ -216,7 +217,7 @@ def sections(rows):
     families, results = by_family(rows), swept(rows)
     everyday = [each for each in results if each["case"] in EVERYDAY]
     every_op = results if len(results) > len(everyday) else []
-    judged = {name: families.get(name, {}) for name in ("programs", "compile")} | large(families)
+    judged = {name: families.get(name, {}) for name in ("programs", *COMPILED)} | large(families)
     sweeps = {"everyday": everyday, "every op": every_op}
     return {
         "headlines": headline_table(families, everyday, sweep.counted(every_op)),
@@ -231,7 +232,7 @@ def sections(rows):
 
 def draw(families, path):
     """A row for each family: a dot for each case, and a bar at their geometric mean."""
-    names = "programs", "compile", *large(families), *CALLS
+    names = "programs", *COMPILED, *large(families), *CALLS
     rows = {name: families[name] for name in names if name in families}
     if not rows:
         return

@@ -1,9 +1,10 @@
 """Chains for `compile`, of 4 to 200 MiB. Each is written for PyTorch's API and for JAX."""
 
+import random
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .case import Input, chances, data
+from .case import Input, chances, data, label
 
 
 class Chain(NamedTuple):
@@ -96,3 +97,65 @@ CHAINS = [
         lambda _, a, b: ((a - b) ** 2).mean(1),
     ),
 ]
+
+
+def _edges(library: Any, image: Any) -> Any:
+    top, middle, bottom = image[:, :-2], image[:, 1:-1], image[:, 2:]
+    left, right = (top[..., k] + 2 * middle[..., k] + bottom[..., k] for k in _SIDES)
+    above, below = (row[..., :-2] + 2 * row[..., 1:-1] + row[..., 2:] for row in (top, bottom))
+    return library.sqrt((right - left) ** 2 + (below - above) ** 2)
+
+
+def _guided_step(library: Any, latents: Any, plain: Any, prompted: Any) -> Any:
+    noise = plain + 7.5 * (prompted - plain)
+    return 0.9 * library.clip((latents - 0.6 * noise) / 0.8, -3, 3) + 0.43 * noise
+
+
+def _multiply_quaternions(library: Any, p: Any, q: Any) -> Any:
+    (a, b, c, d), (w, x, y, z) = ([each[:, k] for k in range(4)] for each in (p, q))
+    parts = [
+        a * w - b * x - c * y - d * z,
+        a * x + b * w + c * z - d * y,
+        a * y - b * z + c * w + d * x,
+        a * z + b * y - c * x + d * w,
+    ]
+    return library.stack(parts, -1)
+
+
+def _quantise_rows(library: Any, x: Any) -> Any:
+    scales = library.amax(abs(x), -1)[:, None] / 127
+    return library.asarray(library.round(x / scales), dtype=library.int8)
+
+
+def _decibels(library: Any, pairs: Any) -> Any:
+    return 10 * library.log10(pairs[..., 0] ** 2 + pairs[..., 1] ** 2 + 1e-10)
+
+
+def _drawn(
+    name: str, function: Callable[..., Any], inputs: int, *sizes: range, tolerance: float = 1e-3
+) -> Chain:
+    """A chain of so many inputs of one shape, which is drawn with the name as its seed."""
+    shape = list(map(random.Random(name).choice, sizes))
+    given = [data(*shape, seed=seed) for seed in range(inputs)]
+    return _either(f"{name} {label(shape)}", given, function)._replace(tolerance=tolerance)
+
+
+_SIDES = slice(None, -2), slice(2, None)
+
+HELD_OUT = [
+    _drawn("Sobel edges", _edges, 1, range(3, 9), range(600, 1100), range(800, 1400)),
+    _drawn(
+        "guided diffusion step", _guided_step, 3, range(8, 33), range(4, 17), range(9000, 17000)
+    ),
+    _drawn("quaternion product", _multiply_quaternions, 2, range(300_000, 900_000), range(4, 5)),
+    _drawn("quantise rows", _quantise_rows, 1, range(2000, 5000), range(700, 2100), tolerance=1),
+    _drawn("decibels", _decibels, 1, range(8, 33), range(200, 600), range(300, 900), range(2, 3)),
+    _drawn(
+        "divergence by row",
+        lambda library, p, q: (p * (library.log(p) - library.log(q))).sum(-1),
+        2,
+        range(2000, 6000),
+        range(300, 1500),
+    ),
+]
+"""Chains that were written after the kernels were tuned, on shapes that nobody chose."""
