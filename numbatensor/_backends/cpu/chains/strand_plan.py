@@ -75,6 +75,8 @@ class Stream(NamedTuple):
     """The elements from the first channel to just past the last."""
     is_number: bool
     """It is one value for the whole loop."""
+    is_prefetched: bool
+    """It is read in order, and no earlier stream reads nearly the same lines, as in a stencil."""
 
 
 Channel = tuple[int, int]
@@ -208,6 +210,9 @@ def gather_streams(
             step=step if is_shuffled else None,
             channels=channels[group[-1]][1] + 1,
             is_number=not (are_written or any(first.strides)),
+            is_prefetched=not are_written
+            and 0 < step <= MAX_STEP
+            and not any(_is_beside(first, accesses[k]) for _, k in streams),
         )
         streams.append((stream, group[0]))
     return streams, channels
@@ -223,6 +228,12 @@ def _is_within(access: Access, first: Access, reach: int) -> bool:
         and channel < reach
         and not misaligned
     )
+
+
+def _is_beside(access: Access, other: Access) -> bool:
+    """Whether two accesses go in step through nearly the same cache lines."""
+    is_near = abs(access.start - other.start) < MAX_STEP * access.of.itemsize
+    return is_near and access.memory[0] == other.memory[0] and access.strides == other.strides
 
 
 def lanes_for(strands: Sequence[Strand], columns: int) -> int:

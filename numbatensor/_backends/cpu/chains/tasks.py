@@ -41,12 +41,17 @@ def _map_tile(streams: Streams, tile: Tile, bypasses_cache: Value) -> None:
             width = first.of.itemsize
             skew = (row.starts[0] & min(LINE, lanes * width) - 1) // width
             start = select(tile.columns >= _ALIGN_FROM_VECTORS * lanes, -skew, start)
+        # Vectors that overlap go through the cache: it is slow to write one line in both ways.
+        is_even = (tile.columns - start) & lanes - 1 == 0
+        apart_from = select(start == 0, start, lanes)
+        apart_to = select(is_even, tile.columns, tile.columns - 2 * lanes)
         for due in loop(start, tile.columns, lanes):
             column = minimum(maximum(due, 0) if first.step == 1 else due, tile.columns - lanes)
             results = dict(zip([out for _, out, _ in form.strands], row.compute(column)))
+            is_streamed = bypasses_cache & (due >= apart_from) & (due <= apart_to)
             for number in sorted({stream for stream, _ in results}):
                 vectors = [results[number, k] for k in range(form.streams[number].channels)]
-                row.store(number, column, vectors, bypasses_cache)
+                row.store(number, column, vectors, is_streamed)
 
 
 class _Folder:

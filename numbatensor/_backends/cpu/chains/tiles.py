@@ -89,7 +89,7 @@ class Row:
 
     def _address(self, number: int, column: Value) -> Value:
         """Where a stream has its element of some column."""
-        of, step, _, _ = self._streams.form.streams[number]
+        of, step, *_ = self._streams.form.streams[number]
         stride = self._streams.strides[number].column_stride if step is None else step * of.itemsize
         return self.starts[number] + column * stride
 
@@ -118,11 +118,11 @@ class Row:
             store_channels(at, vectors, bypasses_cache)
 
     def _load(self, number: int, column: Value) -> list[Value]:
-        of, step, channels, _ = self._streams.form.streams[number]
+        of, step, channels, _, is_prefetched = self._streams.form.streams[number]
         at, lanes = self._address(number, column), self._streams.lanes
         if step is None:
             stride = self._streams.strides[number].column_stride
             return [load_scattered(at, stride, element_type(of), lanes)]
-        for line in range(0, step * lanes * of.itemsize, LINE):
+        for line in range(0, step * lanes * of.itemsize if is_prefetched else 0, LINE):
             prefetch(at + (AHEAD + line))
         return load_channels(at, step, channels, element_type(of), lanes)
