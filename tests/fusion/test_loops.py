@@ -143,6 +143,8 @@ def test_every_small_integer_is_divided_exactly(rng, dtype):
         ("(a - b).mean(dims, keepdim=True)", np.float64),
         ("(a - b).amax(dims)", np.float32),
         ("(a - b).sum(dims)", np.float16),
+        ("(a - b * 2000).sum(dims)", np.int16),
+        ("(a > b).sum(dims)", np.float32),
         ("(a - b).norm(dim=dims)", np.float32),
     ],
 )

@@ -1,4 +1,4 @@
-"""A chain that ends in a sum or an extreme of floats, which is folded while it is in registers.
+"""A chain that ends in a sum or an extreme, which is folded while it is in registers.
 
 The loop folds each tile along one dimension. If that leaves several totals for a line, they are
 stored, and the eager kernel reduces them. So the order of the additions depends only on the sizes.
@@ -36,6 +36,8 @@ _LEAST_COLUMNS = 64
 """With fewer, each row would wait for the totals of the one before."""
 _LEAST_ELEMENTS_PER_TOTAL = 16
 """Otherwise storing the tiles' totals would cost more than the registers save."""
+_COUNTED = dtypes.bool_, dtypes.uint8, dtypes.int8, dtypes.int16
+"""A tile has too few of these for their sum to overflow an int32."""
 
 
 class Lines(NamedTuple):
@@ -104,6 +106,8 @@ def plan_fold(lines: Lines, count: int, finish: FinishTotals) -> Launch | None:
 def _dtype_of_totals(typed: TypedReduction) -> dtype | None:
     if typed.reduction is SUM and typed.element in FLOATS and typed.out in FLOATS:
         return dtypes.float64 if typed.out is dtypes.float64 else typed.element._opmath
+    if typed.reduction is SUM and typed.element in _COUNTED and typed.out is dtypes.int64:
+        return dtypes.int32
     return typed.element if typed.reduction in (MAX, MIN) and typed.out in WIDE_FLOATS else None
 
 

@@ -19,7 +19,7 @@ from ..runtime.abi import LINE, Job
 from ..runtime.jobs import params_of
 from ..simd.flow import Variable, as_integer, loop, when
 from ..simd.formats import Simd
-from ..simd.lanes import fold_lanes, maximum, minimum, select
+from ..simd.lanes import fold_lanes, maximum, minimum, select, sum_lanes
 from ..simd.moves import store
 from ..simd.tracing import call_scalar, unrolled
 from ..simd.value import Value
@@ -55,7 +55,7 @@ def _map_tile(streams: Streams, tile: Tile, bypasses_cache: Value) -> None:
 
 
 class _Folder:
-    """What the two folds share: a reduction's step, on vectors of the totals' dtype."""
+    """What the two folds share: a reduction's step, on vectors of totals. Integers are only added."""
 
     def __init__(self, form: Form, lanes: int) -> None:
         of = form.streams[0].of
@@ -64,7 +64,15 @@ class _Folder:
         self.identity = self.reduction.identity(of)
 
     def join(self, a: Value, b: Value) -> Value:
-        return call_scalar(self.reduction.join, a, b)
+        return call_scalar(self.reduction.join, a, b) if a.is_float else a + b
+
+    def join_lanes(self, vector: Value) -> Value:
+        if vector.is_float:
+            return fold_lanes(vector, self.reduction.join)
+        return self.simd.convert(sum_lanes(vector))
+
+    def finished(self, totals: Value, divisor: Value) -> Value:
+        return totals / self.simd.convert(divisor) if totals.is_float else totals
 
     def fold_rows(self, streams: Streams, tile: Tile, divisor: Value) -> None:
         """Give each row of a tile one total. Lanes that overlap the vector before add nothing."""
@@ -81,7 +89,7 @@ class _Folder:
                     is_new = places >= due - column
                     run.value = self.join(run.value, select(is_new, terms, self.identity))
                 total.value = self.join(total.value, run.value)
-            store(row.starts[0], fold_lanes(total.value, self.reduction.join) / divisor)
+            store(row.starts[0], self.finished(self.join_lanes(total.value), divisor))
 
     def fold_columns(self, streams: Streams, tile: Tile, divisor: Value, scratch: Value) -> None:
         """Give each column of a plane one total. Until the last row, those wait in `scratch`."""
@@ -94,7 +102,7 @@ class _Folder:
                 totals = self.join(earlier, reduce(self.join, row.compute(column)))
                 simd.store(kept, totals)
                 with when(number == tile.rows - 1):
-                    row.store(0, column, [totals / divisor])
+                    row.store(0, column, [self.finished(totals, divisor)])
 
 
 @registered(lambda wanted: [])
@@ -115,9 +123,9 @@ def chain(name: str, *ops: str) -> Any:
             if folder is None:
                 _map_tile(streams, tile, (head.stream > 0) & (tiling.may_stream != 0))
             elif form.folds_columns:
-                folder.fold_columns(streams, tile, folder.simd.convert(tiling.divisor), scratch)
+                folder.fold_columns(streams, tile, tiling.divisor, scratch)
             else:
-                folder.fold_rows(streams, tile, folder.simd.convert(tiling.divisor))
+                folder.fold_rows(streams, tile, tiling.divisor)
 
     @njit(**KERNEL)
     def chain(job: int, start: int, stop: int, scratch: int) -> int:
