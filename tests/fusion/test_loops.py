@@ -126,16 +126,6 @@ def test_results_that_bypass_the_cache(rng, code):
         launcher._pool[abi.POOL_STREAM_ABOVE] = usual
 
 
-@pytest.mark.parametrize("dtype", [nt.uint8, nt.int8, nt.int16, nt.uint16])
-def test_every_small_integer_is_divided_exactly(rng, dtype):
-    integers = nt.arange(nt.iinfo(dtype).min, nt.iinfo(dtype).max + 1).to(dtype)
-    special = [255, 127.5, 32767, 0, -0.0, -3, 1e-45, 1e-30, 3e38, np.inf, np.nan, 2 - 2**-23]
-    drawn = [rng.uniform(1, 2) * 2.0 ** rng.randint(-45, 45) for _ in range(100)]
-    divisors = nt.tensor(special + drawn)[:, None]
-    check(lambda x, y: x.float().expand(len(y), -1).clone() / y, integers, divisors)
-    check(lambda x, y: (x.expand(len(y), -1).float() / y).neg(), integers, divisors)
-
-
 @pytest.mark.parametrize(
     ("code", "dtype"),
     [

@@ -22,5 +22,4 @@ all other strides are in its program. What has no form, such as a transposition,
 | `tile_plan.py`   | the tiles that threads share, and the program's tables    |
 | `tiles.py`       | how a kernel follows those tables                         |
 | `tasks.py`       | the loops over one tile                                   |
-| `division.py`    | exact division of pixels by a constant, by multiplying    |
 """

@@ -12,7 +12,6 @@ from ..simd.lanes import minimum, select
 from ..simd.moves import load, load_word, prefetch
 from ..simd.strides import load_channels, load_scattered, store_channels, store_scattered
 from ..simd.value import Value
-from .division import with_quick_divisions
 from .strand_plan import Channel, Form, graph_of
 from .tile_plan import TILE_DIMS, DimRow, StreamRow, Tiling
 
@@ -101,10 +100,7 @@ class Row:
             if number not in self._constants:
                 for channel, vector in enumerate(self._load(number, column)):
                     values[number, channel] = vector
-        calls = [
-            with_quick_divisions(graph_of(op), [values[each] for each in inputs])
-            for op, _, inputs in form.strands
-        ]
+        calls = [(graph_of(op), [values[x] for x in inputs]) for op, _, inputs in form.strands]
         return map_graphs(calls, self._streams.lanes)
 
     def store(

@@ -69,18 +69,18 @@ def store_channels(address: Value, vectors: list[Value], streams: Value | None =
     alignment = min(nbytes, LINE)
     with builder().if_else((streams & (address & alignment - 1 == 0)).raw) as (streaming, cached):
         with streaming:
-            keep_apart()  # or the stores of both branches become one, without the hint
+            _keep_apart()  # or the stores of both branches become one, without the hint
             for k, vector in enumerate(vectors):
                 at = builder().inttoptr((address + k * nbytes).raw, vector.raw.type.as_pointer())
                 stored = builder().store(vector.raw, at, align=alignment)
                 stored.set_metadata("nontemporal", builder().module.add_metadata([I32(1)]))
-            keep_apart()
+            _keep_apart()
         with cached:
             for k, vector in enumerate(vectors):
                 store(address + k * nbytes, vector)
 
 
-def keep_apart() -> None:
+def _keep_apart() -> None:
     """Keep a branch a branch: LLVM neither runs it regardless nor merges it with the other one."""
     builder().asm(ir.FunctionType(ir.VoidType(), []), "", "", [], True)
 
