@@ -10,7 +10,7 @@ from .._backends.cpu.runtime.launcher import get_num_threads
 from .._core.arguments import Ints
 from .._core.layout import Layout
 from .._core.native import allocator
-from .._tensor.overrides import transparent
+from .._tensor.overrides import PLAIN, PLAIN_OPERANDS, transparent
 from .._tensor.tensor import Tensor, allocate, assemble, byte_range, recorders, scopes
 from .banding import launches
 from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
@@ -99,6 +99,8 @@ for _name in ("__repr__", "__reduce_ex__", "__copy__", "__deepcopy__"):  # they 
 Pending.__name__ = Pending.__qualname__ = "Tensor"
 Pending.__module__ = "numbatensor"
 _blank = allocator(Pending)
+PLAIN_OPERANDS.add(Pending)  # so that no op asks it for a `__torch_function__`
+PLAIN.add(Pending)
 
 
 class Recorder:
