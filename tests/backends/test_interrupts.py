@@ -66,7 +66,7 @@ def test_ctrl_c_is_never_lost_while_memory_is_freed():
 
 def test_ctrl_c_among_compiled_calls():
     code = """
-        x, kept = nt.zeros(200_000), {}
+        x, kept = nt.zeros(400_000), {}
         @nt.compile
         def step():
             kept["y"] = x + 1
@@ -100,7 +100,7 @@ def test_ctrl_c_in_the_first_draw_keeps_the_seed():
 @pytest.mark.slow
 def test_fork_during_another_threads_compiled_call_or_draw():
     code = """
-        x, generator = nt.ones(200_000), nt.Generator()
+        x, generator = nt.ones(400_000), nt.Generator()
         step = nt.compile(lambda: (x * 2 + 1)[0].item())
         def draw():
             return nt.rand(20_000, generator=generator)
@@ -120,7 +120,7 @@ def test_fork_during_another_threads_compiled_call_or_draw():
 
 
 def test_a_compiled_call_that_runs_out_of_memory_loses_no_other_tensor():
-    x, kept = nt.zeros(200_000), {}
+    x, kept = nt.zeros(400_000), {}
 
     @nt.compile
     def function():
@@ -145,9 +145,9 @@ def test_a_write_does_not_wait_for_another_threads_kernels():
 
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(1) as pool:
         patch.setattr(nt.Explanation, "_note", stall)
-        call = pool.submit(nt.explain, lambda x: x * 2 + 1, nt.ones(200_000))
+        call = pool.submit(nt.explain, lambda x: x * 2 + 1, nt.ones(400_000))
         assert busy.wait(600)
         assert nt.ones(4).add_(1).tolist() == [2] * 4
-        assert nt.compile(lambda x: x * 2 + 1)(nt.ones(200_000))[0].item() == 3
+        assert nt.compile(lambda x: x * 2 + 1)(nt.ones(400_000))[0].item() == 3
         written.set()
         assert call.result().result[0].item() == 3

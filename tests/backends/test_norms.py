@@ -102,7 +102,7 @@ def test_batch_norm_has_the_bits_of_its_decomposition(rng, dtype):
 
 
 def test_compiled_batch_norm_has_the_bits_of_the_kernel(rng):
-    x, mean = normal(rng, (2, 8, 64, 64), nt.float32), normal(rng, (8,), nt.float32)
+    x, mean = normal(rng, (2, 8, 140, 140), nt.float32), normal(rng, (8,), nt.float32)
 
     def layer(x):
         return F.batch_norm(x, mean, mean * mean, mean, mean).relu()

@@ -159,5 +159,5 @@ def test_counts(rng, dtype, count):
 
 def test_counts_inside_a_compiled_function():
     """There, a large tensor of zeros waits to be computed."""
-    counts = nt.compile(lambda x: (x + 1).bincount() * 2)(nt.arange(200_000))
-    assert_array_equal(counts, [0] + [2] * 200_000)
+    counts = nt.compile(lambda x: (x + 1).bincount() * 2)(nt.arange(400_000))
+    assert_array_equal(counts, [0] + [2] * 400_000)

@@ -206,7 +206,7 @@ def test_small_tensors_run_eagerly_and_are_explained_as_if_large(monkeypatch):
     monkeypatch.undo()
     seen = []
     function = nt.compile(lambda x: seen.append(type(x + 1) is nt.Tensor) or (x + 1) * 2)
-    small, large = (nt.explain(function, nt.ones(size)) for size in (3, 1 << 17))
+    small, large = (nt.explain(function, nt.ones(size)) for size in (3, 1 << 19))
     assert [(each.enlarged, each.kernels[0].ops) for each in (small, large)] == [
         (True, ("add", "mul")),
         (False, ("add", "mul")),

@@ -10,7 +10,7 @@ import numbatensor as nt
 from numbatensor._fusion import payoff
 from numbatensor._tensor.tensor import recorders, scopes
 
-LARGE = 1 << 17
+LARGE = 1 << 19
 
 
 def waits(x):
@@ -32,13 +32,13 @@ def test_small_ops_make_no_recorder():
     [
         "x[:, None] * x",
         "nt.ones(LARGE)",
-        "x.expand(400, 400).contiguous()",
+        "x.expand(600, 600).contiguous()",
         "nt.rand(LARGE) * 2",
         "nt.cat([nt.rand(LARGE // 2)] * 2)",
     ],
 )
 def test_a_large_tensor_that_is_made_inside_waits(code):
-    assert nt.compile(eval(f"lambda x: waits({code})"))(nt.ones(400))
+    assert nt.compile(eval(f"lambda x: waits({code})"))(nt.ones(600))
 
 
 def test_a_small_part_of_a_pending_tensor_does_not_have_it_stored():
@@ -46,7 +46,7 @@ def test_a_small_part_of_a_pending_tensor_does_not_have_it_stored():
         y = x.exp()
         return nt.cat([y[:, :2] * 2, y[:, 2:].contiguous()], 1)
 
-    x = nt.rand(5000, 40)
+    x = nt.rand(10_000, 40)
     explanation = nt.explain(function, x)
     assert len(explanation.kernels) == 1
     assert nt.equal(explanation.result, function(x))

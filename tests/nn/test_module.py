@@ -188,6 +188,6 @@ def test_a_module_copies_pickles_and_compiles():
     module = scaler(nt)(2)
     compiled = nt.compile(module, mode="max-autotune", fullgraph=True)
     module.eval().weight.fill_(3)
-    assert (compiled(nt.ones(1 << 18), plus=1)[0].item(), compiled.training) == (4, False)
+    assert (compiled(nt.ones(1 << 19), plus=1)[0].item(), compiled.training) == (4, False)
     with pytest.raises(TypeError, match="unexpected keyword argument 'fast'"):
         nt.compile(module, fast=True)

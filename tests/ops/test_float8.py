@@ -71,7 +71,7 @@ def test_casts_fuse():
     def requantise(weight, scale):
         return (weight.float() * scale).to(nt.float8_e5m2).float() + 1
 
-    weight = nt.arange(1 << 18).byte().view(nt.float8_e4m3fn)
+    weight = nt.arange(1 << 19).byte().view(nt.float8_e4m3fn)
     found, expected = nt.compile(requantise)(weight, 300.0), requantise(weight, 300.0)
     np.testing.assert_array_equal(found.numpy(), expected.numpy())
     assert len(nt.explain(requantise, weight, 300.0).kernels) == 1

@@ -134,11 +134,11 @@ def test_plain_tensors_make_no_more_calls_once_there_is_a_subclass():
 
 
 def test_a_subclass_pickles_and_compiles():
-    own = nt.arange(1 << 18).as_subclass(Kept)
+    own = nt.arange(1 << 19).as_subclass(Kept)
     own.label = "a"
     twin = pickle.loads(pickle.dumps(own))
     assert (type(twin), twin.label, twin.equal(own)) == (Kept, "a", True)
     result = nt.compile(lambda x: (x + 1) * 2)(own)
-    assert (type(result), result[-1].item()) == (Kept, 1 << 19)
+    assert (type(result), result[-1].item()) == (Kept, 1 << 20)
     with pytest.raises(TypeError, match="expected Tensor or a subclass"):
         own.as_subclass(list)

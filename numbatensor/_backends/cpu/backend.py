@@ -15,7 +15,7 @@ class CpuBackend:
     device = CPU
     implementations = implementations
     inline_bytes = memory.INLINE_BYTES
-    fuse_from = 1 << 17
+    fuse_from = 300_000  # eager ops on fewer stay in the cache, and take no longer than recording
     allocate = staticmethod(memory.allocate)
 
     def receive(self, dst: int, source: Backend, src: int, nbytes: int) -> None:

@@ -130,7 +130,7 @@ def test_under_compile():
         x.set_(y * 5)
         return doubled, first, y, tripled, x
 
-    pairs = (run(nt.arange(200_000.0)) for run in (reshuffle, nt.compile(reshuffle)))
+    pairs = (run(nt.arange(400_000.0)) for run in (reshuffle, nt.compile(reshuffle)))
     assert all(map(nt.equal, *pairs))
 
 
@@ -143,5 +143,5 @@ def test_pending_views_follow_too():
         x.untyped_storage().resize_(0)
         return first, doubled, tripled
 
-    pairs = (run(nt.arange(200_000.0)) for run in (grow, nt.compile(grow)))
+    pairs = (run(nt.arange(400_000.0)) for run in (grow, nt.compile(grow)))
     assert all(map(nt.equal, *pairs))

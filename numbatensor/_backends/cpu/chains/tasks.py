@@ -55,7 +55,7 @@ def _map_tile(streams: Streams, tile: Tile, bypasses_cache: Value) -> None:
 
 
 class _Folder:
-    """What the two folds share: a reduction's step, on vectors of totals. Integers are only added."""
+    """The two folds, which join vectors of totals. Those of integers are always sums."""
 
     def __init__(self, form: Form, lanes: int) -> None:
         of = form.streams[0].of
