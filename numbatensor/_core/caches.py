@@ -28,7 +28,7 @@ CHARGE_FROM_BYTES = 2048
 """Anything smaller is bounded well enough by the number of entries."""
 
 _small: list[Callable[[], None]] = []
-_forgetters: list[Callable[[], None]] = []
+_forgetters: list[Callable[[], object]] = []
 _charged = 0
 
 
@@ -104,7 +104,7 @@ def is_overdrawn() -> bool:
     return _charged > TABLE_BYTES
 
 
-def on_forgetting_plans(forget: Callable[[], None]) -> None:
+def on_forgetting_plans(forget: Callable[[], object]) -> None:
     """Have `forget_plans` empty one more place where plans are kept."""
     _forgetters.append(forget)
 

@@ -180,9 +180,9 @@ def test_a_replayed_plan_is_kept_when_it_comes_again():
     first = row_major((5,))
     assert counted.replayed(first) is counted.replayed(first)
     layouts = [row_major((n,)) for n in range(70_000, 70_100)]
-    once, twice, _, *later = [list(map(counted.replayed, layouts)) for _ in range(5)]
+    once, twice, thrice = [list(map(counted.replayed, layouts)) for _ in range(3)]
     assert sum(map(operator.is_, once, twice)) < 30 or not IS_ENABLED
-    assert all(map(operator.is_, *later))  # the filter may have started afresh once
+    assert all(map(operator.is_, twice, thrice))
 
 
 def test_references_are_balanced():

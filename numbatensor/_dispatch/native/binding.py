@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..._backends.cpu.runtime import launcher, memory
 from ..._backends.interface import Launch, Storage
-from ..._core import native
+from ..._core import caches, native
 from ..._core.layout import FLAT, NUMBER, SCALAR, Layout
 from ..._core.records import pack
 from ..._core.tensor_types import TensorType
@@ -32,6 +32,7 @@ SIGHTING_WORDS = 1024
 """The size of the filter in `sightings.py`."""
 
 _sightings = native.immortal_words(SIGHTING_WORDS + 1)
+caches.on_forgetting_plans(lambda: ctypes.memset(_sightings, 0, ctypes.sizeof(_sightings)))
 kernel = in_package(__package__)
 
 
