@@ -82,8 +82,8 @@ def test_default_warmup_from_cold(measure, tmp_path):
         ("movement.strided_gather", "strided_gather", 4),
         ("movement.strided_gather", "indexed_gather", 4, 8),
         ("movement.cat", "cat"),
-        ("movement.transpose", "transpose_strip", 4),
-        ("movement.transpose", "transpose"),
+        ("movement.transpose.squares", "square_of_lines", 4),
+        ("movement.transpose.staged", "transpose_staged"),
     ],
     ids=lambda kernel: kernel[1],
 )

@@ -38,8 +38,9 @@ _WANTED = {
 
 _RARE = (
     # Widths at which these dtypes seldom move, and int32 indices.
-    "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.16 transpose_strip.16",
+    "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.16 square_of_lines.16",
     "transpose_block.2 select_true.2 select_true.16 repeat_pattern.2.* repeat_pattern.16.*",
+    "repeat_pattern.?.3.8 repeat_pattern.?.8.3 square_of_lanes.2",
     "indexed_gather.[128].4 indexed_gather.16.4",
     # Sums in unusual dtypes.
     "*scatter.add.bool *scatter.add.uint8 *scatter.add.int64 reduce.amax.uint64.*",

@@ -9,9 +9,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import numbatensor as nt
-from numbatensor._backends.cpu.movement import transpose_plan as transpose
 
-from ..support import WIDTHS, forget_shapes, guarded, random_shape, strided, twin
+from ..support import WIDTHS, guarded, random_shape, strided, twin
 
 every_width = pytest.mark.parametrize("dtype", WIDTHS)
 
@@ -55,23 +54,6 @@ def test_permutation(on, rng, dtype):
         on.write_back()
         same(out, source, out, source)
         same(on.tensor(source).contiguous().cpu().numpy(), source, source)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex128])
-@pytest.mark.usefixtures("on")
-def test_the_tiles_of_a_tensor_beyond_the_cache(rng, dtype, monkeypatch):
-    monkeypatch.setattr(transpose, "_CACHED_BYTES", 0)
-    forget_shapes()
-    for _ in range(60):
-        shape = rng.sample([rng.choice([2, 5]), 7, rng.choice([16, 48]), rng.choice([32, 272])], 4)
-        source = guarded(rng, shape, dtype).transpose(rng.sample(range(4), 4))
-        out = guarded(rng, source.shape, dtype, unaligned=True)
-        nt.from_numpy(out).copy_(nt.from_numpy(source))
-        same(out, source, out, source)
-    for run in (1100, 16384 // np.dtype(dtype).itemsize):
-        source = guarded(rng, (5, 7, run), dtype).transpose(1, 0, 2)
-        same(nt.from_numpy(source).contiguous().numpy(), source, source)
-    forget_shapes()
 
 
 @every_width

@@ -194,14 +194,15 @@ def address_of(_: Any, pointer: Any, index: Any) -> Any:
 
 
 @intrinsic
-def call(_: Any, kernel: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    """Call a task or step by its address, with four integers."""
+def call(_: Any, kernel: Any, *arguments: Any) -> Any:
+    """Call a kernel by its address, with some integers."""
+    count = len(arguments)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.inttoptr(args[0], ir.FunctionType(I64, [I64] * 4).as_pointer())
-        return builder.call(pointer, args[1:])
+        pointer = builder.inttoptr(args[0], ir.FunctionType(I64, [I64] * count).as_pointer())
+        return builder.call(pointer, cgutils.unpack_tuple(builder, args[1], count))
 
-    return types.int64(*[types.int64] * 5), emit
+    return types.int64(types.int64, types.StarArgUniTuple(types.int64, count)), emit
 
 
 def call_llvm(builder: Any, name: str, result: Any, *args: Any) -> Any:

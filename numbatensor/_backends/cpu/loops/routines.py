@@ -55,7 +55,7 @@ def _mover_kernel(mover: int, width: int) -> Kernel:
     if mover == records.MOVE_MIRROR:
         return kernel("movement.interleave", "mirror", width, records.RGB)
     if mover == records.MOVE_TRANSPOSE:
-        return kernel("movement.transpose", "transpose_block", width)
+        return kernel("movement.transpose.squares", "transpose_block", width)
     return kernel("movement.strided_gather", "strided_gather", width)
 
 

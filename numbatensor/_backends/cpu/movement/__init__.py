@@ -18,7 +18,7 @@ A strided copy takes the first of these ways that suits it:
 | `fill.py`            | `copy_plan.py`      | one value everywhere                         |
 | `strided_gather.py`  | `copy_plan.py`      | a block with any strides, or by an index     |
 | `interleave.py`      | `copy_plan.py`      | between a few planes and pixels              |
-| `transpose.py`       | `transpose_plan.py` | large permutations                           |
+| `transpose/`         | its own             | large permutations                           |
 | `pattern.py`         | `pattern_plan.py`   | permutations of short dimensions             |
 | `cat.py`             | `cat_plan.py`       | concatenation                                |
 | `pad.py`             | `pad_plan.py`       | pads, rolls and triangles                    |

@@ -3,6 +3,7 @@
 from numba import njit
 
 from ...._jit.codegen.machine import KERNEL, elements, fields, helper
+from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ..runtime.abi import LINE, Job
 from ..runtime.jobs import operands_of, params_of
@@ -61,6 +62,19 @@ def stream_bytes(dst: int, src: int, nbytes: int, ahead: int) -> None:
         at += LINE
     if at < nbytes:
         copy_bytes(dst + at, src + at, nbytes - at)
+
+
+@inlined
+def stream_run(dst: int, src: int, nbytes: int, ahead: int) -> None:
+    """`stream_bytes` with prefetching, for loops over runs that may be as short as one line."""
+    if (dst | nbytes) & (LINE - 1):
+        stream_bytes(dst, src, nbytes, ahead)
+        return
+    at = 0
+    while at < nbytes:
+        prefetch(src + at + ahead)
+        stream_line(dst + at, src + at)
+        at += LINE
 
 
 @njit(**KERNEL)

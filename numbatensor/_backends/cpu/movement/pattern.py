@@ -1,7 +1,7 @@
 """A copy whose inner dimensions are all short, so that no loop over one of them would pay.
 
 Their moves are listed once, as a *pattern*, which is repeated over the other dimensions. A move is
-a word or, where the copy transposes, a small square.
+a word or, where the copy transposes, a small square or a few RGB pixels.
 """
 
 from collections.abc import Iterator
@@ -11,11 +11,12 @@ from numba import njit
 from ...._core.records import size_of
 from ...._jit.codegen.machine import KERNEL, Constant, fields
 from ...._jit.registry import Wanted, registered
+from ..loops.records import RGB
 from ..runtime.abi import LANE
 from ..runtime.jobs import operands_of, params_of
-from ..simd.moves import move, transpose_square
+from ..simd.moves import move, transpose_rectangle, transpose_square
 from .copy_plan import CopyDim
-from .pattern_plan import SQUARE, Move, PatternOperands, PatternParams
+from .pattern_plan import PIXELS, SQUARE, Move, PatternOperands, PatternParams
 
 _MOVE_BYTES = size_of(Move)
 _DIM_BYTES = size_of(CopyDim)
@@ -24,24 +25,35 @@ _TOGETHER = 4
 
 
 @njit(forceinline=True, **KERNEL)
-def _move(width: Constant, side: Constant, params: PatternParams, dst: int, src: int) -> None:
-    if side == 1:
+def _move(
+    width: Constant, rows: Constant, columns: Constant, params: PatternParams, dst: int, src: int
+) -> None:
+    if rows == 1:
         move(dst, src, width)
+    elif rows == columns:
+        transpose_square(width, rows, dst, params.dst_row_stride, src, params.src_row_stride)
     else:
-        transpose_square(width, side, dst, params.dst_row_stride, src, params.src_row_stride)
+        pitch = params.dst_row_stride if rows < columns else params.src_row_stride
+        transpose_rectangle(width, rows, columns, dst, src, pitch)
 
 
-def _variants(wanted: Wanted) -> Iterator[tuple[int, int]]:
+def _variants(wanted: Wanted) -> Iterator[tuple[int, int, int]]:
     for width in wanted.words():
-        yield from ((width << k, 1) for k in range((LANE // width).bit_length()))
+        yield from ((width << k, 1, 1) for k in range((LANE // width).bit_length()))
         if width * SQUARE <= LANE:
-            yield width, SQUARE
+            yield from ((width, SQUARE, SQUARE), (width, PIXELS, RGB), (width, RGB, PIXELS))
 
 
 @registered(_variants)
 @njit(**KERNEL)
 def repeat_pattern(
-    width: Constant, side: Constant, job: int, start: int, stop: int, scratch: int
+    width: Constant,
+    rows: Constant,
+    columns: Constant,
+    job: int,
+    start: int,
+    stop: int,
+    scratch: int,
 ) -> int:
     """The task. A unit is one repetition."""
     ops = operands_of(PatternOperands, job)
@@ -61,13 +73,20 @@ def repeat_pattern(
                 offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
                 to, source = dst + offsets.dst, src + offsets.src
                 for turn in range(_TOGETHER):
-                    _move(width, side, params, to + turn * dst_stride, source + turn * src_stride)
+                    _move(
+                        width,
+                        rows,
+                        columns,
+                        params,
+                        to + turn * dst_stride,
+                        source + turn * src_stride,
+                    )
             dst += _TOGETHER * dst_stride
             src += _TOGETHER * src_stride
         for _ in range(count % _TOGETHER):
             for k in range(params.moves):
                 offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
-                _move(width, side, params, dst + offsets.dst, src + offsets.src)
+                _move(width, rows, columns, params, dst + offsets.dst, src + offsets.src)
             dst += dst_stride
             src += src_stride
         start += count

@@ -14,7 +14,8 @@ from ...common.cat import pieces_of
 from ...interface import Backend, Launch, Loop
 from .. import implements
 from ..loops import walkers
-from . import cat_plan, copy_plan, pad_plan, pattern_plan, transpose_plan
+from . import cat_plan, copy_plan, pad_plan, pattern_plan
+from .transpose.plan import plan_transpose
 
 _DTYPE_OF_WIDTH = {2: dtypes.int16, 4: dtypes.int32, 8: dtypes.int64, 16: dtypes.complex128}
 
@@ -48,7 +49,7 @@ def _plan_strided_copy(typed: TypedOp, nest: Nest) -> Launch:
         typed = typed_copy(_DTYPE_OF_WIDTH[width], _DTYPE_OF_WIDTH[width])
     loops = Loops.of(nest)
     return (
-        transpose_plan.plan_transpose(loops, width, traffic)
+        plan_transpose(loops, width, traffic)
         or pattern_plan.plan_pattern(loops, width, traffic)
         or walkers.elementwise(typed, traffic).launch(nest)
     )

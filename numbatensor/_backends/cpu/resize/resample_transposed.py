@@ -85,7 +85,7 @@ def resample_transposed(element: str) -> Any:
                 column = min(nominal, high - square)
                 input = operands.input + column * width
                 lines = input_tile + (column - low) * LINE
-                transpose_lines(width, 1, lines, column_offsets, input, row_offsets, 0)
+                transpose_lines(width, lines, column_offsets, input, row_offsets)
                 # So many rows are more than the hardware follows. Each square prefetches its share.
                 share = (nominal - low) // square % _SQUARES_IN_A_LINE * square
                 for k in range(square):

@@ -75,6 +75,12 @@ def launcher() -> Launch:
     return kernel("runtime.launch", "launch").builtin(pack(state))
 
 
+def stream_above() -> int:
+    """The traffic, in bytes read and written, that is too much for the cache."""
+    launcher()
+    return int(_pool[abi.POOL_STREAM_ABOVE])
+
+
 def launch_of(
     task: Kernel,
     operands: Record,

@@ -8,6 +8,7 @@ from llvmlite import ir
 from ...._jit.codegen.machine import I32, I64, Constant, call_llvm
 from ..runtime.abi import LANE, LINE
 from .flow import as_integer
+from .lanes import select
 from .tracing import unrolled
 from .value import Operand, Value, builder, shuffle
 
@@ -71,6 +72,14 @@ def stream_line(dst: Value, src: Value) -> None:
     stream(dst, load(src, _words(LINE)))
 
 
+@unrolled
+def stream_joined_line(dst: Value, head: Value, src: Value, head_bytes: Value) -> None:
+    """`stream_line`, with the first bytes taken from the line at `head` in place of `src`."""
+    line = _words(LINE, 1)
+    is_head = Value(line(list(range(LINE)))) < head_bytes
+    stream(dst, select(is_head, load(head, line), load(src, line)))
+
+
 def load_columns(rows: Sequence[Value], width: int, side: int) -> list[Value]:
     """Load `side` elements at each of some addresses, and give the `side` columns as vectors.
 
@@ -107,14 +116,19 @@ def transpose(rows: list[Value], width: int) -> list[Value]:
     side = LANE // width
     squares = lanes // side
     bands = [_transpose_squares(rows[k : k + side], squares) for k in range(0, lanes, side)]
-    even = [lane for lane in range(2 * lanes) if lane // side % 2 == 0]
-    for _ in range(squares.bit_length() - 1):
-        bands = [
-            [shuffle(a, b, picks) for a, b in zip(first, second)]
-            for picks in (even, [lane + side for lane in even])
-            for first, second in zip(bands[::2], bands[1::2])
-        ]
-    return [vector for band in bands for vector in band]
+    groups = [_transpose_parts(list(vectors)) for vectors in zip(*bands)]
+    return [vector for band in zip(*groups) for vector in band]
+
+
+def _transpose_parts(vectors: list[Value]) -> list[Value]:
+    """Cut each vector into as many parts as there are vectors, and transpose those parts."""
+    size = vectors[0].lanes // len(vectors)
+    even = [lane for lane in range(2 * vectors[0].lanes) if lane // size % 2 == 0]
+    odd = [lane + size for lane in even]
+    for _ in range(len(vectors).bit_length() - 1):
+        pairs = list(zip(vectors[::2], vectors[1::2]))
+        vectors = [shuffle(a, b, picks) for picks in (even, odd) for a, b in pairs]
+    return vectors
 
 
 @unrolled
@@ -129,27 +143,55 @@ def transpose_square(
 
 
 @unrolled
-def transpose_lines(
-    width: Constant,
-    lines: Constant,
-    dst: Value,
-    dst_rows: Value,
-    src: Value,
-    src_rows: Value,
-    streams: Value,
+def transpose_rectangle(
+    width: Constant, rows: Constant, columns: Constant, dst: Value, src: Value, pitch: Value
 ) -> None:
-    """Read `LANE` bytes from enough input rows to write whole cache lines to each output row.
+    """Transpose between up to four planes, which are `pitch` bytes apart, and pixels without gaps.
+
+    The rows and the columns are the output's. Whichever are fewer are the planes.
+    """
+    element = ir.IntType(8 * min(width, 8))
+    if rows == columns:  # in a caller's branch that is never taken
+        return
+    if rows < columns:
+        pixels = load(src, ir.VectorType(element, rows * columns))
+        for row in range(rows):
+            store(dst + pitch * row, shuffle(pixels, pixels, [*range(row, pixels.lanes, rows)]))
+        return
+    planes = [load(src + pitch * k, ir.VectorType(element, rows)) for k in range(columns)]
+    planes += planes[:1] * (4 - columns)  # a shuffle takes two vectors of one length
+    halves = [shuffle(a, b, [*range(2 * rows)]) for a, b in (planes[:2], planes[2:])]
+    picks = [column * rows + row for row in range(rows) for column in range(columns)]
+    store(dst, shuffle(halves[0], halves[1], picks))
+
+
+@unrolled
+def transpose_lines(
+    width: Constant, dst: Value, dst_rows: Value, src: Value, src_rows: Value
+) -> None:
+    """Read `LANE` bytes from enough input rows to write a whole cache line to each output row.
 
     `dst_rows` and `src_rows` are the addresses of tables of each row's offset from `dst` and `src`.
     """
-    rows = [src + load_word(src_rows, k) for k in range(lines * LINE // width)]
-    columns = load_columns(rows, width, LANE // width)
-    with builder().if_else((streams != 0).raw) as (streaming, cached):
-        with streaming:
-            for k, column in enumerate(columns):
-                stream(dst + load_word(dst_rows, k), column)
-            # Or LLVM merges the last stores of the branches, and drops the hint.
-            builder().asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
-        with cached:
-            for k, column in enumerate(columns):
-                store(dst + load_word(dst_rows, k), column)
+    rows = [src + load_word(src_rows, k) for k in range(LINE // width)]
+    for k, column in enumerate(load_columns(rows, width, LANE // width)):
+        store(dst + load_word(dst_rows, k), column)
+
+
+@unrolled
+def transpose_line_square(
+    width: Constant, dst: Value, dst_rows: Value, src: Value, src_rows: Value
+) -> None:
+    """Transpose a square that is one cache line a side. The tables are those of `transpose_lines`.
+
+    Each line is read once and written once, so it does no harm if they all share a cache set.
+    """
+    side = LANE // width
+    groups = []
+    for first in range(side):
+        rows = range(first, LINE // width, side)
+        lines = [load(src + load_word(src_rows, k), _words(LINE, width)) for k in rows]
+        groups.append(_transpose_parts(lines))
+    for lane, squares in enumerate(zip(*groups)):
+        for k, column in enumerate(_transpose_squares(list(squares), LINE // LANE), lane * side):
+            store(dst + load_word(dst_rows, k), column)
