@@ -75,6 +75,10 @@ def translated(value):
 
 
 def as_torch(value):
+    if isinstance(value, nt.Tensor) and value.is_sparse:
+        parts = as_torch((value._indices(), value._values()))
+        options = {"is_coalesced": value.is_coalesced(), "check_invariants": True}
+        return torch.sparse_coo_tensor(*parts, tuple(value.shape), **options)
     if isinstance(value, nt.Tensor):
         return torch.from_dlpack(value)
     return tuple(map(as_torch, value)) if isinstance(value, tuple | list) else value
