@@ -45,6 +45,14 @@ def _dequantise(torch: Any, weights: Any, scales: Any, zeros: Any) -> Any:
     return ((weights.float() - zeros) * scales).half()
 
 
+def _edges(library: Any, image: Any) -> Any:
+    top, middle, bottom = image[:, :-2], image[:, 1:-1], image[:, 2:]
+    sides = slice(None, -2), slice(2, None)
+    left, right = (top[..., k] + 2 * middle[..., k] + bottom[..., k] for k in sides)
+    above, below = (row[..., :-2] + 2 * row[..., 1:-1] + row[..., 2:] for row in (top, bottom))
+    return library.sqrt((right - left) ** 2 + (below - above) ** 2)
+
+
 def _either(name: str, inputs: Sequence[Input], function: Callable[..., Any]) -> Chain:
     return Chain(name, inputs, function, lambda jax, *arrays: function(jax.numpy, *arrays))
 
@@ -96,14 +104,14 @@ CHAINS = [
         [data(4096, 4096), data(4096, 4096, seed=1)],
         lambda _, a, b: ((a - b) ** 2).mean(1),
     ),
+    _either("Sobel edges 6x841x1280", [data(6, 841, 1280)], _edges),
 ]
 
 
-def _edges(library: Any, image: Any) -> Any:
-    top, middle, bottom = image[:, :-2], image[:, 1:-1], image[:, 2:]
-    left, right = (top[..., k] + 2 * middle[..., k] + bottom[..., k] for k in _SIDES)
-    above, below = (row[..., :-2] + 2 * row[..., 1:-1] + row[..., 2:] for row in (top, bottom))
-    return library.sqrt((right - left) ** 2 + (below - above) ** 2)
+def _project_points(library: Any, points: Any) -> Any:
+    x, y = points[..., 0], points[..., 1]
+    depth = 0.01 * x + 0.02 * y + 1
+    return library.stack([(0.9 * x + 0.1 * y + 4) / depth, (1.1 * y - 0.2 * x - 3) / depth], -1)
 
 
 def _guided_step(library: Any, latents: Any, plain: Any, prompted: Any) -> Any:
@@ -140,10 +148,8 @@ def _drawn(
     return _either(f"{name} {label(shape)}", given, function)._replace(tolerance=tolerance)
 
 
-_SIDES = slice(None, -2), slice(2, None)
-
 HELD_OUT = [
-    _drawn("Sobel edges", _edges, 1, range(3, 9), range(600, 1100), range(800, 1400)),
+    _drawn("homography", _project_points, 1, range(8, 33), range(40_000, 120_000), range(2, 3)),
     _drawn(
         "guided diffusion step", _guided_step, 3, range(8, 33), range(4, 17), range(9000, 17000)
     ),

@@ -4,9 +4,8 @@ Where its pieces need several loops and interleave in the result, those take tur
 which stays in the cache with the inputs that they share.
 """
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from .._backends.interface import Backend, Launch, launch_for
 from .._backends.registry import loop_on
@@ -34,8 +33,8 @@ class Call(NamedTuple):
     """For each of the launch's addresses: an operand, and how many bytes past it."""
 
 
-@cache
-def _implementations(backend: Backend) -> tuple[Any, ...]:
+@caches.small
+def _implementations(backend: Backend) -> tuple[Callable[..., list[SharedLoop]], ...]:
     return backend.implementations.of(Pieces)
 
 
@@ -72,14 +71,27 @@ def launches(outline: Outline, layout: Layout, ttype: TensorType, threads: int) 
     for start in range(0, size, band):
         length = min(band, size - start)
         if start == 0 or length < band:
-            parts = tuple(
-                piece._replace(layouts=tuple(resized(each, dim, length) for each in piece.layouts))
-                for piece in pieces
-            )
-            found = loops_for(parts, ttype.backend)
+            found = loops_for(_band_of(pieces, dim, length), ttype.backend)
         calls += [_call(loop, pieces, dim, start) for loop in found]
     caches.charge(len(calls) * _BYTES_PER_CALL)
     return calls
+
+
+def _band_of(pieces: Sequence[Piece], dim: int, length: int) -> tuple[Piece, ...]:
+    """The pieces of a first band, whose loops will serve the later bands too.
+
+    Views of one operand that move apart from band to band must count as different operands.
+    """
+    operands: dict[tuple[int, int], int] = {}
+    band = []
+    for typed, layouts, start, reads in pieces:
+        renamed = [
+            (operands.setdefault((operand, layout.strides[dim]), len(operands)), offset)
+            for (operand, offset), layout in zip(reads, layouts[1:])
+        ]
+        parts = [resized(layout, dim, length) for layout in layouts]
+        band.append(Piece(typed, tuple(parts), start, tuple(renamed)))
+    return tuple(band)
 
 
 def _call(loop: SharedLoop, pieces: Sequence[Piece], dim: int, index: int) -> Call:

@@ -76,7 +76,8 @@ class Value:
         operands: Operands = []
         tensors: list[tuple[Tensor, int]] = []
         for value in chain:
-            step = [value.name, value.typed, value.layout, value.ttype.dtype, value.dim, value.cost]
+            of = value.ttype.dtype
+            step: list[Any] = [value.name, value.typed, value.layout, of, value.dim, value.cost]
             for arg in value.args:
                 if type(arg) is bytes:
                     step.append((~len(operands), None, 0, None))
@@ -104,7 +105,7 @@ class Value:
         for position, arg in enumerate(self.args):
             if type(arg) is Window and arg.value.stored is not None:
                 arg = view_of(arg.value.stored, arg.layout, arg.shift)
-            if type(arg) is Tensor and is_shared(arg._storage) and arg._layout.numel:
+            if isinstance(arg, Tensor) and is_shared(arg._storage) and arg._layout.numel:
                 found[position] = arg
         return found
 

@@ -223,6 +223,14 @@ def test_pieces_take_turns_on_bands():
     assert nt.equal(nt.compile(function)(x, y), function(x, y))
 
 
+def test_views_that_start_together_move_apart_from_band_to_band():
+    def function(x):
+        return nt.cat([(x - x[:1])[..., :9] * 2, x[..., 9:] + 1], -1)
+
+    x = nt.rand(3, 7000 * nt.get_num_threads(), 20)
+    assert nt.equal(nt.compile(function)(x), function(x))
+
+
 def test_a_cached_chain_tells_one_tensor_from_two():
     function = nt.compile(lambda a, b: (a + 1) * b - 1)
     x, y = nt.full((50,), 2), nt.full((50,), 5)

@@ -133,7 +133,7 @@ def test_results_that_bypass_the_cache(rng, code):
         ("(a - b).mean(dims, keepdim=True)", np.float64),
         ("(a - b).amax(dims)", np.float32),
         ("(a - b).sum(dims)", np.float16),
-        ("(a - b * 2000).sum(dims)", np.int16),
+        ("(a - b * 10**8).sum(dims)", np.int32),
         ("(a > b).sum(dims)", np.float32),
         ("(a - b).norm(dim=dims)", np.float32),
     ],

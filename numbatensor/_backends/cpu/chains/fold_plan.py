@@ -36,8 +36,6 @@ _LEAST_COLUMNS = 64
 """With fewer, each row would wait for the totals of the one before."""
 _LEAST_ELEMENTS_PER_TOTAL = 16
 """Otherwise storing the tiles' totals would cost more than the registers save."""
-_COUNTED = dtypes.bool_, dtypes.uint8, dtypes.int8, dtypes.int16
-"""A tile has too few of these for their sum to overflow an int32."""
 
 
 class Lines(NamedTuple):
@@ -106,8 +104,9 @@ def plan_fold(lines: Lines, count: int, finish: FinishTotals) -> Launch | None:
 def _dtype_of_totals(typed: TypedReduction) -> dtype | None:
     if typed.reduction is SUM and typed.element in FLOATS and typed.out in FLOATS:
         return dtypes.float64 if typed.out is dtypes.float64 else typed.element._opmath
-    if typed.reduction is SUM and typed.element in _COUNTED and typed.out is dtypes.int64:
-        return dtypes.int32
+    if typed.reduction is SUM and typed.out is dtypes.int64:
+        # Narrow inputs do better in a walk, whose loops take more of them at once.
+        return typed.out if max([of.itemsize for of in typed.prologue.stored[1:]]) >= 4 else None
     return typed.element if typed.reduction in (MAX, MIN) and typed.out in WIDE_FLOATS else None
 
 

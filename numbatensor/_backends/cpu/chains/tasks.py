@@ -61,15 +61,13 @@ class _Folder:
         of = form.streams[0].of
         self.reduction = REDUCTIONS[form.fold]
         self.simd = Simd(of, lanes=lanes)
-        self.identity = self.reduction.identity(of)
+        self.identity: Any = self.reduction.identity(of)
 
     def join(self, a: Value, b: Value) -> Value:
         return call_scalar(self.reduction.join, a, b) if a.is_float else a + b
 
     def join_lanes(self, vector: Value) -> Value:
-        if vector.is_float:
-            return fold_lanes(vector, self.reduction.join)
-        return self.simd.convert(sum_lanes(vector))
+        return fold_lanes(vector, self.reduction.join) if vector.is_float else sum_lanes(vector)
 
     def finished(self, totals: Value, divisor: Value) -> Value:
         return totals / self.simd.convert(divisor) if totals.is_float else totals
