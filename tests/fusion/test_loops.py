@@ -1,5 +1,7 @@
 """The CPU's loops for chains, beside eager code, on memory that touches guard pages."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from numbatensor._backends.cpu.backend import CpuBackend
 from numbatensor._backends.cpu.chains import tile_plan
 from numbatensor._backends.cpu.runtime import abi, launcher
 from numbatensor._core import caches
-from numbatensor._fusion import values
+from numbatensor._fusion import banding, values
 
 from ..support import guarded, strided
 
@@ -23,7 +25,8 @@ def forms(monkeypatch):
     planned, kernel_for = [], tile_plan.kernel_for
     monkeypatch.setattr(tile_plan, "kernel_for", lambda x: planned.append(x) or kernel_for(x))
     caches.forget_plans()
-    return planned
+    yield planned
+    caches.forget_plans()
 
 
 def at_a_guard(rng, *shape, dtype=np.float32):
@@ -102,6 +105,41 @@ def test_any_strides_of_the_inputs_and_of_a_destination(rng, forms):
         nt.compile(lambda out, a, b: out.copy_(a * 3 - b))(out, a, b)
         assert np.array_equal(whole, expected), (shape, a.stride(), b.stride(), out.stride())
     assert len(forms) > 5
+
+
+def random_join(seed, x, y):
+    """Pieces that are computed from views of two tensors, joined, and perhaps taken further."""
+    rng = random.Random(seed)
+    dim, is_stacked = rng.choice([-1, -1, -1, 0, 1]), rng.random() < 0.3
+    size = x.shape[dim]
+
+    def view(length):
+        whole = rng.choice([x, x, x, y, x[:1], x[:, :1], x[::-1], x[..., ::-1]]).expand(x.shape)
+        step = rng.choice([1, 1, 2, 3]) if 3 * length <= size else 1
+        part = whole.movedim(dim, 0)[rng.randint(0, size - 1 - step * (length - 1)) :: step]
+        return part[:length].movedim(0, dim)
+
+    pieces, length = [], rng.randint(1, size)
+    for _ in range(rng.randint(1, 4)):
+        if not is_stacked and rng.random() < 0.5:
+            length = min(rng.choice([1, 2, 3, 8, 16, size]), size)
+        a, b = view(length), view(length)
+        pieces.append(rng.choice([lambda a, b: a, nt.sub, lambda a, b: a * 2 + b])(a, b))
+    joined = (nt.stack if is_stacked else nt.cat)(pieces, dim)
+    ends = [
+        *("joined", "joined", "joined.flatten(-2) + 1", "joined.movedim(-1, 0).contiguous()"),
+        *("joined.half() * joined[:1]", "pieces[0].sum(dim)", "pieces[0].amax((0, -1))"),
+    ]
+    return eval(rng.choice(ends), {"joined": joined, "pieces": pieces, "dim": dim})
+
+
+def test_random_joins_in_small_tiles_and_bands(rng, monkeypatch):
+    monkeypatch.setattr(tile_plan, "_TILE_ELEMENTS", 512)
+    for _ in range(30):
+        monkeypatch.setattr(banding, "_BAND_BYTES", rng.choice([1, 4000, 1 << 20]))
+        shape = rng.randint(2, 7), rng.choice([3, 20, 150]), rng.choice([2, 3, 4, 7, 32, 48, 131])
+        x, y = at_a_guard(rng, *shape), at_a_guard(rng, *shape[1:])
+        check(random_join, rng.getrandbits(32), x, y)
 
 
 def test_a_destination_that_is_also_an_input(rng):
