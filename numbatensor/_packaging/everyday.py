@@ -41,7 +41,9 @@ _RARE = (
     "*interleave*.2.? *interleave*.8.2 mirror.2.3 strided_gather.16 square_of_lines.16",
     "transpose_block.2 select_true.2 select_true.16 repeat_pattern.2.* repeat_pattern.16.*",
     "repeat_pattern.?.3.8 repeat_pattern.?.8.3 square_of_lanes.2",
-    "indexed_gather.[128].4 indexed_gather.16.4",
+    "indexed_gather.[128].4 indexed_gather.16.4 gather_runs.4 shuffle_rows.4",
+    "gather_along_rows.*.4 gather_along_rows.2.8 gather_along_rows.16.8",
+    "gather_down_columns.*.4 gather_down_columns.[12].8 gather_down_columns.16.8",
     # Sums in unusual dtypes.
     "*scatter.add.bool *scatter.add.uint8 *scatter.add.int64 reduce.amax.uint64.*",
     "reduce.sum.bool.bool reduce.sum.uint8.uint8 reduce.am??.bool.uint8",

@@ -22,6 +22,8 @@ from ..declaration import op
 from .bounds import all_below, check_range, wrap_indices, wrap_negatives
 
 _TAKE = Take()
+_FEW = 1 << 13
+"""Taking fewer elements than this from a vector costs less than planning it would."""
 _ROWS = Index((0,))
 # Finding a primitive again is quicker than making it.
 _gather_along = caches.small(Gather)
@@ -85,7 +87,7 @@ def index_one(source: Tensor, dim: int, index: Tensor) -> Tensor:
     size = layout.shape[dim]
     result: Tensor
     try:
-        if layout.ndim == 1 < size and index._layout.is_standard:
+        if layout.ndim == 1 < size and index._layout.is_standard and index._layout.numel < _FEW:
             # A loop over a shrinking vector meets a new shape on every turn.
             result = empty(index._layout, source._type)
             run_flat(_TAKE, result, source, index, size, layout.strides[0] * source._type.width)

@@ -1,12 +1,16 @@
 """The implementations of gathers."""
 
+import math
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...._core import caches, dtypes
+from ...._core.integers import ceil_div
 from ...._core.layout import Layout
 from ...._core.records import pack_words
+from ...._jit.kernel import Kernel
 from ...._planner import nest
+from ...._planner.nest import Loops, Nest
 from ...._primitives.indexing.gather import (
     Gather,
     Index,
@@ -24,12 +28,33 @@ from ...interface import Backend, Launch
 from ...registry import loop_on
 from .. import implements, kernel
 from ..loops import records, routines
+from ..loops.records import Window
 from ..loops.walkers import Walker, by_hand
 from ..movement.plan import widen_elements
 from ..runtime import memory
-from ..runtime.launcher import bind, launcher
+from ..runtime.abi import LANE, LINE
+from ..runtime.launcher import bind, launch_on, launcher
 
 _ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), (dtypes.int64,) * 5)
+GROUP = 16
+"""The most elements that a step picks at once."""
+_PICK_TRAFFIC = 8
+_SMALL_BLOCK = 256
+"""A block of fewer elements does not repay the cost of visiting it."""
+_LEAST_BLOCKS = 16
+"""Blocks are made small enough for the threads to have so many."""
+_LEAST_BLOCK_BYTES = 16 << 10
+_MOST_BLOCK_BYTES = 512 << 10
+"""A step cannot read indices beyond its block, so a large one is prefetched more of the time."""
+_LONGEST_RUN_BYTES = 16 << 10
+"""Longer runs are cut, so that the prefetch of the next one is not too early."""
+STREAM_FROM_ROW_BYTES = 1024
+"""In a row of this length, the partial lines at its ends do not matter to streaming."""
+_PANEL_BYTES = 256 << 10
+"""The most of the source that is copied together, to stay in the second-level cache."""
+_PANEL_ROW_BYTES = 256
+_LEAST_PICKS_PER_ELEMENT = 4
+"""A panel repays its copy if the indices pick at least one in so many of its elements."""
 _BROADCAST_AT_ONCE_MAX = 1 << 14
 """The elements of a linear index. With more, it pays to add small indices before they broadcast."""
 
@@ -45,6 +70,27 @@ class GatherOperands(NamedTuple):
     """In bytes, along the dimension that the index runs over."""
 
 
+class PanelWindows(NamedTuple):
+    """`GatherOperands`, and a buffer."""
+
+    out: Window
+    source: Window
+    index: Window
+    size: Window
+    stride: Window
+    panel: Window
+
+
+class Blocks(NamedTuple):
+    """The step of a large gather, and the blocks that suit it."""
+
+    step: Kernel
+    columns: int
+    rows: int
+    streaming: int
+    buffer_elements: int = 0
+
+
 def _routine(width: int, index_width: int) -> routines.Routine:
     step = kernel("movement.strided_gather", "indexed_gather", width, index_width)
     return routines.single(step, (width, width, index_width, 1, 1))
@@ -54,8 +100,13 @@ def _routine(width: int, index_width: int) -> routines.Routine:
 def _walker(width: int, index_width: int, counted_width: int) -> Walker:
     """Its launch counts elements of `counted_width`, of which one index may pick several."""
     routine = _routine(width, index_width)
-    index_traffic = index_width if width == counted_width else 0
-    return Walker(records.GATHERING, lambda _: routine, (), width, 2 * counted_width, index_traffic)
+    traffic = _traffic(counted_width, index_width if width == counted_width else 0)
+    return Walker(records.GATHERING, lambda _: routine, (), width, traffic)
+
+
+def _traffic(width: int, index_width: int) -> int:
+    """Picking single elements takes longer than moving their bytes and their indices does."""
+    return 2 * width + index_width + (_PICK_TRAFFIC if index_width else 0)
 
 
 @implements(Gather)
@@ -67,12 +118,87 @@ def plan_gather(
     width = given_width = out.ttype.width
     source_strides, index_strides, size, stride = gather.lookup(source.layout, index.layout)
     loops = nest.merge(layout.shape, None, layout, source_strides, index_strides)
-    if layout.numel >= records.SMALL:
-        loops, width = widen_elements(loops, width)
     # The stride of a dimension of size 1 can be any number, even one too large for 64 bits.
     stride_bytes = stride * given_width if size > 1 else 0
     operands = GatherOperands(out=out, source=source, index=index, size=size, stride=stride_bytes)
+    if layout.numel >= records.SMALL:
+        loops, width = widen_elements(loops, width)
+        if launch := _plan_large(loops, operands, width):
+            return launch
     return _walker(width, index.ttype.width, given_width).launch(loops, operands)
+
+
+def _plan_large(whole: Nest, operands: Any, width: int) -> Launch | None:
+    """The launch of one of the steps of `gather.py`, if one suits. The nest counts in `width`."""
+    loops = Loops.of(whole)
+    all_columns, all_rows, *batch = loops.shape
+    given_width, index_width = operands.out.ttype.width, operands.index.ttype.width
+    if loops.inner_strides[0] != 1 or all_columns * all_rows < _SMALL_BLOCK:
+        return None
+    blocks = _choose_blocks(loops, width, index_width, operands.size, operands.stride)
+    if blocks is None:
+        return None
+    buffers = [width] if blocks.step.function == "gather_down_columns" else []
+    routine = routines.single(blocks.step, (width, width, index_width, 1, 1), *buffers)
+    walk = records.Walk(columns=blocks.columns, rows=blocks.rows, streaming=blocks.streaming)
+    units = ceil_div(all_columns, blocks.columns) * ceil_div(all_rows, blocks.rows)
+    index_columns, index_rows, *_ = loops.strides[2]
+    traffic = _traffic(given_width, index_width if index_columns and index_rows else 0)
+    program = by_hand(
+        "walk_blocks", routine, walk, blocks.buffer_elements, traffic, units * math.prod(batch)
+    )
+    return launch_on(program + whole, operands)
+
+
+def _choose_blocks(
+    loops: Loops, width: int, index_width: int, size: int, stride: int
+) -> Blocks | None:
+    all_columns, all_rows = loops.shape[:2]
+    (_, out_row), (source_column, source_row), (index_column, index_row) = [
+        each[:2] for each in loops.strides
+    ]
+    share = math.prod(loops.shape) * width // _LEAST_BLOCKS
+    budget = min(max(share, _LEAST_BLOCK_BYTES), _MOST_BLOCK_BYTES) // width
+    row_bytes = all_columns * width
+    streams = row_bytes % LINE == 0 or row_bytes >= STREAM_FROM_ROW_BYTES
+    streaming = records.STREAM_BY_STEP if streams else records.STREAM_NEVER
+
+    if index_column == 0 and source_column == 1:
+        step = kernel("indexing.gather", "gather_runs", index_width)
+        if out_row == all_columns:
+            streaming = records.STREAM_BY_STEP
+        columns = min(all_columns, _LONGEST_RUN_BYTES // width)
+        return Blocks(step, columns, min(all_rows, budget // columns), streaming)
+
+    if (
+        source_column == index_row == 0
+        and out_row == all_columns
+        and row_bytes <= LANE
+        and 0 <= (size - 1) * stride < source_row * width <= LANE
+    ):
+        step = kernel("indexing.gather", "shuffle_rows", index_width)
+        return Blocks(step, all_columns, min(all_rows, budget // all_columns), records.STREAM_NEVER)
+
+    if index_column != 1:
+        return None
+    if source_column == 0 and stride == width:
+        step = kernel("indexing.gather", "gather_along_rows", width, index_width)
+        columns = min(all_columns, budget & -LINE)
+        return Blocks(step, columns, min(all_rows, budget // columns), streaming)
+
+    most = min(_PANEL_ROW_BYTES, _PANEL_BYTES // max(size, 1)) // width & -GROUP
+    if (
+        source_column == 1
+        and source_row == 0
+        and most
+        and all_columns >= GROUP
+        and size <= all_rows * _LEAST_PICKS_PER_ELEMENT
+    ):
+        step = kernel("indexing.gather", "gather_down_columns", width, index_width)
+        columns = min(all_columns, most)
+        rows = min(all_rows, max(budget // columns, size * _LEAST_PICKS_PER_ELEMENT))
+        return Blocks(step, columns, rows, records.STREAM_BY_STEP, size * columns)
+    return None
 
 
 @implements(Index)

@@ -41,8 +41,8 @@ _COUNT_TRAFFIC_FROM_ELEMENTS = 1 << 21
 """From so many elements, traffic decides whether to stream, and a broadcast operand adds none."""
 _STREAM_FROM_ROW_BYTES = 256
 """Shorter rows are buffered together before they are streamed out."""
-_OUT, _SOURCE, _INDEX = range(3)
-"""The operands of a copy or a gather."""
+_OUT, _SOURCE = range(2)
+"""The operands of a copy."""
 
 
 @inlined
@@ -175,16 +175,6 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
     copies_runs = has_runs and demand.method == records.COPYING
     budget = BLOCK_BYTES // demand.width
     traffic = demand.traffic
-    effort = 1
-    if demand.method == records.GATHERING:
-        copies_runs = has_runs and stride_of(nest, 0, _INDEX) == 0
-        if copies_runs:
-            budget *= 4
-        else:
-            traffic += demand.index_traffic
-            effort = 2
-            # Short turns on a long row keep memory busy with the indices and the output at once.
-            budget = budget * (1 if all_columns >= budget // 2 else demand.width) // 4
     if demand.method == records.COMPUTING and header.numel >= _COUNT_TRAFFIC_FROM_ELEMENTS:
         traffic = 0
         for k in range(header.operands):
@@ -224,6 +214,6 @@ def choose_blocks(_: int, args: Words, nargs: int) -> int:
         blocks=0,
         parts=0,
         state_bytes=0,
-        effort=effort,
+        effort=1,
     )
-    return write_program(args, walk, units, traffic * effort, is_large)
+    return write_program(args, walk, units, traffic, is_large)

@@ -84,8 +84,6 @@ class Demand(NamedTuple):
     """The bytes that an element counts as, when blocks are sized."""
     traffic: int
     out_width: int = 0
-    index_traffic: int = 0
-    """The added traffic of a gather whose indices do not pick whole runs."""
     short_line: int = 32
     """A line of fewer elements is too short for the step, unless it is put beside others."""
     few_lines: int = 16

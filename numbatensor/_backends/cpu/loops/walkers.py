@@ -40,7 +40,6 @@ class Walker(dict[bytes, bytes]):
         movable: Sequence[int],
         width: int,
         traffic: int,
-        index_traffic: int = 0,
         **limits: int,
     ) -> None:
         plain = routine([records.MOVE_NOT] * len(movable))
@@ -53,7 +52,6 @@ class Walker(dict[bytes, bytes]):
             width=width,
             traffic=traffic,
             out_width=plain.widths[0],
-            index_traffic=index_traffic,
             **limits,
         )
         self.routine = routine
@@ -97,10 +95,13 @@ def read_choice(chosen: bytes) -> tuple[abi.Head, records.Walk]:
     return unpack(abi.Head, chosen), unpack(records.Walk, chosen, records.WALK_AT)
 
 
-def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int) -> bytes:
+def by_hand(
+    task: str, routine: Routine, walk: records.Walk, elements: int, traffic: int, units: int = 0
+) -> bytes:
     """The program of a walk that Python chose, but for its nest. A buffer has so many elements."""
-    buffer_bytes = round_up(elements * max(routine.widths), abi.LINE)
-    windows_at = (routine.buffers + bool(walk.streaming)) * buffer_bytes
+    widest = max([routine.widths[0], *routine.widths[routine.operands :]])
+    buffer_bytes = round_up(elements * widest, abi.LINE)
+    windows_at = (routine.buffers + (walk.streaming == records.STREAM_FROM_BUFFER)) * buffer_bytes
     scratch = windows_at + records.WINDOW_BYTES * len(routine.widths) + records.ODOMETER_BYTES
     body = (
         *records.Scratch(routine.operands, buffer_bytes, windows_at),
@@ -108,7 +109,8 @@ def by_hand(task: str, routine: Routine, walk: records.Walk, elements: int, traf
         *[0] * routine.operands,
     )
     return (
-        program(kernel("loops.walk", task), body, traffic=traffic, scratch=scratch) + routine.pack()
+        program(kernel("loops.walk", task), body, traffic=traffic, scratch=scratch, units=units)
+        + routine.pack()
     )
 
 

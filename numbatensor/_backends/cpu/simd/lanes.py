@@ -89,6 +89,11 @@ def fold_lanes(vector: Value, join: Callable[..., Any]) -> Value:
     return Value(builder().extract_element(vector.raw, I64(0)))
 
 
+def with_lane(vector: Value, lane: int, number: Value) -> Value:
+    """A vector with another number in one lane."""
+    return Value(builder().insert_element(vector.raw, number.raw, I64(lane)))
+
+
 def deinterleave(a: Value, b: Value) -> tuple[Value, Value]:
     """The even lanes of two vectors, and their odd lanes."""
     both = 2 * a.lanes

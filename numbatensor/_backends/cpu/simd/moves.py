@@ -27,9 +27,9 @@ def store(address: Value, value: Value) -> None:
 
 @unrolled
 def stream(address: Value, vector: Value) -> None:
-    """Store whole cache lines at an aligned address, past the cache."""
+    """Store at an aligned address, past the cache. Stores in a row must fill whole lines."""
     pointer = builder().inttoptr(address.raw, vector.raw.type.as_pointer())
-    stored = builder().store(vector.raw, pointer, align=LINE)
+    stored = builder().store(vector.raw, pointer, align=min(vector.nbytes, LINE))
     stored.set_metadata("nontemporal", builder().module.add_metadata([I32(1)]))
 
 

@@ -1,7 +1,8 @@
 """Rearrangements of lanes that LLVM's generic vectors cannot express, on vectors of 32 bytes.
 
-`permuting_loader` serves every target. The rest are AVX2's own instructions for bytes and 16-bit
-integers, which work on each half of a vector apart. Their caller tests `target.has_avx2()`.
+`permuting_loader` and `byte_shuffler` serve every target. The rest are AVX2's own instructions for
+bytes and 16-bit integers, which work on each half of a vector apart. Their caller tests
+`target.has_avx2()`.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from ...._jit import target
 from ...._jit.codegen.machine import I32, I64, call_llvm
 from ..runtime.abi import LANE
 from .lanes import select
-from .moves import load
+from .moves import load, store
+from .tracing import unrolled
 from .value import Value, builder, shuffle
 
 _BYTES = ir.VectorType(ir.IntType(8), 32)
@@ -49,6 +51,26 @@ def _pick_singly(address: Value, picks: Value) -> Value:
         pick = Value(builder().extract_element(picks.raw, lane)).astype(I64, is_signed=False)
         found = builder().insert_element(found, load(address + pick * 4, I32).raw, lane)
     return Value(found)
+
+
+def byte_shuffler() -> Callable[[Value, Value, Value], None]:
+    """`shuffle(dst, src, picks)`: store the bytes of the lane at `src` that those at `picks` name.
+
+    They must be below 16. Call this in a kernel's builder, since it asks about the target.
+    """
+    return _shuffle_in_a_register if target.has_avx2() else _shuffle_singly
+
+
+@unrolled
+def _shuffle_in_a_register(dst: Value, src: Value, picks: Value) -> None:
+    lane = ir.VectorType(_BYTES.element, LANE)
+    store(dst, _x86("ssse3.pshuf.b.128", lane, load(src, lane), load(picks, lane)))
+
+
+@unrolled
+def _shuffle_singly(dst: Value, src: Value, picks: Value) -> None:
+    for k in range(LANE):
+        store(dst + k, load(src + load(picks + k, _BYTES.element).astype(I64), _BYTES.element))
 
 
 def unpack_bytes(a: Value, b: Value) -> tuple[Value, Value]:

@@ -89,6 +89,10 @@ class Value:
         return self.raw.type.element if self.lanes else self.raw.type
 
     @property
+    def nbytes(self) -> int:
+        return max(self.lanes, 1) * _bits(self.element) // 8
+
+    @property
     def is_float(self) -> bool:
         return not isinstance(self.element, ir.IntType)
 
@@ -125,6 +129,10 @@ class Value:
 
     def __bool__(self) -> bool:
         raise TypeError("a Value is not known until run time: use `when` or `select`")
+
+    def is_not_below(self, other: "Value") -> "Value":
+        """`self >= other` for unsigned integers, so that a negative one is huge."""
+        return Value(builder().icmp_unsigned(">=", self.raw, other.raw))
 
     def like(self, other: Operand) -> "Value":
         """A Python number or a single value, converted to this value's type and lanes."""
