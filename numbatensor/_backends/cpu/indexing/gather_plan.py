@@ -39,6 +39,7 @@ _ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), 
 GROUP = 16
 """The most elements that a step picks at once."""
 _PICK_TRAFFIC = 8
+"""Picking one element takes as long as moving so many more bytes would."""
 _SMALL_BLOCK = 256
 """A block of fewer elements does not repay the cost of visiting it."""
 _LEAST_BLOCKS = 16
@@ -75,7 +76,7 @@ class PanelWindows(NamedTuple):
 
     out: Window
     source: Window
-    index: Window
+    indices: Window
     size: Window
     stride: Window
     panel: Window
@@ -88,7 +89,7 @@ class Blocks(NamedTuple):
     columns: int
     rows: int
     streaming: int
-    buffer_elements: int = 0
+    panel_elements: int = 0
 
 
 def _routine(width: int, index_width: int) -> routines.Routine:
@@ -105,7 +106,7 @@ def _walker(width: int, index_width: int, counted_width: int) -> Walker:
 
 
 def _traffic(width: int, index_width: int) -> int:
-    """Picking single elements takes longer than moving their bytes and their indices does."""
+    """For one element. The index has no width if each of its elements serves many."""
     return 2 * width + index_width + (_PICK_TRAFFIC if index_width else 0)
 
 
@@ -129,23 +130,23 @@ def plan_gather(
 
 
 def _plan_large(whole: Nest, operands: Any, width: int) -> Launch | None:
-    """The launch of one of the steps of `gather.py`, if one suits. The nest counts in `width`."""
+    """The launch of a step for large gathers, if one suits. The nest counts in `width`."""
     loops = Loops.of(whole)
     all_columns, all_rows, *batch = loops.shape
     given_width, index_width = operands.out.ttype.width, operands.index.ttype.width
-    if loops.inner_strides[0] != 1 or all_columns * all_rows < _SMALL_BLOCK:
+    if loops.inner_strides[0] != 1 or all_columns * all_rows < _SMALL_BLOCK or not operands.size:
         return None
     blocks = _choose_blocks(loops, width, index_width, operands.size, operands.stride)
     if blocks is None:
         return None
-    buffers = [width] if blocks.step.function == "gather_down_columns" else []
+    buffers = [width] if blocks.panel_elements else []
     routine = routines.single(blocks.step, (width, width, index_width, 1, 1), *buffers)
     walk = records.Walk(columns=blocks.columns, rows=blocks.rows, streaming=blocks.streaming)
     units = ceil_div(all_columns, blocks.columns) * ceil_div(all_rows, blocks.rows)
     index_columns, index_rows, *_ = loops.strides[2]
     traffic = _traffic(given_width, index_width if index_columns and index_rows else 0)
     program = by_hand(
-        "walk_blocks", routine, walk, blocks.buffer_elements, traffic, units * math.prod(batch)
+        "walk_blocks", routine, walk, blocks.panel_elements, traffic, units * math.prod(batch)
     )
     return launch_on(program + whole, operands)
 
@@ -164,7 +165,7 @@ def _choose_blocks(
     streaming = records.STREAM_BY_STEP if streams else records.STREAM_NEVER
 
     if index_column == 0 and source_column == 1:
-        step = kernel("indexing.gather", "gather_runs", index_width)
+        step = kernel("indexing.gather_runs", "gather_runs", index_width)
         if out_row == all_columns:
             streaming = records.STREAM_BY_STEP
         columns = min(all_columns, _LONGEST_RUN_BYTES // width)
@@ -176,17 +177,17 @@ def _choose_blocks(
         and row_bytes <= LANE
         and 0 <= (size - 1) * stride < source_row * width <= LANE
     ):
-        step = kernel("indexing.gather", "shuffle_rows", index_width)
+        step = kernel("indexing.gather_runs", "shuffle_rows", index_width)
         return Blocks(step, all_columns, min(all_rows, budget // all_columns), records.STREAM_NEVER)
 
     if index_column != 1:
         return None
     if source_column == 0 and stride == width:
-        step = kernel("indexing.gather", "gather_along_rows", width, index_width)
+        step = kernel("indexing.gather_elements", "gather_along_rows", width, index_width)
         columns = min(all_columns, budget & -LINE)
         return Blocks(step, columns, min(all_rows, budget // columns), streaming)
 
-    most = min(_PANEL_ROW_BYTES, _PANEL_BYTES // max(size, 1)) // width & -GROUP
+    most = min(_PANEL_ROW_BYTES, _PANEL_BYTES // size) // width & -GROUP
     if (
         source_column == 1
         and source_row == 0
@@ -194,7 +195,7 @@ def _choose_blocks(
         and all_columns >= GROUP
         and size <= all_rows * _LEAST_PICKS_PER_ELEMENT
     ):
-        step = kernel("indexing.gather", "gather_down_columns", width, index_width)
+        step = kernel("indexing.gather_elements", "gather_down_columns", width, index_width)
         columns = min(all_columns, most)
         rows = min(all_rows, max(budget // columns, size * _LEAST_PICKS_PER_ELEMENT))
         return Blocks(step, columns, rows, records.STREAM_BY_STEP, size * columns)

@@ -65,6 +65,15 @@ def stream_bytes(dst: int, src: int, nbytes: int, ahead: int) -> None:
 
 
 @inlined
+def prefetch_run(start: int, nbytes: int) -> None:
+    """Prefetch every cache line that a run touches."""
+    line = start & -LINE
+    while line < start + nbytes:
+        prefetch(line)
+        line += LINE
+
+
+@inlined
 def stream_run(dst: int, src: int, nbytes: int, ahead: int) -> None:
     """`stream_bytes` with prefetching, for loops over runs that may be as short as one line."""
     if (dst | nbytes) & (LINE - 1):
