@@ -99,7 +99,7 @@ print(ready - start, time.perf_counter() - ready)
 """
     first, own = map(float, python("-c", code, **cold(tmp_path)).split())
     note(
-        "start-up",
+        "cold kernels",
         f"cold {kernel[1]}: {own:.2f} s, after {first:.1f} s for Numba, the launcher and a copy",
     )
 

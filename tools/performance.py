@@ -1,7 +1,8 @@
 """Renew the figures of `docs/performance.md` and the README from runs of the benchmarks.
 
 A run may be partial. Each family that it timed replaces that family in `docs/performance.csv`, and
-the tables and the chart are made from that file. A section is what lies between `<!-- NAME -->` and
+the tables and the chart are made from that file. Of several runs of one family, the median is kept,
+and one table gives their range. A section is what lies between `<!-- NAME -->` and
 `<!-- end -->`. One for which there are no figures is left alone, as is the prose.
 """
 
@@ -10,7 +11,7 @@ import csv
 import json
 import re
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from matplotlib.figure import Figure
 
@@ -37,11 +38,24 @@ HEADLINES = {
 }
 CALLS = ("view calls", "tiny kernel calls")
 COMPILED = "compile", "compile, held out"
-BY_CASE = "programs", *COMPILED, "compile, on NumPy's memory", "compile, tiny", "first run"
+BY_CASE = "programs", "first run"
 NEW_SHAPES = ", new shapes"
+RANGES = {
+    "hptt": ("HPTT's transpositions", "copy"),
+    "hptt, held out": ("transpositions like those, held out", "copy"),
+    "transpose": ("matrices, images and attention heads, transposed", "copy"),
+    "gather": ("`index_select` and `gather`", "PyTorch"),
+    "gather, held out": ("`index_select` and `gather`, held out", "PyTorch"),
+    "compile, held out": ("chains, held out", "jax.jit"),
+    "compile, on NumPy's memory": ("chains on memory that NumPy shares", "eager"),
+    "compile, tiny": ("chains on tensors too small to fuse", "eager"),
+    "view calls" + NEW_SHAPES: ("views of new shapes", "PyTorch"),
+    "tiny kernel calls" + NEW_SHAPES: ("ops on new shapes", "PyTorch"),
+}
+"""The families whose range over several runs is shown, each with its title and its yardstick."""
 SWEEP = "sweep: "
 EVERYDAY = {call.source for call in SWEPT if call.everyday}
-WORST_SHOWN = 20
+WORST_SHOWN = 12
 
 
 def rows_of(run):
@@ -54,6 +68,44 @@ def rows_of(run):
             row["seconds"][about["contender"]] = benchmark["stats"]["median"] / about["calls"]
     swept = [each | {"family": SWEEP + each["family"]} for each in run.get("sweep", ())]
     return [row for row in (*rows.values(), *swept) if OURS in row["seconds"]]
+
+
+def repeats(runs):
+    """For each family, its rows from every run that timed it."""
+    found = {}
+    for run in runs:
+        timed = {}
+        for row in rows_of(run):
+            timed.setdefault(row["family"], []).append(row)
+        for family, rows in timed.items():
+            found.setdefault(family, []).append(rows)
+    return found
+
+
+def ratios_of(rows, yardstick):
+    ratios = [speedups(row["seconds"]) for row in rows]
+    return [each[yardstick] for each in ratios if yardstick in each]
+
+
+def median_run(family, runs):
+    """Of an even number, the slower of the two in the middle."""
+    _, yardstick = RANGES.get(family, ("", "PyTorch"))
+    ordered = sorted(runs, key=lambda rows: geometric_mean(ratios_of(rows, yardstick) or [1]))
+    return ordered[(len(runs) - 1) // 2]
+
+
+def range_table(families):
+    """It is empty unless all its families were timed, so that a partial run leaves it alone."""
+
+    def spread(figures):
+        return f"{median(figures):.2f} ({min(figures):.2f} to {max(figures):.2f})"
+
+    rows = []
+    for family, (title, yardstick) in RANGES.items() if RANGES.keys() <= families.keys() else ():
+        runs = [ratios_of(rows, yardstick) for rows in families[family]]
+        means, worsts = ([how(run) for run in runs] for how in (geometric_mean, min))
+        rows.append([title, str(len(runs[0])), yardstick, spread(means), spread(worsts)])
+    return table(["work", "cases", "against", "mean", "worst"], rows)
 
 
 def renewed(path, new):
@@ -110,7 +162,7 @@ def summary(ratios, column, how=geometric_mean):
 
 def case_table(cases):
     ratios = ratios_by_column(cases)
-    columns = [name for name in ratios if name != "faster"]
+    columns = [name for name in ratios if not name.startswith("faster")]
     rows = []
     for name, seconds in cases.items():
         own = {column: [ratio] for column, ratio in speedups(seconds).items()}
@@ -218,10 +270,11 @@ def sections(rows):
     everyday = [each for each in results if each["case"] in EVERYDAY]
     every_op = results if len(results) > len(everyday) else []
     judged = {name: families.get(name, {}) for name in ("programs", *COMPILED)} | large(families)
-    sweeps = {"everyday": everyday, "every op": every_op}
+    held_out = {f"{name}, held out": row for name, row in families.get(COMPILED[1], {}).items()}
     return {
         "headlines": headline_table(families, everyday, sweep.counted(every_op)),
-        **{name: table(*sweep.by_family_and_size(found)) for name, found in sweeps.items()},
+        "every op": table(*sweep.by_family_and_size(every_op)),
+        "compile": case_table(families.get(COMPILED[0], {}) | held_out),
         "sweep losses": sweep_losses(results) if results else "",
         **{name: case_table(families.get(name, {})) for name in BY_CASE},
         "families": family_table(large(families)),
@@ -248,9 +301,7 @@ def draw(families, path):
         axes.axvline(1, color="black", linewidth=0.8)
         axes.set(xscale="log", title=f"Speed relative to {peer}", ylim=(len(rows) - 0.4, -0.6))
         axes.xaxis.set_major_formatter("{x:g}x")
-        axes.set_yticks(
-            range(len(rows)), [name.replace("hptt", "HPTT transpositions") for name in rows]
-        )
+        axes.set_yticks(range(len(rows)), [name.replace("hptt", "HPTT") for name in rows])
         axes.tick_params(axis="y", length=0)
         axes.spines[["top", "right", "left"]].set_visible(False)
         axes.grid(axis="x", color="0.9")
@@ -263,8 +314,9 @@ def draw(families, path):
 
 
 def write(runs, root=ROOT):
-    rows = renewed(root / DATA, [row for run in runs for row in rows_of(run)])
-    texts = sections(rows)
+    families = repeats(runs)
+    rows = renewed(root / DATA, [row for each in families.items() for row in median_run(*each)])
+    texts = sections(rows) | {"ranges": range_table(families)}
     for run in runs:
         if "machine_info" in run:
             texts |= {"machine": machine(run), **notes(run)}

@@ -1,5 +1,5 @@
 """Benchmark cases and their report, shared by `numbatensor bench` and `pytest benchmarks/`."""
 
-from . import computing, movement
+from . import computing, drawn, movement
 
-CASES = [*movement.CASES, *computing.CASES]
+CASES = [*movement.CASES, *drawn.transpositions(), *drawn.gathers(), *computing.CASES]

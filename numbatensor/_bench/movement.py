@@ -32,7 +32,7 @@ _HPTT = [
 ]
 
 
-def _into(shape: Ints, order: Ints) -> Case:
+def permute_into(shape: Ints, order: Ints) -> Case:
     def numpy(x: Any, out: Any) -> Any:
         np.copyto(out, x.transpose(order))
         return out
@@ -132,7 +132,7 @@ def _selections() -> Iterator[Case]:
     yield _where("where, broadcast", (1080, 1920, 1), (1080, 1920, 3), "uint8")
 
 
-def _index_select(shape: Ints, dim: int, count: int, dtype: str = "float32") -> Case:
+def index_select(shape: Ints, dim: int, count: int, dtype: str = "float32") -> Case:
     return Case(
         "gather",
         f"index_select {count} of {label(shape, dtype)} on {dim}",
@@ -143,7 +143,7 @@ def _index_select(shape: Ints, dim: int, count: int, dtype: str = "float32") -> 
     )
 
 
-def _gather(shape: Ints, dim: int, dtype: str = "float32") -> Case:
+def gather(shape: Ints, dim: int, dtype: str = "float32") -> Case:
     return Case(
         "gather",
         f"gather {label(shape, dtype)} on {dim}",
@@ -154,19 +154,19 @@ def _gather(shape: Ints, dim: int, dtype: str = "float32") -> Case:
 
 
 def _gathers() -> Iterator[Case]:
-    yield _index_select((50_257, 768), 0, 8192)
-    yield _index_select((1000, 64), 0, 1024)
-    yield _index_select((100_000, 128), 0, 500_000)
-    yield _index_select((1_000_000, 3), 0, 1_000_000)
-    yield _index_select((4_000_000,), 0, 4_000_000, "int64")
-    yield _index_select((2048, 2048), 1, 1024)
-    yield _index_select((64, 512, 64), 1, 300, "float16")
-    yield _index_select((1080, 1920, 3), 2, 3, "uint8")
+    yield index_select((50_257, 768), 0, 8192)
+    yield index_select((1000, 64), 0, 1024)
+    yield index_select((100_000, 128), 0, 500_000)
+    yield index_select((1_000_000, 3), 0, 1_000_000)
+    yield index_select((4_000_000,), 0, 4_000_000, "int64")
+    yield index_select((2048, 2048), 1, 1024)
+    yield index_select((64, 512, 64), 1, 300, "float16")
+    yield index_select((1080, 1920, 3), 2, 3, "uint8")
     for dim in (0, 1):
-        yield _gather((256, 256), dim)
-        yield _gather((2047, 2049), dim)
-    yield _gather((64, 256, 256), 1, "float16")
-    yield _gather((4096, 4096), 1, "uint8")
+        yield gather((256, 256), dim)
+        yield gather((2047, 2049), dim)
+    yield gather((64, 256, 256), 1, "float16")
+    yield gather((4096, 4096), 1, "uint8")
 
 
 def _cast(source: str, target: str, size: int) -> Case:
@@ -203,7 +203,7 @@ def _casts() -> Iterator[Case]:
 
 
 CASES = [
-    *(_into(*row) for row in _HPTT),
+    *(permute_into(*row) for row in _HPTT),
     *_permutations(),
     *_joins(),
     *_selections(),

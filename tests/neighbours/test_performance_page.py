@@ -69,6 +69,26 @@ def test_every_section_is_rewritten_and_the_prose_stays(root):
     assert (root / performance.CHART).read_bytes().startswith(b"\x89PNG")
 
 
+def test_of_three_runs_the_median_is_kept_and_the_range_is_shown(root):
+    def run(ours):
+        seconds = dict.fromkeys(("torch", "copy", "eager", "jax.jit"), 6) | {"numbatensor": ours}
+        benchmarks = [
+            {
+                "extra_info": {"family": family, "case": case, "contender": who, "calls": 1},
+                "stats": {"median": time * (factor if who == "numbatensor" else 1)},
+            }
+            for family in performance.RANGES
+            for case, factor in (("a", 2), ("b", 0.5))
+            for who, time in seconds.items()
+        ]
+        return {"benchmarks": benchmarks}
+
+    performance.write([run(2), run(6), run(3)], root)
+    readme, page = pages(root)
+    assert "| 2 | copy | 2.00 (1.00 to 3.00) | 1.00 (0.50 to 1.50) |" in page
+    assert "| transposition | 2.0x |" in readme
+
+
 def test_a_partial_run_renews_only_its_own_figures(root):
     performance.write([made_up_run(), made_up_sweep(8)], root=root)
     performance.write([made_up_sweep(18)], root=root)
