@@ -1,5 +1,7 @@
 """The routes of a matrix product on the CPU."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -71,6 +73,25 @@ def test_large_products_of_any_layout_between_guard_pages(rng, dtype):
         found = nt.baddbmm(bias, a, b) if batch else nt.addmm(bias, a, b)
         assert nt.equal(a @ b, nt.from_numpy(left @ right).to(dtype))
         assert nt.equal(found, nt.from_numpy(left @ right + added).to(dtype))
+
+
+@pytest.mark.parametrize("dtype", [nt.float32, nt.float64, nt.bfloat16])
+def test_a_long_k_with_operands_in_either_order(rng, dtype):
+    """`x.T @ x` is the usual case. The pieces of k take a route of their own."""
+    for m, n in (64, 64), (5, 33), (40, 20), (3, 64):
+        left, right = (guarded(rng, (4700, side), np.int8) % 2 for side in (m, n))
+        expected = nt.from_numpy(left.T.astype(float) @ right).to(dtype)
+        a, b = nt.from_numpy(left).to(dtype).T, nt.from_numpy(right).to(dtype)
+        for x, y in product((a, a.contiguous()), (b, b.T.contiguous().T)):
+            assert nt.equal(x @ y, expected), (m, n, x.stride(), y.stride())
+
+
+@pytest.mark.parametrize("dtype", [nt.float32, nt.bfloat16])
+def test_rows_that_overlap(rng, dtype):
+    signal, weight = guarded(rng, (400,), np.int8) % 3, guarded(rng, (300, 128), np.int8) % 2
+    windows = np.lib.stride_tricks.sliding_window_view(signal, 300)
+    found = nt.from_numpy(signal).to(dtype).unfold(0, 300, 1) @ nt.from_numpy(weight).to(dtype)
+    assert nt.equal(found, nt.from_numpy(windows.astype(float) @ weight).to(dtype))
 
 
 @pytest.mark.parametrize("m", [7, 60])

@@ -89,6 +89,7 @@ def _unit_columns(p: Product, row_blocks: int, multiple: int) -> int:
 
 def launch_blocked(p: Product) -> Launch:
     """A product in cache blocks. `a` has contiguous rows, in the dtype that is computed."""
+    assert p.a.column_stride == 1
     width = p.dtype._opmath.itemsize
     panel_columns = PANEL_BYTES // width
     mc = _equal_part(p.m, _MC, MR)

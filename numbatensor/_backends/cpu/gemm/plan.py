@@ -155,11 +155,11 @@ def _launch_split_k(p: Product) -> Launch:
         a=p.a._replace(batch_strides=(a_piece_stride, *p.a.batch_strides)),
         b=p.b._replace(batch_strides=(b_piece_stride, *p.b.batch_strides)),
     )
-    multiply_pieces = _launch(pieces)
-    multiply_last = _launch(p._replace(k=p.k - whole_pieces * piece))
+    multiply_pieces = _launch_part(pieces)
+    multiply_last = _launch_part(p._replace(k=p.k - whole_pieces * piece))
     ones = Matrix(p.a.spec, (), row_stride=1, column_stride=0)
     rows = Matrix(p.b.spec, (), row_stride=outputs, column_stride=1)
-    add_up = _launch(p._replace(batch=(), m=1, n=outputs, k=whole_pieces + 1, a=ones, b=rows))
+    add_up = _launch_part(p._replace(batch=(), m=1, n=outputs, k=whole_pieces + 1, a=ones, b=rows))
     one = _ONES[p.dtype].ctypes.data
 
     def launch(count: int, out: int, a: int, b: int) -> object:
@@ -189,8 +189,12 @@ _LAUNCHERS: dict[Route, Callable[[Product], Launch]] = {
 _ADD_ROWS_OF_BIAS = Route.GEMV, Route.DOT_TILES, Route.BLOCKED, Route.GEMM
 
 
-def _launch(p: Product) -> Launch:
-    return _LAUNCHERS[select_route(p)](p)
+def _launch_part(p: Product) -> Launch:
+    """A part of a split product. Its operands cannot be staged, so they are read as they lie."""
+    route = select_route(p)
+    if route is Route.BLOCKED and p.a.column_stride != 1:
+        route = Route.GEMM
+    return _LAUNCHERS[route](p)
 
 
 def _adds_bias(route: Route, p: Product, bias: Spec) -> bool:
@@ -221,8 +225,9 @@ def plan_matmul(
         suitable = in_blas_layout(p.a, p.m, p.k), in_blas_layout(p.b, p.k, p.n)
         p = describe_matmul(p.out, *suitable, None)
     if route is Route.BLOCKED:
-        rows = p.a.spec if p.a.column_stride == 1 else p.a.spec.contiguous()
-        p = describe_matmul(p.out, rows.cast(p.dtype._opmath), p.b.spec, bias)
+        rows = p.a.spec.cast(p.dtype._opmath)  # which may reorder dimensions that overlap
+        rows = rows if rows.strides[-1] == 1 else rows.contiguous()
+        p = describe_matmul(p.out, rows, p.b.spec, bias)
     launch = _LAUNCHERS[route](p)
     if p.out is out and p.a.spec is a and p.b.spec is b:
         return launch
