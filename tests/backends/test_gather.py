@@ -99,3 +99,12 @@ def test_channels(steps, rng, dtype):
         source = guarded(rng, (rng.randint(3000, 40_000), channels), dtype)
         check(rng, source[:, rng.choice([0, 0, 1]) :], 1, (picked,))
     assert "shuffle_rows" in steps
+
+
+def test_channels_whose_last_reaches_into_the_next_pixel(rng):
+    """Pairs of bytes move as one element, and here one starts on a pixel's last byte."""
+    pixels = 90_000
+    signal = guarded(rng, (4 * pixels + 1,), np.uint8)
+    source = np.lib.stride_tricks.as_strided(signal, (pixels, 4, 2), (4, 1, 1))
+    found = nt.from_numpy(source).index_select(1, nt.tensor([3, 0]))
+    same(found.numpy(), source[:, [3, 0]])

@@ -175,7 +175,8 @@ def _choose_blocks(
         source_column == index_row == 0
         and out_row == all_columns
         and row_bytes <= LANE
-        and 0 <= (size - 1) * stride < source_row * width <= LANE
+        and stride >= 0
+        and (size - 1) * stride + width <= source_row * width <= LANE
     ):
         step = kernel("indexing.gather_runs", "shuffle_rows", index_width)
         return Blocks(step, all_columns, min(all_rows, budget // all_columns), records.STREAM_NEVER)
