@@ -105,6 +105,8 @@ def _transposed_move(columns: CopyDim, rows: CopyDim, width: int, numel: int) ->
     """The rows and the columns that one move transposes, or 1 and 1 if no such move suits."""
     if not columns.dst_stride == rows.src_stride == width <= LANE // SQUARE:
         return 1, 1
+    if columns.src_stride == width:  # windows that overlap, whose rows move as runs
+        return 1, 1
     if min(rows.size, columns.size) >= SQUARE:
         return SQUARE, SQUARE
     if numel >= _PIXELS_FROM_ELEMENTS and max(rows.size, columns.size) >= PIXELS:
