@@ -58,7 +58,10 @@ def test_the_comparison_can_fail():
 
 def test_the_manual_has_every_model_and_its_examples_run():
     assert [name for name in MODELS if f"| {name} |" not in suite.PAGE.read_text()] == []
-    examples = "from tests.test_docs import *; [check_examples(x) for x in WITH_MODELS]"
+    examples = (
+        "import numbatensor; numbatensor.install_as_torch()\n"  # as the README's wheel does
+        "from tests.test_docs import *; check_examples(README)"
+    )
     subprocess.run([sys.executable, "-c", examples], env=suite.variables(), cwd=ROOT, check=True)
 
 
