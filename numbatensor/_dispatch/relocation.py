@@ -52,6 +52,7 @@ def length_of(storage: Storage) -> int:
 
 
 def is_resizable(storage: Storage) -> bool:
+    """Whether the memory is ours to replace: not borrowed, mapped or shared."""
     return type(storage) is not BorrowedStorage
 
 
@@ -77,6 +78,11 @@ def _references(tensor: Tensor) -> int:
 
 
 _WHEN_ALONE = _references(allocate(row_major((0,)), HOST_TYPES[dtypes.uint8]))
+
+
+def is_sole_holder(tensor: Tensor) -> bool:
+    """Whether nothing else refers to a tensor's storage."""
+    return _references(tensor) <= _WHEN_ALONE
 
 
 def find_viewers(tensors: Iterable[Tensor]) -> list[list[Tensor]]:

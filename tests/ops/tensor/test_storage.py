@@ -1,4 +1,5 @@
 import gc
+import weakref
 
 import numpy as np
 import pytest
@@ -37,6 +38,54 @@ def test_what_is_no_tensor_keeps_the_old_memory(size, export):
     x.resize_(24 * size).fill_(2)
     nt.full((8 * size,), 3, dtype=nt.uint8)  # it would take the old block, if that had been freed
     assert set(exported.tolist()) == {1}
+
+
+@pytest.mark.filterwarnings("ignore:.*resized")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "torch.add(source, 0, out=out)",
+        "torch.cat([source[:4], source[4:]], out=out)",
+        "torch.index_select(source, 0, torch.arange(6), out=out)",
+        "torch.cumsum(source[:, None], 1, out=out)",
+    ],
+)
+def test_views_follow_an_output_that_grows(torch, code):
+    x = torch.zeros(4, dtype=torch.int64)
+    out, storage = x[1:2], x.untyped_storage()
+    eval(code, {"torch": torch, "source": torch.arange(1, 7), "out": out})
+    assert (x.tolist(), out.flatten().tolist()) == ([0, 1, 2, 3], [1, 2, 3, 4, 5, 6])
+    assert (out._base is x, out.storage_offset(), len(storage)) == (True, 1, 7 * 8)
+
+
+@pytest.mark.filterwarnings("ignore:.*resized")
+def test_an_output_that_grows_over_its_source_reads_that_first():
+    x = nt.arange(4)
+    assert nt.cat([x, x], out=x[2:]).tolist() == [0, 1, 2, 3] * 2
+    assert x.tolist() == [0, 1, 0, 1]
+
+
+def test_an_output_does_not_grow_if_the_op_fails():
+    x = nt.arange(2)
+    with pytest.raises(IndexError):
+        nt.index_select(x, 0, nt.tensor([0, 1, 2]), out=x[:0])
+    assert (x.tolist(), len(x.storage())) == ([0, 1], 2)
+
+
+def test_an_output_that_leaves_borrowed_memory_lets_go_of_it():
+    array = np.arange(2)
+    out, reference = nt.from_numpy(array)[:0], weakref.ref(array)
+    del array
+    assert nt.add(nt.arange(3), 1, out=out).tolist() == [1, 2, 3]
+    assert reference() is None
+
+
+@pytest.mark.parametrize("code", ["view.data = y", "view.set_(y)", "view.set_()"])
+def test_a_view_that_takes_other_memory_lets_go_of_its_base(code):
+    view = nt.arange(4)[1:]
+    reference = weakref.ref(view._base)
+    exec(code, {"view": view, "y": nt.arange(2)})
+    assert reference() is None
 
 
 def test_a_view_that_the_collector_cannot_see_stays_valid():
@@ -131,6 +180,18 @@ def test_under_compile():
         return doubled, first, y, tripled, x
 
     pairs = (run(nt.arange(400_000.0)) for run in (reshuffle, nt.compile(reshuffle)))
+    assert all(map(nt.equal, *pairs))
+
+
+@pytest.mark.filterwarnings("ignore:.*resized")
+def test_pending_views_follow_an_output():
+    def grow(x):
+        y = x + 1
+        first, doubled = y[:5], y * 2
+        nt.cat([x, x], out=y)
+        return first, doubled, y
+
+    pairs = (run(nt.arange(400_000.0)) for run in (grow, nt.compile(grow)))
     assert all(map(nt.equal, *pairs))
 
 
