@@ -3,7 +3,7 @@
 from . import _missing
 from ._core.dtypes import dtype as _DType
 from ._ops.arguments import Dims as _Dims
-from ._sparse.coo import SparseTensor as _SparseTensor
+from ._ops.sparse.coo import SparseTensor as _SparseTensor
 from ._tensor.tensor import Tensor as _Tensor
 
 __all__ = ["sum"]

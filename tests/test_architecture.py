@@ -19,7 +19,7 @@ FILES = [name for name in FILES if not name.startswith("_stand_in/site/")]  # no
 # fmt: off
 LAYERS = [
     "_version", "_missing", "_flags", "_core", "_scalar", "_jit", "_planner", "_primitives",
-    "_backends", "_tensor", "_fusion", "_dispatch", "_ops", "_sparse", "_serialization",
+    "_backends", "_tensor", "_fusion", "_dispatch", "_ops", "_serialization",
     "_interop", "_generated", "_distributions", "autograd", "backends", "compiler", "cpu", "cuda",
     "_device_modules", "sparse", "distributed",
     "distributions", "fft", "jit", "linalg", "overrides", "random", "return_types", "safetensors",

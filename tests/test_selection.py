@@ -78,6 +78,21 @@ def test_an_op_is_selected_with_its_rare_routes(op, function, shapes, options):
     assert {each.symbol for kernels in used.values() for each in kernels} <= selected(op)
 
 
+@pytest.mark.parametrize("op", ["sparse_coo_tensor", "to_sparse"])
+def test_what_makes_a_sparse_tensor_is_selected_with_all_that_it_can_do(op):
+    dense = nt.rand(3, 2)
+    forget_shapes()
+    with routes.watch() as used:
+        made = nt.sparse_coo_tensor([[1, 0, 1]], dense) if op != "to_sparse" else dense.to_sparse()
+        made.to_dense(), made.coalesce().to_dense(), made.sum(1)
+    assert {each.symbol for kernels in used.values() for each in kernels} <= selected(op)
+
+
+def test_a_dense_op_does_not_lead_to_a_sparse_tensors_methods():
+    reached = call_graph.reach(needs.definitions_of("solve")).definitions
+    assert not any("SparseTensor" in each for each in reached)
+
+
 def test_a_selection_leaves_out_what_its_ops_cannot_reach():
     assert not any(".erf." in name or ".int16" in name for name in selected("conv"))
     assert not any(".sum." in name or ".float64" in name for name in selected("add"))

@@ -580,6 +580,7 @@ if TYPE_CHECKING:
     from .._ops.sorting.searching import bucketize as _bucketize
     from .._ops.sorting.searching import isin as _isin
     from .._ops.sorting.searching import searchsorted as _searchsorted
+    from .._ops.sparse.making import sparse_coo_tensor as _sparse_coo_tensor
     from .._ops.spectral.fourier import istft as _istft
     from .._ops.spectral.fourier import stft as _stft
     from .._ops.spectral.windows import bartlett_window as _bartlett_window
@@ -605,7 +606,6 @@ if TYPE_CHECKING:
     from .._ops.tensor.storage import resize_as_ as _resize_as_
     from .._ops.tensor.values import __bool__
     from .._ops.tensor.values import is_nonzero as _is_nonzero
-    from .._sparse.making import sparse_coo_tensor as _sparse_coo_tensor
 defer(
     globals(),
     "numbatensor._dispatch.copying",
@@ -1062,6 +1062,8 @@ defer(
     _quantile="quantile",
     _nanquantile="nanquantile",
 )
+defer(globals(), "numbatensor._ops.tensor.printing", _set_printoptions="set_printoptions")
+defer(globals(), "numbatensor._ops.sparse.making", _sparse_coo_tensor="sparse_coo_tensor")
 defer(globals(), "numbatensor._ops.spectral.fourier", _stft="stft", _istft="istft")
 defer(
     globals(),
@@ -1093,10 +1095,8 @@ defer(
     _is_same_size="is_same_size",
     _numel="numel",
 )
-defer(globals(), "numbatensor._ops.tensor.printing", _set_printoptions="set_printoptions")
 defer(globals(), "numbatensor._ops.tensor.storage", _resize_as_="resize_as_")
 defer(globals(), "numbatensor._ops.tensor.values", _is_nonzero="is_nonzero", __bool__="__bool__")
-defer(globals(), "numbatensor._sparse.making", _sparse_coo_tensor="sparse_coo_tensor")
 
 
 def from_numpy(ndarray: Array, /) -> Tensor:
@@ -9598,6 +9598,81 @@ def nanquantile(
     return result if out is None else copy_to_out("nanquantile", result, out)
 
 
+def set_printoptions(
+    precision: int | None = None,
+    threshold: float | None = None,
+    edgeitems: int | None = None,
+    linewidth: int | None = None,
+    profile: str | None = None,
+    sci_mode: bool | None = None,
+) -> None:
+    """Change how tensors print. A profile, `default`, `short` or `full`, sets all the rest."""
+    if precision is not None:
+        if type(precision) is not int:
+            precision = integer(precision, "set_printoptions")
+    if edgeitems is not None:
+        if type(edgeitems) is not int:
+            edgeitems = integer(edgeitems, "set_printoptions")
+    if linewidth is not None:
+        if type(linewidth) is not int:
+            linewidth = integer(linewidth, "set_printoptions")
+    try:
+        return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
+    except MemoryError as error:
+        make_room(error)
+    return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
+
+
+def sparse_coo_tensor(
+    indices: Any = None,
+    values: Any = None,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType | None = None,
+    device: DeviceLike | None = None,
+    pin_memory: bool = False,
+    requires_grad: bool = False,
+    check_invariants: bool | None = None,
+    is_coalesced: bool | None = None,
+) -> Tensor:
+    """A sparse tensor that has `values[k]` at `indices[:, k]`, and zeros elsewhere.
+
+    Values with equal indices add up. By default the size is the least that holds them all; given
+    only a size, the tensor is all zeros. The indices are always checked.
+    """
+    if size is not None:
+        size = integers(size, "sparse_coo_tensor")
+    if dtype is not None:
+        dtype = as_dtype(dtype, "sparse_coo_tensor")
+    if ever_chosen and device is None:
+        device = chosen_device()
+    try:
+        return _sparse_coo_tensor(
+            indices,
+            values,
+            size,
+            dtype=dtype,
+            device=device,
+            pin_memory=pin_memory,
+            requires_grad=requires_grad,
+            check_invariants=check_invariants,
+            is_coalesced=is_coalesced,
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _sparse_coo_tensor(
+        indices,
+        values,
+        size,
+        dtype=dtype,
+        device=device,
+        pin_memory=pin_memory,
+        requires_grad=requires_grad,
+        check_invariants=check_invariants,
+        is_coalesced=is_coalesced,
+    )
+
+
 def stft(
     input: Tensor,
     n_fft: int,
@@ -10009,31 +10084,6 @@ def numel(input: Tensor) -> int:
     return _numel(input)
 
 
-def set_printoptions(
-    precision: int | None = None,
-    threshold: float | None = None,
-    edgeitems: int | None = None,
-    linewidth: int | None = None,
-    profile: str | None = None,
-    sci_mode: bool | None = None,
-) -> None:
-    """Change how tensors print. A profile, `default`, `short` or `full`, sets all the rest."""
-    if precision is not None:
-        if type(precision) is not int:
-            precision = integer(precision, "set_printoptions")
-    if edgeitems is not None:
-        if type(edgeitems) is not int:
-            edgeitems = integer(edgeitems, "set_printoptions")
-    if linewidth is not None:
-        if type(linewidth) is not int:
-            linewidth = integer(linewidth, "set_printoptions")
-    try:
-        return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
-    except MemoryError as error:
-        make_room(error)
-    return _set_printoptions(precision, threshold, edgeitems, linewidth, profile, sci_mode)
-
-
 def resize_as_(
     input: Tensor, the_template: Tensor, *, memory_format: MemoryFormat | None = None
 ) -> Tensor:
@@ -10060,56 +10110,6 @@ def is_nonzero(input: Tensor) -> bool:
     except MemoryError as error:
         make_room(error)
     return _is_nonzero(input)
-
-
-def sparse_coo_tensor(
-    indices: Any = None,
-    values: Any = None,
-    size: Sequence[int] | None = None,
-    *,
-    dtype: DType | None = None,
-    device: DeviceLike | None = None,
-    pin_memory: bool = False,
-    requires_grad: bool = False,
-    check_invariants: bool | None = None,
-    is_coalesced: bool | None = None,
-) -> Tensor:
-    """A sparse tensor that has `values[k]` at `indices[:, k]`, and zeros elsewhere.
-
-    Values with equal indices add up. By default the size is the least that holds them all; given
-    only a size, the tensor is all zeros. The indices are always checked.
-    """
-    if size is not None:
-        size = integers(size, "sparse_coo_tensor")
-    if dtype is not None:
-        dtype = as_dtype(dtype, "sparse_coo_tensor")
-    if ever_chosen and device is None:
-        device = chosen_device()
-    try:
-        return _sparse_coo_tensor(
-            indices,
-            values,
-            size,
-            dtype=dtype,
-            device=device,
-            pin_memory=pin_memory,
-            requires_grad=requires_grad,
-            check_invariants=check_invariants,
-            is_coalesced=is_coalesced,
-        )
-    except MemoryError as error:
-        make_room(error)
-    return _sparse_coo_tensor(
-        indices,
-        values,
-        size,
-        dtype=dtype,
-        device=device,
-        pin_memory=pin_memory,
-        requires_grad=requires_grad,
-        check_invariants=check_invariants,
-        is_coalesced=is_coalesced,
-    )
 
 
 __all__ = [

@@ -245,6 +245,16 @@ if TYPE_CHECKING:
     from .._ops.reduction.reductions import accumulator
     from .._ops.reduction.reductions import sum_to_size as _sum_to_size
     from .._ops.reduction.scans import cumprod, cumsum
+    from .._ops.sparse.making import _needs_sparse
+    from .._ops.sparse.making import coalesce as _coalesce
+    from .._ops.sparse.making import dense_dim as _dense_dim
+    from .._ops.sparse.making import indices as _indices
+    from .._ops.sparse.making import is_coalesced as _is_coalesced
+    from .._ops.sparse.making import sparse_dim as _sparse_dim
+    from .._ops.sparse.making import to_dense as _to_dense
+    from .._ops.sparse.making import to_sparse as _to_sparse
+    from .._ops.sparse.making import to_sparse_coo as _to_sparse_coo
+    from .._ops.sparse.making import values as _values
     from .._ops.storage.access import storage as _storage
     from .._ops.storage.access import storage_type as _storage_type
     from .._ops.storage.access import untyped_storage as _untyped_storage
@@ -255,16 +265,6 @@ if TYPE_CHECKING:
     from .._ops.tensor.storage import is_set_to as _is_set_to
     from .._ops.tensor.storage import resize_ as _resize_
     from .._ops.tensor.storage import set_ as _set_
-    from .._sparse.making import _needs_sparse
-    from .._sparse.making import coalesce as _coalesce
-    from .._sparse.making import dense_dim as _dense_dim
-    from .._sparse.making import indices as _indices
-    from .._sparse.making import is_coalesced as _is_coalesced
-    from .._sparse.making import sparse_dim as _sparse_dim
-    from .._sparse.making import to_dense as _to_dense
-    from .._sparse.making import to_sparse as _to_sparse
-    from .._sparse.making import to_sparse_coo as _to_sparse_coo
-    from .._sparse.making import values as _values
 defer(
     globals(),
     "numbatensor._dispatch.copying",
@@ -363,6 +363,20 @@ defer(globals(), "numbatensor._ops.reduction.scans", cumsum="cumsum", cumprod="c
 defer(globals(), "numbatensor._dispatch.reducing", run_scan="run_scan")
 defer(
     globals(),
+    "numbatensor._ops.sparse.making",
+    _to_sparse="to_sparse",
+    _to_sparse_coo="to_sparse_coo",
+    _to_dense="to_dense",
+    _sparse_dim="sparse_dim",
+    _dense_dim="dense_dim",
+    _coalesce="coalesce",
+    _needs_sparse="_needs_sparse",
+    _is_coalesced="is_coalesced",
+    _indices="indices",
+    _values="values",
+)
+defer(
+    globals(),
     "numbatensor._ops.storage.access",
     _untyped_storage="untyped_storage",
     _storage="storage",
@@ -376,20 +390,6 @@ defer(
     _resize_="resize_",
     _set_="set_",
     _is_set_to="is_set_to",
-)
-defer(
-    globals(),
-    "numbatensor._sparse.making",
-    _to_sparse="to_sparse",
-    _to_sparse_coo="to_sparse_coo",
-    _to_dense="to_dense",
-    _sparse_dim="sparse_dim",
-    _dense_dim="dense_dim",
-    _coalesce="coalesce",
-    _needs_sparse="_needs_sparse",
-    _is_coalesced="is_coalesced",
-    _indices="indices",
-    _values="values",
 )
 
 
@@ -2413,6 +2413,124 @@ def cumprod_(
     return result if out is None else copy_to_out("cumprod_", result, out)
 
 
+def to_sparse(
+    input: Tensor,
+    sparse_dim: int | None = None,
+    *,
+    layout: formats.layout | None = None,
+    blocksize: None = None,
+    dense_dim: int | None = None,
+) -> Tensor:
+    """A sparse copy, whose first `sparse_dim` dimensions are indexed. By default all are."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse", "input"):
+        return redirect(to_sparse, locals())
+    if sparse_dim is not None:
+        if type(sparse_dim) is not int:
+            sparse_dim = integer(sparse_dim, "to_sparse")
+    if dense_dim is not None:
+        if type(dense_dim) is not int:
+            dense_dim = integer(dense_dim, "to_sparse")
+    try:
+        return _to_sparse(
+            input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim
+        )
+    except MemoryError as error:
+        make_room(error)
+    return _to_sparse(input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim)
+
+
+def to_sparse_coo(input: Tensor) -> Tensor:
+    """`to_sparse`."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse_coo", "input"):
+        return redirect(to_sparse_coo, locals())
+    try:
+        return _to_sparse(input)
+    except MemoryError as error:
+        make_room(error)
+    return _to_sparse_coo(input)
+
+
+def to_dense(
+    input: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
+) -> Tensor:
+    """A dense copy of a sparse tensor. A dense one is returned itself."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_dense", "input"):
+        return redirect(to_dense, locals())
+    if dtype is not None:
+        dtype = as_dtype(dtype, "to_dense")
+    try:
+        return input if dtype is None else input.to(dtype)
+    except MemoryError as error:
+        make_room(error)
+    return _to_dense(input, dtype, masked_grad=masked_grad)
+
+
+def sparse_dim(input: Tensor) -> int:
+    """How many dimensions are indexed: 0, unless the tensor is sparse."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "sparse_dim", "input"):
+        return redirect(sparse_dim, locals())
+    try:
+        return 0
+    except MemoryError as error:
+        make_room(error)
+    return _sparse_dim(input)
+
+
+def dense_dim(input: Tensor) -> int:
+    """How many dimensions are not indexed: all, unless the tensor is sparse."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "dense_dim", "input"):
+        return redirect(dense_dim, locals())
+    try:
+        return input._layout.ndim
+    except MemoryError as error:
+        make_room(error)
+    return _dense_dim(input)
+
+
+def coalesce(input: Tensor) -> Tensor:
+    """A sparse tensor with its indices in order, and the values of equal ones added up."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "coalesce", "input"):
+        return redirect(coalesce, locals())
+    try:
+        return _needs_sparse("coalesce")
+    except MemoryError as error:
+        make_room(error)
+    return _coalesce(input)
+
+
+def is_coalesced(input: Tensor) -> bool:
+    """Whether the indices of a sparse tensor are known to be distinct and in order."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_coalesced", "input"):
+        return redirect(is_coalesced, locals())
+    try:
+        return _needs_sparse("is_coalesced")
+    except MemoryError as error:
+        make_room(error)
+    return _is_coalesced(input)
+
+
+def indices(input: Tensor) -> Tensor:
+    """The indices of a coalesced sparse tensor, a column for each value."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "indices", "input"):
+        return redirect(indices, locals())
+    try:
+        return _needs_sparse("indices")
+    except MemoryError as error:
+        make_room(error)
+    return _indices(input)
+
+
+def values(input: Tensor) -> Tensor:
+    """The values of a coalesced sparse tensor."""
+    if type(input) not in PLAIN_TENSORS and takes_over(input, "values", "input"):
+        return redirect(values, locals())
+    try:
+        return _needs_sparse("values")
+    except MemoryError as error:
+        make_room(error)
+    return _values(input)
+
+
 def untyped_storage(self: Tensor) -> UntypedStorage:
     """All the memory that this tensor shares with its views, as bytes."""
     try:
@@ -2761,124 +2879,6 @@ def __complex__(self: Tensor) -> complex:
     except MemoryError as error:
         make_room(error)
     return __complex___(self)
-
-
-def to_sparse(
-    input: Tensor,
-    sparse_dim: int | None = None,
-    *,
-    layout: formats.layout | None = None,
-    blocksize: None = None,
-    dense_dim: int | None = None,
-) -> Tensor:
-    """A sparse copy, whose first `sparse_dim` dimensions are indexed. By default all are."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse", "input"):
-        return redirect(to_sparse, locals())
-    if sparse_dim is not None:
-        if type(sparse_dim) is not int:
-            sparse_dim = integer(sparse_dim, "to_sparse")
-    if dense_dim is not None:
-        if type(dense_dim) is not int:
-            dense_dim = integer(dense_dim, "to_sparse")
-    try:
-        return _to_sparse(
-            input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim
-        )
-    except MemoryError as error:
-        make_room(error)
-    return _to_sparse(input, sparse_dim, layout=layout, blocksize=blocksize, dense_dim=dense_dim)
-
-
-def to_sparse_coo(input: Tensor) -> Tensor:
-    """`to_sparse`."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_sparse_coo", "input"):
-        return redirect(to_sparse_coo, locals())
-    try:
-        return _to_sparse(input)
-    except MemoryError as error:
-        make_room(error)
-    return _to_sparse_coo(input)
-
-
-def to_dense(
-    input: Tensor, dtype: DType | None = None, *, masked_grad: bool | None = None
-) -> Tensor:
-    """A dense copy of a sparse tensor. A dense one is returned itself."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "to_dense", "input"):
-        return redirect(to_dense, locals())
-    if dtype is not None:
-        dtype = as_dtype(dtype, "to_dense")
-    try:
-        return input if dtype is None else input.to(dtype)
-    except MemoryError as error:
-        make_room(error)
-    return _to_dense(input, dtype, masked_grad=masked_grad)
-
-
-def sparse_dim(input: Tensor) -> int:
-    """How many dimensions are indexed: 0, unless the tensor is sparse."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "sparse_dim", "input"):
-        return redirect(sparse_dim, locals())
-    try:
-        return 0
-    except MemoryError as error:
-        make_room(error)
-    return _sparse_dim(input)
-
-
-def dense_dim(input: Tensor) -> int:
-    """How many dimensions are not indexed: all, unless the tensor is sparse."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "dense_dim", "input"):
-        return redirect(dense_dim, locals())
-    try:
-        return input._layout.ndim
-    except MemoryError as error:
-        make_room(error)
-    return _dense_dim(input)
-
-
-def coalesce(input: Tensor) -> Tensor:
-    """A sparse tensor with its indices in order, and the values of equal ones added up."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "coalesce", "input"):
-        return redirect(coalesce, locals())
-    try:
-        return _needs_sparse("coalesce")
-    except MemoryError as error:
-        make_room(error)
-    return _coalesce(input)
-
-
-def is_coalesced(input: Tensor) -> bool:
-    """Whether the indices of a sparse tensor are known to be distinct and in order."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "is_coalesced", "input"):
-        return redirect(is_coalesced, locals())
-    try:
-        return _needs_sparse("is_coalesced")
-    except MemoryError as error:
-        make_room(error)
-    return _is_coalesced(input)
-
-
-def indices(input: Tensor) -> Tensor:
-    """The indices of a coalesced sparse tensor, a column for each value."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "indices", "input"):
-        return redirect(indices, locals())
-    try:
-        return _needs_sparse("indices")
-    except MemoryError as error:
-        make_room(error)
-    return _indices(input)
-
-
-def values(input: Tensor) -> Tensor:
-    """The values of a coalesced sparse tensor."""
-    if type(input) not in PLAIN_TENSORS and takes_over(input, "values", "input"):
-        return redirect(values, locals())
-    try:
-        return _needs_sparse("values")
-    except MemoryError as error:
-        make_room(error)
-    return _values(input)
 
 
 class Methods:

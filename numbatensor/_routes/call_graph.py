@@ -31,6 +31,9 @@ _OF_A_KERNEL = re.compile(
 )
 _REGISTRARS = "implements", "decomposes"
 _TENSOR_MEMBERS = "_generated.methods.Methods"
+_SPARSE = "_ops.sparse."
+"""Whatever makes a sparse tensor leads to all its members, and an `x.sum` elsewhere to none. They
+are named as Tensor's are, so otherwise most ops would need the kernels of `coalesce`."""
 
 # fmt: off
 _OPERATORS = {
@@ -97,12 +100,13 @@ class _Source:
     def _add_class(self, module: str, node: ast.ClassDef) -> None:
         """To mention a class is to use its special methods, and a primitive's rules."""
         owner = f"{module}.{node.name}"
+        is_sparse = module.startswith(_SPARSE)
         self._define(module, owner, *node.bases)
         for statement in node.body:
             for name in _names_bound(statement):
                 self._define(module, f"{owner}.{name}", statement)
                 self.members[name].append(f"{owner}.{name}")
-                if name.startswith("__") or name in ("results", "check"):
+                if is_sparse or name.startswith("__") or name in ("results", "check"):
                     self._define(module, owner, statement)
 
     def _define(self, module: str, name: str, *code: ast.AST) -> None:
@@ -166,6 +170,13 @@ def _height(name: str) -> int:
     return LAYERS.index(name.partition(".")[0])
 
 
+def _may_meet(module: str, member: str) -> bool:
+    """Whether the code of a module may have an instance of a member's class."""
+    if member.startswith(_SPARSE):
+        return module.startswith(_SPARSE)
+    return _height(member) <= _height(module)
+
+
 def _may_compute_with_tensors(nodes: list[ast.AST]) -> bool:
     """A constant does not, nor does code that makes a row: its functions are of numbers."""
     callees = [node.func for node in nodes if isinstance(node, ast.Call)]
@@ -197,7 +208,7 @@ def _mentions(definition: str) -> Reach:
             operators.update(_special_methods(node))
     for attribute in attributes - {"results", "check"}:
         members = source.members.get(attribute, ())
-        found.update(member for member in members if _height(member) <= _height(module))
+        found.update(member for member in members if _may_meet(module, member))
     if module.startswith(_USE_TENSOR_METHODS) and _may_compute_with_tensors(nodes):
         # A string may be on its way to `getattr`.
         found.update(f"{_TENSOR_MEMBERS}.{name}" for name in attributes | operators | strings)

@@ -9,7 +9,7 @@ from functools import cache
 from .signatures import CHECKS, Parameter, indent
 
 HOME = "numbatensor._generated"
-DEFERRABLE = "numbatensor._ops.", "numbatensor._dispatch.", "numbatensor._sparse."
+DEFERRABLE = "numbatensor._ops.", "numbatensor._dispatch."
 """A module here is imported on first use, if all that is needed of it is to call its functions."""
 HEAD = '''"""{} `tools/generate.py` writes this file from the declarations in `_ops`."""
 

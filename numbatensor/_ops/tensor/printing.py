@@ -119,9 +119,14 @@ def _nested(shown: Any, cut: list[bool], style: Style, indent: int) -> str:
     return f"[{separator.join(parts)}]"
 
 
+def device_remarks(tensor: Tensor) -> list[str]:
+    """The device, unless it is the CPU."""
+    return [] if tensor.is_cpu else [f"device='{tensor.device}'"]
+
+
 def _remarks(tensor: Tensor) -> list[str]:
     """What the values do not show."""
-    remarks = [] if tensor.is_cpu else [f"device='{tensor.device}'"]
+    remarks = device_remarks(tensor)
     evident = [dtypes.get_default_dtype()]
     if tensor.is_meta or (not tensor._layout.numel and tensor.ndim != 1):
         remarks.append(f"size={tensor._layout.shape}")

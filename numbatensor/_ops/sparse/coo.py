@@ -10,15 +10,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
-from .._core import dtypes, formats
-from .._core.arguments import Ints, chosen_dims, one_or_more
-from .._core.dtypes import Category
-from .._core.dtypes import dtype as DType
-from .._core.layout import row_major
-from .._core.promotion import number_dtype
-from .._ops.tensor.printing import elements_text, with_remarks
-from .._tensor.overrides import disabled
-from .._tensor.tensor import Tensor
+from ..._core import dtypes, formats
+from ..._core.arguments import Ints, chosen_dims, one_or_more
+from ..._core.dtypes import Category
+from ..._core.dtypes import dtype as DType
+from ..._core.layout import row_major
+from ..._core.promotion import number_dtype
+from ..._tensor.overrides import disabled
+from ..._tensor.tensor import Tensor
+from ..tensor.printing import device_remarks, elements_text, with_remarks
 from .barrier import WithoutMemory, refuse
 
 _QUERIES = frozenset((
@@ -255,8 +255,7 @@ class SparseTensor(WithoutMemory):
             start = f"{name}=tensor("
             size = "" if part.numel() and not part.is_meta else f", size={part._layout.shape}"
             parts.append(f"{start}{elements_text(part, len(head + start))}{size})")
-        remarks = [] if self.is_cpu else [f"device='{self.device}'"]
-        remarks += f"size={self._layout.shape}", f"nnz={self._nnz()}"
+        remarks = [*device_remarks(self), f"size={self._layout.shape}", f"nnz={self._nnz()}"]
         if self.dtype not in map(number_dtype, (bool, int, float, complex)):
             remarks.append(f"dtype={self.dtype}")
         remarks += [f"layout={self.layout}"] + ["requires_grad=True"] * self.requires_grad

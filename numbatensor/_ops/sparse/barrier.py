@@ -6,10 +6,10 @@ another subclass's hook, and kernels check nothing. So the fields that lead to m
 
 from typing import Any, NoReturn
 
-from .._core.arguments import Ints
-from .._core.layout import row_major, strided
-from .._core.tensor_types import TensorType
-from .._tensor.tensor import Tensor, allocate
+from ..._core.arguments import Ints
+from ..._core.layout import row_major, strided
+from ..._core.tensor_types import TensorType
+from ..._tensor.tensor import Tensor, allocate
 
 
 def refuse(op: str = "") -> NoReturn:

@@ -6,15 +6,15 @@ These call their tensor `input`, so that even `Tensor.to_dense(x)` is offered to
 import math
 from typing import Any, NoReturn
 
-from .._core import dtypes, formats
-from .._core.arguments import Ints
-from .._core.dtypes import dtype as DType
-from .._core.layout import row_major
-from .._core.tensor_types import same_device
-from .._ops.arguments import Place
-from .._ops.creation.data import as_tensor
-from .._ops.declaration import function, method
-from .._tensor.tensor import Tensor
+from ..._core import dtypes, formats
+from ..._core.arguments import Ints
+from ..._core.dtypes import dtype as DType
+from ..._core.layout import row_major
+from ..._core.tensor_types import same_device
+from ..._tensor.tensor import Tensor
+from ..arguments import Place
+from ..creation.data import as_tensor
+from ..declaration import function, method
 from .coo import places_of, sparse
 
 
