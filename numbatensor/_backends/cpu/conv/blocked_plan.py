@@ -137,7 +137,7 @@ def _params(
     axes = list(map(_axis, problem.dimensions, tiling.outputs, patch_strides))
     is_channels_last = not weight.layout.is_contiguous
     is_padded = any(
-        each.padding or each.extent(each.output_size) > each.input_size
+        each.padding or each.inputs_read(each.output_size) > each.input_size
         for each in problem.dimensions
     )
     return BlockedParams(
@@ -187,7 +187,7 @@ def _axis(dimension: Dimension, outputs: int, patch_stride: int) -> Axis:
         padding=dimension.padding,
         patches=ceil_div(dimension.output_size, outputs),
         patch_outputs=outputs,
-        extent=dimension.extent(outputs),
+        extent=dimension.inputs_read(outputs),
         input_stride=dimension.input_stride,
         output_stride=dimension.output_stride,
         patch_stride=patch_stride,

@@ -59,7 +59,7 @@ class Dimension(NamedTuple):
     dilation: int = 1
     padding: int = 0
 
-    def extent(self, outputs: int) -> int:
+    def inputs_read(self, outputs: int) -> int:
         return (outputs - 1) * self.stride + (self.taps - 1) * self.dilation + 1
 
     @property
@@ -180,7 +180,7 @@ def _patch_outputs(problem: Problem, pixels: int) -> Ints:
     side = problem.square
     most = pixels // side**2
     down, across = ceil_div(height.output_size, side), ceil_div(width.output_size, side)
-    shared_rows = ceil_div(max(height.extent(1) - height.stride, 0), height.stride * side)
+    shared_rows = ceil_div(max(height.inputs_read(1) - height.stride, 0), height.stride * side)
     least_rows = min(max(_PATCH_ROWS * shared_rows // side, 1), down, math.isqrt(most))
     columns = equal_part(across, most // least_rows)
     rows = equal_part(down, most // columns)
@@ -188,7 +188,7 @@ def _patch_outputs(problem: Problem, pixels: int) -> Ints:
 
 
 def _patch_strides(problem: Problem, outputs: Ints) -> Ints:
-    images, rows, columns = map(Dimension.extent, problem.dimensions, outputs)
+    images, rows, columns = map(Dimension.inputs_read, problem.dimensions, outputs)
     if problem.is_planar:
         # An odd number of lines spreads the planes over the cache's sets.
         plane = (ceil_div(images * rows * columns * FLOAT, LINE) | 1) * LINE
