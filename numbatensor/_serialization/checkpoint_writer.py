@@ -17,6 +17,8 @@ from .._core.devices import device
 from .._core.layout import Layout, Size, row_major
 from .._core.overlap import extent
 from .._core.torch_version import TorchVersion
+from .._ops.sparse.barrier import refuse_sparse
+from .._ops.storage.base import StorageBase
 from .._tensor.tensor import Tensor, assemble
 from . import chosen
 from .allowed import FACTORIES, PATHS
@@ -170,6 +172,11 @@ class _Pickler:
                 self._put_state(check_attributes(value, dict(vars(value))), depth)
         elif chosen.is_of_nn(value, "Module", "UninitializedParameter", "UninitializedBuffer"):
             self._put_instance(value, depth)
+        elif isinstance(value, StorageBase):
+            raise TypeError(
+                "save(): a bare storage cannot go in a checkpoint; save a tensor that views it, "
+                "such as torch.empty(0, dtype=torch.uint8).set_(storage.untyped())"
+            )
         elif call := self._tensor(value) if isinstance(value, Tensor) else _reduce(value):
             self._put_marked(_global(call.name), call.arguments, _END_OF_CALL, depth)
             if call.state is not None:
@@ -229,6 +236,8 @@ class _Pickler:
 
     def _tensor(self, tensor: Tensor) -> _Call:
         """A subclass is saved as a plain tensor or parameter, unless its class may be named."""
+        if tensor.is_sparse:
+            refuse_sparse("save")
         is_parameter = chosen.is_of_nn(tensor, "Parameter")
         plain = chosen.parameter_class() if is_parameter else Tensor
         keeps_class = type(tensor) is not plain and self._may_name(tensor)

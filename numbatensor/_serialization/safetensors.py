@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from .._core import dtypes
 from .._core.arguments import Ints
 from .._core.layout import MAX_INT64, row_major
+from .._ops.sparse.barrier import refuse_sparse
 from .._tensor.tensor import Tensor
 from .._tensor.types import HOST_TYPES
 from . import json_reader
@@ -171,6 +172,8 @@ def _check_contents(op: str, tensors: object, metadata: object) -> None:
                 f"{op}(): {name!r} is a {type(tensor).__name__}, and safetensors holds only "
                 "tensors; numbatensor.save takes nested data"
             )
+        if tensor.is_sparse:
+            refuse_sparse(op)
         if tensor.dtype not in CODES:
             raise ValueError(
                 f"{op}(): {name!r} is {tensor.dtype}, which safetensors lacks; "

@@ -201,6 +201,14 @@ def test_what_a_weights_only_loader_would_refuse_is_not_saved(value):
         saved({"a": [value]})
 
 
+def test_a_bare_storage_is_refused_even_in_a_module():
+    module = nt.nn.Linear(1, 1)
+    module.memory = nt.ones(2).untyped_storage()
+    for value in module, [nt.ones(2).storage()]:
+        with pytest.raises(TypeError, match=r"save\(\): a bare storage"):
+            saved(value)
+
+
 def test_a_defaultdict_that_would_call_code_is_not_saved():
     with pytest.raises(TypeError, match="factory of a defaultdict"):
         saved(defaultdict(lambda: 1))

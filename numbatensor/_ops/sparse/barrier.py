@@ -12,7 +12,7 @@ from ..._core.tensor_types import TensorType
 from ..._tensor.tensor import Tensor, allocate
 
 
-def refuse(op: str = "") -> NoReturn:
+def refuse_sparse(op: str = "") -> NoReturn:
     subject = f"{op}() is" if op else "this operation is"
     raise NotImplementedError(
         f"{subject} not implemented for sparse tensors, which can only be built, coalesced, summed "
@@ -27,7 +27,7 @@ class _NoDenseType(TensorType):
     __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
-        return super().__getattribute__(name) if name == "__class__" else refuse()
+        return super().__getattribute__(name) if name == "__class__" else refuse_sparse()
 
 
 class WithoutMemory(Tensor):
@@ -46,4 +46,4 @@ class WithoutMemory(Tensor):
         self._element_type = ttype
 
     _type = property(lambda self: self._element_type)
-    _storage = _address = property(lambda self: refuse())
+    _storage = _address = property(lambda self: refuse_sparse())

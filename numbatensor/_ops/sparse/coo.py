@@ -19,7 +19,7 @@ from ..._core.promotion import number_dtype
 from ..._tensor.overrides import disabled
 from ..._tensor.tensor import Tensor
 from ..tensor.printing import device_remarks, elements_text, with_remarks
-from .barrier import WithoutMemory, refuse
+from .barrier import WithoutMemory, refuse_sparse
 
 _QUERIES = frozenset((
     "__len__", "dim", "element_size", "get_device", "is_complex", "is_floating_point",
@@ -80,7 +80,7 @@ class SparseTensor(WithoutMemory):
                 return func(*args, **kwargs)
         if name == "__get__":  # an attribute, such as `T`
             name = func.__self__.fget.__name__  # type: ignore[attr-defined]
-        refuse(name)
+        refuse_sparse(name)
 
     def _converted(self, values: Tensor) -> "SparseTensor":
         if values is self._entries:
@@ -94,7 +94,7 @@ class SparseTensor(WithoutMemory):
 
     @property
     def nbytes(self) -> NoReturn:
-        refuse("nbytes")
+        refuse_sparse("nbytes")
 
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + self._coordinates.nbytes + self._entries.nbytes
@@ -160,7 +160,7 @@ class SparseTensor(WithoutMemory):
     def to_sparse(self, sparse_dim: int | None = None, **options: Any) -> "SparseTensor":
         layout = options.pop("layout", None) or self.layout
         if sparse_dim not in (None, self.sparse_dim()) or layout is not self.layout or options:
-            refuse("to_sparse")
+            refuse_sparse("to_sparse")
         return self
 
     def to_sparse_coo(self) -> "SparseTensor":
@@ -220,7 +220,7 @@ class SparseTensor(WithoutMemory):
 
     def copy_(self, other: Any, non_blocking: bool = False) -> "SparseTensor":
         if not isinstance(other, SparseTensor):
-            refuse("copy_")
+            refuse_sparse("copy_")
         if other.shape != self.shape:
             raise RuntimeError(f"copy_(): the shapes {self.shape} and {other.shape} differ")
         self.data = other._converted(other._entries.to(self.device, self.dtype, copy=True))

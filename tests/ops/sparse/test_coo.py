@@ -139,6 +139,13 @@ def test_indices_that_were_overwritten_reach_no_other_memory():
         x.to_dense()
 
 
+def test_saving_one_is_refused_by_name_and_writes_nothing(tmp_path):
+    for save in nt.save, safetensors.save_file:
+        with pytest.raises(NotImplementedError, match=rf"{save.__name__}\(\) is not .* sparse"):
+            save({"dense": nt.ones(2), "sparse": example(nt)}, tmp_path / "file")
+    assert not list(tmp_path.iterdir())
+
+
 OTHER_USES = """
     s + 1; 1 - s; d * s; d.add_(s); nt.exp(s); nt.add(d, d, out=s); nt.sum(d, 0, out=s[0]); s[0]
     d @ s.T; d.copy_(s); d.__setitem__(..., s); d[s.bool()]; nt.where(d > 0, d, s); nt.cat([d, s])
