@@ -19,6 +19,8 @@ _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 _NOT_CALLERS = _PACKAGE, os.path.join(os.path.dirname(os.__file__), "contextlib.py")
 _BAD_CALL = re.compile(r"([\w.]+)\(\) (?:got|takes|missing) ")
 """How Python starts the message for arguments that do not fit a function."""
+_MONITORING_TOOL = 4
+"""An id of `sys.monitoring` that is not set aside for debuggers, coverage or profilers."""
 
 
 def add(kind: Literal["missing", "failed"], what: str, stack: list[traceback.FrameSummary]) -> str:
@@ -33,18 +35,35 @@ def add(kind: Literal["missing", "failed"], what: str, stack: list[traceback.Fra
 
 def watch_failures() -> None:
     """Have an error that ends the program be written down, if it or one of its causes is ours."""
-    report, leave = sys.excepthook, sys.exit
+    report = sys.excepthook
 
     def on_failure(of: type[BaseException], error: BaseException, frames: Any) -> None:
         _add_faults(error)
         report(of, error, frames)
 
+    sys.excepthook = on_failure
+    _watch_exits()
+
+
+def _watch_exits() -> None:
+    """Commands often catch an error and exit, which `sys.excepthook` never hears of."""
+
+    def on_raise(code: object, offset: int, error: BaseException) -> None:
+        if isinstance(error, SystemExit) and error.code:
+            _add_faults(error.__cause__ or error.__context__)
+
     def on_exit(status: Any = None, /) -> NoReturn:
-        if status:  # commands often catch an error and exit, which the hook never hears of
+        if status:
             _add_faults(sys.exc_info()[1])
         leave(status)
 
-    sys.excepthook, sys.exit = on_failure, on_exit
+    monitoring: Any = getattr(sys, "monitoring", None)
+    if monitoring and monitoring.get_tool(_MONITORING_TOOL) is None:
+        monitoring.use_tool_id(_MONITORING_TOOL, "numbatensor check")
+        monitoring.register_callback(_MONITORING_TOOL, monitoring.events.RAISE, on_raise)
+        monitoring.set_events(_MONITORING_TOOL, monitoring.events.RAISE)
+    else:  # Python 3.11 shows only the calls of `sys.exit`, and no `raise SystemExit`
+        leave, sys.exit = sys.exit, on_exit
 
 
 def _add_faults(error: BaseException | None) -> None:

@@ -1,6 +1,7 @@
 """`run`, `check`, `stand-in` and `warmup --as-torch`."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -81,6 +82,21 @@ def test_check_names_a_failure_that_is_ours_behind_a_packages_own(tmp_path, call
     assert first.startswith("failed in numbatensor: ")
     assert cause in first
     assert "for an error that numbatensor raised" in last
+
+
+@pytest.mark.portable
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="it takes sys.monitoring")
+@pytest.mark.parametrize("leaving", ["raise SystemExit(2)", "raise SystemExit('no') from None"])
+def test_check_sees_behind_a_bare_exit(tmp_path, leaving):
+    text = f"import torch\ndef main():\n try: torch.ones(-1)\n except Exception: {leaving}\nmain()"
+    first, _ = check(tmp_path, text, status=1).splitlines()
+    assert re.fullmatch(r"failed in numbatensor: .*negative.*\(script.py, line 3\)", first)
+
+
+def test_check_sees_behind_an_exit_without_monitoring(tmp_path):
+    text = "import sys\nvars(sys).pop('monitoring', 0)\nimport torch\n"
+    text += "try: torch.ones(-1)\nexcept Exception: sys.exit(2)"
+    assert "failed in numbatensor: " in check(tmp_path, text, status=1)
 
 
 def test_check_tells_success_from_another_failure(tmp_path):
