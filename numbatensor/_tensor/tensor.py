@@ -223,7 +223,10 @@ def view_of(base: Tensor, layout: Layout, shift: int = 0) -> Tensor:
 
 
 def alias_of(tensor: Tensor) -> Tensor:
-    """The same window onto the same storage, which does not keep the tensor as its `_base`."""
+    """The same window onto the same storage, which does not keep the tensor as its `_base`.
+
+    An op whose last step is a view of its own temporary ends with this, or with `relaid`.
+    """
     if recorders and (pending := tensor._defer_view(tensor, tensor._layout, 0)) is not None:
         return pending
     alias = blank()

@@ -16,7 +16,7 @@ from ..._dispatch.producing import empty
 from ..._dispatch.runner import run_flat
 from ..._primitives.movement.pad import Pad, Roll, Triangle, blocks_of
 from ..._primitives.spec import Spec, decomposes
-from ..._tensor.tensor import Tensor, allocate, relaid, view_of
+from ..._tensor.tensor import Tensor, alias_of, allocate, relaid, view_of
 from ..arguments import OneOrMore, Shape
 from ..creation.ranges import counting
 from ..declaration import method, op
@@ -80,7 +80,8 @@ def rot90(input: Tensor, k: int = 1, dims: Ints = (0, 1)) -> Tensor:
     """A copy, turned `k` right angles from the first of two dimensions toward the second."""
     a, b = _plane(_with_dims("rot90", input, 2)._layout.ndim, dims)
     if k % 2:
-        return flip(input, (b if k % 4 == 1 else a,)).transpose(a, b)
+        flipped = flip(input, (b if k % 4 == 1 else a,))
+        return relaid(flipped, views.transpose(flipped._layout, a, b))
     return flip(input, (a, b)) if k % 4 else input.clone(memory_format=contiguous_format)
 
 
@@ -89,7 +90,7 @@ def roll(input: Tensor, shifts: OneOrMore, dims: OneOrMore | None = ()) -> Tenso
     """A copy, shifted round along some dimensions, or as if it were flattened."""
     dims = dims or ()
     if not dims and len(shifts) == 1:
-        return roll(input.reshape(-1), shifts, (0,)).view(input.shape)
+        return alias_of(roll(input.reshape(-1), shifts, (0,)).view(input.shape))
     if len(shifts) != len(dims) or not shifts:
         raise RuntimeError(f"roll(): shifts {list(shifts)} and dims {list(dims)} must align")
     if not input._layout.numel:

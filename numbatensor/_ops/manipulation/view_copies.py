@@ -6,7 +6,7 @@ from ..._core.arguments import Ints, existing_dim, integers
 from ..._core.dtypes import dtype as DType
 from ..._core.layout import row_major
 from ..._dispatch.copying import copy_as
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, alias_of
 from ..arguments import OneOrMore, Tensors
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_complex, view_as_real
@@ -143,4 +143,4 @@ def view_copy(
         raise TypeError("view_copy(): expected either a size or a dtype")
     if isinstance(target := dtype or size, DType):
         return _copied(input.view(target))
-    return _copied(input).view(integers(target, "view_copy"))
+    return alias_of(_copied(input).view(integers(target, "view_copy")))

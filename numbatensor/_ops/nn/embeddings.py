@@ -4,7 +4,7 @@ from ..._core import dtypes
 from ..._dispatch.copying import cast
 from ..._primitives.errors import UnsupportedDtype
 from ..._scalar.table import FLOATS
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, alias_of
 from ..arguments import Real
 from ..creation.ranges import counting
 from ..declaration import function
@@ -121,7 +121,7 @@ def embedding_bag(
     if mode == "mean":
         sizes = bags.new_zeros(count + 1).index_add_(0, bags, bags.new_ones(len(bags)))
         totals.div_(cast(sizes.clamp_min_(1), rows.dtype)[:, None])
-    return cast(totals[:count], of)
+    return cast(alias_of(totals[:count]), of)
 
 
 def _check_sample_weights(factors: Tensor, input: Tensor, weight: Tensor, mode: str) -> None:

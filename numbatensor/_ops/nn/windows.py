@@ -9,7 +9,7 @@ from ..._core.layout import Layout, row_major, strided
 from ..._dispatch.copying import copy_as, copy_into, in_rows
 from ..._primitives.errors import UnsupportedDtype
 from ..._primitives.sliding_window import Window, batch_layout, for_each_dim, places_in, window_of
-from ..._tensor.tensor import Tensor, allocate, view_of
+from ..._tensor.tensor import Tensor, allocate, relaid, view_of
 from ..arguments import Sizes
 from ..declaration import function
 from .padding import pad
@@ -157,7 +157,7 @@ def unfold(
     window, amounts, places, layout = _plan_unfold(*key)
     images = pad_with_zeros(as_batch("unfold", input, 2), amounts, amounts)
     blocks = _windows_layout(images._layout, window, places)
-    return view_of(copy_as(view_of(images, blocks), row_major(blocks.shape), input._type), layout)
+    return relaid(copy_as(view_of(images, blocks), row_major(blocks.shape), input._type), layout)
 
 
 @function(namespace="nn.functional")

@@ -12,7 +12,7 @@ from ..._dispatch.host import number
 from ..._dispatch.runner import run
 from ..._primitives.sort import NAN_SKIPPED, NAN_WINS, Mode, SelectRanks, Sort
 from ..._primitives.spec import decomposes
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, alias_of
 from ..declaration import op
 from ..results import Selected, named
 from .ordering import as_keys, check_line, check_ordered, from_keys, lower_median, sort, take_ranks
@@ -97,7 +97,7 @@ def _quantiles(
         result = _quantile_by_selection(lines, axis, min(rank, length - 1), interpolation)
     else:
         result = _quantiles_by_sorting(name, lines, axis, input.new_tensor(shares), interpolation)
-    return result.view((*q.shape, *kept) if is_tensor else kept)
+    return alias_of(result.view((*q.shape, *kept) if is_tensor else kept))
 
 
 def _round_to(value: Number, of: DType) -> float:

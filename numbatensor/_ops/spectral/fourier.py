@@ -8,7 +8,7 @@ from ..._dispatch.copying import cast
 from ..._dispatch.runner import run
 from ..._primitives.errors import refuse_float8
 from ..._primitives.fft import FFT
-from ..._tensor.tensor import Tensor
+from ..._tensor.tensor import Tensor, alias_of
 from ..declaration import function, op
 from ..elementwise.complex_numbers import view_as_real
 from ..nn.padding import pad
@@ -106,7 +106,7 @@ def stft(
         window = None
     name = "fft" if is_complex or onesided is False else "rfft"
     result = transform(name, frames, None, -1, "ortho" if normalized else None, window).mT
-    return view_as_real(result) if return_complex is False else result
+    return view_as_real(result) if return_complex is False else alias_of(result)
 
 
 def _overlap_add(frames: Tensor, hop: int) -> Tensor:

@@ -172,6 +172,20 @@ def test_a_view_knows_its_base(torch):
     assert torch.arange(6).view(2, 3)._base.tolist() == [0, 1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        *("x.rot90()", "x.rot90(3)", "x.roll(1)", "x.t().roll(1)", "torch.view_copy(x, [-1])"),
+        *("x.kron(x)", "x.t().contiguous().t().kron(x)", "x.quantile(0.5, 1)"),
+        *("F.unfold(x[None, None], 2)", "F.embedding_bag(x[:1].long(), x)"),
+        "x[0].stft(4, window=x[1], return_complex=True)",
+    ],
+)
+def test_a_copy_has_no_base(torch, code):
+    x = torch.arange(16.0).view(4, 4)
+    assert eval(code, {"torch": torch, "F": torch.nn.functional, "x": x})._base is None
+
+
 def test_pythons_types_stand_for_dtypes_in_a_view(torch):
     pairs = torch.tensor([1 + 2j], dtype=torch.complex128).view(float)
     assert (pairs.dtype, pairs.tolist()) == (torch.float64, [1, 2])
