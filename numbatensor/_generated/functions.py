@@ -176,7 +176,6 @@ from .._ops.linalg.products import addmv as _addmv
 from .._ops.linalg.products import addr as _addr
 from .._ops.linalg.products import baddbmm as _baddbmm
 from .._ops.linalg.products import bmm as _bmm
-from .._ops.linalg.products import chain_matmul as _chain_matmul
 from .._ops.linalg.products import cross as _cross
 from .._ops.linalg.products import dot as _dot
 from .._ops.linalg.products import inner as _inner
@@ -374,6 +373,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.lu import Triangles, classic_lu, classic_lu_solve
     from .._ops.linalg.lu import lu_solve as _lu_solve
     from .._ops.linalg.lu import lu_unpack as _lu_unpack
+    from .._ops.linalg.matrix_chains import chain_matmul as _chain_matmul
     from .._ops.linalg.norms import norm_except_dim as _norm_except_dim
     from .._ops.linalg.norms import renorm as _renorm
     from .._ops.linalg.pseudoinverse import pinv
@@ -749,6 +749,7 @@ defer(
     classic_lu_solve="classic_lu_solve",
     _lu_solve="lu_solve",
 )
+defer(globals(), "numbatensor._ops.linalg.matrix_chains", _chain_matmul="chain_matmul")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -5260,20 +5261,6 @@ def addr(
     return result if out is None else copy_to_out("addr", result, out, True)
 
 
-def chain_matmul(*matrices: Tensor, out: Tensor | None = None) -> Tensor:
-    """`linalg.multi_dot`, for one matrix or more."""
-    for each in matrices:
-        if type(each) not in PLAIN_TENSORS and overrides(each):
-            return redirect(chain_matmul, locals())
-    try:
-        result = _chain_matmul(*matrices)
-        return result if out is None else copy_to_out("chain_matmul", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _chain_matmul(*matrices)
-    return result if out is None else copy_to_out("chain_matmul", result, out)
-
-
 def einsum(*args: Tensor | Any) -> Tensor:
     """A sum of products in Einstein's notation: `einsum("ij,jk->ik", a, b)`, or with sublists."""
     for each in args:
@@ -5458,6 +5445,20 @@ def lu_solve(
         make_room(error)
     result = classic_lu_solve(input, LU_data, LU_pivots)
     return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def chain_matmul(*matrices: Tensor, out: Tensor | None = None) -> Tensor:
+    """`linalg.multi_dot`, for one matrix or more."""
+    for each in matrices:
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(chain_matmul, locals())
+    try:
+        result = _chain_matmul(*matrices)
+        return result if out is None else copy_to_out("chain_matmul", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _chain_matmul(*matrices)
+    return result if out is None else copy_to_out("chain_matmul", result, out)
 
 
 def inverse(input: Tensor, *, out: Tensor | None = None) -> Tensor:

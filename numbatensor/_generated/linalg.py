@@ -13,7 +13,6 @@ from .._core.dtypes import dtype as DType
 from .._ops.linalg.products import _MATMUL, cross_along
 from .._ops.linalg.products import cross as _cross
 from .._ops.linalg.products import matmul as _matmul
-from .._ops.linalg.products import multi_dot as _multi_dot
 from .._ops.linalg.products import vecdot as _vecdot
 from .._tensor.overrides import PLAIN_TENSORS, overrides, redirect, takes_over
 from .._tensor.tensor import Tensor
@@ -55,6 +54,7 @@ if TYPE_CHECKING:
     from .._ops.linalg.lu import lu_factor as _lu_factor
     from .._ops.linalg.lu import lu_factor_ex as _lu_factor_ex
     from .._ops.linalg.lu import lu_solve as _lu_solve
+    from .._ops.linalg.matrix_chains import multi_dot as _multi_dot
     from .._ops.linalg.multilinear import tensorinv as _tensorinv
     from .._ops.linalg.multilinear import tensorsolve as _tensorsolve
     from .._ops.linalg.norms import cond as _cond
@@ -125,6 +125,7 @@ defer(
     lu_unpack="lu_unpack",
     _lu_solve="lu_solve",
 )
+defer(globals(), "numbatensor._ops.linalg.matrix_chains", _multi_dot="multi_dot")
 defer(
     globals(),
     "numbatensor._ops.linalg.solving",
@@ -395,20 +396,6 @@ def cross(
     return result if out is None else copy_to_out("cross", result, out)
 
 
-def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
-    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
-    for each in tensors if isinstance(tensors, SEQUENCES) else ():
-        if type(each) not in PLAIN_TENSORS and overrides(each):
-            return redirect(multi_dot, locals())
-    try:
-        result = _multi_dot(tensors)
-        return result if out is None else copy_to_out("multi_dot", result, out)
-    except MemoryError as error:
-        make_room(error)
-    result = _multi_dot(tensors)
-    return result if out is None else copy_to_out("multi_dot", result, out)
-
-
 def matrix_exp(input: Tensor) -> Tensor:
     """The exponential of each square matrix."""
     if type(input) not in PLAIN_TENSORS and takes_over(input, "matrix_exp", "input"):
@@ -595,6 +582,20 @@ def lu_solve(
         make_room(error)
     result = _lu_solve(LU, pivots, B, left=left, adjoint=adjoint)
     return result if out is None else copy_to_out("lu_solve", result, out, True)
+
+
+def multi_dot(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
+    for each in tensors if isinstance(tensors, SEQUENCES) else ():
+        if type(each) not in PLAIN_TENSORS and overrides(each):
+            return redirect(multi_dot, locals())
+    try:
+        result = _multi_dot(tensors)
+        return result if out is None else copy_to_out("multi_dot", result, out)
+    except MemoryError as error:
+        make_room(error)
+    result = _multi_dot(tensors)
+    return result if out is None else copy_to_out("multi_dot", result, out)
 
 
 def solve_ex(

@@ -24,7 +24,12 @@ FAMILIES = {
     "gather": ["_generated.*.index_select", "_generated.*.__getitem__"],
     "grid_sample": [],
     "interpolate": [],
-    "matmul": ["_ops.linalg.products.*", "_generated.*.einsum", "_generated.*.linear"],
+    "matmul": [
+        "_ops.linalg.products.*",
+        "_ops.linalg.matrix_chains.*",
+        "_generated.*.einsum",
+        "_generated.*.linear",
+    ],
     "nms": ["_ops.nn.suppression.*"],
     "normalisation": [
         "_generated.*.layer_norm",

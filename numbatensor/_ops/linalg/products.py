@@ -2,8 +2,6 @@
 
 import math
 import operator
-from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..._core import caches, views
@@ -26,14 +24,11 @@ from ..._scalar.library import parts
 from ..._scalar.op import Op
 from ..._scalar.reductions import SUM
 from ..._scalar.table import INEXACT
-from ..._tensor.tensor import Tensor, check_tensor, view_of
+from ..._tensor.tensor import Tensor, alias_of, relaid, view_of
 from ..declaration import function, op
 from ..elementwise.arithmetic import addcmul, scaled
 from ..manipulation.joining import stack
 from ..reduction.reductions import inexact, sum
-
-Cuts = dict[tuple[int, int], tuple[int, int]]
-"""For each part of a chain, the fewest multiplications, and where to cut it for those."""
 
 _PRODUCT = Op("product", 2, operator.mul, rules.fine, INEXACT, is_step=True)
 _INNER = Reducer("inner", SUM, prologue=_PRODUCT)
@@ -44,7 +39,6 @@ _MV = Matmul("mv")
 _DOT = Matmul("dot")
 _VDOT = Matmul("vdot")
 _TENSORDOT = Matmul("tensordot")
-_MULTI_DOT = Matmul("multi_dot")
 _ADDMM = BiasedMatmul("addmm")
 _ADDMV = BiasedMatmul("addmv")
 _BADDBMM = BiasedMatmul("baddbmm")
@@ -95,7 +89,7 @@ def sum_products(name: str, a: Tensor, b: Tensor, dim: int | Ints, keepdim: bool
     return run_reduce(_INNER, a, dim, keepdim, a._type.dtype, b)
 
 
-def _check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> None:
+def check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> None:
     if a._layout.ndim != first or b._layout.ndim != second:
         raise RuntimeError(
             f"{name}(): expected tensors of {first} and {second} dimensions, "
@@ -104,7 +98,7 @@ def _check_ranks(name: str, a: Tensor, b: Tensor, first: int, second: int) -> No
 
 
 def _check_batches(name: str, a: Tensor, b: Tensor) -> None:
-    _check_ranks(name, a, b, 3, 3)
+    check_ranks(name, a, b, 3, 3)
     if a._layout.shape[0] != b._layout.shape[0]:
         raise RuntimeError(f"{name}(): the batches have {len(a)} and {len(b)} matrices")
 
@@ -119,7 +113,7 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
 @op(out="copy")
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     """The product of two matrices."""
-    _check_ranks("mm", input, mat2, 2, 2)
+    check_ranks("mm", input, mat2, 2, 2)
     return run(_MM, input, mat2)
 
 
@@ -133,21 +127,21 @@ def bmm(input: Tensor, mat2: Tensor) -> Tensor:
 @op(out="copy")
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     """The product of a matrix and a vector."""
-    _check_ranks("mv", input, vec, 2, 1)
+    check_ranks("mv", input, vec, 2, 1)
     return run(_MV, input, vec)
 
 
 @op(out="copy")
 def dot(input: Tensor, tensor: Tensor) -> Tensor:
     """The inner product of two vectors, with no conjugation."""
-    _check_ranks("dot", input, tensor, 1, 1)
+    check_ranks("dot", input, tensor, 1, 1)
     return run(_DOT, input, tensor)
 
 
 @op(out="copy")
 def vdot(input: Tensor, other: Tensor) -> Tensor:
     """The inner product of two vectors, the first one conjugated."""
-    _check_ranks("vdot", input, other, 1, 1)
+    check_ranks("vdot", input, other, 1, 1)
     return run(_VDOT, input.conj() if input._type.dtype.is_complex else input, other)
 
 
@@ -234,7 +228,9 @@ def kron(input: Tensor, other: Tensor) -> Tensor:
     """The Kronecker product: a block for each element of `input`, which scales `other`."""
     a, b, whole = _kron_layouts(input._layout, other._layout)
     blocks = view_of(input, a) * view_of(other, b)
-    return view_of(blocks, whole) if blocks._layout.is_contiguous else blocks.reshape(whole.shape)
+    if blocks._layout.is_contiguous:
+        return relaid(blocks, whole)
+    return alias_of(blocks.reshape(whole.shape))
 
 
 @caches.small
@@ -262,7 +258,7 @@ def trace(input: Tensor) -> Tensor:
 @op(aliases="ger")
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every product of an element of one vector and one of the other."""
-    _check_ranks("outer", input, vec2, 1, 1)
+    check_ranks("outer", input, vec2, 1, 1)
     return vec2.mul(input.unsqueeze(1), out=out)  # a repeated operand is cheaper on the right
 
 
@@ -315,7 +311,7 @@ def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     """`beta * input + alpha * (mat1 @ mat2)`."""
-    _check_ranks("addmm", mat1, mat2, 2, 2)
+    check_ranks("addmm", mat1, mat2, 2, 2)
     return _add_product(_ADDMM, mat1, mat2, input, alpha, beta)
 
 
@@ -324,7 +320,7 @@ def addmv(
     input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     """`beta * input + alpha * (mat @ vec)`."""
-    _check_ranks("addmv", mat, vec, 2, 1)
+    check_ranks("addmv", mat, vec, 2, 1)
     return _add_product(_ADDMV, mat, vec, input, alpha, beta)
 
 
@@ -365,49 +361,3 @@ def addr(
     result = scaled("addr", outer(cast(vec1, of._opmath), cast(vec2, of._opmath)), alpha)
     bias = cast(input, of._opmath).expand(result.shape)
     return cast(result.add_(scaled("addr", bias, beta)) if beta else result, of)
-
-
-@function(namespace="linalg", out="copy")
-def multi_dot(tensors: Sequence[Tensor]) -> Tensor:
-    """The product of a chain of matrices, in the cheapest order. The ends may be vectors."""
-    if len(tensors) < 2:
-        raise RuntimeError(f"multi_dot(): expected at least 2 tensors, got {len(tensors)}")
-    first, *middle, last = (check_tensor(each, "multi_dot", "tensors") for each in tensors)
-    chain = [first[None] if first.ndim == 1 else first, *middle]
-    chain.append(last[:, None] if last.ndim == 1 else last)
-    for a, b in pairwise(chain):
-        _check_ranks("multi_dot", a, b, 2, 2)
-    cuts = _cheapest_cuts(*[each._layout.shape[0] for each in chain], chain[-1]._layout.shape[1])
-    result = _multiply_chain(chain, cuts, 0, len(chain))
-    return result.view(first._layout.shape[:-1] + last._layout.shape[1:])
-
-
-@function(out="copy")
-def chain_matmul(*matrices: Tensor) -> Tensor:
-    """`linalg.multi_dot`, for one matrix or more."""
-    shapes = [check_tensor(each, "chain_matmul", "matrices").shape for each in matrices]
-    if {*map(len, shapes)} != {2}:
-        raise RuntimeError(f"chain_matmul(): expected one matrix or more, got the shapes {shapes}")
-    return multi_dot(matrices) if len(matrices) > 1 else matrices[0].clone()
-
-
-@caches.tables
-def _cheapest_cuts(*sizes: int) -> Cuts:
-    """Plan a chain of matrices with these sides, by dynamic programming."""
-    best = {(start, start + 1): (0, 0) for start in range(len(sizes) - 1)}
-    for length in range(2, len(sizes)):
-        for start, stop in enumerate(range(length, len(sizes))):
-            ends = sizes[start] * sizes[stop]
-            best[start, stop] = min(
-                (best[start, cut][0] + best[cut, stop][0] + ends * sizes[cut], cut)
-                for cut in range(start + 1, stop)
-            )
-    return best
-
-
-def _multiply_chain(chain: list[Tensor], cuts: Cuts, start: int, stop: int) -> Tensor:
-    if not (cut := cuts[start, stop][1]):
-        return chain[start]
-    left = _multiply_chain(chain, cuts, start, cut)
-    right = _multiply_chain(chain, cuts, cut, stop)
-    return run(_MULTI_DOT, left, right)

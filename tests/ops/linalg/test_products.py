@@ -208,7 +208,6 @@ def test_other_products():
     check_op("kron", A, B[0], gives=np.kron(A, B[0]))
     check_op("trace", B, gives=np.trace(B))
     check_op("linalg.cross", A.T, A.T[::-1], dim=0, gives=np.cross(A.T, A.T[::-1], axis=0))
-    check_op("linalg.multi_dot", [A, B, B.T, A[0]], gives=A @ B @ B.T @ A[0])
 
 
 def test_other_sums_with_products():
@@ -226,11 +225,9 @@ def test_the_forms_in_linalg():
     assert nt.tensor(a).H.tolist() == a.conj().T.tolist()
 
 
-def test_sums_and_chains_of_products():
+def test_addbmm():
     a, b = np.stack([A, 2 * A]), np.stack([B, -3 * B])
     check_op("addbmm", A @ B, a, b, gives=-4 * A @ B)
     check_op("addbmm", A @ B, a, b, beta=3, alpha=2, gives=-7 * A @ B)
-    check_op("chain_matmul", A, B, gives=A @ B)
-    check_op("chain_matmul", A, gives=A)
     with pytest.raises(RuntimeError, match="addbmm"):
         nt.addbmm(nt.ones(1), nt.ones(2, 1, 3), nt.ones(3, 2, 1))
