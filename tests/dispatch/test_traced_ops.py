@@ -1,6 +1,7 @@
 """Everyday ops are traced, and give on new shapes what their planners would."""
 
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -43,6 +44,17 @@ CALLS = {
 }
 
 
+@contextmanager
+def python_files():
+    """The files in which any Python runs."""
+    files = set()
+    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename.replace("\\", "/")))
+    try:
+        yield files
+    finally:
+        sys.setprofile(None)
+
+
 def outcome(call, *operands):
     try:
         result = call(*operands)
@@ -76,11 +88,25 @@ def test_everyday_ops_plan_a_new_length_without_python(name):
             CALLS[name](nt.ones(2, n, 8), nt.ones(2, n, 8))
 
     run(range(40, 60, 2))
-    files = set()
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename.replace("\\", "/")))
-    try:
+    with python_files() as files:
         run(range(41, 58, 2))
-    finally:
-        sys.setprofile(None)
     assert not IS_ENABLED or [each for each in files if "/_primitives/" in each] == []
     assert not IS_ENABLED or [each for each in files if each.endswith("_plans.py")] == []
+
+
+PERMUTED = {
+    "short runs": lambda n: nt.arange(n * 96.0).view(n, 3, 4, 8).transpose(1, 2),
+    "small squares": lambda n: nt.arange(n * 90.0).view(n, 3, 5, 6).mT,
+    "tiles": lambda n: nt.arange(n * 200.0).view(n, 200).T,
+}
+
+
+@pytest.mark.parametrize("name", PERMUTED)
+def test_a_larger_copy_is_replayed(name):
+    sources = [PERMUTED[name](n) for n in range(70, 90)]
+    for each in sources[::2]:
+        each.contiguous()
+    with python_files() as files:
+        copies = [each.contiguous() for each in sources[1:-1:2]]
+    assert not IS_ENABLED or [each for each in files if "/_backends/cpu/movement/" in each] == []
+    assert [each.tolist() for each in copies] == [each.tolist() for each in sources[1:-1:2]]

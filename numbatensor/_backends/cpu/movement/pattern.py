@@ -9,19 +9,40 @@ from collections.abc import Iterator
 from numba import njit
 
 from ...._core.records import size_of
-from ...._jit.codegen.machine import KERNEL, Constant, fields
+from ...._jit.codegen.machine import KERNEL, Constant, fields, helper, store_fields
 from ...._jit.registry import Wanted, registered
 from ..loops.records import RGB
 from ..runtime.abi import LANE
 from ..runtime.jobs import operands_of, params_of
 from ..simd.moves import move, transpose_rectangle, transpose_square
 from .copy_plan import CopyDim
-from .pattern_plan import PIXELS, SQUARE, Move, PatternOperands, PatternParams
+from .pattern_plan import PIXELS, SQUARE, Cover, Move, PatternOperands, PatternParams
 
 _MOVE_BYTES = size_of(Move)
+_COVER_BYTES = size_of(Cover)
 _DIM_BYTES = size_of(CopyDim)
 _TOGETHER = 4
 """Repetitions that share one reading of the pattern."""
+
+
+@helper
+def _list_moves(covers: int, count: int, table: int) -> int:
+    """Write a table of `Move`s, one for each choice of a piece of every cover. Give its end."""
+    store_fields(table, Move(0, 0))
+    end = table + _MOVE_BYTES
+    for k in range(count):
+        cover = fields(Cover, covers + k * _COVER_BYTES)
+        end_of_first_piece = end
+        start = cover.piece
+        while start < cover.size:
+            index = min(start, cover.size - cover.piece)
+            dst_shift, src_shift = index * cover.dst_stride, index * cover.src_stride
+            for at in range(table, end_of_first_piece, _MOVE_BYTES):
+                first = fields(Move, at)
+                store_fields(end, Move(first.dst + dst_shift, first.src + src_shift))
+                end += _MOVE_BYTES
+            start += cover.piece
+    return end
 
 
 @njit(forceinline=True, **KERNEL)
@@ -55,9 +76,10 @@ def repeat_pattern(
     stop: int,
     scratch: int,
 ) -> int:
-    """The task. A unit is one repetition."""
+    """The task. A unit is one repetition, and the scratch memory holds the pattern."""
     ops = operands_of(PatternOperands, job)
     params = params_of(PatternParams, job)
+    moves = (_list_moves(ops.covers, params.covers, scratch) - scratch) // _MOVE_BYTES
     size, dst_stride, src_stride = fields(CopyDim, ops.dims)
     while start < stop:
         dst, src = ops.out, ops.source
@@ -69,8 +91,8 @@ def repeat_pattern(
             src += index * dim.src_stride
         count = min(size - start % size, stop - start)
         for _ in range(count // _TOGETHER):
-            for k in range(params.moves):
-                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
+            for k in range(moves):
+                offsets = fields(Move, scratch + k * _MOVE_BYTES)
                 to, source = dst + offsets.dst, src + offsets.src
                 for turn in range(_TOGETHER):
                     _move(
@@ -84,8 +106,8 @@ def repeat_pattern(
             dst += _TOGETHER * dst_stride
             src += _TOGETHER * src_stride
         for _ in range(count % _TOGETHER):
-            for k in range(params.moves):
-                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
+            for k in range(moves):
+                offsets = fields(Move, scratch + k * _MOVE_BYTES)
                 _move(width, rows, columns, params, dst + offsets.dst, src + offsets.src)
             dst += dst_stride
             src += src_stride

@@ -4,7 +4,8 @@ import math
 from itertools import chain
 from typing import NamedTuple
 
-from ...._core.records import pack_all, pack_words
+from ...._core.integers import ceil_div
+from ...._core.records import pack_words, size_of
 from ...._planner.nest import Loops
 from ...._primitives.spec import Operand
 from ...interface import Launch
@@ -25,6 +26,8 @@ _MAX_BLOCK_BY_SQUARES = 1024
 """With more elements in the two inner dimensions, a walk's blocks repay their overhead."""
 _MAX_MOVES = 256
 """A pattern takes in further dimensions while it has no more moves than this."""
+_WORDS = 1, 2, 4, 8, LANE
+"""The bytes that one plain move can take."""
 
 
 class Move(NamedTuple):
@@ -34,8 +37,20 @@ class Move(NamedTuple):
     src: int
 
 
+class Cover(NamedTuple):
+    """A dimension inside the pattern, which moves cover in pieces. Strides are in bytes.
+
+    The last piece overlaps its neighbour, if the size is no multiple of a piece.
+    """
+
+    size: int
+    dst_stride: int
+    src_stride: int
+    piece: int
+
+
 class PatternParams(NamedTuple):
-    moves: int
+    covers: int
     ndim: int
     dst_row_stride: int
     src_row_stride: int
@@ -45,8 +60,8 @@ class PatternParams(NamedTuple):
 class PatternOperands(NamedTuple):
     out: Operand
     source: Operand
-    moves: Operand
-    """A table of `Move`s."""
+    covers: Operand
+    """A table of `Cover`s, the fastest first."""
     dims: Operand
     """A table of the `CopyDim`s over which the pattern is repeated."""
 
@@ -60,43 +75,42 @@ def plan_pattern(loops: Loops, width: int, traffic: int) -> Launch | None:
     columns, rows = dims[:2]
     word = width
     move_rows, move_columns = _transposed_move(columns, rows, width, math.prod(loops.shape))
-    moves = [(0, 0)]
+    covers = []
     if columns.dst_stride == columns.src_stride == width:
         run = dims.pop(0).size * width
         if run >= LINE:
             return None
-        word = min(1 << (run.bit_length() - 1), LANE)
-        moves = [(offset, offset) for offset in _cover(run, word)]
+        word = max([each for each in _WORDS if each <= run])
+        covers = [Cover(size=run, dst_stride=1, src_stride=1, piece=word)]
     elif move_rows > 1:
         del dims[:2]
-        moves = [
-            (row * rows.dst_stride + column * width, column * columns.src_stride + row * width)
-            for row in _cover(rows.size, move_rows)
-            for column in _cover(columns.size, move_columns)
-        ]
+        covers = [Cover(*columns, piece=move_columns), Cover(*rows, piece=move_rows)]
     if move_rows == 1 and block > _MAX_BLOCK_BY_WORDS:
         return None
 
-    outer: list[CopyDim] = sorted(dims, key=lambda dim: abs(dim.dst_stride))
-    while len(outer) > 1 and len(moves) * outer[0].size <= _MAX_MOVES:
-        size, dst_stride, src_stride = outer.pop(0)
-        moves = [
-            (dst + k * dst_stride, src + k * src_stride) for k in range(size) for dst, src in moves
-        ]
-    if not outer or len(moves) == 1:
+    moves = math.prod([ceil_div(each.size, each.piece) for each in covers])
+    outer = sorted(dims, key=lambda dim: abs(dim.dst_stride))
+    while len(outer) > 1 and moves * outer[0].size <= _MAX_MOVES:
+        moves *= outer[0].size
+        covers.append(Cover(*outer.pop(0), piece=1))
+    if not outer or moves == 1:
         return None
     return launch_of(
         kernel("movement.pattern", "repeat_pattern", word, move_rows, move_columns),
         PatternOperands(
-            out=OUT, source=SOURCE, moves=pack_words(chain(*moves)), dims=pack_all(outer)
+            out=OUT,
+            source=SOURCE,
+            covers=pack_words(chain(*covers)),
+            dims=pack_words(chain(*outer)),
         ),
         PatternParams(
-            moves=len(moves),
+            covers=len(covers),
             ndim=len(outer),
             dst_row_stride=rows.dst_stride,
             src_row_stride=columns.src_stride,
         ),
         traffic=max(traffic, 8 * width // (word * move_rows)),  # a narrow move costs no less
+        scratch=moves * size_of(Move),
         units=math.prod(dim.size for dim in outer),
     )
 
@@ -115,8 +129,3 @@ def _transposed_move(columns: CopyDim, rows: CopyDim, width: int, numel: int) ->
         if rows.size == RGB and columns.src_stride == RGB * width:
             return RGB, PIXELS
     return 1, 1
-
-
-def _cover(length: int, piece: int) -> list[int]:
-    """Where the pieces that cover a length start. The last overlaps its neighbour."""
-    return [min(start, length - piece) for start in range(0, length, piece)]
