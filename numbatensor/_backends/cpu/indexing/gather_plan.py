@@ -92,6 +92,17 @@ class Blocks(NamedTuple):
     panel_elements: int = 0
 
 
+class _Stages(NamedTuple):
+    """A gather by several indices, which first become one linear index."""
+
+    find_offsets: Launch
+    gather: Launch
+    picks: int
+    """The elements of the linear index."""
+    shift: int
+    """The bytes from the source's first element to the lowest that the indices can reach."""
+
+
 def _routine(width: int, index_width: int) -> routines.Routine:
     step = kernel("movement.strided_gather", "indexed_gather", width, index_width)
     return routines.single(step, (width, width, index_width, 1, 1))
@@ -211,17 +222,22 @@ def plan_index(primitive: Index, out: Spec, source: Spec, *indices: Spec) -> Lau
     find_offsets = plan_linear_index(primitive, linear, source, *indices)
     if find_offsets is None:
         return None
-    gather = plan_gather(primitive, out, source, linear)
-    picks = linear.layout.numel
-    shift = linear_range(primitive.dims, source.layout)[0] * source.ttype.width
-
-    def launch(count: int, result: int, address: int, *index_addresses: int) -> object:
-        held = memory.allocate(8 * picks)
-        offsets = held.address
-        find_offsets(picks, offsets, address, *index_addresses)
-        return gather(count, result, address + shift, offsets)
-
+    stages = _Stages(
+        find_offsets=find_offsets,
+        gather=plan_gather(primitive, out, source, linear),
+        picks=linear.layout.numel,
+        shift=linear_range(primitive.dims, source.layout)[0] * source.ttype.width,
+    )
+    launch: Launch = bind(_gather_in_stages, stages)
     return launch
+
+
+def _gather_in_stages(stages: _Stages, count: int, out: int, source: int, *indices: int) -> object:
+    find_offsets, gather, picks, shift = stages
+    held = memory.allocate(8 * picks)
+    offsets = held.address
+    find_offsets(picks, offsets, source, *indices)
+    return gather(count, out, source + shift, offsets)
 
 
 @implements(LinearIndex)
@@ -238,15 +254,16 @@ def plan_linear_index(
         size, stride = source.layout.shape[dim], source.layout.strides[dim]
         terms.append((add, pack_words([size]), pack_words([stride])))
     start = pack_words([-linear_range(primitive.dims, source.layout)[0]])
-
-    def launch(count: int, offsets: int, _: int, *index_addresses: int) -> bool:
-        so_far: Any = start
-        for (add, size, stride), index in zip(terms, index_addresses):
-            add(count, offsets, so_far, index, size, stride)
-            so_far = offsets
-        return True
-
+    launch: Launch = bind(_add_offsets, (start, tuple(terms)))
     return launch
+
+
+def _add_offsets(summands: Any, count: int, offsets: int, _: int, *indices: int) -> bool:
+    so_far, terms = summands
+    for (add, size, stride), index in zip(terms, indices):
+        add(count, offsets, so_far, index, size, stride)
+        so_far = offsets
+    return True
 
 
 def _plan_addition(out: Spec, index: Layout, accumulates: bool) -> Launch:
