@@ -47,8 +47,7 @@ def _plan_route(op: Op, out: Any, target: Layout, described: tuple[Any, ...]) ->
         return plan_flat(op, out, *described)
     if {target, *layouts} <= {NUMBER, SCALAR}:
         return plan_by_types(op, out, *described[::2])
-    guess = target if out else layouts[layouts[0] is NUMBER]
-    return plan_strided(op, out, guess, *described)
+    return plan_strided(op, out, target, *described)
 
 
 def _route(op: Op, out: Any, target: Layout, *described: Any) -> tuple[Any, ...]:

@@ -21,7 +21,6 @@ from .._core.numbers import NUMBER_TYPES, PACKERS, Packer, pack_checked
 from .._core.overlap import overlaps_itself, reach
 from .._core.promotion import Term, Weight, number_dtype
 from .._core.tensor_types import TensorType, same_device
-from .._planner import nest
 from .._primitives.elementwise import signature_of
 from .._scalar import rules
 from .._scalar.op import Op, TypedOp
@@ -173,26 +172,13 @@ def _result_layout(op: Op, typing: Typing, layouts: Sequence[Layout]) -> Layout:
 def plan_strided(op: Op, out: TensorType | None, target: Layout, *described: Any) -> LoopPlan:
     """A launch for any layouts; or none, if `out` cannot take the result.
 
-    `target` is the layout of `out`, or without one a guess at the result's.
+    `target` is the layout of `out`, and without one is ignored.
     """
     types, inputs = described[: 2 * op.arity : 2], described[1 : 2 * op.arity : 2]
     typing = type_operands(op, out, SCALAR in inputs and _zero_dims(inputs), *types)
     if typing is None:
         return NO_PLAN
     prepare = typing.loop.strided
-
-    for each in inputs:
-        if not (each.is_standard or each is NUMBER):
-            break
-    else:  # the result is standard too, and usually has the shape of the target
-        is_likely = target.is_standard and target in inputs
-        if is_likely and (loops := nest.merge(target.shape, None, target, *inputs)):
-            return _new_plan((prepare(loops), typing, target.numel * typing.widest, target))
-        if out is None:
-            layout = row_major(broadcast_shape(inputs, op.called or op.name))
-            loops = nest.merge(layout.shape, None, layout, *inputs)
-            return _new_plan((prepare(loops), typing, 0, layout))
-
     if out is None:
         layout = _result_layout(op, typing, inputs)
         return _new_plan((launch_for(prepare, layout, inputs), typing, 0, layout))
