@@ -105,21 +105,26 @@ def _new(shape: Ints, strides: Ints, numel: int, contiguous: bool, standard: boo
     return layout
 
 
-def fresh(shape: Ints, strides: Ints) -> Layout:
-    """`strided` for a caller that keeps its own results, so that a new shape pays for one cache."""
-    dim, numel = len(shape), 1
-    contiguous = standard = fits = True
+def rearranged(shape: Ints, strides: Ints) -> Layout:
+    """`fresh` for strides that are sure to fit in 64 bits, such as those of another layout."""
+    dim, step, standard = len(shape), 1, True
     while dim:
         dim -= 1
-        if strides[dim] != numel:
-            standard, contiguous = False, contiguous and shape[dim] == 1
-            fits = fits and _MIN_STRIDE <= strides[dim] <= MAX_INT64
-        numel *= shape[dim]
-    if standard and numel:
-        return row_major(shape)
-    layout = _new(shape, strides, numel, contiguous or not numel, False)
-    if not fits or (not numel and max(strides) > MAX_INT64):
-        raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
+        if strides[dim] != step:
+            if shape[dim] != 1:
+                numel = math.prod(shape)
+                return _new(shape, strides, numel, not numel, False)
+            standard = False
+        step *= shape[dim]
+    return row_major(shape) if standard and step else _new(shape, strides, step, True, False)
+
+
+def fresh(shape: Ints, strides: Ints) -> Layout:
+    """`strided` for a caller that keeps its own results, so that a new shape pays for one cache."""
+    layout = rearranged(shape, strides)
+    for stride in () if layout.is_standard else strides:
+        if not _MIN_STRIDE <= stride <= MAX_INT64:
+            raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
     return layout
 
 

@@ -9,14 +9,14 @@ from collections.abc import Callable
 
 from . import caches
 from .arguments import Ints, distinct_dims, existing_dim, picker, wrap_dim
-from .layout import Layout, fresh, row_major, strided
+from .layout import Layout, fresh, rearranged, row_major, strided
 
 _distinct_dims = caches.small(distinct_dims)
 
 
 def _take(layout: Layout, dims: list[int]) -> Layout:
     pick = picker(dims)
-    return fresh(pick(layout.shape), pick(layout.strides))
+    return rearranged(pick(layout.shape), pick(layout.strides))
 
 
 @caches.small
@@ -28,7 +28,7 @@ def _swap(ndim: int, dim0: int, dim1: int) -> Callable[[Ints], Ints]:
 @caches.small
 def transpose(layout: Layout, dim0: int, dim1: int) -> Layout:
     pick = _swap(layout.ndim, dim0, dim1)
-    return fresh(pick(layout.shape), pick(layout.strides))
+    return rearranged(pick(layout.shape), pick(layout.strides))
 
 
 @caches.small
@@ -37,12 +37,12 @@ def t(layout: Layout) -> Layout:
         raise RuntimeError(
             f"t() expects a tensor with <= 2 dimensions, but self is {layout.ndim}D; use transpose"
         )
-    return fresh(layout.shape[::-1], layout.strides[::-1])
+    return rearranged(layout.shape[::-1], layout.strides[::-1])
 
 
 @caches.small
 def reverse_dims(layout: Layout) -> Layout:
-    return fresh(layout.shape[::-1], layout.strides[::-1])
+    return rearranged(layout.shape[::-1], layout.strides[::-1])
 
 
 @caches.small
@@ -57,7 +57,7 @@ def _permutation(ndim: int, dims: Ints) -> Callable[[Ints], Ints]:
 @caches.small
 def permute(layout: Layout, dims: Ints) -> Layout:
     pick = _permutation(layout.ndim, dims)
-    return fresh(pick(layout.shape), pick(layout.strides))
+    return rearranged(pick(layout.shape), pick(layout.strides))
 
 
 @caches.small
@@ -100,7 +100,9 @@ def squeeze(layout: Layout, dims: Ints | None) -> Layout:
     for dim in _squeezable(layout.ndim, dims):
         if shape[dim] == 1:
             del shape[dim], strides[dim]
-    return row_major(tuple(shape)) if layout.is_standard else fresh(tuple(shape), tuple(strides))
+    if layout.is_standard:
+        return row_major(tuple(shape))
+    return rearranged(tuple(shape), tuple(strides))
 
 
 @caches.small
@@ -111,7 +113,9 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
             f"expand(): {list(sizes)} has fewer dimensions than the tensor's shape "
             f"{list(layout.shape)}"
         )
-    shape, strides = [*(1,) * added, *layout.shape], [*(0,) * added, *layout.strides]
+    shape, strides = [*layout.shape], [*layout.strides]
+    if added:
+        shape[:0], strides[:0] = (1,) * added, (0,) * added
     dim = len(sizes)
     for size in sizes[::-1]:
         dim -= 1
@@ -127,7 +131,7 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
                 f"for a singleton one. Target sizes: {list(sizes)}. "
                 f"Tensor sizes: {list(layout.shape)}"
             )
-    return fresh(tuple(shape), tuple(strides))
+    return (fresh if added else rearranged)(tuple(shape), tuple(strides))
 
 
 @caches.small
@@ -137,7 +141,7 @@ def select(layout: Layout, dim: int) -> tuple[Layout, int, int]:
     at = dim if 0 <= dim < layout.ndim else existing_dim(dim, layout.ndim, "select")
     if layout.is_standard and not at:
         return row_major(shape[1:]), shape[0], strides[0]
-    rest = fresh(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
+    rest = rearranged(shape[:at] + shape[at + 1 :], strides[:at] + strides[at + 1 :])
     return rest, shape[at], strides[at]
 
 
@@ -151,10 +155,10 @@ def resized(layout: Layout, dim: int, size: int, step: int = 1) -> Layout:
     shape, strides = [*layout.shape], layout.strides
     shape[dim] = size
     if step != 1:
-        strides = strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :]
-    elif layout.is_standard and not dim:
+        return fresh(tuple(shape), strides[:dim] + (strides[dim] * step,) + strides[dim + 1 :])
+    if layout.is_standard and not dim:
         return row_major(tuple(shape))
-    return fresh(tuple(shape), strides)
+    return rearranged(tuple(shape), strides)
 
 
 def narrow(layout: Layout, dim: int, start: int, length: int) -> tuple[Layout, int]:
@@ -210,7 +214,7 @@ def flip(layout: Layout, dims: Ints) -> tuple[Layout, int]:
         if layout.ndim and layout.numel:
             shift += (layout.shape[dim] - 1) * strides[dim]
             strides[dim] *= -1
-    return fresh(layout.shape, tuple(strides)), shift
+    return rearranged(layout.shape, tuple(strides)), shift
 
 
 @caches.small
