@@ -74,12 +74,18 @@ class Geometry(NamedTuple):
 def geometry_of(conv: Convolution, input_size: Ints, kernel_size: Ints) -> Geometry:
     """Check a convolution's arguments against the spatial sizes of its operands."""
     op = conv.op
-    window = window_of(op, conv.dims, kernel_size, conv.stride, conv.dilation)
-    before, after = _padding(op, window, conv.padding)
+    window, before, after = _padded_window(conv, kernel_size)
     if conv.output_padding is None:
         return Geometry(window, before, after, places_in(op, window, input_size, before, after))
     extra = for_each_dim(op, "output_padding", conv.output_padding, conv.dims, 0)
     return Geometry(window, before, after, _transposed_size(op, window, input_size, before, extra))
+
+
+@caches.small
+def _padded_window(conv: Convolution, kernel_size: Ints) -> tuple[Window, Ints, Ints]:
+    """The part of a geometry that a new size of input finds ready."""
+    window = window_of(conv.op, conv.dims, kernel_size, conv.stride, conv.dilation)
+    return window, *_padding(conv.op, window, conv.padding)
 
 
 def _out_channels(conv: Convolution, images: Ints, weight: Ints, bias: Ints | None) -> int:
