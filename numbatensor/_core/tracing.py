@@ -8,7 +8,7 @@ other use, as in a `range` or as the key of a cache, raises `Untraceable`, which
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-Function = TypeVar("Function", bound=Callable[..., bytes])
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 tapes: list[Any] = []
 """One for each planner that is being traced, on any thread. Nearly always there is none."""
@@ -24,14 +24,15 @@ def tape_of(values: Any) -> Any:
 
 
 def one_step(function: Function) -> Function:
-    """Have a tape record the call of a pure function that gives bytes, and not look inside it.
+    """Have a tape record the call of a pure function, and not look inside it.
 
-    A kernel that a planner calls must be wrapped in this, since it cannot read a traced value.
+    The function gives bytes, or always the same class of named tuple, of bytes and ints. A kernel
+    that a planner calls must be wrapped in this, since it cannot read a traced value.
     """
 
     def call(*arguments: Any) -> Any:
         if tapes and (tape := tape_of(arguments)):
-            return tape.call_for_bytes(function, arguments)
+            return tape.call(function, arguments)
         return function(*arguments)
 
     return call  # type: ignore[return-value]

@@ -5,11 +5,12 @@ comes to a `PoolAxis` for each spatial dimension, and `window_at` says where its
 Padding is never made: a window is cut down to its *taps*, the elements that are in the input.
 """
 
+import operator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .._core import caches, dtypes, formats, views
+from .._core import dtypes, formats, views
 from .._core.arguments import Ints
 from .._core.dtypes import dtype
 from .._core.layout import Layout, row_major, strided
@@ -169,7 +170,7 @@ class Pool(NamedTuple):
     params: PoolParams | AdaptivePoolParams
 
     def axes(self, input_shape: Ints) -> tuple[PoolAxis, ...]:
-        return _axes(self.op, self.params, input_shape[-self.dims :])
+        return self.params.axes(self.op, input_shape[-self.dims :])
 
     def results(self, input: Spec) -> tuple[Spec, Spec | None]:
         """The means or the maxima, and the indices if they are wanted."""
@@ -198,7 +199,7 @@ class Pool(NamedTuple):
 
     def _check_mean(self, params: PoolParams, shape: Ints) -> None:
         is_of_volumes = self.dims == 3 and self.reduction == "mean"
-        is_too_small = is_of_volumes and any(map(int.__lt__, shape[-3:], params.kernel_size))
+        is_too_small = is_of_volumes and any(map(operator.lt, shape[-3:], params.kernel_size))
         if params.divisor_override == 0 or is_too_small:
             raise RuntimeError(
                 f"{self.op}(): divisor must be not zero, and a volume no smaller than the kernel; "
@@ -218,12 +219,6 @@ class Pool(NamedTuple):
         if isinstance(self.params, AdaptivePoolParams) or self.reduction == "mean":
             return self.dims < 3
         return (self.dims, self.reduction) != (1, "max")
-
-
-@caches.small
-def _axes(op: str, params: PoolParams | AdaptivePoolParams, sizes: Ints) -> tuple[PoolAxis, ...]:
-    """`results` and each implementation ask for these, and they serve every size of batch."""
-    return params.axes(op, sizes)
 
 
 def _in_format_of(batch: Layout, shape: Ints) -> Layout:

@@ -77,17 +77,19 @@ class Primitive(Protocol):
 
 
 Class = TypeVar("Class", bound=type)
-TRACED_FIELDS: dict[type, tuple[str, ...]] = {}
+TRACED_FIELDS: dict[type, Ints] = {}
+"""The positions of the fields that `traced` has named."""
 
 
 def traced(*fields: str) -> Callable[[Class], Class]:
-    """Name the fields of a primitive that change with the shapes, each an int or a tuple of ints.
+    """Name the fields of a primitive that change with the shapes.
 
-    One trace of its planner then serves all their values.
+    One trace of its planner then serves all their values. Each is an int, or a tuple of ints or of
+    other records that are `traced`.
     """
 
-    def register(primitive: Class) -> Class:
-        TRACED_FIELDS[primitive] = fields
+    def register(primitive: Any) -> Any:
+        TRACED_FIELDS[primitive] = tuple(map(primitive._fields.index, fields))
         return primitive
 
     return register

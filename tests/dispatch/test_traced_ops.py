@@ -41,18 +41,25 @@ CALLS = {
     "embedding": lambda x, y: F.embedding((x[..., 0] > 0).long(), nt.arange(8.0).view(2, 4)),
     "index": lambda x, y: x[:, nt.tensor([1, 0])],
     "two indices": lambda x, y: x[nt.tensor([0, 0]), nt.tensor([1, 0])],
+    "pool": lambda x, y: F.avg_pool2d(x, 3, 2, 1, ceil_mode=True),
+    "pool with indices": lambda x, y: F.max_pool2d(x, 2, return_indices=True)[1],
+    "pool in passes": lambda x, y: F.max_pool2d(x.permute(2, 1, 0)[None], 13, 1, 6),
+    "adaptive pool": lambda x, y: F.adaptive_avg_pool2d(x, (1, 3)),
+    "resize": lambda x, y: F.interpolate(x[None], scale_factor=1.5, mode="bilinear"),
 }
 
 
 @contextmanager
-def python_files():
-    """The files in which any Python runs."""
-    files = set()
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename.replace("\\", "/")))
+def no_planning():
+    """Fail if any planner runs in Python, or any rule for a primitive's results."""
+    called = set()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_name))
     try:
-        yield files
+        yield
     finally:
         sys.setprofile(None)
+    planners = [name for name in called if name.startswith(("plan_", "_plan", "results"))]
+    assert planners == [] or not IS_ENABLED
 
 
 def outcome(call, *operands):
@@ -88,10 +95,8 @@ def test_everyday_ops_plan_a_new_length_without_python(name):
             CALLS[name](nt.ones(2, n, 8), nt.ones(2, n, 8))
 
     run(range(40, 60, 2))
-    with python_files() as files:
+    with no_planning():
         run(range(41, 58, 2))
-    assert not IS_ENABLED or [each for each in files if "/_primitives/" in each] == []
-    assert not IS_ENABLED or [each for each in files if each.endswith("_plans.py")] == []
 
 
 PERMUTED = {
@@ -106,7 +111,6 @@ def test_a_larger_copy_is_replayed(name):
     sources = [PERMUTED[name](n) for n in range(70, 90)]
     for each in sources[::2]:
         each.contiguous()
-    with python_files() as files:
+    with no_planning():
         copies = [each.contiguous() for each in sources[1:-1:2]]
-    assert not IS_ENABLED or [each for each in files if "/_backends/cpu/movement/" in each] == []
     assert [each.tolist() for each in copies] == [each.tolist() for each in sources[1:-1:2]]

@@ -111,6 +111,33 @@ def test_one_trace_serves_every_value_of_a_traced_field():
         counted.check(Scaled((2,), offset, "a"), layout)
 
 
+@traced("parts")
+class Several(NamedTuple):
+    parts: tuple[Scaled, ...]
+
+
+def test_a_traced_field_may_hold_records_with_traced_fields():
+    counted = Counted(lambda p: (p, sum(each.offset for each in p.parts), p.parts[0].name))
+    for n in range(1, 20):
+        counted.check(Several((Scaled((n,), n, "a"), Scaled((), -n, "a"))))
+        counted.check(Several((Scaled((n,), n, "b"), Scaled((), 7, "a"))))
+        counted.check(Several((Scaled((n, 2), 0, "a"),)))
+    assert counted.runs == 3 or not IS_ENABLED
+
+
+class Table(NamedTuple):
+    entries: bytes
+    total: int
+
+
+def test_one_step_may_give_a_record():
+    table_of = tracing.one_step(lambda n: Table(bytes(range(n)), sum(range(n))))
+    counted = Counted(lambda x: (table := table_of(x.numel), table.total % 2 == 0))
+    for n in range(1, 40):
+        counted.check(row_major((n,)))
+    assert counted.runs == 2 or not IS_ENABLED
+
+
 def test_an_int_is_not_taken_for_a_layout_of_that_rank():
     counted = Counted(lambda given: getattr(given, "numel", None))
     for given in row_major((3, 4)), row_major((3, 5)), 2, row_major(()), row_major((2, 2, 2)):

@@ -98,7 +98,7 @@ def plan_direct(
         return None
     input = input.cast(of)
     written = _direct_result(input, axes)
-    if written == out:
+    if written.ttype is out.ttype and written.strides == out.strides:
         return plan(pool.reduction, axes, out, indices, input)
     staged = written, indices and indices.with_layout(written.layout), input
     return Staged(plan(pool.reduction, axes, *staged), staged)

@@ -35,12 +35,14 @@ def _find_kind(shared: Callable[..., Kind], *key: Any) -> Kind:
     return shared(*[_without_sizes(each) if type(each) in TRACED_FIELDS else each for each in key])
 
 
-def _without_sizes(primitive: Any) -> tuple[Any, ...]:
-    fields = list(primitive)
-    for name in TRACED_FIELDS[type(primitive)]:
-        place = primitive._fields.index(name)
-        fields[place] = len(fields[place]) if isinstance(fields[place], tuple) else None
-    return type(primitive), *fields
+def _without_sizes(value: Any) -> Any:
+    """All that a tape does not read of a value: of an int nothing, and of a tuple its length."""
+    if not isinstance(value, tuple):
+        return None
+    items = list(value)
+    for position in TRACED_FIELDS.get(type(value), range(len(value))):
+        items[position] = _without_sizes(items[position])
+    return type(value), *items
 
 
 def _learn(planner: Callable[..., Any], kind: Kind, *arguments: Any) -> Any:

@@ -153,16 +153,20 @@ class Tape:
             if type(each) is Layout and each.ndim:
                 traced[position] = self._read_layout(Traced(self, 1 + position, each))
             elif type(each) in TRACED_FIELDS:
-                traced[position] = self._read_primitive(Traced(self, 1 + position, each))
+                traced[position] = self._read(Traced(self, 1 + position, each))
         return traced
 
-    def _read_primitive(self, given: Traced) -> Any:
-        primitive, sizes = given.value, {}
-        for name in TRACED_FIELDS[type(primitive)]:
-            field = self._item(given, primitive._fields.index(name))
-            is_tuple = isinstance(field.value, tuple)
-            sizes[name] = self._read_ints(field) if is_tuple else self._read_int(field)
-        return primitive._replace(**sizes)
+    def _read(self, given: Traced) -> Any:
+        """An int, bytes or a tuple of such, as traced values. Some classes name what to read."""
+        value = given.value
+        if type(value) is bytes:
+            return TracedBytes(self, given.register, value)
+        if not isinstance(value, tuple):
+            return self._read_int(given)
+        items = list(value)
+        for position in TRACED_FIELDS.get(type(value), range(len(value))):
+            items[position] = self._read(self._item(given, position))
+        return tuple.__new__(type(value), items)
 
     def _read_layout(self, given: Traced) -> Layout:
         for layout, earlier in self._given.items():  # planners look for the very same layout
@@ -174,12 +178,12 @@ class Tape:
         is_standard = self._field(given, _IS_STANDARD_AT, given.value.is_standard)
         guard = Operation.EQUAL if is_standard.value else Operation.UNEQUAL
         self.record(guard, is_standard, Address(True))
-        shape = self._read_ints(self._field(given, _SHAPE_AT, given.value.shape))
+        shape = self._read(self._field(given, _SHAPE_AT, given.value.shape))
         if is_standard.value:
             layout = row_major(shape)
         else:
             strides = self._field(given, _STRIDES_AT, given.value.strides)
-            layout = fresh(shape, self._read_ints(strides))
+            layout = fresh(shape, self._read(strides))
         self._given[layout] = given
         return layout
 
@@ -188,9 +192,6 @@ class Tape:
 
     def _item(self, owner: Traced, position: int) -> Traced:
         return self._field(owner, _ITEMS_AT + 8 * position, owner.value[position])
-
-    def _read_ints(self, given: Traced) -> tuple[Any, ...]:
-        return tuple([self._read_int(self._item(given, k)) for k in range(len(given.value))])
 
     def _read_int(self, boxed: Traced) -> TracedInt:
         integer = self._integer(self.record(Operation.UNBOX, boxed), boxed.value)
@@ -241,11 +242,8 @@ class Tape:
 
     # Bytes
 
-    def call_for_bytes(self, function: Any, arguments: Sequence[Any]) -> TracedBytes:
-        made = self._make(Operation.CALL, function, list(map(self.build, arguments)))
-        if type(made.value) is not bytes:
-            raise Untraceable
-        return TracedBytes(self, made.register, made.value)
+    def call(self, function: Any, arguments: Sequence[Any]) -> Any:
+        return self._read(self._make(Operation.CALL, function, list(map(self.build, arguments))))
 
     def pack(self, codes: str, numbers: Sequence[Any]) -> TracedBytes:
         """`struct.pack`, with one letter for each number: `q`, or `d` for a float."""

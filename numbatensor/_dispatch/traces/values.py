@@ -83,10 +83,10 @@ class TracedBytes(Traced):
     __slots__ = ()
 
     def __add__(self, other: Any) -> Any:
-        return self.tape.call_for_bytes(operator.add, (self, other))
+        return self.tape.call(operator.add, (self, other))
 
     def __radd__(self, other: Any) -> Any:
-        return self.tape.call_for_bytes(operator.add, (other, self))
+        return self.tape.call(operator.add, (other, self))
 
     def __bool__(self) -> Any:
         return bool(self.tape.length_of(self))

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from ..._core import formats
-from ..spec import Spec
+from ..spec import Spec, traced
 from .weights import ResizeAxis
 
 
+@traced("axes")
 class Resize(NamedTuple):
     """Resize a batch of floats or bytes. `interpolate` has checked the axes against its shape."""
 

@@ -12,6 +12,7 @@ from ..._core import dtypes
 from ..._core.arguments import Array
 from ..._core.dtypes import dtype
 from ..._core.numbers import narrowed, widened
+from ..spec import traced
 from ..taps import Taps
 
 NEAREST = "nearest", "nearest-exact"
@@ -29,6 +30,7 @@ _MAX_FRACTIONAL_BITS = 22
 """A fixed-point sum of bytes then fits in an int32, with its sign and a bit for overshoot."""
 
 
+@traced("input_size", "output_size")
 class ResizeAxis(NamedTuple):
     """One spatial dimension of `interpolate`, with its arguments."""
 

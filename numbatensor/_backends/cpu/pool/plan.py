@@ -94,7 +94,7 @@ def _direct_launch(
     depth, height, width = common.three_axes(axes)
     all_channels = input.shape[-dims - 1]
     channels = all_channels if common.has_channels_last(input, dims) else 1
-    interior = _interior(width)
+    interior_start, interior_end = _interior(width)
     params = DirectParams(
         depth=depth,
         height=height,
@@ -103,8 +103,8 @@ def _direct_launch(
         planes=all_channels // channels,
         channels=channels,
         segment=max(INPUTS_IN_A_SEGMENT // (channels * max(width.stride, 1)), 1),
-        interior_start=interior.start,
-        interior_end=interior.stop,
+        interior_start=interior_start,
+        interior_end=interior_end,
     )
     rows = out.numel // (width.output_size * channels)
     taps = math.prod([axis.max_taps for axis in axes])
@@ -117,10 +117,10 @@ def _direct_launch(
     )
 
 
-def _interior(axis: PoolAxis) -> range:
-    """The outputs whose windows are evenly spaced and hold no padding."""
+def _interior(axis: PoolAxis) -> tuple[int, int]:
+    """The start and the end of the outputs whose windows are evenly spaced and hold no padding."""
     if axis.remainder:
-        return range(0)
+        return 0, 0
     reach = (axis.kernel_size - 1) * axis.dilation + 1
     end = (axis.input_size + axis.padding - reach) // axis.stride + 1
-    return range(ceil_div(axis.padding, axis.stride), max(min(end, axis.output_size), 0))
+    return ceil_div(axis.padding, axis.stride), max(min(end, axis.output_size), 0)

@@ -15,6 +15,7 @@ from ...._core.arguments import Array, Ints
 from ...._core.dtypes import dtype
 from ...._core.integers import ceil_div, round_up
 from ...._core.layout import MAX_INT64
+from ...._core.tracing import one_step
 from ...._primitives.spec import Operand, Spec
 from ...._primitives.taps import Axis, Taps
 from ...interface import Launch
@@ -80,7 +81,7 @@ class _RowTable(NamedTuple):
     entries: bytes
     rows: int
     taps: int
-    only_picks: bool
+    only_picks: int
     """Whether each output row takes just one input row, as it is."""
 
 
@@ -217,6 +218,7 @@ def _combine(function: np.ufunc, outer: Array, inner: Array) -> Array:
     return function(outer[:, None, :, None], inner[:, None]).reshape(len(outer) * len(inner), -1)
 
 
+@one_step
 @caches.tables
 def _row_table(of: dtype, *axes: Axis) -> _RowTable:
     """The table for all the axes but the last. Signals have none, and so a single row."""
@@ -242,10 +244,11 @@ def _row_table(of: dtype, *axes: Axis) -> _RowTable:
     second_words[:, 0] = divisors.ravel()
     entries[:, 1:, 0] = rows
     second_words[:, 1:] = weights
-    only_picks = max_taps == 1 and bool((weights == 1).all())
+    only_picks = int(max_taps == 1 and (weights == 1).all())
     return _RowTable(entries.tobytes(), rows=output_rows, taps=max_taps, only_picks=only_picks)
 
 
+@one_step
 @caches.tables
 def _column_table(of: dtype, axis: Axis) -> _ColumnTable:
     """Narrow windows lie side by side in a vector's lanes. A wide one fills vectors by itself."""
