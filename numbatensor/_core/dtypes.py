@@ -123,7 +123,7 @@ float8_e8m0fnu = _float8("float8_e8m0fnu", 14, 8, 0, 127, 0xFE, 0xFF, 0xFF)
 
 INTEGERS = (uint8, int8, int16, int32, int64)
 WIDE_UNSIGNED = (uint16, uint32, uint64)
-"""As in PyTorch, they move, cast and compare, and do not mix with other integers."""
+"""As in PyTorch, they have only some of the arithmetic, and do not mix with other integers."""
 FLOATS = (float16, bfloat16, float32, float64)
 HALVES = tuple(each for each in FLOATS if each._is_narrow)
 FLOAT8 = (float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz, float8_e8m0fnu)

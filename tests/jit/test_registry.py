@@ -16,7 +16,8 @@ def test_a_function_that_does_not_register_cannot_be_compiled():
 def test_every_registered_kernel_has_a_variant_in_the_full_warmup():
     kernels = _warmup.kernels("cpu", [(_warmup.op_names(), dtypes.ALL)])
     registered = {name for name in registry._registry if ".cuda." not in name[0]}
-    assert {each[:2] for each in kernels} == registered
+    for_scripts = {("numbatensor._backends.cpu.chains.tasks", "chain")}  # only `--run` meets one
+    assert {each[:2] for each in kernels} == registered - for_scripts
     assert len({each.symbol for each in kernels}) == len(kernels)
 
 
