@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import numbatensor as nt
+from numbatensor._dispatch.planning import prefer_decompositions
 from numbatensor._dispatch.runner import has_kernel
+from numbatensor._dispatch.traces import kinds
 from numbatensor._primitives.norm import BatchNorm
 
 from ..support import guarded
@@ -99,6 +101,19 @@ def test_batch_norm_has_the_bits_of_its_decomposition(rng, dtype):
         assert_kernel_matches_decomposition(F.batch_norm, *operands)
         launched += has_kernel(BatchNorm(1e-5), *operands)
     assert launched
+
+
+def test_channels_last_keep_the_kernel_whatever_was_traced_before(monkeypatch):
+    monkeypatch.setattr(kinds, "PATIENCE", 0)
+    preferred = prefer_decompositions(False)
+    try:
+        statistics = nt.zeros(16), nt.ones(16), None, None
+        for size in range(2, 9):
+            pixels = nt.ones(2, size, size, 32).permute(0, 3, 1, 2)
+            assert not has_kernel(BatchNorm(1e-5), pixels[:, :16], *statistics)
+            assert has_kernel(BatchNorm(1e-5), pixels[:, :16].clone(), *statistics)
+    finally:
+        prefer_decompositions(preferred)
 
 
 def test_compiled_batch_norm_has_the_bits_of_the_kernel(rng):

@@ -68,7 +68,8 @@ def plan_blocked(
         return None
     if not any(input.strides[dim] == 1 < input.shape[dim] for dim in (-1, -conv.dims - 1)):
         input = input.contiguous()
-    if weight.layout is not ordered(weight.shape, [1, *range(weight.ndim - 1, 1, -1), 0]):
+    channels_last = ordered(weight.shape, [1, *range(weight.ndim - 1, 1, -1), 0])
+    if weight.strides != channels_last.strides:
         weight = weight.contiguous()
 
     dimensions = _dimensions(conv, geometry, out, input)

@@ -108,7 +108,7 @@ def plan_batch_norm(
     of, channels = out.dtype, out.shape[1]
     plane = math.prod(out.shape[2:]) if out.layout.is_contiguous else 1
     table_bytes = round_up(channels * of._opmath.itemsize, LINE) + LINE
-    is_dense = input.layout is out.layout or input.layout.is_contiguous & out.layout.is_contiguous
+    is_dense = input.layout.is_contiguous & out.layout.is_contiguous or input.strides == out.strides
     # The decomposition is one pass too, over any layout and any mixture of dtypes.
     if not is_dense or _common_dtype(out, *vectors) is not of:
         return None
