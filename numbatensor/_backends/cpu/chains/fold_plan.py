@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ...._core import dtypes
 from ...._core.arguments import Ints
 from ...._core.dtypes import dtype
-from ...._core.integers import ceil_div
+from ...._core.integers import ceil_div, equal_part
 from ...._core.layout import Layout
 from ...._planner import nest
 from ...._planner.nest import Nest
@@ -74,7 +74,7 @@ def plan_fold(lines: Lines, count: int, finish: FinishTotals) -> Launch | None:
         return None
     else:
         loops = loops.with_rows(along[0]) if along else _with_one_row(loops)
-        rows = ceil_div(loops.shape[1], ceil_div(loops.shape[1], _MOST_ROWS))
+        rows = equal_part(loops.shape[1], _MOST_ROWS)
         dim, extents = 1, loops.extents(_MOST_COLUMNS, rows)
         scratch = (extents[0] + LINE) * of.itemsize
 

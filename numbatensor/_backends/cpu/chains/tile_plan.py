@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...._core.arguments import Ints
-from ...._core.integers import ceil_div, round_up
+from ...._core.integers import ceil_div, equal_part
 from ...._core.records import pack, pack_words
 from ...._planner import nest
 from ...._planner.nest import Loops
@@ -110,9 +110,7 @@ class ChainNest(NamedTuple):
     def extents(self, most_columns: int = _TILE_ELEMENTS, rows: int = 0) -> Ints:
         """The shape of a tile. It is given as many rows as suit it, unless the caller says."""
         room = _TILE_ELEMENTS // len(self.strands)
-        columns = self.shape[0]
-        parts = ceil_div(columns, min(most_columns, room))
-        columns = min(columns, round_up(ceil_div(columns, parts), LINE))
+        columns = min(self.shape[0], equal_part(self.shape[0], min(most_columns, room), LINE))
         rows = min(self.shape[1], rows or max(room // columns, 1))
         planes = min(self.shape[2], max(room // (columns * rows), 1))
         return columns, rows, planes, *[1] * (len(self.shape) - TILE_DIMS)

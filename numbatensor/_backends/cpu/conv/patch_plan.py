@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...._core.integers import ceil_div
+from ...._core.integers import ceil_div, equal_part
 
 _PATCH_ROWS = 8
 """A patch should have so many rows, to repay packing those that it shares with the next."""
@@ -78,11 +78,6 @@ def _pack_axis(correlation: Correlation, outputs: int, most_overhang: float) -> 
         for offset, origin in origin_of.items()
     }
     return Packing(outputs, outputs + overhang, list(pieces), places)
-
-
-def equal_part(count: int, most: int) -> int:
-    """The size of the fewest equal parts of a count that are no larger than `most`."""
-    return ceil_div(count, ceil_div(count, max(most, 1)))
 
 
 def plan_patch(correlations: Sequence[Correlation], pixels: int) -> list[Packing]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...._core import dtypes
 from ...._core.arguments import Ints
-from ...._core.integers import ceil_div, round_up
+from ...._core.integers import ceil_div, equal_part, round_up
 from ...._core.layout import ordered
 from ...._core.records import pack_all
 from ...._primitives.conv import Convolution, Geometry, geometry_of
@@ -22,7 +22,6 @@ from .blocked_plan import plan_blocked
 from .patch_plan import (
     Correlation,
     Packing,
-    equal_part,
     ordinary_correlation,
     plan_patch,
     transposed_correlation,

@@ -6,10 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...._core.arguments import Ints
-from ...._core.integers import ceil_div, round_up
+from ...._core.integers import ceil_div, equal_part, round_up
 from ..runtime.abi import LINE, MAX_SCRATCH
 from ..runtime.launcher import get_num_threads
-from .patch_plan import equal_part
 from .records import (
     BLOCK_BYTES,
     DEPTHWISE,
@@ -113,7 +112,7 @@ class Tiling(NamedTuple):
 
 def depthwise_problem(dimensions: list[Dimension], channels: int, is_planar: bool) -> Problem:
     """Planes are read best a few at a time, and pixels best in long runs."""
-    block = round_up(equal_part(channels, LANES if is_planar else _WIDEST_BLOCK), LANES)
+    block = equal_part(channels, LANES if is_planar else _WIDEST_BLOCK, LANES)
     return Problem(
         method=DEPTHWISE,
         dimensions=dimensions,
@@ -147,7 +146,7 @@ def dense_problem(
         channels=channels,
         filters=filters,
         block_channels=block_channels,
-        block_filters=round_up(equal_part(filters, _WIDEST_BLOCK), LANES),
+        block_filters=equal_part(filters, _WIDEST_BLOCK, LANES),
         is_planar=is_planar and not suits_winograd,
     )
 

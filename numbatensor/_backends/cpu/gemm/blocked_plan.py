@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...._core.integers import ceil_div, round_up
+from ...._core.integers import ceil_div, equal_part, round_up
 from ...._jit.kernel import Kernel
 from ...common.product import Product
 from ...interface import Launch
@@ -67,11 +67,6 @@ class _Blocking(NamedTuple):
     packed_bytes: int
 
 
-def _equal_part(count: int, most: int, multiple: int) -> int:
-    """The size of the fewest nearly equal parts of a count that are no larger than `most`."""
-    return round_up(ceil_div(count, ceil_div(count, most)), multiple)
-
-
 def _unit_columns(p: Product, row_blocks: int, multiple: int) -> int:
     """Cut the columns so that the threads have equal shares, in a few units each."""
     threads = get_num_threads()
@@ -92,10 +87,10 @@ def launch_blocked(p: Product) -> Launch:
     assert p.a.column_stride == 1
     width = p.dtype._opmath.itemsize
     panel_columns = PANEL_BYTES // width
-    mc = _equal_part(p.m, _MC, MR)
+    mc = equal_part(p.m, _MC, MR)
     unit_columns = _unit_columns(p, ceil_div(p.m, mc), panel_columns)
-    nc = _equal_part(unit_columns, _BLOCK_ROW_BYTES // width, panel_columns)
-    kc = _equal_part(p.k, KC, K_CHUNK)
+    nc = equal_part(unit_columns, _BLOCK_ROW_BYTES // width, panel_columns)
+    kc = equal_part(p.k, KC, K_CHUNK)
     blocking = _Blocking(mc, unit_columns, nc, kc, packed_bytes=kc * nc * width)
     return _launch(kernel("gemm.blocked", "blocked_gemm", p.dtype._name), p, blocking)
 
@@ -109,7 +104,7 @@ def launch_dot_tiles(p: Product) -> Launch:
     """A few rows times a matrix with contiguous columns, which is read once as it lies."""
     width = p.dtype._opmath.itemsize
     unit_columns = _unit_columns(p, 1, LINE // width)
-    kc = _equal_part(p.k, _DOT_BLOCK_BYTES // width, LINE // width)
+    kc = equal_part(p.k, _DOT_BLOCK_BYTES // width, LINE // width)
     mc, nc = round_up(p.m, MR), PANEL_BYTES // width
     blocking = _Blocking(mc, unit_columns, nc, kc, packed_a_bytes(p))
     return _launch(kernel("gemm.dot_tiles", "dot_tiles", p.dtype._name), p, blocking)

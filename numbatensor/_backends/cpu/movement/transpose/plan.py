@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from ....._core.integers import ceil_div, round_up
+from ....._core.integers import ceil_div, equal_part, round_up
 from ....._core.records import Record, pack_words
 from ....._jit.kernel import Kernel
 from ....._planner.nest import MAX_CHANNELS, Loops
@@ -160,8 +160,10 @@ def _square(matrix: Matrix) -> tuple[Kernel, int, int]:
     width, element = matrix.width, matrix.element_bytes
     line = ceil_div(LINE, element)
     if element != width:
-        columns = _even(matrix.columns, min(ceil_div(_LONG_RUN_BYTES, element), _MOST_RUNS_ACROSS))
-        rows = _even(matrix.rows, line)
+        columns = equal_part(
+            matrix.columns, min(ceil_div(_LONG_RUN_BYTES, element), _MOST_RUNS_ACROSS)
+        )
+        rows = equal_part(matrix.rows, line)
         return kernel("movement.transpose.squares", "square_of_runs"), columns, rows
     if matrix.rows < line:
         return kernel("movement.transpose.squares", "square_of_lanes", width), line, LANE // width
@@ -172,9 +174,9 @@ def _direct(matrix: Matrix, nbytes: int) -> Method:
     square_kernel, breadth, height = _square(matrix)
     # Threads that cut a short row would fight over its cache lines.
     is_short = matrix.columns <= 2 * _DIRECT_COLUMNS
-    columns = _even(matrix.columns, matrix.columns if is_short else _DIRECT_COLUMNS, breadth)
+    columns = equal_part(matrix.columns, matrix.columns if is_short else _DIRECT_COLUMNS, breadth)
     tile_bytes = min(_DIRECT_TILE_BYTES, nbytes // _DIRECT_LEAST_TILES)
-    rows = _even(matrix.rows, tile_bytes // (columns * matrix.element_bytes), height)
+    rows = equal_part(matrix.rows, tile_bytes // (columns * matrix.element_bytes), height)
     tiling = Tiling(
         element_bytes=matrix.element_bytes,
         columns=Side(total=matrix.columns, tile=columns, square=breadth),
@@ -202,9 +204,9 @@ def _staged(matrix: Matrix, streams: bool) -> Method:
         pitch = band * element
     else:
         most = min(_STAGED_ROW_BYTES // element, _STAGED_MOST_COLUMNS)
-        columns = _even(matrix.columns, most, band)
+        columns = equal_part(matrix.columns, most, band)
         pitch = round_up(margin + band * element, LINE) | LINE  # odd, to use all the cache's sets
-    rows = _even(matrix.rows, min(_STAGED_COLUMN_BYTES // element, _STAGED_MOST_ROWS), height)
+    rows = equal_part(matrix.rows, min(_STAGED_COLUMN_BYTES // element, _STAGED_MOST_ROWS), height)
     tiling = Tiling(
         element_bytes=element,
         columns=Side(total=matrix.columns, tile=columns, square=breadth),
@@ -233,8 +235,8 @@ def _staged(matrix: Matrix, streams: bool) -> Method:
 
 def _as_runs(matrix: Matrix) -> Method:
     run = matrix.element_bytes
-    columns = _even(matrix.columns, ceil_div(PIECE_BYTES, run))
-    rows = _even(matrix.rows, ceil_div(_RUNS_TILE_BYTES, run * columns))
+    columns = equal_part(matrix.columns, ceil_div(PIECE_BYTES, run))
+    rows = equal_part(matrix.rows, ceil_div(_RUNS_TILE_BYTES, run * columns))
     tiling = Tiling(
         element_bytes=run,
         columns=Side(total=matrix.columns, tile=columns, square=1),
@@ -242,11 +244,6 @@ def _as_runs(matrix: Matrix) -> Method:
     )
     task = kernel("movement.transpose.runs", "transpose_runs")
     return Method(task, tiling, tiling, scratch=8 * (2 * columns + rows))
-
-
-def _even(total: int, most: int, grain: int = 1) -> int:
-    """The length of about equal pieces of a total, up to `most`, then rounded up to a grain."""
-    return round_up(ceil_div(total, ceil_div(total, max(most, 1))), grain)
 
 
 def _table(group: list[GroupDim]) -> bytes:
