@@ -50,6 +50,10 @@ class Wanted(NamedTuple):
         """The dtypes in which a scatter adds."""
         return [each._name for of in self.dtypes if of not in FLOAT8 for each in (of, of._opmath)]
 
+    def floats(self) -> list[str]:
+        """The floating-point dtypes, for a kernel that reads 16-bit floats as they are."""
+        return [of._name for of in self.dtypes if of in FLOATS]
+
     def computed(self) -> list[str]:
         """The dtypes in which the floating-point ones are computed."""
         return [of._opmath._name for of in self.dtypes if of in FLOATS]

@@ -32,7 +32,6 @@ from .rows import (
     QUERY_AT,
     Group,
     Rows,
-    each_computed,
     each_float,
     group_at,
     narrower,
@@ -214,7 +213,7 @@ def _merge(simd: Simd, p: Any, room: Any, results: Value, states: Value, parts: 
             simd.store(results + row * room.query_pitch + column * simd.width, result)
 
 
-@registered(each_computed, ops=["attention"])
+@registered(lambda wanted: zip(wanted.computed()), ops=["attention"])
 def decode_attention(element: str) -> Any:
     """The task for keys and values that are contiguous, and no shorter than a vector."""
     of = dtypes.BY_NAME[element]

@@ -35,7 +35,6 @@ from .rows import (
     QUERY_AT,
     Group,
     Rows,
-    each_computed,
     group_at,
     narrower,
     place_rows,
@@ -54,7 +53,7 @@ class _Tile(NamedTuple):
     has_faint: bool
 
 
-@registered(each_computed, ops=["attention"])
+@registered(lambda wanted: zip(wanted.computed()), ops=["attention"])
 def flash_attention(element: str) -> Any:
     of = dtypes.BY_NAME[element]
     simd = Simd(of)

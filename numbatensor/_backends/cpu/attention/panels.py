@@ -8,8 +8,7 @@ size, and the softmax never has to fold a vector's lanes.
 from functools import reduce
 from typing import Any, NamedTuple
 
-from ..gemm.microkernel import microkernel, tile_rows
-from ..runtime.abi import LINE
+from ..gemm.microkernel import microkernel, panel_vectors, tile_rows
 from ..simd.flow import Variable, loop, when
 from ..simd.formats import Simd
 from ..simd.lanes import bit_mask, maximum, minimum, multiply_add, select
@@ -43,8 +42,8 @@ class Matrix(NamedTuple):
 
 
 def panel_pitch(simd: Simd) -> int:
-    """The bytes in a row of a panel. Vectors as wide as a cache line come with more registers."""
-    return simd.nbytes * (4 if simd.nbytes == LINE else 2)
+    """The bytes in a row of a panel."""
+    return panel_vectors(simd) * simd.nbytes
 
 
 def each_vector(simd: Simd, panel: Panel) -> Any:

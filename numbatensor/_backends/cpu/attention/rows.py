@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from ...._core import dtypes
 from ...._core.records import size_of
 from ...._jit.codegen.machine import helper
-from ...._jit.registry import Wanted
 from ..loops.elements import reader, writer
 from ..simd.flow import Variable, loop, when
 from ..simd.formats import Simd
@@ -44,11 +43,6 @@ class Rows(NamedTuple):
     count: Any
     columns: Any
     strided: Any
-
-
-def each_computed(wanted: Wanted) -> list[tuple[str]]:
-    """The variants of a kernel whose operands may have any dtype that it widens."""
-    return [(name,) for name in sorted(set(wanted.computed()))]
 
 
 @unrolled

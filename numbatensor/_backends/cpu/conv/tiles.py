@@ -7,8 +7,7 @@ the last panel of a block may have shorter rows.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..gemm.microkernel import microkernel
-from ..runtime.abi import LINE
+from ..gemm.microkernel import microkernel, panel_vectors
 from ..simd.flow import loop, when
 from ..simd.formats import Simd
 from ..simd.lanes import maximum, minimum, select
@@ -44,8 +43,8 @@ class Work(NamedTuple):
 
 
 def panel_lanes(simd: Simd) -> int:
-    """Filters in a panel. Vectors as wide as a cache line come with twice the registers."""
-    return (4 if simd.nbytes == LINE else 2) * simd.lanes
+    """Filters in a panel."""
+    return panel_vectors(simd) * simd.lanes
 
 
 def each_panel(simd: Simd, filters: Value) -> Iterator[tuple[Value, Value]]:
@@ -63,7 +62,7 @@ def each_case(value: Value, cases: Sequence[int]) -> Iterator[int]:
 
 def each_width(simd: Simd, vectors: Value) -> Iterator[int]:
     """Branch on the vectors in a panel's rows."""
-    return each_case(vectors, range(1, panel_lanes(simd) // simd.lanes + 1))
+    return each_case(vectors, range(1, panel_vectors(simd) + 1))
 
 
 def each_tile(rows: Value) -> Iterator[tuple[Value, Value]]:

@@ -31,9 +31,8 @@ from ..simd.stored import Stored
 from ..simd.tracing import unrolled
 from ..simd.value import Value
 from .blocked_plan import K_CHUNK, BlockedParams
-from .gemv import each_float
 from .kernel_plan import MR, ProductOperands
-from .microkernel import microkernel, tile_rows
+from .microkernel import microkernel, panel_vectors, tile_rows
 from .units import epilogue, unit_at
 
 _TILE_HEIGHTS = 2, 4, MR
@@ -61,16 +60,11 @@ class _Prefetcher(NamedTuple):
     lines_per_chunk: Any
 
 
-def _panel_vectors(simd: Simd) -> int:
-    """Vectors in a row of a tile. Those as wide as a cache line come with twice the registers."""
-    return 4 if simd.nbytes == LINE else 2
-
-
 def _packer(simd: Simd, of: dtypes.dtype) -> Any:
     """`pack(p, block)`. A packed block is panels of kc rows, whose spare columns are zeros."""
     lanes = simd.lanes
     width = simd.width
-    panel_columns = _panel_vectors(simd) * lanes
+    panel_columns = panel_vectors(simd) * lanes
     row_bytes = panel_columns * width
     stored_width = of.itemsize
     load = Stored(simd, of).load
@@ -132,7 +126,7 @@ def _multiply_rows(
     ahead: _Prefetcher,
 ) -> tuple[Value, Value]:
     """Multiply up to mr rows by a packed block. It gives the prefetcher's new run and offset."""
-    vectors = _panel_vectors(simd)
+    vectors = panel_vectors(simd)
     panel_columns = vectors * simd.lanes
     row_bytes = vectors * simd.nbytes
     run, offset = Variable(ahead.run), Variable(ahead.offset)
@@ -185,14 +179,14 @@ def _multiply_rows(
     return run.value, offset.value
 
 
-@registered(each_float, ops=["matmul"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["matmul"])
 def blocked_gemm(element: str) -> Any:
     """The task for `a @ b + bias`, where `a` has contiguous rows of the dtype that is computed."""
     of = dtypes.BY_NAME[element]
     simd = Simd(of._opmath)
     width = simd.width
     stored_width = of.itemsize
-    panel_columns = _panel_vectors(simd) * simd.lanes
+    panel_columns = panel_vectors(simd) * simd.lanes
     pack = _packer(simd, of)
     multiply_rows = unrolled(partial(_multiply_rows, simd))
     finish = epilogue(of)

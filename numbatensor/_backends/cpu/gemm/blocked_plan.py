@@ -8,10 +8,9 @@ from ...._jit.kernel import Kernel
 from ...common.product import Product
 from ...interface import Launch
 from .. import kernel
-from ..loops.batch_table import WORDS_PER_DIM
 from ..runtime.abi import LINE
 from ..runtime.launcher import get_num_threads, launch_of
-from .kernel_plan import MR, batch_table, product_operands
+from .kernel_plan import MR, batch_table, product_operands, shared_params
 
 PANEL_BYTES = 4 * LINE
 """A row of the widest register tile. Blocks are whole numbers of these, so they suit any target."""
@@ -42,6 +41,7 @@ class BlockedParams(NamedTuple):
     k: int
     a_row_stride: int
     a_column_stride: int
+    """Neither kernel reads it: both need rows of `a` that are contiguous."""
     b_row_stride: int
     b_column_stride: int
     bias_row_stride: int
@@ -115,13 +115,7 @@ def _launch(task: Kernel, p: Product, blocking: _Blocking) -> Launch:
     width = p.dtype.itemsize
     batch = batch_table(p)
     params = BlockedParams(
-        m=p.m,
-        n=p.n,
-        k=p.k,
-        a_row_stride=p.a.row_stride * p.a.spec.width,
-        a_column_stride=p.a.column_stride * p.a.spec.width,
-        b_row_stride=p.b.row_stride * width,
-        b_column_stride=p.b.column_stride * width,
+        **shared_params(p, batch),
         bias_row_stride=p.bias_row_stride * width,
         out_width=p.out.width,
         mc=mc,
@@ -129,7 +123,6 @@ def _launch(task: Kernel, p: Product, blocking: _Blocking) -> Launch:
         nc=nc,
         kc=kc,
         totals_stride=nc * p.dtype._opmath.itemsize,
-        batch_ndim=len(batch) // WORDS_PER_DIM,
     )
     return launch_of(
         task,

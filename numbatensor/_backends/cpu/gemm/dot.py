@@ -20,14 +20,14 @@ from ..simd.moves import prefetch
 from ..simd.rows import ROW_VECTOR_BYTES
 from ..simd.tracing import unrolled
 from ..simd.value import Value
-from .gemv import each_float, result_writer
+from .gemv import result_writer
 from .kernel_plan import DOT_BLOCK, DotOperands, DotParams, ProductOperands, ShortDotsParams
 
 _PREFETCH_BYTES = 2048
 """How far ahead to prefetch, since the CPU does not look ahead of masked loads."""
 
 
-@registered(each_float, ops=["matmul"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["matmul"])
 def dot(element: str) -> Any:
     """The task for one inner product. A unit is a block of its terms.
 

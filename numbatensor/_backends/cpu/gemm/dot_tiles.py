@@ -24,7 +24,6 @@ from ..simd.stored import Stored
 from ..simd.tracing import unrolled
 from ..simd.value import Value, shuffle
 from .blocked_plan import DOT_TILE_COLUMNS, BlockedParams
-from .gemv import each_float
 from .kernel_plan import MR, ProductOperands
 from .microkernel import tile_rows
 from .units import epilogue, unit_at
@@ -113,7 +112,7 @@ def _multiply_columns(
                 compute_tile(row, rows, first)
 
 
-@registered(each_float, ops=["matmul"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["matmul"])
 def dot_tiles(element: str) -> Any:
     """The task for `a @ b + bias`, where both are contiguous along a k of a vector or more."""
     of = dtypes.BY_NAME[element]

@@ -15,7 +15,7 @@ from ...._core.integers import ceil_div, round_up
 from ...._jit.codegen.convert import value_type
 from ...._jit.codegen.machine import KERNEL
 from ...._jit.codegen.scalars import inlined
-from ...._jit.registry import Wanted, registered
+from ...._jit.registry import registered
 from ...._scalar.library.intrinsics import fma, plus
 from ..loops.batches import locate
 from ..loops.elements import reader, writer
@@ -31,11 +31,6 @@ from ..simd.value import Value
 from .kernel_plan import GemvParams, ProductOperands
 
 _ROWS_AT_ONCE = 8
-
-
-def each_float(wanted: Wanted) -> list[tuple[str]]:
-    """The variants of a kernel that reads 16-bit floats as they are."""
-    return [(of._name,) for of in wanted.dtypes if of in dtypes.FLOATS]
 
 
 def result_writer(of: dtypes.dtype) -> Any:
@@ -89,7 +84,7 @@ def _task(multiply: Any) -> Any:
     return task
 
 
-@registered(each_float, ops=["matmul"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["matmul"])
 def gemv_by_columns(element: str) -> Any:
     """The task for a matrix whose columns are contiguous: four inner products at a time."""
     of = dtypes.BY_NAME[element]
@@ -119,7 +114,7 @@ def gemv_by_columns(element: str) -> Any:
     return _task(multiply)
 
 
-@registered(each_float, ops=["matmul"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["matmul"])
 def gemv_by_rows(element: str) -> Any:
     """The task for a matrix whose rows are contiguous: eight at a time join a row of totals."""
     of = dtypes.BY_NAME[element]

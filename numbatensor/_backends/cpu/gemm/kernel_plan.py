@@ -119,6 +119,20 @@ def product_operands(p: Product, batch: list[int]) -> ProductOperands:
     return ProductOperands(out=p.out, a=p.a.spec, b=p.b.spec, bias=p.bias, batch=pack_words(batch))
 
 
+def shared_params(p: Product, batch: list[int]) -> dict[str, int]:
+    """The fields that GEMM, GEMV and the blocked kernels all have among their parameters."""
+    return {
+        "m": p.m,
+        "n": p.n,
+        "k": p.k,
+        "a_row_stride": p.a.row_stride * p.a.spec.width,
+        "a_column_stride": p.a.column_stride * p.a.spec.width,
+        "b_row_stride": p.b.row_stride * p.b.spec.width,
+        "b_column_stride": p.b.column_stride * p.b.spec.width,
+        "batch_ndim": len(batch) // WORDS_PER_DIM,
+    }
+
+
 def batch_table(p: Product) -> list[int]:
     a_strides = [stride * p.a.spec.width for stride in p.a.batch_strides]
     b_strides = [stride * p.b.spec.width for stride in p.b.batch_strides]
@@ -182,13 +196,7 @@ def launch_gemv(p: Product) -> Launch:
         scratch = p.m * round_up(nc * p.dtype._opmath.itemsize, LINE)
     batch = batch_table(p)
     params = GemvParams(
-        m=p.m,
-        n=p.n,
-        k=p.k,
-        a_row_stride=p.a.row_stride * width,
-        a_column_stride=p.a.column_stride * width,
-        b_row_stride=p.b.row_stride * width,
-        b_column_stride=p.b.column_stride * width,
+        **shared_params(p, batch),
         out_row_stride=out_row_stride,
         out_column_stride=out_column_stride,
         out_item_stride=p.m * p.n * out_width,
@@ -197,7 +205,6 @@ def launch_gemv(p: Product) -> Launch:
         bias_item_stride=bias_item_stride,
         widens=p.out.dtype is not p.dtype,
         nc=nc,
-        batch_ndim=len(batch) // WORDS_PER_DIM,
     )
     traffic = p.k * width
     units = items * ceil_div(p.n, nc)
@@ -225,18 +232,11 @@ def _launch_tiles(task: Kernel, p: Product) -> Launch:
     packs_b = _should_pack(p)
     batch = batch_table(p)
     params = GemmParams(
-        m=m,
-        n=n,
-        k=k,
-        a_row_stride=p.a.row_stride * width,
-        a_column_stride=p.a.column_stride * width,
-        b_row_stride=p.b.row_stride * width,
-        b_column_stride=p.b.column_stride * width,
+        **shared_params(p, batch),
         bias_row_stride=p.bias_row_stride * width,
         mc=mc,
         nc=nc,
         packs_b=packs_b,
-        batch_ndim=len(batch) // WORDS_PER_DIM,
     )
     return launch_of(
         task,

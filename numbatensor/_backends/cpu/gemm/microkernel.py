@@ -12,6 +12,7 @@ owns what comes before and after: packing, the bias, and the store.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from ..runtime.abi import LINE
 from ..simd.flow import Variable, when
 from ..simd.formats import Simd
 from ..simd.lanes import minimum, multiply_add
@@ -21,6 +22,11 @@ Tile = list[list[Value]]
 """A list of vectors for each row."""
 Update = Callable[[Value, Value, Value], Value]
 """`update(a, b, total)` gives the total with one more term."""
+
+
+def panel_vectors(simd: Simd) -> int:
+    """Vectors in a row of a large tile. Those as wide as a cache line have twice the registers."""
+    return 4 if simd.nbytes == LINE else 2
 
 
 def microkernel(

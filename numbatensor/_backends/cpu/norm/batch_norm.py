@@ -11,7 +11,6 @@ from numba import njit
 from ...._core import dtypes
 from ...._jit.codegen.machine import KERNEL
 from ...._jit.registry import registered
-from ..gemm.gemv import each_float
 from ..runtime.jobs import operands_of, params_of
 from ..simd.flow import Variable, when
 from ..simd.formats import Simd
@@ -65,7 +64,7 @@ def _write_run(
             write(first, count, simd.load(scales + offset), simd.load(shifts + offset))
 
 
-@registered(each_float, ops=["normalisation"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["normalisation"])
 def batch_norm(element: str) -> Any:
     """The task over a range of elements."""
     of = dtypes.BY_NAME[element]

@@ -21,7 +21,6 @@ from ...._jit.codegen.machine import KERNEL, helper
 from ...._jit.codegen.scalars import inlined
 from ...._jit.registry import registered
 from ...._scalar.library.intrinsics import sqrt
-from ..gemm.gemv import each_float
 from ..loops.elements import reader, writer
 from ..loops.records import BLOCK_BYTES
 from ..runtime.jobs import operands_of, params_of
@@ -117,7 +116,7 @@ def _write_row(of: dtypes.dtype, p: Any, ops: Any, row: Value, statistics: _Stat
                 write(channel * p.channel_length + first, count, *factors)
 
 
-@registered(each_float, ops=["normalisation"])
+@registered(lambda wanted: zip(wanted.floats()), ops=["normalisation"])
 def normalise(element: str) -> Any:
     """The task over the rows that start in its range of elements."""
     of = dtypes.BY_NAME[element]
