@@ -122,6 +122,13 @@ def test_only_a_backend_imports_its_families():
     )
 
 
+def test_the_vector_layer_and_the_runtime_import_no_family():
+    shared = "_backends/cpu/runtime/", "_backends/cpu/simd/"
+    family = re.compile(r"numbatensor\._backends\.cpu\.(?!(runtime|simd)\b)\w+\.")
+    names = [name for name in FILES if name.startswith(shared)]
+    assert [x for name in names for x in imports(PACKAGE / name) if family.match(x)] == []
+
+
 def test_implementations_are_in_plans_which_load_no_compiler():
     plans = files_with(r"(?m)^@implements\(")
     assert [name for name in plans if not re.fullmatch(r"_backends/.+plan\.py", name)] == []

@@ -16,14 +16,16 @@ from ...._jit.registry import Wanted, registered
 from ..movement.contiguous_copy import AHEAD, copy_bytes, prefetch_run
 from ..movement.strided_gather import index_widths, is_outside
 from ..runtime.abi import LANE, LINE
-from ..simd.gathers import gather_group
+from ..simd.gathers import GROUP, gather_group
 from ..simd.moves import move, prefetch
-from .gather_plan import GROUP, GatherOperands, PanelWindows
+from .gather_plan import GatherOperands, PanelWindows
 
 _PREFETCH_ELEMENTS_FROM_BYTES = 16 << 20
 """In a smaller source, the CPU looks far enough ahead by itself, and a prefetch only costs time."""
 _ELEMENTS_AHEAD = 96
+"""How far such a prefetch looks. It is whole groups, so that it reads no index beyond a row."""
 _PANEL_ROWS_AHEAD = 8
+"""A panel's rows are short and far apart, which the hardware's prefetcher does not follow."""
 _LONG_ROW = 2 * GROUP
 """A shorter row does not repay the setting up of groups."""
 

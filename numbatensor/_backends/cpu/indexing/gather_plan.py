@@ -36,8 +36,6 @@ from ..runtime.abi import LANE, LINE
 from ..runtime.launcher import bind, launch_on, launcher
 
 _ADD_OFFSET = TypedOp(ADD_OFFSET, Signature(dtypes.int64, (dtypes.int64,) * 4), (dtypes.int64,) * 5)
-GROUP = 16
-"""The most elements that a step picks at once."""
 _PICK_TRAFFIC = 8
 """Picking one element takes as long as moving so many more bytes would."""
 _SMALL_BLOCK = 256
@@ -54,6 +52,9 @@ STREAM_FROM_ROW_BYTES = 1024
 _PANEL_BYTES = 256 << 10
 """The most of the source that is copied together, to stay in the second-level cache."""
 _PANEL_ROW_BYTES = 256
+"""Memory gives pieces of this size at nearly its full speed."""
+_PANEL_COLUMNS_STEP = LANE
+"""A panel has a multiple of so many columns, which fill whole lanes at any width."""
 _LEAST_PICKS_PER_ELEMENT = 4
 """A panel repays its copy if the indices pick at least one in so many of its elements."""
 _BROADCAST_AT_ONCE_MAX = 1 << 14
@@ -199,12 +200,12 @@ def _choose_blocks(
         columns = min(all_columns, budget & -LINE)
         return Blocks(step, columns, min(all_rows, budget // columns), streaming)
 
-    most = min(_PANEL_ROW_BYTES, _PANEL_BYTES // size) // width & -GROUP
+    most = min(_PANEL_ROW_BYTES, _PANEL_BYTES // size) // width & -_PANEL_COLUMNS_STEP
     if (
         source_column == 1
         and source_row == 0
         and most
-        and all_columns >= GROUP
+        and all_columns >= _PANEL_COLUMNS_STEP
         and size <= all_rows * _LEAST_PICKS_PER_ELEMENT
     ):
         step = kernel("indexing.gather_elements", "gather_down_columns", width, index_width)

@@ -12,15 +12,19 @@ register tiles, shuffles, and rows too short to afford a scalar tail.
 
 The vectors are LLVM's generic ones, which become AVX-512, AVX2, SSE or NEON.
 
-| file        | job                                                            |
-| ----------- | -------------------------------------------------------------- |
-| `value.py`  | a run-time number or vector, and its operators                 |
-| `tracing.py`| `@unrolled`, which joins those values to Numba's               |
-| `flow.py`   | loops, branches and variables in unrolled functions            |
-| `lanes.py`  | operations that serve every format: `select`, `maximum`, ...   |
-| `formats.py`| `Simd`                                                         |
-| `moves.py`  | moves of bytes: streaming, prefetching and transposing         |
-| `byte_dots.py` | exact dot products of bytes, by each CPU's instructions     |
-| `stored.py` | loads and stores of floats of any dtype, whole or in part      |
-| `rows.py`   | folds and maps over rows of any length                         |
+| file           | job                                                            |
+| -------------- | -------------------------------------------------------------- |
+| `value.py`     | a run-time number or vector, and its operators                 |
+| `tracing.py`   | `@unrolled`, which joins those values to Numba's               |
+| `flow.py`      | loops, branches and variables in unrolled functions            |
+| `lanes.py`     | operations that serve every format: `select`, `maximum`, ...   |
+| `formats.py`   | `Simd`                                                         |
+| `moves.py`     | moves of bytes: streaming, prefetching and transposing         |
+| `strides.py`   | loads and stores whose lanes lie some elements apart           |
+| `gathers.py`   | loads whose lanes an index picks                               |
+| `permutes.py`  | rearrangements of lanes that need a CPU's own instructions     |
+| `stored.py`    | loads and stores of floats of any dtype, whole or in part      |
+| `byte_dots.py` | exact dot products of bytes, by each CPU's instructions        |
+| `graphs.py`    | graphs of scalar functions, on vectors                         |
+| `rows.py`      | folds and maps over rows of any length                         |
 """

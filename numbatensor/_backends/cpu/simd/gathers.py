@@ -3,13 +3,15 @@
 from llvmlite import ir
 
 from ...._jit.codegen.machine import Constant
-from ..indexing.gather_plan import GROUP
 from ..runtime.abi import LANE
 from .flow import Variable, compute_now, exits, keep_apart, when
 from .lanes import with_lane
 from .moves import load, store, stream
 from .tracing import unrolled
 from .value import Value
+
+GROUP = LANE
+"""The most elements that are picked at once, so that even bytes fill a lane."""
 
 
 @unrolled

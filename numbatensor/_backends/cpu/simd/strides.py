@@ -10,14 +10,8 @@ from llvmlite import ir
 
 from ...._jit.codegen.machine import I32
 from ..runtime.abi import LANE, LINE
-from .moves import load, store
+from .moves import load, store, stream
 from .value import Value, builder, shuffle
-
-
-def _width(element: Any) -> int:
-    if isinstance(element, ir.IntType):
-        return int(element.width) // 8
-    return 4 if isinstance(element, ir.FloatType) else 8
 
 
 def _concatenated(vectors: Sequence[Value]) -> Value:
@@ -32,7 +26,8 @@ def load_channels(
     address: Value, step: int, channels: int, element: Any, lanes: int
 ) -> list[Value]:
     """A vector for each of some neighbouring elements, whose lanes are `step` elements apart."""
-    width, pitch = _width(element), abs(step)
+    width = Value(element(None)).nbytes
+    pitch = abs(step)
     if step < 0:
         address += (lanes - 1) * step * width
     # The last load is moved back, so that it ends on the last element that is wanted.
@@ -56,8 +51,8 @@ def load_channels(
 
 def store_channels(address: Value, vectors: list[Value], streams: Value | None = None) -> None:
     """Interleave some vectors. If `streams` holds and the address allows, bypass the cache."""
-    count, lanes = len(vectors), vectors[0].lanes
-    nbytes = lanes * _width(vectors[0].element)
+    count = len(vectors)
+    lanes, nbytes = vectors[0].lanes, vectors[0].nbytes
     if count > 1:
         whole = _concatenated(vectors)
         picks = [k % count * lanes + k // count for k in range(count * lanes)]
@@ -69,19 +64,20 @@ def store_channels(address: Value, vectors: list[Value], streams: Value | None =
     alignment = min(nbytes, LINE)
     with builder().if_else((streams & (address & alignment - 1 == 0)).raw) as (streaming, cached):
         with streaming:
-            _keep_apart()  # or the stores of both branches become one, without the hint
+            _keep_branch()  # or the stores of both branches become one, without the hint
             for k, vector in enumerate(vectors):
-                at = builder().inttoptr((address + k * nbytes).raw, vector.raw.type.as_pointer())
-                stored = builder().store(vector.raw, at, align=alignment)
-                stored.set_metadata("nontemporal", builder().module.add_metadata([I32(1)]))
-            _keep_apart()
+                stream(address + k * nbytes, vector)
+            _keep_branch()
         with cached:
             for k, vector in enumerate(vectors):
                 store(address + k * nbytes, vector)
 
 
-def _keep_apart() -> None:
-    """Keep a branch a branch: LLVM neither runs it regardless nor merges it with the other one."""
+def _keep_branch() -> None:
+    """Have LLVM neither run a branch regardless nor merge it with the other one.
+
+    Unlike `keep_apart`, this lets loads and stores move past it.
+    """
     builder().asm(ir.FunctionType(ir.VoidType(), []), "", "", [], True)
 
 
