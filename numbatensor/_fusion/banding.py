@@ -19,9 +19,11 @@ from .lowering import loops
 from .values import Outline
 
 _BAND_BYTES = 512 << 10
-"""For each thread."""
+"""A thread's share of a band stays in its second-level cache from one loop to the next."""
 _MOST_BANDS = 256
+"""Each band takes a call from Python for each loop, so a huge result has larger bands."""
 _BYTES_PER_CALL = 256
+"""Roughly what the cache keeps of a `Call`."""
 RESULT = -1
 """The result's address goes after a chain's operands, so that this is its number among them."""
 
@@ -52,6 +54,7 @@ def loops_for(pieces: tuple[Piece, ...], backend: Backend) -> list[SharedLoop]:
 
 @caches.plans
 def launches(outline: Outline, layout: Layout, ttype: TensorType, threads: int) -> list[Call]:
+    """The calls, in order, that write a chain's result in a layout."""
     pieces = tuple(
         Piece(typed, (strided(shape, strides), *inputs), shift * ttype.width, tuple(reads))
         for (shape, (strides, shift)), typed, inputs, reads, _ in loops(

@@ -17,6 +17,7 @@ from .lowering import MOST_COST, TOO_LONG, Loop, MustStore, bound, loops
 from .values import LONG_OP_COST, Argument, Operands, Value, Window, copy_of_span
 
 _MOST_WAITING = 64
+"""Every write searches the pending tensors. At twice so many, all but so many are computed."""
 _SHARED = "another library can write to its input"
 
 _new = tuple.__new__

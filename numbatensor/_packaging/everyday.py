@@ -50,7 +50,7 @@ _RARE = (
     "scan.cumsum.uint8.* scan.cumsum.bool.bool scan.cumsum.int32.int32",
     "scan.cumsum.float32.float64",
     # Unusual draws and ranges.
-    "draw.bernoulli*.uint8 draw.bernoulli*.int64 draw.bernoulli*.bool draw.bernoulli_of_*",
+    "draw.bernoulli*.uint8 draw.bernoulli*.int64 draw.bernoulli_of_*",
     "draw.*.float64 draw.integers.float32 arange.bool",
     "sample_curve.blackman.* sample_curve.bartlett.* sample_curve.power.*",
     # Rarer ops, and the paths for odd layouts.

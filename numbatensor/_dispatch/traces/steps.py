@@ -90,7 +90,7 @@ class Tree(NamedTuple):
 def graft(tree: Tree | None, trace: list[Step]) -> Tree | None:
     """The tree with one more trace. It stays as it is if the two part anywhere but at a guard."""
     if tree is None:
-        return _grown(b"", [], trace)
+        return _add_branch(b"", [], trace)
     at = done = 0
     while done < len(trace):
         known, step = tree.steps[at], trace[done]
@@ -106,12 +106,13 @@ def graft(tree: Tree | None, trace: list[Step]) -> Tree | None:
             steps, packed = list(tree.steps), bytearray(tree.packed)
             steps[at] = known._replace(otherwise=len(steps))
             _STEP.pack_into(packed, at * _STEP.size, *steps[at])
-            return _grown(bytes(packed), steps, trace[done:])
+            return _add_branch(bytes(packed), steps, trace[done:])
         at = known.otherwise
     return tree
 
 
-def _grown(packed: bytes, steps: list[Step], branch: list[Step]) -> Tree:
+def _add_branch(packed: bytes, steps: list[Step], branch: list[Step]) -> Tree:
+    """The tree of some steps, which are given packed too, and of a branch after them."""
     caches.charge(len(branch) * _KEPT_BYTES_PER_STEP)
     return Tree(packed + b"".join(starmap(_STEP.pack, branch)), (*steps, *branch))
 

@@ -41,13 +41,13 @@ def _groups(pieces: tuple[Piece, ...]) -> list[tuple[list[int], list[Strand]]]:
     """The numbers of the pieces for each loop, and their strands."""
     groups: list[tuple[list[int], list[Strand]]] = []
     open_groups: dict[Ints, tuple[list[int], list[Strand]]] = {}
-    for number, strands in enumerate(_evened(list(map(_strands_of, pieces)))):
+    for number, strands in enumerate(_cut_to_one_width(list(map(_strands_of, pieces)))):
         if not strands or not _fit_one_loop(strands):
             continue
         numbers, others = open_groups.get(strands[0].shape, ([], []))
         if others and _fit_one_loop(others + strands):
             taken = sum([len(pieces[k].layouts) for k in numbers])
-            others += [_after(taken, each) for each in strands]
+            others += [_shift_arguments(taken, each) for each in strands]
             numbers.append(number)
         else:
             groups.append(([number], strands))
@@ -55,8 +55,8 @@ def _groups(pieces: tuple[Piece, ...]) -> list[tuple[list[int], list[Strand]]]:
     return groups
 
 
-def _evened(pieces: list[list[Strand]]) -> list[list[Strand]]:
-    """Pieces that are unequal parts of a short row, cut to one width if a few strands then do."""
+def _cut_to_one_width(pieces: list[list[Strand]]) -> list[list[Strand]]:
+    """Cut pieces that are unequal parts of a short row, so that a few strands share one shape."""
     if not all(len(strands) == 1 and 1 in strands[0].out.strides for strands in pieces):
         return pieces
     widths = [strand.shape[strand.out.strides.index(1)] for (strand,) in pieces]
@@ -66,7 +66,7 @@ def _evened(pieces: list[list[Strand]]) -> list[list[Strand]]:
     return [cut(strand, width) for (strand,) in pieces]
 
 
-def _after(arguments: int, strand: Strand) -> Strand:
+def _shift_arguments(arguments: int, strand: Strand) -> Strand:
     """The strand of a piece whose addresses follow so many others among a launch's arguments."""
     out, *inputs = (
         each._replace(argument=each.argument + arguments) for each in (strand.out, *strand.inputs)

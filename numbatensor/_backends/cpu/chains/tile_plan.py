@@ -184,6 +184,7 @@ def _form_of(loops: ChainNest, fold: Fold | None) -> tuple[Form, list[Access]]:
 
 
 def _fills_lines(out: Access, columns: int) -> bool:
+    """Whether rows of so many columns write nearly all their cache lines whole."""
     row_bytes = columns * out.strides[0] * out.of.itemsize
     is_aligned = not any(stride * out.of.itemsize % LINE for stride in out.strides[1:])
     return row_bytes >= _LONG_ROW_BYTES or (is_aligned and row_bytes % LINE == 0)

@@ -9,7 +9,7 @@ from .. import kernel
 
 
 class ScopeState(NamedTuple):
-    """Their addresses."""
+    """The addresses of the arguments of `scope_caller`."""
 
     scopes: int
     recorders: int

@@ -47,12 +47,14 @@ _STREAM_CROWDED_EARLIER_BY = 6
 _CACHE_WAY_BYTES = 4096
 """Addresses this far apart compete for one set of the first-level cache."""
 _CACHE_WAYS = 12
+"""The lines that one such set holds."""
 _LONG_READ_BYTES = 4096
 """Beyond the cache, the group of the rows comes first until it spans so much of the input."""
 
 _DIRECT_COLUMNS = 256
 """A line of each stays in the first-level cache, where the next squares may need the rest of it."""
 _DIRECT_TILE_BYTES = 64 << 10
+"""A tile of this size repays listing its offsets."""
 _DIRECT_LEAST_TILES = 4
 """Small tensors get smaller tiles, so that every thread has some."""
 _PREFETCH_FROM_BYTES = 4 << 20
@@ -61,7 +63,9 @@ _PREFETCH_FROM_BYTES = 4 << 20
 _STAGED_ROW_BYTES = 8 << 10
 """The longest row of a tile, whose two ends may be partial lines."""
 _STAGED_COLUMN_BYTES = 2 << 10
+"""The longest column of a tile, which is one run of the input."""
 _STAGED_MOST_COLUMNS = 4096
+"""Each takes two words of the scratch memory."""
 _STAGED_MOST_ROWS = 1024
 """Each has a line to carry, and those must stay in the second-level cache."""
 _STRIP_ROWS = 16
@@ -160,9 +164,8 @@ def _square(matrix: Matrix) -> tuple[Kernel, int, int]:
     width, element = matrix.width, matrix.element_bytes
     line = ceil_div(LINE, element)
     if element != width:
-        columns = equal_part(
-            matrix.columns, min(ceil_div(_LONG_RUN_BYTES, element), _MOST_RUNS_ACROSS)
-        )
+        most = min(ceil_div(_LONG_RUN_BYTES, element), _MOST_RUNS_ACROSS)
+        columns = equal_part(matrix.columns, most)
         rows = equal_part(matrix.rows, line)
         return kernel("movement.transpose.squares", "square_of_runs"), columns, rows
     if matrix.rows < line:

@@ -8,14 +8,13 @@ from numba import njit
 
 from ....._jit.codegen.machine import KERNEL, Block, Constant, windows_of, words
 from ....._jit.registry import registered
+from ...loops.records import RGB
 from ...runtime.abi import LANE, LINE
 from ...runtime.jobs import params_of
 from ...simd.moves import move, transpose_line_square, transpose_lines, transpose_square
 from ..contiguous_copy import copy_bytes
 from ..copy_plan import CopyWindows
 from .records import Tiling
-
-_PIXEL_BYTES = 3
 
 
 @registered(lambda wanted: zip(wanted.words()))
@@ -50,9 +49,9 @@ def square_of_runs(dst: int, dst_rows: int, src: int, src_columns: int, job: int
     for row in range(rows):
         to, source = dst + words(dst_rows)[row], src + row * run
         # An RGB pixel moves as a word if its extra byte is in the square on both sides.
-        by_words = columns - 1 if run == _PIXEL_BYTES and row + 1 < rows else 0
+        by_words = columns - 1 if run == RGB and row + 1 < rows else 0
         for column in range(by_words):
-            move(to + column * _PIXEL_BYTES, source + offsets[column], 4)
+            move(to + column * RGB, source + offsets[column], 4)
         for column in range(by_words, columns):
             copy_bytes(to + column * run, source + offsets[column], run)
     return 0
