@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from numba import njit
 
 from ...._core.records import size_of
-from ...._jit.codegen.machine import KERNEL, Constant, fields, helper, store_fields
+from ...._jit.codegen import cpython
+from ...._jit.codegen.machine import KERNEL, Constant, Words, fields, store_fields
 from ...._jit.registry import Wanted, registered
 from ..loops.records import RGB
 from ..runtime.abi import LANE
@@ -25,12 +26,21 @@ _TOGETHER = 4
 """Repetitions that share one reading of the pattern."""
 
 
-@helper
-def _list_moves(covers: int, count: int, table: int) -> int:
-    """Write a table of `Move`s, one for each choice of a piece of every cover. Give its end."""
+@registered()
+@njit(**KERNEL)
+def list_moves(_: int, args: Words, nargs: int) -> int:
+    """`list_moves(covers, count, moves)`, a CPython function that gives a table of so many `Move`s.
+
+    It has one for each way to choose a piece of every `Cover`. The first of those runs fastest.
+    """
+    covers = cpython.bytes_address(args[0])
+    pattern = cpython.new_bytes(0, cpython.as_bits(args[2]) * _MOVE_BYTES)
+    if not pattern:
+        return 0
+    table = cpython.bytes_address(pattern)
     store_fields(table, Move(0, 0))
     end = table + _MOVE_BYTES
-    for k in range(count):
+    for k in range(cpython.as_bits(args[1])):
         cover = fields(Cover, covers + k * _COVER_BYTES)
         end_of_first_piece = end
         start = cover.piece
@@ -42,7 +52,7 @@ def _list_moves(covers: int, count: int, table: int) -> int:
                 store_fields(end, Move(first.dst + dst_shift, first.src + src_shift))
                 end += _MOVE_BYTES
             start += cover.piece
-    return end
+    return pattern
 
 
 @njit(forceinline=True, **KERNEL)
@@ -76,10 +86,9 @@ def repeat_pattern(
     stop: int,
     scratch: int,
 ) -> int:
-    """The task. A unit is one repetition, and the scratch memory holds the pattern."""
+    """The task. A unit is one repetition."""
     ops = operands_of(PatternOperands, job)
     params = params_of(PatternParams, job)
-    moves = (_list_moves(ops.covers, params.covers, scratch) - scratch) // _MOVE_BYTES
     size, dst_stride, src_stride = fields(CopyDim, ops.dims)
     while start < stop:
         dst, src = ops.out, ops.source
@@ -91,8 +100,8 @@ def repeat_pattern(
             src += index * dim.src_stride
         count = min(size - start % size, stop - start)
         for _ in range(count // _TOGETHER):
-            for k in range(moves):
-                offsets = fields(Move, scratch + k * _MOVE_BYTES)
+            for k in range(params.moves):
+                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
                 to, source = dst + offsets.dst, src + offsets.src
                 for turn in range(_TOGETHER):
                     _move(
@@ -106,8 +115,8 @@ def repeat_pattern(
             dst += _TOGETHER * dst_stride
             src += _TOGETHER * src_stride
         for _ in range(count % _TOGETHER):
-            for k in range(moves):
-                offsets = fields(Move, scratch + k * _MOVE_BYTES)
+            for k in range(params.moves):
+                offsets = fields(Move, ops.moves + k * _MOVE_BYTES)
                 _move(width, rows, columns, params, dst + offsets.dst, src + offsets.src)
             dst += dst_stride
             src += src_stride

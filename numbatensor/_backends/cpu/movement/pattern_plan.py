@@ -5,7 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...._core.integers import ceil_div
-from ...._core.records import pack_words, size_of
+from ...._core.records import pack_words
+from ...._core.tracing import one_step
 from ...._planner.nest import Loops
 from ...._primitives.spec import Operand
 from ...interface import Launch
@@ -50,7 +51,7 @@ class Cover(NamedTuple):
 
 
 class PatternParams(NamedTuple):
-    covers: int
+    moves: int
     ndim: int
     dst_row_stride: int
     src_row_stride: int
@@ -60,8 +61,8 @@ class PatternParams(NamedTuple):
 class PatternOperands(NamedTuple):
     out: Operand
     source: Operand
-    covers: Operand
-    """A table of `Cover`s, the fastest first."""
+    moves: Operand
+    """A table of `Move`s."""
     dims: Operand
     """A table of the `CopyDim`s over which the pattern is repeated."""
 
@@ -95,22 +96,18 @@ def plan_pattern(loops: Loops, width: int, traffic: int) -> Launch | None:
         covers.append(Cover(*outer.pop(0), piece=1))
     if not outer or moves == 1:
         return None
+    list_moves = one_step(kernel("movement.pattern", "list_moves").builtin())
+    table = list_moves(pack_words(chain(*covers)), len(covers), moves)
     return launch_of(
         kernel("movement.pattern", "repeat_pattern", word, move_rows, move_columns),
-        PatternOperands(
-            out=OUT,
-            source=SOURCE,
-            covers=pack_words(chain(*covers)),
-            dims=pack_words(chain(*outer)),
-        ),
+        PatternOperands(out=OUT, source=SOURCE, moves=table, dims=pack_words(chain(*outer))),
         PatternParams(
-            covers=len(covers),
+            moves=moves,
             ndim=len(outer),
             dst_row_stride=rows.dst_stride,
             src_row_stride=columns.src_stride,
         ),
         traffic=max(traffic, 8 * width // (word * move_rows)),  # a narrow move costs no less
-        scratch=moves * size_of(Move),
         units=math.prod(dim.size for dim in outer),
     )
 
