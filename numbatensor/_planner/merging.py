@@ -11,9 +11,9 @@
 from numba import njit
 
 from .._jit.codegen import cpython
-from .._jit.codegen.machine import KERNEL, Words, address_of, helper, store_fields, words
+from .._jit.codegen.machine import KERNEL, Words, address_of, fields, helper, store_fields, words
 from .._jit.registry import registered
-from .nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern
+from .nest import HEADER_BYTES, MAX_CHANNELS, SIZE, SPEED, STRIDES, Header, Pattern, Slots
 
 _STILL = 1 << 61
 """The speed of a dimension along which the leading operand does not move."""
@@ -22,7 +22,7 @@ _KEPT = 1 << 62
 
 
 @njit(**KERNEL)
-def _read(names: int, whole: int, operand: int, column: Words, pitch: int) -> bool:
+def _read(slots: Slots, whole: int, operand: int, column: Words, pitch: int) -> bool:
     """Fill a column of the table with an operand's strides, and say whether it broadcasts."""
     shape, rank = whole, cpython.tuple_size(whole)
     if cpython.is_index(operand):
@@ -34,10 +34,7 @@ def _read(names: int, whole: int, operand: int, column: Words, pitch: int) -> bo
         return True
     strides = operand
     if not cpython.is_sequence(operand):
-        shape = cpython.attribute(operand, cpython.tuple_item(names, 0))
-        strides = cpython.attribute(operand, cpython.tuple_item(names, 1))
-        cpython.release(shape)  # the layout keeps both
-        cpython.release(strides)
+        shape, strides = words(operand + slots.shape)[0], words(operand + slots.strides)[0]
     missing = rank - cpython.tuple_size(strides)
     fits = missing >= 0 or strides == operand
     for dim in range(rank):
@@ -98,7 +95,8 @@ def _contested(table: Words, pitch: int, ndim: int) -> int:
 
 @registered()
 @njit(**KERNEL)
-def merge(names: int, args: Words, nargs: int) -> int:
+def merge(bound: int, args: Words, nargs: int) -> int:
+    slots = fields(Slots, cpython.bytes_address(bound))
     rank, has_axes = cpython.tuple_size(args[0]), int(cpython.is_index(args[1]))
     axes, pitch = cpython.as_bits(args[1]) if has_axes else -1, nargs - has_axes
     nest = cpython.new_bytes(0, HEADER_BYTES + 8 * (rank + 2) * pitch)
@@ -109,7 +107,7 @@ def merge(names: int, args: Words, nargs: int) -> int:
         table[k] = 0
     for column in range(lead, pitch):
         at = words(address_of(table, column))
-        if not _read(names, args[0], args[column + has_axes], at, pitch):
+        if not _read(slots, args[0], args[column + has_axes], at, pitch):
             cpython.release(nest)
             return cpython.new_bytes(0, 0)
     numel = 1

@@ -12,7 +12,8 @@ from typing import NamedTuple, NewType
 
 from .._core.arguments import Ints
 from .._core.layout import Layout
-from .._core.records import pack_words, size_of, unpack, unpack_words
+from .._core.native import slot_offset
+from .._core.records import pack, pack_words, size_of, unpack, unpack_words
 from .._core.tracing import one_step
 from .._jit.kernel import Kernel
 
@@ -44,6 +45,13 @@ class Header(NamedTuple):
     operands: int
 
 
+class Slots(NamedTuple):
+    """Where a layout has two of its fields, which differs between Pythons."""
+
+    shape: int
+    strides: int
+
+
 HEADER_BYTES = size_of(Header)
 _NUMEL_AT = 8 * Header._fields.index("numel")
 _MERGE = Kernel(f"{__package__}.merging", "merge")
@@ -59,7 +67,8 @@ def merge(shape: Ints, axes: int | None, *operands: Layout | Ints | int) -> Nest
     `axes` is None for an elementwise op. Otherwise it is a bit mask of the dimensions to reduce or
     scan, and before the output comes one more operand, which only decides the order of the loops.
     """
-    compiled = globals()["merge"] = one_step(_MERGE.builtin(("shape", "strides")))
+    slots = Slots(shape=slot_offset(Layout, "shape"), strides=slot_offset(Layout, "strides"))
+    compiled = globals()["merge"] = one_step(_MERGE.builtin(pack(slots)))
     return compiled(shape, axes, *operands)
 
 
