@@ -67,17 +67,14 @@ def _pack_axis(correlation: Correlation, outputs: int, most_overhang: float) -> 
     stride = correlation.stride
     offsets = sorted({offset for phase in correlation.phases for offset, _ in phase}) or [0]
     lowest = {offset % stride: offset for offset in reversed(offsets)}
-    origin_of = {offset: lowest[offset % stride] for offset in offsets}
-    overhang = max([(offset - origin) // stride for offset, origin in origin_of.items()])
+    indices = [(offset - lowest[offset % stride]) // stride for offset in offsets]
+    overhang = max(indices)
     if len(lowest) * (outputs + overhang) >= len(offsets) * outputs or overhang > most_overhang:
-        origin_of = dict(zip(offsets, offsets))
-        overhang = 0
-    pieces = {origin: piece for piece, origin in enumerate(sorted(set(origin_of.values())))}
-    places = {
-        offset: (pieces[origin], (offset - origin) // stride)
-        for offset, origin in origin_of.items()
-    }
-    return Packing(outputs, outputs + overhang, list(pieces), places)
+        return Packing(outputs, outputs, offsets, {at: (k, 0) for k, at in enumerate(offsets)})
+    origins = sorted(lowest.values())
+    pieces = {origin: piece for piece, origin in enumerate(origins)}
+    places = {at: (pieces[at - index * stride], index) for at, index in zip(offsets, indices)}
+    return Packing(outputs, outputs + overhang, origins, places)
 
 
 def plan_patch(correlations: Sequence[Correlation], pixels: int) -> list[Packing]:
