@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .arguments import Ints
 from .layout import MAX_INT64, Layout, strided
 from .views import out_of_range
 
@@ -12,41 +13,48 @@ class NotBasic(Exception):
 
 def subscript(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
     """The layout of `x[key]`, and how many elements on from `x`'s first it starts."""
-    shape, strides = [*layout.shape], [*layout.strides]
-    shift = dim = 0  # the dimensions from `dim` on are still as they were
-    has_skipped = False
+    old_shape, old_strides, ndim = layout.shape, layout.strides, layout.ndim
+    shape: Ints = ()
+    strides: Ints = ()
+    shift = dim = 0
+    skipped = False
     for item in key:
         kind = type(item)
-        if kind is slice and dim < len(shape):
-            if not item.start is item.stop is item.step is None:
-                start, stop, step = item.indices(shape[dim])
-                if start > 0:
-                    shift += start * strides[dim]
-                if step == 1:
-                    shape[dim] = stop - start if stop > start else 0
-                else:
-                    shape[dim] = len(range(start, stop, step))
-                    # A step such as sys.maxsize takes one element, whose stride does not matter.
-                    strides[dim] *= step if abs(strides[dim] * step) <= MAX_INT64 else 1
+        if kind is slice and dim < ndim:
+            start, stop, step = item.indices(old_shape[dim])
+            stride = old_strides[dim]
+            if start > 0:
+                shift += start * stride
+            if step == 1:
+                shape += (stop - start if stop > start else 0,)
+                strides += (stride,)
+            else:
+                shape += (len(range(start, stop, step)),)
+                # A step such as sys.maxsize takes one element, whose stride does not matter.
+                strides += (stride * step if abs(stride * step) <= MAX_INT64 else stride,)
             dim += 1
-        elif kind is int and dim < len(shape):
-            size = shape.pop(dim)
+        elif kind is int and dim < ndim:
+            size = old_shape[dim]
             if not -size <= item < size:
-                raise out_of_range(item, layout.ndim - len(shape[dim:]) - 1, size)
-            shift += item % size * strides.pop(dim)
-        elif item is None:
-            strides.insert(dim, shape[dim] * strides[dim] if dim < len(shape) else 1)
-            shape.insert(dim, 1)
+                raise out_of_range(item, dim, size)
+            shift += item % size * old_strides[dim]
             dim += 1
+        elif item is None:
+            shape += (1,)
+            strides += (old_shape[dim] * old_strides[dim] if dim < ndim else 1,)
         elif item is Ellipsis:
-            spare = layout.ndim - _consumed(key)
-            if spare > 0 and not has_skipped:
-                dim, has_skipped = dim + spare, True
+            stop = dim + ndim - _consumed(key)
+            if stop > dim and not skipped:
+                shape += old_shape[dim:stop]
+                strides += old_strides[dim:stop]
+                skipped, dim = True, stop
         elif kind is slice or kind is int:
-            raise IndexError(f"too many indices for tensor of dimension {layout.ndim}: got {key!r}")
+            raise IndexError(f"too many indices for tensor of dimension {ndim}: got {key!r}")
         else:
             raise NotBasic
-    return strided(tuple(shape), tuple(strides)), shift
+    if dim < ndim:
+        return strided(shape + old_shape[dim:], strides + old_strides[dim:]), shift
+    return strided(shape, strides), shift
 
 
 def _consumed(key: tuple[Any, ...]) -> int:

@@ -113,15 +113,15 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
             f"expand(): {list(sizes)} has fewer dimensions than the tensor's shape "
             f"{list(layout.shape)}"
         )
-    shape, strides = [*layout.shape], [*layout.strides]
-    if added:
-        shape[:0], strides[:0] = (1,) * added, (0,) * added
-    dim = len(sizes)
+    shape, strides = [1] * added, [0] * added
+    shape += layout.shape
+    strides += layout.strides
+    dim, make = len(sizes), rearranged
     for size in sizes[::-1]:
         dim -= 1
         if size == shape[dim] or (size == -1 and dim >= added):
             if dim < added and layout.ndim:
-                strides[dim] = shape[dim + 1] * strides[dim + 1]
+                strides[dim], make = shape[dim + 1] * strides[dim + 1], fresh
         elif shape[dim] == 1 and size >= 0:
             shape[dim], strides[dim] = size, 0
         else:
@@ -131,7 +131,7 @@ def expand(layout: Layout, sizes: Ints) -> Layout:
                 f"for a singleton one. Target sizes: {list(sizes)}. "
                 f"Tensor sizes: {list(layout.shape)}"
             )
-    return (fresh if added else rearranged)(tuple(shape), tuple(strides))
+    return make(tuple(shape), tuple(strides))
 
 
 @caches.small
