@@ -116,15 +116,18 @@ def rearranged(shape: Ints, strides: Ints) -> Layout:
                 return _new(shape, strides, numel, not numel, False)
             standard = False
         step *= shape[dim]
-    return row_major(shape) if standard and step else _new(shape, strides, step, True, False)
+    if standard and step:
+        return row_major(shape, strides, step)
+    return _new(shape, strides, step, True, False)
 
 
 def fresh(shape: Ints, strides: Ints) -> Layout:
     """`strided` for a caller that keeps its own results, so that a new shape pays for one cache."""
     layout = rearranged(shape, strides)
-    for stride in () if layout.is_standard else strides:
-        if not _MIN_STRIDE <= stride <= MAX_INT64:
-            raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
+    if not layout.is_standard:
+        for stride in strides:
+            if not _MIN_STRIDE <= stride <= MAX_INT64:
+                raise RuntimeError(f"the strides {list(strides)} overflow 64 bits")
     return layout
 
 
@@ -133,8 +136,8 @@ strided = caches.small(fresh)
 _row_majors = caches.Interned()
 
 
-def row_major(shape: Ints) -> Layout:
-    """The layout of a new contiguous tensor."""
+def row_major(shape: Ints, strides: Ints = (), numel: int = 1) -> Layout:
+    """The layout of a new contiguous tensor. A caller that knows the rest may spare it the work."""
     known: Any = _row_majors
     try:
         layout: Layout | None = known.recent.get(shape)
@@ -143,14 +146,13 @@ def row_major(shape: Ints) -> Layout:
         layout = known.get(shape)
     if layout:
         return layout
-    strides: Ints = ()
-    step = 1
-    for size in shape[::-1]:
-        if size <= 0:
-            return known.add(shape, _empty(shape))
-        strides = (step,) + strides
-        step *= size
-    return known.add(shape, _new(shape, strides, step, True, True) if shape else SCALAR)
+    if not strides:
+        for size in reversed(shape):
+            if size <= 0:
+                return known.add(shape, _empty(shape))
+            strides = (numel,) + strides
+            numel *= size
+    return known.add(shape, _new(shape, strides, numel, True, True) if shape else SCALAR)
 
 
 def _empty(shape: Ints) -> Layout:

@@ -20,7 +20,7 @@ def take_apart(value: Any) -> tuple[Callable[..., Any], tuple[Any, ...]] | None:
         return of, value
     if of is Layout and value.ndim:
         if value.is_standard:
-            return row_major, (value.shape,)
+            return row_major, (value.shape, value.strides, value.numel)
         return strided, (value.shape, value.strides)
     if of is MethodType:
         return of, (value.__func__, value.__self__)
