@@ -14,7 +14,6 @@ from .sightings import hash_of_call, was_seen
 from .tensors import new_reference, slot
 
 _STEP_BYTES = size_of(Step)
-_REGISTERS = 2 + MOST_ARGUMENTS + MOST_STEPS
 _NOT_COVERED, _UNTRACEABLE = -1, -2
 """What a replay may give in place of a plan's address."""
 _KEY_WORDS = 1 + MOST_ARGUMENTS
@@ -138,23 +137,38 @@ def _find_kind(state: int, args: Words, nargs: int) -> int:
 
 
 @helper
-def _plan(state: int, kind: int, registers: Words, nargs: int) -> int:
-    """The plan for the arguments that the registers hold: by the tree, or else from Python."""
+def _replay(state: int, tree: int, given: Words, nargs: int) -> int:
+    """Make room for the registers and for the objects that they own, and follow a tree."""
+    steps = min(cpython.tuple_size(cpython.tuple_item(tree, 1)), MOST_STEPS)
+    room = cpython.allocate(8 * (1 + nargs + 2 * steps))
+    if not room:
+        return cpython.raise_no_memory()
+    registers = words(room)
+    for k in range(1 + nargs):
+        registers[k] = given[k]
+    packed = cpython.bytes_address(cpython.tuple_item(tree, 0))
+    owned = words(address_of(registers, 1 + nargs + steps))
+    outcome = _follow(state, packed, registers, 1 + nargs, owned)
+    cpython.free(room)
+    return outcome
+
+
+@helper
+def _plan(state: int, kind: int, given: Words, nargs: int) -> int:
+    """The plan for the arguments that follow a zero: by the tree, or else from Python."""
     known = fields(Objects, state)
     tree = cpython.attribute(kind, known.tree_name)  # another thread may replace it
     outcome = _NOT_COVERED if tree else 0
     if tree and tree != known.none:
-        steps = cpython.bytes_address(cpython.tuple_item(tree, 0))
-        owned = words(address_of(registers, _REGISTERS))
-        outcome = _follow(state, steps, registers, 1 + nargs, owned)
+        outcome = _replay(state, tree, given, nargs)
     cpython.release(tree)
     if outcome < 0 and known.plans:
-        return cpython.call(known.plans, address_of(registers, 1), nargs, 0)
+        return cpython.call(known.plans, address_of(given, 1), nargs, 0)
     if outcome == _UNTRACEABLE:
-        return cpython.call(known.planner, address_of(registers, 1), nargs, 0)
+        return cpython.call(known.planner, address_of(given, 1), nargs, 0)
     if outcome == _NOT_COVERED:
-        registers[0] = kind
-        return cpython.call(known.learn, address_of(registers, 0), 1 + nargs, 0)
+        given[0] = kind
+        return cpython.call(known.learn, address_of(given, 0), 1 + nargs, 0)
     return outcome
 
 
@@ -169,17 +183,13 @@ def replay(state: int, args: Words, nargs: int) -> int:
         return cpython.call(known.plans, address_of(args, 0), nargs, 0)
     if is_too_long:
         return cpython.call(known.planner, address_of(args, 0), nargs, 0)
-    room = cpython.allocate(8 * 2 * _REGISTERS)
-    if not room:
-        return cpython.raise_no_memory()
-    registers = words(room)
-    registers[0] = 0
+    given = stack(_KEY_WORDS)
+    given[0] = 0
     for k in range(nargs):
-        registers[1 + k] = new_reference(args[k])  # another thread may reshape a tensor
+        given[1 + k] = new_reference(args[k])  # another thread may reshape a tensor
     kind = _find_kind(state, args, nargs)
-    plan = _plan(state, kind, registers, nargs) if kind else 0
+    plan = _plan(state, kind, given, nargs) if kind else 0
     cpython.release(kind)
     for k in range(nargs):
         cpython.release(args[k])
-    cpython.free(room)
     return plan

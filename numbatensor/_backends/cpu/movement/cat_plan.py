@@ -40,6 +40,7 @@ def launch_cat(pieces: Pieces, out: Spec, inputs: Sequence[Spec]) -> Launch:
         interleave = step.address
     width = out.ttype.width
     body = *CatParams(width, len(inputs), interleave), *piece_bytes, *row_strides
-    packed = program(kernel("movement.cat", "cat"), body, traffic=2 * width, scratch=BUFFER_BYTES)
+    scratch = min(BUFFER_BYTES, out.layout.numel * width)
+    packed = program(kernel("movement.cat", "cat"), body, traffic=2 * width, scratch=scratch)
     launch: Launch = bind(launcher(), packed)
     return launch
