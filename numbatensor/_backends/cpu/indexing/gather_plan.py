@@ -1,10 +1,12 @@
 """The implementations of gathers."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...._core import caches, dtypes
+from ...._core.arguments import Ints
 from ...._core.integers import ceil_div
 from ...._core.layout import Layout
 from ...._core.records import pack_words
@@ -93,10 +95,15 @@ class Blocks(NamedTuple):
     panel_elements: int = 0
 
 
+Offsets = tuple[bytes, tuple[tuple[Launch, bytes, bytes], ...]]
+"""How to make a linear index: a number to start from, and a launch that adds each index's offsets,
+with the size and the stride of its dimension."""
+
+
 class _Stages(NamedTuple):
     """A gather by several indices, which first become one linear index."""
 
-    find_offsets: Launch
+    offsets: Offsets
     gather: Launch
     picks: int
     """The elements of the linear index."""
@@ -220,11 +227,11 @@ def plan_index(primitive: Index, out: Spec, source: Spec, *indices: Spec) -> Lau
     if len(indices) == 1:
         return plan_gather(primitive, out, source, indices[0])
     linear = Spec(indices[0].ttype, broadcast_indices(indices), indices[0].slot)
-    find_offsets = plan_linear_index(primitive, linear, source, *indices)
-    if find_offsets is None:
+    offsets = _plan_offsets(primitive.dims, linear, source.layout, indices)
+    if offsets is None:
         return None
     stages = _Stages(
-        find_offsets=find_offsets,
+        offsets=offsets,
         gather=plan_gather(primitive, out, source, linear),
         picks=linear.layout.numel,
         shift=linear_range(primitive.dims, source.layout)[0] * source.ttype.width,
@@ -234,36 +241,38 @@ def plan_index(primitive: Index, out: Spec, source: Spec, *indices: Spec) -> Lau
 
 
 def _gather_in_stages(stages: _Stages, count: int, out: int, source: int, *indices: int) -> object:
-    find_offsets, gather, picks, shift = stages
+    offsets, gather, picks, shift = stages
     held = memory.allocate(8 * picks)
-    offsets = held.address
-    find_offsets(picks, offsets, source, *indices)
-    return gather(count, out, source + shift, offsets)
+    linear = held if isinstance(held, bytearray) else held.address  # a launch takes either
+    _add_offsets(offsets, picks, linear, indices)
+    return gather(count, out, source + shift, linear)
 
 
 @implements(LinearIndex)
 def plan_linear_index(
-    primitive: LinearIndex | Index, out: Spec, source: Spec, *indices: Spec
+    primitive: LinearIndex, out: Spec, source: Spec, *indices: Spec
 ) -> Launch | None:
-    """One elementwise launch for each index, which adds its offsets to those so far."""
-    layout = out.layout
+    offsets = _plan_offsets(primitive.dims, out, source.layout, indices)
+    if offsets is None:
+        return None
+    return lambda count, linear, _, *given: _add_offsets(offsets, count, linear, given)
+
+
+def _plan_offsets(dims: Ints, out: Spec, source: Layout, indices: Sequence[Spec]) -> Offsets | None:
     terms: list[tuple[Launch, bytes, bytes]] = []
-    for dim, index in zip(primitive.dims, indices):
-        if index.layout.numel < layout.numel > _BROADCAST_AT_ONCE_MAX:
+    for dim, index in zip(dims, indices):
+        if index.layout.numel < out.layout.numel > _BROADCAST_AT_ONCE_MAX:
             return None
         add = _plan_addition(out, index.layout, bool(terms))
-        size, stride = source.layout.shape[dim], source.layout.strides[dim]
-        terms.append((add, pack_words([size]), pack_words([stride])))
-    start = pack_words([-linear_range(primitive.dims, source.layout)[0]])
-    launch: Launch = bind(_add_offsets, (start, tuple(terms)))
-    return launch
+        terms.append((add, pack_words([source.shape[dim]]), pack_words([source.strides[dim]])))
+    return pack_words([-linear_range(dims, source)[0]]), tuple(terms)
 
 
-def _add_offsets(summands: Any, count: int, offsets: int, _: int, *indices: int) -> bool:
-    so_far, terms = summands
+def _add_offsets(offsets: Offsets, count: int, linear: Any, indices: Ints) -> bool:
+    so_far, terms = offsets
     for (add, size, stride), index in zip(terms, indices):
-        add(count, offsets, so_far, index, size, stride)
-        so_far = offsets
+        add(count, linear, so_far, index, size, stride)
+        so_far = linear
     return True
 
 
