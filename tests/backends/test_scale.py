@@ -63,7 +63,7 @@ def test_a_call_takes_its_result_and_at_most_a_mebibyte_a_thread(call):
 @pytest.mark.slow
 def test_caches_stop_growing():
     def objects_after(sizes):
-        for size in sizes:
+        for size in sorted([*sizes] * 2):  # a replayed plan is kept only when its shapes come again
             x = nt.ones(size, 2)
             nt.cat([x.t().contiguous().view(-1, 2) + x[0], x[1:]])
         for _ in range(4):  # each pass stops tracking one more level of nested tuples
