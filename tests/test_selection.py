@@ -96,6 +96,8 @@ def test_a_dense_op_does_not_lead_to_a_sparse_tensors_methods():
 def test_a_selection_leaves_out_what_its_ops_cannot_reach():
     assert not any(".erf." in name or ".int16" in name for name in selected("conv"))
     assert not any(".sum." in name or ".float64" in name for name in selected("add"))
+    assert not any(".int16" in name for name in selected("cat", "float16"))
+    assert any(".int16" in name for name in selected("nextafter", "float16"))
 
 
 def test_the_calls_of_a_script_select_the_routes_that_it_did_not_take(tmp_path):

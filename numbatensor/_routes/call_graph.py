@@ -31,9 +31,9 @@ _OF_A_KERNEL = re.compile(
 )
 _REGISTRARS = "implements", "decomposes"
 _TENSOR_MEMBERS = "_generated.methods.Methods"
-_SPARSE = "_ops.sparse."
-"""Whatever makes a sparse tensor leads to all its members, and an `x.sum` elsewhere to none. They
-are named as Tensor's are, so otherwise most ops would need the kernels of `coalesce`."""
+_ISLANDS = "_ops.sparse.", "_ops.storage."
+"""Whatever makes a sparse tensor or a storage leads to all its members, and an `x.sum` elsewhere to
+none. They are named as Tensor's are, so otherwise most ops would need their kernels."""
 
 # fmt: off
 _OPERATORS = {
@@ -100,13 +100,13 @@ class _Source:
     def _add_class(self, module: str, node: ast.ClassDef) -> None:
         """To mention a class is to use its special methods, and a primitive's rules."""
         owner = f"{module}.{node.name}"
-        is_sparse = module.startswith(_SPARSE)
+        is_island = module.startswith(_ISLANDS)
         self._define(module, owner, *node.bases)
         for statement in node.body:
             for name in _names_bound(statement):
                 self._define(module, f"{owner}.{name}", statement)
                 self.members[name].append(f"{owner}.{name}")
-                if is_sparse or name.startswith("__") or name in ("results", "check"):
+                if is_island or name.startswith("__") or name in ("results", "check"):
                     self._define(module, owner, statement)
 
     def _define(self, module: str, name: str, *code: ast.AST) -> None:
@@ -166,14 +166,19 @@ def _special_methods(node: ast.AST) -> list[str]:
     return []
 
 
+def _text_of(part: ast.expr) -> str:
+    """A part of an f-string, with `{}` for what is formatted."""
+    return str(part.value) if isinstance(part, ast.Constant) else "{}"
+
+
 def _height(name: str) -> int:
     return LAYERS.index(name.partition(".")[0])
 
 
 def _may_meet(module: str, member: str) -> bool:
     """Whether the code of a module may have an instance of a member's class."""
-    if member.startswith(_SPARSE):
-        return module.startswith(_SPARSE)
+    if member.startswith(_ISLANDS):
+        return any(module.startswith(each) and member.startswith(each) for each in _ISLANDS)
     return _height(member) <= _height(module)
 
 
@@ -199,6 +204,8 @@ def _mentions(definition: str) -> Reach:
             found.add(source.resolve(f"{module}.{node.id}"))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             strings.update((node.value, node.value.rpartition(".")[2]))
+        elif isinstance(node, ast.JoinedStr):
+            strings.add("".join([_text_of(part) for part in node.values]))
         elif isinstance(node, ast.Attribute):
             attributes.add(node.attr)
             if isinstance(node.value, ast.Name):  # which may be a module

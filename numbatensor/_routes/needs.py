@@ -93,7 +93,7 @@ def of_definitions(definitions: Iterable[str], operands: Collection[dtype]) -> N
     found = {dtypes.bool_, dtypes.int64, *operands}  # masks, indices and Python's integers
     found |= {promote_types(*pair) for pair in combinations(found & _PROMOTING, 2)}
     found |= {dtypes.BY_NAME[name] for name in _WORKING_DTYPES if name in reach.attributes}
-    if "int" in reach.strings and any(of.itemsize == 2 for of in operands):
+    if "int{}" in reach.strings and any(of.itemsize == 2 for of in operands):
         found.add(dtypes.int16)  # `f"int{bits}"` names the integer that holds an operand's bits
     found |= {of._opmath for of in found}
     found |= {of.to_real() for of in found if of.is_complex}

@@ -30,10 +30,17 @@ PRIMITIVES = """
 OPS = """
     unique histogram svd pinverse matrix_exp linalg.svd linalg.svdvals linalg.qr linalg.pinv
     linalg.eig linalg.eigvals linalg.eigh linalg.eigvalsh linalg.matrix_rank linalg.matrix_exp
-    linalg.lstsq
+    qr geqrf linalg.cond linalg.lu linalg.ldl_factor linalg.ldl_factor_ex
 """.split()  # noqa: SIM905
+ARGUMENTS = dict.fromkeys(OPS, "x") | {
+    "linalg.lstsq": "x, x",
+    "linalg.ldl_solve": "*L.ldl_factor(x), x",
+    "lu_unpack": "*L.lu_factor(x)",
+    "svd_lowrank": "x, 3",
+    "pca_lowrank": "x, 3",
+}
 CALLS = [call.strip() for line in PRIMITIVES.strip().splitlines() for call in line.split(";")]
-CALLS += [f"nt.{path}(x, x)" if path == "linalg.lstsq" else f"nt.{path}(x)" for path in OPS]
+CALLS += [f"nt.{path}({arguments})" for path, arguments in ARGUMENTS.items()]
 
 
 @pytest.fixture(autouse=True)
@@ -42,12 +49,13 @@ def _not_yet_warned(monkeypatch):
 
 
 def evaluate(code, device, **more):
+    nt.manual_seed(0)  # the low-rank decompositions draw
     return eval(code, {**NAMES, **more, "BOXES": BOXES, "x": nt.tensor(SQUARE, device=device)})
 
 
 def test_every_op_that_computes_in_numpy_is_tried():
     marked = {path for path, declared in DECLARED.items() if declared.forms.get("host_only")}
-    assert {path.removeprefix("Tensor.") for path in marked} == set(OPS)
+    assert {path.removeprefix("Tensor.") for path in marked} == set(ARGUMENTS)
 
 
 @pytest.mark.filterwarnings("ignore:.*runs through the host")
