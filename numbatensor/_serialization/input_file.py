@@ -5,7 +5,8 @@ import os
 import stat
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from .limits import BadFile
@@ -44,6 +45,20 @@ class InputFile:
             offset += count
             if missing:
                 targets = _skip_bytes(targets, count)
+
+    @contextmanager
+    def lend_descriptor(self) -> Iterator[int]:
+        """The file's descriptor, whose position is put back afterwards.
+
+        On Windows, mapping a file rewinds it, and a buffered reader would not notice.
+        """
+        with self._lock:
+            descriptor = self._file.fileno()
+            position = os.lseek(descriptor, 0, os.SEEK_CUR)
+            try:
+                yield descriptor
+            finally:
+                os.lseek(descriptor, position, os.SEEK_SET)
 
     def check_unchanged(self) -> None:
         """Raise if the file has been written to since it was opened.

@@ -102,7 +102,8 @@ class Source:
         """A private view of a region. A second view of one needs a new mapping, to stay apart."""
         with self._mapping_lock:
             if self._mapping is None or region in self._mapped:
-                self._mapping = MappedFile(self.file.fileno(), self.stop)
+                with self.input.lend_descriptor() as descriptor:
+                    self._mapping = MappedFile(descriptor, self.stop)
                 self._mapped.clear()
             self._mapped.add(region)
             return self._mapping.storage(region.offset, region.nbytes)

@@ -1,6 +1,7 @@
 """`run`, `check`, `stand-in` and `warmup --as-torch`."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -41,7 +42,7 @@ def test_a_missing_script_is_named(name):
 
 def check(tmp_path, text, *flags, status):
     (script := tmp_path / "script.py").write_text(text)
-    return command(*flags, "check", script, status=status)[0].replace(f"{tmp_path}/", "")
+    return command(*flags, "check", script, status=status)[0].replace(f"{tmp_path}{os.sep}", "")
 
 
 def test_check_reports_what_was_needed_even_if_caught_and_what_comes_later(tmp_path):
