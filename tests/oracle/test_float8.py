@@ -123,9 +123,11 @@ def test_what_is_computed(name):
 ALSO_COMPUTED = re.compile(
     r"flip|rot90|tri[lu]|gather|take.*|scatter|put|index_(fill|copy)|masked_(fill|scatter)|nonzero"
     r"|argwhere|count_nonzero|unique_consecutive|nn.functional.(pad|pixel.*)|mul|__rmul__|inner"
-    r"|nn.functional.(channel_shuffle|.*dropout.*)"
+    r"|nn.functional.(channel_shuffle|.*dropout.*)|nonzero_static|to_sparse"
 )
 """PyTorch lacks some of their float8 kernels. These only move elements, or share a kernel."""
+ROUNDED_ONCE = "addmm", "addbmm"
+"""PyTorch rounds their parts."""
 
 
 def converted(sample, source, to):
@@ -151,10 +153,13 @@ def test_samples(op):
                 assert isinstance(ours, RuntimeError if "loat8" in str(theirs) else type(theirs))
             else:  # with nothing to compute, PyTorch does not notice the dtype
                 assert ".float()" in str(ours)
-        elif isinstance(theirs, Exception) or op.name == "addmm":  # whose parts PyTorch rounds
-            assert ALSO_COMPUTED.fullmatch(op.name) or op.name == "addmm", theirs
+        elif isinstance(theirs, Exception) or op.name in ROUNDED_ONCE:
+            assert ALSO_COMPUTED.fullmatch(op.name) or op.name in ROUNDED_ONCE, theirs
             wide = op_db.outcomes(op, converted(sample, float8, torch.float32))[1]
             for mine, other in zip(*map(op_db.flattened, (op_db.as_torch(ours), wide))):
+                if mine.is_sparse:  # PyTorch cannot make one of float8 dense
+                    assert mine._indices().tolist() == other._indices().tolist()
+                    mine, other = mine._values(), other._values()
                 assert mine.tolist() == other.to(mine.dtype).tolist()
         else:
             assert not op_db.disagreement(op, sample)
