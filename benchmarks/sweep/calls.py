@@ -48,7 +48,7 @@ _WRITTEN = {
         column.outer(row); column.kron(row); square.trace(); triples.cross(triples.flip(0), 1)
         bias.addmm(x, weight.T); column.addmv(x, row); a.baddbmm(a, b); x.addr(column, row)
         torch.linalg.multi_dot([x, weight.T, weight]); torch.einsum('bij,bjk->bik', a, b)
-        F.scaled_dot_product_attention(a, b, b, is_causal=True); F.grouped_mm(a, b)
+        F.scaled_dot_product_attention(a, b, b, is_causal=True); F.grouped_mm(experts, experts)
         F.bilinear(triples, triples, triples[:9].view(3, 3, 3))
         torch.cdist(x, weight); x.T.cov(); x.T.corrcoef(); regular.matrix_power(3)
         torch.fft.fft(waves); torch.fft.ifft(waves); torch.fft.irfft(waves); torch.fft.fft2(image)
@@ -85,7 +85,7 @@ _WRITTEN = {
         F.lp_pool1d(signal, 2, 2); F.lp_pool2d(image, 2, 2); F.lp_pool3d(volume, 2, 2)
         F.max_unpool1d(*F.max_pool1d_with_indices(signal, 2), 2)
         F.max_unpool2d(*F.max_pool2d_with_indices(image, 2), 2)
-        F.max_unpool3d(*F.max_pool3d_with_indices(volume, 2), 2)
+        F.max_unpool3d(*F.max_pool3d_with_indices(volume, 2), 2, 2, 0, volume.shape)
         torch.conv1d(signal, filters1); torch.conv2d(image, filters2, padding=1)
         torch.conv2d(image, depthwise, groups=channels); torch.conv3d(volume, filters3)
         torch.conv_transpose1d(signal, filters1); torch.conv_transpose2d(image, filters2)
@@ -161,7 +161,7 @@ _WRITTEN = {
         x.index_fill(0, picks, 0); x.put(spots, y, True); x.scatter_reduce(1, places, y, 'amax')
         x.index_reduce(0, picks, y, 'amax'); x.index_put((shuffle,), y)
         z.__setitem__(mask, 0) or z; F.embedding(picks, x); F.one_hot(classes, columns)
-        torch.unravel_index(spots, shape); F.embedding_bag(places, x.T)
+        torch.unravel_index(spots, shape); F.embedding_bag(picks.view(len(cube), -1), x)
     """,
     VIEWS: """
         x.view(-1); x.reshape(columns, -1); x.view_as(y); x.reshape_as(y); x.flatten(); x.ravel()

@@ -105,6 +105,8 @@ class Operands:
     triples = _operand(lambda s: s._floats(s.count // 3, 3))
     a = _operand(lambda s: s._floats(max(1, s.count // s.order**2), s.order, s.order))
     b = _operand(lambda s: s._floats(*s.a.shape, stream=1))
+    # PyTorch multiplies groups only if their rows are multiples of 16 bytes.
+    experts = _operand(lambda s: s._floats(len(s.a), *[max(s.order & -4, 4)] * 2))
     regular = _operand(lambda s: s.a / (4 * s.order**0.5) + np.eye(s.order, dtype=np.float32))
     positive = _operand(lambda s: (s.regular + s.regular.swapaxes(1, 2)) / 2)
     lower = _operand(lambda s: np.tril(s.regular))
