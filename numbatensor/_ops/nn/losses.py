@@ -35,15 +35,15 @@ def cross_entropy(
     if not 0 <= label_smoothing <= 1:
         raise RuntimeError(f"{name}(): label_smoothing must be from 0 to 1, got {label_smoothing}")
     dim = int(input.ndim > 1)
-    costs = _costs(name, input.log_softmax(dim), weight)
+    log_probs = _classes_last(name, input.log_softmax(dim), weight)
     if target.shape != input.shape:
-        return _cost_of_classes(name, costs, target, weight, ignore_index, how, label_smoothing)
+        return _cost_of_classes(name, log_probs, target, weight, ignore_index, how, label_smoothing)
     check_floats(name, target)
     if ignore_index >= 0:
         raise RuntimeError(f"{name}(): ignore_index needs classes as targets, not probabilities")
     wanted = cast(target, input.dtype).movedim(dim, -1)
     wanted = wanted * (1 - label_smoothing) + label_smoothing / max(input.size(dim), 1)
-    return combine_losses((costs * wanted).sum(-1), how)
+    return combine_losses((_costs(log_probs, weight) * wanted).sum(-1), how)
 
 
 @function(namespace="nn.functional")
@@ -91,36 +91,39 @@ def nll_loss(
     check_floats("nll_loss", input)
     if weight is not None:
         same_dtype("nll_loss", input._type, weight._type)
-    costs = _costs("nll_loss", input, weight)
-    return _cost_of_classes("nll_loss", costs, target, weight, ignore_index, how)
+    log_probs = _classes_last("nll_loss", input, weight)
+    return _cost_of_classes("nll_loss", log_probs, target, weight, ignore_index, how)
 
 
-def _costs(name: str, log_probs: Tensor, weight: Tensor | None) -> Tensor:
-    """The loss for each class if it were the right one, with the classes last."""
+def _classes_last(name: str, log_probs: Tensor, weight: Tensor | None) -> Tensor:
     if not log_probs.ndim:
         raise ValueError(f"{name}(): the input must have a dimension of classes")
-    costs = log_probs.neg().movedim(int(log_probs.ndim > 1), -1)
-    if weight is None:
-        return costs
-    if weight.shape != costs.shape[-1:]:
-        raise RuntimeError(f"{name}(): expected {costs.shape[-1]} weights, got {weight.shape}")
-    return costs.mul_(cast(weight, costs.dtype))
+    moved = log_probs.movedim(int(log_probs.ndim > 1), -1)
+    if weight is not None and weight.shape != moved.shape[-1:]:
+        raise RuntimeError(f"{name}(): expected {moved.shape[-1]} weights, got {weight.shape}")
+    return moved
+
+
+def _costs(log_probs: Tensor, weight: Tensor | None) -> Tensor:
+    """The loss for each class if it were the right one."""
+    costs = log_probs.neg()
+    return costs if weight is None else costs.mul_(cast(weight, costs.dtype))
 
 
 def _cost_of_classes(
     name: str,
-    costs: Tensor,
+    log_probs: Tensor,
     target: Tensor,
     weight: Tensor | None,
     ignore_index: int,
     how: str,
     smoothing: float = 0.0,
 ) -> Tensor:
-    *places, classes = costs.shape
+    *places, classes = log_probs.shape
     if not places and target.shape == (1,):
         target = target[0]
     if list(target.shape) != places:
-        error = ValueError if target.shape[:1] != costs.shape[:1] else RuntimeError
+        error = ValueError if target.shape[:1] != log_probs.shape[:1] else RuntimeError
         raise error(f"{name}(): expected a target of the shape {places}, got {list(target.shape)}")
     if target.dtype not in (dtypes.int64, dtypes.uint8):
         raise RuntimeError(f"{name}(): classes must be int64 or uint8, got {target.dtype}")
@@ -128,15 +131,16 @@ def _cost_of_classes(
     index = target.long().masked_fill(ignored, 0)
     if not all_below(index, classes):
         raise IndexError(f"{name}(): a target is out of bounds for {classes} classes")
-    losses = costs.gather(-1, index.unsqueeze(-1)).squeeze(-1)
+    picked_weights = None if weight is None else weight.take(index)
+    losses = _costs(log_probs.gather(-1, index.unsqueeze(-1)).squeeze(-1), picked_weights)
     if smoothing:
-        losses = losses * (1 - smoothing) + costs.mean(-1) * smoothing
+        losses = losses * (1 - smoothing) + _costs(log_probs, weight).mean(-1) * smoothing
     losses.masked_fill_(ignored, 0)
     if how != "mean":
         return combine_losses(losses, how)
-    fine = costs.dtype._opmath  # a count, or a sum, may be too large for 16 bits
-    shares = ~ignored if weight is None else weight.take(index).masked_fill(ignored, 0)
-    return cast(losses.sum(dtype=fine) / shares.sum(dtype=fine), costs.dtype)
+    fine = losses.dtype._opmath  # a count, or a sum, may be too large for 16 bits
+    shares = ~ignored if picked_weights is None else picked_weights.masked_fill(ignored, 0)
+    return cast(losses.sum(dtype=fine) / shares.sum(dtype=fine), losses.dtype)
 
 
 @function(namespace="nn.functional")
