@@ -86,6 +86,13 @@ def test_patches_of_an_rgb_image_and_back(rng, dtype, patch):
         same(out, source, out, source)
 
 
+@pytest.mark.parametrize("dtype", WIDTHS[:3])
+def test_columns_that_share_cache_sets(tasks, rng, dtype):
+    pitch = 4096 // np.dtype(dtype).itemsize
+    for columns, rows in (130, pitch), (300, 700), (64, 70):
+        check(rng, guarded(rng, (columns, pitch), dtype)[:, :rows].T)
+
+
 def test_a_broadcast_column_is_repeated(tasks, rng):
     planes = np.broadcast_to(guarded(rng, (40, 1, 300), np.float32), (40, 5, 300))
     check(rng, planes.transpose(2, 0, 1))

@@ -72,6 +72,8 @@ _STRIP_ROWS = 16
 """A strip of fewer rows does not repay its set-up, so squares of wide numbers are stacked."""
 _WHOLE_ROW_BYTES = 2 * PIECE_BYTES
 """Rows up to this long are one band, so that neighbours in the output are written as one run."""
+_CROWDED_REACH = 2
+"""Columns that compete for cache sets are prefetched, and read, in so much longer pieces."""
 _AHEAD_BYTES = 8 << 10
 """How much work lies between the prefetch of a line and its use, at the least."""
 _RUNS_TILE_BYTES = 16 << 10
@@ -209,13 +211,15 @@ def _staged(matrix: Matrix, streams: bool) -> Method:
         most = min(_STAGED_ROW_BYTES // element, _STAGED_MOST_COLUMNS)
         columns = equal_part(matrix.columns, most, band)
         pitch = round_up(margin + band * element, LINE) | LINE  # odd, to use all the cache's sets
-    rows = equal_part(matrix.rows, min(_STAGED_COLUMN_BYTES // element, _STAGED_MOST_ROWS), height)
+    reach = _CROWDED_REACH if _crowds_cache(matrix.src_columns, band) else 1
+    most_rows = min(_STAGED_COLUMN_BYTES * reach // element, _STAGED_MOST_ROWS)
+    rows = equal_part(matrix.rows, max(most_rows, 1), height)
     tiling = Tiling(
         element_bytes=element,
         columns=Side(total=matrix.columns, tile=columns, square=breadth),
         rows=Side(total=matrix.rows, tile=rows, square=height),
     )
-    block_strips = ceil_div(PIECE_BYTES, element * height)
+    block_strips = ceil_div(PIECE_BYTES * reach, element * height)
     strips_ahead = block_strips + ceil_div(_AHEAD_BYTES, band * element * height)
     steps = [band * element, *[dim.stride for dim in matrix.dst_rows]]
     params = StagedParams(

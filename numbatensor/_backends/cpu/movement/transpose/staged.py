@@ -17,7 +17,7 @@ from ....._jit.registry import registered
 from ...runtime.abi import LINE
 from ...runtime.jobs import operands_of, params_of
 from ...simd.moves import prefetch
-from .records import STATE_BYTES, StagedParams, TransposeOperands
+from .records import PIECE_BYTES, STATE_BYTES, StagedParams, TransposeOperands
 from .tiles import Tile, list_columns, list_offsets, tile_across
 from .writing import Block, Strip, finish_prefetching, start_prefetching
 
@@ -46,15 +46,21 @@ def _look_ahead(
         left = top = 0
     if top >= block_end or top == 0:
         block_end = min(top + params.block_rows, tile.rows)
-        columns = min(params.band, tile.columns - left)
+        depth = (block_end - top) * params.tiling.element_bytes
+        shift = 0
+        while PIECE_BYTES << shift < depth:
+            shift += 1
+        pieces = min(params.band, tile.columns - left) << shift
         block = Block(
             src=tile.src + top * params.tiling.element_bytes,
-            depth=(block_end - top) * params.tiling.element_bytes,
-            table_end=src_columns + 8 * (left + columns),
-            pace=ceil_div(columns, block_end - top),
+            src_columns=src_columns + 8 * left,
+            depth=depth,
+            shift=shift,
+            pieces=pieces,
+            pace=ceil_div(pieces, block_end - top),
         )
-        finish_prefetching(state, params.band)
-        start_prefetching(state, block, src_columns + 8 * left)
+        finish_prefetching(state)
+        start_prefetching(state, block)
     return Lookahead(tile, src_columns, left, top + params.tiling.rows.square, block_end)
 
 
@@ -90,7 +96,7 @@ def transpose_staged(job: int, start: int, stop: int, state: int) -> int:
     for k in range(height):
         words(buffer_rows)[k] = k * pitch
 
-    start_prefetching(state, Block(src=0, depth=0, table_end=0, pace=0), 0)
+    start_prefetching(state, Block(src=0, src_columns=0, depth=0, shift=0, pieces=0, pace=0))
     block_end = 0
     upcoming = tile_across(ops, tiling, start)
     list_columns(next_columns, ops.src_columns, upcoming, breadth)

@@ -37,47 +37,48 @@ class Strip(NamedTuple):
 
 
 class Block(NamedTuple):
-    """The input that is being prefetched: `depth` bytes of each column in a band."""
+    """The input that is being prefetched: `depth` bytes of each column in a band, in pieces."""
 
     src: int
+    src_columns: int
+    """A table of the columns' offsets from `src`."""
     depth: int
-    table_end: int
-    """Where the table of the columns' offsets from `src` ends."""
+    shift: int
+    """A column has two to this power of pieces."""
+    pieces: int
     pace: int
-    """The columns to prefetch for each row that is written."""
+    """The pieces to prefetch for each row that is written."""
 
 
-# The *state* is a `Strip`, a `Block`, and the address of the next entry in the block's table.
+# The *state* is a `Strip`, a `Block`, and the number of the block's next piece.
 _BLOCK_AT = size_of(Strip)
-_ENTRY_AT = _BLOCK_AT + size_of(Block)
+_PIECE_AT = _BLOCK_AT + size_of(Block)
 
 
 @inlined
-def _prefetch_columns(block: Block, entry: int, count: int) -> int:
-    """Prefetch some columns from an entry of their table on, and give the entry after them."""
-    stop = min(entry + 8 * count, block.table_end)
-    while entry < stop:
-        column = block.src + words(entry)[0]
+def _prefetch_pieces(block: Block, piece: int, count: int) -> int:
+    """Prefetch some pieces from this one on, and give the number of the next."""
+    stop = min(piece + count, block.pieces)
+    while piece < stop:
+        column = block.src + words(block.src_columns)[piece >> block.shift]
+        start = (piece & (1 << block.shift) - 1) * PIECE_BYTES
         for offset in range(0, PIECE_BYTES, LINE):
-            prefetch(column + min(offset, block.depth - 1))
-        offset = PIECE_BYTES
-        while offset < block.depth:
-            prefetch(column + offset)
-            offset += LINE
-        entry += 8
-    return entry
+            prefetch(column + min(start + offset, block.depth - 1))
+        piece += 1
+    return piece
 
 
 @helper
-def start_prefetching(state: int, block: Block, table: int) -> None:
-    """Make this the block that `write_strip` prefetches, from the start of its table of columns."""
+def start_prefetching(state: int, block: Block) -> None:
+    """Make this the block that `write_strip` prefetches."""
     store_fields(state + _BLOCK_AT, block)
-    words(state + _ENTRY_AT)[0] = table
+    words(state + _PIECE_AT)[0] = 0
 
 
 @helper
-def finish_prefetching(state: int, most_columns: int) -> None:
-    _prefetch_columns(fields(Block, state + _BLOCK_AT), words(state + _ENTRY_AT)[0], most_columns)
+def finish_prefetching(state: int) -> None:
+    block = fields(Block, state + _BLOCK_AT)
+    _prefetch_pieces(block, words(state + _PIECE_AT)[0], block.pieces)
 
 
 @inlined
@@ -137,15 +138,15 @@ def write_strip(job: int, state: int, row: int, stop: int) -> int:
     params = params_of(StagedParams, job)
     strip = fields(Strip, state)
     block = fields(Block, state + _BLOCK_AT)
-    entry = words(state + _ENTRY_AT)[0]
+    piece = words(state + _PIECE_AT)[0]
     while strip.fills_lines and row < stop:
-        entry = _prefetch_columns(block, entry, block.pace)
+        piece = _prefetch_pieces(block, piece, block.pace)
         dst = strip.dst + words(strip.dst_rows)[row]
         src = strip.buffer + row * params.pitch
         _stream_lines(dst, src, strip.row_bytes, strip.carried + row * LINE)
         row += 1
     while row < stop:
         first, row = row, _write_run(params, strip, row)
-        entry = _prefetch_columns(block, entry, block.pace * (row - first))
-    words(state + _ENTRY_AT)[0] = entry
+        piece = _prefetch_pieces(block, piece, block.pace * (row - first))
+    words(state + _PIECE_AT)[0] = piece
     return row
