@@ -12,8 +12,8 @@ cache, that is all. Beyond it, experiments with bare loads and stores show three
 
 - Streaming stores to one cache set in turn, as rows that are a multiple of 4 KiB apart make them,
   run at half speed. Four neighbouring lines at a time run at full speed, whatever the pitch.
-- Prefetches stall in the same way, and four lines of a column at a time mend that too. The number
-  of columns that are read at once, and the length of each, hardly matter.
+- Prefetches stall in the same way, and four lines of a column at a time mend most of that. The
+  number of columns that are read at once hardly matters.
 - A burst of either leaves memory without the other, so both must be spread evenly over the work.
 
 So `staged.py` passes the squares through a buffer, which it keeps to the first-level cache: one the
