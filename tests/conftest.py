@@ -1,5 +1,6 @@
 import random
 import sys
+from collections import Counter
 from importlib.util import find_spec
 
 import pytest
@@ -32,7 +33,21 @@ def pytest_addoption(parser):
     parser.addoption("--trials", type=int, default=200, help="damage each sample file this often")
     parser.addoption("--every-dtype", action="store_true", help="run all of PyTorch's samples")
     parser.addoption("--one-way", action="store_true", help="simulate or compile each CUDA test")
+    parser.addoption("--half", action="store_true", help="run every other case of each test")
     parser.addoption("--every-kernel", action="store_true", help="assemble every CUDA kernel")
+
+
+@pytest.hookimpl(trylast=True)  # after the options that choose among the cases
+def pytest_collection_modifyitems(config, items):
+    seen = Counter()
+
+    def has_turn(item):
+        test = item.nodeid.partition("[")[0]
+        seen[test] += 1
+        return seen[test] % 2
+
+    if config.getoption("--half"):
+        items[:] = filter(has_turn, items)
 
 
 def pytest_runtest_setup(item):
