@@ -37,7 +37,7 @@ EXEMPT = {
 }
 """Each with the reason, or with the suite that has the GPU or the extra that it needs."""
 _NARROWING = [
-    *("keyword", "deselect", "ignore", "ignore_glob", "lf", "stepwise"),
+    *("keyword", "deselect", "ignore", "ignore_glob", "lf", "stepwise", "half"),
     *("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test"),
 ]
 
