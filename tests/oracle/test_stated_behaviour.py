@@ -17,9 +17,9 @@ from ..nn import (
 )
 from ..ops.manipulation import test_views
 from ..ops.nn import test_sequences
+from ..ops.sparse import test_coo
 from ..ops.storage import test_classes, test_processes
 from ..ops.tensor import test_inspection, test_modes, test_storage, test_values
-from ..sparse import test_coo
 from ..tensor import test_subclass_state, test_subclasses
 
 pytestmark = pytest.mark.filterwarnings("ignore:TypedStorage is", "ignore:Sparse invariant checks")
