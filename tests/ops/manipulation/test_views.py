@@ -176,7 +176,7 @@ def test_a_view_knows_its_base(torch):
     "code",
     [
         *("x.rot90()", "x.rot90(3)", "x.roll(1)", "x.t().roll(1)", "torch.view_copy(x, [-1])"),
-        *("x.kron(x)", "x.t().contiguous().t().kron(x)", "x.quantile(0.5, 1)"),
+        *("x.kron(x)", "x.quantile(0.5, 1)"),
         *("F.unfold(x[None, None], 2)", "F.embedding_bag(x[:1].long(), x)"),
         "x[0].stft(4, window=x[1], return_complex=True)",
     ],
@@ -184,6 +184,12 @@ def test_a_view_knows_its_base(torch):
 def test_a_copy_has_no_base(torch, code):
     x = torch.arange(16.0).view(4, 4)
     assert eval(code, {"torch": torch, "F": torch.nn.functional, "x": x})._base is None
+
+
+def test_kron_of_a_transposed_matrix_has_no_base():
+    """PyTorch raises for this layout."""
+    x = nt.arange(16.0).view(4, 4)
+    assert x.t().contiguous().t().kron(x)._base is None
 
 
 def test_pythons_types_stand_for_dtypes_in_a_view(torch):
