@@ -1,4 +1,4 @@
-"""Which kernels every build ships: what everyday scripts and models need, in 100 s of compiling.
+"""Which kernels every build ships: what everyday scripts and models need, in a minute or two.
 
 An op's own loop costs a tenth of a second and a shared kernel a second or two, so the choice is
 generous with the first and strict with the second. `tests/packaging/everyday_script.py` and the
